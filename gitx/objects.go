@@ -1,0 +1,141 @@
+package gitx
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// ErrTooLarge reports content past the limit that the caller gave.
+var ErrTooLarge = errors.New("too large")
+
+// Objects reads any number of objects through one git process, started at the
+// first read. It is safe for concurrent use, and must be closed.
+type Objects struct {
+	repo *Repo
+
+	mu       sync.Mutex
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+	stderr   bytes.Buffer
+}
+
+// Objects returns a reader of the repository's objects.
+func (r *Repo) Objects() *Objects { return &Objects{repo: r} }
+
+// Stream hands the object that name denotes (an id, "HEAD:path", ":path") to
+// read, which need not consume it. A missing object is fs.ErrNotExist.
+func (o *Objects) Stream(name string, read func(size int64, content io.Reader) error) error {
+	if strings.Contains(name, "\n") {
+		return fmt.Errorf("object name %q: %w", name, fs.ErrInvalid)
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	size, err := o.request(name)
+	if err != nil {
+		return err
+	}
+	content := io.LimitReader(o.replies, size)
+	err = read(size, content)
+	_, drainErr := io.Copy(io.Discard, content)
+	_, newlineErr := o.replies.Discard(1)
+	return errors.Join(err, drainErr, newlineErr)
+}
+
+// StreamEntry is Stream for a version of a file. An absent file is empty, and a
+// submodule's content is the line that git's diff shows for it.
+func (o *Objects) StreamEntry(e Entry, read func(size int64, content io.Reader) error) error {
+	var text string
+	switch {
+	case e.Mode == ModeSubmodule:
+		text = "Subproject commit " + string(e.Blob) + "\n"
+	case e.Exists():
+		return o.Stream(string(e.Blob), read)
+	}
+	return read(int64(len(text)), strings.NewReader(text))
+}
+
+// Read returns a whole object, or ErrTooLarge past limit bytes.
+func (o *Objects) Read(name string, limit int64) (content []byte, err error) {
+	err = o.Stream(name, into(&content, limit))
+	return content, err
+}
+
+// ReadEntry is Read for a version of a file.
+func (o *Objects) ReadEntry(e Entry, limit int64) (content []byte, err error) {
+	err = o.StreamEntry(e, into(&content, limit))
+	return content, err
+}
+
+func into(content *[]byte, limit int64) func(int64, io.Reader) error {
+	return func(size int64, in io.Reader) error {
+		if size > limit {
+			return fmt.Errorf("%w: %d bytes, and the limit is %d", ErrTooLarge, size, limit)
+		}
+		*content = make([]byte, size)
+		_, err := io.ReadFull(in, *content)
+		return err
+	}
+}
+
+func (o *Objects) request(name string) (size int64, err error) {
+	if o.cmd == nil {
+		if err := o.start(); err != nil {
+			return 0, err
+		}
+	}
+	var header string
+	if _, err = io.WriteString(o.requests, name+"\n"); err == nil {
+		header, err = o.replies.ReadString('\n')
+	}
+	if err != nil {
+		return 0, errors.Join(o.stop(), err)
+	}
+	size, err = strconv.ParseInt(strings.TrimSpace(header), 10, 64)
+	if err != nil { // "<name> missing" or "<name> ambiguous"
+		return 0, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
+	}
+	return size, nil
+}
+
+func (o *Objects) start() error {
+	cmd := o.repo.command("cat-file", "--batch=%(objectsize)")
+	cmd.Stderr = &o.stderr
+	requests, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	replies, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return failure(cmd, &o.stderr, err)
+	}
+	o.cmd, o.requests, o.replies = cmd, requests, bufio.NewReaderSize(replies, 64<<10)
+	return nil
+}
+
+func (o *Objects) stop() error {
+	cmd := o.cmd
+	o.cmd = nil
+	_ = o.requests.Close() // Wait reports whatever matters
+	return failure(cmd, &o.stderr, cmd.Wait())
+}
+
+// Close ends the git process, if one was started.
+func (o *Objects) Close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.cmd != nil {
+		_ = o.stop() // every read has already reported its own result
+	}
+}
