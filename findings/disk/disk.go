@@ -1,0 +1,89 @@
+// Package disk keeps gitvow's state in files that are private to the user and
+// are replaced whole or not at all, so that a crash leaves nothing half written.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// UserDir is the folder of a user's policy and state.
+func UserDir(home string) string { return filepath.Join(home, ".gitvow") }
+
+// Durability says what a write must survive.
+type Durability bool
+
+const (
+	// Quick writes survive the death of the process. They suit what can be derived again.
+	Quick Durability = false
+	// Durable writes also survive a power cut. They suit what a person has answered.
+	Durable Durability = true
+)
+
+// WriteFile replaces path with a private file, creating private folders above it.
+func WriteFile(path string, data []byte, durability Durability) error {
+	return Replace(path, data, 0o600, durability)
+}
+
+// Replace is WriteFile for a file whose permissions are not gitvow's to choose.
+func Replace(path string, data []byte, perm fs.FileMode, durability Durability) error {
+	dir := filepath.Dir(path)
+	var temp *os.File
+	err := InDir(dir, func() (err error) {
+		temp, err = os.CreateTemp(dir, ".tmp-")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err == nil && perm != 0o600 {
+		err = temp.Chmod(perm)
+	}
+	if err == nil && durability == Durable {
+		err = temp.Sync()
+	}
+	if err = errors.Join(err, temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // the write's own error says more
+	}
+	return err
+}
+
+// InDir calls create, which makes a file in dir. The folder nearly always
+// exists, so it is made, private, only if create finds it missing.
+func InDir(dir string, create func() error) error {
+	err := create()
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return create()
+}
+
+// Locked runs do while it alone holds dir's lock. The system releases the lock
+// when its holder dies, so none is ever left behind. It is not reentrant.
+func Locked(dir string, do func() error) error {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	if err := InDir(dir, lock.Lock); err != nil {
+		return fmt.Errorf("locking %s: %w", dir, err)
+	}
+	return errors.Join(do(), lock.Unlock())
+}
+
+// Remove deletes a file that may already be gone.
+func Remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+// Package plain keeps other people's text from acting as anything but text.
+//
+// Paths, evidence and commit messages may hold escape sequences, bidirectional
+// overrides and invisible characters. Each is replaced by its visible spelling,
+// so that it can neither drive a terminal nor disguise what a person reads.
+package plain
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns s as one line of visible text.
+func Line(s string) string { return escape(s, "") }
+
+// Text is Line for text that keeps its newlines and tabs.
+func Text(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t") }
+
+// Hidden reports whether a character controls, reorders or hides text instead of showing as itself.
+func Hidden(r rune) bool {
+	return unicode.IsControl(r) || r >= utf8.RuneSelf && (unicode.Is(unicode.Cf, r) || r == '\u2028' || r == '\u2029')
+}
+
+func escape(s, keep string) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, Hidden) {
+		return s
+	}
+	var out strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, s[0])
+		case Hidden(r) && !strings.ContainsRune(keep, r):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			out.WriteRune(r)
+		}
+		s = s[size:]
+	}
+	return out.String()
+}
+
+// Clip returns at most limit characters of s, the last being "…" if any were cut.
+func Clip(s string, limit int) string {
+	count, cut := 0, 0
+	for i := range s {
+		if count == limit {
+			return s[:cut] + "…"
+		}
+		count, cut = count+1, i
+	}
+	return s
+}
+
+// Count returns n with a regular noun that agrees with it: "1 finding", "2 findings".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
