@@ -1,0 +1,4 @@
+// Gitvow-hook is "gitvow hook" built small, so that it starts fast.
+package main
+
+func main() {}

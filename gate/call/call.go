@@ -1,0 +1,62 @@
+// Package call describes a tool call in terms that no client owns.
+package call
+
+import (
+	"errors"
+	"time"
+)
+
+// Kind is what a tool does.
+type Kind string
+
+// The kinds of call.
+const (
+	Shell    Kind = "shell"
+	Edit     Kind = "edit"
+	Read     Kind = "read"
+	MCP      Kind = "mcp"
+	Fetch    Kind = "fetch"
+	Question Kind = "question" // the client's own way to ask the person
+	Other    Kind = "other"
+)
+
+// Agent names a client.
+type Agent string
+
+// The clients that gitvow knows.
+const (
+	Claude  Agent = "claude"
+	Codex   Agent = "codex"
+	Gemini  Agent = "gemini"
+	Copilot Agent = "copilot"
+)
+
+// JSON is the text of one valid JSON value.
+type JSON string
+
+// Call is one use of a tool, before it runs.
+type Call struct {
+	Agent   Agent
+	Session string
+	Time    time.Time
+	Dir     string // absolute working directory
+
+	Kind     Kind
+	Tool     string // as Claude Code would name it: Bash, Edit, mcp__db__query
+	BareTool string // an MCP tool's name without its server
+	Input    JSON   // the tool's arguments as the client sent them
+
+	Command string // Shell: the whole line
+	Files   []File // Edit and Read; also Shell, when the line carries a patch
+	URL     string // Fetch
+}
+
+// File is a file that a call names.
+type File struct {
+	Path     string // as given: absolute, or relative to the call's Dir
+	Old, New string // the text that an edit takes out and puts in, where the tool says
+}
+
+// ErrNeedsEngine reports that judging a call takes a library that the small
+// executable does not link. Nothing has been changed when it is returned.
+var ErrNeedsEngine = errors.New("this call needs the full gitvow executable")

@@ -1,0 +1,93 @@
+// Package scene is a call together with what every rule needs to know about it,
+// worked out once: its repository, its commands and the files that it touches.
+package scene
+
+import (
+	"errors"
+	"path/filepath"
+	"sync"
+
+	"gitvow/gate/call"
+	"gitvow/gate/shell"
+	"gitvow/gitx"
+)
+
+// Scene is one call in its surroundings.
+type Scene struct {
+	Call   call.Call
+	Home   string
+	Repo   *gitx.Repo   // holds the call's directory; nil outside any repository
+	Script shell.Script // empty unless the call is a shell line
+
+	// Branch returns Repo's branch, or "".
+	Branch func() string
+	// Files returns the local files that the call touches, by any tool.
+	Files func() []File
+	// Hypothetical means that the call is being replayed: no process may be started for it.
+	Hypothetical bool
+}
+
+// File is a local file that a call touches.
+type File struct {
+	shell.File
+	// Real is the absolute path with symlinks and ".." resolved, or "" if the path is unknown.
+	Real string
+	// Command is the shell command that touches it; nil for other tools.
+	Command *shell.Command
+}
+
+// Of sets the scene for a call by a user with this home.
+func Of(c call.Call, home string) *Scene {
+	s := &Scene{Call: c, Home: home}
+	env := shell.Env{Dir: c.Dir, Home: home}
+	if repo, err := gitx.Find(c.Dir); !errors.Is(err, gitx.ErrNoRepo) {
+		s.Repo, env.Root = repo, repo.Root
+	}
+	if c.Kind == call.Shell {
+		s.Script = shell.Parse(c.Command, env)
+	}
+	s.Branch = sync.OnceValue(s.branch)
+	s.Files = sync.OnceValue(s.files)
+	return s
+}
+
+func (s *Scene) branch() string {
+	if s.Repo == nil {
+		return ""
+	}
+	return s.Repo.Branch()
+}
+
+func (s *Scene) files() []File {
+	var files []File
+	access := shell.Writes
+	if s.Call.Kind == call.Read {
+		access = shell.Reads
+	}
+	for _, named := range s.Call.Files {
+		path := s.Abs(named.Path)
+		files = append(files, File{File: shell.File{Path: shell.Word{Text: path}, Access: access}, Real: gitx.Resolve(path)})
+	}
+	for i := range s.Script.Commands {
+		command := &s.Script.Commands[i]
+		if command.Remote {
+			continue
+		}
+		for _, touched := range command.Files {
+			file := File{File: touched, Command: command}
+			if !touched.Path.Unknown {
+				file.Real = gitx.Resolve(touched.Path.Text)
+			}
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Abs makes a tool's path argument absolute. It leaves ".." for gitx.Resolve.
+func (s *Scene) Abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return s.Call.Dir + string(filepath.Separator) + path
+}
