@@ -4,9 +4,12 @@
 package card
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"gitvow/findings"
+	"gitvow/findings/plain"
 )
 
 // Card is everything that one commit puts to a person.
@@ -49,4 +52,70 @@ func (i Item) Answer(by string, via findings.Via, at time.Time) findings.Answer 
 		Change:   i.Change,
 		At:       at,
 	}
+}
+
+// Answered reports whether the item has a reply.
+func (i Item) Answered() bool { return i.Reply.Choice != "" }
+
+// SameRule reports whether two items were raised for the same reason, and so can be answered together.
+func (i Item) SameRule(other Item) bool {
+	a, b := i.Finding, other.Finding
+	return a.Kind == b.Kind && a.Rule == b.Rule && a.Reason == b.Reason
+}
+
+// Unanswered returns the indexes of the items that have no reply.
+func (c Card) Unanswered() []int {
+	var open []int
+	for n, item := range c.Items {
+		if !item.Answered() {
+			open = append(open, n)
+		}
+	}
+	return open
+}
+
+// Stops reports whether a choice keeps the commit from being made.
+func (c Card) Stops(choice findings.Choice) bool {
+	return choice == findings.SendBack || c.Strict && choice == findings.Decline
+}
+
+// Stopped reports whether any reply so far keeps the commit from being made.
+func (c Card) Stopped() bool {
+	return slices.ContainsFunc(c.Items, func(item Item) bool { return c.Stops(item.Reply.Choice) })
+}
+
+// Label is how every form of the card offers a choice.
+func (c Card) Label(choice findings.Choice) string {
+	switch {
+	case choice == findings.SendBack:
+		return "Send back"
+	case choice == findings.Accept:
+		return "Accept"
+	case choice == findings.Refer:
+		return "Refer"
+	case c.Strict:
+		return "Decline, stop the commit"
+	}
+	return "Decline, commit anyway"
+}
+
+// Choices returns what a person can answer. Send back is first, so that a stray Enter is harmless.
+func Choices() []findings.Choice {
+	return []findings.Choice{findings.SendBack, findings.Accept, findings.Decline, findings.Refer}
+}
+
+// With returns the card with a reply given to some of its items, leaving c as it
+// was. A referral that names nobody goes to each item's owner.
+func (c Card) With(reply findings.Reply, items ...int) Card {
+	reply.Scope, reply.To = findings.Word(reply.Scope), findings.Word(reply.To)
+	reply.Reason = plain.Line(strings.Join(strings.Fields(reply.Reason), " "))
+	c.Items = slices.Clone(c.Items)
+	for _, n := range items {
+		item := &c.Items[n]
+		item.Reply = reply
+		if reply.Choice == findings.Refer && reply.To == "" {
+			item.Reply.To = findings.Word(item.Owner)
+		}
+	}
+	return c
 }

@@ -1,0 +1,123 @@
+package card
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"gitvow/findings"
+	"gitvow/findings/plain"
+)
+
+// Fact is one labelled line that helps a person to decide. Its text is safe to print.
+type Fact struct {
+	Label Label
+	Text  string
+}
+
+// Label names a kind of Fact.
+type Label string
+
+// The facts about a finding, in the order shown.
+const (
+	LabelNote     Label = "Note"
+	LabelReason   Label = "Why"
+	LabelEvidence Label = "Evidence"
+	LabelEarlier  Label = "Earlier"
+	LabelOwner    Label = "Owner"
+)
+
+// Title is the finding's wording in a trailer, safe to print.
+func (i Item) Title() string { return plain.Line(i.Finding.Text) }
+
+// Facts returns what every form of the card says about the item, besides its title and diff.
+func (i Item) Facts() []Fact {
+	var facts []Fact
+	add := func(label Label, text string) {
+		if text != "" {
+			facts = append(facts, Fact{label, plain.Line(text)})
+		}
+	}
+	add(LabelNote, i.Note)
+	add(LabelReason, why(i.Finding))
+	for _, evidence := range i.Finding.Evidence {
+		// Each line is labelled, so that none can pose as another fact.
+		for line := range strings.Lines(evidence) {
+			add(LabelEvidence, expandTabs(strings.TrimRight(line, " \t\r\n")))
+		}
+	}
+	add(LabelEarlier, i.Precedent.String())
+	add(LabelOwner, i.Owner)
+	return facts
+}
+
+func why(f findings.Finding) string {
+	if f.Reason == "" || f.Rule == "" || f.Rule == f.Reason {
+		return cmp.Or(f.Reason, f.Rule)
+	}
+	return f.Reason + " (" + f.Rule + ")"
+}
+
+// String returns a sentence such as "accepted 3 times, last by ana on 2026-09-02,
+// for staging", or "" when history says nothing.
+func (p Precedent) String() string {
+	var parts []string
+	count := func(choice findings.Choice, n int) {
+		if n == 1 {
+			parts = append(parts, string(choice)+" once")
+		} else if n > 1 {
+			parts = append(parts, fmt.Sprintf("%s %d times", choice, n))
+		}
+	}
+	count(findings.Accept, p.Accepted)
+	count(findings.Decline, p.Declined)
+	count(findings.Refer, p.Referred)
+	if len(parts) == 0 {
+		return ""
+	}
+	var last []string
+	if len(parts) > 1 {
+		last = append(last, "last", string(p.Last.Choice))
+	} else if p.Accepted+p.Declined+p.Referred > 1 {
+		last = append(last, "last")
+	}
+	if p.Last.By != "" {
+		last = append(last, "by", p.Last.By)
+	}
+	if !p.LastAt.IsZero() {
+		last = append(last, "on", p.LastAt.Format(time.DateOnly))
+	}
+	if p.Last.Choice != "" && last != nil {
+		parts = append(parts, strings.Join(last, " "))
+	}
+	if where := qualifier(p.Last.Reply); where != "" {
+		parts = append(parts, where)
+	}
+	return plain.Line(strings.Join(parts, ", "))
+}
+
+// Describe words a reply, such as "accepted for staging: checked roles". It is safe to print.
+func Describe(reply findings.Reply) string {
+	text := cmp.Or(string(reply.Choice), "unanswered")
+	if reply.Choice == findings.SendBack {
+		text = "sent back"
+	}
+	if where := qualifier(reply); where != "" {
+		text += " " + where
+	}
+	if reply.Reason != "" {
+		text += ": " + reply.Reason
+	}
+	return plain.Line(text)
+}
+
+func qualifier(reply findings.Reply) string {
+	switch {
+	case reply.To != "":
+		return "to " + reply.To
+	case reply.Scope != "":
+		return "for " + reply.Scope
+	}
+	return ""
+}
