@@ -1,0 +1,112 @@
+// Package seal ties an answer to one exact change of one file.
+//
+// A file's sum adds up a hash of every run of four lines and one of its mode,
+// and a change's digest is the new sum minus the old. So a digest needs no diff
+// algorithm, survives a rebase over changes elsewhere in the file, notices
+// reordering, and adds up over commits to the digest of their squash.
+//
+// The hashes are permanent; docs/trailers.md specifies them.
+package seal
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"hash"
+	"io"
+	"strconv"
+
+	"gitvow/findings"
+	"gitvow/gitx"
+)
+
+const (
+	runLength = 4  // lines in a run
+	keySize   = 16 // bytes of the path's hash that key every other hash
+	lineSize  = 8  // bytes of a line's hash that stand for it in a run
+)
+
+// Measure returns a change with its digest. It streams both versions, so a
+// file's size costs time but no memory.
+func Measure(objects *gitx.Objects, change gitx.Change) (findings.Change, error) {
+	var sums [2]findings.Digest
+	for i, entry := range [2]gitx.Entry{change.Old, change.New} {
+		err := objects.StreamEntry(entry, func(_ int64, content io.Reader) (err error) {
+			sums[i], err = Sum(change.Path, entry.Mode, content)
+			return err
+		})
+		if err != nil {
+			return findings.Change{}, fmt.Errorf("reading %s to seal it: %w", change.Path, err)
+		}
+	}
+	return findings.Change{Change: change, Digest: sums[1] - sums[0]}, nil
+}
+
+// Sum returns the sum of one version of a file. An absent file's is zero.
+func Sum(path string, mode gitx.Mode, content io.Reader) (findings.Digest, error) {
+	if mode == 0 {
+		return 0, nil
+	}
+	key := sha256.Sum256([]byte(path))
+	s := summer{line: sha256.New()}
+	copy(s.run[:keySize], key[:])
+	s.add(strconv.AppendUint(key[:keySize], uint64(mode), 8))
+	if _, err := io.CopyBuffer(&s, content, make([]byte, bufferSize(content))); err != nil {
+		return 0, err
+	}
+	if s.inLine {
+		s.endLine()
+	}
+	for range runLength - 1 {
+		s.push(make([]byte, lineSize))
+	}
+	return s.sum, nil
+}
+
+// bufferSize spares the thousands of small files of an audit a large buffer each.
+func bufferSize(content io.Reader) int64 {
+	const most = 32 << 10
+	if limited, ok := content.(*io.LimitedReader); ok {
+		return min(limited.N+1, most)
+	}
+	return most
+}
+
+// summer adds up the runs of the content written to it.
+type summer struct {
+	sum     findings.Digest
+	run     [keySize + runLength*lineSize]byte // the key, then the latest lines; zeros are padding
+	line    hash.Hash
+	inLine  bool
+	scratch [sha256.Size]byte
+}
+
+func (s *summer) Write(content []byte) (int, error) {
+	for part := range bytes.Lines(content) {
+		_, _ = s.line.Write(part) // hashes never fail
+		s.inLine = true
+		if part[len(part)-1] == '\n' {
+			s.endLine()
+		}
+	}
+	return len(content), nil
+}
+
+func (s *summer) endLine() {
+	s.push(s.line.Sum(s.scratch[:0])[:lineSize])
+	s.line.Reset()
+	s.inLine = false
+}
+
+func (s *summer) push(line []byte) {
+	lines := s.run[keySize:]
+	copy(lines, lines[lineSize:])
+	copy(lines[len(lines)-lineSize:], line)
+	s.add(s.run[:])
+}
+
+func (s *summer) add(input []byte) {
+	sum := sha256.Sum256(input)
+	s.sum += findings.Digest(binary.BigEndian.Uint64(sum[:]))
+}
