@@ -1,0 +1,183 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// delimiters end a value that has no quotes of its own.
+const delimiters = "\"'`;&|<>()"
+
+// named takes the value that follows a secret's name: NAME=value, "name": "value" or --name value.
+func (r *reader) named(start, end int) int {
+	name, before := r.text[start:end], byte(0)
+	if start > 0 {
+		before = r.text[start-1]
+	}
+	at := end
+	if isQuote(before) {
+		at += run(r.text[at:], func(c byte) bool { return c == '\\' })
+		at += min(1, run(r.text[at:], isQuote))
+	}
+	gap := run(r.text[at:], isBlank)
+	separator := r.text[at+gap:]
+	assigned := separator != "" && (separator[0] == '=' || separator[0] == ':')
+	listed := gap > 0 && (name[0] == '-' || r.previous == "set" || r.previous == "ENV")
+	if !assigned && !listed || !secretName(name, before) {
+		return 0
+	}
+	at += gap
+	if !assigned {
+		return r.take(r.argument(at))
+	}
+	operator := separator[:run(separator, func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
+	at += len(operator)
+	if operator == "=" && gap == 0 {
+		return r.take(r.assignment(at, before))
+	}
+	return r.take(r.field(name, at+run(r.text[at:], isBlank), before))
+}
+
+// assignment returns the value of NAME=value, given the byte before NAME.
+func (r *reader) assignment(at int, before byte) span {
+	if isQuote(before) && slices.Contains(takesAssignment, r.previous) {
+		return r.until(at, string(before))
+	}
+	if rest := r.text[at:]; len(rest) > 1 && isQuote(rest[0]) && isBlank(rest[1]) {
+		return span{} // the quote closes a string, as in grep "token=" file
+	}
+	return r.value(at)
+}
+
+// field returns the value of a header, or of a name in JSON, YAML or code.
+func (r *reader) field(name string, at int, before byte) span {
+	rest := r.text[at:]
+	first := rest[:run(rest, isLetter)]
+	after := rest[len(first):]
+	switch {
+	case strings.HasPrefix(rest, `" `) || strings.HasPrefix(rest, "' "):
+		return span{}
+	case hasSuffixFold(name, "cookie") && first != "":
+		return r.until(at, quoteOr(before, "\n"))
+	case strings.HasPrefix(after, " ") && slices.Contains(schemes, strings.ToLower(first)):
+		return r.bare(at+len(first)+1, delimiters)
+	case first != "" && strings.HasPrefix(after, "("):
+		return span{} // a call in code
+	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
+		return span{} // a sentence
+	case rest != "" && (rest[0] == '{' || rest[0] == '['):
+		return span{}
+	}
+	return r.value(at)
+}
+
+func quoteOr(c byte, otherwise string) string {
+	if isQuote(c) {
+		return string(c)
+	}
+	return otherwise
+}
+
+// argument returns the next argument of a command, unless it is an option.
+func (r *reader) argument(at int) span {
+	at += run(r.text[at:], isBlank)
+	if strings.HasPrefix(r.text[at:], "\\\n") {
+		at += 2 + run(r.text[at+2:], isBlank)
+	}
+	if strings.HasPrefix(r.text[at:], "-") {
+		return span{}
+	}
+	return r.value(at)
+}
+
+// value returns the text of a quoted or bare value.
+func (r *reader) value(at int) span {
+	rest := r.text[at:]
+	switch {
+	case strings.HasPrefix(rest, `\"`):
+		return r.until(at+2, `\"`)
+	case strings.HasPrefix(rest, "$'"):
+		return r.until(at+2, "'")
+	case rest != "" && isQuote(rest[0]):
+		return r.until(at+1, rest[:1])
+	}
+	return r.bare(at, delimiters)
+}
+
+// until returns the text up to a closing quote on the same line, or else the first word.
+func (r *reader) until(at int, closer string) span {
+	expands := closer != "'"
+	if expands && isReference(r.text[at:]) {
+		return span{}
+	}
+	for end := at; end < len(r.text); end++ {
+		rest := r.text[end:]
+		switch {
+		case strings.HasPrefix(rest, closer), expands && (rest[0] == '`' || strings.HasPrefix(rest, "$(")):
+			return span{at, end}
+		case rest[0] == '\n':
+			return r.bare(at, delimiters)
+		case rest[0] == '\\' && closer == `"`:
+			end++
+		}
+	}
+	return span{at, len(r.text)}
+}
+
+// bare returns the text up to white space or one of stops.
+func (r *reader) bare(at int, stops string) span {
+	if isReference(r.text[at:]) {
+		return span{}
+	}
+	end := at
+	for ; end < len(r.text); end++ {
+		c, next := r.text[end], r.text[end+1:]
+		if c == '\\' && next != "" && !isQuote(next[0]) && next[0] != '\n' {
+			end++
+		} else if c <= ' ' || c == '\\' || strings.IndexByte(stops, c) >= 0 || c == '$' && strings.HasPrefix(next, "(") {
+			break
+		}
+	}
+	return span{at, end}
+}
+
+// isReference reports whether a value only says where the secret is, as $TOKEN does.
+func isReference(value string) bool {
+	return len(value) > 1 && value[0] == '$' && (isLetter(value[1]) || strings.IndexByte("_{(", value[1]) >= 0)
+}
+
+// secretName reports whether a variable, flag, header or key is named as those that hold secrets are.
+func secretName(name string, before byte) bool {
+	const longest = 80
+	if len(name) > longest || name == "PWD" || name == "PASS" && before == ' ' || strings.HasPrefix(name, "--no-") {
+		return false
+	}
+	lower := strings.ReplaceAll(strings.ToLower(name), "-", "_")
+	last := lower[strings.LastIndexByte(lower, '_')+1:]
+	switch {
+	case slices.ContainsFunc(harmlessEndings, func(ending string) bool { return strings.HasSuffix(lower, ending) }):
+		return false
+	case slices.Contains(secretEndings, last), strings.HasSuffix(lower, "token"), strings.Contains(lower, "_token_"):
+		return true
+	case (before == '?' || before == '&') && (last == "key" || last == "sig" || last == "signature"), strings.HasSuffix(name, "_KEY"):
+		return true
+	}
+	joined := strings.ReplaceAll(lower, "_", "")
+	return slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) })
+}
+
+// SecretName reports whether a field with this name holds a secret.
+func SecretName(name string) bool { return secretName(name, 0) }
+
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+}
+
+var (
+	secretParts     = []string{"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "accountkey", "credential"}
+	secretEndings   = []string{"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "jwt", "bearer", "otp", "apikey"}
+	harmlessEndings = []string{"file", "path", "dir", "name", "_id", "_arn", "stdin", "_url", "type", "helper", "secrets", "_hash", "secretsmanager"}
+	schemes         = []string{"bearer", "basic", "token", "digest", "negotiate", "apikey", "key", "bot", "oauth"}
+	// takesAssignment are the words after which a quoted NAME=value is all one value, not a command.
+	takesAssignment = []string{"-e", "--env", "env", "export", "--build-arg", "--set", "-var", "-F", "--data-urlencode"}
+)
