@@ -1,0 +1,71 @@
+package dialog
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"gitvow/card"
+	"gitvow/card/question"
+	"gitvow/findings"
+)
+
+// Read returns the card with the replies that responses give to the questions
+// asked, index for index. A question about anything but the card's present
+// changes is ignored.
+func Read(c card.Card, asked []question.Question, responses []question.Response) card.Card {
+	answered := c
+	all := groups(c)
+	for _, items := range all {
+		ending := reference(c, items)
+		for i, response := range responses[:min(len(asked), len(responses))] {
+			if strings.HasSuffix(asked[i].Text, ending) {
+				answered = answered.With(reply(c, response), items...)
+			}
+		}
+	}
+	return answered
+}
+
+var (
+	// typedChoice is an answer in the person's own words. The verb must stand
+	// alone or lead into a colon or a field, so "accept only if ..." is no accept.
+	typedChoice = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)^(accept|decline|refer|send back)(?:$|\s*:(.*)|\s+((?:scope|to)=\S.*))`)
+	})
+	// leadingField starts a note that gives a scope or a person.
+	leadingField = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?is)^(scope|to)=(\S+?)[:,;]?(?:$|\s+(.*))`)
+	})
+)
+
+func reply(c card.Card, response question.Response) findings.Reply {
+	answer, note := strings.TrimSpace(response.Answer), strings.TrimSpace(response.Note)
+	if answer == "" {
+		return findings.Reply{}
+	}
+	typed := typedChoice().FindStringSubmatch(answer)
+	for _, choice := range card.Choices() {
+		label := c.Label(choice)
+		if strings.EqualFold(answer, label) {
+			return withNote(choice, note)
+		}
+		if verb, _, _ := strings.Cut(label, ","); typed != nil && strings.EqualFold(typed[1], verb) {
+			return withNote(choice, card.Join(" ", strings.TrimSpace(typed[2]+typed[3]), note))
+		}
+	}
+	return withNote(findings.SendBack, card.Join(" ", answer, note))
+}
+
+// withNote reads a note such as "scope=staging: checked roles" or "to=@security".
+func withNote(choice findings.Choice, note string) findings.Reply {
+	field := leadingField().FindStringSubmatch(note)
+	switch {
+	case field == nil:
+	case strings.EqualFold(field[1], "to") && choice == findings.Refer:
+		return findings.Reply{Choice: choice, To: field[2], Reason: field[3]}
+	case strings.EqualFold(field[1], "scope") && (choice == findings.Accept || choice == findings.Decline):
+		return findings.Reply{Choice: choice, Scope: field[2], Reason: field[3]}
+	}
+	return findings.Reply{Choice: choice, Reason: note}
+}

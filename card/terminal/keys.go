@@ -1,0 +1,169 @@
+package terminal
+
+import (
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gitvow/findings"
+)
+
+// A person who goes on typing their next shell command must not answer the card
+// with its letters. After a letter that is no key of the card's, keys count
+// again only once the typing has paused.
+const (
+	letterKeys  = "aAsdrbugzjkJKq? "
+	typingPause = 500 * time.Millisecond
+)
+
+func (m *model) noteTyping() {
+	m.typedAt = m.now()
+	m.notice = "That is not a key here. Press ? for help."
+}
+
+// press handles a key, and reports whether the card closes.
+func (m *model) press(key tea.KeyMsg) (leave bool) {
+	m.notice = ""
+	switch {
+	case m.finished, key.Type == tea.KeyCtrlC:
+		return true
+	case m.form != nil:
+		m.pressInForm(key)
+		return false
+	case key.Type == tea.KeyRunes && (key.Paste || key.Alt),
+		m.now().Sub(m.typedAt) < typingPause && (key.Type == tea.KeyRunes || key.Type == tea.KeySpace || isEnter(key)):
+		m.noteTyping()
+		return false
+	case key.Type == tea.KeyRunes && len(key.Runes) > 1: // typed faster than they were read
+		return m.pressEach(key.Runes)
+	case key.Type == tea.KeyRunes && !strings.ContainsRune(letterKeys, key.Runes[0]):
+		m.noteTyping()
+		return false
+	case key.String() == "q", key.Type == tea.KeyCtrlD:
+		return true
+	case m.page == pageTrailers:
+		return m.pressOnTrailers(key)
+	case m.page == pageHelp:
+		if !m.scrollBy(key, true) {
+			m.show(pageFindings)
+		}
+		return false
+	}
+	m.pressOnFindings(key)
+	return false
+}
+
+func (m *model) pressEach(letters []rune) (leave bool) {
+	for _, letter := range letters {
+		if m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{letter}}) {
+			return true
+		}
+	}
+	return false
+}
+
+func isEnter(key tea.KeyMsg) bool { return key.Type == tea.KeyEnter || key.Type == tea.KeyCtrlJ }
+
+func (m *model) pressOnFindings(key tea.KeyMsg) {
+	switch key.String() {
+	case "a":
+		m.answer(findings.Reply{Choice: findings.Accept}, m.targets())
+	case "A":
+		m.acceptRest()
+	case "s":
+		m.openForm(findings.Accept)
+	case "d":
+		m.openForm(findings.Decline)
+	case "r":
+		m.openForm(findings.Refer)
+	case "b":
+		if !m.opts.NoSendBack {
+			m.openForm(findings.SendBack)
+		}
+	case "u":
+		m.undo()
+	case "g":
+		m.toggleTogether()
+	case "z":
+		m.zoomed = !m.zoomed
+	case "esc":
+		m.together, m.zoomed = false, false
+	case "?":
+		m.show(pageHelp)
+	case "up", "k", "shift+tab":
+		m.selectItem(m.selected - 1)
+	case "down", "j", "tab":
+		m.selectItem(m.selected + 1)
+	case "left":
+		m.selectItem(m.selected - m.layout().listRows)
+	case "right":
+		m.selectItem(m.selected + m.layout().listRows)
+	case "home":
+		m.selectItem(0)
+	case "end":
+		m.selectItem(len(m.card.Items) - 1)
+	case "enter", "ctrl+j":
+		if complete(m.card) {
+			m.show(pageTrailers)
+		} else {
+			m.notice = "Enter answers nothing. Press one of the keys below."
+		}
+	default:
+		m.scrollBy(key, false)
+	}
+}
+
+func (m *model) toggleTogether() {
+	if len(sameRule(m.card, m.selected)) == 1 {
+		m.notice = "No other unanswered finding is under this rule."
+		return
+	}
+	m.together = !m.together
+}
+
+func (m *model) pressOnTrailers(key tea.KeyMsg) (leave bool) {
+	switch {
+	case isEnter(key):
+		m.finished = true
+	case key.String() == "u":
+		m.undo()
+	case key.Type == tea.KeyEsc, key.Type == tea.KeyLeft, key.Type == tea.KeyBackspace:
+		m.show(pageFindings)
+	default:
+		m.scrollBy(key, true)
+	}
+	return m.finished
+}
+
+func (m *model) pressInForm(key tea.KeyMsg) {
+	if key.Type == tea.KeyEsc {
+		m.form = nil
+	} else if reply, done := m.form.press(key); done {
+		m.form = nil
+		m.answer(reply, m.targets())
+	}
+}
+
+// scrollBy moves the pane, and reports whether the key is one that does. The arrows do where there is no list.
+func (m *model) scrollBy(key tea.KeyMsg, arrows bool) bool {
+	l := m.layout()
+	last := max(m.pane(l.paneWidth).length-l.paneRows, 0)
+	screenful := max(l.paneRows-1, 1)
+	switch name := key.String(); {
+	case name == " " && m.scroll >= last:
+		m.scroll = 0
+	case name == " ", name == "pgdown", name == "ctrl+f":
+		m.scroll += screenful
+	case name == "pgup", name == "ctrl+b":
+		m.scroll -= screenful
+	case name == "J", name == "shift+down", arrows && (name == "down" || name == "j"):
+		m.scroll++
+	case name == "K", name == "shift+up", arrows && (name == "up" || name == "k"):
+		m.scroll--
+	default:
+		return false
+	}
+	m.scroll = max(min(m.scroll, last), 0)
+	return true
+}

@@ -1,0 +1,141 @@
+package terminal
+
+import (
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gitvow/card"
+	"gitvow/card/style"
+	"gitvow/findings"
+)
+
+// page is what fills the screen.
+type page int
+
+const (
+	pageFindings page = iota
+	pageTrailers
+	pageHelp
+)
+
+// model is the state of the card on screen.
+type model struct {
+	card    card.Card
+	diffs   card.Diffs
+	opts    Options
+	palette style.Palette
+	now     func() time.Time
+
+	width, height int
+	page          page
+	selected      int
+	together      bool  // the next answer is for every unanswered finding under the selected one's rule
+	zoomed        bool  // the list gives its room to the diff
+	form          *form // the details of an answer being typed, if any
+	scroll        int   // rows of the pane that are above its top
+	details       details
+	notice        string // shown until the next key
+	history       []step
+	typedAt       time.Time // when the person last typed something that was not meant for the card
+	finished      bool
+}
+
+// step is what undo returns to.
+type step struct {
+	card     card.Card
+	selected int
+}
+
+func newModel(c card.Card, diffs card.Diffs, opts Options, palette style.Palette) *model {
+	// The size stands in for that of a terminal that reports none.
+	m := &model{card: c, diffs: diffs, opts: opts, palette: palette, now: time.Now, width: 80, height: 24}
+	if open := c.Unanswered(); len(open) > 0 {
+		m.selected = open[0]
+	}
+	return m
+}
+
+func (m *model) Init() tea.Cmd { return nil }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 {
+			m.width, m.height = msg.Width, msg.Height
+		}
+	case tea.KeyMsg:
+		if leave := m.press(msg); leave {
+			return m, tea.Quit
+		}
+	}
+	return m, nil
+}
+
+func (m *model) item() card.Item { return m.card.Items[m.selected] }
+
+func (m *model) show(p page) { m.page, m.scroll, m.together = p, 0, false }
+
+func (m *model) selectItem(n int) {
+	m.selected = max(min(n, len(m.card.Items)-1), 0)
+	m.show(pageFindings)
+}
+
+// targets returns the items that the next answer is for.
+func (m *model) targets() []int {
+	if m.together {
+		return sameRule(m.card, m.selected)
+	}
+	return []int{m.selected}
+}
+
+// sameRule returns item n and the unanswered items under its rule.
+func sameRule(c card.Card, n int) []int {
+	var items []int
+	for i, item := range c.Items {
+		if i == n || !item.Answered() && item.SameRule(c.Items[n]) {
+			items = append(items, i)
+		}
+	}
+	return items
+}
+
+// answer gives items a reply, and moves on to the next unanswered one or to the trailers.
+func (m *model) answer(reply findings.Reply, items []int) {
+	m.history = append(m.history, step{m.card, m.selected})
+	m.card = m.card.With(reply, items...)
+	open := m.card.Unanswered()
+	if len(open) == 0 {
+		m.show(pageTrailers)
+		return
+	}
+	next, _ := slices.BinarySearch(open, m.selected)
+	m.selectItem(open[next%len(open)])
+}
+
+func (m *model) acceptRest() {
+	if open := m.card.Unanswered(); len(open) > 0 {
+		m.answer(findings.Reply{Choice: findings.Accept}, open)
+	} else {
+		m.show(pageTrailers)
+	}
+}
+
+// undo takes back the last answer or, with none left, one that the card came with.
+func (m *model) undo() {
+	switch {
+	case len(m.history) > 0:
+		last := m.history[len(m.history)-1]
+		m.card, m.history = last.card, m.history[:len(m.history)-1]
+		m.selectItem(last.selected)
+	case m.item().Answered():
+		m.card = m.card.With(findings.Reply{}, m.selected)
+		m.show(pageFindings)
+	default:
+		m.notice = "Nothing to undo."
+	}
+}
+
+// complete reports whether the card needs no further answer.
+func complete(c card.Card) bool { return c.Stopped() || len(c.Unanswered()) == 0 }

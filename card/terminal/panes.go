@@ -1,0 +1,133 @@
+package terminal
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"gitvow/card"
+	"gitvow/findings"
+)
+
+// pane is the part of the card that scrolls.
+type pane struct {
+	title, aside string // styled; set into the border above
+	length       int
+	row          func(int) string
+}
+
+func paneOf(title string, rows []string) pane {
+	return pane{title: title, length: len(rows), row: func(i int) string { return rows[i] }}
+}
+
+func (m *model) pane(width int) pane {
+	switch m.page {
+	case pageTrailers:
+		return m.trailersPane(width)
+	case pageHelp:
+		return m.helpPane(width)
+	}
+	return m.findingPane(width)
+}
+
+func (m *model) findingPane(width int) pane {
+	p, item, d := m.palette, m.item(), m.selectedDetails(width)
+	title, aside := item.Title(), m.counts(d.preview)
+	var head []string
+	if room := width - ansi.StringWidth(aside) - 6; ansi.StringWidth(title) > room {
+		for _, row := range wrap(title, width) { // the border cannot hold it, and it is what the person answers for
+			head = append(head, p.Strong.Render(row))
+		}
+		title = ""
+	}
+	if item.Answered() {
+		head = append(head, m.labelled("Answer", card.Describe(item.Reply), width, inkFor(item.Reply.Choice, p))...)
+	}
+	head = append(head, d.facts...)
+	if d.preview.Remark != "" {
+		head = append(head, m.labelled("Change", d.preview.Remark, width, p.Plain)...)
+	}
+	if len(d.diff) > 0 && len(head) > 0 {
+		head = append(head, "")
+	}
+	return pane{title: p.Strong.Render(title), aside: aside, length: len(head) + len(d.diff), row: func(i int) string {
+		if i < len(head) {
+			return head[i]
+		}
+		return d.diff[i-len(head)].render(d.digits, p)
+	}}
+}
+
+func (m *model) labelled(label, text string, width int, ink lipgloss.Style) []string {
+	rows := wrap(text, width-labelWidth)
+	for i, row := range rows {
+		rows[i], label = m.palette.Faint.Render(pad(label, labelWidth))+ink.Render(row), ""
+	}
+	return rows
+}
+
+func (m *model) counts(preview card.Preview) string {
+	var added, removed string
+	if preview.Added > 0 {
+		added = m.palette.Good.Render("+" + strconv.Itoa(preview.Added))
+	}
+	if preview.Removed > 0 {
+		removed = m.palette.Bad.Render("-" + strconv.Itoa(preview.Removed))
+	}
+	return card.Join(" ", added, removed)
+}
+
+func (m *model) trailersPane(width int) pane {
+	p := m.palette
+	end := endingOf(m.card, m.opts)
+	var rows []string
+	for _, row := range wrap(end.lead, width) {
+		rows = append(rows, p.Plain.Render(row))
+	}
+	rows = append(rows, "")
+	for _, line := range end.lines {
+		ink := inkFor(line.choice, p)
+		for i, row := range chop(line.text, width) {
+			key, rest, found := strings.Cut(row, ": ")
+			switch {
+			case line.choice == "":
+				row = p.Faint.Render(row)
+			case i == 0 && found && !strings.HasPrefix(key, " "):
+				row = ink.Render(key+":") + " " + rest
+			}
+			rows = append(rows, row)
+		}
+	}
+	return paneOf(p.Strong.Render(end.title), rows)
+}
+
+func (m *model) helpPane(width int) pane {
+	help := [][2]string{
+		{"a", "Accept. Only an accepted change passes gitvow verify."},
+		{"s", "Accept, with a scope and a reason."},
+		{"d", m.card.Label(findings.Decline) + ". Records that you disagree."},
+		{"r", "Refer. Names who should decide; the owner unless you say."},
+		{"b", "Send back. Stops the commit and gives the agent your note."},
+		{"g", "Group: the next answer is for all that is open under this rule."},
+		{"A", "Accept the rest."},
+		{"u", "Undo the last answer."},
+		{"↑ ↓  j k", "Choose a finding. ← → go by pages, Home and End to the ends."},
+		{"space", "Scroll the diff. So do PgUp and PgDn, and J and K by lines."},
+		{"z", "Zoom: hide the list, or bring it back."},
+		{"enter", "Once all is answered, see the trailers and " + m.opts.verb() + "."},
+		{"q  ctrl+c", "Leave. Your answers so far are kept."},
+	}
+	var rows []string
+	for _, entry := range help {
+		keys := entry[0]
+		if keys == "b" && m.opts.NoSendBack {
+			continue
+		}
+		for _, row := range wrap(entry[1], width-labelWidth-1) {
+			rows, keys = append(rows, m.palette.Accent.Render(pad(keys, labelWidth+1))+row), ""
+		}
+	}
+	return paneOf(m.palette.Strong.Render("Keys"), rows)
+}

@@ -1,0 +1,201 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/huh"
+	"github.com/muesli/cancelreader"
+
+	"gitvow/card"
+	"gitvow/card/style"
+	"gitvow/findings"
+)
+
+// previewLines is how much of a diff is read out before the person asks for it all.
+const previewLines = 40
+
+// prompter asks a card in huh's accessible mode: text that only ever grows, and numbered choices.
+type prompter struct {
+	card  card.Card
+	diffs card.Diffs
+	opts  Options
+	in    *lineReader
+	theme *huh.Theme
+}
+
+// action is one numbered choice.
+type action struct {
+	label string
+	do    func()
+}
+
+func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card.Card, error) {
+	discardTypedAhead(opts.In)
+	in := opts.In
+	if cancellable, err := cancelreader.NewReader(in); err == nil { // a regular file is refused, and never blocks
+		defer cancellable.Close()
+		defer context.AfterFunc(ctx, func() { cancellable.Cancel() })()
+		in = cancellable
+	}
+	p := prompter{card: c, diffs: diffs, opts: opts, in: &lineReader{source: in}, theme: formTheme(style.For(opts.Out))}
+	p.say("gitvow: %s.", c.Heading())
+	if c.Strict {
+		p.say("The policy is strict: a decline stops the commit.")
+	}
+	for finished := false; !finished; {
+		if open := p.card.Unanswered(); len(open) > 0 {
+			p.askAbout(open[0])
+		} else {
+			finished = p.confirm()
+		}
+		if p.in.ended {
+			p.say("")
+			return p.card, ErrAborted
+		}
+	}
+	return p.card, nil
+}
+
+func (p *prompter) say(format string, args ...any) { fmt.Fprintf(p.opts.Out, format+"\n", args...) }
+
+func (p *prompter) askAbout(n int) {
+	item := p.card.Items[n]
+	p.say("\nFinding %d of %d: %s", n+1, len(p.card.Items), item.Title())
+	for _, fact := range item.Facts() {
+		p.say("%s: %s", fact.Label, fact.Text)
+	}
+	preview := item.Preview(p.diffs)
+	if summary := preview.Summary(); summary != "" {
+		p.say("Change: %s", summary)
+	}
+	unread := preview.Lines()
+	read := func(count int) {
+		for _, line := range unread[:count] {
+			p.say("  %s", line)
+		}
+		unread = unread[count:]
+	}
+	read(min(len(unread), previewLines))
+	for !p.card.Items[n].Answered() && !p.in.ended {
+		actions := append(p.answers(n), p.shortcuts(n)...)
+		if len(unread) > 0 {
+			actions = append(actions, action{fmt.Sprintf("Show the rest of the diff (%d lines)", len(unread)), func() { read(len(unread)) }})
+		}
+		p.choose("Your answer:", actions)
+	}
+}
+
+// answers are the ways to answer for items, numbered alike for every finding.
+func (p *prompter) answers(items ...int) []action {
+	var actions []action
+	for _, choice := range card.Choices() {
+		switch {
+		case choice == findings.SendBack && p.opts.NoSendBack:
+		case choice == findings.Accept:
+			actions = append(actions, action{p.card.Label(choice), func() { p.accept(items) }})
+		default:
+			actions = append(actions, action{p.card.Label(choice), func() { p.fillIn(choice, items) }})
+		}
+	}
+	return append(actions, action{"Accept with a scope and a reason", func() { p.fillIn(findings.Accept, items) }})
+}
+
+func (p *prompter) shortcuts(n int) []action {
+	var actions []action
+	if open := p.card.Unanswered(); len(open) > 1 {
+		actions = append(actions, action{fmt.Sprintf("Accept the rest (%d findings)", len(open)), func() { p.accept(open) }})
+	}
+	if alike := sameRule(p.card, n); len(alike) > 1 {
+		actions = append(actions, action{fmt.Sprintf("Answer all %d under this rule together", len(alike)), func() {
+			for _, n := range alike {
+				p.say("  %s", p.card.Items[n].Title())
+			}
+			p.choose("Your answer for all of these:", append(p.answers(alike...), action{"Go back", func() {}}))
+		}})
+	}
+	return actions
+}
+
+func (p *prompter) accept(items []int) {
+	p.card = p.card.With(findings.Reply{Choice: findings.Accept}, items...)
+}
+
+func (p *prompter) fillIn(choice findings.Choice, items []int) {
+	reply := findings.Reply{Choice: choice}
+	for _, b := range blanks(&reply, suggestedOwner(p.card, items)) {
+		if p.ask(huh.NewInput().Title(b.label + " (" + b.hint + "):").Value(b.value)); p.in.ended {
+			return
+		}
+	}
+	p.card = p.card.With(reply, items...)
+}
+
+// confirm reads out the last step, and reports whether the person takes it.
+func (p *prompter) confirm() (finished bool) {
+	end := endingOf(p.card, p.opts)
+	p.say("\n%s", end.lead)
+	for _, line := range end.lines {
+		p.say("  %s", line.text)
+	}
+	p.choose("What now?", []action{
+		{strings.ToUpper(end.verb[:1]) + end.verb[1:], func() { finished = true }},
+		{"Change an answer", p.reopen},
+		{"Leave, keeping the answers", func() { p.in.ended = true }},
+	})
+	return finished
+}
+
+func (p *prompter) reopen() {
+	var actions []action
+	for n, item := range p.card.Items {
+		actions = append(actions, action{item.Title() + ", " + card.Describe(item.Reply), func() { p.card = p.card.With(findings.Reply{}, n) }})
+	}
+	p.choose("Which one?", actions)
+}
+
+// choose does the action whose number the person types. There is no default, so a stray Enter asks again.
+func (p *prompter) choose(title string, actions []action) {
+	options := make([]huh.Option[int], len(actions))
+	for i, a := range actions {
+		options[i] = huh.NewOption(a.label, i)
+	}
+	field := huh.NewSelect[int]()
+	field.WithTheme(p.theme)
+	if p.ask(field.Title(title).Options(options...)); !p.in.ended {
+		actions[field.GetValue().(int)].do()
+	}
+}
+
+func (p *prompter) ask(field huh.Field) {
+	_ = field.WithTheme(p.theme).RunAccessible(p.opts.Out, p.in) // only a password field can fail
+}
+
+// lineReader stands between huh's prompts and their input. Each prompt buffers
+// what it reads, so it gets a byte at a time and never the next one's line. And
+// a prompt cannot report the end of input, so from then on it gets a line that
+// every prompt takes, and ended tells the caller to throw that answer away.
+type lineReader struct {
+	source io.Reader
+	length int // of the line so far
+	ended  bool
+}
+
+// maxLine is more than a terminal lets anyone type, and less than huh's prompts can hold.
+const maxLine = 32 << 10
+
+func (r *lineReader) Read(buffer []byte) (int, error) {
+	if r.ended {
+		return copy(buffer, "\n1\n"), nil
+	}
+	_, err := io.ReadFull(r.source, buffer[:1])
+	if r.length++; buffer[0] == '\n' {
+		r.length = 0
+	}
+	if r.ended = err != nil || r.length > maxLine; r.ended {
+		return copy(buffer, "1\n"), nil
+	}
+	return 1, nil
+}
