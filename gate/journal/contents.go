@@ -1,0 +1,154 @@
+package journal
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// withoutContents returns a command less the text that it would put in files.
+func withoutContents(command string) string { return withoutPrinted(withoutHeredocs(command)) }
+
+// withoutHeredocs empties every here-document but those that are code for a
+// shell or a database. It goes by lines, not by syntax, so that it also finds
+// those in quoted commands and in lines that do not parse.
+func withoutHeredocs(text string) string {
+	if !strings.Contains(text, "<<") {
+		return text
+	}
+	var out strings.Builder
+	var open []string // the delimiters still to come
+	marked := false
+	for line := range strings.Lines(text) {
+		switch {
+		case len(open) == 0:
+			if !feedsInterpreter(line) {
+				open = delimiters(line)
+			}
+		case closes(line, open[0]):
+			open, marked = open[1:], false
+		case marked:
+			continue
+		default:
+			line, marked = Omitted+"\n", true
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// delimiters returns the words that end the here-documents which a line opens.
+func delimiters(line string) []string {
+	var words []string
+	for {
+		before, after, found := strings.Cut(line, "<<")
+		if !found {
+			return words
+		}
+		line = strings.TrimLeft(after, "<")
+		word := strings.TrimLeft(strings.TrimPrefix(after, "-"), " \t'\"\\")
+		if end := strings.IndexAny(word, " \t\r\n'\"\\;&|<>()"); end >= 0 {
+			word = word[:end]
+		}
+		if arithmetic := strings.LastIndex(before, "((") > strings.LastIndex(before, "))"); word != "" && !arithmetic {
+			words = append(words, word)
+		}
+	}
+}
+
+func closes(line, delimiter string) bool {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), delimiter)
+	return ok && (strings.TrimRight(rest, "\r\n") == "" || strings.IndexByte(`'")`, rest[0]) >= 0)
+}
+
+// feedsInterpreter reports whether the one here-document that a line opens is code that the gate reads.
+func feedsInterpreter(line string) bool {
+	before, after, found := strings.Cut(line, "<<")
+	if !found || strings.Contains(after, "<<") {
+		return false
+	}
+	command := before[strings.LastIndexAny(before, ";&|(")+1:]
+	if _, piped, ok := strings.Cut(after, "|"); ok && strings.TrimSpace(command) == "cat" {
+		command = piped[:strings.IndexAny(piped+";", ";&|")]
+	}
+	words := strings.Fields(command)
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(interpreters, path.Base(word)) }) &&
+		!strings.ContainsAny(command, ">") && !strings.Contains(command, "cat ") && !strings.Contains(command, "tee ")
+}
+
+var interpreters = []string{"sh", "bash", "zsh", "dash", "ssh", "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb"}
+
+// withoutPrinted empties the echo, printf and here-strings whose output goes to a file.
+func withoutPrinted(line string) string {
+	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
+	if !prints || !strings.Contains(line, ">") && !strings.Contains(line, "tee") {
+		return line
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return line
+	}
+	var out strings.Builder
+	var done, savedUntil uint
+	replace := func(start, end uint, text string) {
+		if start >= done {
+			out.WriteString(line[done:start] + text)
+			done = end
+		}
+	}
+	omit := func(first, last *syntax.Word) {
+		if start := first.Pos().Offset(); start < savedUntil {
+			replace(start, last.End().Offset(), "'"+Omitted+"'")
+		}
+	}
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			if saves(node) {
+				savedUntil = max(savedUntil, node.End().Offset())
+			}
+		case *syntax.CallExpr:
+			if len(node.Args) > 1 && (node.Args[0].Lit() == "echo" || node.Args[0].Lit() == "printf") {
+				omit(node.Args[1], node.Args[len(node.Args)-1])
+			} else if start, end, ok := quotedCommand(node); ok {
+				replace(start, end, withoutPrinted(line[start:end]))
+			}
+		case *syntax.Redirect:
+			if node.Op == syntax.WordHdoc {
+				omit(node.Word, node.Word)
+			}
+		}
+	}
+	return out.String() + line[done:]
+}
+
+// quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.
+func quotedCommand(call *syntax.CallExpr) (start, end uint, ok bool) {
+	if !slices.ContainsFunc(call.Args, func(arg *syntax.Word) bool { return slices.Contains(interpreters, arg.Lit()) }) {
+		return 0, 0, false
+	}
+	last := call.Args[len(call.Args)-1].Parts[0]
+	switch last.(type) {
+	case *syntax.SglQuoted, *syntax.DblQuoted:
+		return last.Pos().Offset() + 1, last.End().Offset() - 1, true
+	}
+	return 0, 0, false
+}
+
+// saves reports whether a statement's standard output ends up in a file.
+func saves(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		return cmd.Op == syntax.Pipe && saves(cmd.Y)
+	case *syntax.CallExpr:
+		if slices.ContainsFunc(cmd.Args, func(arg *syntax.Word) bool { return arg.Lit() == "tee" }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
+		output := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob || r.Op == syntax.RdrAll || r.Op == syntax.AppAll
+		return output && (r.N == nil || r.N.Value == "1") && !strings.HasPrefix(r.Word.Lit(), "/dev/")
+	})
+}

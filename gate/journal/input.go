@@ -1,0 +1,122 @@
+package journal
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/findings/redact"
+	"gitvow/gate/call"
+)
+
+// Omitted stands where the log has left something out.
+const Omitted = "[omitted]"
+
+// commandKey is the argument of a shell tool that Entry.Command holds.
+const commandKey = "command"
+
+// Limits on what is kept of a tool's arguments.
+const (
+	inputMax    = 4 << 10
+	argumentMax = 256
+	codeMax     = 2 << 10 // for an argument that an analyzer reads
+	depthMax    = 6
+)
+
+// keptInput returns what the log keeps of a call's arguments, and whether that is less than all.
+func keptInput(c call.Call) (input call.JSON, omitted bool) {
+	k := keeper{kind: c.Kind}
+	if root := gjson.Parse(string(c.Input)); root.IsObject() {
+		k.container("", root, 0)
+	} else {
+		k.omitted = root.Exists()
+	}
+	if len(k.out) <= len("{}") {
+		return "", k.omitted
+	}
+	return call.JSON(k.out), k.omitted
+}
+
+type keeper struct {
+	kind    call.Kind
+	out     []byte
+	omitted bool
+}
+
+// container copies an object or array. The items of an array go by the array's name.
+func (k *keeper) container(name string, value gjson.Result, depth int) {
+	brackets := "[]"
+	if value.IsObject() {
+		brackets = "{}"
+	}
+	k.out = append(k.out, brackets[0])
+	empty := len(k.out)
+	for key, item := range value.ForEach {
+		if depth == 0 && k.kind == call.Shell && key.Str == commandKey {
+			continue
+		}
+		if len(k.out) > inputMax || len(key.Str) > argumentMax {
+			k.omitted = true
+			break
+		}
+		if len(k.out) > empty {
+			k.out = append(k.out, ',')
+		}
+		if value.IsObject() {
+			name = key.Str
+			k.out = append(gjson.AppendJSONString(k.out, redact.Text(name)), ':')
+		}
+		// A pair such as {"name": "API_KEY", "value": ...} names its secret in a sibling.
+		k.value(name, item, depth+1, name == "value" && redact.SecretName(value.Get("name").Str+value.Get("key").Str))
+	}
+	k.out = append(k.out, brackets[1])
+}
+
+func (k *keeper) value(name string, value gjson.Result, depth int, secret bool) {
+	switch {
+	case secret || redact.SecretName(name) && !value.IsBool():
+		k.replace(redact.Mark)
+	case holdsContents(name) || depth > depthMax:
+		k.replace(Omitted)
+	case value.Type == gjson.JSON:
+		k.container(name, value, depth)
+	case value.Type != gjson.String && len(value.Raw) <= argumentMax:
+		k.out = append(k.out, value.Raw...)
+	case value.Type != gjson.String || !k.keeps(name, value.Str):
+		k.replace(Omitted)
+	default:
+		text := redact.Text(withoutContents(value.Str))
+		k.omitted = k.omitted || text != value.Str
+		k.out = gjson.AppendJSONString(k.out, text)
+	}
+}
+
+func (k *keeper) replace(mark string) {
+	k.out, k.omitted = gjson.AppendJSONString(k.out, mark), true
+}
+
+// keeps reports whether a text argument is a name or a piece of code, as opposed to a document.
+func (k *keeper) keeps(name, text string) bool {
+	name = strings.ToLower(name)
+	switch {
+	case k.kind == call.Question:
+		return false
+	case k.kind == call.Edit:
+		return strings.HasSuffix(name, "path") && len(text) <= nameMax
+	case slices.Contains(codeNames, name):
+		return len(text) <= codeMax
+	}
+	return len(text) <= argumentMax && !strings.Contains(text, "\n")
+}
+
+func holdsContents(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(contentEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) &&
+		!strings.HasSuffix(name, "context")
+}
+
+var (
+	codeNames      = []string{"sql", "query", "queries", "statement", "statements", "command", "commands", "cmd"}
+	contentEndings = []string{"content", "contents", "text", "body", "data", "blob", "patch", "diff", "edits", "_string", "_str", "base64"}
+)
