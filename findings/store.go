@@ -3,8 +3,10 @@ package findings
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"gitvow/findings/disk"
 	"gitvow/gitx"
@@ -25,11 +27,22 @@ func (s Store) open() disk.Table[Finding] {
 	return disk.Table[Finding]{Dir: filepath.Join(s.Dir, "findings")}
 }
 
+func (s Store) closed() disk.Table[Finding] {
+	return disk.Table[Finding]{Dir: filepath.Join(s.Dir, "closed")}
+}
+
 // Record keeps findings open. One that is open already stays as it was first raised.
 func (s Store) Record(found ...Finding) error {
+	if len(found) == 0 {
+		return nil
+	}
+	now := time.Now().UTC()
 	return disk.Locked(s.Dir, func() error {
 		var problems []error
 		for _, finding := range found {
+			if finding.Raised.IsZero() {
+				finding.Raised = now
+			}
 			if file := s.open().At(finding.Text); !file.Exists() {
 				problems = append(problems, file.Save(finding))
 			}
@@ -50,12 +63,30 @@ func (s Store) Open() ([]Finding, error) {
 	return found, err
 }
 
-// Close forgets the findings with these texts.
-func (s Store) Close(texts ...string) error {
+// Close sets aside the open findings with these texts, in case their commit is undone.
+func (s Store) Close(texts ...string) error { return s.move(s.open(), s.closed(), texts) }
+
+// Reopen undoes Close. It passes over a text that was never closed or is open again.
+func (s Store) Reopen(texts ...string) error {
+	return s.move(s.closed(), s.open(), slices.DeleteFunc(slices.Clone(texts), s.IsOpen))
+}
+
+// HasClosed reports whether Reopen could have anything to do.
+func (s Store) HasClosed() bool {
+	_, err := os.Lstat(s.closed().Dir)
+	return err == nil
+}
+
+func (s Store) move(from, to disk.Table[Finding], texts []string) error {
+	if len(texts) == 0 {
+		return nil
+	}
 	return disk.Locked(s.Dir, func() error {
 		var problems []error
 		for _, text := range texts {
-			problems = append(problems, s.open().At(text).Delete())
+			if file := from.At(text); file.Exists() {
+				problems = append(problems, disk.InDir(to.Dir, func() error { return os.Rename(file.Path, to.At(text).Path) }))
+			}
 		}
 		return errors.Join(problems...)
 	})
@@ -75,4 +106,25 @@ func (s Store) Touch(paths ...string) error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// Touched returns the paths given to Touch, in no useful order.
+func (s Store) Touched() ([]string, error) { return s.touched().All() }
+
+// Untouch undoes Touch.
+func (s Store) Untouch(paths ...string) error {
+	var problems []error
+	for _, path := range paths {
+		problems = append(problems, s.touched().At(path).Delete())
+	}
+	return errors.Join(problems...)
+}
+
+// Prune forgets the answers and closed findings that are older than Retention.
+func (s Store) Prune(now time.Time) error {
+	before := now.Add(-Retention)
+	return errors.Join(
+		disk.Locked(s.Dir, func() error { return s.closed().Expire(before) }),
+		disk.Locked(s.SharedDir, func() error { return s.answers().Expire(before) }),
+	)
 }

@@ -14,3 +14,11 @@ const (
 
 // Events lists them in the order in which git runs them.
 var Events = []Event{PrepareCommitMsg, CommitMsg, PostCommit}
+
+// Pending is a folder below a worktree's git directory. It exists only while
+// the hooks that are Skippable have work, so a shell can test for it and save
+// starting gitvow.
+const Pending = "gitvow/drafts"
+
+// Skippable reports whether the hook does nothing unless Pending exists.
+func (e Event) Skippable() bool { return e != PrepareCommitMsg }
