@@ -15,6 +15,19 @@ type Record struct {
 	Entries  []Entry  // in the message's order
 	// Strays are the seal lines that are malformed or name no decision in the message.
 	Strays []Span
+
+	newestFirst bool
+}
+
+// NewestFirst returns the entries from the latest answer to the earliest. Most
+// messages list them the other way round, but "git merge --squash" quotes its newest commit first.
+func (r Record) NewestFirst() []Entry {
+	if r.newestFirst || len(r.Entries) < 2 {
+		return r.Entries
+	}
+	entries := slices.Clone(r.Entries)
+	slices.Reverse(entries)
+	return entries
 }
 
 // Entry is one decision. A decision line that several seals name is one entry for each.
@@ -52,6 +65,7 @@ func Parse(message string) Record {
 		p.read(i)
 	}
 	p.pair()
+	p.record.newestFirst = strings.Contains(message, "\ncommit ") && strings.Contains(message, "\nAuthor: ")
 	return p.record
 }
 
