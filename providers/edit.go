@@ -12,8 +12,12 @@ import (
 // AskEdit asks about an edit that is not on disk yet: tool is about to replace
 // oldText with newText in the file at relPath. Each Failure calls for a confirm.
 func (p Panel) AskEdit(ctx context.Context, tool, relPath, oldText, newText string) ([]findings.Finding, []Failure) {
+	if len(p.Providers) == 0 {
+		return nil, nil
+	}
 	added, removed := RouteChanges(oldText, newText)
-	if !p.takes(GateBearing) && !(len(added) > 0 && p.takes(RouteGate)) && !(len(removed) > 0 && p.takes(RouteCallers)) {
+	asked := p.takes(GateBearing) || len(added) > 0 && p.takes(RouteGate) || len(removed) > 0 && p.takes(RouteCallers)
+	if !asked {
 		return nil, nil
 	}
 	deadline := cmp.Or(p.Deadline, DefaultDeadline)

@@ -1,7 +1,6 @@
 package providers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -137,56 +136,43 @@ func (p Panel) work(ctx context.Context, j *job) {
 	if ctx.Err() != nil || j.member.givenUp.Load() {
 		return
 	}
-	exchange, result := p.put(ctx, j.member.Provider, j.query)
-	switch {
+	switch result := p.put(ctx, j.member.Provider, j.query); {
 	case result.err == nil:
-		j.response, j.answered = exchange.Response, true
+		j.response, j.answered = result.response, true
 		_ = record.Save(j.response) // see cacheOf
 	case !errors.Is(result.err, errOutOfTime):
-		j.failure = exchange.Failure
+		j.failure = &Failure{
+			Provider: j.member.Name,
+			Reason:   fmt.Sprintf("provider %s, asked %s, %v", plain.Line(j.member.Name), j.query, result.err),
+			Stderr:   stderrLines(result.stderr),
+		}
 		if result.hopeless {
 			j.member.givenUp.Store(true)
 		}
 	}
 }
 
-// Exchange is one question put to one provider.
-type Exchange struct {
-	Provider string
-	Request  Request
-	Output   string   // what it printed, as a short line of text
-	Stderr   []string // likewise, line by line
-	Response Response
-	Failure  *Failure // nil if Response was understood
-	Took     time.Duration
+// attempt is one run of a provider.
+type attempt struct {
+	outcome
+	request  Request
+	response Response
+	took     time.Duration
 }
 
-// put runs a provider once.
-func (p Panel) put(ctx context.Context, provider Provider, q query) (Exchange, outcome) {
-	exchange := Exchange{Provider: provider.Name, Request: Request{
-		Protocol: Protocol, Question: q.question, Subject: q.subject, Repo: p.Repo.Root, Path: q.path, Tool: q.tool,
-	}}
-	var result outcome
-	completeErr := q.complete(&exchange.Request)
-	stdin, encodeErr := jsonLine(exchange.Request)
-	if err := cmp.Or(completeErr, encodeErr); errors.Is(err, errOutOfTime) {
-		result.err = err
-	} else if err != nil {
-		result.err = errors.New("could not be given the change: " + excerpt(err.Error()))
-	} else {
-		start := time.Now()
-		result = process{provider.Command, p.Repo.Root, stdin, provider.timeout()}.run(ctx, func(stdout string) (err error) {
-			exchange.Response, err = parseResponse(q.question, stdout)
-			return err
-		})
-		exchange.Took = time.Since(start)
-	}
-	if result.err != nil {
-		exchange.Failure = &Failure{
-			Provider: provider.Name,
-			Reason:   fmt.Sprintf("provider %s, asked %s, %v", plain.Line(provider.Name), q, result.err),
-			Stderr:   stderrLines(result.stderr),
+func (p Panel) put(ctx context.Context, provider Provider, q query) (a attempt) {
+	a.request = Request{Protocol: Protocol, Question: q.question, Subject: q.subject, Repo: p.Repo.Root, Path: q.path, Tool: q.tool}
+	if a.err = q.complete(&a.request); a.err != nil {
+		if !errors.Is(a.err, errOutOfTime) {
+			a.err = errors.New("could not be given the change: " + excerpt(a.err.Error()))
 		}
+		return a
 	}
-	return exchange, result
+	start := time.Now()
+	a.outcome = process{provider.Command, p.Repo.Root, a.request.String() + "\n", provider.timeout()}.run(ctx, func(stdout string) (err error) {
+		a.response, err = parseResponse(q.question, stdout)
+		return err
+	})
+	a.took = time.Since(start)
+	return a
 }

@@ -1,7 +1,6 @@
 package providers
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +28,7 @@ var errOutOfTime = errors.New("ran out of time")
 type process struct {
 	command []string
 	dir     string
-	stdin   []byte
+	stdin   string
 	timeout time.Duration
 }
 
@@ -56,7 +55,7 @@ func (p process) run(ctx context.Context, read func(stdout string) error) outcom
 	stdout := &capture{name: "stdout", keep: maxStdout, limit: maxStdout, abort: abort}
 	stderr := &capture{name: "stderr", keep: keptStderr, limit: maxStderr, abort: abort}
 	cmd := exec.CommandContext(ctx, locate(p.command[0], p.dir), p.command[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.dir, bytes.NewReader(p.stdin), stdout, stderr
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = p.dir, strings.NewReader(p.stdin), stdout, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = ownGroup(), pipeGrace
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }
 	if err := cmd.Start(); err != nil {

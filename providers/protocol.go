@@ -1,7 +1,6 @@
 package providers
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,6 +22,12 @@ type Request struct {
 	Tool     string   `json:"tool_name"`
 	Copies
 	Changes []ChangedFile `json:"changes,omitempty"` // ReviewChange only
+}
+
+// String returns the request as it is sent, less the final newline.
+func (r Request) String() string {
+	line, _ := jsonLine(r) // strings and numbers always encode
+	return strings.TrimSuffix(line, "\n")
 }
 
 // Copies names files that hold the two sides of a change. The working copy is
@@ -77,12 +82,12 @@ type Remark struct {
 }
 
 // jsonLine encodes value on one line, leaving "<" and "&" as a script's sed expects them.
-func jsonLine[T any](value T) ([]byte, error) {
-	var line bytes.Buffer
+func jsonLine[T any](value T) (string, error) {
+	var line strings.Builder
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
-	return line.Bytes(), err
+	return line.String(), err
 }
 
 // parseResponse reads a provider's output. Its errors continue a sentence that starts with the provider.

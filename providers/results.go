@@ -149,8 +149,8 @@ func (u *unasked) findings() []findings.Finding {
 	finding := findings.Unchecked("unasked provider questions")
 	finding.Rule, finding.Reason, finding.Evidence = "providers", u.reason(), u.items
 	if len(u.items) > maxEvidence {
-		const shown = maxEvidence - 1
-		finding.Evidence = append(u.items[:shown:shown], fmt.Sprintf("and %d more", len(u.items)-shown))
+		const listed = maxEvidence - 1
+		finding.Evidence = slices.Concat(u.items[:listed], []string{fmt.Sprintf("and %d more", len(u.items)-listed)})
 	}
 	return []findings.Finding{finding}
 }

@@ -65,7 +65,7 @@ func TestResponseSchemaAgreesWithTheParser(t *testing.T) {
 			if schemaErr := validate(output); (err == nil) != (schemaErr == nil) {
 				t.Errorf("%s: the parser says %v, and the schema %v", output, err, schemaErr)
 			}
-			if printed, _ := jsonLine(response); validate(string(printed)) != nil {
+			if printed, _ := jsonLine(response); validate(printed) != nil {
 				t.Errorf("a shipped provider would print %s", printed)
 			}
 		}

@@ -37,11 +37,11 @@ func FuzzSplit(f *testing.F) {
 		if err != nil {
 			return
 		}
-		var quoted string
+		var quoted []string
 		for _, word := range words {
-			quoted += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
 		}
-		if again, err := Split(quoted); err != nil || !slices.Equal(again, words) {
+		if again, err := Split(strings.Join(quoted, " ")); err != nil || !slices.Equal(again, words) {
 			t.Errorf("%q, quoted again, splits into %q, %v", words, again, err)
 		}
 	})

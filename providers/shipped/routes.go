@@ -1,6 +1,7 @@
 package shipped
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -24,8 +25,11 @@ func (r Routes) Answer(request providers.Request) (providers.Response, error) {
 	if request.Question == providers.ReviewChange {
 		return r.review(request.Changes)
 	}
-	if request.Question == providers.GateBearing || request.Copies == (providers.Copies{}) {
+	if request.Question == providers.GateBearing {
 		return providers.Response{Answer: providers.Unknown}, nil
+	}
+	if request.Copies == (providers.Copies{}) {
+		return providers.Response{Answer: providers.Unknown, Evidence: []string{"the request names no file to look in"}}, nil
 	}
 	if !isServerCode(request.Path) {
 		return providers.Response{Answer: providers.No}, nil
@@ -74,7 +78,7 @@ func (r Routes) review(changes []providers.ChangedFile) (providers.Response, err
 		for _, d := range open {
 			if _, asked := slices.BinarySearch(added, d.route); !asked && !wasOpen[d.identity()] {
 				remarks = append(remarks, providers.Remark{
-					Path: file.Path, Line: d.line, Title: "unguarded route " + d.route,
+					Path: file.Path, Line: d.line, Title: "unguarded route " + cmp.Or(d.route, "/"),
 					Evidence: []string{"no authorization filter: " + d.text},
 				})
 			}
