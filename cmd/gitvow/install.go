@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/card/style"
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/install"
+	"gitvow/findings/plain"
+	"gitvow/gate/call"
+	"gitvow/gitx"
+)
+
+func init() { register(sectionSetup, newInstall) }
+
+func newInstall() *cobra.Command {
+	var (
+		target installTarget
+		yes    bool
+	)
+	cmd := &cobra.Command{
+		Use:   "install [repo]",
+		Short: "Set up the agents' hooks and the git hooks",
+		Long: `Set up gitvow in one repository or, with --user, in every repository that an
+agent works in. It finds the agents on this machine unless --agent names them.
+
+Everything else in your settings and git hooks stays as it is, and it asks before
+it changes a tracked or shared file. Run it again after moving gitvow.`,
+		Example: `  gitvow install                 this repository
+  gitvow install --user          every repository
+  gitvow install --agent codex   one agent`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			repo, options, err := target.resolve(args)
+			if err != nil {
+				return err
+			}
+			if options.Program.Temporary() {
+				return errors.New("this gitvow was built by 'go run', which deletes it again, so its hooks would soon be dead.\n" +
+					"Run 'go install ./cmd/...' and then 'gitvow install'")
+			}
+			options.Consent = consent(cmd, yes)
+			var report install.Report
+			if repo == nil {
+				report, err = install.User(options)
+			} else {
+				report, err = install.Repository(repo, options)
+			}
+			if err = cmp.Or(err, printReport(cmd.OutOrStdout(), report)); err == nil {
+				fmt.Fprintf(cmd.OutOrStdout(), "\nInstalled. %s proves that the hooks block.\n", style.For(cmd.OutOrStdout()).Accent.Render("gitvow status"))
+			}
+			return err
+		},
+	}
+	target.addFlags(cmd)
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "agree to every change that needs consent")
+	return cmd
+}
+
+// installTarget is the flags that install and uninstall share.
+type installTarget struct {
+	user   bool
+	agents []string
+}
+
+func (t *installTarget) addFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&t.user, "user", false, "for all of your repositories")
+	cmd.Flags().StringSliceVar(&t.agents, "agent", nil, "only this `agent`: "+strings.Join(install.Agents(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(install.Agents(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// resolve returns the repository to work on, or nil for the user.
+func (t *installTarget) resolve(args []string) (repo *gitx.Repo, options install.Options, err error) {
+	for _, name := range t.agents {
+		if !slices.Contains(install.Agents(), name) {
+			return nil, options, fmt.Errorf("unknown agent %q; choose from %s", name, strings.Join(install.Agents(), ", "))
+		}
+		options.Agents = append(options.Agents, call.Agent(name))
+	}
+	if options.Home, err = os.UserHomeDir(); err != nil {
+		return nil, options, err
+	}
+	if options.Program, err = install.Running(); err != nil {
+		return nil, options, err
+	}
+	switch {
+	case t.user && len(args) > 0:
+		err = usageError("--user covers every repository, so name none")
+	case !t.user:
+		repo, err = namedRepo(cmp.Or(args...))
+	}
+	return repo, options, err
+}
+
+// namedRepo returns the repository that holds path, which is empty for this folder.
+func namedRepo(path string) (*gitx.Repo, error) {
+	dir, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		return nil, err
+	}
+	repo, err := gitx.Find(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s is %w; name one, or use --user for all of them", dir, err)
+	}
+	return repo, nil
+}
+
+// consent returns the way to ask the person, or nil. An agent cannot agree for them.
+func consent(cmd *cobra.Command, yes bool) func(situation, question string) bool {
+	if _, isAgent := agents.InShell(os.Getenv); isAgent || !yes && !isTerminal(os.Stdin) {
+		return nil
+	}
+	answers, palette := bufio.NewReader(os.Stdin), style.For(cmd.ErrOrStderr())
+	return func(situation, question string) bool {
+		if yes {
+			return true
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s.\n%s [y/N] ", plain.Line(situation), palette.Strong.Render(plain.Line(question)))
+		answer, _ := answers.ReadString('\n') // no answer is no
+		fmt.Fprintln(cmd.ErrOrStderr())
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	}
+}
+
+// printReport prints each check with its fix, and returns exitFailed if one failed.
+func printReport(out io.Writer, report install.Report) error {
+	palette := style.For(out)
+	marks := map[install.State]string{
+		install.OK:   palette.Good.Render("✓"),
+		install.Warn: palette.Warn.Render("!"),
+		install.Fail: palette.Bad.Render("✗"),
+	}
+	for _, check := range report {
+		fmt.Fprintln(out, marks[check.State], strings.ReplaceAll(plain.Text(check.What), "\n", "\n  "))
+		if check.Fix != "" {
+			fmt.Fprintln(out, " ", palette.Accent.Render("→"), plain.Line(check.Fix))
+		}
+	}
+	if report.Has(install.Fail) {
+		return exitFailed
+	}
+	return nil
+}

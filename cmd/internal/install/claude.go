@@ -1,0 +1,57 @@
+package install
+
+import (
+	"path/filepath"
+
+	"gitvow/gate/call"
+)
+
+var claude = client{
+	agent:          call.Claude,
+	title:          "Claude Code",
+	folderVariable: "CLAUDE_CONFIG_DIR",
+	userFile:       "settings.json",
+	repoFile:       ".claude/settings.local.json",
+	otherRepoFiles: []string{".claude/settings.json"},
+	shellVariables: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
+	events: []event{
+		{name: "PreToolUse", gates: true, matcher: "*", timeout: callTimeout},
+		{name: "PostToolUse", matcher: "*", timeout: callTimeout},
+		{name: "PostToolUseFailure", matcher: "*", timeout: callTimeout},
+		{name: "PermissionRequest", matcher: "*", timeout: holdTimeout},
+		{name: "SessionStart", timeout: callTimeout},
+		{name: "UserPromptSubmit", timeout: callTimeout},
+		{name: "Stop", timeout: callTimeout},
+		{name: "SessionEnd"}, // a timeout here would let the hook hold up the client's exit
+		{name: "ConfigChange", timeout: callTimeout},
+	},
+	handler: claudeHandler,
+	switches: []offSwitch{{
+		userFiles: []string{"settings.json"},
+		repoFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
+		key:       "disableAllHooks", off: "true",
+	}},
+	probe:    `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
+	decision: "hookSpecificOutput.permissionDecision",
+}
+
+// claudeHandler uses the exec form, which starts no shell, wherever an older
+// client that ignores args and gives command to sh would run the same program.
+func claudeHandler(p Program, e event) handler {
+	h := handler{Type: "command", Timeout: seconds(e.timeout)}
+	if e.gates {
+		h.OnFailure = "block"
+	}
+	bare := p.word() == filepath.ToSlash(string(p)) && (p.name() == fullName || p.name() == smallName)
+	switch {
+	case e.name == "SessionStart": // only a shell can tell the person what to do about a missing program
+		h.Command = guarded(p, e, complainOnStderr)
+	case bare:
+		h.Command, h.Args = p.word(), p.hookArgs(e.name)
+	case e.gates:
+		h.Command = guarded(p, e, complainOnStderr)
+	default:
+		h.Command = hookLine(p, e.name) + " " + marker
+	}
+	return h
+}

@@ -1,0 +1,175 @@
+// Package install sets up the hooks through which agents and git run gitvow,
+// keeps them working, proves that they do, and removes them.
+//
+// It changes only its own part of anyone's file, and can be run any number of
+// times. No tracked or shared file changes without consent, or ever holds a path
+// of this machine. Uninstalling gives back each file as it was, byte for byte if
+// nothing else has changed it.
+package install
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gitvow/findings/disk"
+	"gitvow/gate/call"
+	"gitvow/gitx"
+)
+
+// Options say what to install or remove.
+type Options struct {
+	Home    string
+	Program Program      // the gitvow to register; see Running
+	Agents  []call.Agent // none means those found on this machine, or all when uninstalling
+	// Consent asks the person a yes-or-no question about a situation. Nil means that nobody can be asked.
+	Consent func(situation, question string) bool
+}
+
+// run is one install or uninstall.
+type run struct {
+	Options
+	here   *gitx.Repo // paths are shown from here; nil for the user's install
+	report Report
+}
+
+// start does a run under a lock, since several sessions may heal one repository at once.
+func start(options Options, here *gitx.Repo, do func(*run) error) (Report, error) {
+	r := &run{Options: options, here: here}
+	err := disk.Locked(r.stateDir(), func() error { return do(r) })
+	return r.report, err
+}
+
+func (r *run) stateDir() string { return filepath.Join(disk.UserDir(r.Home), "install") }
+
+func (r *run) shown(path string) string { return shown(path, r.Home, r.here) }
+
+// ask returns a problem unless the person agrees.
+func (r *run) ask(situation, question string) error {
+	if r.Consent != nil && r.Consent(situation, question) {
+		return nil
+	}
+	return problem{situation + ", and changing that needs consent", "A person must run 'gitvow install' in a terminal, or with --yes."}
+}
+
+// failed reports a step's error, if it has one, so that the other steps can go on.
+func (r *Report) failed(subject string, err error) bool {
+	if known, ok := errors.AsType[problem](err); ok {
+		r.Add(Fail, known.fix, "%s: %s", subject, known.what)
+	} else if err != nil {
+		r.Add(Fail, "Put that right, and try again.", "%s: %v", subject, err)
+	}
+	return err != nil
+}
+
+// Repository installs the agents' hooks and the git hooks in one repository.
+// A step that fails is in the report; an error means that nothing was installed.
+func Repository(repo *gitx.Repo, options Options) (Report, error) {
+	return start(options, repo, func(r *run) error {
+		if err := r.replacePython(repo); err != nil {
+			return err
+		}
+		for _, c := range chosen(r.Agents, r.Home) {
+			r.report.failed(c.title, r.installInRepo(c, repo))
+		}
+		if !r.report.failed("Git", r.installGit(repo)) {
+			r.report.Add(OK, "", "Git: commits run gitvow's hooks")
+		}
+		for _, submodule := range repo.Submodules() {
+			r.report.failed("Git in "+r.shown(submodule.Root), r.installGit(submodule))
+		}
+		return nil
+	})
+}
+
+func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
+	if err := r.remember(repo, func(agents []call.Agent) []call.Agent {
+		return slices.Compact(slices.Sorted(slices.Values(append(agents, c.agent))))
+	}); err != nil {
+		return err
+	}
+	paths := c.repoPaths(repo, r.Home)
+	if len(paths) == 0 || r.installedForUser(c) {
+		return r.installForUser(c)
+	}
+	// Hooks that the team has committed serve as they are, and must not fire twice.
+	path := paths[0]
+	for _, other := range paths {
+		if handlers, _ := c.registeredIn(other, handler.ours); len(handlers) > 0 {
+			path = other
+		}
+	}
+	program := r.Program.fastest()
+	if tracked, err := repo.Tracks(gitx.Resolve(path)); err != nil {
+		return err
+	} else if tracked {
+		if program = fullName; !program.is(r.Program) {
+			return problem{
+				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not", r.shown(path)),
+				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.agent),
+			}
+		}
+	}
+	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.title+" here needs gitvow")
+	if err == nil {
+		r.installed(c, path, changed)
+	}
+	return err
+}
+
+// User installs the agents' hooks for every repository. Each gets its git hooks from Ensure.
+func User(options Options) (Report, error) {
+	return start(options, nil, func(r *run) error {
+		if err := r.replacePython(nil); err != nil {
+			return err
+		}
+		for _, c := range chosen(r.Agents, r.Home) {
+			r.report.failed(c.title, r.installForUser(c))
+		}
+		git := gitx.Outside(r.Home)
+		if dir := git.GlobalHooksDir(); dir != "" && !git.RunsConfigHooks() && r.report.failed("Git", r.installShared(dir)) {
+			return nil
+		}
+		// After a move or an upgrade, this mends every repository without waiting for an agent.
+		for _, repo := range r.known() {
+			if config, err := readGitConfig(repo.Repo); err == nil && config.program() != "" {
+				r.report.failed("Git in "+r.shown(repo.Root), config.write(repo.Repo, r.Program))
+			}
+		}
+		r.report.Add(OK, "", "Git: each repository gets its hooks when an agent first works there")
+		return nil
+	})
+}
+
+// installForUser also takes the client's hooks out of single repositories, where they would fire twice.
+func (r *run) installForUser(c *client) error {
+	path := c.userPath(r.Home)
+	changed, err := r.apply(c.settingsEdit(path, r.Program.fastest()))
+	if err != nil {
+		return err
+	}
+	r.installed(c, path, changed)
+	for _, repo := range r.known() {
+		if slices.Contains(repo.agents, c.agent) {
+			_, err := r.uninstallFromRepo(c, repo.Repo)
+			r.report.failed(c.title, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) installed(c *client, path string, changed bool) {
+	if changed {
+		r.report.Add(OK, "", "%s: added the hooks to %s", c.title, r.shown(path))
+	} else {
+		r.report.Add(OK, "", "%s: the hooks are already in %s", c.title, r.shown(path))
+	}
+}
+
+func (r *run) installedForUser(c *client) bool {
+	handlers, _ := c.registeredIn(c.userPath(r.Home), handler.ours)
+	return len(handlers) > 0
+}
+
+func (r *run) hasUserInstall() bool { return slices.ContainsFunc(clients, r.installedForUser) }

@@ -1,0 +1,220 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/shell"
+
+	"gitvow/cmd/internal/install/jsonedit"
+)
+
+// group is the handlers that one matcher selects.
+type group struct {
+	Matcher string    `json:"matcher,omitempty"`
+	Hooks   []handler `json:"hooks"`
+}
+
+// registered is a handler where it stands in a client's settings.
+type registered struct {
+	handler
+	event   string
+	matcher string
+	path    jsonedit.Path
+	// entry is the element of the event's list that holds this handler and no other, if one does.
+	entry jsonedit.Path
+}
+
+// line returns the handler's shell command, or its program in the exec form.
+func (h handler) line() string { return cmp.Or(h.Command, h.Bash) }
+
+// words returns the program that a handler starts with, and its arguments.
+func (h handler) words() []string {
+	if h.Args != nil {
+		return append([]string{h.Command}, h.Args...)
+	}
+	line, _, _ := strings.Cut(strings.TrimSuffix(h.line(), marker), " || ")
+	words, _ := shell.Fields(line, func(string) string { return "" }) // what is not plain words is not ours
+	return words
+}
+
+func (h handler) program() Program {
+	if words := h.words(); len(words) > 0 {
+		return Program(filepath.FromSlash(words[0]))
+	}
+	return ""
+}
+
+// ours reports whether a handler runs this gitvow's hook, as install or a person wrote it.
+func (h handler) ours() bool {
+	name := h.program().name()
+	return strings.HasSuffix(h.line(), " "+marker) || name == smallName ||
+		name == fullName && slices.Index(h.words(), "hook") == 1 && !h.python()
+}
+
+func (c *client) parse(path string, content []byte) (*jsonedit.Document, error) {
+	doc, err := jsonedit.Parse(content, c.comments)
+	if err != nil {
+		return nil, invalid(path, err)
+	}
+	return doc, nil
+}
+
+func invalid(path string, err error) error {
+	return problem{fmt.Sprintf("%s is not valid: %v", path, err), "Repair that file, which gitvow has left as it is, and try again."}
+}
+
+// handlers returns those in a document that match, in order.
+func (c *client) handlers(doc *jsonedit.Document, match func(handler) bool) []registered {
+	var found []registered
+	add := func(value gjson.Result, at registered) {
+		_ = json.Unmarshal([]byte(value.Raw), &at.handler) // a field of another type stays empty
+		if match(at.handler) {
+			found = append(found, at)
+		}
+	}
+	for name := range doc.Get("hooks").Keys() {
+		for i, entry := range elements(doc.Get("hooks", name.Str)) {
+			at := registered{event: name.Str, matcher: entry.Get("matcher").Str, entry: jsonedit.Path{"hooks", name.Str}.At(i)}
+			if c.flat {
+				at.path = at.entry
+				add(entry, at)
+				continue
+			}
+			hooks, list := elements(entry.Get("hooks")), at.entry.In("hooks")
+			if len(hooks) > 1 {
+				at.entry = nil
+			}
+			for j, value := range hooks {
+				at.path = list.At(j)
+				add(value, at)
+			}
+		}
+	}
+	return found
+}
+
+func elements(list gjson.Result) []gjson.Result {
+	if !list.IsArray() {
+		return nil
+	}
+	return list.Array()
+}
+
+// registeredIn returns gitvow's handlers in a settings file, which need not exist.
+func (c *client) registeredIn(path string, match func(handler) bool) ([]registered, error) {
+	content, _, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	doc, err := c.parse(path, content)
+	if err != nil {
+		return nil, err
+	}
+	return c.handlers(doc, match), nil
+}
+
+// current reports whether a handler is just what install would write for p.
+func (c *client) current(at registered, p Program) bool {
+	return slices.ContainsFunc(c.events, func(e event) bool {
+		return e.name == at.event && e.matcher == at.matcher && reflect.DeepEqual(at.handler, c.handler(p, e))
+	})
+}
+
+// entry returns what install adds to an event's list.
+func (c *client) entry(p Program, e event) json.RawMessage {
+	if c.flat {
+		return encode(c.handler(p, e))
+	}
+	return encode(group{Matcher: e.matcher, Hooks: []handler{c.handler(p, e)}})
+}
+
+// encode returns JSON in which shell operators can still be read.
+func encode[T any](value T) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // only this package's own plain types come here
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// settingsEdit registers p for each of a client's events.
+func (c *client) settingsEdit(path string, p Program) edit {
+	return edit{
+		path: path, perm: 0o644,
+		add: func(content []byte) ([]byte, error) {
+			doc, err := c.parse(path, content)
+			if err != nil {
+				return nil, err
+			}
+			if err := c.register(doc, p); err != nil {
+				return nil, invalid(path, err)
+			}
+			return doc.Bytes(), nil
+		},
+		strip: func(content []byte) ([]byte, error) { return c.without(path, content, handler.ours) },
+	}
+}
+
+// register appends, and updates in place, so that nobody else's hook changes its position.
+func (c *client) register(doc *jsonedit.Document, p Program) error {
+	if c.flat {
+		if err := doc.Default(jsonedit.Path{"version"}, json.RawMessage("1")); err != nil {
+			return err
+		}
+	}
+	for _, e := range c.events {
+		found := c.handlers(doc, handler.ours)
+		found = slices.DeleteFunc(found, func(at registered) bool { return at.event != e.name })
+		switch {
+		case len(found) == 1 && c.current(found[0], p):
+		case len(found) == 1 && found[0].entry != nil:
+			doc.Replace(found[0].entry, c.entry(p, e))
+		default:
+			remove(doc, found)
+			if err := doc.Append(jsonedit.Path{"hooks", e.name}, c.entry(p, e)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// without returns settings less the handlers that match, and nothing if they were all there was.
+func (c *client) without(path string, content []byte, match func(handler) bool) ([]byte, error) {
+	if !bytes.Contains(content, []byte(fullName)) {
+		return content, nil // so that a file which is broken, and none of our business, is no error
+	}
+	doc, err := c.parse(path, content)
+	if err != nil {
+		return nil, err
+	}
+	found := c.handlers(doc, match)
+	if len(found) == 0 {
+		return content, nil
+	}
+	remove(doc, found)
+	rest := string(bytes.Join(bytes.Fields(doc.Bytes()), nil))
+	if rest == "{}" || c.flat && rest == `{"version":1}` {
+		return nil, nil
+	}
+	return doc.Bytes(), nil
+}
+
+// remove takes handlers out, with the groups and lists that they leave empty.
+func remove(doc *jsonedit.Document, handlers []registered) {
+	for _, at := range slices.Backward(handlers) {
+		for path := at.path; doc.Remove(path) && len(path) > 1; {
+			if path = path[:len(path)-1]; len(path) == 4 { // a group goes with its list of hooks
+				path = path[:3]
+			}
+		}
+	}
+}

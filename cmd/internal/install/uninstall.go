@@ -1,0 +1,110 @@
+package install
+
+import (
+	"slices"
+
+	"gitvow/gate/call"
+	"gitvow/gitx"
+)
+
+// UninstallRepository removes the hooks from a repository's worktrees and
+// submodules. The git hooks stay while an agent that was not named needs them.
+// Policies, findings and answers always stay.
+func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
+	return start(options, repo, func(r *run) error {
+		worktrees, err := repo.Worktrees()
+		if err != nil {
+			return err
+		}
+		for _, worktree := range worktrees {
+			for _, c := range named(r.Agents) {
+				r.report.failed(c.title, r.dropFromRepo(c, worktree))
+			}
+		}
+		if len(r.Agents) == 0 || !wanted(repo, r.known()) && !r.hasUserInstall() {
+			for _, worktree := range worktrees {
+				for _, each := range append(worktree.Submodules(), worktree) {
+					r.dropGit(each)
+				}
+			}
+		}
+		if slices.ContainsFunc(named(r.Agents), r.installedForUser) {
+			r.report.Add(Warn, "Run 'gitvow uninstall --user' to remove that too.", "Your user install still covers this repository")
+		}
+		return nil
+	})
+}
+
+func (r *run) dropFromRepo(c *client, repo *gitx.Repo) error {
+	removed, err := r.uninstallFromRepo(c, repo)
+	for _, path := range removed {
+		r.report.Add(OK, "", "%s: removed the hooks from %s", c.title, r.shown(path))
+	}
+	if err != nil || !r.repositories().At(repo.Root).Exists() {
+		return err
+	}
+	return r.remember(repo, func(agents []call.Agent) []call.Agent {
+		return slices.DeleteFunc(agents, func(agent call.Agent) bool { return agent == c.agent })
+	})
+}
+
+// uninstallFromRepo returns the files that it changed.
+func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, err error) {
+	for _, path := range c.repoPaths(repo, r.Home) {
+		changed, err := r.undoIn(repo, c.settingsEdit(path, ""))
+		if err != nil {
+			return removed, err
+		}
+		if changed {
+			removed = append(removed, path)
+		}
+	}
+	return removed, nil
+}
+
+func (r *run) dropGit(repo *gitx.Repo) {
+	subject := "Git in " + r.shown(repo.Root)
+	if r.here != nil && r.here.CommonDir == repo.CommonDir {
+		subject = "Git"
+	}
+	if changed, err := r.uninstallGit(repo); !r.report.failed(subject, err) && changed {
+		r.report.Add(OK, "", "%s: removed the hooks", subject)
+	}
+}
+
+// UninstallUser removes the user's hooks, and the git hooks that were added on
+// their behalf. A repository that has its own install keeps it.
+func UninstallUser(options Options) (Report, error) {
+	return start(options, nil, func(r *run) error {
+		for _, c := range named(r.Agents) {
+			r.report.failed(c.title, r.uninstallForUser(c))
+		}
+		if r.hasUserInstall() {
+			return nil
+		}
+		known := r.known()
+		for _, repo := range known {
+			if !wanted(repo.Repo, known) {
+				r.dropGit(repo.Repo)
+			}
+		}
+		if dir := gitx.Outside(r.Home).GlobalHooksDir(); dir != "" {
+			r.report.failed("Git", r.uninstallShared(dir))
+		}
+		return nil
+	})
+}
+
+func (r *run) uninstallForUser(c *client) error {
+	path := c.userPath(r.Home)
+	if changed, err := r.undo(c.settingsEdit(path, "")); err != nil || !changed {
+		return err
+	}
+	r.report.Add(OK, "", "%s: removed the hooks from %s", c.title, r.shown(path))
+	for _, repo := range r.known() {
+		if slices.Contains(repo.agents, c.agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
+			r.report.failed(c.title, r.installInRepo(c, repo.Repo))
+		}
+	}
+	return nil
+}
