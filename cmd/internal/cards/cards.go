@@ -6,12 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitvow/card"
+	"gitvow/cmd/internal/precedent"
 	"gitvow/findings"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Build returns the card for items, with its Repo, Branch and By, and each
@@ -26,6 +27,7 @@ func Build(repo *gitx.Repo, items []card.Item) (card.Card, error) {
 	})
 	if len(items) > 0 {
 		queries.Go(func() error { return addOwners(repo, c.Items) })
+		queries.Go(func() error { return addPrecedents(repo, c.Items) })
 	}
 	err := queries.Wait()
 	return c, err
@@ -41,6 +43,18 @@ func addOwners(repo *gitx.Repo, items []card.Item) error {
 				items[i].Owner = names[0]
 			}
 		}
+	}
+	return err
+}
+
+func addPrecedents(repo *gitx.Repo, items []card.Item) error {
+	texts := make([]string, len(items))
+	for i := range items {
+		texts[i] = items[i].Finding.Text
+	}
+	earlier, err := precedent.Of(repo, texts)
+	for i, text := range texts {
+		items[i].Precedent = earlier[text]
 	}
 	return err
 }
