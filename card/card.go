@@ -119,3 +119,12 @@ func (c Card) With(reply findings.Reply, items ...int) Card {
 	}
 	return c
 }
+
+// Owner words whom a referral of some items goes to if it names nobody. It may be empty.
+func (c Card) Owner(items ...int) string {
+	owner := c.Items[items[0]].Owner
+	if slices.ContainsFunc(items, func(n int) bool { return c.Items[n].Owner != owner }) {
+		return "each file's owner"
+	}
+	return owner
+}

@@ -121,3 +121,6 @@ func qualifier(reply findings.Reply) string {
 	}
 	return ""
 }
+
+// String returns the fact with its label.
+func (f Fact) String() string { return string(f.Label) + ": " + f.Text }

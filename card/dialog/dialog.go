@@ -15,16 +15,12 @@ import (
 	"gitvow/card/question"
 )
 
-// The limits of the clients' dialogs, and of what a person takes in at once.
 const (
-	maxQuestions = 4
+	maxQuestions = 4 // in one dialog
 	// Up to this many findings get a question each. More are grouped by rule.
 	maxSingles = 2 * maxQuestions
-	maxGroup   = 25
-	// Claude Code cuts a question at about 2,000 characters.
-	maxText = 1900
-	// A group's titles may take this many, leaving room for its facts.
-	maxGroupTitles = 1000
+	// A group is as large as can be listed in this many bytes, which leaves its question room for the rest.
+	maxListing = 1300
 )
 
 // Page returns the next questions about the card's unanswered findings, at most
@@ -42,42 +38,34 @@ func PlainPage(c card.Card, diffs card.Diffs) []question.Question {
 
 func page(c card.Card, diffs card.Diffs, layout func(topic) question.Question) []question.Question {
 	var questions []question.Question
-	all := groups(c)
-	for _, items := range all[:min(len(all), maxQuestions)] {
+	for _, items := range nextGroups(c) {
 		questions = append(questions, layout(newTopic(c, items, diffs)))
 	}
 	return questions
 }
 
-// groups divides the unanswered items among questions.
-func groups(c card.Card) [][]int {
+// nextGroups picks the unanswered items for each question of the next dialog.
+func nextGroups(c card.Card) [][]int {
 	open := c.Unanswered()
-	var all [][]int
+	var groups [][]int
+	var full [maxQuestions]bool
+next:
 	for _, n := range open {
-		i := -1
-		if len(open) > maxSingles {
-			i = slices.IndexFunc(all, func(group []int) bool { return joins(c, group, n) })
+		for i, group := range groups {
+			if len(open) <= maxSingles || full[i] || !c.Items[group[0]].SameRule(c.Items[n]) {
+				continue
+			}
+			larger := append(slices.Clone(group), n)
+			if full[i] = listingSize(c, larger) > maxListing; !full[i] {
+				groups[i] = larger
+				continue next
+			}
 		}
-		if i < 0 {
-			i, all = len(all), append(all, nil)
+		if len(groups) < maxQuestions {
+			groups = append(groups, []int{n})
 		}
-		all[i] = append(all[i], n)
 	}
-	return all
-}
-
-// joins reports whether item n can share a group's question without any of its facts going unsaid.
-func joins(c card.Card, group []int, n int) bool {
-	first, item := c.Items[group[0]], c.Items[n]
-	if len(group) == maxGroup || !first.SameRule(item) || first.Note != item.Note || first.Owner != item.Owner ||
-		!slices.Equal(first.Finding.Evidence, item.Finding.Evidence) {
-		return false
-	}
-	length := len(item.Title())
-	for _, member := range group {
-		length += len(c.Items[member].Title())
-	}
-	return length <= maxGroupTitles
+	return groups
 }
 
 // reference ends a question, tying it to the exact changes that it is about.

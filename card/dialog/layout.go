@@ -1,9 +1,11 @@
 package dialog
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/card"
 	"gitvow/card/question"
@@ -11,75 +13,108 @@ import (
 	"gitvow/findings/plain"
 )
 
-// topic is what one question is about: a finding, or several under one rule.
-type topic struct {
-	card     card.Card
-	items    []int
-	previews []card.Preview // one for each of items
-}
+// What Claude Code's dialog can show.
+const (
+	// It cuts a question, and withholds a preview, at about 2,000 characters.
+	maxBytes = 1950
+	// At 80x24 it has ten rows for a question, whose top scrolls away past that,
+	// and one row for a preview. So the question itself starts on the diff.
+	smallRows, smallColumns = 10, 78
+	minExcerptRows          = 3
+)
 
-func newTopic(c card.Card, items []int, diffs card.Diffs) topic {
-	t := topic{card: c, items: items}
-	for _, n := range items {
-		t.previews = append(t.previews, c.Items[n].Preview(diffs))
-	}
-	return t
-}
-
-func (t topic) first() card.Item { return t.card.Items[t.items[0]] }
+// room is how much may still be written.
+type room struct{ bytes, rows int }
 
 func (t topic) withPreviews() question.Question {
-	q := question.Question{Header: t.header(), Text: t.text(nil, "")}
-	for _, choice := range card.Choices() {
-		preview := "```diff\n" + strings.Join(fit(t.diff(), 3000), "\n") + "\n```"
-		q.Options = append(q.Options, question.Option{Label: t.card.Label(choice), Description: t.effect(choice), Preview: preview})
+	facts, whole := t.facts(2)
+	var panel []string
+	if !whole {
+		for _, fact := range sharedFacts(t.card, t.items) {
+			panel = append(panel, fact.String())
+		}
+	}
+	panel = append(panel, t.diff()...)
+	q := t.question(facts, t.changes(), smallRows, "A note may start with scope=staging or to=@name")
+	for i, option := range q.Options { // a preview hides the description, so it starts with it
+		q.Options[i].Preview = fenced(option.Description, panel)
 	}
 	return q
 }
 
 func (t topic) plain() question.Question {
-	q := question.Question{Header: t.header(), Text: t.text(t.diff(), "")}
+	facts, _ := t.facts(8)
+	return t.question(facts, t.diff(), 3*smallRows, `Or type "accept scope=staging: why", or a note to the agent`)
+}
+
+// question lays out the text, giving the diff what is left of so many rows.
+func (t topic) question(facts, diff []string, rows int, hint string) question.Question {
+	if len(t.items) > 1 {
+		hint = fmt.Sprintf("One answer for all %d; gitvow review takes them one by one", len(t.items))
+	}
+	ending := hint + " " + reference(t.card, t.items)
+	lines := t.opening()
+	left := func(reserve int) int { return maxBytes - reserve - len(ending) - len(strings.Join(lines, "\n")) - 1 }
+	lines = append(lines, fit(facts, room{left(noticeBytes), maxBytes})...)
+	rows = max(rows-rowsOf(lines...)-rowsOf(ending), minExcerptRows)
+	lines = append(lines, fit(diff, room{left(0), rows})...)
+
+	q := question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n")}
 	for _, choice := range card.Choices() {
 		q.Options = append(q.Options, question.Option{Label: t.card.Label(choice), Description: t.effect(choice)})
 	}
 	return q
 }
 
-func (t topic) header() string {
-	return fmt.Sprintf("Finding %d", t.items[0]+1)
-}
-
+// effect says what a choice does, within the one row of preview that a small terminal has.
 func (t topic) effect(choice findings.Choice) string {
-	return string(choice)
+	switch {
+	case choice == findings.SendBack:
+		return "No commit; the agent gets your note"
+	case choice == findings.Accept:
+		return "Recorded as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
+	case choice == findings.Refer:
+		return "Left for " + plain.Clip(plain.Line(cmp.Or(t.card.Owner(t.items...), "someone else")), maxLine) + " to decide"
+	case t.card.Stops(choice):
+		return "No commit, because the policy is strict"
+	}
+	return "Committed, with your objection on record"
 }
 
-func (t topic) text(diff []string, hint string) string {
-	var lines []string
-	for i, n := range t.items {
-		lines = append(lines, card.Join("  ", t.card.Items[n].Title(), t.previews[i].Summary()))
-	}
-	for _, fact := range t.first().Facts() {
-		lines = append(lines, fmt.Sprintf("%s: %s", fact.Label, fact.Text))
-	}
-	lines = append(lines, diff...)
-	ending := card.Join(" ", hint, reference(t.card, t.items))
-	return strings.Join(append(fit(lines, maxText-len(ending)), ending), "\n")
-}
-
-func (t topic) diff() []string {
-	var lines []string
-	for _, preview := range t.previews {
-		lines = append(lines, preview.Lines()...)
-	}
-	return lines
-}
-
-// fit keeps as many lines as take up to limit characters, and says how many it left out.
-func fit(lines []string, limit int) []string {
-	for i, line := range lines {
-		if limit -= utf8.RuneCountInString(line) + 1; limit < 60 {
-			return append(lines[:i:i], "… "+plain.Count(len(lines)-i, "more line")+": see gitvow review")
+// fenced returns Markdown in which lines are a coloured diff, and cannot close their own block.
+func fenced(lead string, lines []string) string {
+	fence := "```"
+	for {
+		frame := fence + "diff\n" + lead + "\n"
+		body := strings.Join(fit(lines, room{maxBytes - len(frame+fence), maxBytes}), "\n")
+		if !strings.Contains(lead+body, fence) {
+			return strings.TrimSuffix(frame+body, "\n") + "\n" + fence
 		}
+		fence += "`"
 	}
-	return lines
+}
+
+// noticeBytes is enough for fit to say what it left out.
+const noticeBytes = 50
+
+// fit keeps the lines that there is room for, and says how many it left out.
+func fit(lines []string, left room) []string {
+	var kept []string
+	for i, line := range lines {
+		line = plain.Clip(line, 2*maxLine)
+		left.bytes, left.rows = left.bytes-len(line)-1, left.rows-rowsOf(line)
+		if last := i == len(lines)-1; left.bytes < noticeBytes || left.rows < 0 || left.rows == 0 && !last {
+			return append(kept, "… "+plain.Count(len(lines)-i, "more line")+"; gitvow review shows all")
+		}
+		kept = append(kept, line)
+	}
+	return kept
+}
+
+// rowsOf estimates the height of lines in a small terminal.
+func rowsOf(lines ...string) (rows int) {
+	for _, line := range lines {
+		rows += 1 + max(ansi.StringWidth(line)-1, 0)/smallColumns
+	}
+	return rows
 }

@@ -15,8 +15,7 @@ import (
 // changes is ignored.
 func Read(c card.Card, asked []question.Question, responses []question.Response) card.Card {
 	answered := c
-	all := groups(c)
-	for _, items := range all {
+	for _, items := range nextGroups(c) {
 		ending := reference(c, items)
 		for i, response := range responses[:min(len(asked), len(responses))] {
 			if strings.HasSuffix(asked[i].Text, ending) {

@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
 
-	"gitvow/card"
 	"gitvow/card/style"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -33,17 +32,6 @@ func blanks(reply *findings.Reply, owner string) []blank {
 	return []blank{reason}
 }
 
-// suggestedOwner words whom a referral of some items goes to if it names nobody.
-func suggestedOwner(c card.Card, items []int) string {
-	owner := c.Items[items[0]].Owner
-	for _, n := range items {
-		if c.Items[n].Owner != owner {
-			return "each file's owner"
-		}
-	}
-	return owner
-}
-
 // form takes the blanks of one reply. It drives huh's fields itself, because a
 // huh.Form moves the focus by message, and keys typed quickly overtake that.
 type form struct {
@@ -58,7 +46,7 @@ func (m *model) openForm(choice findings.Choice) {
 		f.reply = m.item().Reply
 	}
 	theme := formTheme(m.palette)
-	for _, b := range blanks(&f.reply, suggestedOwner(m.card, m.targets())) {
+	for _, b := range blanks(&f.reply, m.card.Owner(m.targets()...)) {
 		input := huh.NewInput().Title(fmt.Sprintf("%-*s", labelWidth, b.label)).Prompt("❯ ").Placeholder(b.hint).Inline(true).Value(b.value)
 		input.WithTheme(theme)
 		f.inputs = append(f.inputs, input)

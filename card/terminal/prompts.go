@@ -65,7 +65,7 @@ func (p *prompter) askAbout(n int) {
 	item := p.card.Items[n]
 	p.say("\nFinding %d of %d: %s", n+1, len(p.card.Items), item.Title())
 	for _, fact := range item.Facts() {
-		p.say("%s: %s", fact.Label, fact.Text)
+		p.say("%s", fact)
 	}
 	preview := item.Preview(p.diffs)
 	if summary := preview.Summary(); summary != "" {
@@ -125,7 +125,7 @@ func (p *prompter) accept(items []int) {
 
 func (p *prompter) fillIn(choice findings.Choice, items []int) {
 	reply := findings.Reply{Choice: choice}
-	for _, b := range blanks(&reply, suggestedOwner(p.card, items)) {
+	for _, b := range blanks(&reply, p.card.Owner(items...)) {
 		if p.ask(huh.NewInput().Title(b.label + " (" + b.hint + "):").Value(b.value)); p.in.ended {
 			return
 		}
