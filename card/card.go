@@ -74,18 +74,19 @@ func (c Card) Unanswered() []int {
 	return open
 }
 
-// Stops reports whether a choice keeps the commit from being made.
-func (c Card) Stops(choice findings.Choice) bool {
-	return choice == findings.SendBack || c.Strict && choice == findings.Decline
+// Stops reports whether a choice about an item keeps the commit from being made.
+// A command has already run, so declining it stops nothing.
+func (c Card) Stops(item Item, choice findings.Choice) bool {
+	return choice == findings.SendBack || c.Strict && choice == findings.Decline && item.Finding.Kind != findings.KindCommand
 }
 
 // Stopped reports whether any reply so far keeps the commit from being made.
 func (c Card) Stopped() bool {
-	return slices.ContainsFunc(c.Items, func(item Item) bool { return c.Stops(item.Reply.Choice) })
+	return slices.ContainsFunc(c.Items, func(item Item) bool { return c.Stops(item, item.Reply.Choice) })
 }
 
-// Label is how every form of the card offers a choice.
-func (c Card) Label(choice findings.Choice) string {
+// Label is how every form of the card offers a choice about an item.
+func (c Card) Label(item Item, choice findings.Choice) string {
 	switch {
 	case choice == findings.SendBack:
 		return "Send back"
@@ -93,7 +94,7 @@ func (c Card) Label(choice findings.Choice) string {
 		return "Accept"
 	case choice == findings.Refer:
 		return "Refer"
-	case c.Strict:
+	case c.Stops(item, choice):
 		return "Decline, stop the commit"
 	}
 	return "Decline, commit anyway"

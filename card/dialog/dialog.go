@@ -20,7 +20,7 @@ const (
 	// Up to this many findings get a question each. More are grouped by rule.
 	maxSingles = 2 * maxQuestions
 	// A group is as large as can be listed in this many bytes, which leaves its question room for the rest.
-	maxListing = 1300
+	maxListing = 1400
 )
 
 // Page returns the next questions about the card's unanswered findings, at most

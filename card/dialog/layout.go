@@ -61,7 +61,7 @@ func (t topic) question(facts, diff []string, rows int, hint string) question.Qu
 
 	q := question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n")}
 	for _, choice := range card.Choices() {
-		q.Options = append(q.Options, question.Option{Label: t.card.Label(choice), Description: t.effect(choice)})
+		q.Options = append(q.Options, question.Option{Label: t.card.Label(t.first(), choice), Description: t.effect(choice)})
 	}
 	return q
 }
@@ -75,7 +75,7 @@ func (t topic) effect(choice findings.Choice) string {
 		return "Recorded as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
 	case choice == findings.Refer:
 		return "Left for " + plain.Clip(plain.Line(cmp.Or(t.card.Owner(t.items...), "someone else")), maxLine) + " to decide"
-	case t.card.Stops(choice):
+	case t.card.Stops(t.first(), choice):
 		return "No commit, because the policy is strict"
 	}
 	return "Committed, with your objection on record"

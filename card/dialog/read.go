@@ -19,7 +19,7 @@ func Read(c card.Card, asked []question.Question, responses []question.Response)
 		ending := reference(c, items)
 		for i, response := range responses[:min(len(asked), len(responses))] {
 			if strings.HasSuffix(asked[i].Text, ending) {
-				answered = answered.With(reply(c, response), items...)
+				answered = answered.With(reply(c, c.Items[items[0]], response), items...)
 			}
 		}
 	}
@@ -38,14 +38,20 @@ var (
 	})
 )
 
-func reply(c card.Card, response question.Response) findings.Reply {
+// notesOnly is Claude Code's answer when a note was sent with no option chosen.
+const notesOnly = "(notes only)"
+
+func reply(c card.Card, item card.Item, response question.Response) findings.Reply {
 	answer, note := strings.TrimSpace(response.Answer), strings.TrimSpace(response.Note)
+	if answer == notesOnly {
+		answer, note = note, ""
+	}
 	if answer == "" {
 		return findings.Reply{}
 	}
 	typed := typedChoice().FindStringSubmatch(answer)
 	for _, choice := range card.Choices() {
-		label := c.Label(choice)
+		label := c.Label(item, choice)
 		if strings.EqualFold(answer, label) {
 			return withNote(choice, note)
 		}

@@ -56,7 +56,7 @@ func stoppedEnding(c card.Card, opts Options) ending {
 	}
 	declined := false
 	for _, item := range c.Items {
-		if choice := item.Reply.Choice; c.Stops(choice) {
+		if choice := item.Reply.Choice; c.Stops(item, choice) {
 			verdict := "Sent back: "
 			if choice == findings.Decline {
 				verdict, declined = "Declined: ", true

@@ -35,16 +35,17 @@ func (m *model) footer() []string {
 		others[0] = hint{"enter", "finish"}
 	}
 	if count := len(sameRule(m.card, m.selected)); count > 1 {
-		others = append(others, hint{"g", fmt.Sprintf("all %d like it", count)})
+		others = append(others, hint{"g", fmt.Sprintf("whole rule (%d)", count)})
 	}
 	others = append(others, hint{"u", "undo"}, hint{"↑↓", "move"}, hint{"?", "help"}, hint{"q", "quit"})
 	if rows := append(m.hints(width, 2, answers...), m.hints(width, 2, others...)...); len(rows) == 2 {
 		return rows
 	}
-	return m.hints(width, min(m.height/6, 3), append(append(answers, others[0]), hint{"?", "help"})...)
+	answers[1].does = "scope"
+	return m.hints(width, min(m.height/6, 3), append(answers, others[0], hint{"?", "help"})...)
 }
 
-// hints flows keys over at most maxRows rows. The last key always gets a place.
+// hints flows keys over at most maxRows rows. It drops those before the last to make them fit.
 func (m *model) hints(width, maxRows int, hints ...hint) []string {
 	const gap = "   "
 	rows := []string{""}

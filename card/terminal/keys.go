@@ -1,26 +1,10 @@
 package terminal
 
 import (
-	"strings"
-	"time"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gitvow/findings"
 )
-
-// A person who goes on typing their next shell command must not answer the card
-// with its letters. After a letter that is no key of the card's, keys count
-// again only once the typing has paused.
-const (
-	letterKeys  = "aAsdrbugzjkJKq? "
-	typingPause = 500 * time.Millisecond
-)
-
-func (m *model) noteTyping() {
-	m.typedAt = m.now()
-	m.notice = "That is not a key here. Press ? for help."
-}
 
 // press handles a key, and reports whether the card closes.
 func (m *model) press(key tea.KeyMsg) (leave bool) {
@@ -31,13 +15,9 @@ func (m *model) press(key tea.KeyMsg) (leave bool) {
 	case m.form != nil:
 		m.pressInForm(key)
 		return false
-	case key.Type == tea.KeyRunes && (key.Paste || key.Alt),
-		m.now().Sub(m.typedAt) < typingPause && (key.Type == tea.KeyRunes || key.Type == tea.KeySpace || isEnter(key)):
-		m.noteTyping()
-		return false
-	case key.Type == tea.KeyRunes && len(key.Runes) > 1: // typed faster than they were read
+	case key.Type == tea.KeyRunes && len(key.Runes) > 1 && !key.Paste: // typed faster than they were read
 		return m.pressEach(key.Runes)
-	case key.Type == tea.KeyRunes && !strings.ContainsRune(letterKeys, key.Runes[0]):
+	case m.isTyping(key):
 		m.noteTyping()
 		return false
 	case key.String() == "q", key.Type == tea.KeyCtrlD:
@@ -68,9 +48,9 @@ func isEnter(key tea.KeyMsg) bool { return key.Type == tea.KeyEnter || key.Type 
 func (m *model) pressOnFindings(key tea.KeyMsg) {
 	switch key.String() {
 	case "a":
-		m.answer(findings.Reply{Choice: findings.Accept}, m.targets())
+		m.accept(m.targets())
 	case "A":
-		m.acceptRest()
+		m.accept(m.card.Unanswered())
 	case "s":
 		m.openForm(findings.Accept)
 	case "d":
@@ -128,6 +108,8 @@ func (m *model) pressOnTrailers(key tea.KeyMsg) (leave bool) {
 		m.finished = true
 	case key.String() == "u":
 		m.undo()
+	case key.String() == "?":
+		m.show(pageHelp)
 	case key.Type == tea.KeyEsc, key.Type == tea.KeyLeft, key.Type == tea.KeyBackspace:
 		m.show(pageFindings)
 	default:

@@ -46,6 +46,7 @@ type model struct {
 type step struct {
 	card     card.Card
 	selected int
+	keyedAt  time.Time // zero unless a single key gave the answer
 }
 
 func newModel(c card.Card, diffs card.Diffs, opts Options, palette style.Palette) *model {
@@ -103,7 +104,7 @@ func sameRule(c card.Card, n int) []int {
 
 // answer gives items a reply, and moves on to the next unanswered one or to the trailers.
 func (m *model) answer(reply findings.Reply, items []int) {
-	m.history = append(m.history, step{m.card, m.selected})
+	m.history = append(m.history, step{card: m.card, selected: m.selected})
 	m.card = m.card.With(reply, items...)
 	open := m.card.Unanswered()
 	if len(open) == 0 {
@@ -114,12 +115,14 @@ func (m *model) answer(reply findings.Reply, items []int) {
 	m.selectItem(open[next%len(open)])
 }
 
-func (m *model) acceptRest() {
-	if open := m.card.Unanswered(); len(open) > 0 {
-		m.answer(findings.Reply{Choice: findings.Accept}, open)
-	} else {
+// accept is the answer that takes a single key.
+func (m *model) accept(items []int) {
+	if len(items) == 0 {
 		m.show(pageTrailers)
+		return
 	}
+	m.answer(findings.Reply{Choice: findings.Accept}, items)
+	m.history[len(m.history)-1].keyedAt = m.now()
 }
 
 // undo takes back the last answer or, with none left, one that the card came with.

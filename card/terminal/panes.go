@@ -107,10 +107,10 @@ func (m *model) helpPane(width int) pane {
 	help := [][2]string{
 		{"a", "Accept. Only an accepted change passes gitvow verify."},
 		{"s", "Accept, with a scope and a reason."},
-		{"d", m.card.Label(findings.Decline) + ". Records that you disagree."},
+		{"d", m.card.Label(m.item(), findings.Decline) + ". Records that you disagree."},
 		{"r", "Refer. Names who should decide; the owner unless you say."},
 		{"b", "Send back. Stops the commit and gives the agent your note."},
-		{"g", "Group: the next answer is for all that is open under this rule."},
+		{"g", "Give the next answer to every open finding under this rule."},
 		{"A", "Accept the rest."},
 		{"u", "Undo the last answer."},
 		{"↑ ↓  j k", "Choose a finding. ← → go by pages, Home and End to the ends."},

@@ -92,12 +92,13 @@ func (p *prompter) askAbout(n int) {
 func (p *prompter) answers(items ...int) []action {
 	var actions []action
 	for _, choice := range card.Choices() {
+		label := p.card.Label(p.card.Items[items[0]], choice)
 		switch {
 		case choice == findings.SendBack && p.opts.NoSendBack:
 		case choice == findings.Accept:
-			actions = append(actions, action{p.card.Label(choice), func() { p.accept(items) }})
+			actions = append(actions, action{label, func() { p.accept(items) }})
 		default:
-			actions = append(actions, action{p.card.Label(choice), func() { p.fillIn(choice, items) }})
+			actions = append(actions, action{label, func() { p.fillIn(choice, items) }})
 		}
 	}
 	return append(actions, action{"Accept with a scope and a reason", func() { p.fillIn(findings.Accept, items) }})

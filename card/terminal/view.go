@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/card"
+	"gitvow/findings"
 	"gitvow/findings/plain"
 )
 
@@ -30,13 +31,14 @@ func (m *model) layout() layout {
 	inner := m.width - frameWidth
 	l := layout{listWidth: inner, paneWidth: inner, footer: m.footer()}
 	l.paneRows = m.height - len(l.footer) - 2 // the top and bottom borders
+	listRows := max(min(len(m.card.Items), (m.height-6)/3), 1)
+	listed, fits := m.page == pageFindings && !m.zoomed, listRows == len(m.card.Items)
 	switch {
-	case m.page == pageFindings && !m.zoomed && m.width >= sideBySideWidth && len(m.card.Items) > (m.height-6)/3:
+	case listed && !fits && m.width >= sideBySideWidth:
 		l.beside, l.listWidth, l.listRows = true, min(inner*2/5, 72), l.paneRows-1
 		l.paneWidth = inner - l.listWidth - len(" | ")
-	case m.page == pageFindings && !m.zoomed:
-		l.listRows = max(min(len(m.card.Items), (m.height-6)/3), 1)
-		l.paneRows -= l.listRows
+	case listed, m.page == pageTrailers && fits:
+		l.listRows, l.paneRows = listRows, l.paneRows-listRows
 	}
 	l.paneRows = max(l.paneRows-1, 1) // the rule that holds its title
 	return l
@@ -113,7 +115,7 @@ func (m *model) progress() string {
 // more says how much of the pane is out of sight.
 func (m *model) more(length, rows int) string {
 	if below := length - rows - m.scroll; below > 0 {
-		return m.palette.Accent.Render("space") + " " + plain.Count(below, "more line") + " ↓"
+		return "↓ " + plain.Count(below, "more line") + " · " + m.palette.Accent.Bold(true).Render("space")
 	}
 	return ""
 }
@@ -136,18 +138,18 @@ func (m *model) list(l layout) []string {
 	for n := first; n < last; n++ {
 		item, cursor, ink := items[n], " ", p.Plain
 		switch {
-		case n == m.selected:
+		case n == m.selected && m.page == pageFindings:
 			cursor, ink = "❯", p.Accent.Bold(true)
 		case m.together && !item.Answered() && item.SameRule(m.item()):
 			cursor, ink = "┃", p.Accent
 		}
-		status := plain.Line(item.Finding.Reason)
+		status, legible := plain.Line(item.Finding.Reason), 18
 		if item.Answered() {
-			status = card.Describe(item.Reply)
+			status, legible = card.Describe(item.Reply), len("accepted")
 		}
 		row := fmt.Sprintf("%s %s %s %s", p.Accent.Render(cursor), p.Faint.Render(fmt.Sprintf("%*d", digits, n+1)),
 			mark(item.Reply.Choice, p), ink.Render(pad(shorten(item.Title(), titleWidth), titleWidth)))
-		if left := room - titleWidth - 2; left >= len("accepted") {
+		if left := room - titleWidth - 2; left >= legible {
 			row += "  " + inkFor(item.Reply.Choice, p).Render(ansi.Truncate(status, left, "…"))
 		}
 		rows[n-first] = row
@@ -161,12 +163,12 @@ func (m *model) prompt() string {
 	case m.notice != "":
 		return m.notice
 	case m.form != nil && m.together:
-		return fmt.Sprintf("%s: all %d under this rule", m.card.Label(m.form.reply.Choice), len(m.targets()))
+		return fmt.Sprintf("%s: all %d under this rule", m.card.Label(m.item(), m.form.reply.Choice), len(m.targets()))
 	case m.form != nil:
-		return m.card.Label(m.form.reply.Choice)
+		return m.card.Label(m.item(), m.form.reply.Choice)
 	case m.together:
 		return fmt.Sprintf("The next answer is for all %d under this rule", len(m.targets()))
-	case m.page == pageFindings && m.card.Strict:
+	case m.page == pageFindings && m.card.Stops(m.item(), findings.Decline):
 		return "Strict: a decline stops the commit"
 	}
 	return ""
