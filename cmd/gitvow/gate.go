@@ -1,0 +1,14 @@
+package main
+
+import (
+	"os"
+
+	"gitvow/gate"
+	"gitvow/gate/engines"
+)
+
+// newGate returns the gate of the user who runs this process, with every engine.
+func newGate() *gate.Gate {
+	home, _ := os.UserHomeDir() // without one there is no user's policy, and nothing is trusted
+	return &gate.Gate{Home: home, Engines: engines.All()}
+}

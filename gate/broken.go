@@ -1,0 +1,64 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/call"
+	"gitvow/gate/policy"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// BrokenPolicy is the rule that refuses calls while a policy cannot be used.
+const BrokenPolicy = "broken-policy"
+
+// refuse is the verdict under a policy that cannot be used. A way out of that
+// state is confirmed, unless gitvow's own rules deny it; the rest is denied.
+func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, error) {
+	j := newJudgement(g, s)
+	m := verdict.Match{
+		Rule: BrokenPolicy, Action: verdict.Deny, Layer: verdict.Protection, File: broken.File, Line: broken.Line,
+		Reason:  "the policy cannot be used: " + broken.Where() + ": " + broken.Cause,
+		Instead: "To fix it, " + strings.TrimSuffix(broken.Fix, ".") + ". Until then only reading or repairing that file is possible.",
+	}
+	if !wayOut(s, broken) {
+		return verdict.Verdict{Action: verdict.Deny, Matches: []verdict.Match{m}}, nil
+	}
+	m.Action = verdict.Confirm
+	var own []verdict.Match
+	j.add(slices.Concat([]verdict.Match{m}, own)...)
+	return j.verdict(), nil
+}
+
+// wayOut reports whether a call does nothing but read or repair the broken file, or abort the git operation that broke it.
+func wayOut(s *scene.Scene, broken *policy.Error) bool {
+	isPolicy := func(real string) bool {
+		return real != "" && (real == gitx.Resolve(broken.File) || broken.Twin != "" && real == gitx.Resolve(broken.Twin))
+	}
+	touchesIt := map[*shell.Command]bool{}
+	for _, file := range s.Files() {
+		if isPolicy(file.Real) {
+			touchesIt[file.Command] = true
+		} else if !isStream(s, file) {
+			return false
+		}
+	}
+	if s.Call.Kind != call.Shell {
+		return len(touchesIt) > 0
+	}
+	helps := touchesIt[nil] // a patch that the line carries
+	for i := range s.Script.Commands {
+		switch command := &s.Script.Commands[i]; {
+		case !resolved(command):
+			return false
+		case touchesIt[command]:
+			helps = true
+		case !slices.Contains([]string{"cd", "cat", "head", "tail", "echo", "printf", "apply_patch"}, firstWord(command.Source)):
+			return false
+		}
+	}
+	return helps && s.Script.Err == nil
+}

@@ -1,0 +1,28 @@
+// Package engines gathers the large libraries that the gate may need. The full
+// executable links it, and the small hook does not.
+package engines
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gate/policy/condition"
+	"gitvow/gate/policy/python"
+	"gitvow/gate/policy/source"
+	"gitvow/gitx/patch"
+)
+
+// All returns every engine.
+func All() gate.Engines {
+	return gate.Engines{
+		Engines: policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
+		Diff:    patch.Unified,
+	}
+}
+
+func digest(content string) string {
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:])
+}

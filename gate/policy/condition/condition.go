@@ -1,0 +1,115 @@
+// Package condition checks and evaluates the CEL expressions in a rule's "when".
+// Evaluation has a cost limit, so no condition can stall a call.
+package condition
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+
+	"gitvow/gate/policy"
+)
+
+const (
+	// CostLimit bounds one evaluation, in CEL's units: about one for each step or for ten bytes searched.
+	CostLimit = 10_000_000
+	timeLimit = time.Second
+)
+
+var environment = sync.OnceValues(func() (*cel.Env, error) {
+	options := []cel.EnvOption{
+		cel.CrossTypeNumericComparisons(true),
+		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+		cel.Function("has_word", cel.Overload("has_word_string_string", []*cel.Type{cel.StringType, cel.StringType}, cel.BoolType,
+			cel.BinaryBinding(func(text, word ref.Val) ref.Val {
+				return types.Bool(hasWord(string(text.(types.String)), string(word.(types.String))))
+			}))),
+	}
+	for _, v := range variables() {
+		options = append(options, cel.Variable(v.name, v.celType))
+	}
+	return cel.NewEnv(options...)
+})
+
+// UnknownName is a condition's use of a variable or function that does not exist.
+type UnknownName string
+
+func (n UnknownName) Error() string {
+	return fmt.Sprintf("there is no variable or function %q", string(n))
+}
+
+var undeclared = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^undeclared reference to '([^']*)'`) })
+
+func compile(source string) (*cel.Env, *cel.Ast, error) {
+	env, err := environment()
+	if err != nil {
+		return nil, nil, err
+	}
+	checked, issues := env.Compile(source)
+	if issues.Err() == nil {
+		return env, checked, nil
+	}
+	first := issues.Errors()[0]
+	if name := undeclared().FindStringSubmatch(first.Message); name != nil {
+		return nil, nil, UnknownName(name[1])
+	}
+	return nil, nil, fmt.Errorf("%s, at character %d", strings.TrimPrefix(first.Message, "Syntax error: "), max(first.Location.Column(), 0)+1)
+}
+
+// Check type-checks a condition.
+func Check(source string) (policy.Condition, error) {
+	_, checked, err := compile(source)
+	if err != nil {
+		return policy.Condition{}, err
+	}
+	if result := checked.OutputType(); result != cel.BoolType && result != cel.DynType {
+		return policy.Condition{}, fmt.Errorf("it gives a value of type %s, not true or false", result)
+	}
+	condition := policy.Condition{Source: source}
+	for _, ident := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
+		for _, v := range variables() {
+			if v.name == ident.AsIdent() {
+				condition.Uses |= v.group
+			}
+		}
+	}
+	return condition, nil
+}
+
+var programs sync.Map // source → cel.Program
+
+// Evaluate reports whether a condition holds.
+func Evaluate(source string, facts policy.Facts) (bool, error) {
+	known, ok := programs.Load(source)
+	if !ok {
+		env, checked, err := compile(source)
+		if err != nil {
+			return false, err
+		}
+		program, err := env.Program(checked, cel.CostLimit(CostLimit), cel.InterruptCheckFrequency(1000), cel.EvalOptions(cel.OptOptimize))
+		if err != nil {
+			return false, err
+		}
+		known, _ = programs.LoadOrStore(source, program)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	defer cancel()
+	result, _, err := known.(cel.Program).ContextEval(ctx, &activation{facts: facts})
+	if err != nil {
+		return false, err
+	}
+	holds, ok := result.(types.Bool)
+	if !ok {
+		return false, errors.New("the condition gave a value of type " + result.Type().TypeName() + ", not true or false")
+	}
+	return bool(holds), nil
+}

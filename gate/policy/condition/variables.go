@@ -1,0 +1,96 @@
+package condition
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"cel.dev/cel-go/cel"
+	"github.com/tidwall/gjson"
+
+	"gitvow/gate/policy"
+)
+
+type variable struct {
+	name    string
+	celType *cel.Type
+	group   policy.Variables
+	value   func(*policy.Facts) any
+}
+
+var variables = sync.OnceValue(func() []variable {
+	return []variable{
+		{"kind", cel.StringType, 0, func(f *policy.Facts) any { return string(f.Kind) }},
+		{"tool", cel.StringType, policy.UsesCall, func(f *policy.Facts) any { return f.Tool }},
+		{"command", cel.StringType, policy.UsesCall, func(f *policy.Facts) any { return f.Command }},
+		{"argv", cel.ListType(cel.StringType), policy.UsesCall, func(f *policy.Facts) any { return f.Argv }},
+		{"path", cel.StringType, policy.UsesPath, func(f *policy.Facts) any { return f.Path }},
+		{"input", cel.MapType(cel.StringType, cel.DynType), policy.UsesCall, input},
+		{"cwd", cel.StringType, policy.UsesCall, func(f *policy.Facts) any { return f.Dir }},
+		{"repo", cel.StringType, policy.UsesWorktree, func(f *policy.Facts) any { return f.Repo }},
+		{"branch", cel.StringType, policy.UsesWorktree, func(f *policy.Facts) any { return f.Branch() }},
+		{"agent", cel.StringType, policy.UsesCall, func(f *policy.Facts) any { return string(f.Agent) }},
+		{"risk", cel.StringType, policy.UsesCall, func(f *policy.Facts) any { return f.Risk() }},
+		{"hour", cel.IntType, policy.UsesCall, func(f *policy.Facts) any { return f.Time.Local().Hour() }},
+		{"weekday", cel.IntType, policy.UsesCall, func(f *policy.Facts) any { return int(f.Time.Local().Weekday()) }},
+	}
+})
+
+// Names returns what a condition may refer to, beyond CEL's own functions.
+func Names() []string {
+	var names []string
+	for _, v := range variables() {
+		names = append(names, v.name)
+	}
+	return append(names, "has_word")
+}
+
+func input(f *policy.Facts) any {
+	if fields, ok := gjson.Parse(string(f.Input)).Value().(map[string]any); ok {
+		return fields
+	}
+	return map[string]any{}
+}
+
+// activation works out a variable when a condition first reads it.
+type activation struct {
+	facts policy.Facts
+	known map[string]any
+}
+
+func (a *activation) Parent() cel.Activation { return nil }
+
+func (a *activation) ResolveName(name string) (any, bool) {
+	if value, ok := a.known[name]; ok {
+		return value, true
+	}
+	for _, v := range variables() {
+		if v.name == name {
+			if a.known == nil {
+				a.known = map[string]any{}
+			}
+			a.known[name] = v.value(&a.facts)
+			return a.known[name], true
+		}
+	}
+	return nil, false
+}
+
+// hasWord reports whether text holds word, in any case, with no letter, digit or underscore beside it.
+func hasWord(text, word string) bool {
+	text, word = strings.ToLower(text), strings.ToLower(word)
+	inWord := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for from := 0; word != ""; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		at += from
+		if !inWord(utf8.DecodeLastRuneInString(text[:at])) && !inWord(utf8.DecodeRuneInString(text[at+len(word):])) {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}

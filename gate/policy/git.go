@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"gitvow/findings/disk"
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// LoadAt returns the policy that a commit holds, taken at its word, over the
+// built-in rules and beside the organisation's. No user's policy or trust plays a
+// part, so it is the same for everyone. It names no program to run: its providers
+// are among UntrustedProviders.
+func (l Loader) LoadAt(repo *gitx.Repo, commit gitx.ObjectID) (*Policy, error) {
+	var layers []Layer
+	committed, err := inRevision(repo, string(commit))
+	if err != nil {
+		return nil, err
+	}
+	if committed.path != "" {
+		committed.path = string(commit[:min(len(commit), 12)]) + ":" + committed.path
+		layer, err := l.parse(verdict.Repository, committed)
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, layer)
+	}
+	l.Fresh = true
+	organisation, found, err := l.Layer(verdict.Organisation, nil)
+	if err != nil {
+		return nil, err
+	}
+	if found {
+		layers = append(layers, organisation)
+	}
+	p := Stack(nil, l.Engines, layers...)
+	if layer := p.Layer(verdict.Repository); layer != nil {
+		layer.Trusted = false // its overrides have been applied; its programs must not run
+	}
+	return p, nil
+}
+
+// inRevision reads the policy that a commit holds, or with "" the index. Its path is repository-relative.
+func inRevision(repo *gitx.Repo, revision string) (text, error) {
+	objects := repo.Objects()
+	defer objects.Close()
+	var found text
+	for _, path := range trackedNames() {
+		content, err := objects.Read(revision+":"+path, MaxSize)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return text{}, unreadable(path, err)
+		case found.path != "":
+			return text{}, twins(found.path, path)
+		default:
+			found = text{path, string(content)}
+		}
+	}
+	return found, nil
+}
+
+func trackedNames() []string {
+	paths := make([]string, len(Names))
+	for i, name := range Names {
+		paths[i] = Folder + "/" + name
+	}
+	return paths
+}
+
+// onlyInGit accounts for a worktree without a policy file. A sparse checkout's
+// is in the index, and one that was deleted is an error until that is committed.
+// Git is asked only if the index, or a snapshot from earlier, hints at either.
+func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
+	snapshot := l.snapshotPath(l.Dir(verdict.Repository, repo))
+	if _, err := os.Lstat(snapshot); err != nil && !repo.MayTrack(Folder+"/", Folder+"/policy.") {
+		return text{}, nil
+	}
+	for _, path := range trackedNames() {
+		sparse, err := repo.Sparse(path)
+		if err != nil {
+			return text{}, unreadable(repo.Abs(path), err)
+		}
+		if sparse {
+			indexed, err := inRevision(repo, "")
+			return text{repo.Abs(indexed.path), indexed.content}, err
+		}
+	}
+	for _, revision := range []string{"", "HEAD"} {
+		tracked, err := inRevision(repo, revision)
+		if err != nil {
+			return text{}, err
+		}
+		if tracked.path != "" {
+			return text{}, deleted(repo, revision, tracked.path)
+		}
+	}
+	if l.Engines.Parse == nil {
+		return text{}, call.ErrNeedsEngine // only the full executable changes snapshots
+	}
+	if !l.Fresh {
+		_ = disk.Remove(snapshot) // left behind, it costs only time
+	}
+	return text{}, nil
+}
+
+func deleted(repo *gitx.Repo, revision, path string) *Error {
+	restore := "git restore " + path
+	if revision != "" {
+		restore = "git restore --staged --worktree " + path
+	}
+	return &Error{File: repo.Abs(path), Cause: "is tracked by git but has been deleted",
+		Fix: "bring it back with '" + restore + "', or have a person commit its removal"}
+}

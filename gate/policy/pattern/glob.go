@@ -1,0 +1,31 @@
+// Package pattern matches a policy's globs and regular expressions against text.
+//
+// Its values are plain data that a snapshot can hold, and matching compiles
+// only an expression whose required words are all in the text.
+package pattern
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Glob is a pattern with *, ?, [set] and {one,other}. The empty Glob is no pattern.
+type Glob string
+
+// Valid reports whether the glob's brackets and braces are closed.
+func (g Glob) Valid() bool { return doublestar.ValidatePattern(string(g)) }
+
+// Literal reports whether the glob matches only itself.
+func (g Glob) Literal() bool { return !strings.ContainsAny(string(g), `*?[{\`) }
+
+// MatchPath matches a slash-separated path: * stays within one folder and ** crosses any number.
+func (g Glob) MatchPath(path string) bool { return doublestar.MatchUnvalidated(string(g), path) }
+
+// Match matches text in which a slash is a character like any other, so that * crosses it.
+func (g Glob) Match(text *Text) bool {
+	return doublestar.MatchUnvalidated(flatten(string(g)), text.flat())
+}
+
+// flatten hides slashes from doublestar behind a byte that no command or tool name holds.
+func flatten(s string) string { return strings.ReplaceAll(s, "/", "\x00") }

@@ -1,0 +1,92 @@
+package pattern
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"gitvow/gate/call"
+)
+
+// Regexp is a regular expression with Python's meaning, as package python prepares it.
+// The zero Regexp is no pattern.
+type Regexp struct {
+	// Linear is the expression for Go's engine; empty if that engine cannot run it.
+	Linear string
+	// Backtracking is the expression for the backtracking engine. It is set when
+	// Linear is not, or when Linear has Python's meaning only on plain ASCII text.
+	Backtracking string
+	// Needs is what any matching text holds.
+	Needs Needs
+}
+
+// Needs is groups of folded words. A text can match only if it holds a word from every group.
+type Needs string
+
+// The separators within Needs.
+const (
+	GroupEnd = "\x00"
+	WordEnd  = "\x01"
+)
+
+func (n Needs) metBy(text *Text) bool {
+	for rest := string(n); rest != ""; {
+		var group string
+		group, rest, _ = strings.Cut(rest, GroupEnd)
+		found := false
+		for group != "" && !found {
+			var word string
+			word, group, _ = strings.Cut(group, WordEnd)
+			found = strings.Contains(text.folded(), word)
+		}
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+// Span is the bytes of a text that matched.
+type Span struct{ Start, End int }
+
+// Backtracker searches text with a Regexp's Backtracking form. It fails if that takes too long.
+type Backtracker func(expression, text string) (Span, bool, error)
+
+// IsSet reports whether there is a pattern.
+func (r Regexp) IsSet() bool { return r.Linear != "" || r.Backtracking != "" }
+
+// Find returns the first match in text. If that takes the backtracking engine
+// and backtrack is nil, the error is call.ErrNeedsEngine.
+func (r Regexp) Find(text *Text, backtrack Backtracker) (Span, bool, error) {
+	if !r.Needs.metBy(text) {
+		return Span{}, false, nil
+	}
+	if r.Backtracking != "" && (r.Linear == "" || !text.plain()) {
+		if backtrack == nil {
+			return Span{}, false, call.ErrNeedsEngine
+		}
+		return backtrack(r.Backtracking, text.Value)
+	}
+	expression, err := compile(r.Linear)
+	if err != nil {
+		return Span{}, false, err
+	}
+	at := expression.FindStringIndex(text.Value)
+	if at == nil {
+		return Span{}, false, nil
+	}
+	return Span{at[0], at[1]}, true, nil
+}
+
+var compiled sync.Map // expression → *regexp.Regexp
+
+func compile(source string) (*regexp.Regexp, error) {
+	if known, ok := compiled.Load(source); ok {
+		return known.(*regexp.Regexp), nil
+	}
+	expression, err := regexp.Compile(source)
+	if err == nil {
+		compiled.Store(source, expression)
+	}
+	return expression, err
+}

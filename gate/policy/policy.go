@@ -1,0 +1,151 @@
+// Package policy holds the rules that people write: their model, their layers,
+// and the trust that a repository needs before it may loosen anything.
+//
+// A Policy holds only what is in force. An untrusted repository's allows,
+// overrides and programs never reach it, and a file that cannot be used is an
+// *Error, never an empty policy. Reading JSON and YAML is left to package
+// source, which the small hook does without by reading a snapshot.
+package policy
+
+import (
+	"cmp"
+	"slices"
+
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+	"gitvow/providers"
+)
+
+// Layer is one policy file and its standing.
+type Layer struct {
+	Name verdict.Layer
+	Path string
+	*File
+	// Trusted is false only for a repository's file that has parts which need trust, and lacks it.
+	Trusted bool
+	// Pinned are the absolute paths of the files that a trusted repository's commands name.
+	Pinned []string
+	// DroppedBy is the layer whose "inherit: false" sets this one aside, if any does.
+	DroppedBy verdict.Layer
+	// Disabled are the rule names that higher layers drop from this one.
+	Disabled []string
+}
+
+// InForce reports whether one of the layer's rules applies.
+func (l *Layer) InForce(name string, action verdict.Action) bool {
+	return l.DroppedBy == "" && (l.Trusted || action != verdict.Allow) && !slices.Contains(l.Disabled, name)
+}
+
+// runsPrograms reports whether the layer's providers and classifier may be started.
+func (l *Layer) runsPrograms() bool { return l.DroppedBy == "" && l.Trusted }
+
+// Policy is every layer that applies in one place, added up.
+type Policy struct {
+	// Repo is the worktree that it is for; nil outside one, and for the policy of a past commit.
+	Repo *gitx.Repo
+	// Home is what "~" stands for in a path; empty for the policy of a past commit.
+	Home string
+	// Layers are the files that exist, from the lowest up: the user's, the repository's, the organisation's.
+	Layers []*Layer
+	// BuiltIn is the standing of the built-in rules, which lie below them all. Its File is empty.
+	BuiltIn Layer
+
+	Decisions Decisions
+	Approvals Approvals
+	Engines   Engines
+}
+
+// Stack adds up layers, given from the lowest up.
+func Stack(repo *gitx.Repo, engines Engines, layers ...Layer) *Policy {
+	p := &Policy{
+		Repo:      repo,
+		BuiltIn:   Layer{Name: verdict.BuiltIn, File: &File{}, Trusted: true},
+		Decisions: DefaultDecisions(),
+		Approvals: Approvals{AwayAfter: DefaultAwayAfter, Hold: DefaultHold},
+		Engines:   engines,
+	}
+	for i := range layers {
+		p.Layers = append(p.Layers, &layers[i])
+	}
+	for i, layer := range slices.Backward(p.Layers) {
+		if !layer.runsPrograms() {
+			continue
+		}
+		p.BuiltIn.override(layer)
+		// The organisation stands beside the others: it cannot be overridden, and it overrides only gitvow.
+		if layer.Name != verdict.Organisation {
+			for _, lower := range p.Layers[:i] {
+				lower.override(layer)
+			}
+		}
+	}
+	p.settle()
+	return p
+}
+
+func (l *Layer) override(by *Layer) {
+	l.Disabled = append(l.Disabled, by.Disable...)
+	if by.Isolated && l.DroppedBy == "" {
+		l.DroppedBy = by.Name
+	}
+}
+
+// settle works out the settings that the layers share.
+func (p *Policy) settle() {
+	for _, layer := range p.Layers {
+		if layer.DroppedBy == "" {
+			p.Decisions.tighten(layer.Decisions)
+		}
+		if layer.Name == verdict.User {
+			p.Approvals.AwayAfter = cmp.Or(layer.Approvals.AwayAfter, DefaultAwayAfter)
+			p.Approvals.Hold = cmp.Or(layer.Approvals.Hold, DefaultHold)
+		}
+	}
+	if p.BuiltIn.DroppedBy == "" || len(p.Decisions.ProductionBranches) == 0 {
+		p.Decisions.tighten(Decisions{SessionScope: true, ProductionBranches: []string{"main", "master", "production"}})
+	}
+}
+
+// Layer returns the layer with a name, or nil if it has no file.
+func (p *Policy) Layer(name verdict.Layer) *Layer {
+	for _, layer := range p.Layers {
+		if layer.Name == name {
+			return layer
+		}
+	}
+	return nil
+}
+
+// Providers returns the providers that may be run.
+func (p *Policy) Providers() []providers.Provider {
+	var all []providers.Provider
+	for _, layer := range p.Layers {
+		for _, provider := range layer.Providers {
+			if layer.runsPrograms() && layer.InForce(provider.Name, verdict.AtCommit) {
+				all = append(all, provider)
+			}
+		}
+	}
+	return all
+}
+
+// UntrustedProviders returns the providers that would run if the repository were trusted.
+func (p *Policy) UntrustedProviders() []providers.Provider {
+	if layer := p.Layer(verdict.Repository); layer != nil && !layer.Trusted {
+		return layer.Providers
+	}
+	return nil
+}
+
+// Classifiers returns the layers whose classifier may be run.
+func (p *Policy) Classifiers() []*Layer {
+	return slices.DeleteFunc(slices.Clone(p.Layers), func(l *Layer) bool { return l.Classifier == nil || !l.runsPrograms() })
+}
+
+// Pinned returns the absolute paths of the files that the trusted commands name.
+func (p *Policy) Pinned() []string {
+	if layer := p.Layer(verdict.Repository); layer != nil {
+		return layer.Pinned
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/gate/call"
+)
+
+// Sample is a call as a person describes it, in a policy's tests or to "gitvow check".
+// Exactly one of its fields but Input is set.
+type Sample struct {
+	Command, Path, Read, URL, MCP, Tool string
+	// Input is an object with the tool's arguments. If empty, it holds what the other field implies.
+	Input call.JSON
+}
+
+// ErrNotOneCall reports a Sample that describes no call, or several.
+var ErrNotOneCall = errors.New("describe exactly one call")
+
+// Call returns the call as Claude Code would make it, without a directory or time.
+func (s Sample) Call() (call.Call, error) {
+	given := slices.DeleteFunc([]string{s.Command, s.Path, s.Read, s.URL, s.MCP, s.Tool}, func(field string) bool { return field == "" })
+	if len(given) != 1 {
+		return call.Call{}, ErrNotOneCall
+	}
+	var c call.Call
+	switch {
+	case s.Command != "":
+		c = call.Call{Kind: call.Shell, Tool: "Bash", Command: s.Command, Input: object("command", s.Command)}
+	case s.Path != "":
+		input := gjson.Parse(string(s.Input))
+		file := call.File{Path: s.Path, Old: input.Get("old_string").Str, New: cmp.Or(input.Get("new_string").Str, input.Get("content").Str)}
+		c = call.Call{Kind: call.Edit, Tool: "Edit", Files: []call.File{file}, Input: object("file_path", s.Path)}
+	case s.Read != "":
+		c = call.Call{Kind: call.Read, Tool: "Read", Files: []call.File{{Path: s.Read}}, Input: object("file_path", s.Read)}
+	case s.URL != "":
+		c = call.Call{Kind: call.Fetch, Tool: "WebFetch", URL: s.URL, Input: object("url", s.URL)}
+	case s.MCP != "" || strings.HasPrefix(s.Tool, "mcp__"):
+		_, bare, _ := strings.Cut(strings.TrimPrefix(given[0], "mcp__"), "__")
+		c = call.Call{Kind: call.MCP, Tool: given[0], BareTool: cmp.Or(bare, given[0])}
+	default:
+		c = call.Call{Kind: call.Other, Tool: s.Tool}
+	}
+	c.Agent, c.Input = call.Claude, cmp.Or(s.Input, c.Input, "{}")
+	return c, nil
+}
+
+func object(key, value string) call.JSON {
+	return call.JSON(`{"` + key + `":` + string(gjson.AppendJSONString(nil, value)) + "}")
+}
+
+func (s Sample) String() string {
+	switch {
+	case s.Path != "":
+		return "edit " + s.Path
+	case s.Read != "":
+		return "read " + s.Read
+	case s.URL != "":
+		return "fetch " + s.URL
+	}
+	return strings.TrimSpace(s.Command + s.MCP + s.Tool + " " + string(s.Input))
+}

@@ -1,0 +1,81 @@
+// Package source reads a policy file, in JSON or YAML, into the rule model.
+//
+// Both syntaxes become one tree with line numbers, so both give the same errors.
+// Everything is checked at once, so that a mistake shows when it is made and not
+// on the day that its rule would have mattered.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gitvow/gate/policy"
+)
+
+// Version is the newest version of the policy language that this release reads.
+const Version = 1
+
+// Parse checks the bytes of the policy file at path, which is JSON if its name
+// says so and otherwise YAML. Its errors are *policy.Error.
+func Parse(path string, data []byte) (*policy.File, error) {
+	file, err := parse(path, data)
+	if problem, ok := errors.AsType[*policy.Error](err); ok {
+		problem.File = path
+	}
+	return file, err
+}
+
+func parse(path string, data []byte) (*policy.File, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return nil, fault(0, "save it as UTF-8", "is not text (%v)", err)
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if at := strings.IndexAny(text, "\x00\ufffd"); at >= 0 {
+		return nil, fault(lineAt(text, at), "save it as UTF-8", "holds bytes that are not UTF-8 text")
+	}
+	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
+		return nil, fault(lineAt(text, at), "resolve the conflict, or abort the merge", "holds a merge conflict")
+	}
+	read := readYAML
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		read = readJSON
+	}
+	root, err := read(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(root); err != nil {
+		return nil, err
+	}
+	var doc document
+	d := decoder{}
+	if err := d.decode(root, reflect.ValueOf(&doc).Elem(), "the policy"); err != nil {
+		return nil, err
+	}
+	return doc.file(d.notes)
+}
+
+// checkVersion comes before all else, since a newer policy's keys would look like mistakes.
+func checkVersion(root *yaml.Node) error {
+	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
+		var version float64
+		if value := root.Content[i+1]; strings.EqualFold(root.Content[i].Value, "version") && yaml.Unmarshal([]byte(value.Value), &version) == nil && version > Version {
+			return fault(value.Line, "upgrade gitvow", "needs a newer gitvow: it is version %s, and this one reads version %d", value.Value, Version)
+		}
+	}
+	return nil
+}
+
+func fault(line int, fix, cause string, args ...any) *policy.Error {
+	return &policy.Error{Line: line, Cause: fmt.Sprintf(cause, args...), Fix: fix}
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }

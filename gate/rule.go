@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"gitvow/gate/call"
+	"gitvow/gate/policy"
+	"gitvow/gate/policy/pattern"
+	"gitvow/gate/verdict"
+)
+
+// written is a rule and where it stands.
+type written struct {
+	policy *policy.Policy
+	layer  *policy.Layer
+	*policy.Rule
+}
+
+// match is the rule's match of a part of a call of some kind.
+func (r written) match(kind call.Kind, part string) verdict.Match {
+	m := verdict.Match{Rule: r.Name, Action: r.Action, Reason: r.Reason, Part: part, Layer: r.layer.Name, File: r.layer.Path, Line: r.Line}
+	if r.Waits && kind == call.Edit {
+		m.Action = verdict.AtCommit
+	}
+	return m
+}
+
+// failure is the match of a rule that could not be evaluated. It confirms, whatever the rule would have done.
+func (r written) failure(part string, err error) verdict.Match {
+	m := r.match("", part)
+	m.Action, m.Reason = verdict.Confirm, "the rule could not be evaluated: "+err.Error()
+	return m
+}
+
+func (j *judgement) applyRule(r written) error {
+	if r.Form == policy.LinePattern {
+		return j.applyLinePattern(r)
+	}
+	for _, sub := range j.subjects {
+		if !r.governs(sub, j.own()) {
+			continue
+		}
+		matched, target, err := j.test(r, sub)
+		switch {
+		case errors.Is(err, call.ErrNeedsEngine):
+			return err
+		case err != nil:
+			j.add(r.failure(j.part(sub), err))
+		case matched:
+			j.matched(r, sub, target)
+		}
+	}
+	return nil
+}
+
+// governs reports whether a rule has a say about a subject. A command answers
+// to its own repository and to the call's. A file answers to the repository that
+// holds it, and to the call's only for objections that no relative path limits.
+func (r written) governs(sub *subject, own *policy.Policy) bool {
+	if r.policy == sub.policy {
+		return true
+	}
+	objects := r.match(sub.kind, "").Action >= verdict.Confirm
+	relative := r.Form == policy.PathPattern || r.When.Uses&policy.UsesPath != 0 || r.Path != "" && !absolute(r.Path)
+	return r.policy == own && (sub.file == nil || objects && !relative)
+}
+
+// test reports whether a rule matches a subject, and the target that it read to decide.
+func (j *judgement) test(r written, sub *subject) (matched bool, target string, err error) {
+	switch r.Form {
+	case policy.Globs:
+		matched, err = j.testGlobs(r, sub)
+	case policy.ProgramVerbs:
+		return j.testProgram(r, sub)
+	case policy.PathPattern:
+		matched, err = r.testPathPattern(sub)
+	case policy.MCPPattern:
+		if sub.kind == call.MCP {
+			matched, err = r.found(r.Pattern, j.tool)
+		}
+	case policy.MCPUnlisted:
+		if sub.kind == call.MCP {
+			matched, err = r.unlisted(j.tool)
+		}
+	case policy.Indirect:
+		matched = sub.kind == call.Shell && indirect(sub.command) != ""
+	}
+	return matched, "", err
+}
+
+func (j *judgement) matched(r written, sub *subject, target string) {
+	m := r.match(sub.kind, j.part(sub))
+	switch {
+	case m.Action == verdict.Allow:
+		sub.covered = true
+		j.add(m)
+	case sub.kind == call.Edit && sub.file != nil:
+		j.matchedFile(sub, m)
+	case r.Form == policy.Indirect:
+		j.matchedCommand(r, m, sub.repo, indirect(sub.command), "")
+	default:
+		j.matchedCommand(r, m, sub.repo, j.program(sub), target)
+	}
+}
+
+func (j *judgement) testGlobs(r written, sub *subject) (bool, error) {
+	if !r.concerns(sub) || r.Tool != "" && !j.matchesTool(r.Tool) || r.Path != "" && !r.matchesPath(sub, j.scene.Home) {
+		return false, nil
+	}
+	spellings := sub.commandSpellings()
+	if r.Action == verdict.Allow {
+		spellings = vouched(sub)
+	}
+	if r.Command != "" {
+		matched := false
+		for _, spelling := range spellings {
+			matched = matched || r.Command.Match(spelling)
+		}
+		if !matched {
+			return false, nil
+		}
+	}
+	return j.testCondition(r, sub)
+}
+
+// concerns reports whether a rule is about subjects of this sort at all.
+func (r written) concerns(sub *subject) bool {
+	aboutPaths := r.Path != "" || r.When.Uses&policy.UsesPath != 0
+	switch {
+	case sub.file == nil:
+		return r.Path == "" && (r.Kind == "" || r.Kind == sub.kind)
+	case sub.kind == call.Read && r.Kind == "":
+		// Reads are so common that a path rule must ask for them, by kind or by naming the tool.
+		return !sub.byShell() && (r.Path == "" || r.Tool != "" && r.Tool.Literal())
+	case !sub.byShell():
+		return r.Kind == "" || r.Kind == sub.kind
+	case r.Kind == sub.kind:
+		return aboutPaths || sub.repo != nil
+	}
+	return aboutPaths && sub.kind == call.Edit && (r.Kind == "" || r.Kind == call.Shell)
+}
+
+func (j *judgement) matchesTool(glob pattern.Glob) bool {
+	bare := j.scene.Call.BareTool
+	return glob.Match(j.tool) || bare != "" && glob.Match(pattern.NewText(bare))
+}
+
+func absolute(glob pattern.Glob) bool {
+	return strings.HasPrefix(string(glob), "/") || strings.HasPrefix(string(glob), "~/") || filepath.IsAbs(string(glob))
+}
+
+// matchesPath matches match.path. A relative glob such as "**/.env" also objects
+// to files outside the repository, but it allows nothing there.
+func (r written) matchesPath(sub *subject, home string) bool {
+	if !absolute(r.Path) {
+		return (sub.repo != nil || r.Action != verdict.Allow) && r.Path.MatchPath(strings.TrimPrefix(sub.path, "/"))
+	}
+	full := filepath.ToSlash(sub.file.Real)
+	if glob, ok := strings.CutPrefix(string(r.Path), "~/"); ok {
+		below, inHome := strings.CutPrefix(full, filepath.ToSlash(home)+"/")
+		return home != "" && inHome && pattern.Glob(glob).MatchPath(below)
+	}
+	// As in .gitignore and CODEOWNERS, people also write a slash for the repository's top.
+	return r.Path.MatchPath(full) || sub.repo != nil && r.Action != verdict.Allow && r.Path.MatchPath("/"+sub.path)
+}
