@@ -3,6 +3,8 @@ package terminal
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
@@ -42,8 +44,8 @@ type form struct {
 
 func (m *model) openForm(choice findings.Choice) {
 	f := &form{reply: findings.Reply{Choice: choice}}
-	if m.item().Reply.Choice == choice {
-		f.reply = m.item().Reply
+	if given := m.item().Reply; given.Choice == choice {
+		f.reply.Scope, f.reply.To, f.reply.Reason = plain.Line(given.Scope), plain.Line(given.To), plain.Line(given.Reason)
 	}
 	theme := formTheme(m.palette)
 	for _, b := range blanks(&f.reply, m.card.Owner(m.targets()...)) {
@@ -66,6 +68,7 @@ func (f *form) press(key tea.KeyMsg) (reply findings.Reply, done bool) {
 		f.move(len(f.inputs) - 1)
 	default:
 		if key.Type == tea.KeyRunes {
+			key.Runes = slices.DeleteFunc(key.Runes, func(r rune) bool { return plain.Hidden(r) && !unicode.IsSpace(r) })
 			key.Paste = true // or a burst that spells "end" or "up" is taken for that key
 		}
 		f.inputs[f.focus].Update(key)

@@ -12,6 +12,8 @@ func (m *model) press(key tea.KeyMsg) (leave bool) {
 	switch {
 	case m.finished, key.Type == tea.KeyCtrlC:
 		return true
+	case m.cramped():
+		return false
 	case m.form != nil:
 		m.pressInForm(key)
 		return false

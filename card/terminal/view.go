@@ -44,9 +44,12 @@ func (m *model) layout() layout {
 	return l
 }
 
+func (m *model) cramped() bool { return m.width < minWidth || m.height < minHeight }
+
 func (m *model) View() string {
-	if m.width < minWidth || m.height < minHeight {
-		return strings.Join(wrap("gitvow needs a larger window. Ctrl-C leaves.", m.width), "\n")
+	if m.cramped() {
+		rows := wrap("gitvow needs a larger window. Ctrl-C leaves.", m.width)
+		return strings.Join(rows[:min(len(rows), m.height)], "\n")
 	}
 	l := m.layout()
 	pane := m.pane(l.paneWidth)

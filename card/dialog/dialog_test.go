@@ -1,0 +1,186 @@
+package dialog_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"gitvow/card"
+	"gitvow/card/dialog"
+	"gitvow/card/internal/cardtest"
+	"gitvow/card/question"
+	"gitvow/findings"
+)
+
+var (
+	diffs   = cardtest.Diffs("a\nrole == Admin\n", "a\nrole != Guest\n")
+	layouts = map[string]func(card.Card, card.Diffs) []question.Question{"previews": dialog.Page, "plain": dialog.PlainPage}
+)
+
+func TestAQuestionHasTheFacts(t *testing.T) {
+	for name, page := range layouts {
+		q := page(cardtest.Card(2), diffs)[0]
+		for _, want := range []string{
+			"1/2: edit auth/authz.go", "edits authorization code", "guards POST /refunds", "@security",
+			"accepted 3 times, last by ana on 2026-09-02, for staging", "role == Admin", "role != Guest",
+		} {
+			if !strings.Contains(q.Text, want) {
+				t.Errorf("%s: no %q in:\n%s", name, want, q.Text)
+			}
+		}
+		var labels []string
+		for _, option := range q.Options {
+			labels = append(labels, option.Label)
+			if strings.Contains(option.Preview, "\n+role != Guest\n") != (name == "previews") {
+				t.Errorf("%s: the preview is %q", name, option.Preview)
+			}
+		}
+		if !slices.Equal(labels, []string{"Send back", "Accept", "Decline, commit anyway", "Refer"}) {
+			t.Errorf("%s: the options are %q", name, labels)
+		}
+	}
+}
+
+func TestALongDiffLeavesTheQuestionOnASmallScreen(t *testing.T) {
+	q := dialog.Page(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("line\n", 100)))[0]
+	if strings.Count(q.Text, "\n") != 9 || !strings.Contains(q.Text, "97 more lines") {
+		t.Errorf("want ten rows that own up to the rest:\n%s", q.Text)
+	}
+}
+
+func TestRead(t *testing.T) {
+	sendBack := func(note string) findings.Reply { return findings.Reply{Choice: findings.SendBack, Reason: note} }
+	for response, want := range map[question.Response]findings.Reply{
+		{}:                                 {},
+		{Note: "a note on a skipped one"}:  {},
+		{Answer: "Accept"}:                 {Choice: findings.Accept},
+		{Answer: " accept "}:               {Choice: findings.Accept},
+		{Answer: "Decline, commit anyway"}: {Choice: findings.Decline},
+		{Answer: "Refer"}:                  {Choice: findings.Refer, To: "@security"},
+
+		{Answer: "Accept", Note: "scope=staging: checked\nroles"}: {Choice: findings.Accept, Scope: "staging", Reason: "checked roles"},
+		{Answer: "Accept", Note: "to=bo is a reason here"}:        {Choice: findings.Accept, Reason: "to=bo is a reason here"},
+		{Answer: "Refer", Note: "to=@db-team their table"}:        {Choice: findings.Refer, To: "@db-team", Reason: "their table"},
+		{Answer: "Send back", Note: "scope=x is wrong"}:           sendBack("scope=x is wrong"),
+		{Answer: "(notes only)", Note: "add a test"}:              sendBack("add a test"),
+
+		{Answer: "accept scope=eu: fine"}:        {Choice: findings.Accept, Scope: "eu", Reason: "fine"},
+		{Answer: "decline: too broad"}:           {Choice: findings.Decline, Reason: "too broad"},
+		{Answer: "refer to=bo"}:                  {Choice: findings.Refer, To: "bo"},
+		{Answer: "accept only if you add tests"}: sendBack("accept only if you add tests"),
+		{Answer: "Accept, but not this"}:         sendBack("Accept, but not this"),
+		{Answer: "do not accept"}:                sendBack("do not accept"),
+		{Answer: "acceptable?"}:                  sendBack("acceptable?"),
+		{Answer: "yes"}:                          sendBack("yes"),
+	} {
+		c := cardtest.Card(2)
+		got := dialog.Read(c, dialog.Page(c, diffs), []question.Response{response})
+		if got.Items[0].Reply != want || got.Items[1].Answered() || c.Items[0].Answered() {
+			t.Errorf("%+v: got %+v, want %+v", response, got.Items[0].Reply, want)
+		}
+	}
+}
+
+func TestStrictSaysThatADeclineStops(t *testing.T) {
+	c := cardtest.Card(1)
+	c.Strict = true
+	asked := dialog.Page(c, diffs)
+	label := asked[0].Options[2].Label
+	if got := dialog.Read(c, asked, []question.Response{{Answer: label}}); label != "Decline, stop the commit" || got.Items[0].Reply.Choice != findings.Decline {
+		t.Errorf("%q gave %+v", label, got.Items[0].Reply)
+	}
+}
+
+func acceptAll(c card.Card, asked []question.Question) card.Card {
+	return dialog.Read(c, asked, slices.Repeat([]question.Response{{Answer: "Accept"}}, len(asked)))
+}
+
+func TestAnAnswerIsForTheChangeThatWasShown(t *testing.T) {
+	c := cardtest.Card(3)
+	asked := dialog.Page(c, diffs)
+	c.Items[0].Change.New.Blob = "3333"
+	asked[2].Text = "May I go on?"
+	if open := acceptAll(c, asked).Unanswered(); !slices.Equal(open, []int{0, 2}) {
+		t.Errorf("unanswered: %v", open)
+	}
+}
+
+func checkLimits(t *testing.T, asked []question.Question) {
+	t.Helper()
+	texts := map[string]bool{}
+	for _, q := range asked {
+		texts[q.Text] = true
+		if preview := q.Options[2].Preview; len(q.Text) > 2000 || len(preview) > 2000 || q.Header == "" {
+			t.Errorf("%q has %d bytes of text and %d of preview", q.Header, len(q.Text), len(preview))
+		}
+	}
+	if len(asked) == 0 || len(asked) > 4 || len(texts) != len(asked) {
+		t.Fatalf("%d questions, %d of them distinct", len(asked), len(texts))
+	}
+}
+
+func TestEveryFindingIsNamedBeforeItIsAnswered(t *testing.T) {
+	for count, maxDialogs := range map[int]int{4: 1, 6: 2, 9: 1, 200: 3} {
+		c := cardtest.Card(count)
+		c.Items[2].Owner = "@only-this-one"
+		var seen string
+		for dialogs := 1; len(c.Unanswered()) > 0; dialogs++ {
+			asked := dialog.Page(c, diffs)
+			checkLimits(t, asked)
+			if dialogs > maxDialogs {
+				t.Fatalf("%d findings take more than %d dialogs", count, maxDialogs)
+			}
+			seen += fmt.Sprint(asked)
+			c = acceptAll(c, asked)
+			for _, item := range c.Items {
+				if item.Answered() && !(strings.Contains(seen, item.Title()) && strings.Contains(seen, item.Owner)) {
+					t.Fatalf("%s was accepted unseen", item.Title())
+				}
+			}
+		}
+	}
+}
+
+func TestLongTextsStayWithinTheLimits(t *testing.T) {
+	long := strings.Repeat("長😀", 2000)
+	for _, count := range []int{1, 30} {
+		c := cardtest.Card(count)
+		c.By = long
+		for n := range c.Items {
+			c.Items[n] = cardtest.Edit(fmt.Sprint(n, long[:7*20*(n%3)*(n%3)], long[:(30-count)*70]), "rule", long)
+			c.Items[n].Finding.Evidence, c.Items[n].Owner = slices.Repeat([]string{long}, 20), long
+		}
+		for _, page := range layouts {
+			checkLimits(t, page(c, cardtest.Diffs("", strings.Repeat(long+"\n", 50))))
+		}
+	}
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	for _, page := range layouts {
+		q := page(cardtest.Hostile(), cardtest.Diffs("", cardtest.Attack))[0]
+		cardtest.CheckHarmless(t, q.Header+"\n"+q.Text)
+		for _, option := range q.Options {
+			cardtest.CheckHarmless(t, option.Description+"\n"+option.Preview)
+		}
+	}
+	preview := dialog.Page(cardtest.Card(1), cardtest.Diffs("```\n", "```\n<!--\n"))[0].Options[0].Preview
+	if !strings.HasPrefix(preview, "````diff\n") || !strings.HasSuffix(preview, "\n````") {
+		t.Errorf("the file's own fence closes the preview's:\n%s", preview)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("accept scope=a: b", "c")
+	f.Add("(notes only)", "accept")
+	c := cardtest.Card(1)
+	asked := dialog.Page(c, diffs)
+	f.Fuzz(func(t *testing.T, answer, note string) {
+		reply := dialog.Read(c, asked, []question.Response{{Answer: answer, Note: note}}).Items[0].Reply
+		if reply.Choice == findings.Accept && !strings.Contains(strings.ToLower(answer+note), "accept") {
+			t.Errorf("%q, %q accepted", answer, note)
+		}
+		cardtest.CheckHarmless(t, "="+reply.Scope+reply.To+reply.Reason)
+	})
+}
