@@ -50,6 +50,8 @@ type LogRequest struct {
 	Since, Until time.Time // of the commit's date; zero for no bound
 	Containing   string    // only commits whose message holds this text
 	Order        Order
+	Everywhere   bool // also starts from every ref and reflog entry
+	OffBranches  bool // leaves out whatever a local branch or HEAD holds
 	Changes      bool
 	SkipMerges   bool // leaves merges without Changes, which spares most of the work
 }
@@ -64,6 +66,8 @@ func (q LogRequest) args() []string {
 		{!q.Since.IsZero(), []string{"--max-age=" + strconv.FormatInt(max(q.Since.Unix(), 0), 10)}},
 		{!q.Until.IsZero(), []string{"--min-age=" + strconv.FormatInt(max(q.Until.Unix(), 0), 10)}},
 		{q.Containing != "", []string{"--fixed-strings", "--grep=" + q.Containing}},
+		{q.Everywhere, []string{"--all", "--reflog"}},
+		{q.OffBranches, []string{"--not", "--branches", "HEAD", "--not"}},
 		{q.Order == ChildrenFirst, []string{"--topo-order"}},
 		{q.Order == AsGiven, []string{"--no-walk=unsorted"}},
 		{q.Changes, []string{"--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}},

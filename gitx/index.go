@@ -1,0 +1,122 @@
+package gitx
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Staged returns the changes from a commit or tree to what is being committed.
+// An empty base stands for no files at all.
+func (r *Repo) Staged(base ObjectID) ([]Change, error) { return r.diffIndex("", base) }
+
+// Standing is Staged as it would be after "git add" of paths. The index stays
+// as it is, but the files' blobs are written, so that they can be read by id.
+func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
+	dir, err := os.MkdirTemp("", "gitvow-index-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	index := filepath.Join(dir, "index")
+	if err := copyIndex(filepath.Join(r.GitDir, "index"), index); err != nil {
+		return nil, err
+	}
+	list := strings.Join(paths, "\x00")
+	_, err = r.runWith([]string{"GIT_INDEX_FILE=" + index}, list,
+		"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin")
+	if err != nil {
+		return nil, err
+	}
+	return r.diffIndex(index, base)
+}
+
+// copyIndex keeps the file's time, by which git knows the entries whose own times prove nothing.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// diffIndex compares base with an index file, or with git's own if that is empty.
+func (r *Repo) diffIndex(index string, base ObjectID) ([]Change, error) {
+	if base == "" {
+		empty, err := r.line("hash-object", "-t", "tree", "--stdin")
+		if err != nil {
+			return nil, err
+		}
+		base = ObjectID(empty)
+	}
+	var env []string
+	if index != "" {
+		env = []string{"GIT_INDEX_FILE=" + index}
+	}
+	out, err := r.runWith(env, "", "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames",
+		"--diff-filter=u", "--ita-invisible-in-index", "--ignore-submodules=none", string(base), "--")
+	if err != nil {
+		return nil, err
+	}
+	return readChanges(bufio.NewReader(bytes.NewReader(out)))
+}
+
+// runWith is run with more in git's environment.
+func (r *Repo) runWith(env []string, stdin string, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := r.command(args...)
+	cmd.Env, cmd.Stdin, cmd.Stderr = append(cmd.Env, env...), strings.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	return out, failure(cmd, &stderr, err)
+}
+
+// Dirty returns the files that differ from HEAD in the index or the worktree,
+// untracked ones included. Given paths, it may leave out all others.
+func (r *Repo) Dirty(paths ...string) ([]string, error) {
+	const mostPathspecs = 100 // git matches every file against each, and command lines are bounded
+	args := []string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=dirty", "--"}
+	if len(paths) <= mostPathspecs {
+		args = append(args, paths...)
+	}
+	out, err := r.runWith([]string{"GIT_LITERAL_PATHSPECS=1"}, "", args...)
+	var dirty []string
+	for _, record := range splitNUL(out) {
+		// Another repository inside this one is listed as a folder, and is no file.
+		if path := record[len("XY "):]; !strings.HasSuffix(path, "/") {
+			dirty = append(dirty, path)
+		}
+	}
+	return dirty, err
+}
+
+// Resolved returns the paths whose conflicts have been resolved in the index, some more than once.
+func (r *Repo) Resolved() ([]string, error) {
+	out, err := r.run(nil, "ls-files", "--resolve-undo", "-z")
+	paths := splitNUL(out)
+	for i, record := range paths {
+		_, paths[i], _ = strings.Cut(record, "\t")
+	}
+	return paths, err
+}
+
+// Stashed returns the tracked files that any stash changes.
+func (r *Repo) Stashed() ([]string, error) {
+	out, err := r.run(nil, "log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--format=",
+		"--name-only", "--no-renames", "-z", "-m", "--first-parent", "refs/stash", "--")
+	return splitNUL(out), err
+}
+
+func splitNUL(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}

@@ -1,0 +1,116 @@
+package gitx
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Progress is where HEAD is, and what git is in the middle of.
+type Progress struct {
+	Head   ObjectID // empty before the first commit
+	Parent ObjectID // HEAD's first parent
+	// HeadIsMerge says that HEAD has a second parent.
+	HeadIsMerge bool
+	// HeadIsCutOff says that HEAD's parents may be missing from a shallow clone.
+	HeadIsCutOff bool
+
+	Merging []ObjectID // the commits being merged into HEAD
+	// Picking is the commit that a cherry-pick or a rebase is applying, or at which a rebase has stopped.
+	Picking ObjectID
+	// Picked says that a rebase has already committed Picking, and stopped to let it be edited.
+	Picked    bool
+	Rebasing  bool
+	Reverting bool
+	// Folding holds the commits that a rebase is squashing into HEAD.
+	Folding []ObjectID
+	// Squashing holds the commits that "git merge --squash" has staged, newest first.
+	Squashing []ObjectID
+	// Automatic is the tree that git's last merge of any kind made by itself, conflict
+	// markers included. It can outlive that merge, and some strategies leave none.
+	Automatic ObjectID
+}
+
+// Progress reads the worktree's state, with one git process.
+func (r *Repo) Progress() (Progress, error) {
+	var p Progress
+	var second, rebaseHead, revertHead ObjectID
+	err := r.lookUp([]lookup{
+		{"HEAD", &p.Head}, {"HEAD^1", &p.Parent}, {"HEAD^2", &second}, {"AUTO_MERGE", &p.Automatic},
+		{"CHERRY_PICK_HEAD", &p.Picking}, {"REBASE_HEAD", &rebaseHead}, {"REVERT_HEAD", &revertHead},
+	})
+	p.HeadIsMerge, p.Reverting = second != "", revertHead != ""
+	p.HeadIsCutOff = p.Head != "" && p.Parent == "" && present(r.CommonDir, "shallow")
+	p.Merging = r.listedIn("MERGE_HEAD", "")
+	p.Squashing = r.listedIn("SQUASH_MSG", "commit ")
+	if p.Rebasing = present(r.GitDir, "rebase-merge") || present(r.GitDir, "rebase-apply"); p.Rebasing {
+		p.Folding = r.listedIn("rebase-merge/current-fixups", "fixup ", "squash ")
+		if p.Picking == "" {
+			p.Picking, p.Picked = rebaseHead, present(r.GitDir, "rebase-merge/amend")
+		}
+	}
+	return p, err
+}
+
+type lookup struct {
+	name string
+	id   *ObjectID // left empty if the name denotes nothing
+}
+
+func (r *Repo) lookUp(lookups []lookup) error {
+	var names strings.Builder
+	for _, l := range lookups {
+		names.WriteString(l.name + "\n")
+	}
+	out, err := r.run(strings.NewReader(names.String()), "cat-file", "--batch-check=%(objectname)")
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(strings.TrimSuffix(string(out), "\n"), "\n")
+	if len(lines) != len(lookups) {
+		return fmt.Errorf("unexpected output %q from git cat-file", out)
+	}
+	for i, line := range lines {
+		if wholeID(line) {
+			*lookups[i].id = ObjectID(line)
+		}
+	}
+	return nil
+}
+
+// listedIn returns the ids that follow one of the prefixes on the lines of one of git's state files.
+func (r *Repo) listedIn(file string, prefixes ...string) []ObjectID {
+	content, _ := os.ReadFile(filepath.Join(r.GitDir, file)) // absent unless its operation is under way
+	var ids []ObjectID
+	for line := range strings.Lines(string(content)) {
+		for _, prefix := range prefixes {
+			if id, found := strings.CutPrefix(strings.TrimSpace(line), prefix); found && strings.HasPrefix(line, prefix) && wholeID(id) {
+				ids = append(ids, ObjectID(id))
+			}
+		}
+	}
+	return ids
+}
+
+func wholeID(text string) bool {
+	const sha1, sha256 = 40, 64
+	return (len(text) == sha1 || len(text) == sha256) && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+func present(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// GitDirs returns the git directory of every worktree, without starting a process.
+func (r *Repo) GitDirs() []string {
+	dirs := []string{r.CommonDir}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // absent until there is one
+	for _, entry := range linked {
+		if entry.IsDir() {
+			dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
+		}
+	}
+	return dirs
+}
