@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/commit"
+	"gitvow/cmd/internal/commit/caller"
+	"gitvow/cmd/internal/githook"
+	"gitvow/gitx"
+)
+
+func init() { register(sectionHooks, gitHookCommand) }
+
+func gitHookCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "git-hook EVENT [ARG...]",
+		Short: "Run as one of git's commit hooks",
+		Long: `Git runs this for every commit once 'gitvow install' has set it up. EVENT is
+prepare-commit-msg, commit-msg or post-commit, and the rest are git's own arguments.
+
+It finds what the commit holds that needs an answer, gets the answers or stops
+the commit, and writes them into the message as trailers.`,
+		Example: `  gitvow git-hook prepare-commit-msg "$@"`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    runGitHook,
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func runGitHook(cmd *cobra.Command, args []string) error {
+	event := githook.Event(args[0])
+	if !slices.Contains(githook.Events, event) {
+		return usageError(fmt.Sprintf("unknown event %q; the events are %v", event, githook.Events))
+	}
+	if event != githook.PostCommit && len(args) < 2 {
+		return usageError(string(event) + " needs the message file that git passes to its hook")
+	}
+	hook := commit.Hook{Git: caller.Find()}
+	if shell, ok := agents.InShell(os.Getenv); ok {
+		hook.Agent = &shell
+	}
+	var err error
+	if hook.Flow, err = newFlow(cmd); err != nil {
+		err = hook.Failed(cmd.Context(), event, err)
+	} else {
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		err = hook.Run(ctx, event, args[1:])
+	}
+	if errors.Is(err, commit.ErrStopped) {
+		return exitBlocked
+	}
+	return err
+}
+
+// newFlow returns the way to a commit in the current worktree, for whoever's shell this is.
+func newFlow(cmd *cobra.Command) (flow commit.Flow, err error) {
+	shell, _ := agents.InShell(os.Getenv)
+	flow = commit.Flow{Gate: newGate(), Session: shell.Session, Out: cmd.ErrOrStderr()}
+	flow.Repo, err = gitx.Current()
+	return flow, err
+}

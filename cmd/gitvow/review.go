@@ -1,0 +1,71 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/card"
+	"gitvow/card/terminal"
+)
+
+func init() { register(sectionCard, reviewCommand) }
+
+func reviewCommand() *cobra.Command {
+	var watch bool
+	cmd := &cobra.Command{
+		Use:   "review",
+		Short: "Answer the card in this terminal",
+		Long: `Shows the card of the commit that was stopped or, with none, the card for the
+files as they stand. The next commit that holds those changes carries your answers.
+
+With --watch it stays open. An agent's or an IDE's commit in any of this
+repository's worktrees then waits up to 90 seconds for your answers, and goes on.`,
+		Example: "  gitvow review\n  gitvow review --watch",
+		Args:    cobra.NoArgs,
+		PreRunE: personOnly,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			cmd.SetContext(ctx)
+			if watch {
+				return watchCommits(cmd)
+			}
+			return reviewPending(cmd)
+		},
+	}
+	cmd.Flags().BoolVar(&watch, "watch", false, "stay open, and show the card of each commit as it comes")
+	return cmd
+}
+
+func reviewPending(cmd *cobra.Command) error {
+	flow, c, err := pendingCard(cmd)
+	if err != nil {
+		return err
+	}
+	if len(c.Items) == 0 {
+		_, err := fmt.Fprint(cmd.OutOrStdout(), card.Text(c))
+		return err
+	}
+	_, err = flow.Review(cmd.Context(), c, terminal.Options{Verb: "save the answers"})
+	if errors.Is(err, terminal.ErrAborted) || err != nil && cmd.Context().Err() != nil {
+		return errors.New("the card was not finished; the answers so far are kept. Go on with 'gitvow review' or 'gitvow decide'")
+	}
+	return err
+}
+
+func watchCommits(cmd *cobra.Command) error {
+	flow, err := newFlow(cmd)
+	if err != nil {
+		return err
+	}
+	flow.Out = cmd.OutOrStdout()
+	if err := flow.Watch(cmd.Context(), terminal.Options{}); !errors.Is(err, terminal.ErrAborted) {
+		return err
+	}
+	return nil
+}

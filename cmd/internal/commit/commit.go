@@ -1,0 +1,66 @@
+// Package commit takes findings from an agent's edit to a commit's trailers.
+//
+// Every try at a commit is worked out afresh from three things: the content
+// being committed, the answers in the store, and the trailers of the commits
+// that it replaces. An answer is bound to one change and outlives the try, so a
+// commit that is stopped, fails or is killed at any point loses nothing, and
+// running a hook twice does no more than running it once.
+package commit
+
+import (
+	"io"
+	"path/filepath"
+
+	"gitvow/findings"
+	"gitvow/findings/disk"
+	"gitvow/gate"
+	"gitvow/gitx"
+)
+
+// Flow is the way to a commit in one worktree.
+type Flow struct {
+	Gate *gate.Gate
+	Repo *gitx.Repo
+	// Session is the agent session that the flow serves, if any. Where several
+	// commits have stopped, it picks out that session's.
+	Session string
+	// Out is told what happens. Only Hook and Watch write to it.
+	Out io.Writer
+}
+
+func (f Flow) store() findings.Store { return findings.StoreOf(f.Repo) }
+
+// table returns a folder of records in the worktree's store.
+func table[T any](f Flow, name string) disk.Table[T] {
+	return disk.Table[T]{Dir: filepath.Join(f.store().Dir, name)}
+}
+
+// set is a set of paths or of findings' texts.
+type set map[string]bool
+
+func setOf(members []string) set {
+	s := make(set, len(members))
+	for _, member := range members {
+		s[member] = true
+	}
+	return s
+}
+
+func pathsOf(changes []gitx.Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
+// where returns the elements that pass a test, leaving all as it was.
+func where[T any](all []T, keep func(T) bool) []T {
+	var kept []T
+	for _, element := range all {
+		if keep(element) {
+			kept = append(kept, element)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,116 @@
+package commit
+
+import (
+	"errors"
+	"slices"
+
+	"gitvow/gitx"
+)
+
+// method is how a commit is being made, as far as git's state does not show it.
+type method struct {
+	amend bool
+	// automatic says that git produced all the content, in a clean merge or pick.
+	automatic bool
+	revert    bool
+	// ownsRevert holds the committer to account for what a revert undoes, and
+	// not only for how its conflicts were resolved.
+	ownsRevert bool
+}
+
+// content is what a commit holds that is its committer's own doing.
+type content struct {
+	// changes lead from the commit's parent. They leave out whatever git replayed from other commits.
+	changes []gitx.Change
+	// replay says that the commit repeats, joins or undoes others.
+	replay bool
+	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
+	amended set
+	// replaces lists the commits whose trailers this one takes over, oldest first.
+	replaces []gitx.ObjectID
+}
+
+func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
+	c := content{replaces: replaced(p, m), replay: m.automatic || m.revert}
+	if m.automatic {
+		return c, nil
+	}
+	base := p.Head
+	if m.amend && !p.HeadIsCutOff {
+		base = p.Parent
+	}
+	changes, err := f.Repo.Staged(base)
+	if err != nil {
+		return c, err
+	}
+	if trees := sources(p, m); len(trees) > 0 {
+		c.replay = true
+		if changes, err = f.resolutions(p, changes, trees); err != nil {
+			return c, err
+		}
+	}
+	c.changes = changes
+	if m.amend && !c.replay {
+		changes, err = f.Repo.Staged(p.Head)
+		c.amended = setOf(pathsOf(changes))
+	}
+	return c, err
+}
+
+// resolutions returns those of a replay's changes that differ from all of the trees that git had.
+func (f Flow) resolutions(p gitx.Progress, changes []gitx.Change, trees []gitx.ObjectID) ([]gitx.Change, error) {
+	differs := map[string]int{}
+	for _, tree := range trees {
+		differing, err := f.Repo.Staged(tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range differing {
+			differs[change.Path]++
+		}
+	}
+	if len(p.Merging) > 0 && p.Automatic != "" {
+		// A conflict without markers can be resolved as git left it, and one
+		// resolved for our side changes the file only as their side sees it.
+		resolved, resolvedErr := f.Repo.Resolved()
+		theirs, theirsErr := f.Repo.Staged(p.Merging[0])
+		if err := errors.Join(resolvedErr, theirsErr); err != nil {
+			return nil, err
+		}
+		for _, path := range resolved {
+			differs[path] = len(trees)
+		}
+		ours := setOf(pathsOf(changes))
+		changes = append(changes, where(theirs, func(c gitx.Change) bool { return !ours[c.Path] })...)
+	}
+	return where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
+}
+
+// sources returns the trees from which git, and not the committer, brought files into the commit.
+func sources(p gitx.Progress, m method) []gitx.ObjectID {
+	trees := slices.Clone(p.Merging)
+	if p.Picking != "" {
+		trees = append(trees, p.Picking)
+	}
+	if p.Automatic != "" && (len(trees) > 0 || len(p.Folding) > 0 || m.revert && !m.ownsRevert) {
+		trees = []gitx.ObjectID{p.Automatic}
+	}
+	if m.amend && (p.Rebasing || p.HeadIsMerge) {
+		trees = append(trees, p.Head)
+	}
+	return trees
+}
+
+func replaced(p gitx.Progress, m method) []gitx.ObjectID {
+	switch {
+	case len(p.Folding) > 0:
+		return append([]gitx.ObjectID{p.Head}, p.Folding...)
+	case m.amend && p.Head != "":
+		return []gitx.ObjectID{p.Head}
+	case p.Picking != "" && !p.Picked:
+		return []gitx.ObjectID{p.Picking}
+	}
+	squashed := slices.Clone(p.Squashing)
+	slices.Reverse(squashed)
+	return squashed
+}

@@ -1,0 +1,130 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/cmd/internal/commit/message"
+	"gitvow/findings"
+	"gitvow/findings/disk"
+	"gitvow/findings/plain"
+	"gitvow/findings/seal"
+	"gitvow/findings/trailer"
+	"gitvow/gate"
+	"gitvow/gitx"
+)
+
+// expectation is where HEAD was before an agent's shell call that commits.
+type expectation struct {
+	Head gitx.ObjectID `json:"head,omitempty"`
+	At   time.Time     `json:"at"`
+}
+
+func (f Flow) expectations() disk.Table[expectation] { return table[expectation](f, "expected") }
+
+// Expect notes that an agent's shell call is about to commit.
+func (f Flow) Expect(session string) error {
+	head, err := f.Repo.CommitID("HEAD")
+	if err != nil && !errors.Is(err, gitx.ErrNoCommit) {
+		return err
+	}
+	now := time.Now().UTC()
+	return errors.Join(f.expectations().At(session).Save(expectation{head, now}), f.expectations().Expire(now.Add(-findings.Retention)))
+}
+
+// Landed looks at the commits made since Expect. If one holds a finding that
+// its trailers do not record, the notice says so to the person.
+func (f Flow) Landed(session string) (notice string, err error) {
+	ctx := context.Background()
+	file := f.expectations().At(session)
+	before, found, err := file.Load()
+	if !found {
+		return "", err
+	}
+	made, err := f.madeSince(before)
+	if err = errors.Join(err, file.Delete()); err != nil || len(made) == 0 {
+		return "", err
+	}
+	q := just(made...)
+	q.Changes, q.SkipMerges = true, true
+	var notices []string
+	for commit, err := range f.Repo.Log(ctx, q) {
+		var missed []string
+		if err == nil {
+			missed, err = f.missedBy(commit)
+		}
+		if err != nil {
+			return "", err
+		}
+		if len(missed) > 0 {
+			notices = append(notices, fmt.Sprintf("gitvow: commit %s landed without its trailers, so it has no record of %s:\n%s",
+				commit.ID.Short(), plain.Count(len(missed), "finding"), list(missed)))
+		}
+	}
+	if len(notices) == 0 {
+		return "", nil
+	}
+	return strings.Join(notices, "") + "The git hooks did not run; 'gitvow status' checks them. To answer now, run 'gitvow review --base BASE'\n" +
+		"in a terminal, with the branch or commit that this work starts from.", nil
+}
+
+// madeSince returns the commits that HEAD has moved to and that are new work, not replays or other branches.
+func (f Flow) madeSince(before expectation) ([]gitx.ObjectID, error) {
+	const mostMoves = 200
+	moves, err := f.Repo.Moves("", mostMoves)
+	var made []gitx.ObjectID
+	for _, move := range moves {
+		if move.To == before.Head || move.At.Unix() < before.At.Unix() {
+			break
+		}
+		// update-ref, which ends a commit made with plumbing, gives no action.
+		if slices.Contains([]string{"", "commit", "commit (initial)", "commit (amend)", "revert", "am"}, move.Action) {
+			made = append(made, move.To)
+		}
+	}
+	return made, err
+}
+
+// missedBy returns the findings in a commit that its message does not record.
+func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
+	p, err := f.Gate.Policy(f.Repo)
+	if err != nil {
+		return nil, err
+	}
+	l, err := f.readLedger()
+	if err != nil {
+		return nil, err
+	}
+	m := message.Given(commit.Message)
+	found := gate.PathFindings(p, commit.Changes)
+	if len(m.Sessions()) == 0 && len(commit.Changes) > 0 {
+		held := setOf(pathsOf(commit.Changes))
+		found = append(found, where(l.open, func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit })...)
+	}
+	changes := make(map[string]gitx.Change, len(commit.Changes))
+	for _, change := range commit.Changes {
+		changes[change.Path] = change
+	}
+	recorded := byFinding(answersIn(m))
+	objects := f.Repo.Objects()
+	defer objects.Close()
+	var missed []string
+	for _, finding := range found {
+		said := recorded[finding.Text]
+		if finding.Observe || slices.ContainsFunc(said, func(a findings.Answer) bool { return !trailer.Answered(a.Choice) }) {
+			continue
+		}
+		change, err := seal.Measure(objects, changes[finding.Path])
+		if err != nil {
+			return nil, err
+		}
+		if len(covering(change, where(said, sealed))) == 0 {
+			missed = append(missed, plain.Clip(plain.Line(finding.Text), longestLine))
+		}
+	}
+	return missed, nil
+}

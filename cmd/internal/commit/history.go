@@ -1,0 +1,103 @@
+package commit
+
+import (
+	"context"
+	"strings"
+
+	"gitvow/cmd/internal/commit/message"
+	"gitvow/findings"
+	"gitvow/findings/trailer"
+	"gitvow/gitx"
+)
+
+// legacy is what some commits have recorded.
+type legacy struct {
+	sessions []string
+	answers  []findings.Answer
+}
+
+func (f Flow) readLegacy(ctx context.Context, commits gitx.LogRequest) (legacy, error) {
+	var l legacy
+	if len(commits.Revisions) == 0 {
+		return l, nil
+	}
+	for commit, err := range f.Repo.Log(ctx, commits) {
+		if err != nil {
+			return l, err
+		}
+		m := message.Given(commit.Message)
+		l.sessions, l.answers = append(l.sessions, m.Sessions()...), append(l.answers, answersIn(m)...)
+	}
+	return l, nil
+}
+
+// just selects some commits without their ancestors.
+func just(commits ...gitx.ObjectID) gitx.LogRequest {
+	q := gitx.LogRequest{Order: gitx.AsGiven}
+	for _, id := range commits {
+		q.Revisions = append(q.Revisions, string(id))
+	}
+	return q
+}
+
+func (f Flow) head(ctx context.Context) (*gitx.Commit, error) {
+	for commit, err := range f.Repo.Log(ctx, just("HEAD")) {
+		return commit, err
+	}
+	return nil, gitx.ErrNoCommit
+}
+
+// backed returns those of the answers that the store holds or some commit has recorded.
+func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings.Answer, error) {
+	if len(answers) == 0 {
+		return nil, nil
+	}
+	stored, err := f.store().Answers()
+	if err != nil {
+		return nil, err
+	}
+	missing := spellings(answers)
+	foundAll := func(known []findings.Answer) bool {
+		for _, answer := range known {
+			delete(missing, spelling(answer))
+		}
+		return len(missing) == 0
+	}
+	if foundAll(stored) {
+		return answers, nil
+	}
+	for commit, err := range f.Repo.Log(ctx, gitx.LogRequest{Everywhere: true, Containing: trailer.Prefix}) {
+		if err != nil {
+			return nil, err
+		}
+		if foundAll(answersIn(message.Given(commit.Message))) {
+			break
+		}
+	}
+	return where(answers, func(a findings.Answer) bool { return !missing[spelling(a)] }), nil
+}
+
+// reopenUndone opens again the findings of the commits that a reset has just taken off the branch.
+func (f Flow) reopenUndone(ctx context.Context) error {
+	if !f.store().HasClosed() {
+		return nil
+	}
+	const mostResets = 20
+	moves, err := f.Repo.Moves(f.Repo.Branch(), mostResets)
+	if err != nil {
+		return err
+	}
+	undone := gitx.LogRequest{OffBranches: true, Containing: trailer.Prefix}
+	for i := 1; i < len(moves) && strings.HasPrefix(moves[i-1].Action, "reset"); i++ {
+		undone.Revisions = append(undone.Revisions, string(moves[i].To))
+	}
+	l, err := f.readLegacy(ctx, undone)
+	if err != nil {
+		return err
+	}
+	var texts []string
+	for _, answer := range l.answers {
+		texts = append(texts, answer.Finding)
+	}
+	return f.store().Reopen(texts...)
+}

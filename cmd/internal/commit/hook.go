@@ -1,0 +1,108 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/commit/caller"
+	"gitvow/cmd/internal/commit/message"
+	"gitvow/cmd/internal/githook"
+	"gitvow/findings/plain"
+)
+
+// ErrStopped reports that the commit must not be made. Out has been told why.
+var ErrStopped = errors.New("commit stopped")
+
+// Hook is one run of a git hook.
+type Hook struct {
+	Flow
+	Agent *agents.Shell // nil when a person commits
+	Git   caller.Git
+}
+
+// Run handles an event with git's arguments for it, and returns nil or ErrStopped.
+func (h Hook) Run(ctx context.Context, event githook.Event, args []string) error {
+	err := guarded(func() error {
+		switch event {
+		case githook.PrepareCommitMsg:
+			return h.prepare(ctx, args[0], args[1:])
+		case githook.CommitMsg:
+			return h.finishMessage(ctx, args[0])
+		}
+		return h.land(ctx)
+	})
+	if err == nil || errors.Is(err, ErrStopped) {
+		return err
+	}
+	return h.Failed(ctx, event, err)
+}
+
+// Failed tells of a failure of gitvow's own, and returns nil or ErrStopped. It
+// stops an agent's commit, and a person's only under strict. Repo may be nil.
+func (h Hook) Failed(ctx context.Context, event githook.Event, err error) error {
+	cause := plain.Text(err.Error())
+	switch {
+	case event == githook.PostCommit:
+		h.say("the commit is made, but its findings may come up again: %s", cause)
+	case ctx.Err() != nil:
+		return h.stop("commit interrupted; nothing is lost.")
+	case h.Agent != nil:
+		return h.stop("commit stopped, because it could not be checked: %s\nTell the person, and commit again once that is fixed.", cause)
+	case h.wasStrict():
+		return h.stop("commit stopped, because it could not be checked and the policy is strict: %s", cause)
+	default:
+		h.say("this commit was not checked for findings, and may lack its trailers: %s", cause)
+	}
+	return nil
+}
+
+func guarded(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error (%v); please report it", cause)
+		}
+	}()
+	return do()
+}
+
+// wasStrict goes by the policy in HEAD when the one in the worktree is what failed.
+func (h Hook) wasStrict() (is bool) {
+	_ = guarded(func() error { // a policy that cannot be read at all is not strict
+		p, err := h.Gate.Policy(h.Repo)
+		if err != nil {
+			if user, userErr := h.Gate.Policy(nil); userErr == nil && strict(user) {
+				is = true
+			}
+			p, err = h.Gate.PolicyAt(h.Repo, "HEAD")
+		}
+		is = is || err == nil && strict(p)
+		return err
+	})
+	return is
+}
+
+func (f Flow) say(format string, args ...any) { fmt.Fprintf(f.Out, "gitvow: "+format+"\n", args...) }
+
+func (f Flow) stop(format string, args ...any) error {
+	f.say(format, args...)
+	return ErrStopped
+}
+
+// editor is how git will treat the message file.
+type editor struct {
+	Opens   bool   `json:"opens,omitempty"`
+	Comment string `json:"comment,omitempty"`
+	// Template holds the lines of the template that git has offered, and refuses if they come back unchanged.
+	Template []string `json:"template,omitempty"`
+}
+
+func (e editor) read(file string) (message.Message, error) {
+	text, err := os.ReadFile(file)
+	if e.Opens {
+		return message.Edited(string(text), e.Comment), err
+	}
+	return message.Given(string(text)), err
+}

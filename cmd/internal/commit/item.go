@@ -1,0 +1,95 @@
+package commit
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+
+	"gitvow/card"
+	"gitvow/findings"
+	"gitvow/findings/seal"
+	"gitvow/findings/trailer"
+)
+
+// item is one finding in a commit, with what has been said about it.
+type item struct {
+	card.Item
+	// said holds the store's answers to the finding, about any change, oldest first.
+	said []findings.Answer
+	// cover holds the answers that settle it, and that its commit will record.
+	cover []findings.Answer
+}
+
+func (it item) settled() bool { return len(it.cover) > 0 }
+
+// exact returns the latest answer about exactly the item's change.
+func (it item) exact() (findings.Answer, bool) {
+	for _, answer := range slices.Backward(it.said) {
+		if answer.Change == it.Change {
+			return answer, true
+		}
+	}
+	return findings.Answer{}, false
+}
+
+// objects reports whether a choice keeps a finding out of a commit. A command has already run, so declining it cannot.
+func objects(choice findings.Choice, finding findings.Finding, strict bool) bool {
+	return choice == findings.SendBack || choice == findings.Decline && strict && finding.Kind != findings.KindCommand
+}
+
+// objection returns the answer, if any, by which a person has refused exactly this change.
+func (it item) objection(strict bool) (findings.Answer, bool) {
+	answer, found := it.exact()
+	return answer, found && objects(answer.Choice, it.Finding, strict)
+}
+
+// settle works out the item's cover from what was said and from the trailers of other commits.
+func (it *item) settle(recorded []findings.Answer, strict bool) {
+	it.cover = nil
+	if answer, found := it.exact(); found {
+		if !objects(answer.Choice, it.Finding, strict) {
+			it.cover = []findings.Answer{answer}
+		}
+		return
+	}
+	if it.Change.Path == "" {
+		return
+	}
+	it.cover = covering(it.Change, where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
+		return trailer.Answered(a.Choice) && sealed(a) && !objects(a.Choice, it.Finding, strict)
+	}))
+}
+
+// covering returns those of the answers that together cover a change, or none.
+func covering(change findings.Change, answers []findings.Answer) []findings.Answer {
+	seals := make([]findings.Change, len(answers))
+	for i, answer := range answers {
+		seals[i] = answer.Change
+	}
+	used, _ := seal.Cover(change, seals)
+	var cover []findings.Answer
+	for _, i := range used {
+		cover = append(cover, answers[i])
+	}
+	return cover
+}
+
+// leave records that nobody answered the item.
+func (it *item) leave(choice findings.Choice) {
+	it.cover = []findings.Answer{{Decision: findings.Decision{Finding: it.Finding.Text, Reply: findings.Reply{Choice: choice}}}}
+}
+
+// outdated returns the answers to earlier versions of the item's change.
+func (it item) outdated() []findings.Answer {
+	return where(it.said, func(a findings.Answer) bool {
+		return a.Change.Path != "" && a.Change.Old == it.Change.Old && a.Change != it.Change
+	})
+}
+
+// occasion stands in for the change of a finding that concerns no one file, so
+// that its answer too holds for what the person saw and for nothing later.
+func occasion(parts ...string) findings.Change {
+	hash := fnv.New64a()
+	fmt.Fprintf(hash, "%q", parts)
+	return findings.Change{Digest: findings.Digest(hash.Sum64())}
+}

@@ -1,0 +1,82 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"gitvow/card"
+	"gitvow/card/terminal"
+	"gitvow/cmd/internal/cards"
+	"gitvow/findings"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// Pending returns the card that is waiting for a person: the stopped commit's
+// or, with none, the one for the files as they stand.
+func (f Flow) Pending(ctx context.Context) (card.Card, error) {
+	p, err := f.Gate.Policy(f.Repo)
+	if err != nil {
+		return card.Card{}, err
+	}
+	progress, err := f.Repo.Progress()
+	if err != nil {
+		return card.Card{}, err
+	}
+	if err := errors.Join(f.sweepDrafts(ctx, progress.Head), f.reopenUndone(ctx)); err != nil {
+		return card.Card{}, err
+	}
+	w := weighing{Flow: f, policy: p, objects: f.Repo.Objects(), carded: func(string) bool { return true }}
+	defer w.objects.Close()
+	if w.ledger, err = f.readLedger(); err != nil {
+		return card.Card{}, err
+	}
+	if c, stopped, err := f.Stopped(); stopped || err != nil {
+		return c, err
+	}
+	changes, err := w.standing(progress)
+	if err != nil {
+		return card.Card{}, err
+	}
+	items, err := w.items(ctx, changes, w.ledger.commands())
+	if err != nil {
+		return card.Card{}, err
+	}
+	return f.cardOf(items, p, time.Time{})
+}
+
+// standing returns what committing the agents' files now would change.
+func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
+	wanted, all := w.ledger.paths(), w.policy.Decisions.Review == policy.ReviewAll
+	if len(wanted) == 0 && !all {
+		return nil, nil
+	}
+	var within []string
+	if !all {
+		within = slices.Collect(maps.Keys(wanted))
+	}
+	dirty, err := w.Repo.Dirty(within...)
+	if err != nil {
+		return nil, err
+	}
+	if all {
+		wanted = setOf(worthAsking(w.policy, dirty))
+	}
+	dirty = where(dirty, func(path string) bool { return wanted[path] })
+	changes, err := w.Repo.Standing(progress.Head, dirty)
+	return where(changes, func(c gitx.Change) bool { return wanted[c.Path] }), err
+}
+
+// Review puts a card to the person at a terminal and keeps what they answer, also if they leave it unfinished.
+func (f Flow) Review(ctx context.Context, c card.Card, opts terminal.Options) (card.Card, error) {
+	objects := f.Repo.Objects()
+	defer objects.Close()
+	c, err := terminal.Ask(ctx, c, cards.Diffs(objects), opts)
+	if keepErr := f.Answer(c, findings.ViaTerminal); keepErr != nil {
+		return c, keepErr
+	}
+	return c, err
+}

@@ -1,0 +1,119 @@
+package commit
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"gitvow/cmd/internal/commit/message"
+	"gitvow/findings"
+	"gitvow/findings/trailer"
+)
+
+// stamp says what a commit's trailers must be.
+type stamp struct {
+	Sessions []string `json:"sessions,omitempty"`
+	// OnlySessions removes any other session from the message, because an agent wrote it.
+	OnlySessions bool              `json:"only_sessions,omitempty"`
+	Answers      []findings.Answer `json:"answers,omitempty"`
+	// Quoted holds other decisions, which may stay in the message because the store or history backs them.
+	Quoted []findings.Answer `json:"quoted,omitempty"`
+	// Void holds the findings about which the message may say nothing but Answers.
+	Void []string `json:"void,omitempty"`
+}
+
+// unknown returns the decisions in m that the stamp neither holds nor rules out.
+func (s stamp) unknown(m message.Message) []findings.Answer {
+	void, known := setOf(s.Void), spellings(slices.Concat(s.Answers, s.Quoted))
+	return where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && !known[spelling(a)] })
+}
+
+// on returns m with the stamp's trailers, and without any decision that the stamp does not hold.
+func (s stamp) on(m message.Message) message.Message {
+	void, backed := setOf(s.Void), spellings(s.Quoted)
+	quoted := where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && backed[spelling(a)] })
+	sessions := s.Sessions
+	if !s.OnlySessions {
+		sessions = slices.Concat(sessions, m.Sessions())
+	}
+	var out []string
+	for _, session := range sessions {
+		if line := trailer.Session(session); !slices.Contains(out, line) {
+			out = append(out, line)
+		}
+	}
+	for _, answer := range distinct(slices.Concat(quoted, s.Answers)) {
+		out = append(out, lines(answer)...)
+	}
+	return m.With(out)
+}
+
+func answersIn(m message.Message) []findings.Answer {
+	var answers []findings.Answer
+	for _, entry := range m.Entries() {
+		answers = append(answers, entry.Answer())
+	}
+	return answers
+}
+
+// sealed is false for a decision read from a message that has no seal for it. Such a one is never given a seal.
+func sealed(answer findings.Answer) bool { return answer.Via != "" }
+
+func lines(answer findings.Answer) []string {
+	if sealed(answer) {
+		return trailer.Lines(answer)
+	}
+	return trailer.DecisionLines(answer.Decision)
+}
+
+// spelling is the same for an answer in the store and for its trailers read back.
+func spelling(answer findings.Answer) string { return strings.Join(lines(answer), "\n") }
+
+func spellings(answers []findings.Answer) set {
+	all := make(set, len(answers))
+	for _, answer := range answers {
+		all[spelling(answer)] = true
+	}
+	return all
+}
+
+func distinct(answers []findings.Answer) []findings.Answer {
+	seen := set{}
+	return where(answers, func(answer findings.Answer) bool {
+		key := spelling(answer)
+		first := !seen[key]
+		seen[key] = true
+		return first
+	})
+}
+
+func byFinding(answers []findings.Answer) map[string][]findings.Answer {
+	grouped := map[string][]findings.Answer{}
+	for _, answer := range answers {
+		grouped[answer.Finding] = append(grouped[answer.Finding], answer)
+	}
+	return grouped
+}
+
+// fileOf returns which of some paths a finding's text is about, or "".
+func fileOf(text string, paths set) string {
+	if unescaped, err := url.PathUnescape(text); err == nil {
+		text = unescaped
+	}
+	verb, rest, _ := strings.Cut(text, " ")
+	switch verb {
+	case "edit":
+		if paths[rest] {
+			return rest
+		}
+	case "route", "remove", "review":
+		for i := range len(rest) {
+			for _, lead := range []string{" in ", " from "} {
+				if path, found := strings.CutPrefix(rest[i:], lead); found && paths[path] {
+					return path
+				}
+			}
+		}
+	}
+	return ""
+}

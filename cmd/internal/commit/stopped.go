@@ -1,0 +1,195 @@
+package commit
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/cards"
+	"gitvow/findings"
+	"gitvow/findings/disk"
+	"gitvow/findings/redact"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// stop is the card of a commit that is waiting or was stopped. There is one for
+// each agent session and one for the person. Its replies live in the store.
+type stop struct {
+	Card card.Card `json:"card"`
+	Root string    `json:"root"`
+	At   time.Time `json:"at"`
+}
+
+const stopsFolder = "stopped"
+
+func (f Flow) stops() disk.Table[stop] { return table[stop](f, stopsFolder) }
+
+func (f Flow) saveStop(s stop) error {
+	return disk.Locked(f.store().Dir, func() error { return f.stops().At(s.Card.Session).Save(s) })
+}
+
+// withdraw takes the findings that a commit has settled off the stopped cards.
+func (f Flow) withdraw(settled set) error {
+	return disk.Locked(f.store().Dir, func() error {
+		stops, err := f.stops().All()
+		for _, s := range stops {
+			left := where(s.Card.Items, func(it card.Item) bool { return !settled[it.Finding.Text] })
+			if file := f.stops().At(s.Card.Session); len(left) == 0 || s.Card.Session == f.Session {
+				err = errors.Join(err, file.Delete())
+			} else if len(left) < len(s.Card.Items) {
+				s.Card.Items = left
+				err = errors.Join(err, file.Save(s))
+			}
+		}
+		return errors.Join(err, f.stops().Expire(time.Now().Add(-findings.Retention)))
+	})
+}
+
+// cardOf returns the card for items. It leaves out what is only observed or was
+// settled about some other form of the change, and asks afresh about whatever was refused before since.
+func (f Flow) cardOf(items []item, p *policy.Policy, since time.Time) (card.Card, error) {
+	var shown []card.Item
+	for _, it := range items {
+		if _, answered := it.exact(); answered || !it.settled() {
+			it.Reply = it.standing(strict(p), since).Reply
+			shown = append(shown, it.Item)
+		}
+	}
+	c, err := cards.Build(f.Repo, shown)
+	c.Strict = strict(p)
+	return c, err
+}
+
+// standing returns the answer that a card put up at since shows for the item, or the zero Answer.
+func (it item) standing(strict bool, since time.Time) findings.Answer {
+	answer, _ := it.exact()
+	if objects(answer.Choice, it.Finding, strict) && answer.At.Before(since) {
+		return findings.Answer{}
+	}
+	return answer
+}
+
+// Stopped returns the card of the commit that stopped last, with the replies so
+// far. A card lapses when one of its changes is no longer there to commit.
+func (f Flow) Stopped() (card.Card, bool, error) {
+	stops, err := f.stops().All()
+	if err != nil {
+		return card.Card{}, false, err
+	}
+	slices.SortFunc(stops, func(a, b stop) int { return b.At.Compare(a.At) })
+	own := where(stops, func(s stop) bool { return f.Session != "" && s.Card.Session == f.Session })
+	if len(own) > 0 {
+		stops = own
+	}
+	for _, s := range stops {
+		stands, err := f.stands(s.Card)
+		if err != nil {
+			return card.Card{}, false, err
+		}
+		if stands {
+			c, _, err := f.current(s)
+			return c, err == nil, err
+		}
+	}
+	return card.Card{}, false, nil
+}
+
+// current returns a stop's card with the replies so far, and the answers that hold them.
+func (f Flow) current(s stop) (card.Card, []findings.Answer, error) {
+	c := s.Card
+	c.Items = slices.Clone(c.Items)
+	var answers []findings.Answer
+	for i, shown := range c.Items {
+		said, err := f.store().AnswersTo(shown.Finding)
+		if err != nil {
+			return c, nil, err
+		}
+		answer := item{Item: shown, said: said}.standing(c.Strict, s.At)
+		if c.Items[i].Reply = answer.Reply; answer.Choice != "" {
+			answers = append(answers, answer)
+		}
+	}
+	return c, answers, nil
+}
+
+// stands reports whether each of the card's changes is still in the index or the worktree.
+func (f Flow) stands(c card.Card) (bool, error) {
+	if c.Branch != f.Repo.Branch() {
+		return false, nil
+	}
+	missing := where(c.Items, func(it card.Item) bool { return it.Change.Path != "" })
+	if len(missing) == 0 {
+		return true, nil
+	}
+	files, err := f.Repo.Staged("")
+	if missing = absentFrom(files, missing); err != nil || len(missing) == 0 {
+		return err == nil, err
+	}
+	var paths []string
+	for _, it := range missing {
+		paths = append(paths, it.Change.Path)
+	}
+	files, err = f.Repo.Standing("", paths)
+	return err == nil && len(absentFrom(files, missing)) == 0, err
+}
+
+func absentFrom(files []gitx.Change, items []card.Item) []card.Item {
+	versions := make(map[string]gitx.Entry, len(files))
+	for _, file := range files {
+		versions[file.Path] = file.New
+	}
+	return where(items, func(it card.Item) bool { return versions[it.Change.Path] != it.Change.New })
+}
+
+// Answer keeps the replies on a card as answers by its By. One that the store holds already keeps its own name and way.
+func (f Flow) Answer(c card.Card, via findings.Via) error {
+	_, held, err := f.current(stop{Card: c, At: time.Now()})
+	if err != nil {
+		return err
+	}
+	replies := make(map[string]findings.Reply, len(held))
+	for _, answer := range held {
+		replies[answer.Finding] = answer.Reply
+	}
+	c.Items = where(c.Items, func(it card.Item) bool { return it.Reply != replies[it.Finding.Text] })
+	return f.store().Keep(answersOn(c, via)...)
+}
+
+// Decide gives one reply to some of a card's items, by their indexes, and returns the answers kept.
+func (f Flow) Decide(c card.Card, reply findings.Reply, items []int) ([]findings.Answer, error) {
+	replied := c.With(reply, items...)
+	c.Items = nil
+	for _, i := range items {
+		c.Items = append(c.Items, replied.Items[i])
+	}
+	answers := answersOn(c, findings.ViaCLI)
+	return answers, f.store().Keep(answers...)
+}
+
+// Given returns the answers behind a card's replies, by finding.
+func (f Flow) Given(c card.Card) (map[string]findings.Answer, error) {
+	c.Items = where(c.Items, card.Item.Answered)
+	_, answers, err := f.current(stop{Card: c})
+	given := make(map[string]findings.Answer, len(answers))
+	for _, answer := range answers {
+		given[answer.Finding] = answer
+	}
+	return given, err
+}
+
+func answersOn(c card.Card, via findings.Via) []findings.Answer {
+	now := time.Now().UTC()
+	var answers []findings.Answer
+	for _, it := range where(c.Items, card.Item.Answered) {
+		it.Reply.Reason = redact.Text(it.Reply.Reason)
+		answers = append(answers, it.Answer(c.By, via, now))
+	}
+	return answers
+}
+
+func unanswered(c card.Card) card.Card {
+	c.Items = where(c.Items, func(it card.Item) bool { return !it.Answered() })
+	return c
+}

@@ -1,0 +1,196 @@
+package commit
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/agents"
+	"gitvow/findings"
+	"gitvow/findings/plain"
+)
+
+// A client shows only so much of a command's output, and an agent pays for all of it.
+const (
+	mostListed  = 10
+	longestLine = 200
+	longestNote = 2000
+)
+
+// list returns the lines for the first of some things, and says how many are left out.
+func list(lines []string) string {
+	var out strings.Builder
+	for _, line := range lines[:min(len(lines), mostListed)] {
+		out.WriteString("  " + line + "\n")
+	}
+	if more := len(lines) - mostListed; more > 0 {
+		fmt.Fprintf(&out, "  ... and %d more; 'gitvow decisions' lists the open findings.\n", more)
+	}
+	return out.String()
+}
+
+func brief(it card.Item) string {
+	return plain.Clip(plain.Line(card.Join(": ", it.Finding.Text, it.Finding.Reason)), longestLine)
+}
+
+// instructions tells a committer who could not be shown the card how to get it answered.
+func (t *try) instructions(c card.Card, last stop) string {
+	var open []string
+	for _, i := range c.Unanswered() {
+		open = append(open, fmt.Sprintf("%d. %s", i+1, brief(c.Items[i])))
+	}
+	head := fmt.Sprintf("commit stopped. A person must answer %s:\n\n%s", plain.Count(len(open), "finding"), list(open))
+	return card.Join("\n", head, t.refusals(last), t.formatterAdvice(), t.nextStep())
+}
+
+// afterCard says why a commit stops although a person was reached.
+func (t *try) afterCard(c card.Card) string {
+	if refusals := t.refusals(stop{At: t.putUpAt}); refusals != "" && t.refusedSince() {
+		return "commit stopped.\n\n" + refusals + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
+	}
+	if t.Agent == nil {
+		return "commit stopped, because the card was not finished. The answers so far are kept; " + t.retry() + " to go on."
+	}
+	for i, it := range c.Items {
+		c.Items[i].Reply = t.itemFor(it.Finding.Text).standing(c.Strict, t.putUpAt).Reply
+	}
+	return t.instructions(c, stop{At: t.putUpAt})
+}
+
+func (t *try) itemFor(text string) item {
+	for _, it := range t.items {
+		if it.Finding.Text == text {
+			return it
+		}
+	}
+	return item{}
+}
+
+// refusedSince reports whether the person refused something on this try's card.
+func (t *try) refusedSince() bool {
+	for _, it := range t.unsettled() {
+		if it.standing(strict(t.policy), t.putUpAt).Choice != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// refusals passes on what people have said against the commit.
+func (t *try) refusals(last stop) string {
+	var lines []string
+	for _, it := range t.unsettled() {
+		if answer, refused := t.refusal(it, last); refused {
+			lines = append(lines, card.Join(": ", plain.Line(it.Finding.Text)+" was "+verdictOf(answer), plain.Clip(plain.Line(answer.Reason), longestNote)))
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "Change this, or leave it out of the commit:\n" + list(lines)
+}
+
+func verdictOf(answer findings.Answer) string {
+	by := " by " + plain.Line(answer.By)
+	switch answer.Choice {
+	case findings.SendBack:
+		return "sent back" + by
+	case findings.Decline, findings.Accept, findings.Refer:
+		return string(answer.Choice) + by
+	}
+	return string(answer.Choice)
+}
+
+// retry names the command that takes a stopped commit further. Git refuses to start some again.
+func (t *try) retry() string {
+	switch p := t.progress; {
+	case p.Rebasing && !p.Picked && (p.Picking != "" || len(p.Folding) > 0):
+		return "run 'git rebase --continue'"
+	case t.method.revert && !p.Reverting:
+		return "finish the revert, which is already staged, with 'git commit --no-edit'"
+	}
+	return "run the same commit again"
+}
+
+func (t *try) nextStep() string {
+	const review = "'gitvow review' in a terminal of their own"
+	switch {
+	case t.Agent == nil:
+		return "Answer with 'gitvow review' in a terminal, then " + t.retry() + "."
+	case t.Agent.Person == agents.Absent:
+		return "Nobody can be asked in this session. Leave the changes as they are and say in your reply\n" +
+			"that a person must run " + review + ". Once they have, " + t.retry() + "."
+	}
+	step := "Ask the person to run " + review + ". Then " + t.retry() + ".\n"
+	if tool := t.Agent.QuestionTool; tool != "" {
+		step = "Call the " + tool + " tool now, with any one question: gitvow puts in the real ones\n" +
+			"and reads the answers itself. Then " + t.retry() + ".\n" +
+			"If you are a subagent or have no such tool, hand the commit back with this message.\n" +
+			"The person can also run " + review + ".\n"
+	}
+	if t.Agent.Person == agents.Unknown && !strict(t.policy) {
+		return step + "Only if nobody is there, commit again without an answer: the findings are then recorded as open."
+	}
+	return step + "Only the person can answer, and retrying without their answer stops again."
+}
+
+func (t *try) openNotice() string {
+	var open []string
+	for _, it := range t.unsettled() {
+		open = append(open, brief(it.Item))
+	}
+	return fmt.Sprintf("nobody could be asked, so this commit records %s as Gitvow-Open:\n%s"+
+		"A person can answer later with 'gitvow revisit'.", plain.Count(len(open), "finding"), list(open))
+}
+
+// note says why a finding that was answered before is on the card again.
+func (t *try) note(it item) string {
+	if it.settled() {
+		return ""
+	}
+	if answer, objected := it.objection(strict(t.policy)); objected {
+		return card.Join(": ", "unchanged since it was "+verdictOf(answer), answer.Reason)
+	}
+	if hook, rewrote := t.rewriter(it); rewrote {
+		return "rewritten by the pre-commit hook (" + hook + ") since it was answered"
+	}
+	if outdated := it.outdated(); len(outdated) > 0 {
+		answer := outdated[len(outdated)-1]
+		return card.Join(": ", "changed since it was "+verdictOf(answer), answer.Reason)
+	}
+	return ""
+}
+
+// rewriter returns the pre-commit hook if it has changed a file that was already answered.
+func (t *try) rewriter(it item) (string, bool) {
+	answered := len(where(it.outdated(), func(a findings.Answer) bool { return !objects(a.Choice, it.Finding, strict(t.policy)) }))
+	if answered == 0 {
+		return "", false
+	}
+	// The file's time shows it at once. Otherwise it takes a second round to suspect the hook.
+	info, err := os.Lstat(t.Repo.Abs(it.Finding.Path))
+	during := err == nil && !t.Git.Started.IsZero() && info.ModTime().After(t.Git.Started)
+	if !during && (answered < 2 || !t.Git.Started.IsZero()) {
+		return "", false
+	}
+	hook := t.preCommitHook()
+	return hook, hook != ""
+}
+
+func (t *try) formatterAdvice() string {
+	var files []string
+	var hook string
+	for _, it := range t.unsettled() {
+		if name, rewrote := t.rewriter(it); rewrote {
+			files, hook = append(files, plain.Line(it.Finding.Path)), name
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	return "The pre-commit hook (" + plain.Line(hook) + ") rewrote what had been answered:\n" + list(files) +
+		"If it does that on every try, no answer can hold. The way out: once this card is answered,\n" +
+		"commit with --no-verify, which skips that hook but not gitvow. Or the person commits in\n" +
+		"their own terminal, where the card comes after the hook.\n"
+}
