@@ -41,7 +41,7 @@ func (p Panel) AskCommit(ctx context.Context, changes []gitx.Change, diff Differ
 	var unread []string
 	for i, change := range changes {
 		var added, removed []string
-		if p.takes(RouteGate, RouteCallers) {
+		if p.takes(RouteGate, RouteCallers, ReviewChange) { // a review, too, would be blind to a huge file
 			var err error
 			added, removed, err = c.routeChanges(ctx, change)
 			if errors.Is(err, gitx.ErrTooLarge) || errors.Is(err, errOutOfTime) {
@@ -63,7 +63,7 @@ func (p Panel) AskCommit(ctx context.Context, changes []gitx.Change, diff Differ
 	}
 	var left unasked
 	if left.outOfTime(jobs, deadline); len(unread) > 0 {
-		left.note(fmt.Sprintf("%s not searched for routes, being over %d MiB or past the deadline",
+		left.note(fmt.Sprintf("%s not read for providers, being over %d MiB or past the deadline",
 			plain.Count(len(unread), "file"), MaxFileSize>>20), unread)
 	}
 	return append(found, left.findings()...), nil
