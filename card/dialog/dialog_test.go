@@ -124,17 +124,17 @@ func TestEveryFindingIsNamedBeforeItIsAnswered(t *testing.T) {
 	for count, maxDialogs := range map[int]int{4: 1, 6: 2, 9: 1, 200: 3} {
 		c := cardtest.Card(count)
 		c.Items[2].Owner = "@only-this-one"
-		var seen string
+		var seen strings.Builder
 		for dialogs := 1; len(c.Unanswered()) > 0; dialogs++ {
 			asked := dialog.Page(c, diffs)
 			checkLimits(t, asked)
 			if dialogs > maxDialogs {
 				t.Fatalf("%d findings take more than %d dialogs", count, maxDialogs)
 			}
-			seen += fmt.Sprint(asked)
+			fmt.Fprint(&seen, asked)
 			c = acceptAll(c, asked)
 			for _, item := range c.Items {
-				if item.Answered() && !(strings.Contains(seen, item.Title()) && strings.Contains(seen, item.Owner)) {
+				if item.Answered() && (!strings.Contains(seen.String(), item.Title()) || !strings.Contains(seen.String(), item.Owner)) {
 					t.Fatalf("%s was accepted unseen", item.Title())
 				}
 			}

@@ -64,13 +64,13 @@ func (t topic) opening() []string {
 
 // listing is an item's line in a group, with the facts that are its own.
 func listing(item card.Item, summary string, shared []card.Fact) string {
-	line := card.Join("  ", "  "+item.Title(), summary)
+	parts := []string{card.Join("  ", "  "+item.Title(), summary)}
 	for _, fact := range item.Facts() {
 		if !slices.Contains(shared, fact) {
-			line += " · " + plain.Clip(fact.String(), maxLine)
+			parts = append(parts, plain.Clip(fact.String(), maxLine))
 		}
 	}
-	return line
+	return strings.Join(parts, " · ")
 }
 
 // listingSize is the most bytes that a group's listing can take. It reads no diff.

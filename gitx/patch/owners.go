@@ -125,7 +125,7 @@ func ownersGlobs(pattern string, gitLab bool) []string {
 	if !gitLab {
 		anchored, literal = anchored || strings.Contains(glob, "/"), "{}[]"
 	}
-	for _, c := range strings.Split(literal, "") {
+	for c := range strings.SplitSeq(literal, "") {
 		glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\`+c, c), c, `\`+c)
 	}
 	if !anchored {

@@ -3,10 +3,10 @@
 package cards
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/precedent"
@@ -16,20 +16,24 @@ import (
 )
 
 // Build returns the card for items, with its Repo, Branch and By, and each
-// item's Owner and Precedent. It gives no item a reply.
+// item's Owner and Precedent. It gives no item a reply. A person can answer
+// without owners or history, so a failure to read those is only a Note.
 func Build(repo *gitx.Repo, items []card.Item) (card.Card, error) {
 	c := card.Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: slices.Clone(items)}
-	var queries errgroup.Group
-	queries.Go(func() error {
-		user, err := repo.User()
-		c.By = findings.Who(user)
-		return err
-	})
+	var queries sync.WaitGroup
+	var ownersErr, historyErr error
 	if len(items) > 0 {
-		queries.Go(func() error { return addOwners(repo, c.Items) })
-		queries.Go(func() error { return addPrecedents(repo, c.Items) })
+		queries.Go(func() { ownersErr = addOwners(repo, c.Items) })
+		queries.Go(func() { historyErr = addPrecedents(repo, c.Items) })
 	}
-	err := queries.Wait()
+	user, err := repo.User()
+	queries.Wait()
+	c.By = findings.Who(user)
+	if missing := cmp.Or(historyErr, ownersErr); missing != nil {
+		for i, item := range c.Items {
+			c.Items[i].Note = card.Join(" ", item.Note, "Earlier decisions or owners may be missing: "+missing.Error())
+		}
+	}
 	return c, err
 }
 
