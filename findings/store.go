@@ -71,12 +71,6 @@ func (s Store) Reopen(texts ...string) error {
 	return s.move(s.closed(), s.open(), slices.DeleteFunc(slices.Clone(texts), s.IsOpen))
 }
 
-// HasClosed reports whether Reopen could have anything to do.
-func (s Store) HasClosed() bool {
-	_, err := os.Lstat(s.closed().Dir)
-	return err == nil
-}
-
 func (s Store) move(from, to disk.Table[Finding], texts []string) error {
 	if len(texts) == 0 {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,13 +27,19 @@ func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 	if err := copyIndex(filepath.Join(r.GitDir, "index"), index); err != nil {
 		return nil, err
 	}
-	list := strings.Join(paths, "\x00")
+	list := strings.Join(slices.DeleteFunc(slices.Clone(paths), r.isPlainFolder), "\x00")
 	_, err = r.runWith([]string{"GIT_INDEX_FILE=" + index}, list,
 		"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin")
 	if err != nil {
 		return nil, err
 	}
 	return r.diffIndex(index, base)
+}
+
+// isPlainFolder reports whether a path is now a folder other than a submodule, which git refuses to add as a file.
+func (r *Repo) isPlainFolder(path string) bool {
+	info, err := os.Lstat(r.Abs(path))
+	return err == nil && info.IsDir() && !present(r.Abs(path), ".git")
 }
 
 // copyIndex keeps the file's time, by which git knows the entries whose own times prove nothing.

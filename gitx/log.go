@@ -50,7 +50,7 @@ type LogRequest struct {
 	Since, Until time.Time // of the commit's date; zero for no bound
 	Containing   string    // only commits whose message holds this text
 	Order        Order
-	Everywhere   bool // also starts from every ref and reflog entry
+	Everywhere   bool // also starts from every ref
 	OffBranches  bool // leaves out whatever a local branch or HEAD holds
 	Changes      bool
 	SkipMerges   bool // leaves merges without Changes, which spares most of the work
@@ -66,7 +66,7 @@ func (q LogRequest) args() []string {
 		{!q.Since.IsZero(), []string{"--max-age=" + strconv.FormatInt(max(q.Since.Unix(), 0), 10)}},
 		{!q.Until.IsZero(), []string{"--min-age=" + strconv.FormatInt(max(q.Until.Unix(), 0), 10)}},
 		{q.Containing != "", []string{"--fixed-strings", "--grep=" + q.Containing}},
-		{q.Everywhere, []string{"--all", "--reflog"}},
+		{q.Everywhere, []string{"--all"}},
 		{q.OffBranches, []string{"--not", "--branches", "HEAD", "--not"}},
 		{q.Order == ChildrenFirst, []string{"--topo-order"}},
 		{q.Order == AsGiven, []string{"--no-walk=unsorted"}},

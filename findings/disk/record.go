@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -28,8 +29,9 @@ func (e *DamagedError) Error() string {
 func (e *DamagedError) Unwrap() error { return e.Err }
 
 type envelope[T any] struct {
-	Version int `json:"version"`
-	Record  *T  `json:"record"`
+	Version int  `json:"version"`
+	Record  *T   `json:"record"`
+	Bytes   bool `json:"bytes,omitempty"` // the record's strings went through hideBytes
 }
 
 // File is one versioned JSON record.
@@ -56,6 +58,8 @@ func (f File[T]) Load() (record T, found bool, err error) {
 		return record, false, &DamagedError{f.Path, err}
 	case stored.Version != Version || stored.Record == nil:
 		return record, false, &DamagedError{f.Path, errors.New("not a gitvow record")}
+	case stored.Bytes:
+		return mapStrings(*stored.Record, showBytes), true, nil
 	}
 	return *stored.Record, true, nil
 }
@@ -68,7 +72,11 @@ func (f File[T]) Exists() bool {
 
 // Save replaces the record.
 func (f File[T]) Save(record T) error {
-	data, err := json.Marshal(envelope[T]{Version, &record})
+	data, err := json.Marshal(envelope[T]{Version: Version, Record: &record})
+	if bytes.Contains(data, []byte(`\ufffd`)) { // how the encoder spells a byte that it has lost
+		record = mapStrings(record, hideBytes)
+		data, err = json.Marshal(envelope[T]{Version: Version, Record: &record, Bytes: true})
+	}
 	if err != nil {
 		return err
 	}

@@ -21,8 +21,8 @@ import (
 type Flow struct {
 	Gate *gate.Gate
 	Repo *gitx.Repo
-	// Session is the agent session that the flow serves, if any. Where several
-	// commits have stopped, it picks out that session's.
+	// Session is the agent session that the flow serves, if any. Stopped then
+	// passes over the commits of the person and of other sessions.
 	Session string
 	// Out is told what happens. Only Hook and Watch write to it.
 	Out io.Writer

@@ -115,7 +115,7 @@ func (h Hook) land(ctx context.Context) error {
 		}
 		h.say("corrected the trailers of this commit, which is now %s.", id.Short())
 	}
-	return errors.Join(h.close(d), h.discard(d), h.store().Prune(time.Now()), providers.ClearCache(h.Repo))
+	return errors.Join(h.close(d), h.discard(d), h.sweepDrafts(ctx, head.ID), h.store().Prune(time.Now()), providers.ClearCache(h.Repo))
 }
 
 // sweepDrafts finishes for the git commands that never reached post-commit:

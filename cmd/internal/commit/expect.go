@@ -13,7 +13,6 @@ import (
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
 	"gitvow/findings/seal"
-	"gitvow/findings/trailer"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -61,14 +60,14 @@ func (f Flow) Landed(session string) (notice string, err error) {
 			return "", err
 		}
 		if len(missed) > 0 {
-			notices = append(notices, fmt.Sprintf("gitvow: commit %s landed without its trailers, so it has no record of %s:\n%s",
+			notices = append(notices, fmt.Sprintf("gitvow: commit %s missed its card and landed without its trailers for %s:\n%s",
 				commit.ID.Short(), plain.Count(len(missed), "finding"), list(missed)))
 		}
 	}
 	if len(notices) == 0 {
 		return "", nil
 	}
-	return strings.Join(notices, "") + "The git hooks did not run; 'gitvow status' checks them. To answer now, run 'gitvow review --base BASE'\n" +
+	return strings.Join(notices, "") + "Check the git hooks with 'gitvow status'. To answer now, run 'gitvow review --base BASE'\n" +
 		"in a terminal, with the branch or commit that this work starts from.", nil
 }
 
@@ -100,8 +99,9 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 		return nil, err
 	}
 	m := message.Given(commit.Message)
+	sessions := m.Sessions()
 	found := gate.PathFindings(p, commit.Changes)
-	if len(m.Sessions()) == 0 && len(commit.Changes) > 0 {
+	if len(sessions) == 0 {
 		held := setOf(pathsOf(commit.Changes))
 		found = append(found, where(l.open, func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit })...)
 	}
@@ -115,7 +115,9 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	var missed []string
 	for _, finding := range found {
 		said := recorded[finding.Text]
-		if finding.Observe || slices.ContainsFunc(said, func(a findings.Answer) bool { return !trailer.Answered(a.Choice) }) {
+		// Without a session the hooks took the agent for a person, and left open what could have been asked.
+		leftOpen := len(sessions) > 0 && slices.ContainsFunc(said, func(a findings.Answer) bool { return a.Choice == findings.Open })
+		if finding.Observe || leftOpen {
 			continue
 		}
 		change, err := seal.Measure(objects, changes[finding.Path])

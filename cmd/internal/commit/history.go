@@ -2,6 +2,8 @@ package commit
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"gitvow/cmd/internal/commit/message"
@@ -77,15 +79,13 @@ func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings
 	return where(answers, func(a findings.Answer) bool { return !missing[spelling(a)] }), nil
 }
 
-// reopenUndone opens again the findings of the commits that a reset has just taken off the branch.
-func (f Flow) reopenUndone(ctx context.Context) error {
-	if !f.store().HasClosed() {
-		return nil
-	}
+// reopenUndone opens again the findings of the commits that a reset has just
+// taken off the branch, and returns what those commits had recorded, oldest first.
+func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
 	const mostResets = 20
 	moves, err := f.Repo.Moves(f.Repo.Branch(), mostResets)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	undone := gitx.LogRequest{OffBranches: true, Containing: trailer.Prefix}
 	for i := 1; i < len(moves) && strings.HasPrefix(moves[i-1].Action, "reset"); i++ {
@@ -93,11 +93,8 @@ func (f Flow) reopenUndone(ctx context.Context) error {
 	}
 	l, err := f.readLegacy(ctx, undone)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var texts []string
-	for _, answer := range l.answers {
-		texts = append(texts, answer.Finding)
-	}
-	return f.store().Reopen(texts...)
+	slices.Reverse(l.answers)
+	return l.answers, f.store().Reopen(slices.Collect(maps.Keys(byFinding(l.answers)))...)
 }

@@ -2,7 +2,6 @@ package commit
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -26,10 +25,14 @@ func (f Flow) Pending(ctx context.Context) (card.Card, error) {
 	if err != nil {
 		return card.Card{}, err
 	}
-	if err := errors.Join(f.sweepDrafts(ctx, progress.Head), f.reopenUndone(ctx)); err != nil {
+	if err := f.sweepDrafts(ctx, progress.Head); err != nil {
 		return card.Card{}, err
 	}
-	w := weighing{Flow: f, policy: p, objects: f.Repo.Objects(), carded: func(string) bool { return true }}
+	undone, err := f.reopenUndone(ctx)
+	if err != nil {
+		return card.Card{}, err
+	}
+	w := weighing{Flow: f, policy: p, objects: f.Repo.Objects(), recorded: byFinding(undone), carded: func(string) bool { return true }}
 	defer w.objects.Close()
 	if w.ledger, err = f.readLedger(); err != nil {
 		return card.Card{}, err

@@ -100,10 +100,11 @@ type try struct {
 	method  method
 	content content
 	legacy  legacy
-	quoted  []findings.Answer // the backed decisions in the message, besides the legacy
-	ledger  ledger
-	items   []item
-	putUpAt time.Time // when the card went up
+	// quotable holds the decisions of other commits that this one may repeat: those that a reset has undone or its message quotes.
+	quotable []findings.Answer
+	ledger   ledger
+	items    []item
+	putUpAt  time.Time // when the card went up
 
 	preCommitHook func() string // its name, or "" for none
 }
@@ -126,12 +127,14 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 	if t.legacy, err = t.readLegacy(ctx, just(t.content.replaces...)); err != nil {
 		return err
 	}
-	if t.quoted, err = t.backed(ctx, stamp{Answers: t.legacy.answers}.unknown(t.message)); err != nil {
+	if t.quotable, err = t.reopenUndone(ctx); err != nil {
 		return err
 	}
-	if err := t.reopenUndone(ctx); err != nil {
+	backed, err := t.backed(ctx, stamp{Answers: t.legacy.answers, Quoted: t.quotable}.unknown(t.message))
+	if err != nil {
 		return err
 	}
+	t.quotable = append(t.quotable, backed...)
 	t.ledger, err = t.readLedger()
 	return err
 }
@@ -154,7 +157,7 @@ func (t *try) amends(ctx context.Context, source []string) (bool, error) {
 
 func (t *try) weigh(ctx context.Context) error {
 	w := weighing{Flow: t.Flow, policy: t.policy, objects: t.objects, ledger: t.ledger}
-	w.recorded = byFinding(slices.Concat(t.legacy.answers, t.quoted))
+	w.recorded = byFinding(slices.Concat(t.legacy.answers, t.quotable))
 	agents := t.ledger.paths()
 	if t.content.amended != nil { // what the amended commit was carded for is still in it
 		held := setOf(pathsOf(t.content.changes))
@@ -187,7 +190,7 @@ func (t *try) carried() func(findings.Finding) bool {
 }
 
 func (t *try) stamp() stamp {
-	s := stamp{Sessions: t.legacy.sessions, OnlySessions: t.Agent != nil, Quoted: t.quoted}
+	s := stamp{Sessions: t.legacy.sessions, OnlySessions: t.Agent != nil, Quoted: t.quotable}
 	if t.Agent != nil && (!t.content.replay || len(t.content.changes) > 0) {
 		s.Sessions = append([]string{cmp.Or(t.Session, string(t.Agent.Agent))}, s.Sessions...)
 	}

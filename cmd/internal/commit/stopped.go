@@ -20,6 +20,8 @@ type stop struct {
 	Card card.Card `json:"card"`
 	Root string    `json:"root"`
 	At   time.Time `json:"at"`
+	// ByAgent tells a person's stop from that of an agent whose shell does not name its session.
+	ByAgent bool `json:"by_agent,omitempty"`
 }
 
 const stopsFolder = "stopped"
@@ -79,11 +81,10 @@ func (f Flow) Stopped() (card.Card, bool, error) {
 		return card.Card{}, false, err
 	}
 	slices.SortFunc(stops, func(a, b stop) int { return b.At.Compare(a.At) })
-	own := where(stops, func(s stop) bool { return f.Session != "" && s.Card.Session == f.Session })
-	if len(own) > 0 {
-		stops = own
-	}
 	for _, s := range stops {
+		if f.Session != "" && (!s.ByAgent || s.Card.Session != "" && s.Card.Session != f.Session) {
+			continue
+		}
 		stands, err := f.stands(s.Card)
 		if err != nil {
 			return card.Card{}, false, err

@@ -57,9 +57,9 @@ func (t *try) atWatcher(ctx context.Context, c card.Card) ([]findings.Answer, er
 	}
 }
 
-// deadline counts from git's start, since the client's clock also ran while other hooks did.
+// deadline counts an agent's wait from git's start, since its client's clock also ran while other hooks did.
 func (t *try) deadline() time.Time {
-	if t.Git.Started.IsZero() {
+	if t.Agent == nil || t.Git.Started.IsZero() {
 		return time.Now().Add(longestWait)
 	}
 	return t.Git.Started.Add(longestWait)

@@ -149,11 +149,16 @@ func textsOf(found []findings.Finding) []string {
 
 // relevant keeps a person's own work from the providers, unless it has answers waiting for it.
 func (w weighing) relevant(changes []gitx.Change) ([]gitx.Change, error) {
+	held, recorded := setOf(pathsOf(changes)), map[string][]findings.Answer{}
+	for text, answers := range w.recorded {
+		path := fileOf(text, held)
+		recorded[path] = append(recorded[path], where(answers, sealed)...)
+	}
 	var kept []gitx.Change
 	for _, change := range changes {
 		keep, err := w.carded(change.Path), error(nil)
 		if !keep {
-			keep, err = w.answered(change)
+			keep, err = w.answered(change, recorded[change.Path])
 		}
 		if err != nil {
 			return nil, err
@@ -165,9 +170,9 @@ func (w weighing) relevant(changes []gitx.Change) ([]gitx.Change, error) {
 	return kept, nil
 }
 
-func (w weighing) answered(change gitx.Change) (bool, error) {
+func (w weighing) answered(change gitx.Change, recorded []findings.Answer) (bool, error) {
 	answers, err := w.store().AnswersAbout(change.Path)
-	if err != nil || len(answers) == 0 {
+	if answers = append(answers, recorded...); err != nil || len(answers) == 0 {
 		return false, err
 	}
 	measured, err := seal.Measure(w.objects, change)

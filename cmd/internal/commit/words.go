@@ -50,7 +50,7 @@ func (t *try) afterCard(c card.Card) string {
 		return "commit stopped.\n\n" + refusals + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
 	}
 	if t.Agent == nil {
-		return "commit stopped, because the card was not finished. The answers so far are kept; " + t.retry() + " to go on."
+		return "commit stopped, because the card was not finished.\nThe answers so far are kept. To go on, " + t.retry() + "."
 	}
 	for i, it := range c.Items {
 		c.Items[i].Reply = t.itemFor(it.Finding.Text).standing(c.Strict, t.putUpAt).Reply
