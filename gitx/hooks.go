@@ -91,7 +91,7 @@ func (r *Repo) runsConfigHooks(git string) bool {
 // RunHook has git run an event's hooks with more variables in the environment,
 // and returns all that they print. The named config hooks are left out, and so
 // is the hook file unless file is true. Git before 2.36 cannot do this.
-func (r *Repo) RunHook(event string, env, without []string, file bool) string {
+func (r *Repo) RunHook(event string, env, without []string, file bool) (output string, supported bool) {
 	var args []string
 	for _, name := range without {
 		args = append(args, "-c", "hook."+name+".enabled=false")
@@ -100,9 +100,9 @@ func (r *Repo) RunHook(event string, env, without []string, file bool) string {
 		args = append(args, "-c", "core.hooksPath="+os.DevNull)
 	}
 	cmd := r.command(append(args, "hook", "run", event)...)
-	cmd.Env = append(cmd.Env, env...)
+	cmd.Env = append(append(cmd.Env, env...), "LC_ALL=C")
 	out, _ := cmd.CombinedOutput() // the caller judges by what was printed
-	return string(out)
+	return string(out), !strings.Contains(string(out), "is not a git command")
 }
 
 // Tracks reports whether an absolute path is a file in this worktree's index.

@@ -25,8 +25,8 @@ func init() { register(sectionSetup, newInstall) }
 
 func newInstall() *cobra.Command {
 	var (
-		target installTarget
-		yes    bool
+		target            installTarget
+		yes, printManaged bool
 	)
 	cmd := &cobra.Command{
 		Use:   "install [repo]",
@@ -41,6 +41,7 @@ it changes a tracked or shared file. Run it again after moving gitvow.`,
   gitvow install --agent codex   one agent`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			target.user = target.user || printManaged
 			repo, options, err := target.resolve(args)
 			if err != nil {
 				return err
@@ -48,6 +49,9 @@ it changes a tracked or shared file. Run it again after moving gitvow.`,
 			if options.Program.Temporary() {
 				return errors.New("this gitvow was built by 'go run', which deletes it again, so its hooks would soon be dead.\n" +
 					"Run 'go install ./cmd/...' and then 'gitvow install'")
+			}
+			if printManaged {
+				return printManagedSettings(cmd, options)
 			}
 			options.Consent = consent(cmd, yes)
 			var report install.Report
@@ -64,7 +68,21 @@ it changes a tracked or shared file. Run it again after moving gitvow.`,
 	}
 	target.addFlags(cmd)
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "agree to every change that needs consent")
+	cmd.Flags().BoolVar(&printManaged, "print-managed", false, "print one agent's settings for an organisation to push, and install nothing")
 	return cmd
+}
+
+func printManagedSettings(cmd *cobra.Command, options install.Options) error {
+	if len(options.Agents) > 1 {
+		return usageError("--print-managed prints one agent's settings at a time")
+	}
+	settings, path, err := install.Managed(cmp.Or(cmp.Or(options.Agents...), call.Claude), options.Program)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s on each machine, with gitvow in %s.\n", path, plain.Line(filepath.Dir(string(options.Program))))
+	_, err = cmd.OutOrStdout().Write(settings)
+	return err
 }
 
 // installTarget is the flags that install and uninstall share.

@@ -13,7 +13,14 @@ var claude = client{
 	userFile:       "settings.json",
 	repoFile:       ".claude/settings.local.json",
 	otherRepoFiles: []string{".claude/settings.json"},
+	managed: systemPaths{
+		linux:   "/etc/claude-code/managed-settings.json",
+		darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
+		windows: `C:\Program Files\ClaudeCode\managed-settings.json`,
+	},
 	shellVariables: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
+	inherits:       true,
+	merges:         true,
 	events: []event{
 		{name: "PreToolUse", gates: true, matcher: "*", timeout: callTimeout},
 		{name: "PostToolUse", matcher: "*", timeout: callTimeout},
@@ -27,7 +34,6 @@ var claude = client{
 	},
 	handler: claudeHandler,
 	switches: []offSwitch{{
-		userFiles: []string{"settings.json"},
 		repoFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 		key:       "disableAllHooks", off: "true",
 	}},
@@ -44,7 +50,7 @@ func claudeHandler(p Program, e event) handler {
 	}
 	bare := p.word() == filepath.ToSlash(string(p)) && (p.name() == fullName || p.name() == smallName)
 	switch {
-	case e.name == "SessionStart": // only a shell can tell the person what to do about a missing program
+	case e.name == "SessionStart" || e.name == "UserPromptSubmit": // only a shell can tell the person what to do about a missing program
 		h.Command = guarded(p, e, complainOnStderr)
 	case bare:
 		h.Command, h.Args = p.word(), p.hookArgs(e.name)
@@ -54,4 +60,12 @@ func claudeHandler(p Program, e event) handler {
 		h.Command = hookLine(p, e.name) + " " + marker
 	}
 	return h
+}
+
+// thePlugin stands where a file's path would, for hooks that come from the Claude Code plugin.
+const thePlugin = "the gitvow plugin"
+
+func pluginEnabled(c *client, home string) bool {
+	doc, err := c.load(c.userPath(home))
+	return err == nil && doc.Get("enabledPlugins").Get(`gitvow\@*`).Bool()
 }

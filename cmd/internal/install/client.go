@@ -31,15 +31,23 @@ type client struct {
 	userFile       string   // in the client's folder
 	repoFile       string   // in a worktree
 	otherRepoFiles []string // the client reads hooks from these too
+	managed        systemPaths
 	// shellVariables are set in the agent's shell.
 	shellVariables []string
 
+	inherits bool // in a linked worktree, it also reads the main worktree's repoFile
+	merges   bool // it runs a handler once, however many files hold it
 	comments bool // its JSON may hold comments
 	flat     bool // an event lists handlers, not groups of them, and the file has a version
 	events   []event
 	handler  func(Program, event) handler
 
+	// trust and distrust, if set, follow the writing and the removal of a hooks file.
+	trust, distrust func(r *run, c *client, hooksFile string) error
+
 	switches []offSwitch
+	// obstacle, if set, returns what else keeps the client from running a hooks file. repo may be nil.
+	obstacle func(c *client, repo *gitx.Repo, home, hooksFile string) error
 	// probe is a payload for the first event, with verbs for the folder and the command.
 	probe string
 	// decision is where the answer to probe says "deny".
@@ -56,8 +64,9 @@ type event struct {
 
 // offSwitch is a setting that turns every hook off.
 type offSwitch struct {
-	userFiles, repoFiles []string // each overrides those before it
-	key, off             string
+	repoFiles []string // each overrides those before it, and the user's settings.json
+	key, off  string   // a gjson path, and the JSON there that means off
+	name      string   // for people, where key is not
 }
 
 // handler is one hook in a client's settings. Each client uses some of the fields.

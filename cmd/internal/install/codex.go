@@ -10,6 +10,7 @@ var codex = client{
 	folderVariable: "CODEX_HOME",
 	userFile:       "hooks.json",
 	repoFile:       ".codex/hooks.json",
+	managed:        systemPaths{linux: "/etc/codex/hooks.json", darwin: "/etc/codex/hooks.json", windows: `C:\ProgramData\OpenAI\Codex\hooks.json`},
 	shellVariables: []string{"CODEX_TOOL_CALL_ID"},
 	events: []event{
 		{name: "PreToolUse", gates: true, matcher: "*", timeout: callTimeout},
@@ -22,6 +23,9 @@ var codex = client{
 	handler: func(p Program, e event) handler {
 		return handler{Type: "command", Command: guarded(p, e, complainOnStderr, "--agent", "codex"), Timeout: seconds(e.timeout)}
 	},
+	trust:    trustInCodex,
+	distrust: distrustInCodex,
+	obstacle: codexObstacle,
 	probe:    `{"session_id":"gitvow-status","turn_id":"probe","cwd":%s,"hook_event_name":"PreToolUse","permission_mode":"default","tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
 	decision: "hookSpecificOutput.permissionDecision",
 }

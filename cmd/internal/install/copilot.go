@@ -8,6 +8,11 @@ var copilot = client{
 	folderVariable: "COPILOT_HOME",
 	userFile:       "hooks/gitvow.json",
 	repoFile:       ".github/hooks/gitvow.json",
+	managed: systemPaths{
+		linux:   "/etc/github-copilot/policy.d/gitvow.json",
+		darwin:  "/etc/github-copilot/policy.d/gitvow.json",
+		windows: `C:\ProgramData\GitHub\Copilot\policy.d\gitvow.json`,
+	},
 	shellVariables: []string{"COPILOT_CLI"},
 	flat:           true,
 	events: []event{
@@ -26,7 +31,6 @@ var copilot = client{
 		return handler{Type: "command", Bash: guarded(p, e, complaint, "--agent", "copilot"), TimeoutSec: seconds(e.timeout)}
 	},
 	switches: []offSwitch{{
-		userFiles: []string{"settings.json"},
 		repoFiles: []string{".claude/settings.json", ".claude/settings.local.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 		key:       "disableAllHooks", off: "true",
 	}},

@@ -32,15 +32,13 @@ func gitCommand(p Program, event githook.Event) string {
 	if event != githook.PrepareCommitMsg {
 		return fmt.Sprintf(`f() { %stest ! -x %s || %s; }; f`, unlessIdle(event), p.word(), run)
 	}
-	var inAgentShell string
+	var markers []string
 	for _, c := range clients {
-		for _, name := range c.shellVariables {
-			inAgentShell += "$" + name
-		}
+		markers = append(markers, c.shellVariables...)
 	}
 	missing := quote("gitvow: " + string(p) + " is missing, so this commit cannot be checked. A person must run gitvow install again.")
-	return fmt.Sprintf(`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "%s"; }; f`,
-		probeVariable, probeAnswer, p.word(), run, missing, inAgentShell)
+	return fmt.Sprintf(`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "$%s"; }; f`,
+		probeVariable, probeAnswer, p.word(), run, missing, strings.Join(markers, "$"))
 }
 
 // unlessIdle returns the start of a shell list that ends there if the hook has

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -13,10 +14,13 @@ import (
 
 // Ensure makes git run gitvow's hooks in repo and its submodules, repairing
 // whatever needs nobody's consent. Its error concerns repo alone, and gives the
-// fix. When all is well it asks git two questions and writes nothing.
+// fix. When all is well it asks git two or three questions and writes nothing.
 func Ensure(repo *gitx.Repo, home string) error {
 	for _, submodule := range repo.Submodules() {
-		_ = ensure(submodule, home) // reported before a commit there
+		// There may be hundreds, and each is checked in full before a commit there.
+		if config, _, _ := read(filepath.Join(submodule.CommonDir, "config")); !bytes.Contains(config, []byte(hookName(githook.PrepareCommitMsg))) {
+			_ = ensure(submodule, home)
+		}
 	}
 	return ensure(repo, home)
 }
@@ -75,8 +79,22 @@ func (r *run) installGit(repo *gitx.Repo) error {
 	case !repo.EveryGitRunsConfigHooks():
 		quiet := &run{Options: Options{Home: r.Home}, here: r.here}
 		if quiet.installFiles(repo) != nil {
-			r.report.Add(Warn, "If you commit with it, run 'gitvow install' with that git first on PATH.",
-				"An older git on PATH will not run gitvow's hooks")
+			r.report.olderGit()
+		}
+	}
+	return nil
+}
+
+func (r *Report) olderGit() {
+	r.Add(Warn, "If you commit with it, run 'gitvow install' with that git first on PATH.", "Git: an older git on PATH does not run gitvow's hooks")
+}
+
+// usable returns the problem if core.hooksPath is set so that no hook file can run.
+func usable(repo *gitx.Repo, dir string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() || dir == repo.Root {
+		return problem{
+			"core.hooksPath names no folder of hooks, so git runs none",
+			"Unset it ('git config --show-origin core.hooksPath' says where), or use git 2.54 or later.",
 		}
 	}
 	return nil
@@ -84,14 +102,11 @@ func (r *run) installGit(repo *gitx.Repo) error {
 
 func (r *run) installFiles(repo *gitx.Repo) error {
 	dir, err := repo.HooksDir()
+	if err == nil {
+		err = usable(repo, dir)
+	}
 	if err != nil {
 		return err
-	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() || dir == repo.Root {
-		return problem{
-			"Git's hooks are switched off: core.hooksPath names no folder of hooks",
-			"Unset it ('git config --show-origin core.hooksPath' says where), or use git 2.54 or later.",
-		}
 	}
 	if !owns(repo, dir) {
 		return r.installShared(dir)
@@ -191,7 +206,7 @@ func (r *run) uninstallShared(dir string) error {
 		return theirs == dir
 	})
 	if info, err := os.Stat(dir); needed || err != nil || !info.IsDir() {
-		return nil //nolint:nilerr // a folder that is not there holds no hooks
+		return nil
 	}
 	for _, event := range slices.Backward(githook.Events) {
 		changed, err := r.removeFromHook(nil, filepath.Join(dir, string(event)), event)

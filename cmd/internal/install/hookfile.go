@@ -120,7 +120,7 @@ func (r *run) chain(repo *gitx.Repo, path string, event githook.Event, content [
 		}
 	}
 	if repo != nil {
-		tracked, err := repo.Tracks(path)
+		tracked, err := tracks(repo, path)
 		if err == nil && tracked {
 			err = r.ask(r.shown(path)+" is tracked by git", "Rename it to "+filepath.Base(aside)+" and run it after gitvow?")
 		} else if err == nil {

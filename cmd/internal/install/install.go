@@ -45,9 +45,13 @@ func (r *run) stateDir() string { return filepath.Join(disk.UserDir(r.Home), "in
 
 func (r *run) shown(path string) string { return shown(path, r.Home, r.here) }
 
+func (r *run) agrees(situation, question string) bool {
+	return r.Consent != nil && r.Consent(situation, question)
+}
+
 // ask returns a problem unless the person agrees.
 func (r *run) ask(situation, question string) error {
-	if r.Consent != nil && r.Consent(situation, question) {
+	if r.agrees(situation, question) {
 		return nil
 	}
 	return problem{situation + ", and changing that needs consent", "A person must run 'gitvow install' in a terminal, or with --yes."}
@@ -90,7 +94,7 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		return err
 	}
 	paths := c.repoPaths(repo, r.Home)
-	if len(paths) == 0 || r.installedForUser(c) {
+	if len(paths) == 0 || r.installedForUser(c) || c.provider(r.Home) != "" {
 		return r.installForUser(c)
 	}
 	// Hooks that the team has committed serve as they are, and must not fire twice.
@@ -101,7 +105,7 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		}
 	}
 	program := r.Program.fastest()
-	if tracked, err := repo.Tracks(gitx.Resolve(path)); err != nil {
+	if tracked, err := tracks(repo, gitx.Resolve(path)); err != nil {
 		return err
 	} else if tracked {
 		if program = fullName; !program.is(r.Program) {
@@ -112,10 +116,10 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		}
 	}
 	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.title+" here needs gitvow")
-	if err == nil {
-		r.installed(c, path, changed)
+	if err != nil {
+		return err
 	}
-	return err
+	return r.installed(c, path, changed)
 }
 
 // User installs the agents' hooks for every repository. Each gets its git hooks from Ensure.
@@ -144,12 +148,16 @@ func User(options Options) (Report, error) {
 
 // installForUser also takes the client's hooks out of single repositories, where they would fire twice.
 func (r *run) installForUser(c *client) error {
-	path := c.userPath(r.Home)
-	changed, err := r.apply(c.settingsEdit(path, r.Program.fastest()))
-	if err != nil {
-		return err
+	if provider := c.provider(r.Home); provider != "" {
+		r.report.Add(OK, "", "%s: the hooks already come from %s", c.title, provider)
+	} else {
+		path := c.userPath(r.Home)
+		changed, err := r.apply(c.settingsEdit(path, r.Program.fastest()))
+		if err != nil {
+			return err
+		}
+		r.report.failed(c.title, r.installed(c, path, changed))
 	}
-	r.installed(c, path, changed)
 	for _, repo := range r.known() {
 		if slices.Contains(repo.agents, c.agent) {
 			_, err := r.uninstallFromRepo(c, repo.Repo)
@@ -159,12 +167,16 @@ func (r *run) installForUser(c *client) error {
 	return nil
 }
 
-func (r *run) installed(c *client, path string, changed bool) {
+func (r *run) installed(c *client, path string, changed bool) error {
 	if changed {
 		r.report.Add(OK, "", "%s: added the hooks to %s", c.title, r.shown(path))
 	} else {
 		r.report.Add(OK, "", "%s: the hooks are already in %s", c.title, r.shown(path))
 	}
+	if c.trust == nil {
+		return nil
+	}
+	return c.trust(r, c, path)
 }
 
 func (r *run) installedForUser(c *client) bool {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"debug/buildinfo"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -80,6 +81,15 @@ func (p Program) is(other Program) bool {
 	a, errA := os.Stat(p.file())
 	b, errB := os.Stat(other.file())
 	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+// build says which source an executable was made from, as far as the Go toolchain recorded it.
+func (p Program) build() string {
+	info, err := buildinfo.ReadFile(p.file())
+	if err != nil {
+		return "unknown build"
+	}
+	return info.Main.Version
 }
 
 // hookArgs returns the arguments that make p the agent hook.

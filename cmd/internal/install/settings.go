@@ -108,13 +108,18 @@ func elements(list gjson.Result) []gjson.Result {
 	return list.Array()
 }
 
-// registeredIn returns gitvow's handlers in a settings file, which need not exist.
-func (c *client) registeredIn(path string, match func(handler) bool) ([]registered, error) {
+// load reads one of a client's files, which need not exist.
+func (c *client) load(path string) (*jsonedit.Document, error) {
 	content, _, err := read(path)
 	if err != nil {
 		return nil, err
 	}
-	doc, err := c.parse(path, content)
+	return c.parse(path, content)
+}
+
+// registeredIn returns the handlers in a settings file that match.
+func (c *client) registeredIn(path string, match func(handler) bool) ([]registered, error) {
+	doc, err := c.load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -170,6 +175,9 @@ func (c *client) register(doc *jsonedit.Document, p Program) error {
 			return err
 		}
 	}
+	remove(doc, slices.DeleteFunc(c.handlers(doc, handler.ours), func(at registered) bool {
+		return slices.ContainsFunc(c.events, func(e event) bool { return e.name == at.event })
+	}))
 	for _, e := range c.events {
 		found := c.handlers(doc, handler.ours)
 		found = slices.DeleteFunc(found, func(at registered) bool { return at.event != e.name })

@@ -57,9 +57,16 @@ func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, e
 		}
 		if changed {
 			removed = append(removed, path)
+			r.distrust(c, path)
 		}
 	}
 	return removed, nil
+}
+
+func (r *run) distrust(c *client, hooksFile string) {
+	if c.distrust != nil {
+		r.report.failed(c.title, c.distrust(r, c, hooksFile))
+	}
 }
 
 func (r *run) dropGit(repo *gitx.Repo) {
@@ -101,6 +108,7 @@ func (r *run) uninstallForUser(c *client) error {
 		return err
 	}
 	r.report.Add(OK, "", "%s: removed the hooks from %s", c.title, r.shown(path))
+	r.distrust(c, path)
 	for _, repo := range r.known() {
 		if slices.Contains(repo.agents, c.agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
 			r.report.failed(c.title, r.installInRepo(c, repo.Repo))

@@ -11,7 +11,7 @@ import (
 // file changes only with consent, and any other is kept out of commits.
 func (r *run) applyIn(repo *gitx.Repo, e edit, purpose string) (changed bool, err error) {
 	path := gitx.Resolve(e.path)
-	tracked, err := repo.Tracks(path)
+	tracked, err := tracks(repo, path)
 	if err != nil {
 		return false, err
 	}
@@ -35,7 +35,7 @@ func (r *run) applyIn(repo *gitx.Repo, e edit, purpose string) (changed bool, er
 func (r *run) undoIn(repo *gitx.Repo, e edit) (changed bool, err error) {
 	path := gitx.Resolve(e.path)
 	if applied, _ := e.applied(); applied && !r.receipt(e).Exists() {
-		if tracked, err := repo.Tracks(path); err != nil || tracked {
+		if tracked, err := tracks(repo, path); err != nil || tracked {
 			r.report.Add(Warn, "If nobody on the team uses them, remove them and commit that.",
 				"Left gitvow's hooks in the tracked file %s", r.shown(path))
 			return false, err
@@ -49,6 +49,7 @@ func (r *run) undoIn(repo *gitx.Repo, e edit) (changed bool, err error) {
 
 // hide lists a file in info/exclude, unless git would never commit it anyway.
 func (r *run) hide(repo *gitx.Repo, path string) error {
+	repo = holder(repo, path)
 	rel, ok := committable(repo, path)
 	if !ok {
 		return nil
@@ -61,6 +62,7 @@ func (r *run) hide(repo *gitx.Repo, path string) error {
 }
 
 func (r *run) unhide(repo *gitx.Repo, path string) error {
+	repo = holder(repo, path)
 	rel, ok := committable(repo, path)
 	if !ok {
 		return nil
@@ -68,6 +70,19 @@ func (r *run) unhide(repo *gitx.Repo, path string) error {
 	_, err := r.undo(exclusion(repo, rel))
 	return err
 }
+
+// holder returns the repository whose commits could hold a file that repo uses.
+// Hooks and settings may come from a submodule, or be linked in from elsewhere.
+func holder(repo *gitx.Repo, path string) *gitx.Repo {
+	if _, inGitDir := within(repo.CommonDir, path); !inGitDir {
+		if other, err := gitx.Find(filepath.Dir(path)); err == nil {
+			return other
+		}
+	}
+	return repo
+}
+
+func tracks(repo *gitx.Repo, path string) (bool, error) { return holder(repo, path).Tracks(path) }
 
 func committable(repo *gitx.Repo, path string) (rel string, ok bool) {
 	rel, inside := repo.Rel(path)

@@ -1,0 +1,222 @@
+package install
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gitvow/gate"
+	"gitvow/gitx"
+)
+
+const installAgain = "Run 'gitvow install'."
+
+// inspection is one run of Status. It changes nothing.
+type inspection struct {
+	repo    *gitx.Repo // nil outside a repository
+	home    string
+	running Program
+	report  Report
+}
+
+// Status checks the agents' hooks and, unless repo is nil, its git hooks, by
+// running them. It also reads the policy and the store.
+func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
+	home := g.Home
+	s := &inspection{repo: repo, home: home, running: running}
+	var absent []*client
+	everywhere := false
+	for _, c := range clients {
+		sources, err := s.sources(c)
+		if s.report.failed(c.title, err) {
+			continue
+		}
+		if len(sources) == 0 {
+			absent = append(absent, c)
+			continue
+		}
+		everywhere = everywhere || c.provider(home) != "" || sources[0].path == c.userPath(home)
+		s.report.failed(c.title, s.checkClient(c, sources))
+	}
+	s.noteAbsent(absent)
+	if where := findPython(repo, home).describe(s.shown); where != "" {
+		s.report.Add(Fail, "Run 'gitvow install', which offers to replace it.", "%s", where)
+	}
+	if repo != nil {
+		s.report.failed("Git", s.checkGit(everywhere))
+	}
+	s.report.failed("Policy", s.checkPolicy(g))
+	if repo != nil {
+		s.checkStore()
+	}
+	return s.report
+}
+
+func (s *inspection) shown(path string) string { return shown(path, s.home, s.repo) }
+
+func (s *inspection) noteAbsent(absent []*client) {
+	if len(absent) == len(clients) {
+		fix := "Run 'gitvow install' for this repository, or 'gitvow install --user' for all."
+		if s.repo == nil {
+			fix = "Run 'gitvow install --user', or 'gitvow install' in a repository."
+		}
+		s.report.Add(Fail, fix, "Agents: gitvow's hooks are not installed")
+		return
+	}
+	for _, c := range absent {
+		if c.present(s.home) {
+			s.report.Add(Warn, fmt.Sprintf("If you use it, run 'gitvow install --agent %s'.", c.agent), "%s: is on this machine, without gitvow's hooks", c.title)
+		}
+	}
+}
+
+// source is a place from which a client takes gitvow's hooks.
+type source struct {
+	path     string
+	handlers []registered
+}
+
+// sources returns them with the user's first. A broken file is an error for a
+// client that has any, because it may skip them all in silence.
+func (s *inspection) sources(c *client) ([]source, error) {
+	var found []source
+	var broken error
+	paths := append(c.paths(s.repo, s.home), c.managedPath())
+	if c.inherits && s.repo != nil && s.repo.GitDir != s.repo.CommonDir {
+		paths = append(paths, filepath.Join(filepath.Dir(s.repo.CommonDir), c.repoFile))
+	}
+	for _, path := range paths {
+		handlers, err := c.registeredIn(path, handler.ours)
+		sameAsEarlier := func(other source) bool { return other.handlers[0].program() == handlers[0].program() }
+		if len(handlers) > 0 && (!c.merges || !slices.ContainsFunc(found, sameAsEarlier)) {
+			found = append(found, source{path, handlers})
+		}
+		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && path != c.managedPath() {
+			return nil, ours
+		}
+		if _, isInvalid := errors.AsType[problem](err); isInvalid {
+			broken = cmp.Or(broken, err)
+		}
+	}
+	if c.provider(s.home) == thePlugin {
+		plugin := source{path: thePlugin}
+		for _, e := range c.events {
+			plugin.handlers = append(plugin.handlers, registered{handler: c.handler(fullName, e), event: e.name, matcher: e.matcher})
+		}
+		found = append(found, plugin)
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return found, broken
+}
+
+// checkClient returns the first thing that keeps a client's hooks from working.
+func (s *inspection) checkClient(c *client, sources []source) error {
+	for _, from := range sources {
+		if err := s.checkSource(c, from); err != nil {
+			return err
+		}
+	}
+	from := sources[0]
+	if len(sources) > 1 {
+		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice", c.title, s.shown(from.path), s.shown(sources[1].path))
+	}
+	if from.path != c.managedPath() {
+		if err := s.switchedOff(c); err != nil {
+			return err
+		}
+	}
+	if c.obstacle != nil {
+		if err := c.obstacle(c, s.repo, s.home, from.path); err != nil {
+			return err
+		}
+	}
+	// This is the registered handler: checkSource has found them equal.
+	gate := c.handler(from.handlers[0].program(), c.events[0])
+	if err := c.probeHook(gate, orOutside(s.repo, s.home).Root); err != nil {
+		return err
+	}
+	s.report.Add(OK, "", "%s: the hook blocks a forbidden call (%s)", c.title, s.shown(from.path))
+	return nil
+}
+
+// checkSource wants every event registered just as install would, for a program that is there.
+func (s *inspection) checkSource(c *client, from source) error {
+	fix, fromRepo := installAgain, false
+	switch from.path {
+	case c.userPath(s.home):
+		fix = "Run 'gitvow install --user'."
+	case c.managedPath():
+		fix = "Ask for it to be replaced with what 'gitvow install --print-managed' prints."
+	case thePlugin:
+		fix = "Put gitvow on PATH."
+	default:
+		fromRepo = true
+	}
+	p, where := from.handlers[0].program(), s.shown(from.path)
+	// Status runs the program, so a cloned repository must not get to choose it.
+	if fromRepo && p != fullName && p != smallName {
+		if tracked, err := tracks(s.repo, gitx.Resolve(from.path)); err != nil || tracked {
+			return cmp.Or(err, error(problem{fmt.Sprintf("the tracked file %s names %s, not gitvow on PATH", where, p), fix}))
+		}
+	}
+	if !p.exists() {
+		return problem{fmt.Sprintf("%s runs %s, which is missing, so tool calls are refused", where, p), fix}
+	}
+	for _, e := range c.events {
+		if !slices.ContainsFunc(from.handlers, func(at registered) bool { return at.event == e.name && c.current(at, p) }) {
+			return problem{fmt.Sprintf("the %s hook in %s is missing or has been changed", e.name, where), fix}
+		}
+	}
+	return s.checkProgram(p, fix)
+}
+
+// checkProgram compares a registered program with the one that is running, and with its partner.
+func (s *inspection) checkProgram(p Program, fix string) error {
+	full := p
+	if p.name() == smallName {
+		full = Program(gitx.Resolve(p.file())).sibling(fullName)
+		if !full.exists() {
+			full = p.sibling(fullName)
+		}
+		if !full.exists() {
+			return problem{fmt.Sprintf("%s needs gitvow beside it", p), "Keep both in one folder. " + fix}
+		}
+		if p.build() != full.build() {
+			return problem{
+				fmt.Sprintf("%s (%s) does not match the gitvow beside it (%s)", p, p.build(), full.build()),
+				"Install both from one release.",
+			}
+		}
+	}
+	if !full.is(s.running) {
+		s.report.Add(Warn, fix, "The hooks run %s, not this gitvow (%s)", s.shown(full.file()), s.shown(string(s.running)))
+	}
+	return nil
+}
+
+func (s *inspection) switchedOff(c *client) error {
+	for _, setting := range c.switches {
+		paths := []string{filepath.Join(c.folder(s.home), "settings.json")}
+		if s.repo != nil {
+			for _, rel := range setting.repoFiles {
+				paths = append(paths, s.repo.Abs(rel))
+			}
+		}
+		for _, path := range slices.Backward(paths) {
+			doc, err := c.load(path)
+			if err != nil {
+				continue // the client cannot read it either
+			}
+			if value := doc.Get().Get(setting.key); value.Raw == setting.off {
+				return problem{fmt.Sprintf("the hooks are switched off by %s in %s", cmp.Or(setting.name, setting.key), s.shown(path)), "Remove that setting."}
+			} else if value.Exists() {
+				break
+			}
+		}
+	}
+	return nil
+}
