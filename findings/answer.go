@@ -32,6 +32,8 @@ const (
 	ViaDialog   Via = "dialog"
 	ViaCLI      Via = "cli"
 	ViaPhone    Via = "phone"
+	// ViaRelayed is an answer that one person gave in the name of another. It makes neither an authority.
+	ViaRelayed Via = "relayed"
 )
 
 // Reply is what a person says about one finding.

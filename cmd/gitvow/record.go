@@ -1,0 +1,168 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/audit/render"
+	"gitvow/findings/plain"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// auditFlags are what verify, report and scan share: which commits, and by what standard.
+type auditFlags struct {
+	base, head   string
+	since, until string
+	approvals    string
+	request      audit.Request
+}
+
+func (f *auditFlags) addRange(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.base, "base", "", "the `branch` or commit that the work is bound for; its policy applies")
+	cmd.Flags().StringVar(&f.head, "head", "", "the last `commit` to read (default HEAD)")
+}
+
+func (f *auditFlags) addPeriod(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.since, "since", "", "only commits from this `date` on, such as 2026-01-31 or 30d")
+	cmd.Flags().StringVar(&f.until, "until", "", "only commits up to this `date`")
+}
+
+func (f *auditFlags) addStandard(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.request.Target, "target", "", "the `branch` to be merged into; in production, scoped accepts must cover it")
+	cmd.Flags().BoolVar(&f.request.AgentsOnly, "agents-only", false, "check only commits with a Gitvow-Session or an agent as author or co-author")
+	cmd.Flags().BoolVar(&f.request.AllowUnsealed, "allow-unsealed", false, "count accepts that have no seal, such as the Python gitvow's")
+	cmd.Flags().BoolVar(&f.request.Providers, "providers", false, "also run the base's providers on each commit")
+}
+
+func (f *auditFlags) addApprovals(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.approvals, "approvals", "", "a JSON `file` of the forge's reviews (login, commit, time); - for standard input")
+}
+
+// takeRange reads an argument such as "main..topic" or "topic".
+func (f *auditFlags) takeRange(args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	base, head, isRange := strings.Cut(args[0], "..")
+	switch {
+	case f.base != "" || f.head != "":
+		return usageError("give either a range or --base and --head")
+	case isRange: // what is on the branch and not on its base, whether written with two dots or three
+		f.base, f.head = cmp.Or(base, "HEAD"), strings.TrimPrefix(head, ".")
+	default:
+		f.head = base
+	}
+	return nil
+}
+
+// inquiry is an audit that is ready to run.
+type inquiry struct {
+	repo    *gitx.Repo
+	request audit.Request
+	subject render.Subject
+}
+
+func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
+	if f.request.Providers && f.base == "" {
+		return q, usageError("--providers runs the base's providers, so it needs --base")
+	}
+	if q.repo, err = gitx.Current(); err != nil {
+		return q, err
+	}
+	req, headName := f.request, cmp.Or(f.head, "HEAD")
+	if req.Since, req.Until, err = audit.Period(q.repo, f.since, f.until); err != nil {
+		return q, usageError(err.Error())
+	}
+	if req.Reviews, err = f.reviews(cmd); err != nil {
+		return q, err
+	}
+	if req.Head, err = audit.Resolve(q.repo, headName); err != nil {
+		return q, err
+	}
+	var broken *policy.Error
+	if req.Whole = f.base != ""; !req.Whole {
+		req.Policy, broken, err = audit.PolicyOrBuiltIn(newGate(), q.repo, req.Head)
+	} else if req.Base, err = audit.Resolve(q.repo, f.base); err == nil {
+		req.Policy, broken, err = audit.PolicyFor(newGate(), q.repo, req.Base, req.Head)
+	}
+	if err != nil {
+		return q, err
+	}
+	req.Independent = req.Policy.Decisions.Independent && req.Whole
+	q.request, q.subject = req, render.Subject{
+		Repo: filepath.Base(q.repo.Root), BaseName: f.base, HeadName: headName, Base: req.Base, Head: req.Head,
+		Since: req.Since, Until: req.Until, Policy: "the policy at " + cmp.Or(f.base, headName), Target: req.Target,
+		Authorities: req.Policy.Decisions.Authorities.String(), AgentsOnly: req.AgentsOnly, Now: time.Now(),
+	}
+	if broken != nil || len(req.Policy.Layers) == 0 {
+		q.subject.Policy = "the built-in policy"
+	}
+	if broken != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: the built-in policy stands in for a broken one:", plain.Line(broken.File+": "+broken.Cause))
+	}
+	return q, nil
+}
+
+func (f *auditFlags) reviews(cmd *cobra.Command) ([]audit.Review, error) {
+	if f.approvals == "" {
+		return nil, nil
+	}
+	in := cmd.InOrStdin()
+	if f.approvals != "-" {
+		file, err := os.Open(f.approvals)
+		if err != nil {
+			return nil, fmt.Errorf("reading the approvals: %w", err)
+		}
+		defer file.Close()
+		in = file
+	}
+	reviews, err := audit.ReadReviews(in)
+	if err != nil {
+		return nil, fmt.Errorf("reading the approvals in %s: %w", f.approvals, err)
+	}
+	return reviews, nil
+}
+
+func (q inquiry) run(cmd *cobra.Command) (render.Report, error) {
+	defer q.showProgress()()
+	result, err := audit.Run(cmd.Context(), q.repo, q.request)
+	return render.Report{Result: result, Subject: q.subject}, err
+}
+
+// showProgress counts the commits of a long run on a terminal, until stop is called.
+func (q *inquiry) showProgress() (stop func()) {
+	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
+		return func() {}
+	}
+	const eraseLine = "\r\x1b[K"
+	read, done := new(atomic.Int64), make(chan struct{})
+	q.request.Progress = read
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		for tick, drawn := time.Tick(200*time.Millisecond), false; ; drawn = true {
+			select {
+			case <-tick:
+				fmt.Fprintf(os.Stderr, "%sReading history… %s", eraseLine, plain.Count(int(read.Load()), "commit"))
+			case <-done:
+				if drawn {
+					fmt.Fprint(os.Stderr, eraseLine)
+				}
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		drawing.Wait()
+	}
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/audit/render"
+	"gitvow/findings"
+	"gitvow/findings/plain"
+	"gitvow/findings/trailer"
+	"gitvow/gitx"
+)
+
+func init() { register(sectionRecord, revisitCommand) }
+
+func revisitCommand() *cobra.Command {
+	var reply findings.Reply
+	var by string
+	var names []string
+	cmd := &cobra.Command{
+		Use:   "revisit COMMIT [accept|decline|refer]",
+		Short: "Answer a commit's findings again, or for the first time",
+		Long: `Records a new answer to a commit's findings, or to those picked with --finding, in
+an empty commit on the current branch. Nothing that is staged goes into it.
+Without an answer, it lists the findings.
+
+Who answers is your git identity. A name given with --by is recorded, but makes
+no one an authority.`,
+		Example: `  gitvow revisit 3f2a9c1
+  gitvow revisit 3f2a9c1 accept --reason "checked the roles"
+  gitvow revisit HEAD~2 refer --finding auth/authz.go --to @security`,
+		Args:    cobra.RangeArgs(1, 2),
+		PreRunE: personOnly,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 2 {
+				if reply.Choice, err = loggedChoice(args[1]); err != nil || !trailer.Answered(reply.Choice) {
+					return usageError(fmt.Sprintf("unknown answer %q; use accept, decline or refer", args[1]))
+				}
+			}
+			repo, branch, shown, err := showing(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			if reply.Choice == "" {
+				return render.Show(cmd.OutOrStdout(), shown)
+			}
+			revisit, err := shown.Answer(repo, branch, names, reply, by)
+			if err != nil {
+				return err
+			}
+			id, err := revisit.Commit(repo, branch)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), strings.Join(revisit.Trailers(), "\n"))
+			sayRecorded(cmd, branch, id, revisit)
+			return nil
+		},
+	}
+	cmd.Flags().StringArrayVar(&names, "finding", nil, "a finding's number, text or `path`; may be repeated (default: all)")
+	cmd.Flags().StringVar(&reply.Scope, "scope", "", "where the answer holds, such as staging")
+	cmd.Flags().StringVar(&reply.Reason, "reason", "", "why")
+	cmd.Flags().StringVar(&reply.To, "to", "", "who should decide a referral (default: the owner in CODEOWNERS)")
+	cmd.Flags().StringVar(&by, "by", "", "the name to record, if you answer for someone else")
+	return cmd
+}
+
+func sayRecorded(cmd *cobra.Command, branch gitx.Branch, id gitx.ObjectID, revisit *audit.Revisit) {
+	name := plain.Line(cmp.Or(branch.Name, "HEAD"))
+	fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s in %s on %s.\n", plain.Count(revisit.Len(), "answer"), id.Short(), name)
+	if branch.Remote != "" {
+		fmt.Fprintf(cmd.OutOrStdout(), "That is a new local branch; push it to %s for the answers to count there.\n", plain.Line(branch.Remote))
+	}
+}

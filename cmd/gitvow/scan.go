@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/audit/render"
+)
+
+func init() { register(sectionRecord, scanCommand) }
+
+func scanCommand() *cobra.Command {
+	var flags auditFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "scan [RANGE]",
+		Short: "See what agents have changed here, and who agreed",
+		Long: `Counts the commits that agents made, how many of those touched flagged files, and
+how many record who agreed. It works in any repository, with nothing installed,
+and changes nothing.`,
+		Example: "  gitvow scan\n  gitvow scan --since 90d --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := flags.takeRange(args); err != nil {
+				return err
+			}
+			q, err := flags.prepare(cmd)
+			if err == nil && !asJSON {
+				err = render.Heading(cmd.OutOrStdout(), "Scanning", q.subject)
+			}
+			if err != nil {
+				return err
+			}
+			stop := q.showProgress()
+			survey, err := audit.Scan(cmd.Context(), q.repo, q.request)
+			stop()
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return writeJSON(cmd.OutOrStdout(), survey)
+			}
+			return render.Scan(cmd.OutOrStdout(), survey)
+		},
+	}
+	flags.addRange(cmd)
+	flags.addPeriod(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/audit/render"
+	"gitvow/gitx"
+)
+
+func init() { register(sectionRecord, showCommand) }
+
+func showCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show [COMMIT]",
+		Short: "Show one commit's findings, answers and seals",
+		Long: `Shows what is flagged in a commit, by default HEAD, where each finding stands after
+any revisits, and whether each seal is valid, stale, broken or missing.`,
+		Example: "  gitvow show\n  gitvow show 3f2a9c1 --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, _, shown, err := showing(cmd, append(args, "HEAD")[0])
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return render.ShowJSON(cmd.OutOrStdout(), shown)
+			}
+			return render.Show(cmd.OutOrStdout(), shown)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// showing returns the record of one commit, as the current branch has it.
+func showing(cmd *cobra.Command, revision string) (*gitx.Repo, gitx.Branch, *audit.Showing, error) {
+	repo, branch, err := currentBranch()
+	if err != nil {
+		return nil, branch, nil, err
+	}
+	id, err := audit.Resolve(repo, revision)
+	if err != nil {
+		return nil, branch, nil, err
+	}
+	shown, err := audit.Show(cmd.Context(), newGate(), repo, id, branch.Tip)
+	return repo, branch, shown, err
+}
+
+func currentBranch() (*gitx.Repo, gitx.Branch, error) {
+	repo, err := gitx.Current()
+	if err != nil {
+		return nil, gitx.Branch{}, err
+	}
+	tip, err := audit.Resolve(repo, "HEAD")
+	return repo, gitx.Branch{Name: repo.Branch(), Tip: tip}, err
+}

@@ -1,0 +1,150 @@
+// Package audit reads the record: what history changed, who agreed, and whether
+// their seals still hold.
+//
+// It needs nothing but commits, so a fresh clone gives the same result as the
+// workstation that made them. Findings are derived again from each commit's
+// diff, and a trailer settles one only if its seal covers that diff. History is
+// streamed from one git process, and blobs are read only where an answer needs them.
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"gitvow/findings"
+	"gitvow/findings/trailer"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// Commit is what the record keeps of one commit.
+type Commit struct {
+	ID                gitx.ObjectID
+	Subject           string
+	Author, Committer gitx.Identity
+	At                time.Time
+	Agent             string // such as "Claude Code"; empty for a person's commit
+	Session           string
+	Revisits          []string
+}
+
+func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
+	return &Commit{
+		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
+		Agent: agentOf(c, record.Session), Session: record.Session, Revisits: record.Revisits,
+	}
+}
+
+// Decision is a decision trailer and the commit that carries it.
+type Decision struct {
+	trailer.Entry
+	Commit *Commit
+
+	age int // how many decisions of the audit are newer
+}
+
+// Item is one finding in one commit, and where it stands.
+type Item struct {
+	Commit  *Commit
+	Finding *findings.Finding
+	Change  gitx.Change // zero for a finding that concerns no file
+	Status  Status
+	// Answers are the decisions that gave the item its status, oldest first. A squash may need several.
+	Answers []*Decision
+	// Undone says that the change did not last to the end of the range.
+	Undone bool
+
+	stale bool        // its answer is sealed to other content
+	merge *mergeSides // nil unless the change is a merge's own
+}
+
+// Answer returns the latest of the item's answers, or nil if no person has given one.
+func (i *Item) Answer() *Decision {
+	if n := len(i.Answers); n > 0 && trailer.Answered(i.Answers[n-1].Choice) {
+		return i.Answers[n-1]
+	}
+	return nil
+}
+
+// Request says which commits to audit, and by what standard.
+type Request struct {
+	Base         gitx.ObjectID // empty for all of Head's history
+	Head         gitx.ObjectID
+	Since, Until time.Time
+	Policy       *policy.Policy
+
+	Target        string // the branch that the commits are bound for
+	AgentsOnly    bool
+	AllowUnsealed bool
+	Providers     bool // also run the providers that Base holds
+	Reviews       []Review
+	Independent   bool // answers count only beside an approval of Head
+	// Whole makes it an error for a shallow clone to lack any of the range.
+	Whole bool
+
+	Progress *atomic.Int64 // counts the commits read; may be nil
+}
+
+// Result is the record of a range.
+type Result struct {
+	Commits int            // all that were read
+	ByAgent map[string]int // how many of them each agent made
+	Items   []*Item        // newest first
+	// Recorded are the commits with an item, a decision or a session, newest first.
+	Recorded []*Commit
+	// Decisions are all the trailers read, newest first.
+	Decisions []*Decision
+	// Approvers approved the head on the forge, and did not write it.
+	Approvers []string
+	// CutOff says that a shallow clone ends inside the range.
+	CutOff bool
+}
+
+// Exceptions returns the items that are not settled, newest first.
+func (r *Result) Exceptions() []*Item {
+	return slices.DeleteFunc(slices.Clone(r.Items), func(item *Item) bool { return item.Status.Settled() })
+}
+
+// ErrShallow reports that a clone lacks commits without which nothing can be verified.
+var ErrShallow = errors.New("this is a shallow clone, and lacks history that the check needs; " +
+	"run 'git fetch --unshallow', or check out with 'fetch-depth: 0' on GitHub or 'GIT_DEPTH: 0' on GitLab")
+
+// Resolve returns the commit that a revision names, or says how to get it.
+func Resolve(repo *gitx.Repo, revision string) (gitx.ObjectID, error) {
+	id, err := repo.CommitID(revision)
+	if !errors.Is(err, gitx.ErrNoCommit) {
+		return id, err
+	}
+	if edge, _ := repo.ShallowEdge(); len(edge) > 0 {
+		return "", fmt.Errorf("%w: %w", err, ErrShallow)
+	}
+	if revision == "HEAD" {
+		return "", fmt.Errorf("%w; this branch has no commits yet", err)
+	}
+	if _, remoteErr := repo.CommitID("origin/" + revision); remoteErr == nil {
+		return "", fmt.Errorf("%w; did you mean origin/%s?", err, revision)
+	}
+	return "", fmt.Errorf("%w; check the spelling, or fetch it first", err)
+}
+
+// Run audits a range.
+func Run(ctx context.Context, repo *gitx.Repo, req Request) (*Result, error) {
+	query := gitx.LogRequest{Revisions: []string{string(req.Head)}, Since: req.Since, Until: req.Until, Order: gitx.ChildrenFirst}
+	if req.Base != "" {
+		query.Revisions = append(query.Revisions, "^"+string(req.Base))
+	}
+	a := newAuditor(repo, req)
+	defer a.close()
+	if err := a.read(ctx, query); err != nil {
+		return nil, err
+	}
+	if err := a.findUndone(); err != nil {
+		return nil, err
+	}
+	a.applyReviews()
+	return a.finish(), nil
+}

@@ -1,0 +1,226 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gitvow/findings"
+	"gitvow/findings/seal"
+	"gitvow/findings/trailer"
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// auditor reads commits newest first, so that when it meets a change it has
+// already seen every answer that could settle it.
+type auditor struct {
+	Request
+	repo    *gitx.Repo
+	objects *gitx.Objects
+	result  Result
+
+	policies  []*policy.Policy             // whose path rules apply; the last has the last word
+	flagged   map[string]*findings.Finding // by path; nil for one that no rule flags
+	digests   map[gitx.Change]findings.Digest
+	threads   map[string]*thread // by finding text
+	moves     moves
+	workshop  workshop
+	headOwner gitx.Identity
+	boundary  map[gitx.ObjectID]bool // parents that have not been read
+}
+
+// thread is what the commits read so far say about one finding text.
+type thread struct {
+	items []*Item
+	// revisits are answers about earlier commits.
+	revisits []*Decision
+	// sealed are the latest answers about commits' own changes, by the blobs that they name.
+	sealed map[string]*Decision
+}
+
+func newAuditor(repo *gitx.Repo, req Request) *auditor {
+	return &auditor{
+		Request: req, repo: repo, objects: repo.Objects(), result: Result{ByAgent: map[string]int{}},
+		policies: []*policy.Policy{req.Policy}, flagged: map[string]*findings.Finding{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
+		moves: newMoves(repo), workshop: workshop{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
+	}
+}
+
+func (a *auditor) close() {
+	a.objects.Close()
+	a.workshop.close()
+}
+
+func (a *auditor) finish() *Result {
+	result := a.result
+	if a.AgentsOnly {
+		result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return item.Commit.Agent == "" })
+	}
+	return &result
+}
+
+func (a *auditor) read(ctx context.Context, query gitx.LogRequest) error {
+	edge, err := a.repo.ShallowEdge()
+	if err != nil {
+		return err
+	}
+	query.Changes = true
+	for c, err := range a.repo.Log(ctx, query) {
+		if err != nil {
+			return err
+		}
+		if len(c.Parents) == 0 && len(edge) > 0 {
+			// At the edge git shows every file as added. Past a true root, the base may be what is cut off.
+			if a.Whole {
+				return ErrShallow
+			}
+			if slices.Contains(edge, c.ID) {
+				a.result.CutOff, c.Changes = true, nil
+			}
+		}
+		if err := a.add(ctx, c); err != nil {
+			return fmt.Errorf("commit %s: %w", c.ID.Short(), err)
+		}
+	}
+	return nil
+}
+
+func (a *auditor) add(ctx context.Context, c *gitx.Commit) error {
+	record := trailer.Parse(c.Message)
+	commit := commitOf(c, record)
+	a.count(c, commit.Agent)
+
+	found, err := a.derive(ctx, c, commit, record)
+	if err != nil {
+		return err
+	}
+	own := map[*Item][]*Decision{}
+	var revisits []*Decision
+	for _, entry := range record.NewestFirst() {
+		d := &Decision{Entry: entry, Commit: commit, age: len(a.result.Decisions)}
+		a.result.Decisions = append(a.result.Decisions, d)
+		item := found.about(d)
+		if item != nil {
+			d.Finding, own[item] = item.Finding.Text, append(own[item], d)
+		}
+		if trailer.Answered(d.Choice) && (item == nil || len(commit.Revisits) > 0) {
+			revisits = append(revisits, d)
+		}
+	}
+	if len(found.items)+len(record.Entries) > 0 || commit.Session != "" {
+		a.result.Recorded = append(a.result.Recorded, commit)
+	}
+	for _, item := range found.items {
+		if err := a.enter(item, own[item]); err != nil {
+			return err
+		}
+	}
+	for _, d := range revisits {
+		t := a.thread(d.Finding)
+		t.revisits = append(t.revisits, d)
+	}
+	return nil
+}
+
+func (a *auditor) count(c *gitx.Commit, agent string) {
+	if a.result.Commits++; a.Progress != nil {
+		a.Progress.Add(1)
+	}
+	if agent != "" {
+		a.result.ByAgent[agent]++
+	}
+	if c.ID == a.Head {
+		a.headOwner = c.Author
+	}
+	delete(a.boundary, c.ID)
+	for _, parent := range c.Parents {
+		a.boundary[parent] = true
+	}
+}
+
+func (a *auditor) thread(text string) *thread {
+	text = unescaped(text)
+	t := a.threads[text]
+	if t == nil {
+		t = &thread{sealed: map[string]*Decision{}}
+		a.threads[text] = t
+	}
+	return t
+}
+
+// enter settles an item by its own commit's decisions and all later ones.
+func (a *auditor) enter(item *Item, own []*Decision) error {
+	t := a.thread(item.Finding.Text)
+	a.result.Items, t.items = append(a.result.Items, item), append(t.items, item)
+
+	answers := slices.Concat(t.revisits, own)
+	if len(t.sealed) > 0 && item.Change.Path != "" {
+		if same := t.sealed[trailer.Blobs(item.Change)]; same != nil {
+			answers = append(answers, same)
+			slices.SortFunc(answers, func(a, b *Decision) int { return a.age - b.age })
+		}
+	}
+	for _, d := range own {
+		if d.Seal != nil && t.sealed[trailer.Blobs(d.Seal.Change.Change)] == nil {
+			t.sealed[trailer.Blobs(d.Seal.Change.Change)] = d
+		}
+	}
+	return a.settle(item, answers)
+}
+
+// derive returns the findings that a commit's content raises.
+func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, record trailer.Record) (*commitItems, error) {
+	found := &commitItems{commit: commit, changes: c.Changes, isRevisit: len(c.Changes) == 0 && len(commit.Revisits) > 0}
+	if len(c.Parents) > 1 {
+		var err error
+		found.changes, found.merges, err = a.ownChanges(c, func(path string) bool {
+			return a.Providers || a.flag(path) != nil || mentions(record, path)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, change := range found.changes {
+		if finding := a.flag(change.Path); finding != nil {
+			found.add(finding, change)
+		}
+	}
+	if !a.Providers || a.AgentsOnly && commit.Agent == "" {
+		return found, nil
+	}
+	raised, err := a.workshop.ask(ctx, a.Policy, c.ID, found.changes)
+	for _, finding := range raised {
+		if found.byText[finding.Text] == nil {
+			change, _ := found.change(finding.Path)
+			found.add(&finding, change)
+		}
+	}
+	return found, err
+}
+
+// flag returns the finding that the policy's path rules raise for a path, if any.
+func (a *auditor) flag(path string) *findings.Finding {
+	finding, known := a.flagged[path]
+	if !known {
+		for _, p := range a.policies {
+			if found := gate.PathFindings(p, []gitx.Change{{Path: path, New: gitx.Entry{Mode: gitx.ModeFile}}}); len(found) > 0 {
+				finding = &found[0]
+			}
+		}
+		a.flagged[path] = finding
+	}
+	return finding
+}
+
+func (a *auditor) measure(change gitx.Change) (findings.Change, error) {
+	if digest, known := a.digests[change]; known {
+		return findings.Change{Change: change, Digest: digest}, nil
+	}
+	measured, err := seal.Measure(a.objects, change)
+	if err == nil {
+		a.digests[change] = measured.Digest
+	}
+	return measured, err
+}

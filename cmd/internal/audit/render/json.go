@@ -1,0 +1,208 @@
+package render
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"slices"
+	"time"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/findings"
+	"gitvow/gitx"
+)
+
+// jsonList writes an array one element to a line, so that its length costs no memory.
+type jsonList struct {
+	out     *bufio.Writer
+	element bytes.Buffer
+	started bool
+}
+
+// newJSONList opens an array after some text.
+func newJSONList(out io.Writer, before string) *jsonList {
+	list := &jsonList{out: bufio.NewWriterSize(out, 32<<10)}
+	_, _ = list.out.WriteString(before + "[") // the buffer keeps an error until it is flushed
+	return list
+}
+
+func appendJSON[T any](list *jsonList, value T) error {
+	if list.element.Reset(); list.started {
+		list.element.WriteByte(',')
+	}
+	list.started = true
+	list.element.WriteString("\n  ")
+	encoder := json.NewEncoder(&list.element)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := list.out.Write(bytes.TrimSuffix(list.element.Bytes(), []byte("\n")))
+	return err
+}
+
+func (l *jsonList) end(after string) error {
+	if l.started {
+		_ = l.out.WriteByte('\n')
+	}
+	_, _ = l.out.WriteString("]" + after)
+	return l.out.Flush()
+}
+
+// openObject returns an object's JSON up to the value of one more member.
+func openObject[T any](object T, member string) (string, error) {
+	text, err := json.MarshalIndent(object, "", " ")
+	return string(bytes.TrimSuffix(text, []byte("\n}"))) + ",\n \"" + member + "\": ", err
+}
+
+type commitJSON struct {
+	Commit   gitx.ObjectID `json:"commit"`
+	Date     time.Time     `json:"date"`
+	Author   string        `json:"author"`
+	Subject  string        `json:"subject"`
+	Agent    string        `json:"agent,omitempty"`
+	Session  string        `json:"session,omitempty"`
+	Revisits []string      `json:"revisits,omitempty"`
+}
+
+func commitJSONOf(c *audit.Commit) commitJSON {
+	at := c.At
+	if at.Year() > 9999 { // git takes dates that RFC 3339 cannot spell
+		at = time.Time{}
+	}
+	return commitJSON{c.ID, at, c.Author.Email, c.Subject, c.Agent, c.Session, c.Revisits}
+}
+
+type decisionJSON struct {
+	findings.Decision
+	Path   string          `json:"path,omitempty"`
+	Note   string          `json:"note,omitempty"` // the Python gitvow's name for the reason
+	Via    findings.Via    `json:"via,omitempty"`
+	Sealed bool            `json:"sealed"`
+	Seal   audit.SealState `json:"seal,omitempty"` // only where it was checked
+	In     gitx.ObjectID   `json:"in,omitempty"`   // the commit that carries it, where that is another
+}
+
+func decisionJSONOf(d *audit.Decision) decisionJSON {
+	return decisionJSON{Decision: d.Decision, Path: audit.PathOf(d.Finding), Via: d.Answer().Via, Sealed: d.Seal != nil}
+}
+
+type loggedJSON struct {
+	commitJSON
+	decisionJSON
+}
+
+type findingJSON struct {
+	Finding string          `json:"finding"`
+	Path    string          `json:"path,omitempty"`
+	Rule    string          `json:"rule,omitempty"`
+	Reason  string          `json:"reason,omitempty"`
+	Status  audit.Status    `json:"status"`
+	Settled bool            `json:"settled"`
+	Seal    audit.SealState `json:"seal,omitempty"`
+	Answers []decisionJSON  `json:"answers,omitempty"`
+	Settle  string          `json:"settle,omitempty"`
+}
+
+func findingsJSONOf(items []*audit.Item) []findingJSON {
+	list := make([]findingJSON, len(items))
+	for i, item := range items {
+		f := item.Finding
+		list[i] = findingJSON{Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason, Status: item.Status, Settled: item.Status.Settled(), Seal: item.Seal()}
+		for _, d := range item.Answers {
+			list[i].Answers = append(list[i].Answers, carriedJSON(d, item.Commit))
+		}
+		if !item.Status.Settled() {
+			advice, command := remedy(item)
+			list[i].Settle = cmp.Or(command, advice)
+		}
+	}
+	return list
+}
+
+func carriedJSON(d *audit.Decision, about *audit.Commit) decisionJSON {
+	decision := decisionJSONOf(d)
+	if decision.Note = d.Reason; d.Commit.ID != about.ID {
+		decision.In = d.Commit.ID
+	}
+	return decision
+}
+
+type recordJSON struct {
+	commitJSON
+	Findings  []findingJSON  `json:"findings"`
+	Decisions []decisionJSON `json:"decisions"`
+}
+
+// ShowJSON prints one commit as JSON does each of a report's, with the state of every seal.
+func ShowJSON(out io.Writer, shown *audit.Showing) error {
+	record := recordJSON{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []decisionJSON{}}
+	for _, t := range shown.Trailers {
+		decision := carriedJSON(t.Decision, shown.Commit)
+		decision.Seal = t.State
+		record.Decisions = append(record.Decisions, decision)
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(record)
+}
+
+type reportJSON struct {
+	Version   int                     `json:"version"`
+	Base      gitx.ObjectID           `json:"base,omitempty"`
+	Head      gitx.ObjectID           `json:"head"`
+	Since     time.Time               `json:"since,omitzero"`
+	Until     time.Time               `json:"until,omitzero"`
+	Policy    string                  `json:"policy"`
+	Passed    bool                    `json:"passed"`
+	Checked   int                     `json:"commits_checked"`
+	Shallow   bool                    `json:"shallow,omitempty"`
+	Approvers []string                `json:"approvers,omitempty"`
+	Statuses  map[audit.Status]int    `json:"statuses"`
+	Decisions map[findings.Choice]int `json:"decisions"`
+}
+
+// JSON prints a report, with each commit that has findings or decisions.
+func JSON(out io.Writer, r Report) error {
+	summary := reportJSON{
+		Version: 1, Base: r.Base, Head: r.Head, Since: r.Since, Until: r.Until, Policy: r.Policy, Passed: len(r.Exceptions()) == 0,
+		Checked: r.Commits, Shallow: r.CutOff, Approvers: r.Approvers, Statuses: map[audit.Status]int{},
+		Decisions: map[findings.Choice]int{findings.Accept: 0, findings.Decline: 0, findings.Refer: 0, findings.Open: 0, findings.Observed: 0},
+	}
+	for _, count := range r.Counts() {
+		summary.Statuses[count.Status] = count.N
+	}
+	for _, d := range r.Decisions {
+		summary.Decisions[d.Choice]++
+	}
+	opening, err := openObject(summary, "commits")
+	if err != nil {
+		return err
+	}
+	list := newJSONList(out, opening)
+	items, decisions := r.Items, r.Decisions
+	for _, c := range r.Recorded {
+		record := recordJSON{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []decisionJSON{}}
+		for _, d := range slices.Backward(takeWhile(&decisions, func(d *audit.Decision) bool { return d.Commit == c })) {
+			record.Decisions = append(record.Decisions, carriedJSON(d, c))
+		}
+		if err := appendJSON(list, record); err != nil {
+			return err
+		}
+	}
+	return list.end("\n}\n")
+}
+
+// takeWhile removes a list's first elements for as long as they match.
+func takeWhile[T any](list *[]T, matches func(T) bool) []T {
+	n := 0
+	for n < len(*list) && matches((*list)[n]) {
+		n++
+	}
+	taken := (*list)[:n]
+	*list = (*list)[n:]
+	return taken
+}

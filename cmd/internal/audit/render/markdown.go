@@ -1,0 +1,137 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/audit"
+	"gitvow/findings/plain"
+	"gitvow/findings/trailer"
+)
+
+// mostMarkdown is how many bytes each of the two tables may take, so that the whole fits in a GitHub comment.
+const mostMarkdown = 28_000
+
+// Markdown prints a report for a pull request.
+func Markdown(out io.Writer, r Report) error {
+	s := screenOf(out)
+	exceptions, mark := r.Exceptions(), "✅"
+	if len(exceptions) > 0 {
+		mark = "❌"
+	}
+	s.line("### ", mark, " gitvow: ", markdownText(r.Verdict()), "\n")
+	s.line(markdownText(card.Join(" ", append([]string{r.Range() + ", under " + r.Policy + "."}, r.Notes()...)...)))
+	if len(exceptions) > 0 {
+		s.table("Not settled", exceptions, r, "To settle it", func(item *audit.Item) string {
+			advice, command := remedy(item)
+			return card.Join(" ", markdownText(r.why(item)+" "+advice+colonIf(command)), markdownCode(command))
+		})
+	}
+	if items := settled(r); len(items) > 0 {
+		s.table("Settled", items, r, "Seal", func(item *audit.Item) string { return string(item.Seal()) })
+	}
+	return s.Flush()
+}
+
+func (s screen) table(title string, items []*audit.Item, r Report, lastTitle string, last func(*audit.Item) string) {
+	s.line("\n#### ", title, "\n\n| Status | Finding | Commit | Answer | ", lastTitle, " |\n|---|---|---|---|---|")
+	size := 0
+	for i, item := range items {
+		row := "| " + strings.Join([]string{
+			"**" + string(item.Status) + "**",
+			markdownText(item.Finding.Text),
+			item.Commit.ID.Short() + " " + markdownText(plain.Clip(item.Commit.Subject, 60)+" ("+maker(item.Commit)+")"),
+			markdownText(r.answerOf(item)),
+			last(item),
+		}, " | ") + " |"
+		if size += len(row); size > mostMarkdown {
+			s.line(fmt.Sprintf("\nAnd %d more; `gitvow report --html` lists them all.", len(items)-i))
+			return
+		}
+		s.line(row)
+	}
+}
+
+// markdownText keeps text from making markup, HTML, a link, a mention or a reference.
+func markdownText(text string) string {
+	const wordJoiner = "&#8288;"
+	runes := []rune(plain.Line(text))
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var out strings.Builder
+	for i, r := range runes {
+		switch {
+		case r == '<':
+			out.WriteString("&lt;")
+		case r == '>':
+			out.WriteString("&gt;")
+		case r == '&':
+			out.WriteString("&amp;")
+		case r == '\\':
+			out.WriteString("&#92;")
+		case r == '@' || r == '#':
+			out.WriteString(string(r) + wordJoiner)
+		case r == ':' && i+1 < len(runes) && runes[i+1] != ' ', r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www"):
+			out.WriteString(wordJoiner + string(r))
+		case strings.ContainsRune("`*[]|~$", r), r == '_' && (!inWord(i-1) || !inWord(i+1)):
+			out.WriteString(`\` + string(r))
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// markdownCode returns a code span for a table, or escaped text where renderers would disagree on its end.
+func markdownCode(text string) string {
+	if text == "" || strings.ContainsAny(text, "`|<\\[") {
+		return markdownText(text)
+	}
+	return "`" + text + "`"
+}
+
+// Summary prints the block that carries a range's answers through a squash merge.
+// It holds the decisions that stand: none that was replaced, or whose change was undone.
+func Summary(out io.Writer, r Report) error {
+	standing := map[*audit.Decision]bool{}
+	for _, item := range r.Items {
+		for _, d := range item.Answers {
+			standing[d] = standing[d] || !item.Undone
+		}
+	}
+	var trailers []string
+	seen := map[string]bool{}
+	add := func(lines ...string) {
+		if text := strings.Join(lines, "\n"); !seen[text] {
+			seen[text], trailers = true, append(trailers, text)
+		}
+	}
+	for _, d := range r.Decisions { // newest first, so that a repeated answer keeps its latest place
+		if standing[d] && d.Seal != nil {
+			add(trailer.Lines(d.Answer())...)
+		} else if standing[d] && !d.Broken {
+			add(trailer.DecisionLines(d.Decision)...)
+		}
+	}
+	for _, c := range r.Recorded {
+		if c.Session != "" {
+			add(trailer.Session(c.Session))
+		}
+	}
+	slices.Reverse(trailers)
+	block, fence := strings.Join(trailers, "\n"), "```"
+	for strings.Contains(block, fence) {
+		fence += "`"
+	}
+	if block != "" {
+		// The empty line keeps the fence from reading as the end of a wrapped trailer.
+		block = fence + "\n" + block + "\n\n" + fence + "\n"
+	}
+	_, err := io.WriteString(out, "<!-- gitvow-decisions -->\n"+block+"<!-- /gitvow-decisions -->\n")
+	return err
+}

@@ -1,0 +1,190 @@
+// Package render writes the record for people and programs: terminal text,
+// Markdown, JSON, CSV, SARIF and one self-contained HTML page.
+//
+// Everything that it is given may come from a hostile commit. In each format
+// such text stays text: it cannot drive a terminal, link, mention, run or calculate.
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/audit"
+	"gitvow/findings"
+	"gitvow/findings/plain"
+	"gitvow/gitx"
+)
+
+// Report is an audit, and what it was an audit of.
+type Report struct {
+	*audit.Result
+	Subject
+}
+
+// Subject says what was audited, in the user's words where they gave any.
+type Subject struct {
+	Repo         string
+	BaseName     string // empty for a whole history
+	HeadName     string
+	Base, Head   gitx.ObjectID
+	Since, Until time.Time
+	Policy       string // such as "the policy at main"
+	Target       string
+	Authorities  string
+	AgentsOnly   bool
+	Now          time.Time
+}
+
+// Range words the commits, such as "main..HEAD since 2026-01-01".
+func (s Subject) Range() string {
+	text := s.HeadName
+	if s.BaseName != "" {
+		text = s.BaseName + ".." + text
+	}
+	if !s.Since.IsZero() {
+		text += " since " + day(s.Since)
+	}
+	if !s.Until.IsZero() {
+		text += " until " + day(s.Until)
+	}
+	return plain.Line(text)
+}
+
+func day(at time.Time) string { return at.Format(time.DateOnly) }
+
+// Count is how many items have a status.
+type Count struct {
+	Status audit.Status
+	N      int
+}
+
+// Counts returns the statuses that occur, the gravest first.
+func (r Report) Counts() []Count {
+	byStatus := map[audit.Status]int{}
+	for _, item := range r.Items {
+		byStatus[item.Status]++
+	}
+	var counts []Count
+	for _, status := range audit.Statuses {
+		if n := byStatus[status]; n > 0 {
+			counts = append(counts, Count{status, n})
+		}
+	}
+	return counts
+}
+
+// Verdict is the report in a sentence.
+func (r Report) Verdict() string {
+	commits, failed := plain.Count(r.Commits, "commit"), len(r.Exceptions())
+	switch {
+	case r.Commits == 0:
+		return "There are no commits in " + r.Range() + "."
+	case len(r.Items) == 0 && r.AgentsOnly:
+		return "No agent changed anything flagged in " + commits + "."
+	case len(r.Items) == 0:
+		return "Nothing was flagged in " + commits + "."
+	case failed == 0:
+		return fmt.Sprintf("%s in %s, all settled.", plain.Count(len(r.Items), "finding"), commits)
+	}
+	return fmt.Sprintf("%s in %s, %d not settled.", plain.Count(len(r.Items), "finding"), commits, failed)
+}
+
+// Notes are what a reader must know to trust the report.
+func (r Report) Notes() []string {
+	var notes []string
+	if r.CutOff {
+		notes = append(notes, shallowNote)
+	}
+	if r.AgentsOnly {
+		notes = append(notes, "Only agents' commits were checked.")
+	}
+	if len(r.Approvers) > 0 {
+		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
+	}
+	return notes
+}
+
+const shallowNote = "This clone is shallow, so older commits are missing; 'git fetch --unshallow' gets them."
+
+func (r Report) tally() string {
+	var parts []string
+	for _, count := range r.Counts() {
+		parts = append(parts, fmt.Sprintf("%d %s", count.N, count.Status))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// answerOf words who answered an item and how, such as "ana: accepted for staging".
+func (r Report) answerOf(item *audit.Item) string {
+	if item.Status == audit.Approved {
+		return plain.Line(strings.Join(r.Approvers, ", ")) + ": approved on the forge"
+	}
+	if answer := item.Answer(); answer != nil {
+		return card.Join(": ", person(answer), card.Describe(answer.Reply))
+	}
+	return ""
+}
+
+// person names who answered, and who typed it if that was someone else.
+func person(d *audit.Decision) string {
+	if d.Answer().Via == findings.ViaRelayed {
+		return plain.Line(d.By + " (relayed by " + findings.Who(d.Commit.Author) + ")")
+	}
+	return plain.Line(d.By)
+}
+
+// maker names who made a commit, such as "ana with Claude Code".
+func maker(c *audit.Commit) string {
+	switch who := plain.Line(c.Author.Name); c.Agent {
+	case "":
+		return who
+	case audit.UnnamedAgent:
+		return who + " with an agent"
+	default:
+		return who + " with " + c.Agent
+	}
+}
+
+// why explains an exception, with the particulars that its status's meaning lacks.
+func (r Report) why(item *audit.Item) string {
+	switch {
+	case item.Status == audit.NoAuthority:
+		return "Only these may accept: " + plain.Line(r.Authorities) + "."
+	case item.Status == audit.OutOfScope:
+		return "That scope does not cover " + plain.Line(r.Target) + ", a production branch."
+	case item.Seal() == audit.SealBroken:
+		return "The decision line or its seal was edited, and they no longer match."
+	}
+	return item.Status.Meaning()
+}
+
+// remedy says who can settle an exception, and with which command if one does.
+func remedy(item *audit.Item) (advice, command string) {
+	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)
+	switch item.Status {
+	case audit.NotIndependent:
+		return "Have someone else approve the head, and pass the reviews with --approvals.", ""
+	case audit.NoAuthority:
+		return "One of them runs", command
+	case audit.OutOfScope:
+		return "To accept it for production", command
+	case audit.Unsealed:
+		return "Pass --allow-unsealed, or accept it again", command
+	case audit.Declined:
+		return "Undo the change, or accept it after all", command
+	}
+	return "To accept it", command
+}
+
+// quote makes text one word of a shell command.
+func quote(text string) string {
+	quoted, err := syntax.Quote(text, syntax.LangBash)
+	if err != nil {
+		return "'…'"
+	}
+	return plain.Line(quoted)
+}
