@@ -53,6 +53,7 @@ type LogRequest struct {
 	Everywhere   bool // also starts from every ref
 	OffBranches  bool // leaves out whatever a local branch or HEAD holds
 	Changes      bool
+	SkipMerges   bool // leaves merges without Changes, which spares most of the work
 }
 
 func (q LogRequest) args() []string {
@@ -69,7 +70,8 @@ func (q LogRequest) args() []string {
 		{q.OffBranches, []string{"--not", "--branches", "HEAD", "--not"}},
 		{q.Order == ChildrenFirst, []string{"--topo-order"}},
 		{q.Order == AsGiven, []string{"--no-walk=unsorted"}},
-		{q.Changes, []string{"--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "--diff-merges=separate"}},
+		{q.Changes, []string{"--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}},
+		{q.Changes && !q.SkipMerges, []string{"--diff-merges=separate"}},
 	} {
 		if option.wanted {
 			args = append(args, option.args...)

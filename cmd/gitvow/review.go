@@ -16,7 +16,8 @@ import (
 func init() { register(sectionCard, reviewCommand) }
 
 func reviewCommand() *cobra.Command {
-	var watch bool
+	var watch, branches bool
+	var flags auditFlags
 	cmd := &cobra.Command{
 		Use:   "review",
 		Short: "Answer the card in this terminal",
@@ -24,21 +25,35 @@ func reviewCommand() *cobra.Command {
 files as they stand. The next commit that holds those changes carries your answers.
 
 With --watch it stays open. An agent's or an IDE's commit in any of this
-repository's worktrees then waits up to 90 seconds for your answers, and goes on.`,
-		Example: "  gitvow review\n  gitvow review --watch",
+repository's worktrees then waits up to 90 seconds for your answers, and goes on.
+
+With --base it asks about everything that 'gitvow verify' would fail on this
+branch, and with --branches about what unattended agents left on every branch.
+Those answers go into an empty commit on the branch.`,
+		Example: "  gitvow review\n  gitvow review --watch\n  gitvow review --base origin/main\n  gitvow review --branches",
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
 			cmd.SetContext(ctx)
-			if watch {
+			switch {
+			case watch:
 				return watchCommits(cmd)
+			case branches || flags.base != "":
+				return reviewHistory(cmd, flags, branches)
+			case flags.request.Target != "" || flags.request.AgentsOnly || flags.request.AllowUnsealed || flags.request.Providers:
+				return usageError("those options are about commits already made, so they need --base or --branches")
 			}
 			return reviewPending(cmd)
 		},
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "stay open, and show the card of each commit as it comes")
+	cmd.Flags().StringVar(&flags.base, "base", "", "answer for the commits that this `branch` lacks")
+	cmd.Flags().BoolVar(&branches, "branches", false, "answer for what unattended agents left on every branch")
+	flags.addStandard(cmd)
+	cmd.MarkFlagsMutuallyExclusive("watch", "base")
+	cmd.MarkFlagsMutuallyExclusive("watch", "branches")
 	return cmd
 }
 

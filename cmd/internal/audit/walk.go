@@ -39,6 +39,7 @@ func (w *Walk) Unsettled(ctx context.Context, base gitx.ObjectID, branch gitx.Br
 	req.Base, req.Head, req.Whole = base, branch.Tip, base != ""
 	var err error
 	if base == "" {
+		req.Providers = false
 		req.Policy, _, err = PolicyOrBuiltIn(w.Gate, w.Repo, branch.Tip)
 	} else {
 		req.Policy, _, err = PolicyFor(w.Gate, w.Repo, base, branch.Tip)
