@@ -15,6 +15,7 @@ import (
 
 func TestText(t *testing.T) {
 	c := cardtest.Card(2).With(findings.Reply{Choice: findings.Refer, Reason: "not mine"}, 0)
+	c.Items[1].Finding.Line = 12
 	want := `2 findings in shop on main
 
 1. edit auth/authz.go
@@ -26,6 +27,7 @@ func TestText(t *testing.T) {
 
 2. edit deploy/1/values.yaml
    Why:      changes production values (production)
+   Line:     12
 `
 	if got := card.Text(c); got != want {
 		t.Errorf("got:\n%s", got)

@@ -3,6 +3,7 @@ package card
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ type Label string
 const (
 	LabelNote     Label = "Note"
 	LabelReason   Label = "Why"
+	LabelLine     Label = "Line"
 	LabelEvidence Label = "Evidence"
 	LabelEarlier  Label = "Earlier"
 	LabelOwner    Label = "Owner"
@@ -41,6 +43,9 @@ func (i Item) Facts() []Fact {
 	}
 	add(LabelNote, i.Note)
 	add(LabelReason, why(i.Finding))
+	if i.Finding.Line > 0 {
+		add(LabelLine, strconv.Itoa(i.Finding.Line))
+	}
 	for _, evidence := range i.Finding.Evidence {
 		// Each line is labelled, so that none can pose as another fact.
 		for line := range strings.Lines(evidence) {

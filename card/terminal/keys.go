@@ -121,11 +121,16 @@ func (m *model) pressOnTrailers(key tea.KeyMsg) (leave bool) {
 }
 
 func (m *model) pressInForm(key tea.KeyMsg) {
-	if key.Type == tea.KeyEsc {
+	switch key.Type {
+	case tea.KeyEsc:
 		m.form = nil
-	} else if reply, done := m.form.press(key); done {
-		m.form = nil
-		m.answer(reply, m.targets())
+	case tea.KeyPgUp, tea.KeyPgDown:
+		m.scrollBy(key, false)
+	default:
+		if reply, done := m.form.press(key); done {
+			m.form = nil
+			m.answer(reply, m.targets())
+		}
 	}
 }
 

@@ -223,3 +223,16 @@ func BenchmarkFirstScreen(b *testing.B) {
 		newModel(c, diffs, Options{}, style.For(io.Discard)).View()
 	}
 }
+
+func BenchmarkLargeDiff(b *testing.B) {
+	for name, text := range map[string]string{
+		"lines":    strings.Repeat("\tsome line of a generated file\n", 100_000),
+		"minified": strings.Repeat("f(é);", 500_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				newModel(cardtest.Card(1), cardtest.Diffs("", text), Options{}, style.For(io.Discard)).View()
+			}
+		})
+	}
+}

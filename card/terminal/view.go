@@ -117,8 +117,12 @@ func (m *model) progress() string {
 
 // more says how much of the pane is out of sight.
 func (m *model) more(length, rows int) string {
+	key := "space"
+	if m.form != nil {
+		key = "pgdn"
+	}
 	if below := length - rows - m.scroll; below > 0 {
-		return "↓ " + plain.Count(below, "more line") + " · " + m.palette.Accent.Bold(true).Render("space")
+		return "↓ " + plain.Count(below, "more line") + " · " + m.palette.Accent.Bold(true).Render(key)
 	}
 	return ""
 }
