@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/agents"
@@ -60,7 +62,7 @@ it changes a tracked or shared file. Run it again after moving gitvow.`,
 			} else {
 				report, err = install.Repository(repo, options)
 			}
-			if err = cmp.Or(err, printReport(cmd.OutOrStdout(), report)); err == nil {
+			if err = cmp.Or(err, printReport(report, cmd.OutOrStdout(), cmd.ErrOrStderr())); err == nil {
 				fmt.Fprintf(cmd.OutOrStdout(), "\nInstalled. %s proves that the hooks block.\n", style.For(cmd.OutOrStdout()).Accent.Render("gitvow status"))
 			}
 			return err
@@ -153,22 +155,36 @@ func consent(cmd *cobra.Command, yes bool) func(situation, question string) bool
 	}
 }
 
-// printReport prints each check with its fix, and returns exitFailed if one failed.
-func printReport(out io.Writer, report install.Report) error {
+// printReport prints each check to out or, if it failed, to failures, and then returns exitFailed.
+func printReport(report install.Report, out, failures io.Writer) error {
+	var status error
+	for _, check := range report {
+		if check.State == install.Fail {
+			printCheck(failures, check)
+			status = exitFailed
+		} else {
+			printCheck(out, check)
+		}
+	}
+	return status
+}
+
+func printCheck(out io.Writer, check install.Check) {
 	palette := style.For(out)
 	marks := map[install.State]string{
 		install.OK:   palette.Good.Render("✓"),
 		install.Warn: palette.Warn.Render("!"),
 		install.Fail: palette.Bad.Render("✗"),
 	}
-	for _, check := range report {
-		fmt.Fprintln(out, marks[check.State], strings.ReplaceAll(plain.Text(check.What), "\n", "\n  "))
-		if check.Fix != "" {
-			fmt.Fprintln(out, " ", palette.Accent.Render("→"), plain.Line(check.Fix))
-		}
+	width := 0 // a pipe gets whole lines
+	if file, ok := out.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd()))
 	}
-	if report.Has(install.Fail) {
-		return exitFailed
+	hanging := func(text, indent string) string {
+		return strings.ReplaceAll(ansi.Wrap(plain.Text(text), width-len(indent), ""), "\n", "\n"+indent)
 	}
-	return nil
+	fmt.Fprintln(out, marks[check.State], hanging(check.What, "  "))
+	if check.Fix != "" {
+		fmt.Fprintln(out, " ", palette.Accent.Render("→"), hanging(check.Fix, "    "))
+	}
 }

@@ -35,7 +35,7 @@ Each fault comes with its fix. The exit status is 1 if a check fails.`,
 			}
 			report := install.Status(repo, newGate(), running)
 			if !asJSON {
-				return printReport(cmd.OutOrStdout(), report)
+				return printReport(report, cmd.OutOrStdout(), cmd.OutOrStdout())
 			}
 			if err := writeJSON(cmd.OutOrStdout(), report); err != nil || !report.Has(install.Fail) {
 				return err

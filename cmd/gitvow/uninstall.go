@@ -37,7 +37,7 @@ and trailers stay.`,
 			if err == nil && len(report) == 0 {
 				fmt.Fprintln(cmd.OutOrStdout(), "Nothing to remove.")
 			}
-			return cmp.Or(err, printReport(cmd.OutOrStdout(), report))
+			return cmp.Or(err, printReport(report, cmd.OutOrStdout(), cmd.ErrOrStderr()))
 		},
 	}
 	target.addFlags(cmd)

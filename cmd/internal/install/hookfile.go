@@ -71,9 +71,12 @@ func splitShebang(content []byte) (head, body []byte) {
 
 // shellOf returns the command that runs a script, if that is a POSIX shell. Git gives sh a text without a shebang.
 func shellOf(content []byte) (command string, ok bool) {
-	head, _ := splitShebang(content)
+	head, body := splitShebang(content)
 	if head == nil {
 		return "sh", !bytes.Contains(content, []byte{0})
+	}
+	if bytes.IndexAny(body, `'"`) == 0 { // a Python or Node program that sh only starts, as pip writes them
+		return "", false
 	}
 	words := strings.Fields(string(head[2:]))
 	return strings.Join(words, " "), !bytes.HasSuffix(head, []byte("\r\n")) && slices.ContainsFunc(words, func(word string) bool {

@@ -19,7 +19,7 @@ import (
 func (s *inspection) checkPolicy(g *gate.Gate) error {
 	p, err := g.Policy(s.repo)
 	if broken, ok := errors.AsType[*policy.Error](err); ok {
-		return problem{"every call is refused: " + s.shown(broken.Where()) + ": " + broken.Cause, "To go on, " + broken.Fix + "."}
+		return problem{"every call is refused: " + s.shown(broken.Where()) + ": " + broken.Cause, "Repair the file: " + broken.Fix}
 	} else if err != nil {
 		return err
 	}
