@@ -37,9 +37,19 @@ type File struct {
 }
 
 // Of sets the scene for a call by a user with this home.
-func Of(c call.Call, home string) *Scene {
-	s := &Scene{Call: c, Home: home}
-	env := shell.Env{Dir: c.Dir, Home: home}
+func Of(c call.Call, home string) *Scene { return set(&Scene{Call: c, Home: home}) }
+
+// Replayed is Of for a Hypothetical scene, in which git's configured aliases are not looked up.
+func Replayed(c call.Call, home string) *Scene {
+	return set(&Scene{Call: c, Home: home, Hypothetical: true})
+}
+
+func set(s *Scene) *Scene {
+	c := s.Call
+	env := shell.Env{Dir: c.Dir, Home: s.Home}
+	if !s.Hypothetical {
+		env.GitAlias = gitAlias
+	}
 	if repo, err := gitx.Find(c.Dir); !errors.Is(err, gitx.ErrNoRepo) {
 		s.Repo, env.Root = repo, repo.Root
 	}
@@ -49,6 +59,29 @@ func Of(c call.Call, home string) *Scene {
 	s.Branch = sync.OnceValue(s.branch)
 	s.Files = sync.OnceValue(s.files)
 	return s
+}
+
+// gitAlias asks git, from the nearest repository or else from the root, where the user's own settings still apply.
+func gitAlias(dir, name string) string {
+	repo, err := gitx.Find(Resolve(dir))
+	if err != nil {
+		repo = gitx.Outside(string(filepath.Separator))
+	}
+	definition, _ := repo.Config("alias." + name) // where git cannot read its settings, it cannot run the alias either
+	return definition
+}
+
+// maxPath is the longest path that a system call accepts.
+const maxPath = 4096
+
+// Resolve is gitx.Resolve for a path of any length that a call may hold.
+func Resolve(path string) string {
+	if len(path) > maxPath {
+		if path = filepath.Clean(path); len(path) > maxPath {
+			return gitx.Resolve(path[:maxPath])
+		}
+	}
+	return gitx.Resolve(path)
 }
 
 func (s *Scene) branch() string {
@@ -66,7 +99,7 @@ func (s *Scene) files() []File {
 	}
 	for _, named := range s.Call.Files {
 		path := s.Abs(named.Path)
-		files = append(files, File{File: shell.File{Path: shell.Word{Text: path}, Access: access}, Real: gitx.Resolve(path)})
+		files = append(files, File{File: shell.File{Path: shell.Word{Text: path}, Access: access}, Real: Resolve(path)})
 	}
 	for i := range s.Script.Commands {
 		command := &s.Script.Commands[i]
@@ -74,9 +107,12 @@ func (s *Scene) files() []File {
 			continue
 		}
 		for _, touched := range command.Files {
+			if touched.Remote {
+				continue
+			}
 			file := File{File: touched, Command: command}
 			if !touched.Path.Unknown {
-				file.Real = gitx.Resolve(touched.Path.Text)
+				file.Real = Resolve(touched.Path.Text)
 			}
 			files = append(files, file)
 		}

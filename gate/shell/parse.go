@@ -1,27 +1,162 @@
 package shell
 
 import (
+	"errors"
+	"fmt"
+	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Parse reduces a line of Bash.
-func Parse(line string, env Env) Script {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return Script{Err: err}
+// The limits on one line. Each is far above what agents write.
+const (
+	MaxLine     = 8 << 20  // bytes of the line
+	MaxScript   = 1 << 20  // bytes of a script that the line runs
+	MaxDepth    = 100      // constructs, wrappers and scripts inside one another
+	MaxCommands = 100_000  // commands, counting each turn of a loop
+	MaxBraces   = 10_000   // words from the braces in one word
+	maxWork     = 64 << 20 // bytes parsed and produced by expansion, in all
+	maxFrames   = 4000     // stack frames under the parser, which has no bound of its own
+	stepCost    = 32       // what a word or a statement adds to the work, beside its bytes
+)
+
+// ErrLimit reports a line that was not read to its end.
+var ErrLimit = errors.New("too large to check")
+
+// reader follows one line, collecting its commands.
+type reader struct {
+	env      Env
+	commands []Command
+	err      error
+	work     int
+	depth    int
+	texts    texts
+	state
+	variables
+	functions  map[string]*function
+	aliases    map[string]string
+	gitAliases map[string]string
+	gitLookups int
+	serial     int // numbers the temporary files and pipes
+}
+
+// frame is what a piece of code inherits from the code around it.
+type frame struct {
+	code       string   // the text that positions refer to
+	script     string   // the file that holds code
+	callers    []string // the scripts under way, which are not entered again
+	doubts     Word     // of code itself, when it came from an expansion
+	stdin      stream
+	place      Place
+	captured   bool // something reads the output
+	concurrent bool // in a pipeline or the background
+	repeated   bool // in a loop that is followed only once
+	salvaged   bool
+}
+
+func (f frame) source(node syntax.Node) string {
+	start, end := node.Pos().Offset(), node.End().Offset()
+	if start > end || end > uint(len(f.code)) {
+		return ""
 	}
-	source := func(node syntax.Node) string { return line[node.Pos().Offset():node.End().Offset()] }
-	var script Script
-	for node := range syntax.Preorder(file) {
-		if simple, ok := node.(*syntax.CallExpr); ok {
-			command := Command{Source: source(simple), Dir: Word{Text: env.Dir}}
-			for _, arg := range simple.Args {
-				command.Args = append(command.Args, Word{Text: source(arg), Unknown: arg.Lit() == ""})
-			}
-			script.Commands = append(script.Commands, command)
+	return f.code[start:end]
+}
+
+// Parse reduces a line of Bash, or failing that of Zsh.
+func Parse(line string, env Env) Script {
+	r := &reader{env: env, texts: texts{root: env.Root}, state: state{dir: Word{Text: env.Dir}}}
+	if len(line) > MaxLine {
+		r.exceed("it is longer than %d MB", MaxLine>>20)
+		line = line[:MaxLine]
+	}
+	r.evaluate(Word{Text: line}, frame{stdin: unknownStream()})
+	r.runTraps()
+	return Script{Commands: r.commands, Err: r.err, texts: &r.texts}
+}
+
+// exceed records a limit, which outranks a syntax error.
+func (r *reader) exceed(format string, limit int) {
+	if !errors.Is(r.err, ErrLimit) {
+		r.err = fmt.Errorf("%w: "+format, ErrLimit, limit)
+	}
+}
+
+// spend accounts for work, and reports whether there is room for it.
+func (r *reader) spend(amount int) bool {
+	r.work += amount
+	switch {
+	case r.work > maxWork:
+		r.exceed("it expands to more than %d MB", maxWork>>20)
+	case len(r.commands) >= MaxCommands:
+		r.exceed("it runs more than %d commands", MaxCommands)
+	default:
+		return true
+	}
+	return false
+}
+
+// descend goes one level deeper, if there is room. The caller defers ascend.
+func (r *reader) descend() bool {
+	if r.depth >= MaxDepth {
+		r.exceed("it nests more than %d levels deep", MaxDepth)
+		return false
+	}
+	if !r.spend(stepCost) {
+		return false
+	}
+	r.depth++
+	return true
+}
+
+func (r *reader) ascend() { r.depth-- }
+
+// evaluate follows shell code in the current shell.
+func (r *reader) evaluate(code Word, f frame) stream {
+	if !r.spend(len(code.Text)) {
+		return unknownStream()
+	}
+	f.code, f.doubts = code.Text, code
+	stmts, err := parse(code.Text, syntax.LangBash)
+	if err == nil {
+		return r.list(stmts, f)
+	}
+	if errors.Is(err, ErrLimit) {
+		r.exceed("it nests more than %d levels deep", MaxDepth)
+	} else if zsh, zshErr := parse(code.Text, syntax.LangZsh); zshErr == nil {
+		return r.list(zsh, f)
+	} else if r.err == nil {
+		r.err = err
+	}
+	r.salvage(stmts, f)
+	return unknownStream()
+}
+
+// parse returns the statements up to the first error.
+func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+	parser := syntax.NewParser(syntax.Variant(language))
+	err = parser.Stmts(&shallowReader{rest: code}, func(stmt *syntax.Stmt) bool { //nolint:staticcheck // StmtsSeq reports an error twice
+		stmts = append(stmts, stmt)
+		return true
+	})
+	return stmts, err
+}
+
+// shallowReader feeds the parser until its recursion runs too deep. A stack
+// overflow cannot be recovered from, and only the parser knows which brackets nest.
+type shallowReader struct {
+	rest    string
+	started bool
+}
+
+func (s *shallowReader) Read(buffer []byte) (int, error) {
+	if s.started && s.rest != "" {
+		var caller [1]uintptr
+		if runtime.Callers(maxFrames, caller[:]) > 0 {
+			return 0, ErrLimit
 		}
 	}
-	return script
+	n, err := strings.NewReader(s.rest).Read(buffer)
+	s.rest, s.started = s.rest[n:], true
+	return n, err
 }

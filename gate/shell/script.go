@@ -1,7 +1,14 @@
 // Package shell reduces a shell line to the commands that it will run, each
 // with its real arguments, directory, input and files. It runs nothing, and
-// what it cannot resolve is marked as unknown, never guessed.
+// what it cannot resolve is marked as unknown, never guessed. Its work is
+// bounded: past a limit, Script.Err says so.
 package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // Env is what is known about the shell before the line runs.
 type Env struct {
@@ -10,6 +17,9 @@ type Env struct {
 	// Root bounds the scripts that are read and followed when the line runs
 	// them. It is the repository's top, or empty for none.
 	Root string
+	// GitAlias returns the definition of a git alias in a directory, or "". It
+	// is asked only about names that are not git's own, and may be nil.
+	GitAlias func(dir, name string) string
 }
 
 // Script is a shell line, reduced.
@@ -18,8 +28,11 @@ type Script struct {
 	// sudo or sh -c is a Command, and so is whatever it runs.
 	Commands []Command
 	// Err says why the line, or code nested in it, could not be read whole.
-	// Commands then holds what could be made out.
+	// Commands then holds what could be made out. It wraps ErrLimit if the line
+	// is too large or too deep.
 	Err error
+
+	texts *texts
 }
 
 // Word is one argument after quoting and expansion.
@@ -29,8 +42,58 @@ type Word struct {
 	// Unknown means that some part could not be resolved.
 	Unknown bool
 	// Glob means that Text holds unquoted pattern characters, left unexpanded.
+	// What a search such as find selects is written "dir/**/pattern".
 	Glob bool
+	// Fetched means that some part comes from the network.
+	Fetched bool
 }
+
+// with returns a word that has other text and the same doubts.
+func (w Word) with(text string) Word {
+	w.Text = text
+	return w
+}
+
+// doubting returns w with the doubts of other added.
+func (w Word) doubting(other Word) Word {
+	return Word{w.Text, w.Unknown || other.Unknown, w.Glob || other.Glob, w.Fetched || other.Fetched}
+}
+
+func unknown(text string) Word { return Word{Text: text, Unknown: true} }
+
+// Join makes one word of several.
+func Join(words []Word, separator string) Word {
+	if len(words) == 1 {
+		return words[0]
+	}
+	var joined Word
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i], joined = word.Text, joined.doubting(word)
+	}
+	return joined.with(strings.Join(texts, separator))
+}
+
+// Place is where a command runs.
+type Place int
+
+// The places, from the nearest.
+const (
+	Here      Place = iota
+	Host            // another machine
+	Container       // one that was already running
+	Throwaway       // a container started for this command
+)
+
+// Download says how code from the network reaches a command that runs it.
+type Download int
+
+// The ways to run a download.
+const (
+	NoDownload Download = iota
+	Piped               // straight from the network
+	Saved               // from a file that the same line downloaded
+)
 
 // Command is one simple command.
 type Command struct {
@@ -38,7 +101,9 @@ type Command struct {
 	Args []Word
 	// Source is the command as written, with its wrappers.
 	Source string
-	// Assigns are the variables that the line sets for this command.
+	// Script is the file in which it is written, or "" for the line itself.
+	Script string
+	// Assigns are the variables that the line sets for this command. The last of a name holds.
 	Assigns []Assign
 	// Dir is the absolute directory in which it runs.
 	Dir Word
@@ -46,10 +111,105 @@ type Command struct {
 	Wrapper bool
 	// Remote means that it runs on another host or in a container, so its paths are not ours.
 	Remote bool
+	// Place says which.
+	Place Place
 	// Stdin is its input, where the line gives it as text; otherwise nil.
 	Stdin *Word
+	// StdinFile is the absolute path of the file that is its input, or "".
+	StdinFile string
 	// Files are the files that its redirections and known arguments name.
 	Files []File
+	// Download says whether it runs code from the network.
+	Download Download
+	// Multiplies means that it is a function starting a copy of itself beside itself.
+	Multiplies bool
+	// Salvaged means that it was picked out of text that does not parse.
+	Salvaged bool
+}
+
+// Program returns the base name of the program, or "" if there is none.
+func (c Command) Program() string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	name := c.Args[0].Text
+	return name[strings.LastIndexByte(name, '/')+1:]
+}
+
+// Tool returns the name by which tables know the program: "python" for
+// python3.12, "sed" for gsed, "git" for Git.exe and for an unresolved $GIT.
+func (c Command) Tool() string {
+	name := strings.ToLower(c.Program())
+	if name != "" && c.Args[0].Unknown {
+		name = strings.Trim(name, "${}")
+	}
+	name = strings.TrimSuffix(name, ".exe")
+	switch stem := strings.TrimRight(name, "0123456789."); stem {
+	case "python", "pypy", "py":
+		return "python"
+	case "pip", "ruby", "perl", "php":
+		return stem
+	case "nodejs":
+		return "node"
+	case "grm", "gmv", "gcp", "gsed", "gawk", "gfind", "gxargs", "gtar", "gdd", "gchmod", "gchown", "gtimeout", "gshred":
+		return stem[1:]
+	case "mkfs", "newfs":
+		return stem
+	}
+	if strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_") {
+		return "mkfs"
+	}
+	return name
+}
+
+// Normal returns the program's base name and its arguments, without wrappers
+// and without the global options that stand before a subcommand.
+func (c Command) Normal() string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	args := c.Args[1:]
+	if valued, ok := GlobalOptions(c.Tool()); ok {
+		if rest := Leading(args, valued).Operands; len(rest) > 0 {
+			args = rest
+		}
+	}
+	if len(args) == 0 {
+		return c.Program()
+	}
+	return c.Program() + " " + Join(args, " ").Text
+}
+
+// Getenv returns a variable that the line sets for the command.
+func (c Command) Getenv(name string) (Word, bool) {
+	for _, assign := range slices.Backward(c.Assigns) {
+		if assign.Name == name {
+			return assign.Value, true
+		}
+	}
+	return Word{}, false
+}
+
+// Abs returns the path that an argument names, seen from the command's directory.
+func (c Command) Abs(name Word) Word { return under(c.Dir, name) }
+
+// under places a relative name in dir. It leaves ".." alone, which only the file system can resolve.
+func under(dir, name Word) Word {
+	text := name.Text
+	if isAbs(text) || name.Unknown && (text == "" || strings.ContainsAny(text[:1], "$`~")) {
+		return name
+	}
+	for strings.HasPrefix(text, "./") {
+		text = strings.TrimLeft(text[2:], "/")
+	}
+	if text == "." || text == "" {
+		return dir.doubting(name)
+	}
+	return name.doubting(dir).with(strings.TrimSuffix(dir.Text, "/") + "/" + text)
+}
+
+func isAbs(name string) bool {
+	return path.IsAbs(name) || len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
 }
 
 // Assign is one variable in a command's environment.
@@ -76,4 +236,6 @@ type File struct {
 	Access    Access
 	Recursive bool // everything below it too
 	Redirect  bool // named by a redirection, not an argument
+	Moved     bool // removed from here, but kept elsewhere
+	Remote    bool // on another host, as in rsync's host:path
 }

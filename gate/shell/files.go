@@ -1,0 +1,208 @@
+package shell
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// addFiles records that a command touches paths in the way that how describes.
+func (r *reader) addFiles(in *invocation, how File, paths ...Word) {
+	c := r.emitted(in)
+	for _, name := range paths {
+		if name.Text == "" || name.Text == "-" || !r.spend(stepCost+len(in.Dir.Text)) {
+			continue
+		}
+		if how.Path = in.Abs(name); how.Access >= Removes || !isPseudoFile(how.Path.Text) {
+			c.Files = append(c.Files, how)
+		}
+	}
+}
+
+// touch records the files that a known program's arguments name.
+func (r *reader) touch(in *invocation) {
+	p, ok := findProgram(in.tool)
+	if !ok {
+		return
+	}
+	args := in.args()
+	if p.tools == "tar bsdtar" && len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") {
+		args = append([]Word{args[0].with("-" + strings.ReplaceAll(args[0].Text, "f", "") + "f")}, args[1:]...)
+	}
+	o := Split(args, p.valued)
+	if o.Has(p.inert) || o.Has("--help --version") {
+		return
+	}
+	r.addFiles(in, File{Access: Reads}, o.Values(p.reads)...)
+	r.addFiles(in, File{Access: Writes}, o.Values(p.writes)...)
+	how, files := File{Recursive: p.recursive == "*" || o.Has(p.recursive)}, p.fileOperands(o)
+	switch p.operands {
+	case ignores:
+		r.touchSpecial(in, o, how)
+		return
+	case copies, moves, linksTo:
+		r.transfer(in, o, p.operands, how.Recursive)
+		return
+	case converts:
+		r.addFiles(in, File{Access: Writes}, o.From(1)...)
+		files = files[:min(1, len(files))]
+	case chmods:
+		// A mode such as -x looks like an option.
+		if how.Access = Chmods; p.script == "" && !o.Has("--reference -x -w -r -i -a") {
+			files = o.From(1)
+		}
+	case removes:
+		how.Access = Removes
+	case writes:
+		how.Access = Writes
+	case reads:
+		if o.Has(p.inPlace) {
+			how.Access = Writes
+		}
+	}
+	r.addFiles(in, how, files...)
+	if in.tool == "shred" && o.Has("-u --remove") {
+		r.addFiles(in, File{Access: Removes}, files...)
+	}
+}
+
+// touchSpecial handles the programs whose arguments follow no common pattern.
+func (r *reader) touchSpecial(in *invocation, o Options, how File) {
+	switch in.tool {
+	case "dd", "dcfldd":
+		for _, operand := range o.Operands {
+			if name, ok := strings.CutPrefix(operand.Text, "of="); ok {
+				r.addFiles(in, File{Access: Writes}, operand.with(name))
+			} else if name, ok := strings.CutPrefix(operand.Text, "if="); ok {
+				r.addFiles(in, File{Access: Reads}, operand.with(name))
+			}
+		}
+	case "tar", "bsdtar":
+		r.tar(in, o)
+	case "zip":
+		r.addFiles(in, File{Access: Writes}, o.Operands[:min(1, len(o.Operands))]...)
+		r.addFiles(in, how, o.From(1)...)
+	case "curl":
+		for _, sent := range o.Values(curlSends) {
+			if before, name, ok := strings.Cut(sent.Text, "@"); ok && (before == "" || strings.HasSuffix(before, "=")) {
+				r.addFiles(in, File{Access: Reads}, sent.with(name))
+			}
+		}
+		r.download(in, o, o.Values("-o --output"), o.Has("-O --remote-name"), "--output-dir")
+	case "wget":
+		named := o.Values("-O --output-document")
+		r.download(in, o, named, len(named) == 0 && !o.Has("--spider"), "-P --directory-prefix")
+	}
+}
+
+// download notes the files that come from the network: those named and, if byURL, those named as their URLs end.
+func (r *reader) download(in *invocation, o Options, named []Word, byURL bool, folder Names) {
+	dir, _ := o.Value(folder)
+	for _, url := range o.Operands {
+		if address, _, _ := strings.Cut(url.Text, "?"); byURL && strings.Contains(address, "/") {
+			file := under(in.Abs(dir), Word{Text: path.Base(address)})
+			r.addFiles(in, File{Access: Writes}, file)
+			named = append(named, file)
+		}
+	}
+	for _, file := range named {
+		r.texts.write(in.Abs(file), Word{Unknown: true, Fetched: true})
+	}
+}
+
+func (r *reader) tar(in *invocation, o Options) {
+	dir, _ := o.Value("-C --directory")
+	inside := *in
+	inside.Dir = in.Abs(dir)
+	archive := File{Access: Reads}
+	switch {
+	case o.Has("-c -r -u --create --append --update"):
+		archive.Access = Writes
+		r.addFiles(&inside, File{Access: Reads, Recursive: true}, o.Operands...)
+		if o.Has("--remove-files") {
+			r.addFiles(&inside, File{Access: Removes, Recursive: true}, o.Operands...)
+		}
+	case !o.Has("-x --extract --get") || o.Has("-O --to-stdout"):
+	case len(o.Operands) > 0:
+		r.addFiles(&inside, File{Access: Writes, Recursive: true}, o.Operands...)
+	default:
+		r.addFiles(in, File{Access: Writes}, inside.Dir)
+	}
+	r.addFiles(in, archive, o.Values("-f --file")...)
+}
+
+// transfer records the files of cp, mv, ln and their kin.
+func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) {
+	sources := o.Operands
+	target, intoFolder := o.Value("-t --target-directory")
+	switch {
+	case in.tool == "install" && o.Has("-d --directory"):
+		r.addFiles(in, File{Access: Writes}, sources...)
+		return
+	case intoFolder && target.Text != "":
+	case len(sources) == 1 && kind == linksTo:
+		target, intoFolder = Word{Text: "."}, true
+	case len(sources) < 2:
+		return
+	default:
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+		intoFolder = !o.Has("-T --no-target-directory") && (kind != linksTo || !o.Has("-n -h")) &&
+			(len(sources) > 1 || in.tool == "rsync" && recursive || r.isFolder(in, target))
+	}
+	target, remote := r.locate(in, target)
+	for _, written := range sources {
+		source, far := r.locate(in, written)
+		to := target
+		if name := path.Base(source.Text); intoFolder && name != "." && name != ".." && (in.tool != "rsync" || !strings.HasSuffix(source.Text, "/")) {
+			to = under(in.Abs(target), Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})
+		}
+		switch {
+		case kind == moves:
+			r.addFiles(in, File{Access: Removes, Recursive: true, Moved: target.Text != "/dev/null"}, source)
+		case kind == copies && !far:
+			r.addFiles(in, File{Access: Reads, Recursive: recursive}, source)
+		}
+		r.addFiles(in, File{Access: Writes, Recursive: recursive && to != target, Remote: remote}, to)
+		if in.tool == "rsync" {
+			r.mirror(in, o, File{Path: source, Remote: far}, File{Path: to, Remote: remote})
+		}
+		if content, ok := r.texts.wrote(in.Abs(source)); ok {
+			r.texts.write(in.Abs(to), content)
+		}
+	}
+}
+
+// mirror records what rsync deletes.
+func (r *reader) mirror(in *invocation, o Options, source, target File) {
+	if o.Has("--del --delete --delete-*") {
+		r.addFiles(in, File{Access: Removes, Recursive: true, Remote: target.Remote}, everything(target.Path))
+	}
+	if o.Has("--remove-source-files") {
+		r.addFiles(in, File{Access: Removes, Recursive: true, Moved: true, Remote: source.Remote}, source.Path)
+	}
+}
+
+// locate takes the host off an operand of scp or rsync.
+func (r *reader) locate(in *invocation, operand Word) (name Word, remote bool) {
+	host, rest, found := strings.Cut(operand.Text, ":")
+	if !found || strings.Contains(host, "/") || in.tool != "scp" && in.tool != "rsync" {
+		return operand, false
+	}
+	if rest == "~" || strings.HasPrefix(rest, "~/") {
+		rest = "." + rest[1:]
+	}
+	operand.Unknown = operand.Unknown && strings.ContainsAny(rest, "$`")
+	return under(Word{Text: r.env.Home}, operand.with(rest)), true
+}
+
+func (r *reader) isFolder(in *invocation, name Word) bool {
+	if strings.HasSuffix(name.Text, "/") || slices.Contains([]string{".", ".."}, path.Base(name.Text)) || name.Text == r.env.Home {
+		return true
+	}
+	if name.Unknown || !r.spend(parseCost) {
+		return false
+	}
+	info, err := os.Stat(in.Abs(name).Text)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,223 @@
+package shell
+
+import (
+	"cmp"
+	"strings"
+)
+
+// GitCall is a git command with its global options taken off.
+type GitCall struct {
+	// Dir is where git works, after -C and --work-tree.
+	Dir Word
+	// GitDir is the git directory that --git-dir or GIT_DIR names; its Text is empty otherwise.
+	GitDir     Word
+	Subcommand string
+	Args       []Word
+	// Config holds the settings given with -c or in the environment, with names in lower case.
+	Config []Assign
+}
+
+// Git reads a git command. An alias is a Wrapper, and the Command that follows
+// it is what the alias stands for.
+func Git(c Command) (GitCall, bool) {
+	if c.Tool() != "git" {
+		return GitCall{}, false
+	}
+	o := Leading(c.Args[1:], gitGlobals)
+	if len(o.Operands) == 0 || o.Has("-h --help -v --version") {
+		return GitCall{}, false
+	}
+	call := GitCall{Dir: c.Dir, Subcommand: o.Operand(0), Args: o.Operands[1:], Config: environmentConfig(c)}
+	for _, option := range o.Given {
+		name, value, hasValue := strings.Cut(option.Value.Text, "=")
+		switch {
+		case option.Name == "-C" && len(call.Dir.Text) < MaxScript:
+			call.Dir = under(call.Dir, option.Value)
+		case option.Name == "-c" && !hasValue:
+			call.Config = append(call.Config, Assign{strings.ToLower(name), Word{Text: "true"}})
+		case option.Name == "-c":
+			call.Config = append(call.Config, Assign{strings.ToLower(name), option.Value.with(value)})
+		case option.Name == "--config-env":
+			setting, ok := c.Getenv(value)
+			if !ok {
+				setting = unknown("$" + value)
+			}
+			call.Config = append(call.Config, Assign{strings.ToLower(name), setting})
+		}
+	}
+	if dir, ok := optionOrVariable(c, o, "--git-dir", "GIT_DIR"); ok {
+		call.GitDir = under(call.Dir, dir)
+	}
+	if tree, ok := optionOrVariable(c, o, "--work-tree", "GIT_WORK_TREE"); ok {
+		call.Dir = under(call.Dir, tree)
+	}
+	return call, true
+}
+
+func optionOrVariable(c Command, o Options, option Names, variable string) (Word, bool) {
+	if value, ok := o.Value(option); ok {
+		return value, true
+	}
+	return c.Getenv(variable)
+}
+
+func environmentConfig(c Command) []Assign {
+	var config []Assign
+	for _, assign := range c.Assigns {
+		if number, ok := strings.CutPrefix(assign.Name, "GIT_CONFIG_KEY_"); ok && len(config) < MaxDepth {
+			value, _ := c.Getenv("GIT_CONFIG_VALUE_" + number)
+			config = append(config, Assign{strings.ToLower(assign.Value.Text), value})
+		} else if assign.Name == "GIT_CONFIG_PARAMETERS" {
+			for setting := range strings.FieldsSeq(without(assign.Value.Text, "'")) {
+				name, value, _ := strings.Cut(setting, "=")
+				config = append(config, Assign{strings.ToLower(name), assign.Value.with(value)})
+			}
+		}
+	}
+	return config
+}
+
+// Setting returns the value that the command line gives a setting, named in lower case.
+func (g GitCall) Setting(name string) (Word, bool) { return Command{Assigns: g.Config}.Getenv(name) }
+
+// gitCommands are git's own, which no alias can replace.
+const gitCommands Names = "status diff log add commit show branch checkout push pull fetch rev-parse stash switch restore reset rebase merge " +
+	"am annotate apply archive bisect blame bugreport bundle cat-file check-attr check-ignore check-ref-format checkout-index cherry cherry-pick " +
+	"clean clone commit-graph commit-tree config count-objects credential describe diff-files diff-index diff-tree difftool fast-export " +
+	"fast-import filter-branch filter-repo for-each-ref format-patch fsck gc grep hash-object help hook init interpret-trailers lfs ls-files " +
+	"ls-remote ls-tree maintenance merge-base merge-file merge-tree mergetool mktree mv name-rev notes pack-refs patch-id prune range-diff " +
+	"read-tree reflog remote repack replace rerere rev-list revert rm send-email send-pack shortlog show-branch show-ref sparse-checkout " +
+	"submodule subtree symbolic-ref tag update-index update-ref var verify-commit verify-pack verify-tag version whatchanged worktree write-tree"
+
+// maxGitLookups bounds the processes that one line can cost.
+const maxGitLookups = 32
+
+func (r *reader) git(in *invocation) stream {
+	call, ok := Git(in.Command)
+	if !ok {
+		return unknownStream()
+	}
+	inside := *in
+	inside.Dir = call.Dir
+	if !gitCommands.Has(call.Subcommand) {
+		return r.expandGitAlias(in, &inside, call)
+	}
+	r.gitFiles(&inside, call)
+	r.gitRuns(&inside, call)
+	switch o := Split(call.Args, ""); {
+	case call.Subcommand == "config":
+		r.defineGitAlias(o.Operands)
+	case call.Subcommand == "rev-parse" && o.Has("--show-toplevel --git-dir --git-common-dir --absolute-git-dir"):
+		if top := cmp.Or(r.env.Root, r.env.Dir); !call.Dir.Unknown && strings.HasPrefix(call.Dir.Text+"/", top+"/") && !strings.Contains(call.Dir.Text, "..") {
+			if !o.Has("--show-toplevel") {
+				top += "/.git"
+			}
+			return printed(Word{Text: top})
+		}
+	case call.Subcommand == "ls-files" && len(call.Args) == 0:
+		return printed(Word{Text: "*", Glob: true})
+	case call.Subcommand == "ls-files", Names("diff grep").Has(call.Subcommand) && o.Has("--name-only -l"):
+		return printed(some(Word{Text: "."}))
+	}
+	return unknownStream()
+}
+
+func (r *reader) defineGitAlias(operands []Word) {
+	if len(operands) > 0 && operands[0].Text == "set" {
+		operands = operands[1:]
+	}
+	if len(operands) > 1 && strings.HasPrefix(operands[0].Text, "alias.") {
+		r.rememberGitAlias(strings.ToLower(operands[0].Text), operands[1].Text)
+	}
+}
+
+func (r *reader) rememberGitAlias(key, definition string) {
+	if r.gitAliases == nil {
+		r.gitAliases = map[string]string{}
+	}
+	r.gitAliases[key] = definition
+}
+
+func (r *reader) gitAlias(in *invocation, call GitCall) string {
+	key := "alias." + strings.ToLower(call.Subcommand)
+	if given, ok := call.Setting(key); ok {
+		return given.Text
+	}
+	definition, ok := r.gitAliases[key]
+	if ok || r.env.GitAlias == nil || in.frame.place != Here || strings.ContainsAny(call.Subcommand, "$`*/ ") {
+		return definition
+	}
+	if r.gitLookups++; r.gitLookups > maxGitLookups {
+		r.exceed("it uses more than %d git aliases", maxGitLookups)
+		return ""
+	}
+	definition = r.env.GitAlias(call.Dir.Text, call.Subcommand)
+	r.rememberGitAlias(key, definition)
+	return definition
+}
+
+func (r *reader) expandGitAlias(in, inside *invocation, call GitCall) stream {
+	definition := r.gitAlias(in, call)
+	if definition == "" {
+		return unknownStream()
+	}
+	if code, ok := strings.CutPrefix(definition, "!"); ok {
+		return r.shellCode(inside, Word{Text: code + ` "$@"`}, append([]Word{{Text: "git"}}, call.Args...)...)
+	}
+	globals := in.Args[:len(in.Args)-len(call.Args)-1]
+	return r.shellCode(in, Join([]Word{quoted(globals), {Text: definition}, quoted(call.Args)}, " "))
+}
+
+// gitRuns follows the commands that git is told to run.
+func (r *reader) gitRuns(in *invocation, call GitCall) {
+	o := Leading(call.Args, "")
+	switch {
+	case call.Subcommand == "submodule" && o.Operand(0) == "foreach":
+		in.Dir = some(in.Dir)
+		if command := Leading(o.From(1), "").Operands; len(command) == 1 {
+			r.shellCode(in, command[0])
+		} else {
+			r.start(in, command)
+		}
+	case call.Subcommand == "bisect" && o.Operand(0) == "run":
+		r.start(in, o.From(1))
+	case call.Subcommand == "rebase":
+		for _, code := range Split(call.Args, "-x --exec").Values("-x --exec") {
+			r.shellCode(in, code)
+		}
+	}
+	r.emitted(in).Wrapper = false
+}
+
+func (r *reader) gitFiles(in *invocation, call GitCall) {
+	o := Split(call.Args, "-s --source -b -B -o --output -m --message -F --file")
+	switch call.Subcommand {
+	case "rm":
+		if !o.Has("--cached -n --dry-run") {
+			r.addFiles(in, File{Access: Removes, Recursive: o.Has("-r")}, o.Operands...)
+		}
+	case "mv":
+		if !o.Has("-n --dry-run") {
+			r.transfer(in, Split(call.Args, ""), moves, false)
+		}
+	case "restore":
+		if !o.Has("-S --staged") || o.Has("-W --worktree") {
+			r.addFiles(in, File{Access: Writes}, o.Operands...)
+		}
+	case "checkout":
+		paths := o.From(1)
+		if o.Dashes >= 0 {
+			paths = o.From(o.Dashes)
+		}
+		r.addFiles(in, File{Access: Writes}, paths...)
+	case "diff", "log", "show", "archive":
+		r.addFiles(in, File{Access: Writes}, o.Values("-o --output")...)
+		if o.Has("--no-index") {
+			r.addFiles(in, File{Access: Reads}, o.Operands...)
+		}
+	case "commit":
+		r.addFiles(in, File{Access: Reads}, o.Values("-F --file")...)
+	case "clone":
+		r.addFiles(in, File{Access: Writes}, Split(call.Args, "-b --branch --depth -o -c --filter --reference -j").From(1)...)
+	}
+}

@@ -1,0 +1,88 @@
+package shell
+
+import "strings"
+
+// interpreterOptions returns a language's options that take a value, and those whose value is code.
+func interpreterOptions(tool string) (valued, code Names) {
+	switch tool {
+	case "python":
+		return "-c -m -W -X", "-c"
+	case "ruby":
+		return "-e -r -I -C -i? -F?", "-e"
+	case "perl":
+		return "-e -E -I -M? -m? -i? -F?", "-e -E"
+	case "php":
+		return "-r -d -c -S", "-r"
+	case "pwsh":
+		return LongOnly + "-c --Command --command", "-c --Command --command"
+	}
+	return "-e --eval --print -r --require --import --loader --input-type", "-e --eval --print"
+}
+
+// interpret follows the plain calls in code that the line gives to Python, Node, Ruby or Perl.
+func (r *reader) interpret(in *invocation) stream {
+	valued, codeOptions := interpreterOptions(in.tool)
+	args := in.args()
+	if in.tool == "python" {
+		if module, ok := pythonModule(args); ok {
+			r.wraps(in)
+			return r.start(in, module)
+		}
+	}
+	o := Leading(args, valued)
+	code, files := Join(o.Values(codeOptions), "\n"), o.Operands
+	switch {
+	case o.Has(codeOptions):
+	case in.tool == "deno" && o.Operand(0) == "eval":
+		code, files = Join(o.From(1), " "), nil
+	case in.tool == "node" && o.Has("-p") && len(files) > 0:
+		code, files = files[0], nil
+	case o.Has("--version -V --help -S"):
+		return unknownStream()
+	case len(files) == 0 || isStdin(files[0].Text) || in.tool == "deno" && isStdin(files[len(files)-1].Text):
+		code, files = in.frame.stdin.Word, nil
+	default:
+		if _, written := r.texts.wrote(in.Abs(files[0])); written {
+			code, _ = r.script(in, files[0], isText)
+		}
+		files = files[1:]
+	}
+	if (in.tool == "perl" || in.tool == "ruby") && o.Has("-i") {
+		r.addFiles(in, File{Access: Writes}, files...)
+	} else if (in.tool == "perl" || in.tool == "ruby") && o.Has("-n -p") {
+		r.addFiles(in, File{Access: Reads}, files...)
+	}
+	if isDownload(code) || in.frame.stdin.Fetched && evaluatesInput(code.Text) {
+		r.emitted(in).Download = Piped
+	} else {
+		r.inline(in, code)
+	}
+	return stream{Word: Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
+}
+
+// pythonModule returns the command line of the module that python -m runs.
+func pythonModule(args []Word) ([]Word, bool) {
+	for i, arg := range args {
+		name, ok := strings.CutPrefix(arg.Text, "-m")
+		switch {
+		case ok && name != "":
+			return append([]Word{arg.with(packageProgram(name))}, args[i+1:]...), true
+		case ok && i+1 < len(args):
+			return append([]Word{args[i+1].with(packageProgram(args[i+1].Text))}, args[i+2:]...), true
+		case arg.Text == "-c" || !strings.HasPrefix(arg.Text, "-"):
+			return nil, false
+		}
+	}
+	return nil, false
+}
+
+func evaluatesInput(code string) bool {
+	return strings.Contains(code, "exec(sys.stdin") || strings.Contains(code, "eval(sys.stdin") || strings.Contains(code, "eval STDIN")
+}
+
+// awk follows the system() calls in an awk program.
+func (r *reader) awk(in *invocation) {
+	if o := Split(in.args(), "-F -v -f"); strings.Contains(o.Operand(0), "system") {
+		r.inline(in, o.Operands[0])
+	}
+}

@@ -1,0 +1,216 @@
+package shell
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// tempDir stands for the user's temporary folder, wherever that is.
+const tempDir = "/tmp"
+
+// output returns what a command prints, as far as its arguments and input tell.
+func (r *reader) output(in *invocation) stream {
+	args, input := in.args(), in.frame.stdin
+	switch in.tool {
+	case "echo":
+		return printed(echo(args))
+	case "printf":
+		return stream{Word: r.printf(Leading(args, "").Operands)}
+	case "yes":
+		return printed(Join(args, " "))
+	case "cat":
+		return r.cat(in)
+	case "tee":
+		o := Split(args, "")
+		for _, file := range o.Operands {
+			r.save(in.Abs(file), input.Word, o.Has("-a --append"))
+		}
+		return input
+	case "curl", "wget", "http", "https", "xh", "fetch", "aria2c", "nc", "ncat", "lynx":
+		return stream{Word: Word{Unknown: true, Fetched: true}}
+	case "true", ":", "mkdir", "touch", "test", "[", "exit", "return", "sleep", "chmod", "rm":
+		return stream{}
+	case "ls":
+		return list(Split(args, "-I --ignore"))
+	case "grep", "egrep", "fgrep", "rg", "ag", "sort", "uniq", "head", "tail", "tac", "shuf":
+		return r.filter(in)
+	}
+	if value, ok := r.value(in); ok {
+		return printed(value)
+	}
+	if text, ok := decode(in.tool, args, input.Text); ok && !input.Unknown && r.spend(len(text)) {
+		return stream{Word: Word{Text: text}}
+	}
+	fetched := input.Fetched || slices.ContainsFunc(args, func(arg Word) bool { return isPseudoFile(arg.Text) && r.texts.open(arg).Fetched })
+	return stream{Word: Word{Unknown: true, Fetched: fetched}}
+}
+
+// value returns the one line that a command prints about a path, the user or the time.
+func (r *reader) value(in *invocation) (Word, bool) {
+	switch in.tool {
+	case "pwd":
+		return in.Dir, true
+	case "mktemp":
+		return r.mktemp(in), true
+	case "whoami":
+		return Word{Text: path.Base(r.env.Home)}, true
+	case "nproc", "seq", "uuidgen":
+		return someNumber(), true
+	case "date":
+		return someNumber(), !strings.ContainsAny(Join(in.args(), "").Text, "/ ") && len(in.Args) > 1
+	case "dirname", "basename", "realpath", "readlink", "which", "command":
+	default:
+		return Word{}, false
+	}
+	o := Split(in.args(), "")
+	if len(o.Operands) != 1 || o.Operands[0].Unknown {
+		return Word{}, false
+	}
+	name := o.Operands[0]
+	switch in.tool {
+	case "dirname":
+		return name.with(path.Dir(strings.TrimSuffix(name.Text, "/"))), true
+	case "basename":
+		return name.with(path.Base(name.Text)), true
+	case "which", "command":
+		return name.with(path.Join("/usr/bin", name.Text)), true
+	}
+	return in.Abs(name), in.tool == "realpath" || o.Has("-f -e -m")
+}
+
+func (r *reader) mktemp(in *invocation) Word {
+	o := Split(in.args(), "-p --suffix")
+	r.serial++
+	name := Word{Text: "tmp.XXXXXXXXXX"}
+	if len(o.Operands) > 0 {
+		name = o.Operands[0]
+	}
+	name.Text += strconv.Itoa(r.serial)
+	dir, given := o.Value("-p --tmpdir")
+	if dir.Text == "" && (given || len(o.Operands) == 0 || o.Has("-t")) {
+		values, _ := r.lookup("TMPDIR")
+		dir = Join(values, "")
+	}
+	return under(in.Abs(dir), name)
+}
+
+func echo(args []Word) Word {
+	escapes := false
+	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == "" {
+		escapes = escapes || strings.Contains(args[0].Text, "e")
+		args = args[1:]
+	}
+	text := Join(args, " ")
+	if escapes {
+		text.Text = unescape(text.Text)
+	}
+	return text
+}
+
+func (r *reader) printf(args []Word) Word {
+	if len(args) == 0 {
+		return Word{}
+	}
+	format := args[0].with(unescape(args[0].Text))
+	var pieces []Word
+	for args = args[1:]; r.spend(len(format.Text) + stepCost); {
+		left := len(args)
+		for rest := format.Text; rest != ""; {
+			before, after, found := strings.Cut(rest, "%")
+			pieces = append(pieces, format.with(before))
+			if after = strings.TrimLeft(after, "-+ #0123456789."); !found || after == "" {
+				break
+			}
+			if rest = after[1:]; after[0] == '%' {
+				pieces = append(pieces, Word{Text: "%"})
+			} else if len(args) > 0 {
+				pieces, args = append(pieces, args[0]), args[1:]
+			}
+		}
+		if len(args) == 0 || len(args) == left {
+			break
+		}
+	}
+	return Join(pieces, "")
+}
+
+func (r *reader) cat(in *invocation) stream {
+	files := Split(in.args(), "").Operands
+	if len(files) == 0 {
+		return in.frame.stdin
+	}
+	var out collector
+	for _, file := range files {
+		content := in.frame.stdin
+		if !isStdin(file.Text) {
+			content = r.texts.open(in.Abs(file))
+		}
+		if r.spend(len(content.Text)) {
+			out.add(content, in.frame)
+		}
+	}
+	return out.stream()
+}
+
+// list returns the names that ls prints.
+func list(o Options) stream {
+	switch {
+	case o.Has("-l -g -o -n -s -i -R"):
+		return unknownStream()
+	case len(o.Operands) == 0:
+		return printed(Word{Text: "*", Glob: true})
+	case o.Has("-d") || o.Operands[0].Glob:
+		return listing(o.Operands)
+	}
+	return printed(some(Join(o.Operands, "").with(".")))
+}
+
+// filter returns the output of a program that prints some of its input's lines, or the names of files that match.
+func (r *reader) filter(in *invocation) stream {
+	program, _ := findProgram(in.tool)
+	o := Split(in.args(), program.valued)
+	files := program.fileOperands(o)
+	searches := program.script != ""
+	switch {
+	case searches && o.Has("-l -L --files-with-matches --files-without-match --files"):
+		if len(files) == 0 {
+			files = []Word{{Text: "."}}
+		}
+		found := slices.Clone(files)
+		for i, file := range files {
+			if !file.Glob {
+				found[i] = some(file)
+			}
+		}
+		return listing(found)
+	case len(files) > 0 || searches && o.Has("-o -c -n -r -R --only-matching --count"):
+		return stream{Word: Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
+	}
+	out := in.frame.stdin
+	if out.Glob && in.tool != "sort" && r.spend(len(out.Text)) {
+		out.Text = strings.ReplaceAll("/"+out.Text, "/*\n", "/**/?*\n")[1:]
+	}
+	return out
+}
+
+// decode undoes the encodings in which a command can be hidden from a reader.
+func decode(tool string, args []Word, text string) (string, bool) {
+	var decoded []byte
+	var err error
+	switch {
+	case tool == "base64" && Split(args, "").Has("-d -D --d[ecode]"):
+		decoded, err = base64.StdEncoding.DecodeString(strings.TrimSpace(text))
+	case tool == "xxd" && Split(args, "").Has("-r"):
+		decoded, err = hex.DecodeString(without(text, blanks))
+	case tool == "rev":
+		decoded = []byte(strings.TrimSuffix(text, "\n"))
+		slices.Reverse(decoded)
+	default:
+		return "", false
+	}
+	return string(decoded), err == nil
+}

@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// parameter expands $name and its ${…} forms.
+func (r *reader) parameter(node *syntax.ParamExp, f frame) []Word {
+	unresolved := []Word{unknown(f.source(node))}
+	if !r.descend() {
+		return unresolved
+	}
+	defer r.ascend()
+	if node.Param == nil || node.Excl || node.Flags != nil || node.Slice != nil || len(node.Modifiers) > 0 {
+		r.substitutions(node, f)
+		return unresolved
+	}
+	values, known := r.element(node, f)
+	switch {
+	case node.Length || node.Param.Value == "#":
+		return []Word{someNumber()}
+	case node.Exp != nil:
+		values, known = r.operate(node, values, known, f)
+	case node.Repl != nil:
+		values, known = r.replace(node.Repl, Join(values, " "), known, f)
+	}
+	if !known {
+		return unresolved
+	}
+	return values
+}
+
+// element returns the values that a parameter's name and index select.
+func (r *reader) element(node *syntax.ParamExp, f frame) ([]Word, bool) {
+	name := node.Param.Value
+	if name == "@" || name == "*" {
+		if r.params == nil {
+			return nil, false
+		}
+		if name == "*" {
+			return []Word{Join(r.params[1:], " ")}, true
+		}
+		return r.params[1:], true
+	}
+	values, known := r.lookup(name)
+	if position, err := strconv.Atoi(name); err == nil {
+		values, known = r.lookupParam(position)
+	}
+	index := "0"
+	if node.Index != nil {
+		r.substitutions(node.Index, f)
+		index = f.source(node.Index)
+	}
+	if index == "@" || index == "*" {
+		return values, known
+	}
+	position, err := strconv.Atoi(index)
+	if err != nil || position < 0 {
+		return nil, false
+	}
+	if position >= len(values) {
+		return []Word{{}}, known
+	}
+	return values[position : position+1], known
+}
+
+func (r *reader) operate(node *syntax.ParamExp, values []Word, known bool, f frame) ([]Word, bool) {
+	value, operand := Join(values, " "), r.word(node.Exp.Word, f)
+	switch node.Exp.Op {
+	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		return values, known
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if known && value.Text != "" {
+			return values, true
+		}
+		// The environment may hold another value, so the default is only the likeliest.
+		operand.Unknown = operand.Unknown || !known
+		if node.Exp.Op == syntax.AssignUnset || node.Exp.Op == syntax.AssignUnsetOrNull {
+			r.assign(node.Param.Value, operand)
+		}
+		return []Word{operand}, known || operand.Text != ""
+	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		if known && value.Text == "" {
+			return []Word{{}}, true
+		}
+		operand.Unknown = operand.Unknown || !known
+		return []Word{operand}, operand.Text != ""
+	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
+		usable := known && !value.Unknown && !operand.Unknown && len(value.Text)+len(operand.Text) <= sniffSize
+		if !usable || !r.spend(len(value.Text)*len(value.Text)) {
+			return nil, false
+		}
+		return []Word{value.with(trim(value.Text, operand.Text, node.Exp.Op))}, true
+	case syntax.LowerAll:
+		return []Word{value.with(strings.ToLower(value.Text))}, known
+	}
+	return nil, false
+}
+
+// trim removes the shortest or longest prefix or suffix that matches a pattern.
+func trim(text, pattern string, op syntax.ParExpOperator) string {
+	// Here a * crosses slashes, which in path.Match it does not.
+	flat := func(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
+	subject, pattern := flat(text), flat(pattern)
+	for size := range len(text) + 1 {
+		if op == syntax.RemLargePrefix || op == syntax.RemLargeSuffix {
+			size = len(text) - size
+		}
+		cut, kept := subject[:size], text[size:]
+		if op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix {
+			cut, kept = subject[len(text)-size:], text[:len(text)-size]
+		}
+		if matched, _ := path.Match(pattern, cut); matched {
+			return kept
+		}
+	}
+	return text
+}
+
+func (r *reader) replace(node *syntax.Replace, value Word, known bool, f frame) ([]Word, bool) {
+	old, with := r.word(node.Orig, f), r.word(node.With, f)
+	count := 1
+	if node.All {
+		count = strings.Count(value.Text, old.Text)
+	}
+	if !known || old.Unknown || old.Glob || old.Text == "" || strings.ContainsAny(old.Text[:1], "#%") || !r.spend(count*len(with.Text)) {
+		return nil, false
+	}
+	return []Word{value.doubting(with).with(strings.Replace(value.Text, old.Text, with.Text, count))}, true
+}

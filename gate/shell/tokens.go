@@ -1,0 +1,85 @@
+package shell
+
+import "strings"
+
+type tokenKind int
+
+const (
+	nameToken tokenKind = iota
+	stringToken
+	commandToken // `…` in Ruby, Perl and PHP
+	markToken    // one character of punctuation, or a line's end
+)
+
+// token is a piece of Python, JavaScript, Ruby, Perl or PHP. They are alike enough
+// for one reader to tell calls from the strings and comments that mention them.
+type token struct {
+	kind tokenKind
+	text string
+	// template means that a string has expressions inside it.
+	template bool
+}
+
+func (t token) is(mark string) bool { return t.kind == markToken && t.text == mark }
+
+func isNameByte(c byte) bool {
+	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func tokenize(code, language string) []token {
+	var tokens []token
+	scripted := Names("ruby perl php").Has(language)
+	comment := "#"
+	if !scripted && language != "python" {
+		comment = "//"
+	}
+	for code != "" {
+		c, size := code[0], 1
+		switch {
+		case c == ' ' || c == '\t' || c == '\r':
+		case strings.HasPrefix(code, comment):
+			line, _, _ := strings.Cut(code, "\n")
+			size = len(line)
+		case c == '"' || c == '\'' || c == '`':
+			var literal token
+			literal, size = readString(code, scripted)
+			if last := len(tokens) - 1; language == "python" && last >= 0 && tokens[last].kind == nameToken && Names("f r b rf fr rb").Has(tokens[last].text) {
+				literal.template = strings.Contains(tokens[last].text, "f") && strings.Contains(literal.text, "{")
+				tokens = tokens[:last]
+			}
+			tokens = append(tokens, literal)
+		case isNameByte(c):
+			for size < len(code) && isNameByte(code[size]) {
+				size++
+			}
+			tokens = append(tokens, token{kind: nameToken, text: code[:size]})
+		default:
+			tokens = append(tokens, token{kind: markToken, text: code[:1]})
+		}
+		code = code[size:]
+	}
+	return tokens
+}
+
+// readString reads the literal at the start of code and returns its length.
+func readString(code string, scripted bool) (token, int) {
+	quote := code[:1]
+	if triple := strings.Repeat(quote, 3); strings.HasPrefix(code, triple) {
+		quote = triple
+	}
+	end := len(quote)
+	for end < len(code) && !strings.HasPrefix(code[end:], quote) {
+		if code[end] == '\\' {
+			end++
+		}
+		end++
+	}
+	end = min(end, len(code))
+	literal := token{kind: stringToken, text: unescape(code[len(quote):end])}
+	if scripted && quote == "`" {
+		literal.kind = commandToken
+	}
+	literal.template = quote == "`" && strings.Contains(literal.text, "${") ||
+		scripted && quote != "'" && (strings.Contains(literal.text, "#{") || strings.Contains(literal.text, "$"))
+	return literal, min(end+len(quote), len(code))
+}

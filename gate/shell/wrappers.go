@@ -1,0 +1,261 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// wrapper describes a program that runs the command given in its arguments.
+type wrapper struct {
+	tools   Names
+	verbs   [2]Names // the subcommands that do so
+	valued  Names    // its options that take a value
+	skip    int      // operands before the command
+	code    Names    // options whose value is shell code
+	chdir   Names    // options that name the directory to run in
+	inert   Names    // options with which nothing is run
+	shell   Names    // options that, with no command, start a shell on its input; "*" if it always does
+	only    Names    // if set, the only programs that it is known to run
+	joins   bool     // the command is joined and handed to a shell
+	dashes  bool     // the command follows "--", if that is there
+	fetches bool     // the program is a package, perhaps with a version
+	acts    bool     // it does something of its own besides
+	place   Place
+}
+
+const (
+	containerExec Names = "-e --env --env-file -u --user -w --workdir --detach-keys --index"
+	containerRun        = containerExec + " -v --volume --mount --name -p --publish --network --net --entrypoint --platform -l --label " +
+		"-m --memory --cpus --gpus -h --hostname --add-host --cap-add --cap-drop --device --dns --restart --pull --tmpfs --ulimit " +
+		"--security-opt --shm-size --volumes-from --pid --ipc --userns --group-add --log-driver --log-opt --expose --link --runtime -a --attach"
+	uvRun Names = "-w --with --with-editable --with-requirements -p --python --from --package --extra --group --only-group --no-group " +
+		"--env-file --directory --project --index --index-url --spec"
+	sshValued Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+)
+
+var wrappers = []wrapper{
+	{tools: "env", valued: "-u --unset -C --chdir -S --split-string -P -a", chdir: "-C --chdir", code: "-S --split-string"},
+	{tools: "sudo doas run0 pkexec gsudo", valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U",
+		chdir: "-D --chdir", inert: "-l --list -e --edit -V -K", shell: "-s -i --shell --login"},
+	{tools: "su runuser sg", valued: "-c --command -s --shell -g --group -G -u --user", code: "-c --command", shell: "*", skip: 1, dashes: true},
+	{tools: "command", inert: "-v -V"},
+	{tools: "builtin nohup setsid unbuffer chronic busybox toybox noglob nocorrect fakeroot eatmydata torsocks cross-env valgrind"},
+	{tools: "exec", valued: "-a"},
+	{tools: "time", valued: "-f --format -o --output"},
+	{tools: "nice", valued: "-n --adjustment"},
+	{tools: "ionice", valued: "-c --class -n --classdata", inert: "-p"},
+	{tools: "stdbuf", valued: "-i -o -e"},
+	{tools: "caffeinate", valued: "-t -w"},
+	{tools: "arch firejail unshare prlimit"},
+	{tools: "proxychains proxychains4", valued: "-f"},
+	{tools: "timeout", valued: "-s --s[ignal] -k --k[ill-after]", skip: 1},
+	{tools: "taskset chrt chroot gosu su-exec faketime", skip: 1},
+	{tools: "flock", valued: "-w --timeout -E -c --command", code: "-c --command", skip: 1},
+	{tools: "strace ltrace", valued: "-o -e -p -s -u -E -P", acts: true},
+	{tools: "nsenter", valued: "-t --target"},
+	{tools: "xvfb-run", valued: "-n -s --server-args -e -f"},
+	{tools: "systemd-run", valued: "-u --unit -p --property -E --setenv --uid --on-calendar --on-active", acts: true},
+	{tools: "script", valued: "-c --command", code: "-c --command", skip: 1, acts: true},
+	{tools: "watch", valued: "-n --interval", joins: true},
+	{tools: "entr"},
+	{tools: "watchexec", valued: "-w --watch -e --exts -i --ignore -f --filter", joins: true},
+	{tools: "hyperfine", valued: "-w --warmup -r --runs -p --prepare -n --export-json --export-markdown", code: "-p --prepare", joins: true, acts: true},
+	{tools: "at batch", valued: "-q -t", shell: "*", skip: 9, inert: "-l -c -r -d"},
+	{tools: "tmux", verbs: [2]Names{"new new-session new-window neww split-window splitw run-shell run"}, valued: "-s -n -c -t -x -y -e -L -S -l -F", joins: true, acts: true},
+	{tools: "screen", valued: "-S -c -t -p", inert: "-X -r -x", acts: true},
+	{tools: "sshpass", valued: "-p -f -d -P"},
+
+	{tools: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace --prefix", code: "-c --call", fetches: true},
+	{tools: "npm pnpm yarn bun", verbs: [2]Names{"exec x dlx"}, valued: "-p --package -c --call -w --workspace", code: "-c --call", chdir: "-C --dir --cwd --prefix", fetches: true},
+	{tools: "pnpm yarn bun", chdir: "-C --dir --cwd", acts: true,
+		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk serverless sls sst drizzle-kit vsce"},
+	{tools: "uvx", valued: uvRun, fetches: true},
+	{tools: "uv", verbs: [2]Names{"tool", "run"}, valued: uvRun, fetches: true},
+	{tools: "uv pipx", verbs: [2]Names{"run"}, valued: uvRun, chdir: "--directory", fetches: true},
+	{tools: "poetry pipenv pdm hatch rye pixi devbox", verbs: [2]Names{"run"}, valued: "-e --environment"},
+	{tools: "conda mamba micromamba", verbs: [2]Names{"run"}, valued: "-n --name -p --prefix --cwd", chdir: "--cwd"},
+	{tools: "bundle rbenv pyenv asdf nvm fnm composer opam stack", verbs: [2]Names{"exec"}},
+	{tools: "mise rtx", verbs: [2]Names{"exec x"}, valued: "-c --command", code: "-c --command", dashes: true},
+	{tools: "direnv", verbs: [2]Names{"exec"}, skip: 1},
+	{tools: "aws-vault chamber", verbs: [2]Names{"exec"}, skip: 1, dashes: true},
+	{tools: "doppler op infisical dotenvx railway", verbs: [2]Names{"run"}, valued: "--command", code: "--command", dashes: true},
+	{tools: "dotenv", verbs: [2]Names{"run"}, valued: "-f", dashes: true},
+	{tools: "dotenv env-cmd", valued: "-e -f -v", dashes: true},
+	{tools: "nix-shell", valued: "--run --command", code: "--run --command", skip: 99},
+	{tools: "nix", verbs: [2]Names{"develop shell"}, skip: 99},
+
+	{tools: "ssh autossh", valued: sshValued, skip: 1, joins: true, shell: "*", inert: "-N -G -V", place: Host},
+	{tools: "gcloud", verbs: [2]Names{"compute", "ssh"}, valued: "--command --zone --project", code: "--command", skip: 1, dashes: true, joins: true, place: Host},
+	{tools: "vagrant", verbs: [2]Names{"ssh"}, valued: "-c --command", code: "-c --command", skip: 9, place: Container},
+	{tools: "fly flyctl", verbs: [2]Names{"ssh", "console"}, valued: "-C --command -a --app", code: "-C --command", skip: 9, place: Host},
+	{tools: "heroku", verbs: [2]Names{"run"}, valued: "-a --app -r --remote", joins: true, place: Throwaway},
+	{tools: "kubectl oc k", verbs: [2]Names{"exec rsh debug"}, valued: kubectlGlobals + " -c --container", skip: 1, dashes: true, acts: true, place: Container},
+	{tools: "kubectl oc k", verbs: [2]Names{"run"}, skip: 99, dashes: true, acts: true, place: Throwaway},
+	{tools: "microk8s minikube k3s", only: "kubectl helm", acts: true},
+	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]Names{"exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
+	{tools: "docker podman nerdctl", verbs: [2]Names{"compose container", "exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
+	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]Names{"run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
+	{tools: "docker podman nerdctl", verbs: [2]Names{"compose container", "run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
+	{tools: "lxc incus multipass", verbs: [2]Names{"exec"}, skip: 1, dashes: true, place: Container},
+}
+
+// unwrap follows the command that a wrapper starts, if the program is one.
+func (r *reader) unwrap(in *invocation) (stream, bool) {
+	for i := range wrappers {
+		w := &wrappers[i]
+		if !strings.Contains(string(w.tools), in.tool) || !w.tools.Has(in.tool) {
+			continue
+		}
+		if o, ok := w.parse(in); ok && !o.Has(w.inert) && !o.Has("--help --version") {
+			out := r.subshellIf(w.place != Here, func() stream { return r.wrapped(w, *in, o) })
+			if w.acts {
+				r.emitted(in).Wrapper = false
+			}
+			return out, true
+		}
+	}
+	return stream{}, false
+}
+
+func (r *reader) subshellIf(apart bool, body func() stream) stream {
+	if apart {
+		return r.subshell(body)
+	}
+	return body()
+}
+
+// parse returns the wrapper's own options, with the command as the operands.
+func (w *wrapper) parse(in *invocation) (Options, bool) {
+	globals, _ := GlobalOptions(in.tool)
+	args := in.args()
+	var given []Option
+	for _, verb := range w.verbs {
+		if verb == "" {
+			break
+		}
+		o := Leading(args, globals+" "+w.valued)
+		if !verb.Has(o.Operand(0)) {
+			return Options{}, false
+		}
+		if args, given = o.Operands[1:], append(given, o.Given...); o.Operand(0) == "compose" {
+			globals = composeGlobals
+		}
+	}
+	if w.only != "" {
+		o := Leading(args, globals)
+		return o, w.only.Has(o.Operand(0))
+	}
+	marks := Names("--")
+	if in.tool == "nix" {
+		marks = "-c --command"
+	}
+	if at := slices.IndexFunc(args, func(arg Word) bool { return marks.Has(arg.Text) }); at >= 0 && (w.dashes || in.tool == "nix") {
+		return Options{Given: append(given, Split(args[:at], w.valued).Given...), Operands: args[at+1:]}, true
+	}
+	for skipped := 0; ; skipped++ {
+		o := Leading(args, w.valued)
+		if given = append(given, o.Given...); o.Operand(0) == "-" { // env - and su -
+			skipped--
+		} else if skipped >= w.skip || len(o.Operands) == 0 {
+			return Options{Given: given, Operands: o.Operands}, true
+		}
+		args = o.Operands[1:]
+	}
+}
+
+func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
+	if w.place != Here {
+		r.leave(&in, w.place)
+	}
+	if dir, ok := o.Value(w.chdir); ok {
+		in.Dir = in.Abs(dir)
+	}
+	args := o.Operands
+	if entry, ok := o.Value("--entrypoint"); ok {
+		args = append([]Word{entry}, args...)
+	}
+	in.Assigns = slices.Clip(in.Assigns)
+	for ; len(args) > 0 && !w.joins; args = args[1:] {
+		name, value, ok := strings.Cut(args[0].Text, "=")
+		if !ok || !syntax.ValidName(name) {
+			break
+		}
+		in.Assigns = append(in.Assigns, Assign{name, args[0].with(value)})
+	}
+	if w.place == Throwaway {
+		defer r.mapMounts(&in, o, len(r.commands))
+	}
+	code, hasCode := o.Value(w.code)
+	switch {
+	case hasCode && in.tool == "env":
+		return r.shellCode(&in, Join([]Word{code, quoted(args)}, " "))
+	case hasCode && w.joins:
+		return r.shellCode(&in, Join([]Word{code, Join(args, " ")}, "\n"))
+	case hasCode:
+		return r.shellCode(&in, code)
+	case len(args) == 0 && (w.shell == "*" || o.Has(w.shell)):
+		return r.shellFromStdin(&in, nil)
+	case len(args) == 0:
+		return unknownStream()
+	case w.joins && (in.tool != "watch" || !o.Has("-x --exec")):
+		return r.shellCode(&in, Join(args, " "))
+	case w.fetches:
+		args = append([]Word{args[0].with(packageProgram(args[0].Text))}, args[1:]...)
+	}
+	r.wraps(&in)
+	return r.start(&in, args)
+}
+
+// packageProgram returns the program that a package such as aws-cdk@2 installs.
+func packageProgram(name string) string {
+	if at := strings.LastIndexAny(name, "@="); at > 0 {
+		name = strings.TrimSuffix(name[:at], "=")
+	}
+	switch name {
+	case "aws-cdk":
+		return "cdk"
+	case "awscli":
+		return "aws"
+	case "firebase-tools", "netlify-cli", "del-cli":
+		return name[:strings.IndexByte(name, '-')]
+	case "@changesets/cli":
+		return "changeset"
+	}
+	return name
+}
+
+// leave moves an invocation to another machine, where none of the line's variables exist.
+func (r *reader) leave(in *invocation, place Place) {
+	in.frame.place, in.Assigns, in.Dir = place, nil, unknown("$PWD")
+	if place == Host {
+		in.Dir = Word{Text: r.env.Home}
+	}
+	r.level++
+	r.floor = r.level
+}
+
+// mapMounts gives docker run the local files that its commands, from first on, reach through a mount.
+func (r *reader) mapMounts(in *invocation, o Options, first int) {
+	local := r.emitted(in).Dir
+	for _, mount := range o.Values("-v --volume") {
+		source, target, _ := strings.Cut(mount.Text, ":")
+		target, mode, _ := strings.Cut(target, ":")
+		if target = strings.TrimSuffix(target, "/"); target == "" || !strings.ContainsAny(source, "/.$") {
+			continue
+		}
+		for _, c := range r.commands[first:] {
+			if !r.spend(1 + len(c.Files)) {
+				return
+			}
+			for _, file := range c.Files {
+				rest, inside := strings.CutPrefix(file.Path.Text, target)
+				if inside && (rest == "" || rest[0] == '/') && (mode != "ro" || file.Access == Reads) {
+					file.Path = under(local, file.Path.doubting(mount).with(strings.TrimSuffix(source, "/")+"/"+strings.TrimPrefix(rest, "/")))
+					r.emitted(in).Files = append(r.emitted(in).Files, file)
+				}
+			}
+		}
+	}
+}
