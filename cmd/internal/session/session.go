@@ -1,25 +1,76 @@
 // Package session is what gitvow remembers about one agent session between
-// hook calls, in ~/.gitvow/sessions.
+// hook calls, in ~/.gitvow/sessions. Losing it costs only a repeated question.
 package session
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"time"
 
 	"gitvow/findings/disk"
 )
+
+// keep is how long a session that never said goodbye is remembered after its last change.
+const keep = 7 * 24 * time.Hour
 
 // Session is one agent session's folder.
 type Session struct {
 	dir string
 }
 
+func folder(home string) string { return filepath.Join(disk.UserDir(home), "sessions") }
+
 // Of returns a session's state. Nothing is created until something is kept.
 func Of(home, id string) Session {
-	return Session{filepath.Join(disk.UserDir(home), "sessions", disk.Name(id))}
+	return Session{filepath.Join(folder(home), disk.Name(id))}
 }
+
+// Path returns the place of a record that another package keeps for the session.
+func (s Session) Path(name string) string { return filepath.Join(s.dir, name) }
 
 // Stopped holds the top of the worktree in which the session's commit last
 // stopped for a card, which need not be the one that the session works in.
 func (s Session) Stopped() disk.File[string] {
-	return disk.File[string]{Path: filepath.Join(s.dir, "stopped.json")}
+	return disk.File[string]{Path: s.Path("stopped.json")}
+}
+
+// Worktrees holds, under itself as key, the top of each worktree other than its own where the session raised a finding.
+func (s Session) Worktrees() disk.Table[string] {
+	return disk.Table[string]{Dir: s.Path("worktrees")}
+}
+
+// Approved holds, under itself as key, each ask-once question that the person has said yes to.
+func (s Session) Approved() disk.Table[string] {
+	return disk.Table[string]{Dir: s.Path("approved")}
+}
+
+// Running is what remains to be done once a call has run.
+type Running struct {
+	Approves []string `json:"approves,omitempty"` // keys for Approved: a confirmed call runs only if the person agreed
+	Commits  []string `json:"commits,omitempty"`  // worktrees in which it should have committed
+}
+
+// Running holds the calls that have passed the gate and need something afterwards.
+func (s Session) Running() disk.Table[Running] {
+	return disk.Table[Running]{Dir: s.Path("running")}
+}
+
+// End forgets the session.
+func (s Session) End() error { return os.RemoveAll(s.dir) }
+
+// Prune forgets the sessions that have been idle for a week.
+func Prune(home string, now time.Time) error {
+	entries, err := os.ReadDir(folder(home))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	problems := []error{err}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keep {
+			problems = append(problems, Session{filepath.Join(folder(home), entry.Name())}.End())
+		}
+	}
+	return errors.Join(problems...)
 }

@@ -1,0 +1,78 @@
+package agents
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/gate/call"
+)
+
+// object is a JSON object's members, read in one pass so that a large payload is scanned once.
+type object struct {
+	names  []string
+	values []gjson.Result
+}
+
+func parseObject(payload call.JSON) (object, error) {
+	if payload == "" {
+		return object{}, errors.New("it is empty")
+	}
+	value := gjson.Parse(string(payload))
+	if !value.IsObject() {
+		return object{}, errors.New("it is not a JSON object")
+	}
+	// Unlike gjson's own check, this one bounds the nesting and so the stack.
+	if !json.Valid([]byte(payload)) {
+		return object{}, errors.New("it is not valid JSON")
+	}
+	return objectOf(value), nil
+}
+
+func objectOf(value gjson.Result) object {
+	var o object
+	if value.IsObject() {
+		value.ForEach(func(name, member gjson.Result) bool {
+			o.names, o.values = append(o.names, name.Str), append(o.values, member)
+			return true
+		})
+	}
+	return o
+}
+
+// get returns the last member of that name, as the clients' own parsers would.
+func (o object) get(name string) gjson.Result {
+	for i := len(o.names) - 1; i >= 0; i-- {
+		if o.names[i] == name {
+			return o.values[i]
+		}
+	}
+	return gjson.Result{}
+}
+
+// text returns a string member, or "" for any other.
+func (o object) text(name string) string { return o.get(name).Str }
+
+// require returns a string member without which a call cannot be judged.
+func (o object) require(name string) (string, error) {
+	member := o.get(name)
+	if member.Type != gjson.String {
+		return "", fmt.Errorf("%q is missing or is not a string", name)
+	}
+	return member.Str, nil
+}
+
+// directory returns the payload's working directory, or else the hook's own.
+func (o object) directory(name string) (string, error) { return filepath.Abs(o.text(name)) }
+
+// printed is the Output that prints one JSON value and succeeds.
+func printed[T any](value T) Output {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return Refusal("gitvow could not write its answer: " + err.Error())
+	}
+	return Output{Stdout: string(text) + "\n"}
+}
