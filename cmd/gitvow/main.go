@@ -9,11 +9,15 @@ import (
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/earlyterm"
+	"gitvow/cmd/internal/hook/full"
 	"gitvow/findings/plain"
 )
 
 func main() {
 	earlyterm.Restore()
+	if args, ok := hookArgs(os.Args[1:]); ok {
+		full.Hook().Main(args)
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

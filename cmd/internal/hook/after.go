@@ -1,0 +1,37 @@
+package hook
+
+import (
+	"errors"
+	"strings"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/gitx"
+)
+
+// afterTool does what the call's BeforeTool left for it, which is nearly always nothing.
+func (r responder) afterTool() (agents.Reply, error) {
+	running, found, err := r.running().Load()
+	if !found {
+		return agents.Reply{}, err
+	}
+	var notices []string
+	for _, root := range running.Commits {
+		repo, err := gitx.Find(root)
+		if err != nil {
+			continue // the line removed its own scratch repository
+		}
+		notice, err := r.flows.AfterCommit(r.gate, repo, r.event.Call.Session)
+		if err != nil {
+			return agents.Reply{}, err
+		}
+		if notice != "" {
+			notices = append(notices, notice)
+		}
+	}
+	problems := []error{r.running().Delete()}
+	for _, key := range running.Approves {
+		problems = append(problems, r.session.Approved().At(key).Save(key))
+	}
+	notice := strings.Join(notices, "\n")
+	return agents.Reply{Notice: notice, Context: notice}, errors.Join(problems...)
+}

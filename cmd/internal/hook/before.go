@@ -1,0 +1,166 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/session"
+	"gitvow/findings"
+	"gitvow/findings/disk"
+	"gitvow/gate/call"
+	"gitvow/gate/journal"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
+	s := scene.Of(r.event.Call, r.gate.Home)
+	v, err := r.gate.Judge(ctx, s)
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	if v.Action != verdict.Deny && r.asksForCard() {
+		if reply, err := r.flows.Ask(r.gate, r.event); err != nil || reply.Dialog != nil {
+			return reply, err
+		}
+	}
+	var running session.Running
+	if v.Action != verdict.Deny {
+		if v, running.Commits, err = r.guardCommits(s, v); err != nil {
+			return agents.Reply{}, err
+		}
+	}
+	// The log holds the policy's own verdict, which is what a replay derives again.
+	if !r.probe {
+		_ = journal.Of(r.gate.Home).Append(s, v) // a full disk must not stop the work that could free it
+	}
+	if v.Action != verdict.Deny {
+		v, running.Approves = r.askOnce(s, v)
+		v = r.record(s, v)
+		if s.Call.Kind == call.Edit && s.Repo != nil && len(v.Findings) == 0 {
+			r.touch(s)
+		}
+		if running.Approves != nil || running.Commits != nil {
+			_ = r.running().Save(running) // at worst the person is asked again
+		}
+	}
+	return replyOf(v), nil
+}
+
+// running is the record that this call's BeforeTool leaves for its AfterTool.
+func (r responder) running() disk.File[session.Running] {
+	return r.session.Running().At(cmp.Or(r.event.ID, r.event.Call.Command))
+}
+
+// guardCommits denies a line that commits where git would not run gitvow's
+// hooks, and otherwise returns the worktrees in which it commits.
+func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []string, error) {
+	var roots []string
+	for _, command := range s.Script.Commands {
+		repo := commitsIn(command)
+		if repo == nil || slices.Contains(roots, repo.Root) {
+			continue
+		}
+		err := r.flows.BeforeCommit(r.gate, repo, r.event.Call.Session)
+		if errors.Is(err, call.ErrNeedsEngine) {
+			return v, nil, err
+		}
+		if err != nil {
+			return overruled(v, verdict.Match{
+				Rule: "git-hooks-must-run", Action: verdict.Deny, Part: command.Source,
+				Reason: "this commit would miss its card", Instead: err.Error(),
+			}), nil, nil
+		}
+		roots = append(roots, repo.Root)
+	}
+	return v, roots, nil
+}
+
+// commitsIn returns the existing worktree in which a command commits new content, or nil.
+func commitsIn(command shell.Command) *gitx.Repo {
+	git, ok := shell.Git(command)
+	if !ok || command.Wrapper || command.Remote || git.Dir.Unknown {
+		return nil
+	}
+	has := func(flag string) bool {
+		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool { return arg.Text == flag })
+	}
+	commits := git.Subcommand == "commit" || git.Subcommand == "revert" || has("--continue")
+	if !commits || has("--abort") || has("--dry-run") || has("--help") {
+		return nil
+	}
+	repo, _ := gitx.Find(git.Dir.Text) // the line may be about to create the repository
+	return repo
+}
+
+// askOnce lifts the ask-once confirms that the person has already approved in
+// this session, and returns the keys of those that they are about to be asked.
+func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []string) {
+	if v.Action != verdict.Confirm || r.event.Call.Session == "" {
+		return v, nil
+	}
+	place := s.Call.Dir
+	if s.Repo != nil {
+		place = s.Repo.CommonDir
+	}
+	var asked []string
+	v.Matches = slices.DeleteFunc(v.Matches, func(m verdict.Match) bool {
+		if m.Once == "" {
+			return false
+		}
+		key := place + "\n" + m.Rule + "\n" + m.Once
+		if r.session.Approved().At(key).Exists() {
+			return true
+		}
+		asked = append(asked, key)
+		return false
+	})
+	if len(v.Deciding()) == 0 {
+		v.Action = verdict.NoOpinion
+	}
+	return v, asked
+}
+
+// record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.
+func (r responder) record(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+	for _, raised := range v.Findings {
+		if err := findings.StoreOf(raised.Repo).Record(raised.Finding); err != nil {
+			v = overruled(v, verdict.Match{
+				Rule: "finding-not-recorded", Action: verdict.Confirm, Part: raised.Finding.Text,
+				Reason: raised.Finding.Reason + ", and that cannot be kept for the commit: " + err.Error(),
+			})
+		}
+		if root := raised.Repo.Root; s.Repo == nil || root != s.Repo.Root {
+			_ = r.session.Worktrees().At(root).Save(root) // only widens the sweep at the end of the turn
+		}
+	}
+	return v
+}
+
+// touch notes an edit that no rule flagged, where providers will want to see it at the commit.
+func (r responder) touch(s *scene.Scene) {
+	if p, err := r.gate.Policy(s.Repo); err != nil || len(p.Providers()) == 0 {
+		return
+	}
+	for _, file := range s.Files() {
+		if rel, inside := s.Repo.Rel(file.Real); inside {
+			_ = findings.StoreOf(s.Repo).Touch(rel) // the sweep notes it again
+		}
+	}
+}
+
+// overruled adds one of the hook's own objections to a verdict.
+func overruled(v verdict.Verdict, objection verdict.Match) verdict.Verdict {
+	objection.Layer = verdict.Protection
+	v.Action = max(v.Action, objection.Action)
+	v.Matches = append([]verdict.Match{objection}, v.Matches...)
+	if v.Action == verdict.Deny {
+		v.Findings = nil
+	}
+	return v
+}

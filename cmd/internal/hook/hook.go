@@ -1,0 +1,168 @@
+// Package hook is the agent hook, shared by both executables.
+//
+// It fails closed. Before a tool runs, a payload that cannot be read, an error,
+// a panic and a missed deadline each refuse the call and say why. At any other
+// moment they only tell the person, since there is nothing left to stop.
+package hook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/findings/plain"
+	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+)
+
+const (
+	// Deadline is how long the hook may take. Clients run a call whose hook
+	// they have timed out, so install gives them a longer limit.
+	Deadline = 50 * time.Second
+	// MaxPayload is far above the largest file that a model can write in one call.
+	MaxPayload = 64 << 20
+)
+
+// Hook answers one event.
+type Hook struct {
+	Engines gate.Engines
+	Flows   Flows
+	// HandOver, in the small executable, has the full one answer instead.
+	HandOver func(args []string, payload call.JSON) (agents.Output, error)
+	Deadline time.Duration
+	Getenv   func(string) string
+}
+
+// Main answers the event on standard input and ends the process.
+func (h Hook) Main(args []string) {
+	h.Run(args, os.Stdin, func(out agents.Output) {
+		if out.Stdout != "" {
+			if _, err := os.Stdout.WriteString(out.Stdout); err != nil {
+				out = agents.Refusal("gitvow could not write its answer: " + err.Error())
+			}
+		}
+		if out.Stderr != "" {
+			_, _ = os.Stderr.WriteString(out.Stderr) // nowhere else to say so
+		}
+		os.Exit(out.Status)
+	})
+}
+
+// Run calls finish exactly once. If the deadline passes, that is from another
+// goroutine, while Run itself is still stuck.
+func (h Hook) Run(args []string, stdin io.Reader, finish func(agents.Output)) {
+	options, err := parseArgs(args)
+	if err != nil {
+		finish(agents.Refusal("gitvow: " + plain.Line(err.Error()) + "\n" + Usage + "\n" + reinstall))
+		return
+	}
+	r := &run{Hook: h, options: options, event: options.event(), finish: finish}
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.fail(fmt.Sprintf("gitvow crashed: %v", cause), "Please report this, with the call that caused it.")
+		}
+	}()
+	// Work that heeds the context gets a tenth of the time to give a better answer than the watchdog's.
+	ctx, cancel := context.WithTimeout(context.Background(), h.Deadline-h.Deadline/10)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		time.Sleep(h.Deadline / 10)
+		r.fail(fmt.Sprintf("gitvow missed its deadline of %v", h.Deadline), "Try again. If it persists, "+status)
+	})()
+	r.answer(ctx, args, stdin)
+}
+
+const (
+	status    = "the person can run 'gitvow status' to find the cause."
+	reinstall = "The person can run 'gitvow install' to repair the hook's settings."
+)
+
+// run is one call of Run.
+type run struct {
+	Hook
+	options options
+
+	mu       sync.Mutex // the watchdog shares what follows
+	event    agents.Event
+	finish   func(agents.Output)
+	finished bool
+}
+
+func (r *run) answer(ctx context.Context, args []string, stdin io.Reader) {
+	payload, err := readPayload(stdin)
+	if err == nil {
+		err = r.decode(payload)
+	}
+	if err != nil {
+		r.fail(fmt.Sprintf("gitvow could not read the hook's payload: %v", err),
+			"Check that --agent names this client. "+reinstall)
+		return
+	}
+	reply, err := r.respond(ctx)
+	if errors.Is(err, call.ErrNeedsEngine) && r.HandOver != nil {
+		out, err := r.HandOver(args, payload)
+		if err != nil {
+			r.fail(fmt.Sprintf("gitvow-hook could not run gitvow: %v", err),
+				"The person must put gitvow back beside gitvow-hook, or run 'gitvow install' from its new place.")
+			return
+		}
+		r.end(func(agents.Event) agents.Output { return out })
+		return
+	}
+	if err != nil {
+		r.fail(fmt.Sprintf("gitvow failed: %v", err), "If that does not say enough, "+status)
+		return
+	}
+	r.end(func(event agents.Event) agents.Output { return r.options.client.Encode(event, reply) })
+}
+
+func readPayload(stdin io.Reader) (call.JSON, error) {
+	payload := bytes.NewBuffer(make([]byte, 0, 4<<10))
+	if _, err := payload.ReadFrom(io.LimitReader(stdin, MaxPayload+1)); err != nil {
+		return "", err
+	}
+	if payload.Len() > MaxPayload {
+		return "", fmt.Errorf("it is larger than the limit of %d MiB; split the work into smaller calls", MaxPayload>>20)
+	}
+	return call.JSON(payload.String()), nil
+}
+
+func (r *run) decode(payload call.JSON) error {
+	event, err := r.options.client.Decode(r.options.name, payload, r.Getenv)
+	event.Call.Time = time.Now()
+	if event.Name != "" {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.event = event
+	}
+	return err
+}
+
+// fail ends the run without an answer from the gate.
+func (r *run) fail(cause, fix string) {
+	cause = strings.TrimSuffix(plain.Text(cause), ".") + ".\n"
+	r.end(func(event agents.Event) agents.Output {
+		if event.Moment == agents.BeforeTool {
+			return r.options.client.Encode(event, agents.Reply{Action: verdict.Deny, Reason: cause + "The call was refused unchecked. " + fix})
+		}
+		return r.options.client.Encode(event, agents.Reply{Notice: cause + fix})
+	})
+}
+
+func (r *run) end(output func(agents.Event) agents.Output) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.finished {
+		out := output(r.event)
+		r.finished = true
+		r.finish(out)
+	}
+}

@@ -1,0 +1,58 @@
+package hook
+
+import (
+	"context"
+	"os"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/session"
+	"gitvow/findings/plain"
+	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+)
+
+// responder works out the reply to one event. Whatever can return
+// call.ErrNeedsEngine comes before anything is changed.
+type responder struct {
+	event   agents.Event
+	gate    *gate.Gate
+	flows   Flows
+	session session.Session
+	// probe means that "gitvow status" is testing the hook, so the call stays out of the log.
+	probe bool
+}
+
+func (r *run) respond(ctx context.Context) (agents.Reply, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	return responder{
+		event:   r.event,
+		gate:    &gate.Gate{Home: home, Engines: r.Engines},
+		flows:   r.Flows,
+		session: session.Of(home, r.event.Call.Session),
+		probe:   r.Getenv("GITVOW_PROBE") != "",
+	}.respond(ctx)
+}
+
+func (r responder) respond(ctx context.Context) (agents.Reply, error) {
+	switch r.event.Moment {
+	case agents.BeforeTool:
+		return r.beforeTool(ctx)
+	case agents.AfterTool:
+		if r.event.Call.Kind == call.Question && DialogOf(r.session).Exists() {
+			return r.flows.Answered(r.gate, r.event)
+		}
+		return r.afterTool()
+	case agents.SessionStart, agents.TurnStart, agents.TurnEnd, agents.SessionEnd:
+		return r.flows.Lifecycle(r.gate, r.event)
+	case agents.ConfigChange:
+		if file := r.event.DisablesHooks; file != "" {
+			return agents.Reply{Action: verdict.Deny, Reason: "gitvow keeps its hooks on for this session, although " +
+				plain.Line(file) + " now switches all hooks off. If the person meant that, they can restart the client."}, nil
+		}
+	}
+	return agents.Reply{}, nil
+}
