@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Installs the programs that the linter and the tests tagged "real" need, and
+# puts them on PATH. Source it to run those tests by hand.
+
+tools=${GITVOW_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/gitvow-tools}
+mkdir -p "$tools/bin"
+
+# once NAME COMMAND... runs an installer unless the same command has already succeeded.
+once() {
+	local stamp=$tools/$1.installed
+	shift
+	[ "$(cat "$stamp" 2>/dev/null)" = "$*" ] || { "$@" && echo "$*" >"$stamp"; }
+}
+
+debian() {
+	local sudo=
+	[ "$(id -u)" = 0 ] || sudo=sudo
+	$sudo apt-get update -qq && DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "$@"
+}
+
+for package in tmux chromium; do
+	command -v "$package" >/dev/null || debian "$package"
+done
+
+once conda micromamba create -y -q -p "$tools/conda" -c conda-forge \
+	golangci-lint=2.12.2 actionlint=1.7.12 ntfy=2.21.0 nodejs=26
+once git micromamba create -y -q -p "$tools/git" -c conda-forge git=2.56
+for program in golangci-lint actionlint ntfy node npm npx; do
+	ln -sf "$tools/conda/bin/$program" "$tools/bin/"
+done
+export PATH=$tools/bin:$tools/npm/node_modules/.bin:$PATH
+export newest_git=$tools/git/bin
+
+once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
+	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102
