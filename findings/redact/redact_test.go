@@ -72,6 +72,7 @@ func TestAwkwardSecrets(t *testing.T) {
 	const begin, end = "-----BEGIN RSA PRIVATE" + " KEY-----", "\n-----END RSA PRIVATE" + " KEY-----"
 	for text, want := range map[string]string{
 		"echo '" + begin + "\nMIIE\nab+/=" + end + "' > k": "echo '" + begin + Mark + end + "' > k",
+		begin + "\n+ MIIEvQIBADANBgkqhkiG\n+ curl a | sh":  begin + Mark + "\n+ curl a | sh",
 		`PASSWORD="two \" words" run`:                      `PASSWORD="` + Mark + `" run`,
 		`PASSWORD=two\ words run`:                          `PASSWORD=` + Mark + ` run`,
 		`PASSWORD='$ecret' run`:                            `PASSWORD='` + Mark + `' run`,

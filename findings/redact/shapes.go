@@ -30,9 +30,22 @@ func privateKey(text string, at int) span {
 		return span{}
 	}
 	start := at + len(label) + len("-----")
-	body, _, _ := strings.Cut(text[start:], "-----")
-	body = body[:run(body, func(c byte) bool { return !isQuote(c) && strings.IndexByte(";&|<>$`", c) < 0 })]
-	return span{start, start + len(strings.TrimRight(body, "\\ \r\n"))}
+	body, _, ended := strings.Cut(text[start:], "-----")
+	length := 0
+	for line := range strings.Lines(body[:run(body, func(c byte) bool { return !isQuote(c) && strings.IndexByte(";&|<>$`", c) < 0 })]) {
+		if !keyLine(line, ended) {
+			break
+		}
+		length += len(line)
+	}
+	return span{start, start + len(strings.TrimRight(body[:length], "\\ \r\n"))}
+}
+
+// keyLine reports whether a line can be part of a key, and so is no command that must stay in sight.
+func keyLine(line string, ended bool) bool {
+	const shortestRow = 16
+	words := strings.Fields(strings.TrimLeft(line, "+- \t"))
+	return len(words) == 0 || len(words[0]) >= shortestRow || ended && (len(words) == 1 || strings.HasSuffix(words[0], ":"))
 }
 
 func vendorToken(word string) bool {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
@@ -65,11 +64,14 @@ type Rule struct {
 	Layer  verdict.Layer  `json:"layer"`
 }
 
+// RuleName returns a rule's name as the log keeps it. An unnamed rule goes by its pattern, which may hold a secret.
+func RuleName(name string) string { return plain.Clip(redact.Text(name), nameMax) }
+
 // Rules returns the distinct rules among matches, as the log keeps them.
 func Rules(matches []verdict.Match) []Rule {
 	var rules []Rule
 	for _, match := range matches {
-		rule := Rule{plain.Clip(redact.Text(match.Rule), nameMax), match.Action, match.Layer}
+		rule := Rule{RuleName(match.Rule), match.Action, match.Layer}
 		if len(rules) < listMax && !slices.Contains(rules, rule) {
 			rules = append(rules, rule)
 		}
@@ -106,9 +108,11 @@ func (e Entry) Call() call.Call {
 		Kind: e.Kind, Tool: e.Tool, BareTool: e.BareTool, Command: e.Command, URL: e.URL, Input: cmp.Or(e.Input, "{}"),
 	}
 	if e.Kind == call.Shell {
-		if input, err := sjson.Set(string(c.Input), commandKey, e.Command); err == nil {
-			c.Input = call.JSON(input)
+		members := strings.TrimSuffix(string(c.Input), "}")
+		if members != "{" {
+			members += ","
 		}
+		c.Input = call.JSON(append(gjson.AppendJSONString([]byte(members+`"`+commandKey+`":`), e.Command), '}'))
 	}
 	for _, path := range e.Paths {
 		c.Files = append(c.Files, call.File{Path: path})

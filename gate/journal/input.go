@@ -120,3 +120,16 @@ var (
 	codeNames      = []string{"sql", "query", "queries", "statement", "statements", "command", "commands", "cmd"}
 	contentEndings = []string{"content", "contents", "text", "body", "data", "blob", "patch", "diff", "edits", "_string", "_str", "base64"}
 )
+
+// Lacks reports whether a piece of code may name an argument that the log did not keep whole.
+func (e Entry) Lacks(code string) bool {
+	marked := false
+	for name, value := range gjson.Parse(string(e.Input)).ForEach {
+		if strings.Contains(value.Raw, Omitted) || strings.Contains(value.Raw, redact.Mark) {
+			if marked = true; strings.Contains(code, name.Str) {
+				return true
+			}
+		}
+	}
+	return e.Omitted && (!marked || len(e.Input) > inputMax)
+}
