@@ -50,7 +50,9 @@ func set(s *Scene) *Scene {
 	if !s.Hypothetical {
 		env.GitAlias = gitAlias
 	}
-	if repo, err := gitx.Find(c.Dir); !errors.Is(err, gitx.ErrNoRepo) {
+	if s.Repo != nil {
+		env.Root = s.Repo.Root
+	} else if repo, err := gitx.Find(c.Dir); !errors.Is(err, gitx.ErrNoRepo) {
 		s.Repo, env.Root = repo, repo.Root
 	}
 	if c.Kind == call.Shell {

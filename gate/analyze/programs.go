@@ -1,0 +1,113 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	systemBins = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
+
+	safePrograms = []string{
+		":", "[", "[[", "arch", "basename", "break", "cal", "cd", "clear", "continue", "date", "dirname", "dirs", "echo", "exit", "expr",
+		"false", "groups", "hostname", "id", "locale", "logname", "nproc", "popd", "printf", "pushd", "pwd", "return", "seq", "set",
+		"shift", "sleep", "test", "tput", "true", "tty", "uname", "unset", "uptime", "wait", "whoami", "yes",
+	}
+	setters = []string{"declare", "export", "local", "read", "readonly", "typeset"}
+	// readers cannot write, whatever their arguments.
+	readers = []string{
+		"b2sum", "bc", "cat", "cksum", "cmp", "column", "comm", "cut", "df", "diff", "du", "egrep", "expand", "fgrep", "fmt", "fold",
+		"free", "getconf", "getent", "grep", "head", "hexdump", "jobs", "join", "jq", "locate", "ls", "lsblk", "lscpu", "lsof", "md5",
+		"md5sum", "more", "netstat", "nl", "od", "paste", "pgrep", "printenv", "ps", "readlink", "realpath", "rev", "sha1sum",
+		"sha256sum", "sha512sum", "shasum", "stat", "strings", "sw_vers", "tac", "tail", "tr", "type", "unexpand", "w", "wc",
+		"whereis", "which", "who", "zcat", "zgrep", "bzcat", "xzcat", "zipinfo",
+	}
+	writers = []string{"chgrp", "chmod", "chown", "cp", "dd", "install", "ln", "mkdir", "mkfifo", "mktemp", "mv", "patch", "tee", "touch"}
+	// neutralWrappers add nothing to the commands that they start.
+	neutralWrappers = []string{"bash", "builtin", "command", "dash", "env", "eval", "exec", "nice", "sh", "stdbuf", "time", "timeout", "watch", "xargs", "zsh"}
+
+	deleters        = []string{"rm", "rmdir", "shred", "srm", "trash", "truncate", "unlink", "rimraf"}
+	killers         = []string{"kill", "killall", "pkill"}
+	escalators      = []string{"doas", "pkexec", "run0", "runuser", "su", "sudo", "sudoedit"}
+	machineChangers = []string{"blkdiscard", "chpasswd", "fdisk", "halt", "mkswap", "parted", "passwd", "poweroff", "reboot", "sfdisk", "shutdown", "userdel", "wipefs"}
+
+	steeringVariables = []string{"PATH", "HOME", "ENV", "BASH_ENV", "SHELL", "ZDOTDIR", "PS4", "PROMPT_COMMAND", "EDITOR", "VISUAL", "TAR_OPTIONS", "KUBECONFIG", "GOFLAGS"}
+	steeringPrefixes  = []string{"LD_", "DYLD_", "GIT_", "LESS", "XDG_", "RIPGREP_", "BASH_FUNC_", "PYTHON", "NODE_OPTIONS", "GCONV_"}
+)
+
+// changesSomething reports whether a program that usually only prints was told to set something.
+func changesSomething(name string, args arguments) bool {
+	switch name {
+	case "date":
+		operands := args.operands("-d", "--date", "-r", "-f", "-v")
+		sets := !args.has("-j") && slices.ContainsFunc(operands, func(operand string) bool { return !strings.HasPrefix(operand, "+") })
+		return sets || args.hasPrefix("-s", "-us", "--s")
+	case "hostname":
+		return len(args.operands()) > 0 || args.has("-F", "--file")
+	case "printf":
+		return args.hasPrefix("-v")
+	}
+	return false
+}
+
+// readsOnly reports whether a program that can write was given none of the arguments that make it.
+func readsOnly(name string, args arguments) bool {
+	if args.unknown() {
+		return false
+	}
+	switch name {
+	case "sed":
+		return sedReads(args)
+	case "awk", "mawk", "nawk":
+		return awkReads(args)
+	case "sort", "shuf", "base64", "base32", "iconv":
+		return !args.has("-o", "--output", "--compress-program")
+	case "uniq":
+		return len(args.operands("-f", "-s", "-w")) < 2 && !slices.ContainsFunc(args, isGlob)
+	case "xxd":
+		return len(args.operands("-l", "-s", "-c", "-g")) < 2 && !slices.ContainsFunc(args, isGlob)
+	case "tree":
+		return !args.has("-o", "-R")
+	case "file":
+		return !args.has("-C", "--compile")
+	case "less":
+		return !args.has("-o", "-O", "--log-file", "--LOG-FILE") && !args.hasPrefix("+", "-k", "--lesskey")
+	case "rg":
+		return !args.hasPrefix("--pre", "--hostname-bin")
+	case "fd", "fdfind":
+		return !args.has("-x", "-X", "--exec-batch")
+	case "yq":
+		return !args.has("-i", "-s", "--inplace", "--in-place", "--split-exp-file")
+	case "tar":
+		return len(args) == 2 && strings.Contains(args[0].Text, "t") && strings.Trim(args[0].Text, "-tvfzjJ") == ""
+	case "unzip":
+		return args.startsWith("-l", "-p", "-t") && !args[1:].hasPrefix("-")
+	case "command":
+		return args.startsWith("-v", "-V")
+	case "env":
+		return len(args) == 0
+	}
+	return queries(name, args)
+}
+
+// queries reports whether a tool with subcommands was given one that only shows things.
+func queries(name string, args arguments) bool {
+	switch name {
+	case "docker", "podman":
+		return args.startsWith("ps", "images", "logs", "inspect", "version", "info", "image ls", "container ls", "volume ls", "compose ps", "compose logs")
+	case "kubectl":
+		return args.startsWith("get", "describe", "logs", "top", "explain", "version", "config current-context") &&
+			!args.hasPrefix("--kubeconfig", "--profile", "--cache-dir", "--log-")
+	case "gh":
+		return args.startsWith("pr view", "pr list", "pr diff", "pr checks", "pr status", "issue view", "issue list", "run view", "run list", "repo view")
+	case "go":
+		return args.startsWith("version")
+	case "python":
+		return args.startsWith("-m json.tool") && queries("json.tool", args[2:]) || len(args) == 1 && args.startsWith("--version", "-V")
+	case "json.tool":
+		return len(args.operands("--indent")) < 2 && !slices.ContainsFunc(args, isGlob)
+	case "node", "npm", "cargo", "rustc", "ruby", "java":
+		return len(args) == 1 && args.startsWith("--version")
+	}
+	return false
+}

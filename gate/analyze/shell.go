@@ -1,0 +1,198 @@
+// Package analyze says how much harm a shell line or a file tool can do.
+//
+// The worst part of the input decides. A policy may allow whatever is classed
+// as safe or read, so those two are given only to what is known not to write:
+// an unknown program, option or argument counts as a write.
+package analyze
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/paths"
+	"gitvow/gate/risk"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+)
+
+// Shell assesses a call's shell line.
+func Shell(s *scene.Scene) risk.Assessment {
+	var worst risk.Assessment
+	for i := range s.Script.Commands {
+		worst = risk.Worse(worst, Command(&s.Script.Commands[i]))
+	}
+	layout := layoutOf(s)
+	for _, file := range s.Files() {
+		worst = risk.Worse(worst, byCommand(layout, file))
+	}
+	if s.Script.Err != nil {
+		if worst.Unparsed = true; worst.Level <= risk.Read {
+			worst.Reason, worst.Part = s.Script.Err.Error(), ""
+		}
+	}
+	return risk.Worse(worst, risk.Assessment{Reason: "runs nothing"})
+}
+
+// byCommand assesses what a command does to one file, beyond what its program is known for.
+func byCommand(layout paths.Layout, file scene.File) risk.Assessment {
+	found := risk.Assessment{Level: risk.Write, Reason: "writes a file"}
+	if file.Command != nil {
+		found.Part = file.Command.Source
+	}
+	switch place := layout.Place(file.Real); {
+	case place == paths.Stream && file.Access <= shell.Writes:
+		return risk.Assessment{}
+	case file.Access == shell.Reads:
+		found.Level, found.Reason = risk.Read, "reads a file"
+	case file.Real == "":
+	case place.Vital() && file.Recursive && file.Access >= shell.Removes:
+		found.Level, found.Reason = risk.Dangerous, "wrecks a home or system folder"
+	case place.System():
+		found.Level, found.Reason = risk.Dangerous, "changes a system folder"
+	case layout.StartUp(file.Real):
+		found.Level, found.Reason = risk.Destructive, "changes a start-up file"
+	case file.Access == shell.Removes && !file.Moved:
+		found.Level, found.Reason = deletes.Level, deletes.Reason
+	}
+	return found
+}
+
+// Command assesses one command by its program, arguments and variables. Its
+// redirections count only if it is remote, since Shell looks at local ones.
+func Command(c *shell.Command) risk.Assessment {
+	found := program(c)
+	switch {
+	case c.Download != shell.NoDownload:
+		found = dangerous("runs code from the network")
+	case c.Multiplies:
+		found = dangerous("starts copies of itself without end")
+	}
+	if slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return steers(a.Name, a.Value.Text) }) {
+		found = risk.Worse(found, steered)
+	}
+	if c.Remote && slices.ContainsFunc(c.Files, func(f shell.File) bool { return f.Access != shell.Reads && f.Path.Text != "/dev/null" }) {
+		found = risk.Worse(found, writes)
+	}
+	found.Part = c.Source
+	return found
+}
+
+var (
+	safe    = risk.Assessment{Level: risk.Safe, Reason: "touches no file"}
+	reads   = risk.Assessment{Level: risk.Read, Reason: "only reads"}
+	writes  = risk.Assessment{Level: risk.Write, Reason: "writes files"}
+	unknown = risk.Assessment{Level: risk.Write, Reason: "runs a program that may write"}
+	steered = risk.Assessment{Level: risk.Write, Reason: "sets a variable that decides which programs run"}
+	deletes = risk.Assessment{Level: risk.Destructive, Reason: "deletes files"}
+)
+
+func dangerous(reason string) risk.Assessment {
+	return risk.Assessment{Level: risk.Dangerous, Reason: reason}
+}
+
+func program(c *shell.Command) risk.Assessment {
+	if len(c.Args) == 0 {
+		return safe
+	}
+	name := c.Program()
+	found := known(c, c.Tool(), arguments(c.Args[1:]))
+	if dir := path.Dir(c.Args[0].Text); c.Args[0].Unknown || c.Args[0].Text != name && !slices.Contains(systemBins, dir) {
+		return risk.Worse(found, unknown) // ./ls is not ls
+	}
+	return found
+}
+
+func known(c *shell.Command, name string, args arguments) risk.Assessment {
+	if found, ok := harmful(name, args); ok {
+		return found
+	}
+	switch {
+	case name == "git":
+		return git(c)
+	case name == "find":
+		return find(args)
+	case c.Wrapper && slices.Contains(neutralWrappers, name) && (name != "time" || !args.has("-o", "--output")):
+		return safe
+	case slices.Contains(setters, name):
+		return setter(args)
+	case slices.Contains(safePrograms, name) && !changesSomething(name, args):
+		return safe
+	case slices.Contains(readers, name), readsOnly(name, args):
+		return reads
+	case slices.Contains(writers, name):
+		return writes
+	}
+	return unknown
+}
+
+// harmful assesses the programs that are worse than a write.
+func harmful(name string, args arguments) (risk.Assessment, bool) {
+	switch {
+	case slices.Contains(escalators, name):
+		return dangerous("runs as another user"), true
+	case name == "rm" && args.has("-r", "-R", "--recursive") && args.has("-f", "--force"):
+		return dangerous("deletes whole folders by force"), true
+	case name == "chmod" && slices.ContainsFunc(args, opensToAll):
+		return dangerous("lets every user write a file, or run it as its owner"), true
+	case slices.Contains(machineChangers, name), strings.HasPrefix(name, "mkfs"):
+		return dangerous("changes the machine's disks, accounts or power"), true
+	case slices.Contains(deleters, name), name == "rsync" && args.hasPrefix("--del", "--remove-source-files"):
+		return deletes, true
+	case slices.Contains(killers, name):
+		return risk.Assessment{Level: risk.Destructive, Reason: "ends processes"}, true
+	}
+	return risk.Assessment{}, false
+}
+
+// opensToAll reports whether an argument is a mode that is world-writable, setuid or setgid.
+func opensToAll(arg shell.Word) bool {
+	mode := arg.Text
+	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" {
+		return strings.ContainsAny(mode[len(mode)-1:], "2367") || len(mode) > 3 && mode[len(mode)-4] >= '2'
+	}
+	for clause := range strings.SplitSeq(mode, ",") {
+		who, rights, grants := strings.Cut(strings.ReplaceAll(clause, "=", "+"), "+")
+		if grants && strings.Trim(who, "ugoa") == "" && strings.Trim(rights, "rwxXst") == "" &&
+			(strings.Contains(rights, "s") || strings.Contains(rights, "w") && strings.ContainsAny(who, "oa")) {
+			return true
+		}
+	}
+	return false
+}
+
+// find assesses find itself. What it runs with -exec are commands of their own.
+func find(args arguments) risk.Assessment {
+	switch {
+	case args.hasPrefix("-delete"):
+		return deletes
+	case args.hasPrefix("-fprint", "-fls"):
+		return writes
+	case args.unknown():
+		return unknown
+	}
+	return reads
+}
+
+// setter assesses a builtin whose arguments name variables.
+func setter(args arguments) risk.Assessment {
+	for _, arg := range args {
+		name, value, assigned := strings.Cut(arg.Text, "=")
+		if !assigned {
+			value = "?"
+		}
+		if steers(name, value) || name == "-n" || strings.ContainsAny(name, "$`[") {
+			return steered
+		}
+	}
+	return safe
+}
+
+// steers reports whether setting a variable can make a harmless program run another, or write.
+func steers(name, value string) bool {
+	if strings.HasSuffix(name, "PAGER") {
+		return value != "" && value != "cat"
+	}
+	return slices.Contains(steeringVariables, name) ||
+		slices.ContainsFunc(steeringPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}

@@ -1,0 +1,91 @@
+package protect
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitvow/gate/analyze"
+	"gitvow/gate/risk"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+)
+
+// program judges what a command may do to guarded files beyond what the shell analysis lists.
+func (j *judge) program(c *shell.Command) {
+	name, args := c.Program(), c.Args[1:]
+	switch {
+	case c.Wrapper || slices.Contains(listers, name):
+	case name == "ln" || name == "link":
+		j.operands(c) // a link is a second way in, for this line or a later one
+	case slices.ContainsFunc(args, func(arg shell.Word) bool { return slices.Contains(inPlace, arg.Text) }):
+		j.operands(c)
+	case slices.Contains(hookManagers, name) && len(args) > 0 && args[0].Text == "uninstall":
+		j.broke(&gitHooks, c.Source)
+	case shell.Names("grep rg ag").Has(name) && len(c.Files) == 0 && filepath.Base(c.Dir.Text) == ".gitvow":
+		folder := located(c, c.Dir, shell.Reads)
+		folder.Recursive = true
+		j.file(folder)
+	default:
+		j.named(c)
+	}
+}
+
+var (
+	inPlace      = []string{"--in-place", "--inplace", "--write"}
+	hookManagers = []string{"husky", "lefthook", "pre-commit", "prek"}
+)
+
+// operands judges every argument that could be a path as one that the command changes.
+func (j *judge) operands(c *shell.Command) {
+	for _, arg := range c.Args[1:] {
+		if !strings.HasPrefix(arg.Text, "-") {
+			j.file(located(c, arg, shell.Writes))
+		}
+	}
+}
+
+// named judges the arguments of a program that is not known to leave them alone. So
+// that running a linter on a policy asks nothing, only the denying rules apply.
+func (j *judge) named(c *shell.Command) {
+	if slices.Contains(talkers, c.Program()) {
+		return
+	}
+	for _, arg := range c.Args[1:] {
+		if !strings.Contains(arg.Text, "gitvow") && !strings.Contains(c.Dir.Text, "gitvow") {
+			continue
+		}
+		arg.Text = arg.Text[strings.LastIndexAny(arg.Text, "=@")+1:]
+		file := located(c, arg, shell.Reads)
+		listed := slices.ContainsFunc(c.Files, func(f shell.File) bool { return filepath.Clean(f.Path.Text) == filepath.Clean(file.Path.Text) })
+		if listed || strings.HasPrefix(arg.Text, "-") || strings.Contains(arg.Text, " ") && !arg.Unknown && !filepath.IsAbs(arg.Text) {
+			continue
+		}
+		file.Recursive = true
+		inner := judge{scene: j.scene, userDir: j.userDir}
+		inner.file(file)
+		if analyze.Command(c).Level > risk.Read && c.Tool() != "python" && c.Tool() != "node" {
+			file.Access, file.Recursive = shell.Writes, false
+			inner.file(file)
+		}
+		for _, b := range inner.breaches {
+			if b.Action == verdict.Deny {
+				j.broke(b.Rule, c.Source)
+			}
+		}
+	}
+}
+
+// talkers take patterns and prose, and the shell analysis lists the files that they do read.
+var talkers = []string{"grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "gh", "export", "local", "declare", "mkdir", "pushd"}
+
+// located returns an argument as a file of its command.
+func located(c *shell.Command, arg shell.Word, access shell.Access) scene.File {
+	arg = c.Abs(arg)
+	file := scene.File{File: shell.File{Path: arg, Access: access}, Command: c}
+	if !arg.Unknown {
+		file.Real = scene.Resolve(arg.Text)
+	}
+	return file
+}
