@@ -204,7 +204,7 @@ func (j *judge) reaches(t touch, parts []string, start int, g guard) bool {
 	case ours && !g.seldom && strings.HasPrefix(g.path, parts[start]+"/"):
 		return true
 	}
-	return exists(filepath.Join(base, g.path))
+	return matchesAny(filepath.Join(base, g.path), parts[min(len(parts), start+strings.Count(g.path, "/")+1):])
 }
 
 // changeOfLinked finds settings that are changed where they really lie, as in a folder of dotfiles.
@@ -240,6 +240,9 @@ func (j *judge) root() string {
 
 // matchesAny reports whether dir holds anything that the parts of a glob name.
 func matchesAny(dir string, parts []string) bool {
+	if len(parts) == 0 {
+		return exists(dir)
+	}
 	found, _ := filepath.Glob(filepath.Join(dir, filepath.Join(parts...))) // a malformed pattern matches nothing
 	return len(found) > 0
 }
