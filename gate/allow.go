@@ -60,7 +60,7 @@ func vouched(sub *subject) []*pattern.Text {
 	if command == nil || len(command.Args) == 0 {
 		return spellings
 	}
-	if command.Wrapper || command.Remote || len(command.Assigns) > 0 || command.Args[0].Text != firstWord(command.Source) || configuresGit(command) {
+	if command.Wrapper || command.Remote || len(command.Assigns) > 0 || command.Args[0].Text != command.Program() || configuresGit(command) {
 		return spellings[:1]
 	}
 	return spellings
@@ -68,7 +68,7 @@ func vouched(sub *subject) []*pattern.Text {
 
 // configuresGit reports whether git is given a global option other than those that only pick a folder or quieten it.
 func configuresGit(command *shell.Command) bool {
-	if firstWord(command.Source) != "git" {
+	if command.Program() != "git" {
 		return false
 	}
 	for i := 1; i < len(command.Args) && strings.HasPrefix(command.Args[i].Text, "-"); i++ {

@@ -6,6 +6,7 @@ import (
 
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
+	"gitvow/gate/protect"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -29,7 +30,7 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 	}
 	m.Action = verdict.Confirm
 	var own []verdict.Match
-	j.add(slices.Concat([]verdict.Match{m}, own)...)
+	j.add(slices.Concat([]verdict.Match{m}, protect.Judge(s, nil), own)...)
 	return j.verdict(), nil
 }
 
@@ -54,11 +55,28 @@ func wayOut(s *scene.Scene, broken *policy.Error) bool {
 		switch command := &s.Script.Commands[i]; {
 		case !resolved(command):
 			return false
-		case touchesIt[command]:
+		case touchesIt[command] || gitWayOut(command, isPolicy):
 			helps = true
-		case !slices.Contains([]string{"cd", "cat", "head", "tail", "echo", "printf", "apply_patch"}, firstWord(command.Source)):
+		case !slices.Contains([]string{"cd", "cat", "head", "tail", "echo", "printf", "apply_patch"}, command.Program()):
 			return false
 		}
 	}
 	return helps && s.Script.Err == nil
+}
+
+func gitWayOut(command *shell.Command, isPolicy func(real string) bool) bool {
+	git, ok := shell.Git(*command)
+	if !ok || configuresGit(command) {
+		return false
+	}
+	switch git.Subcommand {
+	case "merge", "rebase", "cherry-pick", "revert", "am":
+		return len(git.Args) == 1 && git.Args[0].Text == "--abort"
+	case "restore", "checkout", "diff", "show", "log", "add", "rm":
+		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool {
+			path := arg.Text[strings.Index(arg.Text, ":")+1:] // HEAD:path
+			return isPolicy(gitx.Resolve(below(git.Dir.Text, path)))
+		})
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"gitvow/gate/analyze"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/risk"
@@ -57,9 +58,9 @@ func (j *judgement) risk() string {
 	var assessed []risk.Assessment
 	switch j.scene.Call.Kind {
 	case call.Shell:
-		assessed = append(assessed, risk.Assessment{Unparsed: true})
+		assessed = append(assessed, analyze.Shell(j.scene))
 	case call.Edit, call.Read:
-		assessed = append(assessed, risk.Assessment{Unparsed: true})
+		assessed = append(assessed, analyze.Filesystem(j.scene, ""))
 	}
 	for _, layer := range j.own().Layers {
 		for _, tool := range j.speaking(layer) {

@@ -8,6 +8,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
+	"gitvow/gate/protect"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
@@ -71,6 +72,11 @@ func (j *judgement) policyOf(repo *gitx.Repo) (*policy.Policy, error) {
 }
 
 func (j *judgement) applyRules() error {
+	var pinned []string
+	for _, p := range j.policies {
+		pinned = append(pinned, p.Pinned()...)
+	}
+	j.add(protect.Judge(j.scene, pinned)...)
 	if j.scene.Call.Kind == call.Question {
 		return nil // no policy may cut the agent off from the person
 	}

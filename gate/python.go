@@ -78,10 +78,10 @@ func (j *judgement) testProgram(r written, sub *subject) (matched bool, target s
 			return matched, "", err
 		}
 	}
-	if len(sub.command.Args) == 0 || !slices.Contains(r.Programs, firstWord(sub.command.Source)) {
+	if len(sub.command.Args) == 0 || !slices.Contains(r.Programs, sub.command.Program()) {
 		return false, "", nil
 	}
-	_, normal, _ := strings.Cut(sub.command.Source, " ")
+	_, normal, _ := strings.Cut(sub.command.Normal(), " ")
 	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argv(sub.command)[1:], " ")), pattern.NewText(normal))
 	if !matched || !r.Target.IsSet() {
 		return matched, "", err
@@ -120,7 +120,7 @@ func indirect(command *shell.Command) string {
 		return command.Args[0].Text + " (a variable in program position)"
 	}
 	args := argv(command)[1:]
-	switch program := firstWord(command.Source); program {
+	switch program := command.Program(); program {
 	case "eval":
 		return program
 	case "source", ".":

@@ -45,7 +45,7 @@ func (j *judgement) program(sub *subject) string {
 	}
 	for _, inner := range j.subjects[sub.index:] {
 		if inner.kind == call.Shell && !inner.command.Wrapper && len(inner.command.Args) > 0 {
-			return firstWord(inner.command.Source)
+			return inner.command.Program()
 		}
 	}
 	return firstWord(sub.command.Source)

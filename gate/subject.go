@@ -102,6 +102,9 @@ func guardsReads(p *policy.Policy) bool {
 // repoOfCommand returns the worktree that a command acts on, after any cd or git -C.
 func (j *judgement) repoOfCommand(command *shell.Command) *gitx.Repo {
 	dir := command.Dir
+	if git, ok := shell.Git(*command); ok {
+		dir = git.Dir
+	}
 	if command.Remote || dir.Unknown || dir.Text == j.scene.Call.Dir || !filepath.IsAbs(dir.Text) {
 		return j.scene.Repo
 	}
@@ -149,7 +152,7 @@ func (sub *subject) commandSpellings() []*pattern.Text {
 	if sub.spellings == nil && sub.command != nil {
 		all := []string{sub.command.Source}
 		if len(sub.command.Args) > 0 {
-			all = append(all, strings.Join(argv(sub.command), " "), sub.command.Source)
+			all = append(all, strings.Join(argv(sub.command), " "), sub.command.Normal())
 		}
 		for _, spelling := range slices.Compact(all) {
 			sub.spellings = append(sub.spellings, pattern.NewText(spelling))

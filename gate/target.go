@@ -26,7 +26,9 @@ func (j *judgement) readTarget(sub *subject) string {
 	if command.Remote || !resolved(command) {
 		return ""
 	}
-	switch firstWord(command.Source) {
+	switch command.Program() {
+	case "git":
+		return j.pushTarget(sub)
 	case "kubectl":
 		return j.clusterTarget(command, "--context")
 	case "helm":
@@ -37,6 +39,36 @@ func (j *judgement) readTarget(sub *subject) string {
 		return "workspace=" + cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default") + " dir=" + dir
 	}
 	return ""
+}
+
+func (j *judgement) pushTarget(sub *subject) string {
+	git, ok := shell.Git(*sub.command)
+	if !ok || git.Subcommand != "push" || sub.repo == nil {
+		return ""
+	}
+	var operands []string
+	for i := 0; i < len(git.Args); i++ {
+		switch arg := git.Args[i].Text; {
+		case arg == "--all" || arg == "--mirror" || arg == "--branches":
+			return "" // no one branch
+		case slices.Contains([]string{"-o", "--push-option", "--receive-pack", "--exec", "--repo"}, arg):
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			operands = append(operands, arg)
+		}
+	}
+	operands = append(operands, "", "")
+	remote, refspec := cmp.Or(operands[0], "origin"), strings.TrimPrefix(operands[1], "+")
+	branch := strings.TrimPrefix(refspec[strings.LastIndex(refspec, ":")+1:], "refs/heads/")
+	if branch == "" || branch == "HEAD" || branch == "@" {
+		if branch = j.scene.Branch(); sub.policy != j.own() {
+			branch = sub.repo.Branch()
+		}
+	}
+	if branch == "" {
+		return ""
+	}
+	return "remote=" + cmp.Or(sub.repo.RemoteURL(remote), remote) + " branch=" + branch
 }
 
 func (j *judgement) clusterTarget(command *shell.Command, contextOption string) string {

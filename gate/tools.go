@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/gate/analyze"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/risk"
@@ -81,9 +82,9 @@ func (j *judgement) analyze(tool policy.Tool) (risk.Assessment, error) {
 	s := j.scene
 	switch {
 	case tool.Analyzer == policy.Filesystem:
-		return risk.Assessment{Unparsed: true}, nil
+		return analyze.Filesystem(s, tool.Argument), nil
 	case tool.Analyzer == policy.Shell && s.Call.Kind == call.Shell && tool.Argument == "":
-		return risk.Assessment{Unparsed: true}, nil
+		return analyze.Shell(s), nil
 	case tool.Analyzer == policy.Shell:
 		return assessTexts(s.Call.Input, tool.Argument, []string{"command", "cmd", "commands", "script"}, j.assessLine), nil
 	case j.gate.Engines.SQL == nil:
@@ -97,7 +98,7 @@ func (j *judgement) assessLine(line string) risk.Assessment {
 	c.Kind, c.Command, c.Files = call.Shell, line, nil
 	inner := scene.Of(c, j.scene.Home)
 	inner.Hypothetical = j.scene.Hypothetical
-	return risk.Assessment{Unparsed: true}
+	return analyze.Shell(inner)
 }
 
 // assessTexts assesses the text in a tool's input: the field that argument names,

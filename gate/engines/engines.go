@@ -11,14 +11,17 @@ import (
 	"gitvow/gate/policy/condition"
 	"gitvow/gate/policy/python"
 	"gitvow/gate/policy/source"
+	"gitvow/gate/sql"
 	"gitvow/gitx/patch"
 )
 
 // All returns every engine.
 func All() gate.Engines {
 	return gate.Engines{
-		Engines: policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
-		Diff:    patch.Unified,
+		Engines:   policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
+		SQL:       sql.Analyze,
+		SQLDamage: sql.Damage,
+		Diff:      patch.Unified,
 	}
 }
 

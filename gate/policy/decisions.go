@@ -26,14 +26,14 @@ const (
 
 // Decisions says how findings are answered, and by whom.
 type Decisions struct {
-	Mode        Mode
-	Review      Review
-	Authorities Authorities
+	Mode        Mode        `json:"mode"`
+	Review      Review      `json:"review"`
+	Authorities Authorities `json:"authorities,omitempty"`
 	// Independent means that an author's own answer does not pass verification.
-	Independent        bool
-	ProductionBranches []string
+	Independent        bool     `json:"independent"`
+	ProductionBranches []string `json:"production_branches"`
 	// SessionScope means that an approved confirm may stay approved for the session.
-	SessionScope bool
+	SessionScope bool `json:"session_scope"`
 }
 
 // DefaultDecisions are those of a file that says nothing.

@@ -113,8 +113,9 @@ type Test struct {
 
 // Note is something in a file that is accepted and has no effect, or not the effect that it seems to.
 type Note struct {
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	Line int
+	Key  string
+	Text string
 }
 
 // Error says why a policy file cannot be used.
@@ -122,7 +123,7 @@ type Error struct {
 	File  string
 	Line  int // 0 when the fault is not on any one line
 	Cause string
-	Fix   string // an imperative clause
+	Fix   string // an imperative clause, or a question that suggests one
 	// Twin is a second file whose removal would also cure the fault.
 	Twin string
 }

@@ -28,6 +28,9 @@ const (
 // Names are what a policy file may be called.
 var Names = []string{"policy.json", "policy.yaml", "policy.yml"}
 
+// LayerNames are the layers that a file can be, from the lowest up.
+var LayerNames = []verdict.Layer{verdict.User, verdict.Repository, verdict.Organisation}
+
 // Loader finds and checks the policy files that apply to a user.
 type Loader struct {
 	Home string
@@ -46,7 +49,7 @@ type Loader struct {
 // Load returns the policy for a worktree, or for no repository if repo is nil.
 func (l Loader) Load(repo *gitx.Repo) (*Policy, error) {
 	var layers []Layer
-	for _, name := range []verdict.Layer{verdict.User, verdict.Repository, verdict.Organisation} {
+	for _, name := range LayerNames {
 		layer, found, err := l.Layer(name, repo)
 		if err != nil {
 			return nil, err

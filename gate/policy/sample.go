@@ -12,7 +12,7 @@ import (
 )
 
 // Sample is a call as a person describes it, in a policy's tests or to "gitvow check".
-// Exactly one of its fields but Input is set.
+// One of Command, Path, Read, URL and MCP is set. Tool names the tool, where it is not the usual one or none of those is set.
 type Sample struct {
 	Command, Path, Read, URL, MCP, Tool string
 	// Input is an object with the tool's arguments. If empty, it holds what the other field implies.
@@ -24,8 +24,8 @@ var ErrNotOneCall = errors.New("describe exactly one call")
 
 // Call returns the call as Claude Code would make it, without a directory or time.
 func (s Sample) Call() (call.Call, error) {
-	given := slices.DeleteFunc([]string{s.Command, s.Path, s.Read, s.URL, s.MCP, s.Tool}, func(field string) bool { return field == "" })
-	if len(given) != 1 {
+	given := slices.DeleteFunc([]string{s.Command, s.Path, s.Read, s.URL, s.MCP}, func(field string) bool { return field == "" })
+	if len(given) > 1 || len(given) == 0 && s.Tool == "" {
 		return call.Call{}, ErrNotOneCall
 	}
 	var c call.Call
@@ -41,12 +41,17 @@ func (s Sample) Call() (call.Call, error) {
 	case s.URL != "":
 		c = call.Call{Kind: call.Fetch, Tool: "WebFetch", URL: s.URL, Input: object("url", s.URL)}
 	case s.MCP != "" || strings.HasPrefix(s.Tool, "mcp__"):
-		_, bare, _ := strings.Cut(strings.TrimPrefix(given[0], "mcp__"), "__")
-		c = call.Call{Kind: call.MCP, Tool: given[0], BareTool: cmp.Or(bare, given[0])}
+		name := cmp.Or(s.MCP, s.Tool)
+		_, bare, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
+		c = call.Call{Kind: call.MCP, Tool: name, BareTool: cmp.Or(bare, name)}
+	case slices.Contains([]string{"Bash", "Monitor", "Edit", "MultiEdit", "Write", "NotebookEdit", "Read", "WebFetch"}, s.Tool):
+		return c, ErrNotOneCall // these are nothing without their command, path or address
+	case s.Tool == "AskUserQuestion":
+		c.Kind = call.Question
 	default:
-		c = call.Call{Kind: call.Other, Tool: s.Tool}
+		c.Kind = call.Other
 	}
-	c.Agent, c.Input = call.Claude, cmp.Or(s.Input, c.Input, "{}")
+	c.Agent, c.Tool, c.Input = call.Claude, cmp.Or(s.Tool, c.Tool), cmp.Or(s.Input, c.Input, "{}")
 	return c, nil
 }
 
@@ -63,5 +68,5 @@ func (s Sample) String() string {
 	case s.URL != "":
 		return "fetch " + s.URL
 	}
-	return strings.TrimSpace(s.Command + s.MCP + s.Tool + " " + string(s.Input))
+	return strings.TrimSpace(cmp.Or(s.Command, s.MCP, s.Tool) + " " + string(s.Input))
 }

@@ -62,7 +62,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, name string) error
 	}
 	switch target := target.(type) {
 	case *foreign:
-		d.notes = append(d.notes, policy.Note{Line: node.Line, Text: name + " is for a feature of the Python gitvow that this one lacks"})
+		d.notes = append(d.notes, policy.Note{Line: node.Line, Key: name, Text: "it is for a feature of the Python gitvow that this one lacks"})
 		return nil
 	case *anyJSON:
 		return target.read(node, name)
@@ -87,7 +87,7 @@ func (d *decoder) scalar(node *yaml.Node, into scalar, name string) error {
 	case node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!"):
 		return fault(node.Line, "put the value in quotes", "%s starts with !, which YAML reads as a tag", name)
 	case strings.Contains(node.Value, "\b"):
-		d.notes = append(d.notes, policy.Note{Line: node.Line, Text: name + ` holds a backspace; in double quotes a word boundary is written \\b`})
+		d.notes = append(d.notes, policy.Note{Line: node.Line, Key: name, Text: `its \b is a backspace; within double quotes, write a word boundary as \\b`})
 	}
 	if wrong, ok := errors.AsType[mistake](into.set(node.Value)); ok {
 		return fault(node.Line, wrong.fix, "%s %s", name, wrong.cause)

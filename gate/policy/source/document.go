@@ -145,7 +145,7 @@ type test struct {
 	Read    text           `json:"read,omitzero" jsonschema:"A file to read."`
 	URL     text           `json:"url,omitzero" jsonschema:"An address to fetch."`
 	MCP     text           `json:"mcp,omitzero" jsonschema:"An MCP tool, such as mcp__db__query."`
-	Tool    text           `json:"tool,omitzero" jsonschema:"Any other tool, such as WebSearch."`
+	Tool    text           `json:"tool,omitzero" jsonschema:"The tool, if not the usual one: Write for a path, or by itself WebSearch."`
 	Input   anyJSON        `json:"input,omitzero" jsonschema:"The tool's arguments."`
 	Branch  text           `json:"branch,omitzero" jsonschema:"The branch to assume. The default is main."`
 	Time    moment         `json:"time,omitzero" jsonschema:"The local time to assume, as 2030-01-31 22:00. The default is a Wednesday at noon."`

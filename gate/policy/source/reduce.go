@@ -154,7 +154,7 @@ func (t test) reduce() (policy.Test, error) {
 	}
 	c, err := sample.Call()
 	if errors.Is(err, policy.ErrNotOneCall) {
-		return policy.Test{}, fault(t.line, "give it exactly one of command, path, read, url, mcp and tool", "a test must describe one call")
+		return policy.Test{}, fault(t.line, "give it exactly one of command, path, read, url and mcp", "a test must describe one call")
 	}
 	if c.Time = time.Time(t.Time); c.Time.IsZero() {
 		c.Time = time.Date(2030, time.January, 2, 12, 0, 0, 0, time.Local) // a Wednesday

@@ -28,7 +28,32 @@ func readYAML(text string) (*yaml.Node, error) {
 			return nil, fault(doc.Line, "remove the '---' and merge the two", "a second YAML document starts here")
 		default:
 			root = doc.Content[0]
+			markBareTags(root, bareTags(text))
 		}
+	}
+}
+
+// bareTags returns the line and column of each "! " in text.
+func bareTags(text string) map[[2]int]bool {
+	places := map[[2]int]bool{}
+	line, column := 1, 0
+	for at, r := range text {
+		if column++; r == '\n' {
+			line, column = line+1, 0
+		} else if strings.HasPrefix(text[at:], "! ") {
+			places[[2]int{line, column}] = true
+		}
+	}
+	return places
+}
+
+// markBareTags keeps the "!" that the library drops from "when: ! a", which would silently reverse the condition.
+func markBareTags(node *yaml.Node, places map[[2]int]bool) {
+	if places[[2]int{node.Line, node.Column}] {
+		node.Tag, node.Style = "!", node.Style|yaml.TaggedStyle
+	}
+	for _, child := range node.Content {
+		markBareTags(child, places)
 	}
 }
 

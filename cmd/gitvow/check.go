@@ -1,0 +1,202 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+
+	"gitvow/card/style"
+	"gitvow/findings/plain"
+	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/policy"
+	"gitvow/gate/scene"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+func init() { register(sectionPolicy, checkCommand) }
+
+func checkCommand() *cobra.Command {
+	var flags checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [-- COMMAND...]",
+		Short: "Say what the gate would do with one call, and why",
+		Long: `Judge one call as if an agent made it here, and show every rule that matched.
+The call is never run, and nothing is recorded or logged.
+
+The first line starts with DENY, CONFIRM, CONFIRM AT COMMIT or ALLOW. "ALLOW (no opinion)"
+means that no rule decided, so the client's own settings do. The exit status is 2
+for DENY and CONFIRM, and otherwise 0.`,
+		Example: `  gitvow check -- git push --force
+  gitvow check -- 'make test && make deploy'
+  gitvow check --path auth/authz.go
+  gitvow check --mcp mcp__db__execute --input '{"sql": "DELETE FROM users"}'`,
+		RunE: flags.check,
+	}
+	flags.declare(cmd)
+	return cmd
+}
+
+// checkFlags describe one call, to "check" and to "policy test".
+type checkFlags struct {
+	sample    policy.Sample
+	candidate string
+	json      bool
+}
+
+func (f *checkFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.sample.Path, "path", "", "judge an edit of this `file`")
+	flags.StringVar(&f.sample.Read, "read", "", "judge a read of this `file`")
+	flags.StringVar(&f.sample.URL, "url", "", "judge a fetch of this `address`")
+	flags.StringVar(&f.sample.MCP, "mcp", "", "judge a call of the MCP tool with this `name`")
+	flags.StringVar(&f.sample.Tool, "tool", "", "the tool's `name`, if not the usual one: Write with --path, or WebSearch alone")
+	flags.StringVar((*string)(&f.sample.Input), "input", "", "the tool's arguments, as a `JSON` object")
+	flags.StringVar(&f.candidate, "policy", "", "use this `file`, as if trusted, in place of the repository's policy")
+	flags.BoolVar(&f.json, "json", false, "print JSON")
+}
+
+func (f *checkFlags) gate() *gate.Gate {
+	g := newGate()
+	g.DryRun, g.Candidate = true, f.candidate
+	return g
+}
+
+func (f *checkFlags) call(words []string) (call.Call, error) {
+	f.sample.Command = strings.Join(words, " ")
+	if input := string(f.sample.Input); input != "" && (!gjson.Valid(input) || !gjson.Parse(input).IsObject()) {
+		return call.Call{}, usageError(`--input must be a JSON object, such as '{"sql": "SELECT 1"}'`)
+	}
+	c, err := f.sample.Call()
+	if errors.Is(err, policy.ErrNotOneCall) {
+		return c, usageError("give one call to judge: a command after --, or one of --path, --read, --url and --mcp")
+	}
+	c.Time = time.Now()
+	c.Dir, err = os.Getwd()
+	return c, err
+}
+
+func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
+	c, err := f.call(words)
+	if err != nil {
+		return err
+	}
+	g := f.gate()
+	s := scene.Of(c, g.Home)
+	s.Hypothetical = f.candidate != "" // a file that nobody has trusted starts no program
+	v, err := g.Judge(cmd.Context(), s)
+	if err != nil {
+		return err
+	}
+	p, broken := g.Policy(s.Repo)
+	report := checkReport{Verdict: v.Outcome(), Action: v.Action, Matches: append([]verdict.Match{}, v.Matches...), Findings: []string{}}
+	if deciding := v.Deciding(); len(deciding) > 0 {
+		report.Rule, report.Reason = deciding[0].Rule, deciding[0].Reason
+	}
+	for _, raised := range v.Findings {
+		report.Findings = append(report.Findings, raised.Finding.Text)
+	}
+	if broken == nil {
+		report.Untrusted = slices.ContainsFunc(p.Layers, func(layer *policy.Layer) bool { return !layer.Trusted })
+	}
+	if f.json {
+		err = writeJSON(cmd.OutOrStdout(), report)
+	} else {
+		report.print(cmd.OutOrStdout())
+	}
+	if err == nil && (v.Action >= verdict.Confirm || broken != nil) {
+		return exitBlocked
+	}
+	return err
+}
+
+type checkReport struct {
+	Verdict   verdict.Action  `json:"verdict"`
+	Action    verdict.Action  `json:"action"` // what the client is told
+	Rule      string          `json:"rule,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
+	Matches   []verdict.Match `json:"matches"`
+	Findings  []string        `json:"findings"`
+	Untrusted bool            `json:"untrusted,omitempty"` // parts of the repository's policy were ignored
+}
+
+func (r checkReport) print(out io.Writer) {
+	palette := style.For(out)
+	headline, reason := strings.ToUpper(r.Verdict.String()), r.Reason
+	switch r.Verdict {
+	case verdict.NoOpinion:
+		headline, reason = "ALLOW (no opinion)", "the client's own settings decide"
+	case verdict.Observe:
+		headline = "ALLOW (observed)"
+	case verdict.AtCommit:
+		headline = "CONFIRM AT COMMIT"
+	}
+	fmt.Fprintln(out, actionStyle(palette, r.Verdict).Bold(true).Render(headline+":"), plain.Line(reason))
+	if len(r.Matches) > 0 {
+		fmt.Fprintln(out)
+		printMatches(out, palette, r.Matches)
+	}
+	var remarks []string
+	for _, text := range r.Findings {
+		remarks = append(remarks, "The commit would get the finding: "+plain.Line(text))
+	}
+	if r.Action == verdict.NoOpinion && slices.ContainsFunc(r.Matches, func(m verdict.Match) bool { return m.Action == verdict.Allow }) {
+		remarks = append(remarks, "The allow does not count: it must cover every command and redirection, with nothing unresolved.")
+	}
+	if r.Untrusted {
+		remarks = append(remarks, "Parts of this repository's policy wait for trust; see 'gitvow policy status'.")
+	}
+	if len(remarks) > 0 {
+		fmt.Fprintln(out, "\n"+strings.Join(remarks, "\n"))
+	}
+}
+
+func printMatches(out io.Writer, palette style.Palette, matches []verdict.Match) {
+	const indent = "             "
+	for _, m := range matches {
+		origin := string(m.Layer)
+		if m.File != "" {
+			origin = fileLine(m.File, m.Line)
+		}
+		fmt.Fprintf(out, "  %s %s  %s\n", actionStyle(palette, m.Action).Render(fmt.Sprintf("%-10s", m.Action)),
+			palette.Strong.Render(plain.Line(m.Rule)), palette.Faint.Render(origin))
+		for _, line := range [][2]string{{"matched", m.Part}, {"why", m.Reason}, {"instead", m.Instead}} {
+			if line[1] != "" {
+				fmt.Fprintln(out, indent+palette.Faint.Render(fmt.Sprintf("%-8s", line[0])), plain.Line(line[1]))
+			}
+		}
+	}
+}
+
+func actionStyle(palette style.Palette, action verdict.Action) lipgloss.Style {
+	switch action {
+	case verdict.Deny:
+		return palette.Bad
+	case verdict.Confirm, verdict.AtCommit:
+		return palette.Warn
+	}
+	return palette.Good
+}
+
+// fileLine names a place in a file as editors read it: from the working directory, if it lies below that.
+func fileLine(file string, line int) string {
+	if dir, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(gitx.Resolve(dir), file); err == nil && filepath.IsLocal(rel) {
+			file = rel
+		}
+	}
+	if line == 0 {
+		return plain.Line(file)
+	}
+	return fmt.Sprintf("%s:%d", plain.Line(file), line)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/card/style"
+	"gitvow/findings/plain"
+	"gitvow/gate/inspect"
+)
+
+func init() { register(underPolicy, policyStatusCommand) }
+
+func policyStatusCommand() *cobra.Command {
+	var asJSON, rules bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show each layer of the policy, what is ignored and why",
+		Long: `Show the layers that apply here, from the highest down, and each part of them that has
+no effect. The exit status is 1 if a policy file cannot be used.`,
+		Example: "  gitvow policy status\n  gitvow policy status --rules",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			status := inspect.Survey(newGate(), repoIfAny())
+			if asJSON {
+				err = writeJSON(cmd.OutOrStdout(), status)
+			} else {
+				printPolicyStatus(cmd.OutOrStdout(), status, rules)
+			}
+			if err == nil && status.Broken() {
+				return exitFailed
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&rules, "rules", false, "list every rule in force, by the name that 'disable' takes")
+	return cmd
+}
+
+func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
+	palette := style.For(out)
+	for _, layer := range status.Layers {
+		printLayer(out, palette, layer)
+		for _, rule := range layer.Rules {
+			if rules {
+				fmt.Fprintf(out, "  %-9s %s  %s\n", rule.Action, plain.Line(rule.Name), palette.Faint.Render(plain.Line(rule.Reason)))
+			}
+		}
+	}
+	if status.Broken() {
+		fmt.Fprintln(out, "\nAgents' calls are refused until that is fixed.")
+		return
+	}
+	d := status.Decisions
+	fmt.Fprintf(out, "\n%s mode: %s, review: %s, independent: %t\n%14sauthorities: %s\n", palette.Strong.Render("decisions    "),
+		d.Mode, d.Review, d.Independent, "", plain.Line(d.Authorities.String()))
+}
+
+func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
+	name := palette.Strong.Render(fmt.Sprintf("%-13s", layer.Name))
+	switch {
+	case layer.State == inspect.Broken:
+		fmt.Fprintf(out, "%s %s\n  %s\n", name, palette.Bad.Render("broken"), plain.Line(layer.Error))
+		return
+	case layer.State == inspect.Absent && layer.Path == "":
+		fmt.Fprintln(out, name, palette.Faint.Render("none"))
+		return
+	case layer.State == inspect.Absent:
+		fmt.Fprintln(out, name, palette.Faint.Render("none in "+fileLine(layer.Path, 0)))
+		return
+	}
+	state := palette.Good
+	if layer.State == inspect.Untrusted || layer.State == inspect.Dropped {
+		state = palette.Warn
+	}
+	facts := []string{state.Render(string(layer.State)), plain.Count(len(layer.Rules), "rule")}
+	if len(layer.Providers) > 0 {
+		facts = append(facts, "runs "+plain.Line(strings.Join(layer.Providers, ", ")))
+	}
+	if layer.Path != "" {
+		facts[0] = fileLine(layer.Path, 0) + ": " + facts[0]
+	}
+	fmt.Fprintln(out, name, strings.Join(facts, ", "))
+	why := ""
+	for _, ignored := range layer.Ignored {
+		if ignored.Why != why {
+			why = ignored.Why
+			fmt.Fprintf(out, "  %s, because %s:\n", palette.Warn.Render("ignored"), plain.Line(why))
+		}
+		fmt.Fprintln(out, "    "+plain.Line(ignored.What))
+	}
+	if layer.State == inspect.Untrusted {
+		fmt.Fprintf(out, "  To review those parts and switch them on, run %s.\n", palette.Accent.Render("gitvow policy trust"))
+	}
+}

@@ -1,0 +1,183 @@
+// Package inspect answers a person's questions about a policy: what is in force,
+// what is ignored and why, and whether its tests pass. It changes nothing.
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// State is the standing of a layer.
+type State string
+
+// The states of a layer.
+const (
+	Absent    State = "none"
+	Broken    State = "broken"
+	InForce   State = "in force"
+	Trusted   State = "trusted"
+	Untrusted State = "untrusted"
+	Dropped   State = "dropped"
+)
+
+// Status is every layer that could apply in one place, from the highest down.
+type Status struct {
+	Layers    []Layer          `json:"layers"`
+	Decisions policy.Decisions `json:"decisions"`
+}
+
+// Layer is the standing of one layer.
+type Layer struct {
+	Name  verdict.Layer `json:"layer"`
+	State State         `json:"state"`
+	// Path is its file, or with none the folder in which one would be.
+	Path      string    `json:"path,omitempty"`
+	Error     string    `json:"error,omitempty"`
+	Rules     []Rule    `json:"rules"`               // those in force
+	Providers []string  `json:"providers,omitempty"` // those that run
+	Ignored   []Ignored `json:"ignored"`
+}
+
+// Rule is a rule in force.
+type Rule struct {
+	Name   string `json:"name"`
+	Action string `json:"action"`
+	Reason string `json:"reason"`
+}
+
+// Ignored is a part of a layer that has no effect.
+type Ignored struct {
+	What string `json:"what"`
+	Why  string `json:"why"`
+}
+
+// Broken reports whether any layer's file cannot be used.
+func (s Status) Broken() bool {
+	return slices.ContainsFunc(s.Layers, func(l Layer) bool { return l.State == Broken })
+}
+
+// Survey returns the status of the policy in a worktree, or outside any if repo is nil.
+func Survey(g *gate.Gate, repo *gitx.Repo) Status {
+	loader := g.Loader()
+	loader.Fresh = true
+	var usable []policy.Layer
+	problems := map[verdict.Layer]error{}
+	for _, name := range policy.LayerNames {
+		layer, found, err := loader.Layer(name, repo)
+		if problems[name] = err; found {
+			usable = append(usable, layer)
+		}
+	}
+	p := policy.Stack(repo, loader.Engines, usable...)
+	status := Status{Decisions: p.Decisions}
+	for _, name := range slices.Backward(policy.LayerNames) {
+		described := Layer{Name: name, State: Absent, Path: loader.Dir(name, repo), Rules: []Rule{}, Ignored: []Ignored{}}
+		if err := problems[name]; err != nil {
+			described.State, described.Error = Broken, err.Error()
+		} else if layer := p.Layer(name); layer != nil {
+			described = describe(p, layer)
+		}
+		status.Layers = append(status.Layers, described)
+	}
+	status.Layers = append(status.Layers, describe(p, &p.BuiltIn))
+	return status
+}
+
+// named is a rule of any kind.
+type named struct {
+	Rule
+	action verdict.Action
+}
+
+func rulesOf(layer *policy.Layer) []named {
+	var rules []named
+	add := func(name string, action verdict.Action, shown, reason string) {
+		rules = append(rules, named{Rule{name, shown, reason}, action})
+	}
+	for _, rule := range layer.Rules {
+		shown := rule.Action.String()
+		if rule.Waits {
+			shown = "ask"
+		}
+		add(rule.Name, rule.Action, shown, rule.Reason)
+	}
+	for _, tool := range layer.Tools {
+		if tool.Analyzer != "" {
+			add(tool.Name(), verdict.Confirm, "by risk", "asks the "+string(tool.Analyzer)+" analyzer")
+		} else {
+			add(tool.Name(), tool.Action, tool.Action.String(), tool.Reason)
+		}
+	}
+	return rules
+}
+
+func describe(p *policy.Policy, layer *policy.Layer) Layer {
+	l := Layer{Name: layer.Name, State: InForce, Path: layer.Path, Rules: []Rule{}, Ignored: []Ignored{}}
+	switch {
+	case layer.DroppedBy != "":
+		l.State = Dropped
+		l.ignore("every rule", fmt.Sprintf("the %s's policy has inherit: false", layer.DroppedBy))
+		return l
+	case !layer.Trusted:
+		l.State = Untrusted
+		for _, part := range layer.Loosening() {
+			l.ignore(part, "the repository is not trusted")
+		}
+	case layer.Name == verdict.Repository && len(layer.Loosening()) > 0:
+		l.State = Trusted
+	}
+	for _, rule := range rulesOf(layer) {
+		if layer.InForce(rule.Name, rule.action) {
+			l.Rules = append(l.Rules, rule.Rule)
+		} else if slices.Contains(layer.Disabled, rule.Name) {
+			l.ignore("rule "+rule.Name, "a higher layer disables it")
+		}
+	}
+	for _, provider := range layer.Providers {
+		if layer.Trusted && !slices.Contains(layer.Disabled, provider.Name) {
+			l.Providers = append(l.Providers, provider.Name)
+		}
+	}
+	l.noteIdleKeys(p, layer)
+	return l
+}
+
+// noteIdleKeys lists what a file says to no effect, whatever its trust.
+func (l *Layer) noteIdleKeys(p *policy.Policy, layer *policy.Layer) {
+	for _, name := range layer.Disable {
+		if !canDisable(p, layer, name) {
+			l.ignore(fmt.Sprintf("disable rule %q", name), "no lower layer has a rule of that name; 'gitvow policy status --rules' lists them")
+		}
+	}
+	if layer.Name != verdict.User && layer.Approvals != (policy.Approvals{}) {
+		l.ignore("approvals", "they are read from the user's policy only")
+	}
+	for _, note := range layer.Notes {
+		l.ignore(fmt.Sprintf("%s on line %d", note.Key, note.Line), note.Text)
+	}
+}
+
+func canDisable(p *policy.Policy, by *policy.Layer, name string) bool {
+	lower := []*policy.Layer{&p.BuiltIn}
+	if user := p.Layer(verdict.User); user != nil && by.Name == verdict.Repository {
+		lower = append(lower, user)
+	}
+	for _, layer := range lower {
+		for _, provider := range layer.Providers {
+			if provider.Name == name {
+				return true
+			}
+		}
+		if slices.ContainsFunc(rulesOf(layer), func(rule named) bool { return rule.Name == name }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *Layer) ignore(what, why string) { l.Ignored = append(l.Ignored, Ignored{what, why}) }
