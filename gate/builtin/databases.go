@@ -1,0 +1,181 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/call"
+	"gitvow/gate/risk"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+)
+
+var (
+	dangerousSQL = Rule{Name: "dangerous-sql", Action: verdict.Deny,
+		Reason:  "sends SQL that drops or empties data, changes every row, or changes who has access",
+		Instead: "Limit the statement, as in `psql -c 'DELETE FROM carts WHERE id = 7'`, or put it in a migration for review.",
+		Example: "psql -c 'DROP TABLE orders'"}
+	wipeDatabase = Rule{Name: "wipe-database", Action: verdict.Confirm,
+		Reason:  "drops, empties or resets a database",
+		Instead: "Make a separate database for the task, as in `createdb scratch`.",
+		Example: "redis-cli FLUSHALL"}
+)
+
+var databaseFamily = family{
+	name:  "Databases",
+	rules: []*Rule{&dangerousSQL, &wipeDatabase},
+	spellings: []spelling{
+		{rule: &wipeDatabase, tools: "dropdb dropuser pg_dropcluster pg_resetwal", unless: "--version -V"},
+		{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
+		{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
+		{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
+		{rule: &wipeDatabase, tools: "rails rake", verbs: verbs{further, "db:drop* db:reset db:purge* db:truncate_all db:migrate:reset"}},
+		{rule: &wipeDatabase, tools: "manage.py django-admin django", verbs: verbs{"flush reset_db"}},
+		{rule: &wipeDatabase, tools: "artisan", verbs: verbs{"migrate:fresh migrate:reset migrate:refresh db:wipe"}},
+		{rule: &wipeDatabase, tools: "console", verbs: verbs{"doctrine:database:drop doctrine:schema:drop"}},
+		{rule: &wipeDatabase, tools: "mix", verbs: verbs{"ecto.drop ecto.reset"}},
+		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"migrate", "reset"}},
+		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"db", "push"}, with: "--force-reset --accept-data-loss"},
+		{rule: &wipeDatabase, tools: "sequelize sequelize-cli typeorm", verbs: verbs{"db:drop db:migrate:undo:all schema:drop"}},
+		{rule: &wipeDatabase, tools: "flyway liquibase dbmate migrate goose", verbs: verbs{further, "clean dropAll drop-all drop reset"}},
+		{rule: &wipeDatabase, tools: "alembic", verbs: verbs{"downgrade", "base"}},
+		{rule: &wipeDatabase, tools: "supabase sqlx diesel", verbs: verbs{"db database", "reset drop"}},
+		{rule: &wipeDatabase, tools: "dotnet", verbs: verbs{"ef", "database", "drop"}},
+		{rule: &wipeDatabase, tools: "wp", verbs: verbs{"db", "drop reset clean"}},
+		{rule: &wipeDatabase, tools: "etcdctl", verbs: verbs{"del"}, with: "--prefix --from-key"},
+		{rule: &wipeDatabase, tools: "kafka-topics kafka-topics.sh", with: "--delete"},
+		{rule: &wipeDatabase, tools: "rpk influx", verbs: verbs{further, "delete"}},
+		{rule: &wipeDatabase, tools: "rabbitmqctl", verbs: verbs{"reset force_reset purge_queue delete_queue delete_vhost"}},
+	},
+}
+
+// sqlClient is a program that sends SQL, from its input and from the arguments named here.
+type sqlClient struct {
+	tools    shell.Names
+	verbs    verbs
+	valued   shell.Names // other options that take a value
+	text     shell.Names // options whose value is SQL
+	file     shell.Names // options that name a file of SQL
+	operands int         // if not 0, the operands from this index on are SQL
+}
+
+var sqlClients = []sqlClient{
+	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L", text: "-c --com[mand]", file: "-f --file"},
+	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p?", text: "-e --exe[cute] --init-command"},
+	{tools: "sqlite3 sqlite duckdb", valued: shell.LongOnly + "--separator --nullvalue", text: "--cmd -c -s", file: "--init -f", operands: 1},
+	{tools: "sqlcmd osql mssql-cli", valued: "-S -U -P -d -o", text: "-Q -q --query", file: "-i"},
+	{tools: "clickhouse clickhouse-client snowsql snow", valued: "-h -u -d", text: "-q --query", file: "-f --filename --queries-file"},
+	{tools: "cockroach cqlsh trino presto hive beeline spark-sql", valued: "-u", text: "-e --execute", file: "-f --file"},
+	{tools: "sqlplus isql"},
+	{tools: "bq", verbs: verbs{"query"}, operands: 1},
+	{tools: "turso", verbs: verbs{"db", "shell"}, operands: 3},
+	{tools: "wrangler", verbs: verbs{"d1", "execute"}, text: "--command", file: "--file"},
+	{tools: "heroku", verbs: verbs{"pg:psql psql"}, text: "-c --command", file: "-f --file"},
+	{tools: "prisma supabase", verbs: verbs{"db", "execute query"}, file: "--file", operands: 2},
+	{tools: "aws", verbs: verbs{"athena rds-data redshift-data"}, text: "--sql --query-string"},
+	{tools: "gcloud", verbs: verbs{"spanner sql"}, text: "--sql"},
+	{tools: "rails", verbs: verbs{"db dbconsole"}},
+}
+
+func (j *judge) database(tool string) {
+	args := j.command.Args[1:]
+	switch tool {
+	case "redis-cli", "valkey-cli", "keydb-cli":
+		j.redis(shell.Leading(args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key"))
+		return
+	case "mongosh", "mongo":
+		j.mongo(shell.Split(args, "--eval -f --file"))
+		return
+	}
+	for _, client := range sqlClients {
+		if !client.tools.Has(tool) {
+			continue
+		}
+		o := shell.Split(args, client.valued+" "+client.text+" "+client.file)
+		if o.Has("--help --dry_run") || !client.verbs.begin(o) || o.Operand(0) == ":memory:" {
+			continue
+		}
+		statements := o.Values(client.text)
+		if client.operands > 0 {
+			statements = append(statements, o.From(client.operands)...)
+		}
+		for _, text := range slices.Concat(texts(statements), j.inputs(o.Values(client.file))) {
+			j.sql(text)
+		}
+	}
+}
+
+// maxSQLFiles bounds the files that judging one line reads.
+const maxSQLFiles = 64
+
+// inputs returns the text that the command reads from its input and from files, as far as that is known.
+func (j *judge) inputs(files []shell.Word) []string {
+	var all []string
+	if j.command.Stdin != nil {
+		all = append(all, j.command.Stdin.Text)
+	}
+	if j.command.StdinFile != "" {
+		files = append(files, shell.Word{Text: j.command.StdinFile})
+	}
+	if j.sqlFiles == nil {
+		j.sqlFiles = map[string]bool{}
+	}
+	for _, file := range files {
+		file = j.command.Abs(file)
+		if j.sqlFiles[file.Text] {
+			continue
+		}
+		if len(j.sqlFiles) == maxSQLFiles {
+			j.add(&tooLarge, "sends too many files of SQL to check")
+			break
+		}
+		j.sqlFiles[file.Text] = true
+		text, _ := j.Script.Content(file)
+		if all = append(all, text); len(text) > shell.MaxScript {
+			j.add(&tooLarge, "sends a file of SQL that is too large to check")
+		}
+	}
+	return all
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// sql denies text that the analyzer finds dangerous. Text without any of the
+// words that can make it so is not worth starting the full executable for.
+func (j *judge) sql(text string) {
+	if !containsAny(strings.ToLower(text), "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
+		return
+	}
+	if j.sqlDamage == nil {
+		j.err = call.ErrNeedsEngine
+	} else if found := j.sqlDamage(text); found.Level == risk.Dangerous {
+		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), maxPart))
+	}
+}
+
+func (j *judge) redis(o shell.Options) {
+	commands := []string{shell.Join(o.Operands, " ").Text}
+	if len(o.Operands) == 0 {
+		commands = strings.Split(strings.Join(j.inputs(nil), "\n"), "\n")
+	}
+	for _, command := range commands {
+		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(command)), " ")
+		if shell.Names("flushall flushdb shutdown").Has(name) || name == "eval" && containsAny(rest, "flushall", "flushdb") ||
+			(name == "del" || name == "unlink") && shell.Join(o.Operands, "").Unknown && strings.HasPrefix(rest, "$") {
+			j.add(&wipeDatabase, "")
+		}
+	}
+}
+
+func (j *judge) mongo(o shell.Options) {
+	for _, code := range slices.Concat(texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
+		code = strings.Join(strings.Fields(code), "")
+		if containsAny(code, ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
+			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
+			j.add(&wipeDatabase, "")
+		}
+	}
+}
