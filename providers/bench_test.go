@@ -27,17 +27,19 @@ func BenchmarkAskCommit(b *testing.B) {
 		for _, question := range []Question{GateBearing, RouteGate, ReviewChange} {
 			panel := Panel{Repo: repo.Repo, Providers: []Provider{{Name: "p", Command: []string{"echo", "{}"}, Questions: []Question{question}}}}
 			for _, cached := range []bool{false, true} {
-				b.Run(fmt.Sprintf("%s/files=%d/cached=%v", question, files, cached), func(b *testing.B) {
-					for b.Loop() {
-						if !cached {
-							_ = ClearCache(repo.Repo)
-						}
-						if found, err := panel.AskCommit(b.Context(), changes, patch.Unified); found != nil || err != nil {
-							b.Fatal(found, err)
-						}
-					}
-				})
+				b.Run(fmt.Sprintf("%s/files=%d/cached=%v", question, files, cached), func(b *testing.B) { askAgain(b, panel, changes, cached) })
 			}
+		}
+	}
+}
+
+func askAgain(b *testing.B, panel Panel, changes []gitx.Change, cached bool) {
+	for b.Loop() {
+		if !cached {
+			_ = ClearCache(panel.Repo)
+		}
+		if found, err := panel.AskCommit(b.Context(), changes, patch.Unified); found != nil || err != nil {
+			b.Fatal(found, err)
 		}
 	}
 }
