@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -141,28 +140,7 @@ func (q inquiry) run(cmd *cobra.Command) (render.Report, error) {
 
 // showProgress counts the commits of a long run on a terminal, until stop is called.
 func (q *inquiry) showProgress() (stop func()) {
-	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
-		return func() {}
-	}
-	const eraseLine = "\r\x1b[K"
-	read, done := new(atomic.Int64), make(chan struct{})
+	read := new(atomic.Int64)
 	q.request.Progress = read
-	var drawing sync.WaitGroup
-	drawing.Go(func() {
-		for tick, drawn := time.Tick(200*time.Millisecond), false; ; drawn = true {
-			select {
-			case <-tick:
-				fmt.Fprintf(os.Stderr, "%sReading history… %s", eraseLine, plain.Count(int(read.Load()), "commit"))
-			case <-done:
-				if drawn {
-					fmt.Fprint(os.Stderr, eraseLine)
-				}
-				return
-			}
-		}
-	})
-	return func() {
-		close(done)
-		drawing.Wait()
-	}
+	return showProgress(func() string { return "Reading history… " + plain.Count(int(read.Load()), "commit") })
 }

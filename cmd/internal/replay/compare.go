@@ -1,0 +1,201 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"gitvow/gate"
+	"gitvow/gate/journal"
+	"gitvow/gate/policy"
+	"gitvow/gate/scene"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+	"gitvow/providers"
+)
+
+// result is one call's change, in which From equals To if there is none.
+type result struct {
+	Change
+	uncertain, skipped bool
+}
+
+type replayer struct {
+	gate    *gate.Gate
+	places  memo[string, place] // by the top of the worktree
+	ignored memo[[2]string, bool]
+}
+
+// place is a logged worktree as it is now.
+type place struct {
+	policy *policy.Policy
+	gone   bool
+	err    error
+}
+
+// memo remembers a function's results for any number of goroutines.
+type memo[K comparable, V any] struct{ known sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	once, ok := m.known.Load(key)
+	if !ok {
+		once, _ = m.known.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() V)()
+}
+
+func (r *replayer) placeOf(root string) place {
+	return r.places.get(root, func() place {
+		var repo *gitx.Repo
+		if root != "" {
+			if repo, _ = gitx.Find(root); repo == nil || repo.Root != root { // not finding it is the answer
+				return place{gone: true}
+			}
+		}
+		p, err := r.gate.Policy(repo)
+		return place{policy: p, err: err}
+	})
+}
+
+func (r *replayer) replay(ctx context.Context, e *journal.Entry) (result, error) {
+	at := r.placeOf(e.Repo)
+	if at.err != nil || at.gone || e.Clipped {
+		return result{skipped: true}, at.err
+	}
+	v, err := r.gate.Judge(ctx, scene.Logged(e.Call(), r.gate.Home, at.policy.Repo, e.Branch))
+	if err != nil || len(v.Matches) == 0 && len(e.Rules) == 0 {
+		return result{}, err
+	}
+	for i, match := range v.Matches {
+		if match.Action == verdict.AtCommit && r.isIgnored(at.policy.Repo, match.Part, e) {
+			v.Matches[i].Action, v.Action = verdict.Confirm, max(v.Action, verdict.Confirm)
+		}
+	}
+	return compare(e, v, at.policy), nil
+}
+
+// isIgnored asks what the gate does not for a replayed call: whether git ignores a path, which then cannot wait for a commit.
+func (r *replayer) isIgnored(repo *gitx.Repo, rel string, e *journal.Entry) bool {
+	return repo != nil && e.Verdict == verdict.Confirm && r.ignored.get([2]string{repo.Root, rel}, func() bool {
+		if !repo.MayIgnore(rel, r.gate.Home) {
+			return false
+		}
+		ignored, err := repo.Ignored(rel)
+		return ignored || err != nil
+	})
+}
+
+// compare sets a new verdict against the logged one. A rule that the replay
+// cannot truly test keeps the answer that it gave at the time.
+func compare(e *journal.Entry, v verdict.Verdict, p *policy.Policy) result {
+	now := journal.Rules(v.Matches)
+	var settled, gone []journal.Rule
+	doubted := false
+	for _, rule := range now {
+		if !slices.Contains(e.Rules, rule) && readsLostInput(p, rule, e) {
+			doubted = true
+		} else {
+			settled = append(settled, rule)
+		}
+	}
+	for _, rule := range e.Rules {
+		switch rematched := slices.ContainsFunc(settled, func(other journal.Rule) bool { return other.Name == rule.Name && other.Layer == rule.Layer }); {
+		case slices.Contains(settled, rule):
+		case !rematched && untestable(p, rule, v):
+			settled = append(settled, rule)
+		case !rematched && (readsLostInput(p, rule, e) || readsLostCommand(p, rule, e)):
+			settled, doubted = append(settled, rule), true
+		default:
+			gone = append(gone, rule)
+		}
+	}
+	if len(gone) == 0 && len(settled) == len(e.Rules) && (e.Verdict > verdict.Allow || doubted || e.Redacted) {
+		return result{uncertain: doubted && v.Outcome() != e.Verdict}
+	}
+	to := outcome(v, now, settled)
+	blamed := slices.Concat(withAction(settled, to), withAction(gone, e.Verdict), gone, settled)
+	if to < e.Verdict {
+		blamed = slices.Concat(withAction(gone, e.Verdict), blamed)
+	}
+	if len(blamed) == 0 {
+		return result{uncertain: doubted}
+	}
+	return result{Change: Change{blamed[0].Name, e.Verdict, to}, uncertain: doubted}
+}
+
+// outcome is a verdict's outcome once its rules, now, are replaced by the settled ones.
+func outcome(v verdict.Verdict, now, settled []journal.Rule) verdict.Action {
+	found := verdict.NoOpinion
+	for _, rule := range settled {
+		// An allow must cover the whole call, and a finding needs one file: only the gate can say that they do.
+		if rule.Action >= verdict.Confirm || rule.Action > verdict.Allow && !slices.Contains(now, rule) {
+			found = max(found, rule.Action)
+		}
+	}
+	if judged := v.Outcome(); len(withAction(settled, judged)) > 0 {
+		return max(found, judged)
+	}
+	return found
+}
+
+func withAction(rules []journal.Rule, action verdict.Action) []journal.Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(rule journal.Rule) bool { return rule.Action != action })
+}
+
+// untestable reports whether a logged rule is still in force, but is a program that
+// a replay does not run, or one of gitvow's own, which also look at the state of the machine.
+func untestable(p *policy.Policy, rule journal.Rule, v verdict.Verdict) bool {
+	switch {
+	case rule.Layer == verdict.BuiltIn:
+		return p.BuiltIn.InForce(rule.Name, rule.Action)
+	case rule.Name == "llm_classifier":
+		return len(p.Classifiers()) > 0 && v.Outcome() == verdict.NoOpinion
+	case rule.Layer == verdict.Protection || rule.Layer == "":
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(p.Providers(), p.UntrustedProviders()), func(provider providers.Provider) bool { return provider.Name == rule.Name })
+}
+
+// written returns the policy's rules and tools, in force, that go by a logged rule's name.
+func written(p *policy.Policy, rule journal.Rule) (rules []policy.Rule, tools []policy.Tool) {
+	layer := p.Layer(rule.Layer)
+	if layer == nil || !layer.InForce(rule.Name, rule.Action) {
+		return nil, nil
+	}
+	for _, candidate := range layer.Rules {
+		if journal.RuleName(candidate.Name) == rule.Name {
+			rules = append(rules, candidate)
+		}
+	}
+	for _, candidate := range layer.Tools {
+		if candidate.Name() == rule.Name {
+			tools = append(tools, candidate)
+		}
+	}
+	return rules, tools
+}
+
+// readsLostCommand reports whether a rule may have matched the part of a command or address that the log took out.
+func readsLostCommand(p *policy.Policy, rule journal.Rule, e *journal.Entry) bool {
+	if !e.Redacted {
+		return false
+	}
+	rules, tools := written(p, rule)
+	return len(rules) > 0 || slices.ContainsFunc(tools, func(tool policy.Tool) bool { return tool.Analyzer != "" })
+}
+
+// readsLostInput reports whether a rule looks at an argument that the log did not keep whole.
+func readsLostInput(p *policy.Policy, rule journal.Rule, e *journal.Entry) bool {
+	if !e.Omitted {
+		return false
+	}
+	rules, tools := written(p, rule)
+	if slices.ContainsFunc(tools, func(tool policy.Tool) bool { return tool.Analyzer != "" && tool.Analyzer != policy.Filesystem }) {
+		return e.Command == ""
+	}
+	return slices.ContainsFunc(rules, func(r policy.Rule) bool {
+		source := r.When.Source
+		return e.Command == "" && e.Paths == nil && strings.Contains(source, "risk") || strings.Contains(source, "input") && e.Lacks(source)
+	})
+}
