@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/builtin"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/protect"
@@ -29,7 +30,10 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 		return verdict.Verdict{Action: verdict.Deny, Matches: []verdict.Match{m}}, nil
 	}
 	m.Action = verdict.Confirm
-	var own []verdict.Match
+	own, err := builtin.Judge(s, g.Engines.SQLDamage)
+	if err != nil {
+		return verdict.Verdict{}, err
+	}
 	j.add(slices.Concat([]verdict.Match{m}, protect.Judge(s, nil), own)...)
 	return j.verdict(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/builtin"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
@@ -94,7 +95,10 @@ func (j *judgement) applyRules() error {
 }
 
 func (j *judgement) applyBuiltIn() error {
-	var matches []verdict.Match
+	matches, err := builtin.Judge(j.scene, j.gate.Engines.SQLDamage)
+	if err != nil {
+		return err
+	}
 	for _, m := range matches {
 		if slices.ContainsFunc(j.policies, func(p *policy.Policy) bool { return p.BuiltIn.InForce(m.Rule, m.Action) }) {
 			j.add(m)
@@ -111,7 +115,7 @@ func (j *judgement) applyBuiltIn() error {
 }
 
 func builtInPath(p *policy.Policy, rel string) []verdict.Match {
-	return slices.DeleteFunc([]verdict.Match(nil), func(m verdict.Match) bool { return !p.BuiltIn.InForce(m.Rule, m.Action) })
+	return slices.DeleteFunc(builtin.Path(rel), func(m verdict.Match) bool { return !p.BuiltIn.InForce(m.Rule, m.Action) })
 }
 
 func (j *judgement) applyLayer(p *policy.Policy, layer *policy.Layer) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gitvow/gate"
+	"gitvow/gate/builtin"
 	"gitvow/gate/policy"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
@@ -98,6 +99,11 @@ func rulesOf(layer *policy.Layer) []named {
 	var rules []named
 	add := func(name string, action verdict.Action, shown, reason string) {
 		rules = append(rules, named{Rule{name, shown, reason}, action})
+	}
+	if layer.Name == verdict.BuiltIn {
+		for _, rule := range builtin.Rules() {
+			add(rule.Name, rule.Action, rule.Action.String(), rule.Reason)
+		}
 	}
 	for _, rule := range layer.Rules {
 		shown := rule.Action.String()
