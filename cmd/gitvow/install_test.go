@@ -16,9 +16,6 @@ func init() {
 	scriptCommands["copy-gitvow"] = copyGitvow
 	scriptCommands["watch-git-hooks"] = watchGitHooks
 	scriptCommands["snapshot"] = snapshot
-	scriptCommands["session-starts"] = func(ts *testscript.TestScript, neg bool, _ []string) {
-		testenv.SendHook(ts, neg, "SessionStart", `"source":"startup"`)
-	}
 }
 
 // copyGitvow is "copy-gitvow DIR NAME...": it puts copies of the executables in a folder.
