@@ -46,6 +46,9 @@ func (s Store) Record(found ...Finding) error {
 			if file := s.open().At(finding.Text); !file.Exists() {
 				problems = append(problems, file.Save(finding))
 			}
+			if finding.Path != "" {
+				problems = append(problems, s.asleep().At(finding.Path).Delete())
+			}
 		}
 		return errors.Join(problems...)
 	})
@@ -98,21 +101,13 @@ func (s Store) Touch(paths ...string) error {
 		if file := s.touched().At(path); !file.Exists() {
 			problems = append(problems, file.Save(path))
 		}
+		problems = append(problems, s.asleep().At(path).Delete())
 	}
 	return errors.Join(problems...)
 }
 
 // Touched returns the paths given to Touch, in no useful order.
 func (s Store) Touched() ([]string, error) { return s.touched().All() }
-
-// Untouch undoes Touch.
-func (s Store) Untouch(paths ...string) error {
-	var problems []error
-	for _, path := range paths {
-		problems = append(problems, s.touched().At(path).Delete())
-	}
-	return errors.Join(problems...)
-}
 
 // Prune forgets the answers and closed findings that are older than Retention.
 func (s Store) Prune(now time.Time) error {

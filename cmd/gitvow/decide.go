@@ -45,7 +45,7 @@ that the commit will carry. An answer holds for exactly the change on the card.
 	cmd.Flags().StringVar(&reply.Scope, "scope", "", "where the answer holds, such as staging")
 	cmd.Flags().StringVar(&reply.Reason, "reason", "", "why")
 	cmd.Flags().StringVar(&reply.To, "to", "", "who should decide a referral")
-	cmd.Flags().StringVar(&by, "by", "", "the name to record (default: from git's user.email)")
+	cmd.Flags().StringVar(&by, "by", "", "record the answer as relayed from this person")
 	return cmd
 }
 
@@ -77,8 +77,7 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 	} else {
 		reply.To = ""
 	}
-	c.By = cmp.Or(findings.Word(by), c.By)
-	answers, err := flow.Decide(c, reply, items)
+	answers, err := flow.DecideFor(cmp.Or(findings.Word(by), c.By), c, reply, items)
 	if err != nil {
 		return err
 	}

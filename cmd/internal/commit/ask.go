@@ -53,7 +53,7 @@ func (t *try) ask(ctx context.Context) error {
 	case !nobody:
 		return t.stop("%s", t.afterCard(c))
 	case t.mustStop(last):
-		return t.stop("%s", t.instructions(c, last))
+		return t.stop("%s", t.instructions(c, last.At))
 	}
 	t.say("%s", t.openNotice())
 	for i := range t.items {
@@ -144,7 +144,7 @@ func (t *try) atTerminal(ctx context.Context, c card.Card) ([]findings.Answer, e
 // findings open. last is the same committer's previous stop.
 func (t *try) mustStop(last stop) bool {
 	unsettled := t.unsettled()
-	refused := slices.ContainsFunc(unsettled, func(it item) bool { _, is := t.refusal(it, last); return is })
+	refused := slices.ContainsFunc(unsettled, func(it item) bool { _, is := t.refusal(it, last.At); return is })
 	if refused || strict(t.policy) {
 		return true
 	}
@@ -163,10 +163,10 @@ func (t *try) mustStop(last stop) bool {
 
 // refusal returns what a person has said against the item that its committer
 // must hear: an objection to this very change, or a note to an agent that no stop has passed on.
-func (t *try) refusal(it item, last stop) (findings.Answer, bool) {
+func (t *try) refusal(it item, lastStop time.Time) (findings.Answer, bool) {
 	if answer, objected := it.objection(strict(t.policy)); objected || len(it.said) == 0 || t.Agent == nil {
 		return answer, objected
 	}
 	latest := it.said[len(it.said)-1]
-	return latest, latest.Choice == findings.SendBack && latest.At.After(last.At) && latest.At.After(it.Finding.Raised)
+	return latest, latest.Choice == findings.SendBack && latest.At.After(lastStop) && latest.At.After(it.Finding.Raised)
 }

@@ -164,16 +164,13 @@ func (f Flow) close(d draft) error {
 		}
 		unfinished = setOf(slices.Concat(dirty, stashed))
 	}
-	var settled, closed, untouched []string
+	var settled, closed []string
 	for _, s := range d.Settles {
 		settled = append(settled, s.Finding)
-		switch {
-		case unfinished[s.Path]:
-		case s.Finding == "":
-			untouched = append(untouched, s.Path)
-		default:
+		if s.Finding != "" && !unfinished[s.Path] {
 			closed = append(closed, s.Finding)
 		}
 	}
-	return errors.Join(f.store().Close(closed...), f.store().Untouch(untouched...), f.withdraw(setOf(settled)))
+	finished := where(paths, func(path string) bool { return !unfinished[path] })
+	return errors.Join(f.store().Close(closed...), f.store().Forget(finished...), f.withdraw(setOf(settled)))
 }

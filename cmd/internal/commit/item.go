@@ -32,22 +32,22 @@ func (it item) exact() (findings.Answer, bool) {
 	return findings.Answer{}, false
 }
 
-// objects reports whether a choice keeps a finding out of a commit. A command has already run, so declining it cannot.
-func objects(choice findings.Choice, finding findings.Finding, strict bool) bool {
-	return choice == findings.SendBack || choice == findings.Decline && strict && finding.Kind != findings.KindCommand
+// stoppedBy reports whether an answer keeps the item out of a commit.
+func (it item) stoppedBy(answer findings.Answer, strict bool) bool {
+	return card.Card{Strict: strict}.Stops(it.Item, answer.Choice)
 }
 
 // objection returns the answer, if any, by which a person has refused exactly this change.
 func (it item) objection(strict bool) (findings.Answer, bool) {
 	answer, found := it.exact()
-	return answer, found && objects(answer.Choice, it.Finding, strict)
+	return answer, found && it.stoppedBy(answer, strict)
 }
 
 // settle works out the item's cover from what was said and from the trailers of other commits.
 func (it *item) settle(recorded []findings.Answer, strict bool) {
 	it.cover = nil
 	if answer, found := it.exact(); found {
-		if !objects(answer.Choice, it.Finding, strict) {
+		if !it.stoppedBy(answer, strict) {
 			it.cover = []findings.Answer{answer}
 		}
 		return
@@ -56,7 +56,7 @@ func (it *item) settle(recorded []findings.Answer, strict bool) {
 		return
 	}
 	it.cover = covering(it.Change, where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
-		return trailer.Answered(a.Choice) && sealed(a) && !objects(a.Choice, it.Finding, strict)
+		return trailer.Answered(a.Choice) && sealed(a) && !it.stoppedBy(a, strict)
 	}))
 }
 

@@ -65,11 +65,16 @@ func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := w.noteUndone(w.ledger, dirty); err != nil {
+		return nil, err
+	}
 	if all {
 		wanted = setOf(worthAsking(w.policy, dirty))
 	}
-	dirty = where(dirty, func(path string) bool { return wanted[path] })
-	changes, err := w.Repo.Standing(progress.Head, dirty)
+	changes, err := w.Repo.Standing(progress.Head, where(dirty, func(path string) bool { return wanted[path] }))
+	if err == nil && !all {
+		wanted, err = w.agentsFiles(changes)
+	}
 	return where(changes, func(c gitx.Change) bool { return wanted[c.Path] }), err
 }
 

@@ -103,6 +103,7 @@ type try struct {
 	// quotable holds the decisions of other commits that this one may repeat: those that a reset has undone or its message quotes.
 	quotable []findings.Answer
 	ledger   ledger
+	carded   func(path string) bool
 	items    []item
 	putUpAt  time.Time // when the card went up
 
@@ -158,14 +159,18 @@ func (t *try) amends(ctx context.Context, source []string) (bool, error) {
 func (t *try) weigh(ctx context.Context) error {
 	w := weighing{Flow: t.Flow, policy: t.policy, objects: t.objects, ledger: t.ledger}
 	w.recorded = byFinding(slices.Concat(t.legacy.answers, t.quotable))
-	agents := t.ledger.paths()
+	agents, err := w.agentsFiles(t.content.changes)
+	if err != nil {
+		return err
+	}
 	if t.content.amended != nil { // what the amended commit was carded for is still in it
 		held := setOf(pathsOf(t.content.changes))
 		for _, answer := range t.legacy.answers {
 			agents[fileOf(answer.Finding, held)] = true
 		}
 	}
-	w.carded = func(path string) bool { return t.cardsAll() || agents[path] }
+	t.carded = func(path string) bool { return t.cardsAll() || agents[path] }
+	w.carded = t.carded
 	var commands []findings.Finding
 	if !t.content.replay {
 		commands = t.ledger.commands()
@@ -220,9 +225,11 @@ func (t *try) settles() []settlement {
 		inItem[it.Finding.Text] = true
 		settles = append(settles, settlement{Finding: it.Finding.Text, Path: it.Finding.Path})
 	}
-	held := setOf(pathsOf(t.content.changes))
+	held := setOf(where(pathsOf(t.content.changes), t.carded))
 	for _, finding := range t.ledger.open {
-		if held[finding.Path] && !inItem[finding.Text] {
+		// The content speaks for whatever was raised about it, or about checking it, on the way.
+		superseded := held[finding.Path] || finding.Path == "" && finding.Kind != findings.KindCommand && len(held) > 0
+		if superseded && !inItem[finding.Text] {
 			settles = append(settles, settlement{Finding: finding.Text, Path: finding.Path})
 		}
 	}

@@ -3,6 +3,7 @@ package commit
 import (
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"gitvow/card"
@@ -67,7 +68,7 @@ func (f Flow) cardOf(items []item, p *policy.Policy, since time.Time) (card.Card
 // standing returns the answer that a card put up at since shows for the item, or the zero Answer.
 func (it item) standing(strict bool, since time.Time) findings.Answer {
 	answer, _ := it.exact()
-	if objects(answer.Choice, it.Finding, strict) && answer.At.Before(since) {
+	if it.stoppedBy(answer, strict) && answer.At.Before(since) {
 		return findings.Answer{}
 	}
 	return answer
@@ -160,12 +161,21 @@ func (f Flow) Answer(c card.Card, via findings.Via) error {
 
 // Decide gives one reply to some of a card's items, by their indexes, and returns the answers kept.
 func (f Flow) Decide(c card.Card, reply findings.Reply, items []int) ([]findings.Answer, error) {
+	return f.DecideFor(c.By, c, reply, items)
+}
+
+// DecideFor is Decide in a name that, unless it is the card's own, makes the answers relayed ones.
+func (f Flow) DecideFor(by string, c card.Card, reply findings.Reply, items []int) ([]findings.Answer, error) {
+	via := findings.ViaCLI
+	if !strings.EqualFold(by, c.By) {
+		via = findings.ViaRelayed
+	}
 	replied := c.With(reply, items...)
-	c.Items = nil
+	c.By, c.Items = by, nil
 	for _, i := range items {
 		c.Items = append(c.Items, replied.Items[i])
 	}
-	answers := answersOn(c, findings.ViaCLI)
+	answers := answersOn(c, via)
 	return answers, f.store().Keep(answers...)
 }
 

@@ -56,7 +56,7 @@ func (f Flow) mark(session string, running bool) error {
 	if err != nil {
 		return err
 	}
-	files, err := f.fingerprints(p)
+	files, err := f.survey(p)
 	if err != nil {
 		return err
 	}
@@ -73,45 +73,50 @@ func (f Flow) Sweep(session string) error {
 	if err != nil {
 		return err
 	}
-	files, err := f.fingerprints(p)
+	files, err := f.survey(p)
 	if err != nil {
 		return err
 	}
-	changed, err := f.notReplayed(where(slices.Sorted(maps.Keys(files)), func(path string) bool { return files[path] != before.Files[path] }))
-	if err != nil {
-		return err
-	}
-	found := gate.PathFindings(p, changesTo(changed))
-	for i := range found {
-		found[i].Session = session
-	}
-	if len(p.Providers()) > 0 {
-		err = f.store().Touch(changed...)
-	}
-	if err := errors.Join(err, f.store().Record(found...)); err != nil {
+	changed := where(slices.Sorted(maps.Keys(files)), func(path string) bool { return files[path] != before.Files[path] })
+	if err := f.attribute(p, session, changed); err != nil {
 		return err
 	}
 	return f.turns().At(session).Save(turn{Files: files})
 }
 
-// notReplayed drops the files that an unfinished merge or pick brought in.
-func (f Flow) notReplayed(paths []string) ([]string, error) {
+// attribute puts changed files on the ledger, other than those that an unfinished merge or pick brought in.
+func (f Flow) attribute(p *policy.Policy, session string, paths []string) error {
 	if len(paths) == 0 {
-		return nil, nil
+		return nil
 	}
 	progress, err := f.Repo.Progress()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, source := range sources(progress, method{}) {
 		differing, err := f.Repo.Standing(source, paths)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		own := setOf(pathsOf(differing))
 		paths = where(paths, func(path string) bool { return own[path] })
 	}
-	return paths, nil
+	found := gate.PathFindings(p, changesTo(paths))
+	for i := range found {
+		found[i].Session = session
+	}
+	if hasProviders(p) {
+		err = f.store().Touch(paths...)
+	}
+	return errors.Join(err, f.store().Record(found...), f.trace(progress.Head, filesOf(found)))
+}
+
+func filesOf(found []findings.Finding) []string {
+	paths := make([]string, len(found))
+	for i, finding := range found {
+		paths[i] = finding.Path
+	}
+	return paths
 }
 
 func changesTo(paths []string) []gitx.Change {
@@ -124,23 +129,27 @@ func changesTo(paths []string) []gitx.Change {
 
 // worthAsking returns the paths in which a rule or a provider could find something.
 func worthAsking(p *policy.Policy, paths []string) []string {
-	if len(p.Providers()) > 0 {
+	if hasProviders(p) {
 		return paths
 	}
-	var flagged []string
-	for _, finding := range gate.PathFindings(p, changesTo(paths)) {
-		flagged = append(flagged, finding.Path)
-	}
-	return flagged
+	return filesOf(gate.PathFindings(p, changesTo(paths)))
 }
 
-func (f Flow) fingerprints(p *policy.Policy) (map[string]string, error) {
-	dirty, err := f.Repo.Dirty()
+// hasProviders counts the untrusted ones, because not running is itself a finding.
+func hasProviders(p *policy.Policy) bool { return len(p.Providers())+len(p.UntrustedProviders()) > 0 }
+
+// survey fingerprints the uncommitted work, and notes which of the agents' changes it no longer holds.
+func (f Flow) survey(p *policy.Policy) (map[string]string, error) {
+	dirty, dirtyErr := f.Repo.Dirty()
+	l, ledgerErr := f.readLedger()
+	if err := errors.Join(dirtyErr, ledgerErr); err != nil {
+		return nil, err
+	}
 	files := map[string]string{}
 	for _, path := range worthAsking(p, dirty) {
 		files[path] = fingerprint(f.Repo.Abs(path))
 	}
-	return files, err
+	return files, f.noteUndone(l, dirty)
 }
 
 // fingerprint goes by a file's content, since a stash or a checkout rewrites

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -169,13 +170,7 @@ func (f Flow) overtaken(shown stop) bool {
 }
 
 func sameQuestions(a, b card.Card) bool {
-	if len(a.Items) != len(b.Items) {
-		return false
-	}
-	for i, it := range a.Items {
-		if it.Finding.Text != b.Items[i].Finding.Text || it.Change != b.Items[i].Change {
-			return false
-		}
-	}
-	return true
+	return slices.EqualFunc(a.Items, b.Items, func(a, b card.Item) bool {
+		return a.Finding.Text == b.Finding.Text && a.Change == b.Change
+	})
 }

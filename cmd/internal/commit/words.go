@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
@@ -35,53 +36,38 @@ func brief(it card.Item) string {
 }
 
 // instructions tells a committer who could not be shown the card how to get it answered.
-func (t *try) instructions(c card.Card, last stop) string {
+func (t *try) instructions(c card.Card, lastStop time.Time) string {
 	var open []string
 	for _, i := range c.Unanswered() {
 		open = append(open, fmt.Sprintf("%d. %s", i+1, brief(c.Items[i])))
 	}
 	head := fmt.Sprintf("commit stopped. A person must answer %s:\n\n%s", plain.Count(len(open), "finding"), list(open))
-	return card.Join("\n", head, t.refusals(last), t.formatterAdvice(), t.nextStep())
+	return card.Join("\n", head, t.refusals(lastStop), t.formatterAdvice(), t.nextStep())
 }
 
 // afterCard says why a commit stops although a person was reached.
 func (t *try) afterCard(c card.Card) string {
-	if refusals := t.refusals(stop{At: t.putUpAt}); refusals != "" && t.refusedSince() {
-		return "commit stopped.\n\n" + refusals + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
-	}
-	if t.Agent == nil {
-		return "commit stopped, because the card was not finished.\nThe answers so far are kept. To go on, " + t.retry() + "."
+	replies := map[string]findings.Reply{}
+	for _, it := range t.items {
+		replies[it.Finding.Text] = it.standing(c.Strict, t.putUpAt).Reply
 	}
 	for i, it := range c.Items {
-		c.Items[i].Reply = t.itemFor(it.Finding.Text).standing(c.Strict, t.putUpAt).Reply
+		c.Items[i].Reply = replies[it.Finding.Text]
 	}
-	return t.instructions(c, stop{At: t.putUpAt})
-}
-
-func (t *try) itemFor(text string) item {
-	for _, it := range t.items {
-		if it.Finding.Text == text {
-			return it
-		}
+	switch {
+	case c.Stopped():
+		return "commit stopped.\n\n" + t.refusals(t.putUpAt) + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
+	case t.Agent == nil:
+		return "commit stopped, because the card was not finished.\nThe answers so far are kept. To go on, " + t.retry() + "."
 	}
-	return item{}
-}
-
-// refusedSince reports whether the person refused something on this try's card.
-func (t *try) refusedSince() bool {
-	for _, it := range t.unsettled() {
-		if it.standing(strict(t.policy), t.putUpAt).Choice != "" {
-			return true
-		}
-	}
-	return false
+	return t.instructions(c, t.putUpAt)
 }
 
 // refusals passes on what people have said against the commit.
-func (t *try) refusals(last stop) string {
+func (t *try) refusals(lastStop time.Time) string {
 	var lines []string
 	for _, it := range t.unsettled() {
-		if answer, refused := t.refusal(it, last); refused {
+		if answer, refused := t.refusal(it, lastStop); refused {
 			lines = append(lines, card.Join(": ", plain.Line(it.Finding.Text)+" was "+verdictOf(answer), plain.Clip(plain.Line(answer.Reason), longestNote)))
 		}
 	}
@@ -92,14 +78,7 @@ func (t *try) refusals(last stop) string {
 }
 
 func verdictOf(answer findings.Answer) string {
-	by := " by " + plain.Line(answer.By)
-	switch answer.Choice {
-	case findings.SendBack:
-		return "sent back" + by
-	case findings.Decline, findings.Accept, findings.Refer:
-		return string(answer.Choice) + by
-	}
-	return string(answer.Choice)
+	return strings.ReplaceAll(string(answer.Choice), string(findings.SendBack), "sent back") + " by " + plain.Line(answer.By)
 }
 
 // retry names the command that takes a stopped commit further. Git refuses to start some again.
@@ -164,7 +143,7 @@ func (t *try) note(it item) string {
 
 // rewriter returns the pre-commit hook if it has changed a file that was already answered.
 func (t *try) rewriter(it item) (string, bool) {
-	answered := len(where(it.outdated(), func(a findings.Answer) bool { return !objects(a.Choice, it.Finding, strict(t.policy)) }))
+	answered := len(where(it.outdated(), func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }))
 	if answered == 0 {
 		return "", false
 	}
