@@ -99,12 +99,13 @@ func (d demo) try(label, payload string) error {
 	}
 	after, err := findings.StoreOf(d.repo).Open()
 	reply := d.agent.Read(printed)
-	reason, _, _ := strings.Cut(reply.Reason, "\n")
+	headline, _, _ := strings.Cut(reply.Reason, "\n")
+	_, reason, _ := strings.Cut(headline, ": ")
 	switch {
 	case reply.Action == verdict.Deny:
-		d.result(d.style.Bad.Render("✗ ") + reason)
+		d.result(d.style.Bad.Render("✗ ") + "denied: " + reason)
 	case reply.Action == verdict.Confirm:
-		d.result(d.style.Warn.Render("? ") + reason)
+		d.result(d.style.Warn.Render("? ") + "asks you first: " + reason)
 	case len(after) > len(before):
 		d.result(d.style.Good.Render("✓ ") + "runs, and is noted: " + plain.Line(after[len(after)-1].Reason))
 	default:
