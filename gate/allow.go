@@ -18,6 +18,7 @@ func (j *judgement) allowed() bool {
 	anyCovered := false
 	for _, sub := range j.subjects {
 		switch {
+		case sub.command != nil && sub.command.Script != "": // inside a script, whose own command needs the allow
 		case sub.kind == call.Shell && !resolved(sub.command), sub.file != nil && sub.file.Real == "":
 			return false
 		case sub.covered:
@@ -28,11 +29,16 @@ func (j *judgement) allowed() bool {
 			return false
 		}
 	}
-	return anyCovered
+	return anyCovered && (j.scene.Call.Kind != call.Shell || shell.OnlyCommands(j.scene.Call.Command))
 }
 
 func resolved(command *shell.Command) bool {
-	return !command.Dir.Unknown && (command.Stdin == nil || !command.Stdin.Unknown) &&
+	return spelledOut(command) && (command.Stdin == nil || !command.Stdin.Unknown)
+}
+
+// spelledOut reports whether a command's directory, arguments and variables are all known.
+func spelledOut(command *shell.Command) bool {
+	return !command.Dir.Unknown &&
 		!slices.ContainsFunc(command.Args, func(arg shell.Word) bool { return arg.Unknown }) &&
 		!slices.ContainsFunc(command.Assigns, func(assign shell.Assign) bool { return assign.Value.Unknown })
 }

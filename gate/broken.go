@@ -24,7 +24,7 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 	m := verdict.Match{
 		Rule: BrokenPolicy, Action: verdict.Deny, Layer: verdict.Protection, File: broken.File, Line: broken.Line,
 		Reason:  "the policy cannot be used: " + broken.Where() + ": " + broken.Cause,
-		Instead: "To fix it, " + strings.TrimSuffix(broken.Fix, ".") + ". Until then only reading or repairing that file is possible.",
+		Instead: sentence(broken.Fix) + " Until it is fixed, only reading or repairing that file is possible.",
 	}
 	if !wayOut(s, broken) {
 		return verdict.Verdict{Action: verdict.Deny, Matches: []verdict.Match{m}}, nil
@@ -38,10 +38,17 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 	return j.verdict(), nil
 }
 
+func sentence(clause string) string {
+	if !strings.HasSuffix(clause, "?") {
+		clause += "."
+	}
+	return strings.ToUpper(clause[:1]) + clause[1:]
+}
+
 // wayOut reports whether a call does nothing but read or repair the broken file, or abort the git operation that broke it.
 func wayOut(s *scene.Scene, broken *policy.Error) bool {
-	isPolicy := func(real string) bool {
-		return real != "" && (real == gitx.Resolve(broken.File) || broken.Twin != "" && real == gitx.Resolve(broken.Twin))
+	isPolicy := func(path string) bool {
+		return path != "" && (path == gitx.Resolve(broken.File) || broken.Twin != "" && path == gitx.Resolve(broken.Twin))
 	}
 	touchesIt := map[*shell.Command]bool{}
 	for _, file := range s.Files() {
@@ -57,8 +64,6 @@ func wayOut(s *scene.Scene, broken *policy.Error) bool {
 	helps := touchesIt[nil] // a patch that the line carries
 	for i := range s.Script.Commands {
 		switch command := &s.Script.Commands[i]; {
-		case !resolved(command):
-			return false
 		case touchesIt[command] || gitWayOut(command, isPolicy):
 			helps = true
 		case !slices.Contains([]string{"cd", "cat", "head", "tail", "echo", "printf", "apply_patch"}, command.Program()):
@@ -68,7 +73,7 @@ func wayOut(s *scene.Scene, broken *policy.Error) bool {
 	return helps && s.Script.Err == nil
 }
 
-func gitWayOut(command *shell.Command, isPolicy func(real string) bool) bool {
+func gitWayOut(command *shell.Command, isPolicy func(path string) bool) bool {
 	git, ok := shell.Git(*command)
 	if !ok || configuresGit(command) {
 		return false
@@ -79,7 +84,7 @@ func gitWayOut(command *shell.Command, isPolicy func(real string) bool) bool {
 	case "restore", "checkout", "diff", "show", "log", "add", "rm":
 		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool {
 			path := arg.Text[strings.Index(arg.Text, ":")+1:] // HEAD:path
-			return isPolicy(gitx.Resolve(below(git.Dir.Text, path)))
+			return isPolicy(scene.Resolve(below(git.Dir.Text, path)))
 		})
 	}
 	return false

@@ -49,7 +49,7 @@ func commitRules(p *policy.Policy) []written {
 	for _, layer := range p.Layers {
 		for i := range layer.Rules {
 			r := written{p, layer, &layer.Rules[i]}
-			aboutEdits := r.Kind == call.Edit || r.Kind == "" && (r.Path != "" || r.When.Uses&policy.UsesPath != 0)
+			aboutEdits := r.Kind == call.Edit || r.Kind == "" && aboutPaths(r.Rule)
 			byPath := r.Form == policy.PathPattern || r.Form == policy.Globs && aboutEdits && r.Command == "" && r.Tool == "" && r.When.Uses&unknown == 0
 			if byPath && r.Action != verdict.Allow && layer.InForce(r.Name, r.Action) {
 				rules = append(rules, r)

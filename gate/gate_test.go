@@ -167,11 +167,14 @@ rules:
 
 func TestAllowCoversEverything(t *testing.T) {
 	w := newWorld(t)
+	w.Write("check.sh", "#!/bin/sh\nmake $TARGET > log\n")
+	w.Write("other.sh", "#!/bin/sh\ngit status\n")
 	w.policy(verdict.User, `
 rules:
   - {match: {command: "git status*"}, action: allow}
   - {match: {command: "git push*"}, action: allow}
   - {match: {command: "wc*"}, action: allow}
+  - {match: {command: "./check.sh"}, action: allow}
   - {match: {path: "out/**"}, action: allow}
   - {match: {path: "**/*.md"}, action: allow}`)
 	w.expect(`
@@ -191,6 +194,10 @@ rules:
 		no-opinion ./git status
 		no-opinion env -i git status
 		no-opinion ls > out/list
+		no-opinion git status && f() { rm x; }
+		no-opinion for PATH in .; do git status; done
+		allow      ./check.sh
+		no-opinion git status; ./other.sh
 		confirm    git push`)
 }
 

@@ -116,6 +116,7 @@ func TestAnAllowNeverCarriesAnotherCommand(t *testing.T) {
 		rapid.SampledFrom([]string{
 			"rm x", "true", "echo --short", "cd ..", "eval x", "$X", "sh -c x", "export A=b", "A=b", "git log", ". ./x", "exec x", "env x", "env",
 			"sudo git status", "> file", "echo git status", "alias git=x", "nice", "trap x EXIT", "xargs git status", "git status > file",
+			"f() { x; }", "[[ -f x ]]", "((x=1))", ":", "for x in; do y; done",
 		}),
 		rapid.StringMatching(`x[a-z]{0,5}( [a-z'"$;&|<>()*#\\-]{1,4}){0,3}`),
 	)

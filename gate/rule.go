@@ -9,6 +9,7 @@ import (
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 // written is a rule and where it stands.
@@ -63,7 +64,7 @@ func (r written) governs(sub *subject, own *policy.Policy) bool {
 		return true
 	}
 	objects := r.match(sub.kind, "").Action >= verdict.Confirm
-	relative := r.Form == policy.PathPattern || r.When.Uses&policy.UsesPath != 0 || r.Path != "" && !absolute(r.Path)
+	relative := aboutPaths(r.Rule) && !absolute(r.Path)
 	return r.policy == own && (sub.file == nil || objects && !relative)
 }
 
@@ -125,9 +126,12 @@ func (j *judgement) testGlobs(r written, sub *subject) (bool, error) {
 	return j.testCondition(r, sub)
 }
 
+func aboutPaths(r *policy.Rule) bool {
+	return r.Form == policy.PathPattern || r.Path != "" || r.When.Uses&policy.UsesPath != 0
+}
+
 // concerns reports whether a rule is about subjects of this sort at all.
 func (r written) concerns(sub *subject) bool {
-	aboutPaths := r.Path != "" || r.When.Uses&policy.UsesPath != 0
 	switch {
 	case sub.file == nil:
 		return r.Path == "" && (r.Kind == "" || r.Kind == sub.kind)
@@ -137,9 +141,9 @@ func (r written) concerns(sub *subject) bool {
 	case !sub.byShell():
 		return r.Kind == "" || r.Kind == sub.kind
 	case r.Kind == sub.kind:
-		return aboutPaths || sub.repo != nil
+		return aboutPaths(r.Rule) || sub.repo != nil
 	}
-	return aboutPaths && sub.kind == call.Edit && (r.Kind == "" || r.Kind == call.Shell)
+	return aboutPaths(r.Rule) && sub.kind == call.Edit && (r.Kind == "" || r.Kind == call.Shell)
 }
 
 func (j *judgement) matchesTool(glob pattern.Glob) bool {
@@ -160,8 +164,14 @@ func (r written) matchesPath(sub *subject, home string) bool {
 	full := filepath.ToSlash(sub.file.Real)
 	if glob, ok := strings.CutPrefix(string(r.Path), "~/"); ok {
 		below, inHome := strings.CutPrefix(full, filepath.ToSlash(home)+"/")
+		if !inHome && home != "" { // the home itself may lie behind a symlink
+			below, inHome = strings.CutPrefix(full, filepath.ToSlash(gitx.Resolve(home))+"/")
+		}
 		return home != "" && inHome && pattern.Glob(glob).MatchPath(below)
 	}
-	// As in .gitignore and CODEOWNERS, people also write a slash for the repository's top.
-	return r.Path.MatchPath(full) || sub.repo != nil && r.Action != verdict.Allow && r.Path.MatchPath("/"+sub.path)
+	if matched := r.Path.MatchPath(full); matched || r.Action == verdict.Allow {
+		return matched
+	}
+	// People also write a folder that is a symlink, as /tmp and /etc are on macOS, or a slash for the repository's top.
+	return r.Path.MatchPath(filepath.ToSlash(filepath.Clean(sub.file.Path.Text))) || r.Path.MatchPath("/"+sub.path)
 }

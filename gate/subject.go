@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,8 @@ type subject struct {
 	// path is the file's, slash-separated: relative to repo, or else absolute.
 	path   string
 	policy *policy.Policy
+	// expanded means that the file was found behind a glob. The built-in rules leave those to the commit.
+	expanded bool
 
 	spellings []*pattern.Text // of command
 	searched  []*pattern.Text // of path
@@ -83,19 +86,28 @@ func (j *judgement) addFile(file scene.File) {
 	if sub.repo != nil {
 		sub.path, _ = sub.repo.Rel(file.Real)
 	}
-	if file.Path.Glob && (sub.kind == call.Edit || guardsReads(j.own())) {
+	if file.Path.Glob && j.worthExpanding(sub) {
 		names, _ := filepath.Glob(file.Real) // a malformed glob names only itself
 		for _, name := range names[:min(len(names), maxExpansion)] {
 			file := file
 			file.Path, file.Real = shell.Word{Text: name}, gitx.Resolve(name)
 			j.addFile(file)
+			j.subjects[len(j.subjects)-1].expanded = true
 		}
 	}
 }
 
-func guardsReads(p *policy.Policy) bool {
-	return slices.ContainsFunc(p.Layers, func(layer *policy.Layer) bool {
-		return slices.ContainsFunc(layer.Rules, func(rule policy.Rule) bool { return rule.Kind == call.Read })
+// worthExpanding reports whether a written rule could object to a file behind a glob, and the search is bounded.
+func (j *judgement) worthExpanding(sub *subject) bool {
+	const maxLevels = 3
+	if strings.Count(sub.file.Real, "*/") >= maxLevels {
+		return false
+	}
+	p, err := j.policyOf(cmp.Or(sub.repo, j.scene.Repo))
+	return err == nil && slices.ContainsFunc(p.Layers, func(layer *policy.Layer) bool {
+		return slices.ContainsFunc(layer.Rules, func(rule policy.Rule) bool {
+			return aboutPaths(&rule) && (rule.Kind == call.Read) == (sub.kind == call.Read)
+		})
 	})
 }
 
@@ -108,7 +120,7 @@ func (j *judgement) repoOfCommand(command *shell.Command) *gitx.Repo {
 	if command.Remote || dir.Unknown || dir.Text == j.scene.Call.Dir || !filepath.IsAbs(dir.Text) {
 		return j.scene.Repo
 	}
-	return j.holder(gitx.Resolve(dir.Text))
+	return j.holder(scene.Resolve(dir.Text))
 }
 
 // holder returns the worktree that holds a resolved folder, or nil.
@@ -136,7 +148,7 @@ func (j *judgement) holder(dir string) *gitx.Repo {
 // file. Outside any repository that is its path from the call's directory, if it lies below.
 func (j *judgement) builtInName(sub *subject) (string, bool) {
 	switch {
-	case sub.kind != call.Edit || sub.file == nil || sub.file.Real == "":
+	case sub.kind != call.Edit || sub.file == nil || sub.file.Real == "" || sub.expanded:
 		return "", false
 	case sub.repo != nil:
 		return sub.path, true
@@ -165,14 +177,10 @@ func (sub *subject) commandSpellings() []*pattern.Text {
 // gitvow searches the path as the agent sent it, which may be absolute or not.
 func (sub *subject) pathSpellings() []*pattern.Text {
 	if sub.searched == nil {
-		suffix := ""
-		if sub.file.Recursive {
-			suffix = "/"
-		}
-		for _, spelling := range slices.Compact([]string{sub.path, filepath.ToSlash(sub.file.Real)}) {
+		for _, spelling := range slices.Compact([]string{sub.path, cmp.Or(filepath.ToSlash(sub.file.Real), sub.path)}) {
 			sub.searched = append(sub.searched, pattern.NewText(spelling))
-			if suffix != "" {
-				sub.searched = append(sub.searched, pattern.NewText(spelling+suffix))
+			if sub.file.Recursive {
+				sub.searched = append(sub.searched, pattern.NewText(spelling+"/"))
 			}
 		}
 	}

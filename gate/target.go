@@ -23,7 +23,7 @@ func (j *judgement) targetOf(sub *subject) string {
 
 func (j *judgement) readTarget(sub *subject) string {
 	command := sub.command
-	if command.Remote || !resolved(command) {
+	if command.Remote || !spelledOut(command) {
 		return ""
 	}
 	switch command.Program() {
@@ -118,10 +118,8 @@ func option(command *shell.Command, name string) string {
 
 // variable returns the value that a command's environment gives a name.
 func variable(command *shell.Command, name string) string {
-	for _, assign := range slices.Backward(command.Assigns) {
-		if assign.Name == name {
-			return assign.Value.Text
-		}
+	if value, set := command.Getenv(name); set {
+		return value.Text
 	}
 	return os.Getenv(name)
 }

@@ -96,9 +96,10 @@ func (j *judgement) analyze(tool policy.Tool) (risk.Assessment, error) {
 func (j *judgement) assessLine(line string) risk.Assessment {
 	c := j.scene.Call
 	c.Kind, c.Command, c.Files = call.Shell, line, nil
-	inner := scene.Of(c, j.scene.Home)
-	inner.Hypothetical = j.scene.Hypothetical
-	return analyze.Shell(inner)
+	if j.scene.Hypothetical {
+		return analyze.Shell(scene.Replayed(c, j.scene.Home))
+	}
+	return analyze.Shell(scene.Of(c, j.scene.Home))
 }
 
 // assessTexts assesses the text in a tool's input: the field that argument names,

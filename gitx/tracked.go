@@ -11,10 +11,13 @@ import (
 	"strings"
 )
 
-// Sparse reports whether the index holds a repository-relative path that a sparse checkout leaves out of the worktree.
-func (r *Repo) Sparse(rel string) (bool, error) {
-	listed, err := r.line("ls-files", "-t", "--", ":(literal)"+rel)
-	return strings.HasPrefix(listed, "S "), err
+// Tracked returns the first of some repository-relative paths that the index
+// holds, or "", and whether a sparse checkout leaves it out of the worktree.
+func (r *Repo) Tracked(paths ...string) (path string, sparse bool, err error) {
+	out, err := r.run(nil, append([]string{"--literal-pathspecs", "ls-files", "-t", "-z", "--"}, paths...)...)
+	first, _, _ := strings.Cut(string(out), "\x00")
+	status, path, _ := strings.Cut(first, " ")
+	return path, status == "S", err
 }
 
 // MayTrack is a quick screen before asking git. It reports false only if the

@@ -29,8 +29,8 @@ func Test(ctx context.Context, g *gate.Gate, layer policy.Layer, dir string) ([]
 	var results []Result
 	for _, test := range layer.Tests {
 		test.Call.Dir = dir
-		s := scene.Of(test.Call, g.Home)
-		s.Hypothetical, s.Branch = true, func() string { return test.Branch }
+		s := scene.Replayed(test.Call, g.Home)
+		s.Branch = func() string { return test.Branch }
 		v, err := alone.Judge(ctx, s)
 		if err != nil {
 			return nil, err

@@ -76,43 +76,35 @@ func trackedNames() []string {
 // is in the index, and one that was deleted is an error until that is committed.
 // Git is asked only if the index, or a snapshot from earlier, hints at either.
 func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
-	snapshot := l.snapshotPath(l.Dir(verdict.Repository, repo))
-	if _, err := os.Lstat(snapshot); err != nil && !repo.MayTrack(Folder+"/", Folder+"/policy.") {
+	dir := l.Dir(verdict.Repository, repo)
+	_, err := os.Lstat(l.snapshotPath(dir))
+	remembered := err == nil
+	if !remembered && !repo.MayTrack(Folder+"/", Folder+"/policy.") {
 		return text{}, nil
 	}
-	for _, path := range trackedNames() {
-		sparse, err := repo.Sparse(path)
-		if err != nil {
-			return text{}, unreadable(repo.Abs(path), err)
-		}
-		if sparse {
-			indexed, err := inRevision(repo, "")
-			return text{repo.Abs(indexed.path), indexed.content}, err
-		}
+	switch path, sparse, err := repo.Tracked(trackedNames()...); {
+	case err != nil:
+		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + err.Error() + ")", Fix: "repair the repository, so that 'git status' works"}
+	case sparse:
+		indexed, err := inRevision(repo, "")
+		return text{repo.Abs(path), indexed.content}, err
+	case path != "":
+		return text{}, deleted(repo, path, "git restore")
 	}
-	for _, revision := range []string{"", "HEAD"} {
-		tracked, err := inRevision(repo, revision)
-		if err != nil {
-			return text{}, err
-		}
-		if tracked.path != "" {
-			return text{}, deleted(repo, revision, tracked.path)
-		}
-	}
-	if l.Engines.Parse == nil {
+	switch committed, err := inRevision(repo, "HEAD"); {
+	case err != nil:
+		return text{}, err
+	case committed.path != "":
+		return text{}, deleted(repo, committed.path, "git restore --staged --worktree")
+	case remembered && l.Engines.Parse == nil:
 		return text{}, call.ErrNeedsEngine // only the full executable changes snapshots
-	}
-	if !l.Fresh {
-		_ = disk.Remove(snapshot) // left behind, it costs only time
+	case remembered && !l.Fresh:
+		_ = disk.Remove(l.snapshotPath(dir)) // left behind, it costs only time
 	}
 	return text{}, nil
 }
 
-func deleted(repo *gitx.Repo, revision, path string) *Error {
-	restore := "git restore " + path
-	if revision != "" {
-		restore = "git restore --staged --worktree " + path
-	}
+func deleted(repo *gitx.Repo, path, restore string) *Error {
 	return &Error{File: repo.Abs(path), Cause: "is tracked by git but has been deleted",
-		Fix: "bring it back with '" + restore + "', or have a person commit its removal"}
+		Fix: "bring it back with '" + restore + " " + path + "', or have a person commit its removal"}
 }
