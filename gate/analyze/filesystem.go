@@ -1,9 +1,9 @@
 package analyze
 
 import (
-	"net/url"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -113,10 +113,8 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 	if text == "" || len(text) > pathMax {
 		return "", false
 	}
-	if strings.HasPrefix(text, "file:/") {
-		if address, err := url.Parse(text); err == nil {
-			text = address.Path
-		}
+	if address, ok := strings.CutPrefix(text, "file:/"); ok {
+		text = "/" + strings.TrimLeft(unescape(strings.TrimPrefix(address, "/localhost/")), "/")
 	}
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		text = s.Home + text[1:]
@@ -130,6 +128,19 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 		return "", false
 	}
 	return s.Abs(text), true
+}
+
+// unescape undoes percent-encoding. Linking net/url for it would slow the start of every hook call.
+func unescape(text string) string {
+	parts := strings.Split(text, "%")
+	for i, part := range parts[1:] {
+		if code, err := strconv.ParseUint(part[:min(2, len(part))], 16, 8); err == nil && len(part) >= 2 {
+			parts[i+1] = string([]byte{byte(code)}) + part[2:]
+		} else {
+			parts[i+1] = "%" + part
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // toolAccess returns what a tool does to the paths that it is given. Only a name that plainly says so reads.

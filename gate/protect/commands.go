@@ -135,8 +135,11 @@ func (j *judge) git(c *shell.Command, git shell.GitCall, hiders []*shell.Command
 			j.broke(&gitHooks, c.Source)
 		}
 	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":
+		if setsMarker(c) {
+			j.broke(&markers, c.Source)
+		}
 		for _, hider := range hiders {
-			if !hider.Wrapper || strings.Contains(hider.Source, git.Subcommand) {
+			if hider.Program() != "env" || strings.Contains(hider.Source, git.Subcommand) {
 				j.broke(&markers, hider.Source)
 			}
 		}
@@ -156,13 +159,10 @@ func setsHooks(args []shell.Word) bool {
 // hidersMax bounds the commands that are remembered as hiding the agent, so that work stays linear.
 const hidersMax = 16
 
-// hidesAgent reports whether a command clears or sets a variable by which gitvow knows an agent's shell.
+// hidesAgent reports whether a command clears or sets, for the commands that follow it, a variable by which gitvow knows an agent's shell.
 func hidesAgent(c *shell.Command) bool {
-	if slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return isMarker(a.Name) }) {
-		return true
-	}
 	if len(c.Args) == 0 {
-		return false
+		return setsMarker(c)
 	}
 	program := c.Program()
 	if !slices.Contains([]string{"env", "exec", "unset", "export", "declare", "typeset"}, program) {
@@ -180,6 +180,10 @@ func hidesAgent(c *shell.Command) bool {
 		}
 	}
 	return false
+}
+
+func setsMarker(c *shell.Command) bool {
+	return slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return isMarker(a.Name) })
 }
 
 func isMarker(name string) bool {

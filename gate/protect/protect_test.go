@@ -85,7 +85,7 @@ var lines = map[string][]string{
 		`tee -a ~/.codex/config.toml`, `rm .gemini/settings.json`, `rm .github/hooks/gitvow.json`, `rm ~/.copilot/hooks/*`,
 	},
 	markers.Name: {
-		`env -u CLAUDECODE git commit -m a`, `env -i git commit`, `unset CLAUDECODE CLAUDE_CODE_SESSION_ID; git commit`, `GEMINI_CLI= git merge a`,
+		`env -u CLAUDECODE git commit -m a`, `env -i git commit`, `CLAUDECODE=; git commit`, `unset CLAUDECODE CLAUDE_CODE_SESSION_ID; git commit`, `GEMINI_CLI= git merge a`,
 		`CLAUDE_CODE_SESSION_ATTENDED=0 git commit`, `export CODEX_TOOL_CALL_ID=; git commit`, `env -i sh -c 'git commit'`,
 	},
 	"": {
@@ -99,7 +99,7 @@ var lines = map[string][]string{
 		`git add .gitvow/policy.json`, `git diff .claude/settings.json`, `shellcheck .husky/pre-commit`, `python3 tools/routes.py`,
 		`git config --get core.hooksPath`, `git config core.hooksPath`, `git config user.name Ana`, `rm .git/index.lock`, `echo a >> .git/info/exclude`,
 		`rm -rf build/* clone/.git`, `find . ~ -name "*.pyc" -delete`, `find . -name "*.toml" -delete`, `rm *.yml`, `rm -rf .github .cache`, `chmod -R u+w .`, `echo > .claude/commands/a.md`, `echo > src/hooks/useCart.ts`,
-		`env -i make && git commit -m a`, `env -u CLAUDECODE go test ./...`, `env A=1 git commit -i a`, `git checkout main -- .`, `cp a ~`, `prettier --write .`,
+		`env -i make && git commit -m a`, `CLAUDECODE= make && git commit`, `env -u CLAUDECODE go test ./...`, `env A=1 git commit -i a`, `git checkout main -- .`, `cp a ~`, `prettier --write .`,
 	},
 }
 

@@ -1,90 +1,14 @@
 package replay
 
 import (
-	"context"
 	"slices"
 	"strings"
-	"sync"
 
-	"gitvow/gate"
 	"gitvow/gate/journal"
 	"gitvow/gate/policy"
-	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
-	"gitvow/gitx"
 	"gitvow/providers"
 )
-
-// result is one call's change, in which From equals To if there is none.
-type result struct {
-	Change
-	uncertain, skipped bool
-}
-
-type replayer struct {
-	gate    *gate.Gate
-	places  memo[string, place] // by the top of the worktree
-	ignored memo[[2]string, bool]
-}
-
-// place is a logged worktree as it is now.
-type place struct {
-	policy *policy.Policy
-	gone   bool
-	err    error
-}
-
-// memo remembers a function's results for any number of goroutines.
-type memo[K comparable, V any] struct{ known sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	once, ok := m.known.Load(key)
-	if !ok {
-		once, _ = m.known.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() V)()
-}
-
-func (r *replayer) placeOf(root string) place {
-	return r.places.get(root, func() place {
-		var repo *gitx.Repo
-		if root != "" {
-			if repo, _ = gitx.Find(root); repo == nil || repo.Root != root { // not finding it is the answer
-				return place{gone: true}
-			}
-		}
-		p, err := r.gate.Policy(repo)
-		return place{policy: p, err: err}
-	})
-}
-
-func (r *replayer) replay(ctx context.Context, e *journal.Entry) (result, error) {
-	at := r.placeOf(e.Repo)
-	if at.err != nil || at.gone || e.Clipped {
-		return result{skipped: true}, at.err
-	}
-	v, err := r.gate.Judge(ctx, scene.Logged(e.Call(), r.gate.Home, at.policy.Repo, e.Branch))
-	if err != nil || len(v.Matches) == 0 && len(e.Rules) == 0 {
-		return result{}, err
-	}
-	for i, match := range v.Matches {
-		if match.Action == verdict.AtCommit && r.isIgnored(at.policy.Repo, match.Part, e) {
-			v.Matches[i].Action, v.Action = verdict.Confirm, max(v.Action, verdict.Confirm)
-		}
-	}
-	return compare(e, v, at.policy), nil
-}
-
-// isIgnored asks what the gate does not for a replayed call: whether git ignores a path, which then cannot wait for a commit.
-func (r *replayer) isIgnored(repo *gitx.Repo, rel string, e *journal.Entry) bool {
-	return repo != nil && e.Verdict == verdict.Confirm && r.ignored.get([2]string{repo.Root, rel}, func() bool {
-		if !repo.MayIgnore(rel, r.gate.Home) {
-			return false
-		}
-		ignored, err := repo.Ignored(rel)
-		return ignored || err != nil
-	})
-}
 
 // compare sets a new verdict against the logged one. A rule that the replay
 // cannot truly test keeps the answer that it gave at the time.
