@@ -10,7 +10,7 @@ func (r *reader) keyword(word string, end int) int {
 		r.flag, r.attached = "-p", true
 	case "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoimport", "mongoexport", "twine":
 		r.flag, r.attached = "-p", false
-	case "sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool":
+	case "sqlcmd", "bcp", "zip", "unzip", "ipmitool":
 		r.flag, r.attached = "-P", false
 	case "redis-cli", "valkey-cli":
 		r.flag, r.attached = "-a", false

@@ -100,7 +100,7 @@ func (r *reader) url(at int) int {
 	authority := rest[:run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("/\"'`", c) < 0 })]
 	for _, hook := range webhooks {
 		if strings.HasPrefix(rest, hook) {
-			return max(at, r.take(r.bare(at+len(hook), delimiters)))
+			return max(at, r.take(r.bare(at+len(hook))))
 		}
 	}
 	host := strings.LastIndexByte(authority, '@')

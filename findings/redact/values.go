@@ -60,7 +60,7 @@ func (r *reader) field(name string, at int, before byte) span {
 	case hasSuffixFold(name, "cookie") && first != "":
 		return r.until(at, quoteOr(before, "\n"))
 	case strings.HasPrefix(after, " ") && slices.Contains(schemes, strings.ToLower(first)):
-		return r.bare(at+len(first)+1, delimiters)
+		return r.bare(at+len(first)+1)
 	case first != "" && strings.HasPrefix(after, "("):
 		return span{} // a call in code
 	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
@@ -101,7 +101,7 @@ func (r *reader) value(at int) span {
 	case rest != "" && isQuote(rest[0]):
 		return r.until(at+1, rest[:1])
 	}
-	return r.bare(at, delimiters)
+	return r.bare(at)
 }
 
 // until returns the text up to a closing quote on the same line, or else the first word.
@@ -116,7 +116,7 @@ func (r *reader) until(at int, closer string) span {
 		case strings.HasPrefix(rest, closer), expands && (rest[0] == '`' || strings.HasPrefix(rest, "$(")):
 			return span{at, end}
 		case rest[0] == '\n':
-			return r.bare(at, delimiters)
+			return r.bare(at)
 		case rest[0] == '\\' && closer == `"`:
 			end++
 		}
@@ -124,8 +124,8 @@ func (r *reader) until(at int, closer string) span {
 	return span{at, len(r.text)}
 }
 
-// bare returns the text up to white space or one of stops.
-func (r *reader) bare(at int, stops string) span {
+// bare returns the text up to white space or a delimiter.
+func (r *reader) bare(at int) span {
 	if isReference(r.text[at:]) {
 		return span{}
 	}
@@ -134,7 +134,7 @@ func (r *reader) bare(at int, stops string) span {
 		c, next := r.text[end], r.text[end+1:]
 		if c == '\\' && next != "" && !isQuote(next[0]) && next[0] != '\n' {
 			end++
-		} else if c <= ' ' || c == '\\' || strings.IndexByte(stops, c) >= 0 || c == '$' && strings.HasPrefix(next, "(") {
+		} else if c <= ' ' || c == '\\' || strings.IndexByte(delimiters, c) >= 0 || c == '$' && strings.HasPrefix(next, "(") {
 			break
 		}
 	}

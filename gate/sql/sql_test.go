@@ -80,14 +80,14 @@ func TestSpellingAndCompanyNeverHideAStatement(t *testing.T) {
 	gaps := rapid.SampledFrom([]string{" ", "\n", "\t", "\r\n", "/**/", " /* ' */ ", " -- \" WHERE a = 1\n"})
 	company := rapid.SampledFrom([]string{"", "SELECT 'a;''b'", "SELECT $q$'$q$", "SELECT `a`", "SELECT [a b]", `SELECT 'a\'b'`, "BEGIN"})
 	rapid.Check(t, func(t *rapid.T) {
-		text := company.Draw(t, "before") + ";"
+		parts := []string{company.Draw(t, "before"), ";"}
 		for word := range strings.FieldsSeq(rapid.SampledFrom(statements).Draw(t, "statement")) {
 			if rapid.Bool().Draw(t, "lower") {
 				word = strings.ToLower(word)
 			}
-			text += word + gaps.Draw(t, "gap")
+			parts = append(parts, word, gaps.Draw(t, "gap"))
 		}
-		text += ";" + company.Draw(t, "after")
+		text := strings.Join(parts, "") + ";" + company.Draw(t, "after")
 		if found := Damage(text); found.Level != risk.Dangerous {
 			t.Fatalf("%q is %+v", text, found)
 		}

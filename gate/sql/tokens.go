@@ -57,8 +57,6 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
-func (ts tokens) from(i int) tokens { return ts[min(i, len(ts)):] }
-
 // after returns the index that follows a token or, if it opens a bracket, the bracket.
 func (ts tokens) after(i int) int { return min(len(ts), i+1+int(ts.at(i).length)) }
 
