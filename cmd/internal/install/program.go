@@ -89,7 +89,7 @@ func (p Program) build() string {
 	if err != nil {
 		return "unknown build"
 	}
-	return info.Main.Version
+	return strings.TrimSuffix(info.Main.Version, "+dirty") // building one can make the checkout dirty for the other
 }
 
 // hookArgs returns the arguments that make p the agent hook.
