@@ -3,6 +3,8 @@ package findings
 import (
 	"cmp"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -54,6 +56,12 @@ func (s Store) AnswersTo(finding Finding) ([]Answer, error) {
 func (s Store) AnswersAbout(path string) ([]Answer, error) {
 	answers, _, err := s.answers().At(path).Load()
 	return unexpired(answers), err
+}
+
+// MayHaveAnswers is false until an answer has been kept.
+func (s Store) MayHaveAnswers() bool {
+	_, err := os.Lstat(s.answers().Dir)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Answers returns every answer. With an error, they are the ones that could be read.

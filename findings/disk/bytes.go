@@ -54,8 +54,8 @@ func rewrite(v reflect.Value, convert func(string) string) {
 	case kind == reflect.String:
 		v.SetString(convert(v.String()))
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			rewrite(v.Field(i), convert)
+		for _, field := range v.Fields() {
+			rewrite(field, convert)
 		}
 	case kind == reflect.Pointer:
 		v.Set(converted(v.Elem()).Addr())

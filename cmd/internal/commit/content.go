@@ -26,12 +26,10 @@ type content struct {
 	replay bool
 	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
 	amended set
-	// replaces lists the commits whose trailers this one takes over, oldest first.
-	replaces []gitx.ObjectID
 }
 
 func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
-	c := content{replaces: replaced(p, m), replay: m.automatic || m.revert}
+	c := content{replay: m.automatic || m.revert}
 	if m.automatic {
 		return c, nil
 	}
@@ -101,6 +99,7 @@ func sources(p gitx.Progress, m method) []gitx.ObjectID {
 	return trees
 }
 
+// replaced returns the commits whose trailers this one takes over, oldest first.
 func replaced(p gitx.Progress, m method) []gitx.ObjectID {
 	switch {
 	case len(p.Folding) > 0:

@@ -74,7 +74,7 @@ func (f Flow) Landed(session string) (notice string, err error) {
 // madeSince returns the commits that HEAD has moved to and that are new work, not replays or other branches.
 func (f Flow) madeSince(before expectation) ([]gitx.ObjectID, error) {
 	const mostMoves = 200
-	moves, err := f.Repo.Moves("", mostMoves)
+	moves, err := f.Repo.Moves("HEAD", mostMoves)
 	var made []gitx.ObjectID
 	for _, move := range moves {
 		if move.To == before.Head || move.At.Unix() < before.At.Unix() {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
@@ -82,15 +81,11 @@ func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings
 // reopenUndone opens again the findings of the commits that a reset has just
 // taken off the branch, and returns what those commits had recorded, oldest first.
 func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
-	const mostResets = 20
-	moves, err := f.Repo.Moves(f.Repo.Branch(), mostResets)
+	tips, err := f.Repo.ResetFrom(f.Repo.Branch())
 	if err != nil {
 		return nil, err
 	}
-	undone := gitx.LogRequest{OffBranches: true, Containing: trailer.Prefix}
-	for i := 1; i < len(moves) && strings.HasPrefix(moves[i-1].Action, "reset"); i++ {
-		undone.Revisions = append(undone.Revisions, string(moves[i].To))
-	}
+	undone := gitx.LogRequest{Revisions: just(tips...).Revisions, OffBranches: true, Containing: trailer.Prefix}
 	l, err := f.readLegacy(ctx, undone)
 	if err != nil {
 		return nil, err

@@ -72,7 +72,7 @@ func commentMark(lines []string, setting string) string {
 			return line
 		}
 	}
-	for _, mark := range strings.Split(autoMarks, "") {
+	for mark := range strings.SplitSeq(autoMarks, "") {
 		if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, mark) }) {
 			return mark
 		}
