@@ -40,7 +40,7 @@ func Scripts(t *testing.T, dir string, extra map[string]Command) {
 		"bash":     bash,
 	}
 	maps.Copy(commands, extra)
-	testscript.Run(t, testscript.Params{Dir: dir, Setup: setup, Cmds: commands, RequireExplicitExec: true, RequireUniqueNames: true})
+	testscript.Run(t, testscript.Params{Dir: dir, Setup: setup, Cmds: commands, Condition: condition, RequireExplicitExec: true, RequireUniqueNames: true})
 }
 
 func setup(env *testscript.Env) error {
