@@ -204,6 +204,10 @@ func (s standard) settle(item *Item, changes []findings.Change, answers []*Decis
 	if d == w.stale {
 		item.Status, item.stale = Stale, true
 	}
+	if d == w.partial { // its seal holds if the commit's seals, whatever they answer, add up to the change
+		own := slices.DeleteFunc(slices.Clone(answers), func(d *Decision) bool { return d.Seal == nil || d.Commit != item.Commit })
+		item.stale = cover(changes, own) == nil
+	}
 }
 
 // coverInTurn tries the commit's own accepts, then all, then each later one

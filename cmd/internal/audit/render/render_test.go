@@ -1,0 +1,132 @@
+package render_test
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/audit/render"
+	"gitvow/findings"
+	"gitvow/findings/plain"
+	"gitvow/findings/trailer"
+	"gitvow/gitx"
+)
+
+// hostile tries something in every format.
+const hostile = "=1+1;@SUM(A1) \x1b[2J\u202e<script>document.title='run'</script><img src=x> [a](https://evil.test) www.evil.test | `x` #12 {0} ```"
+
+// hostileReport has an item of every status, a month apart, with hostile text wherever a commit could put it.
+func hostileReport() render.Report {
+	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+	r := render.Report{
+		Result:  &audit.Result{Commits: 20, Approvers: []string{hostile}},
+		Subject: render.Subject{Repo: hostile, BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: hostile, Now: now},
+	}
+	for i, status := range audit.Statuses {
+		c := &audit.Commit{
+			ID: gitx.ObjectID(fmt.Sprintf("%040d", i)), Subject: hostile, At: now.AddDate(0, -i, 0), Session: "s",
+			Author: gitx.Identity{Name: hostile, Email: hostile},
+		}
+		finding := findings.Edit("a b:" + hostile)
+		finding.Reason = hostile
+		d := &audit.Decision{Commit: c, Entry: trailer.Entry{Seal: &trailer.Seal{Via: hostile}, Decision: findings.Decision{
+			Finding: finding.Text, By: hostile, Reply: findings.Reply{Choice: findings.Accept, Scope: hostile, Reason: hostile},
+		}}}
+		r.Recorded, r.Decisions = append(r.Recorded, c), append(r.Decisions, d)
+		r.Items = append(r.Items, &audit.Item{Commit: c, Finding: &finding, Status: status, Answers: []*audit.Decision{d}})
+	}
+	return r
+}
+
+func printed(t *testing.T, write func(io.Writer, render.Report) error) string {
+	t.Helper()
+	var out bytes.Buffer
+	if err := write(&out, hostileReport()); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func asLog(write func(io.Writer, render.Decisions) (int, error)) func(io.Writer, render.Report) error {
+	return func(out io.Writer, r render.Report) error {
+		_, err := write(out, func(yield func(*audit.Decision, error) bool) { yield(r.Decisions[0], nil) })
+		return err
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	for name, c := range map[string]struct {
+		write     func(io.Writer, render.Report) error
+		forbidden []string
+	}{
+		"verify":   {render.Verification, nil},
+		"terminal": {render.Terminal, nil},
+		"log":      {asLog(render.Log), nil},
+		"csv":      {asLog(render.LogCSV), nil},
+		"summary":  {render.Summary, []string{"\n```\n"}},
+		"markdown": {render.Markdown, []string{"<script", "<img", "[a](", "https://", "www.", "@SUM", "#12", " `x`", "test | "}},
+		"html":     {render.HTML, []string{"<script", "<img", "ZgotmplZ"}},
+	} {
+		text := printed(t, c.write)
+		if !strings.Contains(text, "document.title") || plain.Text(text) != text {
+			t.Errorf("%s lacks the text, or has hidden characters:\n%q", name, text)
+		}
+		for _, forbidden := range c.forbidden {
+			if strings.Contains(text, forbidden) {
+				t.Errorf("%s holds %q", name, forbidden)
+			}
+		}
+	}
+}
+
+func TestNoCellIsAFormula(t *testing.T) {
+	rows, err := csv.NewReader(strings.NewReader(printed(t, asLog(render.LogCSV)))).ReadAll()
+	if err != nil || len(rows) != 2 {
+		t.Fatalf("%d rows, error %v", len(rows), err)
+	}
+	for cell := range strings.SplitSeq(strings.Join(rows[1], ";"), ";") {
+		if strings.IndexAny(cell, "=+-@") == 0 {
+			t.Errorf("%q is a formula", cell)
+		}
+	}
+}
+
+func TestJSONIsWhole(t *testing.T) {
+	var report struct {
+		Passed  bool
+		Commits []struct {
+			Subject             string
+			Findings, Decisions []json.RawMessage
+		}
+	}
+	if err := json.Unmarshal([]byte(printed(t, render.JSON)), &report); err != nil || report.Passed || len(report.Commits) != len(audit.Statuses) {
+		t.Fatalf("got %+v, error %v", report, err)
+	}
+	for _, c := range report.Commits {
+		if c.Subject != hostile || len(c.Findings) != 1 || len(c.Decisions) != 1 {
+			t.Errorf("got %+v", c)
+		}
+	}
+	for _, write := range []func(io.Writer, render.Report) error{render.SARIF, asLog(render.LogJSON)} {
+		if text := printed(t, write); !json.Valid([]byte(text)) {
+			t.Errorf("not JSON:\n%s", text)
+		}
+	}
+}
+
+func TestMarkdownFitsInAComment(t *testing.T) {
+	r := hostileReport()
+	for range 8 {
+		r.Items = append(r.Items, r.Items...)
+	}
+	var out strings.Builder
+	if err := render.Markdown(&out, r); err != nil || out.Len() > 65_536 || strings.Count(out.String(), " more; ") != 2 {
+		t.Errorf("%d bytes, error %v", out.Len(), err)
+	}
+}
