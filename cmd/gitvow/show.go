@@ -25,7 +25,7 @@ any revisits, and whether each seal is valid, stale, broken or missing.`,
 			case err != nil:
 				return err
 			case asJSON:
-				return render.ShowJSON(cmd.OutOrStdout(), shown)
+				return writeJSON(cmd.OutOrStdout(), render.RecordOf(shown))
 			}
 			return render.Show(cmd.OutOrStdout(), shown)
 		},

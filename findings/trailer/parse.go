@@ -173,7 +173,7 @@ func (p *parser) endings() map[lineHash][]ending {
 
 // pair gives each seal to the nearest decision that it names, and lists the entries.
 func (p *parser) pair() {
-	endings := p.endings()
+	endings, read := p.endings(), map[ending]Entry{}
 	for _, found := range p.seals {
 		named := endings[found.names]
 		if !found.valid || len(named) == 0 {
@@ -186,7 +186,11 @@ func (p *parser) pair() {
 		next, _ := slices.BinarySearchFunc(named, found.after, func(e ending, after int) int { return e.decision - after })
 		nearest := named[max(next-1, 0)]
 		d := &p.decisions[nearest.decision]
-		entry := p.entry(d.choice, Span{d.reach.Start, nearest.end})
+		entry, known := read[nearest]
+		if !known {
+			entry = p.entry(d.choice, Span{d.reach.Start, nearest.end})
+			read[nearest] = entry
+		}
 		entry.Seal, entry.SealLines = &found.Seal, found.lines
 		d.sealed = append(d.sealed, entry)
 	}

@@ -102,6 +102,10 @@ func PathOf(text string) string {
 
 // pathsIn returns each way to read a repository-relative path out of a finding's text.
 func pathsIn(text string) []string {
+	const longest = 16 << 10 // a path of 4 kB, all of it escaped
+	if len(text) > longest {
+		return nil
+	}
 	var paths []string
 	for _, wording := range wordings {
 		if wording.beforePath == "" || !strings.HasPrefix(text, wording.prefix) {

@@ -111,6 +111,9 @@ func isLoginOf(login string, who gitx.Identity) bool {
 	})
 }
 
+// Approvable reports whether an approval on the forge can settle the item: it never overrules an answer.
+func (i *Item) Approvable() bool { return i.Status == Unanswered || i.Status == Open }
+
 // applyReviews lets an approval settle what nobody answered, and holds answers to decisions.independent.
 func (a *auditor) applyReviews() {
 	a.result.Approvers = approvers(a.Reviews, a.Head, a.headOwner)
@@ -118,7 +121,7 @@ func (a *auditor) applyReviews() {
 	byAuthority := slices.ContainsFunc(a.result.Approvers, func(login string) bool { return decisions.Authorities.Admit(login) })
 	for _, item := range a.result.Items {
 		switch {
-		case byAuthority && (item.Status == Unanswered || item.Status == Open):
+		case byAuthority && item.Approvable():
 			item.Status = Approved
 		case a.Independent && len(a.result.Approvers) == 0 && !item.Undone && (item.Status == Accepted || item.Status == Answered):
 			item.Status = NotIndependent

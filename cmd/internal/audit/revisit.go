@@ -56,7 +56,7 @@ func ByCommit(items []*Item) [][]*Item {
 func (i *Item) note() string {
 	standing := string(i.Status)
 	if answer := i.Answer(); answer != nil && (i.Status == Declined || i.Status == Referred) {
-		standing = "by " + answer.By + ": " + card.Describe(answer.Reply)
+		standing = answer.By + " " + card.Describe(answer.Reply)
 	}
 	return fmt.Sprintf("%s %q, %s", i.Commit.ID.Short(), plain.Clip(i.Commit.Subject, 50), standing)
 }

@@ -130,24 +130,22 @@ func carriedJSON(d *audit.Decision, about *audit.Commit) decisionJSON {
 	return decision
 }
 
-type recordJSON struct {
+// CommitRecord is one commit in JSON.
+type CommitRecord struct {
 	commitJSON
 	Findings  []findingJSON  `json:"findings"`
 	Decisions []decisionJSON `json:"decisions"`
 }
 
-// ShowJSON prints one commit as JSON does each of a report's, with the state of every seal.
-func ShowJSON(out io.Writer, shown *audit.Showing) error {
-	record := recordJSON{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []decisionJSON{}}
+// RecordOf returns one commit as JSON prints each of a report's, with the state of every seal.
+func RecordOf(shown *audit.Showing) CommitRecord {
+	record := CommitRecord{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []decisionJSON{}}
 	for _, t := range shown.Trailers {
 		decision := carriedJSON(t.Decision, shown.Commit)
 		decision.Seal = t.State
 		record.Decisions = append(record.Decisions, decision)
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(record)
+	return record
 }
 
 type reportJSON struct {
@@ -185,7 +183,7 @@ func JSON(out io.Writer, r Report) error {
 	list := newJSONList(out, opening)
 	items, decisions := r.Items, r.Decisions
 	for _, c := range r.Recorded {
-		record := recordJSON{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []decisionJSON{}}
+		record := CommitRecord{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []decisionJSON{}}
 		for _, d := range slices.Backward(takeWhile(&decisions, func(d *audit.Decision) bool { return d.Commit == c })) {
 			record.Decisions = append(record.Decisions, carriedJSON(d, c))
 		}

@@ -7,6 +7,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings"
 	"gitvow/findings/plain"
+	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
 
@@ -34,8 +36,9 @@ type Subject struct {
 	Since, Until time.Time
 	Policy       string // such as "the policy at main"
 	Target       string
-	Authorities  string
+	Authorities  policy.Authorities
 	AgentsOnly   bool
+	WithReviews  bool // the forge's reviews were given, even if there are none
 	Now          time.Time
 }
 
@@ -105,7 +108,17 @@ func (r Report) Notes() []string {
 	if len(r.Approvers) > 0 {
 		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
 	}
+	if r.WithReviews && slices.ContainsFunc(r.Items, (*audit.Item).Approvable) {
+		notes = append(notes, "What is unanswered or open is also settled by an approval of the head from someone other than its author"+r.ifAuthority()+".")
+	}
 	return notes
+}
+
+func (r Report) ifAuthority() string {
+	if len(r.Authorities) == 0 {
+		return ""
+	}
+	return " who is among " + plain.Line(r.Authorities.String())
 }
 
 const shallowNote = "This clone is shallow, so older commits are missing; 'git fetch --unshallow' gets them."
@@ -118,13 +131,13 @@ func (r Report) tally() string {
 	return strings.Join(parts, ", ")
 }
 
-// answerOf words who answered an item and how, such as "ana: accepted for staging".
+// answerOf words who answered an item and how, such as "ana accepted for staging".
 func (r Report) answerOf(item *audit.Item) string {
 	if item.Status == audit.Approved {
-		return plain.Line(strings.Join(r.Approvers, ", ")) + ": approved on the forge"
+		return plain.Line(strings.Join(r.Approvers, ", ")) + " approved on the forge"
 	}
 	if answer := item.Answer(); answer != nil {
-		return card.Join(": ", person(answer), card.Describe(answer.Reply))
+		return card.Join(" ", person(answer), card.Describe(answer.Reply))
 	}
 	return ""
 }
@@ -153,7 +166,7 @@ func maker(c *audit.Commit) string {
 func (r Report) why(item *audit.Item) string {
 	switch {
 	case item.Status == audit.NoAuthority:
-		return "Only these may accept: " + plain.Line(r.Authorities) + "."
+		return "Only these may accept: " + plain.Line(r.Authorities.String()) + "."
 	case item.Status == audit.OutOfScope:
 		return "That scope does not cover " + plain.Line(r.Target) + ", a production branch."
 	case item.Seal() == audit.SealBroken:

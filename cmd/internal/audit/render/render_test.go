@@ -26,7 +26,7 @@ func hostileReport() render.Report {
 	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
 	r := render.Report{
 		Result:  &audit.Result{Commits: 20, Approvers: []string{hostile}},
-		Subject: render.Subject{Repo: hostile, BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: hostile, Now: now},
+		Subject: render.Subject{Repo: hostile, BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: [][]string{{hostile}}, WithReviews: true, Now: now},
 	}
 	for i, status := range audit.Statuses {
 		c := &audit.Commit{

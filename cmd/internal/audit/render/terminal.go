@@ -153,7 +153,7 @@ func Show(out io.Writer, shown *audit.Showing) error {
 		s.line("\n", s.strong.on("Findings"))
 	}
 	for i, item := range shown.Items {
-		s.item(Report{&audit.Result{}, Subject{Authorities: shown.Policy.Decisions.Authorities.String()}}, fmt.Sprintf("%3d ", i+1), item, true)
+		s.item(Report{&audit.Result{}, Subject{Authorities: shown.Policy.Decisions.Authorities}}, fmt.Sprintf("%3d ", i+1), item, true)
 	}
 	if len(shown.Trailers) > 0 {
 		s.line("\n", s.strong.on("Decisions"))
