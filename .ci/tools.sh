@@ -23,13 +23,14 @@ for package in tmux chromium; do
 done
 
 once conda micromamba create -y -q -p "$tools/conda" -c conda-forge \
-	golangci-lint=2.12.2 actionlint=1.7.12 ntfy=2.21.0 nodejs=26
+	golangci-lint=2.12.2 actionlint=1.7.12 ntfy=2.21.0 nodejs=26 pre-commit=4.7.0
 once git micromamba create -y -q -p "$tools/git" -c conda-forge git=2.56
-for program in golangci-lint actionlint ntfy node npm npx; do
+for program in golangci-lint actionlint ntfy node npm npx pre-commit python3; do
 	ln -sf "$tools/conda/bin/$program" "$tools/bin/"
 done
 export PATH=$tools/bin:$tools/npm/node_modules/.bin:$PATH
 export newest_git=$tools/git/bin
 
 once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
-	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102
+	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102 \
+	husky@9.1.7 lefthook@2.3.3 @commitlint/cli@20.5.3 @commitlint/config-conventional@20.5.3
