@@ -76,7 +76,12 @@ func (m *model) View() string {
 		}
 		rows = append(rows, boxed(row))
 	}
-	rows = append(rows, m.rule("╰", "╯", m.width, m.palette.Strong.Render(m.prompt()), m.more(pane.length, l.paneRows)))
+	prompt, more := m.palette.Strong.Render(m.prompt()), m.more(pane.length, l.paneRows)
+	if l.beside {
+		rows = append(rows, m.rule("╰", "─", l.listWidth+len("| ")+1, "", "")+m.rule("┴", "╯", l.paneWidth+frameWidth, prompt, more))
+	} else {
+		rows = append(rows, m.rule("╰", "╯", m.width, prompt, more))
+	}
 	for _, row := range l.footer {
 		rows = append(rows, ansi.Truncate("  "+row, m.width, "…"))
 	}
