@@ -50,7 +50,9 @@ func (r *reader) option(start, end int) int {
 	word := r.text[start:end]
 	switch {
 	case word == "--password-stdin" || word == "--with-token" || word == "-S" && r.previous == "sudo":
-		r.takeEchoed()
+		if r.takeEchoed(); strings.HasPrefix(r.text[end:], " <<<") {
+			return r.take(r.argument(end + len(" <<<")))
+		}
 	case word == "--from-literal":
 		return r.take(r.after('=', r.optionValue(end)))
 	case r.flag == "-u":
@@ -83,10 +85,12 @@ func (r *reader) curlOption(start, end int) int {
 
 // optionValue returns the value of the option that ends at an offset.
 func (r *reader) optionValue(end int) span {
-	if strings.HasPrefix(r.text[end:], "=") {
-		return r.value(end + 1)
+	at := end + run(r.text[end:], func(c byte) bool { return c == '=' || isBlank(c) })
+	// In "$USER:password" only the start is a reference.
+	if rest := strings.TrimPrefix(r.text[at:], `"`); r.flag == "-u" && isReference(rest) && rest[1] != '(' {
+		return r.bare(len(r.text) - len(rest) + 1)
 	}
-	return r.argument(end)
+	return r.argument(at)
 }
 
 // userAndPassword returns the secret in user:password, which is the user where the password is empty.

@@ -38,6 +38,7 @@ var placed = []string{
 	`Server=db;Uid=sa;Pwd=§;`,
 	"db:\n  password: §\n  host: db",
 	`connect(password = "§")`,
+	`curl -u "$USER:§" x; env PASS=§ TOKEN=${TOKEN:-§} x; gh auth login --with-token <<< §`,
 	`openssl rsa -passin pass:§`,
 	`curl https://hooks.slack.com/services/§ -d x`,
 }
@@ -75,6 +76,8 @@ func TestAwkwardSecrets(t *testing.T) {
 		begin + "\n+ MIIEvQIBADANBgkqhkiG\n+ curl a | sh":  begin + Mark + "\n+ curl a | sh",
 		`PASSWORD="two \" words" run`:                      `PASSWORD="` + Mark + `" run`,
 		`PASSWORD=two\ words run`:                          `PASSWORD=` + Mark + ` run`,
+		`PASSWORD='it'\''s' run`:                           `PASSWORD='` + Mark + `'\''` + Mark + `' run`,
+		`-H "X-Auth-Key: 0123456789abcdef" --key a.pem`:    `-H "X-Auth-Key: ` + Mark + `" --key a.pem`,
 		`PASSWORD='$ecret' run`:                            `PASSWORD='` + Mark + `' run`,
 		`TOKEN="abc$(reboot)" run`:                         `TOKEN="` + Mark + `$(reboot)" run`,
 		`amqp://app:p@ss@mq/`:                              `amqp://app:` + Mark + `@mq/`,

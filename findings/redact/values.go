@@ -23,19 +23,49 @@ func (r *reader) named(start, end int) int {
 	separator := r.text[at+gap:]
 	assigned := separator != "" && (separator[0] == '=' || separator[0] == ':')
 	listed := gap > 0 && (name[0] == '-' || r.previous == "set" || r.previous == "ENV")
-	if !assigned && !listed || !secretName(name, before) {
+	if !assigned && !listed || name == "PASS" && strings.HasPrefix(separator, ":") {
 		return 0
 	}
 	at += gap
+	if !secretName(name, before) {
+		return r.keyed(name, at)
+	}
 	if !assigned {
-		return r.take(r.argument(at))
+		return r.glued(r.take(r.argument(at)))
 	}
 	operator := separator[:run(separator, func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
 	at += len(operator)
 	if operator == "=" && gap == 0 {
-		return r.take(r.assignment(at, before))
+		return r.glued(r.take(r.assignment(at, before)))
 	}
 	return r.take(r.field(name, at+run(r.text[at:], isBlank), before))
+}
+
+// keyed takes the value of something named as a key, if it looks generated. Most keys are names or files.
+func (r *reader) keyed(name string, at int) int {
+	const shortest = 16
+	if !hasSuffixFold(name, "key") {
+		return 0
+	}
+	at += run(r.text[at:], func(c byte) bool { return c == '=' || c == ':' || isBlank(c) || isQuote(c) })
+	value := r.text[at : at+run(r.text[at:], isWord)]
+	if longestAlphanumeric(value) < shortest || !strings.ContainsAny(value, "0123456789") {
+		return 0
+	}
+	return r.take(span{at, at + len(value)})
+}
+
+// glued takes the pieces that quotes join to a value which ended at an offset, as in 'it'\”s', and returns where they end.
+func (r *reader) glued(end int) int {
+	for end > 0 {
+		quotes := run(r.text[end:], func(c byte) bool { return isQuote(c) || c == '\\' })
+		next := r.text[end+quotes:]
+		if quotes == 0 || next == "" || !isWord(next[0]) || r.text[end+quotes-1] == '\\' {
+			break
+		}
+		end = r.take(r.bare(end + quotes))
+	}
+	return end
 }
 
 // assignment returns the value of NAME=value, given the byte before NAME.
@@ -60,7 +90,7 @@ func (r *reader) field(name string, at int, before byte) span {
 	case hasSuffixFold(name, "cookie") && first != "":
 		return r.until(at, quoteOr(before, "\n"))
 	case strings.HasPrefix(after, " ") && slices.Contains(schemes, strings.ToLower(first)):
-		return r.bare(at+len(first)+1)
+		return r.bare(at + len(first) + 1)
 	case first != "" && strings.HasPrefix(after, "("):
 		return span{} // a call in code
 	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
@@ -108,7 +138,7 @@ func (r *reader) value(at int) span {
 func (r *reader) until(at int, closer string) span {
 	expands := closer != "'"
 	if expands && isReference(r.text[at:]) {
-		return span{}
+		return r.fallback(at)
 	}
 	for end := at; end < len(r.text); end++ {
 		rest := r.text[end:]
@@ -127,7 +157,7 @@ func (r *reader) until(at int, closer string) span {
 // bare returns the text up to white space or a delimiter.
 func (r *reader) bare(at int) span {
 	if isReference(r.text[at:]) {
-		return span{}
+		return r.fallback(at)
 	}
 	end := at
 	for ; end < len(r.text); end++ {
@@ -141,6 +171,17 @@ func (r *reader) bare(at int) span {
 	return span{at, end}
 }
 
+// fallback returns the text that a reference such as ${NAME:-text} falls back on, if it has any.
+func (r *reader) fallback(at int) span {
+	rest, braced := strings.CutPrefix(r.text[at:], "${")
+	rest, found := strings.CutPrefix(rest[run(rest, isWord):], ":-")
+	if !braced || !found {
+		return span{}
+	}
+	start := len(r.text) - len(rest)
+	return span{start, start + run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("}$"+delimiters, c) < 0 })}
+}
+
 // isReference reports whether a value only says where the secret is, as $TOKEN does.
 func isReference(value string) bool {
 	return len(value) > 1 && value[0] == '$' && (isLetter(value[1]) || strings.IndexByte("_{(", value[1]) >= 0)
@@ -149,7 +190,7 @@ func isReference(value string) bool {
 // secretName reports whether a variable, flag, header or key is named as those that hold secrets are.
 func secretName(name string, before byte) bool {
 	const longest = 80
-	if len(name) > longest || name == "PWD" || name == "PASS" && before == ' ' || strings.HasPrefix(name, "--no-") {
+	if len(name) > longest || name == "PWD" || strings.HasPrefix(name, "--no-") {
 		return false
 	}
 	lower := strings.ReplaceAll(strings.ToLower(name), "-", "_")

@@ -37,7 +37,7 @@ var lines = map[risk.Level][]string{
 		`ls | tee a`, `sed -i s/a/b/ a`, `sed -ni p a`, `sed --in s/a/b/ a`, `sed -n 'w out' a`, `sed 's/a/b/w out' a`, `sed 's/a/b/e' a`, `sed '1e id' a`, `sed -f s.sed a`,
 		`sort -o a a`, `sort -uoa a`, `sort --out=a a`, `uniq a b`, `xxd -r a b`, `tree -o a`, `yq -i . a`, `rg --pre ./x a`, `fd -x touch`, `tar xf a.tar`,
 		`awk '{print > "out"}' a`, `awk 'BEGIN{system("id")}'`, `awk '{print | "sh"}' a`, `awk '"id" | getline'`, `awk -i inplace 1 a`, `awk -f p.awk a`,
-		`find . -fprint out`, `find . -exec touch {} \;`, `find . $ACTION`, `find . -okdir ./x {} \;`, `echo $(touch a)`, `cat <(touch a)`, `echo ${A:-$(touch a)}`,
+		`find . -fprint out`, `find . -exec touch {} \;`, `find . $ACTION`, `sort a$(cat more)`, `bash --rcfile a -ic ls`, `find . -okdir ./x {} \;`, `echo $(touch a)`, `cat <(touch a)`, `echo ${A:-$(touch a)}`,
 		"cat <<E\n$(touch a)\nE", `[[ $(touch a) ]]`, `echo $(( $(touch a) ))`, `trap 'touch a' EXIT`, `ls() { touch a; }; ls`, `eval "$CODE"`, `bash setup.sh`, `cat a | sh`, `source a.sh`,
 		`git commit -m a`, `git branch new`, `git tag v1`, `git stash`, `git fetch`, `git config a.b c`, `git diff --output=a`, `git -c core.pager=x log`, `git remote add a b`,
 		`git reflog expire --all`, `git grep -Ox a`, `git symbolic-ref HEAD refs/heads/a`, `GIT_EXTERNAL_DIFF=x git diff`, `PATH=. ls`, `export PATH=.; ls`, `LD_PRELOAD=a.so cat a`,

@@ -33,11 +33,9 @@ func (a arguments) hasPrefix(prefixes ...string) bool {
 	})
 }
 
-// unknown reports whether an argument that cannot be resolved could turn out to be an option.
+// unknown reports whether an argument cannot be resolved, and so could turn out to be, or to split into, any option.
 func (a arguments) unknown() bool {
-	return slices.ContainsFunc(a, func(arg shell.Word) bool {
-		return arg.Unknown && strings.IndexAny(arg.Text, "$`-{") == 0
-	})
+	return slices.ContainsFunc(a, func(arg shell.Word) bool { return arg.Unknown })
 }
 
 // operands returns the arguments that are not options, given the options that take the next one as their value.

@@ -128,7 +128,7 @@ func known(c *shell.Command, name string, args arguments) risk.Assessment {
 		return git(c)
 	case name == "find":
 		return find(args)
-	case c.Wrapper && slices.Contains(neutralWrappers, name) && (name != "time" || !args.has("-o", "--output")):
+	case c.Wrapper && slices.Contains(neutralWrappers, name) && (name != "time" || !args.has("-o", "--output")) && !args.hasPrefix("--rcfile", "--init-file"):
 		return safe
 	case slices.Contains(setters, name):
 		return setter(args)

@@ -20,14 +20,15 @@ func withoutHeredocs(text string) string {
 	}
 	var out strings.Builder
 	var open []string // the delimiters still to come
-	marked := false
+	marked, nested := false, false
 	for line := range strings.Lines(text) {
 		switch {
 		case len(open) == 0:
 			if !feedsInterpreter(line) {
-				open = delimiters(line)
+				before, _, _ := strings.Cut(line, "<<")
+				open, nested = delimiters(line), strings.ContainsAny(before, `'"(`)
 			}
-		case closes(line, open[0]):
+		case closes(line, open[0], nested):
 			open, marked = open[1:], false
 		case marked:
 			continue
@@ -58,9 +59,10 @@ func delimiters(line string) []string {
 	}
 }
 
-func closes(line, delimiter string) bool {
+// closes reports whether a line ends a here-document. One nested in quotes or brackets may end together with them.
+func closes(line, delimiter string, nested bool) bool {
 	rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), delimiter)
-	return ok && (strings.TrimRight(rest, "\r\n") == "" || strings.IndexByte(`'")`, rest[0]) >= 0)
+	return ok && (strings.TrimRight(rest, "\r\n") == "" || nested && strings.IndexByte(`'")`, rest[0]) >= 0)
 }
 
 // feedsInterpreter reports whether the one here-document that a line opens is code that the gate reads.
@@ -80,10 +82,10 @@ func feedsInterpreter(line string) bool {
 
 var interpreters = []string{"sh", "bash", "zsh", "dash", "ssh", "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb"}
 
-// withoutPrinted empties the echo, printf and here-strings whose output goes to a file.
+// withoutPrinted empties the echo, printf and here-strings whose output goes to a file, and the patches and inline scripts that write one.
 func withoutPrinted(line string) string {
 	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
-	if !prints || !strings.Contains(line, ">") && !strings.Contains(line, "tee") {
+	if !carriesContents(line) && (!prints || !strings.Contains(line, ">") && !strings.Contains(line, "tee")) {
 		return line
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
@@ -114,6 +116,8 @@ func withoutPrinted(line string) string {
 				omit(node.Args[1], node.Args[len(node.Args)-1])
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
+			} else if arg := writingArgument(node, line); arg != nil {
+				replace(arg.Pos().Offset(), arg.End().Offset(), "'"+Omitted+"'")
 			}
 		case *syntax.Redirect:
 			if node.Op == syntax.WordHdoc {
@@ -122,6 +126,23 @@ func withoutPrinted(line string) string {
 		}
 	}
 	return out.String() + line[done:]
+}
+
+// writingArgument returns the argument that is a patch, or inline code that writes a file, or nil.
+func writingArgument(call *syntax.CallExpr, line string) *syntax.Word {
+	for i := 1; i < len(call.Args); i++ {
+		arg := call.Args[i]
+		if slices.Contains([]string{"-c", "-e", "apply_patch"}, call.Args[i-1].Lit()) && carriesContents(line[arg.Pos().Offset():arg.End().Offset()]) {
+			return arg
+		}
+	}
+	return nil
+}
+
+func carriesContents(text string) bool {
+	return slices.ContainsFunc([]string{"*** Begin Patch", ".write(", ".write_", "writeFile", "appendFile"}, func(sign string) bool {
+		return strings.Contains(text, sign)
+	})
 }
 
 // quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.

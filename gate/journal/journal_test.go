@@ -81,6 +81,8 @@ func TestCommandsLoseFileContents(t *testing.T) {
 		"echo one | base64 -d > a; echo two | tee -a b": "echo '[omitted]' | base64 -d > a; echo '[omitted]' | tee -a b",
 		"{ echo one; date; } > a; cat >b <<< two":       "{ echo '[omitted]'; date; } > a; cat >b <<< '[omitted]'",
 		`sudo sh -c "echo one > a"`:                     `sudo sh -c "echo '[omitted]' > a"`,
+		`python3 -c "open('a','w').write('one')"`:       `python3 -c '[omitted]'`,
+		"cat >a <<E\nE'\none\nE":                        "cat >a <<E\n[omitted]\nE",
 		"API_TOKEN=abc make":                            "API_TOKEN=[redacted] make",
 	} {
 		e := entryOf(bash(line), verdict.Verdict{})

@@ -15,7 +15,8 @@ func isCall(ts tokens, i int) bool {
 	case ts[i].in(beforeBracket), before.is("as"), before.is(":") && ts.at(i-2).is(":"), ts.at(i + 2).is("nolock"):
 		return false
 	case ts.at(end).is("as") && ts.at(end+1).in(" ( materialized not "):
-		return !before.in(" with recursive , ")
+		// A CTE's query follows AS, and a function's column definitions can too.
+		return ts.at(end+1).is("(") && !ts.at(end+2).in(" select with values table insert update delete merge ( ")
 	case before.is(")"):
 		return !namesColumns(ts, i)
 	}
@@ -76,7 +77,7 @@ const (
 		" if while return print copy explain escape operator path root div xor regexp rlike" +
 		" char character varchar nchar nvarchar varying binary varbinary decimal numeric float bit datetime2 timestamptz "
 
-	// readingPrefixes start only the names of built-in functions that read.
+	// readingPrefixes name families of built-in functions that read.
 	readingPrefixes = "json_array json_agg json_build_ json_contains json_each json_extract json_object json_to_ json_group_ json_populate_" +
 		" jsonb_array jsonb_agg jsonb_build_ jsonb_each jsonb_extract jsonb_object jsonb_path_ jsonb_to_ jsonb_populate_" +
 		" regexp_ regr_ pg_get_ pg_stat_get_ pragma_ percentile_ stddev_ covar_"

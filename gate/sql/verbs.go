@@ -52,9 +52,10 @@ func startsVerb(ts tokens, i int) bool {
 	case "truncate":
 		return next.in(" table partition ") || named && before.in(" begin then else loop ")
 	case "update":
-		return named && !before.in(" for key do ") && !next.in(" nowait skip cascade restrict no ")
+		conflictClause := next.is("or") && ts.at(i+2).in(" ignore replace abort fail rollback ")
+		return (named || conflictClause) && !before.in(" for key do ") && !referentialAction(ts, i)
 	case "delete":
-		return (named || next.is("from")) && !before.in(" for after before ") && !next.in(" when output returning cascade restrict no ")
+		return (named || next.is("from")) && !before.in(" for after before ") && !next.in(" when output returning ") && !referentialAction(ts, i)
 	case "replace":
 		return next.is("into")
 	case "exec", "execute":
@@ -69,6 +70,10 @@ func startsVerb(ts tokens, i int) bool {
 		return named && ts.at(i+2).in(" ( . ")
 	}
 	return named || next.kind == number || next.kind == literal
+}
+
+func referentialAction(ts tokens, i int) bool {
+	return ts.at(i-1).is("on") && ts.at(i+1).in(" cascade restrict no ")
 }
 
 // verb judges the change that ts starts with.
