@@ -84,8 +84,7 @@ var interpreters = []string{"sh", "bash", "zsh", "dash", "ssh", "psql", "mysql",
 
 // withoutPrinted empties the echo, printf and here-strings whose output goes to a file, and the patches and inline scripts that write one.
 func withoutPrinted(line string) string {
-	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
-	if !carriesContents(line) && (!prints || !strings.Contains(line, ">") && !strings.Contains(line, "tee")) {
+	if !mayFillFile(line) {
 		return line
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
@@ -126,6 +125,12 @@ func withoutPrinted(line string) string {
 		}
 	}
 	return out.String() + line[done:]
+}
+
+// mayFillFile spares most lines a second parse.
+func mayFillFile(line string) bool {
+	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
+	return prints && (strings.Contains(line, ">") || strings.Contains(line, "tee")) || carriesContents(line)
 }
 
 // writingArgument returns the argument that is a patch, or inline code that writes a file, or nil.
