@@ -57,10 +57,11 @@ func (i Item) Answer(by string, via findings.Via, at time.Time) findings.Answer 
 // Answered reports whether the item has a reply.
 func (i Item) Answered() bool { return i.Reply.Choice != "" }
 
-// SameRule reports whether two items were raised for the same reason, and so can be answered together.
+// SameRule reports whether two items were raised by one rule or provider, and so can be answered together.
 func (i Item) SameRule(other Item) bool {
 	a, b := i.Finding, other.Finding
-	return a.Kind == b.Kind && a.Rule == b.Rule && a.Reason == b.Reason
+	byRule := a.Kind == findings.KindEdit || a.Kind == findings.KindCommand // a provider words each reason anew
+	return a.Kind == b.Kind && a.Rule == b.Rule && (!byRule || a.Reason == b.Reason)
 }
 
 // Unanswered returns the indexes of the items that have no reply.

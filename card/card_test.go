@@ -38,6 +38,25 @@ func TestText(t *testing.T) {
 	cardtest.CheckHarmless(t, card.Text(cardtest.Hostile()))
 }
 
+func TestAProvidersFindings(t *testing.T) {
+	route := func(route string) card.Item {
+		f := findings.Route(route, "api.go")
+		f.Rule, f.Reason, f.Evidence = "routes", "provider routes: route_gate "+route+": no filter; public", []string{"no filter", "public"}
+		return card.Item{Finding: f}
+	}
+	want := []card.Fact{
+		{Label: card.LabelReason, Text: "provider routes: route_gate /a"},
+		{Label: card.LabelEvidence, Text: "no filter"},
+		{Label: card.LabelEvidence, Text: "public"},
+	}
+	if got := route("/a").Facts(); !slices.Equal(got, want) {
+		t.Errorf("each fact should be said once: %q", got)
+	}
+	if !route("/a").SameRule(route("/b")) || route("/a").SameRule(cardtest.Edit("api.go", "routes", "")) {
+		t.Error("a provider's findings of one kind, and only those, go together")
+	}
+}
+
 func TestPrecedent(t *testing.T) {
 	day := time.Date(2026, 9, 2, 12, 0, 0, 0, time.UTC)
 	last := func(reply findings.Reply) findings.Decision { return findings.Decision{Reply: reply, By: "ana"} }

@@ -57,11 +57,22 @@ func (i Item) Facts() []Fact {
 	return facts
 }
 
+// why is the finding's reason and rule, without what the card says elsewhere: a
+// provider's reason starts with its name and ends by quoting the first of its evidence.
 func why(f findings.Finding) string {
-	if f.Reason == "" || f.Rule == "" || f.Rule == f.Reason {
-		return cmp.Or(f.Reason, f.Rule)
+	reason, quoted := f.Reason, ""
+	for _, evidence := range f.Evidence {
+		if quoted = Join("; ", quoted, evidence); len(quoted) > len(f.Reason) {
+			break
+		}
+		if short, found := strings.CutSuffix(f.Reason, ": "+quoted); found {
+			reason = short
+		}
 	}
-	return f.Reason + " (" + f.Rule + ")"
+	if reason == "" || f.Rule == "" || f.Rule == reason || strings.HasPrefix(reason, "provider "+f.Rule) {
+		return cmp.Or(reason, f.Rule)
+	}
+	return reason + " (" + f.Rule + ")"
 }
 
 // String returns a sentence such as "accepted 3 times, last by ana on 2026-09-02,
