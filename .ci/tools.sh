@@ -18,7 +18,7 @@ debian() {
 	$sudo apt-get update -qq && DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "$@"
 }
 
-for package in tmux chromium; do
+for package in tmux chromium sqlite3; do
 	command -v "$package" >/dev/null || debian "$package"
 done
 
@@ -31,6 +31,7 @@ done
 export PATH=$tools/bin:$tools/npm/node_modules/.bin:$PATH
 export newest_git=$tools/git/bin
 
-once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
+# Without CI set, lefthook's package installs its hooks in the current repository.
+CI=true once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
 	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102 \
 	husky@9.1.7 lefthook@2.3.3 @commitlint/cli@20.5.3 @commitlint/config-conventional@20.5.3
