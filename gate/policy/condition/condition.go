@@ -12,16 +12,18 @@ import (
 	"time"
 
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/parser"
 
 	"gitvow/gate/policy"
 )
 
 const (
-	// CostLimit bounds one evaluation, in CEL's units: about one for each step or for ten bytes searched.
-	CostLimit = 10_000_000
+	// CostLimit bounds one evaluation, in CEL's units: about one for each step.
+	CostLimit = 1_000_000
 	timeLimit = time.Second
 )
 
@@ -49,27 +51,15 @@ func (n UnknownName) Error() string {
 
 var undeclared = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^undeclared reference to '([^']*)'`) })
 
-func compile(source string) (*cel.Env, *cel.Ast, error) {
-	env, err := environment()
-	if err != nil {
-		return nil, nil, err
-	}
-	checked, issues := env.Compile(source)
-	if issues.Err() == nil {
-		return env, checked, nil
-	}
-	first := issues.Errors()[0]
-	if name := undeclared().FindStringSubmatch(first.Message); name != nil {
-		return nil, nil, UnknownName(name[1])
-	}
-	return nil, nil, fmt.Errorf("%s, at character %d", strings.TrimPrefix(first.Message, "Syntax error: "), max(first.Location.Column(), 0)+1)
-}
-
 // Check type-checks a condition.
 func Check(source string) (policy.Condition, error) {
-	_, checked, err := compile(source)
+	env, err := environment()
 	if err != nil {
 		return policy.Condition{}, err
+	}
+	checked, issues := env.Compile(source)
+	if issues.Err() != nil {
+		return policy.Condition{}, explain(issues.Errors()[0])
 	}
 	if result := checked.OutputType(); result != cel.BoolType && result != cel.DynType {
 		return policy.Condition{}, fmt.Errorf("it gives a value of type %s, not true or false", result)
@@ -85,17 +75,38 @@ func Check(source string) (policy.Condition, error) {
 	return condition, nil
 }
 
+func explain(issue *cel.Error) error {
+	if name := undeclared().FindStringSubmatch(issue.Message); name != nil {
+		return UnknownName(name[1])
+	}
+	return fmt.Errorf("%s, at character %d", strings.TrimPrefix(issue.Message, "Syntax error: "), max(issue.Location.Column(), 0)+1)
+}
+
+// plan prepares a condition that has already passed Check. It does so with the
+// library's hand-written parser: the default one takes a millisecond to start.
+func plan(source string) (cel.Program, error) {
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	quick, err := parser.NewParser(parser.EnablePrattParser(true), parser.EnableIdentEscapeSyntax(true), parser.Macros(env.Macros()...))
+	if err != nil {
+		return nil, err
+	}
+	parsed, issues := quick.Parse(common.NewTextSource(source))
+	if problems := issues.GetErrors(); len(problems) > 0 {
+		return nil, explain(problems[0])
+	}
+	return env.PlanProgram(parsed, cel.CostLimit(CostLimit), cel.InterruptCheckFrequency(10), cel.EvalOptions(cel.OptOptimize))
+}
+
 var programs sync.Map // source → cel.Program
 
-// Evaluate reports whether a condition holds.
+// Evaluate reports whether a condition that has passed Check holds.
 func Evaluate(source string, facts policy.Facts) (bool, error) {
 	known, ok := programs.Load(source)
 	if !ok {
-		env, checked, err := compile(source)
-		if err != nil {
-			return false, err
-		}
-		program, err := env.Program(checked, cel.CostLimit(CostLimit), cel.InterruptCheckFrequency(1000), cel.EvalOptions(cel.OptOptimize))
+		program, err := plan(source)
 		if err != nil {
 			return false, err
 		}

@@ -3,12 +3,14 @@ package condition
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
 	"cel.dev/cel-go/cel"
 	"github.com/tidwall/gjson"
 
+	"gitvow/gate/call"
 	"gitvow/gate/policy"
 )
 
@@ -46,11 +48,22 @@ func Names() []string {
 	return append(names, "has_word")
 }
 
+type parsedInput struct {
+	text   call.JSON
+	fields map[string]any
+}
+
+// lastInput spares a line of many commands the parsing of its input for each.
+var lastInput atomic.Pointer[parsedInput]
+
 func input(f *policy.Facts) any {
-	if fields, ok := gjson.Parse(string(f.Input)).Value().(map[string]any); ok {
-		return fields
+	last := lastInput.Load()
+	if last == nil || last.text != f.Input {
+		last = &parsedInput{text: f.Input}
+		last.fields, _ = gjson.Parse(string(f.Input)).Value().(map[string]any) // anything but an object has no fields
+		lastInput.Store(last)
 	}
-	return map[string]any{}
+	return last.fields
 }
 
 // activation works out a variable when a condition first reads it.

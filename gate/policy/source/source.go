@@ -44,6 +44,9 @@ func parse(path string, data []byte) (*policy.File, error) {
 	if at := strings.Index("\n"+text, "\n<<<<<<< "); at >= 0 {
 		return nil, fault(lineAt(text, at), "resolve the conflict, or abort the merge", "holds a merge conflict")
 	}
+	if strings.HasPrefix(strings.TrimSpace(text), "```") {
+		return nil, fault(1, "remove the lines with ```", "is wrapped in a Markdown code fence")
+	}
 	read := readYAML
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		read = readJSON

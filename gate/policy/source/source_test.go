@@ -87,6 +87,8 @@ func TestSyntaxErrorsNameLineAndCause(t *testing.T) {
 		{"p.json", " \n", "p.json:1: is empty"},
 		{"p.yaml", "", "p.yaml:1: is empty"},
 		{"p.yaml", "version: 1\n_: caf\xe9", "p.yaml:2: holds bytes that are not UTF-8"},
+		{"p.yaml", "version: 1\ninherit:\u00a0true", "p.yaml:2: invalid YAML: a no-break space"},
+		{"p.json", "```json\n{}\n```", "p.json:1: is wrapped in a Markdown code fence"},
 		{"p.yaml", "rules:\n\t- a", "p.yaml:2: invalid YAML"},
 		{"p.yaml", "rules: []\n---\ntools: {}", "p.yaml:2: a second YAML document"},
 		{"p.yaml", "rules: []\n<<<<<<< HEAD\n", "p.yaml:2: holds a merge conflict"},

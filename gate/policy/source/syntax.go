@@ -6,12 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
 func readYAML(text string) (*yaml.Node, error) {
+	// Pasted from a web page, it looks like indentation or the gap after a key, and YAML reads it as a letter.
+	if at := regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{a0}`).FindStringIndex(text); at != nil {
+		return nil, fault(lineAt(text, at[0]), "replace it with a plain space", "invalid YAML: a no-break space (U+00A0)")
+	}
 	in := yaml.NewDecoder(strings.NewReader(text))
 	var root *yaml.Node
 	for {

@@ -20,7 +20,7 @@ import (
 
 type text string
 
-func (t *text) set(written string) error {
+func (t *text) set(written string) error { //nolint:unparam // any text will do, and scalar fixes the signature
 	*t = text(strings.TrimSpace(written))
 	return nil
 }
