@@ -2,11 +2,13 @@ package gate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gitvow/gate/analyze"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
+	"gitvow/gate/policy/pattern"
 	"gitvow/gate/risk"
 	"gitvow/gate/verdict"
 )
@@ -21,7 +23,7 @@ func (j *judgement) testCondition(r written, sub *subject) (bool, error) {
 	c := j.scene.Call
 	facts := policy.Facts{
 		Kind: cmp.Or(r.Kind, sub.kind), Tool: c.Tool, Path: sub.path, Input: c.Input, Agent: c.Agent, Time: c.Time,
-		Dir: c.Dir, Repo: rootOf(sub.policy.Repo), Branch: j.scene.Branch, Risk: j.risk,
+		Dir: c.Dir, Repo: rootOf(sub.policy.Repo), Branch: j.scene.Branch, Risk: func() string { return j.risk(r.layer) },
 	}
 	if sub.policy != j.own() {
 		facts.Branch = sub.repo.Branch
@@ -43,37 +45,40 @@ func (j *judgement) testCondition(r written, sub *subject) (bool, error) {
 }
 
 func (r written) holds(facts policy.Facts) (bool, error) {
+	if !r.When.Needs.MetBy(pattern.NewText(facts.Command)) {
+		return false, nil
+	}
 	if r.policy.Engines.Evaluate == nil {
 		return false, call.ErrNeedsEngine
 	}
 	return r.policy.Engines.Evaluate(r.When.Source, facts)
 }
 
-// risk is the whole call's level, by the analyzer that suits its kind or that
-// "tools" gives it. It is empty for a call that no analyzer reads.
-func (j *judgement) risk() string {
-	if j.riskLevel != "" {
-		return j.riskLevel
+// risk is the whole call's level, by the analyzer that suits its kind or that the
+// asking layer's "tools" gives it; another layer's could sway an allow. It is
+// empty for a call that no analyzer reads.
+func (j *judgement) risk(layer *policy.Layer) string {
+	if level, known := j.risks[layer]; known {
+		return level
 	}
-	var assessed []risk.Assessment
+	var levels []risk.Level
 	switch j.scene.Call.Kind {
 	case call.Shell:
-		assessed = append(assessed, analyze.Shell(j.scene))
+		levels = append(levels, analyze.Shell(j.scene).Level)
 	case call.Edit, call.Read:
-		assessed = append(assessed, analyze.Filesystem(j.scene, ""))
+		levels = append(levels, analyze.Filesystem(j.scene, "").Level)
 	}
-	for _, layer := range j.own().Layers {
-		for _, tool := range j.speaking(layer) {
-			if tool.Analyzer != "" && layer.Trusted {
-				assessment, _ := j.analyze(tool) // conditions run only where every engine is present
-				assessed = append(assessed, assessment)
-			}
+	for _, tool := range j.speaking(layer) {
+		if tool.Analyzer != "" {
+			assessment, _ := j.analyze(tool) // conditions run only where every engine is present
+			levels = append(levels, assessment.Level)
 		}
 	}
-	worst := risk.Safe
-	for _, assessment := range assessed {
-		worst = max(worst, assessment.Level)
-		j.riskLevel = worst.String()
+	if j.risks == nil {
+		j.risks = map[*policy.Layer]string{}
 	}
-	return j.riskLevel
+	if len(levels) > 0 {
+		j.risks[layer] = slices.Max(levels).String()
+	}
+	return j.risks[layer]
 }

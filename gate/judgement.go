@@ -30,11 +30,11 @@ type judgement struct {
 	holders  map[string]*gitx.Repo // folder → the worktree that holds it
 	subjects []*subject
 
-	matches   []verdict.Match
-	seen      map[verdict.Match]bool
-	raised    []verdict.Raised
-	raisedAt  map[[2]string]int // worktree's top and finding's text → index in raised
-	riskLevel string            // the call's, once a condition has asked
+	matches  []verdict.Match
+	seen     map[verdict.Match]bool
+	raised   []verdict.Raised
+	raisedAt map[[2]string]int        // worktree's top and finding's text → index in raised
+	risks    map[*policy.Layer]string // the call's level, as each layer that has asked sees it
 }
 
 func newJudgement(g *Gate, s *scene.Scene) *judgement {

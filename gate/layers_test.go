@@ -100,6 +100,8 @@ rules: [{match: {command: ls}, action: allow}, {match: {command: pwd}, action: a
 		t.Errorf("hypothetical: %+v, %v", v, err)
 	}
 	w.expect("deny date\n deny ls; date")
+	w.policy(verdict.Repository, `rules: [{match: {command: "*"}, action: ask, at: observe}]`)
+	w.expect("deny date")
 	must(t, os.Remove(w.Abs("classify")))
 	w.expect("confirm date")
 }
@@ -177,12 +179,15 @@ func TestSmallGateReadsSnapshots(t *testing.T) {
 	const text = `
 providers: [{name: p, command: ./p}]
 bash_deny: [{pattern: 'nuke\b'}, {pattern: 'wipe(?! -n)'}]
-rules: [{match: {command: ls}, action: allow}, {match: {command: "cel*"}, when: 'true', action: deny}]`
+rules: [{match: {command: ls}, action: allow}, {match: {command: "cel*"}, when: 'true', action: deny},
+  {when: 'hour >= 0 && (has_word(command, "Ship") || command.startsWith("roll"))', action: deny}]`
 	w.policy(verdict.Repository, text)
 	small("at first", "nuke", "handed over")
 	small("again", "nuke", "deny")
 	small("for a lookahead", "wipe", "handed over")
 	small("for a condition", "cel", "handed over")
+	small("with a condition's word", "make SHIP", "handed over")
+	w.expect("deny make SHIP\n deny rollout")
 	small("untrusted", "ls", "no-opinion")
 	w.trust()
 	small("after trust", "ls", "handed over")

@@ -32,6 +32,9 @@ func (j *judgement) askProviders(ctx context.Context) {
 
 func (j *judgement) askAboutEdit(ctx context.Context, sub *subject, edit call.File) {
 	for _, provider := range sub.policy.UntrustedProviders() {
+		if j.uncommittable(sub) != "" {
+			break
+		}
 		finding := untrusted(provider)
 		j.add(verdict.Match{Rule: finding.Rule, Action: verdict.AtCommit, Reason: finding.Reason, Part: sub.path, Layer: verdict.Repository})
 		j.raise(sub.repo, finding)
@@ -84,13 +87,10 @@ func untrusted(provider providers.Provider) findings.Finding {
 
 // askClassifiers puts a call that nothing has decided to each classifier. They can only object.
 func (j *judgement) askClassifiers(ctx context.Context) {
-	if j.action() != verdict.NoOpinion || slices.ContainsFunc(j.matches, func(m verdict.Match) bool { return m.Action != verdict.Allow }) {
-		return
-	}
 	var asked []string
 	for _, p := range j.policies {
 		for _, layer := range p.Classifiers() {
-			if !slices.Contains(asked, layer.Path) {
+			if !slices.Contains(asked, layer.Path) && !j.decided(layer) {
 				asked = append(asked, layer.Path)
 				j.classify(ctx, p, layer)
 			}
@@ -98,11 +98,23 @@ func (j *judgement) askClassifiers(ctx context.Context) {
 	}
 }
 
+// decided reports whether a call is settled, as far as a layer's classifier is
+// concerned. Short of a deny, a repository cannot settle one for the other
+// layers, or its mildest rule would switch their classifiers off.
+func (j *judgement) decided(layer *policy.Layer) bool {
+	return j.allowed() || slices.ContainsFunc(j.matches, func(m verdict.Match) bool {
+		counts := m.Layer != verdict.Repository || layer.Name == verdict.Repository
+		return m.Action == verdict.Deny || counts && m.Action != verdict.Allow && m.Rule != classifierRule
+	})
+}
+
+const classifierRule = "llm_classifier"
+
 func (j *judgement) classify(ctx context.Context, p *policy.Policy, layer *policy.Layer) {
 	c := j.scene.Call
 	// A failure comes back as a confirm that gives the cause.
 	answer, _ := providers.Classify(ctx, layer.Classifier, cmp.Or(rootOf(p.Repo), c.Dir), c.Tool, string(c.Input))
-	m := verdict.Match{Rule: "llm_classifier", Action: verdict.Confirm, Reason: answer.Reason, Part: cmp.Or(c.Command, c.Tool), Layer: layer.Name, File: layer.Path}
+	m := verdict.Match{Rule: classifierRule, Action: verdict.Confirm, Reason: answer.Reason, Part: cmp.Or(c.Command, c.Tool), Layer: layer.Name, File: layer.Path}
 	if answer.Ruling == providers.Deny {
 		m.Action = verdict.Deny
 	}

@@ -27,7 +27,7 @@ var (
 	someMatches = rapid.SampledFrom([]string{
 		`match: {command: "git *"}`, `match: {command: "git push*"}`, `match: {command: "*"}`, `match: {command: "make*"}`,
 		`match: {path: "**"}`, `match: {path: "auth/**"}`, `match: {kind: read}`, `match: {tool: "*"}`, `match: {kind: mcp}`,
-		`when: 'has_word(command, "deploy")'`, `when: 'input.missing'`,
+		`when: 'has_word(command, "deploy")'`, `when: 'input.missing'`, `when: 'risk == "read"'`,
 	})
 	someRules = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) string {
 		return fmt.Sprintf("{%s, action: %s, message: m%d}", someMatches.Draw(t, "match"), someActions.Draw(t, "action"), rapid.IntRange(0, 2).Draw(t, "message"))

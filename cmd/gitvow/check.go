@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
@@ -141,7 +142,7 @@ func (r checkReport) print(out io.Writer) {
 	case verdict.AtCommit:
 		headline = "CONFIRM AT COMMIT"
 	}
-	fmt.Fprintln(out, actionStyle(palette, r.Verdict).Bold(true).Render(headline+":"), plain.Line(reason))
+	fmt.Fprintln(out, actionStyle(palette, r.Verdict).Bold(true).Render(headline+":"), hanging(plain.Line(reason), len(headline)+2))
 	if len(r.Matches) > 0 {
 		fmt.Fprintln(out)
 		printMatches(out, palette, r.Matches)
@@ -157,7 +158,7 @@ func (r checkReport) print(out io.Writer) {
 		remarks = append(remarks, "Parts of this repository's policy wait for trust; see 'gitvow policy status'.")
 	}
 	if len(remarks) > 0 {
-		fmt.Fprintln(out, "\n"+strings.Join(remarks, "\n"))
+		fmt.Fprintln(out, "\n"+hanging(strings.Join(remarks, "\n"), 0))
 	}
 }
 
@@ -172,10 +173,15 @@ func printMatches(out io.Writer, palette style.Palette, matches []verdict.Match)
 			palette.Strong.Render(plain.Line(m.Rule)), palette.Faint.Render(origin))
 		for _, line := range [][2]string{{"matched", m.Part}, {"why", m.Reason}, {"instead", m.Instead}} {
 			if line[1] != "" {
-				fmt.Fprintln(out, indent+palette.Faint.Render(fmt.Sprintf("%-8s", line[0])), plain.Line(line[1]))
+				fmt.Fprintln(out, indent+palette.Faint.Render(fmt.Sprintf("%-8s", line[0])), hanging(plain.Line(line[1]), len(indent)+9))
 			}
 		}
 	}
+}
+
+// hanging wraps text that starts in a column so that it stays there. A pipe gets it whole.
+func hanging(text string, column int) string {
+	return strings.ReplaceAll(ansi.Wrap(text, outputWidth()-column, ""), "\n", "\n"+strings.Repeat(" ", column))
 }
 
 func actionStyle(palette style.Palette, action verdict.Action) lipgloss.Style {

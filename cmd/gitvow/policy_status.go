@@ -64,7 +64,7 @@ func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
 	name := palette.Strong.Render(fmt.Sprintf("%-13s", layer.Name))
 	switch {
 	case layer.State == inspect.Broken:
-		fmt.Fprintf(out, "%s %s\n  %s\n", name, palette.Bad.Render("broken"), plain.Line(layer.Error))
+		fmt.Fprintf(out, "%s %s\n  %s\n", name, palette.Bad.Render("broken"), hanging(plain.Line(layer.Error), 2))
 		return
 	case layer.State == inspect.Absent && layer.Path == "":
 		fmt.Fprintln(out, name, palette.Faint.Render("none"))

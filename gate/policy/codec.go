@@ -150,6 +150,7 @@ func (c *codec) rule(r *Rule) {
 	str(c, &r.Tool)
 	str(c, &r.When.Source)
 	number(c, &r.When.Uses)
+	str(c, &r.When.Needs)
 	c.regexp(&r.Pattern)
 	c.regexp(&r.Target)
 	c.strings(&r.Programs)

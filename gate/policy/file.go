@@ -65,6 +65,8 @@ type Rule struct {
 type Condition struct {
 	Source string
 	Uses   Variables
+	// Needs is what "command" must hold for the condition to be anything but false.
+	Needs pattern.Needs
 }
 
 // Variables says what a condition reads, beyond the kind of call.

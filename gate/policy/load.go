@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
+	"unsafe"
 
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -210,8 +210,10 @@ func readRegular(path string, limit int64) (string, error) {
 	case info.Size() > limit:
 		return "", fmt.Errorf("%w: the limit is %d MB", gitx.ErrTooLarge, limit>>20)
 	}
-	var content strings.Builder
-	content.Grow(int(info.Size()))
-	_, err = io.CopyBuffer(&content, io.LimitReader(file, info.Size()), make([]byte, min(info.Size()+1, 8<<10)))
-	return content.String(), err
+	content := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, content); err != nil {
+		return "", err
+	}
+	// Nothing else refers to the bytes, and touching fresh memory for a copy is a cost that every hook call would notice.
+	return unsafe.String(unsafe.SliceData(content), len(content)), nil
 }

@@ -19,6 +19,7 @@ import (
 	"cel.dev/cel-go/parser"
 
 	"gitvow/gate/policy"
+	"gitvow/gate/policy/pattern"
 )
 
 const (
@@ -64,7 +65,7 @@ func Check(source string) (policy.Condition, error) {
 	if result := checked.OutputType(); result != cel.BoolType && result != cel.DynType {
 		return policy.Condition{}, fmt.Errorf("it gives a value of type %s, not true or false", result)
 	}
-	condition := policy.Condition{Source: source}
+	condition := policy.Condition{Source: source, Needs: pattern.NeedsOf(required(checked.NativeRep().Expr()))}
 	for _, ident := range ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), ast.KindMatcher(ast.IdentKind)) {
 		for _, v := range variables() {
 			if v.name == ident.AsIdent() {

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,18 +26,31 @@ type Needs string
 
 // The separators within Needs.
 const (
-	GroupEnd = "\x00"
-	WordEnd  = "\x01"
+	groupEnd = "\x00"
+	wordEnd  = "\x01"
 )
 
-func (n Needs) metBy(text *Text) bool {
+// NeedsOf returns the Needs of groups of words, to be tried in order.
+func NeedsOf(groups [][]string) Needs {
+	var joined []string
+	for _, group := range groups {
+		unusable := func(word string) bool { return word == "" || strings.ContainsAny(word, groupEnd+wordEnd) }
+		if !slices.ContainsFunc(group, unusable) {
+			joined = append(joined, fold(strings.Join(group, wordEnd)))
+		}
+	}
+	return Needs(strings.Join(slices.Compact(joined), groupEnd))
+}
+
+// MetBy reports whether a text could match.
+func (n Needs) MetBy(text *Text) bool {
 	for rest := string(n); rest != ""; {
 		var group string
-		group, rest, _ = strings.Cut(rest, GroupEnd)
+		group, rest, _ = strings.Cut(rest, groupEnd)
 		found := false
 		for group != "" && !found {
 			var word string
-			word, group, _ = strings.Cut(group, WordEnd)
+			word, group, _ = strings.Cut(group, wordEnd)
 			found = strings.Contains(text.folded(), word)
 		}
 		if !found {
@@ -58,7 +72,7 @@ func (r Regexp) IsSet() bool { return r.Linear != "" || r.Backtracking != "" }
 // Find returns the first match in text. If that takes the backtracking engine
 // and backtrack is nil, the error is call.ErrNeedsEngine.
 func (r Regexp) Find(text *Text, backtrack Backtracker) (Span, bool, error) {
-	if !r.Needs.metBy(text) {
+	if !r.Needs.MetBy(text) {
 		return Span{}, false, nil
 	}
 	if r.Backtracking != "" && (r.Linear == "" || !text.plain()) {

@@ -25,13 +25,13 @@ func (t *Text) flat() string {
 
 func (t *Text) folded() string {
 	if t.lowered == "" {
-		t.lowered = Fold(t.Value)
+		t.lowered = fold(t.Value)
 	}
 	return t.lowered
 }
 
-// Fold gives every spelling that a case-insensitive pattern treats as equal the same form.
-func Fold(s string) string {
+// fold gives every spelling that a case-insensitive pattern treats as equal the same form.
+func fold(s string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"gitvow/gate/policy/pattern"
 )
@@ -13,20 +12,14 @@ import (
 func needsOf(tree *syntax.Regexp) pattern.Needs {
 	groups := required(tree)
 	slices.SortStableFunc(groups, moreTelling)
-	var joined []string
-	for _, group := range groups {
-		joined = append(joined, strings.Join(group, pattern.WordEnd))
-	}
-	return pattern.Needs(strings.Join(slices.Compact(joined), pattern.GroupEnd))
+	return pattern.NeedsOf(groups)
 }
 
 // required returns groups of words, one from each of which is in every match.
 func required(tree *syntax.Regexp) [][]string {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		if word := pattern.Fold(string(tree.Rune)); !strings.ContainsAny(word, pattern.GroupEnd+pattern.WordEnd) {
-			return [][]string{{word}}
-		}
+		return [][]string{{string(tree.Rune)}}
 	case syntax.OpCapture, syntax.OpPlus:
 		return required(tree.Sub[0])
 	case syntax.OpRepeat:
