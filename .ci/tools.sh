@@ -35,3 +35,11 @@ export newest_git=$tools/git/bin
 CI=true once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglevel=error \
 	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102 \
 	husky@9.1.7 lefthook@2.3.3 @commitlint/cli@20.5.3 @commitlint/config-conventional@20.5.3
+
+# A copy of the SARIF schema, in a package whose own peers are not needed.
+once sarif npm install --prefix "$tools/sarif" --no-audit --no-fund --loglevel=error --ignore-scripts --legacy-peer-deps \
+	@microsoft/jest-sarif@1.0.0-beta.0
+export SARIF_SCHEMA=$tools/sarif/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json
+
+once release micromamba create -y -q -p "$tools/release" -c conda-forge goreleaser=2.11.2
+ln -sf "$tools/release/bin/goreleaser" "$tools/bin/"

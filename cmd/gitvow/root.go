@@ -43,6 +43,7 @@ func newRoot() (root *cobra.Command, started *bool) {
 else that matters to you on one card at git commit. Your answers become trailers.
 
 Start with 'gitvow demo', then 'gitvow install'.`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
