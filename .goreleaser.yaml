@@ -63,3 +63,8 @@ snapshot:
 
 changelog:
   disable: true
+
+release:
+  github:
+    owner: '{{ envOrDefault "GITHUB_REPOSITORY_OWNER" "gitvow" }}'
+    name: gitvow

@@ -1,11 +1,11 @@
 #!/bin/sh
 # Draws docs/card.svg from the real program's screen. Needs Go, git and tmux.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 picture=$PWD/docs/card.svg
 scratch=$(mktemp -d)
 trap 'tmux -S "$scratch/tmux" kill-server 2>/dev/null || true; rm -rf "$scratch"' EXIT
-go build -o "$scratch/bin/" ./cmd/gitvow ./cmd/gitvow-hook ./docs/picture
+go build -o "$scratch/bin/" ./cmd/gitvow ./cmd/gitvow-hook ./cmd/internal/picture
 
 # Everything runs in a scratch home, as a person, whoever started this script.
 ana() {
