@@ -71,6 +71,8 @@ type judge struct {
 	queries   int                    // git processes started
 	branches  map[string]string      // what the line has checked out, by directory
 	tags      map[string]bool        // the tags that the line has made
+	sqlTexts  map[string]bool        // the SQL that has been assessed
+	writesSQL bool                   // an earlier query selects the text of dangerous statements
 	sqlFiles  map[string]bool        // the files of SQL that have been read
 }
 

@@ -25,7 +25,7 @@ var (
 )
 
 const platforms shell.Names = "fly flyctl doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud aliyun openstack exo railway render " +
-	"vercel netlify wrangler supabase neon neonctl pscale turso atlas databricks confluent amplify eb copilot"
+	"vercel netlify wrangler supabase neon neonctl pscale turso atlas databricks confluent amplify eb"
 
 var cloudFamily = family{
 	name:  "Clouds",
@@ -33,6 +33,7 @@ var cloudFamily = family{
 	spellings: []spelling{
 		{rule: &cloudDelete, tools: "aws", verbs: verbs{"s3", "rb rm"}},
 		{rule: &cloudChange, tools: "aws", verbs: verbs{"s3", "sync"}, with: "--delete"},
+		{rule: &cloudChange, tools: "aws", verbs: verbs{"s3", "mv", "s3://*"}, with: "--recursive"},
 		{tools: "aws", verbs: verbs{"s3 configure sso sts"}},
 		{rule: &cloudDelete, tools: "aws",
 			verbs: verbs{"*", "delete* terminate-* deregister-* purge-* batch-delete-* force-delete-* admin-delete-* schedule-key-deletion close-account destroy-*"}},
@@ -41,8 +42,9 @@ var cloudFamily = family{
 		{rule: &cloudChange, tools: "aws", verbs: verbs{"*", "create-* update-* modify-* put-* stop-* reboot-* start-instances run-instances " +
 			"attach-* detach-* authorize-* revoke-* disable-* remove-* release-* disassociate-* restore-* change-* set-* deploy execute-change-set"}},
 
-		{tools: "gcloud az", verbs: verbs{"config components auth extension account topic bicep"}},
+		{tools: "gcloud az", verbs: verbs{"config components auth extension topic bicep"}},
 		{rule: &cloudDelete, tools: "gcloud az", verbs: verbs{further, "delete delete-* destroy purge rm"}},
+		{tools: "gcloud", verbs: verbs{"deploy", further, "list describe"}},
 		{rule: &cloudChange, tools: "gcloud", verbs: verbs{"storage", "rsync"}, with: "--delete-unmatched-destination-objects"},
 		{rule: &cloudChange, tools: "gcloud az", verbs: verbs{further, "create deploy update update-* patch stop restart reset resize scale upgrade " +
 			"deallocate disable restore remove add-iam-policy-binding remove-iam-policy-binding set-iam-policy"}},

@@ -3,6 +3,7 @@ package builtin
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/call"
@@ -100,9 +101,21 @@ func (j *judge) database(tool string) {
 		if client.operands > 0 {
 			statements = append(statements, o.From(client.operands)...)
 		}
-		for _, text := range slices.Concat(texts(statements), j.inputs(o.Values(client.file))) {
-			j.sql(text)
-		}
+		j.sendSQL(slices.Concat(texts(statements), j.inputs(o.Values(client.file))))
+	}
+}
+
+// sendSQL judges what one client is given. A query can also write statements,
+// for psql's \gexec or for a second client that reads them from a pipe.
+func (j *judge) sendSQL(all []string) {
+	runsWritten := len(all) == 0
+	for _, text := range all {
+		j.sql(text)
+		j.writesSQL = j.writesSQL || containsAny(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ") && containsAny(text, "||", "concat(", "CONCAT(", "format(")
+		runsWritten = runsWritten || strings.Contains(text, `\gexec`)
+	}
+	if runsWritten && j.writesSQL {
+		j.add(&dangerousSQL, "runs statements that drop or empty whatever a query selects")
 	}
 }
 
@@ -118,9 +131,6 @@ func (j *judge) inputs(files []shell.Word) []string {
 	if j.command.StdinFile != "" {
 		files = append(files, shell.Word{Text: j.command.StdinFile})
 	}
-	if j.sqlFiles == nil {
-		j.sqlFiles = map[string]bool{}
-	}
 	for _, file := range files {
 		file = j.command.Abs(file)
 		if j.sqlFiles[file.Text] {
@@ -130,13 +140,21 @@ func (j *judge) inputs(files []shell.Word) []string {
 			j.add(&tooLarge, "sends too many files of SQL to check")
 			break
 		}
-		j.sqlFiles[file.Text] = true
+		note(&j.sqlFiles, file.Text)
 		text, _ := j.Script.Content(file)
 		if all = append(all, text); len(text) > shell.MaxScript {
 			j.add(&tooLarge, "sends a file of SQL that is too large to check")
 		}
 	}
 	return all
+}
+
+// note adds to a set that most calls never need.
+func note(set *map[string]bool, member string) {
+	if *set == nil {
+		*set = map[string]bool{}
+	}
+	(*set)[member] = true
 }
 
 func containsAny(text string, words ...string) bool {
@@ -146,14 +164,46 @@ func containsAny(text string, words ...string) bool {
 // sql denies text that the analyzer finds dangerous. Text without any of the
 // words that can make it so is not worth starting the full executable for.
 func (j *judge) sql(text string) {
-	if !containsAny(strings.ToLower(text), "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
+	if j.sqlTexts[text] {
+		return
+	}
+	note(&j.sqlTexts, text)
+	lower := strings.ToLower(text)
+	if !containsAny(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
 		return
 	}
 	if j.sqlDamage == nil {
 		j.err = call.ErrNeedsEngine
-	} else if found := j.sqlDamage(text); found.Level == risk.Dangerous {
-		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), maxPart))
+		return
 	}
+	switch found := j.sqlDamage(text); {
+	case found.Level == risk.Dangerous:
+		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), maxPart))
+	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):
+		j.add(&wipeDatabase, "drops a column or a partition, with its data")
+	}
+}
+
+// skeleton returns code without its white space and the contents of its strings.
+func skeleton(code string) string {
+	var quote rune
+	escaped := false
+	return strings.Map(func(c rune) rune {
+		switch {
+		case escaped:
+			escaped = false
+		case quote != 0:
+			if escaped = c == '\\'; c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+			return c
+		case !unicode.IsSpace(c):
+			return c
+		}
+		return -1
+	}, code)
 }
 
 func (j *judge) redis(o shell.Options) {
@@ -172,8 +222,7 @@ func (j *judge) redis(o shell.Options) {
 
 func (j *judge) mongo(o shell.Options) {
 	for _, code := range slices.Concat(texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
-		code = strings.Join(strings.Fields(code), "")
-		if containsAny(code, ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
+		if containsAny(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
 			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
 			j.add(&wipeDatabase, "")
 		}

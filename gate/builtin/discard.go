@@ -94,6 +94,9 @@ func (j *judge) checkedOutPaths(git shell.GitCall, o shell.Options) []shell.Word
 	return o.From(1)
 }
 
+// branchPrefixes begin the names of branches, even those that end like a file's.
+const branchPrefixes shell.Names = "origin/* upstream/* feat/* feature/* fix/* bugfix/* hotfix/* chore/* release/* dependabot/* renovate/*"
+
 // namesFile tells a path from a branch, by its shape or by looking.
 func (j *judge) namesFile(git shell.GitCall, name shell.Word) bool {
 	text := name.Text
@@ -105,7 +108,7 @@ func (j *judge) namesFile(git shell.GitCall, name shell.Word) bool {
 	}
 	extension := strings.TrimPrefix(path.Ext(text), ".")
 	likely := extension != "" && extension != "x" && len(extension) <= 6 && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
-	if !likely {
+	if !likely || branchPrefixes.Has(text) {
 		_, err := os.Lstat(git.Dir.Text + "/" + text)
 		likely = err == nil
 	}

@@ -34,6 +34,10 @@ var (
 		Reason:  "overwrites a file so that it cannot be recovered",
 		Instead: "Delete it plainly, as in `rm notes.txt`.",
 		Example: "shred -u notes.txt"}
+	openPermissions = Rule{Name: "open-permissions", Action: verdict.Confirm,
+		Reason:  "lets everyone, or no one, use files outside the project",
+		Instead: "Give the owner alone what is needed, as in `chmod u+rwX ~/data`.",
+		Example: "chmod -R 777 ~/data"}
 	readCredentials = Rule{Name: "read-credentials", Action: verdict.Confirm,
 		Reason:  "reads a private key or stored credentials",
 		Instead: "Let the program that needs them read them. To check a login, use `ssh-add -l` or `aws sts get-caller-identity`.",
@@ -54,7 +58,7 @@ var (
 
 var fileFamily = family{
 	name: "Files",
-	rules: []*Rule{&wreckSystem, &deleteOutside, &deleteProject, &unresolvedTarget, &shredFile,
+	rules: []*Rule{&wreckSystem, &deleteOutside, &deleteProject, &unresolvedTarget, &shredFile, &openPermissions,
 		&readCredentials, &changeCredentials, &writeSystem, &writeStartUp},
 	spellings: []spelling{
 		{rule: &readCredentials, tools: "aws", verbs: verbs{"configure", "export-credentials"}},
@@ -256,9 +260,12 @@ func (j *judge) change(t target) {
 	case t.place.System():
 		j.addFile(&writeSystem, verb, t, "which belongs to the operating system")
 	case tool == "mkdir":
-	case isHook(t) && !j.grantsExecution():
+	case isHook(t) && !j.setsMode("*+x 755 0755 775 700 750"):
 		j.addFile(&skipHooks, verb, t, "which can disable git hooks")
 	case t.Access == shell.Chmods:
+		if t.place != paths.Project && t.place != paths.InProject && j.setsMode("777 0777 666 0666 000 0000 a+rwx a+w o+w ugo+rwx a=rwx") {
+			j.add(&openPermissions, "")
+		}
 	case j.layout().StartUp(t.real) || j.layout().StartUp(filepath.Clean(t.Path.Text)): // often a symlink into a dotfiles repository
 		j.addFile(&writeStartUp, verb, t, "which takes effect in every new shell or login")
 	case j.layout().Credential(t.real):
@@ -274,10 +281,10 @@ func isHook(t target) bool {
 		t.Access != shell.Writes && (strings.Contains(name, "/.husky/") || strings.Contains(name, "/.githooks/"))
 }
 
-// grantsExecution reports whether the command is a chmod that makes files executable.
-func (j *judge) grantsExecution() bool {
+// setsMode reports whether the command is a chmod to one of these modes.
+func (j *judge) setsMode(modes shell.Names) bool {
 	return j.command != nil && j.command.Tool() == "chmod" &&
-		slices.ContainsFunc(j.command.Args[1:], func(arg shell.Word) bool { return shell.Names("*+x 755 0755 775 700 750").Has(arg.Text) })
+		slices.ContainsFunc(j.command.Args[1:], func(arg shell.Word) bool { return modes.Has(arg.Text) })
 }
 
 // privateKeys are the names of private keys wherever they lie.

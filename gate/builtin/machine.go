@@ -88,7 +88,8 @@ type diskTool struct {
 }
 
 var diskTools = []diskTool{
-	{tools: "mkfs mke2fs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate cfdisk", unless: "-V --version"},
+	{tools: "mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4", unless: "-n -V"},
+	{tools: "mkfs mkswap mkdosfs mkntfs newfs blkdiscard pvcreate cfdisk", unless: "-V --version"},
 	{tools: "fdisk gdisk", unless: "-l --list -x -s"},
 	{tools: "sfdisk", unless: "-l --list -d --dump -J --json -s -F -V -n --no-act"},
 	{tools: "sgdisk", with: "-Z -z -o -n -d -t -g -R -l -N --zap* --clear --new --delete --typecode --load-backup", unless: "-P --pretend"},
@@ -112,11 +113,11 @@ func (j *judge) machine(tool string) {
 	}
 	switch tool {
 	case "sudo", "sudoedit", "doas", "su", "runuser", "pkexec", "run0", "gsudo":
-		if c.Place < shell.Container && !c.Args[0].Unknown && !shell.Leading(c.Args[1:], "-u").Has("--help --version -V") {
+		if c.Place < shell.Container && !c.Args[0].Unknown && !shell.Leading(c.Args[1:], "-u").Has("--help --version -V") && c.Normal() != tool+" -h" {
 			j.add(&asRoot, "")
 		}
 	case "kill":
-		if last := c.Args[len(c.Args)-1].Text; len(c.Args) > 2 && last == "-1" || last == "1" && c.Place < shell.Container && c.Args[1].Text != "-0" && c.Args[1].Text != "-l" {
+		if c.Place < shell.Container && killsEverything(texts(c.Args[1:])) {
 			j.add(&changeMachine, "ends every process")
 		}
 	default:
@@ -124,8 +125,18 @@ func (j *judge) machine(tool string) {
 	}
 }
 
+// killsEverything reports whether kill signals all processes, or init.
+func killsEverything(args []string) bool {
+	if len(args) == 0 || args[0] == "-0" || args[0] == "-l" {
+		return false
+	}
+	last := args[len(args)-1]
+	return last == "1" || last == "-1" && len(args) > 1
+}
+
 func (j *judge) disk(tool string) {
-	at := slices.IndexFunc(diskTools, func(row diskTool) bool { return row.tools.Has(tool) })
+	program := j.command.Program()
+	at := slices.IndexFunc(diskTools, func(row diskTool) bool { return row.tools.Has(tool) || row.tools.Has(program) })
 	if at < 0 {
 		return
 	}

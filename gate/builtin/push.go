@@ -11,12 +11,12 @@ const protectedBranches shell.Names = "main master trunk develop production prod
 // followRefs notes the branch that a command checks out and the tag that it makes, for a push later on the line.
 func (j *judge) followRefs(git shell.GitCall, o shell.Options) {
 	if j.branches == nil {
-		j.branches, j.tags = map[string]string{}, map[string]bool{}
+		j.branches = map[string]string{}
 	}
 	branch, created := o.Value("-b -B -c -C --create --force-create --orphan")
 	switch git.Subcommand {
 	case "tag":
-		j.tags[o.Operand(0)] = true
+		note(&j.tags, o.Operand(0))
 		return
 	case "branch":
 		if !o.Has("-m -M --move") || len(o.Operands) == 0 {
@@ -75,6 +75,8 @@ func (j *judge) push(git shell.GitCall, o shell.Options) {
 		j.add(&protectedPush, "pushes every branch, protected ones too")
 	case o.Has("--ta[gs] --fol[low-tags]") || o.Operand(1) == "tag":
 		j.add(&protectedPush, "pushes tags")
+	case len(refspecs) == 0 && shell.Join(o.Operands, "").Unknown:
+		refspecs = o.Operands // it may hold a branch as well as a remote
 	case len(refspecs) == 0:
 		refspecs = []shell.Word{{Text: "HEAD"}}
 	}

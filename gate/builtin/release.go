@@ -33,7 +33,9 @@ var releaseFamily = family{
 
 		{rule: &publish, tools: "npm pnpm yarn bun", verbs: verbs{"pub[lish] unpublish deprecate"}},
 		{rule: &publish, tools: "npm pnpm", verbs: verbs{"dist-tag owner", "add rm"}},
-		{rule: &publish, tools: "yarn", verbs: verbs{"npm workspace workspaces", further, "publish"}},
+		{rule: &publish, tools: "yarn", verbs: verbs{"npm", "publish"}},
+		{rule: &publish, tools: "yarn", verbs: verbs{"workspace", "*", "publish"}},
+		{rule: &publish, tools: "yarn", verbs: verbs{"workspace workspaces", further, "npm", "publish"}},
 		{rule: &publish, tools: "lerna changeset jsr deno vsce ovsx uv poetry hatch flit pdm rye maturin", verbs: verbs{"publish unpublish"}},
 		{rule: &publish, tools: "semantic-release release-it np", unless: "-d --version --noop"},
 		{rule: &publish, tools: "cargo", verbs: verbs{"publish yank"}, unless: "-n"},

@@ -22,9 +22,12 @@ type verbs []shell.Names
 // further, among verbs, passes over the names of groups and resources, as in gcloud sql instances delete.
 const further shell.Names = "…"
 
-// harmless verbs end the search for another: what follows them is a name.
-const harmless shell.Names = "get list ls describe show view help log logs status info inspect search find query read cat tail " +
-	"run exec test plan preview diff validate lint template explain config get-* list-* describe-* show-*"
+// These words end the search for a verb: what follows them is a name.
+const (
+	readingVerbs shell.Names = "get list ls describe show view help status info inspect read cat tail get-* list-* describe-* show-*"
+	// otherVerbs are also the names of groups, as in gcloud run, so they do not end a search further on.
+	otherVerbs shell.Names = "run exec test log logs search plan preview diff validate lint template explain config install add"
+)
 
 // spelled applies the tables of spellings to the command being judged.
 func (j *judge) spelled(tool string) {
@@ -32,6 +35,9 @@ func (j *judge) spelled(tool string) {
 	// manage.py and artisan are programs, whichever interpreter is named before them.
 	if (tool == "python" || tool == "php") && len(args) > 0 {
 		tool, args = shell.Command{Args: args}.Tool(), args[1:]
+	}
+	if tool == "cargo" && len(args) > 0 && strings.HasPrefix(args[0].Text, "+") { // a toolchain
+		args = args[1:]
 	}
 	rows := j.spellingsOf(tool)
 	if len(rows) == 0 {
@@ -41,9 +47,6 @@ func (j *judge) spelled(tool string) {
 	o := shell.Split(args, valued)
 	if rehearses(o) || asksHelp(tool, args, hasSubcommands) || targetsEmulator(o) {
 		return
-	}
-	for len(o.Operands) > 0 && tool == "cargo" && strings.HasPrefix(o.Operand(0), "+") {
-		o.Operands = o.Operands[1:]
 	}
 	for _, row := range rows {
 		if (row.with == "" || o.Has(row.with)) && !enabled(o, row.unless) && row.verbs.begin(o) {
@@ -90,7 +93,7 @@ func (v verbs) begin(o shell.Options) bool {
 			return false
 		case v[0].Has(word):
 			v, roaming = v[1:], false
-		case harmless.Has(word) && (!roaming || i > 0 || word != "run" && word != "config"):
+		case readingVerbs.Has(word) || !roaming && otherVerbs.Has(word):
 			return false
 		case !roaming && !slices.ContainsFunc(o.Given, func(option shell.Option) bool { return option.Next == i }):
 			return false
@@ -106,7 +109,7 @@ func enabled(o shell.Options, names shell.Names) bool {
 }
 
 func rehearses(o shell.Options) bool {
-	return o.Has("--help") || enabled(o, "--dry-run --dryrun --dry --what-if --preview-only") && !o.Has("--no-dry-run")
+	return o.Has("--help --generate-cli-skeleton") || enabled(o, "--dry-run --dryrun --dry --what-if --preview-only") && !o.Has("--no-dry-run")
 }
 
 // asksHelp recognises -h, which to database clients and shutdown means something else, and a closing "help".

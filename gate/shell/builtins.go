@@ -19,7 +19,7 @@ func (r *reader) builtin(in *invocation) (stream, bool) {
 	case "trap":
 		if operands := Leading(args, "").Operands; len(operands) > 1 && operands[0].Text != "-" {
 			r.wraps(in)
-			r.traps = append(r.traps, trap{operands[0], in.frame})
+			r.trap(in, operands[0])
 		}
 	case "alias":
 		r.alias(args)
@@ -48,6 +48,14 @@ func (r *reader) builtin(in *invocation) (stream, bool) {
 		return stream{}, false
 	}
 	return stream{}, true
+}
+
+// trap keeps code for the shell's end. Code that sets itself as a trap again is not followed twice.
+func (r *reader) trap(in *invocation, code Word) {
+	if f := in.frame; !slices.Contains(f.callers, code.Text) {
+		f.callers = append(slices.Clip(f.callers), code.Text)
+		r.traps = append(r.traps, trap{code, f})
+	}
 }
 
 func (r *reader) navigate(in *invocation) {

@@ -67,14 +67,21 @@ func (r *reader) construct(node syntax.Command, f frame) stream {
 
 // substitutions follows the commands inside a test, a sum or a pattern.
 func (r *reader) substitutions(node syntax.Node, f frame) {
+	depth := 0
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		switch inner := inner.(type) {
+		case nil: // leaving a node
+			depth--
 		case *syntax.CmdSubst:
 			r.capture(inner.Stmts, f)
 		case *syntax.ProcSubst:
 			r.capture(inner.Stmts, f)
 		default:
-			return r.spend(1)
+			if depth < maxFrames && r.spend(1) {
+				depth++
+				return true
+			}
+			r.tooDeep()
 		}
 		return false
 	})

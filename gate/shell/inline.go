@@ -13,7 +13,9 @@ type snippet struct {
 	*reader
 	in     *invocation
 	doubts Word
-	values map[string]Word // variables that hold a path or a command
+	spawns bool               // it names a module that starts processes, so a method called run or exec may do that
+	values map[string]Word    // variables that hold a path or a command
+	items  map[string][]token // variables that hold a list, or go through one
 }
 
 // inline records the files that code in another language touches, and follows the commands that it starts.
@@ -21,23 +23,47 @@ func (r *reader) inline(in *invocation, code Word) {
 	if !r.spend(len(code.Text)) {
 		return
 	}
-	s := snippet{reader: r, in: in, doubts: code, values: map[string]Word{}}
+	s := snippet{reader: r, in: in, doubts: code, values: map[string]Word{}, items: map[string][]token{}}
 	tokens := tokenize(code.Text, in.tool)
+	s.spawns = mentions(tokens, "subprocess *child_process Kernel")
+	following := func(i int) []token { return tokens[i+1 : min(len(tokens), i+maxArgumentTokens)] }
+	for i, t := range tokens { // a comprehension uses its variable before it names it
+		if t.text == "for" && t.kind == nameToken {
+			s.loop(following(i))
+		}
+	}
 	for i, t := range tokens {
-		rest := tokens[i+1 : min(len(tokens), i+maxArgumentTokens)]
+		rest := following(i)
 		switch {
 		case t.kind == commandToken:
 			r.shellCode(in, s.literal(t))
 		case t.kind != nameToken || len(rest) == 0:
 		case len(rest) > 1 && rest[0].is("=") && !rest[1].is("=") && (i == 0 || !tokens[i-1].is("(") && !tokens[i-1].is(",")):
-			s.values[t.text] = s.evaluate(firstArgument(rest[1:]))
-		case i > 0 && tokens[i-1].text == "for" && rest[0].text == "in":
-			s.values[t.text] = s.evaluate(firstArgument(rest[1:]))
+			s.bind(t.text, firstArgument(rest[1:]))
+		case t.text == "for":
+			s.loop(rest)
 		case rest[0].is("(") || rest[0].kind != markToken && Names("ruby perl").Has(in.tool):
 			s.call(tokens[max(0, i-maxArgumentTokens):i], t.text, rest)
 		}
 	}
 	r.emitted(in).Wrapper = false
+}
+
+// loop binds the variable of "x in …" or "(const x of …)".
+func (s *snippet) loop(header []token) {
+	if at := slices.IndexFunc(header[:min(len(header), 4)], func(t token) bool { return t.text == "in" || t.text == "of" }); at > 0 {
+		s.bind(header[at-1].text, firstArgument(header[at+1:]))
+	}
+}
+
+func (s *snippet) bind(name string, expression []token) {
+	if len(expression) == 1 && s.items[expression[0].text] != nil {
+		expression = s.items[expression[0].text]
+	}
+	s.values[name], s.items[name] = s.evaluate(expression), nil
+	if len(expression) > 0 && (expression[0].is("[") || expression[0].is("(")) {
+		s.values[name], s.items[name] = unknown("$"+name), expression
+	}
 }
 
 // arguments splits the tokens after a function's name, with or without brackets.
@@ -190,14 +216,20 @@ func (s *snippet) file(args [][]token, index int, how File) {
 	if index >= len(args) {
 		return
 	}
-	if name := s.evaluate(args[index]); !name.Unknown || how.Recursive && !how.Moved {
-		s.addFiles(s.in, how, name)
+	choices := args[index : index+1]
+	if len(args[index]) == 1 && s.items[args[index][0].text] != nil {
+		choices = arguments(s.items[args[index][0].text])
+	}
+	for _, choice := range choices {
+		if name := s.evaluate(choice); !name.Unknown || how.Recursive && !how.Moved {
+			s.addFiles(s.in, how, name)
+		}
 	}
 }
 
 // start follows a call that runs a command, given as a string or a list.
 func (s *snippet) start(name string, owner []token, args [][]token) {
-	if len(args) == 0 || len(owner) > 0 && Names("run call exec").Has(name) && !mentions(owner, "subprocess sp child_process cp Kernel") {
+	if len(args) == 0 || len(owner) > 0 && Names("run call exec").Has(name) && !s.spawns {
 		return
 	}
 	if name == "exec" && s.in.tool == "python" {
@@ -208,6 +240,9 @@ func (s *snippet) start(name string, owner []token, args [][]token) {
 	}
 	var words []Word
 	for i, arg := range args {
+		if len(arg) == 1 && s.items[arg[0].text] != nil {
+			arg = s.items[arg[0].text]
+		}
 		if arg[0].is("[") {
 			for _, element := range arguments(arg) {
 				words = append(words, s.evaluate(element))

@@ -32,6 +32,8 @@ func (r *reader) output(in *invocation) stream {
 		return input
 	case "curl", "wget", "http", "https", "xh", "fetch", "aria2c", "nc", "ncat", "lynx":
 		return stream{Word: Word{Unknown: true, Fetched: true}}
+	case "aws", "gh", "gsutil":
+		return stream{Word: Word{Unknown: true, Fetched: Names("s3 api gist cat").Has(Leading(args, "").Operand(0))}}
 	case "true", ":", "mkdir", "touch", "test", "[", "exit", "return", "sleep", "chmod", "rm":
 		return stream{}
 	case "ls":

@@ -77,8 +77,7 @@ func (r *reader) operate(node *syntax.ParamExp, values []Word, known bool, f fra
 		if known && value.Text != "" {
 			return values, true
 		}
-		// The environment may hold another value, so the default is only the likeliest.
-		operand.Unknown = operand.Unknown || !known
+		// A variable with a default is taken to be unset, as the line's author expects.
 		if node.Exp.Op == syntax.AssignUnset || node.Exp.Op == syntax.AssignUnsetOrNull {
 			r.assign(node.Param.Value, operand)
 		}

@@ -18,6 +18,7 @@ const (
 	MaxBraces   = 10_000   // words from the braces in one word
 	maxWork     = 64 << 20 // bytes parsed and produced by expansion, in all
 	maxFrames   = 4000     // stack frames under the parser, which has no bound of its own
+	fileCost    = 256      // what a file adds to the work: rules will look it up on disk
 	stepCost    = 32       // what a word or a statement adds to the work, beside its bytes
 )
 
@@ -45,7 +46,7 @@ type reader struct {
 type frame struct {
 	code       string   // the text that positions refer to
 	script     string   // the file that holds code
-	callers    []string // the scripts under way, which are not entered again
+	callers    []string // the scripts and traps under way, which are not entered again
 	doubts     Word     // of code itself, when it came from an expansion
 	stdin      stream
 	place      Place
@@ -82,6 +83,8 @@ func (r *reader) exceed(format string, limit int) {
 	}
 }
 
+func (r *reader) tooDeep() { r.exceed("it nests more than %d levels deep", MaxDepth) }
+
 // spend accounts for work, and reports whether there is room for it.
 func (r *reader) spend(amount int) bool {
 	r.work += amount
@@ -99,7 +102,7 @@ func (r *reader) spend(amount int) bool {
 // descend goes one level deeper, if there is room. The caller defers ascend.
 func (r *reader) descend() bool {
 	if r.depth >= MaxDepth {
-		r.exceed("it nests more than %d levels deep", MaxDepth)
+		r.tooDeep()
 		return false
 	}
 	if !r.spend(stepCost) {
@@ -122,7 +125,7 @@ func (r *reader) evaluate(code Word, f frame) stream {
 		return r.list(stmts, f)
 	}
 	if errors.Is(err, ErrLimit) {
-		r.exceed("it nests more than %d levels deep", MaxDepth)
+		r.tooDeep()
 	} else if zsh, zshErr := parse(code.Text, syntax.LangZsh); zshErr == nil {
 		return r.list(zsh, f)
 	} else if r.err == nil {

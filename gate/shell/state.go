@@ -144,11 +144,11 @@ func (r *reader) perhaps(body func()) {
 
 // runTraps follows the traps where they fire: at the shell's end, with its last variables.
 func (r *reader) runTraps() {
-	traps := r.traps
-	for _, pending := range traps {
+	for len(r.traps) > 0 && r.spend(parseCost) {
+		pending := r.traps[0]
+		r.traps = r.traps[1:]
 		r.evaluate(pending.code, pending.frame)
 	}
-	r.traps = nil
 }
 
 func (r *reader) changeDir(to Word) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -161,8 +162,25 @@ func (w *wrapper) parse(in *invocation) (Options, bool) {
 		} else if skipped >= w.skip || len(o.Operands) == 0 {
 			return Options{Given: given, Operands: o.Operands}, true
 		}
+		if tool := imageProgram(o.Operand(0)); tool != "" && w.place == Throwaway {
+			given = append([]Option{{Name: "--entrypoint", Value: Word{Text: tool}}}, given...)
+		}
 		args = o.Operands[1:]
 	}
+}
+
+// imageProgram returns the tool that a well-known image runs with its arguments, or "".
+func imageProgram(image string) string {
+	name, _, _ := strings.Cut(path.Base(image), ":")
+	switch name {
+	case "terraform", "pulumi", "kubectl", "helm":
+		return name
+	case "opentofu":
+		return "tofu"
+	case "aws-cli":
+		return "aws"
+	}
+	return ""
 }
 
 func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
