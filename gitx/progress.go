@@ -27,6 +27,8 @@ type Progress struct {
 	Folding []ObjectID
 	// Squashing holds the commits that "git merge --squash" has staged, newest first.
 	Squashing []ObjectID
+	// Offered is the message that a merge or pick has prepared, even if the commit is given another.
+	Offered string
 	// Automatic is the tree that git's last merge of any kind made by itself, conflict
 	// markers included. It can outlive that merge, and some strategies leave none.
 	Automatic ObjectID
@@ -42,6 +44,7 @@ func (r *Repo) Progress() (Progress, error) {
 	})
 	p.HeadIsMerge, p.Reverting = second != "", revertHead != ""
 	p.HeadIsCutOff = p.Head != "" && p.Parent == "" && present(r.CommonDir, "shallow")
+	p.Offered = r.stateFile("MERGE_MSG")
 	p.Merging = r.listedIn("MERGE_HEAD", "")
 	p.Squashing = r.listedIn("SQUASH_MSG", "commit ")
 	if p.Rebasing = present(r.GitDir, "rebase-merge") || present(r.GitDir, "rebase-apply"); p.Rebasing {
@@ -79,11 +82,15 @@ func (r *Repo) lookUp(lookups []lookup) error {
 	return nil
 }
 
+func (r *Repo) stateFile(name string) string {
+	content, _ := os.ReadFile(filepath.Join(r.GitDir, name)) // absent unless its operation is under way
+	return string(content)
+}
+
 // listedIn returns the ids that follow one of the prefixes on the lines of one of git's state files.
 func (r *Repo) listedIn(file string, prefixes ...string) []ObjectID {
-	content, _ := os.ReadFile(filepath.Join(r.GitDir, file)) // absent unless its operation is under way
 	var ids []ObjectID
-	for line := range strings.Lines(string(content)) {
+	for line := range strings.Lines(r.stateFile(file)) {
 		for _, prefix := range prefixes {
 			if id, found := strings.CutPrefix(strings.TrimSpace(line), prefix); found && strings.HasPrefix(line, prefix) && wholeID(id) {
 				ids = append(ids, ObjectID(id))

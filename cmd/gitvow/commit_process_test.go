@@ -166,10 +166,14 @@ func TestPersonAnswersOnTheirTerminal(t *testing.T) {
 	first.exits(false)
 	w.wantIn(w.must("git log --format=%s; cat .git/COMMIT_EDITMSG"), "Start\nOne\n")
 
-	second := w.console("git commit -am One")
+	second := w.console("git add -u && git commit -m One")
 	second.await("1 finding")
+	if w.shell("git commit -m Overwritten", attended...).Run() == nil {
+		t.Error("an agent's commit got past the open card")
+	}
 	second.press("a", "\r")
 	second.exits(true)
+	w.wantIn(w.must("git log --format=%s"), "One\nStart\n")
 	trailers := w.must(headTrailers)
 	w.wantIn(trailers, "Accepted: edit auth/authz.go by ana\n", "Accepted: edit .github/workflows/ci.yml by ana\n", " terminal ")
 	if strings.Contains(trailers, "Session") {

@@ -95,7 +95,7 @@ func (t *try) putUp() (card.Card, error) {
 	if t.Agent != nil && t.Session != "" {
 		_ = session.Of(t.Gate.Home, t.Session).Stopped().Save(t.Repo.Root) // a sandbox may forbid it; the worktree's record is enough there
 	}
-	return c, t.saveStop(stop{Card: c, Root: t.Repo.Root, At: t.putUpAt, ByAgent: t.Agent != nil})
+	return c, t.saveStop(stop{Card: c, Root: t.Repo.Root, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil})
 }
 
 func (t *try) reach(ctx context.Context, c card.Card) error {

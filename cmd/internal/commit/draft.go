@@ -25,6 +25,8 @@ type draft struct {
 	Editor  editor        `json:"editor,omitzero"`
 	Stamp   stamp         `json:"stamp"`
 	Settles []settlement  `json:"settles,omitempty"`
+	// Providers says that they were asked, and their cached answers end with the commit.
+	Providers bool `json:"providers,omitempty"`
 }
 
 // settlement is an open finding, or without one a touched file, that a commit deals with.
@@ -41,7 +43,7 @@ func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
 
 // keep saves the draft if it leaves the later hooks anything to do.
 func (h Hook) keep(d draft) error {
-	if !d.Editor.Opens && len(d.Settles) == 0 {
+	if !d.Editor.Opens && len(d.Settles) == 0 && !d.Providers {
 		return h.discard(d)
 	}
 	return disk.Locked(h.store().Dir, func() error { return h.draft().Save(d) })
@@ -59,26 +61,25 @@ func (f Flow) discard(d draft) error {
 	})
 }
 
-// write stamps the message file, unless git is going to refuse the message: trailers would defeat that.
-// It notes in the draft which of the decisions that the message quotes are backed.
-func (h Hook) write(ctx context.Context, d *draft, file string) error {
-	m, err := d.Editor.read(file)
-	if err != nil {
-		return err
-	}
+// write puts m into the message file with the draft's stamp, and keeps the draft. A
+// message that git is going to refuse gets no trailers, because they would defeat that.
+func (h Hook) write(ctx context.Context, d draft, m message.Message, file string) error {
 	quoted, err := h.backed(ctx, d.Stamp.unknown(m))
 	if err != nil {
 		return err
 	}
 	d.Stamp.Quoted = append(d.Stamp.Quoted, quoted...)
-	stamped := m.With(nil)
-	if written := m.Written(); len(written) > 0 && !slices.Equal(written, d.Editor.Template) {
-		stamped = d.Stamp.on(m)
+	if written := m.Written(); len(written) == 0 || slices.Equal(written, d.Editor.Template) {
+		m = m.With(nil)
+	} else {
+		m = d.Stamp.on(m)
 	}
-	if stamped.String() == m.String() {
-		return nil
+	if there, err := d.Editor.read(file); err != nil || there.String() != m.String() {
+		if err := disk.Replace(file, []byte(m.String()), 0o644, disk.Quick); err != nil {
+			return err
+		}
 	}
-	return disk.Replace(file, []byte(stamped.String()), 0o644, disk.Quick)
+	return h.keep(d)
 }
 
 // finishMessage is commit-msg, the first hook to see what was typed in the editor.
@@ -87,10 +88,11 @@ func (h Hook) finishMessage(ctx context.Context, file string) error {
 	if !found {
 		return err
 	}
-	if err := h.write(ctx, &d, file); err != nil {
+	m, err := d.Editor.read(file)
+	if err != nil {
 		return err
 	}
-	return h.keep(d)
+	return h.write(ctx, d, m, file)
 }
 
 // land is post-commit. It completes the trailers if they missed the message, as
@@ -115,14 +117,23 @@ func (h Hook) land(ctx context.Context) error {
 		}
 		h.say("corrected the trailers of this commit, which is now %s.", id.Short())
 	}
-	return errors.Join(h.close(d), h.discard(d), h.sweepDrafts(ctx, head.ID), h.store().Prune(time.Now()), providers.ClearCache(h.Repo))
+	return errors.Join(h.close(d), h.discard(d), h.sweepDrafts(ctx), h.store().Prune(time.Now()), providers.ClearCache(h.Repo))
 }
 
 // sweepDrafts finishes for the git commands that never reached post-commit:
 // a merge, an abandoned message, a process killed just after it had committed.
-func (f Flow) sweepDrafts(ctx context.Context, head gitx.ObjectID) error {
+func (f Flow) sweepDrafts(ctx context.Context) error {
 	const longestEdit = 24 * time.Hour
 	drafts, err := f.drafts().All()
+	if err != nil || len(drafts) == 0 {
+		return err
+	}
+	head, err := f.Repo.CommitID("HEAD") // after the drafts, so that none is newer
+	if errors.Is(err, gitx.ErrNoCommit) {
+		err = nil
+	} else if err != nil {
+		return err
+	}
 	for _, d := range drafts {
 		if d.Head != head {
 			err = errors.Join(err, f.closeIfRecorded(ctx, d, head))

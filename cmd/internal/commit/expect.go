@@ -17,22 +17,26 @@ import (
 	"gitvow/gitx"
 )
 
-// expectation is where HEAD was before an agent's shell call that commits.
+// expectation is the latest entry in HEAD's reflog before an agent's shell call that commits.
 type expectation struct {
-	Head gitx.ObjectID `json:"head,omitempty"`
-	At   time.Time     `json:"at"`
+	Head   gitx.ObjectID `json:"head,omitempty"`
+	At     time.Time     `json:"at,omitzero"`
+	Action string        `json:"action,omitempty"`
 }
 
 func (f Flow) expectations() disk.Table[expectation] { return table[expectation](f, "expected") }
 
 // Expect notes that an agent's shell call is about to commit.
 func (f Flow) Expect(session string) error {
-	head, err := f.Repo.CommitID("HEAD")
-	if err != nil && !errors.Is(err, gitx.ErrNoCommit) {
+	moves, err := f.Repo.Moves("HEAD", 1)
+	if err != nil {
 		return err
 	}
-	now := time.Now().UTC()
-	return errors.Join(f.expectations().At(session).Save(expectation{head, now}), f.expectations().Expire(now.Add(-findings.Retention)))
+	var before expectation
+	if len(moves) > 0 {
+		before = expectation{moves[0].To, moves[0].At.UTC(), moves[0].Action}
+	}
+	return errors.Join(f.expectations().At(session).Save(before), f.expectations().Expire(time.Now().Add(-findings.Retention)))
 }
 
 // Landed looks at the commits made since Expect. If one holds a finding that
@@ -77,7 +81,7 @@ func (f Flow) madeSince(before expectation) ([]gitx.ObjectID, error) {
 	moves, err := f.Repo.Moves("HEAD", mostMoves)
 	var made []gitx.ObjectID
 	for _, move := range moves {
-		if move.To == before.Head || move.At.Unix() < before.At.Unix() {
+		if move.To == before.Head && move.Action == before.Action && move.At.Equal(before.At) {
 			break
 		}
 		// update-ref, which ends a commit made with plumbing, gives no action.

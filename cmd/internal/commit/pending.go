@@ -25,7 +25,7 @@ func (f Flow) Pending(ctx context.Context) (card.Card, error) {
 	if err != nil {
 		return card.Card{}, err
 	}
-	if err := f.sweepDrafts(ctx, progress.Head); err != nil {
+	if err := f.sweepDrafts(ctx); err != nil {
 		return card.Card{}, err
 	}
 	undone, err := f.reopenUndone(ctx)

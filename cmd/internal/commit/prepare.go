@@ -2,12 +2,14 @@ package commit
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"gitvow/cmd/internal/commit/message"
+	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
 
@@ -22,35 +24,34 @@ func (h Hook) prepare(ctx context.Context, file string, source []string) error {
 	if h.Git.Automatic() && len(progress.Merging) == 0 && len(progress.Folding) == 0 {
 		return nil // a clean pick keeps its message, whatever the policy says today
 	}
-	if err := h.sweepDrafts(ctx, progress.Head); err != nil {
+	if err := h.sweepDrafts(ctx); err != nil {
 		return err
 	}
 	d, decided, err := h.draft().Load()
 	if err != nil {
 		return err
 	}
-	if !decided || h.Git.ID == "" {
-		if d, err = h.decide(ctx, progress, file, source); err != nil {
-			return err
-		}
-	}
-	if err := h.write(ctx, &d, file); err != nil {
+	// Read before the card, because any other commit that is tried meanwhile overwrites the file.
+	editor, m, err := h.openMessage(file, source)
+	if err != nil {
 		return err
 	}
-	return h.keep(d)
+	if !decided || h.Git.ID == "" {
+		t := try{Hook: h, progress: progress, message: m}
+		if d, err = t.decide(ctx, source); err != nil {
+			return err
+		}
+		d.Editor = editor
+	}
+	return h.write(ctx, d, m, file)
 }
 
 // decide settles everything about the commit, asking a person if need be.
-func (h Hook) decide(ctx context.Context, progress gitx.Progress, file string, source []string) (draft, error) {
-	d := draft{ID: h.Git.ID, Head: progress.Head, At: time.Now().UTC()}
-	t := try{Hook: h, progress: progress, objects: h.Repo.Objects()}
-	t.preCommitHook = sync.OnceValue(func() string { return h.Repo.HookName("pre-commit") })
+func (t *try) decide(ctx context.Context, source []string) (d draft, err error) {
+	t.objects = t.Repo.Objects()
 	defer t.objects.Close()
-	var err error
-	if d.Editor, t.message, err = h.openMessage(file, source); err != nil {
-		return d, err
-	}
-	if t.policy, err = h.Gate.Policy(h.Repo); err != nil {
+	t.preCommitHook = sync.OnceValue(func() string { return t.Repo.HookName("pre-commit") })
+	if t.policy, err = t.loadPolicy(); err != nil {
 		return d, err
 	}
 	if err := t.read(ctx, source); err != nil {
@@ -62,8 +63,25 @@ func (h Hook) decide(ctx context.Context, progress gitx.Progress, file string, s
 	if err := t.ask(ctx); err != nil {
 		return d, err
 	}
-	d.Stamp, d.Settles = t.stamp(), t.settles()
-	return d, nil
+	return draft{
+		ID: t.Git.ID, Head: t.progress.Head, At: time.Now().UTC(), Stamp: t.stamp(), Settles: t.settles(),
+		Providers: len(t.policy.Providers()) > 0 && slices.ContainsFunc(pathsOf(t.content.changes), t.carded),
+	}, nil
+}
+
+// loadPolicy lets a person commit the removal of the policy, which is otherwise
+// a broken one. That commit is the last to go by it.
+func (t *try) loadPolicy() (*policy.Policy, error) {
+	p, err := t.Gate.Policy(t.Repo)
+	broken, is := errors.AsType[*policy.Error](err)
+	if !is || t.Agent != nil {
+		return p, err
+	}
+	changes, stagedErr := t.Repo.Staged(t.progress.Head)
+	if slices.ContainsFunc(changes, func(c gitx.Change) bool { return !c.New.Exists() && t.Repo.Abs(c.Path) == broken.File }) {
+		return t.Gate.PolicyAt(t.Repo, t.progress.Head)
+	}
+	return nil, errors.Join(err, stagedErr)
 }
 
 func (h Hook) openMessage(file string, source []string) (editor, message.Message, error) {

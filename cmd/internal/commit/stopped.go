@@ -18,9 +18,10 @@ import (
 // stop is the card of a commit that is waiting or was stopped. There is one for
 // each agent session and one for the person. Its replies live in the store.
 type stop struct {
-	Card card.Card `json:"card"`
-	Root string    `json:"root"`
-	At   time.Time `json:"at"`
+	Card card.Card     `json:"card"`
+	Root string        `json:"root"`
+	Head gitx.ObjectID `json:"head,omitempty"`
+	At   time.Time     `json:"at"`
 	// ByAgent tells a person's stop from that of an agent whose shell does not name its session.
 	ByAgent bool `json:"by_agent,omitempty"`
 }
@@ -86,7 +87,7 @@ func (f Flow) Stopped() (card.Card, bool, error) {
 		if f.Session != "" && (!s.ByAgent || s.Card.Session != "" && s.Card.Session != f.Session) {
 			continue
 		}
-		stands, err := f.stands(s.Card)
+		stands, err := f.stands(s)
 		if err != nil {
 			return card.Card{}, false, err
 		}
@@ -116,22 +117,28 @@ func (f Flow) current(s stop) (card.Card, []findings.Answer, error) {
 	return c, answers, nil
 }
 
-// stands reports whether each of the card's changes is still in the index or the worktree.
-func (f Flow) stands(c card.Card) (bool, error) {
-	if c.Branch != f.Repo.Branch() {
+// stands reports whether each change on a stop's card is still to be committed, from the index or the worktree.
+func (f Flow) stands(s stop) (bool, error) {
+	if s.Card.Branch != f.Repo.Branch() {
 		return false, nil
 	}
-	missing := where(c.Items, func(it card.Item) bool { return it.Change.Path != "" })
+	missing := where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
 	if len(missing) == 0 {
 		return true, nil
-	}
-	files, err := f.Repo.Staged("")
-	if missing = absentFrom(files, missing); err != nil || len(missing) == 0 {
-		return err == nil, err
 	}
 	var paths []string
 	for _, it := range missing {
 		paths = append(paths, it.Change.Path)
+	}
+	if head, _ := f.Repo.CommitID("HEAD"); head != s.Head { // none before the first commit
+		dirty, err := f.Repo.Dirty(paths...)
+		if uncommitted := setOf(dirty); slices.ContainsFunc(paths, func(path string) bool { return !uncommitted[path] }) {
+			return false, err
+		}
+	}
+	files, err := f.Repo.Staged("")
+	if missing = absentFrom(files, missing); err != nil || len(missing) == 0 {
+		return err == nil, err
 	}
 	files, err = f.Repo.Standing("", paths)
 	return err == nil && len(absentFrom(files, missing)) == 0, err

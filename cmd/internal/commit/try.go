@@ -55,7 +55,8 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 	if t.quotable, err = t.reopenUndone(ctx); err != nil {
 		return err
 	}
-	backed, err := t.backed(ctx, stamp{Answers: t.legacy.answers, Quoted: t.quotable}.unknown(t.message))
+	known := stamp{Answers: t.legacy.answers, Quoted: t.quotable}
+	backed, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(message.Given(t.progress.Offered))))
 	if err != nil {
 		return err
 	}

@@ -140,7 +140,7 @@ func (f Flow) attend(ctx context.Context, s stop, opts terminal.Options) (shown 
 	if err != nil || finished(c) {
 		return false, err
 	}
-	if stands, err := f.stands(c); !stands {
+	if stands, err := f.stands(s); !stands {
 		return false, err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

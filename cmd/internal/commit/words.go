@@ -86,6 +86,8 @@ func (t *try) retry() string {
 	switch p := t.progress; {
 	case p.Rebasing && !p.Picked && (p.Picking != "" || len(p.Folding) > 0):
 		return "run 'git rebase --continue'"
+	case p.Rebasing:
+		return "run the same command again"
 	case t.method.revert && !p.Reverting:
 		return "finish the revert, which is already staged, with 'git commit --no-edit'"
 	}

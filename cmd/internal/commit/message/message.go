@@ -80,7 +80,8 @@ func commentMark(lines []string, setting string) string {
 	return "#"
 }
 
-func blank(line string) bool { return strings.TrimSpace(line) == "" }
+// blank knows only git's white space.
+func blank(line string) bool { return strings.Trim(line, " \t\r") == "" }
 
 func (m Message) isComment(line string) bool {
 	return m.comment != "" && strings.HasPrefix(line, m.comment)

@@ -53,6 +53,7 @@ func TestWritten(t *testing.T) {
 func FuzzWith(f *testing.F) {
 	f.Add("Fix\n\nGitvow-Accepted: edit b by ana\n  folded\nGitvow-Seal: 1 x\nAcked-by: Bo\n", false)
 	f.Add("Fix\n\n# Conflicts:\n# "+cut+"\n", true)
+	f.Add("Fix\n \v", false)
 	f.Fuzz(func(t *testing.T, text string, edited bool) {
 		read := Given
 		if edited {
