@@ -85,6 +85,30 @@ func TestTrustPinsPartsAndFiles(t *testing.T) {
 	w.expect("allow ls")
 }
 
+func TestTrustPinsNamedFoldersAndNewFiles(t *testing.T) {
+	w := newWorld(t)
+	w.Write("tools/check/main.go", "")
+	w.Write("routes/users.js", "")
+	w.policy(verdict.Repository, `
+providers: [{name: a, command: "sh -c 'go run ./tools/check --rules=rules.txt'"}, {name: b, command: gitvow provider run routes}]
+rules: [{match: {command: ls}, action: allow}]`)
+	for _, change := range [][2]string{{"routes/users.js", "allow"}, {"tools/check/init.go", "no-opinion"}, {"rules.txt", "no-opinion"}} {
+		w.trust()
+		w.expect("allow ls")
+		w.Write(change[0], "new")
+		w.expect(change[1] + " ls")
+	}
+}
+
+func TestEndlessFilesAreNotRead(t *testing.T) {
+	w := newWorld(t)
+	must(t, os.Symlink("/dev/zero", w.Abs(".gitignore")))
+	w.expect("at-commit edit auth/authz.go")
+	must(t, os.Mkdir(w.Abs(".gitvow"), 0o755))
+	must(t, os.Symlink("/dev/zero", w.Abs(".gitvow/policy.json")))
+	w.expect("deny ls")
+}
+
 func TestClassifierHearsOnlyUndecidedCalls(t *testing.T) {
 	w := newWorld(t)
 	w.script("classify", "DENY looks odd")

@@ -10,7 +10,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitvow/gate/shell"
+	"gitvow/gitx"
 )
+
+// maxSettings bounds a tool's file of settings, in bytes.
+const maxSettings = 16 << 20
 
 // targetOf says what a command acts on, in the words that a rule's "target"
 // searches. It returns "" if that cannot be read.
@@ -35,8 +39,8 @@ func (j *judgement) readTarget(sub *subject) string {
 		return j.clusterTarget(command, "--kube-context")
 	case "terraform", "tofu":
 		dir := cmp.Or(option(command, "-chdir"), ".")
-		selected, _ := os.ReadFile(below(command.Dir.Text, filepath.Join(dir, ".terraform", "environment"))) // absent for the default workspace
-		return "workspace=" + cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default") + " dir=" + dir
+		selected, _ := gitx.ReadRegular(below(command.Dir.Text, filepath.Join(dir, ".terraform", "environment")), maxSettings) // absent for the default workspace
+		return "workspace=" + cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(selected), "default") + " dir=" + dir
 	}
 	return ""
 }
@@ -90,14 +94,14 @@ func (j *judgement) clusterTarget(command *shell.Command, contextOption string) 
 
 // currentContext reads one top-level key of a kubeconfig, which is not worth a YAML parser in every hook call.
 func currentContext(file string) string {
-	content, _ := os.ReadFile(file) // an unreadable one names no context
-	for line := range strings.Lines(string(content)) {
+	content, _ := gitx.ReadRegular(file, maxSettings) // an unreadable one names no context
+	for line := range strings.Lines(content) {
 		if value, ok := strings.CutPrefix(line, "current-context:"); ok {
 			value, _, _ = strings.Cut(value, " #")
 			return strings.Trim(value, " \t\r\n\"'")
 		}
 	}
-	return gjson.GetBytes(content, "current-context").Str
+	return gjson.Get(content, "current-context").Str
 }
 
 // option returns the last value that a command gives an option, as "name value" or "name=value".

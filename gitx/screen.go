@@ -2,6 +2,7 @@ package gitx
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"os"
 	"path"
@@ -9,6 +10,9 @@ import (
 	"slices"
 	"strings"
 )
+
+// maxScreened bounds a file of patterns or settings that is read without git, in bytes.
+const maxScreened = 4 << 20
 
 // MayIgnore is a quick screen before Ignored. It reports false only if no
 // pattern, in any file that git could take patterns from for the user with this
@@ -32,8 +36,11 @@ func (r *Repo) MayIgnore(rel, home string) bool {
 	}
 	parts := strings.Split(strings.ToLower(rel), "/")
 	return slices.ContainsFunc(files, func(file string) bool {
-		content, _ := os.ReadFile(file) // git, too, passes over one that it cannot read
-		for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		content, err := ReadRegular(file, maxScreened)
+		if err != nil { // git, too, passes over one that it cannot read
+			return errors.Is(err, ErrTooLarge)
+		}
+		for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
 			if mayMatch(line, parts) {
 				return true
 			}
@@ -93,9 +100,9 @@ func (r *Repo) RemoteURL(name string) string {
 // settings lists the one-line settings of a configuration file, under the keys that git config gives them.
 func settings(file string) iter.Seq2[string, string] {
 	return func(yield func(key, value string) bool) {
-		content, _ := os.ReadFile(file) // most of the places that git looks in are empty
+		content, _ := ReadRegular(file, maxScreened) // most of the places that git looks in are empty
 		section := ""
-		for line := range strings.Lines(string(content)) {
+		for line := range strings.Lines(content) {
 			line = strings.TrimSpace(line)
 			if header, rest, closed := strings.Cut(line, "]"); closed && line[0] == '[' {
 				name, subsection, _ := strings.Cut(header[1:], " ")

@@ -3,12 +3,10 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
-	"unsafe"
 
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -177,7 +175,7 @@ func twins(path, twin string) *Error {
 }
 
 func readText(path string) (text, error) {
-	content, err := readRegular(path, MaxSize)
+	content, err := gitx.ReadRegular(path, MaxSize)
 	if err != nil {
 		return text{}, unreadable(path, err)
 	}
@@ -189,31 +187,4 @@ func unreadable(path string, err error) *Error {
 		err = failure.Err
 	}
 	return &Error{File: path, Cause: fmt.Sprintf("cannot be read (%v)", err), Fix: "put a readable policy file there"}
-}
-
-var errIrregular = errors.New("not a regular file")
-
-// readRegular reads a whole file. A clone can make any path a link to a pipe or
-// an endless device, so it neither waits to open nor reads anything else.
-func readRegular(path string, limit int64) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", errIrregular
-	case info.Size() > limit:
-		return "", fmt.Errorf("%w: the limit is %d MB", gitx.ErrTooLarge, limit>>20)
-	}
-	content := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, content); err != nil {
-		return "", err
-	}
-	// Nothing else refers to the bytes, and touching fresh memory for a copy is a cost that every hook call would notice.
-	return unsafe.String(unsafe.SliceData(content), len(content)), nil
 }

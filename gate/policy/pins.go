@@ -15,7 +15,10 @@ import (
 func namedPaths(file *File, repo *gitx.Repo) []string {
 	words := slices.Clone(file.Classifier)
 	for _, provider := range file.Providers {
-		words = append(words, provider.Command...)
+		// The name of a provider that gitvow ships is no path, though many repositories have a folder "routes".
+		if command := provider.Command; len(command) != 4 || !slices.Equal(command[:3], []string{"gitvow", "provider", "run"}) {
+			words = append(words, command...)
+		}
 	}
 	var named []string
 	for _, word := range words {
@@ -53,12 +56,12 @@ func observe(path string) (witness, error) {
 	case err != nil: // any word may be tried as a path, and most name nothing
 		return witness{path: path}, nil //nolint:nilerr // see above
 	case !info.IsDir():
-		content, err := readRegular(path, maxPinned)
+		content, err := gitx.ReadRegular(path, maxPinned)
 		return witness{path, "f" + content}, err
 	}
 	var state strings.Builder
 	for _, file := range filesIn(path) {
-		content, err := readRegular(file, maxPinned-int64(state.Len()))
+		content, err := gitx.ReadRegular(file, maxPinned-int64(state.Len()))
 		if err != nil {
 			return witness{}, err
 		}

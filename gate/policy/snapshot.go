@@ -10,6 +10,7 @@ import (
 
 	"gitvow/findings/disk"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 // snapshot is a checked layer and everything that it was derived from. It is a
@@ -29,7 +30,7 @@ func (l Loader) snapshotPath(dir string) string {
 }
 
 func (l Loader) recall(name verdict.Layer, text text) (Layer, bool) {
-	data, err := readRegular(l.snapshotPath(filepath.Dir(text.path)), maxSnapshot)
+	data, err := gitx.ReadRegular(l.snapshotPath(filepath.Dir(text.path)), maxSnapshot)
 	if err != nil {
 		return Layer{}, false
 	}

@@ -47,7 +47,7 @@ const options = `\A(?:-[^\s=]+(?:=\S*|\s+[^\s-]\S*)?\s+)*`
 func (c commandRule) reduce(key string, action verdict.Action, reason string) (r policy.Rule, err error) {
 	r = policy.Rule{Line: c.line, Action: action, Reason: cmp.Or(string(c.Reason), reason)}
 	switch {
-	case c.Pattern.source != "" && c.Target.source != "":
+	case c.Pattern.source != "" && c.Target.source != "" && len(c.Program) == 0:
 		return r, fault(c.line, `remove it, or write the rule with "program" and "verbs"`, `"target" does not go with "pattern"`)
 	case c.Pattern.source != "":
 		r.Name = nameOf(c.Name, key, cmp.Or(string(c.Reason), withoutEscapes(c.Pattern.source)))
