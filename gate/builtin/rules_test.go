@@ -54,9 +54,12 @@ func TestEveryRuleMatchesItsExampleAndPassesItsAlternative(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestEverySpellingHasAListedRule(t *testing.T) {
 	for _, f := range families {
 		for _, row := range f.spellings {
-			if row.rule != nil && !seen[row.rule.Name] {
+			if row.rule != nil && !slices.ContainsFunc(Rules(), func(r Rule) bool { return r.Name == row.rule.Name }) {
 				t.Errorf("%s is used but not listed", row.rule.Name)
 			}
 		}

@@ -93,11 +93,11 @@ func firstArgument(tokens []token) []token {
 	for i, t := range tokens {
 		switch {
 		case t.kind != markToken:
-		case strings.Contains("([{", t.text):
+		case strings.ContainsAny(t.text, "([{"):
 			depth++
-		case depth > 0 && strings.Contains(")]}", t.text):
+		case depth > 0 && strings.ContainsAny(t.text, ")]}"):
 			depth--
-		case depth == 0 && strings.Contains(")]},;:\n", t.text):
+		case depth == 0 && strings.ContainsAny(t.text, ")]},;:\n"):
 			return tokens[:i]
 		}
 	}
@@ -295,7 +295,7 @@ func (s *snippet) evaluate(expression []token) Word {
 			if part = s.literal(t); strings.HasPrefix(part.Text, "~") && mentions(expression, "expanduser expand_path glob") {
 				part.Text = s.env.Home + part.Text[1:]
 			}
-		case isVariable && (i == 0 || !expression[i-1].is(".")) && !(known.Unknown && pathGlue.Has(t.text)):
+		case isVariable && (i == 0 || !expression[i-1].is(".")) && (!known.Unknown || !pathGlue.Has(t.text)):
 			part = known
 		case Names("mkdtemp mkdtempSync mktmpdir tempdir TemporaryDirectory").Has(t.text):
 			return Word{Text: tempDir + "/tmp.XXXXXXXXXX"}

@@ -56,8 +56,8 @@ type Options struct {
 	Dashes int
 }
 
-// LongOnly, among the options that take a value, says that the program has no
-// bundles: -force is one option, the same as --force.
+// LongOnly begins the list of options that take a value, for a program that has
+// no bundles: -force is one option, the same as --force.
 const LongOnly Names = "-- "
 
 // Split takes arguments apart as getopt does, given the options that take a

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -138,10 +139,12 @@ func (r *reader) evaluate(code Word, f frame) stream {
 // parse returns the statements up to the first error.
 func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
 	parser := syntax.NewParser(syntax.Variant(language))
-	err = parser.Stmts(&shallowReader{rest: code}, func(stmt *syntax.Stmt) bool { //nolint:staticcheck // StmtsSeq reports an error twice
-		stmts = append(stmts, stmt)
-		return true
-	})
+	// The sequence yields again after an error, and panics if the loop has been left.
+	for stmt, failure := range parser.StmtsSeq(&shallowReader{rest: code}) {
+		if err = cmp.Or(err, failure); err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
 	return stmts, err
 }
 

@@ -184,7 +184,7 @@ func ExampleParse() {
 
 func FuzzParse(f *testing.F) {
 	for _, line := range []string{
-		`a=(1 2); for i in "${a[@]:1}" {a..c}; do x ${i%.*} $'\x41' <(y) >(z); done`, "cat <<-E | sh\n\t$(x)\nE", `f() { f | f & }; f`,
+		`a=(1 2); for i in "${a[@]:1}" {a..c}; do x ${i%.*} $'\x41' <(y) >(z); done`, "cat <<-E | sh\n\t$(x)\nE", `f() { f | f & }; f`, "a\nr&00\xac",
 		`find . -exec sh -c 'rm {}' \; | xargs -I% tar cf - %`, `python3 -c "open(Path.home()/f'{a}', 'w'); os.system('x')"`,
 		`docker run -v .:/a i ssh h git -c alias.a=b a`, `case $1 in a) trap x 0;; esac; printf '%s%' a; if then "`,
 	} {
