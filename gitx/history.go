@@ -1,8 +1,6 @@
 package gitx
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,13 +49,35 @@ func (r *Repo) Reaches(commit ObjectID, revision string) (bool, error) {
 	return base == id, err
 }
 
-// ChangesBetween returns what differs from one commit to another.
-func (r *Repo) ChangesBetween(from, to ObjectID) ([]Change, error) {
-	out, err := r.run(nil, "diff-tree", "-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none", string(from), string(to), "--")
-	if err != nil {
+// Comparer compares any number of commits through one git process. It must be closed.
+type Comparer struct{ batch }
+
+// Comparer returns a comparer of the repository's commits.
+func (r *Repo) Comparer() *Comparer {
+	return &Comparer{batch{repo: r, args: []string{
+		"diff-tree", "--stdin", "--always", "-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none",
+	}}}
+}
+
+// Changes returns what differs from one commit to another, both given by their whole ids.
+func (c *Comparer) Changes(from, to ObjectID) ([]Change, error) {
+	const end = "-\n" // git repeats a line that names no object, and flushes
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.send(string(to) + " " + string(from) + "\n" + end); err != nil {
 		return nil, err
 	}
-	return readChanges(bufio.NewReader(bytes.NewReader(out)))
+	// A reply starts with the commit's id, unless git could not read that commit.
+	if next, err := c.replies.Peek(1); err != nil || next[0] == end[0] {
+		return nil, errors.Join(fmt.Errorf("comparing %s with %s: %w", from.Short(), to.Short(), ErrNoCommit), c.stop())
+	}
+	_, idErr := readField(c.replies)
+	changes, err := readChanges(c.replies)
+	_, endErr := c.replies.Discard(len(end))
+	if err := errors.Join(idErr, err, endErr); err != nil {
+		return nil, errors.Join(c.stop(), err)
+	}
+	return changes, nil
 }
 
 // ShallowEdge returns the commits whose parents a shallow clone lacks; none in a full clone.
@@ -81,4 +101,11 @@ func (r *Repo) Date(text string) (time.Time, error) {
 	}
 	seconds, err := strconv.ParseInt(strings.TrimPrefix(option, "--max-age="), 10, 64)
 	return time.Unix(seconds, 0), err
+}
+
+// ChangesBetween is Comparer.Changes for one pair of commits.
+func (r *Repo) ChangesBetween(from, to ObjectID) ([]Change, error) {
+	comparer := r.Comparer()
+	defer comparer.Close()
+	return comparer.Changes(from, to)
 }

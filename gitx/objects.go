@@ -1,16 +1,12 @@
 package gitx
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os/exec"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // ErrTooLarge reports content past the limit that the caller gave.
@@ -18,18 +14,12 @@ var ErrTooLarge = errors.New("too large")
 
 // Objects reads any number of objects through one git process, started at the
 // first read. It is safe for concurrent use, and must be closed.
-type Objects struct {
-	repo *Repo
-
-	mu       sync.Mutex
-	cmd      *exec.Cmd
-	requests io.WriteCloser
-	replies  *bufio.Reader
-	stderr   bytes.Buffer
-}
+type Objects struct{ batch }
 
 // Objects returns a reader of the repository's objects.
-func (r *Repo) Objects() *Objects { return &Objects{repo: r} }
+func (r *Repo) Objects() *Objects {
+	return &Objects{batch{repo: r, args: []string{"cat-file", "--batch=%(objectsize)"}}}
+}
 
 // Stream hands the object that name denotes (an id, "HEAD:path", ":path") to
 // read, which need not consume it. A missing object is fs.ErrNotExist.
@@ -87,15 +77,10 @@ func into(content *[]byte, limit int64) func(int64, io.Reader) error {
 }
 
 func (o *Objects) request(name string) (size int64, err error) {
-	if o.cmd == nil {
-		if err := o.start(); err != nil {
-			return 0, err
-		}
+	if err := o.send(name + "\n"); err != nil {
+		return 0, err
 	}
-	var header string
-	if _, err = io.WriteString(o.requests, name+"\n"); err == nil {
-		header, err = o.replies.ReadString('\n')
-	}
+	header, err := o.replies.ReadString('\n')
 	if err != nil {
 		return 0, errors.Join(o.stop(), err)
 	}
@@ -104,38 +89,4 @@ func (o *Objects) request(name string) (size int64, err error) {
 		return 0, fmt.Errorf("git object %s: %w", name, fs.ErrNotExist)
 	}
 	return size, nil
-}
-
-func (o *Objects) start() error {
-	cmd := o.repo.command("cat-file", "--batch=%(objectsize)")
-	cmd.Stderr = &o.stderr
-	requests, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	replies, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return failure(cmd, &o.stderr, err)
-	}
-	o.cmd, o.requests, o.replies = cmd, requests, bufio.NewReaderSize(replies, 64<<10)
-	return nil
-}
-
-func (o *Objects) stop() error {
-	cmd := o.cmd
-	o.cmd = nil
-	_ = o.requests.Close() // Wait reports whatever matters
-	return failure(cmd, &o.stderr, cmd.Wait())
-}
-
-// Close ends the git process, if one was started.
-func (o *Objects) Close() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.cmd != nil {
-		_ = o.stop() // every read has already reported its own result
-	}
 }

@@ -101,7 +101,8 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 	q.request, q.subject = req, render.Subject{
 		Repo: filepath.Base(q.repo.Root), BaseName: f.base, HeadName: headName, Base: req.Base, Head: req.Head,
 		Since: req.Since, Until: req.Until, Policy: "the policy at " + cmp.Or(f.base, headName), Target: req.Target,
-		Authorities: req.Policy.Decisions.Authorities, WithReviews: f.approvals != "", AgentsOnly: req.AgentsOnly, Now: time.Now(),
+		Authorities: req.Policy.Decisions.Authorities, WithReviews: f.approvals != "", AgentsOnly: req.AgentsOnly,
+		AllowUnsealed: req.AllowUnsealed, Now: time.Now(),
 	}
 	if broken != nil || len(req.Policy.Layers) == 0 {
 		q.subject.Policy = "the built-in policy"

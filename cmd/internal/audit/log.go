@@ -54,8 +54,9 @@ func within(path, pattern string) bool {
 // Log streams decisions as they were written, from the newest commit back. It reads messages, not diffs.
 func Log(ctx context.Context, repo *gitx.Repo, q LogRequest) iter.Seq2[*Decision, error] {
 	return func(yield func(*Decision, error) bool) {
-		later := laterAnswers{repo: repo, objects: repo.Objects(), moves: newMoves(repo), byText: map[string][]*Decision{}}
+		later := laterAnswers{comparer: repo.Comparer(), objects: repo.Objects(), moves: newMoves(repo), byText: map[string][]*Decision{}}
 		defer later.objects.Close()
+		defer later.comparer.Close()
 		query := gitx.LogRequest{Revisions: q.Revisions, Since: q.Since, Until: q.Until, Containing: trailer.Prefix}
 		for c, err := range repo.Log(ctx, query) {
 			var selected []*Decision
@@ -123,10 +124,10 @@ func (q LogRequest) selectFrom(c *gitx.Commit, later *laterAnswers) ([]*Decision
 
 // laterAnswers are the revisits that a log has passed.
 type laterAnswers struct {
-	repo    *gitx.Repo
-	objects *gitx.Objects
-	moves   moves
-	byText  map[string][]*Decision
+	comparer *gitx.Comparer
+	objects  *gitx.Objects
+	moves    moves
+	byText   map[string][]*Decision
 }
 
 // replace reports whether a revisit answers d's finding again: by naming its
@@ -152,7 +153,7 @@ func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 	if len(seals) == 0 || len(c.Parents) == 0 {
 		return false, nil
 	}
-	changes, err := l.repo.ChangesBetween(c.Parents[0], c.ID)
+	changes, err := l.comparer.Changes(c.Parents[0], c.ID)
 	at := slices.IndexFunc(changes, func(change gitx.Change) bool { return slices.Contains(pathsIn(d.Finding), change.Path) })
 	if err != nil || at < 0 {
 		return false, err

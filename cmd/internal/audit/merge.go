@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"slices"
 
@@ -19,7 +20,7 @@ type mergeSides struct {
 // ownChanges returns what a merge adds of its own to the paths wanted: wherever
 // its result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
-func (a *auditor) ownChanges(merge *gitx.Commit, wanted func(path string) bool) ([]gitx.Change, map[string]*mergeSides, error) {
+func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted func(path string) bool) ([]gitx.Change, map[string]*mergeSides, error) {
 	var paths []string
 	sides := map[string]*mergeSides{}
 	for _, change := range merge.Changes {
@@ -34,7 +35,7 @@ func (a *auditor) ownChanges(merge *gitx.Commit, wanted func(path string) bool) 
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	ancestor, err := a.ancestorOf(merge)
+	ancestor, err := a.ancestorOf(ctx, merge)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,12 +60,12 @@ func (a *auditor) ownChanges(merge *gitx.Commit, wanted func(path string) bool) 
 }
 
 // ancestorOf returns a way to learn a file's version in the merge base from its version in the merge.
-func (a *auditor) ancestorOf(merge *gitx.Commit) (func(path string, merged gitx.Entry) gitx.Entry, error) {
-	base, err := a.repo.MergeBase(merge.Parents...)
+func (a *auditor) ancestorOf(ctx context.Context, merge *gitx.Commit) (func(path string, merged gitx.Entry) gitx.Entry, error) {
+	base, err := a.ancestry.mergeBase(ctx, merge.Parents)
 	if err != nil || base == "" {
 		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, err
 	}
-	changes, err := a.repo.ChangesBetween(base, merge.ID)
+	changes, err := a.comparer.Changes(base, merge.ID)
 	before := make(map[string]gitx.Entry, len(changes))
 	for _, change := range changes {
 		before[change.Path] = change.Old

@@ -17,9 +17,11 @@ import (
 // already seen every answer that could settle it.
 type auditor struct {
 	Request
-	repo    *gitx.Repo
-	objects *gitx.Objects
-	result  Result
+	repo     *gitx.Repo
+	objects  *gitx.Objects
+	comparer *gitx.Comparer
+	ancestry ancestry
+	result   Result
 
 	policies  []*policy.Policy             // whose path rules apply; the last has the last word
 	flagged   map[string]*findings.Finding // by path; nil for one that no rule flags
@@ -42,7 +44,7 @@ type thread struct {
 
 func newAuditor(repo *gitx.Repo, req Request) *auditor {
 	return &auditor{
-		Request: req, repo: repo, objects: repo.Objects(), result: Result{ByAgent: map[string]int{}},
+		Request: req, repo: repo, objects: repo.Objects(), comparer: repo.Comparer(), result: Result{ByAgent: map[string]int{}},
 		policies: []*policy.Policy{req.Policy}, flagged: map[string]*findings.Finding{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
 		moves: newMoves(repo), workshop: workshop{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
 	}
@@ -50,6 +52,7 @@ func newAuditor(repo *gitx.Repo, req Request) *auditor {
 
 func (a *auditor) close() {
 	a.objects.Close()
+	a.comparer.Close()
 	a.workshop.close()
 }
 
@@ -66,7 +69,8 @@ func (a *auditor) read(ctx context.Context, query gitx.LogRequest) error {
 	if err != nil {
 		return err
 	}
-	query.Changes = true
+	a.ancestry = ancestry{repo: a.repo, query: query}
+	query.Changes, query.SkipMerges = true, a.skipMerges
 	for c, err := range a.repo.Log(ctx, query) {
 		if err != nil {
 			return err
@@ -175,7 +179,7 @@ func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, re
 	found := &commitItems{commit: commit, changes: c.Changes, isRevisit: len(c.Changes) == 0 && len(commit.Revisits) > 0}
 	if len(c.Parents) > 1 {
 		var err error
-		found.changes, found.merges, err = a.ownChanges(c, func(path string) bool {
+		found.changes, found.merges, err = a.ownChanges(ctx, c, func(path string) bool {
 			return a.Providers || a.flag(path) != nil || mentions(record, path)
 		})
 		if err != nil {

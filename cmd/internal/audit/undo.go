@@ -82,7 +82,7 @@ func (a *auditor) undoUnchanged(threads []*thread) error {
 	if err != nil || fork == "" {
 		return err
 	}
-	changes, err := a.repo.ChangesBetween(fork, a.Head)
+	changes, err := a.comparer.Changes(fork, a.Head)
 	if err != nil {
 		return err
 	}

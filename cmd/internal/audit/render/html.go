@@ -30,7 +30,7 @@ type row struct {
 	Status                        audit.Status
 	Finding, Reason               string
 	Commit, Subject, Date         string
-	Agent, Author                 string
+	Agent, Author, Session        string
 	Answer, Note, Person, Carrier string
 	Seal                          audit.SealState
 	Blobs                         string
@@ -75,7 +75,7 @@ func (p page) row(item *audit.Item) row {
 	r := row{
 		Status: item.Status, Finding: plain.Line(item.Finding.Text), Reason: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
-		Agent: c.Agent, Author: plain.Line(c.Author.Name), Seal: item.Seal(),
+		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 8)), Seal: item.Seal(),
 	}
 	if item.Status == audit.Approved {
 		r.Answer, r.Person = "approved on the forge", plain.Line(strings.Join(p.Approvers, ", "))

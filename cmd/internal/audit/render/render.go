@@ -29,17 +29,18 @@ type Report struct {
 
 // Subject says what was audited, in the user's words where they gave any.
 type Subject struct {
-	Repo         string
-	BaseName     string // empty for a whole history
-	HeadName     string
-	Base, Head   gitx.ObjectID
-	Since, Until time.Time
-	Policy       string // such as "the policy at main"
-	Target       string
-	Authorities  policy.Authorities
-	AgentsOnly   bool
-	WithReviews  bool // the forge's reviews were given, even if there are none
-	Now          time.Time
+	Repo          string
+	BaseName      string // empty for a whole history
+	HeadName      string
+	Base, Head    gitx.ObjectID
+	Since, Until  time.Time
+	Policy        string // such as "the policy at main"
+	Target        string
+	Authorities   policy.Authorities
+	AgentsOnly    bool
+	AllowUnsealed bool
+	WithReviews   bool // the forge's reviews were given, even if there are none
+	Now           time.Time
 }
 
 // Range words the commits, such as "main..HEAD since 2026-01-01".
@@ -104,6 +105,9 @@ func (r Report) Notes() []string {
 	}
 	if r.AgentsOnly {
 		notes = append(notes, "Only agents' commits were checked.")
+	}
+	if r.AllowUnsealed {
+		notes = append(notes, "Accepts without a seal were counted.")
 	}
 	if len(r.Approvers) > 0 {
 		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
