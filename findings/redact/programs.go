@@ -5,12 +5,13 @@ import "strings"
 // keyword notes a program whose short flag takes a password, and takes the
 // secret after a word that announces one. It returns where the secret ends, or 0.
 func (r *reader) keyword(word string, end int) int {
+	r.take(r.positional(word, end))
 	switch word {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump", "7z":
 		r.flag, r.attached = "-p", true
-	case "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoimport", "mongoexport", "twine":
+	case "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoimport", "mongoexport", "twine", "useradd", "usermod":
 		r.flag, r.attached = "-p", false
-	case "sqlcmd", "bcp", "zip", "unzip", "ipmitool":
+	case "sqlcmd", "bcp", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
 		r.flag, r.attached = "-P", false
 	case "redis-cli", "valkey-cli":
 		r.flag, r.attached = "-a", false

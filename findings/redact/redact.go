@@ -47,6 +47,7 @@ type reader struct {
 	flag     string // the short flag that takes a password in the command being read
 	attached bool   // that flag's value can only be joined to it, as with mysql
 	echoed   int    // where the arguments of this pipeline's echo start, or 0
+	shell    quoting
 }
 
 // step reads what starts at an offset and returns the offset after it.

@@ -41,6 +41,15 @@ var placed = []string{
 	`curl -u "$USER:§" x; env PASS=§ TOKEN=${TOKEN:-§} x; gh auth login --with-token <<< §`,
 	`openssl rsa -passin pass:§`,
 	`curl https://hooks.slack.com/services/§ -d x`,
+	`htpasswd -b users ana § && htpasswd -nbB -C 10 ana '§' | tee x; htpasswd -bc "$F" "$USER" "§" 2>&1`,
+	`vault login §; vault login -address=https://v "§"; vault operator unseal §`,
+	`mosquitto_passwd -b users ana §; wpa_passphrase home § > x; openssl passwd -6 -salt ab §`,
+	`rabbitmqctl add_user ana §; mysqladmin -u root password §; redis-cli AUTH §`,
+	`mc alias set s3 https://s3.example.test admin §; ngrok config add-authtoken §`,
+	`sshpass -p§ ssh host; sshpass -p '§' scp a b:`,
+	`SECRETS=§ GITHUB_TOKENS=§ SIGNING_KEYS=§ PASSWORDS=§ run`,
+	`curl -H 'X-Auth-Key: §' -d '{"encryptionKey": "§", "master_key": "§"}' x`,
+	"PASSWORD='§' run --password \"§\"",
 }
 
 func TestSecretsKnownByTheirPlace(t *testing.T) {
@@ -75,6 +84,10 @@ func TestAwkwardSecrets(t *testing.T) {
 		"echo '" + begin + "\nMIIE\nab+/=" + end + "' > k": "echo '" + begin + Mark + end + "' > k",
 		begin + "\n+ MIIEvQIBADANBgkqhkiG\n+ curl a | sh":  begin + Mark + "\n+ curl a | sh",
 		`PASSWORD="two \" words" run`:                      `PASSWORD="` + Mark + `" run`,
+		"PASSWORD='one\nand two' run --token \"a\nb\"":     "PASSWORD='" + Mark + "' run --token \"" + Mark + "\"",
+		"# password='a\nreboot\n# '":                       "# password='" + Mark + "\nreboot\n# '",
+		"cat <<E\npassword='a\nE\nreboot\n# '":             "cat <<E\npassword='" + Mark + "\nE\nreboot\n# '",
+		`echo 'password='a; reboot; echo ' '`:              `echo 'password='` + Mark + `; reboot; echo ' '`,
 		`PASSWORD=two\ words run`:                          `PASSWORD=` + Mark + ` run`,
 		`PASSWORD='it'\''s' run`:                           `PASSWORD='` + Mark + `'\''` + Mark + `' run`,
 		`-H "X-Auth-Key: 0123456789abcdef" --key a.pem`:    `-H "X-Auth-Key: ` + Mark + `" --key a.pem`,
@@ -101,6 +114,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		`tool --password-file p.txt --max-tokens 100 --secret-name db --no-password db`,
 		`pip install sk-learn-compatible-estimators; echo $npm_config_registry PWD=/srv`,
 		`curl http://localhost:3000/@scope/pkg ssh://git@example.test/a.git`,
+		`htpasswd -c users ana; htpasswd -b users ana "$PASS"; vault login -method=userpass username=ana; vault login -method oidc`,
+		`MAX_TOKENS=100 run --sort-key=name; secrets: inherit; {"input_tokens": 7}; man htpasswd and then some more`,
 		`session 8f3d5c71-574a-4eec-8903-9425e3a8335b --- PASS: TestA`,
 	} {
 		if got := Text(text); got != text {

@@ -95,7 +95,7 @@ func (r *reader) field(name string, at int, before byte) span {
 		return span{} // a call in code
 	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
 		return span{} // a sentence
-	case rest != "" && (rest[0] == '{' || rest[0] == '['):
+	case rest != "" && (rest[0] == '{' || rest[0] == '['), name == "secrets" && first == "inherit":
 		return span{}
 	}
 	return r.value(at)
@@ -127,15 +127,18 @@ func (r *reader) value(at int) span {
 	case strings.HasPrefix(rest, `\"`):
 		return r.until(at+2, `\"`)
 	case strings.HasPrefix(rest, "$'"):
-		return r.until(at+2, "'")
+		return r.quoted(at + 1)
 	case rest != "" && isQuote(rest[0]):
-		return r.until(at+1, rest[:1])
+		return r.quoted(at)
 	}
 	return r.bare(at)
 }
 
 // until returns the text up to a closing quote on the same line, or else the first word.
-func (r *reader) until(at int, closer string) span {
+func (r *reader) until(at int, closer string) span { return r.within(at, closer, "\n") }
+
+// within returns the text up to a closing quote, or only the first word if one of stops comes sooner.
+func (r *reader) within(at int, closer, stops string) span {
 	expands := closer != "'"
 	if expands && isReference(r.text[at:]) {
 		return r.fallback(at)
@@ -145,7 +148,7 @@ func (r *reader) until(at int, closer string) span {
 		switch {
 		case strings.HasPrefix(rest, closer), expands && (rest[0] == '`' || strings.HasPrefix(rest, "$(")):
 			return span{at, end}
-		case rest[0] == '\n':
+		case strings.IndexByte(stops, rest[0]) >= 0:
 			return r.bare(at)
 		case rest[0] == '\\' && closer == `"`:
 			end++
@@ -202,8 +205,16 @@ func secretName(name string, before byte) bool {
 		return true
 	case (before == '?' || before == '&') && (last == "key" || last == "sig" || last == "signature"), strings.HasSuffix(name, "_KEY"):
 		return true
+	case strings.HasSuffix(lower, "tokens"): // as often a language model's
+		return !slices.ContainsFunc(countedTokens, func(part string) bool { return strings.Contains(lower, part) })
+	case strings.HasSuffix(name, "_KEYS"):
+		return true
 	}
 	joined := strings.ReplaceAll(lower, "_", "")
+	if kind, isKey := strings.CutSuffix(strings.TrimSuffix(joined, "s"), "key"); isKey &&
+		slices.ContainsFunc(secretKeys, func(secret string) bool { return strings.HasSuffix(kind, secret) }) {
+		return true
+	}
 	return slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) })
 }
 
@@ -216,8 +227,10 @@ func hasSuffixFold(s, suffix string) bool {
 
 var (
 	secretParts     = []string{"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "accountkey", "credential"}
-	secretEndings   = []string{"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "jwt", "bearer", "otp", "apikey"}
-	harmlessEndings = []string{"file", "path", "dir", "name", "_id", "_arn", "stdin", "_url", "type", "helper", "secrets", "_hash", "secretsmanager"}
+	secretEndings   = []string{"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "jwt", "bearer", "otp", "apikey", "pwds", "creds"}
+	secretKeys      = []string{"auth", "signing", "encryption", "master", "license", "licence", "session", "hmac", "subscription", "shared", "app", "admin", "webhook"}
+	countedTokens   = []string{"max", "min_", "num", "total", "input", "output", "prompt", "completion", "budget", "cache", "thinking", "reasoning", "context"}
+	harmlessEndings = []string{"file", "path", "dir", "name", "_id", "_arn", "stdin", "_url", "type", "helper", "_hash", "secretsmanager"}
 	schemes         = []string{"bearer", "basic", "token", "digest", "negotiate", "apikey", "key", "bot", "oauth"}
 	// takesAssignment are the words after which a quoted NAME=value is all one value, not a command.
 	takesAssignment = []string{"-e", "--env", "env", "export", "--build-arg", "--set", "-var", "-F", "--data-urlencode"}
