@@ -62,7 +62,7 @@ func ReadOwners(repo *gitx.Repo, objects *gitx.Objects) (Owners, error) {
 var (
 	// sectionHeading is GitLab's "^[Name][2] @default-owner".
 	sectionHeading = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*\^?\[([^\]\n]+)\](?:\[\d+\])?(\s.*)?$`)
+		return regexp.MustCompile(`(?m)^[ \t]*\^?\[([^\]\n]+)\]+(?:\[[^\]\n]*\])?(\s.*)?$`)
 	})
 	// ownersEntry is a pattern, in which a backslash escapes a space, and the rest of its line.
 	ownersEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:\\.|\S)+)(.*)`) })
@@ -84,8 +84,11 @@ func ParseOwners(path, text string) Owners {
 			continue
 		}
 		entry := ownersEntry().FindStringSubmatch(line)
-		if entry == nil || line[0] == '#' || line[0] == '!' && !gitLab {
+		if entry == nil || line[0] == '#' || !gitLab && invalidOnGitHub(entry[1]) {
 			continue
+		}
+		if !gitLab { // GitLab reads the owners in a comment too
+			entry[2], _, _ = strings.Cut(entry[2], "#")
 		}
 		pattern, exclude := strings.CutPrefix(entry[1], "!")
 		rule := ownersRule{globs: ownersGlobs(pattern, gitLab), exclude: exclude, owners: ownerNames(entry[2])}
@@ -97,6 +100,11 @@ func ParseOwners(path, text string) Owners {
 	return o
 }
 
+// invalidOnGitHub reports whether a pattern uses what GitHub leaves out of gitignore's syntax.
+func invalidOnGitHub(pattern string) bool {
+	return pattern[0] == '!' || strings.HasPrefix(pattern, `\#`) || strings.Count(pattern, "[") > strings.Count(pattern, `\[`)
+}
+
 // section finds or adds a section. Those whose names differ only in case are one.
 func (o *Owners) section(name string) *ownersSection {
 	i := slices.IndexFunc(o.sections, func(s ownersSection) bool { return strings.EqualFold(s.name, name) })
@@ -106,9 +114,8 @@ func (o *Owners) section(name string) *ownersSection {
 	return &o.sections[i]
 }
 
-// ownerNames returns the users, teams and addresses that come before any comment.
+// ownerNames returns the users, teams and addresses in text.
 func ownerNames(text string) (names []string) {
-	text, _, _ = strings.Cut(text, "#")
 	for word := range strings.FieldsSeq(text) {
 		if strings.Contains(word, "@") {
 			names = append(names, word)
@@ -121,11 +128,12 @@ func ownerNames(text string) (names []string) {
 func ownersGlobs(pattern string, gitLab bool) []string {
 	glob, anchored := strings.CutPrefix(pattern, "/")
 	glob, folder := strings.CutSuffix(glob, "/")
-	literal := "{}"
 	if !gitLab {
-		anchored, literal = anchored || strings.Contains(glob, "/"), "{}[]"
+		anchored = anchored || strings.Contains(glob, "/")
+	} else if !folder && strings.HasSuffix(glob, "/**") {
+		glob = strings.TrimSuffix(glob, "*") // Ruby's fnmatch descends only for "**/"
 	}
-	for c := range strings.SplitSeq(literal, "") {
+	for c := range strings.SplitSeq("{}", "") {
 		glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\`+c, c), c, `\`+c)
 	}
 	if !anchored {

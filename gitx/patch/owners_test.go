@@ -18,7 +18,9 @@ apps/        @apps
 /lib         @lib @second
 /lib/free
 my\ file     @spaced
-app/[id]/    @next
+app/\[id\]/  @next
+*.[ch]       @range
+\#a          @pound
 !*.md        @negated
 `
 
@@ -32,6 +34,10 @@ model/db/
 config/[ab].yml @special
 [DOCS]
 /docs/api/ @api
+[Odd]] @odd
+/odd/**
+[Odder][ x] @odder
+\#a # or @commented
 `
 
 func TestOwners(t *testing.T) {
@@ -41,10 +47,12 @@ func TestOwners(t *testing.T) {
 			"docs/a.md": "docs@example.test", "docs/deep/a.md": "@all", "x/docs/a.md": "@all",
 			"x/apps/y/z": "@apps", "apps": "@all", "ci/x/ci/jobs/a": "@ci",
 			"lib/a.js": "@lib @second", "lib/free/a": "", "x/my file": "@spaced", "app/[id]/a": "@next", "app/i/a": "@all",
+			"a.c": "@all", "a.[ch]": "@all", "#a": "@all",
 		},
 		gitLabOwners: {
 			"x/internal/README.md": "@anywhere", "docs/a.md": "@writers", "docs/generated/a.md": "", "docs/api/a.md": "@api",
 			"docs/model/db/a": "@writers @dba", "config/a.yml": "@special", "other": "",
+			"odd/a": "@odd", "odd/a/b": "", "#a": "@commented",
 		},
 	} {
 		owners := patch.ParseOwners("CODEOWNERS", text)
