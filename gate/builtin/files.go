@@ -87,8 +87,8 @@ func (j *judge) locate(file shell.File) target {
 		return t
 	case j.command != nil && j.command.Remote || file.Remote:
 		t.real = path.Clean(name)
-	case file.Access == shell.Removes && base != "" && base != "." && base != "..":
-		t.real = filepath.Join(scene.Resolve(dir), base) // removing a symlink leaves its target alone
+	case j.replacesEntry(file) && base != "" && base != "." && base != "..":
+		t.real = filepath.Join(scene.Resolve(dir), base)
 	default:
 		t.real = scene.Resolve(name)
 	}
@@ -100,6 +100,11 @@ func (j *judge) locate(file shell.File) target {
 		j.widen(&t)
 	}
 	return t
+}
+
+// replacesEntry reports whether, if the file is a symlink, the link is touched and its target left alone.
+func (j *judge) replacesEntry(file shell.File) bool {
+	return file.Access == shell.Removes || j.command != nil && !file.Redirect && shell.Names("ln mv").Has(j.command.Tool())
 }
 
 func takesEverything(pattern string) bool {
@@ -234,6 +239,8 @@ func (j *judge) removal(t target) bool {
 	gitDir := j.layout().Project + "/.git"
 	inGit, _ := strings.CutPrefix(t.real, gitDir+"/")
 	switch {
+	case t.place == paths.Project && t.Moved && t.Path.Glob: // tidying into a folder
+		return false
 	case t.place == paths.Project && t.whole:
 		j.addFile(&deleteProject, verbFor(t.File), t, "the whole project")
 	case t.real == gitDir, t.place == paths.InProject && strings.HasSuffix(t.real, "/**/.git"),

@@ -37,6 +37,7 @@ func TestInARealRepositoryUnderTemp(t *testing.T) {
 		"echo x >> link/.bashrc":        "write-startup-file",
 		"cp .bashrc link":               "write-startup-file",
 		"git reset --hard":              "",
+		"ln -sfn other link":            "",
 		"git pf":                        "force-push",
 		"git wipe /etc":                 "wreck-system",
 		"git push":                      "push-branch",

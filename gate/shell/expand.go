@@ -182,6 +182,7 @@ func (e *expander) values(values []Word, q quoting) {
 			e.add(value)
 			continue
 		}
+		value = e.separate(value)
 		if strings.TrimLeft(value.Text, blanks) != value.Text {
 			e.finish()
 		}
@@ -196,6 +197,16 @@ func (e *expander) values(values []Word, q quoting) {
 			e.finish()
 		}
 	}
+}
+
+// separate turns the separators that the line has put in IFS into spaces.
+func (e *expander) separate(value Word) Word {
+	if ifs, ok := e.visible("IFS"); ok && !value.Unknown && len(ifs.values) == 1 && len(ifs.values[0].Text) < sniffSize {
+		for _, separator := range ifs.values[0].Text {
+			value.Text = strings.ReplaceAll(value.Text, string(separator), " ")
+		}
+	}
+	return value
 }
 
 const blanks = " \t\n"

@@ -14,10 +14,27 @@ func (r *reader) addFiles(in *invocation, how File, paths ...Word) {
 		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+len(in.Dir.Text)) {
 			continue
 		}
-		if how.Path = in.Abs(name); how.Access >= Removes || !isPseudoFile(how.Path.Text) {
+		if how.Path = r.throughLinks(in.Abs(name), how.Access != Removes && in.tool != "ln"); how.Access >= Removes || !isPseudoFile(how.Path.Text) {
 			c.Files = append(c.Files, how)
 		}
 	}
+}
+
+// throughLinks follows a symlink that the line has made among a path's folders and, if last is set, at its end.
+func (r *reader) throughLinks(name Word, last bool) Word {
+	for end := len(name.Text); len(r.links) > 0 && end > 0 && r.spend(end); end = strings.LastIndexByte(name.Text[:end], '/') {
+		if target, ok := r.links[name.Text[:end]]; ok && (last || end < len(name.Text)) {
+			return name.doubting(target).with(target.Text + name.Text[end:])
+		}
+	}
+	return name
+}
+
+func (r *reader) link(name, target Word) {
+	if r.links == nil {
+		r.links = map[string]Word{}
+	}
+	r.links[path.Clean(name.Text)] = under(name.with(path.Dir(name.Text)), target)
 }
 
 // touch records the files that a known program's arguments name.
@@ -154,8 +171,8 @@ func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) 
 	for _, written := range sources {
 		source, far := r.locate(in, written)
 		to := target
-		if name := path.Base(source.Text); intoFolder && name != "." && name != ".." && (in.tool != "rsync" || !strings.HasSuffix(source.Text, "/")) {
-			to = under(in.Abs(target), Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})
+		if intoFolder {
+			to = landing(in, source, target)
 		}
 		switch {
 		case kind == moves:
@@ -164,13 +181,25 @@ func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) 
 			r.addFiles(in, File{Access: Reads, Recursive: recursive}, source)
 		}
 		r.addFiles(in, File{Access: Writes, Recursive: recursive && to != target, Remote: remote}, to)
-		if in.tool == "rsync" {
+		switch in.tool {
+		case "rsync":
 			r.mirror(in, o, File{Path: source, Remote: far}, File{Path: to, Remote: remote})
+		case "ln":
+			r.link(in.Abs(to), source)
 		}
 		if content, ok := r.texts.wrote(in.Abs(source)); ok {
 			r.texts.write(in.Abs(to), content)
 		}
 	}
+}
+
+// landing returns where a source ends up in a folder.
+func landing(in *invocation, source, folder Word) Word {
+	name := path.Base(source.Text)
+	if name == "." || name == ".." || in.tool == "rsync" && strings.HasSuffix(source.Text, "/") {
+		return folder
+	}
+	return under(in.Abs(folder), Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})
 }
 
 // mirror records what rsync deletes.

@@ -128,8 +128,10 @@ func (r *reader) chain(node *syntax.BinaryCmd, f frame) stream {
 	var out collector
 	parts := links(node)
 	out.add(r.statement(parts[0].stmt, f), f)
+	before, guarded := r.dir, isTest(parts[0].stmt)
 	r.perhaps(func() {
 		for _, part := range parts[1:] {
+			guarded = guarded || r.dir == before && (part.op == syntax.OrStmt || isTest(part.stmt))
 			printed := r.statement(part.stmt, f)
 			if part.op == syntax.OrStmt && !printed.Fetched && !out.empty() {
 				continue
@@ -137,7 +139,19 @@ func (r *reader) chain(node *syntax.BinaryCmd, f frame) stream {
 			out.add(printed, f)
 		}
 	})
+	if guarded && r.dir != before {
+		r.dir.Unknown = true
+	}
 	return out.stream()
+}
+
+// isTest reports whether a statement is there to fail sometimes, unlike mkdir before a cd.
+func isTest(stmt *syntax.Stmt) bool {
+	if simple, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+		return len(simple.Args) > 0 && Names("[ test false grep").Has(simple.Args[0].Lit())
+	}
+	_, ok := stmt.Cmd.(*syntax.TestClause)
+	return ok
 }
 
 // branch follows code that a condition guards. Where it leaves the shell is then in doubt.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -170,6 +171,7 @@ func (r *reader) expandGitAlias(in, inside *invocation, call GitCall) stream {
 
 // gitRuns follows the commands that git is told to run.
 func (r *reader) gitRuns(in *invocation, call GitCall) {
+	r.gitHelpers(*in, call)
 	o := Leading(call.Args, "")
 	switch {
 	case call.Subcommand == "submodule" && o.Operand(0) == "foreach":
@@ -187,6 +189,18 @@ func (r *reader) gitRuns(in *invocation, call GitCall) {
 		}
 	}
 	r.emitted(in).Wrapper = false
+}
+
+// gitHelpers follows the pager, editor or transport that the line sets for git.
+func (r *reader) gitHelpers(in invocation, call GitCall) {
+	settings := slices.Concat(in.Assigns, call.Config)
+	in.Assigns = nil
+	for _, setting := range settings {
+		if Names("GIT_SSH_COMMAND GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF core.sshcommand core.pager core.editor "+
+			"core.fsmonitor sequence.editor diff.external").Has(setting.Name) && strings.Contains(setting.Value.Text, " ") {
+			r.shellCode(&in, setting.Value)
+		}
+	}
 }
 
 func (r *reader) gitFiles(in *invocation, call GitCall) {

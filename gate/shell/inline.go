@@ -133,6 +133,9 @@ func (s *snippet) call(before []token, name string, after []token) {
 	if !s.spend(len(after)) {
 		return
 	}
+	if len(after) > 3 && after[1].kind == nameToken && after[2].is("=") { // the first argument, by keyword
+		after = append([]token{after[0]}, after[3:]...)
+	}
 	owner, args := receiver(before), arguments(after)
 	onPath := s.in.tool == "python" && len(owner) > 0 && !mentions(owner[len(owner)-1:], "os shutil io codecs")
 	if onPath {
@@ -173,6 +176,10 @@ func (s *snippet) call(before []token, name string, after []token) {
 		if name != "replace" || mentions(owner, "os") {
 			s.file(args, 0, File{Access: Removes, Recursive: true, Moved: true})
 			s.file(args, 1, File{Access: Writes})
+		}
+	case "execv", "execvp":
+		if len(args) > 1 {
+			s.start(name, nil, args[len(args)-1:])
 		}
 	case "system", "popen", "exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru",
 		"run", "call", "check_call", "check_output", "Popen", "getoutput", "getstatusoutput":

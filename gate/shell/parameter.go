@@ -15,12 +15,18 @@ func (r *reader) parameter(node *syntax.ParamExp, f frame) []Word {
 		return unresolved
 	}
 	defer r.ascend()
-	if node.Param == nil || node.Excl || node.Flags != nil || node.Slice != nil || len(node.Modifiers) > 0 {
+	if node.Param == nil || node.Excl && (node.Index != nil || node.Names != 0) || node.Flags != nil || len(node.Modifiers) > 0 {
 		r.substitutions(node, f)
 		return unresolved
 	}
 	values, known := r.element(node, f)
+	if node.Excl && known {
+		values, known = r.lookup(Join(values, "").Text)
+	}
 	switch {
+	case node.Slice != nil:
+		r.substitutions(node, f)
+		values, known = r.slice(node, values, known, f)
 	case node.Length || node.Param.Value == "#":
 		return []Word{someNumber()}
 	case node.Exp != nil:
@@ -66,6 +72,29 @@ func (r *reader) element(node *syntax.ParamExp, f frame) ([]Word, bool) {
 		return []Word{{}}, known
 	}
 	return values[position : position+1], known
+}
+
+// slice returns ${name:offset:length}, where those are plain numbers.
+func (r *reader) slice(node *syntax.ParamExp, values []Word, known bool, f frame) ([]Word, bool) {
+	number := func(written syntax.ArithmExpr, absent int) int {
+		if written == nil {
+			return absent
+		}
+		n, err := strconv.Atoi(f.source(written))
+		known = known && err == nil && n >= 0
+		return max(0, min(n, MaxLine))
+	}
+	offset, length := number(node.Slice.Offset, 0), number(node.Slice.Length, MaxLine)
+	switch {
+	case node.Param.Value == "@":
+		values = r.params
+	case node.Index == nil:
+		value := Join(values, " ")
+		rest := value.Text[min(offset, len(value.Text)):]
+		return []Word{value.with(rest[:min(length, len(rest))])}, known && !value.Unknown && !value.Glob
+	}
+	values = values[min(offset, len(values)):]
+	return values[:min(length, len(values))], known
 }
 
 func (r *reader) operate(node *syntax.ParamExp, values []Word, known bool, f frame) ([]Word, bool) {

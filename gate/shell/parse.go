@@ -38,6 +38,7 @@ type reader struct {
 	variables
 	functions  map[string]*function
 	aliases    map[string]string
+	links      map[string]Word // the symlinks that the line makes, and where they point
 	gitAliases map[string]string
 	gitLookups int
 	serial     int // numbers the temporary files and pipes

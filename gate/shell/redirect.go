@@ -78,7 +78,7 @@ func (r *reader) redirect(redirect *syntax.Redirect, to *redirections, f *frame)
 		if redirect.Op == syntax.DplOut && strings.Trim(target.Text, "0123456789-") == "" {
 			continue
 		}
-		file := File{Path: under(r.dir, target), Access: Writes, Redirect: true}
+		file := File{Path: r.throughLinks(under(r.dir, target), true), Access: Writes, Redirect: true}
 		if redirect.Op == syntax.RdrIn {
 			file.Access, f.stdin = Reads, r.texts.open(file.Path)
 		} else if fromStdout && redirect.Op != syntax.RdrInOut {

@@ -181,13 +181,29 @@ func (r *reader) run(c Command, f frame) stream {
 		return out
 	}
 	r.touch(in)
-	if program.Unknown && strings.HasPrefix(program.Text, "$") && len(c.Args) > 1 && !strings.HasPrefix(c.Args[1].Text, "-") {
-		r.start(in, in.args()) // the variable may be empty, or hold a wrapper
-	}
+	r.start(in, otherReading(in))
 	if !f.captured && in.tool != "tee" {
 		return unknownStream()
 	}
 	return r.output(in)
+}
+
+// otherReading returns what a command may also be, where its program's name does not say so plainly.
+func otherReading(in *invocation) []Word {
+	program, args := in.Args[0], in.args()
+	if subcommand, ok := strings.CutPrefix(in.tool, "git-"); ok && gitCommands.Has(subcommand) {
+		return append([]Word{{Text: "git"}, {Text: subcommand}}, args...)
+	}
+	if len(args) == 0 || !program.Unknown && !program.Glob {
+		return nil
+	}
+	if _, known := findProgram(in.tool); !known && Names("-rf -fr -Rf -fR").Has(args[0].Text) {
+		return append([]Word{{Text: "rm"}}, args...)
+	}
+	if strings.HasPrefix(program.Text, "$") && !strings.HasPrefix(args[0].Text, "-") {
+		return args // the variable may be empty, or hold a wrapper
+	}
+	return nil
 }
 
 // launch follows the commands that a program starts, if it is one that does.

@@ -149,6 +149,8 @@ func (c Command) Tool() string {
 		return "python"
 	case "pip", "ruby", "perl", "php":
 		return stem
+	case "hub":
+		return "git"
 	case "nodejs":
 		return "node"
 	case "grm", "gmv", "gcp", "gsed", "gawk", "gfind", "gxargs", "gtar", "gdd", "gchmod", "gchown", "gtimeout", "gshred":

@@ -48,6 +48,10 @@ func tokenize(code, language string) []token {
 				tokens = tokens[:last]
 			}
 			tokens = append(tokens, literal)
+		case scripted && len(code) > 2 && (code[:2] == "%x" || code[:2] == "qx") && strings.ContainsAny(code[2:3], "({[/"):
+			command, _, _ := strings.Cut(code[3:], string(")}]/"[strings.IndexByte("({[/", code[2])]))
+			tokens = append(tokens, token{kind: commandToken, text: command, template: strings.ContainsAny(command, "$#")})
+			size = min(len(command)+4, len(code))
 		case isNameByte(c):
 			for size < len(code) && isNameByte(code[size]) {
 				size++

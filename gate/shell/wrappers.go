@@ -64,7 +64,7 @@ var wrappers = []wrapper{
 	{tools: "watchexec", valued: "-w --watch -e --exts -i --ignore -f --filter", joins: true},
 	{tools: "hyperfine", valued: "-w --warmup -r --runs -p --prepare -n --export-json --export-markdown", code: "-p --prepare", joins: true, acts: true},
 	{tools: "at batch", valued: "-q -t", shell: "*", skip: 9, inert: "-l -c -r -d"},
-	{tools: "tmux", verbs: [2]Names{"new new-session new-window neww split-window splitw run-shell run"}, valued: "-s -n -c -t -x -y -e -L -S -l -F", joins: true, acts: true},
+	{tools: "tmux", verbs: [2]Names{"new new-session new-window neww split-window splitw run-shell run send-keys"}, valued: "-s -n -c -t -x -y -e -L -S -l -F", joins: true, acts: true},
 	{tools: "screen", valued: "-S -c -t -p", inert: "-X -r -x", acts: true},
 	{tools: "sshpass", valued: "-p -f -d -P"},
 
@@ -157,7 +157,7 @@ func (w *wrapper) parse(in *invocation) (Options, bool) {
 	}
 	for skipped := 0; ; skipped++ {
 		o := Leading(args, w.valued)
-		if given = append(given, o.Given...); o.Operand(0) == "-" { // env - and su -
+		if given = append(given, o.Given...); o.Operand(0) == "-" && Names("env su").Has(in.tool) {
 			skipped--
 		} else if skipped >= w.skip || len(o.Operands) == 0 {
 			return Options{Given: given, Operands: o.Operands}, true
@@ -219,6 +219,8 @@ func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
 		return unknownStream()
 	case w.joins && (in.tool != "watch" || !o.Has("-x --exec")):
 		return r.shellCode(&in, Join(args, " "))
+	case in.tool == "uv" && (args[0].Text == "-" || strings.HasSuffix(args[0].Text, ".py")):
+		args = append([]Word{{Text: "python"}}, args...)
 	case w.fetches:
 		args = append([]Word{args[0].with(packageProgram(args[0].Text))}, args[1:]...)
 	}
