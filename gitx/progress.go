@@ -9,12 +9,7 @@ import (
 
 // Progress is where HEAD is, and what git is in the middle of.
 type Progress struct {
-	Head   ObjectID // empty before the first commit
-	Parent ObjectID // HEAD's first parent
-	// HeadIsMerge says that HEAD has a second parent.
-	HeadIsMerge bool
-	// HeadIsCutOff says that HEAD's parents may be missing from a shallow clone.
-	HeadIsCutOff bool
+	Head ObjectID // empty before the first commit
 
 	Merging []ObjectID // the commits being merged into HEAD
 	// Picking is the commit that a cherry-pick or a rebase is applying, or at which a rebase has stopped.
@@ -34,16 +29,18 @@ type Progress struct {
 	Automatic ObjectID
 }
 
-// Progress reads the worktree's state, with one git process.
+// Progress reads the worktree's state, with at most one git process.
 func (r *Repo) Progress() (Progress, error) {
+	if head, ok := r.idleHead(); ok {
+		return Progress{Head: head}, nil
+	}
 	var p Progress
-	var second, rebaseHead, revertHead ObjectID
+	var rebaseHead, revertHead ObjectID
 	err := r.lookUp([]lookup{
-		{"HEAD", &p.Head}, {"HEAD^1", &p.Parent}, {"HEAD^2", &second}, {"AUTO_MERGE", &p.Automatic},
+		{"HEAD", &p.Head}, {"AUTO_MERGE", &p.Automatic},
 		{"CHERRY_PICK_HEAD", &p.Picking}, {"REBASE_HEAD", &rebaseHead}, {"REVERT_HEAD", &revertHead},
 	})
-	p.HeadIsMerge, p.Reverting = second != "", revertHead != ""
-	p.HeadIsCutOff = p.Head != "" && p.Parent == "" && present(r.CommonDir, "shallow")
+	p.Reverting = revertHead != ""
 	p.Offered = r.stateFile("MERGE_MSG")
 	p.Merging = r.listedIn("MERGE_HEAD", "")
 	p.Squashing = r.listedIn("SQUASH_MSG", "commit ")
@@ -54,6 +51,36 @@ func (r *Repo) Progress() (Progress, error) {
 		}
 	}
 	return p, err
+}
+
+// idleHead returns HEAD if plain files show that nothing is in progress, as for nearly every commit.
+func (r *Repo) idleHead() (ObjectID, bool) {
+	for _, name := range []string{"MERGE_HEAD", "MERGE_MSG", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "reftable"} {
+		if present(r.GitDir, name) {
+			return "", false
+		}
+	}
+	content, _ := os.ReadFile(filepath.Join(r.CommonDir, "refs", "heads", r.Branch())) // absent if packed, unborn or detached
+	head := strings.TrimSpace(string(content))
+	return ObjectID(head), wholeID(head)
+}
+
+// Ancestry is what an amend of HEAD builds on.
+type Ancestry struct {
+	// Base is HEAD's first parent, or empty for a root. Where a shallow clone
+	// may lack the parent it is HEAD, the nearest thing that is known.
+	Base  ObjectID
+	Merge bool // HEAD has a second parent
+}
+
+// Ancestry returns HEAD's.
+func (r *Repo) Ancestry() (Ancestry, error) {
+	var head, first, second ObjectID
+	err := r.lookUp([]lookup{{"HEAD", &head}, {"HEAD^1", &first}, {"HEAD^2", &second}})
+	if first == "" && present(r.CommonDir, "shallow") {
+		first = head
+	}
+	return Ancestry{Base: first, Merge: second != ""}, err
 }
 
 type lookup struct {

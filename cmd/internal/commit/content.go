@@ -33,15 +33,21 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 	if m.automatic {
 		return c, nil
 	}
-	base := p.Head
-	if m.amend && !p.HeadIsCutOff {
-		base = p.Parent
+	base, trees := p.Head, sources(p, m)
+	if m.amend {
+		ancestry, err := f.Repo.Ancestry()
+		if err != nil {
+			return c, err
+		}
+		if base = ancestry.Base; p.Rebasing || ancestry.Merge { // what HEAD holds was replayed
+			trees = append(trees, p.Head)
+		}
 	}
 	changes, err := f.Repo.Staged(base)
 	if err != nil {
 		return c, err
 	}
-	if trees := sources(p, m); len(trees) > 0 {
+	if len(trees) > 0 {
 		c.replay = true
 		if changes, err = f.resolutions(p, changes, trees); err != nil {
 			return c, err
@@ -92,9 +98,6 @@ func sources(p gitx.Progress, m method) []gitx.ObjectID {
 	}
 	if p.Automatic != "" && (len(trees) > 0 || len(p.Folding) > 0 || m.revert && !m.ownsRevert) {
 		trees = []gitx.ObjectID{p.Automatic}
-	}
-	if m.amend && (p.Rebasing || p.HeadIsMerge) {
-		trees = append(trees, p.Head)
 	}
 	return trees
 }
