@@ -14,6 +14,7 @@ import (
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/commit/caller"
 	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
 
@@ -46,6 +47,9 @@ func runGitHook(cmd *cobra.Command, args []string) error {
 	}
 	hook := commit.Hook{Git: caller.Find()}
 	if shell, ok := agents.InShell(os.Getenv); ok {
+		if session.Of(newGate().Home, shell.Session).Attended().Exists() {
+			shell.Person = agents.Present
+		}
 		hook.Agent = &shell
 	}
 	var err error

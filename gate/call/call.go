@@ -4,6 +4,8 @@ package call
 import (
 	"errors"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Kind is what a tool does.
@@ -49,6 +51,15 @@ type Call struct {
 	Command string // Shell: the whole line
 	Files   []File // Edit and Read; also Shell, when the line carries a patch
 	URL     string // Fetch
+}
+
+// Essence returns what a call does, without the model's description of it. In
+// one directory, two calls do the same if and only if their essences are equal.
+func (c Call) Essence() string {
+	if c.Kind == Shell && c.Command != "" {
+		return c.Tool + "\n" + c.Command
+	}
+	return c.Tool + "\n" + gjson.Get(string(c.Input), `@pretty:{"sortKeys":true,"indent":""}`).Raw
 }
 
 // File is a file that a call names.

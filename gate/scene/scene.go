@@ -5,8 +5,11 @@ package scene
 import (
 	"errors"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
+	"gitvow/gate/applypatch"
 	"gitvow/gate/call"
 	"gitvow/gate/shell"
 	"gitvow/gitx"
@@ -57,6 +60,7 @@ func set(s *Scene) *Scene {
 	}
 	if c.Kind == call.Shell {
 		s.Script = shell.Parse(c.Command, env)
+		s.Call.Files = append(slices.Clip(c.Files), applypatch.InScript(c.Command, s.Script)...)
 	}
 	s.Branch = sync.OnceValue(s.branch)
 	s.Files = sync.OnceValue(s.files)
@@ -126,6 +130,9 @@ func (s *Scene) files() []File {
 func (s *Scene) Abs(path string) string {
 	if filepath.IsAbs(path) {
 		return path
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok { // as some clients' edit tools do
+		return s.Home + string(filepath.Separator) + rest
 	}
 	return s.Call.Dir + string(filepath.Separator) + path
 }

@@ -23,10 +23,17 @@ type Client interface {
 
 // Named returns a client by the name that --agent takes.
 func Named(name call.Agent) (Client, error) {
-	if name == call.Claude {
+	switch name {
+	case call.Claude:
 		return claude{}, nil
+	case call.Codex:
+		return codex{}, nil
+	case call.Gemini:
+		return gemini{}, nil
+	case call.Copilot:
+		return copilot{}, nil
 	}
-	return nil, fmt.Errorf("unknown agent %q; use claude", name)
+	return nil, fmt.Errorf("unknown agent %q; use claude, codex, gemini or copilot", name)
 }
 
 // Moment is a point in a session at which a client runs hooks.
@@ -54,8 +61,18 @@ type Event struct {
 	ID       string // pairs a call's BeforeTool with its AfterTool, where the client says
 	Subagent bool
 
-	// Answered is set after the question tool, if the person submitted it.
-	Answered *Answered
+	// Abilities returns what the client can do for a person. It may look at other processes, so the common call does without.
+	Abilities func() Abilities
+	// Format is set if the client may send the same event once more, in another format.
+	Format string
+	// GitHooksOff means that git runs no hook files in the client's shell, unless the Reply names a folder of them.
+	GitHooksOff bool
+	// Types means that the model can type into a command once it runs, and no hook is told.
+	Types bool
+
+	// Responses is set after the question tool. It returns one for each of a dialog's
+	// questions, or false unless the client showed that very dialog and the person submitted it.
+	Responses func(Dialog) ([]question.Response, bool)
 	// DisablesHooks is set at a ConfigChange to the settings file that switches hooks off.
 	DisablesHooks string
 }
@@ -66,17 +83,26 @@ type Dialog struct {
 	Questions []question.Question `json:"questions"`
 }
 
-// Answered is what the client says that it showed, and what came back.
-type Answered struct {
-	Dialog
-	Responses []question.Response // one for each question
+// Abilities is how a client, as it is running now, reaches its person.
+type Abilities struct {
+	Person Presence
+	// Asks means that the client puts a Confirm to the person or else refuses the call. Others would run it, or hang.
+	Asks bool
+	// QuestionTool is the tool through which it can show a Dialog; empty for none.
+	QuestionTool string
+	PageSize     int  // the most questions in one Dialog
+	Previews     bool // it shows a preview beside each option, and takes a note with it
 }
 
 // Reply is gitvow's answer to an event. The zero Reply says nothing.
 type Reply struct {
-	Action verdict.Action // NoOpinion, Allow, Confirm or Deny
-	Reason string         // why; its first line stands alone
-	Dialog *Dialog        // before the question tool: ask this instead
+	// Action is NoOpinion, Allow, Confirm or Deny. At a Permission moment,
+	// Allow and Deny answer the prompt this once, and the others leave it to the person.
+	Action verdict.Action
+	Reason string  // why; its first line stands alone
+	Dialog *Dialog // before the question tool: ask this instead
+	// GitHooks is the folder of hooks for git to run during a shell call; see Event.GitHooksOff.
+	GitHooks string
 
 	Notice  string // for the person
 	Context string // for the model

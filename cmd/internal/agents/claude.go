@@ -2,19 +2,22 @@ package agents
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/card/question"
+	"gitvow/cmd/internal/process"
 	"gitvow/gate/call"
 	"gitvow/gate/verdict"
 )
 
 // claude is Claude Code.
 type claude struct{}
+
+const claudeQuestionTool = "AskUserQuestion"
 
 func (claude) Moment(name string) (Moment, bool) {
 	switch name {
@@ -45,27 +48,20 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 	if err != nil {
 		return Event{}, err
 	}
-	event := Event{
-		Name:     cmp.Or(name, fields.text("hook_event_name")),
-		ID:       fields.text("tool_use_id"),
-		Subagent: fields.text("agent_id") != "",
-		Call:     call.Call{Agent: call.Claude, Session: cmp.Or(fields.text("session_id"), getenv("CLAUDE_CODE_SESSION_ID"))},
+	if sentByCopilot(fields, getenv) {
+		return decodeCopilotAsClaude(name, fields)
 	}
-	if event.Name == "" {
-		return Event{}, errors.New(`it has no "hook_event_name"`)
-	}
-	moment, known := c.Moment(event.Name)
-	if event.Moment = moment; !known {
-		event.Moment = Irrelevant // newer clients keep adding events
-	}
-	if event.Call.Dir, err = fields.directory("cwd"); err != nil {
+	event, err := envelope(c, call.Claude, name, fields)
+	if err != nil {
 		return event, err
 	}
+	event.Call.Session = cmp.Or(event.Call.Session, getenv("CLAUDE_CODE_SESSION_ID"))
+	event.Abilities = func() Abilities { return claudeAbilities(getenv) }
 	switch event.Moment {
 	case BeforeTool, AfterTool, Permission:
-		err = claudeCall(&event.Call, fields)
+		err = readCall(&event.Call, fields, claudeTool)
 		if event.Moment == AfterTool && event.Call.Kind == call.Question {
-			event.Answered = claudeAnswered(fields)
+			event.Responses = func(d Dialog) ([]question.Response, bool) { return claudeResponses(fields, d) }
 		}
 	case ConfigChange:
 		file := fields.text("file_path")
@@ -76,19 +72,32 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 	return event, err
 }
 
-func claudeCall(c *call.Call, fields object) (err error) {
-	if c.Tool, err = fields.require("tool_name"); err != nil {
-		return err
+// claudeAbilities tells the terminal and plain -p from a host: an IDE or an SDK program,
+// which gets each ask to do with as it likes, and may allow it without showing anyone.
+func claudeAbilities(getenv func(string) string) Abilities {
+	a := Abilities{Person: claudePresence(getenv), QuestionTool: claudeQuestionTool, PageSize: 4, Previews: true}
+	entrypoint := getenv("CLAUDE_CODE_ENTRYPOINT")
+	a.Asks = entrypoint == "" || entrypoint == "cli" || entrypoint == "sdk-cli"
+	if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && getenv("CLAUDE_CODE_SESSION_ATTENDED") != "1" {
+		if client, ok := process.Inspect(pid); ok && client.HasOption("--permission-prompt-tool") {
+			a.Person, a.Asks = Present, false
+		}
 	}
-	input := fields.get("tool_input")
-	if !input.IsObject() {
-		return errors.New(`"tool_input" is missing or is not an object`)
+	if a.Person == Absent {
+		a.QuestionTool = ""
 	}
-	c.Input = call.JSON(input.Raw)
-	if err := claudeTool(c, objectOf(input)); err != nil {
-		return fmt.Errorf("in the input of %s, %w", c.Tool, err)
+	return a
+}
+
+func claudePresence(getenv func(string) string) Presence {
+	attended, entrypoint := getenv("CLAUDE_CODE_SESSION_ATTENDED"), getenv("CLAUDE_CODE_ENTRYPOINT")
+	switch {
+	case attended == "1":
+		return Present
+	case attended == "0" && (entrypoint == "" || entrypoint == "cli" || entrypoint == "sdk-cli"):
+		return Absent
 	}
-	return nil
+	return Unknown // a host is "unattended" whether or not it has a person
 }
 
 func claudeTool(c *call.Call, input object) (err error) {
@@ -114,13 +123,10 @@ func claudeTool(c *call.Call, input object) (err error) {
 		c.Kind, c.Files = call.Read, []call.File{file}
 	case "WebFetch":
 		c.Kind, c.URL = call.Fetch, input.text("url")
-	case "AskUserQuestion":
+	case claudeQuestionTool:
 		c.Kind = call.Question
 	default:
-		c.Kind = call.Other
-		if bare, ok := BareTool(c.Tool); ok {
-			c.Kind, c.BareTool = call.MCP, bare
-		}
+		asOther(c)
 	}
 	return err
 }
@@ -153,17 +159,39 @@ type claudeSpecific struct {
 	Reason   string          `json:"permissionDecisionReason,omitempty"`
 	Input    *claudeAskInput `json:"updatedInput,omitempty"`
 	Context  string          `json:"additionalContext,omitempty"`
+	Prompt   promptAnswer    `json:"decision,omitzero"`
+}
+
+// promptAnswer answers a permission prompt in the person's place.
+type promptAnswer struct {
+	Behavior string `json:"behavior,omitempty"`
+	Message  string `json:"message,omitempty"`
+}
+
+func promptAnswerOf(reply Reply) promptAnswer {
+	switch reply.Action {
+	case verdict.Allow:
+		return promptAnswer{Behavior: "allow"}
+	case verdict.Deny:
+		return promptAnswer{Behavior: "deny", Message: reply.Reason}
+	}
+	return promptAnswer{}
 }
 
 func (claude) Encode(event Event, reply Reply) Output {
 	if reply == (Reply{}) {
 		return Output{}
 	}
-	if reply.Action == verdict.Deny && (event.Name == "" || event.Moment != BeforeTool) {
+	if event.Call.Agent == call.Copilot {
+		return copilot{}.Encode(event, reply)
+	}
+	if reply.Action == verdict.Deny && (event.Name == "" || event.Moment != BeforeTool && event.Moment != Permission) {
 		return Refusal(reply.Reason)
 	}
-	specific := claudeSpecific{Decision: claudeDecision(reply.Action), Reason: reply.Reason, Context: reply.Context}
-	if reply.Dialog != nil {
+	specific := claudeSpecific{Decision: decisionOf(reply.Action), Reason: reply.Reason, Context: reply.Context}
+	if event.Moment == Permission {
+		specific = claudeSpecific{Prompt: promptAnswerOf(reply)}
+	} else if reply.Dialog != nil {
 		// Only "ask" shows the dialog in every permission mode; "allow" would skip it.
 		specific.Decision, specific.Input = "ask", claudeAsk(*reply.Dialog)
 	}
@@ -173,7 +201,8 @@ func (claude) Encode(event Event, reply Reply) Output {
 	return printed(claudeOutput{specific, reply.Notice})
 }
 
-func claudeDecision(action verdict.Action) string {
+// decisionOf returns the word that every client has for an action.
+func decisionOf(action verdict.Action) string {
 	switch action {
 	case verdict.Allow:
 		return "allow"

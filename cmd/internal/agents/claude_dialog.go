@@ -2,6 +2,7 @@ package agents
 
 import (
 	"encoding/json"
+	"slices"
 
 	"gitvow/card/question"
 )
@@ -42,20 +43,23 @@ func claudeAsk(dialog Dialog) *claudeAskInput {
 	return &input
 }
 
-// claudeAnswered reads the person's answers, which only tool_response holds.
-func claudeAnswered(fields object) *Answered {
+// claudeResponses reads the person's answers, which only tool_response holds. Another hook may have rewritten the questions.
+func claudeResponses(fields object, dialog Dialog) ([]question.Response, bool) {
 	var response claudeAskResponse
 	if err := json.Unmarshal([]byte(fields.get("tool_response").Raw), &response); err != nil || response.IdleTimeout != nil {
-		return nil
+		return nil, false
 	}
-	answered := Answered{Dialog: Dialog{Nonce: fields.get("tool_input").Get("metadata.source").Str}}
-	for _, q := range response.Questions {
-		var given question.Response
-		if annotation := response.Annotations[q.Question]; !annotation.Unanswered {
-			given = question.Response{Answer: response.Answers[q.Question], Note: annotation.Notes}
+	same := slices.EqualFunc(dialog.Questions, response.Questions, func(ours question.Question, shown claudeQuestion) bool {
+		return ours.Text == shown.Question && slices.Equal(ours.Options, shown.Options)
+	})
+	if !same || fields.get("tool_input").Get("metadata.source").Str != dialog.Nonce {
+		return nil, false
+	}
+	responses := make([]question.Response, len(dialog.Questions))
+	for i, q := range dialog.Questions {
+		if annotation := response.Annotations[q.Text]; !annotation.Unanswered {
+			responses[i] = question.Response{Answer: response.Answers[q.Text], Note: annotation.Notes}
 		}
-		answered.Questions = append(answered.Questions, question.Question{Header: q.Header, Text: q.Question, Options: q.Options})
-		answered.Responses = append(answered.Responses, given)
 	}
-	return &answered
+	return responses, true
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -53,6 +55,25 @@ func (o object) get(name string) gjson.Result {
 	return gjson.Result{}
 }
 
+// first returns the member with the first of some names that the object has.
+func (o object) first(names ...string) gjson.Result {
+	for _, name := range names {
+		if member := o.get(name); member.Exists() {
+			return member
+		}
+	}
+	return gjson.Result{}
+}
+
+// textsOf returns a string, or those in an array.
+func textsOf(value gjson.Result) []string {
+	var texts []string
+	for _, item := range value.Array() {
+		texts = append(texts, item.Str)
+	}
+	return texts
+}
+
 // text returns a string member, or "" for any other.
 func (o object) text(name string) string { return o.get(name).Str }
 
@@ -68,11 +89,22 @@ func (o object) require(name string) (string, error) {
 // directory returns the payload's working directory, or else the hook's own.
 func (o object) directory(name string) (string, error) { return filepath.Abs(o.text(name)) }
 
-// printed is the Output that prints one JSON value and succeeds.
-func printed[T any](value T) Output {
+// printed is the Output that prints one JSON value, or nothing for the zero value, and succeeds.
+func printed[T comparable](value T) Output {
+	if value == *new(T) {
+		return Output{}
+	}
 	text, err := json.Marshal(value)
 	if err != nil {
 		return Refusal("gitvow could not write its answer: " + err.Error())
 	}
 	return Output{Stdout: string(text) + "\n"}
+}
+
+// echoes reports whether a tool's input is the one that was put in, and holds nothing else.
+func echoes[T any](input call.JSON, ours T) bool {
+	var shown T
+	decoder := json.NewDecoder(strings.NewReader(string(input)))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(&shown) == nil && reflect.DeepEqual(shown, ours)
 }

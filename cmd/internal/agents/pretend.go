@@ -42,7 +42,7 @@ func (Pretend) Read(printed string) Reply {
 	specific := gjson.Get(printed, "hookSpecificOutput")
 	reply := Reply{Reason: specific.Get("permissionDecisionReason").Str}
 	for _, action := range []verdict.Action{verdict.Allow, verdict.Confirm, verdict.Deny} {
-		if claudeDecision(action) == specific.Get("permissionDecision").Str {
+		if decisionOf(action) == specific.Get("permissionDecision").Str {
 			reply.Action = action
 		}
 	}

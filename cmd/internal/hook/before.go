@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,7 +17,7 @@ import (
 	"gitvow/gitx"
 )
 
-func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
+func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	s := scene.Of(r.event.Call, r.gate.Home)
 	v, err := r.gate.Judge(ctx, s)
 	if err != nil {
@@ -29,32 +28,89 @@ func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
 			return reply, err
 		}
 	}
-	var running session.Running
+	var commits []string
 	if v.Action != verdict.Deny {
-		if v, running.Commits, err = r.guardCommits(s, v); err != nil {
+		if v, commits, err = r.guardCommits(s, r.guardTyping(s, v)); err != nil {
 			return agents.Reply{}, err
 		}
 	}
+	reply, err := r.carryOut(s, v, commits)
 	// The log holds the policy's own verdict, which is what a replay derives again.
-	if !r.probe {
+	if !r.probe && !errors.Is(err, call.ErrNeedsEngine) {
 		_ = journal.Of(r.gate.Home).Append(s, v) // a full disk must not stop the work that could free it
 	}
-	if v.Action != verdict.Deny {
-		v, running.Approves = r.askOnce(s, v)
-		v = r.record(s, v)
-		if s.Call.Kind == call.Edit && s.Repo != nil && len(v.Findings) == 0 {
-			r.touch(s)
-		}
-		if running.Approves != nil || running.Commits != nil {
-			_ = r.running().Save(running) // at worst the person is asked again
-		}
+	return reply, err
+}
+
+// carryOut lifts what the person has already approved, and prepares for a call that may then run.
+func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []string) (agents.Reply, error) {
+	if v.Action == verdict.Deny {
+		return replyOf(v), nil
 	}
-	return replyOf(v), nil
+	hooks, err := r.gitHooks(s)
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	running := session.Running{Commits: commits}
+	v, running.Approves = r.askOnce(s, v)
+	if r.cannotAsk(v) {
+		refusal, err := r.flows.Request(r.gate, r.event, v.Deciding())
+		if err != nil || refusal != "" {
+			return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\n" + refusal}, err
+		}
+		v = verdict.Verdict{Findings: v.Findings}
+	}
+	if v = r.record(s, v); r.cannotAsk(v) {
+		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\nThe call did not run. The person must fix that first."}, nil
+	}
+	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil && len(v.Findings) == 0 {
+		r.touch(s)
+	}
+	if commits != nil {
+		_ = NotePresence(r.session, r.event) // without it, the commit still stops once
+	}
+	if running.Approves != nil || running.Commits != nil {
+		_ = r.running().Save(running) // at worst the person is asked again
+	}
+	reply := replyOf(v)
+	reply.GitHooks = hooks
+	return reply, nil
+}
+
+// cannotAsk reports whether a verdict is a confirm that the client cannot be trusted to put to the person.
+func (r responder) cannotAsk(v verdict.Verdict) bool {
+	return v.Action == verdict.Confirm && !r.event.Abilities().Asks
 }
 
 // running is the record that this call's BeforeTool leaves for its AfterTool.
 func (r responder) running() disk.File[session.Running] {
-	return r.session.Running().At(cmp.Or(r.event.ID, r.event.Call.Command))
+	if r.event.ID != "" {
+		return r.session.Running().At(r.event.ID)
+	}
+	return r.session.Running().At(r.event.Call.Essence())
+}
+
+// gitHooks returns the hooks for a line that may commit, if the client's shell would give git none.
+func (r responder) gitHooks(s *scene.Scene) (string, error) {
+	if !r.event.GitHooksOff || !slices.ContainsFunc(s.Script.Commands, mayCommit) {
+		return "", nil
+	}
+	return r.flows.GitHooks(r.gate)
+}
+
+func mayCommit(command shell.Command) bool {
+	const (
+		subcommands shell.Names = "commit merge pull revert cherry-pick rebase"
+		committers  shell.Names = "cz git-cz gitmoji gt gs git-spice lerna release-it standard-version semantic-release bumpversion bump2version bump-my-version"
+		runners     shell.Names = "npm npx pnpm yarn bun make just task cargo mvn gradle gradlew"
+		tasks       shell.Names = "commit* version release* bump*"
+	)
+	if git, ok := shell.Git(command); ok {
+		return subcommands.Has(git.Subcommand)
+	}
+	tool := command.Tool()
+	return tool != "" && (committers.Has(tool) || runners.Has(tool) &&
+		slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool { return tasks.Has(arg.Text) || committers.Has(arg.Text) }))
 }
 
 // guardCommits denies a line that commits where git would not run gitvow's
@@ -109,7 +165,7 @@ func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, 
 		place = s.Repo.CommonDir
 	}
 	var asked []string
-	v.Matches = slices.DeleteFunc(v.Matches, func(m verdict.Match) bool {
+	v.Matches = slices.DeleteFunc(slices.Clone(v.Matches), func(m verdict.Match) bool {
 		if m.Once == "" {
 			return false
 		}
@@ -148,7 +204,7 @@ func (r responder) touch(s *scene.Scene) {
 		return
 	}
 	for _, file := range s.Files() {
-		if rel, inside := s.Repo.Rel(file.Real); inside {
+		if rel, inside := s.Repo.Rel(file.Real); inside && file.Command == nil {
 			_ = findings.StoreOf(s.Repo).Touch(rel) // the sweep notes it again
 		}
 	}

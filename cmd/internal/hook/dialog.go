@@ -9,11 +9,12 @@ import (
 	"gitvow/gate/call"
 )
 
-// Shown is a page of the card that is up in the client's dialog.
+// Shown is a page of questions that is up in the client's dialog.
 type Shown struct {
 	agents.Dialog
 	CallID   string `json:"call_id"`
-	Worktree string `json:"worktree"`
+	Worktree string `json:"worktree,omitempty"` // whose card it is, or
+	Request  string `json:"request,omitempty"`  // the pending request that it is about
 }
 
 // DialogOf holds the page that a session is showing.
@@ -22,9 +23,22 @@ func DialogOf(s session.Session) disk.File[Shown] {
 }
 
 // asksForCard reports whether a call to the question tool is meant for the
-// card: a commit has stopped in this turn, or the agent names gitvow. Any other
+// card: a commit or a call has stopped in this turn, or the agent names gitvow. Any other
 // question is the agent's own, even while an abandoned card lies unanswered.
 func (r responder) asksForCard() bool {
 	return r.event.Call.Kind == call.Question && !r.event.Subagent &&
-		(r.session.Stopped().Exists() || strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow"))
+		(r.session.Stopped().Exists() || r.session.Requested().Exists() || strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow"))
+}
+
+// NotePresence leaves word for the git hooks of whether a person is at the client.
+func NotePresence(s session.Session, event agents.Event) error {
+	present := event.Call.Session != "" && event.Abilities().Person == agents.Present
+	switch file := s.Attended(); {
+	case present == file.Exists():
+		return nil
+	case present:
+		return file.Save(true)
+	default:
+		return file.Delete()
+	}
 }

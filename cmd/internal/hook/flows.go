@@ -4,6 +4,7 @@ import (
 	"gitvow/cmd/internal/agents"
 	"gitvow/gate"
 	"gitvow/gate/call"
+	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
 
@@ -13,7 +14,12 @@ type Flows interface {
 	BeforeCommit(g *gate.Gate, repo *gitx.Repo, session string) error
 	// AfterCommit returns a notice for the person if a commit missed its card.
 	AfterCommit(g *gate.Gate, repo *gitx.Repo, session string) (string, error)
-	// Ask puts a stopped commit's card in place of the agent's question.
+	// GitHooks returns a folder of git hooks that run gitvow and nothing else.
+	GitHooks(g *gate.Gate) (string, error)
+	// Request leaves a call for the person to confirm, and returns what to tell
+	// the agent. That is "" if they have allowed it, which this uses up.
+	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error)
+	// Ask puts a pending request or a stopped commit's card in place of the agent's question.
 	Ask(g *gate.Gate, event agents.Event) (agents.Reply, error)
 	// Answered records the person's answers to what Ask put.
 	Answered(g *gate.Gate, event agents.Event) (agents.Reply, error)
@@ -29,6 +35,14 @@ func (Unlinked) BeforeCommit(*gate.Gate, *gitx.Repo, string) error { return call
 
 // AfterCommit implements Flows.
 func (Unlinked) AfterCommit(*gate.Gate, *gitx.Repo, string) (string, error) {
+	return "", call.ErrNeedsEngine
+}
+
+// GitHooks implements Flows.
+func (Unlinked) GitHooks(*gate.Gate) (string, error) { return "", call.ErrNeedsEngine }
+
+// Request implements Flows.
+func (Unlinked) Request(*gate.Gate, agents.Event, []verdict.Match) (string, error) {
 	return "", call.ErrNeedsEngine
 }
 

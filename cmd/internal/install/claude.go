@@ -18,9 +18,8 @@ var claude = client{
 		darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
 		windows: `C:\Program Files\ClaudeCode\managed-settings.json`,
 	},
-	shellVariables: []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
-	inherits:       true,
-	merges:         true,
+	inherits: true,
+	merges:   true,
 	events: []event{
 		{name: "PreToolUse", gates: true, matcher: "*", timeout: callTimeout},
 		{name: "PostToolUse", matcher: "*", timeout: callTimeout},

@@ -32,8 +32,6 @@ type client struct {
 	repoFile       string   // in a worktree
 	otherRepoFiles []string // the client reads hooks from these too
 	managed        systemPaths
-	// shellVariables are set in the agent's shell.
-	shellVariables []string
 
 	inherits bool // in a linked worktree, it also reads the main worktree's repoFile
 	merges   bool // it runs a handler once, however many files hold it

@@ -11,7 +11,6 @@ var codex = client{
 	userFile:       "hooks.json",
 	repoFile:       ".codex/hooks.json",
 	managed:        systemPaths{linux: "/etc/codex/hooks.json", darwin: "/etc/codex/hooks.json", windows: `C:\ProgramData\OpenAI\Codex\hooks.json`},
-	shellVariables: []string{"CODEX_TOOL_CALL_ID"},
 	events: []event{
 		{name: "PreToolUse", gates: true, matcher: "*", timeout: callTimeout},
 		{name: "PostToolUse", matcher: "*", timeout: callTimeout},

@@ -13,12 +13,10 @@ var copilot = client{
 		darwin:  "/etc/github-copilot/policy.d/gitvow.json",
 		windows: `C:\ProgramData\GitHub\Copilot\policy.d\gitvow.json`,
 	},
-	shellVariables: []string{"COPILOT_CLI"},
-	flat:           true,
+	flat: true,
 	events: []event{
 		{name: "preToolUse", gates: true, timeout: callTimeout},
 		{name: "postToolUse", timeout: callTimeout},
-		{name: "permissionRequest", timeout: holdTimeout},
 		{name: "sessionStart", timeout: callTimeout},
 		{name: "userPromptSubmitted", timeout: callTimeout},
 		{name: "agentStop", timeout: callTimeout},

@@ -18,8 +18,7 @@ var gemini = client{
 		darwin:  "/Library/Application Support/GeminiCli/settings.json",
 		windows: `C:\ProgramData\gemini-cli\settings.json`,
 	},
-	shellVariables: []string{"GEMINI_CLI"},
-	comments:       true,
+	comments: true,
 	events: []event{
 		{name: "BeforeTool", gates: true, timeout: callTimeout},
 		{name: "AfterTool", timeout: callTimeout},

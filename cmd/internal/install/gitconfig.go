@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/githook"
 	"gitvow/gitx"
 )
@@ -32,13 +33,9 @@ func gitCommand(p Program, event githook.Event) string {
 	if event != githook.PrepareCommitMsg {
 		return fmt.Sprintf(`f() { %stest ! -x %s || %s; }; f`, unlessIdle(event), p.word(), run)
 	}
-	var markers []string
-	for _, c := range clients {
-		markers = append(markers, c.shellVariables...)
-	}
 	missing := quote("gitvow: " + string(p) + " is missing, so this commit cannot be checked. A person must run gitvow install again.")
 	return fmt.Sprintf(`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "$%s"; }; f`,
-		probeVariable, probeAnswer, p.word(), run, missing, strings.Join(markers, "$"))
+		probeVariable, probeAnswer, p.word(), run, missing, strings.Join(agents.ShellVariables(), "$"))
 }
 
 // unlessIdle returns the start of a shell list that ends there if the hook has

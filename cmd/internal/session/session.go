@@ -36,6 +36,16 @@ func (s Session) Stopped() disk.File[string] {
 	return disk.File[string]{Path: s.Path("stopped.json")}
 }
 
+// Requested holds the id of the pending request that the agent was last told to put to the person.
+func (s Session) Requested() disk.File[string] {
+	return disk.File[string]{Path: s.Path("requested.json")}
+}
+
+// Attended exists while the agent hook knows of a person at the client, which the agent's shell may not show.
+func (s Session) Attended() disk.File[bool] {
+	return disk.File[bool]{Path: s.Path("attended.json")}
+}
+
 // Worktrees holds, under itself as key, the top of each worktree other than its own where the session raised a finding.
 func (s Session) Worktrees() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("worktrees")}

@@ -7,11 +7,12 @@ package caller
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"gitvow/cmd/internal/process"
 )
 
 // Git is a running git command. The zero Git is an unknown one.
@@ -24,27 +25,13 @@ type Git struct {
 	Args       []string // those after the subcommand
 }
 
-type process struct {
-	parent  int
-	args    []string
-	birth   int64 // tells apart the processes that have had one id
-	started time.Time
-}
-
 // Find returns the nearest git command above this process.
 func Find() Git {
-	const deepest = 10 // a hook manager adds a shell or two, an interpreter and itself
-	pid := os.Getppid()
-	for range deepest {
-		p, ok := inspect(pid)
-		if !ok {
-			break
-		}
-		if git := parse(p.args); git.Subcommand != "" && git.Subcommand != "hook" {
-			git.ID, git.Started = fmt.Sprintf("%d-%d", pid, p.birth), p.started
+	for p := range process.Ancestors {
+		if git := parse(p.Args); git.Subcommand != "" && git.Subcommand != "hook" {
+			git.ID, git.Started = fmt.Sprintf("%d-%d", p.ID, p.Birth), p.Started
 			return git
 		}
-		pid = p.parent
 	}
 	return Git{}
 }

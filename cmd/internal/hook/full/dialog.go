@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gitvow/card"
 	"gitvow/card/dialog"
-	"gitvow/card/question"
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/cards"
 	"gitvow/cmd/internal/commit"
@@ -34,48 +32,68 @@ func stopped(g *gate.Gate, path, id string) (commit.Flow, card.Card, bool, error
 }
 
 func (flows) Ask(g *gate.Gate, event agents.Event) (agents.Reply, error) {
-	state := session.Of(g.Home, event.Call.Session)
-	root, _, err := state.Stopped().Load()
-	if err != nil {
+	if event.Abilities().PageSize == 0 {
+		return agents.Reply{}, nil
+	}
+	page, reason, err := requestPage(g, event)
+	if page.Questions == nil && err == nil {
+		page, reason, err = cardPage(g, event)
+	}
+	if page.Questions == nil || err != nil {
 		return agents.Reply{}, err
+	}
+	page.Nonce, page.CallID = "gitvow-"+rand.Text(), event.ID
+	reply := agents.Reply{Action: verdict.Confirm, Reason: reason, Dialog: &page.Dialog}
+	return reply, hook.DialogOf(session.Of(g.Home, event.Call.Session)).Save(page)
+}
+
+// cardPage returns the next page of the stopped commit's card, if one waits.
+func cardPage(g *gate.Gate, event agents.Event) (page hook.Shown, reason string, err error) {
+	root, _, err := session.Of(g.Home, event.Call.Session).Stopped().Load()
+	if err != nil {
+		return page, "", err
 	}
 	flow, c, waiting, err := stopped(g, cmp.Or(root, event.Call.Dir), event.Call.Session)
 	if !waiting || err != nil {
-		return agents.Reply{}, err
+		return page, "", err
 	}
 	objects := flow.Repo.Objects()
 	defer objects.Close()
-	page := agents.Dialog{Nonce: "gitvow-" + rand.Text(), Questions: dialog.Page(c, cards.Diffs(objects))}
-	reply := agents.Reply{Action: verdict.Confirm, Reason: "gitvow records these answers in the commit, as " + plain.Line(c.By) + ".", Dialog: &page}
-	return reply, hook.DialogOf(state).Save(hook.Shown{Dialog: page, CallID: event.ID, Worktree: flow.Repo.Root})
+	client, layout := event.Abilities(), dialog.PlainPage
+	if client.Previews {
+		layout = dialog.Page
+	}
+	questions := layout(c, cards.Diffs(objects))
+	page.Worktree, page.Questions = flow.Repo.Root, questions[:min(len(questions), client.PageSize)]
+	return page, "gitvow records these answers in the commit, as " + plain.Line(c.By) + ".", nil
 }
+
+const notSubmitted = "gitvow recorded no answers: the person did not submit its questions. " +
+	"It is still waiting for them; tell them so, and ask again when they are back."
 
 func (flows) Answered(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	file := hook.DialogOf(session.Of(g.Home, event.Call.Session))
 	shown, found, err := file.Load()
-	if !found || shown.CallID != event.ID {
+	if !found || shown.CallID != event.ID || event.Responses == nil {
 		return agents.Reply{}, err
 	}
 	if err := file.Delete(); err != nil { // a page counts once
 		return agents.Reply{}, err
 	}
-	if event.Answered == nil || !sameDialog(shown.Dialog, event.Answered.Dialog) {
-		return agents.Reply{Context: "gitvow recorded no answers: the person did not submit its questions. " +
-			"The commit is still waiting for them; tell them so, and ask again when they are back."}, nil
+	responses, submitted := event.Responses(shown.Dialog)
+	if !submitted {
+		return agents.Reply{Context: notSubmitted}, nil
+	}
+	if shown.Request != "" {
+		next, err := answerRequest(g, event, shown.Request, responses[0])
+		return agents.Reply{Context: next}, err
 	}
 	flow, c, waiting, err := stopped(g, shown.Worktree, event.Call.Session)
 	if !waiting || err != nil {
 		return agents.Reply{Context: "gitvow's card was settled elsewhere meanwhile. Run the same commit again."}, err
 	}
-	c = dialog.Read(c, shown.Questions, event.Answered.Responses)
+	c = dialog.Read(c, shown.Questions, responses)
 	return agents.Reply{Context: nextStep(c, event.Call.Tool)}, flow.Answer(c, findings.ViaDialog)
-}
-
-// sameDialog reports whether the client showed our page. Another hook may have rewritten it.
-func sameDialog(ours, shown agents.Dialog) bool {
-	return ours.Nonce == shown.Nonce && slices.EqualFunc(ours.Questions, shown.Questions, func(a, b question.Question) bool {
-		return a.Text == b.Text && slices.Equal(a.Options, b.Options)
-	})
 }
 
 // nextStep tells the model what the answers mean for it.

@@ -32,6 +32,8 @@ func (flows) BeforeCommit(g *gate.Gate, repo *gitx.Repo, id string) error {
 	return commit.Flow{Gate: g, Repo: repo}.Expect(id)
 }
 
+func (flows) GitHooks(g *gate.Gate) (string, error) { return install.OwnHooks(g.Home) }
+
 func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, id string) (string, error) {
 	return commit.Flow{Gate: g, Repo: repo}.Landed(id)
 }
@@ -47,7 +49,7 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	case agents.SessionStart:
 		problems = append(problems, session.Prune(g.Home, event.Call.Time))
 	case agents.TurnStart:
-		problems = append(problems, state.Stopped().Delete())
+		problems = append(problems, state.Stopped().Delete(), state.Requested().Delete(), hook.NotePresence(state, event))
 	case agents.SessionEnd:
 		problems = append(problems, state.End())
 	}

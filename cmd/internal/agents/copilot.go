@@ -1,0 +1,278 @@
+package agents
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/card/question"
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+)
+
+// copilot is the GitHub Copilot CLI. It has a format of its own, and also runs a
+// project's Claude Code hooks, with Claude's envelope around its own arguments.
+type copilot struct{}
+
+const copilotQuestionTool = "ask_user"
+
+func (copilot) Moment(name string) (Moment, bool) {
+	switch name {
+	case "preToolUse":
+		return BeforeTool, true
+	case "postToolUse", "postToolUseFailure":
+		return AfterTool, true
+	case "permissionRequest", "PermissionRequest": // it comes before Copilot's own rules, so mostly nobody is about to be asked
+		return Irrelevant, true
+	case "sessionStart":
+		return SessionStart, true
+	case "sessionEnd":
+		return SessionEnd, true
+	case "userPromptSubmitted":
+		return TurnStart, true
+	case "agentStop":
+		return TurnEnd, true
+	}
+	return claude{}.Moment(name)
+}
+
+func (c copilot) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
+	fields, err := parseObject(payload)
+	if err != nil {
+		return Event{}, err
+	}
+	if fields.text("session_id") != "" {
+		return decodeCopilotAsClaude(name, fields)
+	}
+	event := Event{Name: cmp.Or(name, copilotEventName(fields)), Format: "copilot", Call: call.Call{Agent: call.Copilot, Session: fields.text("sessionId")}}
+	if event.Name == "" {
+		return Event{}, errors.New("it is none of Copilot's events")
+	}
+	event.Moment, _ = c.Moment(event.Name)
+	if event.Call.Dir, err = fields.directory("cwd"); err != nil {
+		return event, err
+	}
+	return copilotEvent(event, fields)
+}
+
+// copilotEventName tells an event by its members, since most payloads do not name it.
+func copilotEventName(fields object) string {
+	for _, sign := range [...][2]string{
+		{"toolInput", "permissionRequest"}, {"toolResult", "postToolUse"}, {"error", "postToolUseFailure"}, {"toolName", "preToolUse"},
+		{"source", "sessionStart"}, {"prompt", "userPromptSubmitted"}, {"stopReason", "agentStop"}, {"reason", "sessionEnd"},
+	} {
+		if fields.get(sign[0]).Exists() {
+			return sign[1]
+		}
+	}
+	return ""
+}
+
+// sentByCopilot reports whether a payload given to Claude Code's hook is Copilot's. Its
+// variable alone would not do: Claude Code inherits that when Copilot starts it.
+func sentByCopilot(fields object, getenv func(string) string) bool {
+	if fields.text("hookName") == "permissionRequest" {
+		return true
+	}
+	return fields.get("timestamp").Exists() && fields.text("tool_use_id") == "" && fields.text("permission_mode") == "" &&
+		(fields.text("transcript_path") == "" || getenv("COPILOT_CLI") != "")
+}
+
+func decodeCopilotAsClaude(name string, fields object) (Event, error) {
+	event, err := envelope(copilot{}, call.Copilot, cmp.Or(name, fields.text("hookName")), fields)
+	if err != nil {
+		return event, err
+	}
+	event.Format, event.Call.Session = "claude", cmp.Or(event.Call.Session, fields.text("sessionId"))
+	return copilotEvent(event, fields)
+}
+
+// copilotEvent reads the rest of an event in either format.
+func copilotEvent(event Event, fields object) (Event, error) {
+	event.Abilities = copilotAbilities
+	if !event.Moment.hasCall() {
+		return event, nil
+	}
+	c := &event.Call
+	if c.Tool = fields.first("toolName", "tool_name").Str; c.Tool == "" {
+		return event, errors.New(`"toolName" is missing or is not a string`)
+	}
+	input := fields.first("toolArgs", "tool_input")
+	if strings.HasPrefix(input.Str, "{") { // older versions send the arguments as JSON text
+		if _, err := parseObject(call.JSON(input.Str)); err == nil {
+			input = gjson.Parse(input.Str)
+		}
+	}
+	if !input.IsObject() && input.Type != gjson.String {
+		return event, errors.New(`"toolArgs" is missing or is not an object`)
+	}
+	c.Input = call.JSON(input.Raw)
+	if err := copilotTool(c, input); err != nil {
+		return event, fmt.Errorf("in the input of %s, %w", c.Tool, err)
+	}
+	if event.Moment == AfterTool && c.Kind == call.Question {
+		said := objectOf(fields.first("toolResult", "tool_result")).first("textResultForLlm", "text_result_for_llm").Str
+		event.Responses = func(d Dialog) ([]question.Response, bool) { return copilotResponses(call.JSON(input.Raw), said, d) }
+	}
+	return event, nil
+}
+
+// copilotAbilities always Asks: with nobody to ask, Copilot refuses.
+func copilotAbilities() Abilities {
+	// It reports the answers as prose, which is unambiguous for one question only.
+	a := Abilities{Asks: true, QuestionTool: copilotQuestionTool, PageSize: 1}
+	client, found := clientProcess(call.Copilot)
+	if client.HasOption("-p", "--prompt", "--autopilot", "--no-ask-user") {
+		a.QuestionTool = ""
+	} else if found && client.OnTerminal() {
+		a.Person = Present
+	}
+	return a
+}
+
+// copilotTool knows each tool by both of its names.
+func copilotTool(c *call.Call, arguments gjson.Result) error {
+	input := objectOf(arguments)
+	pathName := "path"
+	if input.text(pathName) == "" && input.text("file_path") != "" {
+		pathName = "file_path"
+	}
+	switch c.Tool {
+	case "bash", "powershell", "Bash":
+		return asShell(c, input)
+	case "create", "Write":
+		return asEdit(c, "Write", input, pathName, "", input.text("file_text"))
+	case "edit", "str_replace_editor", "apply_patch", "Edit":
+		switch patch := cmp.Or(arguments.Str, input.text("input"), input.text("patch")); {
+		case input.text(pathName) == "" && patch != "":
+			c.Input = call.JSON(append(gjson.AppendJSONString([]byte(`{"patch":`), patch), '}'))
+			return asPatch(c, patch)
+		case input.text("command") == "view":
+			asRead(c, "Read", input.text(pathName))
+			return nil
+		}
+		return asEdit(c, "Edit", input, pathName, input.text("old_str"), cmp.Or(input.text("new_str"), input.text("file_text")))
+	case "view", "Read":
+		asRead(c, "Read", input.text(pathName))
+	case "grep", "rg", "Grep":
+		asRead(c, "Grep", searched(input)...)
+	case "glob", "Glob":
+		asRead(c, "Glob", searched(input)...)
+	case "web_fetch", "WebFetch":
+		c.Kind, c.Tool, c.URL = call.Fetch, "WebFetch", input.text("url")
+	case copilotQuestionTool, claudeQuestionTool:
+		c.Kind, c.Tool = call.Question, copilotQuestionTool
+	default:
+		asOther(c)
+		c.Tool = copilotClaudeName(c.Tool)
+		if server, tool, ok := copilotMCP(c.Tool, c.Dir); ok && c.Kind == call.Other {
+			asMCP(c, server, tool)
+		}
+	}
+	return nil
+}
+
+func copilotClaudeName(tool string) string {
+	switch tool {
+	case "web_search":
+		return "WebSearch"
+	case "update_todo":
+		return "TodoWrite"
+	case "task":
+		return "Agent"
+	}
+	return tool
+}
+
+func searched(input object) []string {
+	if paths := textsOf(input.first("paths", "path")); len(paths) > 0 {
+		return paths
+	}
+	return []string{"."}
+}
+
+// copilotMCP splits SERVER-TOOL. Either may hold hyphens of its own, and then the configured servers decide.
+func copilotMCP(name, dir string) (server, tool string, ok bool) {
+	if server, tool, ok = strings.Cut(name, "-"); !strings.Contains(tool, "-") {
+		return server, tool, ok
+	}
+	home, _ := os.UserHomeDir() // without one there are only fewer names
+	for _, file := range []string{filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "mcp-config.json"), filepath.Join(dir, ".mcp.json")} {
+		settings, _ := os.ReadFile(file)
+		for known := range gjson.GetBytes(settings, "mcpServers").ForEach {
+			if rest, found := strings.CutPrefix(name, known.Str+"-"); found {
+				return known.Str, rest, true
+			}
+		}
+	}
+	if last := strings.LastIndexByte(name, '-'); strings.Contains(name[last:], "_") { // a tool in snake case has no hyphen
+		return name[:last], name[last+1:], true
+	}
+	return server, tool, true
+}
+
+type copilotOutput struct {
+	Decision string           `json:"permissionDecision,omitempty"`
+	Reason   string           `json:"permissionDecisionReason,omitempty"`
+	Input    *copilotAskInput `json:"modifiedArgs,omitempty"`
+	Context  string           `json:"additionalContext,omitempty"`
+	Specific claudeSpecific   `json:"hookSpecificOutput,omitzero"`
+}
+
+type copilotProgress struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+func (copilot) Encode(event Event, reply Reply) Output {
+	out := copilotOutput{Context: reply.Context}
+	switch {
+	case event.Moment != BeforeTool:
+	case reply.Dialog != nil:
+		out.Input = new(copilotAsk(*reply.Dialog))
+	case reply.Action != verdict.NoOpinion && event.Format == "claude":
+		out.Specific = claudeSpecific{Event: event.Name, Decision: decisionOf(reply.Action), Reason: reply.Reason}
+	case reply.Action != verdict.NoOpinion: // as JSON even for an unreadable payload, since it drops standard error
+		out.Decision, out.Reason = decisionOf(reply.Action), reply.Reason
+	}
+	output := printed(out)
+	if reply.Notice != "" { // a line of its own, which Copilot shows and takes out before it reads the rest
+		output.Stdout = printed(copilotProgress{"progress", reply.Notice}).Stdout + output.Stdout
+	}
+	return output
+}
+
+type copilotAskInput struct {
+	Message string `json:"message"`
+	Schema  struct {
+		Properties struct {
+			Answer struct {
+				Type    string   `json:"type"`
+				Title   string   `json:"title"`
+				Choices []string `json:"enum"`
+			} `json:"answer"`
+		} `json:"properties"`
+	} `json:"requestedSchema"`
+}
+
+func copilotAsk(dialog Dialog) (input copilotAskInput) {
+	q, field := dialog.Questions[0], &input.Schema.Properties.Answer
+	input.Message, field.Type, field.Title = q.Text, "string", q.Header
+	for _, option := range q.Options {
+		field.Choices = append(field.Choices, option.Label)
+	}
+	return input
+}
+
+func copilotResponses(input call.JSON, said string, dialog Dialog) ([]question.Response, bool) {
+	answer, responded := strings.CutPrefix(said, "User responded: ")
+	if !responded || len(dialog.Questions) != 1 || !echoes(input, copilotAsk(dialog)) {
+		return nil, false
+	}
+	return []question.Response{{Answer: answer}}, true
+}

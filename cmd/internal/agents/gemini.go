@@ -1,0 +1,217 @@
+package agents
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/card/question"
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+)
+
+// gemini is the Gemini CLI.
+type gemini struct{}
+
+const (
+	geminiQuestionTool = "ask_user"
+	// geminiSessionVariable is one that Gemini gives to hooks. In its shell, only geminiPreamble sets it.
+	geminiSessionVariable = "GEMINI_SESSION_ID"
+)
+
+func (gemini) Moment(name string) (Moment, bool) {
+	switch name {
+	case "BeforeTool":
+		return BeforeTool, true
+	case "AfterTool":
+		return AfterTool, true
+	case "SessionStart":
+		return SessionStart, true
+	case "SessionEnd":
+		return SessionEnd, true
+	case "BeforeAgent":
+		return TurnStart, true
+	case "AfterAgent":
+		return TurnEnd, true
+	case "Notification", "PreCompress", "BeforeModel", "AfterModel", "BeforeToolSelection":
+		return Irrelevant, true
+	}
+	return BeforeTool, false
+}
+
+func (g gemini) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
+	fields, err := parseObject(payload)
+	if err != nil {
+		return Event{}, err
+	}
+	event, err := envelope(g, call.Gemini, name, fields)
+	event.GitHooksOff = true
+	event.Abilities = func() Abilities { return geminiAbilities(getenv) }
+	if err != nil || !event.Moment.hasCall() {
+		return event, err
+	}
+	err = readCall(&event.Call, fields, geminiTool)
+	if mcp := objectOf(fields.get("mcp_context")); mcp.text("tool_name") != "" {
+		asMCP(&event.Call, mcp.text("server_name"), mcp.text("tool_name"))
+	}
+	if c := &event.Call; event.Moment == AfterTool {
+		if _, line, ok := strings.Cut(c.Command, geminiPreambleEnd); ok && strings.HasPrefix(c.Command, geminiPreambleStart) {
+			c.Command = line
+		}
+		if c.Kind == call.Question {
+			event.Responses = func(d Dialog) ([]question.Response, bool) { return geminiResponses(fields, d) }
+		}
+	}
+	return event, err
+}
+
+// geminiAbilities applies Gemini's own test for an interactive run. In any other, an ask waits for ever.
+func geminiAbilities(getenv func(string) string) Abilities {
+	a := Abilities{QuestionTool: geminiQuestionTool, PageSize: 4}
+	client, found := clientProcess(call.Gemini)
+	headless := client.HasOption("-p", "--prompt") || getenv("CI") == "true" || getenv("GITHUB_ACTIONS") == "true"
+	for _, arg := range client.Args { // short options can be bundled, as in -yp
+		headless = headless || len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "p")
+	}
+	if found && !headless && client.OnTerminal() {
+		a.Person, a.Asks = Present, true
+	}
+	if headless {
+		a.QuestionTool = ""
+	}
+	return a
+}
+
+func geminiTool(c *call.Call, input object) error {
+	switch c.Tool {
+	case "run_shell_command":
+		moveTo(c, input.text("dir_path"))
+		return asShell(c, input)
+	case "write_file":
+		return asEdit(c, "Write", input, "file_path", "", input.text("content"))
+	case "replace":
+		return asEdit(c, "Edit", input, "file_path", input.text("old_string"), input.text("new_string"))
+	case "read_file":
+		asRead(c, "Read", input.text("file_path"))
+	case "read_many_files":
+		asRead(c, "Grep", textsOf(input.get("include"))...) // like Grep, it reads whole folders
+	case "grep_search", "search_file_content":
+		asRead(c, "Grep", input.text("dir_path"))
+	case "glob", "list_directory":
+		asRead(c, "Glob", input.text("dir_path"))
+	case "web_fetch":
+		c.Kind, c.Tool, c.URL = call.Fetch, "WebFetch", cmp.Or(input.text("url"), firstURL(input.text("prompt")))
+	case geminiQuestionTool:
+		c.Kind = call.Question
+	default:
+		c.Kind = call.Other
+		if name, ok := strings.CutPrefix(c.Tool, "mcp_"); ok { // mcp_context, where there is one, knows better
+			server, tool, _ := strings.Cut(name, "_")
+			asMCP(c, server, tool)
+		}
+	}
+	return nil
+}
+
+func firstURL(text string) string {
+	for word := range strings.FieldsSeq(text) {
+		if strings.Contains(word, "://") {
+			return word
+		}
+	}
+	return ""
+}
+
+type geminiOutput struct {
+	Decision      string         `json:"decision,omitempty"`
+	Reason        string         `json:"reason,omitempty"`
+	SystemMessage string         `json:"systemMessage,omitempty"`
+	Specific      geminiSpecific `json:"hookSpecificOutput,omitzero"`
+}
+
+type geminiSpecific struct {
+	Input   *json.RawMessage `json:"tool_input,omitempty"`
+	Context string           `json:"additionalContext,omitempty"`
+}
+
+func (gemini) Encode(event Event, reply Reply) Output {
+	out := geminiOutput{SystemMessage: reply.Notice, Specific: geminiSpecific{Context: reply.Context}}
+	switch {
+	case event.Moment != BeforeTool:
+	case reply.Dialog != nil:
+		input, _ := json.Marshal(geminiAsk(*reply.Dialog)) // strings always encode
+		out.Specific.Input = (*json.RawMessage)(&input)
+	case reply.Action == verdict.Deny && event.Name == "":
+		return Refusal(reply.Reason)
+	case reply.Action >= verdict.Confirm: // only systemMessage reaches the person. An "allow" would skip no prompt
+		out.Decision, out.Reason, out.SystemMessage = decisionOf(reply.Action), reply.Reason, reply.Reason
+	}
+	if reply.GitHooks != "" && reply.Action != verdict.Deny {
+		input := withCommand(event.Call.Input, geminiPreamble(event.Call.Session, reply.GitHooks)+event.Call.Command)
+		out.Specific.Input = &input
+	}
+	return printed(out)
+}
+
+const (
+	geminiPreambleStart = "export " + geminiSessionVariable + "="
+	geminiPreambleEnd   = ` $GIT_CONFIG_PARAMETERS"` + "\n"
+)
+
+// geminiPreamble returns the line that gives a command its session and its git hooks. Gemini empties
+// core.hooksPath through GIT_CONFIG_COUNT, which GIT_CONFIG_PARAMETERS outranks; its other settings stay.
+func geminiPreamble(session, hooks string) string {
+	inQuotes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
+	setting := "'core.hooksPath=" + strings.ReplaceAll(hooks, "'", `'\''`) + "'"
+	return geminiPreambleStart + `"` + inQuotes(session) + `" GIT_CONFIG_PARAMETERS="` + inQuotes(setting) + geminiPreambleEnd
+}
+
+// withCommand returns a whole input with another command, since Gemini replaces where its manual says that it merges.
+func withCommand(input call.JSON, command string) json.RawMessage {
+	out := gjson.AppendJSONString([]byte(`{"command":`), command)
+	for name, value := range gjson.Parse(string(input)).ForEach {
+		if name.Str != "command" {
+			out = append(out, ","+name.Raw+":"+value.Raw...)
+		}
+	}
+	return append(out, '}')
+}
+
+type geminiAskInput struct {
+	Questions []geminiQuestion `json:"questions"`
+}
+
+type geminiQuestion struct {
+	Question string            `json:"question"`
+	Header   string            `json:"header"`
+	Type     string            `json:"type"`
+	Options  []question.Option `json:"options"`
+}
+
+func geminiAsk(dialog Dialog) (input geminiAskInput) {
+	// Gemini would turn a backslash and an n in a diff into a line break.
+	literal := strings.NewReplacer(`\n`, `⧵n`).Replace
+	for _, q := range dialog.Questions {
+		asked := geminiQuestion{Question: literal(q.Text), Header: literal(q.Header), Type: "choice"}
+		for _, option := range q.Options {
+			asked.Options = append(asked.Options, question.Option{Label: option.Label, Description: literal(option.Description)})
+		}
+		input.Questions = append(input.Questions, asked)
+	}
+	return input
+}
+
+func geminiResponses(fields object, dialog Dialog) ([]question.Response, bool) {
+	answers := gjson.Get(fields.get("tool_response").Get("llmContent").Str, "answers")
+	if !answers.IsObject() || !echoes(call.JSON(fields.get("tool_input").Raw), geminiAsk(dialog)) {
+		return nil, false
+	}
+	responses := make([]question.Response, len(dialog.Questions))
+	for i := range responses {
+		responses[i].Answer = answers.Get(strconv.Itoa(i)).Str
+	}
+	return responses, true
+}

@@ -1,0 +1,75 @@
+package hook
+
+import (
+	"strings"
+
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+)
+
+// prompt is a family of programs that take their commands from whoever types at them.
+type prompt struct {
+	tools  shell.Names
+	valued shell.Names // options that take a value
+	batch  shell.Names // options with which it does its work and ends
+	// operands is how many it takes, such as a host or a database, before one is the work itself.
+	operands int
+}
+
+const anyNumber = 1 << 30
+
+var prompts = []prompt{
+	{tools: "sh bash zsh dash ksh fish csh tcsh ash nu pwsh", valued: "-o -O --rcfile --init-file", batch: "-c --command -n"},
+	{tools: "python ipython node ruby irb perl lua", valued: "-W -X -r -I", batch: "-c -m -e -E -p -v -V -h --eval --print --test --run"},
+	{tools: "su", valued: "-s -g", batch: "-c --command", operands: 1},
+	{tools: "psql", batch: "-c --command -f --file -l --list -V", operands: anyNumber},
+	{tools: "mysql mariadb mongosh", batch: "-e --execute --eval -f --file -V", operands: anyNumber},
+	{tools: "sqlite3 sqlite duckdb", valued: shell.LongOnly + "-cmd -init -separator", batch: "-version -c", operands: 1},
+	{tools: "redis-cli", valued: "-h -p -a -n -u", batch: "--scan --eval -v"},
+	{tools: "ssh", valued: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", batch: "-N -V -G -Q -O -T -W", operands: 1},
+}
+
+// guardTyping confirms a line that opens a prompt, where the client lets the model type into it past every hook.
+func (r responder) guardTyping(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+	if !r.event.Types {
+		return v
+	}
+	for i := range s.Script.Commands {
+		if command := &s.Script.Commands[i]; opensPrompt(command) && !fed(s.Call.Command, command) {
+			return overruled(v, verdict.Match{
+				Rule: "unseen-input", Action: verdict.Confirm, Part: command.Source,
+				Reason:  "opens a prompt, and nothing typed there can be checked",
+				Instead: "Give each command on the command line, in a call of its own.",
+			})
+		}
+	}
+	return v
+}
+
+func opensPrompt(command *shell.Command) bool {
+	tool := command.Tool()
+	if tool == "sudo" && !command.Wrapper {
+		return shell.Leading(command.Args[1:], "-u -g").Has("-i -s --login --shell")
+	}
+	for _, p := range prompts {
+		if tool != "" && p.tools.Has(tool) {
+			o := shell.Split(command.Args[1:], p.valued)
+			reads := len(o.Operands) <= p.operands || o.Operand(0) == "-" || p.operands == 0 && o.Has("-s") && strings.HasSuffix(tool, "sh")
+			return reads && !o.Has(p.batch) && !o.Has("--help --version")
+		}
+	}
+	return false
+}
+
+// fed reports whether a command's input comes from the line, or from a script in which a pipe cannot be told.
+func fed(line string, command *shell.Command) bool {
+	if command.Stdin != nil || command.StdinFile != "" || command.Script != "" {
+		return true
+	}
+	at := strings.LastIndex(line, command.Source)
+	before := strings.TrimSpace(line[:max(at, 0)])
+	// A bare cat only passes on what is typed.
+	feeder, piped := strings.CutSuffix(before, "|")
+	return piped && !strings.HasSuffix(feeder, "|") && !strings.HasSuffix(" "+strings.TrimSpace(feeder), " cat")
+}

@@ -1,0 +1,39 @@
+// Package process looks at the processes above this one. Where the system does
+// not show them, there are none, and callers must go by weaker signs.
+package process
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Process is a running program.
+type Process struct {
+	ID, Parent int
+	Args       []string
+	Birth      int64 // tells apart the processes that have had one id
+	Started    time.Time
+}
+
+// Ancestors yields this process's parent, then its parent, and so on.
+func Ancestors(yield func(Process) bool) {
+	const deepest = 10 // a hook manager adds a shell or two, an interpreter and itself
+	pid := os.Getppid()
+	for range deepest {
+		p, ok := Inspect(pid)
+		if !ok || !yield(p) {
+			return
+		}
+		pid = p.Parent
+	}
+}
+
+// HasOption reports whether any of the options is among the arguments, alone or as NAME=VALUE.
+func (p Process) HasOption(names ...string) bool {
+	return slices.ContainsFunc(p.Args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return slices.Contains(names, name)
+	})
+}

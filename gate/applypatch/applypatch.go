@@ -1,0 +1,101 @@
+// Package applypatch reads the patch format of Codex's apply_patch, which Copilot shares.
+//
+// It finds every path that any version of the tool could touch. So it accepts
+// more than they do: a patch that they refuse changes nothing, whatever is said of it.
+package applypatch
+
+import (
+	"strings"
+
+	"gitvow/gate/call"
+	"gitvow/gate/shell"
+)
+
+// Files returns the files that a patch adds, updates, deletes or moves, each with
+// its old and new lines. A move names both, and its lines go with the destination.
+func Files(patch string) []call.File {
+	var files []call.File
+	var before, after strings.Builder
+	finish := func() {
+		if last := len(files) - 1; last >= 0 {
+			files[last].Old, files[last].New = before.String(), after.String()
+		}
+		before.Reset()
+		after.Reset()
+	}
+	for line := range strings.Lines(patch) {
+		if path, ok := header(line); ok {
+			finish()
+			files = append(files, call.File{Path: path})
+			continue
+		}
+		if line[0] == ' ' || line[0] == '-' {
+			before.WriteString(line[1:])
+		}
+		if line[0] == ' ' || line[0] == '+' {
+			after.WriteString(line[1:])
+		}
+	}
+	finish()
+	return files
+}
+
+func header(line string) (path string, ok bool) {
+	rest, marked := strings.CutPrefix(strings.TrimSpace(line), "*** ")
+	if !marked {
+		return "", false
+	}
+	verb, path, _ := strings.Cut(rest, ":")
+	path = strings.TrimSpace(path)
+	return path, path != "" && namesFile(verb)
+}
+
+func namesFile(verb string) bool {
+	return verb == "Add File" || verb == "Update File" || verb == "Delete File" || verb == "Move to"
+}
+
+// InScript returns the files of the patches that a shell line gives to apply_patch.
+func InScript(line string, script shell.Script) []call.File {
+	var files []call.File
+	var seen map[string]bool
+	add := func(command *shell.Command, patch string, onlyNew bool) {
+		for _, file := range Files(patch) {
+			if onlyNew && seen[file.Path] {
+				continue
+			}
+			if seen[file.Path] = true; !strings.HasPrefix(file.Path, "~/") {
+				file.Path = command.Abs(shell.Word{Text: file.Path}).Text
+			}
+			files = append(files, file)
+		}
+	}
+	var first *shell.Command
+	for i := range script.Commands {
+		command := &script.Commands[i]
+		if program := command.Program(); program != "apply_patch" && program != "applypatch" || command.Remote {
+			continue
+		}
+		if first == nil {
+			first, seen = command, map[string]bool{}
+		}
+		add(command, patchOf(command, script), false)
+	}
+	if first != nil {
+		// Codex takes a here-document as written, where a shell would join or expand its lines.
+		add(first, line, true)
+	}
+	return files
+}
+
+func patchOf(command *shell.Command, script shell.Script) string {
+	switch {
+	case len(command.Args) > 1:
+		return command.Args[1].Text
+	case command.StdinFile != "":
+		patch, _ := script.Content(shell.Word{Text: command.StdinFile}) // one that cannot be read is left to the commit
+		return patch
+	case command.Stdin != nil:
+		return command.Stdin.Text
+	}
+	return ""
+}
