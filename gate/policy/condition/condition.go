@@ -14,8 +14,10 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common"
 	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 	"cel.dev/cel-go/parser"
 
 	"gitvow/gate/policy"
@@ -98,7 +100,21 @@ func plan(source string) (cel.Program, error) {
 	if problems := issues.GetErrors(); len(problems) > 0 {
 		return nil, explain(problems[0])
 	}
-	return env.PlanProgram(parsed, cel.CostLimit(CostLimit), cel.InterruptCheckFrequency(10), cel.EvalOptions(cel.OptOptimize))
+	return env.PlanProgram(parsed, cel.CostLimit(CostLimit), cel.CostTracking(joinCost{}),
+		cel.InterruptCheckFrequency(10), cel.EvalOptions(cel.OptOptimize))
+}
+
+// joinCost charges "+" for the size of its result, which the library does only in
+// a type-checked program. Without it a few dozen steps could double a string past all memory.
+type joinCost struct{}
+
+func (joinCost) CallCost(function, _ string, _ []ref.Val, result ref.Val) *uint64 {
+	const sizePerUnit = 64
+	if sized, ok := result.(traits.Sizer); ok && function == operators.Add {
+		size, _ := sized.Size().(types.Int)
+		return new(1 + uint64(size)/sizePerUnit)
+	}
+	return nil
 }
 
 var programs sync.Map // source → cel.Program

@@ -58,6 +58,9 @@ func parse(path string, data []byte) (*policy.File, error) {
 	if err := checkVersion(root); err != nil {
 		return nil, err
 	}
+	if expandedSize(root, map[*yaml.Node]int{}) > policy.MaxSize {
+		return nil, fault(0, "use fewer aliases", "grows past %d MiB when its aliases are filled in", policy.MaxSize>>20)
+	}
 	var doc document
 	d := decoder{}
 	if err := d.decode(root, reflect.ValueOf(&doc).Elem(), "the policy"); err != nil {
@@ -75,6 +78,22 @@ func checkVersion(root *yaml.Node) error {
 		}
 	}
 	return nil
+}
+
+// expandedSize is about the bytes that a node would take without aliases, up to just past the limit.
+// anchors holds the sizes already known. An alias within its own anchor counts for nothing; the decoder refuses it.
+func expandedSize(node *yaml.Node, anchors map[*yaml.Node]int) int {
+	if node.Kind == yaml.AliasNode {
+		return anchors[node.Alias]
+	}
+	size := 1 + len(node.Value)
+	for _, child := range node.Content {
+		size = min(size+expandedSize(child, anchors), policy.MaxSize+1)
+	}
+	if node.Anchor != "" {
+		anchors[node] = size
+	}
+	return size
 }
 
 func fault(line int, fix, cause string, args ...any) *policy.Error {
