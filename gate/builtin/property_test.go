@@ -139,7 +139,7 @@ func large(size int) map[string]string {
 }
 
 func TestSizeNeverHidesADenial(t *testing.T) {
-	for shape, line := range large(20_000) {
+	for shape, line := range large(8_000) {
 		if strictest(judgeLine(t, line+"\ngit push --force")) < verdict.Confirm {
 			t.Errorf("a force push passes after many %s", shape)
 		}

@@ -78,11 +78,24 @@ func (j *judge) push(git shell.GitCall, o shell.Options) {
 	case len(refspecs) == 0 && shell.Join(o.Operands, "").Unknown:
 		refspecs = o.Operands // it may hold a branch as well as a remote
 	case len(refspecs) == 0:
-		refspecs = []shell.Word{{Text: "HEAD"}}
+		refspecs = []shell.Word{{Text: j.impliedRefspec(git)}}
 	}
 	for _, refspec := range refspecs {
 		j.pushRef(git, refspec, lease)
 	}
+}
+
+// impliedRefspec returns what a push without refspecs sends. With push.default=upstream, a topic branch may go to main.
+func (j *judge) impliedRefspec(git shell.GitCall) string {
+	if _, switched := j.branches[git.Dir.Text]; switched {
+		return "HEAD"
+	}
+	if repo, ok := j.mayQuery(git); ok {
+		if target := repo.PushTarget(); target != "" {
+			return "HEAD:" + target
+		}
+	}
+	return "HEAD"
 }
 
 func (j *judge) pushRef(git shell.GitCall, refspec shell.Word, lease bool) {

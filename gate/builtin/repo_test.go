@@ -63,6 +63,18 @@ func TestInARealRepositoryUnderTemp(t *testing.T) {
 	}
 }
 
+func TestAPushToAProtectedUpstreamAlwaysAsks(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start")
+	repo.Git("remote", "add", "origin", repo.Root)
+	repo.Git("fetch", "-q", "origin")
+	repo.Git("switch", "-qc", "topic", "origin/main")
+	repo.Git("config", "push.default", "upstream")
+	if got := ruleNames(judged(t, scene.Of(shellCall("git push", repo.Root), repo.Home))); got != "push-protected" {
+		t.Errorf("matches %q", got)
+	}
+}
+
 // A test's repository lies under a temp folder, where discarding passes, so this asks for the description directly.
 func TestSaysWhatWouldBeLost(t *testing.T) {
 	repo := gittest.New(t)
