@@ -168,6 +168,10 @@ func (j *judge) sql(text string) {
 		return
 	}
 	note(&j.sqlTexts, text)
+	if len(text) > shell.MaxLine {
+		j.add(&tooLarge, "sends SQL that is too large to check")
+		return
+	}
 	lower := strings.ToLower(text)
 	if !containsAny(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
 		return

@@ -123,7 +123,7 @@ func large(size int) map[string]string {
 		"variables": fill("a=$a$a.;"),
 		"exports":   fill("export a=b;"),
 		"appends":   fill("echo some text >> a;"),
-		"cd":        fill("cd a;"),
+		"cd":        fill("cd a; touch b;"),
 		"path":      "rm -rf " + fill("a/"),
 		"brackets":  fill("( "),
 		"quotes":    fill(`"$(`),

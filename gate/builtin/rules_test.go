@@ -82,11 +82,12 @@ func TestMCPTools(t *testing.T) {
 		{"mcp__db__query", `{"sql":"select 1","sql":"DROP TABLE a"}`, "dangerous-sql"},
 		{"mcp__db__query", `{"sql":"DELETE FROM users WHERE id = 1"}`, ""},
 		{"mcp__db__query", `{"sql":"SELECT updated_at, pg_sleep(9) FROM a CROSS JOIN b"}`, ""},
+		{"mcp__db__query", `{"sql":"` + strings.Repeat("select 1;", 1<<20) + `"}`, "too-large-to-check"},
 		{"mcp__docs__search", `{"query":"drop table syntax"}`, ""},
 		{"mcp__github__create_issue", `{"body":"DROP TABLE users"}`, ""},
 	} {
 		if got := ruleNames(judged(t, mcpScene(c.tool, c.input))); got != c.want {
-			t.Errorf("%s %s matches %q, want %q", c.tool, c.input, got, c.want)
+			t.Errorf("%s %.80s matches %q, want %q", c.tool, c.input, got, c.want)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 func (r *reader) addFiles(in *invocation, how File, paths ...Word) {
 	c := r.emitted(in)
 	for _, name := range paths {
-		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+len(in.Dir.Text)) {
+		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+pathCost(in.Abs(name))) {
 			continue
 		}
 		if how.Path = r.throughLinks(in.Abs(name), how.Access != Removes && in.tool != "ln"); how.Access >= Removes || !isPseudoFile(how.Path.Text) {

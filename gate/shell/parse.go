@@ -30,6 +30,7 @@ var ErrLimit = errors.New("too large to check")
 type reader struct {
 	env      Env
 	commands []Command
+	sets     []Assign
 	err      error
 	work     int
 	depth    int
@@ -75,7 +76,7 @@ func Parse(line string, env Env) Script {
 	}
 	r.evaluate(Word{Text: line}, frame{stdin: unknownStream()})
 	r.runTraps()
-	return Script{Commands: r.commands, Err: r.err, texts: &r.texts}
+	return Script{Commands: r.commands, Sets: r.sets, Err: r.err, texts: &r.texts}
 }
 
 // exceed records a limit, which outranks a syntax error.
@@ -99,6 +100,12 @@ func (r *reader) spend(amount int) bool {
 		return true
 	}
 	return false
+}
+
+// pathCost is the work of resolving a path on disk, where each part is looked up through all before it.
+func pathCost(name Word) int {
+	const longest = 4096
+	return len(name.Text) + min(strings.Count(name.Text, "/"), longest)*min(len(name.Text), longest)
 }
 
 // descend goes one level deeper, if there is room. The caller defers ascend.

@@ -84,7 +84,7 @@ func (r *reader) redirect(redirect *syntax.Redirect, to *redirections, f *frame)
 		} else if fromStdout && redirect.Op != syntax.RdrInOut {
 			to.stdout, to.appends = &file.Path, strings.Contains(redirect.Op.String(), ">>")
 		}
-		if !isPseudoFile(file.Path.Text) {
+		if !isPseudoFile(file.Path.Text) && r.spend(pathCost(file.Path)) {
 			to.files = append(to.files, file)
 		}
 	}

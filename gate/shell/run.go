@@ -28,7 +28,7 @@ func (r *reader) emit(c Command, f frame) int {
 		input := f.stdin.Word
 		c.Stdin = &input
 	}
-	r.spend(len(c.Args)*stepCost + len(c.Assigns) + len(c.Dir.Text) + len(f.stdin.Text)/16)
+	r.spend(len(c.Args)*stepCost + len(c.Assigns) + pathCost(c.Dir) + len(f.stdin.Text)/16)
 	r.commands = append(r.commands, c)
 	return len(r.commands) - 1
 }

@@ -27,6 +27,9 @@ type Script struct {
 	// Commands are in the order in which they would start. A wrapper such as
 	// sudo or sh -c is a Command, and so is whatever it runs.
 	Commands []Command
+	// Sets are the shell variables that the line sets by any means, such as a
+	// loop or read, each with its first value.
+	Sets []Assign
 	// Err says why the line, or code nested in it, could not be read whole.
 	// Commands then holds what could be made out. It wraps ErrLimit if the line
 	// is too large or too deep.

@@ -155,12 +155,19 @@ func TestScriptsAreFollowedOnlyInTheRepository(t *testing.T) {
 
 func TestLimitsAreReported(t *testing.T) {
 	for _, line := range []string{
-		strings.Repeat("( ", 200_000), strings.Repeat("env ", MaxDepth+1) + "y", "y " + strings.Repeat("{a,b}", 20),
+		strings.Repeat("( ", 200_000), strings.Repeat("cd a; touch b;", 1000), strings.Repeat("env ", MaxDepth+1) + "y", "y " + strings.Repeat("{a,b}", 20),
 		"a=1;" + strings.Repeat("a=$a$a;", 40), strings.Repeat("y;", MaxCommands+1), "y $((" + strings.Repeat("1+", 10_000) + "1))",
 	} {
 		if err := Parse(line, dev).Err; !errors.Is(err, ErrLimit) {
 			t.Errorf("%.40s… gives %v", line, err)
 		}
+	}
+}
+
+func TestSets(t *testing.T) {
+	want := []Assign{{"a", Word{Text: "1"}}, {"PATH", Word{Text: "."}}, {"b", unknown("$b")}}
+	if got := Parse("a=1; for PATH in .; do read b; done", dev).Sets; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -170,7 +170,7 @@ func (r *reader) source(in *invocation) stream {
 	}
 	outer, _ := r.visible("BASH_SOURCE")
 	params := r.params
-	r.assign("BASH_SOURCE", args[0])
+	r.store("BASH_SOURCE", variable{values: args[:1], set: true, level: r.level})
 	if len(args) > 1 {
 		r.params = args
 	}

@@ -55,6 +55,11 @@ func (r *reader) visible(name string) (variable, bool) {
 }
 
 func (r *reader) assign(name string, values ...Word) {
+	first := unknown("$" + name)
+	if len(values) > 0 {
+		first = values[0]
+	}
+	r.sets = append(r.sets, Assign{name, first})
 	old, visible := r.visible(name)
 	r.store(name, variable{values: values, set: true, level: r.level})
 	if visible && old.exported {
