@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
 
@@ -16,6 +17,9 @@ type method struct {
 	// ownsRevert holds the committer to account for what a revert undoes, and
 	// not only for how its conflicts were resolved.
 	ownsRevert bool
+	// sideBranch says that the branch may yet be squashed onto what it is merging,
+	// where only a seal that starts from that side's file still fits.
+	sideBranch bool
 }
 
 // content is what a commit holds that is its committer's own doing.
@@ -49,7 +53,7 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 	}
 	if len(trees) > 0 {
 		c.replay = true
-		if changes, err = f.resolutions(p, changes, trees); err != nil {
+		if changes, err = f.resolutions(p, m, changes, trees); err != nil {
 			return c, err
 		}
 	}
@@ -62,7 +66,7 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.
-func (f Flow) resolutions(p gitx.Progress, changes []gitx.Change, trees []gitx.ObjectID) ([]gitx.Change, error) {
+func (f Flow) resolutions(p gitx.Progress, m method, changes []gitx.Change, trees []gitx.ObjectID) ([]gitx.Change, error) {
 	differs := map[string]int{}
 	for _, tree := range trees {
 		differing, err := f.Repo.Staged(tree)
@@ -84,10 +88,22 @@ func (f Flow) resolutions(p gitx.Progress, changes []gitx.Change, trees []gitx.O
 		for _, path := range resolved {
 			differs[path] = len(trees)
 		}
-		ours := setOf(pathsOf(changes))
-		changes = append(changes, where(theirs, func(c gitx.Change) bool { return !ours[c.Path] })...)
+		changes = eitherSide(changes, theirs, m.sideBranch)
 	}
 	return where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
+}
+
+// eitherSide returns one change for each file of a merge: from our parent, or from theirs if that is preferred or alone differs.
+func eitherSide(ours, theirs []gitx.Change, preferTheirs bool) []gitx.Change {
+	if preferTheirs {
+		ours, theirs = theirs, ours
+	}
+	taken := setOf(pathsOf(ours))
+	return slices.Concat(ours, where(theirs, func(c gitx.Change) bool { return !taken[c.Path] }))
+}
+
+func (f Flow) onSideBranch(p *policy.Policy) bool {
+	return !slices.Contains(p.Decisions.ProductionBranches, f.Repo.Branch())
 }
 
 // sources returns the trees from which git, and not the committer, brought files into the commit.

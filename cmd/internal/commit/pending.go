@@ -71,7 +71,14 @@ func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	if all {
 		wanted = setOf(worthAsking(w.policy, dirty))
 	}
-	changes, err := w.Repo.Standing(progress.Head, where(dirty, func(path string) bool { return wanted[path] }))
+	dirty = where(dirty, func(path string) bool { return wanted[path] })
+	changes, err := w.Repo.Standing(progress.Head, dirty)
+	if err == nil && len(progress.Merging) > 0 {
+		var theirs []gitx.Change
+		theirs, err = w.Repo.Standing(progress.Merging[0], dirty)
+		unfinished := setOf(dirty)
+		changes = eitherSide(changes, where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] }), w.onSideBranch(w.policy))
+	}
 	if err == nil && !all {
 		wanted, err = w.agentsFiles(changes)
 	}

@@ -45,6 +45,7 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 		automatic:  t.Git.Automatic(),
 		revert:     t.Git.Subcommand == "revert" || t.progress.Reverting || os.Getenv("GIT_REFLOG_ACTION") == "revert",
 		ownsRevert: t.cardsAll(),
+		sideBranch: len(t.progress.Merging) > 0 && t.onSideBranch(t.policy),
 	}
 	if t.method.amend, err = t.amends(ctx, source); err != nil {
 		return err
