@@ -32,15 +32,21 @@ type action struct {
 	do    func()
 }
 
-func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card.Card, error) {
+// newPrompter returns a prompter whose input ends with ctx, and a function that releases the input.
+func newPrompter(ctx context.Context, opts Options) (p prompter, done func()) {
 	discardTypedAhead(opts.In)
-	in := opts.In
+	in, done := opts.In, func() {}
 	if cancellable, err := cancelreader.NewReader(in); err == nil { // a regular file is refused, and never blocks
-		defer cancellable.Close()
-		defer context.AfterFunc(ctx, func() { cancellable.Cancel() })()
-		in = cancellable
+		stop := context.AfterFunc(ctx, func() { cancellable.Cancel() })
+		in, done = cancellable, func() { stop(); cancellable.Close() }
 	}
-	p := prompter{card: c, diffs: diffs, opts: opts, in: &lineReader{source: in}, theme: formTheme(style.For(opts.Out))}
+	return prompter{opts: opts, in: &lineReader{source: in}, theme: formTheme(style.For(opts.Out))}, done
+}
+
+func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card.Card, error) {
+	p, done := newPrompter(ctx, opts)
+	defer done()
+	p.card, p.diffs = c, diffs
 	p.say("gitvow: %s.", c.Heading())
 	if c.Strict {
 		p.say("The policy is strict: a decline stops the commit.")

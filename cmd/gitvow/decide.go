@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/commit"
+	"gitvow/cmd/internal/requests"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
@@ -29,7 +31,9 @@ that the commit will carry. An answer holds for exactly the change on the card.
   accept     agree to the change
   decline    record that you disagree; under a strict policy this stops the commit
   refer      name who should decide; by default the file's owner in CODEOWNERS
-  send-back  stop the commit, and give --reason to the agent as your note`,
+  send-back  stop the commit, and give --reason to the agent as your note
+
+For a waiting call, accept lets it run once, and decline or send-back refuses it.`,
 		Example: `  gitvow decide 1 accept --scope staging --reason "checked the roles"
   gitvow decide 2 refer --to @security
   gitvow decide all accept`,
@@ -64,14 +68,32 @@ func decideChoice(word string) (findings.Choice, error) {
 }
 
 func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) error {
-	flow, c, err := pendingCard(cmd)
+	p, err := pendingHere(cmd)
 	if err != nil {
 		return err
 	}
-	items, err := chosenItems(c, which)
+	items, calls, err := p.chosen(which)
 	if err != nil {
 		return err
 	}
+	if reply.Choice == findings.Refer && len(items) == 0 {
+		return errors.New("a waiting call cannot be referred; accept or decline it")
+	}
+	if len(items) > 0 {
+		err = decideFindings(cmd, p.flow, p.card, items, reply, by)
+	}
+	for _, r := range calls {
+		if err == nil && reply.Choice != findings.Refer {
+			err = answerRequest(cmd.OutOrStdout(), r, requests.Answer{Allow: reply.Choice == findings.Accept, Note: reply.Reason, Via: findings.ViaCLI})
+		}
+	}
+	if left := len(p.requests) - len(calls); which == "all" && left > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: that was the commit's card. 'gitvow decisions' also lists %s.\n", plain.Count(left, "waiting call"))
+	}
+	return err
+}
+
+func decideFindings(cmd *cobra.Command, flow commit.Flow, c card.Card, items []int, reply findings.Reply, by string) error {
 	if reply.Choice == findings.Refer {
 		reply.Scope = ""
 	} else {
@@ -91,22 +113,34 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 	return nil
 }
 
-// chosenItems returns the indexes that "all" or a finding's number stands for.
-func chosenItems(c card.Card, which string) ([]int, error) {
+// chosen returns the indexes of the findings, and the requests, that "all" or a number stands for.
+func (p pending) chosen(which string) (items []int, calls []requests.Request, err error) {
 	n, err := strconv.Atoi(which)
+	found := len(p.card.Items)
 	switch {
 	case err != nil && which != "all":
-		return nil, usageError(fmt.Sprintf("%q is neither a finding's number nor \"all\"", which))
-	case len(c.Items) == 0:
-		return nil, errors.New("no open findings")
+		return nil, nil, usageError(fmt.Sprintf("%q is neither a finding's number nor \"all\"", which))
+	case found+len(p.requests) == 0:
+		return nil, nil, errors.New("no open findings")
 	case which == "all":
-		all := make([]int, len(c.Items))
-		for i := range all {
-			all[i] = i
-		}
-		return all, nil
-	case n < 1 || n > len(c.Items):
-		return nil, fmt.Errorf("no finding %d; the card has %s, which 'gitvow decisions' lists", n, plain.Count(len(c.Items), "finding"))
+		return p.all()
+	case n < 1 || n > found+len(p.requests):
+		return nil, nil, fmt.Errorf("no finding %d; the card has %s, which 'gitvow decisions' lists", n, plain.Count(found, "finding"))
+	case n > found:
+		return nil, p.requests[n-found-1 : n-found], nil
 	}
-	return []int{n - 1}, nil
+	return []int{n - 1}, nil, nil
+}
+
+// all leaves out the requests while a stopped commit has open findings: the person means those, and may not have seen a call.
+func (p pending) all() (items []int, calls []requests.Request, err error) {
+	for i := range p.card.Items {
+		items = append(items, i)
+	}
+	if len(p.requests) > 0 && len(p.card.Unanswered()) > 0 {
+		if _, stopped, err := p.flow.Stopped(); stopped || err != nil {
+			return items, nil, err
+		}
+	}
+	return items, p.requests, nil
 }

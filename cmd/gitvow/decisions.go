@@ -9,9 +9,11 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/commit"
+	"gitvow/cmd/internal/requests"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/gate/policy"
+	"gitvow/gitx"
 )
 
 func init() { register(sectionCard, decisionsCommand) }
@@ -22,41 +24,79 @@ func decisionsCommand() *cobra.Command {
 		Use:   "decisions",
 		Short: "Print the card: the findings that wait for an answer",
 		Long: `Prints the card of the commit that was stopped or, with none, the card for the
-files as they stand. 'gitvow decide' takes the numbers that it shows.`,
+files as they stand, and then the calls that an agent is waiting to make.
+'gitvow decide' takes the numbers that it shows.`,
 		Example: "  gitvow decisions\n  gitvow decisions --json",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			flow, c, err := pendingCard(cmd)
-			if err != nil {
-				return err
-			}
-			if !asJSON {
-				_, err := fmt.Fprint(cmd.OutOrStdout(), card.Text(c))
-				return err
-			}
-			given, err := flow.Given(c)
-			if err != nil {
-				return err
-			}
-			return writeJSON(cmd.OutOrStdout(), listedFindings(c, given))
-		},
+		RunE:    func(cmd *cobra.Command, _ []string) error { return listDecisions(cmd, asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
 	return cmd
 }
 
-// pendingCard returns the card that waits in the current worktree. A broken policy exits as it does in the Python gitvow.
-func pendingCard(cmd *cobra.Command) (commit.Flow, card.Card, error) {
-	flow, err := newFlow(cmd)
+func listDecisions(cmd *cobra.Command, asJSON bool) error {
+	p, err := pendingHere(cmd)
 	if err != nil {
-		return flow, card.Card{}, err
+		return err
 	}
-	c, err := flow.Pending(cmd.Context())
-	if _, broken := errors.AsType[*policy.Error](err); broken {
+	out := cmd.OutOrStdout()
+	if asJSON {
+		listed, err := p.listed()
+		if err != nil {
+			return err
+		}
+		return writeJSON(out, listed)
+	}
+	if len(p.requests) == 0 {
+		_, err := fmt.Fprint(out, card.Text(p.card))
+		return err
+	}
+	if len(p.card.Items) > 0 {
+		fmt.Fprintln(out, card.Text(p.card))
+	}
+	printRequests(out, p.requests, len(p.card.Items))
+	return nil
+}
+
+// pending is what waits for a person. The requests are numbered after the card's findings.
+type pending struct {
+	flow     commit.Flow
+	card     card.Card
+	requests []requests.Request
+}
+
+// pendingHere returns what waits in the current worktree. A broken policy exits as it does in the Python gitvow.
+func pendingHere(cmd *cobra.Command) (p pending, err error) {
+	if p.flow, err = newFlow(cmd); err == nil {
+		p.card, err = p.flow.Pending(cmd.Context())
+	}
+	_, broken := errors.AsType[*policy.Error](err)
+	if broken {
 		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(err.Error()))
-		err = exitBlocked
 	}
-	return flow, c, err
+	// A request needs no repository, and may be the very call that repairs the policy.
+	if p.requests = waitingRequests(cmd.ErrOrStderr(), p.flow.Repo); len(p.requests) > 0 && (broken || errors.Is(err, gitx.ErrNoRepo)) {
+		return p, nil
+	}
+	if broken {
+		return p, exitBlocked
+	}
+	return p, err
+}
+
+func (p pending) listed() ([]listedFinding, error) {
+	listed := []listedFinding{}
+	if len(p.card.Items) > 0 {
+		given, err := p.flow.Given(p.card)
+		if err != nil {
+			return nil, err
+		}
+		listed = listedFindings(p.card, given)
+	}
+	for _, r := range p.requests {
+		listed = append(listed, listedRequest(len(listed)+1, r))
+	}
+	return listed, nil
 }
 
 // listedFinding has the Python gitvow's keys, each always present.

@@ -23,6 +23,7 @@ func reviewCommand() *cobra.Command {
 		Short: "Answer the card in this terminal",
 		Long: `Shows the card of the commit that was stopped or, with none, the card for the
 files as they stand. The next commit that holds those changes carries your answers.
+Any call that an agent is waiting to make comes first.
 
 With --watch it stays open. An agent's or an IDE's commit in any of this
 repository's worktrees then waits up to 90 seconds for your answers, and goes on.
@@ -58,15 +59,25 @@ Those answers go into an empty commit on the branch.`,
 }
 
 func reviewPending(cmd *cobra.Command) error {
-	flow, c, err := pendingCard(cmd)
+	p, err := pendingHere(cmd)
 	if err != nil {
 		return err
 	}
-	if len(c.Items) == 0 {
-		_, err := fmt.Fprint(cmd.OutOrStdout(), card.Text(c))
+	if len(p.card.Items)+len(p.requests) == 0 {
+		_, err := fmt.Fprint(cmd.OutOrStdout(), card.Text(p.card))
 		return err
 	}
-	_, err = flow.Review(cmd.Context(), c, terminal.Options{Verb: "save the answers"})
+	for i, r := range p.requests {
+		if i > 0 {
+			fmt.Fprintln(cmd.OutOrStdout())
+		}
+		if err = reviewRequest(cmd.Context(), cmd.OutOrStdout(), r); err != nil {
+			break
+		}
+	}
+	if err == nil && (len(p.requests) == 0 || len(p.card.Unanswered()) > 0) {
+		_, err = p.flow.Review(cmd.Context(), p.card, terminal.Options{Verb: "save the answers"})
+	}
 	if errors.Is(err, terminal.ErrAborted) || err != nil && cmd.Context().Err() != nil {
 		return errors.New("the card was not finished; the answers so far are kept. Go on with 'gitvow review' or 'gitvow decide'")
 	}
@@ -79,7 +90,7 @@ func watchCommits(cmd *cobra.Command) error {
 		return err
 	}
 	flow.Out = cmd.OutOrStdout()
-	if err := flow.Watch(cmd.Context(), terminal.Options{}); !errors.Is(err, terminal.ErrAborted) {
+	if err := flow.Watch(cmd.Context(), terminal.Options{}, requestWatcher(flow.Out, flow.Repo)); !errors.Is(err, terminal.ErrAborted) {
 		return err
 	}
 	return nil

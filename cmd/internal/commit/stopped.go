@@ -93,10 +93,21 @@ func (f Flow) Stopped() (card.Card, bool, error) {
 		}
 		if stands {
 			c, _, err := f.current(s)
+			if err == nil {
+				c, err = f.forUser(c)
+			}
 			return c, err == nil, err
 		}
 	}
 	return card.Card{}, false, nil
+}
+
+// forUser names a stopped card after whoever now answers it. The shell in which
+// it stopped may have given git another identity, or hidden the user's.
+func (f Flow) forUser(c card.Card) (card.Card, error) {
+	user, err := f.Repo.User()
+	c.By = findings.Who(user)
+	return c, err
 }
 
 // current returns a stop's card with the replies so far, and the answers that hold them.

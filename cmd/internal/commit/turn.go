@@ -105,7 +105,7 @@ func (f Flow) attribute(p *policy.Policy, session string, paths []string) error 
 	for i := range found {
 		found[i].Session = session
 	}
-	if hasProviders(p) {
+	if p.HasProviders() {
 		err = f.store().Touch(paths...)
 	}
 	return errors.Join(err, f.store().Record(found...), f.trace(progress.Head, filesOf(found)))
@@ -129,14 +129,11 @@ func changesTo(paths []string) []gitx.Change {
 
 // worthAsking returns the paths in which a rule or a provider could find something.
 func worthAsking(p *policy.Policy, paths []string) []string {
-	if hasProviders(p) {
+	if p.HasProviders() {
 		return paths
 	}
 	return filesOf(gate.PathFindings(p, changesTo(paths)))
 }
-
-// hasProviders counts the untrusted ones, because not running is itself a finding.
-func hasProviders(p *policy.Policy) bool { return len(p.Providers())+len(p.UntrustedProviders()) > 0 }
 
 // survey fingerprints the uncommitted work, and notes which of the agents' changes it no longer holds.
 func (f Flow) survey(p *policy.Policy) (map[string]string, error) {

@@ -80,7 +80,8 @@ func pause(ctx context.Context) bool {
 
 // Watch shows the card of every commit that stops in any of the repository's
 // worktrees, until ctx ends or the person leaves a card. Meanwhile those commits wait.
-func (f Flow) Watch(ctx context.Context, opts terminal.Options) error {
+// Between cards it calls other, which may ask about something else and reports whether it did.
+func (f Flow) Watch(ctx context.Context, opts terminal.Options, other func(context.Context) (bool, error)) error {
 	lock := f.watchLock()
 	defer lock.Close()
 	// A commit holds the lock for an instant to see whether anyone else does.
@@ -99,10 +100,16 @@ func (f Flow) Watch(ctx context.Context, opts terminal.Options) error {
 	idle := fmt.Sprintf("Watching %s. A commit that needs an answer will wait for you here. Ctrl-C to stop.\n", plain.Line(filepath.Base(f.Repo.Root)))
 	fmt.Fprint(f.Out, idle)
 	for seen := map[stopID]bool{}; ctx.Err() == nil; pause(ctx) {
-		stops, err := f.everyStop()
+		shown, err := other(ctx)
+		if shown && err == nil {
+			fmt.Fprint(f.Out, "\n"+idle)
+		}
+		var stops []stop
+		if err == nil {
+			stops, err = f.everyStop()
+		}
 		for _, s := range stops {
 			if id := (stopID{s.Root, s.Card.Session, s.At.UnixNano()}); err == nil && !seen[id] {
-				var shown bool
 				seen[id] = true
 				if shown, err = f.attend(ctx, s, opts); shown && err == nil {
 					fmt.Fprint(f.Out, "\n"+idle)
@@ -141,6 +148,9 @@ func (f Flow) attend(ctx context.Context, s stop, opts terminal.Options) (shown 
 		return false, err
 	}
 	if stands, err := f.stands(s); !stands {
+		return false, err
+	}
+	if c, err = f.forUser(c); err != nil {
 		return false, err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)

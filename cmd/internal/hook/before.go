@@ -51,6 +51,9 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []string)
 	if err != nil {
 		return agents.Reply{}, err
 	}
+	if err := r.adopt(s, v); err != nil {
+		return agents.Reply{}, err
+	}
 	running := session.Running{Commits: commits}
 	v, running.Approves = r.askOnce(s, v)
 	if r.cannotAsk(v) {
@@ -60,7 +63,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []string)
 		}
 		v = verdict.Verdict{Findings: v.Findings}
 	}
-	if v = r.record(s, v); r.cannotAsk(v) {
+	if v = r.record(v); r.cannotAsk(v) {
 		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\nThe call did not run. The person must fix that first."}, nil
 	}
 	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil && len(v.Findings) == 0 {
@@ -182,8 +185,23 @@ func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, 
 	return v, asked
 }
 
+// adopt sets up the git hooks wherever the session raises its first finding outside its own worktree, since the person may commit there.
+func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
+	for _, raised := range v.Findings {
+		root := raised.Repo.Root
+		if known := r.session.Worktrees().At(root); (s.Repo == nil || root != s.Repo.Root) && !known.Exists() {
+			// Any other failure is told at the end of the turn, and refuses the agent's own commit.
+			if err := r.flows.Ensure(r.gate, raised.Repo); errors.Is(err, call.ErrNeedsEngine) {
+				return err
+			}
+			_ = known.Save(root) // only widens the sweep at the end of the turn
+		}
+	}
+	return nil
+}
+
 // record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.
-func (r responder) record(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	for _, raised := range v.Findings {
 		if err := findings.StoreOf(raised.Repo).Record(raised.Finding); err != nil {
 			v = overruled(v, verdict.Match{
@@ -191,16 +209,13 @@ func (r responder) record(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
 				Reason: raised.Finding.Reason + ", and that cannot be kept for the commit: " + err.Error(),
 			})
 		}
-		if root := raised.Repo.Root; s.Repo == nil || root != s.Repo.Root {
-			_ = r.session.Worktrees().At(root).Save(root) // only widens the sweep at the end of the turn
-		}
 	}
 	return v
 }
 
 // touch notes an edit that no rule flagged, where providers will want to see it at the commit.
 func (r responder) touch(s *scene.Scene) {
-	if p, err := r.gate.Policy(s.Repo); err != nil || len(p.Providers()) == 0 {
+	if p, err := r.gate.Policy(s.Repo); err != nil || !p.HasProviders() {
 		return
 	}
 	for _, file := range s.Files() {

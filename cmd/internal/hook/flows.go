@@ -14,6 +14,8 @@ type Flows interface {
 	BeforeCommit(g *gate.Gate, repo *gitx.Repo, session string) error
 	// AfterCommit returns a notice for the person if a commit missed its card.
 	AfterCommit(g *gate.Gate, repo *gitx.Repo, session string) (string, error)
+	// Ensure sets up the git hooks in a worktree.
+	Ensure(g *gate.Gate, repo *gitx.Repo) error
 	// GitHooks returns a folder of git hooks that run gitvow and nothing else.
 	GitHooks(g *gate.Gate) (string, error)
 	// Request leaves a call for the person to confirm, and returns what to tell
@@ -37,6 +39,9 @@ func (Unlinked) BeforeCommit(*gate.Gate, *gitx.Repo, string) error { return call
 func (Unlinked) AfterCommit(*gate.Gate, *gitx.Repo, string) (string, error) {
 	return "", call.ErrNeedsEngine
 }
+
+// Ensure implements Flows.
+func (Unlinked) Ensure(*gate.Gate, *gitx.Repo) error { return call.ErrNeedsEngine }
 
 // GitHooks implements Flows.
 func (Unlinked) GitHooks(*gate.Gate) (string, error) { return "", call.ErrNeedsEngine }

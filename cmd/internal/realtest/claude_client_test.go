@@ -4,11 +4,14 @@ package realtest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"gitvow/cmd/internal/testenv"
 	"gitvow/gitx/gittest"
@@ -58,10 +61,18 @@ func (p *project) claudeHeadless() claude {
 
 // background runs a headless client until the test ends.
 func (p *project) background(m *model, env, argv []string, stdin string) {
+	p.launch(m, env, argv, strings.NewReader(stdin), nil)
+}
+
+// launch is background with the client's streams; a nil stdout is kept for a failure's message.
+func (p *project) launch(m *model, env, argv []string, stdin io.Reader, stdout io.Writer) {
 	ctx, stop := context.WithCancel(context.Background())
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, "env", append(append([]string{"-i"}, env...), argv...)...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Root, strings.NewReader(stdin), &output, &output, patience/60
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Root, stdin, cmp.Or[io.Writer](stdout, &output), &output, patience/60
+	// Some clients are a launcher with the real program below it.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	if err := cmd.Start(); err != nil {
 		p.t.Fatal(err)
 	}

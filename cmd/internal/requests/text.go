@@ -63,6 +63,16 @@ func (r Request) Title() string {
 	return plain.Line(fmt.Sprintf("%s wants to %s", r.Agent, what))
 }
 
+// Summary is the start of the call, on one line that is safe to print.
+func (r Request) Summary() string {
+	const width = 100
+	text := strings.Join(strings.Fields(r.Text), " ")
+	if r.Kind != call.Shell {
+		text = plain.Line(r.Tool) + " " + text
+	}
+	return plain.Clip(text, width)
+}
+
 // Facts returns where the call would run and why it waits, a line each. They are safe to print.
 func (r Request) Facts() []string {
 	facts := []string{"In:  " + plain.Line(r.Dir)}

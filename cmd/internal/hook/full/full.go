@@ -32,6 +32,8 @@ func (flows) BeforeCommit(g *gate.Gate, repo *gitx.Repo, id string) error {
 	return commit.Flow{Gate: g, Repo: repo}.Expect(id)
 }
 
+func (flows) Ensure(g *gate.Gate, repo *gitx.Repo) error { return install.Ensure(repo, g.Home) }
+
 func (flows) GitHooks(g *gate.Gate) (string, error) { return install.OwnHooks(g.Home) }
 
 func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, id string) (string, error) {
