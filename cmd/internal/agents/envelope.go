@@ -117,3 +117,12 @@ func clientProcess(agent call.Agent) (process.Process, bool) {
 	}
 	return process.Process{}, false
 }
+
+// codeBlock keeps a client that renders Markdown from changing what a person reads.
+func codeBlock(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "diff\n" + text + "\n" + fence
+}

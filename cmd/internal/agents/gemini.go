@@ -195,7 +195,7 @@ func geminiAsk(dialog Dialog) (input geminiAskInput) {
 	// Gemini would turn a backslash and an n in a diff into a line break.
 	literal := strings.NewReplacer(`\n`, `⧵n`).Replace
 	for _, q := range dialog.Questions {
-		asked := geminiQuestion{Question: literal(q.Text), Header: literal(q.Header), Type: "choice"}
+		asked := geminiQuestion{Question: codeBlock(literal(q.Text)), Header: literal(q.Header), Type: "choice"}
 		for _, option := range q.Options {
 			asked.Options = append(asked.Options, question.Option{Label: option.Label, Description: literal(option.Description)})
 		}

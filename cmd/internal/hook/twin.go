@@ -30,7 +30,7 @@ func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
 	first, found, _ := file.Load() // one that cannot be read is judged again
 	if found && first.Format != r.event.Format && now.Sub(first.At).Abs() < twinWindow && file.Delete() == nil {
 		if first.Reply.Action == verdict.Confirm && first.Reply.Dialog == nil {
-			return first.Reply, nil
+			return agents.Reply{}, nil // the person has had the first one's prompt
 		}
 		return first.Reply, nil
 	}

@@ -44,7 +44,7 @@ type codex struct{ *model }
 func (p *project) codexSetup(modelName string, args ...string) (c codex, env, argv []string) {
 	c = codex{newModel(p.t, responses{})}
 	gittest.WriteFile(p.t, filepath.Join(p.Home, ".codex", "config.toml"), fmt.Sprintf(codexConfig, modelName, c.URL, p.Root))
-	p.gitvow("install", "--user", "--agent", "codex")
+	p.gitvow("install", "--user", "--agent", "codex", "--yes")
 	return c, p.clientEnv("SCRIPTED_KEY=" + dummyKey), append([]string{program(p.t, "codex")}, args...)
 }
 
