@@ -41,6 +41,7 @@ var lines = map[risk.Level][]string{
 		"cat <<E\n$(touch a)\nE", `[[ $(touch a) ]]`, `echo $(( $(touch a) ))`, `trap 'touch a' EXIT`, `ls() { touch a; }; ls`, `eval "$CODE"`, `bash setup.sh`, `cat a | sh`, `source a.sh`,
 		`git commit -m a`, `git branch new`, `git tag v1`, `git stash`, `git fetch`, `git config a.b c`, `git diff --output=a`, `git -c core.pager=x log`, `git remote add a b`,
 		`git reflog expire --all`, `git grep -Ox a`, `git symbolic-ref HEAD refs/heads/a`, `GIT_EXTERNAL_DIFF=x git diff`, `PATH=. ls`, `export PATH=.; ls`, `LD_PRELOAD=a.so cat a`,
+		`for PATH in .; do ls; done`, `select PAGER in ./x; do git log; done`, `: ${LD_PRELOAD:=a.so}; ls`,
 		`date -s 12:00`, `hostname new`, `nohup ls`, `/usr/bin/time -o a ls`, `ls | xargs sed`, `env -S 'touch a'`, `python3 -c 'print(1)'`, `curl example.test`, `ssh host 'ls > a'`,
 	},
 	risk.Destructive: {

@@ -24,6 +24,9 @@ func Shell(s *scene.Scene) risk.Assessment {
 	for i := range s.Script.Commands {
 		worst = risk.Worse(worst, Command(&s.Script.Commands[i]))
 	}
+	if slices.ContainsFunc(s.Script.Sets, steering) { // the shell exports what it inherited, such as PATH
+		worst = risk.Worse(worst, steered)
+	}
 	layout := layoutOf(s)
 	for _, file := range s.Files() {
 		worst = risk.Worse(worst, byCommand(layout, file))
@@ -84,7 +87,7 @@ func Command(c *shell.Command) risk.Assessment {
 	case c.Multiplies:
 		found = dangerous("starts copies of itself without end")
 	}
-	if slices.ContainsFunc(c.Assigns, func(a shell.Assign) bool { return steers(a.Name, a.Value.Text) }) {
+	if slices.ContainsFunc(c.Assigns, steering) {
 		found = risk.Worse(found, steered)
 	}
 	if c.Remote && slices.ContainsFunc(c.Files, func(f shell.File) bool { return f.Access != shell.Reads && f.Path.Text != "/dev/null" }) {
@@ -203,6 +206,8 @@ func setter(args arguments) risk.Assessment {
 	}
 	return safe
 }
+
+func steering(a shell.Assign) bool { return steers(a.Name, a.Value.Text) }
 
 // steers reports whether setting a variable can make a harmless program run another, or write.
 func steers(name, value string) bool {
