@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/findings/plain"
 )
 
 // personOnly is the PreRunE of every command that answers, trusts, grants or uninstalls.
@@ -24,10 +26,15 @@ func personOnly(cmd *cobra.Command, _ []string) error {
 
 // writeJSON prints what --json asks for.
 func writeJSON[T any](out io.Writer, value T) error {
-	encoder := json.NewEncoder(out)
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := out.Write(plain.JSON(encoded.Bytes()))
+	return err
 }
 
 // isTerminal reports whether a person is at the other end of a standard stream.

@@ -181,7 +181,7 @@ func printCheck(out io.Writer, check install.Check) {
 		width, _, _ = term.GetSize(int(file.Fd()))
 	}
 	hanging := func(text, indent string) string {
-		return strings.ReplaceAll(ansi.Wrap(plain.Text(text), width-len(indent), ""), "\n", "\n"+indent)
+		return strings.ReplaceAll(ansi.Wrap(plain.Block(text), width-len(indent), ""), "\n", "\n"+indent)
 	}
 	fmt.Fprintln(out, marks[check.State], hanging(check.What, "  "))
 	if check.Fix != "" {

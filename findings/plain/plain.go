@@ -6,18 +6,42 @@
 package plain
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // Line returns s as one line of visible text.
 func Line(s string) string { return escape(s, "") }
 
-// Text is Line for text that keeps its newlines and tabs.
-func Text(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t") }
+// Block is Line for text that keeps its newlines and tabs. The caller must set its lines apart from its own.
+func Block(s string) string { return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t") }
+
+// Text is Block within a message. Its later lines are indented, so that none can pass for a line of gitvow's.
+func Text(s string) string { return strings.ReplaceAll(Block(s), "\n", "\n    ") }
+
+// JSON spells the hidden characters that encoding/json lets through as escapes, which decode to the same text.
+func JSON(encoded []byte) []byte {
+	raw := func(r rune) bool { return r > '~' && Hidden(r) }
+	if !bytes.ContainsFunc(encoded, raw) {
+		return encoded
+	}
+	var out []byte
+	for _, r := range string(encoded) {
+		if !raw(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
+}
 
 // Hidden reports whether a character controls, reorders or hides text instead of showing as itself.
 func Hidden(r rune) bool {

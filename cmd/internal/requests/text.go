@@ -30,7 +30,7 @@ func textOf(c call.Call) (text string, cut bool) {
 	default:
 		text = gjson.Get(string(c.Input), "@pretty").Raw
 	}
-	whole := plain.Text(redact.Text(strings.TrimSpace(text)))
+	whole := plain.Block(redact.Text(strings.TrimSpace(text)))
 	text = plain.Clip(whole, maxText)
 	return text, text != whole
 }

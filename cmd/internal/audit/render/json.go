@@ -11,6 +11,7 @@ import (
 
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 	"gitvow/gitx"
 )
 
@@ -39,7 +40,7 @@ func appendJSON[T any](list *jsonList, value T) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := list.out.Write(bytes.TrimSuffix(list.element.Bytes(), []byte("\n")))
+	_, err := list.out.Write(bytes.TrimSuffix(plain.JSON(list.element.Bytes()), []byte("\n")))
 	return err
 }
 
@@ -54,7 +55,7 @@ func (l *jsonList) end(after string) error {
 // openObject returns an object's JSON up to the value of one more member.
 func openObject[T any](object T, member string) (string, error) {
 	text, err := json.MarshalIndent(object, "", " ")
-	return string(bytes.TrimSuffix(text, []byte("\n}"))) + ",\n \"" + member + "\": ", err
+	return string(bytes.TrimSuffix(plain.JSON(text), []byte("\n}"))) + ",\n \"" + member + "\": ", err
 }
 
 type commitJSON struct {

@@ -74,7 +74,7 @@ func TestTextStaysText(t *testing.T) {
 		"html":     {render.HTML, []string{"<script", "<img", "ZgotmplZ"}},
 	} {
 		text := printed(t, c.write)
-		if !strings.Contains(text, "document.title") || plain.Text(text) != text {
+		if !strings.Contains(text, "document.title") || plain.Block(text) != text {
 			t.Errorf("%s lacks the text, or has hidden characters:\n%q", name, text)
 		}
 		for _, forbidden := range c.forbidden {
