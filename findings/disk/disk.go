@@ -35,7 +35,7 @@ func Replace(path string, data []byte, perm fs.FileMode, durability Durability) 
 	dir := filepath.Dir(path)
 	var temp *os.File
 	err := InDir(dir, func() (err error) {
-		temp, err = os.CreateTemp(dir, ".tmp-")
+		temp, err = os.CreateTemp(dir, tempPrefix)
 		return err
 	})
 	if err != nil {

@@ -5,8 +5,25 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
+
+// tempPrefix starts the name of a file until it is whole.
+const tempPrefix = ".tmp-"
+
+// Sweep deletes the unfinished files that killed writers have left anywhere under dir.
+func Sweep(dir string, now time.Time) {
+	const longestWrite = time.Minute
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error { // no reader sees what stays
+		if entry != nil && strings.HasPrefix(entry.Name(), tempPrefix) {
+			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > longestWrite {
+				_ = os.Remove(path)
+			}
+		}
+		return nil
+	})
+}
 
 // Expire deletes the records last written before a time, and what a killed writer left behind by then.
 func (t Table[T]) Expire(before time.Time) error {

@@ -70,8 +70,9 @@ func (s Session) Running() disk.Table[Running] {
 // End forgets the session.
 func (s Session) End() error { return os.RemoveAll(s.dir) }
 
-// Prune forgets the sessions that have been idle for a week.
+// Prune forgets the sessions that have been idle for a week, and what killed writers left in the user's folder.
 func Prune(home string, now time.Time) error {
+	disk.Sweep(disk.UserDir(home), now)
 	entries, err := os.ReadDir(folder(home))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

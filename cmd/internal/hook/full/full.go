@@ -5,6 +5,7 @@ package full
 import (
 	"errors"
 	"os"
+	"time"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit"
@@ -65,6 +66,7 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 func mark(flow commit.Flow, moment agents.Moment) error {
 	switch moment {
 	case agents.SessionStart:
+		findings.StoreOf(flow.Repo).Sweep(time.Now())
 		return errors.Join(install.Ensure(flow.Repo, flow.Gate.Home), flow.BeginSession(flow.Session))
 	case agents.TurnStart:
 		return flow.BeginTurn(flow.Session)
