@@ -1,6 +1,8 @@
 package gitx
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,6 +22,10 @@ func Resolve(path string) string {
 		name, rest, _ = strings.Cut(rest, "/")
 		next := filepath.Join(done, name)
 		target, err := os.Readlink(next)
+		if errors.Is(err, fs.ErrNotExist) {
+			done, rest = belowMissing(next, rest)
+			continue
+		}
 		if err != nil || links == maxLinks {
 			done = next
 			continue
@@ -31,6 +37,22 @@ func Resolve(path string) string {
 		rest = filepath.ToSlash(target) + "/" + rest
 	}
 	return done
+}
+
+// belowMissing follows rest from a folder that does not exist, where no link can be, until it ends or climbs out.
+func belowMissing(missing, rest string) (done, left string) {
+	left = rest
+	for depth := 1; depth > 0 && left != ""; {
+		var name string
+		switch name, left, _ = strings.Cut(left, "/"); name {
+		case "..":
+			depth--
+		case "", ".":
+		default:
+			depth++
+		}
+	}
+	return filepath.Join(missing, rest[:len(rest)-len(left)]), left
 }
 
 func splitRoot(path string) (root, rest string) {
