@@ -26,7 +26,7 @@ func ReadRegular(path string, limit int64) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", errIrregular
 	case info.Size() > limit:
-		return "", fmt.Errorf("%w: the limit is %d MB", ErrTooLarge, limit>>20)
+		return "", fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
 	}
 	content := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, content); err != nil {

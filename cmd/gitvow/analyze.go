@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/hook"
 	"gitvow/findings/plain"
 	"gitvow/gate/analyze"
 	"gitvow/gate/call"
@@ -115,7 +116,10 @@ func textToAnalyze(words []string) (string, error) {
 	if len(words) == 0 && isTerminal(os.Stdin) {
 		return "", usageError("give the text as an argument, or pipe it in")
 	}
-	data, err := io.ReadAll(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), hook.MaxPayload+1))
+	if len(data) > hook.MaxPayload {
+		return "", fmt.Errorf("the input is larger than %d MiB; analyze it in parts", hook.MaxPayload>>20)
+	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }
 

@@ -19,12 +19,15 @@ const (
 	MaxBraces   = 10_000   // words from the braces in one word
 	maxWork     = 64 << 20 // bytes parsed and produced by expansion, in all
 	maxFrames   = 4000     // stack frames under the parser, which has no bound of its own
+	maxBreaks   = 500_000  // line ends and operators given to the parser, which builds a statement for each
 	fileCost    = 256      // what a file adds to the work: rules will look it up on disk
 	stepCost    = 32       // what a word or a statement adds to the work, beside its bytes
 )
 
 // ErrLimit reports a line that was not read to its end.
 var ErrLimit = errors.New("too large to check")
+
+var errBreaks = errors.New("too many statements")
 
 // reader follows one line, collecting its commands.
 type reader struct {
@@ -71,7 +74,7 @@ func (f frame) source(node syntax.Node) string {
 func Parse(line string, env Env) Script {
 	r := &reader{env: env, texts: texts{root: env.Root}, state: state{dir: Word{Text: env.Dir}}}
 	if len(line) > MaxLine {
-		r.exceed("it is longer than %d MB", MaxLine>>20)
+		r.exceed("it is longer than %d MiB", MaxLine>>20)
 		line = line[:MaxLine]
 	}
 	r.evaluate(Word{Text: line}, frame{stdin: unknownStream()})
@@ -93,7 +96,7 @@ func (r *reader) spend(amount int) bool {
 	r.work += amount
 	switch {
 	case r.work > maxWork:
-		r.exceed("it expands to more than %d MB", maxWork>>20)
+		r.exceed("it expands to more than %d MiB", maxWork>>20)
 	case len(r.commands) >= MaxCommands:
 		r.exceed("it runs more than %d commands", MaxCommands)
 	default:
@@ -133,7 +136,9 @@ func (r *reader) evaluate(code Word, f frame) stream {
 	if err == nil {
 		return r.list(stmts, f)
 	}
-	if errors.Is(err, ErrLimit) {
+	if errors.Is(err, errBreaks) {
+		r.exceed("it has more than %d lines and operators", maxBreaks)
+	} else if errors.Is(err, ErrLimit) {
 		r.tooDeep()
 	} else if zsh, zshErr := parse(code.Text, syntax.LangZsh); zshErr == nil {
 		return r.list(zsh, f)
@@ -156,11 +161,12 @@ func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err 
 	return stmts, err
 }
 
-// shallowReader feeds the parser until its recursion runs too deep. A stack
+// shallowReader feeds the parser until its recursion runs too deep, or its tree grows too large. A stack
 // overflow cannot be recovered from, and only the parser knows which brackets nest.
 type shallowReader struct {
 	rest    string
 	started bool
+	breaks  int
 }
 
 func (s *shallowReader) Read(buffer []byte) (int, error) {
@@ -170,7 +176,15 @@ func (s *shallowReader) Read(buffer []byte) (int, error) {
 			return 0, ErrLimit
 		}
 	}
+	if s.breaks > maxBreaks {
+		return 0, errBreaks
+	}
 	n, err := strings.NewReader(s.rest).Read(buffer)
+	for _, c := range buffer[:n] {
+		if c == '\n' || c == ';' || c == '&' || c == '|' {
+			s.breaks++
+		}
+	}
 	s.rest, s.started = s.rest[n:], true
 	return n, err
 }

@@ -107,7 +107,7 @@ func (r *reader) script(in *invocation, name Word, wanted func(start string) boo
 	if opened.file != "" && in.frame.place == Here && r.spend(parseCost) {
 		text, _ := r.texts.load(opened.file, wanted)
 		if len(text) > MaxScript {
-			r.exceed("it runs a script of more than %d MB", MaxScript>>20)
+			r.exceed("it runs a script of more than %d MiB", MaxScript>>20)
 		}
 		code = Word{Text: text}
 	}

@@ -40,13 +40,19 @@ type reviewJSON struct {
 	SubmittedAt time.Time `json:"submitted_at"`
 }
 
+const maxReviewBytes = 16 << 20
+
 // ReadReviews reads JSON reviews: an array, several as a paged API gives them, or one object to a line.
 func ReadReviews(in io.Reader) ([]Review, error) {
-	decoder := json.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	limited := &io.LimitedReader{R: in, N: maxReviewBytes + 1}
+	decoder := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	var reviews []Review
 	for {
 		var value json.RawMessage
 		err := decoder.Decode(&value)
+		if limited.N == 0 {
+			return nil, fmt.Errorf("it is larger than %d MiB; give only this pull request's reviews", maxReviewBytes>>20)
+		}
 		if errors.Is(err, io.EOF) {
 			return reviews, nil
 		}
@@ -63,11 +69,13 @@ func appendReviews(reviews []Review, value json.RawMessage) ([]Review, error) {
 	if !bytes.HasPrefix(value, []byte("[")) {
 		value = slices.Concat([]byte("["), value, []byte("]"))
 	}
-	var page []reviewJSON
-	if err := json.Unmarshal(value, &page); err != nil {
-		return nil, err
-	}
-	for _, r := range page {
+	page := json.NewDecoder(bytes.NewReader(value))
+	_, _ = page.Token() // the bracket; the value is known to be valid
+	for page.More() {
+		var r reviewJSON
+		if err := page.Decode(&r); err != nil {
+			return nil, err
+		}
 		state := strings.ToLower(r.State)
 		review := Review{
 			Login: cmp.Or(r.Login, r.User.Login), Commit: strings.ToLower(cmp.Or(r.Commit, r.CommitID)),

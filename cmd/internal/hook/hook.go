@@ -6,7 +6,6 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -27,8 +26,6 @@ const (
 	// Deadline is how long the hook may take. Clients run a call whose hook
 	// they have timed out, so install gives them a longer limit.
 	Deadline = 50 * time.Second
-	// MaxPayload is far above the largest file that a model can write in one call.
-	MaxPayload = 64 << 20
 )
 
 // Hook answers one event.
@@ -77,6 +74,7 @@ func (h Hook) Run(args []string, stdin io.Reader, finish func(agents.Output)) {
 		time.Sleep(h.Deadline / 10)
 		r.fail(fmt.Sprintf("gitvow missed its deadline of %v", h.Deadline), "Try again. If it persists, "+status)
 	})()
+	defer r.watchMemory(MaxMemory)()
 	r.answer(ctx, args, stdin)
 }
 
@@ -98,6 +96,10 @@ type run struct {
 
 func (r *run) answer(ctx context.Context, args []string, stdin io.Reader) {
 	payload, err := readPayload(stdin)
+	if errors.Is(err, errPastLimit) {
+		r.fail("gitvow cannot check this: "+err.Error(), smaller)
+		return
+	}
 	if err == nil {
 		err = r.decode(payload)
 	}
@@ -122,17 +124,6 @@ func (r *run) answer(ctx context.Context, args []string, stdin io.Reader) {
 		return
 	}
 	r.end(func(event agents.Event) agents.Output { return r.options.client.Encode(event, reply) })
-}
-
-func readPayload(stdin io.Reader) (call.JSON, error) {
-	payload := bytes.NewBuffer(make([]byte, 0, 4<<10))
-	if _, err := payload.ReadFrom(io.LimitReader(stdin, MaxPayload+1)); err != nil {
-		return "", err
-	}
-	if payload.Len() > MaxPayload {
-		return "", fmt.Errorf("it is larger than the limit of %d MiB; split the work into smaller calls", MaxPayload>>20)
-	}
-	return call.JSON(payload.String()), nil
 }
 
 func (r *run) decode(payload call.JSON) error {

@@ -112,7 +112,7 @@ func TestMalformedPayloadsAreRefused(t *testing.T) {
 		event + `"tool_name":"Bash","tool_input":{"command":["ls"]}}`:   "command",
 		event + `"tool_name":"Write","tool_input":{"content":"x"}}`:     "file_path",
 		event + `"tool_name":"NotebookEdit","tool_input":{"cell":"x"}}`: "notebook_path",
-		strings.Repeat("[", 20<<20):                                     "not a JSON object",
+		strings.Repeat("[", 20<<20):                                     "levels deep",
 	} {
 		wantRefusal(t, answer(hook.Hook{}, strings.NewReader(payload)), cause)
 	}

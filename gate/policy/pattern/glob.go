@@ -16,6 +16,29 @@ type Glob string
 // Valid reports whether the glob's brackets and braces are closed.
 func (g Glob) Valid() bool { return doublestar.ValidatePattern(string(g)) }
 
+// MaxAlternatives bounds the spellings that a glob's braces stand for, since matching may try every one.
+const MaxAlternatives = 10_000
+
+// Alternatives returns how many spellings the glob's braces stand for, up to just past the limit.
+func (g Glob) Alternatives() int {
+	type group struct{ earlier, current int } // spellings of the choices before the last comma, and of the one after
+	open := []group{{0, 1}}
+	for i := 0; i < len(g); i++ {
+		switch top := len(open) - 1; {
+		case g[i] == '\\':
+			i++
+		case g[i] == '{':
+			open = append(open, group{0, 1})
+		case g[i] == ',' && top > 0:
+			open[top] = group{min(open[top].earlier+open[top].current, MaxAlternatives+1), 1}
+		case g[i] == '}' && top > 0:
+			open[top-1].current = min(open[top-1].current*(open[top].earlier+open[top].current), MaxAlternatives+1)
+			open = open[:top]
+		}
+	}
+	return open[0].current
+}
+
 // Literal reports whether the glob matches only itself.
 func (g Glob) Literal() bool { return !strings.ContainsAny(string(g), `*?[{\`) }
 

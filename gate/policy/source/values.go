@@ -112,6 +112,9 @@ func (g *glob) set(written string) error {
 	if !pattern.Glob(*g).Valid() {
 		return mistake{fmt.Sprintf("is not a valid glob: %s", written), `close each [ and {, or put \ before it`}
 	}
+	if pattern.Glob(*g).Alternatives() > pattern.MaxAlternatives {
+		return mistake{fmt.Sprintf("has braces that stand for more than %d spellings", pattern.MaxAlternatives), "use * or fewer braces"}
+	}
 	return nil
 }
 
