@@ -1,0 +1,84 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"gitvow/cmd/internal/requests"
+	"gitvow/cmd/internal/session"
+	"gitvow/findings/disk"
+	"gitvow/findings/disk/disktest"
+	"gitvow/gate/call"
+	"gitvow/gate/journal"
+	"gitvow/gate/verdict"
+)
+
+const (
+	format1     = "../../testdata/formats/v1"
+	format1Home = format1 + "/home"
+)
+
+var format1Time = time.Date(2026, 9, 2, 10, 0, 0, 0, time.UTC)
+
+func fixture(t *testing.T, name string) string {
+	path, err := filepath.Abs(filepath.Join(format1, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return "FIXTURE=" + path
+}
+
+func TestVerifiesFormat1Trailers(t *testing.T) {
+	w := newWorkshop(t)
+	w.must(`git fast-import --quiet --force <"$FIXTURE" && git reset -q --hard`, fixture(t, "history.fast-import"))
+	w.wantIn(w.must("gitvow verify --base HEAD~3 --head HEAD~"), "4 findings in 2 commits, all settled")
+	w.wantIn(w.must("gitvow log"),
+		"accepted edit auth/authz.go by ana scope=staging: checked the roles against the list that support keeps, and the early return too",
+		"declined edit .github/workflows/a.yml by ana: not yet", "referred edit .github/workflows/b.yml by ana to=@org/ci")
+}
+
+// The words of a trusted part are stored, so rewording one would silently withdraw everyone's trust.
+func TestHonoursFormat1Trust(t *testing.T) {
+	w := newWorkshop(t)
+	w.must(`cp -R "$FIXTURE/." ..`, fixture(t, "home"))
+	w.wantReply(w.hook(w.agent().Bash("go test")), verdict.NoOpinion)
+	trust := disk.Table[string]{Dir: w.home + "/.gitvow/trust"}
+	if err := os.Rename(trust.At("/home/dev/project/.git").Path, trust.At(w.root+"/.git").Path); err != nil {
+		t.Fatal(err)
+	}
+	w.wantReply(w.hook(w.agent().Bash("go test")), verdict.Allow)
+}
+
+func TestReadsFormat1CallLog(t *testing.T) {
+	entries, damaged, err := journal.Of(format1Home).Read(journal.Filter{Repo: "/home/dev/project", Since: format1Time.AddDate(-9, 0, 0)})
+	if err != nil || damaged > 0 {
+		t.Fatal(damaged, err)
+	}
+	var got []string
+	for _, e := range entries {
+		got = append(got, string(e.Agent)+" "+e.Verdict.String()+" "+e.Subject())
+	}
+	want := []string{
+		"claude deny TOKEN=[redacted] git push -f", "claude at-commit /home/dev/project/auth/authz.go", `claude no-opinion {"sql":"select 1"}`,
+		"claude no-opinion https://example.test/", "codex confirm kubectl apply -f a.yml", "claude no-opinion git commit -m x",
+	}
+	if !reflect.DeepEqual(got, want) || !entries[0].Time.Equal(format1Time) || entries[0].Rules[0].Name != "force-push" {
+		t.Errorf("got %q from %+v", got, entries)
+	}
+}
+
+func TestOpensFormat1SessionsAndRequests(t *testing.T) {
+	state := session.Of(format1Home, "s")
+	disktest.Holds(t, state.Stopped(), "/home/dev/project")
+	disktest.Holds(t, state.Running().At("git commit -m x"), session.Running{Commits: []string{"/home/dev/project"}})
+	waiting, err := requests.Of(format1Home).Waiting(format1Time)
+	if err != nil || len(waiting) != 1 || waiting[0].Agent != call.Codex || waiting[0].Text != "kubectl apply -f a.yml" ||
+		waiting[0].Matches[0].Rule != "cluster-change" {
+		t.Errorf("got %+v, %v", waiting, err)
+	}
+}
