@@ -7,18 +7,19 @@ import (
 )
 
 // RewordHead replaces HEAD with a commit that differs only in its message, and
-// returns it. No commit hook runs, and a signed commit is signed again.
+// returns it. No commit hook runs, and a signed commit is signed again. The
+// message is UTF-8, and so is the new commit, whatever i18n.commitEncoding says.
 func (r *Repo) RewordHead(message string) (ObjectID, error) {
 	old, err := r.CommitID("HEAD")
 	if err != nil {
 		return "", err
 	}
-	raw, err := r.line("cat-file", "commit", string(old))
+	raw, err := r.line("rev-list", "--header", "--encoding=UTF-8", "--max-count=1", string(old), "--")
 	if err != nil {
 		return "", err
 	}
 	header, _, _ := strings.Cut(raw, "\n\n")
-	args, env := []string{"commit-tree"}, []string(nil)
+	args, env := []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree"}, []string(nil)
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":

@@ -77,5 +77,9 @@ func failure(cmd *exec.Cmd, stderr *bytes.Buffer, err error) error {
 	if err == nil {
 		return nil
 	}
-	return &Error{Args: cmd.Args[1:], Status: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String()), Err: err}
+	args := cmd.Args[1:]
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
+	}
+	return &Error{Args: args, Status: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String()), Err: err}
 }

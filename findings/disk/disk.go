@@ -54,6 +54,9 @@ func Replace(path string, data []byte, perm fs.FileMode, durability Durability) 
 	if err != nil {
 		_ = os.Remove(temp.Name()) // the write's own error says more
 	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: failed.Op, Path: path, Err: failed.Err} // nobody knows the temporary name
+	}
 	return err
 }
 

@@ -43,7 +43,7 @@ func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
 
 // keep saves the draft if it leaves the later hooks anything to do.
 func (h Hook) keep(d draft) error {
-	if !d.Editor.Opens && len(d.Settles) == 0 && !d.Providers {
+	if !d.Editor.Opens && len(d.Settles) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers {
 		return h.discard(d)
 	}
 	return disk.Locked(h.store().Dir, func() error { return h.draft().Save(d) })
@@ -96,7 +96,8 @@ func (h Hook) finishMessage(ctx context.Context, file string) error {
 }
 
 // land is post-commit. It completes the trailers if they missed the message, as
-// they do when --no-verify skips commit-msg after an editor, and closes what they record.
+// they do when --no-verify skips commit-msg after an editor, or were garbled by a
+// commit encoding other than UTF-8, and closes what they record.
 func (h Hook) land(ctx context.Context) error {
 	d, found, err := h.draft().Load()
 	if !found {
