@@ -80,6 +80,20 @@ func (c *Comparer) Changes(from, to ObjectID) ([]Change, error) {
 	return changes, nil
 }
 
+// FromParents returns a commit's changes from each of its parents in turn, so a
+// path is listed once for every parent from which it differs.
+func (c *Comparer) FromParents(commit *Commit) ([]Change, error) {
+	var all []Change
+	for _, parent := range commit.Parents {
+		changes, err := c.Changes(parent, commit.ID)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, changes...)
+	}
+	return all, nil
+}
+
 // ShallowEdge returns the commits whose parents a shallow clone lacks; none in a full clone.
 func (r *Repo) ShallowEdge() ([]ObjectID, error) {
 	content, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))

@@ -20,8 +20,7 @@ type Commit struct {
 	Author, Committer Identity
 	At                time.Time // when it was authored
 	Message           string
-	// Changes are filled on request. A merge's are those against each parent in
-	// turn, so a path is listed once for every parent from which it differs.
+	// Changes are filled on request, except for a merge, which has no one diff.
 	Changes []Change
 }
 
@@ -53,7 +52,6 @@ type LogRequest struct {
 	Everywhere   bool // also starts from every ref
 	OffBranches  bool // leaves out whatever a local branch or HEAD holds
 	Changes      bool
-	SkipMerges   bool // leaves merges without Changes, which spares most of the work
 }
 
 func (q LogRequest) args() []string {
@@ -71,7 +69,6 @@ func (q LogRequest) args() []string {
 		{q.Order == ChildrenFirst, []string{"--topo-order"}},
 		{q.Order == AsGiven, []string{"--no-walk=unsorted"}},
 		{q.Changes, []string{"--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}},
-		{q.Changes && !q.SkipMerges, []string{"--diff-merges=separate"}},
 	} {
 		if option.wanted {
 			args = append(args, option.args...)
@@ -121,22 +118,13 @@ func (r *Repo) Log(ctx context.Context, q LogRequest) iter.Seq2[*Commit, error] 
 
 // readLog hands on commits until the input ends or emit returns false.
 func readLog(in *bufio.Reader, withChanges bool, emit func(*Commit) bool) error {
-	var merge *Commit // held back, because git repeats a merge for each parent
 	for {
-		c, err := readCommit(in, withChanges)
-		if err == nil && merge != nil && merge.ID == c.ID {
-			merge.Changes = append(merge.Changes, c.Changes...)
-			continue
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		if merge != nil && !emit(merge) || c == nil {
+		switch c, err := readCommit(in, withChanges); {
+		case errors.Is(err, io.EOF) && c == nil:
 			return nil
-		}
-		if merge = nil; withChanges && len(c.Parents) > 1 {
-			merge = c
-		} else if !emit(c) {
+		case err != nil && !errors.Is(err, io.EOF):
+			return err
+		case !emit(c):
 			return nil
 		}
 	}

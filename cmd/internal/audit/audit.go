@@ -87,8 +87,6 @@ type Request struct {
 	Whole bool
 
 	Progress *atomic.Int64 // counts the commits read; may be nil
-
-	skipMerges bool // leaves out what merges add of their own
 }
 
 // Result is the record of a range.

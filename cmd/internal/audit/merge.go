@@ -21,9 +21,20 @@ type mergeSides struct {
 // its result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
 func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted func(path string) bool) ([]gitx.Change, map[string]*mergeSides, error) {
+	base, err := a.ancestry.mergeBase(ctx, merge.Parents)
+	if err != nil {
+		return nil, nil, err
+	}
+	if plain, err := a.onlyTakesBranch(merge, base, wanted); plain || err != nil {
+		return nil, nil, err
+	}
+	fromParents, err := a.comparer.FromParents(merge)
+	if err != nil {
+		return nil, nil, err
+	}
 	var paths []string
 	sides := map[string]*mergeSides{}
-	for _, change := range merge.Changes {
+	for _, change := range fromParents {
 		if !wanted(change.Path) {
 			continue
 		}
@@ -35,7 +46,7 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	ancestor, err := a.ancestorOf(ctx, merge)
+	ancestor, err := a.ancestorOf(merge, base)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -44,12 +55,12 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 		side := sides[path]
 		// The last parent is most often the base, so a seal from it also fits the branch's squash.
 		change := side.fromParents[len(side.fromParents)-1]
-		base := ancestor(path, change.New)
-		versions := side.changedVersions(base, len(merge.Parents))
+		original := ancestor(path, change.New)
+		versions := side.changedVersions(original, len(merge.Parents))
 		var clean bool
 		if side.exact = len(versions) == 1; side.exact {
 			clean, change.Old = versions[0] == change.New, versions[0]
-		} else if clean, err = a.mergesTo(base, versions, change.New); err != nil {
+		} else if clean, err = a.mergesTo(original, versions, change.New); err != nil {
 			return nil, nil, err
 		}
 		if !clean {
@@ -59,11 +70,26 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 	return own, sides, nil
 }
 
+// onlyTakesBranch reports whether a merge does to its first parent's wanted paths
+// exactly what its second did to the base's. Most merges do, and it shows in two
+// diffs as small as the branch, however far the first parent has moved on.
+func (a *auditor) onlyTakesBranch(merge *gitx.Commit, base gitx.ObjectID, wanted func(path string) bool) (bool, error) {
+	if base == "" || len(merge.Parents) != 2 {
+		return false, nil
+	}
+	taken, err := a.comparer.Changes(merge.Parents[0], merge.ID)
+	if err != nil {
+		return false, err
+	}
+	offered, err := a.comparer.Changes(base, merge.Parents[1])
+	unwanted := func(change gitx.Change) bool { return !wanted(change.Path) }
+	return slices.Equal(slices.DeleteFunc(taken, unwanted), slices.DeleteFunc(offered, unwanted)), err
+}
+
 // ancestorOf returns a way to learn a file's version in the merge base from its version in the merge.
-func (a *auditor) ancestorOf(ctx context.Context, merge *gitx.Commit) (func(path string, merged gitx.Entry) gitx.Entry, error) {
-	base, err := a.ancestry.mergeBase(ctx, merge.Parents)
-	if err != nil || base == "" {
-		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, err
+func (a *auditor) ancestorOf(merge *gitx.Commit, base gitx.ObjectID) (func(path string, merged gitx.Entry) gitx.Entry, error) {
+	if base == "" {
+		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, nil
 	}
 	changes, err := a.comparer.Changes(base, merge.ID)
 	before := make(map[string]gitx.Entry, len(changes))

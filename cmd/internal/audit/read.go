@@ -70,7 +70,7 @@ func (a *auditor) read(ctx context.Context, query gitx.LogRequest) error {
 		return err
 	}
 	a.ancestry = ancestry{repo: a.repo, query: query}
-	query.Changes, query.SkipMerges = true, a.skipMerges
+	query.Changes = true
 	for c, err := range a.repo.Log(ctx, query) {
 		if err != nil {
 			return err
@@ -176,8 +176,9 @@ func (a *auditor) enter(item *Item, own []*Decision) error {
 
 // derive returns the findings that a commit's content raises.
 func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, record trailer.Record) (*commitItems, error) {
-	found := &commitItems{commit: commit, changes: c.Changes, isRevisit: len(c.Changes) == 0 && len(commit.Revisits) > 0}
-	if len(c.Parents) > 1 {
+	found := &commitItems{commit: commit, changes: c.Changes, isRevisit: len(c.Parents) < 2 && len(c.Changes) == 0 && len(commit.Revisits) > 0}
+	exempt := a.AgentsOnly && commit.Agent == ""
+	if len(c.Parents) > 1 && !exempt {
 		var err error
 		found.changes, found.merges, err = a.ownChanges(ctx, c, func(path string) bool {
 			return a.Providers || a.flag(path) != nil || mentions(record, path)
@@ -191,7 +192,7 @@ func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, re
 			found.add(finding, change)
 		}
 	}
-	if !a.Providers || a.AgentsOnly && commit.Agent == "" {
+	if !a.Providers || exempt {
 		return found, nil
 	}
 	raised, err := a.workshop.ask(ctx, a.Policy, c.ID, found.changes)

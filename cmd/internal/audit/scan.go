@@ -42,7 +42,7 @@ func tallies(counts map[string]int) []Tally {
 
 // Scan surveys a range. An accept counts with or without a seal, unless that is stale.
 func Scan(ctx context.Context, repo *gitx.Repo, req Request) (Survey, error) {
-	req.AgentsOnly, req.AllowUnsealed, req.skipMerges = true, true, true
+	req.AgentsOnly, req.AllowUnsealed = true, true
 	result, err := Run(ctx, repo, req)
 	if err != nil {
 		return Survey{}, err

@@ -97,7 +97,12 @@ func neighbours(ctx context.Context, repo *gitx.Repo, id, head gitx.ObjectID) (*
 	}
 	revisions = append(revisions, string(id))
 	shown := new(Showing)
+	comparer := repo.Comparer()
+	defer comparer.Close()
 	for c, err := range repo.Log(ctx, gitx.LogRequest{Revisions: []string{string(id)}, Order: gitx.AsGiven, Changes: true}) {
+		if err == nil && len(c.Parents) > 1 {
+			c.Changes, err = comparer.FromParents(c)
+		}
 		if err != nil {
 			return nil, nil, err
 		}

@@ -53,7 +53,7 @@ func (f Flow) Landed(session string) (notice string, err error) {
 		return "", err
 	}
 	q := just(made...)
-	q.Changes, q.SkipMerges = true, true
+	q.Changes = true
 	var notices []string
 	for commit, err := range f.Repo.Log(ctx, q) {
 		var missed []string
