@@ -21,8 +21,9 @@ const maxNodes = 1_000_000
 // decoder fills the document's types from a tree. Unlike the YAML library's, it
 // suggests the key that was meant, keeps lines, and words its errors for people.
 type decoder struct {
-	nodes int
-	notes []policy.Note
+	heritage heritage
+	nodes    int
+	notes    []policy.Note
 }
 
 // scalar is a value that is written as one piece of text, and checks itself.
@@ -121,6 +122,8 @@ func (d *decoder) object(node *yaml.Node, into reflect.Value, name string) error
 		index := slices.Index(keys, pair.name)
 		switch {
 		case strings.HasPrefix(pair.name, "_") || pair.name == "$schema":
+		case index < 0 && d.heritage.annotates(into.Type(), pair.name):
+			d.notes = append(d.notes, policy.Note{Line: pair.key.Line, Key: fmt.Sprintf("%q", pair.name), Text: "neither this gitvow nor the Python one knows the key"})
 		case index < 0 || pair.name == "":
 			return fault(pair.key.Line, suggest(pair.name, keys), "unknown key %q in %s", pair.key.Value, name)
 		case isNull(pair.value) && narrows(into.Type().Field(index)):
@@ -220,9 +223,15 @@ func keysOf(structure reflect.Type) []string {
 // suggest names the word that was probably meant, or else all of them.
 func suggest(typed string, words []string) string {
 	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "" })
-	distance := func(word string) int { return levenshtein.ComputeDistance(plain.Clip(typed, 100), word) }
-	if nearest := slices.MinFunc(words, func(a, b string) int { return distance(a) - distance(b) }); distance(nearest) <= max(2, len(nearest)/3) {
-		return fmt.Sprintf("did you mean %q?", nearest)
+	if word, near := nearest(typed, words); near {
+		return fmt.Sprintf("did you mean %q?", word)
 	}
 	return "use one of " + strings.Join(words, ", ")
+}
+
+// nearest returns the word most like what was typed, and whether a slip could explain the difference.
+func nearest(typed string, words []string) (word string, near bool) {
+	distance := func(word string) int { return levenshtein.ComputeDistance(plain.Clip(typed, 100), word) }
+	word = slices.MinFunc(words, func(a, b string) int { return distance(a) - distance(b) })
+	return word, word != "" && distance(word) <= max(2, len(word)/3)
 }

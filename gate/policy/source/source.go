@@ -47,8 +47,8 @@ func parse(path string, data []byte) (*policy.File, error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "```") {
 		return nil, fault(1, "remove the lines with ```", "is wrapped in a Markdown code fence")
 	}
-	read := readYAML
-	if strings.EqualFold(filepath.Ext(path), ".json") {
+	read, isJSON := readYAML, strings.EqualFold(filepath.Ext(path), ".json")
+	if isJSON {
 		read = readJSON
 	}
 	root, err := read(text)
@@ -62,9 +62,15 @@ func parse(path string, data []byte) (*policy.File, error) {
 		return nil, fault(0, "use fewer aliases", "grows past %d MiB when its aliases are filled in", policy.MaxSize>>20)
 	}
 	var doc document
-	d := decoder{}
+	var d decoder
+	if isJSON {
+		d.heritage = heritageOf(root)
+	}
 	if err := d.decode(root, reflect.ValueOf(&doc).Elem(), "the policy"); err != nil {
 		return nil, err
+	}
+	if d.heritage == ported {
+		doc.Decisions.takePythonDefaults()
 	}
 	return doc.file(d.notes)
 }

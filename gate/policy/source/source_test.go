@@ -117,6 +117,31 @@ decisions: {rule_threshold: 3}
 	}
 }
 
+func TestAPythonFileKeepsItsDefaults(t *testing.T) {
+	for keys, python := range map[string]bool{
+		`"_from_default": "5e1f"`: true, `"_doc_rules": ""`: true, `"intent": {}`: true, `"decisions": {"rule_threshold": 3}`: true,
+		`"mcp_allow": []`: false, `"_doc": "", "version": 1`: false, `"_doc": "", "rules": []`: false,
+		`"_doc": "", "decisions": {"session_scope": false, "indirect_commands": "allow"}`: false,
+	} {
+		rules := mustParse(t, "policy.json", `{"bash_confirm": [{"pattern": "a"}], `+keys+"}").Rules
+		if observes := rules[len(rules)-1].Form == policy.Indirect; observes != python || rules[0].Remembered != python {
+			t.Errorf("with %s: %+v", keys, rules)
+		}
+	}
+}
+
+func TestAPythonRuleMayCarryRemarks(t *testing.T) {
+	for key, remark := range map[string]bool{"note": true, "ticket": true, "id": true, "wen": false, "reasn": false, "at": false, "action": false} {
+		entry := `"path_confirm": [{"pattern": "a", "` + key + `": "immediate"}]}`
+		if file, err := Parse("policy.json", []byte("{"+entry)); (err == nil) != remark || remark && len(file.Notes) != 1 {
+			t.Errorf("%q: %+v, error %v", key, file, err)
+		}
+		if _, err := Parse("policy.json", []byte(`{"version": 1, `+entry)); err == nil {
+			t.Errorf("%q is accepted beside a version", key)
+		}
+	}
+}
+
 func TestSchemaAgreesWithTheDecoder(t *testing.T) {
 	schema, err := Schema()
 	if err != nil {
