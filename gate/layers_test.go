@@ -172,6 +172,39 @@ func TestPolicyThatOnlyGitHolds(t *testing.T) {
 	w.expect("no-opinion nuke")
 }
 
+func TestSparsePolicyIsReadOnceForEachIndex(t *testing.T) {
+	w := newWorld(t)
+	w.Write("src/a.go", "")
+	for _, word := range []string{"nuke", "puke"} {
+		w.policy(verdict.Repository, "bash_deny: [{pattern: "+word+"}]")
+		w.Commit(word)
+	}
+	w.Git("sparse-checkout", "set", "src")
+	w.expect("deny puke\n no-opinion nuke")
+	w.Git("reset", "--hard", "HEAD~")
+	w.expect("deny nuke\n no-opinion puke")
+
+	w.script("bin/git", "")
+	t.Setenv("PATH", w.Abs("bin"))
+	if w.expect("deny nuke"); w.ran() {
+		t.Error("git ran")
+	}
+}
+
+func TestStagedRemovalIsNoticedInALargeIndex(t *testing.T) {
+	w := newWorld(t)
+	w.policy(verdict.Repository, "bash_deny: [{pattern: nuke}]")
+	for i := range 200 {
+		w.Write("src/"+strings.Repeat("a", 1+i), "")
+	}
+	w.Commit("policy")
+	w.Git("rm", "-r", ".gitvow")
+	must(t, w.full.Loader().Expect(w.Repo.Repo))
+	w.expect("deny ls")
+	w.Commit("no policy")
+	w.expect("no-opinion nuke")
+}
+
 func TestCommonCallsStartNoProcess(t *testing.T) {
 	w := newWorld(t)
 	w.Write(".gitignore", "*.log\nbuild/\n")

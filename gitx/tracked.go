@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +19,27 @@ func (r *Repo) Tracked(paths ...string) (path string, sparse bool, err error) {
 	first, _, _ := strings.Cut(string(out), "\x00")
 	status, path, _ := strings.Cut(first, " ")
 	return path, status == "S", err
+}
+
+// IndexStamp returns a text that changes whenever the index does, or "" if there is none to be had.
+func (r *Repo) IndexStamp() string {
+	if r.inherits && os.Getenv("GIT_INDEX_FILE") != "" {
+		return ""
+	}
+	file, err := os.Open(filepath.Join(r.GitDir, "index"))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var checksum [20]byte // zeros under index.skipHash, which leaves the size and the time
+	info, err := file.Stat()
+	if err == nil {
+		_, err = file.ReadAt(checksum[:], info.Size()-int64(len(checksum)))
+	}
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), checksum)
 }
 
 // MayTrack is a quick screen before asking git. It reports false only if the

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -82,12 +83,19 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 	if !remembered && !repo.MayTrack(Folder+"/", Folder+"/policy.") {
 		return text{}, nil
 	}
+	memo := l.sparseMemo(repo)
+	if indexed, ok := memo.recall(); ok {
+		return indexed, nil
+	}
 	switch path, sparse, err := repo.Tracked(trackedNames()...); {
 	case err != nil:
 		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + err.Error() + ")", Fix: "repair the repository, so that 'git status' works"}
 	case sparse:
 		indexed, err := inRevision(repo, "")
-		return text{repo.Abs(path), indexed.content}, err
+		if indexed.path = repo.Abs(path); err == nil {
+			memo.keep(indexed)
+		}
+		return indexed, err
 	case path != "":
 		return text{}, deleted(repo, path, "git restore")
 	}
@@ -102,6 +110,46 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 		_ = disk.Remove(l.snapshotPath(dir)) // left behind, it costs only time
 	}
 	return text{}, nil
+}
+
+// Expect notes that HEAD holds a policy, so that its removal is noticed even if
+// that was staged before any call was judged. A large index does not show it cheaply.
+func (l Loader) Expect(repo *gitx.Repo) error {
+	dir := l.Dir(verdict.Repository, repo)
+	if _, err := os.Lstat(l.snapshotPath(dir)); err == nil || dir == "" || l.Home == "" {
+		return nil
+	}
+	if committed, err := inRevision(repo, "HEAD"); committed.path == "" {
+		return err
+	}
+	return disk.WriteFile(l.snapshotPath(dir), nil, disk.Quick)
+}
+
+// sparseMemo keeps the policy that a sparse checkout leaves out, for as long as
+// the index stays the same. The zero sparseMemo keeps nothing.
+type sparseMemo struct{ file, index string }
+
+func (l Loader) sparseMemo(repo *gitx.Repo) sparseMemo {
+	if l.Fresh || l.Home == "" {
+		return sparseMemo{}
+	}
+	return sparseMemo{l.snapshotPath(l.Dir(verdict.Repository, repo)) + ".sparse", repo.IndexStamp()}
+}
+
+func (m sparseMemo) recall() (text, bool) {
+	data, _ := gitx.ReadRegular(m.file, 2*MaxSize) // without it, git is asked
+	fields := strings.Split(data, "\x00")
+	if m.index == "" || len(fields) != 4 || fields[0] != m.index {
+		return text{}, false
+	}
+	return text{fields[1], fields[2]}, true
+}
+
+// keep ends each field with a NUL, so that a file cut short is not taken for a shorter policy.
+func (m sparseMemo) keep(indexed text) {
+	if m.index != "" {
+		_ = disk.WriteFile(m.file, []byte(m.index+"\x00"+indexed.path+"\x00"+indexed.content+"\x00"), disk.Quick) // as above
+	}
 }
 
 func deleted(repo *gitx.Repo, path, restore string) *Error {

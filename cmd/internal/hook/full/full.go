@@ -67,7 +67,7 @@ func mark(flow commit.Flow, moment agents.Moment) error {
 	switch moment {
 	case agents.SessionStart:
 		findings.StoreOf(flow.Repo).Sweep(time.Now())
-		return errors.Join(install.Ensure(flow.Repo, flow.Gate.Home), flow.BeginSession(flow.Session))
+		return errors.Join(install.Ensure(flow.Repo, flow.Gate.Home), flow.Gate.Loader().Expect(flow.Repo), flow.BeginSession(flow.Session))
 	case agents.TurnStart:
 		return flow.BeginTurn(flow.Session)
 	case agents.SessionEnd:
