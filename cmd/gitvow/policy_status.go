@@ -93,6 +93,12 @@ func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
 		}
 		fmt.Fprintln(out, "    "+plain.Line(ignored.What))
 	}
+	if len(layer.Changed) > 0 {
+		fmt.Fprintln(out, "  since you last trusted it:")
+	}
+	for _, change := range layer.Changed {
+		fmt.Fprintln(out, "    "+plain.Line(change))
+	}
 	if layer.State == inspect.Untrusted {
 		fmt.Fprintf(out, "  To review those parts and switch them on, run %s.\n", palette.Accent.Render("gitvow policy trust"))
 	}

@@ -42,6 +42,8 @@ type Layer struct {
 	Rules     []Rule    `json:"rules"`               // those in force
 	Providers []string  `json:"providers,omitempty"` // those that run
 	Ignored   []Ignored `json:"ignored"`
+	// Changed says what has cost a repository the trust that it had.
+	Changed []string `json:"changed_since_trust,omitempty"`
 }
 
 // Rule is a rule in force.
@@ -82,11 +84,32 @@ func Survey(g *gate.Gate, repo *gitx.Repo) Status {
 			described.State, described.Error = Broken, err.Error()
 		} else if layer := p.Layer(name); layer != nil {
 			described = describe(p, layer)
+			described.Changed = changedSinceTrust(loader, repo, layer)
 		}
 		status.Layers = append(status.Layers, described)
 	}
 	status.Layers = append(status.Layers, describe(p, &p.BuiltIn))
 	return status
+}
+
+func changedSinceTrust(loader policy.Loader, repo *gitx.Repo, layer *policy.Layer) []string {
+	if layer.Trusted {
+		return nil
+	}
+	trust := loader.Trust(repo)
+	versions, _ := trust.Versions() // a record that cannot be read has already made the layer broken
+	if len(versions) == 0 {
+		return nil
+	}
+	terms, err := trust.Terms(layer.File)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	var changed []string
+	for _, difference := range terms.Since(versions[len(versions)-1].Terms) {
+		changed = append(changed, difference.How+" "+difference.What)
+	}
+	return changed
 }
 
 // named is a rule of any kind.
