@@ -9,12 +9,14 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"go.yaml.in/yaml/v3"
 
 	"gitvow/cmd/internal/testenv"
 	"gitvow/gitx/gittest"
 )
 
 func init() {
+	scriptCommands["gitlab-script"] = gitlabScript
 	scriptCommands["topic-branch"] = topicBranch
 	scriptCommands["set-line"] = setLine
 	scriptCommands["commit-answered"] = commitAnswered
@@ -24,6 +26,18 @@ func init() {
 		ts.Check(err)
 		ts.Check(os.WriteFile(ts.MkAbs("verify.sh"), script, 0o644))
 	}
+}
+
+// gitlabScript writes the script of the documented GitLab job to job.sh.
+func gitlabScript(ts *testscript.TestScript, _ bool, _ []string) {
+	page, err := os.ReadFile("../../docs/ci.md")
+	ts.Check(err)
+	_, section, _ := strings.Cut(string(page), "## GitLab\n\n```yaml\n")
+	snippet, _, _ := strings.Cut(section, "```")
+	var jobs map[string]struct{ Script []string }
+	ts.Check(yaml.Unmarshal([]byte(snippet), &jobs))
+	// The first two lines fetch and build gitvow, which the tests have done.
+	ts.Check(os.WriteFile(ts.MkAbs("job.sh"), []byte(strings.Join(jobs["gitvow"].Script[2:], "\n")), 0o644))
 }
 
 // topicBranch commits the current folder and an auth/authz.go of 40 lines to

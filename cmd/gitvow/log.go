@@ -61,7 +61,7 @@ It reports what the trailers say. 'gitvow show' and 'gitvow verify' check their 
 	flags.addPeriod(cmd)
 	cmd.Flags().StringVar(&flags.by, "by", "", "only the answers of this `person`")
 	cmd.Flags().StringSliceVar(&flags.answers, "answer", nil, "only these `answers`: accepted, declined, referred, open, observed")
-	cmd.Flags().BoolVar(&flags.open, "open", false, "only open findings that nobody has answered since")
+	cmd.Flags().BoolVar(&flags.open, "open", false, "only what still waits for a decision: open and referred findings")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&flags.asCSV, "csv", false, "print CSV")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
@@ -81,7 +81,7 @@ func (f *logFlags) logRequest(repo *gitx.Repo, args []string, dash int) (q audit
 		q.Choices = append(q.Choices, choice)
 	}
 	if f.open && q.Choices == nil {
-		q.Choices = []findings.Choice{findings.Open}
+		q.Choices = []findings.Choice{findings.Open, findings.Refer}
 	}
 	if dash < 0 {
 		return q, nil

@@ -43,6 +43,8 @@ func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 type Decision struct {
 	trailer.Entry
 	Commit *Commit
+	// OutOfScope says that it is an accept whose scope does not cover the audit's target.
+	OutOfScope bool
 
 	age int // how many decisions of the audit are newer
 }

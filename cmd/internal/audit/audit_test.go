@@ -327,13 +327,17 @@ func TestAgentsAreKnown(t *testing.T) {
 func TestReadReviews(t *testing.T) {
 	const one = `{"login": "bo", "commit": "ABC1234", "time": "2026-01-02T15:04:05Z"}`
 	const github = `{"user": {"login": "bo"}, "commit_id": "abc1234", "submitted_at": "2026-01-02T15:04:05Z", "state": "APPROVED"}`
-	for _, text := range []string{"[" + one + "]", "\ufeff" + one + "\r\n", "[][" + github + `, {"user": {"login": "x"}, "state": "COMMENTED"}]`} {
+	for _, text := range []string{
+		"[" + one + "]", "\ufeff" + one + "\r\n", "[][" + github + `, {"user": {"login": "x"}, "state": "COMMENTED"}]`,
+		"[[], [" + github + "]]", `{"approvals": [` + one + "]}", `{"login": "bo", "commit": "abc1234", "time": 1780000000}`,
+		`{"reviews": [{"author": {"login": "bo"}, "commit": {"oid": "abc1234"}, "submittedAt": "2026-01-02", "state": "APPROVED"}]}`,
+	} {
 		got, err := audit.ReadReviews(strings.NewReader(text))
 		if err != nil || len(got) != 1 || got[0].Login != "bo" || got[0].Commit != "abc1234" || got[0].At.Year() != 2026 || !got[0].Approves {
 			t.Errorf("%s is read as %+v, error %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"bo abc1234", `{"message": "Not Found"}`, `[{"login": "bo"}]`, "[" + one} {
+	for _, text := range []string{"bo abc1234", `{"message": "Not Found"}`, `[{"login": "bo"}]`, "[" + one, strings.Replace(one, "2026", "soon", 1)} {
 		if got, err := audit.ReadReviews(strings.NewReader(text)); err == nil {
 			t.Errorf("%s is read as %+v", text, got)
 		}

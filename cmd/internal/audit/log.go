@@ -134,7 +134,7 @@ type laterAnswers struct {
 // commit or, once a rebase has renamed that, by a seal that covers its change.
 func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 	revisits := l.byText[unescaped(d.Finding)]
-	if slices.ContainsFunc(revisits, func(r *Decision) bool { return r.names(d.Commit) }) {
+	if slices.ContainsFunc(revisits, func(r *Decision) bool { return r.names(d.Commit) || r.repeats(d) }) {
 		return true, nil
 	}
 	var seals []findings.Change
@@ -161,4 +161,17 @@ func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 	measured, err := seal.Measure(l.objects, changes[at])
 	_, covered := seal.Cover(measured, seals)
 	return covered, err
+}
+
+// repeats reports whether two revisits answer for the same commit or, by their seals, the same change.
+func (d *Decision) repeats(earlier *Decision) bool {
+	if len(earlier.Commit.Revisits) == 0 {
+		return false
+	}
+	if d.Seal != nil && earlier.Seal != nil && earlier.Seal.Change.Digest != 0 {
+		return d.Seal.Change.Digest == earlier.Seal.Change.Digest
+	}
+	return slices.ContainsFunc(earlier.Commit.Revisits, func(id string) bool {
+		return slices.ContainsFunc(d.Commit.Revisits, func(other string) bool { return strings.HasPrefix(id, other) || strings.HasPrefix(other, id) })
+	})
 }

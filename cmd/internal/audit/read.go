@@ -104,6 +104,7 @@ func (a *auditor) add(ctx context.Context, c *gitx.Commit) error {
 	var revisits []*Decision
 	for _, entry := range record.NewestFirst() {
 		d := &Decision{Entry: entry, Commit: commit, age: len(a.result.Decisions)}
+		d.OutOfScope = d.Choice == findings.Accept && !a.standard().inScope(d.Scope)
 		a.result.Decisions = append(a.result.Decisions, d)
 		item := found.about(d)
 		if item != nil {

@@ -1,20 +1,21 @@
 package audit
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"gitvow/findings"
+	"gitvow/findings/plain"
 	"gitvow/gitx"
 )
 
@@ -26,38 +27,19 @@ type Review struct {
 	Approves bool // otherwise it requests changes, or was dismissed
 }
 
-// reviewJSON has gitvow's own field names, and those of GitHub's API.
-type reviewJSON struct {
-	Login  string    `json:"login"`
-	Commit string    `json:"commit"`
-	Time   time.Time `json:"time"`
-	State  string    `json:"state"`
-
-	User struct {
-		Login string `json:"login"`
-	} `json:"user"`
-	CommitID    string    `json:"commit_id"`
-	SubmittedAt time.Time `json:"submitted_at"`
-}
-
-const maxReviewBytes = 16 << 20
-
-// ReadReviews reads JSON reviews: an array, several as a paged API gives them, or one object to a line.
+// ReadReviews reads JSON reviews: an array, several as a paged API gives them, one
+// object to a line, or an object that lists them under "reviews" or "approvals".
 func ReadReviews(in io.Reader) ([]Review, error) {
-	limited := &io.LimitedReader{R: in, N: maxReviewBytes + 1}
-	decoder := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	decoder := json.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	var reviews []Review
 	for {
 		var value json.RawMessage
 		err := decoder.Decode(&value)
-		if limited.N == 0 {
-			return nil, fmt.Errorf("it is larger than %d MiB; give only this pull request's reviews", maxReviewBytes>>20)
-		}
 		if errors.Is(err, io.EOF) {
 			return reviews, nil
 		}
 		if err == nil {
-			reviews, err = appendReviews(reviews, value)
+			reviews, err = appendReviews(reviews, gjson.ParseBytes(value))
 		}
 		if err != nil {
 			return nil, fmt.Errorf(`%w; it should hold JSON such as [{"login": "bo", "commit": "<id>", "time": "2026-01-02T15:04:05Z"}]`, err)
@@ -65,31 +47,58 @@ func ReadReviews(in io.Reader) ([]Review, error) {
 	}
 }
 
-func appendReviews(reviews []Review, value json.RawMessage) ([]Review, error) {
-	if !bytes.HasPrefix(value, []byte("[")) {
-		value = slices.Concat([]byte("["), value, []byte("]"))
-	}
-	page := json.NewDecoder(bytes.NewReader(value))
-	_, _ = page.Token() // the bracket; the value is known to be valid
-	for page.More() {
-		var r reviewJSON
-		if err := page.Decode(&r); err != nil {
-			return nil, err
-		}
-		state := strings.ToLower(r.State)
-		review := Review{
-			Login: cmp.Or(r.Login, r.User.Login), Commit: strings.ToLower(cmp.Or(r.Commit, r.CommitID)),
-			At: cmp.Or(r.Time, r.SubmittedAt), Approves: state == "" || state == "approved",
-		}
-		switch {
-		case state == "commented" || state == "pending": // neither changes a reviewer's verdict
-		case review.Login != "" && (review.Commit != "" || state != ""):
-			reviews = append(reviews, review)
-		case state == "": // with a state, it is the forge's record of a deleted account
-			return nil, errors.New("a review lacks its login or its commit")
+// appendReviews knows gitvow's own field names, those of GitHub's API, and those of "gh pr view --json reviews".
+func appendReviews(reviews []Review, value gjson.Result) ([]Review, error) {
+	for _, list := range []gjson.Result{value, value.Get("reviews"), value.Get("approvals")} {
+		if list.IsArray() {
+			var err error
+			list.ForEach(func(_, element gjson.Result) bool {
+				reviews, err = appendReviews(reviews, element)
+				return err == nil
+			})
+			return reviews, err
 		}
 	}
-	return reviews, nil
+	field := func(names ...string) string {
+		for _, name := range names {
+			if found := value.Get(name); found.Type == gjson.String || found.Type == gjson.Number {
+				return found.String()
+			}
+		}
+		return ""
+	}
+	state := strings.ToLower(field("state"))
+	review := Review{
+		Login: field("login", "user.login", "author.login"), Commit: strings.ToLower(field("commit", "commit_id", "commit.oid")),
+		Approves: state == "" || state == "approved",
+	}
+	switch {
+	case state == "" && (review.Login == "" || review.Commit == ""):
+		return nil, errors.New("a review lacks its login or its commit")
+	case state == "commented" || state == "pending": // neither changes a reviewer's verdict
+		return reviews, nil
+	case review.Login == "": // the forge's record of a deleted account
+		return reviews, nil
+	}
+	var err error
+	review.At, err = reviewTime(field("time", "submitted_at", "submittedAt"))
+	return append(reviews, review), err
+}
+
+// reviewTime reads a review's time, which only puts one person's reviews in order and so may be left out.
+func reviewTime(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if seconds, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return time.Unix(seconds, 0), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time", plain.Clip(text, 40))
 }
 
 // approvers returns those whose latest review approves head, other than its author.

@@ -21,6 +21,8 @@ type Showing struct {
 	// Trailers are its own decisions, and then those of its revisits, oldest first.
 	Trailers []Checked
 	Policy   *policy.Policy
+	// CutOff says that a shallow clone lacks its parent, so its changes are unknown.
+	CutOff bool
 
 	parent  gitx.ObjectID // its first parent, or for a root the commit itself
 	changes []gitx.Change
@@ -52,6 +54,13 @@ func Show(ctx context.Context, g *gate.Gate, repo *gitx.Repo, id, head gitx.Obje
 	}
 	if err := a.read(ctx, gitx.LogRequest{Revisions: revisions, Order: gitx.AsGiven}); err != nil {
 		return nil, err
+	}
+	edge, err := repo.ShallowEdge()
+	if err != nil {
+		return nil, err
+	}
+	if shown.CutOff = slices.Contains(edge, id); shown.CutOff {
+		shown.changes = nil
 	}
 	for _, item := range a.result.Items {
 		if item.Commit.ID == id {
@@ -133,7 +142,7 @@ func (a *auditor) check(d *Decision) (SealState, error) {
 	if d.Seal.Change == (findings.Change{}) && !slices.ContainsFunc(items, func(item *Item) bool { return item.Change.Path != "" }) {
 		return SealValid, nil
 	}
-	if len(items) == 0 && len(d.Commit.Revisits) > 0 {
+	if len(items) == 0 && (len(d.Commit.Revisits) > 0 || a.result.CutOff) {
 		return SealUnchecked, nil
 	}
 	var together []*Decision // the parts of a squash

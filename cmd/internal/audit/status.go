@@ -67,7 +67,7 @@ const (
 	SealStale   SealState = "stale"    // it is about other content
 	SealBroken  SealState = "broken"   // it, or its decision line, was edited
 	SealMissing SealState = "unsealed" // as the Python gitvow's answers are
-	// SealUnchecked is a revisit's seal whose commit is not in this clone.
+	// SealUnchecked is a seal whose change this clone lacks: a revisited commit, or a shallow clone's oldest diff.
 	SealUnchecked SealState = "unchecked"
 )
 

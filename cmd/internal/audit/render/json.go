@@ -76,18 +76,30 @@ func commitJSONOf(c *audit.Commit) commitJSON {
 	return commitJSON{c.ID, at, c.Author.Email, c.Subject, c.Agent, c.Session, c.Revisits}
 }
 
+// decisionJSON has every key that the Python gitvow's report has, empty or not, since scripts index them.
 type decisionJSON struct {
-	findings.Decision
-	Path   string          `json:"path,omitempty"`
-	Note   string          `json:"note,omitempty"` // the Python gitvow's name for the reason
-	Via    findings.Via    `json:"via,omitempty"`
-	Sealed bool            `json:"sealed"`
-	Seal   audit.SealState `json:"seal,omitempty"` // only where it was checked
-	In     gitx.ObjectID   `json:"in,omitempty"`   // the commit that carries it, where that is another
+	Finding string          `json:"finding"`
+	Answer  findings.Choice `json:"answer"`
+	By      string          `json:"by"`
+	Scope   string          `json:"scope"`
+	To      string          `json:"to"`
+	Reason  string          `json:"reason"`
+	Path    string          `json:"path,omitempty"`
+	Via     findings.Via    `json:"via,omitempty"`
+	Sealed  bool            `json:"sealed"`
 }
 
 func decisionJSONOf(d *audit.Decision) decisionJSON {
-	return decisionJSON{Decision: d.Decision, Path: audit.PathOf(d.Finding), Via: d.Answer().Via, Sealed: d.Seal != nil}
+	return decisionJSON{d.Finding, d.Choice, d.By, d.Scope, d.To, d.Reason, audit.PathOf(d.Finding), d.Answer().Via, d.Seal != nil}
+}
+
+// judgedJSON is a decision that an audit has weighed.
+type judgedJSON struct {
+	decisionJSON
+	Note   string          `json:"note"`           // the Python gitvow's name for the reason
+	Reopen bool            `json:"reopen"`         // its scope does not cover the target
+	Seal   audit.SealState `json:"seal,omitempty"` // only where it was checked
+	In     gitx.ObjectID   `json:"in,omitempty"`   // the commit that carries it, where that is another
 }
 
 type loggedJSON struct {
@@ -103,7 +115,7 @@ type findingJSON struct {
 	Status  audit.Status    `json:"status"`
 	Settled bool            `json:"settled"`
 	Seal    audit.SealState `json:"seal,omitempty"`
-	Answers []decisionJSON  `json:"answers,omitempty"`
+	Answers []judgedJSON    `json:"answers,omitempty"`
 	Settle  string          `json:"settle,omitempty"`
 }
 
@@ -113,7 +125,7 @@ func findingsJSONOf(items []*audit.Item) []findingJSON {
 		f := item.Finding
 		list[i] = findingJSON{Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason, Status: item.Status, Settled: item.Status.Settled(), Seal: item.Seal()}
 		for _, d := range item.Answers {
-			list[i].Answers = append(list[i].Answers, carriedJSON(d, item.Commit))
+			list[i].Answers = append(list[i].Answers, judgedJSONOf(d, item.Commit))
 		}
 		if !item.Status.Settled() {
 			advice, command := remedy(item)
@@ -123,9 +135,9 @@ func findingsJSONOf(items []*audit.Item) []findingJSON {
 	return list
 }
 
-func carriedJSON(d *audit.Decision, about *audit.Commit) decisionJSON {
-	decision := decisionJSONOf(d)
-	if decision.Note = d.Reason; d.Commit.ID != about.ID {
+func judgedJSONOf(d *audit.Decision, about *audit.Commit) judgedJSON {
+	decision := judgedJSON{decisionJSON: decisionJSONOf(d), Note: d.Reason, Reopen: d.OutOfScope}
+	if d.Commit.ID != about.ID {
 		decision.In = d.Commit.ID
 	}
 	return decision
@@ -134,15 +146,15 @@ func carriedJSON(d *audit.Decision, about *audit.Commit) decisionJSON {
 // CommitRecord is one commit in JSON.
 type CommitRecord struct {
 	commitJSON
-	Findings  []findingJSON  `json:"findings"`
-	Decisions []decisionJSON `json:"decisions"`
+	Findings  []findingJSON `json:"findings"`
+	Decisions []judgedJSON  `json:"decisions"`
 }
 
 // RecordOf returns one commit as JSON prints each of a report's, with the state of every seal.
 func RecordOf(shown *audit.Showing) CommitRecord {
-	record := CommitRecord{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []decisionJSON{}}
+	record := CommitRecord{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []judgedJSON{}}
 	for _, t := range shown.Trailers {
-		decision := carriedJSON(t.Decision, shown.Commit)
+		decision := judgedJSONOf(t.Decision, shown.Commit)
 		decision.Seal = t.State
 		record.Decisions = append(record.Decisions, decision)
 	}
@@ -184,9 +196,9 @@ func JSON(out io.Writer, r Report) error {
 	list := newJSONList(out, opening)
 	items, decisions := r.Items, r.Decisions
 	for _, c := range r.Recorded {
-		record := CommitRecord{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []decisionJSON{}}
+		record := CommitRecord{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []judgedJSON{}}
 		for _, d := range slices.Backward(takeWhile(&decisions, func(d *audit.Decision) bool { return d.Commit == c })) {
-			record.Decisions = append(record.Decisions, carriedJSON(d, c))
+			record.Decisions = append(record.Decisions, judgedJSONOf(d, c))
 		}
 		if err := appendJSON(list, record); err != nil {
 			return err

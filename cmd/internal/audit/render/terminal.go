@@ -146,7 +146,9 @@ func Show(out io.Writer, shown *audit.Showing) error {
 	for _, id := range c.Revisits {
 		s.line(s.faint.on("revisits " + id))
 	}
-	if len(shown.Items)+len(shown.Trailers) == 0 {
+	if shown.CutOff {
+		s.line("\nWhat this commit changed is unknown. ", shallowNote)
+	} else if len(shown.Items)+len(shown.Trailers) == 0 {
 		s.line("\nNothing in this commit is flagged, and it records no decisions.")
 	}
 	if len(shown.Items) > 0 {
