@@ -1,5 +1,7 @@
 // Gitvow-hook is "gitvow hook" built small, so that it starts fast. It answers
 // the common calls itself, and hands the others to the gitvow beside it.
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (
@@ -11,6 +13,7 @@ import (
 	"strings"
 
 	"gitvow/cmd/internal/agents"
+	_ "gitvow/cmd/internal/earlystack"
 	"gitvow/cmd/internal/hook"
 	"gitvow/gate/call"
 )
