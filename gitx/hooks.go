@@ -42,6 +42,19 @@ func (r *Repo) Settings(keys string) (map[string]Setting, error) {
 	return settings, nil
 }
 
+// ConfigFiles returns the files on which the worktree's settings depend: those
+// that git reads now, and those that it would read if they appeared.
+func (r *Repo) ConfigFiles(home string) ([]string, error) {
+	out, err := r.run(nil, "config", "-z", "--list", "--show-origin", "--name-only")
+	files := append(r.usualConfigFiles(home), filepath.Join(r.GitDir, "HEAD")) // an include can depend on the branch
+	for _, field := range slices.Compact(slices.Sorted(slices.Values(splitNUL(out)))) {
+		if path, ok := strings.CutPrefix(field, "file:"); ok {
+			files = append(files, pointedTo(r.Root, path))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files))), err
+}
+
 // SetConfig gives a key one value in the configuration that the worktrees share.
 func (r *Repo) SetConfig(key, value string) error {
 	_, err := r.run(nil, "config", "--local", "--replace-all", key, value)

@@ -1,7 +1,6 @@
 package gitx
 
 import (
-	"cmp"
 	"errors"
 	"iter"
 	"os"
@@ -21,13 +20,8 @@ func (r *Repo) MayIgnore(rel, home string) bool {
 	if strings.Contains(strings.ToLower(strings.Join(configVariables(), "\n")), "excludesfile") {
 		return true
 	}
-	xdg := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	files := []string{filepath.Join(r.CommonDir, "info", "exclude"), filepath.Join(xdg, "git", "ignore")}
-	for _, config := range []string{
-		cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"),
-		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig")), filepath.Join(xdg, "git", "config"),
-		filepath.Join(r.CommonDir, "config"), filepath.Join(r.GitDir, "config.worktree"),
-	} {
+	files := []string{filepath.Join(r.CommonDir, "info", "exclude"), userFile(home, "ignore")}
+	for _, config := range r.usualConfigFiles(home) {
 		files = append(files, r.excludesFiles(config, home, 0)...)
 	}
 	for dir := rel; dir != "."; {

@@ -16,6 +16,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/journal"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 const (
@@ -75,7 +76,9 @@ func TestReadsFormat1CallLog(t *testing.T) {
 func TestOpensFormat1SessionsAndRequests(t *testing.T) {
 	state := session.Of(format1Home, "s")
 	disktest.Holds(t, state.Stopped(), "/home/dev/project")
-	disktest.Holds(t, state.Running().At("git commit -m x"), session.Running{Commits: []string{"/home/dev/project"}})
+	disktest.Holds(t, state.Running().At("git commit -m x"), session.Running{Commits: []session.Commit{
+		{Root: "/home/dev/project", Before: gitx.Move{To: "3b18e512dba79e4c8300dd08aeb37f8e728b8dad", At: 1788343200, Action: "commit"}},
+	}})
 	waiting, err := requests.Of(format1Home).Waiting(format1Time)
 	if err != nil || len(waiting) != 1 || waiting[0].Agent != call.Codex || waiting[0].Text != "kubectl apply -f a.yml" ||
 		waiting[0].Matches[0].Rule != "cluster-change" {

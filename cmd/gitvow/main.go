@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"gitvow/card/style"
+	_ "gitvow/cmd/internal/earlystack"
 	"gitvow/cmd/internal/earlyterm"
 	"gitvow/cmd/internal/hook/full"
 	"gitvow/findings/plain"

@@ -136,7 +136,6 @@ func TestOpensFormat1(t *testing.T) {
 	answers := []findings.Answer{item.Answer("ana", findings.ViaDialog, at)}
 	disktest.Holds(t, f.stops().At("s1"), stop{Card: c, Root: "/src/shop", Head: head, At: at, ByAgent: true})
 	disktest.Holds(t, f.turns().At("s1"), turn{Files: map[string]string{"a.go": "absent"}, Running: true})
-	disktest.Holds(t, f.expectations().At("s1"), expectation{Head: head, At: at, Action: "commit"})
 	disktest.Holds(t, f.drafts().At("41-7"), draft{
 		ID: "41-7", Head: head, At: at, Editor: editor{Opens: true, Comment: ";", Template: []string{"Say why"}},
 		Stamp:     stamp{Sessions: []string{"s1"}, OnlySessions: true, Answers: answers, Quoted: answers, Void: []string{"edit a.go"}},

@@ -15,12 +15,12 @@ func (r responder) afterTool() (agents.Reply, error) {
 		return agents.Reply{}, err
 	}
 	var notices []string
-	for _, root := range running.Commits {
-		repo, err := gitx.Find(root)
+	for _, expected := range running.Commits {
+		repo, err := gitx.Find(expected.Root)
 		if err != nil {
 			continue // the line removed its own scratch repository
 		}
-		notice, err := r.flows.AfterCommit(r.gate, repo, r.event.Call.Session)
+		notice, err := r.flows.AfterCommit(r.gate, repo, expected.Before)
 		if err != nil {
 			return agents.Reply{}, err
 		}

@@ -12,9 +12,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/journal"
 	"gitvow/gate/scene"
-	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
-	"gitvow/gitx"
 )
 
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
@@ -28,7 +26,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 			return reply, err
 		}
 	}
-	var commits []string
+	var commits []session.Commit
 	if v.Action != verdict.Deny {
 		if v, commits, err = r.guardCommits(s, r.guardTyping(s, v)); err != nil {
 			return agents.Reply{}, err
@@ -43,7 +41,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 }
 
 // carryOut lifts what the person has already approved, and prepares for a call that may then run.
-func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []string) (agents.Reply, error) {
+func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session.Commit) (agents.Reply, error) {
 	if v.Action == verdict.Deny {
 		return replyOf(v), nil
 	}
@@ -93,70 +91,6 @@ func (r responder) running() disk.File[session.Running] {
 	return r.session.Running().At(r.event.Call.Essence())
 }
 
-// gitHooks returns the hooks for a line that may commit, if the client's shell would give git none.
-func (r responder) gitHooks(s *scene.Scene) (string, error) {
-	if !r.event.GitHooksOff || !slices.ContainsFunc(s.Script.Commands, mayCommit) {
-		return "", nil
-	}
-	return r.flows.GitHooks(r.gate)
-}
-
-func mayCommit(command shell.Command) bool {
-	const (
-		subcommands shell.Names = "commit merge pull revert cherry-pick rebase"
-		committers  shell.Names = "cz git-cz gitmoji gt gs git-spice lerna release-it standard-version semantic-release bumpversion bump2version bump-my-version"
-		runners     shell.Names = "npm npx pnpm yarn bun make just task cargo mvn gradle gradlew"
-		tasks       shell.Names = "commit* version release* bump*"
-	)
-	if git, ok := shell.Git(command); ok {
-		return subcommands.Has(git.Subcommand)
-	}
-	tool := command.Tool()
-	return tool != "" && (committers.Has(tool) || runners.Has(tool) &&
-		slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool { return tasks.Has(arg.Text) || committers.Has(arg.Text) }))
-}
-
-// guardCommits denies a line that commits where git would not run gitvow's
-// hooks, and otherwise returns the worktrees in which it commits.
-func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []string, error) {
-	var roots []string
-	for _, command := range s.Script.Commands {
-		repo := commitsIn(command)
-		if repo == nil || slices.Contains(roots, repo.Root) {
-			continue
-		}
-		err := r.flows.BeforeCommit(r.gate, repo, r.event.Call.Session)
-		if errors.Is(err, call.ErrNeedsEngine) {
-			return v, nil, err
-		}
-		if err != nil {
-			return overruled(v, verdict.Match{
-				Rule: "git-hooks-must-run", Action: verdict.Deny, Part: command.Source,
-				Reason: "this commit would miss its card", Instead: err.Error(),
-			}), nil, nil
-		}
-		roots = append(roots, repo.Root)
-	}
-	return v, roots, nil
-}
-
-// commitsIn returns the existing worktree in which a command commits new content, or nil.
-func commitsIn(command shell.Command) *gitx.Repo {
-	git, ok := shell.Git(command)
-	if !ok || command.Wrapper || command.Remote || git.Dir.Unknown {
-		return nil
-	}
-	has := func(flag string) bool {
-		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool { return arg.Text == flag })
-	}
-	commits := git.Subcommand == "commit" || git.Subcommand == "revert" || has("--continue")
-	if !commits || has("--abort") || has("--dry-run") || has("--help") {
-		return nil
-	}
-	repo, _ := gitx.Find(git.Dir.Text) // the line may be about to create the repository
-	return repo
-}
-
 // askOnce lifts the ask-once confirms that the person has already approved in
 // this session, and returns the keys of those that they are about to be asked.
 func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []string) {
@@ -191,7 +125,7 @@ func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 		root := raised.Repo.Root
 		if known := r.session.Worktrees().At(root); (s.Repo == nil || root != s.Repo.Root) && !known.Exists() {
 			// Any other failure is told at the end of the turn, and refuses the agent's own commit.
-			if err := r.flows.Ensure(r.gate, raised.Repo); errors.Is(err, call.ErrNeedsEngine) {
+			if err := r.ensure(raised.Repo); errors.Is(err, call.ErrNeedsEngine) {
 				return err
 			}
 			_ = known.Save(root) // only widens the sweep at the end of the turn

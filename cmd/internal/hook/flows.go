@@ -10,12 +10,11 @@ import (
 
 // Flows is the work that needs the full executable's libraries.
 type Flows interface {
-	// BeforeCommit makes sure that git will run gitvow's hooks. Its error gives the fix.
-	BeforeCommit(g *gate.Gate, repo *gitx.Repo, session string) error
 	// AfterCommit returns a notice for the person if a commit missed its card.
-	AfterCommit(g *gate.Gate, repo *gitx.Repo, session string) (string, error)
-	// Ensure sets up the git hooks in a worktree.
-	Ensure(g *gate.Gate, repo *gitx.Repo) error
+	AfterCommit(g *gate.Gate, repo *gitx.Repo, before gitx.Move) (string, error)
+	// Ensure makes git run gitvow's hooks in a worktree, and returns the files
+	// on which that depends. Its error gives the fix.
+	Ensure(g *gate.Gate, repo *gitx.Repo) (witnesses []string, err error)
 	// GitHooks returns a folder of git hooks that run gitvow and nothing else.
 	GitHooks(g *gate.Gate) (string, error)
 	// Request leaves a call for the person to confirm, and returns what to tell
@@ -32,16 +31,13 @@ type Flows interface {
 // Unlinked is the Flows of the small executable, which hands all of them over.
 type Unlinked struct{}
 
-// BeforeCommit implements Flows.
-func (Unlinked) BeforeCommit(*gate.Gate, *gitx.Repo, string) error { return call.ErrNeedsEngine }
-
 // AfterCommit implements Flows.
-func (Unlinked) AfterCommit(*gate.Gate, *gitx.Repo, string) (string, error) {
+func (Unlinked) AfterCommit(*gate.Gate, *gitx.Repo, gitx.Move) (string, error) {
 	return "", call.ErrNeedsEngine
 }
 
 // Ensure implements Flows.
-func (Unlinked) Ensure(*gate.Gate, *gitx.Repo) error { return call.ErrNeedsEngine }
+func (Unlinked) Ensure(*gate.Gate, *gitx.Repo) ([]string, error) { return nil, call.ErrNeedsEngine }
 
 // GitHooks implements Flows.
 func (Unlinked) GitHooks(*gate.Gate) (string, error) { return "", call.ErrNeedsEngine }

@@ -22,9 +22,9 @@ type faulty struct {
 	fault func()
 }
 
-func (f faulty) BeforeCommit(*gate.Gate, *gitx.Repo, string) error {
+func (f faulty) Ensure(*gate.Gate, *gitx.Repo) ([]string, error) {
 	f.fault()
-	return nil
+	return nil, nil
 }
 
 func (f faulty) Lifecycle(*gate.Gate, agents.Event) (agents.Reply, error) {

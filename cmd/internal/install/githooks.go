@@ -46,6 +46,17 @@ func ensure(repo *gitx.Repo, home string) error {
 	return err
 }
 
+// Witnesses returns the files, present or not, that must change before git can stop running gitvow's hooks in repo.
+func Witnesses(repo *gitx.Repo, home string) ([]string, error) {
+	files, filesErr := repo.ConfigFiles(home)
+	config, configErr := readGitConfig(repo)
+	dir, dirErr := repo.HooksDir()
+	for _, event := range githook.Events {
+		files = append(files, filepath.Join(dir, string(event)))
+	}
+	return append(files, config.program().file()), errors.Join(filesErr, configErr, dirErr)
+}
+
 func filesInPlace(repo *gitx.Repo) bool {
 	dir, err := repo.HooksDir()
 	return err == nil && len(lackingLine(dir)) == 0

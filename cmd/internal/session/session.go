@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gitvow/findings/disk"
+	"gitvow/gitx"
 )
 
 // keep is how long a session that never said goodbye is remembered after its last change.
@@ -59,7 +60,13 @@ func (s Session) Approved() disk.Table[string] {
 // Running is what remains to be done once a call has run.
 type Running struct {
 	Approves []string `json:"approves,omitempty"` // keys for Approved: a confirmed call runs only if the person agreed
-	Commits  []string `json:"commits,omitempty"`  // worktrees in which it should have committed
+	Commits  []Commit `json:"commits,omitempty"`
+}
+
+// Commit is a worktree in which a call should commit, and how its HEAD had last moved before.
+type Commit struct {
+	Root   string    `json:"root"`
+	Before gitx.Move `json:"before"`
 }
 
 // Running holds the calls that have passed the gate and need something afterwards.

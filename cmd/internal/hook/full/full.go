@@ -26,19 +26,17 @@ func Hook() hook.Hook {
 
 type flows struct{}
 
-func (flows) BeforeCommit(g *gate.Gate, repo *gitx.Repo, id string) error {
+func (flows) Ensure(g *gate.Gate, repo *gitx.Repo) ([]string, error) {
 	if err := install.Ensure(repo, g.Home); err != nil {
-		return err
+		return nil, err
 	}
-	return commit.Flow{Gate: g, Repo: repo}.Expect(id)
+	return install.Witnesses(repo, g.Home)
 }
-
-func (flows) Ensure(g *gate.Gate, repo *gitx.Repo) error { return install.Ensure(repo, g.Home) }
 
 func (flows) GitHooks(g *gate.Gate) (string, error) { return install.OwnHooks(g.Home) }
 
-func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, id string) (string, error) {
-	return commit.Flow{Gate: g, Repo: repo}.Landed(id)
+func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, before gitx.Move) (string, error) {
+	return commit.Flow{Gate: g, Repo: repo}.Landed(before)
 }
 
 func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {

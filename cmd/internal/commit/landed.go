@@ -2,60 +2,29 @@ package commit
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
-	"gitvow/findings/disk"
 	"gitvow/findings/plain"
 	"gitvow/findings/seal"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
 
-// expectation is the latest entry in HEAD's reflog before an agent's shell call that commits.
-type expectation struct {
-	Head   gitx.ObjectID `json:"head,omitempty"`
-	At     time.Time     `json:"at,omitzero"`
-	Action string        `json:"action,omitempty"`
-}
-
-func (f Flow) expectations() disk.Table[expectation] { return table[expectation](f, "expected") }
-
-// Expect notes that an agent's shell call is about to commit.
-func (f Flow) Expect(session string) error {
-	moves, err := f.Repo.Moves("HEAD", 1)
-	if err != nil {
-		return err
-	}
-	var before expectation
-	if len(moves) > 0 {
-		before = expectation{moves[0].To, moves[0].At.UTC(), moves[0].Action}
-	}
-	return errors.Join(f.expectations().At(session).Save(before), f.expectations().Expire(time.Now().Add(-findings.Retention)))
-}
-
-// Landed looks at the commits made since Expect. If one holds a finding that
-// its trailers do not record, the notice says so to the person.
-func (f Flow) Landed(session string) (notice string, err error) {
-	ctx := context.Background()
-	file := f.expectations().At(session)
-	before, found, err := file.Load()
-	if !found {
-		return "", err
-	}
+// Landed looks at the commits made since a move of HEAD. If one holds a finding
+// that its trailers do not record, the notice says so to the person.
+func (f Flow) Landed(before gitx.Move) (notice string, err error) {
 	made, err := f.madeSince(before)
-	if err = errors.Join(err, file.Delete()); err != nil || len(made) == 0 {
+	if err != nil || len(made) == 0 {
 		return "", err
 	}
 	q := just(made...)
 	q.Changes = true
 	var notices []string
-	for commit, err := range f.Repo.Log(ctx, q) {
+	for commit, err := range f.Repo.Log(context.Background(), q) {
 		var missed []string
 		if err == nil {
 			missed, err = f.missedBy(commit)
@@ -76,12 +45,12 @@ func (f Flow) Landed(session string) (notice string, err error) {
 }
 
 // madeSince returns the commits that HEAD has moved to and that are new work, not replays or other branches.
-func (f Flow) madeSince(before expectation) ([]gitx.ObjectID, error) {
+func (f Flow) madeSince(before gitx.Move) ([]gitx.ObjectID, error) {
 	const mostMoves = 200
 	moves, err := f.Repo.Moves("HEAD", mostMoves)
 	var made []gitx.ObjectID
 	for _, move := range moves {
-		if move.To == before.Head && move.Action == before.Action && move.At.Equal(before.At) {
+		if move == before {
 			break
 		}
 		// update-ref, which ends a commit made with plumbing, gives no action.

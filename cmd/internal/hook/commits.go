@@ -1,0 +1,81 @@
+package hook
+
+import (
+	"errors"
+	"slices"
+
+	"gitvow/cmd/internal/session"
+	"gitvow/gate/call"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// gitHooks returns the hooks for a line that may commit, if the client's shell would give git none.
+func (r responder) gitHooks(s *scene.Scene) (string, error) {
+	if !r.event.GitHooksOff || !slices.ContainsFunc(s.Script.Commands, mayCommit) {
+		return "", nil
+	}
+	return r.flows.GitHooks(r.gate)
+}
+
+func mayCommit(command shell.Command) bool {
+	const (
+		subcommands shell.Names = "commit merge pull revert cherry-pick rebase"
+		committers  shell.Names = "cz git-cz gitmoji gt gs git-spice lerna release-it standard-version semantic-release bumpversion bump2version bump-my-version"
+		runners     shell.Names = "npm npx pnpm yarn bun make just task cargo mvn gradle gradlew"
+		tasks       shell.Names = "commit* version release* bump*"
+	)
+	if git, ok := shell.Git(command); ok {
+		return subcommands.Has(git.Subcommand)
+	}
+	tool := command.Tool()
+	return tool != "" && (committers.Has(tool) || runners.Has(tool) &&
+		slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool { return tasks.Has(arg.Text) || committers.Has(arg.Text) }))
+}
+
+// guardCommits denies a line that commits where git would not run gitvow's
+// hooks, and otherwise returns the worktrees in which it commits.
+func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []session.Commit, error) {
+	var commits []session.Commit
+	for _, command := range s.Script.Commands {
+		repo := commitsIn(command)
+		if repo == nil || slices.ContainsFunc(commits, func(c session.Commit) bool { return c.Root == repo.Root }) {
+			continue
+		}
+		err := r.ensure(repo)
+		if errors.Is(err, call.ErrNeedsEngine) {
+			return v, nil, err
+		}
+		if err != nil {
+			return overruled(v, verdict.Match{
+				Rule: "git-hooks-must-run", Action: verdict.Deny, Part: command.Source,
+				Reason: "this commit would miss its card", Instead: err.Error(),
+			}), nil, nil
+		}
+		before, err := repo.LatestMove()
+		if err != nil {
+			return v, nil, err
+		}
+		commits = append(commits, session.Commit{Root: repo.Root, Before: before})
+	}
+	return v, commits, nil
+}
+
+// commitsIn returns the existing worktree in which a command commits new content, or nil.
+func commitsIn(command shell.Command) *gitx.Repo {
+	git, ok := shell.Git(command)
+	if !ok || command.Wrapper || command.Remote || git.Dir.Unknown {
+		return nil
+	}
+	has := func(flag string) bool {
+		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool { return arg.Text == flag })
+	}
+	commits := git.Subcommand == "commit" || git.Subcommand == "revert" || has("--continue")
+	if !commits || has("--abort") || has("--dry-run") || has("--help") {
+		return nil
+	}
+	repo, _ := gitx.Find(git.Dir.Text) // the line may be about to create the repository
+	return repo
+}
