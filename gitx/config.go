@@ -9,7 +9,7 @@ import (
 // Config returns a setting as git sees it in this worktree, or "" if it is unset.
 func (r *Repo) Config(key string) (string, error) {
 	value, err := r.line("config", "--get", key)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return value, err

@@ -20,7 +20,7 @@ func (r *Repo) Grep(pattern string, staged bool) ([]Hit, error) {
 		where = "--cached"
 	}
 	out, err := r.run(nil, "grep", where, "--no-recurse-submodules", "--no-color", "--no-column", "-I", "-n", "-z", "-E", "-e", pattern)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return nil, nil
 	}
 	var hits []Hit

@@ -17,7 +17,7 @@ var ErrNoCommit = errors.New("no such commit")
 // CommitID returns the commit that a revision names, or ErrNoCommit.
 func (r *Repo) CommitID(revision string) (ObjectID, error) {
 	id, err := r.line("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if exitedWith(err, 1) || strings.HasPrefix(id, "^") {
+	if saidNo(err) || strings.HasPrefix(id, "^") {
 		return "", fmt.Errorf("%w: %s", ErrNoCommit, revision)
 	}
 	return ObjectID(id), err
@@ -30,7 +30,7 @@ func (r *Repo) MergeBase(commits ...ObjectID) (ObjectID, error) {
 		args = append(args, string(commit))
 	}
 	id, err := r.line(args...)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	return ObjectID(id), err

@@ -31,7 +31,7 @@ type Setting struct {
 // gives a key's section and name in lower case.
 func (r *Repo) Settings(keys string) (map[string]Setting, error) {
 	out, err := r.run(nil, "config", "-z", "--show-scope", "--get-regexp", keys)
-	if err != nil && !exitedWith(err, 1) {
+	if err != nil && !saidNo(err) {
 		return nil, err
 	}
 	settings := map[string]Setting{}

@@ -5,7 +5,7 @@ package gitx
 func (r *Repo) Ignored(rel string) (bool, error) {
 	// "./" keeps a leading colon from being read as pathspec magic.
 	_, err := r.run(nil, "check-ignore", "-q", "--", "./"+rel)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return false, nil
 	}
 	return err == nil, err

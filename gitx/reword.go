@@ -47,7 +47,7 @@ func (r *Repo) RewordHead(message string) (ObjectID, error) {
 // CommentSetting returns what git is told starts a comment in a message: a string, "auto", or "" if unset.
 func (r *Repo) CommentSetting() (string, error) {
 	out, err := r.run(nil, "config", "-z", "--get-regexp", `^core\.comment(char|string)$`)
-	if exitedWith(err, 1) {
+	if saidNo(err) {
 		return "", nil
 	}
 	var setting string

@@ -28,10 +28,10 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// exitedWith reports whether err is git exiting with status, which is how many of its queries say no.
-func exitedWith(err error, status int) bool {
+// saidNo reports whether err is git exiting with status 1, which is how many of its queries say no.
+func saidNo(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Status == status
+	return ok && failure.Status == 1
 }
 
 // repoVariables tie git to one repository (git rev-parse --local-env-vars, less the configuration ones).

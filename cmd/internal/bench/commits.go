@@ -17,18 +17,22 @@ func (l *lab) populate(files int, content string) {
 	}
 }
 
-// plainCommit times git commit with no findings in 50,000 files, in twin repositories with and without gitvow.
+// plainCommit times git commit with no findings in 50,000 files, in three like repositories.
 func plainCommit(l *lab, _ settings) ([]row, error) {
 	l.populate(50_000, "")
-	l.sh("git add -A && git commit -qm Files && git gc -q && git clone -q . ../twin && gitvow install --agent claude && sleep 1")
-	twin := filepath.Join(l.home, "twin")
+	l.sh(`git add -A && git commit -qm Files && git gc -q && for twin in bare person agent; do git clone -q . ../$twin; done &&
+		gitvow install ../person --agent claude && gitvow install ../agent --agent claude && sleep 1`)
 	stage := func(i int) string {
-		l.sh(fmt.Sprintf(`for repo in . ../twin; do echo %d >>$repo/README.md && git -C $repo add README.md; done`, i))
+		l.sh(fmt.Sprintf(`for twin in bare person agent; do echo %d >>../$twin/README.md && git -C ../$twin add README.md; done`, i))
 		return ""
 	}
+	commit := func(twin string) []string {
+		return []string{"git", "-C", filepath.Join(l.home, twin), "commit", "-qm", "Change"}
+	}
 	return l.race(40, stage,
-		program{"git commit", []string{"git", "-C", twin, "commit", "-qm", "Change"}},
-		program{"git commit with gitvow", []string{"git", "commit", "-qm", "Change"}})
+		program{name: "git commit", argv: commit("bare")},
+		program{name: "with gitvow, by a person", argv: commit("person")},
+		program{name: "with gitvow, by an agent", argv: commit("agent"), env: l.agent().Env()})
 }
 
 // largeCard times from "git commit" to the card, for 5,000 changed files of which 200 are findings.

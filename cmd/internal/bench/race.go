@@ -14,6 +14,7 @@ import (
 type program struct {
 	name string
 	argv []string
+	env  []string // beside the scratch home's
 }
 
 // row is one program's times in one workload. The first row of a workload is its baseline.
@@ -37,7 +38,7 @@ func (l *lab) race(runs int, payload func(i int) string, programs ...program) ([
 	for i := 0; i < warmUp+runs && l.err == nil; i++ {
 		input := payload(i)
 		for _, p := range shuffle.Perm(len(programs)) {
-			took, err := l.time(input, programs[p].argv)
+			took, err := l.time(input, programs[p])
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", programs[p].name, err)
 			}
@@ -50,9 +51,10 @@ func (l *lab) race(runs int, payload func(i int) string, programs ...program) ([
 }
 
 // time runs a process as a client does, with pipes on all three streams.
-func (l *lab) time(input string, argv []string) (time.Duration, error) {
+func (l *lab) time(input string, p program) (time.Duration, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := l.command(argv...)
+	cmd := l.command(p.argv...)
+	cmd.Env = append(cmd.Env, p.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	start := time.Now()
 	err := cmd.Run()
