@@ -66,10 +66,15 @@ func vouched(sub *subject) []*pattern.Text {
 	if command == nil || len(command.Args) == 0 {
 		return spellings
 	}
-	if command.Wrapper || command.Remote || len(command.Assigns) > 0 || command.Args[0].Text != command.Program() || configuresGit(command) {
+	if command.Wrapper || command.Args[0].Text != command.Program() || altered(command) {
 		return spellings[:1]
 	}
 	return spellings
+}
+
+// altered reports whether more than a command's own words decides what it does.
+func altered(command *shell.Command) bool {
+	return command.Remote || len(command.Assigns) > 0 || configuresGit(command)
 }
 
 // configuresGit reports whether git is given a global option other than those that only pick a folder or quieten it.

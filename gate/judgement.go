@@ -84,6 +84,10 @@ func (j *judgement) applyRules() error {
 	if err := j.applyBuiltIn(); err != nil {
 		return err
 	}
+	return j.applyLayers()
+}
+
+func (j *judgement) applyLayers() error {
 	for _, p := range j.policies {
 		for _, layer := range p.Layers {
 			if err := j.applyLayer(p, layer); err != nil {

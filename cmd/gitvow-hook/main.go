@@ -9,12 +9,15 @@
 package main
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"time"
 
 	"gitvow/cmd/internal/agents"
 	_ "gitvow/cmd/internal/earlystack"
@@ -37,12 +40,17 @@ func handOver(args []string, payload call.JSON) (agents.Output, error) {
 		return agents.Output{}, err
 	}
 	var stdout, stderr strings.Builder
-	full := exec.Command(filepath.Join(filepath.Dir(self), "gitvow"), append([]string{"hook"}, args...)...)
+	// The full one may have a notification to withdraw, so it gets the signal and a moment to act on it.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	full := exec.CommandContext(ctx, filepath.Join(filepath.Dir(self), "gitvow"), append([]string{"hook"}, args...)...)
 	full.Stdin, full.Stdout, full.Stderr = strings.NewReader(string(payload)), &stdout, &stderr
+	full.Cancel, full.WaitDelay = func() error { return full.Process.Signal(syscall.SIGTERM) }, 5*time.Second
 	err = full.Run()
 	// Status 2 is a refusal. Any other failure would let the call run, so it is ours to refuse.
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 2 {
+	status := full.ProcessState.ExitCode()
+	if status == 0 || status == 2 {
 		err = nil
 	}
-	return agents.Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: full.ProcessState.ExitCode()}, err
+	return agents.Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: status}, err
 }

@@ -15,6 +15,12 @@ import (
 // UserDir is the folder of a user's policy and state.
 func UserDir(home string) string { return filepath.Join(home, ".gitvow") }
 
+// PhoneName is the file, in UserDir, of the phone's settings and secret.
+const PhoneName = "phone.json"
+
+// PhoneFile is that file's path.
+func PhoneFile(home string) string { return filepath.Join(UserDir(home), PhoneName) }
+
 // Durability says what a write must survive.
 type Durability bool
 

@@ -17,17 +17,13 @@ const Mark = "[redacted]"
 
 // Text returns s with every secret replaced by Mark.
 func Text(s string) string {
-	r := reader{text: s}
-	for at := 0; at < len(s); {
-		at = r.step(at)
-	}
-	if len(r.secrets) == 0 {
+	secrets := find(s)
+	if len(secrets) == 0 {
 		return s
 	}
-	slices.SortFunc(r.secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
 	done := 0
-	for _, secret := range r.secrets {
+	for _, secret := range secrets {
 		if secret.start >= done {
 			out.WriteString(s[done:secret.start])
 			out.WriteString(Mark)
@@ -36,6 +32,25 @@ func Text(s string) string {
 	}
 	out.WriteString(s[done:])
 	return out.String()
+}
+
+// Secrets returns what Text takes out of s.
+func Secrets(s string) []string {
+	var secrets []string
+	for _, secret := range find(s) {
+		secrets = append(secrets, s[secret.start:secret.end])
+	}
+	return secrets
+}
+
+// find returns where the secrets stand, in order. They may overlap.
+func find(s string) []span {
+	r := reader{text: s}
+	for at := 0; at < len(s); {
+		at = r.step(at)
+	}
+	slices.SortFunc(r.secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	return r.secrets
 }
 
 type span struct{ start, end int }

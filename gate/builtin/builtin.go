@@ -122,8 +122,8 @@ func (j *judge) shellCommand(tool string) {
 
 // The limits on what is reported: a person reads it, and one match is enough to stop a call.
 const (
-	maxPerRule = 5
-	maxPart    = 300
+	MaxPerRule = 5
+	MaxPart    = 300
 )
 
 // add records a match for the command being judged. A reason, if given, replaces the rule's own.
@@ -140,7 +140,7 @@ func (j *judge) record(rule *Rule, m verdict.Match) {
 		return
 	}
 	// A match that asks once is never dropped: approving the others must not let it through.
-	if m.Once == "" && j.counts[rule] >= maxPerRule || slices.Contains(j.matches[max(0, len(j.matches)-100):], m) {
+	if m.Once == "" && j.counts[rule] >= MaxPerRule || slices.Contains(j.matches[max(0, len(j.matches)-100):], m) {
 		return
 	}
 	if j.counts == nil {
@@ -153,13 +153,13 @@ func (j *judge) record(rule *Rule, m verdict.Match) {
 func (j *judge) part() string {
 	switch {
 	case j.command == nil && j.Call.Kind == call.Shell:
-		return plain.Clip(j.Call.Command, maxPart)
+		return plain.Clip(j.Call.Command, MaxPart)
 	case j.command == nil:
 		return j.Call.Tool
 	case j.command.Script != "":
-		return plain.Clip(j.command.Source, maxPart) + " (in " + j.short(j.command.Script) + ")"
+		return plain.Clip(j.command.Source, MaxPart) + " (in " + j.short(j.command.Script) + ")"
 	}
-	return plain.Clip(j.command.Source, maxPart)
+	return plain.Clip(j.command.Source, MaxPart)
 }
 
 // layout returns the user's folders. Outside a repository, the project is the working directory, unless that is a temp folder.

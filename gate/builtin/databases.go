@@ -182,7 +182,7 @@ func (j *judge) sql(text string) {
 	}
 	switch found := j.sqlDamage(text); {
 	case found.Level == risk.Dangerous:
-		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), maxPart))
+		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
 	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):
 		j.add(&wipeDatabase, "drops a column or a partition, with its data")
 	}

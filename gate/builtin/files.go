@@ -144,7 +144,7 @@ func (j *judge) short(name string) string {
 	} else if paths.Within(name, layout.Home) && layout.Home != "/" {
 		name = "~" + name[len(layout.Home):]
 	}
-	return plain.Clip(plain.Line(name), maxPart)
+	return plain.Clip(plain.Line(name), MaxPart)
 }
 
 // addFile records a match whose reason says what happens to a file.

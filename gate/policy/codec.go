@@ -126,6 +126,7 @@ func (c *codec) file(f *File) {
 	c.strings(&f.Classifier)
 	c.strings(&f.Disable)
 	c.flag(&f.Isolated)
+	c.flag(&f.Remembers)
 	str(c, &f.Decisions.Mode)
 	str(c, &f.Decisions.Review)
 	list(c, (*[][]string)(&f.Decisions.Authorities), (*codec).strings)

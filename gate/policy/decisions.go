@@ -105,3 +105,6 @@ const (
 	DefaultAwayAfter = 5 * time.Minute
 	DefaultHold      = 9 * time.Minute
 )
+
+// MaxHold is the longest that a request is held, whatever Hold says. A client gives up on the hook after ten minutes.
+const MaxHold = 9*time.Minute + 30*time.Second

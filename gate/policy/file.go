@@ -19,6 +19,7 @@ type File struct {
 	Disable    []string // names of lower layers' rules
 	Isolated   bool     // inherit: false
 	Decisions  Decisions
+	Remembers  bool      // it says session_scope: true, so a grant may lift its confirms
 	Approvals  Approvals // zero where the file says nothing
 
 	// Tests and Notes play no part in a verdict, and a snapshot leaves them out.

@@ -98,7 +98,7 @@ func (p *Policy) settle() {
 		}
 		if layer.Name == verdict.User {
 			p.Approvals.AwayAfter = cmp.Or(layer.Approvals.AwayAfter, DefaultAwayAfter)
-			p.Approvals.Hold = cmp.Or(layer.Approvals.Hold, DefaultHold)
+			p.Approvals.Hold = min(cmp.Or(layer.Approvals.Hold, DefaultHold), MaxHold)
 		}
 	}
 	if p.BuiltIn.DroppedBy == "" || len(p.Decisions.ProductionBranches) == 0 {

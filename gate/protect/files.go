@@ -17,9 +17,6 @@ import (
 	"gitvow/gitx"
 )
 
-// phoneFile is the phone secret's name in the user's folder.
-const phoneFile = "phone.json"
-
 // touch is one thing that a call does to one spelling of a path.
 type touch struct {
 	path      string // clean, with forward slashes; relative if its start is unknown
@@ -120,15 +117,15 @@ func (j *judge) spell(word shell.Word) string {
 
 // read judges a read, which matters only if it reaches the phone secret.
 func (j *judge) read(t touch) {
-	if !t.glob && !t.recursive && !strings.EqualFold(filepath.Base(t.path), phoneFile) {
+	if !t.glob && !t.recursive && !strings.EqualFold(filepath.Base(t.path), disk.PhoneName) {
 		return
 	}
 	parts := strings.Split(t.path, "/")
-	if len(parts) > 1 && relate(parts[len(parts)-2:], ".gitvow/"+phoneFile, false) == names && !filepath.IsAbs(t.path) {
+	if len(parts) > 1 && relate(parts[len(parts)-2:], ".gitvow/"+disk.PhoneName, false) == names && !filepath.IsAbs(t.path) {
 		j.broke(&phoneSecret, t.part)
 	}
 	for _, dir := range j.userDirs() {
-		secret := dir + "/" + phoneFile
+		secret := dir + "/" + disk.PhoneName
 		if found := relate(parts, secret, t.glob); found == names || (found == matches || found == holds && t.recursive) && exists(secret) {
 			j.broke(&phoneSecret, t.part)
 		}

@@ -20,7 +20,7 @@ import (
 type way func(t *try, ctx context.Context, c card.Card) ([]findings.Answer, error)
 
 // ways are tried in order, until one reaches a person.
-var ways = []way{(*try).atTerminal, (*try).atWatcher}
+var ways = []way{(*try).atTerminal, (*try).atPhone, (*try).atWatcher}
 
 var (
 	errNobody = errors.New("nobody to ask")
@@ -32,6 +32,7 @@ func (t *try) ask(ctx context.Context) error {
 	if err := t.recordFindings(); err != nil {
 		return err
 	}
+	defer t.clearPhone()
 	if len(t.unsettled()) == 0 {
 		return nil
 	}

@@ -54,11 +54,14 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	}
 	running := session.Running{Commits: commits}
 	v, running.Approves = r.askOnce(s, v)
-	if r.cannotAsk(v) {
-		refusal, err := r.flows.Request(r.gate, r.event, v.Deciding())
-		if err != nil || refusal != "" {
-			return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\n" + refusal}, err
-		}
+	if v = r.granted(s, v); v.Action == verdict.Allow {
+		running.Approves = nil // revoking the grant must bring the question back
+	}
+	refusal, requested, err := r.request(v)
+	if err != nil || refusal != "" {
+		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\n" + refusal}, err
+	}
+	if requested {
 		v = verdict.Verdict{Findings: v.Findings}
 	}
 	if v = r.record(v); r.cannotAsk(v) {

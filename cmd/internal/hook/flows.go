@@ -20,6 +20,10 @@ type Flows interface {
 	// Request leaves a call for the person to confirm, and returns what to tell
 	// the agent. That is "" if they have allowed it, which this uses up.
 	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error)
+	// Divert is Request for a client that could ask, but only at its terminal. It reports false unless the phone takes the call instead.
+	Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, diverted bool, err error)
+	// Hold puts the client's own prompt on the phone too, if the person is away, and waits for their answer.
+	Hold(g *gate.Gate, event agents.Event) (agents.Reply, error)
 	// Ask puts a pending request or a stopped commit's card in place of the agent's question.
 	Ask(g *gate.Gate, event agents.Event) (agents.Reply, error)
 	// Answered records the person's answers to what Ask put.
@@ -45,6 +49,16 @@ func (Unlinked) GitHooks(*gate.Gate) (string, error) { return "", call.ErrNeedsE
 // Request implements Flows.
 func (Unlinked) Request(*gate.Gate, agents.Event, []verdict.Match) (string, error) {
 	return "", call.ErrNeedsEngine
+}
+
+// Divert implements Flows.
+func (Unlinked) Divert(*gate.Gate, agents.Event, []verdict.Match) (string, bool, error) {
+	return "", false, call.ErrNeedsEngine
+}
+
+// Hold implements Flows.
+func (Unlinked) Hold(*gate.Gate, agents.Event) (agents.Reply, error) {
+	return agents.Reply{}, call.ErrNeedsEngine
 }
 
 // Ask implements Flows.

@@ -26,6 +26,8 @@ const (
 	// Deadline is how long the hook may take. Clients run a call whose hook
 	// they have timed out, so install gives them a longer limit.
 	Deadline = 50 * time.Second
+	// holdAllowance is added to it while a prompt is held for the phone, which install gives ten minutes.
+	holdAllowance = 9 * time.Minute
 )
 
 // Hook answers one event.
@@ -72,6 +74,9 @@ func (h Hook) Run(args []string, stdin io.Reader, finish func(agents.Output)) {
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		time.Sleep(h.Deadline / 10)
+		if r.moment() == agents.Permission {
+			time.Sleep(holdAllowance)
+		}
 		r.fail(fmt.Sprintf("gitvow missed its deadline of %v", h.Deadline), "Try again. If it persists, "+status)
 	})()
 	defer r.watchMemory(MaxMemory)()
@@ -135,6 +140,12 @@ func (r *run) decode(payload call.JSON) error {
 		r.event = event
 	}
 	return err
+}
+
+func (r *run) moment() agents.Moment {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.event.Moment
 }
 
 // fail ends the run without an answer from the gate.

@@ -41,7 +41,10 @@ func (r responder) respond(ctx context.Context) (agents.Reply, error) {
 	switch r.event.Moment {
 	case agents.BeforeTool:
 		return r.beforeTool(ctx)
+	case agents.Permission:
+		return r.permission()
 	case agents.AfterTool:
+		r.release()
 		if r.event.Call.Kind == call.Question && DialogOf(r.session).Exists() {
 			return r.flows.Answered(r.gate, r.event)
 		}

@@ -24,11 +24,12 @@ func Inspect(pid int) (Process, bool) {
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	started := time.Unix(info.Proc.P_starttime.Unix())
 	return Process{
-		ID:      pid,
-		Parent:  int(info.Eproc.Ppid),
-		Args:    words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))],
-		Birth:   started.UnixMicro(),
-		Started: started,
+		ID:       pid,
+		Parent:   int(info.Eproc.Ppid),
+		Args:     words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))],
+		Birth:    started.UnixMicro(),
+		Started:  started,
+		Terminal: uint64(max(info.Eproc.Tdev, 0)),
 	}, true
 }
 

@@ -11,9 +11,10 @@ import (
 
 // The fields of /proc/PID/stat, counted from the one after the program's name, and the unit of its times.
 const (
-	fieldParent = 1
-	fieldStart  = 19
-	tick        = 10 * time.Millisecond
+	fieldParent   = 1
+	fieldTerminal = 4
+	fieldStart    = 19
+	tick          = 10 * time.Millisecond
 )
 
 // Inspect returns a running process, if the system shows it.
@@ -28,6 +29,7 @@ func Inspect(pid int) (Process, bool) {
 	}
 	p := Process{ID: pid, Args: strings.Split(strings.TrimSuffix(string(cmdline), "\x00"), "\x00")}
 	p.Parent, _ = strconv.Atoi(fields[fieldParent])
+	p.Terminal, _ = strconv.ParseUint(fields[fieldTerminal], 10, 64)
 	p.Birth, _ = strconv.ParseInt(fields[fieldStart], 10, 64)
 	p.Started = time.Now().Add(time.Duration(p.Birth)*tick - time.Duration(uptime.Nano()))
 	return p, true

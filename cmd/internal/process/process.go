@@ -15,6 +15,7 @@ type Process struct {
 	Args       []string
 	Birth      int64 // tells apart the processes that have had one id
 	Started    time.Time
+	Terminal   uint64 // the device number of its controlling terminal, or 0
 }
 
 // Ancestors yields this process's parent, then its parent, and so on.

@@ -74,20 +74,37 @@ func (s Session) Running() disk.Table[Running] {
 	return disk.Table[Running]{Dir: s.Path("running")}
 }
 
+// Held marks, by their essence, the calls whose prompts are on the phone.
+func (s Session) Held() disk.Table[time.Time] {
+	return disk.Table[time.Time]{Dir: s.Path("held")}
+}
+
+// All returns the sessions that are remembered.
+func All(home string) ([]Session, error) {
+	entries, err := os.ReadDir(folder(home))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var all []Session
+	for _, entry := range entries {
+		if entry.IsDir() {
+			all = append(all, Session{filepath.Join(folder(home), entry.Name())})
+		}
+	}
+	return all, err
+}
+
 // End forgets the session.
 func (s Session) End() error { return os.RemoveAll(s.dir) }
 
 // Prune forgets the sessions that have been idle for a week, and what killed writers left in the user's folder.
 func Prune(home string, now time.Time) error {
 	disk.Sweep(disk.UserDir(home), now)
-	entries, err := os.ReadDir(folder(home))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
+	all, err := All(home)
 	problems := []error{err}
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > keep {
-			problems = append(problems, Session{filepath.Join(folder(home), entry.Name())}.End())
+	for _, s := range all {
+		if info, err := os.Stat(s.dir); err == nil && now.Sub(info.ModTime()) > keep {
+			problems = append(problems, s.End())
 		}
 	}
 	return errors.Join(problems...)

@@ -124,7 +124,7 @@ type decisions struct {
 	Authorities        texts               `json:"authorities,omitzero" jsonschema:"Emails or names of those whose answers pass verify. Empty means everyone."`
 	Independent        flag                `json:"independent,omitzero" jsonschema:"An author's own answer does not pass verify."`
 	ProductionBranches texts               `json:"production_branches,omitzero" jsonschema:"Branches beside main, master and production that count as production."`
-	SessionScope       flag                `json:"session_scope,omitzero" jsonschema:"Whether an approved bash_confirm rule stays approved for the session."`
+	SessionScope       flag                `json:"session_scope,omitzero" jsonschema:"Whether this file's ask rules can be approved for a whole session."`
 	IndirectCommands   word[indirectTiers] `json:"indirect_commands,omitzero" jsonschema:"When to ask about eval, source, scripts and a variable as the program."`
 
 	RuleThreshold       foreign `json:"rule_threshold,omitzero"`
@@ -134,7 +134,7 @@ type decisions struct {
 
 type approvals struct {
 	AwayAfter duration `json:"away_after,omitzero" jsonschema:"How long without a sign of you counts as away. The default is 5m."`
-	Hold      duration `json:"hold,omitzero" jsonschema:"How long a request waits for your answer. The default is 9m."`
+	Hold      duration `json:"hold,omitzero" jsonschema:"How long a request waits for your answer. The default is 9m, and the most is 9m30s."`
 }
 
 type test struct {

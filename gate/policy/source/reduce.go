@@ -21,6 +21,7 @@ import (
 func (doc *document) file(notes []policy.Note) (*policy.File, error) {
 	f := &policy.File{
 		Disable: doc.Disable.strings(), Isolated: doc.Inherit == no, Decisions: doc.Decisions.reduce(), Notes: notes,
+		Remembers: doc.Decisions.SessionScope == yes,
 		Approvals: policy.Approvals{AwayAfter: time.Duration(doc.Approvals.AwayAfter), Hold: time.Duration(doc.Approvals.Hold)},
 	}
 	problems := []error{

@@ -20,11 +20,11 @@ const again = "make exactly the same call again, and it runs once"
 
 func (flows) Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error) {
 	r, err := requests.Of(g.Home).Present(requests.New(event.Call, asking))
-	if err != nil || r.Answer.Allow {
+	if err != nil {
 		return "", err
 	}
-	if r.Answered() {
-		return refused(r.Answer), nil
+	if refusal, decided := byPhone(g, event, asking, r); decided {
+		return refusal, nil
 	}
 	tool := event.Abilities().QuestionTool
 	if _, fits := r.Question(); tool == "" || !fits || event.Subagent {

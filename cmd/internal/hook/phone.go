@@ -1,0 +1,53 @@
+package hook
+
+import (
+	"os"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/grants"
+	"gitvow/findings/disk"
+	"gitvow/gate/call"
+	"gitvow/gate/scene"
+	"gitvow/gate/verdict"
+)
+
+// permission leaves the prompt to the client unless the user has a phone. An
+// allow for the question tool would let it go on with nobody having answered.
+func (r responder) permission() (agents.Reply, error) {
+	if r.event.Call.Kind == call.Question || !r.hasPhone() {
+		return agents.Reply{}, nil
+	}
+	return r.flows.Hold(r.gate, r.event)
+}
+
+func (r responder) hasPhone() bool {
+	_, err := os.Lstat(disk.PhoneFile(r.gate.Home))
+	return err == nil && !r.probe
+}
+
+// request makes a pending request of a confirm that the client's own prompt would not bring to the person.
+// One that is requested and not refused has been allowed.
+func (r responder) request(v verdict.Verdict) (refusal string, requested bool, err error) {
+	agent := r.event.Call.Agent
+	switch {
+	case r.cannotAsk(v):
+		refusal, err = r.flows.Request(r.gate, r.event, v.Deciding())
+		return refusal, true, err
+	case v.Action == verdict.Confirm && (agent == call.Gemini || agent == call.Copilot) && r.hasPhone(): // no hook can hold their prompts
+		return r.flows.Divert(r.gate, r.event, v.Deciding())
+	}
+	return "", false, nil
+}
+
+// release tells the hook that holds a call for the phone that the call has run.
+func (r responder) release() {
+	held := r.session.Held()
+	if _, err := os.Lstat(held.Dir); err == nil { // spares the common call the reading of its input
+		_ = held.At(r.event.Call.Essence()).Delete() // the hold also ends by itself
+	}
+}
+
+// granted counts the session's grants.
+func (r responder) granted(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+	return r.gate.Granted(s, v, grants.Of(r.session))
+}
