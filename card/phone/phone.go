@@ -56,7 +56,6 @@ func (m Message) Ticket(about string, until time.Time) Ticket {
 type Tap struct {
 	Ticket Ticket
 	Answer Answer
-	At     time.Time
 }
 
 // token signs every part of a ticket, so that a stored one cannot be turned to another question or given more time.
@@ -72,7 +71,7 @@ func (p Phone) tap(r reply, tickets []Ticket) (Tap, bool) {
 	for _, t := range tickets {
 		for _, answer := range t.Answers {
 			if hmac.Equal([]byte(r.text), []byte(p.token(t, answer))) && !r.at.After(t.Until) {
-				return Tap{t, answer, r.at}, true
+				return Tap{t, answer}, true
 			}
 		}
 	}

@@ -19,7 +19,7 @@ const reconnects = 5
 // reply is a message on the reply topic.
 type reply struct {
 	text string
-	at   time.Time // by this machine's clock
+	at   time.Time // the latest at which it can have been posted, by this machine's clock
 }
 
 // replies reads a subscription, oldest first, until it ends.
@@ -36,7 +36,8 @@ func replies(response *http.Response) iter.Seq[reply] {
 				continue
 			}
 			r := reply{strings.TrimSpace(event.Get("message").Str), time.Now()}
-			if posted := time.Unix(event.Get("time").Int(), 0).Add(-ahead); posted.Unix() > 0 && posted.Before(r.at) {
+			second := event.Get("time").Int()
+			if posted := time.Unix(second+1, 0).Add(-ahead); second > 0 && posted.Before(r.at) {
 				r.at = posted
 			}
 			if !yield(r) {

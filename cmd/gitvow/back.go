@@ -32,7 +32,7 @@ func backCommand() *cobra.Command {
 			fmt.Fprintln(cmd.OutOrStdout(), "You are back. Agents ask at the terminal.")
 			line, ok, err := remote.Open(newGate())
 			if ok {
-				err = line.Recall()
+				err = line.Recall(cmd.Context())
 			}
 			if err != nil {
 				fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: some notifications may stay on the phone:", plain.Text(err.Error()))

@@ -24,7 +24,7 @@ func phoneRemoveCommand() *cobra.Command {
 				return nil
 			}
 			if line, ok, _ := remote.Open(g); ok { // damaged settings must be removable too
-				_ = line.Recall() // without the key, what stays on the phone is dead
+				_ = line.Recall(cmd.Context()) // without the key, what stays on the phone is dead
 			}
 			if err := phone.File(g.Home).Delete(); err != nil {
 				return err

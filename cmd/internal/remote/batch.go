@@ -18,8 +18,6 @@ const remembered = 12 * time.Hour
 type sent struct {
 	Key     string         `json:"key"`
 	Tickets []phone.Ticket `json:"tickets"`
-	// Recalled is when the person came back. Only earlier taps count.
-	Recalled time.Time `json:"recalled,omitzero"`
 }
 
 func batches(home string) disk.Table[sent] {
@@ -43,7 +41,6 @@ func (l Line) Batch(key string) *Batch {
 func (b *Batch) save() error {
 	file := batches(b.line.gate.Home).At(b.Key)
 	if len(b.Tickets) == 0 {
-		b.Recalled = time.Time{}
 		return file.Delete()
 	}
 	return file.Save(b.sent)
@@ -106,26 +103,35 @@ func (b *Batch) Collect(ctx context.Context) ([]phone.Tap, error) {
 	if err != nil {
 		return nil, err
 	}
-	recalled, now := b.Recalled, time.Now()
-	taps = slices.DeleteFunc(taps, func(tap phone.Tap) bool { return !recalled.IsZero() && tap.At.After(recalled) })
-	if err := b.Drop(func(t phone.Ticket) bool {
-		return !recalled.IsZero() || now.After(t.Until) || slices.ContainsFunc(taps, func(tap phone.Tap) bool { return tap.Ticket.ID == t.ID })
-	}); err != nil {
+	now := time.Now()
+	if err := b.Drop(func(t phone.Ticket) bool { return now.After(t.Until) || tapped(t, taps) }); err != nil {
 		return nil, err
 	}
 	return taps, nil
 }
 
+func tapped(t phone.Ticket, taps []phone.Tap) bool {
+	return slices.ContainsFunc(taps, func(tap phone.Tap) bool { return tap.Ticket.ID == t.ID })
+}
+
 // Recall takes every batch off the phone, for a person who is back. The answers that they have given can still be collected.
-func (l Line) Recall() error {
-	all, err := batches(l.gate.Home).All()
-	problems := []error{err}
+func (l Line) Recall(ctx context.Context) error {
+	all, unread := batches(l.gate.Home).All()
 	var tickets []phone.Ticket
 	for _, held := range all {
-		if held.Recalled.IsZero() {
-			held.Recalled, tickets = time.Now().UTC(), append(tickets, held.Tickets...)
-			problems = append(problems, (&Batch{l, held}).save())
-		}
+		tickets = append(tickets, held.Tickets...)
 	}
-	return errors.Join(append(problems, l.Phone.Withdraw(tickets...))...)
+	if len(tickets) == 0 {
+		return unread
+	}
+	taps, err := l.Phone.Collect(ctx, tickets...)
+	problems := []error{unread, err}
+	for _, held := range all {
+		held.Tickets = slices.DeleteFunc(held.Tickets, func(t phone.Ticket) bool { return !tapped(t, taps) })
+		problems = append(problems, (&Batch{l, held}).save())
+	}
+	if err == nil {
+		problems = append(problems, l.Phone.Withdraw(tickets...))
+	}
+	return errors.Join(problems...)
 }
