@@ -20,6 +20,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [mosquitto] # the MQTT broker
     gocognit:
       min-complexity: 25
     nolintlint:

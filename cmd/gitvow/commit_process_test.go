@@ -271,14 +271,7 @@ func TestKillsLoseNothing(t *testing.T) {
 	w := newWorkshop(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	kill := func(line string, within time.Duration) {
-		cmd := w.shell(line)
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		if err := cmd.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(random.Int64N(int64(within))))
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
-		_ = cmd.Wait()
+		w.killAfter(w.shell(line), time.Duration(random.Int64N(int64(within))))
 		w.must("rm -f .git/*.lock .git/refs/heads/*.lock") // git's own, as its error would advise
 	}
 	const rounds = 12

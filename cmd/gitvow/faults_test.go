@@ -66,6 +66,17 @@ func (w workshop) wantNoLitter() {
 	w.wantCount("find .git/gitvow ../.gitvow -name '.tmp-*'", "\n", 0)
 }
 
+// killAfter starts a command, and then kills it with all that it has started.
+func (w workshop) killAfter(cmd *exec.Cmd, delay time.Duration) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		w.t.Fatal(err)
+	}
+	time.Sleep(delay)
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may have ended already
+	_ = cmd.Wait()
+}
+
 // A rule in YAML makes the first calls hand over to gitvow and write the policy's snapshot.
 const nukePolicy = "bash_deny: [{pattern: 'make nuke', reason: wipes the cache}]\n"
 
@@ -98,14 +109,7 @@ func TestKilledHooksLeaveNoHarm(t *testing.T) {
 	for round := range rounds {
 		gittest.WriteFile(t, w.home+"/.gitvow/policy.yaml", fmt.Sprint(nukePolicy, "_round: ", round))
 		line := fmt.Sprintf("touch .github/workflows/%d-{1..%d}.yml", round, files)
-		victim := w.hook(w.agent().Bash(line))
-		victim.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		if err := victim.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(random.Int64N(int64(usual))))
-		_ = syscall.Kill(-victim.Process.Pid, syscall.SIGKILL) // it may have ended already
-		_ = victim.Wait()
+		w.killAfter(w.hook(w.agent().Bash(line)), time.Duration(random.Int64N(int64(usual))))
 
 		began := time.Now()
 		w.wantReply(w.hook(w.agent().Bash("make nuke")), verdict.Deny, "wipes the cache")
