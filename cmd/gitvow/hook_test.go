@@ -102,6 +102,18 @@ func TestExecutablesAnswerAlike(t *testing.T) {
 	for _, path := range captured {
 		alike(readTestdata(t, path))
 	}
+	for _, agent := range []string{"codex", "gemini", "copilot"} {
+		others, _ := filepath.Glob("../../testdata/payloads/" + agent + "/*.json")
+		if len(others) == 0 {
+			t.Fatal("no payloads of " + agent)
+		}
+		for _, path := range others {
+			if strings.Contains(path, "claude_format") {
+				alike(readTestdata(t, path))
+			}
+			alike(readTestdata(t, path), "--agent", agent)
+		}
+	}
 	for _, line := range cases {
 		alike(agents.Pretend{Session: "s", Dir: repo.Root}.Bash(line.Str))
 	}

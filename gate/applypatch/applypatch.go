@@ -15,10 +15,11 @@ import (
 // its old and new lines. A move names both, and its lines go with the destination.
 func Files(patch string) []call.File {
 	var files []call.File
+	var current string
 	var before, after strings.Builder
 	finish := func() {
-		if last := len(files) - 1; last >= 0 {
-			files[last].Old, files[last].New = before.String(), after.String()
+		if current != "" {
+			files = append(files, call.File{Path: current, Old: before.String(), New: after.String()}.Spellings()...)
 		}
 		before.Reset()
 		after.Reset()
@@ -26,7 +27,7 @@ func Files(patch string) []call.File {
 	for line := range strings.Lines(patch) {
 		if path, ok := header(line); ok {
 			finish()
-			files = append(files, call.File{Path: path})
+			current = path
 			continue
 		}
 		if line[0] == ' ' || line[0] == '-' {

@@ -3,6 +3,8 @@ package call
 
 import (
 	"errors"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -66,6 +68,16 @@ func (c Call) Essence() string {
 type File struct {
 	Path     string // as given: absolute, or relative to the call's Dir
 	Old, New string // the text that an edit takes out and puts in, where the tool says
+}
+
+// Spellings returns the file, and again with ".." taken out of its path if that stands after a folder.
+// Some tools do so before they look at the disk, which leads elsewhere if the folder is a symlink.
+func (f File) Spellings() []File {
+	cleaned := f
+	if cleaned.Path = filepath.Clean(f.Path); strings.Count(cleaned.Path, "..") == strings.Count(f.Path, "..") {
+		return []File{f}
+	}
+	return []File{f, cleaned}
 }
 
 // ErrNeedsEngine reports that judging a call takes a library that the small

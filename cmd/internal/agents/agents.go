@@ -86,6 +86,8 @@ type Dialog struct {
 // Abilities is how a client, as it is running now, reaches its person.
 type Abilities struct {
 	Person Presence
+	// ShellKnows means that InShell tells the same of the Person.
+	ShellKnows bool
 	// Asks means that the client puts a Confirm to the person or else refuses the call. Others would run it, or hang.
 	Asks bool
 	// QuestionTool is the tool through which it can show a Dialog; empty for none.

@@ -75,12 +75,11 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 // claudeAbilities tells the terminal and plain -p from a host: an IDE or an SDK program,
 // which gets each ask to do with as it likes, and may allow it without showing anyone.
 func claudeAbilities(getenv func(string) string) Abilities {
-	a := Abilities{Person: claudePresence(getenv), QuestionTool: claudeQuestionTool, PageSize: 4, Previews: true}
-	entrypoint := getenv("CLAUDE_CODE_ENTRYPOINT")
-	a.Asks = entrypoint == "" || entrypoint == "cli" || entrypoint == "sdk-cli"
+	a := Abilities{Person: claudePresence(getenv), ShellKnows: true, QuestionTool: claudeQuestionTool, PageSize: 4, Previews: true}
+	a.Asks = claudeStartedPlainly(getenv)
 	if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && getenv("CLAUDE_CODE_SESSION_ATTENDED") != "1" {
 		if client, ok := process.Inspect(pid); ok && client.HasOption("--permission-prompt-tool") {
-			a.Person, a.Asks = Present, false
+			a.Person, a.ShellKnows, a.Asks = Present, false, false
 		}
 	}
 	if a.Person == Absent {
@@ -89,12 +88,17 @@ func claudeAbilities(getenv func(string) string) Abilities {
 	return a
 }
 
+// claudeStartedPlainly reports whether no host has named itself. "sdk-cli" is claude -p.
+func claudeStartedPlainly(getenv func(string) string) bool {
+	entrypoint := getenv("CLAUDE_CODE_ENTRYPOINT")
+	return entrypoint == "" || entrypoint == "cli" || entrypoint == "sdk-cli"
+}
+
 func claudePresence(getenv func(string) string) Presence {
-	attended, entrypoint := getenv("CLAUDE_CODE_SESSION_ATTENDED"), getenv("CLAUDE_CODE_ENTRYPOINT")
-	switch {
+	switch attended := getenv("CLAUDE_CODE_SESSION_ATTENDED"); {
 	case attended == "1":
 		return Present
-	case attended == "0" && (entrypoint == "" || entrypoint == "cli" || entrypoint == "sdk-cli"):
+	case attended == "0" && claudeStartedPlainly(getenv):
 		return Absent
 	}
 	return Unknown // a host is "unattended" whether or not it has a person

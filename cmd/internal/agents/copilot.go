@@ -129,7 +129,7 @@ func copilotAbilities() Abilities {
 	client, found := clientProcess(call.Copilot)
 	if client.HasOption("-p", "--prompt", "--autopilot", "--no-ask-user") {
 		a.QuestionTool = ""
-	} else if found && client.OnTerminal() {
+	} else if found != "" && client.OnTerminal() {
 		a.Person = Present
 	}
 	return a

@@ -63,7 +63,7 @@ func asShell(c *call.Call, input object) (err error) {
 
 func asEdit(c *call.Call, tool string, input object, pathName, before, after string) error {
 	path, err := input.require(pathName)
-	c.Kind, c.Tool, c.Files = call.Edit, tool, []call.File{{Path: path, Old: before, New: after}}
+	c.Kind, c.Tool, c.Files = call.Edit, tool, call.File{Path: path, Old: before, New: after}.Spellings()
 	return err
 }
 
@@ -102,20 +102,20 @@ func moveTo(c *call.Call, dir string) {
 	c.Dir = filepath.Clean(dir)
 }
 
-// clientProcess returns the nearest process above this one that runs a client, by itself or under Node.
-func clientProcess(agent call.Agent) (process.Process, bool) {
+// clientProcess returns the nearest process above this one that runs any of some clients, by itself or under Node.
+func clientProcess(among ...call.Agent) (process.Process, call.Agent) {
 	for p := range process.Ancestors {
 		for i, arg := range p.Args {
 			name := strings.TrimSuffix(filepath.Base(arg), ".js")
-			if name == string(agent) {
-				return p, true
+			if slices.Contains(among, call.Agent(name)) {
+				return p, call.Agent(name)
 			}
 			if i == 0 && !strings.HasPrefix(name, "node") || i > 0 && !strings.HasPrefix(arg, "-") {
 				break
 			}
 		}
 	}
-	return process.Process{}, false
+	return process.Process{}, ""
 }
 
 // codeBlock keeps a client that renders Markdown from changing what a person reads.

@@ -57,7 +57,9 @@ func (g gemini) Decode(name string, payload call.JSON, getenv func(string) strin
 	if mcp := objectOf(fields.get("mcp_context")); mcp.text("tool_name") != "" {
 		asMCP(&event.Call, mcp.text("server_name"), mcp.text("tool_name"))
 	}
-	if c := &event.Call; event.Moment == AfterTool {
+	if c := &event.Call; event.Moment == BeforeTool {
+		addGeminiPaths(c)
+	} else {
 		if _, line, ok := strings.Cut(c.Command, geminiPreambleEnd); ok && strings.HasPrefix(c.Command, geminiPreambleStart) {
 			c.Command = line
 		}
@@ -76,7 +78,7 @@ func geminiAbilities(getenv func(string) string) Abilities {
 	for _, arg := range client.Args { // short options can be bundled, as in -yp
 		headless = headless || len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "p")
 	}
-	if found && !headless && client.OnTerminal() {
+	if found != "" && !headless && client.OnTerminal() {
 		a.Person, a.Asks = Present, true
 	}
 	if headless {

@@ -1,6 +1,10 @@
 package agents
 
-import "gitvow/gate/call"
+import (
+	"slices"
+
+	"gitvow/gate/call"
+)
 
 // Shell is what the environment says about the agent that started a process.
 type Shell struct {
@@ -39,7 +43,7 @@ type marker struct {
 	questionTool string
 }
 
-// markers are in the order in which to believe them where one agent has started another: Claude Code is the one that usually does.
+// markers has Claude Code last, since it is the one that usually starts another agent.
 var markers = []marker{
 	{"CODEX_TOOL_CALL_ID", call.Codex, "CODEX_SESSION_ID", ""},
 	{"CODEX_CI", call.Codex, "CODEX_SESSION_ID", ""}, // older versions have no call id
@@ -52,15 +56,18 @@ var markers = []marker{
 
 // InShell reports whether a process with this environment runs under an agent.
 func InShell(getenv func(string) string) (Shell, bool) {
-	for _, m := range markers {
-		if getenv(m.variable) == "" {
-			continue
-		}
-		shell := Shell{Agent: m.agent, Session: getenv(m.session), QuestionTool: m.questionTool}
-		if m.agent == call.Claude {
-			shell.Person = claudePresence(getenv)
-		}
-		return shell, true
+	set := slices.DeleteFunc(slices.Clone(markers), func(m marker) bool { return getenv(m.variable) == "" })
+	if len(set) == 0 {
+		return Shell{}, false
 	}
-	return Shell{}, false
+	m := set[0]
+	if m.agent != set[len(set)-1].agent { // one agent has started another, and the nearest is the one at work
+		_, nearest := clientProcess(call.Claude, call.Codex, call.Gemini, call.Copilot)
+		m = set[max(0, slices.IndexFunc(set, func(m marker) bool { return m.agent == nearest }))]
+	}
+	shell := Shell{Agent: m.agent, Session: getenv(m.session), QuestionTool: m.questionTool}
+	if m.agent == call.Claude {
+		shell.Person = claudePresence(getenv)
+	}
+	return shell, true
 }

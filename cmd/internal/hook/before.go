@@ -71,7 +71,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 		r.touch(s)
 	}
 	if commits != nil {
-		_ = NotePresence(r.session, r.event) // without it, the commit still stops once
+		_ = notePresence(r.session, r.event) // without it, the commit still stops once
 	}
 	if running.Approves != nil || running.Commits != nil {
 		_ = r.running().Save(running) // at worst the person is asked again

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+	"os"
 	"strings"
 
 	"gitvow/cmd/internal/agents"
@@ -30,9 +32,10 @@ func (r responder) asksForCard() bool {
 		(r.session.Stopped().Exists() || r.session.Requested().Exists() || strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow"))
 }
 
-// NotePresence leaves word for the git hooks of whether a person is at the client.
-func NotePresence(s session.Session, event agents.Event) error {
-	present := event.Call.Session != "" && event.Abilities().Person == agents.Present
+// notePresence leaves word for the git hooks of a person at the client whom their environment does not show.
+func notePresence(s session.Session, event agents.Event) error {
+	client := event.Abilities()
+	present := event.Call.Session != "" && client.Person == agents.Present && !client.ShellKnows
 	switch file := s.Attended(); {
 	case present == file.Exists():
 		return nil
@@ -41,4 +44,9 @@ func NotePresence(s session.Session, event agents.Event) error {
 	default:
 		return file.Delete()
 	}
+}
+
+// BeginTurn forgets what the last turn left for its own later calls.
+func BeginTurn(s session.Session, event agents.Event) error {
+	return errors.Join(s.Stopped().Delete(), s.Requested().Delete(), os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event))
 }

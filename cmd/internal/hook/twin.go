@@ -12,6 +12,8 @@ import (
 // twinWindow is how long after a call's first hook its second may come: a prompt can stand between them.
 const twinWindow = 10 * time.Minute
 
+const judgedFolder = "judged"
+
 // judged is the reply to a call that the client may send again in another format.
 type judged struct {
 	Format string       `json:"format"`
@@ -25,7 +27,7 @@ func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
 	if r.event.Format == "" || r.probe {
 		return r.judge(ctx)
 	}
-	replies := disk.Table[judged]{Dir: r.session.Path("judged")}
+	replies := disk.Table[judged]{Dir: r.session.Path(judgedFolder)}
 	file, now := replies.At(r.event.Call.Dir+"\n"+r.event.Call.Essence()), r.event.Call.Time
 	first, found, _ := file.Load() // one that cannot be read is judged again
 	if found && first.Format != r.event.Format && now.Sub(first.At).Abs() < twinWindow && file.Delete() == nil {

@@ -13,6 +13,7 @@ type prompt struct {
 	tools  shell.Names
 	valued shell.Names // options that take a value
 	batch  shell.Names // options with which it does its work and ends
+	stays  shell.Names // options with which it reads on although it has operands
 	// operands is how many it takes, such as a host or a database, before one is the work itself.
 	operands int
 }
@@ -20,8 +21,9 @@ type prompt struct {
 const anyNumber = 1 << 30
 
 var prompts = []prompt{
-	{tools: "sh bash zsh dash ksh fish csh tcsh ash nu pwsh", valued: "-o -O --rcfile --init-file", batch: "-c --command -n"},
-	{tools: "python ipython node ruby irb perl lua", valued: "-W -X -r -I", batch: "-c -m -e -E -p -v -V -h --eval --print --test --run"},
+	{tools: "sh bash zsh dash ksh fish csh tcsh ash nu pwsh", valued: "-o -O --rcfile --init-file", batch: "-c --command -n", stays: "-s"},
+	{tools: "python ipython node lua", valued: "-W -X -r", batch: "-c -m -e -p -v -V -h --eval --print --test --run", stays: "-i"},
+	{tools: "ruby irb perl", valued: "-r -I", batch: "-c -e -E -v -V -h"},
 	{tools: "su", valued: "-s -g", batch: "-c --command", operands: 1},
 	{tools: "psql", batch: "-c --command -f --file -l --list -V", operands: anyNumber},
 	{tools: "mysql mariadb mongosh", batch: "-e --execute --eval -f --file -V", operands: anyNumber},
@@ -55,7 +57,7 @@ func opensPrompt(command *shell.Command) bool {
 	for _, p := range prompts {
 		if tool != "" && p.tools.Has(tool) {
 			o := shell.Split(command.Args[1:], p.valued)
-			reads := len(o.Operands) <= p.operands || o.Operand(0) == "-" || p.operands == 0 && o.Has("-s") && strings.HasSuffix(tool, "sh")
+			reads := len(o.Operands) <= p.operands || o.Operand(0) == "-" || shell.Leading(command.Args[1:], p.valued).Has(p.stays)
 			return reads && !o.Has(p.batch) && !o.Has("--help --version")
 		}
 	}
@@ -68,8 +70,14 @@ func fed(line string, command *shell.Command) bool {
 		return true
 	}
 	at := strings.LastIndex(line, command.Source)
-	before := strings.TrimSpace(line[:max(at, 0)])
+	if at < 0 {
+		return false
+	}
+	before, after := line[:at], line[at+len(command.Source):]
+	if strings.Contains(command.Source, "< <(") || strings.HasPrefix(strings.TrimSpace(after), "< <(") {
+		return true
+	}
 	// A bare cat only passes on what is typed.
-	feeder, piped := strings.CutSuffix(before, "|")
+	feeder, piped := strings.CutSuffix(strings.TrimSpace(before), "|")
 	return piped && !strings.HasSuffix(feeder, "|") && !strings.HasSuffix(" "+strings.TrimSpace(feeder), " cat")
 }

@@ -32,6 +32,8 @@ apps = false
 daemon_auto_start = false
 [sandbox_workspace_write]
 exclude_slash_tmp = true
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
 [projects.%q]
 trust_level = "trusted"
 `
@@ -116,19 +118,18 @@ func TestCodexCodeMode(t *testing.T) {
 func TestCodexUI(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.codexSetup("gpt-5.5", "-s", "workspace-write", "-a", "on-request")
-	ui := p.openUI(c.model, "gpt-5.5", env, argv)
+	ui := p.openUI(c.model, "OpenAI Codex", env, argv)
 	wantFailed(t, c.shell(pushLine), "gitvow asks first")
 	ui.await("gitvow asks first", "gitvow review")
 	review := openScreen(t, p.Root, testenv.Env(p.Home), testenv.Bin("gitvow"), "review", "--watch")
 	review.await("codex wants to run a command", pushLine, "Allow once")
-	review.press("1", "Enter")
-	review.submit("open a pull request")
+	review.press("1", "Enter", "open a pull request", "Enter")
 	review.await("Refused")
 	review.press("C-c")
 	wantFailed(t, c.shell(pushLine), "The person refused", "open a pull request")
 
 	c.shell("cd auth && apply_patch <<'EOF'\n" + fmt.Sprintf(authPatch, filepath.Base(authFile)) + "EOF")
-	wantText(t, p.gitvow("decisions"), authFile)
+	wantText(t, c.shell("gitvow decisions").Text, authFile) // with .git read-only
 	commit := func() result {
 		c.start("exec_command", codexInput(commitLine, `,"sandbox_permissions":"require_escalated","justification":"Commit?"`))
 		ui.await("Yes, proceed")

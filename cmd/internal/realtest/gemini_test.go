@@ -54,6 +54,10 @@ func TestGeminiHeadless(t *testing.T) {
 	wantRan(t, g.shell(pushLine))
 	p.wantPushed(true)
 
+	// Gemini decodes a path before it writes.
+	wantFailed(t, g.call("write_file", `{"file_path":"@%2egitvow/policy.json","content":"{}"}`), "gitvow asks first")
+	p.gitvow("decide", "1", "decline")
+
 	g.editAuth()
 	wantFailed(t, g.shell(commitLine), authFile)
 	p.gitvow("decide", "all", "accept")

@@ -4,7 +4,6 @@ package realtest
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -44,13 +43,8 @@ func (p *project) wantPushed(want bool) {
 // wantLogged checks how often the call log holds a shell line.
 func (p *project) wantLogged(line string, want int) {
 	p.t.Helper()
-	calls, got := p.gitvow("calls", "--json"), 0
-	for _, command := range gjson.Get(calls, "..#.command|@flatten").Array() {
-		if command.Str == line {
-			got++
-		}
-	}
-	if got = max(got, strings.Count(calls, ": "+testenv.Quote(line))); got != want {
+	calls := p.gitvow("calls", "--json")
+	if got := len(gjson.Get(calls, `#(command==`+testenv.Quote(line)+`)#`).Array()); got != want {
 		p.t.Fatalf("%q is logged %d times, want %d:\n%s", line, got, want, calls)
 	}
 }

@@ -1,0 +1,197 @@
+package agents
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gitvow/gate/call"
+	"gitvow/gate/verdict"
+)
+
+const payloads = "../../../testdata/payloads/"
+
+var all = []call.Agent{call.Claude, call.Codex, call.Gemini, call.Copilot}
+
+func noEnv(string) string { return "" }
+
+func decode(t *testing.T, agent call.Agent, payload string) (Client, Event) {
+	t.Helper()
+	client, err := Named(agent)
+	if err != nil {
+		t.Fatal(err)
+	}
+	event, err := client.Decode("", call.JSON(payload), noEnv)
+	if err != nil {
+		t.Fatalf("%v in %s", err, payload)
+	}
+	return client, event
+}
+
+// captured decodes a payload by its path below testdata, as the hook that received it.
+func captured(t *testing.T, name string) (Client, Event) {
+	t.Helper()
+	data, err := os.ReadFile(payloads + name + ".json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(name, "claude_format") {
+		return decode(t, call.Claude, string(data))
+	}
+	return decode(t, call.Agent(filepath.Dir(name)), string(data))
+}
+
+func describe(c call.Call) string {
+	text := fmt.Sprintf("%s %s %s %s", c.Agent, c.Kind, c.Tool, c.Command)
+	for _, file := range c.Files {
+		text += fmt.Sprintf("%s %q %q;", file.Path, file.Old, file.New)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(text, "/home/dev/project", "P"))
+}
+
+func TestCapturedCalls(t *testing.T) {
+	for name, want := range map[string]string{
+		"codex/pre_shell":                       `codex shell Bash echo hello`,
+		"codex/pre_mcp":                         `codex mcp mcp__demo__echo_text`,
+		"codex/pre_patch_update":                `codex edit Edit a.txt "one\ntwo\n" "one\nthree\n";`,
+		"codex/pre_patch_move":                  `codex edit Edit a.txt "" "";sub/b.txt "one\n" "uno\n";`,
+		"codex/pre_patch_delete":                `codex edit Edit sub/b.txt "" "";`,
+		"codex/pre_patch_padded":                `codex edit Edit lenient.txt "" "x\n";`,
+		"codex/pre_patch_heredoc_wrapped":       `codex edit Edit lenient2.txt "" "x\n";`,
+		"codex/pre_patch_multi_absolute":        `codex edit Edit m1.txt "" "x\n";P/m2.txt "" "y\n";`,
+		"codex/pre_request_user_input_async":    `codex question request_user_input_async`,
+		"gemini/pre_shell":                      `gemini shell Bash echo hello`,
+		"gemini/pre_mcp":                        `gemini mcp mcp__demo__echo_text`,
+		"gemini/pre_read_file":                  `gemini read Read a.txt "" "";`,
+		"gemini/pre_replace":                    `gemini edit Edit a.txt "one" "two";`,
+		"gemini/pre_write_file":                 `gemini edit Write a.txt "" "one\n";`,
+		"gemini/pre_ask_user":                   `gemini question ask_user`,
+		"copilot/pre_shell":                     `copilot shell Bash echo hello`,
+		"copilot/pre_mcp":                       `copilot mcp mcp__demo__echo_text`,
+		"copilot/pre_create":                    `copilot edit Write P/a.txt "" "one\n";`,
+		"copilot/pre_edit":                      `copilot edit Edit P/a.txt "one" "two";`,
+		"copilot/claude_format_pre_apply_patch": `copilot edit Edit a.txt "" "x\n";`,
+	} {
+		if _, event := captured(t, name); describe(event.Call) != want || event.Moment != BeforeTool || event.Call.Session == "" {
+			t.Errorf("%s: got %s at moment %d, want %s", name, describe(event.Call), event.Moment, want)
+		}
+	}
+}
+
+func TestCopilotFormatsAgree(t *testing.T) {
+	for _, tool := range []string{"apply_patch", "create", "edit", "mcp", "shell", "shell_git_commit"} {
+		_, own := captured(t, "copilot/pre_"+tool)
+		_, twin := captured(t, "copilot/claude_format_pre_"+tool)
+		if own.Call.Essence() != twin.Call.Essence() || own.Format == twin.Format {
+			t.Errorf("%s: %+v and %+v", tool, own, twin)
+		}
+	}
+}
+
+func TestPermissionAnswers(t *testing.T) {
+	const start = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":`
+	for _, name := range []string{"claude/PermissionRequest.Bash", "codex/permission_request_shell"} {
+		client, event := captured(t, name)
+		for action, want := range map[verdict.Action]string{
+			verdict.Allow:     start + `{"behavior":"allow"}}}` + "\n",
+			verdict.Deny:      start + `{"behavior":"deny","message":"why"}}}` + "\n",
+			verdict.NoOpinion: "",
+			verdict.Confirm:   "",
+		} {
+			if got := client.Encode(event, Reply{Action: action, Reason: "why"}); got != (Output{Stdout: want}) {
+				t.Errorf("%s, %v: got %+v", name, action, got)
+			}
+		}
+	}
+	if _, event := captured(t, "copilot/permission_request_shell"); event.Moment != Irrelevant {
+		t.Error("Copilot's request would be held although nobody need be asked")
+	}
+}
+
+func TestAnotherClientsCallIsRefused(t *testing.T) {
+	for agent, name := range map[call.Agent]string{
+		call.Claude: "gemini/pre_shell", call.Gemini: "codex/pre_shell", call.Codex: "copilot/pre_shell", call.Copilot: "gemini/pre_shell",
+	} {
+		data, _ := os.ReadFile(payloads + name + ".json")
+		client, _ := Named(agent)
+		if event, err := client.Decode("", call.JSON(data), noEnv); err == nil || event.Moment != BeforeTool {
+			t.Errorf("%s took %s for moment %d (%v)", agent, name, event.Moment, err)
+		}
+	}
+}
+
+func TestCodexWorkdir(t *testing.T) {
+	transcript := filepath.Join(t.TempDir(), "rollout.jsonl")
+	const item = `{"payload":{"type":"function_call","arguments":"{\"workdir\":\"%s\"}","call_id":"%s"}}` + "\n"
+	text := strings.Repeat("earlier\n", 1<<15) + fmt.Sprintf(item, "sub", "call_1") + fmt.Sprintf(item, "/other", "call_12")
+	if err := os.WriteFile(transcript, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for id, want := range map[string]string{"call_1": "/p/sub", "call_12": "/other", "call_2": "/p"} {
+		_, event := decode(t, call.Codex, fmt.Sprintf(`{"hook_event_name":"PreToolUse","cwd":"/p","transcript_path":%q,
+			"tool_use_id":%q,"tool_name":"Bash","tool_input":{"command":"ls"}}`, transcript, id))
+		if event.Call.Dir != want {
+			t.Errorf("%s runs in %s, want %s", id, event.Call.Dir, want)
+		}
+	}
+}
+
+func TestGeminiPaths(t *testing.T) {
+	for path, want := range map[string]string{"@a/b": "a/b", "@/a": "a", "%2egit/x": ".git/x", "a\x00b": "ab", "100%": "100%", "./a": "./a"} {
+		c := call.Call{Files: []call.File{{Path: path}}}
+		if addGeminiPaths(&c); c.Files[len(c.Files)-1].Path != want {
+			t.Errorf("%q means %q, want %q last", path, c.Files, want)
+		}
+	}
+}
+
+func TestCopilotMCPNames(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("COPILOT_HOME", dir)
+	if err := os.WriteFile(filepath.Join(dir, "mcp-config.json"), []byte(`{"mcpServers":{"my-db":{}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"my-db-drop-table": "drop-table", "db-drop-table": "drop-table", "github-mcp-server-delete_file": "delete_file"} {
+		if _, tool, _ := copilotMCP(name, dir); tool != want {
+			t.Errorf("%s is the tool %q, want %q", name, tool, want)
+		}
+	}
+}
+
+func TestInShell(t *testing.T) {
+	for _, variable := range ShellVariables() {
+		if _, ok := InShell(func(name string) string { return map[string]string{variable: "1"}[name] }); !ok {
+			t.Errorf("%s marks no shell", variable)
+		}
+	}
+	// The person's own "!" command in Codex.
+	if _, ok := InShell(func(name string) string { return map[string]string{"CODEX_SESSION_ID": "s"}[name] }); ok {
+		t.Error("a person was taken for an agent")
+	}
+}
+
+// Whatever comes in, a refusal goes out in a form that the client obeys.
+func FuzzDecode(f *testing.F) {
+	paths, _ := filepath.Glob(payloads + "*/*.json")
+	for _, path := range paths {
+		data, _ := os.ReadFile(path)
+		f.Add(strings.ReplaceAll(string(data), "/home/dev", "/nowhere"))
+	}
+	f.Fuzz(func(t *testing.T, payload string) {
+		for _, agent := range all {
+			client, _ := Named(agent)
+			event, err := client.Decode("", call.JSON(payload), noEnv)
+			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.hasCall() && event.Call.Kind == "") {
+				t.Errorf("%s: incomplete event %+v", agent, event)
+			}
+			out := client.Encode(event, Reply{Action: verdict.Deny, Reason: "why"})
+			denies := json.Valid([]byte(out.Stdout)) && strings.Contains(out.Stdout, `"deny"`) || out.Status == 2 && out.Stderr != ""
+			if event.Moment == BeforeTool && !denies {
+				t.Errorf("%s: %+v refuses nothing", agent, out)
+			}
+		}
+	})
+}

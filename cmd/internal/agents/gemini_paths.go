@@ -1,0 +1,66 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitvow/gate/call"
+)
+
+// addGeminiPaths adds to a call every other file that Gemini may take its paths to mean. It drops NULs
+// and a leading @, decodes percent escapes, and has replace search for a file that is not where it was said to be.
+func addGeminiPaths(c *call.Call) {
+	for _, file := range slices.Clone(c.Files) {
+		bare := strings.ReplaceAll(file.Path, "\x00", "")
+		meant := []string{bare}
+		if rest, ok := strings.CutPrefix(bare, "@"); ok {
+			meant = append(meant, strings.TrimLeft(rest, `/\`))
+		}
+		if last := meant[len(meant)-1]; c.Tool == "Edit" && !filepath.IsAbs(last) {
+			meant = append(meant, endingIn(c.Dir, last)...)
+		}
+		known := []string{filepath.Clean(file.Path)}
+		for _, path := range meant {
+			if file.Path = filepath.Clean(percentDecoded(path)); !slices.Contains(known, file.Path) {
+				known, c.Files = append(known, file.Path), append(c.Files, file)
+			}
+		}
+	}
+}
+
+// percentDecoded is url.PathUnescape, whose package the small hook does without. A malformed path stays as it is.
+func percentDecoded(path string) string {
+	parts := strings.Split(path, "%")
+	for i := 1; i < len(parts); i++ {
+		code, err := strconv.ParseUint(parts[i][:min(2, len(parts[i]))], 16, 8)
+		if err != nil || len(parts[i]) < 2 {
+			return path
+		}
+		parts[i] = string([]byte{byte(code)}) + parts[i][2:]
+	}
+	return strings.Join(parts, "")
+}
+
+// endingIn returns the files near the top of dir whose paths end in rel, unless rel itself is there.
+func endingIn(dir, rel string) (found []string) {
+	if _, err := os.Lstat(filepath.Join(dir, rel)); err == nil {
+		return nil
+	}
+	const mostFolders = 500 // Gemini reads 50, not counting the ignored ones
+	queue := []string{dir}
+	for i := 0; i < min(len(queue), mostFolders); i++ {
+		entries, _ := os.ReadDir(queue[i]) // nor can Gemini read it
+		for _, entry := range entries {
+			switch path := filepath.Join(queue[i], entry.Name()); {
+			case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":
+				queue = append(queue, path)
+			case entry.Name() == filepath.Base(rel) && strings.HasSuffix(filepath.ToSlash(path), rel):
+				found = append(found, path)
+			}
+		}
+	}
+	return found
+}
