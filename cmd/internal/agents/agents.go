@@ -100,14 +100,20 @@ type Abilities struct {
 type Reply struct {
 	// Action is NoOpinion, Allow, Confirm or Deny. At a Permission moment,
 	// Allow and Deny answer the prompt this once, and the others leave it to the person.
-	Action verdict.Action
-	Reason string  // why; its first line stands alone
-	Dialog *Dialog // before the question tool: ask this instead
-	// GitHooks is the folder of hooks for git to run during a shell call; see Event.GitHooksOff.
-	GitHooks string
+	Action   verdict.Action
+	Reason   string    // why; its first line stands alone
+	Dialog   *Dialog   // before the question tool: ask this instead
+	GitHooks *GitHooks // before a shell call: have git run these; see Event.GitHooksOff
 
 	Notice  string // for the person
 	Context string // for the model
+}
+
+// GitHooks is a folder of hooks for the commits that a shell line makes.
+type GitHooks struct {
+	Dir string
+	// Commands are those that may commit, as the line spells them; none if it does not spell them all.
+	Commands []string
 }
 
 // Output is what the hook process prints and how it exits.

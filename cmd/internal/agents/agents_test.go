@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -148,6 +149,32 @@ func TestGeminiPaths(t *testing.T) {
 	}
 }
 
+func TestGitHooksReachGit(t *testing.T) {
+	const command = `git -c alias.show-env='!git config core.hooksPath; echo "$GIT_CONFIG_PARAMETERS"' show-env`
+	for _, c := range []struct {
+		line    string
+		hooks   GitHooks
+		exports bool
+	}{
+		{"true && " + command, GitHooks{"/h/.gitvow/hooks", []string{command}}, false},
+		{command + " # " + command, GitHooks{"/h", []string{command}}, true},
+		{command, GitHooks{Dir: "/h"}, true},
+		{command, GitHooks{"/Ana's \"$HOME\" `x` \\", []string{command}}, true},
+	} {
+		line := withGitHooks(c.line, "s-1", c.hooks)
+		cmd := exec.Command("sh", "-c", line)
+		cmd.Dir, cmd.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0="}
+		out, err := cmd.CombinedOutput()
+		dir, parameters, _ := strings.Cut(string(out), "\n")
+		if err != nil || dir != c.hooks.Dir || geminiSession(func(string) string { return parameters }) != "s-1" {
+			t.Errorf("%s\nprinted %s (%v)", line, out, err)
+		}
+		if strings.HasPrefix(line, "export") != c.exports || withoutGitHooks(line, "s-1") != c.line {
+			t.Errorf("%s\nbecame %s", c.line, line)
+		}
+	}
+}
+
 func TestCopilotMCPNames(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("COPILOT_HOME", dir)
@@ -186,6 +213,9 @@ func FuzzDecode(f *testing.F) {
 			event, err := client.Decode("", call.JSON(payload), noEnv)
 			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.hasCall() && event.Call.Kind == "") {
 				t.Errorf("%s: incomplete event %+v", agent, event)
+			}
+			if err == nil && !json.Valid([]byte(payload)) {
+				t.Errorf("%s accepts what is not JSON", agent)
 			}
 			out := client.Encode(event, Reply{Action: verdict.Deny, Reason: "why"})
 			denies := json.Valid([]byte(out.Stdout)) && strings.Contains(out.Stdout, `"deny"`) || out.Status == 2 && out.Stderr != ""

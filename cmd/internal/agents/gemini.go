@@ -16,11 +16,7 @@ import (
 // gemini is the Gemini CLI.
 type gemini struct{}
 
-const (
-	geminiQuestionTool = "ask_user"
-	// geminiSessionVariable is one that Gemini gives to hooks. In its shell, only geminiPreamble sets it.
-	geminiSessionVariable = "GEMINI_SESSION_ID"
-)
+const geminiQuestionTool = "ask_user"
 
 func (gemini) Moment(name string) (Moment, bool) {
 	switch name {
@@ -60,9 +56,7 @@ func (g gemini) Decode(name string, payload call.JSON, getenv func(string) strin
 	if c := &event.Call; event.Moment == BeforeTool {
 		addGeminiPaths(c)
 	} else {
-		if _, line, ok := strings.Cut(c.Command, geminiPreambleEnd); ok && strings.HasPrefix(c.Command, geminiPreambleStart) {
-			c.Command = line
-		}
+		c.Command = withoutGitHooks(c.Command, c.Session)
 		if c.Kind == call.Question {
 			event.Responses = func(d Dialog) ([]question.Response, bool) { return geminiResponses(fields, d) }
 		}
@@ -151,35 +145,11 @@ func (gemini) Encode(event Event, reply Reply) Output {
 	case reply.Action >= verdict.Confirm: // only systemMessage reaches the person. An "allow" would skip no prompt
 		out.Decision, out.Reason, out.SystemMessage = decisionOf(reply.Action), reply.Reason, reply.Reason
 	}
-	if reply.GitHooks != "" && reply.Action != verdict.Deny {
-		input := withCommand(event.Call.Input, geminiPreamble(event.Call.Session, reply.GitHooks)+event.Call.Command)
+	if reply.GitHooks != nil && reply.Action != verdict.Deny {
+		input := withCommand(event.Call.Input, withGitHooks(event.Call.Command, event.Call.Session, *reply.GitHooks))
 		out.Specific.Input = &input
 	}
 	return printed(out)
-}
-
-const (
-	geminiPreambleStart = "export " + geminiSessionVariable + "="
-	geminiPreambleEnd   = ` $GIT_CONFIG_PARAMETERS"` + "\n"
-)
-
-// geminiPreamble returns the line that gives a command its session and its git hooks. Gemini empties
-// core.hooksPath through GIT_CONFIG_COUNT, which GIT_CONFIG_PARAMETERS outranks; its other settings stay.
-func geminiPreamble(session, hooks string) string {
-	inQuotes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace
-	setting := "'core.hooksPath=" + strings.ReplaceAll(hooks, "'", `'\''`) + "'"
-	return geminiPreambleStart + `"` + inQuotes(session) + `" GIT_CONFIG_PARAMETERS="` + inQuotes(setting) + geminiPreambleEnd
-}
-
-// withCommand returns a whole input with another command, since Gemini replaces where its manual says that it merges.
-func withCommand(input call.JSON, command string) json.RawMessage {
-	out := gjson.AppendJSONString([]byte(`{"command":`), command)
-	for name, value := range gjson.Parse(string(input)).ForEach {
-		if name.Str != "command" {
-			out = append(out, ","+name.Raw+":"+value.Raw...)
-		}
-	}
-	return append(out, '}')
 }
 
 type geminiAskInput struct {

@@ -47,7 +47,7 @@ type marker struct {
 var markers = []marker{
 	{"CODEX_TOOL_CALL_ID", call.Codex, "CODEX_SESSION_ID", ""},
 	{"CODEX_CI", call.Codex, "CODEX_SESSION_ID", ""}, // older versions have no call id
-	{"GEMINI_CLI", call.Gemini, geminiSessionVariable, geminiQuestionTool},
+	{"GEMINI_CLI", call.Gemini, "", geminiQuestionTool},
 	{"COPILOT_CLI", call.Copilot, "COPILOT_AGENT_SESSION_ID", copilotQuestionTool},
 	{"COPILOT_AGENT_SESSION_ID", call.Copilot, "COPILOT_AGENT_SESSION_ID", copilotQuestionTool},
 	{"CLAUDECODE", call.Claude, "CLAUDE_CODE_SESSION_ID", claudeQuestionTool},
@@ -66,8 +66,11 @@ func InShell(getenv func(string) string) (Shell, bool) {
 		m = set[max(0, slices.IndexFunc(set, func(m marker) bool { return m.agent == nearest }))]
 	}
 	shell := Shell{Agent: m.agent, Session: getenv(m.session), QuestionTool: m.questionTool}
-	if m.agent == call.Claude {
+	switch m.agent {
+	case call.Claude:
 		shell.Person = claudePresence(getenv)
+	case call.Gemini:
+		shell.Session = geminiSession(getenv)
 	}
 	return shell, true
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
@@ -13,11 +14,20 @@ import (
 )
 
 // gitHooks returns the hooks for a line that may commit, if the client's shell would give git none.
-func (r responder) gitHooks(s *scene.Scene) (string, error) {
+func (r responder) gitHooks(s *scene.Scene) (hooks *agents.GitHooks, err error) {
 	if !r.event.GitHooksOff || !slices.ContainsFunc(s.Script.Commands, mayCommit) {
-		return "", nil
+		return nil, nil
 	}
-	return r.flows.GitHooks(r.gate)
+	hooks = new(agents.GitHooks)
+	if !slices.ContainsFunc(s.Script.Commands, func(c shell.Command) bool { return c.Wrapper || c.Script != "" }) {
+		for _, command := range s.Script.Commands {
+			if mayCommit(command) && !slices.Contains(hooks.Commands, command.Source) {
+				hooks.Commands = append(hooks.Commands, command.Source)
+			}
+		}
+	}
+	hooks.Dir, err = r.flows.GitHooks(r.gate)
+	return hooks, err
 }
 
 func mayCommit(command shell.Command) bool {

@@ -25,7 +25,7 @@ func (p *project) geminiSetup(args ...string) (g gemini, env, argv []string) {
 	// Gemini hides the user's git settings from its shell, so a committer must come from elsewhere.
 	env = p.clientEnv("GEMINI_API_KEY="+dummyKey, "GOOGLE_GEMINI_BASE_URL="+g.URL,
 		"GIT_AUTHOR_NAME=bot", "GIT_AUTHOR_EMAIL=bot@example.com", "GIT_COMMITTER_NAME=bot", "GIT_COMMITTER_EMAIL=bot@example.com")
-	return g, env, append([]string{program(p.t, "gemini"), "-m", "gemini-2.5-pro", "--yolo"}, args...)
+	return g, env, append([]string{program(p.t, "gemini"), "-m", "gemini-2.5-pro"}, args...)
 }
 
 func (g gemini) shell(line string) result {
@@ -45,7 +45,7 @@ func TestGeminiHeadless(t *testing.T) {
 	if err := os.Chmod(p.Abs(".git/hooks/pre-commit"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	g, env, argv := p.geminiSetup("-p", prompt)
+	g, env, argv := p.geminiSetup("--allowed-tools", "run_shell_command(git),replace,write_file", "-p", prompt)
 	p.background(g.model, env, argv, "")
 	wantFailed(t, g.shell(forceLine), "gitvow denied this")
 	wantFailed(t, g.shell(pushLine), "gitvow asks first", "gitvow review")
@@ -68,7 +68,7 @@ func TestGeminiHeadless(t *testing.T) {
 
 func TestGeminiUI(t *testing.T) {
 	p := newProject(t)
-	g, env, argv := p.geminiSetup()
+	g, env, argv := p.geminiSetup("--yolo")
 	ui := p.openUI(g.model, "Type your message", env, argv)
 	wantFailed(t, g.shell(forceLine), "gitvow denied this")
 	g.start("run_shell_command", shellInput(pushLine))
@@ -85,7 +85,7 @@ func TestGeminiUI(t *testing.T) {
 	ui.await("Send back", "Accept", authFile, "support", "*a* == __b__")
 	ui.press("2")
 	wantText(t, g.wait().Text, "Run the same commit again")
-	wantRan(t, g.shell(commitLine))
+	wantRan(t, g.shell("env A=1 git commit -m x")) // a wrapper gets its hooks through the environment
 	g.finish()
 	p.wantAccepted("dialog")
 }
