@@ -39,7 +39,18 @@ func (j *judgement) applyRule(r written) error {
 	if r.Form == policy.LinePattern {
 		return j.applyLinePattern(r)
 	}
-	for _, sub := range j.subjects {
+	before := len(j.matches)
+	if err := j.applyTo(r, j.subjects...); err != nil || len(j.matches) > before {
+		return err
+	}
+	if r, line := j.acrossCommands(r); line != nil {
+		return j.applyTo(r, line)
+	}
+	return nil
+}
+
+func (j *judgement) applyTo(r written, subjects ...*subject) error {
+	for _, sub := range subjects {
 		if !r.governs(sub, j.own()) {
 			continue
 		}

@@ -78,6 +78,7 @@ const (
 	UsesPath     Variables = 1 << iota
 	UsesWorktree           // repo, branch
 	UsesCall               // anything that a commit does not record
+	UsesOperator           // command, in search of a shell operator such as |
 )
 
 // Analyzer names a way to read a tool's argument.

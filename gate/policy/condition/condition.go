@@ -75,6 +75,9 @@ func Check(source string) (policy.Condition, error) {
 			}
 		}
 	}
+	if len(ast.MatchDescendants(ast.NavigateAST(checked.NativeRep()), seeksOperator)) > 0 {
+		condition.Uses |= policy.UsesOperator
+	}
 	return condition, nil
 }
 

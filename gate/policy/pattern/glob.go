@@ -52,3 +52,8 @@ func (g Glob) Match(text *Text) bool {
 
 // flatten hides slashes from doublestar behind a byte that no command or tool name holds.
 func flatten(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
+
+// JoinsCommands reports whether text holds an operator that stands between two simple commands.
+func JoinsCommands(text string) bool {
+	return strings.ContainsAny(text, "|;") || strings.Contains(text, "&&")
+}
