@@ -14,6 +14,22 @@ import (
 // ErrNoCommit reports a revision that names no commit in this clone.
 var ErrNoCommit = errors.New("no such commit")
 
+// History is Current for the commands that need only commits, and so also work in
+// a bare repository. There, Root is the git directory.
+func History() (*Repo, error) {
+	repo, err := Current()
+	if !errors.Is(err, ErrNoRepo) {
+		return repo, err
+	}
+	here := Repo{inherits: true}
+	gitDir, bareErr := here.line("rev-parse", "--absolute-git-dir")
+	if bareErr != nil {
+		return nil, err
+	}
+	gitDir = Resolve(gitDir)
+	return &Repo{Root: gitDir, GitDir: gitDir, CommonDir: commonDirOf(gitDir), inherits: true}, nil
+}
+
 // CommitID returns the commit that a revision names, or ErrNoCommit.
 func (r *Repo) CommitID(revision string) (ObjectID, error) {
 	id, err := r.line("rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")

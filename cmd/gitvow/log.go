@@ -37,7 +37,7 @@ It reports what the trailers say. 'gitvow show' and 'gitvow verify' check their 
   gitvow log origin/main..HEAD --open
   gitvow log --since 30d --by ana --answer declined --csv`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			repo, err := gitx.Current()
+			repo, err := gitx.History()
 			if err != nil {
 				return err
 			}

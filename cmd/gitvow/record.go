@@ -75,7 +75,7 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 	if f.request.Providers && f.base == "" {
 		return q, usageError("--providers runs the base's providers, so it needs --base")
 	}
-	if q.repo, err = gitx.Current(); err != nil {
+	if q.repo, err = gitx.History(); err != nil {
 		return q, err
 	}
 	req, headName := f.request, cmp.Or(f.head, "HEAD")

@@ -49,7 +49,7 @@ func showing(cmd *cobra.Command, revision string) (*gitx.Repo, gitx.Branch, *aud
 }
 
 func currentBranch() (*gitx.Repo, gitx.Branch, error) {
-	repo, err := gitx.Current()
+	repo, err := gitx.History()
 	if err != nil {
 		return nil, gitx.Branch{}, err
 	}

@@ -21,9 +21,13 @@ A finding is settled by an accept whose seal covers the change, in its own commi
 or a later one; by undoing the change; or, if nobody answered it, by an approval
 of the head in --approvals. For each that is not, it says what to do.`,
 		Example: `  gitvow verify --base origin/main
+  gitvow verify origin/main..topic
   gitvow verify --base origin/main --target main --approvals reviews.json`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := flags.takeRange(args); err != nil {
+				return err
+			}
 			if flags.base == "" {
 				return usageError("name what the branch is bound for, as in --base origin/main")
 			}
