@@ -74,29 +74,6 @@ func (d *Decision) names(commit *Commit) bool {
 	return d.Commit == commit || slices.ContainsFunc(d.Commit.Revisits, func(id string) bool { return strings.HasPrefix(string(commit.ID), id) })
 }
 
-// moves knows the revisits whose commits a rebase has given other ids.
-type moves struct {
-	repo  *gitx.Repo
-	known map[*Commit]bool
-}
-
-func newMoves(repo *gitx.Repo) moves { return moves{repo, map[*Commit]bool{}} }
-
-// orphaned reports whether a commit revisits one that is no longer among its ancestors.
-func (m moves) orphaned(revisit *Commit) (bool, error) {
-	if orphaned, known := m.known[revisit]; known {
-		return orphaned, nil
-	}
-	for _, id := range revisit.Revisits {
-		if reached, err := m.repo.Reaches(revisit.ID, id); err != nil || !reached {
-			m.known[revisit] = true
-			return true, err
-		}
-	}
-	m.known[revisit] = false
-	return false, nil
-}
-
 func (s standard) settleByName(item *Item, about []*Decision) {
 	item.Status = Unanswered
 	for _, d := range slices.Backward(about) {
