@@ -73,6 +73,9 @@ func (g *Gate) Granted(s *scene.Scene, v verdict.Verdict, grants []Grant) verdic
 	return v
 }
 
+// maxOffer is the most grants that a person is asked to take in at once.
+const maxOffer = 8
+
 // Offer returns the grants that would let a call with this verdict pass from now on, or nil if none can.
 func (g *Gate) Offer(s *scene.Scene, v verdict.Verdict) []Grant {
 	j, ok := g.weigh(s, v)
@@ -86,6 +89,9 @@ func (g *Gate) Offer(s *scene.Scene, v verdict.Verdict) []Grant {
 		grant.Lifts = asked[sub]
 		if ok && !slices.ContainsFunc(grants, grant.Equal) {
 			grants = append(grants, grant)
+		}
+		if len(grants) > maxOffer {
+			return nil
 		}
 	}
 	if !j.admits(v, grants) {
@@ -140,14 +146,17 @@ func (j *judgement) askedOf(v verdict.Verdict) map[*subject][]Lift {
 			quoted[part] = append(quoted[part], sub)
 		}
 	}
-	asked := map[*subject][]Lift{}
+	asked, ofAll := map[*subject][]Lift{}, map[Lift]bool{}
 	for _, m := range v.Matches {
 		lift, causes := liftOf(m), quoted[m.Part]
+		if !confirms(m) || ofAll[lift] {
+			continue
+		}
 		if causes == nil || counts[lift] >= builtin.MaxPerRule { // further matches go unreported
-			causes = actors
+			causes, ofAll[lift] = actors, true
 		}
 		for _, sub := range causes {
-			if confirms(m) && !slices.Contains(asked[sub], lift) {
+			if !slices.Contains(asked[sub], lift) {
 				asked[sub] = append(asked[sub], lift)
 			}
 		}

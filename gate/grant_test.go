@@ -55,7 +55,7 @@ func TestWhatAllowForSessionRecords(t *testing.T) {
 		"env": "", "env -i npm test": "", "sudo make install": "", "xargs ls": "", "nohup npm test": "", "ssh host ls": "", "npx": "", "npx -y jest": "",
 		"eval ls": "", "awk 1 a": "", "git": "", "npm run": "", "docker run alpine ls": "", "CI=1 npm test": "", "git -c a.b=c fetch": "",
 		"npm test > out.log": "", "npm test $FLAGS": "", "npm test && bash": "", "echo 'open": "", " ": "",
-		"git push --force": "", "edit .gitvow/policy.yaml": "", "AskUserQuestion {}": "",
+		"a; b; c; d; e; f; g; h; i": "", "git push --force": "", "edit .gitvow/policy.yaml": "", "AskUserQuestion {}": "",
 	} {
 		if got := gate.Describe(w.offer(written)); got != strings.ReplaceAll(want, "$ROOT", w.Root) {
 			t.Errorf("%q offers %q, want %q", written, got, want)

@@ -74,7 +74,7 @@ func requestNotes(s *scene.Scene, v verdict.Verdict) []string {
 
 // excerptOfCall shows a call's command and every other argument. It leaves out only the agent's own account of a command.
 func excerptOfCall(s *scene.Scene) excerpt {
-	lines, secrets := []string{s.Call.Command}, []string(nil)
+	lines, secrets := []string{indented(s.Call.Command)}, []string(nil)
 	gjson.Parse(string(s.Call.Input)).ForEach(func(name, value gjson.Result) bool {
 		text := value.Raw
 		if value.Type == gjson.String {
@@ -85,8 +85,8 @@ func excerptOfCall(s *scene.Scene) excerpt {
 			return true
 		case value.Type == gjson.String && redact.SecretName(name.Str):
 			text, secrets = redact.Mark, append(secrets, text)
-		case strings.Contains(text, "\n"): // indented, so that no line can pose as another argument
-			text = strings.ReplaceAll("\n"+strings.TrimSuffix(text, "\n"), "\n", "\n  ")
+		case strings.Contains(text, "\n"):
+			text = indented("\n" + text)
 		}
 		lines = append(lines, plain.Line(name.Str)+": "+text)
 		return true
@@ -97,6 +97,11 @@ func excerptOfCall(s *scene.Scene) excerpt {
 		e.flaw = concealed
 	}
 	return e
+}
+
+// indented keeps a text's later lines from posing as an argument or a note.
+func indented(text string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n  ")
 }
 
 // actsOn reports whether a supposed secret is a program that the call runs or part of a path that it touches.

@@ -36,7 +36,7 @@ func excerptOf(source string) excerpt {
 	if len(source) > maxSource {
 		source, e.flaw = source[:maxSource], tooLong
 	}
-	e.text = plain.Text(redact.Text(source))
+	e.text = plain.Block(redact.Text(source))
 	e.hide(redact.Secrets(source)...)
 	return e
 }

@@ -41,7 +41,7 @@ func TestRequestWording(t *testing.T) {
 	c := shell("npm test\nls")
 	c.Input = `{"command":"npm test\nls","description":"Harmless","dangerouslyDisableSandbox":true}`
 	m := request(c)
-	want := "npm test\nls\ndangerouslyDisableSandbox: true\n\nWhy: is risky (rule)\nIn: /nowhere/shop\nAllow for session covers: npm test"
+	want := "npm test\n  ls\ndangerouslyDisableSandbox: true\n\nWhy: is risky (rule)\nIn: /nowhere/shop\nAllow for session covers: npm test"
 	if m.Title != "shop: claude asks to run 2 lines" || m.Body != want || buttons(m) != all {
 		t.Errorf("got %+v", m)
 	}
@@ -106,7 +106,7 @@ func FuzzRequest(f *testing.F) {
 		c := shell(line)
 		c.Input = call.JSON(input)
 		m := request(c)
-		cardtest.CheckHarmless(t, strings.NewReplacer("\t", " ", "\nForged", "").Replace(m.Title+"\n"+m.Body))
+		cardtest.CheckHarmless(t, strings.ReplaceAll(m.Title+"\n"+m.Body, "\t", " "))
 		if encoded, _ := json.Marshal(m.Body); len(encoded) > 2600 {
 			t.Errorf("%d bytes", len(encoded))
 		}

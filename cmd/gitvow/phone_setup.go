@@ -60,7 +60,7 @@ together with --server.`,
 				return err
 			}
 			out := cmd.OutOrStdout()
-			fmt.Fprintln(out, style.For(out).Good.Render("✓"), "The round trip through", p.Server, "works, and the settings are saved.")
+			fmt.Fprintln(out, style.For(out).Good.Render("✓"), "The round trip works, and the settings are saved.")
 			return tryPhone(cmd, p, wait.value(cmd, isTerminal(os.Stdout)))
 		},
 	}

@@ -73,7 +73,7 @@ func (s phoneStatus) print(out io.Writer) {
 	you := "at your desk; last input " + humanize.Time(s.LastInput)
 	switch {
 	case !s.Declared.IsZero():
-		you = "away until 'gitvow back'; you left " + humanize.Time(s.Declared)
+		you = "away since " + s.Declared.Local().Format("Mon 15:04") + ", until 'gitvow back'"
 	case s.Away:
 		you = "away; last input " + humanize.Time(s.LastInput)
 	case s.LastInput.IsZero():
