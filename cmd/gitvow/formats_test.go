@@ -9,10 +9,14 @@ import (
 	"testing"
 	"time"
 
+	"gitvow/card/phone"
+	"gitvow/cmd/internal/grants"
+	"gitvow/cmd/internal/presence"
 	"gitvow/cmd/internal/requests"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/findings/disk/disktest"
+	"gitvow/gate"
 	"gitvow/gate/call"
 	"gitvow/gate/journal"
 	"gitvow/gate/verdict"
@@ -83,5 +87,20 @@ func TestOpensFormat1SessionsAndRequests(t *testing.T) {
 	if err != nil || len(waiting) != 1 || waiting[0].Agent != call.Codex || waiting[0].Text != "kubectl apply -f a.yml" ||
 		waiting[0].Matches[0].Rule != "cluster-change" {
 		t.Errorf("got %+v, %v", waiting, err)
+	}
+}
+
+func TestOpensFormat1PhoneAndGrants(t *testing.T) {
+	disktest.Holds(t, phone.File(format1Home), phone.Phone{
+		Server: "https://ntfy.example.test", AccessToken: "example-token", Proxy: "http://proxy.example.test:3128",
+		Topic: "gitvow-example", ReplyTopic: "gitvow-reply-example", Key: "EXAMPLE", ButtonsLogIn: true,
+	})
+	disktest.Holds(t, presence.Declared(format1Home), format1Time)
+	want := []gate.Grant{
+		{Prefix: []string{"git", "push"}, Lifts: []gate.Lift{{Rule: "pushes", File: "/home/dev/.gitvow/policy.yaml", Line: 3}}},
+		{Tool: "Edit", Folder: "/home/dev/project"},
+	}
+	if got := grants.Of(session.Of(format1Home, "s")); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
