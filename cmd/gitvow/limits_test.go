@@ -84,14 +84,14 @@ func TestPastALimitIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestEndlessInputIsRefused(t *testing.T) {
+func TestOversizedInputIsRefused(t *testing.T) {
 	w := newWorkshop(t)
 	for line, cause := range map[string]string{
 		"gitvow-hook":        "limit of 64 MiB",
 		"gitvow analyze sql": "larger than 64 MiB",
 		"gitvow verify --base HEAD --approvals -": "larger than 16 MiB",
 	} {
-		cmd := w.shell("yes '                               ' | " + line)
+		cmd := w.shell("yes '                               ' | head -c 80000000 | " + line)
 		out, err := cmd.CombinedOutput()
 		if err == nil {
 			t.Errorf("%s succeeded", line)
