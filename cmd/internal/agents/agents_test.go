@@ -46,11 +46,12 @@ func captured(t *testing.T, name string) (Client, Event) {
 }
 
 func describe(c call.Call) string {
-	text := fmt.Sprintf("%s %s %s %s", c.Agent, c.Kind, c.Tool, c.Command)
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s %s %s", c.Agent, c.Kind, c.Tool, c.Command)
 	for _, file := range c.Files {
-		text += fmt.Sprintf("%s %q %q;", file.Path, file.Old, file.New)
+		fmt.Fprintf(&text, "%s %q %q;", file.Path, file.Old, file.New)
 	}
-	return strings.TrimSpace(strings.ReplaceAll(text, "/home/dev/project", "P"))
+	return strings.TrimSpace(strings.ReplaceAll(text.String(), "/home/dev/project", "P"))
 }
 
 func TestCapturedCalls(t *testing.T) {

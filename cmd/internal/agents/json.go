@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -47,8 +48,8 @@ func objectOf(value gjson.Result) object {
 
 // get returns the last member of that name, as the clients' own parsers would.
 func (o object) get(name string) gjson.Result {
-	for i := len(o.names) - 1; i >= 0; i-- {
-		if o.names[i] == name {
+	for i, have := range slices.Backward(o.names) {
+		if have == name {
 			return o.values[i]
 		}
 	}

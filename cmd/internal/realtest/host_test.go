@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -52,11 +53,11 @@ func (h *host) serve(from io.Reader, to io.Writer) {
 		}
 		input := message.Get("request.input").Raw
 		if answer, _ := h.answer.Load().(string); answer != "" && gjson.Get(input, "questions").Exists() {
-			var answers string
+			var answers []string
 			for _, q := range gjson.Get(input, "questions.#.question").Array() {
-				answers += "," + q.Raw + ":" + testenv.Quote(answer)
+				answers = append(answers, q.Raw+":"+testenv.Quote(answer))
 			}
-			input, _ = sjson.SetRaw(input, "answers", "{"+answers[1:]+"}")
+			input, _ = sjson.SetRaw(input, "answers", "{"+strings.Join(answers, ",")+"}")
 		}
 		fmt.Fprintf(to, `{"type":"control_response","response":{"subtype":"success","request_id":%s,"response":{"behavior":"allow","updatedInput":%s}}}`+"\n",
 			message.Get("request_id").Raw, input)

@@ -18,10 +18,10 @@ import (
 const maxText = 64 << 10
 
 func textOf(c call.Call) (text string, cut bool) {
-	switch {
-	case c.Kind == call.Shell:
+	switch c.Kind {
+	case call.Shell:
 		text = c.Command
-	case c.Kind == call.Edit:
+	case call.Edit:
 		var out strings.Builder
 		for _, file := range c.Files {
 			out.WriteString(plain.Line(file.Path) + "\n" + prefixed("- ", file.Old) + prefixed("+ ", file.New))
