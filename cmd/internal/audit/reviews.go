@@ -27,14 +27,20 @@ type Review struct {
 	Approves bool // otherwise it requests changes, or was dismissed
 }
 
+const maxReviewBytes = 16 << 20
+
 // ReadReviews reads JSON reviews: an array, several as a paged API gives them, one
 // object to a line, or an object that lists them under "reviews" or "approvals".
 func ReadReviews(in io.Reader) ([]Review, error) {
-	decoder := json.NewDecoder(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	limited := &io.LimitedReader{R: in, N: maxReviewBytes + 1}
+	decoder := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	var reviews []Review
 	for {
 		var value json.RawMessage
 		err := decoder.Decode(&value)
+		if limited.N == 0 {
+			return nil, fmt.Errorf("it is larger than %d MiB; give only this pull request's reviews", maxReviewBytes>>20)
+		}
 		if errors.Is(err, io.EOF) {
 			return reviews, nil
 		}
