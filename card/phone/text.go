@@ -55,11 +55,11 @@ func (e *excerpt) hide(secrets ...string) {
 // If not, it opens by saying why, and what follows from that.
 func (e excerpt) compose(notes []string, so string) (string, bool) {
 	const maxNote = 300
-	tail := "\n"
+	lines := []string{e.text, ""}
 	for _, note := range notes {
-		tail += "\n" + plain.Clip(plain.Line(redact.Text(note)), maxNote)
+		lines = append(lines, plain.Clip(plain.Line(redact.Text(note)), maxNote))
 	}
-	body := strings.TrimSpace(e.text + tail)
+	body := strings.TrimSpace(strings.Join(lines, "\n"))
 	if e.flaw == "" && fits(body) {
 		return body, true
 	}

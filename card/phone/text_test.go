@@ -76,6 +76,10 @@ func TestOnlyWhatIsShownWholeCanBeAllowed(t *testing.T) {
 	}
 }
 
+func giving(d patch.Diff, err error) card.Diffs {
+	return func(card.Item) (patch.Diff, error) { return d, err }
+}
+
 func TestFindingButtons(t *testing.T) {
 	c := cardtest.Card(2)
 	m := phone.Finding(c, 0, cardtest.Diffs("a\n", "a\nkey = \"ghp_"+strings.Repeat("a1B2", 9)+"\"\n"))
@@ -85,8 +89,8 @@ func TestFindingButtons(t *testing.T) {
 	}
 	for name, diffs := range map[string]card.Diffs{
 		"long":       cardtest.Diffs("", strings.Repeat("line\n", 1000)),
-		"binary":     func(card.Item) (patch.Diff, error) { return patch.Diff{Content: patch.Binary}, nil },
-		"unreadable": func(card.Item) (patch.Diff, error) { return patch.Diff{}, errors.New("gone") },
+		"binary":     giving(patch.Diff{Content: patch.Binary}, nil),
+		"unreadable": giving(patch.Diff{}, errors.New("gone")),
 	} {
 		for strict, want := range map[bool]string{false: "Send back", true: "Send back|Decline, stop the commit"} {
 			if c.Strict = strict; buttons(phone.Finding(c, 1, diffs)) != want {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -55,13 +56,7 @@ func scriptPhone(ts *testscript.TestScript, _ bool, args []string) {
 			fmt.Fprintf(ts.Stdout(), "%s\n%s\n[%s]\n", n.Title, n.Message, n.Buttons())
 		}
 	case "tap":
-		for _, n := range slices.Backward(server.Events()) {
-			if len(n.Actions) > 0 && strings.Contains(n.Message, args[1]) {
-				ts.Check(n.Tap(args[2]))
-				return
-			}
-		}
-		ts.Fatalf("no notification holds %q", args[1])
+		ts.Check(tapLast(server, args[1], args[2]))
 	case "fail":
 		if server.Break(nil); number != 0 {
 			server.Break(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(number) })
@@ -71,6 +66,17 @@ func scriptPhone(ts *testscript.TestScript, _ bool, args []string) {
 	default:
 		ts.Fatalf("unknown phone command %q", args[0])
 	}
+}
+
+func tapLast(server *phonetest.Server, text, label string) error {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		for _, n := range slices.Backward(server.Events()) {
+			if len(n.Actions) > 0 && strings.Contains(n.Message, text) {
+				return n.Tap(label)
+			}
+		}
+	}
+	return fmt.Errorf("no notification holds %q", text)
 }
 
 func untold(root string, events []phonetest.Notification) error {
