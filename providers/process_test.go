@@ -19,6 +19,7 @@ func TestFailuresNameTheProviderAndKillItsGroup(t *testing.T) {
 		"signal":       {"kill -9 $$", "failed (signal: killed)"},
 		"hang":         {"sleep 60", "timed out after 2s"},
 		"flood":        {"yes", "printed more than 4 MiB on stdout"},
+		"bad JSON":     {`printf '{"evidence":"a\nb"}'`, `printed something other than one JSON object (invalid character '\n' in string literal)`},
 		"nonsense":     {`printf 'sure\033[2J'`, `printed something other than one JSON object: sure\x1b[2J`},
 		"silence":      {"true", "printed nothing"},
 		"child's pipe": {`sleep 60 & echo '{"answer":"no"}'`, "left a child process that kept its output open"},

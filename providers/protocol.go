@@ -97,8 +97,12 @@ func parseResponse(question Question, output string) (Response, error) {
 	}
 	object := gjson.Parse(output)
 	// encoding/json bounds the depth of nesting, which gjson's own check does not.
-	if !object.IsObject() || !json.Valid([]byte(output)) {
+	invalid := json.Unmarshal([]byte(output), new(json.RawMessage))
+	if !object.IsObject() {
 		return Response{}, fmt.Errorf("printed something other than one JSON object: %s", excerpt(output))
+	}
+	if invalid != nil { // the excerpt may well look right, with the fault past its end or in its white space
+		return Response{}, fmt.Errorf("printed something other than one JSON object (%s): %s", excerpt(invalid.Error()), excerpt(output))
 	}
 	answer, err := parseAnswer(object.Get("answer"))
 	if err != nil {

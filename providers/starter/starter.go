@@ -23,16 +23,14 @@ type Language struct {
 	template  string
 	extension string
 	runner    string // what precedes the file in a policy's command
-	questions []providers.Question
 }
 
 // Languages returns every language.
 func Languages() []Language {
-	all := providers.Questions()
 	return []Language{
-		{"sh", "provider.sh", "", "./", all[:len(all)-1]}, // a review's nested JSON is no job for sed
-		{"python", "provider.py", ".py", "python3 ", all},
-		{"node", "provider.mjs", ".mjs", "node ", all},
+		{"sh", "provider.sh", "", "./"},
+		{"python", "provider.py", ".py", "python3 "},
+		{"node", "provider.mjs", ".mjs", "node "},
 	}
 }
 
@@ -96,7 +94,7 @@ func Write(repo *gitx.Repo, name string, language Language) (string, Entry, erro
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s already exists, and was left as it is; choose another name", rel)
 	}
-	return rel, Entry{name, language.runner + rel, language.questions}, err
+	return rel, Entry{name, language.runner + rel, providers.Questions()}, err
 }
 
 func create(path string, source []byte) error {

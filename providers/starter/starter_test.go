@@ -3,12 +3,15 @@
 package starter
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"gitvow/gitx"
 	"gitvow/gitx/gittest"
+	"gitvow/gitx/patch"
 	"gitvow/providers"
 )
 
@@ -51,10 +54,26 @@ func answersTheThreeQuestions(t *testing.T, repo *gittest.Repo, panel providers.
 	}
 }
 
-func TestShell(t *testing.T) {
-	repo, panel := started(t, "sh")
+func answersEveryQuestion(t *testing.T, lang string) {
+	t.Helper()
+	repo, panel := started(t, lang)
+	repo.Write("draft.txt", "{\"path\":\"decoy\"}\n// DO NOT COMMIT \"this\"\n")
 	answersTheThreeQuestions(t, repo, panel)
+
+	draft := gitx.Entry{Mode: gitx.ModeFile, Blob: gitx.ObjectID(repo.Git("rev-parse", "HEAD:draft.txt"))}
+	changes := []gitx.Change{{Path: `a "b".txt`, New: draft}, {Path: "gone.txt", Old: draft}, {Path: "new.txt", New: draft}}
+	found, err := panel.AskCommit(t.Context(), changes, patch.Unified)
+	var got []string
+	for _, finding := range found {
+		got = append(got, fmt.Sprint(finding.Text, ":", finding.Line, finding.Evidence))
+	}
+	const where = `:2 [// DO NOT COMMIT "this"]`
+	if want := []string{`review unfinished work in a "b".txt` + where, "review unfinished work in new.txt" + where}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
 }
+
+func TestShell(t *testing.T) { answersEveryQuestion(t, "sh") }
 
 func TestWriteNeverReplaces(t *testing.T) {
 	repo := gittest.New(t)
