@@ -25,25 +25,40 @@ func (s Store) Keep(answers ...Answer) error {
 	if len(answers) == 0 {
 		return nil
 	}
+	byKey := map[string][]Answer{}
+	for _, answer := range answers {
+		key := cmp.Or(answer.Change.Path, answer.Finding)
+		byKey[key] = append(byKey[key], answer)
+	}
 	return disk.Locked(s.SharedDir, func() error {
-		var problems []error
-		for _, answer := range answers {
-			problems = append(problems, s.keep(answer))
+		// Each write waits for the disk, which serves those that wait together with one flush.
+		const writers = 64
+		turns, results := make(chan struct{}, writers), make(chan error, len(byKey))
+		for key, fresh := range byKey {
+			turns <- struct{}{}
+			go func() {
+				results <- addAnswers(s.answers().At(key), fresh)
+				<-turns
+			}()
+		}
+		problems := make([]error, len(byKey))
+		for i := range problems {
+			problems[i] = <-results
 		}
 		return errors.Join(problems...)
 	})
 }
 
-func (s Store) keep(answer Answer) error {
-	file := s.answers().At(cmp.Or(answer.Change.Path, answer.Finding))
-	earlier, _, err := file.Load()
+func addAnswers(file disk.File[[]Answer], fresh []Answer) error {
+	kept, _, err := file.Load()
 	if err != nil {
 		return err
 	}
-	earlier = slices.DeleteFunc(unexpired(earlier), func(a Answer) bool {
-		return a.Finding == answer.Finding && a.Change == answer.Change
-	})
-	return file.Save(append(earlier, answer))
+	kept = unexpired(kept)
+	for _, answer := range fresh {
+		kept = append(slices.DeleteFunc(kept, func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change }), answer)
+	}
+	return file.Save(kept)
 }
 
 // AnswersTo returns the answers to a finding, whatever change they were about, oldest first.
