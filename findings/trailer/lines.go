@@ -86,3 +86,18 @@ func wrapped(entry Entry, last, next line) bool {
 	return Answered(entry.Choice) || next.text == word || strings.Count(entry.Finding, "(") > strings.Count(entry.Finding, ")") ||
 		slices.Contains([]string{"in", "from", "@"}, word) || word[0] == '('
 }
+
+// PosesAsAnswer reports whether git, which ignores the case of a trailer's key, takes a line for a decision or a seal.
+func PosesAsAnswer(line string) bool {
+	key, _, found := strings.Cut(line, ":")
+	if !found || len(key) <= len(Prefix) || !strings.EqualFold(key[:len(Prefix)], Prefix) {
+		return false
+	}
+	key = strings.TrimRight(key, whiteSpace) + ":"
+	for _, known := range decisionKeys {
+		if strings.EqualFold(key, known.key) {
+			return true
+		}
+	}
+	return strings.EqualFold(key, keySeal)
+}

@@ -148,7 +148,7 @@ func (m Message) separate() (theirs, ours []string) {
 	}
 	for i, line := range m.body {
 		switch {
-		case isOurs[i] || sessionIn(line) != "":
+		case isOurs[i] || sessionIn(line) != "" || trailer.PosesAsAnswer(line):
 			isOurs[i], ours = true, append(ours, line)
 		case blank(line) && i > 0 && isOurs[i-1] && len(theirs) > 0 && blank(theirs[len(theirs)-1]):
 		default:
