@@ -96,7 +96,8 @@ func huskyEdit(path string, event githook.Event) edit {
 func lefthookEdit(repo *gitx.Repo, event githook.Event) edit {
 	// Lefthook pastes each argument in as text, and leaves the placeholder where there is none.
 	const args = `for arg in "{1}" "{2}" "{3}"; do case $arg in "{"?"}") ;; *) set -- "$@" "$arg" ;; esac; done; `
-	block := fmt.Sprintf("%s: %s\n  commands:\n    gitvow:\n      interactive: true\n      run: |\n        %s%s\n", event, marker, args, fileLine(event))
+	showsCard := event == githook.PrepareCommitMsg // lefthook complains when an interactive command has no terminal
+	block := fmt.Sprintf("%s: %s\n  commands:\n    gitvow:\n      interactive: %t\n      run: |\n        %s%s\n", event, marker, showsCard, args, fileLine(event))
 	path := lefthookLocal(repo)
 	return blockEdit(path, block, func(content []byte) ([]byte, error) {
 		// YAML refuses a key that appears twice, so this also finds an event that is there already.
