@@ -43,6 +43,8 @@ type Finding struct {
 
 	Session string    `json:"session,omitempty"` // the agent session that raised it, if one did
 	Raised  time.Time `json:"raised,omitzero"`
+	// Subagent says that one raised it, whose work can outlast the session's turn.
+	Subagent bool `json:"subagent,omitempty"`
 }
 
 // Edit is the finding that a flagged file has changed.

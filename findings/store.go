@@ -57,6 +57,15 @@ func (s Store) Record(found ...Finding) error {
 // IsOpen reports whether a finding with this text is open.
 func (s Store) IsOpen(text string) bool { return s.open().At(text).Exists() }
 
+// RecordedAt returns when an open finding was kept, by the clock that also dates the worktree's files.
+func (s Store) RecordedAt(text string) (time.Time, error) {
+	info, err := os.Lstat(s.open().At(text).Path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
+}
+
 // Open returns the open findings, oldest first. With an error, they are the ones that could be read.
 func (s Store) Open() ([]Finding, error) {
 	found, err := s.open().All()

@@ -167,11 +167,13 @@ func TestPersonAnswersOnTheirTerminal(t *testing.T) {
 	w.wantIn(w.must("git log --format=%s; cat .git/COMMIT_EDITMSG"), "Start\nOne\n")
 
 	second := w.console("git add -u && git commit -m One")
-	second.await("1 finding")
+	second.await("1 of 2 answered")
 	if w.shell("git commit -m Overwritten", attended...).Run() == nil {
 		t.Error("an agent's commit got past the open card")
 	}
-	second.press("a", "\r")
+	second.press("a")
+	second.await("edit auth/authz.go by ana") // the preview holds the first try's answer too
+	second.press("\r")
 	second.exits(true)
 	w.wantIn(w.must("git log --format=%s"), "One\nStart\n")
 	trailers := w.must(headTrailers)

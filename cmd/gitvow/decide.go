@@ -99,7 +99,7 @@ func decideFindings(cmd *cobra.Command, flow commit.Flow, c card.Card, items []i
 	} else {
 		reply.To = ""
 	}
-	answers, err := flow.DecideFor(cmp.Or(findings.Word(by), c.By), c, reply, items)
+	answers, err := flow.Decide(cmp.Or(findings.Word(by), c.By), c, reply, items)
 	if err != nil {
 		return err
 	}

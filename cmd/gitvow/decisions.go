@@ -39,23 +39,44 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	announced, err := p.announced()
+	if err != nil {
+		return err
+	}
 	out := cmd.OutOrStdout()
 	if asJSON {
 		listed, err := p.listed()
 		if err != nil {
 			return err
 		}
+		for _, finding := range announced {
+			listed = append(listed, listedAs(len(listed)+1, finding))
+		}
 		return writeJSON(out, listed)
 	}
 	if len(p.requests) == 0 {
-		_, err := fmt.Fprint(out, card.Text(p.card))
-		return err
+		fmt.Fprint(out, card.Text(p.card))
+	} else {
+		if len(p.card.Items) > 0 {
+			fmt.Fprintln(out, card.Text(p.card))
+		}
+		printRequests(out, p.requests, len(p.card.Items))
 	}
-	if len(p.card.Items) > 0 {
-		fmt.Fprintln(out, card.Text(p.card))
+	if len(announced) > 0 {
+		fmt.Fprintln(out, "\nAn agent has announced these, but not yet changed the file:")
 	}
-	printRequests(out, p.requests, len(p.card.Items))
+	for _, finding := range announced {
+		fmt.Fprintln(out, " ", plain.Line(card.Join(": ", finding.Text, finding.Reason)))
+	}
 	return nil
+}
+
+// announced returns the findings that cannot be answered yet, because their edit has not been made.
+func (p pending) announced() ([]findings.Finding, error) {
+	if p.flow.Repo == nil {
+		return nil, nil
+	}
+	return p.flow.Announced()
 }
 
 // pending is what waits for a person. The requests are numbered after the card's findings.
@@ -116,14 +137,17 @@ type listedFinding struct {
 func listedFindings(c card.Card, given map[string]findings.Answer) []listedFinding {
 	listed := make([]listedFinding, len(c.Items))
 	for i, item := range c.Items {
-		f := item.Finding
-		listed[i] = listedFinding{
-			N: i + 1, Finding: f.Text, Kind: f.Kind, Subject: f.Subject, Path: f.Path,
-			Rule: f.Rule, Reason: f.Reason, Evidence: append([]string{}, f.Evidence...), Raised: f.Raised,
-		}
-		if answer, found := given[f.Text]; found {
+		listed[i] = listedAs(i+1, item.Finding)
+		if answer, found := given[item.Finding.Text]; found {
 			listed[i].Decision = &answer.Decision
 		}
 	}
 	return listed
+}
+
+func listedAs(n int, f findings.Finding) listedFinding {
+	return listedFinding{
+		N: n, Finding: f.Text, Kind: f.Kind, Subject: f.Subject, Path: f.Path,
+		Rule: f.Rule, Reason: f.Reason, Evidence: append([]string{}, f.Evidence...), Raised: f.Raised,
+	}
 }

@@ -93,10 +93,12 @@ func (t *try) putUp() (card.Card, error) {
 		c.Subject = written[0]
 	}
 	c.Session = t.Session
-	if t.Agent != nil && t.Session != "" {
+	if t.Agent != nil {
 		_ = session.Of(t.Gate.Home, t.Session).Stopped().Save(t.Repo.Root) // a sandbox may forbid it; the worktree's record is enough there
 	}
-	return c, t.saveStop(stop{Card: c, Root: t.Repo.Root, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil})
+	return c, t.saveStop(stop{
+		Card: c, Root: t.Repo.Root, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil, Providers: providerNames(t.policy),
+	})
 }
 
 func (t *try) reach(ctx context.Context, c card.Card) error {
@@ -134,11 +136,11 @@ func (t *try) atTerminal(ctx context.Context, c card.Card) ([]findings.Answer, e
 		return nil, errNobody
 	}
 	defer tty.Close()
-	c, err := terminal.Ask(ctx, unanswered(c), cards.Diffs(t.objects), terminal.Options{In: tty, Out: tty})
+	replied, err := terminal.Ask(ctx, c, cards.Diffs(t.objects), terminal.Options{In: tty, Out: tty})
 	if errors.Is(err, terminal.ErrAborted) || ctx.Err() != nil {
 		err = errLeft
 	}
-	return answersOn(c, findings.ViaTerminal), err
+	return answersOn(changedOn(replied, c), findings.ViaTerminal), err
 }
 
 // mustStop reports whether a commit that reached nobody may not go on with its

@@ -191,3 +191,8 @@ func (p phoneCard) keepWaiting(now card.Card) string {
 		"To go on waiting, %s: it takes the answers given meanwhile. Do not ask in any other way.\n"+
 		"The card stays on the phone for %v more.", plain.Count(len(now.Unanswered()), "finding"), p.retry(), left)
 }
+
+func unanswered(c card.Card) card.Card {
+	c.Items = where(c.Items, func(it card.Item) bool { return !it.Answered() })
+	return c
+}

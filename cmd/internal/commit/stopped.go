@@ -3,14 +3,12 @@ package commit
 import (
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/cards"
 	"gitvow/findings"
 	"gitvow/findings/disk"
-	"gitvow/findings/redact"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -24,6 +22,16 @@ type stop struct {
 	At   time.Time     `json:"at"`
 	// ByAgent tells a person's stop from that of an agent whose shell does not name its session.
 	ByAgent bool `json:"by_agent,omitempty"`
+	// Providers names those that were allowed to run.
+	Providers []string `json:"providers,omitempty"`
+}
+
+func providerNames(p *policy.Policy) []string {
+	var names []string
+	for _, provider := range p.Providers() {
+		names = append(names, provider.Name)
+	}
+	return names
 }
 
 const stopsFolder = "stopped"
@@ -130,7 +138,7 @@ func (f Flow) current(s stop) (card.Card, []findings.Answer, error) {
 
 // stands reports whether each change on a stop's card is still to be committed, from the index or the worktree.
 func (f Flow) stands(s stop) (bool, error) {
-	if s.Card.Branch != f.Repo.Branch() {
+	if s.Card.Branch != f.Repo.Branch() || f.trustChanged(s) {
 		return false, nil
 	}
 	missing := where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
@@ -155,70 +163,19 @@ func (f Flow) stands(s stop) (bool, error) {
 	return err == nil && len(absentFrom(files, missing)) == 0, err
 }
 
+// trustChanged reports whether a card tells of a provider that did not run, and others would run now.
+func (f Flow) trustChanged(s stop) bool {
+	if !slices.ContainsFunc(s.Card.Items, func(it card.Item) bool { return it.Finding.Kind == findings.KindUnchecked }) {
+		return false
+	}
+	p, err := f.Gate.Policy(f.Repo)
+	return err == nil && !slices.Equal(providerNames(p), s.Providers)
+}
+
 func absentFrom(files []gitx.Change, items []card.Item) []card.Item {
 	versions := make(map[string]gitx.Entry, len(files))
 	for _, file := range files {
 		versions[file.Path] = file.New
 	}
 	return where(items, func(it card.Item) bool { return versions[it.Change.Path] != it.Change.New })
-}
-
-// Answer keeps the replies on a card as answers by its By. One that the store holds already keeps its own name and way.
-func (f Flow) Answer(c card.Card, via findings.Via) error {
-	_, held, err := f.current(stop{Card: c, At: time.Now()})
-	if err != nil {
-		return err
-	}
-	replies := make(map[string]findings.Reply, len(held))
-	for _, answer := range held {
-		replies[answer.Finding] = answer.Reply
-	}
-	c.Items = where(c.Items, func(it card.Item) bool { return it.Reply != replies[it.Finding.Text] })
-	return f.store().Keep(answersOn(c, via)...)
-}
-
-// Decide gives one reply to some of a card's items, by their indexes, and returns the answers kept.
-func (f Flow) Decide(c card.Card, reply findings.Reply, items []int) ([]findings.Answer, error) {
-	return f.DecideFor(c.By, c, reply, items)
-}
-
-// DecideFor is Decide in a name that, unless it is the card's own, makes the answers relayed ones.
-func (f Flow) DecideFor(by string, c card.Card, reply findings.Reply, items []int) ([]findings.Answer, error) {
-	via := findings.ViaCLI
-	if !strings.EqualFold(by, c.By) {
-		via = findings.ViaRelayed
-	}
-	replied := c.With(reply, items...)
-	c.By, c.Items = by, nil
-	for _, i := range items {
-		c.Items = append(c.Items, replied.Items[i])
-	}
-	answers := answersOn(c, via)
-	return answers, f.store().Keep(answers...)
-}
-
-// Given returns the answers behind a card's replies, by finding.
-func (f Flow) Given(c card.Card) (map[string]findings.Answer, error) {
-	c.Items = where(c.Items, card.Item.Answered)
-	_, answers, err := f.current(stop{Card: c})
-	given := make(map[string]findings.Answer, len(answers))
-	for _, answer := range answers {
-		given[answer.Finding] = answer
-	}
-	return given, err
-}
-
-func answersOn(c card.Card, via findings.Via) []findings.Answer {
-	now := time.Now().UTC()
-	var answers []findings.Answer
-	for _, it := range where(c.Items, card.Item.Answered) {
-		it.Reply.Reason = redact.Text(it.Reply.Reason)
-		answers = append(answers, it.Answer(c.By, via, now))
-	}
-	return answers
-}
-
-func unanswered(c card.Card) card.Card {
-	c.Items = where(c.Items, func(it card.Item) bool { return !it.Answered() })
-	return c
 }

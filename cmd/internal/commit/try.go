@@ -132,7 +132,7 @@ func (t *try) carried() func(findings.Finding) bool {
 func (t *try) stamp() stamp {
 	s := stamp{Sessions: t.legacy.sessions, OnlySessions: t.Agent != nil, Quoted: t.quotable}
 	if t.Agent != nil && (!t.content.replay || len(t.content.changes) > 0) {
-		s.Sessions = append([]string{cmp.Or(t.Session, string(t.Agent.Agent))}, s.Sessions...)
+		s.Sessions = append([]string{t.agentSession()}, s.Sessions...)
 	}
 	for _, it := range t.items {
 		if it.Finding.Kind != findings.KindCommand { // each run of a command keeps its own answer
@@ -150,6 +150,16 @@ func (t *try) stamp() stamp {
 		s.Answers = append(s.Answers, it.cover...)
 	}
 	return s
+}
+
+// agentSession names the committing session. Where the shell does not, the
+// hook may have, when it recorded one of the commit's findings.
+func (t *try) agentSession() string {
+	raisedBy := ""
+	for _, it := range t.items {
+		raisedBy = cmp.Or(it.Finding.Session, raisedBy)
+	}
+	return cmp.Or(t.Session, raisedBy, string(t.Agent.Agent))
 }
 
 // settles returns what the ledger need no longer hold once the commit is made.

@@ -78,7 +78,7 @@ func (f Flow) Sweep(session string) error {
 		return err
 	}
 	changed := where(slices.Sorted(maps.Keys(files)), func(path string) bool { return files[path] != before.Files[path] })
-	if err := f.attribute(p, session, changed); err != nil {
+	if err := errors.Join(f.attribute(p, session, changed), f.dropAnnounced(session)); err != nil {
 		return err
 	}
 	return f.turns().At(session).Save(turn{Files: files})

@@ -97,7 +97,7 @@ func (f Flow) Watch(ctx context.Context, opts terminal.Options, other func(conte
 	if err != nil {
 		return err
 	}
-	idle := fmt.Sprintf("Watching %s. A commit that needs an answer will wait for you here. Ctrl-C to stop.\n", plain.Line(filepath.Base(f.Repo.Root)))
+	idle := fmt.Sprintf("Watching %s. Commits wait here for your answers. Ctrl-C to stop.\n", plain.Line(filepath.Base(f.Repo.Root)))
 	fmt.Fprint(f.Out, idle)
 	for seen := map[stopID]bool{}; ctx.Err() == nil; pause(ctx) {
 		shown, err := other(ctx)
@@ -162,7 +162,7 @@ func (f Flow) attend(ctx context.Context, s stop, opts terminal.Options) (shown 
 			}
 		}
 	}()
-	if _, err = f.Review(ctx, unanswered(c), opts); errors.Is(err, errOvertaken) {
+	if _, err = f.Review(ctx, c, opts); errors.Is(err, errOvertaken) {
 		fmt.Fprintln(f.Out, "That card was answered elsewhere, or its commit has changed.")
 		err = nil
 	}

@@ -31,8 +31,20 @@ func list(lines []string) string {
 	return out.String()
 }
 
+// brief is a finding's entry in a list. Of a check that did not run, the evidence is the cause or the fix.
 func brief(it card.Item) string {
-	return plain.Clip(plain.Line(card.Join(": ", it.Finding.Text, it.Finding.Reason)), longestLine)
+	f := it.Finding
+	if strings.Contains(f.Text, "("+f.Reason+")") {
+		f.Reason = ""
+	}
+	lines := []string{card.Join(": ", f.Text, f.Reason)}
+	if f.Kind == findings.KindUnchecked {
+		lines = append(lines, f.Evidence...)
+	}
+	for i, line := range lines {
+		lines[i] = plain.Clip(plain.Line(line), longestLine)
+	}
+	return strings.Join(lines, "\n     > ")
 }
 
 // instructions tells a committer who could not be shown the card how to get it answered.
@@ -42,7 +54,11 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 		open = append(open, fmt.Sprintf("%d. %s", i+1, brief(c.Items[i])))
 	}
 	head := fmt.Sprintf("commit stopped. A person must answer %s:\n\n%s", plain.Count(len(open), "finding"), list(open))
-	return card.Join("\n", head, t.refusals(lastStop), t.formatterAdvice(), t.nextStep())
+	refusals, step := t.refusals(lastStop), t.nextStep()
+	if refusals != "" {
+		step = "Once that is dealt with, or to ask the person again:\n" + step
+	}
+	return card.Join("\n", head, refusals, t.formatterAdvice(), step)
 }
 
 // afterCard says why a commit stops although a person was reached.

@@ -3,9 +3,11 @@ package hook
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/githook"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
@@ -13,6 +15,7 @@ import (
 	"gitvow/gate/journal"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
@@ -122,11 +125,11 @@ func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, 
 	return v, asked
 }
 
-// adopt sets up the git hooks wherever the session raises its first finding outside its own worktree, since the person may commit there.
+// adopt sets up the git hooks wherever the session raises its first finding, since the person or a script may commit there.
 func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 	for _, raised := range v.Findings {
 		root := raised.Repo.Root
-		if known := r.session.Worktrees().At(root); (s.Repo == nil || root != s.Repo.Root) && !known.Exists() {
+		if known := r.session.Worktrees().At(root); !known.Exists() && (s.Repo == nil || root != s.Repo.Root || r.strayedInto(s.Repo)) {
 			// Any other failure is told at the end of the turn, and refuses the agent's own commit.
 			if err := r.ensure(raised.Repo); errors.Is(err, call.ErrNeedsEngine) {
 				return err
@@ -137,9 +140,16 @@ func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 	return nil
 }
 
+// strayedInto reports whether an installed gitvow has yet to set up the repository that the session works in: it did not start there.
+func (r responder) strayedInto(repo *gitx.Repo) bool {
+	_, err := os.Lstat(githook.InstallDir(r.gate.Home))
+	return err == nil && !githook.SetUp(repo)
+}
+
 // record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.
 func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	for _, raised := range v.Findings {
+		raised.Finding.Subagent = r.event.Subagent
 		if err := findings.StoreOf(raised.Repo).Record(raised.Finding); err != nil {
 			v = overruled(v, verdict.Match{
 				Rule: "finding-not-recorded", Action: verdict.Confirm, Part: raised.Finding.Text,

@@ -50,7 +50,7 @@ func mayCommit(command shell.Command) bool {
 func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []session.Commit, error) {
 	var commits []session.Commit
 	for _, command := range s.Script.Commands {
-		repo := commitsIn(command)
+		repo, surely := commitsIn(command)
 		if repo == nil || slices.ContainsFunc(commits, func(c session.Commit) bool { return c.Root == repo.Root }) {
 			continue
 		}
@@ -58,7 +58,7 @@ func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verd
 		if errors.Is(err, call.ErrNeedsEngine) {
 			return v, nil, err
 		}
-		if err != nil {
+		if err != nil && surely {
 			return overruled(v, verdict.Match{ //nolint:nilerr // the error is the refusal
 				Rule: "git-hooks-must-run", Action: verdict.Deny, Part: command.Source,
 				Reason: "this commit would miss its card", Instead: err.Error(),
@@ -73,19 +73,27 @@ func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verd
 	return v, commits, nil
 }
 
-// commitsIn returns the existing worktree in which a command commits new content, or nil.
-func commitsIn(command shell.Command) *gitx.Repo {
-	git, ok := shell.Git(command)
-	if !ok || command.Wrapper || command.Remote || git.Dir.Unknown {
-		return nil
+// commitsIn returns the existing worktree in which a command commits new
+// content, or nil. Of a release tool or a task, that is only a guess.
+func commitsIn(command shell.Command) (repo *gitx.Repo, surely bool) {
+	if command.Wrapper || command.Remote {
+		return nil, false
 	}
+	git, isGit := shell.Git(command)
+	dir, commits := git.Dir, isGit && makesCommit(git)
+	if !isGit {
+		dir, commits = command.Dir, mayCommit(command)
+	}
+	if commits && !dir.Unknown {
+		repo, _ = gitx.Find(dir.Text) // the line may be about to create the repository
+	}
+	return repo, isGit
+}
+
+func makesCommit(git shell.GitCall) bool {
 	has := func(flag string) bool {
 		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool { return arg.Text == flag })
 	}
 	commits := git.Subcommand == "commit" || git.Subcommand == "revert" || has("--continue")
-	if !commits || has("--abort") || has("--dry-run") || has("--help") {
-		return nil
-	}
-	repo, _ := gitx.Find(git.Dir.Text) // the line may be about to create the repository
-	return repo
+	return commits && !has("--abort") && !has("--dry-run") && !has("--help")
 }

@@ -28,8 +28,11 @@ func DialogOf(s session.Session) disk.File[Shown] {
 // card: a commit or a call has stopped in this turn, or the agent names gitvow. Any other
 // question is the agent's own, even while an abandoned card lies unanswered.
 func (r responder) asksForCard() bool {
-	return r.event.Call.Kind == call.Question && !r.event.Subagent &&
-		(r.session.Stopped().Exists() || r.session.Requested().Exists() || strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow"))
+	if r.event.Call.Kind != call.Question || r.event.Subagent {
+		return false
+	}
+	return r.session.Stopped().Exists() || session.Unnamed(r.gate.Home).Stopped().Exists() || r.session.Requested().Exists() ||
+		strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow")
 }
 
 // notePresence leaves word for the git hooks of a person at the client whom their environment does not show.

@@ -22,9 +22,7 @@ const (
 	probeAnswer   = "gitvow-probe-reached"
 )
 
-func hookName(event githook.Event) string { return "gitvow-" + string(event) }
-
-func hookKey(event githook.Event, key string) string { return "hook." + hookName(event) + "." + key }
+func hookKey(event githook.Event, key string) string { return "hook." + event.Name() + "." + key }
 
 // gitCommand returns the shell command for an event, to which git appends the
 // hook's arguments. Without the program, it stops an agent's commit and lets a person's through.

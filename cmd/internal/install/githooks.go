@@ -1,7 +1,6 @@
 package install
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +17,7 @@ import (
 func Ensure(repo *gitx.Repo, home string) error {
 	for _, submodule := range repo.Submodules() {
 		// There may be hundreds, and each is checked in full before a commit there.
-		if config, _, _ := read(filepath.Join(submodule.CommonDir, "config")); !bytes.Contains(config, []byte(hookName(githook.PrepareCommitMsg))) {
+		if !githook.SetUp(submodule) {
 			_ = ensure(submodule, home)
 		}
 	}

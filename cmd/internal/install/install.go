@@ -10,9 +10,9 @@ package install
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"gitvow/cmd/internal/githook"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gitx"
@@ -41,7 +41,7 @@ func start(options Options, here *gitx.Repo, do func(*run) error) (Report, error
 	return r.report, err
 }
 
-func (r *run) stateDir() string { return filepath.Join(disk.UserDir(r.Home), "install") }
+func (r *run) stateDir() string { return githook.InstallDir(r.Home) }
 
 func (r *run) shown(path string) string { return shown(path, r.Home, r.here) }
 

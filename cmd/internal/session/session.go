@@ -28,6 +28,9 @@ func Of(home, id string) Session {
 	return Session{filepath.Join(folder(home), disk.Name(id))}
 }
 
+// Unnamed returns the state that is left by the shells of agents that do not say which session they belong to.
+func Unnamed(home string) Session { return Of(home, "") }
+
 // Path returns the place of a record that another package keeps for the session.
 func (s Session) Path(name string) string { return filepath.Join(s.dir, name) }
 

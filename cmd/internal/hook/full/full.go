@@ -50,7 +50,7 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	case agents.SessionStart:
 		problems = append(problems, session.Prune(g.Home, event.Call.Time))
 	case agents.TurnStart:
-		problems = append(problems, hook.BeginTurn(state, event))
+		problems = append(problems, hook.BeginTurn(state, event), session.Unnamed(g.Home).Stopped().Delete())
 	case agents.SessionEnd:
 		problems = append(problems, state.End())
 	}
