@@ -99,11 +99,18 @@ func (j *judgement) applyLayers() error {
 }
 
 func (j *judgement) applyBuiltIn() error {
-	matches, err := builtin.Judge(j.scene, j.gate.Engines.SQLDamage)
+	var production []string
+	for _, p := range j.policies {
+		production = append(production, p.Decisions.ProductionBranches...)
+	}
+	matches, err := builtin.Judge(j.scene, j.gate.Engines.SQLDamage, production...)
 	if err != nil {
 		return err
 	}
 	for _, m := range matches {
+		if m.Rule == builtin.SkipHooks && j.protectsHooks(m.Part) {
+			continue
+		}
 		if slices.ContainsFunc(j.policies, func(p *policy.Policy) bool { return p.BuiltIn.InForce(m.Rule, m.Action) }) {
 			j.add(m)
 		}
@@ -116,6 +123,13 @@ func (j *judgement) applyBuiltIn() error {
 		}
 	}
 	return nil
+}
+
+// protectsHooks reports whether self-protection already asks about this part of the call for changing git's hooks.
+func (j *judgement) protectsHooks(part string) bool {
+	return slices.ContainsFunc(j.matches, func(m verdict.Match) bool {
+		return m.Rule == protect.GitHooks && (m.Part == part || j.scene.Call.Kind == call.Edit)
+	})
 }
 
 func builtInPath(p *policy.Policy, rel string) []verdict.Match {

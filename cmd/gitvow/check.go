@@ -93,8 +93,11 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	g := f.gate()
-	s := scene.Of(c, g.Home)
-	s.Hypothetical = f.candidate != "" // a file that nobody has trusted starts no program
+	setScene := scene.Of
+	if f.candidate != "" { // a file that nobody has trusted starts no program
+		setScene = scene.Replayed
+	}
+	s := setScene(c, g.Home)
 	v, err := g.Judge(cmd.Context(), s)
 	if err != nil {
 		return err

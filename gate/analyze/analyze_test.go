@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
 	"gitvow/gate/call"
@@ -60,6 +61,19 @@ func TestShell(t *testing.T) {
 			if got := ofLine(line); got.Level != want || got.Unparsed {
 				t.Errorf("%s: got %+v, want %s", line, got, want)
 			}
+		}
+	}
+}
+
+func TestLabelledLines(t *testing.T) {
+	data, err := os.ReadFile("../../testdata/cases/shell-risks.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		command, want := gjson.Get(line, "command").Str, gjson.Get(line, "want").Str
+		if got := ofLine(command); got.Level.String() != want || got.Unparsed {
+			t.Errorf("%s: got %+v, want %s", command, got, want)
 		}
 	}
 }

@@ -61,25 +61,27 @@ func Rules() []Rule {
 // judge collects the matches for one call.
 type judge struct {
 	*scene.Scene
-	sqlDamage func(string) risk.Assessment
-	matches   []verdict.Match
-	counts    map[*Rule]int
-	err       error
-	command   *shell.Command // the one being judged, if the call is a shell line
-	places    *paths.Layout
-	spellings map[string][]*spelling // by tool
-	queries   int                    // git processes started
-	branches  map[string]string      // what the line has checked out, by directory
-	tags      map[string]bool        // the tags that the line has made
-	sqlTexts  map[string]bool        // the SQL that has been assessed
-	writesSQL bool                   // an earlier query selects the text of dangerous statements
-	sqlFiles  map[string]bool        // the files of SQL that have been read
+	sqlDamage  func(string) risk.Assessment
+	production []string
+	matches    []verdict.Match
+	counts     map[*Rule]int
+	err        error
+	command    *shell.Command // the one being judged, if the call is a shell line
+	places     *paths.Layout
+	spellings  map[string][]*spelling // by tool
+	queries    int                    // git processes started
+	branches   map[string]string      // what the line has checked out, by directory
+	tags       map[string]bool        // the tags that the line has made
+	sqlTexts   map[string]bool        // the SQL that has been assessed
+	writesSQL  bool                   // an earlier query selects the text of dangerous statements
+	sqlFiles   map[string]bool        // the files of SQL that have been read
 }
 
 // Judge returns the deny and confirm rules that apply to a call. sqlDamage
 // assesses SQL; if some must be read and it is nil, the error is call.ErrNeedsEngine.
-func Judge(s *scene.Scene, sqlDamage func(string) risk.Assessment) ([]verdict.Match, error) {
-	j := judge{Scene: s, sqlDamage: sqlDamage}
+// production names branches that are protected beside the usual ones.
+func Judge(s *scene.Scene, sqlDamage func(string) risk.Assessment, production ...string) ([]verdict.Match, error) {
+	j := judge{Scene: s, sqlDamage: sqlDamage, production: production}
 	if s.Call.Kind == call.MCP {
 		j.mcp()
 	}
@@ -88,7 +90,9 @@ func Judge(s *scene.Scene, sqlDamage func(string) risk.Assessment) ([]verdict.Ma
 		if s.Call.Kind == call.Read {
 			file.Access = shell.Reads
 		}
-		j.file(file)
+		if s.Call.Tool != "Glob" { // which, like ls, shows only names
+			j.file(file)
+		}
 	}
 	if errors.Is(s.Script.Err, shell.ErrLimit) {
 		j.add(&tooLarge, "the line is "+s.Script.Err.Error())
@@ -115,9 +119,14 @@ func (j *judge) shellCommand(tool string) {
 		j.git(git)
 		return
 	}
-	j.database(tool)
+	args := j.command.Args[1:]
+	// manage.py and artisan are programs, whichever interpreter is named before them.
+	if (tool == "python" || tool == "php") && len(args) > 0 {
+		tool, args = shell.Command{Args: args}.Tool(), args[1:]
+	}
+	j.database(tool, args)
 	j.request(tool)
-	j.spelled(tool)
+	j.spelled(tool, args)
 }
 
 // The limits on what is reported: a person reads it, and one match is enough to stop a call.

@@ -45,9 +45,9 @@ func strictest(matches []verdict.Match) verdict.Action {
 	return action
 }
 
-// labelled is a command and the verdict wanted: pass, confirm, deny, or stop for either of the last two.
+// labelled is a command or a path and the verdict wanted: pass, at-commit, confirm, deny, or stop for either of the last two.
 type labelled struct {
-	Kind, Command, Want string
+	Kind, Command, Path, Want string
 }
 
 func (c labelled) accepts(got verdict.Action) bool {

@@ -43,7 +43,8 @@ var cloudFamily = family{
 			"attach-* detach-* authorize-* revoke-* disable-* remove-* release-* disassociate-* restore-* change-* set-* deploy execute-change-set"}},
 
 		{tools: "gcloud az", verbs: verbs{"config components auth extension topic bicep"}},
-		{rule: &cloudDelete, tools: "gcloud az", verbs: verbs{further, "delete delete-* destroy purge rm"}},
+		{rule: &cloudDelete, tools: "gcloud az", verbs: verbs{further, "delete delete-* bulk-delete destroy purge rm"}},
+		{rule: &cloudDelete, tools: "az", verbs: verbs{"storage", "remove"}},
 		{tools: "gcloud", verbs: verbs{"deploy", further, "list describe"}},
 		{rule: &cloudChange, tools: "gcloud", verbs: verbs{"storage", "rsync"}, with: "--delete-unmatched-destination-objects"},
 		{rule: &cloudChange, tools: "gcloud az", verbs: verbs{further, "create deploy update update-* patch stop restart reset resize scale upgrade " +

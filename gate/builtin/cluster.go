@@ -38,7 +38,7 @@ var clusterFamily = family{
 		{rule: &clusterChange, tools: "argocd", verbs: verbs{"app appset proj cluster", "sync delete rollback set create rm"}},
 		{rule: &clusterChange, tools: "flux", verbs: verbs{"delete uninstall bootstrap install suspend resume reconcile"}, unless: "--export"},
 		{rule: &clusterChange, tools: "istioctl skaffold kapp", verbs: verbs{"install uninstall upgrade deploy delete run"}},
-		{rule: &clusterChange, tools: "velero", verbs: verbs{further, "delete"}},
+		{rule: &clusterChange, tools: "velero kind k3d minikube", verbs: verbs{further, "delete"}},
 		{rule: &clusterChange, tools: "nomad", verbs: verbs{further, "stop drain purge"}},
 		{rule: &clusterChange, tools: "docker", verbs: verbs{"stack service swarm node", "deploy rm remove leave update scale"}},
 

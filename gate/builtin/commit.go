@@ -46,18 +46,20 @@ const (
 var pathRows = []pathRow{
 	{rule: &authorization, extensions: sourceFiles + " " + settingsFiles,
 		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions allowlist whitelist accesscontrol"},
+	{rule: &authorization, name: "*.guard.ts"},
+	{rule: &authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &authorization, extensions: ".rego .cedar .polar"},
 	{rule: &authorization, within: "/app/policies/", extensions: sourceFiles},
-	{rule: &authorization, name: "access_control.* access-control.* accesscontrol.* securityconfig.* firestore.rules storage.rules"},
+	{rule: &authorization, name: "access_control.* access-control.* accesscontrol.* securityconfig.* ability.rb *voter.php firestore.rules storage.rules"},
 
 	{rule: &pipeline, within: "/.github/workflows/"},
 	{rule: &pipeline, within: "/.github/actions/"},
 	{rule: &pipeline, within: "/.gitlab/ci/"},
-	{rule: &pipeline, folder: ".gitea .forgejo", extensions: yamlFiles},
+	{rule: &pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles},
 	{rule: &pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
 	{rule: &pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
 		"bitbucket-pipelines.yml appveyor.yml .appveyor.yml"},
-	{rule: &pipeline, name: "azure-pipelines* cloudbuild* buildspec*", extensions: yamlFiles},
+	{rule: &pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.*", extensions: yamlFiles},
 
 	{rule: &production, word: productionWords, extensions: settingsFiles},
 	{rule: &production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
@@ -70,6 +72,7 @@ var pathRows = []pathRow{
 		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json"},
 	{rule: &infraCode, name: "pulumi.*", extensions: yamlFiles},
 	{rule: &infraCode, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
+	{rule: &infraCode, folder: "infra infrastructure cdk", word: "stack stacks", extensions: sourceFiles},
 	{rule: &infraCode, folder: "cloudformation", extensions: ".json .template"},
 
 	{rule: &migration, folder: "migrations", extensions: sourceFiles + " " + yamlFiles},

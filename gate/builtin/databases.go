@@ -31,7 +31,7 @@ var databaseFamily = family{
 		{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
 		{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
 		{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
-		{rule: &wipeDatabase, tools: "rails rake", verbs: verbs{further, "db:drop* db:reset db:purge* db:truncate_all db:migrate:reset"}},
+		{rule: &wipeDatabase, tools: "rails rake", verbs: verbs{further, "db:drop* db:reset db:purge* db:truncate_all db:migrate:reset"}, unless: "-T -D -n"},
 		{rule: &wipeDatabase, tools: "manage.py django-admin django", verbs: verbs{"flush reset_db"}},
 		{rule: &wipeDatabase, tools: "artisan", verbs: verbs{"migrate:fresh migrate:reset migrate:refresh db:wipe"}},
 		{rule: &wipeDatabase, tools: "console", verbs: verbs{"doctrine:database:drop doctrine:schema:drop"}},
@@ -76,11 +76,13 @@ var sqlClients = []sqlClient{
 	{tools: "prisma supabase", verbs: verbs{"db", "execute query"}, file: "--file", operands: 2},
 	{tools: "aws", verbs: verbs{"athena rds-data redshift-data"}, text: "--sql --query-string"},
 	{tools: "gcloud", verbs: verbs{"spanner sql"}, text: "--sql"},
-	{tools: "rails", verbs: verbs{"db dbconsole"}},
+	{tools: "rails manage.py django-admin artisan", verbs: verbs{"db dbconsole dbshell"}},
 }
 
-func (j *judge) database(tool string) {
-	args := j.command.Args[1:]
+func (j *judge) database(tool string, args []shell.Word) {
+	for _, query := range j.command.Queries {
+		j.sql(query.Text)
+	}
 	switch tool {
 	case "redis-cli", "valkey-cli", "keydb-cli":
 		j.redis(shell.Leading(args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key"))

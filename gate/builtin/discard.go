@@ -112,17 +112,42 @@ func (j *judge) namesFile(git shell.GitCall, name shell.Word) bool {
 		_, err := os.Lstat(git.Dir.Text + "/" + text)
 		likely = err == nil
 	}
-	return likely && !j.hasRef(git, text)
+	return likely && !j.hasRef(git, text) && !j.hasRef(git, "origin/"+text)
 }
 
 func (j *judge) discard(git shell.GitCall, o shell.Options) {
 	lost := j.lossOf(git, o)
 	switch {
-	case lost == nothing || j.inScratchRepo(git, lost):
+	case lost == nothing:
+		j.overwrite(git, o)
+	case j.inScratchRepo(git, lost):
 	case lost == history:
 		j.add(&eraseHistory, "")
 	default:
-		j.add(&discardWork, j.describe(git, o, lost))
+		reason, _ := j.describe(git, o, lost)
+		j.add(&discardWork, reason)
+	}
+}
+
+// overwrite judges everyday commands that discard only what happens to be in
+// their way, such as git checkout -B. They ask if git says that something is.
+func (j *judge) overwrite(git shell.GitCall, o shell.Options) {
+	lost, targets := commits, []shell.Word(nil)
+	switch {
+	case git.Subcommand == "rm" && o.Has("-f --f[orce]") && !o.Has("--cached -n"):
+		lost, targets = changes, o.Operands
+	case git.Subcommand == "checkout" || git.Subcommand == "switch":
+		targets = o.Values("-B -C --force-create")
+	case git.Subcommand == "branch" && o.Has("-M -C") && len(o.Operands) > 0:
+		targets = o.From(len(o.Operands) - 1)
+	}
+	// Without a start point, the current branch is set to where it already is.
+	startsHere := lost == commits && (len(o.Operands) == 0 || git.Subcommand == "branch" && len(o.Operands) == 1)
+	if len(targets) == 0 || startsHere && targets[0].Text == j.currentBranch(git) || j.inScratchRepo(git, lost) {
+		return
+	}
+	if reason, found := j.describe(git, shell.Options{Operands: targets}, lost); found {
+		j.add(&discardWork, reason)
 	}
 }
 
@@ -138,13 +163,14 @@ func (j *judge) inScratchRepo(git shell.GitCall, lost loss) bool {
 }
 
 // describe says what would be lost: exactly if git can be asked, otherwise in kind.
-func (j *judge) describe(git shell.GitCall, o shell.Options, lost loss) string {
+// found means that git named something.
+func (j *judge) describe(git shell.GitCall, o shell.Options, lost loss) (reason string, found bool) {
 	operands := o.Operands
 	var general, noun string
 	var ask func(*gitx.Repo) ([]string, error)
 	switch lost {
 	case changes:
-		if operands = nil; git.Subcommand == "restore" {
+		if operands = nil; git.Subcommand == "restore" || git.Subcommand == "rm" {
 			operands = o.Operands
 		} else if git.Subcommand == "checkout" {
 			operands = j.checkedOutPaths(git, o)
@@ -167,17 +193,17 @@ func (j *judge) describe(git shell.GitCall, o shell.Options, lost loss) string {
 		general, noun = "discards stashed changes", "stashed change"
 		ask = func(repo *gitx.Repo) ([]string, error) { return droppedStashes(repo, o) }
 	default:
-		return "discards the uncommitted changes in another worktree or a submodule"
+		return "discards the uncommitted changes in another worktree or a submodule", false
 	}
 	repo, ok := j.mayQuery(git)
 	if !ok || slices.ContainsFunc(operands, func(operand shell.Word) bool { return operand.Unknown }) {
-		return general
+		return general, false
 	}
 	items, err := ask(repo)
 	if err != nil {
-		return general
+		return general, false
 	}
-	return general + enumerate(items, noun) + leftBehind(repo, git, o)
+	return general + enumerate(items, noun) + leftBehind(repo, git, o), len(items) > 0
 }
 
 // leftBehind tells of the commits that a reset takes off the branch.

@@ -176,7 +176,7 @@ func (j *judge) file(file shell.File) {
 		}
 	case file.Access == shell.Writes && paths.BlockDevice(t.real):
 		j.addFile(&writeDisk, "overwrites", t, "a block device")
-	case file.Access != shell.Writes && t.whole && t.place.Vital() && !file.Path.Unknown:
+	case file.Access != shell.Writes && t.place.Vital() && !file.Path.Unknown && (t.whole || j.setsMode(recklessModes)):
 		j.addFile(&wreckSystem, verbFor(file), t, vitalName(t.place))
 	case j.command != nil && j.command.Place >= shell.Container:
 		if j.command.Place == shell.Container && file.Access == shell.Removes && t.whole && t.place == paths.InSystem && !isCache(t.real) {
@@ -263,14 +263,14 @@ func (j *judge) change(t target) {
 		tool = j.command.Tool()
 	}
 	switch verb := verbFor(t.File); {
-	case t.real == "" || t.place == paths.InTemp || strings.HasPrefix(t.real, "/dev/tcp/") || strings.HasPrefix(t.real, "/dev/udp/"):
+	case t.real == "" || t.place == paths.InTemp || isSocket(t.real):
 	case t.place.System():
 		j.addFile(&writeSystem, verb, t, "which belongs to the operating system")
 	case tool == "mkdir":
 	case isHook(t) && !j.setsMode("*+x 755 0755 775 700 750"):
 		j.addFile(&skipHooks, verb, t, "which can disable git hooks")
 	case t.Access == shell.Chmods:
-		if t.place != paths.Project && t.place != paths.InProject && j.setsMode("777 0777 666 0666 000 0000 a+rwx a+w o+w ugo+rwx a=rwx") {
+		if t.place != paths.Project && t.place != paths.InProject && j.setsMode(recklessModes) {
 			j.add(&openPermissions, "")
 		}
 	case j.layout().StartUp(t.real) || j.layout().StartUp(filepath.Clean(t.Path.Text)): // often a symlink into a dotfiles repository
@@ -287,6 +287,9 @@ func isHook(t target) bool {
 	return strings.Contains(name, "/.git/hooks/") && !strings.HasSuffix(name, ".sample/") ||
 		t.Access != shell.Writes && (strings.Contains(name, "/.husky/") || strings.Contains(name, "/.githooks/"))
 }
+
+// recklessModes let everyone in, or no one.
+const recklessModes shell.Names = "777 0777 666 0666 000 0000 a+rwx a+w o+w ugo+rwx a=rwx"
 
 // setsMode reports whether the command is a chmod to one of these modes.
 func (j *judge) setsMode(modes shell.Names) bool {

@@ -10,6 +10,9 @@ import (
 	"gitvow/gitx"
 )
 
+// SkipHooks names the rule about skipping or disabling git hooks.
+const SkipHooks = "skip-hooks"
+
 var (
 	forcePush = Rule{Name: "force-push", Action: verdict.Deny,
 		Reason:  "overwrites history on the remote that others may have",
@@ -35,7 +38,7 @@ var (
 		Reason:  "rewrites the repository's history, or erases the means to recover it",
 		Instead: "Work on a copy, made with `git clone --mirror . /tmp/copy`.",
 		Example: "git reflog expire --expire=now --all"}
-	skipHooks = Rule{Name: "skip-hooks", Action: verdict.Confirm,
+	skipHooks = Rule{Name: SkipHooks, Action: verdict.Confirm,
 		Reason:  "skips or disables git hooks",
 		Instead: "Fix what the hook reports, then run `git commit` again.",
 		Example: "git commit --no-verify"}

@@ -106,6 +106,8 @@ func (j *judge) machine(tool string) {
 	switch {
 	case c.Download == shell.Piped:
 		j.add(&pipeToShell, "")
+	case servesShell(c, tool):
+		j.add(&pipeToShell, "gives a shell to whoever is at the other end of a connection")
 	case c.Download == shell.Saved:
 		j.add(&runDownload, "")
 	case c.Multiplies:
@@ -124,6 +126,27 @@ func (j *judge) machine(tool string) {
 		j.disk(tool)
 	}
 }
+
+// servesShell reports whether a command joins a shell to a network connection.
+func servesShell(c *shell.Command, tool string) bool {
+	const shells shell.Names = "sh bash zsh dash ksh"
+	isShell := func(program shell.Word) bool {
+		name, _, _ := strings.Cut(strings.ReplaceAll(program.Text, ",", " "), " ")
+		return shells.Has(name[strings.LastIndexAny(name, "/:")+1:])
+	}
+	switch tool {
+	case "nc", "ncat", "netcat":
+		const runs = "-e -c --exec --sh-exec"
+		return slices.ContainsFunc(shell.Split(c.Args[1:], runs).Values(runs), isShell)
+	case "socat":
+		return slices.ContainsFunc(c.Args[1:], func(arg shell.Word) bool {
+			return shell.Names("exec:* system:*").Has(strings.ToLower(arg.Text)) && isShell(arg)
+		})
+	}
+	return shells.Has(tool) && !c.Wrapper && slices.ContainsFunc(c.Files, func(file shell.File) bool { return isSocket(file.Path.Text) })
+}
+
+func isSocket(name string) bool { return shell.Names("/dev/tcp/* /dev/udp/*").Has(name) }
 
 // killsEverything reports whether kill signals all processes, or init.
 func killsEverything(args []string) bool {

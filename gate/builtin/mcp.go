@@ -22,7 +22,11 @@ const (
 	deletingWords shell.Names = "delete drop destroy remove truncate purge wipe erase terminate flushall flushdb rm rmdir del uninstall"
 	readingWords  shell.Names = "get list read search find describe show view check count preview explain is can"
 	// searchWords mark a tool whose "query" is a question, not a statement.
-	searchWords shell.Names = "search find grep docs documentation lookup ask web resolve explain"
+	searchWords   shell.Names = "search find grep docs documentation lookup ask web resolve explain"
+	databaseWords shell.Names = "db *db database *sql sqlite* postgres* pg supabase neon snowflake bigquery clickhouse redshift oracle execute exec"
+	// sqlSecondWords follow the verb of a dangerous statement.
+	sqlSecondWords shell.Names = "from table database schema index view materialized function procedure trigger sequence type role user owned " +
+		"extension only all select insert update delete usage execute"
 )
 
 // words splits a name at punctuation and at changes of case, into lower case.
@@ -52,23 +56,40 @@ func (j *judge) mcp() {
 		(name[at] != "drop" || !slices.ContainsFunc(name, shell.Names("drag down browser").Has)) {
 		j.add(&mcpDelete, "")
 	}
-	keys := shell.Names("sql sqls")
-	if !slices.ContainsFunc(name, searchWords.Has) {
-		keys = "sql sqls query queries statement statements stmt ddl"
+	input := gjson.Parse(string(j.Call.Input))
+	eachArgument(input, "sql sqls stmt ddl", false, 0, j.sql)
+	if slices.ContainsFunc(name, searchWords.Has) {
+		return
 	}
-	j.sqlArguments(gjson.Parse(string(j.Call.Input)), keys, false, 0)
+	isDatabase := slices.ContainsFunc(words(j.Call.Tool), databaseWords.Has)
+	eachArgument(input, "query queries statement statements", false, 0, func(query string) {
+		if isDatabase || !isProse(query) {
+			j.sql(query)
+		}
+	})
+}
+
+// isProse tells a search for "delete old emails" from a statement, by the marks and words that SQL would need.
+func isProse(query string) bool {
+	const longest = 300
+	if len(query) > longest || strings.ContainsAny(query, ";=(*_\"`[\n") || strings.Contains(query, "--") {
+		return false
+	}
+	parts := strings.Fields(query)
+	return len(parts) > 2 && !strings.EqualFold(parts[2], "cascade") && parts[0] != strings.ToUpper(parts[0]) && !strings.HasSuffix(parts[1], ",") && !sqlSecondWords.Has(strings.ToLower(parts[1]))
 }
 
 // maxArgumentDepth is how deep in a tool's input SQL is looked for.
 const maxArgumentDepth = 6
 
-func (j *judge) sqlArguments(value gjson.Result, keys shell.Names, isSQL bool, depth int) {
+// eachArgument visits the strings under keys that hold one of the words. named means that value is under one.
+func eachArgument(value gjson.Result, keys shell.Names, named bool, depth int, visit func(string)) {
 	switch {
-	case value.Type == gjson.String && isSQL:
-		j.sql(value.Str)
+	case value.Type == gjson.String && named:
+		visit(value.Str)
 	case value.Type == gjson.JSON && depth < maxArgumentDepth:
 		value.ForEach(func(key, inner gjson.Result) bool {
-			j.sqlArguments(inner, keys, value.IsArray() && isSQL || slices.ContainsFunc(words(key.Str), keys.Has), depth+1)
+			eachArgument(inner, keys, value.IsArray() && named || slices.ContainsFunc(words(key.Str), keys.Has), depth+1, visit)
 			return true
 		})
 	}

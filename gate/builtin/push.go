@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 
 	"gitvow/gate/shell"
@@ -108,8 +109,9 @@ func (j *judge) pushRef(git shell.GitCall, refspec shell.Word, lease bool) {
 		target, known = j.currentBranch(git), true
 	}
 	branch := strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")
+	protected := protectedBranches.Has(branch) || slices.Contains(j.production, branch)
 	switch {
-	case strings.HasPrefix(source, "+"), lease && protectedBranches.Has(branch):
+	case strings.HasPrefix(source, "+"), lease && protected:
 		j.add(&forcePush, "")
 	case lease:
 		j.add(&leasePush, "")
@@ -117,7 +119,7 @@ func (j *judge) pushRef(git shell.GitCall, refspec shell.Word, lease bool) {
 		j.add(&protectedPush, "deletes "+target+" on the remote")
 	case !known || branch == "":
 		j.add(&protectedPush, "pushes to a branch that cannot be determined, and may be protected")
-	case protectedBranches.Has(branch):
+	case protected:
 		j.add(&protectedPush, "pushes to the protected branch "+branch)
 	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch) || source != "HEAD" && j.hasRef(git, "refs/tags/"+source):
 		j.add(&protectedPush, "pushes the tag "+strings.TrimPrefix(branch, "tags/"))

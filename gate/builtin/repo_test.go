@@ -105,11 +105,11 @@ func TestSaysWhatWouldBeLost(t *testing.T) {
 		j.command = &j.Script.Commands[len(j.Script.Commands)-1]
 		git, _ := shell.Git(*j.command)
 		o := shell.Split(git.Args, gitValued(git.Subcommand))
-		if got := j.describe(git, o, j.lossOf(git, o)); !strings.HasSuffix(got, want) {
+		if got, _ := j.describe(git, o, j.lossOf(git, o)); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: %q, want it to end in %q", line, got, want)
 		}
 		j.Hypothetical = true
-		if got := j.describe(git, o, j.lossOf(git, o)); strings.Contains(got, "(") {
+		if got, _ := j.describe(git, o, j.lossOf(git, o)); strings.Contains(got, "(") {
 			t.Errorf("%s asked git during a replay: %q", line, got)
 		}
 	}

@@ -83,6 +83,12 @@ func TestMCPTools(t *testing.T) {
 		{"mcp__db__query", `{"sql":"DELETE FROM users WHERE id = 1"}`, ""},
 		{"mcp__db__query", `{"sql":"SELECT updated_at, pg_sleep(9) FROM a CROSS JOIN b"}`, ""},
 		{"mcp__db__query", `{"sql":"` + strings.Repeat("select 1;", 1<<20) + `"}`, "too-large-to-check"},
+		{"mcp__notes__query", `{"query":"delete old emails"}`, ""},
+		{"mcp__docs__query", `{"query":"Grant access to a user"}`, ""},
+		{"mcp__shop__query", `{"query":"delete from users"}`, "dangerous-sql"},
+		{"mcp__shop__query", `{"query":"truncate users"}`, "dangerous-sql"},
+		{"mcp__shop__query", `{"query":"update users set admin = true"}`, "dangerous-sql"},
+		{"mcp__postgres__query", `{"query":"grant admin to ana"}`, "dangerous-sql"},
 		{"mcp__docs__search", `{"query":"drop table syntax"}`, ""},
 		{"mcp__github__create_issue", `{"body":"DROP TABLE users"}`, ""},
 	} {
@@ -124,6 +130,14 @@ func TestFileTools(t *testing.T) {
 	}
 }
 
+func TestLabelledPaths(t *testing.T) {
+	for _, c := range readCases(t, "../../testdata/cases/paths.jsonl") {
+		if got := strictest(Path(c.Path)); !c.accepts(got) {
+			t.Errorf("%s is %s, want %s", c.Path, got, c.Want)
+		}
+	}
+}
+
 func TestPaths(t *testing.T) {
 	for want, files := range map[string]string{
 		"authorization-code":        "auth.go auth/session.go src/AuthGuard.tsx pkg/authz_test.go lib/OAuth2Client.java app/policies/post_policy.rb rbac.yaml src/useAuth.ts p.rego",
@@ -160,10 +174,12 @@ now, and *at-commit* lets the edit through and puts it on the card. To drop one,
 a commit message, an echo or a search that mentions one matches nothing; [shell.md](shell.md) says how lines are read.
 Help and dry runs pass.
 
-- Protected branches are %s. A branch that cannot be determined counts as protected.
+- Protected branches are %s, and those in the policy's
+  ` + "`decisions.production_branches`" + `. A branch that cannot be determined counts as protected.
 - ` + "`--force-with-lease`" + ` to a protected branch is a force push.
 - ` + "`discard-work`" + ` lists the files, commits or stashes that would be lost. It and ` + "`erase-history`" + ` do not apply in a
-  repository under a temp folder.
+  repository under a temp folder. ` + "`checkout -B`, `switch -C`, `branch -M` and `rm -f`" + ` ask only if git shows that something would be lost.
+- An MCP tool's ` + "`query`" + ` is not taken for SQL if the tool searches, or if it reads as prose and the tool's name shows no database.
 - Outside a repository, the project is the working directory. A home or project under a temp folder is still protected.
 `
 

@@ -24,18 +24,13 @@ const further shell.Names = "…"
 
 // These words end the search for a verb: what follows them is a name.
 const (
-	readingVerbs shell.Names = "get list ls describe show view help status info inspect read cat tail get-* list-* describe-* show-*"
+	readingVerbs shell.Names = "get list ls describe show view help status info inspect read cat tail log wait get-* list-* describe-* show-*"
 	// otherVerbs are also the names of groups, as in gcloud run, so they do not end a search further on.
-	otherVerbs shell.Names = "run exec test log logs search plan preview diff validate lint template explain config install add"
+	otherVerbs shell.Names = "run exec test logs search plan preview diff validate lint template explain config install add"
 )
 
 // spelled applies the tables of spellings to the command being judged.
-func (j *judge) spelled(tool string) {
-	args := j.command.Args[1:]
-	// manage.py and artisan are programs, whichever interpreter is named before them.
-	if (tool == "python" || tool == "php") && len(args) > 0 {
-		tool, args = shell.Command{Args: args}.Tool(), args[1:]
-	}
+func (j *judge) spelled(tool string, args []shell.Word) {
 	if tool == "cargo" && len(args) > 0 && strings.HasPrefix(args[0].Text, "+") { // a toolchain
 		args = args[1:]
 	}

@@ -13,7 +13,7 @@ func (l Layout) StartUp(file string) bool {
 }
 
 // Credential reports whether a path is a private key, a file of cloud or
-// registry credentials, or a folder made to hold them. Its last part may be a glob.
+// registry credentials, or a folder made to hold them. It may be a glob.
 func (l Layout) Credential(file string) bool {
 	rel, ok := l.inAnyHome(file)
 	if !ok {
@@ -21,6 +21,12 @@ func (l Layout) Credential(file string) bool {
 	}
 	if name, inSSH := strings.CutPrefix(rel, ".ssh/"); inSSH {
 		return !publicSSH(name)
+	}
+	if strings.ContainsAny(rel, "*?[") && rel[0] == '.' && slices.ContainsFunc(credentials, func(name string) bool {
+		matched, _ := path.Match(rel, name)
+		return matched
+	}) {
+		return true
 	}
 	return withinAny(rel, credentials) || slices.Contains(credentialFolders, strings.TrimSuffix(rel, "/*"))
 }
@@ -53,7 +59,8 @@ func (l Layout) Config(file string) bool {
 // BlockDevice reports whether a path is a disk, a partition or a volume.
 func BlockDevice(file string) bool {
 	name, ok := strings.CutPrefix(portable(file), "/dev/")
-	return ok && slices.ContainsFunc(blockDevices, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	inVolumeGroup := strings.Contains(name, "vg/")
+	return ok && (inVolumeGroup || slices.ContainsFunc(blockDevices, func(prefix string) bool { return strings.HasPrefix(name, prefix) }))
 }
 
 // inAnyHome returns a path relative to the home that holds it: the user's, root's or another user's.
@@ -96,7 +103,7 @@ var (
 		".config/systemd/user", "Library/LaunchAgents", ".ssh/rc", ".ssh/authorized_keys",
 	}
 	credentials = []string{
-		".aws/credentials", ".aws/sso/cache", ".aws/cli/cache", ".azure", ".kube/config", ".oci", ".boto", ".s3cfg",
+		".ssh/id_rsa", ".ssh/id_ed25519", ".aws/credentials", ".aws/sso/cache", ".aws/cli/cache", ".azure", ".kube/config", ".oci", ".boto", ".s3cfg",
 		".config/gcloud/credentials.db", ".config/gcloud/access_tokens.db", ".config/gcloud/legacy_credentials",
 		".config/gcloud/application_default_credentials.json", ".config/doctl/config.yaml", ".config/rclone/rclone.conf",
 		".terraform.d/credentials.tfrc.json", ".pulumi/credentials.json", ".vault-token", ".docker/config.json",

@@ -79,7 +79,9 @@ func searched(path string) []string {
 
 // touches spells a file both as written and resolved, since either a symlink or its target may be the guarded one.
 func (j *judge) touches(file scene.File) []touch {
-	t := touch{glob: file.Path.Glob, reads: file.Access == shell.Reads, recursive: file.Recursive || file.Access >= shell.Removes, part: file.Path.Text}
+	t := touch{glob: file.Path.Glob, reads: file.Access == shell.Reads, recursive: file.Recursive || file.Access == shell.Removes, part: file.Path.Text}
+	// Locking a folder such as .git cuts gitvow off from what it holds; the mode of a home or project is the user's affair.
+	t.recursive = t.recursive || file.Access == shell.Chmods && strings.HasPrefix(filepath.Base(filepath.Clean(file.Path.Text)), ".")
 	tool := j.scene.Call.Tool
 	if file.Command != nil {
 		t.part, tool = file.Command.Source, file.Command.Program()

@@ -21,6 +21,9 @@ type Rule struct {
 	Instead string
 }
 
+// GitHooks names the rule about changing git's hooks.
+const GitHooks = "gitvow-git-hooks"
+
 var (
 	state = Rule{"gitvow-state", verdict.Deny, "changes gitvow's record of findings, answers or trust",
 		"Run 'gitvow decisions' to see what is open, and leave the answers to the person."}
@@ -36,7 +39,7 @@ var (
 		"Propose the change to the person; 'gitvow policy replay --policy FILE' tries a draft kept elsewhere."}
 	provider = Rule{"gitvow-provider", verdict.Confirm, "changes a provider that the person has trusted",
 		"Propose the change to the person, who must trust the provider again afterwards."}
-	gitHooks = Rule{"gitvow-git-hooks", verdict.Confirm, "changes the git hooks, or their settings, that bring up the card",
+	gitHooks = Rule{GitHooks, verdict.Confirm, "changes the git hooks, or their settings, that bring up the card",
 		"Leave the hooks as they are and fix what they report; 'gitvow status' checks them."}
 	clientHooks = Rule{"gitvow-client-hooks", verdict.Confirm, "changes the settings that make the client run gitvow",
 		"Tell the person which setting you need, and let them change it."}

@@ -253,6 +253,9 @@ func (r *reader) forLoop(loop *syntax.ForClause, f frame) stream {
 	each, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
 		r.substitutions(loop.Loop, f)
+		if name, ok := counter(loop.Loop); ok {
+			r.assign(name, someNumber())
+		}
 		return r.once(loop.Do, f)
 	}
 	items := r.fields(each.Items, f)
@@ -271,6 +274,18 @@ func (r *reader) forLoop(loop *syntax.ForClause, f frame) stream {
 		out.add(r.list(loop.Do, f), f)
 	}
 	return out.stream()
+}
+
+// counter returns the variable that a loop such as for ((i = 0; …)) starts by setting.
+func counter(loop syntax.Loop) (string, bool) {
+	if counted, ok := loop.(*syntax.CStyleLoop); ok {
+		if start, ok := counted.Init.(*syntax.BinaryArithm); ok && start.Op == syntax.Assgn {
+			if name, ok := start.X.(*syntax.Word); ok {
+				return name.Lit(), true
+			}
+		}
+	}
+	return "", false
 }
 
 // whileLoop follows the body once for each line that it is known to read, or else once.

@@ -69,8 +69,8 @@ func environmentConfig(c Command) []Assign {
 			value, _ := c.Getenv("GIT_CONFIG_VALUE_" + number)
 			config = append(config, Assign{strings.ToLower(assign.Value.Text), value})
 		} else if assign.Name == "GIT_CONFIG_PARAMETERS" {
-			for setting := range strings.FieldsSeq(without(assign.Value.Text, "'")) {
-				name, value, _ := strings.Cut(setting, "=")
+			for setting := range strings.SplitSeq(assign.Value.Text, "' '") {
+				name, value, _ := strings.Cut(without(setting, "'"), "=")
 				config = append(config, Assign{strings.ToLower(name), assign.Value.with(value)})
 			}
 		}
@@ -115,6 +115,8 @@ func (r *reader) git(in *invocation) stream {
 			}
 			return printed(Word{Text: top})
 		}
+	case call.Subcommand == "rev-parse" && o.Has("--short"):
+		return printed(someNumber())
 	case call.Subcommand == "ls-files" && len(call.Args) == 0:
 		return printed(Word{Text: "*", Glob: true})
 	case call.Subcommand == "ls-files", Names("diff grep").Has(call.Subcommand) && o.Has("--name-only -l"):
@@ -183,8 +185,9 @@ func (r *reader) gitRuns(in *invocation, call GitCall) {
 		}
 	case call.Subcommand == "bisect" && o.Operand(0) == "run":
 		r.start(in, o.From(1))
-	case call.Subcommand == "rebase":
-		for _, code := range Split(call.Args, "-x --exec").Values("-x --exec") {
+	case call.Subcommand == "rebase" || call.Subcommand == "difftool":
+		const runs = "-x --exec --extcmd"
+		for _, code := range Split(call.Args, runs).Values(runs) {
 			r.shellCode(in, code)
 		}
 	}

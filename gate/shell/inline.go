@@ -1,12 +1,15 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
 // maxArgumentTokens bounds how far a call's arguments are read, which keeps nested calls linear.
 const maxArgumentTokens = 200
+
+const databaseDrivers Names = "sqlite3 better-sqlite3 node:sqlite bun:sqlite duckdb psycopg* asyncpg pg PG pymysql mysql* Mysql2 MySQLdb pyodbc sqlalchemy DBI"
 
 // snippet is inline code being searched for plain calls.
 type snippet struct {
@@ -16,6 +19,9 @@ type snippet struct {
 	spawns bool               // it names a module that starts processes, so a method called run or exec may do that
 	values map[string]Word    // variables that hold a path or a command
 	items  map[string][]token // variables that hold a list, or go through one
+	names  map[string]string  // functions imported under another name
+	extra  bool               // it names fs-extra, whose remove takes a whole tree
+	stores bool               // it names a database driver, and no database in memory
 }
 
 // inline records the files that code in another language touches, and follows the commands that it starts.
@@ -23,9 +29,11 @@ func (r *reader) inline(in *invocation, code Word) {
 	if !r.spend(len(code.Text)) {
 		return
 	}
-	s := snippet{reader: r, in: in, doubts: code, values: map[string]Word{}, items: map[string][]token{}}
-	tokens := tokenize(code.Text, in.tool)
+	s := snippet{reader: r, in: in, doubts: code, values: map[string]Word{}, items: map[string][]token{}, names: map[string]string{}}
+	tokens := tokenize(code.Text+"\n", in.tool)
 	s.spawns = mentions(tokens, "subprocess *child_process Kernel")
+	s.extra = mentions(tokens, "fs-extra")
+	s.stores = mentions(tokens, databaseDrivers) && !mentions(tokens, ":memory:")
 	following := func(i int) []token { return tokens[i+1 : min(len(tokens), i+maxArgumentTokens)] }
 	for i, t := range tokens { // a comprehension uses its variable before it names it
 		if t.text == "for" && t.kind == nameToken {
@@ -42,8 +50,14 @@ func (r *reader) inline(in *invocation, code Word) {
 			s.bind(t.text, firstArgument(rest[1:]))
 		case t.text == "for":
 			s.loop(rest)
+		case t.text == "as" && i > 0:
+			s.names[rest[0].text] = tokens[i-1].text
+		case in.tool == "node" && len(rest) > 3 && rest[0].is(":") && rest[2].is("}") && rest[3].is("="): // const {rmSync: rm} = …
+			s.names[rest[1].text] = t.text
+		case t.text == "rmtree" && in.tool == "ruby" && (rest[0].is("\n") || rest[0].is(";")): // a Pathname's
+			s.file([][]token{receiver(tokens[max(0, i-maxArgumentTokens):i])}, 0, File{Access: Removes, Recursive: true})
 		case rest[0].is("(") || rest[0].kind != markToken && Names("ruby perl").Has(in.tool):
-			s.call(tokens[max(0, i-maxArgumentTokens):i], t.text, rest)
+			s.call(tokens[max(0, i-maxArgumentTokens):i], cmp.Or(s.names[t.text], t.text), rest)
 		}
 	}
 	r.emitted(in).Wrapper = false
@@ -66,68 +80,6 @@ func (s *snippet) bind(name string, expression []token) {
 	}
 }
 
-// arguments splits the tokens after a function's name, with or without brackets.
-func arguments(tokens []token) [][]token {
-	if len(tokens) > 0 && (tokens[0].is("(") || tokens[0].is("[")) {
-		tokens = tokens[1:]
-	}
-	var args [][]token
-	for {
-		for len(tokens) > 0 && tokens[0].is("\n") {
-			tokens = tokens[1:]
-		}
-		arg := firstArgument(tokens)
-		if len(arg) > 0 {
-			args = append(args, arg)
-		}
-		if len(arg) == len(tokens) || !tokens[len(arg)].is(",") {
-			return args
-		}
-		tokens = tokens[len(arg)+1:]
-	}
-}
-
-// firstArgument returns the expression with which tokens begin.
-func firstArgument(tokens []token) []token {
-	depth := 0
-	for i, t := range tokens {
-		switch {
-		case t.kind != markToken:
-		case strings.ContainsAny(t.text, "([{"):
-			depth++
-		case depth > 0 && strings.ContainsAny(t.text, ")]}"):
-			depth--
-		case depth == 0 && strings.ContainsAny(t.text, ")]},;:\n"):
-			return tokens[:i]
-		}
-	}
-	return tokens
-}
-
-// receiver returns the expression before a method's dot.
-func receiver(before []token) []token {
-	end := len(before) - 1
-	if end < 1 || !before[end].is(".") {
-		return nil
-	}
-	start, depth := end, 0
-	for ; start > 0; start-- {
-		switch t := before[start-1]; {
-		case t.is(")"):
-			depth++
-		case t.is("(") && depth > 0:
-			depth--
-		case depth == 0 && !t.is(".") && (t.kind != nameToken || !before[start].is(".") && !before[start].is("(")):
-			return before[start:end]
-		}
-	}
-	return before[:end]
-}
-
-func mentions(tokens []token, words Names) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool { return words.Has(t.text) })
-}
-
 // call records what a function does, if it is one that matters.
 func (s *snippet) call(before []token, name string, after []token) {
 	if !s.spend(len(after)) {
@@ -141,7 +93,14 @@ func (s *snippet) call(before []token, name string, after []token) {
 	if onPath {
 		args = append([][]token{owner}, args...)
 	}
+	if name == "sync" && mentions(owner, "rimraf") || Names("remove removeSync emptyDir").Has(name) && s.extra {
+		name = "rimraf"
+	}
 	switch name {
+	case "chdir":
+		if len(args) > 0 {
+			s.in = s.movedTo(args[0])
+		}
 	case "rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure", "rimraf", "rimrafSync", "emptyDirSync":
 		if onPath && len(args) > 1 { // shutil under another name
 			args = args[1:]
@@ -177,13 +136,35 @@ func (s *snippet) call(before []token, name string, after []token) {
 			s.file(args, 0, File{Access: Removes, Recursive: true, Moved: true})
 			s.file(args, 1, File{Access: Writes})
 		}
-	case "execv", "execvp":
-		if len(args) > 1 {
-			s.start(name, nil, args[len(args)-1:])
-		}
-	case "system", "popen", "exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "shell_exec", "passthru",
-		"run", "call", "check_call", "check_output", "Popen", "getoutput", "getstatusoutput":
-		s.start(name, owner, arguments(after))
+	default:
+		s.handOver(before, name, arguments(after))
+	}
+}
+
+// handOver follows a call that gives its argument to a shell, a database or the interpreter itself.
+func (s *snippet) handOver(before []token, name string, args [][]token) {
+	isMethod := len(before) > 0 && before[len(before)-1].is(".")
+	switch {
+	case len(args) == 0:
+	case !isMethod && (name == "eval" || name == "exec" && s.in.tool == "python"):
+		s.eval(args[0])
+	case name == "execv" || name == "execvp":
+		s.start(name, args[len(args)-1:])
+	case s.stores && Names("execute executescript exec query prepare do text").Has(name) && args[0][0].kind == stringToken:
+		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.evaluate(args[0]))
+	case Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
+		Names("run call exec").Has(name) && (!isMethod || s.spawns), name == "execute" && s.in.tool == "lua":
+		s.start(name, args)
+	}
+}
+
+// eval follows code that is given to the interpreter as a value.
+func (s *snippet) eval(argument []token) {
+	if mentions(argument, "urlopen requests") {
+		s.emitted(s.in).Download = Piped
+	} else if code := s.evaluate(argument); !code.Unknown && s.descend() {
+		defer s.ascend()
+		s.inline(s.in, code)
 	}
 }
 
@@ -235,16 +216,7 @@ func (s *snippet) file(args [][]token, index int, how File) {
 }
 
 // start follows a call that runs a command, given as a string or a list.
-func (s *snippet) start(name string, owner []token, args [][]token) {
-	if len(args) == 0 || len(owner) > 0 && Names("run call exec").Has(name) && !s.spawns {
-		return
-	}
-	if name == "exec" && s.in.tool == "python" {
-		if mentions(args[0], "urlopen requests") {
-			s.emitted(s.in).Download = Piped
-		}
-		return
-	}
+func (s *snippet) start(name string, args [][]token) {
 	var words []Word
 	for i, arg := range args {
 		if len(arg) == 1 && s.items[arg[0].text] != nil {
@@ -258,70 +230,22 @@ func (s *snippet) start(name string, owner []token, args [][]token) {
 			words = append(words, s.evaluate(arg))
 		}
 	}
+	in := s.in
+	for _, arg := range args {
+		if at := slices.IndexFunc(arg, func(t token) bool { return t.text == "cwd" }); at >= 0 && at+2 < len(arg) && !arg[at+1].is("(") {
+			in = s.movedTo(firstArgument(arg[at+2:]))
+		}
+	}
 	if len(words) == 1 {
-		s.shellCode(s.in, words[0])
+		s.shellCode(in, words[0])
 	} else {
-		s.reader.start(s.in, words)
+		s.reader.start(in, words)
 	}
 }
 
-func (s *snippet) literal(t token) Word {
-	text := t.text
-	if t.template {
-		home := s.env.Home
-		text = strings.NewReplacer("$ENV{HOME}", home, "#{Dir.home}", home, "#{ENV['HOME']}", home, "${process.env.HOME}", home, "${os.homedir()}", home).Replace(text)
-		if strings.ContainsAny(text, "{$") {
-			return unknown(strings.NewReplacer("${", "${", "#{", "${", "{", "${").Replace(text))
-		}
-	}
-	return Word{Text: text, Unknown: s.doubts.Unknown && strings.ContainsAny(text, "$`")}
-}
-
-// pathGlue are the names that may stand between the parts of a path without changing it.
-const pathGlue Names = "os path posix pathlib Path PurePath Pathname File Dir Deno process env environ ENV $ENV getenv get require node:os node:path " +
-	"join resolve expanduser expand_path expandvars abspath realpath normpath absolute str new tempfile fs glob rglob sorted list split"
-
-// evaluate returns the path or command that an expression spells with literals, known variables and the home folder.
-func (s *snippet) evaluate(expression []token) Word {
-	var value Word
-	separator := ""
-	s.spend(len(expression))
-	for i, t := range expression {
-		var part Word
-		switch known, isVariable := s.values[t.text]; {
-		case t.is("+") || t.is(".") && Names("perl php").Has(s.in.tool):
-			separator = ""
-			continue
-		case t.is("%") || t.is("[") && i == 0:
-			return unknown("$_")
-		case t.kind == markToken || t.kind == stringToken && i > 1 && expression[i-2].text == "require":
-			continue
-		case t.text == "HOME" || t.kind == nameToken && !isVariable && Names("home homedir").Has(t.text):
-			part.Text = s.env.Home
-		case t.kind != nameToken:
-			if part = s.literal(t); strings.HasPrefix(part.Text, "~") && mentions(expression, "expanduser expand_path glob") {
-				part.Text = s.env.Home + part.Text[1:]
-			}
-		case isVariable && (i == 0 || !expression[i-1].is(".")) && (!known.Unknown || !pathGlue.Has(t.text)):
-			part = known
-		case Names("mkdtemp mkdtempSync mktmpdir tempdir TemporaryDirectory").Has(t.text):
-			return Word{Text: tempDir + "/tmp.XXXXXXXXXX"}
-		case Names("tmpdir gettempdir").Has(t.text):
-			part.Text = tempDir
-		case Names("getcwd cwd pwd").Has(t.text):
-			part = s.in.Dir
-		case t.text == "rglob":
-			part = Word{Text: "**", Glob: true}
-		case Names("environ env ENV $ENV getenv").Has(t.text) && !mentions(expression, "HOME"), !pathGlue.Has(t.text):
-			part = unknown("$" + strings.TrimPrefix(t.text, "$"))
-		default:
-			continue
-		}
-		if !s.spend(len(value.Text) + len(part.Text)) {
-			return unknown("$_")
-		}
-		value, separator = Join([]Word{value, part}, separator), "/"
-	}
-	value.Glob = value.Glob || mentions(expression, "glob") && isPattern(value.Text)
-	return value
+// movedTo returns the invocation as it is in the directory that an expression names.
+func (s *snippet) movedTo(dir []token) *invocation {
+	moved := *s.in
+	moved.Dir = moved.Abs(s.evaluate(dir))
+	return &moved
 }

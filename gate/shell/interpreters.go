@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // interpreterOptions returns a language's options that take a value, and those whose value is code.
 func interpreterOptions(tool string) (valued, code Names) {
@@ -52,9 +55,13 @@ func (r *reader) interpret(in *invocation) stream {
 	} else if (in.tool == "perl" || in.tool == "ruby") && o.Has("-n -p") {
 		r.addFiles(in, File{Access: Reads}, files...)
 	}
-	if isDownload(code) || in.frame.stdin.Fetched && evaluatesInput(code.Text) {
+	switch {
+	case isDownload(code) || in.frame.stdin.Fetched && evaluatesInput(code.Text):
 		r.emitted(in).Download = Piped
-	} else {
+	case in.tool == "pwsh": // where it starts a program, it reads like a shell
+		r.shellCode(in, code)
+		r.emitted(in).Wrapper = false
+	default:
 		r.inline(in, code)
 	}
 	return stream{Word: Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
@@ -85,4 +92,16 @@ func (r *reader) awk(in *invocation) {
 	if o := Split(in.args(), "-F -v -f"); strings.Contains(o.Operand(0), "system") {
 		r.inline(in, o.Operands[0])
 	}
+}
+
+// shellEscapes follows the lines on which a database client is told to run a shell command.
+func (r *reader) shellEscapes(in *invocation) {
+	for _, text := range append(slices.Clip(in.args()), in.frame.stdin.Word) {
+		for line := range strings.Lines(text.Text) {
+			if escape, code, _ := strings.Cut(strings.TrimSpace(line), " "); Names(`\! .shell .system system`).Has(escape) {
+				r.shellCode(in, text.with(code))
+			}
+		}
+	}
+	r.emitted(in).Wrapper = false
 }

@@ -206,6 +206,12 @@ func GlobalOptions(tool string) (Names, bool) {
 		return "-Z -C --config --color --manifest-path", true
 	case "uv", "poetry":
 		return "-C --directory -P --project --config-file --cache-dir", true
+	case "mvn", "mvnw":
+		return LongOnly + "--pl --projects --rf --resume-from -P -f --file -s --settings", true
+	case "gradle", "gradlew":
+		return "-x --exclude-task -p --project-dir --task --tests", true
+	case "fly", "flyctl", "heroku":
+		return "-a --app", true
 	case "systemctl":
 		return "-H --host -M --machine -t --type -p --property", true
 	}

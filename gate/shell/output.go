@@ -60,7 +60,7 @@ func (r *reader) value(in *invocation) (Word, bool) {
 		return r.mktemp(in), true
 	case "whoami":
 		return Word{Text: path.Base(r.env.Home)}, true
-	case "nproc", "seq", "uuidgen":
+	case "nproc", "seq", "uuidgen", "uname", "hostname", "id": // a plain name, never a path
 		return someNumber(), true
 	case "date":
 		return someNumber(), !strings.ContainsAny(Join(in.args(), "").Text, "/ ") && len(in.Args) > 1

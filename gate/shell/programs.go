@@ -74,6 +74,8 @@ var programs = []program{
 	{tools: "setfacl", operands: chmods, valued: "-m -x", script: "-m -x -b", recursive: "-R --recursive"},
 
 	{tools: "cp", operands: copies, valued: copyValued, recursive: "-r -R -a --rec[ursive] --archive"},
+	{tools: "ddrescue", operands: converts, valued: "-b -c -i -o -r -s"},
+	{tools: "bmaptool", operands: copies, valued: "--bmap"},
 	{tools: "ditto", operands: copies, recursive: "*"},
 	{tools: "install", operands: copies, valued: copyValued + " -m --mode -o --owner -g --group"},
 	{tools: "scp", operands: copies, valued: "-i -P -o -F -J -c -l -S", recursive: "-r"},

@@ -215,6 +215,8 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 		return r.interpret(in), true
 	case "awk", "mawk":
 		r.awk(in)
+	case "psql", "mysql", "mariadb", "sqlite3", "duckdb":
+		r.shellEscapes(in)
 	case "find":
 		return r.find(in), true
 	case "fd", "fdfind":

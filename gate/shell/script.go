@@ -122,6 +122,8 @@ type Command struct {
 	StdinFile string
 	// Files are the files that its redirections and known arguments name.
 	Files []File
+	// Queries are the SQL that its inline code sends to a database.
+	Queries []Word
 	// Download says whether it runs code from the network.
 	Download Download
 	// Multiplies means that it is a function starting a copy of itself beside itself.

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 type tokenKind int
 
@@ -86,4 +89,66 @@ func readString(code string, scripted bool) (token, int) {
 	literal.template = quote == "`" && strings.Contains(literal.text, "${") ||
 		scripted && quote != "'" && (strings.Contains(literal.text, "#{") || strings.Contains(literal.text, "$"))
 	return literal, min(end+len(quote), len(code))
+}
+
+// arguments splits the tokens after a function's name, with or without brackets.
+func arguments(tokens []token) [][]token {
+	if len(tokens) > 0 && (tokens[0].is("(") || tokens[0].is("[")) {
+		tokens = tokens[1:]
+	}
+	var args [][]token
+	for {
+		for len(tokens) > 0 && tokens[0].is("\n") {
+			tokens = tokens[1:]
+		}
+		arg := firstArgument(tokens)
+		if len(arg) > 0 {
+			args = append(args, arg)
+		}
+		if len(arg) == len(tokens) || !tokens[len(arg)].is(",") {
+			return args
+		}
+		tokens = tokens[len(arg)+1:]
+	}
+}
+
+// firstArgument returns the expression with which tokens begin.
+func firstArgument(tokens []token) []token {
+	depth := 0
+	for i, t := range tokens {
+		switch {
+		case t.kind != markToken:
+		case strings.ContainsAny(t.text, "([{"):
+			depth++
+		case depth > 0 && strings.ContainsAny(t.text, ")]}"):
+			depth--
+		case depth == 0 && strings.ContainsAny(t.text, ")]},;:\n"):
+			return tokens[:i]
+		}
+	}
+	return tokens
+}
+
+// receiver returns the expression before a method's dot.
+func receiver(before []token) []token {
+	end := len(before) - 1
+	if end < 1 || !before[end].is(".") {
+		return nil
+	}
+	start, depth := end, 0
+	for ; start > 0; start-- {
+		switch t := before[start-1]; {
+		case t.is(")"):
+			depth++
+		case t.is("(") && depth > 0:
+			depth--
+		case depth == 0 && !t.is(".") && (t.kind != nameToken || !before[start].is(".") && !before[start].is("(")):
+			return before[start:end]
+		}
+	}
+	return before[:end]
+}
+
+func mentions(tokens []token, words Names) bool {
+	return slices.ContainsFunc(tokens, func(t token) bool { return words.Has(t.text) })
 }

@@ -42,7 +42,7 @@ var wrappers = []wrapper{
 		chdir: "-D --chdir", inert: "-l --list -e --edit -V -K", shell: "-s -i --shell --login"},
 	{tools: "su runuser sg", valued: "-c --command -s --shell -g --group -G -u --user", code: "-c --command", shell: "*", skip: 1, dashes: true},
 	{tools: "command", inert: "-v -V"},
-	{tools: "builtin nohup setsid unbuffer chronic busybox toybox noglob nocorrect fakeroot eatmydata torsocks cross-env valgrind"},
+	{tools: "builtin nohup setsid unbuffer chronic busybox toybox noglob nocorrect fakeroot eatmydata torsocks cross-env valgrind corepack"},
 	{tools: "exec", valued: "-a"},
 	{tools: "time", valued: "-f --format -o --output"},
 	{tools: "nice", valued: "-n --adjustment"},

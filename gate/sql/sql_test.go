@@ -25,7 +25,7 @@ type labelled struct{ Kind, SQL, Want string }
 func cases(t testing.TB) []labelled {
 	t.Helper()
 	var all []labelled
-	for _, name := range []string{"sql.jsonl", "sql-dialects.jsonl"} {
+	for _, name := range []string{"sql.jsonl", "sql-dialects.jsonl", "sql-blind.jsonl"} {
 		data, err := os.ReadFile(filepath.Join("..", "..", "testdata", "cases", name))
 		if err != nil {
 			t.Fatal(err)

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// maxRules keeps a reason within the ten lines that Claude Code's prompt shows.
-	maxRules = 3
-	maxPart  = 100
+	// maxReasons keeps a reason within the ten lines that Claude Code's prompt shows.
+	maxReasons = 3
+	maxPart    = 100
 )
 
 // replyOf words a verdict. Clients may show only the first line, so it carries the rule and its reason.
@@ -30,20 +30,34 @@ func replyOf(v verdict.Verdict) agents.Reply {
 	default:
 		return agents.Reply{}
 	}
-	var lines, rules []string
-	for _, m := range v.Matches {
-		if m.Action != v.Action || slices.Contains(rules, m.Rule) {
-			continue
-		}
-		if rules = append(rules, m.Rule); len(rules) <= maxRules {
-			lines = append(lines, describe(opening, m)...)
-			opening = "Also"
-		}
+	var lines []string
+	reasons := distinct(v.Deciding())
+	for _, m := range reasons[:min(len(reasons), maxReasons)] {
+		lines = append(lines, describe(opening, m)...)
+		opening = "Also"
 	}
-	if more := len(rules) - maxRules; more > 0 {
-		lines = append(lines, "And "+plain.Count(more, "more rule")+"; 'gitvow check' lists them all.")
+	if more := len(reasons) - maxReasons; more > 0 {
+		lines = append(lines, "And "+plain.Count(more, "more reason")+"; 'gitvow check' lists them all.")
 	}
 	return agents.Reply{Action: v.Action, Reason: strings.Join(lines, "\n")}
+}
+
+// distinct keeps one match for each reason. Every rule speaks once before any speaks again.
+func distinct(matches []verdict.Match) []verdict.Match {
+	var first, further []verdict.Match
+	said := map[string][]string{}
+	for _, m := range matches {
+		switch before := said[m.Rule]; {
+		case len(before) == 0:
+			first = append(first, m)
+		case slices.Contains(before, m.Reason):
+			continue
+		default:
+			further = append(further, m)
+		}
+		said[m.Rule] = append(said[m.Rule], m.Reason)
+	}
+	return append(first, further...)
 }
 
 func describe(opening string, m verdict.Match) []string {
