@@ -2,6 +2,7 @@ package agents
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -103,10 +104,9 @@ func copilotEvent(event Event, fields object) (Event, error) {
 		return event, errors.New(`"toolName" is missing or is not a string`)
 	}
 	input := fields.first("toolArgs", "tool_input")
-	if strings.HasPrefix(input.Str, "{") { // older versions send the arguments as JSON text
-		if _, err := parseObject(call.JSON(input.Str)); err == nil {
-			input = gjson.Parse(input.Str)
-		}
+	// Older versions send the arguments as JSON text. Nothing has bounded its nesting, which json.Valid does.
+	if strings.HasPrefix(input.Str, "{") && json.Valid([]byte(input.Str)) {
+		input = gjson.Parse(input.Str)
 	}
 	if !input.IsObject() && input.Type != gjson.String {
 		return event, errors.New(`"toolArgs" is missing or is not an object`)

@@ -15,31 +15,33 @@ import (
 )
 
 // object is a JSON object's members, read in one pass so that a large payload is scanned once.
-type object struct {
-	names  []string
-	values []gjson.Result
+type object []member
+
+type member struct {
+	name  string
+	value gjson.Result
 }
 
+// parseObject recurses as deep as the payload nests, which the hook has bounded.
 func parseObject(payload call.JSON) (object, error) {
 	if payload == "" {
-		return object{}, errors.New("it is empty")
+		return nil, errors.New("it is empty")
 	}
 	value := gjson.Parse(string(payload))
 	if !value.IsObject() {
-		return object{}, errors.New("it is not a JSON object")
+		return nil, errors.New("it is not a JSON object")
 	}
-	// Unlike gjson's own check, this one bounds the nesting and so the stack.
-	if !json.Valid([]byte(payload)) {
-		return object{}, errors.New("it is not valid JSON")
+	if !gjson.Valid(string(payload)) {
+		return nil, errors.New("it is not valid JSON")
 	}
 	return objectOf(value), nil
 }
 
 func objectOf(value gjson.Result) object {
-	var o object
+	o := make(object, 0, 12) // each step of growing would touch fresh memory
 	if value.IsObject() {
-		value.ForEach(func(name, member gjson.Result) bool {
-			o.names, o.values = append(o.names, name.Str), append(o.values, member)
+		value.ForEach(func(name, value gjson.Result) bool {
+			o = append(o, member{name.Str, value})
 			return true
 		})
 	}
@@ -48,9 +50,9 @@ func objectOf(value gjson.Result) object {
 
 // get returns the last member of that name, as the clients' own parsers would.
 func (o object) get(name string) gjson.Result {
-	for i, have := range slices.Backward(o.names) {
-		if have == name {
-			return o.values[i]
+	for _, m := range slices.Backward(o) {
+		if m.name == name {
+			return m.value
 		}
 	}
 	return gjson.Result{}
@@ -59,8 +61,8 @@ func (o object) get(name string) gjson.Result {
 // first returns the member with the first of some names that the object has.
 func (o object) first(names ...string) gjson.Result {
 	for _, name := range names {
-		if member := o.get(name); member.Exists() {
-			return member
+		if value := o.get(name); value.Exists() {
+			return value
 		}
 	}
 	return gjson.Result{}
@@ -80,11 +82,11 @@ func (o object) text(name string) string { return o.get(name).Str }
 
 // require returns a string member without which a call cannot be judged.
 func (o object) require(name string) (string, error) {
-	member := o.get(name)
-	if member.Type != gjson.String {
+	value := o.get(name)
+	if value.Type != gjson.String {
 		return "", fmt.Errorf("%q is missing or is not a string", name)
 	}
-	return member.Str, nil
+	return value.Str, nil
 }
 
 // directory returns the payload's working directory, or else the hook's own.
