@@ -41,26 +41,35 @@ func (r *reader) inline(in *invocation, code Word) {
 		}
 	}
 	for i, t := range tokens {
-		rest := following(i)
-		switch {
-		case t.kind == commandToken:
-			r.shellCode(in, s.literal(t))
-		case t.kind != nameToken || len(rest) == 0:
-		case len(rest) > 1 && rest[0].is("=") && !rest[1].is("=") && (i == 0 || !tokens[i-1].is("(") && !tokens[i-1].is(",")):
-			s.bind(t.text, firstArgument(rest[1:]))
-		case t.text == "for":
-			s.loop(rest)
-		case t.text == "as" && i > 0:
-			s.names[rest[0].text] = tokens[i-1].text
-		case in.tool == "node" && len(rest) > 3 && rest[0].is(":") && rest[2].is("}") && rest[3].is("="): // const {rmSync: rm} = …
-			s.names[rest[1].text] = t.text
-		case t.text == "rmtree" && in.tool == "ruby" && (rest[0].is("\n") || rest[0].is(";")): // a Pathname's
-			s.file([][]token{receiver(tokens[max(0, i-maxArgumentTokens):i])}, 0, File{Access: Removes, Recursive: true})
-		case rest[0].is("(") || rest[0].kind != markToken && Names("ruby perl").Has(in.tool):
-			s.call(tokens[max(0, i-maxArgumentTokens):i], cmp.Or(s.names[t.text], t.text), rest)
+		if t.kind == commandToken {
+			r.shellCode(s.in, s.literal(t))
+		} else if after := following(i); t.kind == nameToken && len(after) > 0 {
+			s.name(tokens[max(0, i-maxArgumentTokens):i], t.text, after)
 		}
 	}
 	r.emitted(in).Wrapper = false
+}
+
+// name follows what the code does with one name: sets it, renames it or calls it.
+func (s *snippet) name(before []token, name string, after []token) {
+	var previous token
+	if len(before) > 0 {
+		previous = before[len(before)-1]
+	}
+	switch next := after[0]; {
+	case len(after) > 1 && next.is("=") && !after[1].is("=") && !previous.is("(") && !previous.is(","):
+		s.bind(name, firstArgument(after[1:]))
+	case name == "for":
+		s.loop(after)
+	case name == "as":
+		s.names[next.text] = previous.text
+	case len(after) > 3 && next.is(":") && after[2].is("}") && after[3].is("="): // const {rmSync: rm} = …
+		s.names[after[1].text] = name
+	case name == "rmtree" && s.in.tool == "ruby" && (next.is("\n") || next.is(";")): // a Pathname's
+		s.file([][]token{receiver(before)}, 0, File{Access: Removes, Recursive: true})
+	case next.is("(") || next.kind != markToken && Names("ruby perl").Has(s.in.tool):
+		s.call(before, cmp.Or(s.names[name], name), after)
+	}
 }
 
 // loop binds the variable of "x in …" or "(const x of …)".
