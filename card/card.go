@@ -28,9 +28,11 @@ type Item struct {
 	Finding findings.Finding `json:"finding"`
 	Change  findings.Change  `json:"change,omitzero"`
 	// Reply is the answer so far; its Choice is empty until there is one.
-	Reply     findings.Reply `json:"reply,omitzero"`
-	Precedent Precedent      `json:"precedent,omitzero"`
-	Owner     string         `json:"owner,omitempty"` // from CODEOWNERS, suggested for a referral
+	Reply findings.Reply `json:"reply,omitzero"`
+	// Kept is the answer in the store that Reply came from, if it did.
+	Kept      findings.Answer `json:"-"`
+	Precedent Precedent       `json:"precedent,omitzero"`
+	Owner     string          `json:"owner,omitempty"` // from CODEOWNERS, suggested for a referral
 	// Note says why the question is back, such as a hook that rewrote the file.
 	Note string `json:"note,omitempty"`
 }
@@ -44,14 +46,23 @@ type Precedent struct {
 	LastAt   time.Time         `json:"last_at,omitzero"`
 }
 
-// Answer binds a reply about the item to its change.
+// Answer binds a reply about the item to its change. One that is kept already has its own name and way.
 func (i Item) Answer(by string, via findings.Via, at time.Time) findings.Answer {
+	if i.Answered() && i.Reply == i.Kept.Reply {
+		return i.Kept
+	}
 	return findings.Answer{
 		Decision: findings.Decision{Finding: i.Finding.Text, Reply: i.Reply, By: by},
 		Via:      via,
 		Change:   i.Change,
 		At:       at,
 	}
+}
+
+// Holding returns the item with an answer from the store as its reply.
+func (i Item) Holding(kept findings.Answer) Item {
+	i.Reply, i.Kept = kept.Reply, kept
+	return i
 }
 
 // Answered reports whether the item has a reply.
@@ -114,7 +125,7 @@ func (c Card) With(reply findings.Reply, items ...int) Card {
 	c.Items = slices.Clone(c.Items)
 	for _, n := range items {
 		item := &c.Items[n]
-		item.Reply = reply
+		item.Reply, item.Kept = reply, findings.Answer{}
 		if reply.Choice == findings.Refer && reply.To == "" {
 			item.Reply.To = findings.Word(item.Owner)
 		}

@@ -138,3 +138,15 @@ func TestPreviewTellsOfAFailure(t *testing.T) {
 		t.Errorf("a command has no diff to read, yet got %q", got)
 	}
 }
+
+func TestKeptAnswerHoldsUntilItIsAnsweredAgain(t *testing.T) {
+	accept := findings.Reply{Choice: findings.Accept}
+	kept := findings.Answer{Decision: findings.Decision{Finding: "edit a", Reply: accept, By: "bo"}, Via: findings.ViaPhone}
+	c := card.Card{Items: []card.Item{card.Item{Finding: findings.Edit("a")}.Holding(kept)}}
+	if got := c.Items[0].Answer("ana", findings.ViaTerminal, time.Time{}); got != kept {
+		t.Errorf("got %+v, want the kept answer", got)
+	}
+	if got := c.With(accept, 0).Items[0].Answer("ana", findings.ViaTerminal, time.Time{}); got.By != "ana" || got.Via != findings.ViaTerminal {
+		t.Errorf("answered again, got %+v", got)
+	}
+}

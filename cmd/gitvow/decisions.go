@@ -45,10 +45,7 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 	}
 	out := cmd.OutOrStdout()
 	if asJSON {
-		listed, err := p.listed()
-		if err != nil {
-			return err
-		}
+		listed := p.listed()
 		for _, finding := range announced {
 			listed = append(listed, listedAs(len(listed)+1, finding))
 		}
@@ -105,19 +102,18 @@ func pendingHere(cmd *cobra.Command) (p pending, err error) {
 	return p, err
 }
 
-func (p pending) listed() ([]listedFinding, error) {
+func (p pending) listed() []listedFinding {
 	listed := []listedFinding{}
-	if len(p.card.Items) > 0 {
-		given, err := p.flow.Given(p.card)
-		if err != nil {
-			return nil, err
+	for i, item := range p.card.Items {
+		listed = append(listed, listedAs(i+1, item.Finding))
+		if item.Answered() {
+			listed[i].Decision = &item.Kept.Decision
 		}
-		listed = listedFindings(p.card, given)
 	}
 	for _, r := range p.requests {
 		listed = append(listed, listedRequest(len(listed)+1, r))
 	}
-	return listed, nil
+	return listed
 }
 
 // listedFinding has the Python gitvow's keys, each always present.
@@ -132,17 +128,6 @@ type listedFinding struct {
 	Evidence []string           `json:"evidence"`
 	Raised   time.Time          `json:"raised"`
 	Decision *findings.Decision `json:"decision"`
-}
-
-func listedFindings(c card.Card, given map[string]findings.Answer) []listedFinding {
-	listed := make([]listedFinding, len(c.Items))
-	for i, item := range c.Items {
-		listed[i] = listedAs(i+1, item.Finding)
-		if answer, found := given[item.Finding.Text]; found {
-			listed[i].Decision = &answer.Decision
-		}
-	}
-	return listed
 }
 
 func listedAs(n int, f findings.Finding) listedFinding {

@@ -34,17 +34,6 @@ func (f Flow) Decide(by string, c card.Card, reply findings.Reply, items []int) 
 	return answers, f.store().Keep(answers...)
 }
 
-// Given returns the answers behind a card's replies, by finding.
-func (f Flow) Given(c card.Card) (map[string]findings.Answer, error) {
-	c.Items = where(c.Items, card.Item.Answered)
-	_, answers, err := f.current(stop{Card: c})
-	given := make(map[string]findings.Answer, len(answers))
-	for _, answer := range answers {
-		given[answer.Finding] = answer
-	}
-	return given, err
-}
-
 func answersOn(c card.Card, via findings.Via) []findings.Answer {
 	now := time.Now().UTC()
 	var answers []findings.Answer

@@ -69,7 +69,7 @@ func TestDialogAnswersItsOwnSessionsCard(t *testing.T) {
 	if err := errors.Join(h.Answer(c, findings.ViaDialog), h.Answer(c, findings.ViaTerminal), prepare(t, h)); err != nil {
 		t.Fatal(err)
 	}
-	if given, err := h.Given(c); given["edit billing.go"].Via != findings.ViaDialog {
+	if given, err := h.store().AnswersAbout("billing.go"); len(given) != 1 || given[0].Via != findings.ViaDialog {
 		t.Errorf("a reply that only came back on a card changed its answer: %v, %v", given, err)
 	}
 }

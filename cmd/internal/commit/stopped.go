@@ -65,8 +65,7 @@ func (f Flow) cardOf(items []item, p *policy.Policy, since time.Time) (card.Card
 	var shown []card.Item
 	for _, it := range items {
 		if _, answered := it.exact(); answered || !it.settled() {
-			it.Reply = it.standing(strict(p), since).Reply
-			shown = append(shown, it.Item)
+			shown = append(shown, it.Holding(it.standing(strict(p), since)))
 		}
 	}
 	c, err := cards.Build(f.Repo, shown)
@@ -129,7 +128,7 @@ func (f Flow) current(s stop) (card.Card, []findings.Answer, error) {
 			return c, nil, err
 		}
 		answer := item{Item: shown, said: said}.standing(c.Strict, s.At)
-		if c.Items[i].Reply = answer.Reply; answer.Choice != "" {
+		if c.Items[i] = shown.Holding(answer); answer.Choice != "" {
 			answers = append(answers, answer)
 		}
 	}

@@ -59,7 +59,7 @@ func (r responder) guardCommits(s *scene.Scene, v verdict.Verdict) (verdict.Verd
 			return v, nil, err
 		}
 		if err != nil && surely {
-			return overruled(v, verdict.Match{ //nolint:nilerr // the error is the refusal
+			return overruled(v, verdict.Match{
 				Rule: "git-hooks-must-run", Action: verdict.Deny, Part: command.Source,
 				Reason: "this commit would miss its card", Instead: err.Error(),
 			}), nil, nil

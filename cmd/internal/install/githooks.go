@@ -154,7 +154,7 @@ func (r *run) installShared(dir string) error {
 	if len(lacking) == 0 {
 		return nil
 	}
-	if err := r.ask("Git runs the hooks in "+r.shown(dir)+", which other repositories share",
+	if err := r.ask("commits run the hooks in "+r.shown(dir)+", which other repositories share",
 		"Add a line to them? It does nothing where gitvow is not installed."); err != nil {
 		return err
 	}
