@@ -55,6 +55,7 @@ func TestWhatAllowForSessionRecords(t *testing.T) {
 		"env": "", "env -i npm test": "", "sudo make install": "", "xargs ls": "", "nohup npm test": "", "ssh host ls": "", "npx": "", "npx -y jest": "",
 		"eval ls": "", "awk 1 a": "", "git": "", "npm run": "", "docker run alpine ls": "", "CI=1 npm test": "", "git -c a.b=c fetch": "",
 		"npm test > out.log": "", "npm test $FLAGS": "", "npm test && bash": "", "echo 'open": "", " ": "",
+		"git push --force-with-lease origin topic": "", "git push -d origin topic": "",
 		"a; b; c; d; e; f; g; h; i": "", "git push --force": "", "edit .gitvow/policy.yaml": "", "AskUserQuestion {}": "",
 	} {
 		if got := gate.Describe(w.offer(written)); got != strings.ReplaceAll(want, "$ROOT", w.Root) {
@@ -82,6 +83,13 @@ func TestWhatAGrantLetsThrough(t *testing.T) {
 		{[]string{"git push origin main"}, "git push origin main > log", confirm},
 		{[]string{"git push origin main"}, "GIT_SSH_COMMAND=x git push origin main", confirm},
 		{[]string{"git push origin main"}, "git -c core.sshCommand=x push origin main", confirm},
+		{[]string{"git push origin main"}, "git push --delete origin main", confirm},
+		{[]string{"git push origin main"}, "git push origin :main", confirm},
+		{[]string{"git push origin main"}, "git push --prune origin", confirm},
+		{[]string{"git push origin main"}, "git push --receive-pack=./x . main", confirm},
+		{[]string{"git push origin main"}, "git push -u origin HEAD:main", allow},
+		{[]string{"git fetch"}, "git fetch --upload-pack ./x .", silent},
+		{[]string{"git fetch"}, "git fetch --prune origin +main:seen", allow},
 		{[]string{"git push origin main"}, "git pull", silent},
 		{[]string{"git push origin topic"}, "git push origin other", allow},
 		{[]string{"git push origin topic"}, "git push origin main", confirm},
@@ -147,6 +155,16 @@ func TestGrantsAndWrittenRules(t *testing.T) {
 	w.policy(verdict.Repository, "decisions: {session_scope: false}")
 	if w.underGrants("make deploy", scoped) != verdict.Confirm || w.offer("git push origin main") != nil {
 		t.Error("session_scope: false does not win")
+	}
+}
+
+func TestNoGrantCoversAForcePushWhoseRuleIsOff(t *testing.T) {
+	w := newWorld(t)
+	w.policy(verdict.User, "disable: [force-push]")
+	for _, line := range []string{"git push -uf origin topic", "git push origin +topic", "git push --mirror"} {
+		if got := w.underGrants(line, w.offer("git push origin main")); got != verdict.NoOpinion {
+			t.Errorf("%q is %v", line, got)
+		}
 	}
 }
 

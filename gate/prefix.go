@@ -39,7 +39,7 @@ func wordsOf(command *shell.Command) []string {
 // prefixOf returns the words by which a grant knows the command at an index, or nil if no grant may cover it.
 func prefixOf(commands []shell.Command, index int) []string {
 	command := &commands[index]
-	if len(command.Args) == 0 || altered(command) || openEnded.Has(command.Tool()) {
+	if len(command.Args) == 0 || altered(command) || openEnded.Has(command.Tool()) || exceedsItsName(command) {
 		return nil
 	}
 	words, tool := wordsOf(command), command.Tool()
@@ -58,6 +58,22 @@ func prefixOf(commands []shell.Command, index int) []string {
 		return words[:1]
 	}
 	return subcommandPrefix(tool, words)
+}
+
+// exceedsItsName reports whether a git command does what nobody means in granting its subcommand:
+// it names a program to run, or is a push that overwrites or deletes. That holds whichever rules are on.
+func exceedsItsName(command *shell.Command) bool {
+	const transfers shell.Names = "push fetch pull clone ls-remote archive"
+	git, ok := shell.Git(*command)
+	if !ok || !transfers.Has(git.Subcommand) {
+		return false
+	}
+	o := shell.Split(git.Args, "-o --push-option")
+	if o.Has("--rece[ive-pack] --upl[oad-pack] --exe[c]") || git.Subcommand == "clone" && o.Has("-u -c --config") {
+		return true
+	}
+	return git.Subcommand == "push" && (o.Has("--e[xec] -f --force --force-w[ith-lease] --m[irror] -d --de[lete] --pru[ne]") ||
+		slices.ContainsFunc(o.Operands, func(refspec shell.Word) bool { return strings.IndexAny(refspec.Text, "+:") == 0 }))
 }
 
 func namesScript(word string) bool {
