@@ -59,10 +59,25 @@ func (p Phone) proxy(*http.Request) (*url.URL, error) {
 	return url.Parse(p.Proxy)
 }
 
-// open starts a request whose body may go on until ctx ends. It uses a bare transport, which follows no redirect.
+// open starts a request whose body may go on until ctx ends.
+//
+// ntfy answers 500 while another request has its message cache locked, so that is tried again.
+// Repeating does no harm: a notification replaces the one with its sequence id.
 func (p Phone) open(ctx context.Context, method, path, body string) (*http.Response, error) {
+	const tries, pause = 3, 50 * time.Millisecond
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer time.AfterFunc(patience, func() { cancel(errSlow) }).Stop()
+	for try := 1; ; try++ {
+		response, err := p.roundTrip(ctx, method, path, body)
+		if try == tries || !errors.Is(err, statusError{p.Server, http.StatusInternalServerError}) {
+			return response, err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// roundTrip uses a bare transport, which follows no redirect.
+func (p Phone) roundTrip(ctx context.Context, method, path, body string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, p.Server+"/"+path, strings.NewReader(body))
 	if err != nil {
 		return nil, errors.New("the server's address is not valid; run 'gitvow phone setup' again")

@@ -103,6 +103,18 @@ func TestAnAnswerSurvivesALostConnection(t *testing.T) {
 	}
 }
 
+func TestAPassingInternalErrorLosesNoNotification(t *testing.T) {
+	p, server := connect(t)
+	server.Break(func(w http.ResponseWriter, _ *http.Request) {
+		server.Break(nil)
+		w.WriteHeader(http.StatusInternalServerError)
+	})
+	must(t, p.Send(t.Context(), question.Ticket("", time.Now().Add(time.Minute)), question))
+	if n := shown(t, server); n.Buttons() != "Yes|No" {
+		t.Errorf("got %+v", n)
+	}
+}
+
 func TestAFailingServerIsNoAnswer(t *testing.T) {
 	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") }))

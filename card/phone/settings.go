@@ -95,7 +95,7 @@ func (p Phone) Prove(ctx context.Context) (Phone, error) {
 		return p, err
 	}
 	if err := p.Withdraw(ticket); err != nil {
-		return p, fmt.Errorf("withdrawing a notification, which takes ntfy 2.16 or later: %w", err)
+		return p, fmt.Errorf("withdrawing a notification failed, so the server may be too old (ntfy 2.21 works): %w", err)
 	}
 	if _, err := replies.Next(ticket); err != nil {
 		return p, fmt.Errorf("%s took a reply and did not deliver it; a proxy in front of it must not buffer responses: %w", p.Server, err)
