@@ -1,9 +1,12 @@
 package gitx
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Config returns a setting as git sees it in this worktree, or "" if it is unset.
@@ -28,6 +31,29 @@ func (r *Repo) User() (Identity, error) {
 	}
 	email, err := r.Config("user.email")
 	return Identity{Name: name, Email: email}, err
+}
+
+// OwnUser is User without the settings in this process's environment, through which a
+// caller can replace the identity or hide the user's files. They count only where no file names anyone.
+func (r *Repo) OwnUser() (Identity, error) {
+	var stderr bytes.Buffer
+	cmd := r.command("config", "-z", "--get-regexp", `^user\.(name|email)$`)
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(pair string) bool { return strings.HasPrefix(pair, "GIT_CONFIG") })
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err = failure(cmd, &stderr, err); saidNo(err) {
+		return r.User()
+	}
+	var user Identity
+	for setting := range strings.SplitSeq(string(out), "\x00") {
+		switch key, value, _ := strings.Cut(setting, "\n"); key {
+		case "user.name":
+			user.Name = value
+		case "user.email":
+			user.Email = value
+		}
+	}
+	return user, err
 }
 
 // usualConfigFiles are where git looks for settings, before any include.

@@ -54,6 +54,11 @@ func (t *try) atPhone(ctx context.Context, c card.Card) ([]findings.Answer, erro
 	if !ok {
 		return nil, errNobody
 	}
+	user, err := t.Repo.OwnUser() // this is the agent's shell, and the answers are the person's
+	if err != nil {
+		return nil, err
+	}
+	c.By = findings.Who(user)
 	p := phoneCard{t, c, line, t.batch(line)}
 	ended := p.ask(ctx)
 	now, answers, err := p.now()
