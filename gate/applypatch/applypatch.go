@@ -73,7 +73,7 @@ func InScript(line string, script shell.Script) []call.File {
 	var first *shell.Command
 	for i := range script.Commands {
 		command := &script.Commands[i]
-		if program := command.Program(); program != "apply_patch" && program != "applypatch" || command.Remote {
+		if !applies(command) {
 			continue
 		}
 		if first == nil {
@@ -88,12 +88,28 @@ func InScript(line string, script shell.Script) []call.File {
 	return files
 }
 
+// Unseen returns a command that applies a patch whose paths cannot be read from the line or from a file, or nil.
+func Unseen(line string, script shell.Script) *shell.Command {
+	for i := range script.Commands {
+		command := &script.Commands[i]
+		if applies(command) && Files(patchOf(command, script)) == nil && Files(line) == nil {
+			return command
+		}
+	}
+	return nil
+}
+
+func applies(command *shell.Command) bool {
+	program := command.Program()
+	return (program == "apply_patch" || program == "applypatch") && !command.Remote
+}
+
 func patchOf(command *shell.Command, script shell.Script) string {
 	switch {
 	case len(command.Args) > 1:
 		return command.Args[1].Text
 	case command.StdinFile != "":
-		patch, _ := script.Content(shell.Word{Text: command.StdinFile}) // one that cannot be read is left to the commit
+		patch, _ := script.Content(shell.Word{Text: command.StdinFile}) // Unseen reports one that cannot be read
 		return patch
 	case command.Stdin != nil:
 		return command.Stdin.Text

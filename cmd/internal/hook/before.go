@@ -31,7 +31,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	}
 	var commits []session.Commit
 	if v.Action != verdict.Deny {
-		if v, commits, err = r.guardCommits(s, r.guardTyping(s, v)); err != nil {
+		if v, commits, err = r.guardCommits(s, guardPatches(s, r.guardTyping(s, v))); err != nil {
 			return agents.Reply{}, err
 		}
 	}

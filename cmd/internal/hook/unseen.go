@@ -3,6 +3,8 @@ package hook
 import (
 	"strings"
 
+	"gitvow/gate/applypatch"
+	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -47,6 +49,22 @@ func (r responder) guardTyping(s *scene.Scene, v verdict.Verdict) verdict.Verdic
 		}
 	}
 	return v
+}
+
+// guardPatches confirms a line that applies a patch whose paths could not be judged. Only Codex's shell has the program.
+func guardPatches(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+	if s.Call.Agent != call.Codex {
+		return v
+	}
+	command := applypatch.Unseen(s.Call.Command, s.Script)
+	if command == nil {
+		return v
+	}
+	return overruled(v, verdict.Match{
+		Rule: "unseen-patch", Action: verdict.Confirm, Part: command.Source,
+		Reason:  "applies a patch that cannot be read beforehand, so its paths cannot be checked",
+		Instead: "Give the patch itself to the apply_patch tool, or in a here-document.",
+	})
 }
 
 func opensPrompt(command *shell.Command) bool {

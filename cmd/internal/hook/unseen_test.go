@@ -7,6 +7,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
+	"gitvow/gitx/gittest"
 )
 
 func TestGuardTyping(t *testing.T) {
@@ -29,6 +30,26 @@ func TestGuardTyping(t *testing.T) {
 	} {
 		if asks(line) {
 			t.Errorf("%s is stopped", line)
+		}
+	}
+}
+
+func TestGuardPatches(t *testing.T) {
+	const patch = "*** Begin Patch\n*** Add File: a\n+x\n*** End Patch"
+	repo := gittest.New(t)
+	repo.Write("saved", patch)
+	for line, want := range map[string]verdict.Action{
+		"make patch | apply_patch":             verdict.Confirm,
+		`applypatch "$(make patch)"`:           verdict.Confirm,
+		"make patch >p && apply_patch <p":      verdict.Confirm,
+		"apply_patch <saved":                   verdict.NoOpinion,
+		"apply_patch '" + patch + "'":          verdict.NoOpinion,
+		"apply_patch <<E\n" + patch + "\nE":    verdict.NoOpinion,
+		"which apply_patch; grep applypatch a": verdict.NoOpinion,
+	} {
+		s := scene.Of(call.Call{Agent: call.Codex, Kind: call.Shell, Dir: repo.Root, Command: line}, "/home/dev")
+		if got := guardPatches(s, verdict.Verdict{}).Action; got != want {
+			t.Errorf("%q is %v, want %v", line, got, want)
 		}
 	}
 }
