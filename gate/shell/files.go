@@ -45,7 +45,11 @@ func (r *reader) touch(in *invocation) {
 	}
 	args := in.args()
 	if p.tools == "tar bsdtar" && len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") {
-		args = append([]Word{args[0].with("-" + strings.ReplaceAll(args[0].Text, "f", "") + "f")}, args[1:]...)
+		letters := args[0].Text // in the old style, f takes the next word wherever it stands
+		if before, after, named := strings.Cut(letters, "f"); named {
+			letters = before + after + "f"
+		}
+		args = append([]Word{args[0].with("-" + letters)}, args[1:]...)
 	}
 	o := Split(args, p.valued)
 	if o.Has(p.inert) || o.Has("--help --version") {

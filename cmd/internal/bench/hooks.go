@@ -82,8 +82,9 @@ func manyRules(syntax string) func(*lab, settings) ([]row, error) {
 	}
 }
 
+// celCondition has a condition that only evaluation can settle.
 func celCondition(l *lab, s settings) ([]row, error) {
-	l.write(".gitvow/policy.yaml", `rules: [{name: late, match: {kind: shell}, when: 'has_word(command, "deploy") && hour >= 18', action: ask}]`)
+	l.write(".gitvow/policy.yaml", `rules: [{name: late, match: {kind: shell}, when: 'size(argv) > 500 && hour >= 18', action: ask}]`)
 	return l.hooks(s.runs, l.commandPayloads(s, "PreToolUse"))
 }
 

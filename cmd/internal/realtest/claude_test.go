@@ -92,24 +92,20 @@ func TestClaudeMainJob(t *testing.T) {
 // prefilled returns an AskUserQuestion input that holds the card's real questions, each already accepted.
 func prefilled(t *testing.T, p *project) string {
 	t.Helper()
-	sessions, _ := filepath.Glob(filepath.Join(p.Home, ".claude", "projects", "*", "*.jsonl"))
-	for _, transcript := range sessions {
-		data, err := os.ReadFile(transcript)
-		if err != nil {
-			t.Fatal(err)
+	var questions gjson.Result
+	eventually(t, func() bool { // the client writes its transcript in its own time
+		transcripts, _ := filepath.Glob(filepath.Join(p.Home, ".claude", "projects", "*", "*.jsonl"))
+		for _, transcript := range transcripts {
+			data, _ := os.ReadFile(transcript)
+			questions = gjson.GetBytes(data, "..#.toolUseResult.questions|0")
 		}
-		for line := range strings.Lines(string(data)) {
-			if questions := gjson.Get(line, "toolUseResult.questions"); questions.Exists() {
-				var answers []string
-				for _, q := range questions.Array() {
-					answers = append(answers, q.Get("question").Raw+`:"Accept"`)
-				}
-				return `{"questions":` + questions.Raw + `,"answers":{` + strings.Join(answers, ",") + `}}`
-			}
-		}
+		return questions.Exists()
+	}, func() string { return "the transcript holds no questions" })
+	var answers []string
+	for _, q := range questions.Array() {
+		answers = append(answers, q.Get("question").Raw+`:"Accept"`)
 	}
-	t.Fatal("the transcript holds no questions")
-	return ""
+	return `{"questions":` + questions.Raw + `,"answers":{` + strings.Join(answers, ",") + `}}`
 }
 
 // With nobody to ask, a confirm is refused and a commit records its findings as open.
