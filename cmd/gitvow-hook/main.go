@@ -1,11 +1,5 @@
 // Gitvow-hook is "gitvow hook" built small, so that it starts fast. It answers
 // the common calls itself, and hands the others to the gitvow beside it.
-//
-// It lives for a millisecond, so it turns off two services of the runtime that only
-// a long-lived program gains from.
-//
-//go:debug updatemaxprocs=0
-//go:debug decoratemappings=0
 package main
 
 import (
