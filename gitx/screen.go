@@ -2,6 +2,7 @@ package gitx
 
 import (
 	"errors"
+	"io/fs"
 	"iter"
 	"os"
 	"path"
@@ -12,6 +13,21 @@ import (
 
 // maxScreened bounds a file of patterns or settings that is read without git, in bytes.
 const maxScreened = 4 << 20
+
+// MayHaveTag is a quick screen before asking git. It reports false only if
+// refs are kept in plain files, and none of them is this tag.
+func (r *Repo) MayHaveTag(name string) bool {
+	for _, path := range []string{"reftable", "refs/tags/" + name} {
+		if _, err := os.Lstat(filepath.Join(r.CommonDir, path)); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+	}
+	packed, err := ReadRegular(filepath.Join(r.CommonDir, "packed-refs"), maxScreened)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return strings.Contains(packed, " refs/tags/"+name+"\n")
+}
 
 // MayIgnore is a quick screen before Ignored. It reports false only if no
 // pattern, in any file that git could take patterns from for the user with this

@@ -62,3 +62,17 @@ func FuzzScreens(f *testing.F) {
 		}
 	})
 }
+
+func TestMayHaveTag(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start")
+	repo.Git("tag", "release/packed")
+	for _, step := range [][]string{{"status"}, {"pack-refs", "--all"}, {"tag", "loose"}} {
+		repo.Git(step...)
+		for _, name := range []string{"release/packed", "loose", "packed", "main"} {
+			if got, want := repo.MayHaveTag(name), repo.Git("tag", "--list", name) != ""; got != want {
+				t.Errorf("after git %s, MayHaveTag(%q) = %v", step[0], name, got)
+			}
+		}
+	}
+}

@@ -184,6 +184,11 @@ func (j *judge) mayQuery(git shell.GitCall) (*gitx.Repo, bool) {
 	return j.repoOf(git)
 }
 
+func (j *judge) isTag(git shell.GitCall, name string) bool {
+	repo, ok := j.mayQuery(git)
+	return ok && repo.MayHaveTag(name) && j.hasRef(git, "refs/tags/"+name)
+}
+
 // hasRef reports whether a revision is known to name a commit.
 func (j *judge) hasRef(git shell.GitCall, revision string) bool {
 	repo, ok := j.mayQuery(git)

@@ -121,7 +121,7 @@ func (j *judge) pushRef(git shell.GitCall, refspec shell.Word, lease bool) {
 		j.add(&protectedPush, "pushes to a branch that cannot be determined, and may be protected")
 	case protected:
 		j.add(&protectedPush, "pushes to the protected branch "+branch)
-	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch) || source != "HEAD" && j.hasRef(git, "refs/tags/"+source):
+	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch) || source != "HEAD" && j.isTag(git, source):
 		j.add(&protectedPush, "pushes the tag "+strings.TrimPrefix(branch, "tags/"))
 	default:
 		m := branchPush.match(j.part())

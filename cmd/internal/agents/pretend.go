@@ -12,6 +12,7 @@ import (
 // Pretend is Claude Code's side of the protocol, for the demo and the benchmarks.
 type Pretend struct {
 	Session, Dir string
+	Call         int // numbers the tool call, as the client does
 }
 
 // Env is what the client adds to its shell's environment while a person is at it.
@@ -33,8 +34,8 @@ func (p Pretend) Edit(path, before, after string) string {
 func (p Pretend) Payload(event, tool string, input map[string]string) string {
 	place, _ := json.Marshal(map[string]string{"session_id": p.Session, "cwd": p.Dir}) // strings always encode
 	arguments, _ := json.Marshal(input)
-	return fmt.Sprintf(`{"hook_event_name":%q,"permission_mode":"default","tool_name":%q,"tool_use_id":"toolu_1","tool_input":%s,%s`,
-		event, tool, arguments, place[1:])
+	return fmt.Sprintf(`{"hook_event_name":%q,"permission_mode":"default","tool_name":%q,"tool_use_id":"toolu_%d","tool_input":%s,%s`,
+		event, tool, p.Call, arguments, place[1:])
 }
 
 // Read returns the decision in what the hook printed.

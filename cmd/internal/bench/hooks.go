@@ -23,7 +23,9 @@ func (l *lab) commandPayloads(s settings, event string) func(int) string {
 	}
 	l.err = errors.Join(l.err, err)
 	return func(i int) string {
-		return l.agent().Payload(event, "Bash", map[string]string{"command": lines[i*len(lines)/s.runs%len(lines)].Str})
+		agent := l.agent()
+		agent.Call = i
+		return agent.Payload(event, "Bash", map[string]string{"command": lines[i*len(lines)/s.runs%len(lines)].Str})
 	}
 }
 
