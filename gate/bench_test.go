@@ -2,10 +2,17 @@ package gate_test
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
@@ -43,6 +50,25 @@ func BenchmarkJudge(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkTail gives the 99th percentile of parsing and judging the labelled commands under 200 rules.
+func BenchmarkTail(b *testing.B) {
+	data, err := os.ReadFile("../testdata/cases/commands.jsonl")
+	must(b, err)
+	lines := gjson.GetBytes(data, "..#.command").Array()
+	w := newWorld(b)
+	w.policy(verdict.Repository, manyRules())
+	var times []time.Duration
+	for b.Loop() {
+		start := time.Now()
+		s := scene.Replayed(call.Call{Kind: call.Shell, Tool: "Bash", Dir: w.Root, Command: lines[len(times)%len(lines)].Str}, w.Home)
+		_, err := w.full.Judge(b.Context(), s)
+		must(b, err)
+		times = append(times, time.Since(start))
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)*99/100].Microseconds()), "p99-µs")
 }
 
 func BenchmarkJudgeHypothetical(b *testing.B) {

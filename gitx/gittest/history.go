@@ -16,6 +16,16 @@ const FlaggedPath = "svc00/pkg00/auth_0.go"
 // a few. One in ten is an agent's, with an unsealed decision about an auth file.
 func (r *Repo) History(commits, files int) {
 	r.t.Helper()
+	importer := exec.Command("git", "fast-import", "--quiet")
+	importer.Dir, importer.Stdin = r.Root, bytes.NewReader(HistoryStream(commits, files))
+	if out, err := importer.CombinedOutput(); err != nil {
+		r.t.Fatalf("git fast-import: %v\n%s", err, out)
+	}
+	r.Git("reset", "-q", "--hard")
+}
+
+// HistoryStream is History as input to git fast-import.
+func HistoryStream(commits, files int) []byte {
 	const flaggedEvery, firstDate, secondsApart = 47, 1_600_000_000, 600
 	random := rand.New(rand.NewPCG(1, 1))
 	people := []string{"ana", "bo", "chen", "dara"}
@@ -51,12 +61,7 @@ func (r *Repo) History(commits, files int) {
 			data(fmt.Sprintf("package p\n\n// File %d.\nconst revision = %d\n", file, n))
 		}
 	}
-	importer := exec.Command("git", "fast-import", "--quiet")
-	importer.Dir, importer.Stdin = r.Root, &stream
-	if out, err := importer.CombinedOutput(); err != nil {
-		r.t.Fatalf("git fast-import: %v\n%s", err, out)
-	}
-	r.Git("reset", "-q", "--hard")
+	return stream.Bytes()
 }
 
 func decision(percentile int, finding, who string) string {

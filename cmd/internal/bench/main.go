@@ -37,6 +37,8 @@ var workloads = []workload{
 	{"large", largeCalls},
 	{"commit", plainCommit},
 	{"card", largeCard},
+	{"usual", otherCommands(1)},
+	{"tenfold", otherCommands(10)},
 }
 
 func main() {

@@ -12,9 +12,10 @@ import (
 
 // program is one contestant.
 type program struct {
-	name string
-	argv []string
-	env  []string // beside the scratch home's
+	name   string
+	argv   []string
+	status int      // the exit status of a good run
+	env    []string // beside the scratch home's
 }
 
 // row is one program's times in one workload. The first row of a workload is its baseline.
@@ -60,7 +61,7 @@ func (l *lab) time(input string, p program) (time.Duration, error) {
 	err := cmd.Run()
 	took := time.Since(start)
 	// A hook that gave up is fast for the wrong reason. Status 2 is how some peers deny.
-	if err != nil && cmd.ProcessState.ExitCode() != 2 || strings.Contains(stdout.String()+stderr.String(), "refused unchecked") {
+	if err != nil && !slices.Contains([]int{2, p.status}, cmd.ProcessState.ExitCode()) || strings.Contains(stdout.String()+stderr.String(), "refused unchecked") {
 		return 0, fmt.Errorf("exit status %d\n%s%s", cmd.ProcessState.ExitCode(), &stdout, &stderr)
 	}
 	return took, nil
