@@ -69,17 +69,9 @@ func (h Hook) Run(args []string, stdin io.Reader, finish func(agents.Output)) {
 			r.fail(fmt.Sprintf("gitvow crashed: %v", cause), "Please report this, with the call that caused it.")
 		}
 	}()
-	// Work that heeds the context gets a tenth of the time to give a better answer than the watchdog's.
-	ctx, cancel := context.WithTimeout(context.Background(), h.Deadline-h.Deadline/10)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		time.Sleep(h.Deadline / 10)
-		if r.moment() == agents.Permission {
-			time.Sleep(holdAllowance)
-		}
-		r.fail(fmt.Sprintf("gitvow missed its deadline of %v", h.Deadline), "Try again. If it persists, "+status)
-	})()
-	defer r.watchMemory(MaxMemory)()
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	go r.watch(cancel, MaxMemory)
 	r.answer(ctx, args, stdin)
 }
 

@@ -1,13 +1,14 @@
 package hook
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/gate/call"
 )
 
@@ -26,14 +27,15 @@ const (
 var errPastLimit = errors.New("the payload is too large")
 
 func readPayload(stdin io.Reader) (call.JSON, error) {
-	var payload strings.Builder
-	if _, err := io.CopyBuffer(&payload, io.LimitReader(stdin, MaxPayload+1), make([]byte, 4<<10)); err != nil {
+	data, err := io.ReadAll(io.LimitReader(stdin, MaxPayload+1))
+	if err != nil {
 		return "", err
 	}
-	if payload.Len() > MaxPayload {
+	if len(data) > MaxPayload {
 		return "", fmt.Errorf("%w: it is larger than the limit of %d MiB", errPastLimit, MaxPayload>>20)
 	}
-	return call.JSON(payload.String()), checkShape(payload.String())
+	payload := string(data)
+	return call.JSON(payload), checkShape(payload)
 }
 
 // checkShape counts the values and the nesting of JSON without building either.
@@ -61,16 +63,35 @@ func checkShape(payload string) error {
 	return nil
 }
 
-// watchMemory fails the run if it grows past limit. The common call is over before the first look.
-func (r *run) watchMemory(limit uint64) (stop func() bool) {
+// watch fails the run if it outlasts its deadline or outgrows maxMemory. It has
+// a goroutine of its own, so that the common call does not even wait to set a timer.
+func (r *run) watch(cancel context.CancelCauseFunc, maxMemory uint64) {
 	const interval = 50 * time.Millisecond
-	return time.AfterFunc(interval, func() {
-		for stats := new(runtime.MemStats); !r.over(); time.Sleep(interval) {
-			if runtime.ReadMemStats(stats); stats.HeapInuse+stats.StackInuse > limit {
-				r.fail(fmt.Sprintf("gitvow needed more than %d MiB of memory", limit>>20), smaller+" If it persists, "+status)
-			}
+	start := time.Now()
+	for time.Sleep(interval); !r.over(); time.Sleep(interval) {
+		deadline := r.Deadline
+		// Work that heeds the context gets a tenth of the time to give a better answer than this one.
+		if time.Since(start) > deadline-deadline/10 {
+			cancel(context.DeadlineExceeded)
 		}
-	}).Stop
+		if r.moment() == agents.Permission {
+			deadline += holdAllowance
+		}
+		if time.Since(start) > deadline {
+			r.fail(fmt.Sprintf("gitvow missed its deadline of %v", deadline), "Try again. If it persists, "+status)
+		} else if memoryInUse() > maxMemory {
+			r.fail(fmt.Sprintf("gitvow needed more than %d MiB of memory", maxMemory>>20), smaller+" If it persists, "+status)
+		}
+	}
+}
+
+// memoryInUse keeps its large frame off the stack of a goroutine that mostly sleeps.
+//
+//go:noinline
+func memoryInUse() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapInuse + stats.StackInuse
 }
 
 const smaller = "Split the work into smaller calls."

@@ -12,9 +12,9 @@ import (
 func TestRunawayMemoryRefusesTheCall(t *testing.T) {
 	options, _ := parseArgs(nil)
 	outputs := make(chan agents.Output)
-	r := &run{options: options, event: options.event(), finish: func(out agents.Output) { outputs <- out }}
+	r := &run{Hook: Hook{Deadline: Deadline}, options: options, event: options.event(), finish: func(out agents.Output) { outputs <- out }}
 	held := make([]byte, 2<<20)
-	defer r.watchMemory(1 << 20)()
+	go r.watch(func(error) {}, 1<<20)
 	if out := <-outputs; out.Status != 2 || !strings.Contains(out.Stderr, "more than 1 MiB of memory") {
 		t.Errorf("got %+v", out)
 	}
