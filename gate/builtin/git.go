@@ -132,7 +132,7 @@ func skipsHooks(c *shell.Command, git shell.GitCall, o shell.Options) bool {
 		flag = "--no-veri[fy] -n"
 	}
 	if lastSays(o, flag, "--verify") || slices.ContainsFunc(git.Config, func(setting shell.Assign) bool {
-		return setting.Name == "core.hookspath" || strings.HasPrefix(setting.Name, "hook.")
+		return setting.Name == "core.hookspath" || setting.Name == "include.path" || strings.HasPrefix(setting.Name, "hook.")
 	}) {
 		return true
 	}

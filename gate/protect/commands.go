@@ -152,7 +152,8 @@ func setsHooks(args []shell.Word) bool {
 	return slices.ContainsFunc(args, func(arg shell.Word) bool {
 		key := strings.ToLower(arg.Text)
 		return key == "core.hookspath" || key == "include.path" || strings.HasPrefix(key, "hook.") || strings.HasPrefix(key, "includeif.") ||
-			section && (key == "core" || key == "hook") || key == "--edit" || key == "-e" || key == "edit"
+			strings.HasPrefix(key, "gitvow.") ||
+			section && (key == "core" || key == "hook" || key == "gitvow") || key == "--edit" || key == "-e" || key == "edit"
 	})
 }
 
@@ -190,5 +191,6 @@ func isMarker(name string) bool {
 	return slices.Contains([]string{
 		"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT",
 		"CODEX_SESSION_ID", "CODEX_TOOL_CALL_ID", "CODEX_THREAD_ID", "CODEX_CI", "GEMINI_CLI", "COPILOT_CLI", "COPILOT_AGENT_SESSION_ID",
+		"GITVOW_RAN", "GIT_CONFIG", // either keeps the line in a hook file from starting gitvow
 	}, name)
 }

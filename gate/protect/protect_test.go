@@ -78,6 +78,7 @@ var lines = map[string][]string{
 	gitHooks.Name: {
 		`rm .git/hooks/pre-commit`, `mv .git/hooks .git/off`, `chmod -x .git/hooks/*`, `echo >> .git/config`, `rm -rf .husky`, `: > .lefthook.toml`,
 		`sed -i d .pre-commit-config.yaml`, `git config core.hooksPath /dev/null`, `git config --global --unset core.hookspath`,
+		`git config gitvow.program /bin/true`, `git config --remove-section gitvow`,
 		`git config set hook.gitvow.enabled false`, `git config --remove-section hook.gitvow`, `npx lefthook uninstall`, `echo >> ~/.gitconfig`,
 	},
 	clientHooks.Name: {
@@ -86,6 +87,7 @@ var lines = map[string][]string{
 	},
 	markers.Name: {
 		`env -u CLAUDECODE git commit -m a`, `env -i git commit`, `CLAUDECODE=; git commit`, `unset CLAUDECODE CLAUDE_CODE_SESSION_ID; git commit`, `GEMINI_CLI= git merge a`,
+		`GITVOW_RAN=prepare-commit-msg git commit`, `export GITVOW_RAN=prepare-commit-msg; git commit`, `GIT_CONFIG=/dev/null git commit`,
 		`CLAUDE_CODE_SESSION_ATTENDED=0 git commit`, `export CODEX_TOOL_CALL_ID=; git commit`, `env -i sh -c 'git commit'`,
 	},
 	"": {
