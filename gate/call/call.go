@@ -83,3 +83,12 @@ func (f File) Spellings() []File {
 // ErrNeedsEngine reports that judging a call takes a library that the small
 // executable does not link. Nothing has been changed when it is returned.
 var ErrNeedsEngine = errors.New("this call needs the full gitvow executable")
+
+// BareTool returns the tool's own name in mcp__SERVER__TOOL, and whether the name has that form.
+func BareTool(name string) (string, bool) {
+	rest, isMCP := strings.CutPrefix(name, "mcp__")
+	if _, bare, ok := strings.Cut(rest, "__"); ok {
+		return bare, isMCP
+	}
+	return rest, isMCP
+}

@@ -42,7 +42,7 @@ func (s Sample) Call() (call.Call, error) {
 		c = call.Call{Kind: call.Fetch, Tool: "WebFetch", URL: s.URL, Input: object("url", s.URL)}
 	case s.MCP != "" || strings.HasPrefix(s.Tool, "mcp__"):
 		name := cmp.Or(s.MCP, s.Tool)
-		_, bare, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
+		bare, _ := call.BareTool(name)
 		c = call.Call{Kind: call.MCP, Tool: name, BareTool: cmp.Or(bare, name)}
 	case slices.Contains([]string{"Bash", "Monitor", "Edit", "MultiEdit", "Write", "NotebookEdit", "Read", "WebFetch"}, s.Tool):
 		return c, ErrNotOneCall // these are nothing without their command, path or address

@@ -135,15 +135,6 @@ func claudeTool(c *call.Call, input object) (err error) {
 	return err
 }
 
-// BareTool returns the tool's own name in mcp__SERVER__TOOL, and whether the name has that form.
-func BareTool(name string) (string, bool) {
-	rest, isMCP := strings.CutPrefix(name, "mcp__")
-	if _, bare, ok := strings.Cut(rest, "__"); ok {
-		return bare, isMCP
-	}
-	return rest, isMCP
-}
-
 func joined(edits gjson.Result, name string) string {
 	var texts []string
 	for _, edit := range edits.Array() {

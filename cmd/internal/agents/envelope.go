@@ -89,7 +89,7 @@ func asMCP(c *call.Call, server, tool string) {
 // asOther is for a tool that no table knows, which is an MCP tool if it is named as Claude Code names them.
 func asOther(c *call.Call) {
 	c.Kind = call.Other
-	if bare, ok := BareTool(c.Tool); ok {
+	if bare, ok := call.BareTool(c.Tool); ok {
 		c.Kind, c.BareTool = call.MCP, bare
 	}
 }
