@@ -47,11 +47,6 @@ var (
 		"Run the git command with the environment as it is."}
 )
 
-// Rules returns every self-protection rule.
-func Rules() []Rule {
-	return []Rule{state, phoneSecret, personCommand, hookCommand, unknownCommand, policy, provider, gitHooks, clientHooks, markers}
-}
-
 // Judge returns the self-protection rules that a call breaks. pinned holds the
 // absolute paths of the trusted providers' files.
 func Judge(s *scene.Scene, pinned []string) []verdict.Match {
