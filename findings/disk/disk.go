@@ -89,6 +89,12 @@ func Locked(dir string, do func() error) error {
 	return errors.Join(do(), lock.Unlock())
 }
 
+// Exists reports whether anything is at path, a dangling symlink included.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Remove deletes a file that may already be gone.
 func Remove(path string) error {
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {

@@ -65,10 +65,7 @@ func (f File[T]) Load() (record T, found bool, err error) {
 }
 
 // Exists reports whether there is a record, without reading it.
-func (f File[T]) Exists() bool {
-	_, err := os.Lstat(f.Path)
-	return err == nil
-}
+func (f File[T]) Exists() bool { return Exists(f.Path) }
 
 // Save replaces the record.
 func (f File[T]) Save(record T) error {

@@ -1,7 +1,6 @@
 package protect
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -128,7 +127,7 @@ func (j *judge) read(t touch) {
 	}
 	for _, dir := range j.userDirs() {
 		secret := dir + "/" + disk.PhoneName
-		if found := relate(parts, secret, t.glob); found == names || (found == matches || found == holds && t.recursive) && exists(secret) {
+		if found := relate(parts, secret, t.glob); found == names || (found == matches || found == holds && t.recursive) && disk.Exists(secret) {
 			j.broke(&phoneSecret, t.part)
 		}
 	}
@@ -240,13 +239,8 @@ func (j *judge) root() string {
 // matchesAny reports whether dir holds anything that the parts of a glob name.
 func matchesAny(dir string, parts []string) bool {
 	if len(parts) == 0 {
-		return exists(dir)
+		return disk.Exists(dir)
 	}
 	found, _ := filepath.Glob(filepath.Join(dir, filepath.Join(parts...))) // a malformed pattern matches nothing
 	return len(found) > 0
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

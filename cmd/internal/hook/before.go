@@ -3,7 +3,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"gitvow/cmd/internal/agents"
@@ -36,7 +35,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 		}
 	}
 	reply, err := r.carryOut(s, v, commits)
-	// The log holds the policy's own verdict, which is what a replay derives again.
+	// The log holds the verdict from before the session's approvals and grants, which a replay does not have.
 	if !r.probe && !errors.Is(err, call.ErrNeedsEngine) {
 		_ = journal.Of(r.gate.Home).Append(s, v) // a full disk must not stop the work that could free it
 	}
@@ -142,8 +141,7 @@ func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 
 // strayedInto reports whether an installed gitvow has yet to set up the repository that the session works in: it did not start there.
 func (r responder) strayedInto(repo *gitx.Repo) bool {
-	_, err := os.Lstat(githook.InstallDir(r.gate.Home))
-	return err == nil && !githook.SetUp(repo)
+	return disk.Exists(githook.InstallDir(r.gate.Home)) && !githook.SetUp(repo)
 }
 
 // record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gitx"
 )
@@ -109,7 +110,7 @@ func chosen(agents []call.Agent, home string) []*client {
 }
 
 func (c *client) present(home string) bool {
-	return exists(c.folder(home)) || Program(c.agent).exists()
+	return disk.Exists(c.folder(home)) || Program(c.agent).exists()
 }
 
 func (c *client) folder(home string) string {

@@ -122,14 +122,9 @@ func write(path string, content []byte, perm fs.FileMode) error {
 	return disk.Replace(path, content, perm, disk.Durable)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // firstMissing returns the topmost folder that creating dir would create, or "".
 func firstMissing(dir string) (missing string) {
-	for ; dir != missing && !exists(dir); dir = filepath.Dir(dir) {
+	for ; dir != missing && !disk.Exists(dir); dir = filepath.Dir(dir) {
 		missing = dir
 	}
 	return missing

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"gitvow/cmd/internal/githook"
+	"gitvow/findings/disk"
 	"gitvow/gitx/gittest"
 )
 
@@ -71,7 +72,7 @@ func TestEnsureGivesTheFixWhereItMayNotHeal(t *testing.T) {
 			if err := Ensure(repo.Repo, repo.Home); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("error: %v", err)
 			}
-			if changes := repo.Git("status", "--porcelain"); changes != "" || exists(filepath.Join(repo.Home, "hooks")) {
+			if changes := repo.Git("status", "--porcelain"); changes != "" || disk.Exists(filepath.Join(repo.Home, "hooks")) {
 				t.Errorf("something changed unasked: %s", changes)
 			}
 		})

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"gitvow/cmd/internal/githook"
+	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
 
@@ -116,7 +117,7 @@ func (r *run) addToHook(repo *gitx.Repo, path string, event githook.Event) error
 // chain moves aside a hook that cannot take a line, and writes one that ends by running it.
 func (r *run) chain(repo *gitx.Repo, path string, event githook.Event, content []byte) error {
 	aside := asidePath(path, event)
-	if earlier, _, _ := read(aside); exists(aside) && !bytes.Equal(earlier, content) {
+	if earlier, _, _ := read(aside); disk.Exists(aside) && !bytes.Equal(earlier, content) {
 		return problem{
 			fmt.Sprintf("%s has replaced gitvow's hook, and %s holds the one before it", r.shown(path), r.shown(aside)),
 			"Delete or rename the second, then run 'gitvow install'.",
@@ -159,7 +160,7 @@ func chainLines(event githook.Event, content []byte) string {
 // removeFromHook is the reverse of addToHook.
 func (r *run) removeFromHook(repo *gitx.Repo, path string, event githook.Event) (changed bool, err error) {
 	content, _, _ := read(path)
-	if aside := asidePath(path, event); exists(aside) && bytes.Contains(content, []byte(filepath.Base(aside))) {
+	if aside := asidePath(path, event); disk.Exists(aside) && bytes.Contains(content, []byte(filepath.Base(aside))) {
 		if err = os.Rename(aside, path); err == nil && repo != nil {
 			err = errors.Join(r.unhide(repo, path), r.unhide(repo, aside))
 		}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gitvow/cmd/internal/githook"
+	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
 
@@ -84,7 +85,7 @@ func (r *run) leaveManagers(repo *gitx.Repo, path string, event githook.Event) e
 
 // isHusky recognises husky's folder even in a fresh worktree, which lacks it until husky is installed there.
 func isHusky(dir string) bool {
-	return filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || exists(filepath.Join(dir, "husky.sh")))
+	return filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || disk.Exists(filepath.Join(dir, "husky.sh")))
 }
 
 // huskyEdit is for the script that husky's hook file at path runs, always with sh.
@@ -115,10 +116,10 @@ func lefthookLocal(repo *gitx.Repo) string {
 	fresh := "lefthook-local.yml"
 	for _, name := range []string{".config/lefthook", ".lefthook", "lefthook"} {
 		for extension := range strings.FieldsSeq(".yml .yaml .json .jsonc .toml") {
-			if local := repo.Abs(name + "-local" + extension); exists(local) {
+			if local := repo.Abs(name + "-local" + extension); disk.Exists(local) {
 				return local
 			}
-			if exists(repo.Abs(name + extension)) {
+			if disk.Exists(repo.Abs(name + extension)) {
 				fresh = name + "-local.yml"
 			}
 		}
