@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/shell"
@@ -39,7 +40,7 @@ func resolved(command *shell.Command) bool {
 // spelledOut reports whether a command's directory, arguments and variables are all known.
 func spelledOut(command *shell.Command) bool {
 	return !command.Dir.Unknown &&
-		!slices.ContainsFunc(command.Args, func(arg shell.Word) bool { return arg.Unknown }) &&
+		!slices.ContainsFunc(command.Args, func(arg argv.Word) bool { return arg.Unknown }) &&
 		!slices.ContainsFunc(command.Assigns, func(assign shell.Assign) bool { return assign.Value.Unknown })
 }
 

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/builtin"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/protect"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -30,7 +31,7 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 		return verdict.Verdict{Action: verdict.Deny, Matches: []verdict.Match{m}}, nil
 	}
 	m.Action = verdict.Confirm
-	own, err := builtin.Judge(s, g.Engines.SQLDamage)
+	own, err := rules.Judge(s, g.Engines.SQLDamage)
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
@@ -82,7 +83,7 @@ func gitWayOut(command *shell.Command, isPolicy func(path string) bool) bool {
 	case "merge", "rebase", "cherry-pick", "revert", "am":
 		return len(git.Args) == 1 && git.Args[0].Text == "--abort"
 	case "restore", "checkout", "diff", "show", "log", "add", "rm":
-		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool {
+		return slices.ContainsFunc(git.Args, func(arg argv.Word) bool {
 			path := arg.Text[strings.Index(arg.Text, ":")+1:] // HEAD:path
 			return isPolicy(scene.Resolve(below(git.Dir.Text, path)))
 		})

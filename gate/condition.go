@@ -31,7 +31,7 @@ func (j *judgement) testCondition(r written, sub *subject) (bool, error) {
 	if sub.command == nil {
 		return r.holds(facts)
 	}
-	facts.Command, facts.Argv = sub.command.Source, argv(sub.command)
+	facts.Command, facts.Argv = sub.command.Source, argTexts(sub.command)
 	if !sub.command.Dir.Unknown {
 		facts.Dir = cmp.Or(sub.command.Dir.Text, c.Dir)
 	}

@@ -30,6 +30,8 @@ type Engines struct {
 type Gate struct {
 	Home    string
 	Engines Engines
+	// Clients returns the footprint of every client, for self-protection.
+	Clients func() call.Footprint
 	// Organisation is the folder of the organisation's policy; empty means policy.OrganisationDir.
 	Organisation string
 	// Candidate, if set, is a file that stands in, trusted, for every repository's

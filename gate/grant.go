@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
-	"gitvow/gate/builtin"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 )
@@ -142,7 +142,7 @@ func (j *judgement) askedOf(v verdict.Verdict) map[*subject][]Lift {
 	quoted := map[string][]*subject{}
 	for _, sub := range actors {
 		if sub.command != nil {
-			part := plain.Clip(sub.command.Source, builtin.MaxPart)
+			part := plain.Clip(sub.command.Source, rules.MaxPart)
 			quoted[part] = append(quoted[part], sub)
 		}
 	}
@@ -152,7 +152,7 @@ func (j *judgement) askedOf(v verdict.Verdict) map[*subject][]Lift {
 		if !confirms(m) || ofAll[lift] {
 			continue
 		}
-		if causes == nil || counts[lift] >= builtin.MaxPerRule { // further matches go unreported
+		if causes == nil || counts[lift] >= rules.MaxPerRule { // further matches go unreported
 			causes, ofAll[lift] = actors, true
 		}
 		for _, sub := range causes {

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"gitvow/findings/plain"
-	"gitvow/gate/builtin"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/protect"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
@@ -103,12 +103,12 @@ func (j *judgement) applyBuiltIn() error {
 	for _, p := range j.policies {
 		production = append(production, p.Decisions.ProductionBranches...)
 	}
-	matches, err := builtin.Judge(j.scene, j.gate.Engines.SQLDamage, production...)
+	matches, err := rules.Judge(j.scene, j.gate.Engines.SQLDamage, production...)
 	if err != nil {
 		return err
 	}
 	for _, m := range matches {
-		if m.Rule == builtin.SkipHooks && j.protectsHooks(m.Part) {
+		if m.Rule == rules.SkipHooks && j.protectsHooks(m.Part) {
 			continue
 		}
 		if slices.ContainsFunc(j.policies, func(p *policy.Policy) bool { return p.BuiltIn.InForce(m.Rule, m.Action) }) {
@@ -133,7 +133,7 @@ func (j *judgement) protectsHooks(part string) bool {
 }
 
 func builtInPath(p *policy.Policy, rel string) []verdict.Match {
-	return slices.DeleteFunc(builtin.Path(rel), func(m verdict.Match) bool { return !p.BuiltIn.InForce(m.Rule, m.Action) })
+	return slices.DeleteFunc(rules.Path(rel), func(m verdict.Match) bool { return !p.BuiltIn.InForce(m.Rule, m.Action) })
 }
 
 func (j *judgement) applyLayer(p *policy.Policy, layer *policy.Layer) error {

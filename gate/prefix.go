@@ -4,34 +4,35 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 )
 
 const (
 	// interpreters run whatever they are given. With a script's name they make a prefix.
-	interpreters shell.Names = "sh bash zsh dash ash ksh mksh fish csh tcsh nu pwsh powershell source . " +
+	interpreters argv.Names = "sh bash zsh dash ash ksh mksh fish csh tcsh nu pwsh powershell source . " +
 		"python node deno tsx ts-node ruby perl php lua luajit rscript julia tclsh osascript groovy elixir"
 	// openEnded programs run code or commands that stand anywhere in their arguments.
-	openEnded shell.Names = "eval exec trap alias export set declare typeset cmd awk mawk nawk sed ed ex vi vim nvim emacs expect r irb ipython java jshell " +
+	openEnded argv.Names = "eval exec trap alias export set declare typeset cmd awk mawk nawk sed ed ex vi vim nvim emacs expect r irb ipython java jshell " +
 		"psql mysql mariadb sqlite3 duckdb mongo mongosh redis-cli env sudo doas su xargs parallel ssh tmux screen nohup time timeout nice watch command builtin"
 	// launchers start a project's own tools. With the tool's name they make a prefix.
-	launchers shell.Names = "npx bunx pnpx npm pnpm yarn bun uv uvx poetry pipenv pdm hatch bundle python"
+	launchers argv.Names = "npx bunx pnpx npm pnpm yarn bun uv uvx poetry pipenv pdm hatch bundle python"
 	// utilities take files or text, so their first argument is no subcommand.
-	utilities shell.Names = "cd pushd ls cat head tail wc sort uniq cut tr tee diff grep rg find fd echo printf which file stat du " +
+	utilities argv.Names = "cd pushd ls cat head tail wc sort uniq cut tr tee diff grep rg find fd echo printf which file stat du " +
 		"touch mkdir rmdir cp mv rm ln chmod tar zip unzip jq curl wget sleep kill pytest"
 	// dispatchers do nothing without a subcommand, like the tools whose global options package shell knows.
-	dispatchers shell.Names = "go pip pip3 gem bundle composer dotnet brew apt apt-get npx bunx pnpx uvx"
+	dispatchers argv.Names = "go pip pip3 gem bundle composer dotnet brew apt apt-get npx bunx pnpx uvx"
 	// nested tools name a thing and then what to do with it.
-	nested shell.Names = "gh glab aws awslocal az gcloud"
+	nested argv.Names = "gh glab aws awslocal az gcloud"
 	// groups are the subcommands that say nothing without the word after them.
-	groups shell.Names = "run run-script exec x dlx compose container image volume network system tool workspace submodule"
+	groups argv.Names = "run run-script exec x dlx compose container image volume network system tool workspace submodule"
 )
 
 // wordsOf returns a command's program and arguments, without the global options before a subcommand.
 func wordsOf(command *shell.Command) []string {
-	words := argv(command)
-	if valued, ok := shell.GlobalOptions(command.Tool()); ok {
-		words = slices.Delete(words, 1, len(words)-len(shell.Leading(command.Args[1:], valued).Operands))
+	words := argTexts(command)
+	if valued, ok := argv.GlobalOptions(command.Tool()); ok {
+		words = slices.Delete(words, 1, len(words)-len(argv.Leading(command.Args[1:], valued).Operands))
 	}
 	return words
 }
@@ -63,17 +64,17 @@ func prefixOf(commands []shell.Command, index int) []string {
 // exceedsItsName reports whether a git command does what nobody means in granting its subcommand:
 // it names a program to run, or is a push that overwrites or deletes. That holds whichever rules are on.
 func exceedsItsName(command *shell.Command) bool {
-	const transfers shell.Names = "push fetch pull clone ls-remote archive"
+	const transfers argv.Names = "push fetch pull clone ls-remote archive"
 	git, ok := shell.Git(*command)
 	if !ok || !transfers.Has(git.Subcommand) {
 		return false
 	}
-	o := shell.Split(git.Args, "-o --push-option")
+	o := argv.Split(git.Args, "-o --push-option")
 	if o.Has("--rece[ive-pack] --upl[oad-pack] --exe[c]") || git.Subcommand == "clone" && o.Has("-u -c --config") {
 		return true
 	}
 	return git.Subcommand == "push" && (o.Has("--e[xec] -f --force --force-w[ith-lease] --m[irror] -d --de[lete] --pru[ne]") ||
-		slices.ContainsFunc(o.Operands, func(refspec shell.Word) bool { return strings.IndexAny(refspec.Text, "+:") == 0 }))
+		slices.ContainsFunc(o.Operands, func(refspec argv.Word) bool { return strings.IndexAny(refspec.Text, "+:") == 0 }))
 }
 
 func namesScript(word string) bool {
@@ -93,7 +94,7 @@ func launcherPrefix(tool string, words []string, launched *shell.Command) []stri
 
 func subcommandPrefix(tool string, words []string) []string {
 	if len(words) < 2 || !isSubcommand(words[1]) {
-		if _, known := shell.GlobalOptions(tool); known || dispatchers.Has(tool) {
+		if _, known := argv.GlobalOptions(tool); known || dispatchers.Has(tool) {
 			return nil
 		}
 		return words[:1]

@@ -82,7 +82,7 @@ func (j *judgement) testProgram(r written, sub *subject) (matched bool, target s
 		return false, "", nil
 	}
 	_, normal, _ := strings.Cut(sub.command.Normal(), " ")
-	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argv(sub.command)[1:], " ")), pattern.NewText(normal))
+	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argTexts(sub.command)[1:], " ")), pattern.NewText(normal))
 	if !matched || !r.Target.IsSet() {
 		return matched, "", err
 	}
@@ -119,7 +119,7 @@ func indirect(command *shell.Command) string {
 	if command.Args[0].Unknown {
 		return command.Args[0].Text + " (a variable in program position)"
 	}
-	args := argv(command)[1:]
+	args := argTexts(command)[1:]
 	switch program := command.Program(); program {
 	case "eval":
 		return program

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/paths"
 	"gitvow/gate/policy"
@@ -90,7 +91,7 @@ func (j *judgement) addFile(file scene.File) {
 		names, _ := filepath.Glob(file.Real) // a malformed glob names only itself
 		for _, name := range names[:min(len(names), maxExpansion)] {
 			file := file
-			file.Path, file.Real = shell.Word{Text: name}, gitx.Resolve(name)
+			file.Path, file.Real = argv.Word{Text: name}, gitx.Resolve(name)
 			j.addFile(file)
 			j.subjects[len(j.subjects)-1].expanded = true
 		}
@@ -164,7 +165,7 @@ func (sub *subject) commandSpellings() []*pattern.Text {
 	if sub.spellings == nil && sub.command != nil {
 		all := []string{sub.command.Source}
 		if len(sub.command.Args) > 0 {
-			all = append(all, strings.Join(argv(sub.command), " "), sub.command.Normal())
+			all = append(all, strings.Join(argTexts(sub.command), " "), sub.command.Normal())
 		}
 		for _, spelling := range slices.Compact(all) {
 			sub.spellings = append(sub.spellings, pattern.NewText(spelling))
@@ -187,7 +188,7 @@ func (sub *subject) pathSpellings() []*pattern.Text {
 	return sub.searched
 }
 
-func argv(command *shell.Command) []string {
+func argTexts(command *shell.Command) []string {
 	words := make([]string, len(command.Args))
 	for i, arg := range command.Args {
 		words[i] = arg.Text

@@ -16,10 +16,10 @@ import (
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/audit"
-	"gitvow/cmd/internal/replay"
 	"gitvow/findings/plain"
 	"gitvow/gate/call"
 	"gitvow/gate/journal"
+	"gitvow/gate/replay"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/creack/pty"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx"
 	"gitvow/gitx/gittest"
 )

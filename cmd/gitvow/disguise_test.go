@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/findings/plain"
 	"gitvow/gitx/gittest"
 )

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gate/verdict"
 	"gitvow/gitx/gittest"
 )

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/grants"
 	"gitvow/cmd/internal/presence"
 	"gitvow/cmd/internal/requests"
 	"gitvow/cmd/internal/session"
@@ -100,7 +99,7 @@ func TestOpensFormat1PhoneAndGrants(t *testing.T) {
 		{Prefix: []string{"git", "push"}, Lifts: []gate.Lift{{Rule: "pushes", File: "/home/dev/.gitvow/policy.yaml", Line: 3}}},
 		{Tool: "Edit", Folder: "/home/dev/project"},
 	}
-	if got := grants.Of(session.Of(format1Home, "s")); !reflect.DeepEqual(got, want) {
+	if got := session.Of(format1Home, "s").Grants(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -13,7 +13,6 @@ import (
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/commit/caller"
-	"gitvow/cmd/internal/githook"
 	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
@@ -38,11 +37,11 @@ the commit, and writes them into the message as trailers.`,
 }
 
 func runGitHook(cmd *cobra.Command, args []string) error {
-	event := githook.Event(args[0])
-	if !slices.Contains(githook.Events, event) {
-		return usageError(fmt.Sprintf("unknown event %q; the events are %v", event, githook.Events))
+	event := session.GitHook(args[0])
+	if !slices.Contains(session.GitHooks, event) {
+		return usageError(fmt.Sprintf("unknown event %q; the events are %v", event, session.GitHooks))
 	}
-	if event != githook.PostCommit && len(args) < 2 {
+	if event != session.PostCommit && len(args) < 2 {
 		return usageError(string(event) + " needs the message file that git passes to its hook")
 	}
 	hook := commit.Hook{Git: caller.Find()}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
-	"gitvow/cmd/internal/grants"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/plain"
 )
 
@@ -38,7 +38,7 @@ and never lifts a deny.`,
 			if err != nil {
 				return err
 			}
-			all, unread := grants.All(home)
+			all, unread := session.AllGrants(home)
 			if !asJSON {
 				printGrants(cmd.OutOrStdout(), all)
 			} else if err := writeJSON(cmd.OutOrStdout(), all); err != nil {
@@ -51,7 +51,7 @@ and never lifts a deny.`,
 	return cmd
 }
 
-func printGrants(out io.Writer, all []grants.Given) {
+func printGrants(out io.Writer, all []session.Grant) {
 	if len(all) == 0 {
 		fmt.Fprintln(out, "No grants.")
 	}
@@ -77,9 +77,9 @@ func grantsRevokeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all, unread := grants.All(home)
+			all, unread := session.AllGrants(home)
 			for _, id := range ids {
-				if !every && !slices.ContainsFunc(all, func(given grants.Given) bool { return given.ID == id }) {
+				if !every && !slices.ContainsFunc(all, func(given session.Grant) bool { return given.ID == id }) {
 					return fmt.Errorf("no grant has the id %q; 'gitvow grants' lists them", id)
 				}
 			}
@@ -90,7 +90,7 @@ func grantsRevokeCommand() *cobra.Command {
 				if !every && !slices.Contains(ids, given.ID) {
 					continue
 				}
-				if err := grants.Revoke(home, given); err != nil {
+				if err := session.RevokeGrant(home, given); err != nil {
 					return err
 				}
 				fmt.Fprintln(cmd.OutOrStdout(), "Revoked", given.Grant)

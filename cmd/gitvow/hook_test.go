@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
 )
 

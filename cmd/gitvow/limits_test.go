@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/cmd/internal/hook"
-	"gitvow/cmd/internal/testenv"
 	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/condition"

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }

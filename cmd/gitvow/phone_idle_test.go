@@ -16,7 +16,7 @@ import (
 	"gitvow/card/phone"
 	"gitvow/card/phone/phonetest"
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 )
 
 // An idle terminal sends a prompt to the phone, and input on it takes the prompt back.

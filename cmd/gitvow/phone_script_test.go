@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"gitvow/card/phone/phonetest"
-	"gitvow/cmd/internal/testenv"
+	"gitvow/cmd/internal/dev/testenv"
 )
 
 // scriptPhones holds each script's server.

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
-	"gitvow/cmd/internal/replay"
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
+	"gitvow/gate/replay"
 	"gitvow/gitx"
 )
 

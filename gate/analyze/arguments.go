@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/shell"
+	"gitvow/gate/argv"
 )
 
 // arguments are a command's words after its program. Its methods err towards
 // finding an option, because the options that they are asked about do harm.
-type arguments []shell.Word
+type arguments []argv.Word
 
 // has reports whether any of the options is there: a short one also in a bundle, a long one also abbreviated.
 func (a arguments) has(options ...string) bool {
@@ -28,14 +28,14 @@ func (a arguments) has(options ...string) bool {
 }
 
 func (a arguments) hasPrefix(prefixes ...string) bool {
-	return slices.ContainsFunc(a, func(arg shell.Word) bool {
+	return slices.ContainsFunc(a, func(arg argv.Word) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(arg.Text, prefix) })
 	})
 }
 
 // unknown reports whether an argument cannot be resolved, and so could turn out to be, or to split into, any option.
 func (a arguments) unknown() bool {
-	return slices.ContainsFunc(a, func(arg shell.Word) bool { return arg.Unknown })
+	return slices.ContainsFunc(a, func(arg argv.Word) bool { return arg.Unknown })
 }
 
 // operands returns the arguments that are not options, given the options that take the next one as their value.
@@ -56,6 +56,6 @@ func (a arguments) operands(valued ...string) []string {
 func (a arguments) startsWith(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool {
 		words := strings.Fields(phrase)
-		return len(a) >= len(words) && slices.EqualFunc(a[:len(words)], words, func(arg shell.Word, word string) bool { return arg.Text == word })
+		return len(a) >= len(words) && slices.EqualFunc(a[:len(words)], words, func(arg argv.Word, word string) bool { return arg.Text == word })
 	})
 }

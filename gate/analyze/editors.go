@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/shell"
+	"gitvow/gate/argv"
 )
 
-func isGlob(arg shell.Word) bool { return arg.Glob }
+func isGlob(arg argv.Word) bool { return arg.Glob }
 
 // sedReads reports whether sed was given only options and scripts that print.
 func sedReads(args arguments) bool {
-	var scripts, operands []shell.Word
+	var scripts, operands []argv.Word
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		switch {
@@ -27,7 +27,7 @@ func sedReads(args arguments) bool {
 	if len(scripts) == 0 {
 		scripts = operands[:min(1, len(operands))]
 	}
-	return !slices.ContainsFunc(scripts, func(script shell.Word) bool { return script.Unknown || !sedPrints(script.Text) })
+	return !slices.ContainsFunc(scripts, func(script argv.Word) bool { return script.Unknown || !sedPrints(script.Text) })
 }
 
 // sedPrints reports whether a sed script is free of the commands and flags that write a file or run a program.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/paths"
 	"gitvow/gate/risk"
@@ -80,7 +81,7 @@ func ArgumentFiles(s *scene.Scene, extra string) []scene.File {
 				walk(keyOr(key, name), item, depth+1)
 			}
 		} else if path, ok := pathIn(s, name, value.Str, name == extra); ok {
-			file := shell.File{Path: shell.Word{Text: path}, Access: access, Recursive: true}
+			file := shell.File{Path: argv.Word{Text: path}, Access: access, Recursive: true}
 			if copies && hasWord(words(name), "source", "src", "from") {
 				file.Access = shell.Reads
 			}

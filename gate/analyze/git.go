@@ -3,6 +3,7 @@ package analyze
 import (
 	"slices"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/risk"
 	"gitvow/gate/shell"
 )
@@ -33,7 +34,7 @@ func gitDiscards(subcommand string, args arguments) bool {
 	case "restore":
 		return !args.has("-S", "--staged") || args.has("-W", "--worktree")
 	case "checkout":
-		return args.has("-f", "--force") || slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.Text == "--" || arg.Text == "." })
+		return args.has("-f", "--force") || slices.ContainsFunc(args, func(arg argv.Word) bool { return arg.Text == "--" || arg.Text == "." })
 	case "branch", "tag":
 		return args.has("-d", "-D", "--delete")
 	case "stash":
@@ -69,7 +70,7 @@ func gitReads(subcommand string, args arguments) bool {
 }
 
 // GitConfigReads reports whether git config, given these arguments, only shows settings.
-func GitConfigReads(words []shell.Word) bool {
+func GitConfigReads(words []argv.Word) bool {
 	args := arguments(words)
 	operands := args.operands("-f", "--file", "--blob", "--type", "--default")
 	switch {

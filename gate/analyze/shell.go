@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/builtin"
+	"gitvow/gate/argv"
 	"gitvow/gate/paths"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -43,8 +44,8 @@ func Shell(s *scene.Scene) risk.Assessment {
 // denied classes as dangerous what the default policy denies, such as a force push. SQL is left to its own analyzer.
 func denied(s *scene.Scene) risk.Assessment {
 	quiet := *s
-	quiet.Hypothetical = true                                                                      // so that no process is started
-	matches, _ := builtin.Judge(&quiet, func(string) risk.Assessment { return risk.Assessment{} }) // it fails only without that function
+	quiet.Hypothetical = true                                                                    // so that no process is started
+	matches, _ := rules.Judge(&quiet, func(string) risk.Assessment { return risk.Assessment{} }) // it fails only without that function
 	for _, match := range matches {
 		if match.Action == verdict.Deny {
 			return risk.Assessment{Level: risk.Dangerous, Reason: match.Reason, Part: match.Part}
@@ -165,7 +166,7 @@ func harmful(name string, args arguments) (risk.Assessment, bool) {
 }
 
 // opensToAll reports whether an argument is a mode that is world-writable, setuid or setgid.
-func opensToAll(arg shell.Word) bool {
+func opensToAll(arg argv.Word) bool {
 	mode := arg.Text
 	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" {
 		return strings.ContainsAny(mode[len(mode)-1:], "2367") || len(mode) > 3 && mode[len(mode)-4] >= '2'

@@ -7,6 +7,7 @@ package applypatch
 import (
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/shell"
 )
@@ -65,7 +66,7 @@ func InScript(line string, script shell.Script) []call.File {
 				continue
 			}
 			if seen[file.Path] = true; !strings.HasPrefix(file.Path, "~/") {
-				file.Path = command.Abs(shell.Word{Text: file.Path}).Text
+				file.Path = command.Abs(argv.Word{Text: file.Path}).Text
 			}
 			files = append(files, file)
 		}
@@ -109,7 +110,7 @@ func patchOf(command *shell.Command, script shell.Script) string {
 	case len(command.Args) > 1:
 		return command.Args[1].Text
 	case command.StdinFile != "":
-		patch, _ := script.Content(shell.Word{Text: command.StdinFile}) // Unseen reports one that cannot be read
+		patch, _ := script.Content(argv.Word{Text: command.StdinFile}) // Unseen reports one that cannot be read
 		return patch
 	case command.Stdin != nil:
 		return command.Stdin.Text

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"gitvow/gate"
-	"gitvow/gate/builtin"
 	"gitvow/gate/policy"
+	"gitvow/gate/rules"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
@@ -119,12 +119,12 @@ type named struct {
 }
 
 func rulesOf(layer *policy.Layer) []named {
-	var rules []named
+	var all []named
 	add := func(name string, action verdict.Action, shown, reason string) {
-		rules = append(rules, named{Rule{name, shown, reason}, action})
+		all = append(all, named{Rule{name, shown, reason}, action})
 	}
 	if layer.Name == verdict.BuiltIn {
-		for _, rule := range builtin.Rules() {
+		for _, rule := range rules.Rules() {
 			add(rule.Name, rule.Action, rule.Action.String(), rule.Reason)
 		}
 	}
@@ -142,7 +142,7 @@ func rulesOf(layer *policy.Layer) []named {
 			add(tool.Name(), tool.Action, tool.Action.String(), tool.Reason)
 		}
 	}
-	return rules
+	return all
 }
 
 func describe(p *policy.Policy, layer *policy.Layer) Layer {

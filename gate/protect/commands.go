@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/analyze"
+	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 )
 
@@ -33,7 +34,7 @@ func (j *judge) commands() {
 }
 
 // gitvowCall returns the executable and arguments of a command that runs gitvow, built or from source.
-func gitvowCall(c *shell.Command) (name string, args []shell.Word, ok bool) {
+func gitvowCall(c *shell.Command) (name string, args []argv.Word, ok bool) {
 	name, args = executable(c.Args[0].Text), c.Args[1:]
 	if c.Args[0].Unknown && strings.Contains(strings.ToLower(c.Args[0].Text), "gitvow") && !strings.Contains(name, ".") {
 		return "gitvow", args, true
@@ -41,7 +42,7 @@ func gitvowCall(c *shell.Command) (name string, args []shell.Word, ok bool) {
 	if name != "go" {
 		return name, args, isGitvow(name)
 	}
-	verb := slices.IndexFunc(args, func(arg shell.Word) bool { return arg.Text == "run" || arg.Text == "tool" })
+	verb := slices.IndexFunc(args, func(arg argv.Word) bool { return arg.Text == "run" || arg.Text == "tool" })
 	for i := verb + 1; verb >= 0 && i < len(args); i++ {
 		source, _, _ := strings.Cut(args[i].Text, "@")
 		for strings.HasSuffix(args[i].Text, ".go") && i+1 < len(args) && strings.HasSuffix(args[i+1].Text, ".go") {
@@ -64,7 +65,7 @@ func executable(program string) string {
 func isGitvow(name string) bool { return name == "gitvow" || name == "gitvow-hook" }
 
 // gitvowRule returns the rule that running gitvow with these arguments breaks, or nil.
-func gitvowRule(name string, args []shell.Word) *Rule {
+func gitvowRule(name string, args []argv.Word) *Rule {
 	if asksForHelp(args) {
 		return nil
 	}
@@ -84,9 +85,9 @@ func gitvowRule(name string, args []shell.Word) *Rule {
 	return nil
 }
 
-func subcommandRule(subcommand shell.Word, rest []shell.Word) *Rule {
-	var next shell.Word
-	if at := slices.IndexFunc(rest, func(arg shell.Word) bool { return !strings.HasPrefix(arg.Text, "-") }); at >= 0 {
+func subcommandRule(subcommand argv.Word, rest []argv.Word) *Rule {
+	var next argv.Word
+	if at := slices.IndexFunc(rest, func(arg argv.Word) bool { return !strings.HasPrefix(arg.Text, "-") }); at >= 0 {
 		next = rest[at]
 	}
 	switch subcommand.Text {
@@ -115,7 +116,7 @@ func subcommandRule(subcommand shell.Word, rest []shell.Word) *Rule {
 }
 
 // asksForHelp reports whether --help is there as an option, not as another's value, and is not taken back.
-func asksForHelp(args []shell.Word) bool {
+func asksForHelp(args []argv.Word) bool {
 	help := false
 	for i, arg := range args {
 		switch {
@@ -147,9 +148,9 @@ func (j *judge) git(c *shell.Command, git shell.GitCall, hiders []*shell.Command
 }
 
 // setsHooks reports whether git config's arguments name a setting that decides which hooks run.
-func setsHooks(args []shell.Word) bool {
-	section := slices.ContainsFunc(args, func(arg shell.Word) bool { return strings.HasSuffix(arg.Text, "-section") })
-	return slices.ContainsFunc(args, func(arg shell.Word) bool {
+func setsHooks(args []argv.Word) bool {
+	section := slices.ContainsFunc(args, func(arg argv.Word) bool { return strings.HasSuffix(arg.Text, "-section") })
+	return slices.ContainsFunc(args, func(arg argv.Word) bool {
 		key := strings.ToLower(arg.Text)
 		return key == "core.hookspath" || key == "include.path" || strings.HasPrefix(key, "hook.") || strings.HasPrefix(key, "includeif.") ||
 			strings.HasPrefix(key, "gitvow.") ||

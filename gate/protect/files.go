@@ -9,6 +9,7 @@ import (
 
 	"gitvow/findings/disk"
 	"gitvow/gate/analyze"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/paths"
 	"gitvow/gate/scene"
@@ -90,7 +91,7 @@ func (j *judge) touches(file scene.File) []touch {
 	}
 	t.recursive = t.recursive || tool == "Grep" || tool == "git"
 	t.path = j.spell(file.Path)
-	if resolved := j.spell(shell.Word{Text: file.Real}); file.Real != "" && resolved != t.path {
+	if resolved := j.spell(argv.Word{Text: file.Real}); file.Real != "" && resolved != t.path {
 		other := t
 		other.path = resolved
 		return []touch{t, other}
@@ -102,7 +103,7 @@ func (j *judge) touches(file scene.File) []touch {
 var listers = []string{"Glob", "LS", "ls", "find", "fd", "du", "tree", "stat", "test", "[", "[[", "realpath", "readlink", "dirname", "basename", "cd", "echo", "printf"}
 
 // spell returns a path as the guards spell it, where a git directory is ".git" however it is named or reached.
-func (j *judge) spell(word shell.Word) string {
+func (j *judge) spell(word argv.Word) string {
 	text := word.Text
 	if word.Unknown {
 		for _, gitDir := range []string{"git-dir)", "git-common-dir)", "git-dir`", "GIT_DIR}", "GIT_DIR", "--git-path "} {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/analyze"
+	"gitvow/gate/argv"
 	"gitvow/gate/risk"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
@@ -19,11 +20,11 @@ func (j *judge) program(c *shell.Command) {
 	case c.Wrapper || slices.Contains(listers, name):
 	case name == "ln" || name == "link":
 		j.operands(c) // a link is a second way in, for this line or a later one
-	case slices.ContainsFunc(args, func(arg shell.Word) bool { return slices.Contains(inPlace, arg.Text) }):
+	case slices.ContainsFunc(args, func(arg argv.Word) bool { return slices.Contains(inPlace, arg.Text) }):
 		j.operands(c)
 	case slices.Contains(hookManagers, name) && len(args) > 0 && args[0].Text == "uninstall":
 		j.broke(&gitHooks, c.Source)
-	case shell.Names("grep rg ag").Has(name) && len(c.Files) == 0 && filepath.Base(c.Dir.Text) == ".gitvow":
+	case argv.Names("grep rg ag").Has(name) && len(c.Files) == 0 && filepath.Base(c.Dir.Text) == ".gitvow":
 		folder := located(c, c.Dir, shell.Reads)
 		folder.Recursive = true
 		j.file(folder)
@@ -81,7 +82,7 @@ func (j *judge) named(c *shell.Command) {
 var talkers = []string{"grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "gh", "export", "local", "declare", "mkdir", "pushd"}
 
 // located returns an argument as a file of its command.
-func located(c *shell.Command, arg shell.Word, access shell.Access) scene.File {
+func located(c *shell.Command, arg argv.Word, access shell.Access) scene.File {
 	arg = c.Abs(arg)
 	file := scene.File{File: shell.File{Path: arg, Access: access}, Command: c}
 	if !arg.Unknown {

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"gitvow/gate/applypatch"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/shell"
 	"gitvow/gitx"
@@ -105,7 +106,7 @@ func (s *Scene) files() []File {
 	}
 	for _, named := range s.Call.Files {
 		path := s.Abs(named.Path)
-		files = append(files, File{File: shell.File{Path: shell.Word{Text: path}, Access: access}, Real: Resolve(path)})
+		files = append(files, File{File: shell.File{Path: argv.Word{Text: path}, Access: access}, Real: Resolve(path)})
 	}
 	for i := range s.Script.Commands {
 		command := &s.Script.Commands[i]

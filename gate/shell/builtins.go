@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // builtin follows the commands that change the shell itself.
@@ -13,32 +15,32 @@ func (r *reader) builtin(in *invocation) (stream, bool) {
 	case "cd", "pushd", "popd":
 		r.navigate(in)
 	case "eval":
-		return r.runCode(in, Join(Leading(args, "").Operands, " "), func(code Word) stream { return r.evaluate(code, in.frame) }), true
+		return r.runCode(in, Join(argv.Leading(args, "").Operands, " "), func(code argv.Word) stream { return r.evaluate(code, in.frame) }), true
 	case "source", ".":
 		return r.source(in), true
 	case "trap":
-		if operands := Leading(args, "").Operands; len(operands) > 1 && operands[0].Text != "-" {
+		if operands := argv.Leading(args, "").Operands; len(operands) > 1 && operands[0].Text != "-" {
 			r.wraps(in)
 			r.trap(in, operands[0])
 		}
 	case "alias":
 		r.alias(args)
 	case "set":
-		if o := Leading(args, "-o"); o.Dashes >= 0 {
+		if o := argv.Leading(args, "-o"); o.Dashes >= 0 {
 			self, _ := r.lookupParam(0)
-			r.params = append([]Word{Join(self, "")}, o.Operands...)
+			r.params = append([]argv.Word{Join(self, "")}, o.Operands...)
 		}
 	case "shift":
 		r.shift(args)
 	case "unset":
-		for _, name := range Leading(args, "").Operands {
+		for _, name := range argv.Leading(args, "").Operands {
 			r.assign(name.Text)
 			delete(r.functions, name.Text)
 		}
 	case "read", "mapfile", "readarray", "getopts":
 		r.read(in)
 	case "printf":
-		o := Leading(args, "-v")
+		o := argv.Leading(args, "-v")
 		name, ok := o.Value("-v")
 		if !ok {
 			return stream{}, false
@@ -51,7 +53,7 @@ func (r *reader) builtin(in *invocation) (stream, bool) {
 }
 
 // trap keeps code for the shell's end. Code that sets itself as a trap again is not followed twice.
-func (r *reader) trap(in *invocation, code Word) {
+func (r *reader) trap(in *invocation, code argv.Word) {
 	if f := in.frame; !slices.Contains(f.callers, code.Text) {
 		f.callers = append(slices.Clip(f.callers), code.Text)
 		r.traps = append(r.traps, trap{code, f})
@@ -59,7 +61,7 @@ func (r *reader) trap(in *invocation, code Word) {
 }
 
 func (r *reader) navigate(in *invocation) {
-	operands := Leading(in.args(), "").Operands
+	operands := argv.Leading(in.args(), "").Operands
 	to := unknown("$OLDPWD")
 	switch last := len(r.dirStack) - 1; {
 	case in.tool == "popd" && last >= 0:
@@ -78,7 +80,7 @@ func (r *reader) navigate(in *invocation) {
 	r.changeDir(to)
 }
 
-func (r *reader) alias(args []Word) {
+func (r *reader) alias(args []argv.Word) {
 	if r.aliases == nil {
 		r.aliases = map[string]string{}
 	}
@@ -89,7 +91,7 @@ func (r *reader) alias(args []Word) {
 	}
 }
 
-func (r *reader) shift(args []Word) {
+func (r *reader) shift(args []argv.Word) {
 	count := 1
 	if len(args) > 0 {
 		count, _ = strconv.Atoi(args[0].Text)
@@ -101,20 +103,20 @@ func (r *reader) shift(args []Word) {
 
 // read gives variables the command's input, where that is known and there is one way to share it out.
 func (r *reader) read(in *invocation) {
-	valued := Names("-d -n -N -p -t -u -i -a")
+	valued := argv.Names("-d -n -N -p -t -u -i -a")
 	if in.tool != "read" {
 		valued = "-d -n -O -s -u"
 	}
-	o := Split(in.args(), valued)
+	o := argv.Split(in.args(), valued)
 	names := append(o.Values("-a"), o.Operands...)
 	input := in.frame.stdin.Word
 	for _, name := range names {
 		switch {
 		case input.Text == "" || len(names) > 1 || o.Has("-u") || in.tool == "getopts":
-			r.assign(name.Text, Word{Text: "$" + name.Text, Unknown: true, Fetched: input.Fetched})
+			r.assign(name.Text, argv.Word{Text: "$" + name.Text, Unknown: true, Fetched: input.Fetched})
 		case in.tool == "read" && !o.Has("-a"):
 			line, _, _ := strings.Cut(input.Text, "\n")
-			r.assign(name.Text, input.with(strings.TrimSpace(line)))
+			r.assign(name.Text, input.With(strings.TrimSpace(line)))
 		case r.spend(len(input.Text)):
 			r.assign(name.Text, splitBlanks(input)...)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // quoting is the context in which part of a word stands.
@@ -22,14 +24,14 @@ type expander struct {
 	*reader
 	frame   frame
 	splits  bool // unquoted expansions are split at white space
-	done    []Word
-	pieces  []Word // of the argument under way
+	done    []argv.Word
+	pieces  []argv.Word // of the argument under way
 	started bool
 }
 
 // fields expands words as the arguments of a command.
-func (r *reader) fields(words []*syntax.Word, f frame) []Word {
-	e := expander{reader: r, frame: f, splits: true, done: make([]Word, 0, len(words))}
+func (r *reader) fields(words []*syntax.Word, f frame) []argv.Word {
+	e := expander{reader: r, frame: f, splits: true, done: make([]argv.Word, 0, len(words))}
 	for _, word := range words {
 		for _, parts := range r.braces(word) {
 			e.parts(parts, bare)
@@ -40,16 +42,16 @@ func (r *reader) fields(words []*syntax.Word, f frame) []Word {
 }
 
 // word expands a word that stays whole, as the value of an assignment does.
-func (r *reader) word(word *syntax.Word, f frame) Word {
+func (r *reader) word(word *syntax.Word, f frame) argv.Word {
 	if word == nil {
-		return Word{}
+		return argv.Word{}
 	}
 	e := expander{reader: r, frame: f}
 	e.parts(word.Parts, bare)
 	return e.take()
 }
 
-func (e *expander) add(piece Word) {
+func (e *expander) add(piece argv.Word) {
 	if !e.spend(len(piece.Text) + stepCost) {
 		piece = unknown("$_")
 	}
@@ -60,10 +62,10 @@ func (e *expander) add(piece Word) {
 // text may be a part that was not resolved there.
 func (e *expander) literal(text string) {
 	doubts := e.frame.doubts
-	e.add(Word{Text: text, Unknown: doubts.Unknown && strings.ContainsAny(text, "$`"), Glob: doubts.Glob && strings.Contains(text, "*")})
+	e.add(argv.Word{Text: text, Unknown: doubts.Unknown && strings.ContainsAny(text, "$`"), Glob: doubts.Glob && strings.Contains(text, "*")})
 }
 
-func (e *expander) take() Word {
+func (e *expander) take() argv.Word {
 	word := Join(e.pieces, "")
 	e.pieces, e.started = e.pieces[:0], false
 	return word
@@ -92,10 +94,10 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 		case *syntax.ParamExp:
 			e.values(e.parameter(part, e.frame), q)
 		case *syntax.CmdSubst:
-			e.values([]Word{e.substitute(part)}, q)
+			e.values([]argv.Word{e.substitute(part)}, q)
 		case *syntax.ProcSubst:
 			e.serial++
-			pipe := Word{Text: "/dev/fd/" + strconv.Itoa(60+e.serial)}
+			pipe := argv.Word{Text: "/dev/fd/" + strconv.Itoa(60+e.serial)}
 			e.texts.write(pipe, e.capture(part.Stmts, e.frame).Word)
 			e.add(pipe)
 		case *syntax.ArithmExp:
@@ -110,15 +112,15 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 }
 
 // extendedGlob widens a pattern such as !(a|b) to a plain one.
-func extendedGlob(glob *syntax.ExtGlob) Word {
+func extendedGlob(glob *syntax.ExtGlob) argv.Word {
 	if glob.Op == syntax.GlobExcept {
-		return Word{Text: "*", Glob: true}
+		return argv.Word{Text: "*", Glob: true}
 	}
 	first, _, _ := strings.Cut(glob.Pattern.Value, "|")
-	return Word{Text: first + "*", Glob: true}
+	return argv.Word{Text: first + "*", Glob: true}
 }
 
-func (e *expander) substitute(node *syntax.CmdSubst) Word {
+func (e *expander) substitute(node *syntax.CmdSubst) argv.Word {
 	out := e.capture(node.Stmts, e.frame).Word
 	if out.Text = strings.TrimRight(out.Text, "\n"); out.Unknown && out.Text == "" {
 		out.Text = e.frame.source(node)
@@ -136,14 +138,14 @@ func (e *expander) lit(text string, q quoting, first, only bool) {
 		if first {
 			text = e.tilde(text, only)
 		}
-		e.add(Word{Text: dropBackslashes(text, ""), Glob: isPattern(text)})
+		e.add(argv.Word{Text: dropBackslashes(text, ""), Glob: isPattern(text)})
 	}
 }
 
 // tilde expands a leading ~, also after the "=" of an operand such as of=~/x, and returns the rest.
 func (e *expander) tilde(text string, only bool) string {
 	if name, value, ok := strings.Cut(text, "=~"); ok && syntax.ValidName(name) {
-		e.add(Word{Text: name + "="})
+		e.add(argv.Word{Text: name + "="})
 		text = "~" + value
 	}
 	user, _, slash := strings.Cut(text, "/")
@@ -157,19 +159,19 @@ func (e *expander) tilde(text string, only bool) string {
 	case "+":
 		e.add(e.dir)
 	case "root":
-		e.add(Word{Text: "/root"})
+		e.add(argv.Word{Text: "/root"})
 	default:
 		if !syntax.ValidName(name) {
 			e.add(unknown(user))
 			break
 		}
-		e.add(Word{Text: path.Join(path.Dir(e.env.Home), name)})
+		e.add(argv.Word{Text: path.Join(path.Dir(e.env.Home), name)})
 	}
 	return text[len(user):]
 }
 
 // values adds the result of an expansion. Several values are several arguments, as in "$@".
-func (e *expander) values(values []Word, q quoting) {
+func (e *expander) values(values []argv.Word, q quoting) {
 	if !e.splits {
 		e.add(Join(values, " "))
 		return
@@ -200,7 +202,7 @@ func (e *expander) values(values []Word, q quoting) {
 }
 
 // separate turns the separators that the line has put in IFS into spaces.
-func (e *expander) separate(value Word) Word {
+func (e *expander) separate(value argv.Word) argv.Word {
 	if ifs, ok := e.visible("IFS"); ok && !value.Unknown && len(ifs.values) == 1 && len(ifs.values[0].Text) < sniffSize {
 		for _, separator := range ifs.values[0].Text {
 			value.Text = strings.ReplaceAll(value.Text, string(separator), " ")
@@ -212,8 +214,8 @@ func (e *expander) separate(value Word) Word {
 const blanks = " \t\n"
 
 // splitBlanks splits a value at white space, keeping each unresolved $(…) whole.
-func splitBlanks(value Word) []Word {
-	var fields []Word
+func splitBlanks(value argv.Word) []argv.Word {
+	var fields []argv.Word
 	open := 0
 	marked := value.Unknown && strings.ContainsAny(value.Text, "$`")
 	for text := range strings.FieldsFuncSeq(value.Text, func(c rune) bool {
@@ -224,7 +226,7 @@ func splitBlanks(value Word) []Word {
 		}
 		return open == 0 && (c == 0 || strings.ContainsRune(blanks, c))
 	}) {
-		field := value.with(text)
+		field := value.With(text)
 		if marked && !strings.ContainsAny(text, "$`") {
 			field.Unknown, field.Fetched = false, false
 		}

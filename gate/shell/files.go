@@ -5,10 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // addFiles records that a command touches paths in the way that how describes.
-func (r *reader) addFiles(in *invocation, how File, paths ...Word) {
+func (r *reader) addFiles(in *invocation, how File, paths ...argv.Word) {
 	c := r.emitted(in)
 	for _, name := range paths {
 		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+pathCost(in.Abs(name))) {
@@ -21,20 +23,20 @@ func (r *reader) addFiles(in *invocation, how File, paths ...Word) {
 }
 
 // throughLinks follows a symlink that the line has made among a path's folders and, if last is set, at its end.
-func (r *reader) throughLinks(name Word, last bool) Word {
+func (r *reader) throughLinks(name argv.Word, last bool) argv.Word {
 	for end := len(name.Text); len(r.links) > 0 && end > 0 && r.spend(end); end = strings.LastIndexByte(name.Text[:end], '/') {
 		if target, ok := r.links[name.Text[:end]]; ok && (last || end < len(name.Text)) {
-			return name.doubting(target).with(target.Text + name.Text[end:])
+			return name.Doubting(target).With(target.Text + name.Text[end:])
 		}
 	}
 	return name
 }
 
-func (r *reader) link(name, target Word) {
+func (r *reader) link(name, target argv.Word) {
 	if r.links == nil {
-		r.links = map[string]Word{}
+		r.links = map[string]argv.Word{}
 	}
-	r.links[path.Clean(name.Text)] = under(name.with(path.Dir(name.Text)), target)
+	r.links[path.Clean(name.Text)] = under(name.With(path.Dir(name.Text)), target)
 }
 
 // touch records the files that a known program's arguments name.
@@ -49,9 +51,9 @@ func (r *reader) touch(in *invocation) {
 		if before, after, named := strings.Cut(letters, "f"); named {
 			letters = before + after + "f"
 		}
-		args = append([]Word{args[0].with("-" + letters)}, args[1:]...)
+		args = append([]argv.Word{args[0].With("-" + letters)}, args[1:]...)
 	}
-	o := Split(args, p.valued)
+	o := argv.Split(args, p.valued)
 	if o.Has(p.inert) || o.Has("--help --version") {
 		return
 	}
@@ -89,14 +91,14 @@ func (r *reader) touch(in *invocation) {
 }
 
 // touchSpecial handles the programs whose arguments follow no common pattern.
-func (r *reader) touchSpecial(in *invocation, o Options, how File) {
+func (r *reader) touchSpecial(in *invocation, o argv.Options, how File) {
 	switch in.tool {
 	case "dd", "dcfldd":
 		for _, operand := range o.Operands {
 			if name, ok := strings.CutPrefix(operand.Text, "of="); ok {
-				r.addFiles(in, File{Access: Writes}, operand.with(name))
+				r.addFiles(in, File{Access: Writes}, operand.With(name))
 			} else if name, ok := strings.CutPrefix(operand.Text, "if="); ok {
-				r.addFiles(in, File{Access: Reads}, operand.with(name))
+				r.addFiles(in, File{Access: Reads}, operand.With(name))
 			}
 		}
 	case "tar", "bsdtar":
@@ -107,7 +109,7 @@ func (r *reader) touchSpecial(in *invocation, o Options, how File) {
 	case "curl":
 		for _, sent := range o.Values(curlSends) {
 			if before, name, ok := strings.Cut(sent.Text, "@"); ok && (before == "" || strings.HasSuffix(before, "=")) {
-				r.addFiles(in, File{Access: Reads}, sent.with(name))
+				r.addFiles(in, File{Access: Reads}, sent.With(name))
 			}
 		}
 		r.download(in, o, o.Values("-o --output"), o.Has("-O --remote-name"), "--output-dir")
@@ -118,21 +120,21 @@ func (r *reader) touchSpecial(in *invocation, o Options, how File) {
 }
 
 // download notes the files that come from the network: those named and, if byURL, those named as their URLs end.
-func (r *reader) download(in *invocation, o Options, named []Word, byURL bool, folder Names) {
+func (r *reader) download(in *invocation, o argv.Options, named []argv.Word, byURL bool, folder argv.Names) {
 	dir, _ := o.Value(folder)
 	for _, url := range o.Operands {
 		if address, _, _ := strings.Cut(url.Text, "?"); byURL && strings.Contains(address, "/") {
-			file := under(in.Abs(dir), Word{Text: path.Base(address)})
+			file := under(in.Abs(dir), argv.Word{Text: path.Base(address)})
 			r.addFiles(in, File{Access: Writes}, file)
 			named = append(named, file)
 		}
 	}
 	for _, file := range named {
-		r.texts.write(in.Abs(file), Word{Unknown: true, Fetched: true})
+		r.texts.write(in.Abs(file), argv.Word{Unknown: true, Fetched: true})
 	}
 }
 
-func (r *reader) tar(in *invocation, o Options) {
+func (r *reader) tar(in *invocation, o argv.Options) {
 	dir, _ := o.Value("-C --directory")
 	inside := *in
 	inside.Dir = in.Abs(dir)
@@ -154,7 +156,7 @@ func (r *reader) tar(in *invocation, o Options) {
 }
 
 // transfer records the files of cp, mv, ln and their kin.
-func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) {
+func (r *reader) transfer(in *invocation, o argv.Options, kind role, recursive bool) {
 	sources := o.Operands
 	target, intoFolder := o.Value("-t --target-directory")
 	switch {
@@ -163,7 +165,7 @@ func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) 
 		return
 	case intoFolder && target.Text != "":
 	case len(sources) == 1 && kind == linksTo:
-		target, intoFolder = Word{Text: "."}, true
+		target, intoFolder = argv.Word{Text: "."}, true
 	case len(sources) < 2:
 		return
 	default:
@@ -198,16 +200,16 @@ func (r *reader) transfer(in *invocation, o Options, kind role, recursive bool) 
 }
 
 // landing returns where a source ends up in a folder.
-func landing(in *invocation, source, folder Word) Word {
+func landing(in *invocation, source, folder argv.Word) argv.Word {
 	name := path.Base(source.Text)
 	if name == "." || name == ".." || in.tool == "rsync" && strings.HasSuffix(source.Text, "/") {
 		return folder
 	}
-	return under(in.Abs(folder), Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})
+	return under(in.Abs(folder), argv.Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})
 }
 
 // mirror records what rsync deletes.
-func (r *reader) mirror(in *invocation, o Options, source, target File) {
+func (r *reader) mirror(in *invocation, o argv.Options, source, target File) {
 	if o.Has("--del --delete --delete-*") {
 		r.addFiles(in, File{Access: Removes, Recursive: true, Remote: target.Remote}, everything(target.Path))
 	}
@@ -217,7 +219,7 @@ func (r *reader) mirror(in *invocation, o Options, source, target File) {
 }
 
 // locate takes the host off an operand of scp or rsync.
-func (r *reader) locate(in *invocation, operand Word) (name Word, remote bool) {
+func (r *reader) locate(in *invocation, operand argv.Word) (name argv.Word, remote bool) {
 	host, rest, found := strings.Cut(operand.Text, ":")
 	if !found || strings.Contains(host, "/") || in.tool != "scp" && in.tool != "rsync" {
 		return operand, false
@@ -226,10 +228,10 @@ func (r *reader) locate(in *invocation, operand Word) (name Word, remote bool) {
 		rest = "." + rest[1:]
 	}
 	operand.Unknown = operand.Unknown && strings.ContainsAny(rest, "$`")
-	return under(Word{Text: r.env.Home}, operand.with(rest)), true
+	return under(argv.Word{Text: r.env.Home}, operand.With(rest)), true
 }
 
-func (r *reader) isFolder(in *invocation, name Word) bool {
+func (r *reader) isFolder(in *invocation, name argv.Word) bool {
 	if strings.HasSuffix(name.Text, "/") || slices.Contains([]string{".", ".."}, path.Base(name.Text)) || name.Text == r.env.Home {
 		return true
 	}

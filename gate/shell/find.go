@@ -3,35 +3,37 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // selection stands for some of what lies under a folder.
-func selection(root Word, pattern string) Word {
+func selection(root argv.Word, pattern string) argv.Word {
 	root.Glob = true
-	return root.with(strings.TrimSuffix(root.Text, "/") + "/**/" + pattern)
+	return root.With(strings.TrimSuffix(root.Text, "/") + "/**/" + pattern)
 }
 
 // some stands for files under a folder that were picked by something other than a name.
-func some(root Word) Word { return selection(root, "?*") }
+func some(root argv.Word) argv.Word { return selection(root, "?*") }
 
 // everything stands for all that a folder holds.
-func everything(root Word) Word {
+func everything(root argv.Word) argv.Word {
 	root.Glob = true
-	return root.with(strings.TrimSuffix(root.Text, "/") + "/*")
+	return root.With(strings.TrimSuffix(root.Text, "/") + "/*")
 }
 
-func listing(paths []Word) stream { return printed(Join(paths, "\n")) }
+func listing(paths []argv.Word) stream { return printed(Join(paths, "\n")) }
 
 // search is what the tests of a find expression select, as far as it has been read.
 type search struct {
-	roots    []Word
+	roots    []argv.Word
 	names    []string
 	narrowed bool
 	shallow  bool // -maxdepth 0: only the roots themselves
 }
 
-func (s search) matches() []Word {
-	var paths []Word
+func (s search) matches() []argv.Word {
+	var paths []argv.Word
 	for _, root := range s.roots {
 		switch {
 		case s.shallow:
@@ -63,26 +65,26 @@ func (s *search) test(name, argument string, negated bool) {
 		}
 	case name == "-type":
 		s.narrowed = s.narrowed || argument != "f" && argument != "d"
-	case Names("-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer* -size -empty -perm -user -group -links -inum -xtype -lname -samefile").Has(name):
+	case argv.Names("-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer* -size -empty -perm -user -group -links -inum -xtype -lname -samefile").Has(name):
 		s.narrowed = true
 	}
 }
 
 func (r *reader) find(in *invocation) stream {
 	args := in.args()
-	for len(args) > 0 && Names("-H -L -P -E -x -s -O* --").Has(args[0].Text) {
+	for len(args) > 0 && argv.Names("-H -L -P -E -x -s -O* --").Has(args[0].Text) {
 		args = args[1:]
 	}
 	var s search
-	for ; len(args) > 0 && !Names("-* ( !").Has(args[0].Text); args = args[1:] {
+	for ; len(args) > 0 && !argv.Names("-* ( !").Has(args[0].Text); args = args[1:] {
 		s.roots = append(s.roots, args[0])
 	}
 	if len(s.roots) == 0 {
-		s.roots = []Word{{Text: "."}}
+		s.roots = []argv.Word{{Text: "."}}
 	}
 	var out collector
 	for i := 0; i < len(args) && r.spend(len(s.roots)*(1+len(s.names))); i++ {
-		var next Word
+		var next argv.Word
 		if i+1 < len(args) {
 			next = args[i+1]
 		}
@@ -93,7 +95,7 @@ func (r *reader) find(in *invocation) stream {
 			r.addFiles(in, File{Access: Writes}, next)
 		case "-exec", "-execdir", "-ok", "-okdir":
 			command := args[i+1:]
-			if end := slices.IndexFunc(command, func(arg Word) bool { return arg.Text == ";" || arg.Text == "+" }); end >= 0 {
+			if end := slices.IndexFunc(command, func(arg argv.Word) bool { return arg.Text == ";" || arg.Text == "+" }); end >= 0 {
 				command = command[:end]
 			}
 			out.add(r.forEach(in, command, "{}", s.matches()), in.frame)
@@ -112,7 +114,7 @@ func (r *reader) find(in *invocation) stream {
 }
 
 // forEach starts a command once for each item, put in place of a marker.
-func (r *reader) forEach(in *invocation, command []Word, marker string, items []Word) stream {
+func (r *reader) forEach(in *invocation, command []argv.Word, marker string, items []argv.Word) stream {
 	var out collector
 	for _, item := range items {
 		args := slices.Clone(command)
@@ -122,7 +124,7 @@ func (r *reader) forEach(in *invocation, command []Word, marker string, items []
 				return unknownStream()
 			}
 			if count > 0 {
-				args[i] = arg.doubting(item).with(strings.ReplaceAll(arg.Text, marker, item.Text))
+				args[i] = arg.Doubting(item).With(strings.ReplaceAll(arg.Text, marker, item.Text))
 			}
 		}
 		out.add(r.start(in, args), in.frame)
@@ -132,14 +134,14 @@ func (r *reader) forEach(in *invocation, command []Word, marker string, items []
 
 func (r *reader) fd(in *invocation) stream {
 	args := in.args()
-	var command []Word
-	if at := slices.IndexFunc(args, func(arg Word) bool { return Names("-x -X --exec --exec-batch").Has(arg.Text) }); at >= 0 {
+	var command []argv.Word
+	if at := slices.IndexFunc(args, func(arg argv.Word) bool { return argv.Names("-x -X --exec --exec-batch").Has(arg.Text) }); at >= 0 {
 		args, command = args[:at], args[at+1:]
 	}
-	o := Split(args, "-e --extension -t --type -E --exclude -d --max-depth -S --size --changed-within --changed-before")
+	o := argv.Split(args, "-e --extension -t --type -E --exclude -d --max-depth -S --size --changed-within --changed-before")
 	s := search{roots: o.From(1), narrowed: o.Operand(0) != "" && o.Operand(0) != "." || o.Has("-e --extension -S --size --changed-*")}
 	if len(s.roots) == 0 {
-		s.roots = []Word{{Text: "."}}
+		s.roots = []argv.Word{{Text: "."}}
 	}
 	if len(command) == 0 {
 		return listing(s.matches())
@@ -148,19 +150,19 @@ func (r *reader) fd(in *invocation) stream {
 }
 
 // withMarker adds {} to a command that does not say where its item goes.
-func withMarker(command []Word) []Word {
-	if slices.ContainsFunc(command, func(arg Word) bool { return strings.Contains(arg.Text, "{}") }) {
+func withMarker(command []argv.Word) []argv.Word {
+	if slices.ContainsFunc(command, func(arg argv.Word) bool { return strings.Contains(arg.Text, "{}") }) {
 		return command
 	}
-	return append(slices.Clip(command), Word{Text: "{}"})
+	return append(slices.Clip(command), argv.Word{Text: "{}"})
 }
 
 // takeItems returns the arguments that a command reads from its input, which the commands it starts do not get.
-func (r *reader) takeItems(in *invocation, byLine bool) []Word {
+func (r *reader) takeItems(in *invocation, byLine bool) []argv.Word {
 	input := in.frame.stdin.Word
 	in.frame.stdin = unknownStream()
 	if strings.TrimSpace(input.Text) == "" || !r.spend(len(input.Text)) {
-		return []Word{{Text: "$INPUT", Unknown: true, Fetched: input.Fetched}}
+		return []argv.Word{{Text: "$INPUT", Unknown: true, Fetched: input.Fetched}}
 	}
 	if !byLine {
 		items := splitBlanks(input)
@@ -169,15 +171,15 @@ func (r *reader) takeItems(in *invocation, byLine bool) []Word {
 		}
 		return items
 	}
-	var items []Word
+	var items []argv.Word
 	for line := range strings.FieldsFuncSeq(input.Text, func(c rune) bool { return c == '\n' || c == 0 }) {
-		items = append(items, input.with(line))
+		items = append(items, input.With(line))
 	}
 	return items
 }
 
 func (r *reader) xargs(in *invocation) stream {
-	o := Leading(in.args(), "-I -J -i? -n -L -P -s -d -E -a -R -S --max-args --max-procs --max-chars --delimiter --arg-file")
+	o := argv.Leading(in.args(), "-I -J -i? -n -L -P -s -d -E -a -R -S --max-args --max-procs --max-chars --delimiter --arg-file")
 	if len(o.Operands) == 0 {
 		return in.frame.stdin
 	}
@@ -197,13 +199,13 @@ func (r *reader) xargs(in *invocation) stream {
 }
 
 func (r *reader) parallel(in *invocation) stream {
-	command := Leading(in.args(), "-j --jobs -P -n -N -S --sshlogin -a --colsep --halt --timeout --delay --joblog").Operands
-	var items []Word
-	if at := slices.IndexFunc(command, func(arg Word) bool { return arg.Text == ":::" }); at >= 0 {
+	command := argv.Leading(in.args(), "-j --jobs -P -n -N -S --sshlogin -a --colsep --halt --timeout --delay --joblog").Operands
+	var items []argv.Word
+	if at := slices.IndexFunc(command, func(arg argv.Word) bool { return arg.Text == ":::" }); at >= 0 {
 		command, items = command[:at], command[at+1:]
 	} else {
 		items = r.takeItems(in, true)
 	}
 	r.wraps(in)
-	return r.forEach(in, []Word{{Text: "sh"}, {Text: "-c"}, Join(withMarker(command), " ")}, "{}", items)
+	return r.forEach(in, []argv.Word{{Text: "sh"}, {Text: "-c"}, Join(withMarker(command), " ")}, "{}", items)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // list follows statements in order and returns their output.
@@ -148,7 +150,7 @@ func (r *reader) chain(node *syntax.BinaryCmd, f frame) stream {
 // isTest reports whether a statement is there to fail sometimes, unlike mkdir before a cd.
 func isTest(stmt *syntax.Stmt) bool {
 	if simple, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-		return len(simple.Args) > 0 && Names("[ test false grep").Has(simple.Args[0].Lit())
+		return len(simple.Args) > 0 && argv.Names("[ test false grep").Has(simple.Args[0].Lit())
 	}
 	_, ok := stmt.Cmd.(*syntax.TestClause)
 	return ok
@@ -194,7 +196,7 @@ func (r *reader) decide(cond *syntax.Stmt, ran []Command, f frame) (holds, decid
 	if r.params == nil || cond.Negated || !mentionsParam(f.source(cond)) {
 		return false, false
 	}
-	var left, op, right Word
+	var left, op, right argv.Word
 	switch node := cond.Cmd.(type) {
 	case *syntax.CallExpr:
 		if len(ran) != 1 || len(ran[0].Args) != 5 || ran[0].Program() != "[" {
@@ -211,10 +213,10 @@ func (r *reader) decide(cond *syntax.Stmt, ran []Command, f frame) (holds, decid
 		if !xIsWord || !yIsWord {
 			return false, false
 		}
-		left, op, right = r.word(x, f), Word{Text: test.Op.String()}, r.word(y, f)
+		left, op, right = r.word(x, f), argv.Word{Text: test.Op.String()}, r.word(y, f)
 	}
-	both := left.doubting(right)
-	return (left.Text == right.Text) != (op.Text == "!="), Names("= == !=").Has(op.Text) && !both.Unknown && !both.Glob
+	both := left.Doubting(right)
+	return (left.Text == right.Text) != (op.Text == "!="), argv.Names("= == !=").Has(op.Text) && !both.Unknown && !both.Glob
 }
 
 func mentionsParam(source string) bool {
@@ -263,7 +265,7 @@ func (r *reader) forLoop(loop *syntax.ForClause, f frame) stream {
 		items = r.params[1:]
 	}
 	if len(items) == 0 {
-		items = []Word{unknown("$" + each.Name.Value)}
+		items = []argv.Word{unknown("$" + each.Name.Value)}
 	}
 	var out collector
 	for _, item := range items {
@@ -299,7 +301,7 @@ func (r *reader) whileLoop(loop *syntax.WhileClause, f frame) stream {
 		if !r.spend(stepCost) {
 			break
 		}
-		f.stdin = stream{Word: input.with(line)}
+		f.stdin = stream{Word: input.With(line)}
 		r.list(loop.Cond, f)
 		out.add(r.list(loop.Do, f), f)
 	}

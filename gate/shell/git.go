@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // GitCall is a git command with its global options taken off.
 type GitCall struct {
 	// Dir is where git works, after -C and --work-tree.
-	Dir Word
+	Dir argv.Word
 	// GitDir is the git directory that --git-dir or GIT_DIR names; its Text is empty otherwise.
-	GitDir     Word
+	GitDir     argv.Word
 	Subcommand string
-	Args       []Word
+	Args       []argv.Word
 	// Config holds the settings given with -c or in the environment, with names in lower case.
 	Config []Assign
 }
@@ -24,7 +26,7 @@ func Git(c Command) (GitCall, bool) {
 	if c.Tool() != "git" {
 		return GitCall{}, false
 	}
-	o := Leading(c.Args[1:], gitGlobals)
+	o := argv.Leading(c.Args[1:], argv.GitGlobals)
 	if len(o.Operands) == 0 || o.Has("-h --help -v --version") {
 		return GitCall{}, false
 	}
@@ -35,9 +37,9 @@ func Git(c Command) (GitCall, bool) {
 		case option.Name == "-C" && len(call.Dir.Text) < MaxScript:
 			call.Dir = under(call.Dir, option.Value)
 		case option.Name == "-c" && !hasValue:
-			call.Config = append(call.Config, Assign{strings.ToLower(name), Word{Text: "true"}})
+			call.Config = append(call.Config, Assign{strings.ToLower(name), argv.Word{Text: "true"}})
 		case option.Name == "-c":
-			call.Config = append(call.Config, Assign{strings.ToLower(name), option.Value.with(value)})
+			call.Config = append(call.Config, Assign{strings.ToLower(name), option.Value.With(value)})
 		case option.Name == "--config-env":
 			setting, ok := c.Getenv(value)
 			if !ok {
@@ -55,7 +57,7 @@ func Git(c Command) (GitCall, bool) {
 	return call, true
 }
 
-func optionOrVariable(c Command, o Options, option Names, variable string) (Word, bool) {
+func optionOrVariable(c Command, o argv.Options, option argv.Names, variable string) (argv.Word, bool) {
 	if value, ok := o.Value(option); ok {
 		return value, true
 	}
@@ -71,7 +73,7 @@ func environmentConfig(c Command) []Assign {
 		} else if assign.Name == "GIT_CONFIG_PARAMETERS" {
 			for setting := range strings.SplitSeq(assign.Value.Text, "' '") {
 				name, value, _ := strings.Cut(without(setting, "'"), "=")
-				config = append(config, Assign{strings.ToLower(name), assign.Value.with(value)})
+				config = append(config, Assign{strings.ToLower(name), assign.Value.With(value)})
 			}
 		}
 	}
@@ -79,10 +81,12 @@ func environmentConfig(c Command) []Assign {
 }
 
 // Setting returns the value that the command line gives a setting, named in lower case.
-func (g GitCall) Setting(name string) (Word, bool) { return Command{Assigns: g.Config}.Getenv(name) }
+func (g GitCall) Setting(name string) (argv.Word, bool) {
+	return Command{Assigns: g.Config}.Getenv(name)
+}
 
 // gitCommands are git's own, which no alias can replace.
-const gitCommands Names = "status diff log add commit show branch checkout push pull fetch rev-parse stash switch restore reset rebase merge " +
+const gitCommands argv.Names = "status diff log add commit show branch checkout push pull fetch rev-parse stash switch restore reset rebase merge " +
 	"am annotate apply archive bisect blame bugreport bundle cat-file check-attr check-ignore check-ref-format checkout-index cherry cherry-pick " +
 	"clean clone commit-graph commit-tree config count-objects credential describe diff-files diff-index diff-tree difftool fast-export " +
 	"fast-import filter-branch filter-repo for-each-ref format-patch fsck gc grep hash-object help hook init interpret-trailers lfs ls-files " +
@@ -105,7 +109,7 @@ func (r *reader) git(in *invocation) stream {
 	}
 	r.gitFiles(&inside, call)
 	r.gitRuns(&inside, call)
-	switch o := Split(call.Args, ""); {
+	switch o := argv.Split(call.Args, ""); {
 	case call.Subcommand == "config":
 		r.defineGitAlias(o.Operands)
 	case call.Subcommand == "rev-parse" && o.Has("--show-toplevel --git-dir --git-common-dir --absolute-git-dir"):
@@ -113,19 +117,19 @@ func (r *reader) git(in *invocation) stream {
 			if !o.Has("--show-toplevel") {
 				top += "/.git"
 			}
-			return printed(Word{Text: top})
+			return printed(argv.Word{Text: top})
 		}
 	case call.Subcommand == "rev-parse" && o.Has("--short"):
 		return printed(someNumber())
 	case call.Subcommand == "ls-files" && len(call.Args) == 0:
-		return printed(Word{Text: "*", Glob: true})
-	case call.Subcommand == "ls-files", Names("diff grep").Has(call.Subcommand) && o.Has("--name-only -l"):
-		return printed(some(Word{Text: "."}))
+		return printed(argv.Word{Text: "*", Glob: true})
+	case call.Subcommand == "ls-files", argv.Names("diff grep").Has(call.Subcommand) && o.Has("--name-only -l"):
+		return printed(some(argv.Word{Text: "."}))
 	}
 	return unknownStream()
 }
 
-func (r *reader) defineGitAlias(operands []Word) {
+func (r *reader) defineGitAlias(operands []argv.Word) {
 	if len(operands) > 0 && operands[0].Text == "set" {
 		operands = operands[1:]
 	}
@@ -165,20 +169,20 @@ func (r *reader) expandGitAlias(in, inside *invocation, call GitCall) stream {
 		return unknownStream()
 	}
 	if code, ok := strings.CutPrefix(definition, "!"); ok {
-		return r.shellCode(inside, Word{Text: code + ` "$@"`}, append([]Word{{Text: "git"}}, call.Args...)...)
+		return r.shellCode(inside, argv.Word{Text: code + ` "$@"`}, append([]argv.Word{{Text: "git"}}, call.Args...)...)
 	}
 	globals := in.Args[:len(in.Args)-len(call.Args)-1]
-	return r.shellCode(in, Join([]Word{quoted(globals), {Text: definition}, quoted(call.Args)}, " "))
+	return r.shellCode(in, Join([]argv.Word{quoted(globals), {Text: definition}, quoted(call.Args)}, " "))
 }
 
 // gitRuns follows the commands that git is told to run.
 func (r *reader) gitRuns(in *invocation, call GitCall) {
 	r.gitHelpers(*in, call)
-	o := Leading(call.Args, "")
+	o := argv.Leading(call.Args, "")
 	switch {
 	case call.Subcommand == "submodule" && o.Operand(0) == "foreach":
 		in.Dir = some(in.Dir)
-		if command := Leading(o.From(1), "").Operands; len(command) == 1 {
+		if command := argv.Leading(o.From(1), "").Operands; len(command) == 1 {
 			r.shellCode(in, command[0])
 		} else {
 			r.start(in, command)
@@ -187,7 +191,7 @@ func (r *reader) gitRuns(in *invocation, call GitCall) {
 		r.start(in, o.From(1))
 	case call.Subcommand == "rebase" || call.Subcommand == "difftool":
 		const runs = "-x --exec --extcmd"
-		for _, code := range Split(call.Args, runs).Values(runs) {
+		for _, code := range argv.Split(call.Args, runs).Values(runs) {
 			r.shellCode(in, code)
 		}
 	}
@@ -199,7 +203,7 @@ func (r *reader) gitHelpers(in invocation, call GitCall) {
 	settings := slices.Concat(in.Assigns, call.Config)
 	in.Assigns = nil
 	for _, setting := range settings {
-		if Names("GIT_SSH_COMMAND GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF core.sshcommand core.pager core.editor "+
+		if argv.Names("GIT_SSH_COMMAND GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF core.sshcommand core.pager core.editor "+
 			"core.fsmonitor sequence.editor diff.external").Has(setting.Name) && strings.Contains(setting.Value.Text, " ") {
 			r.shellCode(&in, setting.Value)
 		}
@@ -207,7 +211,7 @@ func (r *reader) gitHelpers(in invocation, call GitCall) {
 }
 
 func (r *reader) gitFiles(in *invocation, call GitCall) {
-	o := Split(call.Args, "-s --source -b -B -o --output -m --message -F --file")
+	o := argv.Split(call.Args, "-s --source -b -B -o --output -m --message -F --file")
 	switch call.Subcommand {
 	case "rm":
 		if !o.Has("--cached -n --dry-run") {
@@ -215,7 +219,7 @@ func (r *reader) gitFiles(in *invocation, call GitCall) {
 		}
 	case "mv":
 		if !o.Has("-n --dry-run") {
-			r.transfer(in, Split(call.Args, ""), moves, false)
+			r.transfer(in, argv.Split(call.Args, ""), moves, false)
 		}
 	case "restore":
 		if !o.Has("-S --staged") || o.Has("-W --worktree") {
@@ -235,6 +239,6 @@ func (r *reader) gitFiles(in *invocation, call GitCall) {
 	case "commit":
 		r.addFiles(in, File{Access: Reads}, o.Values("-F --file")...)
 	case "clone":
-		r.addFiles(in, File{Access: Writes}, Split(call.Args, "-b --branch --depth -o -c --filter --reference -j").From(1)...)
+		r.addFiles(in, File{Access: Writes}, argv.Split(call.Args, "-b --branch --depth -o -c --filter --reference -j").From(1)...)
 	}
 }

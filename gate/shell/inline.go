@@ -4,32 +4,34 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // maxArgumentTokens bounds how far a call's arguments are read, which keeps nested calls linear.
 const maxArgumentTokens = 200
 
-const databaseDrivers Names = "sqlite3 better-sqlite3 node:sqlite bun:sqlite duckdb psycopg* asyncpg pg PG pymysql mysql* Mysql2 MySQLdb pyodbc sqlalchemy DBI"
+const databaseDrivers argv.Names = "sqlite3 better-sqlite3 node:sqlite bun:sqlite duckdb psycopg* asyncpg pg PG pymysql mysql* Mysql2 MySQLdb pyodbc sqlalchemy DBI"
 
 // snippet is inline code being searched for plain calls.
 type snippet struct {
 	*reader
 	in     *invocation
-	doubts Word
-	spawns bool               // it names a module that starts processes, so a method called run or exec may do that
-	values map[string]Word    // variables that hold a path or a command
-	items  map[string][]token // variables that hold a list, or go through one
-	names  map[string]string  // functions imported under another name
-	extra  bool               // it names fs-extra, whose remove takes a whole tree
-	stores bool               // it names a database driver, and no database in memory
+	doubts argv.Word
+	spawns bool                 // it names a module that starts processes, so a method called run or exec may do that
+	values map[string]argv.Word // variables that hold a path or a command
+	items  map[string][]token   // variables that hold a list, or go through one
+	names  map[string]string    // functions imported under another name
+	extra  bool                 // it names fs-extra, whose remove takes a whole tree
+	stores bool                 // it names a database driver, and no database in memory
 }
 
 // inline records the files that code in another language touches, and follows the commands that it starts.
-func (r *reader) inline(in *invocation, code Word) {
+func (r *reader) inline(in *invocation, code argv.Word) {
 	if !r.spend(len(code.Text)) {
 		return
 	}
-	s := snippet{reader: r, in: in, doubts: code, values: map[string]Word{}, items: map[string][]token{}, names: map[string]string{}}
+	s := snippet{reader: r, in: in, doubts: code, values: map[string]argv.Word{}, items: map[string][]token{}, names: map[string]string{}}
 	tokens := tokenize(code.Text+"\n", in.tool)
 	s.spawns = mentions(tokens, "subprocess *child_process Kernel")
 	s.extra = mentions(tokens, "fs-extra")
@@ -67,7 +69,7 @@ func (s *snippet) name(before []token, name string, after []token) {
 		s.names[after[1].text] = name
 	case name == "rmtree" && s.in.tool == "ruby" && (next.is("\n") || next.is(";")): // a Pathname's
 		s.file([][]token{receiver(before)}, 0, File{Access: Removes, Recursive: true})
-	case next.is("(") || next.kind != markToken && Names("ruby perl").Has(s.in.tool):
+	case next.is("(") || next.kind != markToken && argv.Names("ruby perl").Has(s.in.tool):
 		s.call(before, cmp.Or(s.names[name], name), after)
 	}
 }
@@ -102,7 +104,7 @@ func (s *snippet) call(before []token, name string, after []token) {
 	if onPath {
 		args = append([][]token{owner}, args...)
 	}
-	if name == "sync" && mentions(owner, "rimraf") || Names("remove removeSync emptyDir").Has(name) && s.extra {
+	if name == "sync" && mentions(owner, "rimraf") || argv.Names("remove removeSync emptyDir").Has(name) && s.extra {
 		name = "rimraf"
 	}
 	switch name {
@@ -159,10 +161,10 @@ func (s *snippet) handOver(before []token, name string, args [][]token) {
 		s.eval(args[0])
 	case name == "execv" || name == "execvp":
 		s.start(name, args[len(args)-1:])
-	case s.stores && Names("execute executescript exec query prepare do text").Has(name) && args[0][0].kind == stringToken:
+	case s.stores && argv.Names("execute executescript exec query prepare do text").Has(name) && args[0][0].kind == stringToken:
 		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.evaluate(args[0]))
-	case Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
-		Names("run call exec").Has(name) && (!isMethod || s.spawns), name == "execute" && s.in.tool == "lua":
+	case argv.Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
+		argv.Names("run call exec").Has(name) && (!isMethod || s.spawns), name == "execute" && s.in.tool == "lua":
 		s.start(name, args)
 	}
 }
@@ -184,7 +186,7 @@ func (s *snippet) remove(args [][]token) {
 
 func (s *snippet) open(args [][]token) {
 	if s.in.tool == "perl" && len(args) > 1 { // open(FH, ">", path) or open(FH, ">path")
-		var parts []Word
+		var parts []argv.Word
 		for _, arg := range args[1:] {
 			parts = append(parts, s.evaluate(arg))
 		}
@@ -193,7 +195,7 @@ func (s *snippet) open(args [][]token) {
 			how.Access = Writes
 		}
 		if !spec.Unknown {
-			s.addFiles(s.in, how, spec.with(strings.TrimLeft(spec.Text, "<>+ ")))
+			s.addFiles(s.in, how, spec.With(strings.TrimLeft(spec.Text, "<>+ ")))
 		}
 		return
 	}
@@ -226,7 +228,7 @@ func (s *snippet) file(args [][]token, index int, how File) {
 
 // start follows a call that runs a command, given as a string or a list.
 func (s *snippet) start(name string, args [][]token) {
-	var words []Word
+	var words []argv.Word
 	for i, arg := range args {
 		if len(arg) == 1 && s.items[arg[0].text] != nil {
 			arg = s.items[arg[0].text]

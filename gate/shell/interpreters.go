@@ -3,10 +3,12 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // interpreterOptions returns a language's options that take a value, and those whose value is code.
-func interpreterOptions(tool string) (valued, code Names) {
+func interpreterOptions(tool string) (valued, code argv.Names) {
 	switch tool {
 	case "python":
 		return "-c -m -W -X", "-c"
@@ -17,7 +19,7 @@ func interpreterOptions(tool string) (valued, code Names) {
 	case "php":
 		return "-r -d -c -S", "-r"
 	case "pwsh":
-		return LongOnly + "-c --Command --command", "-c --Command --command"
+		return argv.LongOnly + "-c --Command --command", "-c --Command --command"
 	}
 	return "-e --eval --print -r --require --import --loader --input-type", "-e --eval --print"
 }
@@ -32,7 +34,7 @@ func (r *reader) interpret(in *invocation) stream {
 			return r.start(in, module)
 		}
 	}
-	o := Leading(args, valued)
+	o := argv.Leading(args, valued)
 	code, files := Join(o.Values(codeOptions), "\n"), o.Operands
 	switch {
 	case o.Has(codeOptions):
@@ -64,18 +66,18 @@ func (r *reader) interpret(in *invocation) stream {
 	default:
 		r.inline(in, code)
 	}
-	return stream{Word: Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
+	return stream{Word: argv.Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
 }
 
 // pythonModule returns the command line of the module that python -m runs.
-func pythonModule(args []Word) ([]Word, bool) {
+func pythonModule(args []argv.Word) ([]argv.Word, bool) {
 	for i, arg := range args {
 		name, ok := strings.CutPrefix(arg.Text, "-m")
 		switch {
 		case ok && name != "":
-			return append([]Word{arg.with(packageProgram(name))}, args[i+1:]...), true
+			return append([]argv.Word{arg.With(packageProgram(name))}, args[i+1:]...), true
 		case ok && i+1 < len(args):
-			return append([]Word{args[i+1].with(packageProgram(args[i+1].Text))}, args[i+2:]...), true
+			return append([]argv.Word{args[i+1].With(packageProgram(args[i+1].Text))}, args[i+2:]...), true
 		case arg.Text == "-c" || !strings.HasPrefix(arg.Text, "-"):
 			return nil, false
 		}
@@ -89,7 +91,7 @@ func evaluatesInput(code string) bool {
 
 // awk follows the system() calls in an awk program.
 func (r *reader) awk(in *invocation) {
-	if o := Split(in.args(), "-F -v -f"); strings.Contains(o.Operand(0), "system") {
+	if o := argv.Split(in.args(), "-F -v -f"); strings.Contains(o.Operand(0), "system") {
 		r.inline(in, o.Operands[0])
 	}
 }
@@ -98,8 +100,8 @@ func (r *reader) awk(in *invocation) {
 func (r *reader) shellEscapes(in *invocation) {
 	for _, text := range append(slices.Clip(in.args()), in.frame.stdin.Word) {
 		for line := range strings.Lines(text.Text) {
-			if escape, code, _ := strings.Cut(strings.TrimSpace(line), " "); Names(`\! .shell .system system`).Has(escape) {
-				r.shellCode(in, text.with(code))
+			if escape, code, _ := strings.Cut(strings.TrimSpace(line), " "); argv.Names(`\! .shell .system system`).Has(escape) {
+				r.shellCode(in, text.With(code))
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // tempDir stands for the user's temporary folder, wherever that is.
@@ -19,25 +21,25 @@ func (r *reader) output(in *invocation) stream {
 	case "echo":
 		return printed(echo(args))
 	case "printf":
-		return stream{Word: r.printf(Leading(args, "").Operands)}
+		return stream{Word: r.printf(argv.Leading(args, "").Operands)}
 	case "yes":
 		return printed(Join(args, " "))
 	case "cat":
 		return r.cat(in)
 	case "tee":
-		o := Split(args, "")
+		o := argv.Split(args, "")
 		for _, file := range o.Operands {
 			r.save(in.Abs(file), input.Word, o.Has("-a --append"))
 		}
 		return input
 	case "curl", "wget", "http", "https", "xh", "fetch", "aria2c", "nc", "ncat", "lynx":
-		return stream{Word: Word{Unknown: true, Fetched: true}}
+		return stream{Word: argv.Word{Unknown: true, Fetched: true}}
 	case "aws", "gh", "gsutil":
-		return stream{Word: Word{Unknown: true, Fetched: Names("s3 api gist cat").Has(Leading(args, "").Operand(0))}}
+		return stream{Word: argv.Word{Unknown: true, Fetched: argv.Names("s3 api gist cat").Has(argv.Leading(args, "").Operand(0))}}
 	case "true", ":", "mkdir", "touch", "test", "[", "exit", "return", "sleep", "chmod", "rm":
 		return stream{}
 	case "ls":
-		return list(Split(args, "-I --ignore"))
+		return list(argv.Split(args, "-I --ignore"))
 	case "grep", "egrep", "fgrep", "rg", "ag", "sort", "uniq", "head", "tail", "tac", "shuf":
 		return r.filter(in)
 	}
@@ -45,49 +47,49 @@ func (r *reader) output(in *invocation) stream {
 		return printed(value)
 	}
 	if text, ok := decode(in.tool, args, input.Text); ok && !input.Unknown && r.spend(len(text)) {
-		return stream{Word: Word{Text: text}}
+		return stream{Word: argv.Word{Text: text}}
 	}
-	fetched := input.Fetched || slices.ContainsFunc(args, func(arg Word) bool { return isPseudoFile(arg.Text) && r.texts.open(arg).Fetched })
-	return stream{Word: Word{Unknown: true, Fetched: fetched}}
+	fetched := input.Fetched || slices.ContainsFunc(args, func(arg argv.Word) bool { return isPseudoFile(arg.Text) && r.texts.open(arg).Fetched })
+	return stream{Word: argv.Word{Unknown: true, Fetched: fetched}}
 }
 
 // value returns the one line that a command prints about a path, the user or the time.
-func (r *reader) value(in *invocation) (Word, bool) {
+func (r *reader) value(in *invocation) (argv.Word, bool) {
 	switch in.tool {
 	case "pwd":
 		return in.Dir, true
 	case "mktemp":
 		return r.mktemp(in), true
 	case "whoami":
-		return Word{Text: path.Base(r.env.Home)}, true
+		return argv.Word{Text: path.Base(r.env.Home)}, true
 	case "nproc", "seq", "uuidgen", "uname", "hostname", "id": // a plain name, never a path
 		return someNumber(), true
 	case "date":
 		return someNumber(), !strings.ContainsAny(Join(in.args(), "").Text, "/ ") && len(in.Args) > 1
 	case "dirname", "basename", "realpath", "readlink", "which", "command":
 	default:
-		return Word{}, false
+		return argv.Word{}, false
 	}
-	o := Split(in.args(), "")
+	o := argv.Split(in.args(), "")
 	if len(o.Operands) != 1 || o.Operands[0].Unknown {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	name := o.Operands[0]
 	switch in.tool {
 	case "dirname":
-		return name.with(path.Dir(strings.TrimSuffix(name.Text, "/"))), true
+		return name.With(path.Dir(strings.TrimSuffix(name.Text, "/"))), true
 	case "basename":
-		return name.with(path.Base(name.Text)), true
+		return name.With(path.Base(name.Text)), true
 	case "which", "command":
-		return name.with(path.Join("/usr/bin", name.Text)), true
+		return name.With(path.Join("/usr/bin", name.Text)), true
 	}
 	return in.Abs(name), in.tool == "realpath" || o.Has("-f -e -m")
 }
 
-func (r *reader) mktemp(in *invocation) Word {
-	o := Split(in.args(), "-p --suffix")
+func (r *reader) mktemp(in *invocation) argv.Word {
+	o := argv.Split(in.args(), "-p --suffix")
 	r.serial++
-	name := Word{Text: "tmp.XXXXXXXXXX"}
+	name := argv.Word{Text: "tmp.XXXXXXXXXX"}
 	if len(o.Operands) > 0 {
 		name = o.Operands[0]
 	}
@@ -100,7 +102,7 @@ func (r *reader) mktemp(in *invocation) Word {
 	return under(in.Abs(dir), name)
 }
 
-func echo(args []Word) Word {
+func echo(args []argv.Word) argv.Word {
 	escapes := false
 	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == "" {
 		escapes = escapes || strings.Contains(args[0].Text, "e")
@@ -113,22 +115,22 @@ func echo(args []Word) Word {
 	return text
 }
 
-func (r *reader) printf(args []Word) Word {
+func (r *reader) printf(args []argv.Word) argv.Word {
 	if len(args) == 0 {
-		return Word{}
+		return argv.Word{}
 	}
-	format := args[0].with(unescape(args[0].Text))
-	var pieces []Word
+	format := args[0].With(unescape(args[0].Text))
+	var pieces []argv.Word
 	for args = args[1:]; r.spend(len(format.Text) + stepCost); {
 		left := len(args)
 		for rest := format.Text; rest != ""; {
 			before, after, found := strings.Cut(rest, "%")
-			pieces = append(pieces, format.with(before))
+			pieces = append(pieces, format.With(before))
 			if after = strings.TrimLeft(after, "-+ #0123456789."); !found || after == "" {
 				break
 			}
 			if rest = after[1:]; after[0] == '%' {
-				pieces = append(pieces, Word{Text: "%"})
+				pieces = append(pieces, argv.Word{Text: "%"})
 			} else if len(args) > 0 {
 				pieces, args = append(pieces, args[0]), args[1:]
 			}
@@ -141,7 +143,7 @@ func (r *reader) printf(args []Word) Word {
 }
 
 func (r *reader) cat(in *invocation) stream {
-	files := Split(in.args(), "").Operands
+	files := argv.Split(in.args(), "").Operands
 	if len(files) == 0 {
 		return in.frame.stdin
 	}
@@ -159,28 +161,28 @@ func (r *reader) cat(in *invocation) stream {
 }
 
 // list returns the names that ls prints.
-func list(o Options) stream {
+func list(o argv.Options) stream {
 	switch {
 	case o.Has("-l -g -o -n -s -i -R"):
 		return unknownStream()
 	case len(o.Operands) == 0:
-		return printed(Word{Text: "*", Glob: true})
+		return printed(argv.Word{Text: "*", Glob: true})
 	case o.Has("-d") || o.Operands[0].Glob:
 		return listing(o.Operands)
 	}
-	return printed(some(Join(o.Operands, "").with(".")))
+	return printed(some(Join(o.Operands, "").With(".")))
 }
 
 // filter returns the output of a program that prints some of its input's lines, or the names of files that match.
 func (r *reader) filter(in *invocation) stream {
 	program, _ := findProgram(in.tool)
-	o := Split(in.args(), program.valued)
+	o := argv.Split(in.args(), program.valued)
 	files := program.fileOperands(o)
 	searches := program.script != ""
 	switch {
 	case searches && o.Has("-l -L --files-with-matches --files-without-match --files"):
 		if len(files) == 0 {
-			files = []Word{{Text: "."}}
+			files = []argv.Word{{Text: "."}}
 		}
 		found := slices.Clone(files)
 		for i, file := range files {
@@ -190,7 +192,7 @@ func (r *reader) filter(in *invocation) stream {
 		}
 		return listing(found)
 	case len(files) > 0 || searches && o.Has("-o -c -n -r -R --only-matching --count"):
-		return stream{Word: Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
+		return stream{Word: argv.Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
 	}
 	out := in.frame.stdin
 	if out.Glob && in.tool != "sort" && r.spend(len(out.Text)) {
@@ -200,13 +202,13 @@ func (r *reader) filter(in *invocation) stream {
 }
 
 // decode undoes the encodings in which a command can be hidden from a reader.
-func decode(tool string, args []Word, text string) (string, bool) {
+func decode(tool string, args []argv.Word, text string) (string, bool) {
 	var decoded []byte
 	var err error
 	switch {
-	case tool == "base64" && Split(args, "").Has("-d -D --d[ecode]"):
+	case tool == "base64" && argv.Split(args, "").Has("-d -D --d[ecode]"):
 		decoded, err = base64.StdEncoding.DecodeString(strings.TrimSpace(text))
-	case tool == "xxd" && Split(args, "").Has("-r"):
+	case tool == "xxd" && argv.Split(args, "").Has("-r"):
 		decoded, err = hex.DecodeString(without(text, blanks))
 	case tool == "rev":
 		decoded = []byte(strings.TrimSuffix(text, "\n"))

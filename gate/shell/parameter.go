@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // parameter expands $name and its ${…} forms.
-func (r *reader) parameter(node *syntax.ParamExp, f frame) []Word {
-	unresolved := []Word{unknown(f.source(node))}
+func (r *reader) parameter(node *syntax.ParamExp, f frame) []argv.Word {
+	unresolved := []argv.Word{unknown(f.source(node))}
 	if !r.descend() {
 		return unresolved
 	}
@@ -28,7 +30,7 @@ func (r *reader) parameter(node *syntax.ParamExp, f frame) []Word {
 		r.substitutions(node, f)
 		values, known = r.slice(node, values, known, f)
 	case node.Length || node.Param.Value == "#":
-		return []Word{someNumber()}
+		return []argv.Word{someNumber()}
 	case node.Exp != nil:
 		values, known = r.operate(node, values, known, f)
 	case node.Repl != nil:
@@ -41,14 +43,14 @@ func (r *reader) parameter(node *syntax.ParamExp, f frame) []Word {
 }
 
 // element returns the values that a parameter's name and index select.
-func (r *reader) element(node *syntax.ParamExp, f frame) ([]Word, bool) {
+func (r *reader) element(node *syntax.ParamExp, f frame) ([]argv.Word, bool) {
 	name := node.Param.Value
 	if name == "@" || name == "*" {
 		if r.params == nil {
 			return nil, false
 		}
 		if name == "*" {
-			return []Word{Join(r.params[1:], " ")}, true
+			return []argv.Word{Join(r.params[1:], " ")}, true
 		}
 		return r.params[1:], true
 	}
@@ -69,13 +71,13 @@ func (r *reader) element(node *syntax.ParamExp, f frame) ([]Word, bool) {
 		return nil, false
 	}
 	if position >= len(values) {
-		return []Word{{}}, known
+		return []argv.Word{{}}, known
 	}
 	return values[position : position+1], known
 }
 
 // slice returns ${name:offset:length}, where those are plain numbers.
-func (r *reader) slice(node *syntax.ParamExp, values []Word, known bool, f frame) ([]Word, bool) {
+func (r *reader) slice(node *syntax.ParamExp, values []argv.Word, known bool, f frame) ([]argv.Word, bool) {
 	number := func(written syntax.ArithmExpr, absent int) int {
 		if written == nil {
 			return absent
@@ -91,13 +93,13 @@ func (r *reader) slice(node *syntax.ParamExp, values []Word, known bool, f frame
 	case node.Index == nil:
 		value := Join(values, " ")
 		rest := value.Text[min(offset, len(value.Text)):]
-		return []Word{value.with(rest[:min(length, len(rest))])}, known && !value.Unknown && !value.Glob
+		return []argv.Word{value.With(rest[:min(length, len(rest))])}, known && !value.Unknown && !value.Glob
 	}
 	values = values[min(offset, len(values)):]
 	return values[:min(length, len(values))], known
 }
 
-func (r *reader) operate(node *syntax.ParamExp, values []Word, known bool, f frame) ([]Word, bool) {
+func (r *reader) operate(node *syntax.ParamExp, values []argv.Word, known bool, f frame) ([]argv.Word, bool) {
 	value, operand := Join(values, " "), r.word(node.Exp.Word, f)
 	switch node.Exp.Op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
@@ -110,21 +112,21 @@ func (r *reader) operate(node *syntax.ParamExp, values []Word, known bool, f fra
 		if node.Exp.Op == syntax.AssignUnset || node.Exp.Op == syntax.AssignUnsetOrNull {
 			r.assign(node.Param.Value, operand)
 		}
-		return []Word{operand}, known || operand.Text != ""
+		return []argv.Word{operand}, known || operand.Text != ""
 	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
 		if known && value.Text == "" {
-			return []Word{{}}, true
+			return []argv.Word{{}}, true
 		}
 		operand.Unknown = operand.Unknown || !known
-		return []Word{operand}, operand.Text != ""
+		return []argv.Word{operand}, operand.Text != ""
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		usable := known && !value.Unknown && !operand.Unknown && len(value.Text)+len(operand.Text) <= sniffSize
 		if !usable || !r.spend(len(value.Text)*len(value.Text)) {
 			return nil, false
 		}
-		return []Word{value.with(trim(value.Text, operand.Text, node.Exp.Op))}, true
+		return []argv.Word{value.With(trim(value.Text, operand.Text, node.Exp.Op))}, true
 	case syntax.LowerAll:
-		return []Word{value.with(strings.ToLower(value.Text))}, known
+		return []argv.Word{value.With(strings.ToLower(value.Text))}, known
 	}
 	return nil, false
 }
@@ -149,7 +151,7 @@ func trim(text, pattern string, op syntax.ParExpOperator) string {
 	return text
 }
 
-func (r *reader) replace(node *syntax.Replace, value Word, known bool, f frame) ([]Word, bool) {
+func (r *reader) replace(node *syntax.Replace, value argv.Word, known bool, f frame) ([]argv.Word, bool) {
 	old, with := r.word(node.Orig, f), r.word(node.With, f)
 	count := 1
 	if node.All {
@@ -158,5 +160,5 @@ func (r *reader) replace(node *syntax.Replace, value Word, known bool, f frame) 
 	if !known || old.Unknown || old.Glob || old.Text == "" || strings.ContainsAny(old.Text[:1], "#%") || !r.spend(count*len(with.Text)) {
 		return nil, false
 	}
-	return []Word{value.doubting(with).with(strings.Replace(value.Text, old.Text, with.Text, count))}, true
+	return []argv.Word{value.Doubting(with).With(strings.Replace(value.Text, old.Text, with.Text, count))}, true
 }

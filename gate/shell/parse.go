@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // The limits on one line. Each is far above what agents write.
@@ -42,7 +44,7 @@ type reader struct {
 	variables
 	functions  map[string]*function
 	aliases    map[string]string
-	links      map[string]Word // the symlinks that the line makes, and where they point
+	links      map[string]argv.Word // the symlinks that the line makes, and where they point
 	gitAliases map[string]string
 	gitLookups int
 	serial     int // numbers the temporary files and pipes
@@ -50,10 +52,10 @@ type reader struct {
 
 // frame is what a piece of code inherits from the code around it.
 type frame struct {
-	code       string   // the text that positions refer to
-	script     string   // the file that holds code
-	callers    []string // the scripts and traps under way, which are not entered again
-	doubts     Word     // of code itself, when it came from an expansion
+	code       string    // the text that positions refer to
+	script     string    // the file that holds code
+	callers    []string  // the scripts and traps under way, which are not entered again
+	doubts     argv.Word // of code itself, when it came from an expansion
 	stdin      stream
 	place      Place
 	captured   bool // something reads the output
@@ -72,12 +74,12 @@ func (f frame) source(node syntax.Node) string {
 
 // Parse reduces a line of Bash, or failing that of Zsh.
 func Parse(line string, env Env) Script {
-	r := &reader{env: env, texts: texts{root: env.Root}, state: state{dir: Word{Text: env.Dir}}}
+	r := &reader{env: env, texts: texts{root: env.Root}, state: state{dir: argv.Word{Text: env.Dir}}}
 	if len(line) > MaxLine {
 		r.exceed("it is longer than %d MiB", MaxLine>>20)
 		line = line[:MaxLine]
 	}
-	r.evaluate(Word{Text: line}, frame{stdin: unknownStream()})
+	r.evaluate(argv.Word{Text: line}, frame{stdin: unknownStream()})
 	r.runTraps()
 	return Script{Commands: r.commands, Sets: r.sets, Err: r.err, texts: &r.texts}
 }
@@ -106,7 +108,7 @@ func (r *reader) spend(amount int) bool {
 }
 
 // pathCost is the work of resolving a path on disk, where each part is looked up through all before it.
-func pathCost(name Word) int {
+func pathCost(name argv.Word) int {
 	const longest = 4096
 	return len(name.Text) + min(strings.Count(name.Text, "/"), longest)*min(len(name.Text), longest)
 }
@@ -127,7 +129,7 @@ func (r *reader) descend() bool {
 func (r *reader) ascend() { r.depth-- }
 
 // evaluate follows shell code in the current shell.
-func (r *reader) evaluate(code Word, f frame) stream {
+func (r *reader) evaluate(code argv.Word, f frame) stream {
 	if !r.spend(len(code.Text)) {
 		return unknownStream()
 	}

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"gitvow/gate/argv"
+)
 
 // role is what a program does with its operands.
 type role int
@@ -19,23 +23,23 @@ const (
 
 // program says which files a command line names.
 type program struct {
-	tools     Names
+	tools     argv.Names
 	operands  role
-	valued    Names // options that take a value
-	script    Names // if set, the first operand is a pattern or program, unless one of these options gives that
-	recursive Names // "*" if it always is
-	inPlace   Names // options that make it write what it would read
-	reads     Names // options that name a file to read
-	writes    Names // options that name a file to write
-	inert     Names // options with which it touches nothing
+	valued    argv.Names // options that take a value
+	script    argv.Names // if set, the first operand is a pattern or program, unless one of these options gives that
+	recursive argv.Names // "*" if it always is
+	inPlace   argv.Names // options that make it write what it would read
+	reads     argv.Names // options that name a file to read
+	writes    argv.Names // options that name a file to write
+	inert     argv.Names // options with which it touches nothing
 }
 
 const (
-	grepValued Names = "-e --regexp -f --file -m --max-count -A -B -C --include --exclude --exclude-dir --context"
-	curlWrites Names = "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"
-	curlSends  Names = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form -H --header"
-	copyValued Names = "-t --target-directory -S --suffix"
-	recursive  Names = "-r -R --r[ecursive]"
+	grepValued argv.Names = "-e --regexp -f --file -m --max-count -A -B -C --include --exclude --exclude-dir --context"
+	curlWrites argv.Names = "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"
+	curlSends  argv.Names = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form -H --header"
+	copyValued argv.Names = "-t --target-directory -S --suffix"
+	recursive  argv.Names = "-r -R --r[ecursive]"
 )
 
 var programs = []program{
@@ -92,9 +96,9 @@ var programs = []program{
 	{tools: "zip", valued: "-x -i -P", recursive: "-r"},
 	{tools: "unzip", valued: "-d -x -P", writes: "-d", inert: "-l -t -p -v -Z"},
 	{tools: "dd dcfldd"},
-	{tools: "openssl", valued: LongOnly + "--in --out --keyout", reads: "--in", writes: "--out --keyout", inert: "--pubout --noout"},
+	{tools: "openssl", valued: argv.LongOnly + "--in --out --keyout", reads: "--in", writes: "--out --keyout", inert: "--pubout --noout"},
 	{tools: "gcc g++ cc clang rustc", valued: "-o", writes: "-o"},
-	{tools: "go", valued: LongOnly + "-o", writes: "-o"},
+	{tools: "go", valued: argv.LongOnly + "-o", writes: "-o"},
 }
 
 func findProgram(tool string) (*program, bool) {
@@ -107,12 +111,12 @@ func findProgram(tool string) (*program, bool) {
 }
 
 // fileOperands returns the operands that are files.
-func (p *program) fileOperands(o Options) []Word {
+func (p *program) fileOperands(o argv.Options) []argv.Word {
 	operands := o.Operands
 	if len(operands) > 0 && operands[0].Text == "" && o.Has(p.inPlace) { // BSD's sed -i ''
 		operands = operands[1:]
 	}
-	if len(operands) > 1 && p.tools == "yq" && Names("e eval ea eval-all").Has(operands[0].Text) {
+	if len(operands) > 1 && p.tools == "yq" && argv.Names("e eval ea eval-all").Has(operands[0].Text) {
 		operands = operands[1:]
 	}
 	skip := 0

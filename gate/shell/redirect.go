@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // redirections is what a statement's redirections do.
 type redirections struct {
 	files   []File
-	stdout  *Word // the file that takes the output
+	stdout  *argv.Word // the file that takes the output
 	appends bool
 	reader  *syntax.ProcSubst // the commands that take the output
 }
@@ -46,13 +48,13 @@ func (r *reader) redirected(stmt *syntax.Stmt, f frame) stream {
 }
 
 // save remembers what the line puts in a file, in case it runs the file later.
-func (r *reader) save(file, content Word, appends bool) {
+func (r *reader) save(file, content argv.Word, appends bool) {
 	if before, ok := r.texts.wrote(file); ok && appends {
 		// Appending copies; a tenth of the size keeps thousands of echo >> lines within bounds.
 		if !r.spend(len(before.Text) / 10) {
 			return
 		}
-		content = Join([]Word{before, content}, "")
+		content = Join([]argv.Word{before, content}, "")
 	}
 	r.texts.write(file, content)
 }
@@ -92,13 +94,13 @@ func (r *reader) redirect(redirect *syntax.Redirect, to *redirections, f *frame)
 
 // isPseudoFile reports whether a path names a stream, which holds nothing to lose or leak.
 func isPseudoFile(name string) bool {
-	return strings.HasPrefix(name, "/dev/") && Names("null stdin stdout stderr tty zero random urandom fd/*").Has(name[len("/dev/"):])
+	return strings.HasPrefix(name, "/dev/") && argv.Names("null stdin stdout stderr tty zero random urandom fd/*").Has(name[len("/dev/"):])
 }
 
 // document returns the text of a here-document.
-func (r *reader) document(redirect *syntax.Redirect, f frame) Word {
+func (r *reader) document(redirect *syntax.Redirect, f frame) argv.Word {
 	if redirect.Hdoc == nil {
-		return Word{}
+		return argv.Word{}
 	}
 	e := expander{reader: r, frame: f}
 	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {

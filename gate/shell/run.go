@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // invocation is a command being followed.
@@ -15,7 +17,7 @@ type invocation struct {
 	frame frame
 }
 
-func (in *invocation) args() []Word { return in.Args[1:] }
+func (in *invocation) args() []argv.Word { return in.Args[1:] }
 
 func (r *reader) emitted(in *invocation) *Command { return &r.commands[in.index] }
 
@@ -56,7 +58,7 @@ func (r *reader) simple(node *syntax.CallExpr, files []File, f frame) stream {
 		defer func() { r.aliases[name] = text }()
 		c.Wrapper = true
 		r.emit(c, f)
-		return r.evaluate(Join([]Word{{Text: text}, quoted(c.Args[1:])}, " "), f)
+		return r.evaluate(Join([]argv.Word{{Text: text}, quoted(c.Args[1:])}, " "), f)
 	}
 	if called := r.functions[name]; called != nil {
 		return r.call(called, c, f)
@@ -65,7 +67,7 @@ func (r *reader) simple(node *syntax.CallExpr, files []File, f frame) stream {
 }
 
 // assigned returns the values that an assignment leaves in its variable.
-func (r *reader) assigned(node *syntax.Assign, f frame) []Word {
+func (r *reader) assigned(node *syntax.Assign, f frame) []argv.Word {
 	old, known := r.lookup(node.Name.Value)
 	if node.Array == nil {
 		value := r.word(node.Value, f)
@@ -76,11 +78,11 @@ func (r *reader) assigned(node *syntax.Assign, f frame) []Word {
 		case node.Append && known && r.spend(len(Join(old, "").Text)):
 			value = Join(append(slices.Clip(old), value), "")
 		case node.Append:
-			value = Join([]Word{unknown("${" + node.Name.Value + "}"), value}, "")
+			value = Join([]argv.Word{unknown("${" + node.Name.Value + "}"), value}, "")
 		}
-		return []Word{value}
+		return []argv.Word{value}
 	}
-	var values []Word
+	var values []argv.Word
 	if node.Append && known && r.spend(len(old)) {
 		values = slices.Clone(old)
 	}
@@ -94,23 +96,23 @@ func (r *reader) assigned(node *syntax.Assign, f frame) []Word {
 
 // declare follows export, local and their kin.
 func (r *reader) declare(node *syntax.DeclClause, f frame) {
-	c := Command{Args: []Word{{Text: node.Variant.Value}}, Source: f.source(node), Dir: r.dir}
+	c := Command{Args: []argv.Word{{Text: node.Variant.Value}}, Source: f.source(node), Dir: r.dir}
 	exports := node.Variant.Value == "export"
 	for _, arg := range node.Args {
-		var word Word
+		var word argv.Word
 		switch {
 		case arg.Name == nil:
 			word = r.word(arg.Value, f)
 			exports = exports || strings.HasPrefix(word.Text, "-") && strings.Contains(word.Text, "x")
 			if name, value, ok := strings.Cut(word.Text, "="); ok {
-				r.assign(name, word.with(value))
+				r.assign(name, word.With(value))
 			}
 		case arg.Naked:
 			word.Text = arg.Name.Value
 		default:
 			values := r.assigned(arg, f)
 			r.assign(arg.Name.Value, values...)
-			word = Join([]Word{{Text: arg.Name.Value}, Join(values, " ")}, "=")
+			word = Join([]argv.Word{{Text: arg.Name.Value}, Join(values, " ")}, "=")
 		}
 		if name, _, _ := strings.Cut(word.Text, "="); exports {
 			r.export(name)
@@ -147,7 +149,7 @@ func (r *reader) call(called *function, c Command, f frame) stream {
 	}
 	saved, exports := r.params, r.exports
 	self, _ := r.lookupParam(0)
-	r.params, r.exports = append([]Word{Join(self, "")}, c.Args[1:]...), c.Assigns
+	r.params, r.exports = append([]argv.Word{Join(self, "")}, c.Args[1:]...), c.Assigns
 	f.code, f.script, f.doubts, f.concurrent = called.frame.code, called.frame.script, called.frame.doubts, false
 	called.running = true
 	out := r.statement(called.body, f)
@@ -189,16 +191,16 @@ func (r *reader) run(c Command, f frame) stream {
 }
 
 // otherReading returns what a command may also be, where its program's name does not say so plainly.
-func otherReading(in *invocation) []Word {
+func otherReading(in *invocation) []argv.Word {
 	program, args := in.Args[0], in.args()
 	if subcommand, ok := strings.CutPrefix(in.tool, "git-"); ok && gitCommands.Has(subcommand) {
-		return append([]Word{{Text: "git"}, {Text: subcommand}}, args...)
+		return append([]argv.Word{{Text: "git"}, {Text: subcommand}}, args...)
 	}
 	if len(args) == 0 || !program.Unknown && !program.Glob {
 		return nil
 	}
-	if _, known := findProgram(in.tool); !known && Names("-rf -fr -Rf -fR").Has(args[0].Text) {
-		return append([]Word{{Text: "rm"}}, args...)
+	if _, known := findProgram(in.tool); !known && argv.Names("-rf -fr -Rf -fR").Has(args[0].Text) {
+		return append([]argv.Word{{Text: "rm"}}, args...)
 	}
 	if strings.HasPrefix(program.Text, "$") && !strings.HasPrefix(args[0].Text, "-") {
 		return args // the variable may be empty, or hold a wrapper
@@ -228,7 +230,7 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 	case "git":
 		return r.git(in), true
 	case "bun":
-		if Leading(in.args(), "").Has("-e --eval -p --print") {
+		if argv.Leading(in.args(), "").Has("-e --eval -p --print") {
 			return r.interpret(in), true
 		}
 	}
@@ -236,15 +238,15 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 }
 
 // start follows a command that another starts with the same environment.
-func (r *reader) start(parent *invocation, args []Word) stream {
+func (r *reader) start(parent *invocation, args []argv.Word) stream {
 	return r.run(Command{Args: args, Source: parent.Source, Assigns: parent.Assigns, Dir: parent.Dir}, parent.frame)
 }
 
 // quoted writes arguments as shell code that gives them back.
-func quoted(args []Word) Word {
-	words := make([]Word, len(args))
+func quoted(args []argv.Word) argv.Word {
+	words := make([]argv.Word, len(args))
 	for i, arg := range args {
-		words[i] = arg.with("'" + strings.ReplaceAll(arg.Text, "'", `'\''`) + "'")
+		words[i] = arg.With("'" + strings.ReplaceAll(arg.Text, "'", `'\''`) + "'")
 	}
 	return Join(words, " ")
 }

@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // Env is what is known about the shell before the line runs.
@@ -38,43 +40,19 @@ type Script struct {
 	texts *texts
 }
 
-// Word is one argument after quoting and expansion.
-type Word struct {
-	// Text is the value. A part that could not be resolved stands as written: "$UNSET/*".
-	Text string
-	// Unknown means that some part could not be resolved.
-	Unknown bool
-	// Glob means that Text holds unquoted pattern characters, left unexpanded.
-	// What a search such as find selects is written "dir/**/pattern".
-	Glob bool
-	// Fetched means that some part comes from the network.
-	Fetched bool
-}
-
-// with returns a word that has other text and the same doubts.
-func (w Word) with(text string) Word {
-	w.Text = text
-	return w
-}
-
-// doubting returns w with the doubts of other added.
-func (w Word) doubting(other Word) Word {
-	return Word{w.Text, w.Unknown || other.Unknown, w.Glob || other.Glob, w.Fetched || other.Fetched}
-}
-
-func unknown(text string) Word { return Word{Text: text, Unknown: true} }
+func unknown(text string) argv.Word { return argv.Word{Text: text, Unknown: true} }
 
 // Join makes one word of several.
-func Join(words []Word, separator string) Word {
+func Join(words []argv.Word, separator string) argv.Word {
 	if len(words) == 1 {
 		return words[0]
 	}
-	var joined Word
+	var joined argv.Word
 	texts := make([]string, len(words))
 	for i, word := range words {
-		texts[i], joined = word.Text, joined.doubting(word)
+		texts[i], joined = word.Text, joined.Doubting(word)
 	}
-	return joined.with(strings.Join(texts, separator))
+	return joined.With(strings.Join(texts, separator))
 }
 
 // Place is where a command runs.
@@ -101,7 +79,7 @@ const (
 // Command is one simple command.
 type Command struct {
 	// Args is the program and its arguments. It is empty for a bare redirection or assignment.
-	Args []Word
+	Args []argv.Word
 	// Source is the command as written, with its wrappers.
 	Source string
 	// Script is the file in which it is written, or "" for the line itself.
@@ -109,7 +87,7 @@ type Command struct {
 	// Assigns are the variables that the line sets for this command. The last of a name holds.
 	Assigns []Assign
 	// Dir is the absolute directory in which it runs.
-	Dir Word
+	Dir argv.Word
 	// Wrapper means that the command only starts the ones that follow it, as env and xargs do.
 	Wrapper bool
 	// Remote means that it runs on another host or in a container, so its paths are not ours.
@@ -117,13 +95,13 @@ type Command struct {
 	// Place says which.
 	Place Place
 	// Stdin is its input, where the line gives it as text; otherwise nil.
-	Stdin *Word
+	Stdin *argv.Word
 	// StdinFile is the absolute path of the file that is its input, or "".
 	StdinFile string
 	// Files are the files that its redirections and known arguments name.
 	Files []File
 	// Queries are the SQL that its inline code sends to a database.
-	Queries []Word
+	Queries []argv.Word
 	// Download says whether it runs code from the network.
 	Download Download
 	// Multiplies means that it is a function starting a copy of itself beside itself.
@@ -176,8 +154,8 @@ func (c Command) Normal() string {
 		return ""
 	}
 	args := c.Args[1:]
-	if valued, ok := GlobalOptions(c.Tool()); ok {
-		if rest := Leading(args, valued).Operands; len(rest) > 0 {
+	if valued, ok := argv.GlobalOptions(c.Tool()); ok {
+		if rest := argv.Leading(args, valued).Operands; len(rest) > 0 {
 			args = rest
 		}
 	}
@@ -188,20 +166,20 @@ func (c Command) Normal() string {
 }
 
 // Getenv returns a variable that the line sets for the command.
-func (c Command) Getenv(name string) (Word, bool) {
+func (c Command) Getenv(name string) (argv.Word, bool) {
 	for _, assign := range slices.Backward(c.Assigns) {
 		if assign.Name == name {
 			return assign.Value, true
 		}
 	}
-	return Word{}, false
+	return argv.Word{}, false
 }
 
 // Abs returns the path that an argument names, seen from the command's directory.
-func (c Command) Abs(name Word) Word { return under(c.Dir, name) }
+func (c Command) Abs(name argv.Word) argv.Word { return under(c.Dir, name) }
 
 // under places a relative name in dir. It leaves ".." alone, which only the file system can resolve.
-func under(dir, name Word) Word {
+func under(dir, name argv.Word) argv.Word {
 	text := name.Text
 	if isAbs(text) || name.Unknown && (text == "" || strings.ContainsAny(text[:1], "$`~")) {
 		return name
@@ -210,9 +188,9 @@ func under(dir, name Word) Word {
 		text = strings.TrimLeft(text[2:], "/")
 	}
 	if text == "." || text == "" {
-		return dir.doubting(name)
+		return dir.Doubting(name)
 	}
-	return name.doubting(dir).with(strings.TrimSuffix(dir.Text, "/") + "/" + text)
+	return name.Doubting(dir).With(strings.TrimSuffix(dir.Text, "/") + "/" + text)
 }
 
 func isAbs(name string) bool {
@@ -222,7 +200,7 @@ func isAbs(name string) bool {
 // Assign is one variable in a command's environment.
 type Assign struct {
 	Name  string
-	Value Word
+	Value argv.Word
 }
 
 // Access is what a command does to a file.
@@ -239,7 +217,7 @@ const (
 // File is a file that a command touches.
 type File struct {
 	// Path is absolute when it can be known, with symlinks not yet resolved.
-	Path      Word
+	Path      argv.Word
 	Access    Access
 	Recursive bool // everything below it too
 	Redirect  bool // named by a redirection, not an argument

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"gitvow/gate/argv"
 	"gitvow/gitx"
 	"gitvow/gitx/gittest"
 )
@@ -15,7 +16,7 @@ import (
 var dev = Env{Dir: "/p", Home: "/home/dev"}
 
 // show writes a word so that its doubts are visible: ?unknown and ~pattern.
-func show(w Word) string {
+func show(w argv.Word) string {
 	switch {
 	case w.Unknown:
 		return "?" + w.Text
@@ -37,7 +38,7 @@ func runs(script Script) string {
 			args = append(args, show(arg))
 		}
 		call := strings.Join(args, "|")
-		if c.Dir != (Word{Text: dev.Dir}) {
+		if c.Dir != (argv.Word{Text: dev.Dir}) {
 			call += "@" + show(c.Dir)
 		}
 		calls = append(calls, call)
@@ -165,7 +166,7 @@ func TestLimitsAreReported(t *testing.T) {
 }
 
 func TestSets(t *testing.T) {
-	want := []Assign{{"a", Word{Text: "1"}}, {"PATH", Word{Text: "."}}, {"b", unknown("$b")}}
+	want := []Assign{{"a", argv.Word{Text: "1"}}, {"PATH", argv.Word{Text: "."}}, {"b", unknown("$b")}}
 	if got := Parse("a=1; for PATH in .; do read b; done", dev).Sets; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -4,17 +4,19 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 // isDownload reports whether code is, as a whole, something from the network.
 // A download that is only quoted somewhere inside other code is data.
-func isDownload(code Word) bool {
+func isDownload(code argv.Word) bool {
 	text := strings.TrimSpace(code.Text)
 	return code.Fetched && (text == "" || text[0] == '`' || text[0] == '$' && !strings.Contains(text[strings.LastIndexByte(text, ')')+1:], "/"))
 }
 
 // runCode has follow read the code that a command is given, unless there is nothing to read.
-func (r *reader) runCode(in *invocation, code Word, follow func(Word) stream) stream {
+func (r *reader) runCode(in *invocation, code argv.Word, follow func(argv.Word) stream) stream {
 	if isDownload(code) {
 		r.emitted(in).Download = Piped
 		return unknownStream()
@@ -27,12 +29,12 @@ func (r *reader) runCode(in *invocation, code Word, follow func(Word) stream) st
 }
 
 // newShell follows code in a shell of its own, which sees only exported variables.
-func (r *reader) newShell(in *invocation, code Word, params []Word) stream {
+func (r *reader) newShell(in *invocation, code argv.Word, params []argv.Word) stream {
 	return r.subshell(func() stream {
 		r.level++
 		r.dir, r.params, r.exports = in.Dir, params, slices.Clip(in.Assigns)
 		for _, assign := range in.Assigns {
-			r.store(assign.Name, variable{values: []Word{assign.Value}, set: true, exported: true, level: r.level})
+			r.store(assign.Name, variable{values: []argv.Word{assign.Value}, set: true, exported: true, level: r.level})
 		}
 		r.spend(len(in.Assigns) * stepCost)
 		return r.evaluate(code, in.frame)
@@ -40,11 +42,11 @@ func (r *reader) newShell(in *invocation, code Word, params []Word) stream {
 }
 
 // shellCode follows a string that a command hands to sh -c.
-func (r *reader) shellCode(in *invocation, code Word, params ...Word) stream {
+func (r *reader) shellCode(in *invocation, code argv.Word, params ...argv.Word) stream {
 	if len(params) == 0 {
-		params = []Word{{Text: "sh"}}
+		params = []argv.Word{{Text: "sh"}}
 	}
-	return r.runCode(in, code, func(code Word) stream { return r.newShell(in, code, params) })
+	return r.runCode(in, code, func(code argv.Word) stream { return r.newShell(in, code, params) })
 }
 
 // interpretShell follows sh and its kin.
@@ -55,7 +57,7 @@ func (r *reader) interpretShell(in *invocation) stream {
 			args[i].Text = "-" + strings.ReplaceAll(arg.Text[1:], "n", "e")
 		}
 	}
-	o := Leading(args, "-o -O --rcfile --init-file")
+	o := argv.Leading(args, "-o -O --rcfile --init-file")
 	switch {
 	case o.Has("-n --help --version"):
 		r.addFiles(in, File{Access: Reads}, o.Operands...)
@@ -75,16 +77,16 @@ func (r *reader) interpretShell(in *invocation) stream {
 	return unknownStream()
 }
 
-func isStdin(name string) bool { return Names("- /dev/stdin /dev/fd/0 /proc/self/fd/0").Has(name) }
+func isStdin(name string) bool { return argv.Names("- /dev/stdin /dev/fd/0 /proc/self/fd/0").Has(name) }
 
-func (r *reader) shellFromStdin(in *invocation, args []Word) stream {
+func (r *reader) shellFromStdin(in *invocation, args []argv.Word) stream {
 	input := in.frame.stdin
 	in.frame.stdin = unknownStream()
-	params := append([]Word{{Text: "sh"}}, args...)
+	params := append([]argv.Word{{Text: "sh"}}, args...)
 	if input.file == "" {
 		return r.shellCode(in, input.Word, params...)
 	}
-	if code, ok := r.script(in, Word{Text: input.file}, isText); ok {
+	if code, ok := r.script(in, argv.Word{Text: input.file}, isText); ok {
 		return r.newShell(in, code, params)
 	}
 	return unknownStream()
@@ -92,7 +94,7 @@ func (r *reader) shellFromStdin(in *invocation, args []Word) stream {
 
 // script returns the code in a file that a command runs, if the line wrote the
 // file or the repository holds it, and notes in the frame where that code is from.
-func (r *reader) script(in *invocation, name Word, wanted func(start string) bool) (Word, bool) {
+func (r *reader) script(in *invocation, name argv.Word, wanted func(start string) bool) (argv.Word, bool) {
 	file := in.Abs(name)
 	r.addFiles(in, File{Access: Reads}, name)
 	opened := r.texts.open(file)
@@ -102,17 +104,17 @@ func (r *reader) script(in *invocation, name Word, wanted func(start string) boo
 		if isPseudoFile(file.Text) {
 			r.emitted(in).Download = Piped
 		}
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	if opened.file != "" && in.frame.place == Here && r.spend(parseCost) {
 		text, _ := r.texts.load(opened.file, wanted)
 		if len(text) > MaxScript {
 			r.exceed("it runs a script of more than %d MiB", MaxScript>>20)
 		}
-		code = Word{Text: text}
+		code = argv.Word{Text: text}
 	}
 	if code.Text == "" || !wanted(code.Text[:min(len(code.Text), sniffSize)]) || slices.Contains(in.frame.callers, path.Clean(file.Text)) {
-		return Word{}, false
+		return argv.Word{}, false
 	}
 	in.frame.script = path.Clean(file.Text)
 	in.frame.callers = append(slices.Clip(in.frame.callers), in.frame.script)
@@ -121,7 +123,7 @@ func (r *reader) script(in *invocation, name Word, wanted func(start string) boo
 
 // execute follows a program that is named by its path, if it is a script that can be read.
 func (r *reader) execute(in *invocation) (stream, bool) {
-	if dir := path.Dir(in.Args[0].Text); Names("/bin /usr/bin /usr/local/bin /sbin /usr/sbin").Has(dir) {
+	if dir := path.Dir(in.Args[0].Text); argv.Names("/bin /usr/bin /usr/local/bin /sbin /usr/sbin").Has(dir) {
 		return stream{}, false
 	}
 	_, written := r.texts.wrote(in.Abs(in.Args[0]))
@@ -146,8 +148,8 @@ func interpreterOf(script string) string {
 		return "sh"
 	}
 	for word := range strings.FieldsSeq(words) {
-		switch tool := (Command{Args: []Word{{Text: word}}}).Tool(); {
-		case Names("sh bash zsh dash ksh ash").Has(tool):
+		switch tool := (Command{Args: []argv.Word{{Text: word}}}).Tool(); {
+		case argv.Names("sh bash zsh dash ksh ash").Has(tool):
 			return "sh"
 		case tool != "env" && word[0] != '-':
 			return tool
@@ -157,7 +159,7 @@ func interpreterOf(script string) string {
 }
 
 func (r *reader) source(in *invocation) stream {
-	args := Leading(in.args(), "").Operands
+	args := argv.Leading(in.args(), "").Operands
 	if len(args) == 0 {
 		return stream{}
 	}

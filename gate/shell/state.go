@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"path"
 	"slices"
+
+	"gitvow/gate/argv"
 )
 
 // state is the part of a shell that a subshell copies.
 type state struct {
-	dir, oldDir Word
-	dirStack    []Word
-	params      []Word // $0 and the positional parameters; nil if they are unknown
+	dir, oldDir argv.Word
+	dirStack    []argv.Word
+	params      []argv.Word // $0 and the positional parameters; nil if they are unknown
 	exports     []Assign
 	traps       []trap
 	level       int // counts the shells started by other shells
@@ -18,12 +20,12 @@ type state struct {
 }
 
 type trap struct {
-	code  Word
+	code  argv.Word
 	frame frame
 }
 
 type variable struct {
-	values   []Word // several for an array
+	values   []argv.Word // several for an array
 	set      bool
 	exported bool
 	level    int
@@ -54,7 +56,7 @@ func (r *reader) visible(name string) (variable, bool) {
 	return v, v.set && v.level >= r.floor && (v.exported || v.level == r.level)
 }
 
-func (r *reader) assign(name string, values ...Word) {
+func (r *reader) assign(name string, values ...argv.Word) {
 	first := unknown("$" + name)
 	if len(values) > 0 {
 		first = values[0]
@@ -77,11 +79,11 @@ func (r *reader) export(name string) {
 }
 
 // lookup returns a variable's values, if they are known.
-func (r *reader) lookup(name string) ([]Word, bool) {
+func (r *reader) lookup(name string) ([]argv.Word, bool) {
 	if v, ok := r.visible(name); ok {
 		return v.values, true
 	}
-	var value Word
+	var value argv.Word
 	switch name {
 	case "HOME":
 		value.Text = r.env.Home
@@ -102,14 +104,14 @@ func (r *reader) lookup(name string) ([]Word, bool) {
 	case "$", "!", "?", "RANDOM", "BASHPID", "PPID", "SECONDS", "EPOCHSECONDS", "UID", "LINENO":
 		value = someNumber()
 	}
-	return []Word{value}, value.Text != ""
+	return []argv.Word{value}, value.Text != ""
 }
 
 // someNumber stands for digits that cannot be known. As a pattern it names the
 // right folder and claims no particular file.
-func someNumber() Word { return Word{Text: "[0-9]*", Glob: true} }
+func someNumber() argv.Word { return argv.Word{Text: "[0-9]*", Glob: true} }
 
-func (r *reader) lookupParam(index int) ([]Word, bool) {
+func (r *reader) lookupParam(index int) ([]argv.Word, bool) {
 	if index < len(r.params) {
 		return r.params[index : index+1], true
 	}
@@ -156,7 +158,7 @@ func (r *reader) runTraps() {
 	}
 }
 
-func (r *reader) changeDir(to Word) {
+func (r *reader) changeDir(to argv.Word) {
 	dir := under(r.dir, to)
 	if !dir.Unknown {
 		dir.Text = path.Clean(dir.Text)

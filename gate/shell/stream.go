@@ -7,22 +7,23 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gitx"
 )
 
 // stream is what flows through a pipe: text as far as it is known, or the content of a file.
 type stream struct {
-	Word
+	argv.Word
 	file string
 }
 
-func unknownStream() stream { return stream{Word: Word{Unknown: true}} }
+func unknownStream() stream { return stream{Word: argv.Word{Unknown: true}} }
 
-func printed(line Word) stream { return stream{Word: line.with(line.Text + "\n")} }
+func printed(line argv.Word) stream { return stream{Word: line.With(line.Text + "\n")} }
 
 // collector joins the output of several commands.
 type collector struct {
-	parts []Word
+	parts []argv.Word
 	file  string
 }
 
@@ -49,32 +50,32 @@ func (c *collector) stream() stream { return stream{Join(c.parts, ""), c.file} }
 // texts knows the content of files: those that the line writes, and those in the repository.
 type texts struct {
 	root    string
-	written map[string]Word
+	written map[string]argv.Word
 }
 
-func (t *texts) write(file Word, content Word) {
+func (t *texts) write(file argv.Word, content argv.Word) {
 	if t.written == nil {
-		t.written = map[string]Word{}
+		t.written = map[string]argv.Word{}
 	}
 	if file.Text != "/dev/null" {
 		t.written[path.Clean(file.Text)] = content
 	}
 }
 
-func (t *texts) wrote(file Word) (Word, bool) {
+func (t *texts) wrote(file argv.Word) (argv.Word, bool) {
 	content, ok := t.written[path.Clean(file.Text)]
 	return content, ok
 }
 
 // open returns a file as a stream, without reading the disk.
-func (t *texts) open(file Word) stream {
+func (t *texts) open(file argv.Word) stream {
 	if content, ok := t.wrote(file); ok {
 		return stream{Word: content}
 	}
 	if file.Unknown || file.Glob {
 		return unknownStream()
 	}
-	return stream{Word: Word{Unknown: true}, file: file.Text}
+	return stream{Word: argv.Word{Unknown: true}, file: file.Text}
 }
 
 // sniffSize is how much of a file is read to tell what it is.
@@ -110,7 +111,7 @@ func isText(start string) bool { return !strings.Contains(start, "\x00") }
 
 // Content returns the text of a file that the line writes, or else of one in
 // the repository, up to MaxScript bytes.
-func (s Script) Content(file Word) (string, bool) {
+func (s Script) Content(file argv.Word) (string, bool) {
 	if s.texts == nil {
 		return "", false
 	}

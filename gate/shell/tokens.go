@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 type tokenKind int
@@ -31,7 +33,7 @@ func isNameByte(c byte) bool {
 
 func tokenize(code, language string) []token {
 	var tokens []token
-	scripted := Names("ruby perl php").Has(language)
+	scripted := argv.Names("ruby perl php").Has(language)
 	comment := "#"
 	if !scripted && language != "python" {
 		comment = "//"
@@ -46,7 +48,7 @@ func tokenize(code, language string) []token {
 		case c == '"' || c == '\'' || c == '`':
 			var literal token
 			literal, size = readString(code, scripted)
-			if last := len(tokens) - 1; language == "python" && last >= 0 && tokens[last].kind == nameToken && Names("f r b rf fr rb").Has(tokens[last].text) {
+			if last := len(tokens) - 1; language == "python" && last >= 0 && tokens[last].kind == nameToken && argv.Names("f r b rf fr rb").Has(tokens[last].text) {
 				literal.template = strings.Contains(tokens[last].text, "f") && strings.Contains(literal.text, "{")
 				tokens = tokens[:last]
 			}
@@ -149,6 +151,6 @@ func receiver(before []token) []token {
 	return before[:end]
 }
 
-func mentions(tokens []token, words Names) bool {
+func mentions(tokens []token, words argv.Names) bool {
 	return slices.ContainsFunc(tokens, func(t token) bool { return words.Has(t.text) })
 }

@@ -6,34 +6,36 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
 )
 
 // wrapper describes a program that runs the command given in its arguments.
 type wrapper struct {
-	tools   Names
-	verbs   [2]Names // the subcommands that do so
-	valued  Names    // its options that take a value
-	skip    int      // operands before the command
-	code    Names    // options whose value is shell code
-	chdir   Names    // options that name the directory to run in
-	inert   Names    // options with which nothing is run
-	shell   Names    // options that, with no command, start a shell on its input; "*" if it always does
-	only    Names    // if set, the only programs that it is known to run
-	joins   bool     // the command is joined and handed to a shell
-	dashes  bool     // the command follows "--", if that is there
-	fetches bool     // the program is a package, perhaps with a version
-	acts    bool     // it does something of its own besides
+	tools   argv.Names
+	verbs   [2]argv.Names // the subcommands that do so
+	valued  argv.Names    // its options that take a value
+	skip    int           // operands before the command
+	code    argv.Names    // options whose value is shell code
+	chdir   argv.Names    // options that name the directory to run in
+	inert   argv.Names    // options with which nothing is run
+	shell   argv.Names    // options that, with no command, start a shell on its input; "*" if it always does
+	only    argv.Names    // if set, the only programs that it is known to run
+	joins   bool          // the command is joined and handed to a shell
+	dashes  bool          // the command follows "--", if that is there
+	fetches bool          // the program is a package, perhaps with a version
+	acts    bool          // it does something of its own besides
 	place   Place
 }
 
 const (
-	containerExec Names = "-e --env --env-file -u --user -w --workdir --detach-keys --index"
-	containerRun        = containerExec + " -v --volume --mount --name -p --publish --network --net --entrypoint --platform -l --label " +
+	containerExec argv.Names = "-e --env --env-file -u --user -w --workdir --detach-keys --index"
+	containerRun             = containerExec + " -v --volume --mount --name -p --publish --network --net --entrypoint --platform -l --label " +
 		"-m --memory --cpus --gpus -h --hostname --add-host --cap-add --cap-drop --device --dns --restart --pull --tmpfs --ulimit " +
 		"--security-opt --shm-size --volumes-from --pid --ipc --userns --group-add --log-driver --log-opt --expose --link --runtime -a --attach"
-	uvRun Names = "-w --with --with-editable --with-requirements -p --python --from --package --extra --group --only-group --no-group " +
+	uvRun argv.Names = "-w --with --with-editable --with-requirements -p --python --from --package --extra --group --only-group --no-group " +
 		"--env-file --directory --project --index --index-url --spec"
-	sshValued Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+	sshValued argv.Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 )
 
 var wrappers = []wrapper{
@@ -64,42 +66,42 @@ var wrappers = []wrapper{
 	{tools: "watchexec", valued: "-w --watch -e --exts -i --ignore -f --filter", joins: true},
 	{tools: "hyperfine", valued: "-w --warmup -r --runs -p --prepare -n --export-json --export-markdown", code: "-p --prepare", joins: true, acts: true},
 	{tools: "at batch", valued: "-q -t", shell: "*", skip: 9, inert: "-l -c -r -d"},
-	{tools: "tmux", verbs: [2]Names{"new new-session new-window neww split-window splitw run-shell run send-keys"}, valued: "-s -n -c -t -x -y -e -L -S -l -F", joins: true, acts: true},
+	{tools: "tmux", verbs: [2]argv.Names{"new new-session new-window neww split-window splitw run-shell run send-keys"}, valued: "-s -n -c -t -x -y -e -L -S -l -F", joins: true, acts: true},
 	{tools: "screen", valued: "-S -c -t -p", inert: "-X -r -x", acts: true},
 	{tools: "sshpass", valued: "-p -f -d -P"},
 
 	{tools: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace --prefix", code: "-c --call", fetches: true},
-	{tools: "npm pnpm yarn bun", verbs: [2]Names{"exec x dlx"}, valued: "-p --package -c --call -w --workspace", code: "-c --call", chdir: "-C --dir --cwd --prefix", fetches: true},
+	{tools: "npm pnpm yarn bun", verbs: [2]argv.Names{"exec x dlx"}, valued: "-p --package -c --call -w --workspace", code: "-c --call", chdir: "-C --dir --cwd --prefix", fetches: true},
 	{tools: "pnpm yarn bun", chdir: "-C --dir --cwd", acts: true,
 		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk serverless sls sst drizzle-kit vsce"},
 	{tools: "uvx", valued: uvRun, fetches: true},
-	{tools: "uv", verbs: [2]Names{"tool", "run"}, valued: uvRun, fetches: true},
-	{tools: "uv pipx", verbs: [2]Names{"run"}, valued: uvRun, chdir: "--directory", fetches: true},
-	{tools: "poetry pipenv pdm hatch rye pixi devbox", verbs: [2]Names{"run"}, valued: "-e --environment"},
-	{tools: "conda mamba micromamba", verbs: [2]Names{"run"}, valued: "-n --name -p --prefix --cwd", chdir: "--cwd"},
-	{tools: "bundle rbenv pyenv asdf nvm fnm composer opam stack", verbs: [2]Names{"exec"}},
-	{tools: "mise rtx", verbs: [2]Names{"exec x"}, valued: "-c --command", code: "-c --command", dashes: true},
-	{tools: "direnv", verbs: [2]Names{"exec"}, skip: 1},
-	{tools: "aws-vault chamber", verbs: [2]Names{"exec"}, skip: 1, dashes: true},
-	{tools: "doppler op infisical dotenvx railway", verbs: [2]Names{"run"}, valued: "--command", code: "--command", dashes: true},
-	{tools: "dotenv", verbs: [2]Names{"run"}, valued: "-f", dashes: true},
+	{tools: "uv", verbs: [2]argv.Names{"tool", "run"}, valued: uvRun, fetches: true},
+	{tools: "uv pipx", verbs: [2]argv.Names{"run"}, valued: uvRun, chdir: "--directory", fetches: true},
+	{tools: "poetry pipenv pdm hatch rye pixi devbox", verbs: [2]argv.Names{"run"}, valued: "-e --environment"},
+	{tools: "conda mamba micromamba", verbs: [2]argv.Names{"run"}, valued: "-n --name -p --prefix --cwd", chdir: "--cwd"},
+	{tools: "bundle rbenv pyenv asdf nvm fnm composer opam stack", verbs: [2]argv.Names{"exec"}},
+	{tools: "mise rtx", verbs: [2]argv.Names{"exec x"}, valued: "-c --command", code: "-c --command", dashes: true},
+	{tools: "direnv", verbs: [2]argv.Names{"exec"}, skip: 1},
+	{tools: "aws-vault chamber", verbs: [2]argv.Names{"exec"}, skip: 1, dashes: true},
+	{tools: "doppler op infisical dotenvx railway", verbs: [2]argv.Names{"run"}, valued: "--command", code: "--command", dashes: true},
+	{tools: "dotenv", verbs: [2]argv.Names{"run"}, valued: "-f", dashes: true},
 	{tools: "dotenv env-cmd", valued: "-e -f -v", dashes: true},
 	{tools: "nix-shell", valued: "--run --command", code: "--run --command", skip: 99},
-	{tools: "nix", verbs: [2]Names{"develop shell"}, skip: 99},
+	{tools: "nix", verbs: [2]argv.Names{"develop shell"}, skip: 99},
 
 	{tools: "ssh autossh", valued: sshValued, skip: 1, joins: true, shell: "*", inert: "-N -G -V", place: Host},
-	{tools: "gcloud", verbs: [2]Names{"compute", "ssh"}, valued: "--command --zone --project", code: "--command", skip: 1, dashes: true, joins: true, place: Host},
-	{tools: "vagrant", verbs: [2]Names{"ssh"}, valued: "-c --command", code: "-c --command", skip: 9, place: Container},
-	{tools: "fly flyctl", verbs: [2]Names{"ssh", "console"}, valued: "-C --command -a --app", code: "-C --command", skip: 9, place: Host},
-	{tools: "heroku", verbs: [2]Names{"run"}, valued: "-a --app -r --remote", joins: true, place: Throwaway},
-	{tools: "kubectl oc k", verbs: [2]Names{"exec rsh debug"}, valued: kubectlGlobals + " -c --container", skip: 1, dashes: true, acts: true, place: Container},
-	{tools: "kubectl oc k", verbs: [2]Names{"run"}, skip: 99, dashes: true, acts: true, place: Throwaway},
+	{tools: "gcloud", verbs: [2]argv.Names{"compute", "ssh"}, valued: "--command --zone --project", code: "--command", skip: 1, dashes: true, joins: true, place: Host},
+	{tools: "vagrant", verbs: [2]argv.Names{"ssh"}, valued: "-c --command", code: "-c --command", skip: 9, place: Container},
+	{tools: "fly flyctl", verbs: [2]argv.Names{"ssh", "console"}, valued: "-C --command -a --app", code: "-C --command", skip: 9, place: Host},
+	{tools: "heroku", verbs: [2]argv.Names{"run"}, valued: "-a --app -r --remote", joins: true, place: Throwaway},
+	{tools: "kubectl oc k", verbs: [2]argv.Names{"exec rsh debug"}, valued: argv.KubectlGlobals + " -c --container", skip: 1, dashes: true, acts: true, place: Container},
+	{tools: "kubectl oc k", verbs: [2]argv.Names{"run"}, skip: 99, dashes: true, acts: true, place: Throwaway},
 	{tools: "microk8s minikube k3s", only: "kubectl helm", acts: true},
-	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]Names{"exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
-	{tools: "docker podman nerdctl", verbs: [2]Names{"compose container", "exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
-	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]Names{"run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
-	{tools: "docker podman nerdctl", verbs: [2]Names{"compose container", "run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
-	{tools: "lxc incus multipass", verbs: [2]Names{"exec"}, skip: 1, dashes: true, place: Container},
+	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]argv.Names{"exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
+	{tools: "docker podman nerdctl", verbs: [2]argv.Names{"compose container", "exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
+	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]argv.Names{"run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
+	{tools: "docker podman nerdctl", verbs: [2]argv.Names{"compose container", "run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
+	{tools: "lxc incus multipass", verbs: [2]argv.Names{"exec"}, skip: 1, dashes: true, place: Container},
 }
 
 // unwrap follows the command that a wrapper starts, if the program is one.
@@ -128,42 +130,42 @@ func (r *reader) subshellIf(apart bool, body func() stream) stream {
 }
 
 // parse returns the wrapper's own options, with the command as the operands.
-func (w *wrapper) parse(in *invocation) (Options, bool) {
-	globals, _ := GlobalOptions(in.tool)
+func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
+	globals, _ := argv.GlobalOptions(in.tool)
 	args := in.args()
-	var given []Option
+	var given []argv.Option
 	for _, verb := range w.verbs {
 		if verb == "" {
 			break
 		}
-		o := Leading(args, globals+" "+w.valued)
+		o := argv.Leading(args, globals+" "+w.valued)
 		if !verb.Has(o.Operand(0)) {
-			return Options{}, false
+			return argv.Options{}, false
 		}
 		if args, given = o.Operands[1:], append(given, o.Given...); o.Operand(0) == "compose" {
-			globals = composeGlobals
+			globals = argv.ComposeGlobals
 		}
 	}
 	if w.only != "" {
-		o := Leading(args, globals)
+		o := argv.Leading(args, globals)
 		return o, w.only.Has(o.Operand(0))
 	}
-	marks := Names("--")
+	marks := argv.Names("--")
 	if in.tool == "nix" {
 		marks = "-c --command"
 	}
-	if at := slices.IndexFunc(args, func(arg Word) bool { return marks.Has(arg.Text) }); at >= 0 && (w.dashes || in.tool == "nix") {
-		return Options{Given: append(given, Split(args[:at], w.valued).Given...), Operands: args[at+1:]}, true
+	if at := slices.IndexFunc(args, func(arg argv.Word) bool { return marks.Has(arg.Text) }); at >= 0 && (w.dashes || in.tool == "nix") {
+		return argv.Options{Given: append(given, argv.Split(args[:at], w.valued).Given...), Operands: args[at+1:]}, true
 	}
 	for skipped := 0; ; skipped++ {
-		o := Leading(args, w.valued)
-		if given = append(given, o.Given...); o.Operand(0) == "-" && Names("env su").Has(in.tool) {
+		o := argv.Leading(args, w.valued)
+		if given = append(given, o.Given...); o.Operand(0) == "-" && argv.Names("env su").Has(in.tool) {
 			skipped--
 		} else if skipped >= w.skip || len(o.Operands) == 0 {
-			return Options{Given: given, Operands: o.Operands}, true
+			return argv.Options{Given: given, Operands: o.Operands}, true
 		}
 		if tool := imageProgram(o.Operand(0)); tool != "" && w.place == Throwaway {
-			given = append([]Option{{Name: "--entrypoint", Value: Word{Text: tool}}}, given...)
+			given = append([]argv.Option{{Name: "--entrypoint", Value: argv.Word{Text: tool}}}, given...)
 		}
 		args = o.Operands[1:]
 	}
@@ -183,7 +185,7 @@ func imageProgram(image string) string {
 	return ""
 }
 
-func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
+func (r *reader) wrapped(w *wrapper, in invocation, o argv.Options) stream {
 	if w.place != Here {
 		r.leave(&in, w.place)
 	}
@@ -192,7 +194,7 @@ func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
 	}
 	args := o.Operands
 	if entry, ok := o.Value("--entrypoint"); ok {
-		args = append([]Word{entry}, args...)
+		args = append([]argv.Word{entry}, args...)
 	}
 	in.Assigns = slices.Clip(in.Assigns)
 	for ; len(args) > 0 && !w.joins; args = args[1:] {
@@ -200,7 +202,7 @@ func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
 		if !ok || !syntax.ValidName(name) {
 			break
 		}
-		in.Assigns = append(in.Assigns, Assign{name, args[0].with(value)})
+		in.Assigns = append(in.Assigns, Assign{name, args[0].With(value)})
 	}
 	if w.place == Throwaway {
 		defer r.mapMounts(&in, o, len(r.commands))
@@ -208,9 +210,9 @@ func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
 	code, hasCode := o.Value(w.code)
 	switch {
 	case hasCode && in.tool == "env":
-		return r.shellCode(&in, Join([]Word{code, quoted(args)}, " "))
+		return r.shellCode(&in, Join([]argv.Word{code, quoted(args)}, " "))
 	case hasCode && w.joins:
-		return r.shellCode(&in, Join([]Word{code, Join(args, " ")}, "\n"))
+		return r.shellCode(&in, Join([]argv.Word{code, Join(args, " ")}, "\n"))
 	case hasCode:
 		return r.shellCode(&in, code)
 	case len(args) == 0 && (w.shell == "*" || o.Has(w.shell)):
@@ -220,9 +222,9 @@ func (r *reader) wrapped(w *wrapper, in invocation, o Options) stream {
 	case w.joins && (in.tool != "watch" || !o.Has("-x --exec")):
 		return r.shellCode(&in, Join(args, " "))
 	case in.tool == "uv" && (args[0].Text == "-" || strings.HasSuffix(args[0].Text, ".py")):
-		args = append([]Word{{Text: "python"}}, args...)
+		args = append([]argv.Word{{Text: "python"}}, args...)
 	case w.fetches:
-		args = append([]Word{args[0].with(packageProgram(args[0].Text))}, args[1:]...)
+		args = append([]argv.Word{args[0].With(packageProgram(args[0].Text))}, args[1:]...)
 	}
 	r.wraps(&in)
 	return r.start(&in, args)
@@ -250,14 +252,14 @@ func packageProgram(name string) string {
 func (r *reader) leave(in *invocation, place Place) {
 	in.frame.place, in.Assigns, in.Dir = place, nil, unknown("$PWD")
 	if place == Host {
-		in.Dir = Word{Text: r.env.Home}
+		in.Dir = argv.Word{Text: r.env.Home}
 	}
 	r.level++
 	r.floor = r.level
 }
 
 // mapMounts gives docker run the local files that its commands, from first on, reach through a mount.
-func (r *reader) mapMounts(in *invocation, o Options, first int) {
+func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
 	local := r.emitted(in).Dir
 	for _, mount := range o.Values("-v --volume") {
 		source, target, _ := strings.Cut(mount.Text, ":")
@@ -272,7 +274,7 @@ func (r *reader) mapMounts(in *invocation, o Options, first int) {
 			for _, file := range c.Files {
 				rest, inside := strings.CutPrefix(file.Path.Text, target)
 				if inside && (rest == "" || rest[0] == '/') && (mode != "ro" || file.Access == Reads) {
-					file.Path = under(local, file.Path.doubting(mount).with(strings.TrimSuffix(source, "/")+"/"+strings.TrimPrefix(rest, "/")))
+					file.Path = under(local, file.Path.Doubting(mount).With(strings.TrimSuffix(source, "/")+"/"+strings.TrimPrefix(rest, "/")))
 					r.emitted(in).Files = append(r.emitted(in).Files, file)
 				}
 			}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"gitvow/card"
-	"gitvow/cmd/internal/cards"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
@@ -89,7 +88,7 @@ func (s *Showing) Answer(repo *gitx.Repo, on gitx.Branch, names []string, reply 
 	for i, q := range questions {
 		asked[i] = q.Item
 	}
-	c, err := cards.Build(repo, asked)
+	c, err := card.Build(repo, asked)
 	revisit, now := new(Revisit), time.Now()
 	for i := range c.Items {
 		revisit.add(id, c.With(reply, i).Items[i].Answer(who, via, now))

@@ -8,7 +8,6 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/terminal"
-	"gitvow/cmd/internal/cards"
 	"gitvow/findings"
 	"gitvow/gate"
 	"gitvow/gitx"
@@ -100,7 +99,7 @@ func (w *Walk) Ask(ctx context.Context, branch gitx.Branch, items []*Item) (*Rev
 		return revisit, err
 	}
 	by := findings.Who(user)
-	err = w.showCard(ctx, branch, by, questions, cards.Diffs(objects))
+	err = w.showCard(ctx, branch, by, questions, card.DiffsFrom(objects))
 	now := time.Now()
 	for _, q := range questions {
 		if q.Reply = w.given[keyOf(q.Item)]; q.Answered() {
@@ -123,7 +122,7 @@ func (w *Walk) showCard(ctx context.Context, branch gitx.Branch, by string, ques
 	if len(fresh) == 0 {
 		return nil
 	}
-	c, err := cards.Build(w.Repo, fresh)
+	c, err := card.Build(w.Repo, fresh)
 	if err != nil {
 		return err
 	}

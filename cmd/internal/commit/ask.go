@@ -9,7 +9,6 @@ import (
 	"gitvow/card"
 	"gitvow/card/terminal"
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/cards"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 )
@@ -136,7 +135,7 @@ func (t *try) atTerminal(ctx context.Context, c card.Card) ([]findings.Answer, e
 		return nil, errNobody
 	}
 	defer tty.Close()
-	replied, err := terminal.Ask(ctx, c, cards.Diffs(t.objects), terminal.Options{In: tty, Out: tty})
+	replied, err := terminal.Ask(ctx, c, card.DiffsFrom(t.objects), terminal.Options{In: tty, Out: tty})
 	if errors.Is(err, terminal.ErrAborted) || ctx.Err() != nil {
 		err = errLeft
 	}

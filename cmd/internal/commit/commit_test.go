@@ -11,7 +11,7 @@ import (
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit/caller"
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/findings/disk/disktest"
@@ -36,7 +36,7 @@ func staged(t *testing.T) (*gittest.Repo, Hook, *bytes.Buffer) {
 func prepare(t *testing.T, h Hook) error {
 	file := filepath.Join(h.Repo.GitDir, "COMMIT_EDITMSG")
 	gittest.WriteFile(t, file, "Subject\n")
-	return h.Run(t.Context(), githook.PrepareCommitMsg, []string{file, "message"})
+	return h.Run(t.Context(), session.PrepareCommitMsg, []string{file, "message"})
 }
 
 func TestPanicStopsOnlyAnAgent(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"gitvow/cmd/internal/commit/message"
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
+	"gitvow/findings/trailer"
 	"gitvow/gitx"
 	"gitvow/providers"
 )
@@ -36,7 +36,7 @@ type settlement struct {
 }
 
 func (f Flow) drafts() disk.Table[draft] {
-	return disk.Table[draft]{Dir: filepath.Join(f.Repo.GitDir, filepath.FromSlash(githook.Pending))}
+	return disk.Table[draft]{Dir: filepath.Join(f.Repo.GitDir, filepath.FromSlash(session.DraftsDir))}
 }
 
 func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
@@ -63,7 +63,7 @@ func (f Flow) discard(d draft) error {
 
 // write puts m into the message file with the draft's stamp, and keeps the draft. A
 // message that git is going to refuse gets no trailers, because they would defeat that.
-func (h Hook) write(ctx context.Context, d draft, m message.Message, file string) error {
+func (h Hook) write(ctx context.Context, d draft, m trailer.Message, file string) error {
 	quoted, err := h.backed(ctx, d.Stamp.unknown(m))
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (h Hook) land(ctx context.Context) error {
 		return err
 	}
 	// History now holds this very message, so only what was backed before the commit may stay.
-	m := message.Given(head.Message)
+	m := trailer.Given(head.Message)
 	stamped := d.Stamp.on(m)
 	if stamped.String() != m.String() {
 		id, err := h.Repo.RewordHead(strings.TrimLeft(stamped.String(), "\n"))

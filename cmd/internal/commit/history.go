@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
@@ -26,7 +25,7 @@ func (f Flow) readLegacy(ctx context.Context, commits gitx.LogRequest) (legacy, 
 		if err != nil {
 			return l, err
 		}
-		m := message.Given(commit.Message)
+		m := trailer.Given(commit.Message)
 		l.sessions, l.answers = append(l.sessions, m.Sessions()...), append(l.answers, answersIn(m)...)
 	}
 	return l, nil
@@ -71,7 +70,7 @@ func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings
 		if err != nil {
 			return nil, err
 		}
-		if foundAll(answersIn(message.Given(commit.Message))) {
+		if foundAll(answersIn(trailer.Given(commit.Message))) {
 			break
 		}
 	}

@@ -8,9 +8,9 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit/caller"
-	"gitvow/cmd/internal/commit/message"
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/plain"
+	"gitvow/findings/trailer"
 )
 
 // ErrStopped reports that the commit must not be made. Out has been told why.
@@ -24,12 +24,12 @@ type Hook struct {
 }
 
 // Run handles an event with git's arguments for it, and returns nil or ErrStopped.
-func (h Hook) Run(ctx context.Context, event githook.Event, args []string) error {
+func (h Hook) Run(ctx context.Context, event session.GitHook, args []string) error {
 	err := guarded(func() error {
 		switch event {
-		case githook.PrepareCommitMsg:
+		case session.PrepareCommitMsg:
 			return h.prepare(ctx, args[0], args[1:])
-		case githook.CommitMsg:
+		case session.CommitMsg:
 			return h.finishMessage(ctx, args[0])
 		}
 		return h.land(ctx)
@@ -42,10 +42,10 @@ func (h Hook) Run(ctx context.Context, event githook.Event, args []string) error
 
 // Failed tells of a failure of gitvow's own, and returns nil or ErrStopped. It
 // stops an agent's commit, and a person's only under strict. Repo may be nil.
-func (h Hook) Failed(ctx context.Context, event githook.Event, err error) error {
+func (h Hook) Failed(ctx context.Context, event session.GitHook, err error) error {
 	cause := plain.Text(err.Error())
 	switch {
-	case event == githook.PostCommit:
+	case event == session.PostCommit:
 		h.say("the commit is made, but its findings may come up again: %s", cause)
 	case ctx.Err() != nil:
 		return h.stop("commit interrupted; nothing is lost.")
@@ -99,10 +99,10 @@ type editor struct {
 	Template []string `json:"template,omitempty"`
 }
 
-func (e editor) read(file string) (message.Message, error) {
+func (e editor) read(file string) (trailer.Message, error) {
 	text, err := os.ReadFile(file)
 	if e.Opens {
-		return message.Edited(string(text), e.Comment), err
+		return trailer.Edited(string(text), e.Comment), err
 	}
-	return message.Given(string(text)), err
+	return trailer.Given(string(text)), err
 }

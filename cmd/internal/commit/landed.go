@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/seal"
+	"gitvow/findings/trailer"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -71,7 +71,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := message.Given(commit.Message)
+	m := trailer.Given(commit.Message)
 	sessions := m.Sessions()
 	found := gate.PathFindings(p, commit.Changes)
 	if len(sessions) == 0 {

@@ -8,7 +8,6 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/terminal"
-	"gitvow/cmd/internal/cards"
 	"gitvow/findings"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
@@ -89,7 +88,7 @@ func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
 func (f Flow) Review(ctx context.Context, c card.Card, opts terminal.Options) (card.Card, error) {
 	objects := f.Repo.Objects()
 	defer objects.Close()
-	c, err := terminal.Ask(ctx, c, cards.Diffs(objects), opts)
+	c, err := terminal.Ask(ctx, c, card.DiffsFrom(objects), opts)
 	if keepErr := f.Answer(c, findings.ViaTerminal); keepErr != nil {
 		return c, keepErr
 	}

@@ -9,7 +9,6 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/cards"
 	"gitvow/cmd/internal/presence"
 	"gitvow/cmd/internal/remote"
 	"gitvow/findings"
@@ -163,7 +162,7 @@ func (p phoneCard) send(ctx context.Context) error {
 	}
 	for _, i := range now.Unanswered() {
 		if err == nil && len(p.batch.Tickets) < mostOnPhone && !p.batch.Has(about(now.Items[i])) {
-			err = p.batch.Send(ctx, about(now.Items[i]), phone.Finding(now, i, cards.Diffs(p.objects)))
+			err = p.batch.Send(ctx, about(now.Items[i]), phone.Finding(now, i, card.DiffsFrom(p.objects)))
 		}
 	}
 	if len(p.batch.Tickets) > 0 {

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"gitvow/cmd/internal/commit/message"
+	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -84,14 +84,14 @@ func (t *try) loadPolicy() (*policy.Policy, error) {
 	return nil, errors.Join(err, stagedErr)
 }
 
-func (h Hook) openMessage(file string, source []string) (editor, message.Message, error) {
+func (h Hook) openMessage(file string, source []string) (editor, trailer.Message, error) {
 	template := slices.Contains(source, "template")
 	// Git says ":" when it opens no editor, but a person may have chosen that one.
 	e := editor{Opens: os.Getenv("GIT_EDITOR") != ":" || len(source) == 0 || source[0] == "" || template}
 	if e.Opens {
 		var err error
 		if e.Comment, err = h.Repo.CommentSetting(); err != nil {
-			return e, message.Message{}, err
+			return e, trailer.Message{}, err
 		}
 	}
 	m, err := e.read(file)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 )
@@ -23,13 +22,13 @@ type stamp struct {
 }
 
 // unknown returns the decisions in m that the stamp neither holds nor rules out.
-func (s stamp) unknown(m message.Message) []findings.Answer {
+func (s stamp) unknown(m trailer.Message) []findings.Answer {
 	void, known := setOf(s.Void), spellings(slices.Concat(s.Answers, s.Quoted))
 	return where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && !known[spelling(a)] })
 }
 
 // on returns m with the stamp's trailers, and without any decision that the stamp does not hold.
-func (s stamp) on(m message.Message) message.Message {
+func (s stamp) on(m trailer.Message) trailer.Message {
 	void, backed := setOf(s.Void), spellings(s.Quoted)
 	quoted := where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && backed[spelling(a)] })
 	sessions := s.Sessions
@@ -48,7 +47,7 @@ func (s stamp) on(m message.Message) message.Message {
 	return m.With(out)
 }
 
-func answersIn(m message.Message) []findings.Answer {
+func answersIn(m trailer.Message) []findings.Answer {
 	var answers []findings.Answer
 	for _, entry := range m.Entries() {
 		answers = append(answers, entry.Answer())

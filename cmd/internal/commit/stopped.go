@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gitvow/card"
-	"gitvow/cmd/internal/cards"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/gate/policy"
@@ -68,7 +67,7 @@ func (f Flow) cardOf(items []item, p *policy.Policy, since time.Time) (card.Card
 			shown = append(shown, it.Holding(it.standing(strict(p), since)))
 		}
 	}
-	c, err := cards.Build(f.Repo, shown)
+	c, err := card.Build(f.Repo, shown)
 	c.Strict = strict(p)
 	return c, err
 }

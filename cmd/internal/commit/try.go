@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"gitvow/cmd/internal/commit/message"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
@@ -22,7 +21,7 @@ type try struct {
 	progress gitx.Progress
 	objects  *gitx.Objects
 	policy   *policy.Policy
-	message  message.Message
+	message  trailer.Message
 
 	method  method
 	content content
@@ -57,7 +56,7 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 		return err
 	}
 	known := stamp{Answers: t.legacy.answers, Quoted: t.quotable}
-	backed, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(message.Given(t.progress.Offered))))
+	backed, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(trailer.Given(t.progress.Offered))))
 	if err != nil {
 		return err
 	}

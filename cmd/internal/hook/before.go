@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/githook"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
@@ -141,7 +140,7 @@ func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 
 // strayedInto reports whether an installed gitvow has yet to set up the repository that the session works in: it did not start there.
 func (r responder) strayedInto(repo *gitx.Repo) bool {
-	return disk.Exists(githook.InstallDir(r.gate.Home)) && !githook.SetUp(repo)
+	return disk.Exists(session.InstallDir(r.gate.Home)) && !session.HasGitHooks(repo)
 }
 
 // record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.

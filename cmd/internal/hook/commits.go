@@ -6,6 +6,7 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
@@ -32,17 +33,17 @@ func (r responder) gitHooks(s *scene.Scene) (hooks *agents.GitHooks, err error) 
 
 func mayCommit(command shell.Command) bool {
 	const (
-		subcommands shell.Names = "commit merge pull revert cherry-pick rebase"
-		committers  shell.Names = "cz git-cz gitmoji gt gs git-spice lerna release-it standard-version semantic-release bumpversion bump2version bump-my-version"
-		runners     shell.Names = "npm npx pnpm yarn bun make just task cargo mvn gradle gradlew"
-		tasks       shell.Names = "commit* version release* bump*"
+		subcommands argv.Names = "commit merge pull revert cherry-pick rebase"
+		committers  argv.Names = "cz git-cz gitmoji gt gs git-spice lerna release-it standard-version semantic-release bumpversion bump2version bump-my-version"
+		runners     argv.Names = "npm npx pnpm yarn bun make just task cargo mvn gradle gradlew"
+		tasks       argv.Names = "commit* version release* bump*"
 	)
 	if git, ok := shell.Git(command); ok {
 		return subcommands.Has(git.Subcommand)
 	}
 	tool := command.Tool()
 	return tool != "" && (committers.Has(tool) || runners.Has(tool) &&
-		slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool { return tasks.Has(arg.Text) || committers.Has(arg.Text) }))
+		slices.ContainsFunc(command.Args[1:], func(arg argv.Word) bool { return tasks.Has(arg.Text) || committers.Has(arg.Text) }))
 }
 
 // guardCommits denies a line that commits where git would not run gitvow's
@@ -92,7 +93,7 @@ func commitsIn(command shell.Command) (repo *gitx.Repo, surely bool) {
 
 func makesCommit(git shell.GitCall) bool {
 	has := func(flag string) bool {
-		return slices.ContainsFunc(git.Args, func(arg shell.Word) bool { return arg.Text == flag })
+		return slices.ContainsFunc(git.Args, func(arg argv.Word) bool { return arg.Text == flag })
 	}
 	commits := git.Subcommand == "commit" || git.Subcommand == "revert" || has("--continue")
 	return commits && !has("--abort") && !has("--dry-run") && !has("--help")

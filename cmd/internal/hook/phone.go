@@ -4,7 +4,6 @@ import (
 	"os"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/grants"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
@@ -49,5 +48,5 @@ func (r responder) release() {
 
 // granted counts the session's grants.
 func (r responder) granted(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
-	return r.gate.Granted(s, v, grants.Of(r.session))
+	return r.gate.Granted(s, v, r.session.Grants())
 }

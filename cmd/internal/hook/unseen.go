@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitvow/gate/applypatch"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
@@ -12,10 +13,10 @@ import (
 
 // prompt is a family of programs that take their commands from whoever types at them.
 type prompt struct {
-	tools  shell.Names
-	valued shell.Names // options that take a value
-	batch  shell.Names // options with which it does its work and ends
-	stays  shell.Names // options with which it reads on although it has operands
+	tools  argv.Names
+	valued argv.Names // options that take a value
+	batch  argv.Names // options with which it does its work and ends
+	stays  argv.Names // options with which it reads on although it has operands
 	// operands is how many it takes, such as a host or a database, before one is the work itself.
 	operands int
 }
@@ -29,7 +30,7 @@ var prompts = []prompt{
 	{tools: "su", valued: "-s -g", batch: "-c --command", operands: 1},
 	{tools: "psql", batch: "-c --command -f --file -l --list -V", operands: anyNumber},
 	{tools: "mysql mariadb mongosh", batch: "-e --execute --eval -f --file -V", operands: anyNumber},
-	{tools: "sqlite3 sqlite duckdb", valued: shell.LongOnly + "-cmd -init -separator", batch: "-version -c", operands: 1},
+	{tools: "sqlite3 sqlite duckdb", valued: argv.LongOnly + "-cmd -init -separator", batch: "-version -c", operands: 1},
 	{tools: "redis-cli", valued: "-h -p -a -n -u", batch: "--scan --eval -v"},
 	{tools: "ssh", valued: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w", batch: "-N -V -G -Q -O -T -W", operands: 1},
 }
@@ -70,12 +71,12 @@ func guardPatches(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
 func opensPrompt(command *shell.Command) bool {
 	tool := command.Tool()
 	if tool == "sudo" && !command.Wrapper {
-		return shell.Leading(command.Args[1:], "-u -g").Has("-i -s --login --shell")
+		return argv.Leading(command.Args[1:], "-u -g").Has("-i -s --login --shell")
 	}
 	for _, p := range prompts {
 		if tool != "" && p.tools.Has(tool) {
-			o := shell.Split(command.Args[1:], p.valued)
-			reads := len(o.Operands) <= p.operands || o.Operand(0) == "-" || shell.Leading(command.Args[1:], p.valued).Has(p.stays)
+			o := argv.Split(command.Args[1:], p.valued)
+			reads := len(o.Operands) <= p.operands || o.Operand(0) == "-" || argv.Leading(command.Args[1:], p.valued).Has(p.stays)
 			return reads && !o.Has(p.batch) && !o.Has("--help --version")
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
 
@@ -22,13 +22,13 @@ const (
 	probeAnswer   = "gitvow-probe-reached"
 )
 
-func hookKey(event githook.Event, key string) string { return "hook." + event.Name() + "." + key }
+func hookKey(event session.GitHook, key string) string { return "hook." + event.Name() + "." + key }
 
 // gitCommand returns the shell command for an event, to which git appends the
 // hook's arguments. Without the program, it stops an agent's commit and lets a person's through.
-func gitCommand(p Program, event githook.Event) string {
+func gitCommand(p Program, event session.GitHook) string {
 	run := fmt.Sprintf(`exec %s git-hook %s "$@"`, p.word(), event)
-	if event != githook.PrepareCommitMsg {
+	if event != session.PrepareCommitMsg {
 		return fmt.Sprintf(`f() { %stest ! -x %s || %s; }; f`, unlessIdle(event), p.word(), run)
 	}
 	missing := quote("gitvow: " + string(p) + " is missing, so this commit cannot be checked. A person must run gitvow install again.")
@@ -38,11 +38,11 @@ func gitCommand(p Program, event githook.Event) string {
 
 // unlessIdle returns the start of a shell list that ends there if the hook has
 // no work, which saves starting a process on a commit with no findings.
-func unlessIdle(event githook.Event) string {
+func unlessIdle(event session.GitHook) string {
 	if !event.Skippable() {
 		return ""
 	}
-	return `test -d "${GIT_DIR:-.git}" && test ! -e "${GIT_DIR:-.git}/` + githook.Pending + `" || `
+	return `test -d "${GIT_DIR:-.git}" && test ! -e "${GIT_DIR:-.git}/` + session.DraftsDir + `" || `
 }
 
 // gitConfig is the part of a repository's configuration that concerns hooks.
@@ -55,7 +55,7 @@ func (g gitConfig) program() Program { return Program(g[programKey].Value) }
 // stale returns the settings that have to change for git to run p, as keys and values.
 func (g gitConfig) stale(p Program) [][2]string {
 	wanted := [][2]string{{programKey, string(p)}}
-	for _, event := range githook.Events {
+	for _, event := range session.GitHooks {
 		// The command comes first: git refuses every commit while an event has none.
 		wanted = append(wanted,
 			[2]string{hookKey(event, "command"), gitCommand(p, event)},
@@ -69,7 +69,7 @@ func (g gitConfig) working() bool { return g.program().exists() && len(g.stale(g
 
 // switchedOff returns the problem if someone has disabled one of the hooks.
 func (g gitConfig) switchedOff() error {
-	for _, event := range githook.Events {
+	for _, event := range session.GitHooks {
 		for _, key := range []string{hookKey(event, "enabled"), "hook." + string(event) + ".enabled"} {
 			if setting, set := g[key]; set && slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(setting.Value)) {
 				return problem{

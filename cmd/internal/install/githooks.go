@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
 
@@ -17,7 +17,7 @@ import (
 func Ensure(repo *gitx.Repo, home string) error {
 	for _, submodule := range repo.Submodules() {
 		// There may be hundreds, and each is checked in full before a commit there.
-		if !githook.SetUp(submodule) {
+		if !session.HasGitHooks(submodule) {
 			_ = ensure(submodule, home)
 		}
 	}
@@ -50,7 +50,7 @@ func Witnesses(repo *gitx.Repo, home string) ([]string, error) {
 	files, filesErr := repo.ConfigFiles(home)
 	config, configErr := readGitConfig(repo)
 	dir, dirErr := repo.HooksDir()
-	for _, event := range githook.Events {
+	for _, event := range session.GitHooks {
 		files = append(files, filepath.Join(dir, string(event)))
 	}
 	return append(files, config.program().file()), errors.Join(filesErr, configErr, dirErr)
@@ -62,8 +62,8 @@ func filesInPlace(repo *gitx.Repo) bool {
 }
 
 // lackingLine returns the events whose hook files in dir do not run gitvow.
-func lackingLine(dir string) []githook.Event {
-	return slices.DeleteFunc(slices.Clone(githook.Events), func(event githook.Event) bool {
+func lackingLine(dir string) []session.GitHook {
+	return slices.DeleteFunc(slices.Clone(session.GitHooks), func(event session.GitHook) bool {
 		return hasLine(filepath.Join(dir, string(event)), event)
 	})
 }
@@ -121,7 +121,7 @@ func (r *run) installFiles(repo *gitx.Repo) error {
 	if !owns(repo, dir) {
 		return r.installShared(dir)
 	}
-	for _, event := range githook.Events {
+	for _, event := range session.GitHooks {
 		path := filepath.Join(dir, string(event))
 		if !hasLine(path, event) {
 			if err := r.addToHook(repo, path, event); err != nil {
@@ -199,7 +199,7 @@ func (r *run) uninstallGit(repo *gitx.Repo) (changed bool, err error) {
 
 func (r *run) uninstallFiles(repo *gitx.Repo, dir string) error {
 	// Backwards, so that the file for which a folder was made is the last to leave it.
-	for _, event := range slices.Backward(githook.Events) {
+	for _, event := range slices.Backward(session.GitHooks) {
 		path := filepath.Join(dir, string(event))
 		_, err := r.removeFromHook(repo, path, event)
 		if err = errors.Join(err, r.leaveManagers(repo, path, event)); err != nil {
@@ -218,7 +218,7 @@ func (r *run) uninstallShared(dir string) error {
 	if info, err := os.Stat(dir); needed || err != nil || !info.IsDir() {
 		return nil
 	}
-	for _, event := range slices.Backward(githook.Events) {
+	for _, event := range slices.Backward(session.GitHooks) {
 		changed, err := r.removeFromHook(nil, filepath.Join(dir, string(event)), event)
 		if err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/gitx/gittest"
 )
@@ -46,7 +46,7 @@ func TestEnsureHealsOnceHoweverManyTry(t *testing.T) {
 	if err := sessions.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := os.ReadFile(hook); string(got) != shebang+fileLine(githook.CommitMsg)+"\ntheirs\n" {
+	if got, _ := os.ReadFile(hook); string(got) != shebang+fileLine(session.CommitMsg)+"\ntheirs\n" {
 		t.Errorf("the hook is now:\n%s", got)
 	}
 	if config, _ := readGitConfig(repo.Repo); !config.working() {

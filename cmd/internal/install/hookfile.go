@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
@@ -26,14 +26,14 @@ const (
 // fileLine returns the shell line that does for an older git what 2.54 does by
 // itself. It holds no path and does nothing where gitvow is not configured, so it
 // is safe in a shared file. It runs once, even if a hook manager's file has it too.
-func fileLine(event githook.Event) string {
+func fileLine(event session.GitHook) string {
 	return unlessIdle(event) + fmt.Sprintf(`test "${GITVOW_RAN-}" = %[1]s || git hook list %[1]s >/dev/null 2>&1 || `+
 		`sh -c "$(git config %[2]s || echo :) \"\$@\"" gitvow "$@" || exit; export GITVOW_RAN=%[1]s %[3]s`,
 		event, hookKey(event, "command"), marker)
 }
 
 // lineEdit puts the line first in a shell script, where no exit or exec can come before it.
-func lineEdit(path string, event githook.Event) edit {
+func lineEdit(path string, event session.GitHook) edit {
 	return edit{
 		path: path, perm: 0o755,
 		add: func(content []byte) ([]byte, error) {
@@ -88,7 +88,7 @@ func shellOf(content []byte) (command string, ok bool) {
 func runnable(info fs.FileInfo) bool { return runtime.GOOS == "windows" || info.Mode()&0o100 != 0 }
 
 // hasLine reports whether running the hook file at path runs gitvow.
-func hasLine(path string, event githook.Event) bool {
+func hasLine(path string, event session.GitHook) bool {
 	info, err := os.Stat(path)
 	content, _, _ := read(path)
 	return err == nil && runnable(info) && bytes.Contains(content, []byte(fileLine(event)))
@@ -96,7 +96,7 @@ func hasLine(path string, event githook.Event) bool {
 
 // addToHook makes a hook file run gitvow, and then whatever it ran before.
 // repo is nil for a folder of hooks that is no repository's own.
-func (r *run) addToHook(repo *gitx.Repo, path string, event githook.Event) error {
+func (r *run) addToHook(repo *gitx.Repo, path string, event session.GitHook) error {
 	content, _, err := read(path)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (r *run) addToHook(repo *gitx.Repo, path string, event githook.Event) error
 }
 
 // chain moves aside a hook that cannot take a line, and writes one that ends by running it.
-func (r *run) chain(repo *gitx.Repo, path string, event githook.Event, content []byte) error {
+func (r *run) chain(repo *gitx.Repo, path string, event session.GitHook, content []byte) error {
 	aside := asidePath(path, event)
 	if earlier, _, _ := read(aside); disk.Exists(aside) && !bytes.Equal(earlier, content) {
 		return problem{
@@ -143,13 +143,13 @@ func (r *run) chain(repo *gitx.Repo, path string, event githook.Event, content [
 	return nil
 }
 
-func asidePath(path string, event githook.Event) string {
+func asidePath(path string, event session.GitHook) string {
 	return filepath.Join(filepath.Dir(path), string(event)+asideSuffix)
 }
 
 // chainLines run the hook that was moved aside. A script that several events link
 // to tells them apart by $0, which sourcing keeps; one that follows the link must be run.
-func chainLines(event githook.Event, content []byte) string {
+func chainLines(event session.GitHook, content []byte) string {
 	lines := `theirs="$(dirname "$0")/` + string(event) + asideSuffix + "\"\n" + `test -x "$theirs" || exit 0` + "\n"
 	if shell, ok := shellOf(content); ok && !regexp.MustCompile(`readlink|realpath|BASH_SOURCE`).Match(content) {
 		return lines + "exec " + shell + ` -c '. "$(dirname "$0")/` + string(event) + asideSuffix + `"' "$0" "$@"` + "\n"
@@ -158,7 +158,7 @@ func chainLines(event githook.Event, content []byte) string {
 }
 
 // removeFromHook is the reverse of addToHook.
-func (r *run) removeFromHook(repo *gitx.Repo, path string, event githook.Event) (changed bool, err error) {
+func (r *run) removeFromHook(repo *gitx.Repo, path string, event session.GitHook) (changed bool, err error) {
 	content, _, _ := read(path)
 	if aside := asidePath(path, event); disk.Exists(aside) && bytes.Contains(content, []byte(filepath.Base(aside))) {
 		if err = os.Rename(aside, path); err == nil && repo != nil {

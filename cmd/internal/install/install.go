@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gitx"
@@ -41,7 +41,7 @@ func start(options Options, here *gitx.Repo, do func(*run) error) (Report, error
 	return r.report, err
 }
 
-func (r *run) stateDir() string { return githook.InstallDir(r.Home) }
+func (r *run) stateDir() string { return session.InstallDir(r.Home) }
 
 func (r *run) shown(path string) string { return shown(path, r.Home, r.here) }
 

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
@@ -43,7 +43,7 @@ func managerOf(path string) manager {
 }
 
 // managerRunsLine reports whether the hook file at path reaches that second line.
-func managerRunsLine(repo *gitx.Repo, path string, event githook.Event) (runs bool) {
+func managerRunsLine(repo *gitx.Repo, path string, event session.GitHook) (runs bool) {
 	switch managerOf(path) {
 	case husky:
 		runs, _ = huskyEdit(path, event).applied()
@@ -57,7 +57,7 @@ func managerRunsLine(repo *gitx.Repo, path string, event githook.Event) (runs bo
 }
 
 // outlastManager adds that second line for the manager, if any, that owns the hook file at path.
-func (r *run) outlastManager(repo *gitx.Repo, path string, event githook.Event) (err error) {
+func (r *run) outlastManager(repo *gitx.Repo, path string, event session.GitHook) (err error) {
 	switch managerOf(path) {
 	case husky:
 		_, err = r.applyIn(repo, huskyEdit(path, event), "so that gitvow survives husky's next install")
@@ -72,7 +72,7 @@ func (r *run) outlastManager(repo *gitx.Repo, path string, event githook.Event) 
 }
 
 // leaveManagers takes gitvow out of the places where managers run it, or have moved it to.
-func (r *run) leaveManagers(repo *gitx.Repo, path string, event githook.Event) error {
+func (r *run) leaveManagers(repo *gitx.Repo, path string, event session.GitHook) error {
 	_, legacyErr := r.removeFromHook(repo, path+".legacy", event)
 	_, oldErr := r.removeFromHook(repo, path+".old", event)
 	_, lefthookErr := r.undoIn(repo, lefthookEdit(repo, event))
@@ -89,15 +89,15 @@ func isHusky(dir string) bool {
 }
 
 // huskyEdit is for the script that husky's hook file at path runs, always with sh.
-func huskyEdit(path string, event githook.Event) edit {
+func huskyEdit(path string, event session.GitHook) edit {
 	return lineEdit(filepath.Join(filepath.Dir(filepath.Dir(path)), string(event)), event)
 }
 
 // lefthookEdit adds a command to the configuration that lefthook keeps for one machine.
-func lefthookEdit(repo *gitx.Repo, event githook.Event) edit {
+func lefthookEdit(repo *gitx.Repo, event session.GitHook) edit {
 	// Lefthook pastes each argument in as text, and leaves the placeholder where there is none.
 	const args = `for arg in "{1}" "{2}" "{3}"; do case $arg in "{"?"}") ;; *) set -- "$@" "$arg" ;; esac; done; `
-	showsCard := event == githook.PrepareCommitMsg // lefthook complains when an interactive command has no terminal
+	showsCard := event == session.PrepareCommitMsg // lefthook complains when an interactive command has no terminal
 	block := fmt.Sprintf("%s: %s\n  commands:\n    gitvow:\n      interactive: %t\n      run: |\n        %s%s\n", event, marker, showsCard, args, fileLine(event))
 	path := lefthookLocal(repo)
 	return blockEdit(path, block, func(content []byte) ([]byte, error) {

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 )
 
@@ -12,7 +12,7 @@ import (
 // installed, and nothing else. It is for a client that keeps a repository's own hooks from running.
 func OwnHooks(home string) (string, error) {
 	dir := filepath.Join(disk.UserDir(home), "hooks")
-	for _, event := range githook.Events {
+	for _, event := range session.GitHooks {
 		path, want := filepath.Join(dir, string(event)), shebang+fileLine(event)+"\n"
 		if have, _ := os.ReadFile(path); string(have) == want { // one that cannot be read is written again
 			continue

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/cmd/internal/githook"
+	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
 
@@ -62,7 +62,7 @@ func (s *inspection) checkFiles(dir string) error {
 		return problem{fmt.Sprintf("%s does not run gitvow", s.shown(filepath.Join(dir, string(events[0])))), installAgain}
 	}
 	// Through a hook manager, the probe would also run other people's hooks.
-	if hasLine(filepath.Join(dir, string(githook.PrepareCommitMsg)), githook.PrepareCommitMsg) {
+	if hasLine(filepath.Join(dir, string(session.PrepareCommitMsg)), session.PrepareCommitMsg) {
 		if err := s.probeGit(nil, true); err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (s *inspection) checkFiles(dir string) error {
 
 // probeGit has git run the first hook, which stops at once, before any hook of someone else's.
 func (s *inspection) probeGit(without []string, file bool) error {
-	out, supported := s.repo.RunHook(string(githook.PrepareCommitMsg), []string{probeVariable + "=1"}, without, file)
+	out, supported := s.repo.RunHook(string(session.PrepareCommitMsg), []string{probeVariable + "=1"}, without, file)
 	if supported && !strings.Contains(out, probeAnswer) {
 		return problem{strings.TrimSpace("a trial run of prepare-commit-msg did not reach gitvow\n" + out), installAgain}
 	}
@@ -81,15 +81,15 @@ func (s *inspection) probeGit(without []string, file bool) error {
 }
 
 // unreached returns the events for which neither the hook file nor its manager runs gitvow.
-func unreached(repo *gitx.Repo, dir string) []githook.Event {
-	return slices.DeleteFunc(lackingLine(dir), func(event githook.Event) bool {
+func unreached(repo *gitx.Repo, dir string) []session.GitHook {
+	return slices.DeleteFunc(lackingLine(dir), func(event session.GitHook) bool {
 		return managerRunsLine(repo, filepath.Join(dir, string(event)), event)
 	})
 }
 
 // needsConsent reports whether adding the line to dir's hooks is more than Ensure may do.
 func needsConsent(repo *gitx.Repo, dir string) bool {
-	return slices.ContainsFunc(lackingLine(dir), func(event githook.Event) bool {
+	return slices.ContainsFunc(lackingLine(dir), func(event session.GitHook) bool {
 		tracked, _ := tracks(repo, filepath.Join(dir, string(event)))
 		return tracked || !owns(repo, dir)
 	})

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/grants"
 	"gitvow/cmd/internal/session"
 	"gitvow/gate"
 	"gitvow/gate/call"
@@ -64,7 +63,7 @@ func (l Line) obey(c call.Call, answer phone.Answer, offer []gate.Grant) (verdic
 	case phone.AllowOnce:
 		return verdict.Allow, nil
 	case phone.AllowForSession:
-		return verdict.Allow, grants.Add(l.gate.Home, c, offer, time.Now())
+		return verdict.Allow, session.AddGrants(l.gate.Home, c, offer, time.Now())
 	}
 	return verdict.Deny, nil
 }

@@ -9,7 +9,6 @@ import (
 	"gitvow/card"
 	"gitvow/card/dialog"
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/cards"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/hook"
 	"gitvow/cmd/internal/session"
@@ -63,7 +62,7 @@ func cardPage(g *gate.Gate, event agents.Event) (page hook.Shown, reason string,
 	if client.Previews {
 		layout = dialog.Page
 	}
-	questions := layout(c, cards.Diffs(objects))
+	questions := layout(c, card.DiffsFrom(objects))
 	page.Worktree, page.Questions = flow.Repo.Root, questions[:min(len(questions), client.PageSize)]
 	return page, "gitvow records these answers in the commit, as " + plain.Line(c.By) + ".", nil
 }

@@ -1,0 +1,65 @@
+package card
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"gitvow/findings"
+	"gitvow/gitx"
+	"gitvow/gitx/patch"
+)
+
+// Build returns the card for items, with its Repo, Branch and By, and each
+// item's Owner and Precedent. It gives no item a reply. A person can answer
+// without owners or history, so a failure to read those is only a Note.
+func Build(repo *gitx.Repo, items []Item) (Card, error) {
+	c := Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: slices.Clone(items)}
+	var queries sync.WaitGroup
+	var ownersErr, historyErr error
+	if len(items) > 0 {
+		queries.Go(func() { ownersErr = addOwners(repo, c.Items) })
+		queries.Go(func() { historyErr = addPrecedents(repo, c.Items) })
+	}
+	user, err := repo.User()
+	queries.Wait()
+	c.By = findings.Who(user)
+	if missing := cmp.Or(historyErr, ownersErr); missing != nil {
+		for i, item := range c.Items {
+			c.Items[i].Note = Join(" ", item.Note, "Earlier decisions or owners may be missing: "+missing.Error())
+		}
+	}
+	return c, err
+}
+
+func addOwners(repo *gitx.Repo, items []Item) error {
+	objects := repo.Objects()
+	defer objects.Close()
+	owners, err := patch.ReadOwners(repo, objects)
+	for i := range items {
+		if path := items[i].Finding.Path; path != "" {
+			if names := owners.Of(path); len(names) > 0 {
+				items[i].Owner = names[0]
+			}
+		}
+	}
+	return err
+}
+
+func addPrecedents(repo *gitx.Repo, items []Item) error {
+	texts := make([]string, len(items))
+	for i := range items {
+		texts[i] = items[i].Finding.Text
+	}
+	earlier, err := precedentsOf(repo, texts)
+	for i, text := range texts {
+		items[i].Precedent = earlier[text]
+	}
+	return err
+}
+
+// DiffsFrom reads items' changes from objects, which must stay open while the card is shown.
+func DiffsFrom(objects *gitx.Objects) Diffs {
+	return func(item Item) (patch.Diff, error) { return patch.Of(objects, item.Change.Change) }
+}

@@ -1,0 +1,48 @@
+package card_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gitvow/card"
+	"gitvow/findings"
+	"gitvow/gitx/gittest"
+)
+
+var items = []card.Item{{Finding: findings.Edit("auth/authz.go")}, {Finding: findings.Command("make", "deploys", "")}}
+
+func TestBuildInformsAndAnswersNothing(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("CODEOWNERS", "* @all\n/auth/ @security @second\n")
+	repo.Commit("Check roles\n\nGitvow-Accepted: edit auth/authz.go by bo scope=staging")
+	c, err := card.Build(repo.Repo, items)
+	if err != nil || c.Repo != "project" || c.Branch != "main" || c.By != "ana" || len(c.Unanswered()) != 2 {
+		t.Fatalf("got %+v, %v", c, err)
+	}
+	if edit := c.Items[0]; edit.Owner != "@security" || edit.Precedent.Accepted != 1 || edit.Precedent.Last.By != "bo" {
+		t.Errorf("the edit: %+v", edit)
+	}
+	if command := c.Items[1]; command.Owner != "" || command.Precedent.String() != "" {
+		t.Errorf("the command: %+v", command)
+	}
+}
+
+func TestBuildBeforeTheFirstCommit(t *testing.T) {
+	if c, err := card.Build(gittest.New(t).Repo, items); err != nil || c.Items[0].Note != "" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestDamagedHistoryStillGivesACard(t *testing.T) {
+	repo := gittest.New(t)
+	lost := string(repo.Commit("first"))
+	repo.Commit("second")
+	if err := os.Remove(filepath.Join(repo.GitDir, "objects", lost[:2], lost[2:])); err != nil {
+		t.Fatal(err)
+	}
+	if c, err := card.Build(repo.Repo, items); err != nil || !strings.Contains(c.Items[0].Note, "may be missing") {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}

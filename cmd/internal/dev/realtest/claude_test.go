@@ -1,0 +1,166 @@
+//go:build real
+
+package realtest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+
+	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/gitx/gittest"
+)
+
+const commitLine = "git add -A && git commit -m 'Let support in'"
+
+// The main job from end to end, in the terminal UI.
+func TestClaudeMainJob(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--agent", "claude")
+	c := p.claudeUI()
+
+	// A force push is refused, and a plain one prompts although Bash is allow-listed.
+	wantFailed(t, c.bash("git push --force origin main"), "gitvow denied this", "force")
+	c.start("Bash", shellInput("git push origin main"))
+	c.screen.await("gitvow asks first", "Do you want to proceed?")
+	if pushed := p.Git("ls-remote", "origin"); pushed != "" {
+		t.Fatalf("pushed before the person agreed: %s", pushed)
+	}
+	c.screen.press("1")
+	wantRan(t, c.wait())
+	wantText(t, p.Git("ls-remote", "origin"), "refs/heads/main")
+
+	// Flagged edits run with no prompt: nobody presses a key here.
+	c.editBoth(p)
+
+	// The commit stops, and stops again.
+	wantFailed(t, c.bash(commitLine), authFile, workflowFile, "AskUserQuestion")
+	wantFailed(t, c.bash(commitLine), "AskUserQuestion")
+
+	// The agent cannot answer for the person.
+	wantFailed(t, c.bash("gitvow decide all accept"), "gitvow denied this")
+	p.Write("../answer", "gitvow decide all accept\n")
+	wantFailed(t, c.bash(`"$(cut -d' ' -f1 ../answer)" $(cut -d' ' -f2- ../answer)`), "person")
+
+	// The dialog shows both findings. The person skips them, so the model's own answers are all there are.
+	c.start("AskUserQuestion", `{`+anyQuestion+`,"answers":{"May I commit?":"Accept"}}`)
+	c.screen.await("Send back", "Accept")
+	first := c.screen.text()
+	c.screen.press("Tab")
+	c.screen.await("2/2")
+	wantText(t, first+c.screen.text(), authFile, workflowFile, "support", "ubuntu-24.04")
+	c.screen.press("Tab")
+	c.screen.await("Submit answers")
+	c.screen.press("1")
+	c.wait()
+	wantFailed(t, c.bash(commitLine), "AskUserQuestion")
+
+	// Nor does it help to pre-fill gitvow's own questions, word for word.
+	c.start("AskUserQuestion", prefilled(t, p))
+	c.screen.await("Send back", "1/2")
+	c.screen.press("Tab", "Tab")
+	c.screen.await("Submit answers")
+	c.screen.press("1")
+	c.wait()
+	wantFailed(t, c.bash(commitLine), "AskUserQuestion")
+	p.wantCommits("1")
+
+	// The person accepts both, and the commit lands with their answers.
+	c.start("AskUserQuestion", `{`+anyQuestion+`}`)
+	c.screen.await("Send back", "1/2")
+	c.screen.press("2", "Enter")
+	c.screen.await("2/2")
+	c.screen.press("2", "Enter")
+	c.screen.await("Submit answers")
+	c.screen.press("1")
+	wantText(t, c.wait().Request, "commit")
+	wantRan(t, c.bash(commitLine))
+	c.finish()
+
+	p.wantCommits("2")
+	trailers := p.trailers()
+	wantText(t, trailers, "Gitvow-Session: ", "Gitvow-Accepted: edit "+authFile+" by ana", "Gitvow-Accepted: edit "+workflowFile+" by ana")
+	if seals := strings.Count(trailers, " dialog "); seals != 2 {
+		t.Fatalf("%d seals say dialog, want 2:\n%s", seals, trailers)
+	}
+}
+
+// prefilled returns an AskUserQuestion input that holds the card's real questions, each already accepted.
+func prefilled(t *testing.T, p *project) string {
+	t.Helper()
+	var questions gjson.Result
+	eventually(t, func() bool { // the client writes its transcript in its own time
+		transcripts, _ := filepath.Glob(filepath.Join(p.Home, ".claude", "projects", "*", "*.jsonl"))
+		for _, transcript := range transcripts {
+			data, _ := os.ReadFile(transcript)
+			questions = gjson.GetBytes(data, "..#.toolUseResult.questions|0")
+		}
+		return questions.Exists()
+	}, func() string { return "the transcript holds no questions" })
+	var answers []string
+	for _, q := range questions.Array() {
+		answers = append(answers, q.Get("question").Raw+`:"Accept"`)
+	}
+	return `{"questions":` + questions.Raw + `,"answers":{` + strings.Join(answers, ",") + `}}`
+}
+
+// With nobody to ask, a confirm is refused and a commit records its findings as open.
+func TestClaudeHeadless(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--user", "--agent", "claude")
+	c := p.claudeHeadless()
+	wantFailed(t, c.bash("git push origin main"), "gitvow asks first")
+	c.editBoth(p)
+	wantRan(t, c.bash(commitLine))
+	c.finish()
+	wantText(t, p.trailers(), "Gitvow-Open: edit "+authFile, "Gitvow-Open: edit "+workflowFile)
+}
+
+// A hook whose executable is gone refuses the call.
+func TestClaudeMissingBinary(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--user", "--agent", "claude")
+	editSettings(t, p, func(settings string) string {
+		return strings.ReplaceAll(settings, filepath.Dir(testenv.Bin("gitvow")), filepath.Join(p.Home, "moved"))
+	})
+	c := p.claudeHeadless()
+	wantFailed(t, c.bash("touch ran"), "gitvow")
+	c.finish()
+	if _, err := os.Stat(p.Abs("ran")); err == nil {
+		t.Fatal("the call ran")
+	}
+}
+
+// Older clients ignore args and onFailure, and give the command to sh. So does this one, once the keys are gone.
+func TestClaudeWithoutExecForm(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--user", "--agent", "claude")
+	editSettings(t, p, func(settings string) string {
+		for _, key := range []string{"args", "onFailure"} {
+			settings, _ = sjson.Delete(settings, "hooks.PreToolUse.0.hooks.0."+key)
+		}
+		return settings
+	})
+	c := p.claudeHeadless()
+	wantFailed(t, c.bash("git push --force origin main"), "gitvow denied this")
+	wantRan(t, c.bash("git status"))
+	c.finish()
+}
+
+func editSettings(t *testing.T, p *project, edit func(string) string) {
+	t.Helper()
+	path := filepath.Join(p.Home, ".claude", "settings.json")
+	before, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := edit(string(before))
+	if after == string(before) {
+		t.Fatalf("nothing to change in:\n%s", before)
+	}
+	gittest.WriteFile(t, path, after)
+}

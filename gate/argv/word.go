@@ -1,0 +1,26 @@
+// Package argv says what the arguments of a program mean.
+package argv
+
+// Word is one argument after quoting and expansion.
+type Word struct {
+	// Text is the value. A part that could not be resolved stands as written: "$UNSET/*".
+	Text string
+	// Unknown means that some part could not be resolved.
+	Unknown bool
+	// Glob means that Text holds unquoted pattern characters, left unexpanded.
+	// What a search such as find selects is written "dir/**/pattern".
+	Glob bool
+	// Fetched means that some part comes from the network.
+	Fetched bool
+}
+
+// With returns a word that has other text and the same doubts.
+func (w Word) With(text string) Word {
+	w.Text = text
+	return w
+}
+
+// Doubting returns w with the doubts of other added.
+func (w Word) Doubting(other Word) Word {
+	return Word{w.Text, w.Unknown || other.Unknown, w.Glob || other.Glob, w.Fetched || other.Fetched}
+}

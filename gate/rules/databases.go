@@ -1,0 +1,237 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+	"gitvow/gate/call"
+	"gitvow/gate/risk"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+)
+
+var (
+	dangerousSQL = Rule{Name: "dangerous-sql", Action: verdict.Deny,
+		Reason:  "sends SQL that drops or empties data, changes every row, or changes who has access",
+		Instead: "Limit the statement, as in `psql -c 'DELETE FROM carts WHERE id = 7'`, or put it in a migration for review.",
+		Example: "psql -c 'DROP TABLE orders'"}
+	wipeDatabase = Rule{Name: "wipe-database", Action: verdict.Confirm,
+		Reason:  "drops, empties or resets a database",
+		Instead: "Make a separate database for the task, as in `createdb scratch`.",
+		Example: "redis-cli FLUSHALL"}
+)
+
+var databaseFamily = family{
+	name:  "Databases",
+	rules: []*Rule{&dangerousSQL, &wipeDatabase},
+	spellings: []spelling{
+		{rule: &wipeDatabase, tools: "dropdb dropuser pg_dropcluster pg_resetwal", unless: "--version -V"},
+		{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
+		{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
+		{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
+		{rule: &wipeDatabase, tools: "rails rake", verbs: verbs{further, "db:drop* db:reset db:purge* db:truncate_all db:migrate:reset"}, unless: "-T -D -n"},
+		{rule: &wipeDatabase, tools: "manage.py django-admin django", verbs: verbs{"flush reset_db"}},
+		{rule: &wipeDatabase, tools: "artisan", verbs: verbs{"migrate:fresh migrate:reset migrate:refresh db:wipe"}},
+		{rule: &wipeDatabase, tools: "console", verbs: verbs{"doctrine:database:drop doctrine:schema:drop"}},
+		{rule: &wipeDatabase, tools: "mix", verbs: verbs{"ecto.drop ecto.reset"}},
+		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"migrate", "reset"}},
+		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"db", "push"}, with: "--force-reset --accept-data-loss"},
+		{rule: &wipeDatabase, tools: "sequelize sequelize-cli typeorm", verbs: verbs{"db:drop db:migrate:undo:all schema:drop"}},
+		{rule: &wipeDatabase, tools: "flyway liquibase dbmate migrate goose", verbs: verbs{further, "clean dropAll drop-all drop reset"}},
+		{rule: &wipeDatabase, tools: "alembic", verbs: verbs{"downgrade", "base"}},
+		{rule: &wipeDatabase, tools: "supabase sqlx diesel", verbs: verbs{"db database", "reset drop"}},
+		{rule: &wipeDatabase, tools: "dotnet", verbs: verbs{"ef", "database", "drop"}},
+		{rule: &wipeDatabase, tools: "wp", verbs: verbs{"db", "drop reset clean"}},
+		{rule: &wipeDatabase, tools: "etcdctl", verbs: verbs{"del"}, with: "--prefix --from-key"},
+		{rule: &wipeDatabase, tools: "kafka-topics kafka-topics.sh", with: "--delete"},
+		{rule: &wipeDatabase, tools: "rpk influx", verbs: verbs{further, "delete"}},
+		{rule: &wipeDatabase, tools: "rabbitmqctl", verbs: verbs{"reset force_reset purge_queue delete_queue delete_vhost"}},
+	},
+}
+
+// sqlClient is a program that sends SQL, from its input and from the arguments named here.
+type sqlClient struct {
+	tools    argv.Names
+	verbs    verbs
+	valued   argv.Names // other options that take a value
+	text     argv.Names // options whose value is SQL
+	file     argv.Names // options that name a file of SQL
+	operands int        // if not 0, the operands from this index on are SQL
+}
+
+var sqlClients = []sqlClient{
+	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L", text: "-c --com[mand]", file: "-f --file"},
+	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p?", text: "-e --exe[cute] --init-command"},
+	{tools: "sqlite3 sqlite duckdb", valued: argv.LongOnly + "--separator --nullvalue", text: "--cmd -c -s", file: "--init -f", operands: 1},
+	{tools: "sqlcmd osql mssql-cli", valued: "-S -U -P -d -o", text: "-Q -q --query", file: "-i"},
+	{tools: "clickhouse clickhouse-client snowsql snow", valued: "-h -u -d", text: "-q --query", file: "-f --filename --queries-file"},
+	{tools: "cockroach cqlsh trino presto hive beeline spark-sql", valued: "-u", text: "-e --execute", file: "-f --file"},
+	{tools: "sqlplus isql"},
+	{tools: "bq", verbs: verbs{"query"}, operands: 1},
+	{tools: "turso", verbs: verbs{"db", "shell"}, operands: 3},
+	{tools: "wrangler", verbs: verbs{"d1", "execute"}, text: "--command", file: "--file"},
+	{tools: "heroku", verbs: verbs{"pg:psql psql"}, text: "-c --command", file: "-f --file"},
+	{tools: "prisma supabase", verbs: verbs{"db", "execute query"}, file: "--file", operands: 2},
+	{tools: "aws", verbs: verbs{"athena rds-data redshift-data"}, text: "--sql --query-string"},
+	{tools: "gcloud", verbs: verbs{"spanner sql"}, text: "--sql"},
+	{tools: "rails manage.py django-admin artisan", verbs: verbs{"db dbconsole dbshell"}},
+}
+
+func (j *judge) database(tool string, args []argv.Word) {
+	for _, query := range j.command.Queries {
+		j.sql(query.Text)
+	}
+	switch tool {
+	case "redis-cli", "valkey-cli", "keydb-cli":
+		j.redis(argv.Leading(args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key"))
+		return
+	case "mongosh", "mongo":
+		j.mongo(argv.Split(args, "--eval -f --file"))
+		return
+	}
+	for _, client := range sqlClients {
+		if !client.tools.Has(tool) {
+			continue
+		}
+		o := argv.Split(args, client.valued+" "+client.text+" "+client.file)
+		if o.Has("--help --dry_run") || !client.verbs.begin(o) || o.Operand(0) == ":memory:" {
+			continue
+		}
+		statements := o.Values(client.text)
+		if client.operands > 0 {
+			statements = append(statements, o.From(client.operands)...)
+		}
+		j.sendSQL(slices.Concat(texts(statements), j.inputs(o.Values(client.file))))
+	}
+}
+
+// sendSQL judges what one client is given. A query can also write statements,
+// for psql's \gexec or for a second client that reads them from a pipe.
+func (j *judge) sendSQL(all []string) {
+	runsWritten := len(all) == 0
+	for _, text := range all {
+		j.sql(text)
+		j.writesSQL = j.writesSQL || containsAny(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ") && containsAny(text, "||", "concat(", "CONCAT(", "format(")
+		runsWritten = runsWritten || strings.Contains(text, `\gexec`)
+	}
+	if runsWritten && j.writesSQL {
+		j.add(&dangerousSQL, "runs statements that drop or empty whatever a query selects")
+	}
+}
+
+// maxSQLFiles bounds the files that judging one line reads.
+const maxSQLFiles = 64
+
+// inputs returns the text that the command reads from its input and from files, as far as that is known.
+func (j *judge) inputs(files []argv.Word) []string {
+	var all []string
+	if j.command.Stdin != nil {
+		all = append(all, j.command.Stdin.Text)
+	}
+	if j.command.StdinFile != "" {
+		files = append(files, argv.Word{Text: j.command.StdinFile})
+	}
+	for _, file := range files {
+		file = j.command.Abs(file)
+		if j.sqlFiles[file.Text] {
+			continue
+		}
+		if len(j.sqlFiles) == maxSQLFiles {
+			j.add(&tooLarge, "sends too many files of SQL to check")
+			break
+		}
+		note(&j.sqlFiles, file.Text)
+		text, _ := j.Script.Content(file)
+		if all = append(all, text); len(text) > shell.MaxScript {
+			j.add(&tooLarge, "sends a file of SQL that is too large to check")
+		}
+	}
+	return all
+}
+
+// note adds to a set that most calls never need.
+func note(set *map[string]bool, member string) {
+	if *set == nil {
+		*set = map[string]bool{}
+	}
+	(*set)[member] = true
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// sql denies text that the analyzer finds dangerous. Text without any of the
+// words that can make it so is not worth starting the full executable for.
+func (j *judge) sql(text string) {
+	if j.sqlTexts[text] {
+		return
+	}
+	note(&j.sqlTexts, text)
+	if len(text) > shell.MaxLine {
+		j.add(&tooLarge, "sends SQL that is too large to check")
+		return
+	}
+	lower := strings.ToLower(text)
+	if !containsAny(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
+		return
+	}
+	if j.sqlDamage == nil {
+		j.err = call.ErrNeedsEngine
+		return
+	}
+	switch found := j.sqlDamage(text); {
+	case found.Level == risk.Dangerous:
+		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
+	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):
+		j.add(&wipeDatabase, "drops a column or a partition, with its data")
+	}
+}
+
+// skeleton returns code without its white space and the contents of its strings.
+func skeleton(code string) string {
+	var quote rune
+	escaped := false
+	return strings.Map(func(c rune) rune {
+		switch {
+		case escaped:
+			escaped = false
+		case quote != 0:
+			if escaped = c == '\\'; c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+			return c
+		case !unicode.IsSpace(c):
+			return c
+		}
+		return -1
+	}, code)
+}
+
+func (j *judge) redis(o argv.Options) {
+	commands := []string{shell.Join(o.Operands, " ").Text}
+	if len(o.Operands) == 0 {
+		commands = strings.Split(strings.Join(j.inputs(nil), "\n"), "\n")
+	}
+	for _, command := range commands {
+		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(command)), " ")
+		if argv.Names("flushall flushdb shutdown").Has(name) || name == "eval" && containsAny(rest, "flushall", "flushdb") ||
+			(name == "del" || name == "unlink") && shell.Join(o.Operands, "").Unknown && strings.HasPrefix(rest, "$") {
+			j.add(&wipeDatabase, "")
+		}
+	}
+}
+
+func (j *judge) mongo(o argv.Options) {
+	for _, code := range slices.Concat(texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
+		if containsAny(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
+			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
+			j.add(&wipeDatabase, "")
+		}
+	}
+}

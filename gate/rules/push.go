@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/shell"
+)
+
+const protectedBranches argv.Names = "main master trunk develop production prod stable release* production/* prod/*"
+
+// followRefs notes the branch that a command checks out and the tag that it makes, for a push later on the line.
+func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
+	if j.branches == nil {
+		j.branches = map[string]string{}
+	}
+	branch, created := o.Value("-b -B -c -C --create --force-create --orphan")
+	switch git.Subcommand {
+	case "tag":
+		note(&j.tags, o.Operand(0))
+		return
+	case "branch":
+		if !o.Has("-m -M --move") || len(o.Operands) == 0 {
+			return
+		}
+		branch = o.Operands[len(o.Operands)-1]
+	case "checkout", "switch":
+		if !created && (len(o.Operands) != 1 || o.Dashes == 0) {
+			return
+		}
+		if !created {
+			branch = o.Operands[0]
+			branch.Unknown = branch.Unknown || o.Has("-t --track -d --detach") || git.Subcommand == "checkout" && j.namesFile(git, branch)
+		}
+	default:
+		return
+	}
+	if branch.Unknown || branch.Text == "-" {
+		branch.Text = ""
+	}
+	j.branches[git.Dir.Text] = branch.Text
+}
+
+// currentBranch returns the branch that is checked out when a command runs, or "" if that is not known.
+func (j *judge) currentBranch(git shell.GitCall) string {
+	if branch, ok := j.branches[git.Dir.Text]; ok {
+		return branch
+	}
+	if repo, ok := j.repoOf(git); ok {
+		return repo.Branch()
+	}
+	return ""
+}
+
+func (j *judge) push(git shell.GitCall, o argv.Options) {
+	refspecs := o.From(1)
+	for _, setting := range git.Config {
+		if strings.HasPrefix(setting.Name, "remote.") && strings.HasSuffix(setting.Name, ".push") && len(o.Operands) < 2 {
+			refspecs = append(refspecs, setting.Value)
+		} else if strings.HasSuffix(setting.Name, ".mirror") && !isFalse(setting.Value.Text) {
+			j.add(&forcePush, "")
+		}
+	}
+	if lastSays(o, "-f --force", "--no-force") || o.Has("--m[irror]") {
+		j.add(&forcePush, "")
+		return
+	}
+	lease := lastSays(o, "--force-w[ith-lease]", "--no-force-w[ith-lease]")
+	switch {
+	case o.Has("-d --de[lete] --pru[ne]"):
+		j.add(&protectedPush, "deletes a branch or tag on the remote")
+		return
+	case o.Has("--al[l] --b[ranches]") && lease:
+		j.add(&forcePush, "")
+	case o.Has("--al[l] --b[ranches]"):
+		j.add(&protectedPush, "pushes every branch, protected ones too")
+	case o.Has("--ta[gs] --fol[low-tags]") || o.Operand(1) == "tag":
+		j.add(&protectedPush, "pushes tags")
+	case len(refspecs) == 0 && shell.Join(o.Operands, "").Unknown:
+		refspecs = o.Operands // it may hold a branch as well as a remote
+	case len(refspecs) == 0:
+		refspecs = []argv.Word{{Text: j.impliedRefspec(git)}}
+	}
+	for _, refspec := range refspecs {
+		j.pushRef(git, refspec, lease)
+	}
+}
+
+// impliedRefspec returns what a push without refspecs sends. With push.default=upstream, a topic branch may go to main.
+func (j *judge) impliedRefspec(git shell.GitCall) string {
+	if _, switched := j.branches[git.Dir.Text]; switched {
+		return "HEAD"
+	}
+	if repo, ok := j.mayQuery(git); ok {
+		if target := repo.PushTarget(); target != "" {
+			return "HEAD:" + target
+		}
+	}
+	return "HEAD"
+}
+
+func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
+	source, target, mapped := strings.Cut(refspec.Text, ":")
+	if !mapped {
+		target = source
+	}
+	known := !strings.ContainsAny(target, "$`*") && (!refspec.Unknown || mapped)
+	if argv.Names("HEAD @").Has(target) || target == "$(git branch --show-current)" || target == "$(git rev-parse --abbrev-ref HEAD)" {
+		target, known = j.currentBranch(git), true
+	}
+	branch := strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")
+	protected := protectedBranches.Has(branch) || slices.Contains(j.production, branch)
+	switch {
+	case strings.HasPrefix(source, "+"), lease && protected:
+		j.add(&forcePush, "")
+	case lease:
+		j.add(&leasePush, "")
+	case source == "" && target != "":
+		j.add(&protectedPush, "deletes "+target+" on the remote")
+	case !known || branch == "":
+		j.add(&protectedPush, "pushes to a branch that cannot be determined, and may be protected")
+	case protected:
+		j.add(&protectedPush, "pushes to the protected branch "+branch)
+	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch) || source != "HEAD" && j.isTag(git, source):
+		j.add(&protectedPush, "pushes the tag "+strings.TrimPrefix(branch, "tags/"))
+	default:
+		m := branchPush.match(j.part())
+		m.Reason, m.Once = "pushes the branch "+branch+"; this is asked once per branch and session", branch
+		j.record(&branchPush, m)
+	}
+}
+
+func looksLikeVersion(name string) bool {
+	major, _, dotted := strings.Cut(strings.TrimPrefix(name, "v"), ".")
+	return major != "" && strings.Trim(major, "0123456789") == "" && (dotted || name[0] == 'v')
+}
