@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
 
@@ -43,8 +42,8 @@ func within(b budget, repo *gitx.Repo, texts []string) (map[string]Precedent, er
 	if err != nil {
 		return nil, err
 	}
-	shelf := shelfOf(repo, disk.Name(join(edge)))
-	x, found := shelf.load()
+	cache := indexCacheOf(repo, edge)
+	x, found := cache.load()
 	read, limit := 0, b.warm
 	if found {
 		read, err = x.moveTo(repo, head, b.cold)
@@ -59,7 +58,7 @@ func within(b budget, repo *gitx.Repo, texts []string) (map[string]Precedent, er
 		read = worthSaving
 	}
 	if read >= worthSaving {
-		shelf.save(x)
+		cache.save(x)
 	}
 	return x.tally(texts), nil
 }
@@ -130,7 +129,8 @@ func (x *index) extend(repo *gitx.Repo, limit time.Duration) error {
 				unread[parent] = true
 			}
 		}
-		if walked++; walked%batch == 0 && time.Now().After(deadline) {
+		walked++
+		if walked%batch == 0 && time.Now().After(deadline) {
 			break
 		}
 	}

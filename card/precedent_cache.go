@@ -1,10 +1,8 @@
 package card
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,25 +13,35 @@ import (
 	"gitvow/gitx"
 )
 
-const (
-	format = "gitvow-precedent-1"
-	// keptIndexes lets a person switch among a few distant branches at no cost.
-	keptIndexes = 4
-)
+// keptIndexes lets a person switch among a few distant branches at no cost.
+const keptIndexes = 4
 
-// shelf holds a repository's indexes, each named after the branch that last
-// needed its own. They are a cache: one that cannot be read or written costs only time.
-type shelf struct {
-	dir, own string
-	depth    string // names a shallow clone's edge, since deepening it changes every history
+// indexCache holds a repository's indexes, each named after the branch that last needed its own.
+type indexCache struct {
+	dir string
+	own string // the name for the current branch
+	key []string
 }
 
-func shelfOf(repo *gitx.Repo, depth string) shelf {
-	return shelf{dir: filepath.Join(findings.StoreOf(repo).SharedDir, "precedent"), own: disk.Name(repo.Branch()), depth: depth}
+// indexCacheOf takes the edge of a shallow clone, since deepening it changes every history.
+func indexCacheOf(repo *gitx.Repo, shallowEdge []gitx.ObjectID) indexCache {
+	return indexCache{
+		dir: filepath.Join(findings.StoreOf(repo).SharedDir, "precedent"),
+		own: disk.Name(repo.Branch()),
+		key: []string{"precedent 1", disk.Name(fmt.Sprint(shallowEdge))},
+	}
+}
+
+func (s indexCache) file(name string) disk.Cache[index] {
+	return disk.Cache[index]{Path: filepath.Join(s.dir, name), Key: s.key, Layout: func(c *disk.Codec, x *index) {
+		disk.Text(c, &x.tip)
+		disk.Texts(c, &x.unread)
+		disk.Bytes(c, &x.lines)
+	}}
 }
 
 // names returns the indexes, this branch's own and then the newest first.
-func (s shelf) names() []string {
+func (s indexCache) names() []string {
 	entries, _ := os.ReadDir(s.dir)
 	var names []string
 	rank := map[string]int64{}
@@ -47,40 +55,18 @@ func (s shelf) names() []string {
 	return names
 }
 
-func (s shelf) load() (*index, bool) {
+func (s indexCache) load() (*index, bool) {
 	names := s.names()
 	if len(names) == 0 {
 		return nil, false
 	}
-	content, _ := os.ReadFile(filepath.Join(s.dir, names[0]))
-	header, body, _ := bytes.Cut(content, []byte{'\n'})
-	commits, lines, _ := bytes.Cut(body, []byte{'\n'})
-	var ids []gitx.ObjectID
-	for id := range strings.FieldsSeq(string(commits)) {
-		ids = append(ids, gitx.ObjectID(id))
-	}
-	if string(header) != s.header(body) || len(ids) == 0 {
-		return nil, false
-	}
-	return &index{tip: ids[0], unread: ids[1:], lines: lines}, true
+	x, found := s.file(names[0]).Load()
+	return &x, found
 }
 
-func (s shelf) header(body []byte) string {
-	return fmt.Sprintf("%s %s %08x", format, s.depth, crc32.ChecksumIEEE(body))
-}
-
-func (s shelf) save(x *index) {
-	body := slices.Concat([]byte(string(x.tip)+" "+join(x.unread)+"\n"), x.lines)
-	_ = disk.WriteFile(filepath.Join(s.dir, s.own), slices.Concat([]byte(s.header(body)+"\n"), body), disk.Quick)
+func (s indexCache) save(x *index) {
+	s.file(s.own).Save(*x)
 	if names := s.names(); len(names) > keptIndexes {
-		_ = disk.Remove(filepath.Join(s.dir, names[len(names)-1]))
+		_ = disk.Remove(filepath.Join(s.dir, names[len(names)-1])) // left behind, it costs only space
 	}
-}
-
-func join(ids []gitx.ObjectID) string {
-	var text strings.Builder
-	for _, id := range ids {
-		text.WriteString(string(id) + " ")
-	}
-	return text.String()
 }

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,25 +21,23 @@ func (r *Repo) Tracked(paths ...string) (path string, sparse bool, err error) {
 	return path, status == "S", err
 }
 
-// IndexStamp returns a text that changes whenever the index does, or "" if there is none to be had.
-func (r *Repo) IndexStamp() string {
+// IndexChecksum returns the last bytes of the worktree's index, which are zeros under index.skipHash.
+// It finds none if git would use another index.
+func (r *Repo) IndexChecksum() (checksum string, found bool) {
 	if r.inherits && os.Getenv("GIT_INDEX_FILE") != "" {
-		return ""
+		return "", false
 	}
 	file, err := os.Open(filepath.Join(r.GitDir, "index"))
 	if err != nil {
-		return ""
+		return "", false
 	}
 	defer file.Close()
-	var checksum [20]byte // zeros under index.skipHash, which leaves the size and the time
-	info, err := file.Stat()
-	if err == nil {
-		_, err = file.ReadAt(checksum[:], info.Size()-int64(len(checksum)))
+	var last [20]byte
+	if _, err := file.Seek(-int64(len(last)), io.SeekEnd); err != nil {
+		return "", false
 	}
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprintf("%d %d %x", info.Size(), info.ModTime().UnixNano(), checksum)
+	_, err = io.ReadFull(file, last[:])
+	return string(last[:]), err == nil
 }
 
 // MayTrack is a quick screen before asking git. It reports false only if the
@@ -95,7 +93,9 @@ func (x *indexReader) mentions(folder, prefix string) (found, understood bool) {
 	}
 	// In a small index the extensions are at hand too. They show a split index, and a staged removal from folder.
 	rest, _ := x.in.Peek(x.in.Buffered())
-	return bytes.Contains(rest, []byte("link\x00\x00")) || bytes.Contains(rest, []byte(strings.TrimSuffix(folder, "/")+"\x00-1 ")), true
+	split := bytes.Contains(rest, []byte("link\x00\x00"))
+	stagedRemoval := bytes.Contains(rest, []byte(strings.TrimSuffix(folder, "/")+"\x00-1 "))
+	return split || stagedRemoval, true
 }
 
 // next reads one entry's name, and reports whether the entry made sense.
@@ -114,7 +114,8 @@ func (x *indexReader) next() bool {
 	kept := 0
 	if x.version == 4 {
 		dropped, err := x.in.ReadByte()
-		if kept = len(x.name) - int(dropped); err != nil || dropped >= 0x80 || kept < 0 {
+		kept = len(x.name) - int(dropped)
+		if err != nil || dropped >= 0x80 || kept < 0 {
 			return false
 		}
 	}

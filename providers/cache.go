@@ -30,23 +30,9 @@ func (p Provider) version(root string) string {
 		} else if !filepath.IsAbs(word) {
 			file = filepath.Join(root, word)
 		}
-		fmt.Fprintf(&version, "%q %s\n", word, fingerprint(file))
+		fmt.Fprintf(&version, "%q %s\n", word, disk.TargetFingerprint(file))
 	}
 	return version.String()
 }
 
-// fingerprint identifies a file by its content or, where reading it would cost
-// more than a question, by its size and time. Anything but a file has none.
-func fingerprint(file string) string {
-	const worthReading = 256 << 10
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	if info.Size() <= worthReading {
-		if content, err := os.ReadFile(file); err == nil {
-			return fmt.Sprint(info.Mode(), disk.Name(string(content)))
-		}
-	}
-	return fmt.Sprint(info.Mode(), info.Size(), info.ModTime().UnixNano())
-}
+func fingerprint(file string) string { return disk.TargetFingerprint(file) }

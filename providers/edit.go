@@ -16,7 +16,9 @@ func (p Panel) AskEdit(ctx context.Context, tool, relPath, oldText, newText stri
 		return nil, nil
 	}
 	added, removed := RouteChanges(oldText, newText)
-	asked := p.takes(GateBearing) || len(added) > 0 && p.takes(RouteGate) || len(removed) > 0 && p.takes(RouteCallers)
+	asksAdded := len(added) > 0 && p.takes(RouteGate)
+	asksRemoved := len(removed) > 0 && p.takes(RouteCallers)
+	asked := p.takes(GateBearing) || asksAdded || asksRemoved
 	if !asked {
 		return nil, nil
 	}
@@ -35,13 +37,14 @@ func (p Panel) AskEdit(ctx context.Context, tool, relPath, oldText, newText stri
 	jobs := p.askAll(ctx, fileQueries(query{
 		path:     relPath,
 		tool:     tool,
-		content:  fingerprint(file) + disk.Name(oldText) + disk.Name(newText),
+		content:  disk.TargetFingerprint(file) + disk.Name(oldText) + disk.Name(newText),
 		complete: withCopies(folder.copies(relPath, before, after)),
 	}, added, removed))
 
 	failed := failures(jobs)
 	var left unasked
-	if left.outOfTime(jobs, deadline); left.reason() != "" {
+	left.outOfTime(jobs, deadline)
+	if left.reason() != "" {
 		failed = append(failed, Failure{Reason: left.reason()})
 	}
 	return raised(jobs, nil), failed

@@ -1,5 +1,7 @@
 // Package disk keeps gitvow's state in files that are private to the user and
 // are replaced whole or not at all, so that a crash leaves nothing half written.
+// A File is a record, whose loss is an error, and a Cache can be derived again.
+// It is also the one place that tells whether a file has changed.
 package disk
 
 import (

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"encoding/binary"
 	"reflect"
 	"strconv"
 	"testing"
@@ -32,42 +31,14 @@ func fill(value reflect.Value, next *int) {
 	}
 }
 
-func fullSnapshot() snapshot {
+func TestSnapshotKeepsEveryField(t *testing.T) {
 	file := &File{}
 	fill(reflect.ValueOf(file).Elem(), new(int))
 	file.Tests, file.Notes = nil, nil
-	return snapshot{"build", "source", []witness{{"path", "state"}}, Layer{Name: "user", Path: "p", File: file, Trusted: true, Pinned: []string{"a"}}}
-}
-
-func TestSnapshotKeepsEveryField(t *testing.T) {
-	want := fullSnapshot()
-	if got, ok := decodeSnapshot(string(encodeSnapshot(want))); !ok || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got.layer.File, want.layer.File)
+	want := Layer{Name: "user", Path: "p", File: file, Trusted: true, Pinned: []string{"a"}}
+	snapshot := Loader{Home: t.TempDir()}.snapshot(want.Name, text{want.Path, "source"})
+	snapshot.Save(want)
+	if got, ok := snapshot.Load(); !ok || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got.File, want.File)
 	}
-}
-
-func TestDamagedSnapshotIsRefused(t *testing.T) {
-	data := encodeSnapshot(fullSnapshot())
-	for i := range data {
-		data[i] ^= 0x80
-		_, flipped := decodeSnapshot(string(data))
-		data[i] ^= 0x80
-		if _, cut := decodeSnapshot(string(data[:i])); flipped || cut {
-			t.Fatalf("damage at byte %d went unnoticed", i)
-		}
-	}
-}
-
-// FuzzSnapshot gets past the checksum, and checks that what decodes survives another round.
-func FuzzSnapshot(f *testing.F) {
-	whole := encodeSnapshot(fullSnapshot())
-	f.Add(string(whole[len(snapshotHeader) : len(whole)-8]))
-	f.Fuzz(func(t *testing.T, body string) {
-		data := snapshotHeader + body
-		if first, ok := decodeSnapshot(string(binary.LittleEndian.AppendUint64([]byte(data), checksum(data)))); ok {
-			if second, ok := decodeSnapshot(string(encodeSnapshot(first))); !ok || !reflect.DeepEqual(first, second) {
-				t.Errorf("%+v became %+v", first, second)
-			}
-		}
-	})
 }

@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"io/fs"
-	"os"
 
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -77,22 +76,25 @@ func trackedNames() []string {
 // Git is asked only if the index, or a snapshot from earlier, hints at either.
 func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 	dir := l.Dir(verdict.Repository, repo)
-	_, err := os.Lstat(l.snapshotPath(dir))
-	remembered := err == nil
+	remembered := disk.Exists(l.snapshotPath(dir))
 	if !remembered && !repo.MayTrack(Folder+"/", Folder+"/policy.") {
 		return text{}, nil
 	}
-	memo := l.sparseMemo(repo)
-	if indexed, ok := memo.recall(); ok {
-		return indexed, nil
+	cache, cacheUsable := l.sparseCache(repo)
+	if cacheUsable {
+		if indexed, ok := cache.Load(); ok {
+			return indexed, nil
+		}
 	}
 	switch path, sparse, err := repo.Tracked(trackedNames()...); {
 	case err != nil:
-		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + err.Error() + ")", Fix: "repair the repository, so that 'git status' works"}
+		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + err.Error() + ")",
+			Fix: "repair the repository, so that 'git status' works"}
 	case sparse:
 		indexed, err := inRevision(repo, "")
-		if indexed.path = repo.Abs(path); err == nil {
-			memo.keep(indexed)
+		indexed.path = repo.Abs(path)
+		if err == nil && cacheUsable {
+			cache.Save(indexed)
 		}
 		return indexed, err
 	case path != "":
@@ -115,7 +117,7 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 // that was staged before any call was judged. A large index does not show it cheaply.
 func (l Loader) Expect(repo *gitx.Repo) error {
 	dir := l.Dir(verdict.Repository, repo)
-	if _, err := os.Lstat(l.snapshotPath(dir)); err == nil || dir == "" || l.Home == "" {
+	if dir == "" || l.Home == "" || disk.Exists(l.snapshotPath(dir)) {
 		return nil
 	}
 	if committed, err := inRevision(repo, "HEAD"); committed.path == "" {

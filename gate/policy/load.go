@@ -113,7 +113,7 @@ type text struct{ path, content string }
 func (l Loader) check(name verdict.Layer, text text, repo *gitx.Repo) (Layer, error) {
 	l.Fresh = l.Fresh || l.Home == "" // a relative ~/.gitvow would be the repository's own folder
 	if !l.Fresh {
-		if layer, ok := l.recall(name, text); ok {
+		if layer, ok := l.snapshot(name, text).Load(); ok {
 			return layer, nil
 		}
 	}
@@ -121,14 +121,15 @@ func (l Loader) check(name verdict.Layer, text text, repo *gitx.Repo) (Layer, er
 	if err != nil {
 		return Layer{}, err
 	}
-	var seen []witness
+	var inputs []disk.Input
 	if name == verdict.Repository {
-		if seen, err = l.weigh(&layer, repo); err != nil {
+		inputs, err = l.applyTrust(&layer, repo)
+		if err != nil {
 			return Layer{}, err
 		}
 	}
 	if !l.Fresh {
-		l.remember(layer, text, seen)
+		l.snapshot(name, text).Save(layer, inputs...)
 	}
 	return layer, nil
 }

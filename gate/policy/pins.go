@@ -1,12 +1,11 @@
 package policy
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
 
@@ -37,60 +36,13 @@ func namedPaths(file *File, repo *gitx.Repo) []string {
 	return slices.Compact(named)
 }
 
-// maxPinned bounds a file that trust pins, in bytes.
-const maxPinned = 256 << 20
-
-// witness is what a path held when a conclusion was drawn from it.
-type witness struct {
-	path string
-	// state is empty for nothing; otherwise a letter for the type, then the content.
-	state string
-}
-
-// observe reads a file, or the files directly in a folder, as "go run ./folder" would.
-func observe(path string) (witness, error) {
-	info, err := os.Stat(path)
-	switch {
-	case os.IsPermission(err):
-		return witness{}, err
-	case err != nil: // any word may be tried as a path, and most name nothing
-		return witness{path: path}, nil //nolint:nilerr // see above
-	case !info.IsDir():
-		content, err := gitx.ReadRegular(path, maxPinned)
-		return witness{path, "f" + content}, err
-	}
-	var state strings.Builder
-	for _, file := range filesIn(path) {
-		content, err := gitx.ReadRegular(file, maxPinned-int64(state.Len()))
-		if err != nil {
-			return witness{}, err
-		}
-		fmt.Fprintf(&state, "%q %d\n%s", filepath.Base(file), len(content), content)
-	}
-	return witness{path, "d" + state.String()}, nil
-}
-
-func (w witness) holds() bool {
-	now, err := observe(w.path)
-	return w.path != "" && err == nil && now == w
-}
-
-// filesIn lists the files directly in a folder, other than a policy: only its loosening parts are pinned.
-func filesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir) // what cannot be listed differs from what was trusted
-	var files []string
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !slices.Contains(Names, entry.Name()) {
-			files = append(files, path)
-		}
-	}
-	return files
-}
+// readPinned reads a file, or the files directly in a folder, as "go run ./folder" would.
+// A policy in that folder is left out, since only its loosening parts are pinned.
+func readPinned(path string) (disk.Input, error) { return disk.ReadInput(path, Names...) }
 
 // pinnedFiles returns the resolved paths of the files that pinning path covers.
 func pinnedFiles(path string) []string {
-	files := filesIn(path)
+	files := disk.FilesIn(path, Names...)
 	for i, file := range files {
 		files[i] = gitx.Resolve(file)
 	}

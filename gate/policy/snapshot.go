@@ -3,8 +3,6 @@ package policy
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -13,36 +11,35 @@ import (
 	"gitvow/gitx"
 )
 
-// snapshot is a checked layer and everything that it was derived from. It is a
-// cache: one that is missing, damaged or out of date is only ever made again.
-type snapshot struct {
-	build  string
-	source string
-	seen   []witness // the trust record and the pinned files
-	layer  Layer
-}
-
-const maxSnapshot = 2 * maxPinned
-
 // snapshotPath is where the snapshot of the policy in dir is kept, out of any agent's reach.
 func (l Loader) snapshotPath(dir string) string {
 	return filepath.Join(disk.UserDir(l.Home), "snapshots", disk.Name(dir))
 }
 
-func (l Loader) recall(name verdict.Layer, text text) (Layer, bool) {
-	data, err := gitx.ReadRegular(l.snapshotPath(filepath.Dir(text.path)), maxSnapshot)
-	if err != nil {
-		return Layer{}, false
+// snapshot caches a checked layer. Its inputs are the trust record and the pinned files.
+func (l Loader) snapshot(name verdict.Layer, text text) disk.Cache[Layer] {
+	return disk.Cache[Layer]{
+		Path:   l.snapshotPath(filepath.Dir(text.path)),
+		Key:    []string{snapshotFormat, build(), string(name), text.path, text.content},
+		Layout: codeLayer,
 	}
-	s, ok := decodeSnapshot(data)
-	ok = ok && s.source == text.content && s.layer.Path == text.path && s.layer.Name == name && s.build == build() &&
-		!slices.ContainsFunc(s.seen, func(w witness) bool { return !w.holds() })
-	return s.layer, ok
 }
 
-func (l Loader) remember(layer Layer, text text, seen []witness) {
-	data := encodeSnapshot(snapshot{build: build(), source: text.content, seen: seen, layer: layer})
-	_ = disk.WriteFile(l.snapshotPath(filepath.Dir(text.path)), data, disk.Quick) // without it, verdicts are only slower
+// sparseCache caches the policy that a sparse checkout leaves out, for as long as the index stays the same.
+func (l Loader) sparseCache(repo *gitx.Repo) (cache disk.Cache[text], usable bool) {
+	if l.Fresh || l.Home == "" {
+		return cache, false
+	}
+	checksum, found := repo.IndexChecksum()
+	return disk.Cache[text]{
+		Path: l.snapshotPath(l.Dir(verdict.Repository, repo)) + ".sparse",
+		// The checksum sees two writes within one tick of the clock, and the stamp an index without a checksum.
+		Key: []string{"sparse 1", checksum, disk.Stamp(filepath.Join(repo.GitDir, "index"))},
+		Layout: func(c *disk.Codec, t *text) {
+			disk.Text(c, &t.path)
+			disk.Text(c, &t.content)
+		},
+	}, found
 }
 
 var (
@@ -56,10 +53,8 @@ func build() string {
 	buildOnce.Do(func() {
 		self, _ := os.Executable() // without it, the format's version still tells releases apart
 		dir, name := filepath.Split(self)
-		buildID = dir + strings.Replace(name, "gitvow-hook", "gitvow", 1)
-		if info, err := os.Stat(buildID); err == nil {
-			buildID += " " + strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
-		}
+		full := dir + strings.Replace(name, "gitvow-hook", "gitvow", 1)
+		buildID = full + " " + disk.Stamp(full)
 	})
 	return buildID
 }

@@ -129,51 +129,57 @@ func (t Trust) Terms(file *File) (Terms, error) {
 	return terms, err
 }
 
-func (t Trust) terms(file *File) (Terms, []witness, error) {
+func (t Trust) terms(file *File) (Terms, []disk.Input, error) {
 	terms := Terms{Parts: file.Loosening(), Files: []Pin{}}
-	var seen []witness
+	var inputs []disk.Input
 	for _, rel := range namedPaths(file, t.repo) {
-		named, err := observe(t.repo.Abs(rel))
+		input, err := readPinned(t.repo.Abs(rel))
 		if err != nil {
 			return Terms{}, nil, fmt.Errorf("%s, which the policy's commands name, cannot be pinned: %w", rel, err)
 		}
-		seen = append(seen, named)
-		if named.state != "" {
-			terms.Files = append(terms.Files, Pin{rel, t.digest(named.state[1:])})
+		inputs = append(inputs, input)
+		if content, found := input.Content(); found {
+			terms.Files = append(terms.Files, Pin{rel, t.digest(content)})
 		}
 	}
-	return terms, seen, nil
+	return terms, inputs, nil
 }
 
-// weigh decides whether a repository's layer is trusted, and returns what that answer rests on.
-func (l Loader) weigh(layer *Layer, repo *gitx.Repo) ([]witness, error) {
+// applyTrust sets whether a repository's layer is trusted, and returns the files that the answer depends on.
+func (l Loader) applyTrust(layer *Layer, repo *gitx.Repo) ([]disk.Input, error) {
 	if len(layer.Loosening()) == 0 {
 		return nil, nil
 	}
 	if l.Engines.Digest == nil {
 		return nil, call.ErrNeedsEngine
 	}
-	if layer.Trusted = false; l.Home == "" {
+	layer.Trusted = false
+	if l.Home == "" {
 		return nil, nil
 	}
 	trust := l.Trust(repo)
-	// Observed before it is read: if it changes in between, the snapshot is stale and not wrong.
-	record, err := observe(trust.record().Path)
-	if err != nil || record.state == "" {
-		return []witness{record}, err
+	// Taken before the versions are read: if the record changes in between, the snapshot is stale and not wrong.
+	record, err := disk.ReadInput(trust.record().Path)
+	if err != nil {
+		return nil, err
+	}
+	if _, found := record.Content(); !found {
+		return []disk.Input{record}, nil
 	}
 	versions, err := trust.Versions()
 	if err != nil {
 		return nil, err
 	}
-	terms, seen, unpinnable := trust.terms(layer.File)
-	if unpinnable != nil {
-		return []witness{{}}, nil //nolint:nilerr // it is untrusted, under a witness that never holds; 'policy trust' says why
+	terms, inputs, err := trust.terms(layer.File)
+	if err != nil {
+		// The zero input has the next call try again.
+		return []disk.Input{{}}, nil //nolint:nilerr // the layer stays untrusted, and 'policy trust' says why
 	}
-	if layer.Trusted = slices.ContainsFunc(versions, func(v Version) bool { return v.Equal(terms) }); layer.Trusted {
+	layer.Trusted = slices.ContainsFunc(versions, func(v Version) bool { return v.Equal(terms) })
+	if layer.Trusted {
 		for _, pin := range terms.Files {
 			layer.Pinned = append(layer.Pinned, pinnedFiles(repo.Abs(pin.Path))...)
 		}
 	}
-	return append(seen, record), nil
+	return append(inputs, record), nil
 }
