@@ -66,6 +66,13 @@ type Answer struct {
 	Via    Via       `json:"via"`
 	Change Change    `json:"change,omitzero"`
 	At     time.Time `json:"at"`
+	Spent  Spending  `json:"spent,omitzero"`
+}
+
+// Spending says when a commit recorded an answer, and on which parent. It is zero until one has.
+type Spending struct {
+	At time.Time     `json:"at"`
+	On gitx.ObjectID `json:"on,omitempty"`
 }
 
 // Who returns the name under which an identity answers: the local part of its

@@ -46,9 +46,6 @@ func (s Store) Record(found ...Finding) error {
 			if file := s.open().At(finding.Text); !file.Exists() {
 				problems = append(problems, file.Save(finding))
 			}
-			if finding.Path != "" {
-				problems = append(problems, s.asleep().At(finding.Path).Delete())
-			}
 		}
 		return errors.Join(problems...)
 	})
@@ -97,26 +94,6 @@ func (s Store) move(from, to disk.Table[Finding], texts []string) error {
 		return errors.Join(problems...)
 	})
 }
-
-func (s Store) touched() disk.Table[string] {
-	return disk.Table[string]{Dir: filepath.Join(s.Dir, "touched")}
-}
-
-// Touch notes that an agent changed files that no rule flagged, so that
-// providers are asked about them even when a person makes the commit.
-func (s Store) Touch(paths ...string) error {
-	var problems []error
-	for _, path := range paths {
-		if file := s.touched().At(path); !file.Exists() {
-			problems = append(problems, file.Save(path))
-		}
-		problems = append(problems, s.asleep().At(path).Delete())
-	}
-	return errors.Join(problems...)
-}
-
-// Touched returns the paths given to Touch, in no useful order.
-func (s Store) Touched() ([]string, error) { return s.touched().All() }
 
 // Prune forgets the answers and closed findings that are older than Retention.
 func (s Store) Prune(now time.Time) error {

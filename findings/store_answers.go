@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gitvow/findings/disk"
+	"gitvow/gitx"
 )
 
 // Retention is how long an answer can be attached to a commit again.
@@ -21,23 +22,40 @@ func (s Store) answers() disk.Table[[]Answer] {
 }
 
 // Keep stores answers for all worktrees. Each replaces any earlier answer to the same finding and change.
-func (s Store) Keep(answers ...Answer) error {
+func (s Store) Keep(answers ...Answer) error { return s.updateAnswers(answers, addAnswers) }
+
+// Spend sets answers aside once a commit on a parent has recorded them.
+func (s Store) Spend(parent gitx.ObjectID, answers ...Answer) error {
+	return s.updateAnswers(answers, markSpent(Spending{At: time.Now().UTC(), On: parent}))
+}
+
+// Restore undoes Spend, for the answers of a commit that was undone.
+func (s Store) Restore(answers ...Answer) error {
+	return s.updateAnswers(answers, markSpent(Spending{}))
+}
+
+// updateAnswers changes the lists to which some answers belong.
+func (s Store) updateAnswers(answers []Answer, update func(kept, given []Answer) []Answer) error {
 	if len(answers) == 0 {
 		return nil
 	}
 	byKey := map[string][]Answer{}
 	for _, answer := range answers {
-		key := cmp.Or(answer.Change.Path, answer.Finding)
+		key := answer.Change.Path
+		if key == "" && answer.Change.Old.Blob+answer.Change.New.Blob != "" { // read from a trailer
+			key = Parse(answer.Finding).Path()
+		}
+		key = cmp.Or(key, answer.Finding)
 		byKey[key] = append(byKey[key], answer)
 	}
 	return disk.Locked(s.SharedDir, func() error {
 		// Each write waits for the disk, which serves those that wait together with one flush.
 		const writers = 64
 		turns, results := make(chan struct{}, writers), make(chan error, len(byKey))
-		for key, fresh := range byKey {
+		for key, given := range byKey {
 			turns <- struct{}{}
 			go func() {
-				results <- addAnswers(s.answers().At(key), fresh)
+				results <- updateList(s.answers().At(key), given, update)
 				<-turns
 			}()
 		}
@@ -49,16 +67,40 @@ func (s Store) Keep(answers ...Answer) error {
 	})
 }
 
-func addAnswers(file disk.File[[]Answer], fresh []Answer) error {
+func updateList(file disk.File[[]Answer], given []Answer, update func(kept, given []Answer) []Answer) error {
 	kept, _, err := file.Load()
 	if err != nil {
 		return err
 	}
-	kept = unexpired(kept)
-	for _, answer := range fresh {
-		kept = append(slices.DeleteFunc(kept, func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change }), answer)
+	updated := update(slices.DeleteFunc(slices.Clone(kept), expired), given)
+	if slices.Equal(updated, kept) {
+		return nil
 	}
-	return file.Save(kept)
+	return file.Save(updated)
+}
+
+func addAnswers(kept, fresh []Answer) []Answer {
+	for _, answer := range fresh {
+		kept = slices.DeleteFunc(kept, func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change })
+		kept = append(kept, answer)
+	}
+	return kept
+}
+
+// markSpent knows a stored answer by what a trailer keeps of it. That is no digest, if it concerns no file.
+func markSpent(spent Spending) func(kept, recorded []Answer) []Answer {
+	return func(kept, recorded []Answer) []Answer {
+		for i, stored := range kept {
+			isRecorded := slices.ContainsFunc(recorded, func(a Answer) bool {
+				sameChange := a.Change.Digest == stored.Change.Digest || a.Change == Change{}
+				return sameChange && a.Finding == stored.Finding && a.Choice == stored.Choice
+			})
+			if isRecorded {
+				kept[i].Spent = spent
+			}
+		}
+		return kept
+	}
 }
 
 // AnswersTo returns the answers to a finding, whatever change they were about, oldest first.
@@ -67,10 +109,16 @@ func (s Store) AnswersTo(finding Finding) ([]Answer, error) {
 	return slices.DeleteFunc(answers, func(a Answer) bool { return a.Finding != finding.Text }), err
 }
 
-// AnswersAbout returns the answers to every finding in a file, oldest first.
+// SpentAbout returns the answers about a file that were spent after some time, oldest first.
+func (s Store) SpentAbout(path string, after time.Time) ([]Answer, error) {
+	answers, _, err := s.answers().At(path).Load()
+	return slices.DeleteFunc(answers, func(a Answer) bool { return !a.Spent.At.After(after) }), err
+}
+
+// AnswersAbout returns the unspent answers to every finding in a file, oldest first.
 func (s Store) AnswersAbout(path string) ([]Answer, error) {
 	answers, _, err := s.answers().At(path).Load()
-	return unexpired(answers), err
+	return usable(answers), err
 }
 
 // MayHaveAnswers is false until an answer has been kept.
@@ -79,12 +127,14 @@ func (s Store) MayHaveAnswers() bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Answers returns every answer. With an error, they are the ones that could be read.
+// Answers returns every answer that is not spent. With an error, they are the ones that could be read.
 func (s Store) Answers() ([]Answer, error) {
 	lists, err := s.answers().All()
-	return unexpired(slices.Concat(lists...)), err
+	return usable(slices.Concat(lists...)), err
 }
 
-func unexpired(answers []Answer) []Answer {
-	return slices.DeleteFunc(answers, func(a Answer) bool { return time.Since(a.At) > Retention })
+func expired(a Answer) bool { return time.Since(a.At) > Retention }
+
+func usable(answers []Answer) []Answer {
+	return slices.DeleteFunc(answers, func(a Answer) bool { return !a.Spent.At.IsZero() || expired(a) })
 }

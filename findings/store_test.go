@@ -102,7 +102,4 @@ func TestOpensFormat1(t *testing.T) {
 	disktest.Holds(t, s.open().At(edit.Text), edit)
 	disktest.Holds(t, s.closed().At(command.Text), command)
 	disktest.Holds(t, s.answers().At(edit.Path), []Answer{answer})
-	disktest.Holds(t, s.touched().At("caf\xe9.go"), "caf\xe9.go")
-	disktest.Holds(t, s.traces().At(edit.Path), Trace{"+0123456789ab", "-ba9876543210"})
-	disktest.Holds(t, s.asleep().At(edit.Path), edit.Path)
 }

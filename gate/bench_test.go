@@ -83,7 +83,7 @@ func BenchmarkJudgeHypothetical(b *testing.B) {
 	}
 }
 
-func BenchmarkPathFindings(b *testing.B) {
+func BenchmarkFindByPath(b *testing.B) {
 	w := newWorld(b)
 	w.policy(verdict.Repository, manyRules())
 	p, err := w.full.Policy(w.Repo.Repo)
@@ -93,6 +93,7 @@ func BenchmarkPathFindings(b *testing.B) {
 		changes[i].Path = fmt.Sprintf("internal/package%d/file%d.go", i%70, i)
 	}
 	for b.Loop() {
-		gate.PathFindings(p, changes)
+		_, err := gate.Find(b.Context(), p, gate.Changes{Files: changes})
+		must(b, err)
 	}
 }

@@ -335,7 +335,7 @@ rules:
 	}
 }
 
-func TestPathFindings(t *testing.T) {
+func TestFindByPath(t *testing.T) {
 	w := newWorld(t)
 	w.policy(verdict.Repository, `
 path_confirm: [{pattern: '(^|/)billing/', reason: billing}, {pattern: '\.go$', when: observe, reason: go}]
@@ -352,7 +352,9 @@ rules:
 	describe := func(p *policy.Policy, err error) string {
 		must(t, err)
 		var all []string
-		for _, f := range gate.PathFindings(p, changes) {
+		found, err := gate.Find(t.Context(), p, gate.Changes{Files: changes})
+		must(t, err)
+		for _, f := range found {
 			all = append(all, fmt.Sprint(f.Text, " ", f.Reason, " ", f.Observe))
 		}
 		return strings.Join(all, "; ")

@@ -14,9 +14,6 @@ import (
 	"gitvow/gitx"
 )
 
-// maxEvidence is the most lines of evidence that a finding keeps.
-const maxEvidence = 8
-
 // raises reports whether an action lets the call run and leaves a finding.
 func raises(action verdict.Action) bool {
 	return action == verdict.AtCommit || action == verdict.Observe
@@ -124,7 +121,7 @@ func editFinding(rel string, matches []verdict.Match) findings.Finding {
 	finding.Rule, finding.Reason, finding.Observe = matches[0].Rule, redact.Text(matches[0].Reason), matches[0].Action == verdict.Observe
 	for _, m := range matches[1:] {
 		if m.Reason != matches[0].Reason {
-			addEvidence(&finding, redact.Text(m.Reason))
+			finding.AddEvidence(redact.Text(m.Reason))
 		}
 	}
 	return finding
@@ -134,7 +131,7 @@ func (j *judgement) raise(repo *gitx.Repo, finding findings.Finding) {
 	finding.Session, finding.Raised = j.scene.Call.Session, j.scene.Call.Time
 	key := [2]string{repo.Root, finding.Text}
 	if at, known := j.raisedAt[key]; known {
-		j.raised[at].Finding = merged(j.raised[at].Finding, finding)
+		j.raised[at].Finding = findings.Join(j.raised[at].Finding, finding)
 		return
 	}
 	if j.raisedAt == nil {
@@ -142,24 +139,4 @@ func (j *judgement) raise(repo *gitx.Repo, finding findings.Finding) {
 	}
 	j.raisedAt[key] = len(j.raised)
 	j.raised = append(j.raised, verdict.Raised{Repo: repo, Finding: finding})
-}
-
-// merged joins two findings with one text. One that asks outranks one that only observes.
-func merged(first, second findings.Finding) findings.Finding {
-	if first.Observe && !second.Observe {
-		first, second = second, first
-	}
-	if second.Reason != first.Reason && len(second.Evidence) == 0 {
-		addEvidence(&first, second.Reason)
-	}
-	addEvidence(&first, second.Evidence...)
-	return first
-}
-
-func addEvidence(finding *findings.Finding, lines ...string) {
-	for _, line := range lines {
-		if len(finding.Evidence) < maxEvidence && !slices.Contains(finding.Evidence, line) {
-			finding.Evidence = append(slices.Clip(finding.Evidence), line)
-		}
-	}
 }

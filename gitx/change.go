@@ -40,6 +40,15 @@ type Change struct {
 	New  Entry  `json:"new"`
 }
 
+// Paths returns each change's path.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
 // readChanges reads the records of "--raw -z --no-abbrev --no-renames" for as long as they come.
 func readChanges(in *bufio.Reader) ([]Change, error) {
 	var changes []Change

@@ -30,6 +30,14 @@ func (c *Commit) Subject() string {
 	return strings.TrimSpace(subject)
 }
 
+// Parent returns the first parent, or "" for a root.
+func (c *Commit) Parent() ObjectID {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
 // Short returns an id abbreviated for people to read.
 func (id ObjectID) Short() string { return string(id[:min(len(id), 10)]) }
 

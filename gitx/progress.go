@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -51,6 +52,18 @@ func (r *Repo) Progress() (Progress, error) {
 		}
 	}
 	return p, err
+}
+
+// Sources returns the trees from which an unfinished merge, pick or squash has brought files in.
+func (p Progress) Sources() []ObjectID {
+	trees := slices.Clone(p.Merging)
+	if p.Picking != "" {
+		trees = append(trees, p.Picking)
+	}
+	if p.Automatic != "" && len(trees)+len(p.Folding) > 0 {
+		return []ObjectID{p.Automatic}
+	}
+	return trees
 }
 
 // idleHead returns HEAD if plain files show that nothing is in progress, as for nearly every commit.

@@ -26,7 +26,7 @@ func raised(jobs []*job, changed func(path string) bool) []findings.Finding {
 			found = append(found, remarkFinding(j.member.Name, remark, changed))
 		}
 	}
-	return merged(found)
+	return findings.Distinct(found)
 }
 
 func answerFinding(provider string, q query, evidence []string) findings.Finding {
@@ -61,31 +61,6 @@ func remarkFinding(provider string, remark Remark, changed func(string) bool) fi
 	finding.Rule, finding.Evidence = provider, remark.Evidence
 	finding.Reason = fmt.Sprintf("provider %s: %s", plain.Line(provider), remark.Title)
 	return finding
-}
-
-// merged makes one finding of those with equal texts, keeping what the later ones add as evidence.
-func merged(found []findings.Finding) []findings.Finding {
-	var distinct []findings.Finding
-	index := map[string]int{}
-	for _, finding := range found {
-		i, seen := index[finding.Text]
-		if !seen {
-			index[finding.Text] = len(distinct)
-			distinct = append(distinct, finding)
-			continue
-		}
-		first := &distinct[i]
-		more := finding.Evidence
-		if finding.Line != 0 && finding.Line != first.Line {
-			more = append([]string{fmt.Sprintf("also on line %d", finding.Line)}, more...)
-		}
-		for _, item := range more {
-			if len(first.Evidence) < maxEvidence && !slices.Contains(first.Evidence, item) {
-				first.Evidence = append(slices.Clip(first.Evidence), item)
-			}
-		}
-	}
-	return distinct
 }
 
 // failures returns each provider's first failure, which also counts its other unanswered questions.

@@ -9,6 +9,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/commit"
+	"gitvow/cmd/internal/ledger"
 	"gitvow/cmd/internal/requests"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -73,7 +74,7 @@ func (p pending) announced() ([]findings.Finding, error) {
 	if p.flow.Repo == nil {
 		return nil, nil
 	}
-	return p.flow.Announced()
+	return ledger.Of(p.flow.Repo).Announced()
 }
 
 // pending is what waits for a person. The requests are numbered after the card's findings.

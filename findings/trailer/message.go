@@ -113,7 +113,7 @@ func sessionIn(line string) string {
 	return Parse(line).Session
 }
 
-// Written returns what git weighs when it refuses an empty message or an
+// Written returns what git looks at when it refuses an empty message or an
 // untouched template: the lines other than comments, blanks, sign-offs and gitvow's.
 func (m Message) Written() []string {
 	theirs, _ := m.separate()
@@ -169,7 +169,12 @@ func (m Message) With(lines []string) Message {
 	if len(lines) > 0 && !endsInTrailers(above) {
 		above = append(above, "")
 	}
-	m.body = slices.Concat(above, lines, below)
+	// commitlint wants a sign-off to be the last line.
+	at := len(above)
+	for at > 0 && strings.HasPrefix(above[at-1], signOff) {
+		at--
+	}
+	m.body = slices.Concat(above[:at], lines, above[at:], below)
 	return m
 }
 

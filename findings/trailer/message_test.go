@@ -21,6 +21,7 @@ func TestWith(t *testing.T) {
 		"subject like a trailer":       {Given("feat: x\n"), "feat: x\n\n@\n"},
 		"body that ends like one":      {Given("Fix\n\nSee\nnote: x\n"), "Fix\n\nSee\nnote: x\n\n@\n"},
 		"block to join":                {Given("Fix\n\nAcked-by: Bo\n  and Cy\n\n"), "Fix\n\nAcked-by: Bo\n  and Cy\n@\n\n"},
+		"before a final sign-off":      {Given("Fix\n\nAcked-by: Cy\nSigned-off-by: Bo\n"), "Fix\n\nAcked-by: Cy\n@\nSigned-off-by: Bo\n"},
 		"hash is content":              {Given("#12 fix\n"), "#12 fix\n\n@\n"},
 		"hash subject with a block":    {Given("#12 fix\n\nAcked-by: Bo\n"), "#12 fix\n\nAcked-by: Bo\n@\n"},
 		"divider is content":           {Given("Fix\n\n---\nMore\n"), "Fix\n\n---\nMore\n\n@\n"},

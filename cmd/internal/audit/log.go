@@ -36,7 +36,7 @@ func (q LogRequest) selects(e trailer.Entry) bool {
 	if q.By != "" && !strings.EqualFold(e.By, q.By) && !strings.EqualFold(e.By, findings.Who(gitx.Identity{Email: q.By})) {
 		return false
 	}
-	return len(q.Paths) == 0 || slices.ContainsFunc(pathsIn(e.Finding), func(path string) bool {
+	return len(q.Paths) == 0 || slices.ContainsFunc(findings.Parse(e.Finding).Paths, func(path string) bool {
 		return slices.ContainsFunc(q.Paths, func(pattern string) bool { return within(path, pattern) })
 	})
 }
@@ -114,7 +114,7 @@ func (q LogRequest) selectFrom(c *gitx.Commit, later *laterAnswers) ([]*Decision
 			selected = append(selected, d)
 		}
 		if q.Unrevisited && len(commit.Revisits) > 0 && trailer.Answered(d.Choice) {
-			later.byText[unescaped(d.Finding)] = append(later.byText[unescaped(d.Finding)], d)
+			later.byText[findings.Unescape(d.Finding)] = append(later.byText[findings.Unescape(d.Finding)], d)
 		}
 	}
 	slices.Reverse(selected)

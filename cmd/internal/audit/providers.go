@@ -16,67 +16,67 @@ import (
 	"gitvow/providers"
 )
 
-// workshop runs the base's providers on the commits under audit. The programs
+// baseProviders runs the base's providers on the commits under audit. The programs
 // come from a scratch checkout of the base, so a branch cannot replace them, and
 // they run in a scratch checkout of each commit, whose .gitvow is the base's too.
-type workshop struct {
+type baseProviders struct {
 	repo *gitx.Repo
 	base gitx.ObjectID
 
-	dir             string
-	programs, bench *gitx.Repo
+	dir                string
+	programs, worktree *gitx.Repo
 }
 
-func (w *workshop) ask(ctx context.Context, p *policy.Policy, commit gitx.ObjectID, changes []gitx.Change) ([]findings.Finding, error) {
+func (b *baseProviders) ask(ctx context.Context, p *policy.Policy, commit gitx.ObjectID, changes []gitx.Change) ([]findings.Finding, error) {
 	panel := providers.Panel{Providers: slices.Concat(p.Providers(), p.UntrustedProviders())}
 	if len(panel.Providers) == 0 || len(changes) == 0 {
 		return nil, nil
 	}
-	if err := w.prepare(commit); err != nil {
+	if err := b.prepare(commit); err != nil {
 		return nil, fmt.Errorf("checking out for the base's providers: %w", err)
 	}
-	panel.Repo = w.bench
+	panel.Repo = b.worktree
 	for i := range panel.Providers {
-		panel.Providers[i].Command = w.fromBase(panel.Providers[i].Command)
+		panel.Providers[i].Command = b.fromBase(panel.Providers[i].Command)
 	}
 	return panel.AskCommit(ctx, changes, patch.Unified)
 }
 
-func (w *workshop) prepare(commit gitx.ObjectID) error {
-	if w.dir == "" {
-		if err := w.open(); err != nil {
+func (b *baseProviders) prepare(commit gitx.ObjectID) error {
+	if b.dir == "" {
+		if err := b.open(); err != nil {
 			return err
 		}
 	}
-	if err := w.bench.ResetTo(commit); err != nil {
+	if err := b.worktree.ResetTo(commit); err != nil {
 		return err
 	}
 	// Responses are cached by content, which says nothing of the rest of the commit.
-	folder := w.bench.Abs(policy.Folder)
-	if err := errors.Join(os.RemoveAll(folder), os.RemoveAll(findings.StoreOf(w.bench).Dir)); err != nil {
+	folder := b.worktree.Abs(policy.Folder)
+	if err := errors.Join(os.RemoveAll(folder), os.RemoveAll(findings.StoreOf(b.worktree).Dir)); err != nil {
 		return err
 	}
-	if err := os.CopyFS(folder, os.DirFS(w.programs.Abs(policy.Folder))); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.CopyFS(folder, os.DirFS(b.programs.Abs(policy.Folder))); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-func (w *workshop) open() (err error) {
-	if w.dir, err = os.MkdirTemp("", "gitvow-verify-"); err != nil {
+func (b *baseProviders) open() (err error) {
+	if b.dir, err = os.MkdirTemp("", "gitvow-verify-"); err != nil {
 		return err
 	}
-	if w.programs, err = w.repo.Scratch(filepath.Join(w.dir, "base")); err != nil {
+	if b.programs, err = b.repo.Scratch(filepath.Join(b.dir, "base")); err != nil {
 		return err
 	}
-	if w.bench, err = w.repo.Scratch(filepath.Join(w.dir, filepath.Base(w.repo.Root)+".commit")); err != nil {
+	if b.worktree, err = b.repo.Scratch(filepath.Join(b.dir, filepath.Base(b.repo.Root)+".commit")); err != nil {
 		return err
 	}
-	return w.programs.ResetTo(w.base)
+	return b.programs.ResetTo(b.base)
 }
 
 // fromBase points the words of a command that name the base's files at them.
-func (w *workshop) fromBase(command []string) []string {
+func (b *baseProviders) fromBase(command []string) []string {
 	command = slices.Clone(command)
 	for i, word := range command {
 		isPath := filepath.Base(word) != word
@@ -84,15 +84,15 @@ func (w *workshop) fromBase(command []string) []string {
 			continue
 		}
 		// A program that the base lacks must fail, not be found in the branch.
-		if info, err := os.Stat(w.programs.Abs(word)); i == 0 || err == nil && !info.IsDir() {
-			command[i] = w.programs.Abs(word)
+		if info, err := os.Stat(b.programs.Abs(word)); i == 0 || err == nil && !info.IsDir() {
+			command[i] = b.programs.Abs(word)
 		}
 	}
 	return command
 }
 
-func (w *workshop) close() {
-	if w.dir != "" {
-		_ = os.RemoveAll(w.dir) // the system clears its temporary folder in the end
+func (b *baseProviders) close() {
+	if b.dir != "" {
+		_ = os.RemoveAll(b.dir) // the system clears its temporary folder in the end
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
@@ -23,14 +24,14 @@ type auditor struct {
 	ancestry ancestry
 	result   Result
 
-	policies  []*policy.Policy             // whose path rules apply; the last has the last word
-	flagged   map[string]*findings.Finding // by path; nil for one that no rule flags
-	digests   map[gitx.Change]findings.Digest
-	threads   map[string]*thread // by finding text
-	moves     moves
-	workshop  workshop
-	headOwner gitx.Identity
-	boundary  map[gitx.ObjectID]bool // parents that have not been read
+	policies      []*policy.Policy // whose rules apply; the last has the last word
+	flagged       map[string]bool  // by path
+	digests       map[gitx.Change]findings.Digest
+	threads       map[string]*thread // by finding text
+	moves         moves
+	baseProviders baseProviders
+	headOwner     gitx.Identity
+	boundary      map[gitx.ObjectID]bool // parents that have not been read
 }
 
 // thread is what the commits read so far say about one finding text.
@@ -45,15 +46,15 @@ type thread struct {
 func newAuditor(repo *gitx.Repo, req Request) *auditor {
 	return &auditor{
 		Request: req, repo: repo, objects: repo.Objects(), comparer: repo.Comparer(), result: Result{ByAgent: map[string]int{}},
-		policies: []*policy.Policy{req.Policy}, flagged: map[string]*findings.Finding{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
-		moves: newMoves(repo), workshop: workshop{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
+		policies: []*policy.Policy{req.Policy}, flagged: map[string]bool{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
+		moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
 	}
 }
 
 func (a *auditor) close() {
 	a.objects.Close()
 	a.comparer.Close()
-	a.workshop.close()
+	a.baseProviders.close()
 }
 
 func (a *auditor) finish() *Result {
@@ -146,7 +147,7 @@ func (a *auditor) count(c *gitx.Commit, agent string) {
 }
 
 func (a *auditor) thread(text string) *thread {
-	text = unescaped(text)
+	text = findings.Unescape(text)
 	t := a.threads[text]
 	if t == nil {
 		t = &thread{sealed: map[string]*Decision{}}
@@ -182,42 +183,45 @@ func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, re
 	if len(c.Parents) > 1 && !exempt {
 		var err error
 		found.changes, found.merges, err = a.ownChanges(ctx, c, func(path string) bool {
-			return a.Providers || a.flag(path) != nil || mentions(record, path)
+			return a.Providers || a.flags(path) || mentions(record, path)
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	for _, change := range found.changes {
-		if finding := a.flag(change.Path); finding != nil {
-			found.add(finding, change)
-		}
-	}
+	changes := gate.Changes{Parent: c.Parent(), Files: found.changes, Content: a.objects}
 	if !a.Providers || exempt {
-		return found, nil
+		changes.Files = lists.Where(changes.Files, func(change gitx.Change) bool { return a.flags(change.Path) })
 	}
-	raised, err := a.workshop.ask(ctx, a.Policy, c.ID, found.changes)
-	for _, finding := range raised {
-		if found.byText[finding.Text] == nil {
-			change, _ := found.change(finding.Path)
-			found.add(&finding, change)
-		}
-	}
-	return found, err
-}
-
-// flag returns the finding that the policy's path rules raise for a path, if any.
-func (a *auditor) flag(path string) *findings.Finding {
-	finding, known := a.flagged[path]
-	if !known {
-		for _, p := range a.policies {
-			if found := gate.PathFindings(p, []gitx.Change{{Path: path, New: gitx.Entry{Mode: gitx.ModeFile}}}); len(found) > 0 {
-				finding = &found[0]
+	for _, p := range slices.Backward(a.policies) {
+		changes.Providers = nil
+		if a.Providers && !exempt && p == a.Policy {
+			changes.Providers = func(ctx context.Context, files []gitx.Change) ([]findings.Finding, error) {
+				return a.baseProviders.ask(ctx, p, c.ID, files)
 			}
 		}
-		a.flagged[path] = finding
+		raised, err := gate.Find(ctx, p, changes)
+		if err != nil {
+			return nil, err
+		}
+		for _, finding := range raised {
+			if found.byText[finding.Text] == nil {
+				change, _ := found.change(finding.Path)
+				found.add(&finding, change)
+			}
+		}
 	}
-	return finding
+	return found, nil
+}
+
+// flags reports whether the rules of any of the policies object to changes at a path.
+func (a *auditor) flags(path string) bool {
+	flagged, known := a.flagged[path]
+	if !known {
+		flagged = slices.ContainsFunc(a.policies, func(p *policy.Policy) bool { return gate.Flags(p, path) })
+		a.flagged[path] = flagged
+	}
+	return flagged
 }
 
 func (a *auditor) measure(change gitx.Change) (findings.Change, error) {

@@ -20,7 +20,7 @@ type laterAnswers struct {
 // replace reports whether a revisit answers d's finding again: by naming its
 // commit or, once a rebase has renamed that, by a seal that covers its change.
 func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
-	revisits := l.byText[unescaped(d.Finding)]
+	revisits := l.byText[findings.Unescape(d.Finding)]
 	if slices.ContainsFunc(revisits, func(r *Decision) bool { return r.names(d.Commit) || r.repeats(d) }) {
 		return true, nil
 	}
@@ -41,7 +41,7 @@ func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 		return false, nil
 	}
 	changes, err := l.comparer.Changes(c.Parents[0], c.ID)
-	at := slices.IndexFunc(changes, func(change gitx.Change) bool { return slices.Contains(pathsIn(d.Finding), change.Path) })
+	at := slices.IndexFunc(changes, func(change gitx.Change) bool { return slices.Contains(findings.Parse(d.Finding).Paths, change.Path) })
 	if err != nil || at < 0 {
 		return false, err
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/redact"
 )
@@ -37,7 +38,7 @@ func (f Flow) Decide(by string, c card.Card, reply findings.Reply, items []int) 
 func answersOn(c card.Card, via findings.Via) []findings.Answer {
 	now := time.Now().UTC()
 	var answers []findings.Answer
-	for _, it := range where(c.Items, card.Item.Answered) {
+	for _, it := range lists.Where(c.Items, card.Item.Answered) {
 		it.Reply.Reason = redact.Text(it.Reply.Reason)
 		answers = append(answers, it.Answer(c.By, via, now))
 	}
@@ -50,6 +51,6 @@ func changedOn(c, earlier card.Card) card.Card {
 	for _, it := range earlier.Items {
 		replies[it.Finding.Text] = it.Reply
 	}
-	c.Items = where(c.Items, func(it card.Item) bool { return it.Reply != replies[it.Finding.Text] })
+	c.Items = lists.Where(c.Items, func(it card.Item) bool { return it.Reply != replies[it.Finding.Text] })
 	return c
 }

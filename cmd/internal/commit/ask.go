@@ -9,6 +9,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/terminal"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/lists"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 )
@@ -73,10 +74,12 @@ func (t *try) recordFindings() error {
 			found = append(found, it.Finding)
 		}
 	}
-	return t.store().Record(found...)
+	return t.ledger().Record(found...)
 }
 
-func (t *try) unsettled() []item { return where(t.items, func(it item) bool { return !it.settled() }) }
+func (t *try) unsettled() []item {
+	return lists.Where(t.items, func(it item) bool { return !it.settled() })
+}
 
 // putUp builds the card and leaves it where every other way of answering finds it.
 func (t *try) putUp() (card.Card, error) {
@@ -120,7 +123,7 @@ func (t *try) hear(answers []findings.Answer) {
 	for i, it := range t.items {
 		if said := heard[it.Finding.Text]; len(said) > 0 {
 			t.items[i].said = slices.Concat(it.said, said)
-			t.items[i].settle(nil, strict(t.policy))
+			t.items[i].findCover(nil, strict(t.policy))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"path/filepath"
 
+	"gitvow/cmd/internal/ledger"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/gate"
@@ -30,37 +31,9 @@ type Flow struct {
 
 func (f Flow) store() findings.Store { return findings.StoreOf(f.Repo) }
 
+func (f Flow) ledger() ledger.Ledger { return ledger.Of(f.Repo) }
+
 // table returns a folder of records in the worktree's store.
 func table[T any](f Flow, name string) disk.Table[T] {
 	return disk.Table[T]{Dir: filepath.Join(f.store().Dir, name)}
-}
-
-// set is a set of paths or of findings' texts.
-type set map[string]bool
-
-func setOf(members []string) set {
-	s := make(set, len(members))
-	for _, member := range members {
-		s[member] = true
-	}
-	return s
-}
-
-func pathsOf(changes []gitx.Change) []string {
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		paths[i] = change.Path
-	}
-	return paths
-}
-
-// where returns the elements that pass a test, leaving all as it was.
-func where[T any](all []T, keep func(T) bool) []T {
-	var kept []T
-	for _, element := range all {
-		if keep(element) {
-			kept = append(kept, element)
-		}
-	}
-	return kept
 }

@@ -107,22 +107,6 @@ func TestAmendIsToldWithoutGitsCommandLine(t *testing.T) {
 	}
 }
 
-func TestFileOf(t *testing.T) {
-	paths := setOf([]string{"a.go", "by me: 100%", "x in y"})
-	for text, want := range map[string]string{
-		findings.Edit("by me: 100%").Text:               "by me: 100%",
-		findings.Edit("old a.go").Text:                  "",
-		findings.Route("/v1", "x in y").Text:            "x in y",
-		findings.RouteRemoval("/v1", "a.go").Text:       "a.go",
-		findings.Review("key in a test", "a.go").Text:   "a.go",
-		findings.Command("x", "writes", "in a.go").Text: "",
-	} {
-		if got := fileOf(text, paths); got != want {
-			t.Errorf("%s: %q, want %q", text, got, want)
-		}
-	}
-}
-
 func TestOpensFormat1(t *testing.T) {
 	const dir, head = "../../../testdata/formats/v1/git-dir", "3b18e512dba79e4c8300dd08aeb37f8e728b8dad"
 	f, at := Flow{Repo: &gitx.Repo{GitDir: dir}}, time.Date(2026, 9, 2, 10, 0, 0, 0, time.UTC)
@@ -135,10 +119,9 @@ func TestOpensFormat1(t *testing.T) {
 	c := card.Card{Repo: "shop", Branch: "main", Subject: "Fix", Session: "s1", By: "ana", Strict: true, Items: []card.Item{item}}
 	answers := []findings.Answer{item.Answer("ana", findings.ViaDialog, at)}
 	disktest.Holds(t, f.stops().At("s1"), stop{Card: c, Root: "/src/shop", Head: head, At: at, ByAgent: true})
-	disktest.Holds(t, f.turns().At("s1"), turn{Files: map[string]string{"a.go": "absent"}, Running: true})
 	disktest.Holds(t, f.drafts().At("41-7"), draft{
 		ID: "41-7", Head: head, At: at, Editor: editor{Opens: true, Comment: ";", Template: []string{"Say why"}},
 		Stamp:     stamp{Sessions: []string{"s1"}, OnlySessions: true, Answers: answers, Quoted: answers, Void: []string{"edit a.go"}},
-		Providers: true, Settles: []settlement{{Finding: "edit a.go", Path: "a.go"}},
+		Providers: true, Closes: []closing{{Finding: "edit a.go", Path: "a.go"}},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -24,16 +25,17 @@ type method struct {
 
 // content is what a commit holds that is its committer's own doing.
 type content struct {
+	parent gitx.ObjectID
 	// changes lead from the commit's parent. They leave out whatever git replayed from other commits.
 	changes []gitx.Change
 	// replay says that the commit repeats, joins or undoes others.
 	replay bool
 	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
-	amended set
+	amended lists.Set
 }
 
 func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
-	c := content{replay: m.automatic || m.revert}
+	c := content{parent: p.Head, replay: m.automatic || m.revert}
 	if m.automatic {
 		return c, nil
 	}
@@ -43,7 +45,8 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		if err != nil {
 			return c, err
 		}
-		if base = ancestry.Base; p.Rebasing || ancestry.Merge { // what HEAD holds was replayed
+		base, c.parent = ancestry.Base, ancestry.Base
+		if p.Rebasing || ancestry.Merge { // what HEAD holds was replayed
 			trees = append(trees, p.Head)
 		}
 	}
@@ -60,7 +63,7 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 	c.changes = changes
 	if m.amend && !c.replay {
 		changes, err = f.Repo.Staged(p.Head)
-		c.amended = setOf(pathsOf(changes))
+		c.amended = lists.SetOf(gitx.Paths(changes))
 	}
 	return c, err
 }
@@ -90,7 +93,7 @@ func (f Flow) resolutions(p gitx.Progress, m method, changes []gitx.Change, tree
 		}
 		changes = eitherSide(changes, theirs, m.sideBranch)
 	}
-	return where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
+	return lists.Where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
 }
 
 // eitherSide returns one change for each file of a merge: from our parent, or from theirs if that is preferred or alone differs.
@@ -98,8 +101,8 @@ func eitherSide(ours, theirs []gitx.Change, preferTheirs bool) []gitx.Change {
 	if preferTheirs {
 		ours, theirs = theirs, ours
 	}
-	taken := setOf(pathsOf(ours))
-	return slices.Concat(ours, where(theirs, func(c gitx.Change) bool { return !taken[c.Path] }))
+	taken := lists.SetOf(gitx.Paths(ours))
+	return slices.Concat(ours, lists.Where(theirs, func(c gitx.Change) bool { return !taken[c.Path] }))
 }
 
 func (f Flow) onSideBranch(p *policy.Policy) bool {
@@ -108,14 +111,10 @@ func (f Flow) onSideBranch(p *policy.Policy) bool {
 
 // sources returns the trees from which git, and not the committer, brought files into the commit.
 func sources(p gitx.Progress, m method) []gitx.ObjectID {
-	trees := slices.Clone(p.Merging)
-	if p.Picking != "" {
-		trees = append(trees, p.Picking)
+	if m.revert && !m.ownsRevert && p.Automatic != "" {
+		return []gitx.ObjectID{p.Automatic}
 	}
-	if p.Automatic != "" && (len(trees) > 0 || len(p.Folding) > 0 || m.revert && !m.ownsRevert) {
-		trees = []gitx.ObjectID{p.Automatic}
-	}
-	return trees
+	return p.Sources()
 }
 
 // replaced returns the commits whose trailers this one takes over, oldest first.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
@@ -19,18 +20,19 @@ import (
 
 // draft is what prepare-commit-msg has decided, for the later hooks of the same git command.
 type draft struct {
-	ID      string        `json:"id"`
-	Head    gitx.ObjectID `json:"head,omitempty"`
-	At      time.Time     `json:"at"`
-	Editor  editor        `json:"editor,omitzero"`
-	Stamp   stamp         `json:"stamp"`
-	Settles []settlement  `json:"settles,omitempty"`
+	ID     string        `json:"id"`
+	Head   gitx.ObjectID `json:"head,omitempty"`
+	At     time.Time     `json:"at"`
+	Editor editor        `json:"editor,omitzero"`
+	Stamp  stamp         `json:"stamp"`
+	Closes []closing     `json:"settles,omitempty"`
+	Parent gitx.ObjectID `json:"parent,omitempty"` // of the commit being made
 	// Providers says that they were asked, and their cached answers end with the commit.
 	Providers bool `json:"providers,omitempty"`
 }
 
-// settlement is an open finding, or without one a touched file, that a commit deals with.
-type settlement struct {
+// closing is an open finding, or without one a touched file, that a commit deals with.
+type closing struct {
 	Finding string `json:"finding,omitempty"`
 	Path    string `json:"path,omitempty"`
 }
@@ -43,7 +45,7 @@ func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
 
 // keep saves the draft if it leaves the later hooks anything to do.
 func (h Hook) keep(d draft) error {
-	if !d.Editor.Opens && len(d.Settles) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers {
+	if !d.Editor.Opens && len(d.Closes) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers {
 		return h.discard(d)
 	}
 	return disk.Locked(h.store().Dir, func() error { return h.draft().Save(d) })
@@ -103,7 +105,7 @@ func (h Hook) land(ctx context.Context) error {
 	if !found {
 		return err
 	}
-	head, err := h.head(ctx)
+	head, err := h.commitAt(ctx, "HEAD")
 	if err != nil {
 		return err
 	}
@@ -150,7 +152,7 @@ func (f Flow) closeIfRecorded(ctx context.Context, d draft, head gitx.ObjectID) 
 	if head == "" || len(d.Stamp.Answers) == 0 {
 		return nil
 	}
-	l, err := f.readLegacy(ctx, just(head))
+	l, err := f.readRecord(ctx, just(head))
 	recorded := spellings(l.answers)
 	if err != nil || slices.ContainsFunc(d.Stamp.Answers, func(a findings.Answer) bool { return !recorded[spelling(a)] }) {
 		return err
@@ -158,31 +160,34 @@ func (f Flow) closeIfRecorded(ctx context.Context, d draft, head gitx.ObjectID) 
 	return f.close(d)
 }
 
-// close takes off the ledger what a commit has settled. A file stays on it
-// while more of its change is left in the worktree or in a stash.
+// close spends a commit's answers and takes off the ledger what it has settled.
+// A file stays there while more of its change is left in the worktree or in a stash.
 func (f Flow) close(d draft) error {
 	var paths []string
-	for _, s := range d.Settles {
+	for _, s := range d.Closes {
 		if s.Path != "" {
 			paths = append(paths, s.Path)
 		}
 	}
-	unfinished := set{}
+	unfinished := lists.Set{}
 	if len(paths) > 0 {
 		dirty, dirtyErr := f.Repo.Dirty(paths...)
 		stashed, stashErr := f.Repo.Stashed()
 		if err := errors.Join(dirtyErr, stashErr); err != nil {
 			return err
 		}
-		unfinished = setOf(slices.Concat(dirty, stashed))
+		unfinished = lists.SetOf(slices.Concat(dirty, stashed))
 	}
 	var settled, closed []string
-	for _, s := range d.Settles {
+	for _, s := range d.Closes {
 		settled = append(settled, s.Finding)
 		if s.Finding != "" && !unfinished[s.Path] {
 			closed = append(closed, s.Finding)
 		}
 	}
-	finished := where(paths, func(path string) bool { return !unfinished[path] })
-	return errors.Join(f.store().Close(closed...), f.store().Forget(finished...), f.withdraw(setOf(settled)))
+	finished := lists.Where(paths, func(path string) bool { return !unfinished[path] })
+	return errors.Join(
+		f.store().Spend(d.Parent, d.Stamp.Answers...),
+		f.store().Close(closed...), f.ledger().Forget(finished...), f.withdraw(lists.SetOf(settled)),
+	)
 }

@@ -2,33 +2,33 @@ package commit
 
 import (
 	"context"
-	"maps"
-	"slices"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
 )
 
-// legacy is what some commits have recorded.
-type legacy struct {
+// record is what the trailers of some commits say.
+type record struct {
 	sessions []string
 	answers  []findings.Answer
 }
 
-func (f Flow) readLegacy(ctx context.Context, commits gitx.LogRequest) (legacy, error) {
-	var l legacy
+func (f Flow) readRecord(ctx context.Context, commits gitx.LogRequest) (record, error) {
+	var r record
 	if len(commits.Revisions) == 0 {
-		return l, nil
+		return r, nil
 	}
 	for commit, err := range f.Repo.Log(ctx, commits) {
 		if err != nil {
-			return l, err
+			return r, err
 		}
 		m := trailer.Given(commit.Message)
-		l.sessions, l.answers = append(l.sessions, m.Sessions()...), append(l.answers, answersIn(m)...)
+		r.sessions = append(r.sessions, m.Sessions()...)
+		r.answers = append(r.answers, answersIn(m)...)
 	}
-	return l, nil
+	return r, nil
 }
 
 // just selects some commits without their ancestors.
@@ -40,8 +40,8 @@ func just(commits ...gitx.ObjectID) gitx.LogRequest {
 	return q
 }
 
-func (f Flow) head(ctx context.Context) (*gitx.Commit, error) {
-	for commit, err := range f.Repo.Log(ctx, just("HEAD")) {
+func (f Flow) commitAt(ctx context.Context, revision gitx.ObjectID) (*gitx.Commit, error) {
+	for commit, err := range f.Repo.Log(ctx, just(revision)) {
 		return commit, err
 	}
 	return nil, gitx.ErrNoCommit
@@ -74,21 +74,5 @@ func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings
 			break
 		}
 	}
-	return where(answers, func(a findings.Answer) bool { return !missing[spelling(a)] }), nil
-}
-
-// reopenUndone opens again the findings of the commits that a reset has just
-// taken off the branch, and returns what those commits had recorded, oldest first.
-func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
-	tips, err := f.Repo.ResetFrom(f.Repo.Branch())
-	if err != nil {
-		return nil, err
-	}
-	undone := gitx.LogRequest{Revisions: just(tips...).Revisions, OffBranches: true, Containing: trailer.Prefix}
-	l, err := f.readLegacy(ctx, undone)
-	if err != nil {
-		return nil, err
-	}
-	slices.Reverse(l.answers)
-	return l.answers, f.store().Reopen(slices.Collect(maps.Keys(byFinding(l.answers)))...)
+	return lists.Where(answers, func(a findings.Answer) bool { return !missing[spelling(a)] }), nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
@@ -43,8 +44,8 @@ func (it item) objection(strict bool) (findings.Answer, bool) {
 	return answer, found && it.stoppedBy(answer, strict)
 }
 
-// settle works out the item's cover from what was said and from the trailers of other commits.
-func (it *item) settle(recorded []findings.Answer, strict bool) {
+// findCover works out the item's cover from what was said and from the trailers of other commits.
+func (it *item) findCover(recorded []findings.Answer, strict bool) {
 	it.cover = nil
 	if answer, found := it.exact(); found {
 		if !it.stoppedBy(answer, strict) {
@@ -55,7 +56,7 @@ func (it *item) settle(recorded []findings.Answer, strict bool) {
 	if it.Change.Path == "" {
 		return
 	}
-	it.cover = covering(it.Change, where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
+	it.cover = covering(it.Change, lists.Where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
 		return trailer.Answered(a.Choice) && sealed(a) && !it.stoppedBy(a, strict)
 	}))
 }
@@ -81,14 +82,14 @@ func (it *item) leave(choice findings.Choice) {
 
 // outdated returns the answers to earlier versions of the item's change.
 func (it item) outdated() []findings.Answer {
-	return where(it.said, func(a findings.Answer) bool {
+	return lists.Where(it.said, func(a findings.Answer) bool {
 		return a.Change.Path != "" && a.Change.Old == it.Change.Old && a.Change != it.Change
 	})
 }
 
-// occasion stands in for the change of a finding that concerns no one file, so
+// standInChange stands in for the change of a finding that concerns no one file, so
 // that its answer too holds for what the person saw and for nothing later.
-func occasion(parts ...string) findings.Change {
+func standInChange(parts ...string) findings.Change {
 	hash := fnv.New64a()
 	fmt.Fprintf(hash, "%q", parts)
 	return findings.Change{Digest: findings.Digest(hash.Sum64())}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/seal"
@@ -67,24 +68,27 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := f.readLedger()
+	entries, err := f.ledger().Read()
 	if err != nil {
 		return nil, err
 	}
 	m := trailer.Given(commit.Message)
 	sessions := m.Sessions()
-	found := gate.PathFindings(p, commit.Changes)
+	objects := f.Repo.Objects()
+	defer objects.Close()
+	found, err := gate.Find(context.Background(), p, gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects})
+	if err != nil {
+		return nil, err
+	}
 	if len(sessions) == 0 {
-		held := setOf(pathsOf(commit.Changes))
-		found = append(found, where(l.open, func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit })...)
+		held := lists.SetOf(gitx.Paths(commit.Changes))
+		found = append(found, lists.Where(entries.Open, func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit })...)
 	}
 	changes := make(map[string]gitx.Change, len(commit.Changes))
 	for _, change := range commit.Changes {
 		changes[change.Path] = change
 	}
 	recorded := byFinding(answersIn(m))
-	objects := f.Repo.Objects()
-	defer objects.Close()
 	var missed []string
 	for _, finding := range found {
 		said := recorded[finding.Text]
@@ -97,7 +101,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(covering(change, where(said, sealed))) == 0 {
+		if len(covering(change, lists.Where(said, sealed))) == 0 {
 			missed = append(missed, plain.Clip(plain.Line(finding.Text), longestLine))
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/terminal"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -27,13 +29,16 @@ func (f Flow) Pending(ctx context.Context) (card.Card, error) {
 	if err := f.sweepDrafts(ctx); err != nil {
 		return card.Card{}, err
 	}
+	if err := f.ledger().CatchUp(p); err != nil {
+		return card.Card{}, err
+	}
 	undone, err := f.reopenUndone(ctx)
 	if err != nil {
 		return card.Card{}, err
 	}
-	w := weighing{Flow: f, policy: p, objects: f.Repo.Objects(), recorded: byFinding(undone), carded: func(string) bool { return true }}
+	w := itemFinder{Flow: f, policy: p, parent: progress.Head, objects: f.Repo.Objects(), recorded: byFinding(undone), carded: func(string) bool { return true }}
 	defer w.objects.Close()
-	if w.ledger, err = f.readLedger(); err != nil {
+	if w.entries, err = f.ledger().Read(); err != nil {
 		return card.Card{}, err
 	}
 	if c, stopped, err := f.Stopped(); stopped || err != nil {
@@ -43,7 +48,7 @@ func (f Flow) Pending(ctx context.Context) (card.Card, error) {
 	if err != nil {
 		return card.Card{}, err
 	}
-	items, err := w.items(ctx, changes, w.ledger.commands())
+	items, err := w.items(ctx, changes, w.entries.Commands())
 	if err != nil {
 		return card.Card{}, err
 	}
@@ -51,8 +56,8 @@ func (f Flow) Pending(ctx context.Context) (card.Card, error) {
 }
 
 // standing returns what committing the agents' files now would change.
-func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
-	wanted, all := w.ledger.paths(), w.policy.Decisions.Review == policy.ReviewAll
+func (w itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
+	wanted, all := w.entries.Paths(), w.policy.Decisions.Review == policy.ReviewAll
 	if len(wanted) == 0 && !all {
 		return nil, nil
 	}
@@ -64,24 +69,24 @@ func (w weighing) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.noteUndone(w.ledger, dirty); err != nil {
+	if err := w.ledger().NoteUndone(w.entries, dirty); err != nil {
 		return nil, err
 	}
 	if all {
-		wanted = setOf(worthAsking(w.policy, dirty))
+		wanted = lists.SetOf(lists.Where(dirty, func(path string) bool { return gate.MayFind(w.policy, path) }))
 	}
-	dirty = where(dirty, func(path string) bool { return wanted[path] })
+	dirty = lists.Where(dirty, func(path string) bool { return wanted[path] })
 	changes, err := w.Repo.Standing(progress.Head, dirty)
 	if err == nil && len(progress.Merging) > 0 {
 		var theirs []gitx.Change
 		theirs, err = w.Repo.Standing(progress.Merging[0], dirty)
-		unfinished := setOf(dirty)
-		changes = eitherSide(changes, where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] }), w.onSideBranch(w.policy))
+		unfinished := lists.SetOf(dirty)
+		changes = eitherSide(changes, lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] }), w.onSideBranch(w.policy))
 	}
 	if err == nil && !all {
-		wanted, err = w.agentsFiles(changes)
+		wanted, err = w.ledger().AgentsFiles(w.entries, w.objects, changes)
 	}
-	return where(changes, func(c gitx.Change) bool { return wanted[c.Path] }), err
+	return lists.Where(changes, func(c gitx.Change) bool { return wanted[c.Path] }), err
 }
 
 // Review puts a card to the person at a terminal and keeps what they answer, also if they leave it unfinished.

@@ -9,6 +9,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/phone"
+	"gitvow/cmd/internal/lists"
 	"gitvow/cmd/internal/presence"
 	"gitvow/cmd/internal/remote"
 	"gitvow/findings"
@@ -172,7 +173,7 @@ func (p phoneCard) send(ctx context.Context) error {
 }
 
 func dropBesides(batch *remote.Batch, open []card.Item) error {
-	wanted := set{}
+	wanted := lists.Set{}
 	for _, it := range open {
 		wanted[about(it)] = true
 	}
@@ -197,6 +198,6 @@ func (p phoneCard) keepWaiting(now card.Card) string {
 }
 
 func unanswered(c card.Card) card.Card {
-	c.Items = where(c.Items, func(it card.Item) bool { return !it.Answered() })
+	c.Items = lists.Where(c.Items, func(it card.Item) bool { return !it.Answered() })
 	return c
 }

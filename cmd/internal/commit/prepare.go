@@ -21,7 +21,11 @@ func (h Hook) prepare(ctx context.Context, file string, source []string) error {
 	if err != nil {
 		return err
 	}
-	if h.Git.Automatic() && len(progress.Merging) == 0 && len(progress.Folding) == 0 {
+	repeatsPick, err := h.repeatsSpent(ctx, progress)
+	if err != nil {
+		return err
+	}
+	if h.Git.Automatic() && !repeatsPick && len(progress.Merging) == 0 && len(progress.Folding) == 0 {
 		return nil // a clean pick keeps its message, whatever the policy says today
 	}
 	if err := h.sweepDrafts(ctx); err != nil {
@@ -37,7 +41,7 @@ func (h Hook) prepare(ctx context.Context, file string, source []string) error {
 		return err
 	}
 	if !decided || h.Git.ID == "" {
-		t := try{Hook: h, progress: progress, message: m}
+		t := try{Hook: h, progress: progress, message: m, repeatsPick: repeatsPick}
 		if d, err = t.decide(ctx, source); err != nil {
 			return err
 		}
@@ -46,7 +50,7 @@ func (h Hook) prepare(ctx context.Context, file string, source []string) error {
 	return h.write(ctx, d, m, file)
 }
 
-// decide settles everything about the commit, asking a person if need be.
+// decide works out everything about the commit, asking a person if need be.
 func (t *try) decide(ctx context.Context, source []string) (d draft, err error) {
 	t.objects = t.Repo.Objects()
 	defer t.objects.Close()
@@ -57,15 +61,16 @@ func (t *try) decide(ctx context.Context, source []string) (d draft, err error) 
 	if err := t.read(ctx, source); err != nil {
 		return d, err
 	}
-	if err := t.weigh(ctx); err != nil {
+	if err := t.findItems(ctx); err != nil {
 		return d, err
 	}
 	if err := t.ask(ctx); err != nil {
 		return d, err
 	}
 	return draft{
-		ID: t.Git.ID, Head: t.progress.Head, At: time.Now().UTC(), Stamp: t.stamp(), Settles: t.settles(),
-		Providers: len(t.policy.Providers()) > 0 && slices.ContainsFunc(pathsOf(t.content.changes), t.carded),
+		ID: t.Git.ID, Head: t.progress.Head, At: time.Now().UTC(), Stamp: t.stamp(), Closes: t.closes(),
+		Parent:    t.content.parent,
+		Providers: len(t.policy.Providers()) > 0 && slices.ContainsFunc(gitx.Paths(t.content.changes), t.carded),
 	}, nil
 }
 

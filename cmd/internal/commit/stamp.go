@@ -1,10 +1,10 @@
 package commit
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 )
@@ -23,14 +23,14 @@ type stamp struct {
 
 // unknown returns the decisions in m that the stamp neither holds nor rules out.
 func (s stamp) unknown(m trailer.Message) []findings.Answer {
-	void, known := setOf(s.Void), spellings(slices.Concat(s.Answers, s.Quoted))
-	return where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && !known[spelling(a)] })
+	void, known := lists.SetOf(s.Void), spellings(slices.Concat(s.Answers, s.Quoted))
+	return lists.Where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && !known[spelling(a)] })
 }
 
 // on returns m with the stamp's trailers, and without any decision that the stamp does not hold.
 func (s stamp) on(m trailer.Message) trailer.Message {
-	void, backed := setOf(s.Void), spellings(s.Quoted)
-	quoted := where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && backed[spelling(a)] })
+	void, backed := lists.SetOf(s.Void), spellings(s.Quoted)
+	quoted := lists.Where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && backed[spelling(a)] })
 	sessions := s.Sessions
 	if !s.OnlySessions {
 		sessions = slices.Concat(sessions, m.Sessions())
@@ -68,8 +68,8 @@ func lines(answer findings.Answer) []string {
 // spelling is the same for an answer in the store and for its trailers read back.
 func spelling(answer findings.Answer) string { return strings.Join(lines(answer), "\n") }
 
-func spellings(answers []findings.Answer) set {
-	all := make(set, len(answers))
+func spellings(answers []findings.Answer) lists.Set {
+	all := make(lists.Set, len(answers))
 	for _, answer := range answers {
 		all[spelling(answer)] = true
 	}
@@ -77,8 +77,8 @@ func spellings(answers []findings.Answer) set {
 }
 
 func distinct(answers []findings.Answer) []findings.Answer {
-	seen := set{}
-	return where(answers, func(answer findings.Answer) bool {
+	seen := lists.Set{}
+	return lists.Where(answers, func(answer findings.Answer) bool {
 		key := spelling(answer)
 		first := !seen[key]
 		seen[key] = true
@@ -92,27 +92,4 @@ func byFinding(answers []findings.Answer) map[string][]findings.Answer {
 		grouped[answer.Finding] = append(grouped[answer.Finding], answer)
 	}
 	return grouped
-}
-
-// fileOf returns which of some paths a finding's text is about, or "".
-func fileOf(text string, paths set) string {
-	if unescaped, err := url.PathUnescape(text); err == nil {
-		text = unescaped
-	}
-	verb, rest, _ := strings.Cut(text, " ")
-	switch verb {
-	case "edit":
-		if paths[rest] {
-			return rest
-		}
-	case "route", "remove", "review":
-		for i := range len(rest) {
-			for _, lead := range []string{" in ", " from "} {
-				if path, found := strings.CutPrefix(rest[i:], lead); found && paths[path] {
-					return path
-				}
-			}
-		}
-	}
-	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/gate/policy"
@@ -42,11 +43,11 @@ func (f Flow) saveStop(s stop) error {
 }
 
 // withdraw takes the findings that a commit has settled off the stopped cards.
-func (f Flow) withdraw(settled set) error {
+func (f Flow) withdraw(settled lists.Set) error {
 	return disk.Locked(f.store().Dir, func() error {
 		stops, err := f.stops().All()
 		for _, s := range stops {
-			left := where(s.Card.Items, func(it card.Item) bool { return !settled[it.Finding.Text] })
+			left := lists.Where(s.Card.Items, func(it card.Item) bool { return !settled[it.Finding.Text] })
 			if file := f.stops().At(s.Card.Session); len(left) == 0 || s.Card.Session == f.Session {
 				err = errors.Join(err, file.Delete())
 			} else if len(left) < len(s.Card.Items) {
@@ -139,7 +140,7 @@ func (f Flow) stands(s stop) (bool, error) {
 	if s.Card.Branch != f.Repo.Branch() || f.trustChanged(s) {
 		return false, nil
 	}
-	missing := where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
+	missing := lists.Where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
 	if len(missing) == 0 {
 		return true, nil
 	}
@@ -149,7 +150,7 @@ func (f Flow) stands(s stop) (bool, error) {
 	}
 	if head, _ := f.Repo.CommitID("HEAD"); head != s.Head { // none before the first commit
 		dirty, err := f.Repo.Dirty(paths...)
-		if uncommitted := setOf(dirty); slices.ContainsFunc(paths, func(path string) bool { return !uncommitted[path] }) {
+		if uncommitted := lists.SetOf(dirty); slices.ContainsFunc(paths, func(path string) bool { return !uncommitted[path] }) {
 			return false, err
 		}
 	}
@@ -175,5 +176,5 @@ func absentFrom(files []gitx.Change, items []card.Item) []card.Item {
 	for _, file := range files {
 		versions[file.Path] = file.New
 	}
-	return where(items, func(it card.Item) bool { return versions[it.Change.Path] != it.Change.New })
+	return lists.Where(items, func(it card.Item) bool { return versions[it.Change.Path] != it.Change.New })
 }

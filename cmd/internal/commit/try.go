@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"gitvow/cmd/internal/ledger"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
@@ -22,13 +24,20 @@ type try struct {
 	objects  *gitx.Objects
 	policy   *policy.Policy
 	message  trailer.Message
+	// repeatsPick says that a cherry-pick brings back a change whose answers are spent.
+	repeatsPick bool
 
 	method  method
 	content content
-	legacy  legacy
+	// replaced is what the commits that this one replaces have recorded.
+	replaced record
+	// repeated holds the spent answers of a commit that is being picked once more.
+	repeated []findings.Answer
 	// quotable holds the decisions of other commits that this one may repeat: those that a reset has undone or its message quotes.
 	quotable []findings.Answer
-	ledger   ledger
+	// reusable holds those of the quotable ones that are not spent, and so can settle a finding.
+	reusable []findings.Answer
+	entries  ledger.Entries
 	carded   func(path string) bool
 	items    []item
 	putUpAt  time.Time // when the card went up
@@ -46,31 +55,58 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 		ownsRevert: t.cardsAll(),
 		sideBranch: len(t.progress.Merging) > 0 && t.onSideBranch(t.policy),
 	}
-	if t.method.amend, err = t.amends(ctx, source); err != nil {
-		return err
-	}
-	if t.legacy, err = t.readLegacy(ctx, just(replaced(t.progress, t.method)...)); err != nil {
-		return err
-	}
-	if t.quotable, err = t.reopenUndone(ctx); err != nil {
-		return err
-	}
-	known := stamp{Answers: t.legacy.answers, Quoted: t.quotable}
-	backed, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(trailer.Given(t.progress.Offered))))
+	t.method.amend, err = t.amends(ctx, source)
 	if err != nil {
 		return err
 	}
-	t.quotable = append(t.quotable, backed...)
-	if t.ledger, err = t.readLedger(); err != nil || t.needsNoTrailers() {
+	if err := t.readAnswers(ctx); err != nil {
+		return err
+	}
+	if !t.cardsAll() {
+		if err := t.ledger().CatchUp(t.policy); err != nil {
+			return err
+		}
+	}
+	t.entries, err = t.ledger().Read()
+	if err != nil || t.needsNoTrailers() {
 		return err
 	}
 	t.content, err = t.readContent(t.progress, t.method)
 	return err
 }
 
+// readAnswers reads what other commits have recorded that this one may take over.
+func (t *try) readAnswers(ctx context.Context) (err error) {
+	t.replaced, err = t.readRecord(ctx, just(replaced(t.progress, t.method)...))
+	if err != nil {
+		return err
+	}
+	if t.repeatsPick {
+		t.repeated, t.replaced.answers = t.replaced.answers, nil
+		t.method.automatic, t.progress.Picking = false, ""
+	} else if len(t.progress.Squashing) > 0 {
+		t.replaced.answers, err = t.unspent(ctx, t.replaced.answers, t.progress.Head, time.Time{})
+		if err != nil {
+			return err
+		}
+	}
+	undone, err := t.reopenUndone(ctx)
+	if err != nil {
+		return err
+	}
+	known := stamp{Answers: t.replaced.answers, Quoted: undone}
+	quoted, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(trailer.Given(t.progress.Offered))))
+	if err != nil {
+		return err
+	}
+	unspent, err := t.unspent(ctx, quoted, t.progress.Head, time.Time{})
+	t.quotable, t.reusable = slices.Concat(undone, quoted), slices.Concat(undone, unspent)
+	return err
+}
+
 // needsNoTrailers spares a person's commit the reading of a large index when no content could matter.
 func (t *try) needsNoTrailers() bool {
-	known := len(t.ledger.open) + len(t.ledger.touched) + len(t.legacy.answers) + len(t.quotable)
+	known := len(t.entries.Open) + len(t.entries.Touched) + len(t.replaced.answers) + len(t.quotable)
 	return !t.cardsAll() && known == 0 && !t.store().MayHaveAnswers()
 }
 
@@ -83,54 +119,61 @@ func (t *try) amends(ctx context.Context, source []string) (bool, error) {
 		return true, nil
 	}
 	const tooRecentToTell = 2 * time.Second
-	head, err := t.head(ctx)
+	head, err := t.commitAt(ctx, "HEAD")
 	if err != nil {
 		return false, err
 	}
 	return strings.HasPrefix(os.Getenv("GIT_AUTHOR_DATE"), fmt.Sprintf("@%d ", head.At.Unix())) && time.Since(head.At) > tooRecentToTell, nil
 }
 
-func (t *try) weigh(ctx context.Context) error {
-	w := weighing{Flow: t.Flow, policy: t.policy, objects: t.objects, ledger: t.ledger}
-	w.recorded = byFinding(slices.Concat(t.legacy.answers, t.quotable))
-	agents, err := w.agentsFiles(t.content.changes)
+func (t *try) findItems(ctx context.Context) error {
+	w := itemFinder{Flow: t.Flow, policy: t.policy, objects: t.objects, parent: t.content.parent, entries: t.entries}
+	w.recorded = byFinding(slices.Concat(t.replaced.answers, t.reusable))
+	agents, err := w.ledger().AgentsFiles(w.entries, w.objects, t.content.changes)
 	if err != nil {
 		return err
 	}
-	if t.content.amended != nil { // what the amended commit was carded for is still in it
-		held := setOf(pathsOf(t.content.changes))
-		for _, answer := range t.legacy.answers {
-			agents[fileOf(answer.Finding, held)] = true
-		}
+	// What an amended or repeated commit was carded for is in this one too.
+	cardedBefore := t.repeated
+	if t.content.amended != nil {
+		cardedBefore = t.replaced.answers
+	}
+	held := lists.SetOf(gitx.Paths(t.content.changes))
+	for _, answer := range cardedBefore {
+		agents[findings.Parse(answer.Finding).PathAmong(held.Has)] = true
 	}
 	t.carded = func(path string) bool { return t.cardsAll() || agents[path] }
 	w.carded = t.carded
 	var commands []findings.Finding
 	if !t.content.replay {
-		commands = t.ledger.commands()
+		commands = t.entries.Commands()
 	}
 	items, err := w.items(ctx, t.content.changes, commands)
 	carried := t.carried()
-	t.items = where(items, func(it item) bool { return !carried(it.Finding) })
+	t.items = lists.Where(items, func(it item) bool { return !carried(it.Finding) })
 	return err
 }
 
 // carried returns a test for the findings that an amend leaves as they were when they were answered.
 func (t *try) carried() func(findings.Finding) bool {
-	answered := set{}
-	for _, answer := range t.legacy.answers {
+	answered := lists.Set{}
+	for _, answer := range t.replaced.answers {
 		answered[answer.Finding] = answered[answer.Finding] || trailer.Answered(answer.Choice)
 	}
 	amended := t.content.amended
 	return func(f findings.Finding) bool {
-		unchanged := len(amended) == 0 || f.Path != "" && !amended[f.Path]
+		unchanged := len(amended) == 0
+		if f.Path != "" {
+			unchanged = !amended[f.Path]
+		}
 		return amended != nil && unchanged && answered[f.Text] && f.Kind != findings.KindCommand
 	}
 }
 
 func (t *try) stamp() stamp {
-	s := stamp{Sessions: t.legacy.sessions, OnlySessions: t.Agent != nil, Quoted: t.quotable}
-	if t.Agent != nil && (!t.content.replay || len(t.content.changes) > 0) {
+	s := stamp{Sessions: t.replaced.sessions, OnlySessions: t.Agent != nil, Quoted: t.quotable}
+	ownWork := !t.content.replay || len(t.content.changes) > 0
+	if t.Agent != nil && ownWork {
 		s.Sessions = append([]string{t.agentSession()}, s.Sessions...)
 	}
 	for _, it := range t.items {
@@ -138,13 +181,16 @@ func (t *try) stamp() stamp {
 			s.Void = append(s.Void, it.Finding.Text)
 		}
 	}
-	for _, answer := range t.legacy.answers {
-		if fileOf(answer.Finding, t.content.amended) != "" {
+	for _, answer := range t.replaced.answers {
+		if findings.Parse(answer.Finding).PathAmong(t.content.amended.Has) != "" {
 			s.Void = append(s.Void, answer.Finding)
 		}
 	}
-	void := setOf(s.Void)
-	s.Answers = where(t.legacy.answers, func(a findings.Answer) bool { return !void[a.Finding] })
+	for _, answer := range t.repeated {
+		s.Void = append(s.Void, answer.Finding)
+	}
+	void := lists.SetOf(s.Void)
+	s.Answers = lists.Where(t.replaced.answers, func(a findings.Answer) bool { return !void[a.Finding] })
 	for _, it := range t.items {
 		s.Answers = append(s.Answers, it.cover...)
 	}
@@ -161,26 +207,30 @@ func (t *try) agentSession() string {
 	return cmp.Or(t.Session, raisedBy, string(t.Agent.Agent))
 }
 
-// settles returns what the ledger need no longer hold once the commit is made.
-func (t *try) settles() []settlement {
-	var settles []settlement
-	inItem := set{}
+// closes returns what the ledger need no longer hold once the commit is made.
+func (t *try) closes() []closing {
+	var closes []closing
+	inItem := lists.Set{}
 	for _, it := range t.items {
 		inItem[it.Finding.Text] = true
-		settles = append(settles, settlement{Finding: it.Finding.Text, Path: it.Finding.Path})
+		closes = append(closes, closing{Finding: it.Finding.Text, Path: it.Finding.Path})
 	}
-	held := setOf(where(pathsOf(t.content.changes), t.carded))
-	for _, finding := range t.ledger.open {
-		// The content speaks for whatever was raised about it, or about checking it, on the way.
-		superseded := held[finding.Path] || finding.Path == "" && finding.Kind != findings.KindCommand && len(held) > 0
+	held := lists.SetOf(lists.Where(gitx.Paths(t.content.changes), t.carded))
+	for _, finding := range t.entries.Open {
+		// The commit's content has just been checked afresh. That replaces the findings that
+		// earlier edits raised in its files, and those about providers that failed meanwhile.
+		superseded := held[finding.Path]
+		if finding.Path == "" && finding.Kind != findings.KindCommand {
+			superseded = len(held) > 0
+		}
 		if superseded && !inItem[finding.Text] {
-			settles = append(settles, settlement{Finding: finding.Text, Path: finding.Path})
+			closes = append(closes, closing{Finding: finding.Text, Path: finding.Path})
 		}
 	}
-	for _, path := range t.ledger.touched {
+	for _, path := range t.entries.Touched {
 		if held[path] {
-			settles = append(settles, settlement{Path: path})
+			closes = append(closes, closing{Path: path})
 		}
 	}
-	return settles
+	return closes
 }

@@ -8,6 +8,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 )
@@ -161,7 +162,7 @@ func (t *try) note(it item) string {
 
 // rewriter returns the pre-commit hook if it has changed a file that was already answered.
 func (t *try) rewriter(it item) (string, bool) {
-	answered := len(where(it.outdated(), func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }))
+	answered := len(lists.Where(it.outdated(), func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }))
 	if answered == 0 {
 		return "", false
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ledger"
 	"gitvow/cmd/internal/session"
-	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gate/journal"
@@ -147,7 +147,7 @@ func (r responder) strayedInto(repo *gitx.Repo) bool {
 func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	for _, raised := range v.Findings {
 		raised.Finding.Subagent = r.event.Subagent
-		if err := findings.StoreOf(raised.Repo).Record(raised.Finding); err != nil {
+		if err := ledger.Of(raised.Repo).Record(raised.Finding); err != nil {
 			v = overruled(v, verdict.Match{
 				Rule: "finding-not-recorded", Action: verdict.Confirm, Part: raised.Finding.Text,
 				Reason: raised.Finding.Reason + ", and that cannot be kept for the commit: " + err.Error(),
@@ -164,7 +164,7 @@ func (r responder) touch(s *scene.Scene) {
 	}
 	for _, file := range s.Files() {
 		if rel, inside := s.Repo.Rel(file.Real); inside && file.Command == nil {
-			_ = findings.StoreOf(s.Repo).Touch(rel) // the sweep notes it again
+			_ = ledger.Of(s.Repo).Touch(rel) // the sweep notes it again
 		}
 	}
 }

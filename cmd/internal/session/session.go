@@ -55,6 +55,11 @@ func (s Session) Worktrees() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("worktrees")}
 }
 
+// Visited holds, under itself as key, the top of each worktree in which the session or one of its turns began or ended.
+func (s Session) Visited() disk.Table[string] {
+	return disk.Table[string]{Dir: s.Path("visited")}
+}
+
 // Approved holds, under itself as key, each ask-once question that the person has said yes to.
 func (s Session) Approved() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("approved")}

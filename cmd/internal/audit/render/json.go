@@ -90,7 +90,7 @@ type decisionJSON struct {
 }
 
 func decisionJSONOf(d *audit.Decision) decisionJSON {
-	return decisionJSON{d.Finding, d.Choice, d.By, d.Scope, d.To, d.Reason, audit.PathOf(d.Finding), d.Answer().Via, d.Seal != nil}
+	return decisionJSON{d.Finding, d.Choice, d.By, d.Scope, d.To, d.Reason, findings.Parse(d.Finding).Path(), d.Answer().Via, d.Seal != nil}
 }
 
 // judgedJSON is a decision that an audit has weighed.

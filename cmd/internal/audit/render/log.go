@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/audit"
+	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
 )
@@ -97,7 +98,7 @@ func LogCSV(out io.Writer, decisions Decisions) (int, error) {
 			sealed = "true"
 		}
 		row := []string{
-			string(c.ID), c.At.Format(time.RFC3339), string(d.Choice), d.Finding, audit.PathOf(d.Finding), d.By, d.Scope, d.To, d.Reason,
+			string(c.ID), c.At.Format(time.RFC3339), string(d.Choice), d.Finding, findings.Parse(d.Finding).Path(), d.By, d.Scope, d.To, d.Reason,
 			string(d.Answer().Via), sealed, c.Agent, c.Session, c.Author.Email, c.Subject,
 		}
 		for i, text := range row {

@@ -5,12 +5,14 @@ package full
 import (
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/hook"
 	"gitvow/cmd/internal/install"
+	"gitvow/cmd/internal/ledger"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -44,7 +46,10 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	repos, err := worktrees(state, event.Call.Dir)
 	problems := []error{err}
 	for _, repo := range repos {
-		problems = append(problems, mark(commit.Flow{Gate: g, Repo: repo, Session: event.Call.Session}, event.Moment))
+		problems = append(problems, tellLedger(g, repo, event))
+		if visited := state.Visited().At(repo.Root); !visited.Exists() {
+			problems = append(problems, visited.Save(repo.Root))
+		}
 	}
 	switch event.Moment {
 	case agents.SessionStart:
@@ -60,38 +65,48 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	return agents.Reply{}, nil
 }
 
-// mark tells a worktree that a session or a turn has begun or ended.
-func mark(flow commit.Flow, moment agents.Moment) error {
-	switch moment {
-	case agents.SessionStart:
-		findings.StoreOf(flow.Repo).Sweep(time.Now())
-		return errors.Join(install.Ensure(flow.Repo, flow.Gate.Home), flow.Gate.Loader().Expect(flow.Repo), flow.BeginSession(flow.Session))
-	case agents.TurnStart:
-		return flow.BeginTurn(flow.Session)
-	case agents.SessionEnd:
-		return flow.EndSession(flow.Session)
+// tellLedger tells a worktree that a session or a turn has begun or ended.
+func tellLedger(g *gate.Gate, repo *gitx.Repo, event agents.Event) error {
+	var setUpErr error
+	if event.Moment == agents.SessionStart {
+		findings.StoreOf(repo).Sweep(time.Now())
+		setUpErr = errors.Join(install.Ensure(repo, g.Home), g.Loader().Expect(repo))
 	}
-	if err := flow.Sweep(flow.Session); err != nil {
+	p, err := g.Policy(repo)
+	if err != nil {
+		return errors.Join(setUpErr, err)
+	}
+	l, id := ledger.Of(repo), event.Call.Session
+	switch event.Moment {
+	case agents.SessionStart:
+		return errors.Join(setUpErr, l.BeginSession(p, id))
+	case agents.TurnStart:
+		return l.BeginTurn(p, id)
+	case agents.SessionEnd:
+		return l.EndSession(p, id)
+	}
+	if err := l.EndTurn(p, id); err != nil {
 		return err
 	}
 	// The person may commit next, and the turn may have put a hook manager in place of our hooks.
-	open, err := findings.StoreOf(flow.Repo).Open()
-	if len(open) == 0 {
+	entries, err := l.Read()
+	if len(entries.Open) == 0 {
 		return err
 	}
-	return errors.Join(err, install.Ensure(flow.Repo, flow.Gate.Home))
+	return errors.Join(err, install.Ensure(repo, g.Home))
 }
 
-// worktrees returns the one that holds dir, and the others in which the session has raised findings.
+// worktrees returns the one that holds dir, and the others in which the session has had a turn or raised findings.
 func worktrees(state session.Session, dir string) ([]*gitx.Repo, error) {
-	roots, err := state.Worktrees().All()
+	raisedIn, raisedErr := state.Worktrees().All()
+	visited, visitedErr := state.Visited().All()
 	var repos []*gitx.Repo
 	seen := map[string]bool{}
-	for _, path := range append(roots, dir) {
+	for _, path := range slices.Concat(raisedIn, visited, []string{dir}) {
 		if repo, err := gitx.Find(path); err == nil && !seen[repo.Root] {
 			seen[repo.Root] = true
 			repos = append(repos, repo)
 		}
 	}
-	return repos, err
+	return repos, errors.Join(raisedErr, visitedErr)
 }

@@ -1,0 +1,121 @@
+package commit
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"gitvow/cmd/internal/lists"
+	"gitvow/findings"
+	"gitvow/findings/trailer"
+	"gitvow/gitx"
+)
+
+// An answer is spent by the commit that records it, and settles no later change on top
+// of that commit, however alike. It can still serve while the same work is rearranged.
+
+// rearranging is how long a spent answer can go into another commit of the same change, in a history that never had it.
+const rearranging = 24 * time.Hour
+
+// unspent returns those of the answers that the history of a commit does not
+// record. Commits older than since, which may be zero, are not read.
+func (f Flow) unspent(ctx context.Context, answers []findings.Answer, tip gitx.ObjectID, since time.Time) ([]findings.Answer, error) {
+	if len(answers) == 0 || tip == "" {
+		return answers, nil
+	}
+	history := gitx.LogRequest{Revisions: []string{string(tip)}, Since: since, Containing: trailer.Prefix}
+	recorded, err := f.readRecord(ctx, history)
+	spent := spellings(recorded.answers)
+	return lists.Where(answers, func(a findings.Answer) bool { return !spent[spelling(a)] }), err
+}
+
+// spendRecorded spends the stored answers about a file that a parent's history already
+// records. That makes up for a commit after which no hook of gitvow's ran.
+func (f Flow) spendRecorded(ctx context.Context, path string, parent gitx.ObjectID) error {
+	// An answer that was just given again has the same lines as the spent one, so only old ones can be told by them.
+	const old, clockSkew = time.Hour, time.Minute
+	stored, err := f.store().AnswersAbout(path)
+	stored = lists.Where(stored, func(a findings.Answer) bool { return time.Since(a.At) > old })
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	left, err := f.unspent(ctx, stored, parent, stored[0].At.Add(-clockSkew))
+	if err != nil {
+		return err
+	}
+	return f.store().Spend("", lists.Where(stored, func(a findings.Answer) bool { return !slices.Contains(left, a) })...)
+}
+
+// spentElsewhere returns the lately spent answers about a file whose commits a parent's history does not hold in any form.
+func (f Flow) spentElsewhere(ctx context.Context, path string, parent gitx.ObjectID) ([]findings.Answer, error) {
+	spent, err := f.store().SpentAbout(path, time.Now().Add(-rearranging))
+	return lists.Where(spent, func(answer findings.Answer) bool { return !f.mayHaveLanded(ctx, answer, parent) }), err
+}
+
+// mayHaveLanded looks for a commit with the answer, or one that changes its file
+// and answers nothing for that, as does a squash that has lost its trailers.
+func (f Flow) mayHaveLanded(ctx context.Context, answer findings.Answer, tip gitx.ObjectID) bool {
+	if answer.Spent.On == tip {
+		return false
+	}
+	if answer.Spent.On == "" || tip == "" {
+		return true
+	}
+	since := gitx.LogRequest{Revisions: []string{string(tip), "^" + string(answer.Spent.On)}, Changes: true}
+	for commit, err := range f.Repo.Log(ctx, since) {
+		if err != nil {
+			return true
+		}
+		said := byFinding(answersIn(trailer.Given(commit.Message)))[answer.Finding]
+		unexplained := len(said) == 0 && slices.Contains(gitx.Paths(commit.Changes), answer.Change.Path)
+		if unexplained || spellings(said)[spelling(answer)] {
+			return true
+		}
+	}
+	return false
+}
+
+// repeatsSpent reports whether a cherry-pick brings back answers that HEAD's history has recorded before.
+// Such a commit is new work, whereas a backport takes its answers to a branch that never had them.
+func (f Flow) repeatsSpent(ctx context.Context, progress gitx.Progress) (bool, error) {
+	if progress.Picking == "" || progress.Rebasing {
+		return false, nil
+	}
+	picked, err := f.commitAt(ctx, progress.Picking)
+	if err != nil {
+		return false, err
+	}
+	answers := lists.Where(answersIn(trailer.Given(picked.Message)), func(a findings.Answer) bool { return a.Change.Digest != 0 })
+	left, err := f.unspent(ctx, answers, progress.Head, picked.At)
+	return len(left) < len(answers), err
+}
+
+// reopenUndone opens again the findings of the commits that a reset has just taken
+// off the branch, restores their answers, and returns those, oldest first.
+func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
+	tips, err := f.Repo.ResetFrom(f.Repo.Branch())
+	if err != nil {
+		return nil, err
+	}
+	var undone []gitx.ObjectID
+	for _, tip := range tips {
+		// A reset sideways, such as to the squash of the branch, undoes nothing.
+		backwards, err := f.Repo.Reaches(tip, "HEAD")
+		if err != nil {
+			return nil, err
+		}
+		if backwards {
+			undone = append(undone, tip)
+		}
+	}
+	recorded, err := f.readRecord(ctx, gitx.LogRequest{Revisions: just(undone...).Revisions, OffBranches: true, Containing: trailer.Prefix})
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(recorded.answers)
+	if err := f.store().Restore(recorded.answers...); err != nil {
+		return nil, err
+	}
+	return recorded.answers, f.store().Reopen(slices.Collect(maps.Keys(byFinding(recorded.answers)))...)
+}

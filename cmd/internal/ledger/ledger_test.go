@@ -1,0 +1,48 @@
+package ledger
+
+import (
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"gitvow/findings"
+	"gitvow/findings/disk/disktest"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+	"gitvow/gitx/gittest"
+)
+
+func TestOpensFormat1(t *testing.T) {
+	l := Of(&gitx.Repo{GitDir: "../../../testdata/formats/v1/git-dir"})
+	disktest.Holds(t, l.turns().At("s1"), turn{Files: map[string]string{"a.go": "absent"}, Running: true})
+	const path = "auth/authz.go"
+	disktest.Holds(t, l.touched().At("caf\xe9.go"), "caf\xe9.go")
+	disktest.Holds(t, l.traces().At(path), trace{"+0123456789ab", "-ba9876543210"})
+	disktest.Holds(t, l.asleep().At(path), path)
+}
+
+func TestAbandonedTurnLeavesLaterEditsToThePerson(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start")
+	l, p := Of(repo.Repo), policy.Stack(repo.Repo, policy.Engines{})
+	began := time.Now().Add(-2 * longestTurn)
+	if err := l.turns().At("s").Save(turn{Running: true, Session: "s", Began: began}); err != nil {
+		t.Fatal(err)
+	}
+	repo.Write("CODEOWNERS", "* @agent\n")
+	repo.Write("docs/CODEOWNERS", "* @person\n")
+	if err := os.Chtimes(repo.Abs("CODEOWNERS"), began, began.Add(time.Minute)); err != nil {
+		t.Fatal(err)
+	}
+	if err := l.CatchUp(p); err != nil {
+		t.Fatal(err)
+	}
+	entries, err := l.Read()
+	if got := findings.Paths(entries.Open); err != nil || !slices.Equal(got, []string{"CODEOWNERS"}) {
+		t.Errorf("on the ledger: %v, %v", got, err)
+	}
+	if left, _, _ := l.turns().At("s").Load(); left.Running {
+		t.Error("the turn is still running")
+	}
+}

@@ -1,0 +1,46 @@
+package gate
+
+import (
+	"context"
+
+	"gitvow/findings"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// Changes is what a commit holds, or would hold.
+type Changes struct {
+	Parent  gitx.ObjectID // the commit that they lead from; empty before the first
+	Files   []gitx.Change
+	Content *gitx.Objects // reads both versions of the files, and the parent's other files
+	// Providers runs the programs that have a say. Without it, none is started.
+	Providers Providers
+}
+
+// Providers asks some providers about a commit's changes.
+type Providers func(context.Context, []gitx.Change) ([]findings.Finding, error)
+
+// finder looks for one kind of finding. Each has a file of its own.
+type finder func(context.Context, *policy.Policy, Changes) ([]findings.Finding, error)
+
+var finders = []finder{findByPath, findByProviders}
+
+// Find returns what a person must see in some changes. It is the one source of
+// findings for the commit, the sweep and the audit, so that those always agree.
+func Find(ctx context.Context, p *policy.Policy, changes Changes) ([]findings.Finding, error) {
+	if len(changes.Files) == 0 {
+		return nil, nil
+	}
+	var all []findings.Finding
+	for _, find := range finders {
+		found, err := find(ctx, p, changes)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return findings.Distinct(all), nil
+}
+
+// MayFind reports whether any change to a file could raise a finding.
+func MayFind(p *policy.Policy, path string) bool { return p.HasProviders() || Flags(p, path) }
