@@ -34,5 +34,3 @@ func (p Provider) version(root string) string {
 	}
 	return version.String()
 }
-
-func fingerprint(file string) string { return disk.TargetFingerprint(file) }

@@ -96,7 +96,7 @@ func newCommit(repo *gitx.Repo, changes []gitx.Change) *commit {
 	c := &commit{repo: repo, objects: repo.Objects(), changes: changes, paths: map[string]bool{}, created: map[gitx.ObjectID]bool{}}
 	for _, change := range changes {
 		c.copies = append(c.copies, c.folder.copies(change.Path, entrySide(c.objects, change.Old), entrySide(c.objects, change.New)))
-		c.working = append(c.working, fingerprint(repo.Abs(change.Path)))
+		c.working = append(c.working, disk.TargetFingerprint(repo.Abs(change.Path)))
 		c.paths[change.Path] = true
 		if statusOf(change) == Added {
 			c.created[change.New.Blob] = true
