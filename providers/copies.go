@@ -68,7 +68,8 @@ func (s *scratch) write(rel string, read side) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.once.Do(func() { s.dir, s.err = os.MkdirTemp("", "gitvow-") }); s.err != nil {
+	s.once.Do(func() { s.dir, s.err = os.MkdirTemp("", "gitvow-") })
+	if s.err != nil {
 		return "", s.err
 	}
 	dir := filepath.Join(s.dir, strconv.FormatInt(s.count.Add(1), 10))

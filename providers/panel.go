@@ -130,7 +130,8 @@ func (p Panel) askAll(ctx context.Context, queries []query) []*job {
 
 func (p Panel) work(ctx context.Context, j *job) {
 	record := cacheOf(p.Repo).At(fmt.Sprintf("%q", []string{j.member.version, string(j.question), j.subject, j.path, j.tool, j.content}))
-	if j.response, j.answered, _ = record.Load(); j.answered {
+	j.response, j.answered, _ = record.Load()
+	if j.answered {
 		return
 	}
 	if ctx.Err() != nil || j.member.givenUp.Load() {
@@ -162,7 +163,8 @@ type attempt struct {
 
 func (p Panel) put(ctx context.Context, provider Provider, q query) (a attempt) {
 	a.request = Request{Protocol: Protocol, Question: q.question, Subject: q.subject, Repo: p.Repo.Root, Path: q.path, Tool: q.tool}
-	if a.err = q.complete(&a.request); a.err != nil {
+	a.err = q.complete(&a.request)
+	if a.err != nil {
 		if !errors.Is(a.err, errOutOfTime) {
 			a.err = errors.New("could not be given the change: " + excerpt(a.err.Error()))
 		}

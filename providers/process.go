@@ -137,12 +137,14 @@ type capture struct {
 }
 
 func (c *capture) Write(chunk []byte) (int, error) {
-	if c.total += len(chunk); c.total > c.limit {
+	c.total += len(chunk)
+	if c.total > c.limit {
 		err := fmt.Errorf("printed more than %d MiB on %s", c.limit>>20, c.name)
 		c.abort(err)
 		return 0, err
 	}
-	if c.data = append(c.data, chunk...); len(c.data) > 2*c.keep {
+	c.data = append(c.data, chunk...)
+	if len(c.data) > 2*c.keep {
 		c.data = append(c.data[:0], c.data[len(c.data)-c.keep:]...)
 	}
 	return len(chunk), nil

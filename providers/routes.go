@@ -3,6 +3,7 @@ package providers
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const quotes = "\"'`"
@@ -33,7 +34,8 @@ func routesIn(text string) []string {
 }
 
 func endsRoute(r rune) bool {
-	alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	letterOrDigit := unicode.IsLetter(r) || unicode.IsDigit(r)
+	alphanumeric := r <= unicode.MaxASCII && letterOrDigit
 	return !alphanumeric && !strings.ContainsRune("_-./{}:*$", r)
 }
 

@@ -17,7 +17,8 @@ func Split(command string) ([]string, error) {
 	for i := 0; i < len(command); i++ {
 		switch c := command[i]; {
 		case c == '\\' && quote != '\'':
-			if i++; i == len(command) {
+			i++
+			if i == len(command) {
 				return nil, errors.New("the command ends with a backslash that escapes nothing")
 			}
 			if quote == '"' && command[i] != '"' && command[i] != '\\' {
@@ -26,7 +27,7 @@ func Split(command string) ([]string, error) {
 			word.WriteByte(command[i])
 		case quote != 0 && c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
+		case quote == 0 && strings.IndexByte(`"'`, c) >= 0:
 			quote = c
 		case quote == 0 && strings.IndexByte(" \t\r\n", c) >= 0:
 			if inWord {

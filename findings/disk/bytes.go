@@ -14,7 +14,8 @@ func hideBytes(text string) string {
 	var out strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 || r >= standIns {
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || r >= standIns {
 			r, size = standIns+rune(text[0]), 1
 		}
 		out.WriteRune(r)

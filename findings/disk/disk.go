@@ -56,7 +56,8 @@ func Replace(path string, data []byte, perm fs.FileMode, durability Durability) 
 	if err == nil && durability == Durable {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	err = errors.Join(err, temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

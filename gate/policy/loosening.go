@@ -87,7 +87,8 @@ func describeProvider(provider providers.Provider) string {
 	for _, question := range provider.Questions {
 		questions = append(questions, string(question))
 	}
-	if slices.Sort(questions); len(questions) > 0 {
+	slices.Sort(questions)
+	if len(questions) > 0 {
 		text += " for " + strings.Join(questions, ", ")
 	}
 	if provider.Timeout != 0 {
@@ -99,7 +100,8 @@ func describeProvider(provider providers.Provider) string {
 func describeCommand(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = strconv.Quote(word); word != "" && quoted[i] == `"`+word+`"` && !strings.Contains(word, " ") {
+		quoted[i] = strconv.Quote(word)
+		if word != "" && quoted[i] == `"`+word+`"` && !strings.Contains(word, " ") {
 			quoted[i] = word
 		}
 	}

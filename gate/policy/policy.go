@@ -33,7 +33,8 @@ type Layer struct {
 
 // InForce reports whether one of the layer's rules applies.
 func (l *Layer) InForce(name string, action verdict.Action) bool {
-	return l.DroppedBy == "" && (l.Trusted || action != verdict.Allow) && !slices.Contains(l.Disabled, name)
+	lacksTrust := action == verdict.Allow && !l.Trusted
+	return l.DroppedBy == "" && !lacksTrust && !slices.Contains(l.Disabled, name)
 }
 
 // runsPrograms reports whether the layer's providers and classifier may be started.
@@ -79,7 +80,7 @@ func Stack(repo *gitx.Repo, engines Engines, layers ...Layer) *Policy {
 			}
 		}
 	}
-	p.settle()
+	p.mergeSettings()
 	return p
 }
 
@@ -90,8 +91,8 @@ func (l *Layer) override(by *Layer) {
 	}
 }
 
-// settle works out the settings that the layers share.
-func (p *Policy) settle() {
+// mergeSettings works out the settings that the layers share.
+func (p *Policy) mergeSettings() {
 	for _, layer := range p.Layers {
 		if layer.DroppedBy == "" {
 			p.Decisions.tighten(layer.Decisions)

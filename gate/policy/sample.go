@@ -25,7 +25,8 @@ var ErrNotOneCall = errors.New("describe exactly one call")
 // Call returns the call as Claude Code would make it, without a directory or time.
 func (s Sample) Call() (call.Call, error) {
 	given := slices.DeleteFunc([]string{s.Command, s.Path, s.Read, s.URL, s.MCP}, func(field string) bool { return field == "" })
-	if len(given) > 1 || len(given) == 0 && s.Tool == "" {
+	none := len(given) == 0 && s.Tool == ""
+	if none || len(given) > 1 {
 		return call.Call{}, ErrNotOneCall
 	}
 	var c call.Call

@@ -49,7 +49,8 @@ func (s *scanner) hasFilter(code string) bool {
 func declarations(text string, filter *regexp.Regexp) []declaration {
 	s := scanner{lines: strings.Split(text, "\n"), filter: filter}
 	for i, line := range s.lines {
-		if s.lines[i] = strings.TrimRight(line, "\r"); len(line) > maxCodeLine {
+		s.lines[i] = strings.TrimRight(line, "\r")
+		if len(line) > maxCodeLine {
 			s.lines[i] = ""
 		}
 	}
@@ -78,9 +79,13 @@ func (s *scanner) declared(i int) (declaration, bool) {
 	if !ok && strings.ContainsAny(start, "\"'`") {
 		found, ok = s.shaped(i, start)
 	}
+	guarded := false
+	if ok && !optOut().MatchString(found.beside) {
+		guarded = s.hasFilter(found.beside) || s.covered(found.receiver, found.route)
+	}
 	return declaration{
 		method: strings.ToUpper(found.method), route: found.route, line: i + 1, text: strings.TrimSpace(start),
-		guarded: ok && !optOut().MatchString(found.beside) && (s.hasFilter(found.beside) || s.covered(found.receiver, found.route)),
+		guarded: guarded,
 	}, ok
 }
 
@@ -155,7 +160,8 @@ func (s *scanner) statementEnd(i int) (text string, next int) {
 			return part // may name a filter, as in ->middleware('auth')
 		})
 		text, next = text+code+" ", next+1
-		if depth += strings.Count(code, "(") - strings.Count(code, ")"); depth <= 0 {
+		depth += strings.Count(code, "(") - strings.Count(code, ")")
+		if depth <= 0 {
 			break
 		}
 	}
@@ -195,7 +201,8 @@ func (s *scanner) covering(i, indent int) (cover, bool) {
 	}
 	if m := subRouter().FindStringSubmatch(line); m != nil {
 		_, arguments, _ := strings.Cut(s.statement(i), "(")
-		return cover{receiver: m[1], indent: indent}, s.hasFilter(arguments) || m[2] != "" && s.covered(m[2], "")
+		parentCovered := m[2] != "" && s.covered(m[2], "")
+		return cover{receiver: m[1], indent: indent}, parentCovered || s.hasFilter(arguments)
 	}
 	return cover{}, false
 }
@@ -205,6 +212,7 @@ const classReceiver = "class"
 
 func (s *scanner) covered(receiver, route string) bool {
 	return slices.ContainsFunc(s.covers, func(c cover) bool {
-		return (c.receiver == "" || c.receiver == cmp.Or(receiver, classReceiver)) && strings.HasPrefix(route, c.prefix)
+		sameReceiver := c.receiver == "" || c.receiver == cmp.Or(receiver, classReceiver)
+		return sameReceiver && strings.HasPrefix(route, c.prefix)
 	})
 }

@@ -97,14 +97,16 @@ func manifestOf(file string) (manifest, bool) {
 			return manifest{}, false
 		}
 	}
-	switch extension := path.Ext(name); {
+	isList := path.Ext(name) == ".txt" || path.Ext(name) == ".in"
+	namesRequirements := strings.Contains(name, "requirements") || path.Base(dir) == "requirements"
+	switch {
 	case name == "go.mod":
 		return manifest{"go", parseGoMod}, true
 	case name == "package.json":
 		return manifest{"npm", parsePackageJSON}, true
 	case name == "pyproject.toml":
 		return manifest{"python", parsePyproject}, true
-	case (extension == ".txt" || extension == ".in") && (strings.Contains(name, "requirements") || path.Base(dir) == "requirements"):
+	case isList && namesRequirements:
 		return manifest{"python", parseRequirements}, true
 	case name == "Cargo.toml":
 		return manifest{"cargo", parseCargo}, true

@@ -101,7 +101,8 @@ func parsePyproject(text string) ([]dependency, error) {
 	}
 	readTable := func(section string, table gjson.Result) {
 		for _, d := range tableEntries(table, section) {
-			if d.name = pythonName(d.name); d.name != "python" {
+			d.name = pythonName(d.name)
+			if d.name != "python" {
 				found = append(found, d)
 			}
 		}
@@ -124,7 +125,8 @@ func withLines(found []dependency, text string) []dependency {
 	first := map[string]int{}
 	begun := false
 	for i, line := range strings.Split(text, "\n") {
-		if begun = begun || strings.Contains(line, "ependenc") || strings.Contains(line, "requires"); !begun {
+		begun = begun || strings.Contains(line, "ependenc") || strings.Contains(line, "requires")
+		if !begun {
 			continue
 		}
 		for _, m := range packageName().FindAllStringSubmatch(line, -1) {

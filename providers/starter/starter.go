@@ -106,7 +106,8 @@ func create(path string, source []byte) error {
 		return err
 	}
 	_, err = file.Write(source)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(path) // half a provider would block the next try
 	}
 	return err

@@ -69,13 +69,20 @@ type Backtracker func(expression, text string) (Span, bool, error)
 // IsSet reports whether there is a pattern.
 func (r Regexp) IsSet() bool { return r.Linear != "" || r.Backtracking != "" }
 
+func (r Regexp) needsBacktracking(text *Text) bool {
+	if r.Backtracking == "" {
+		return false
+	}
+	return r.Linear == "" || !text.plain()
+}
+
 // Find returns the first match in text. If that takes the backtracking engine
 // and backtrack is nil, the error is call.ErrNeedsEngine.
 func (r Regexp) Find(text *Text, backtrack Backtracker) (Span, bool, error) {
 	if !r.Needs.MetBy(text) {
 		return Span{}, false, nil
 	}
-	if r.Backtracking != "" && (r.Linear == "" || !text.plain()) {
+	if r.needsBacktracking(text) {
 		if backtrack == nil {
 			return Span{}, false, call.ErrNeedsEngine
 		}

@@ -38,6 +38,7 @@ func fold(s string) string {
 // plain reports whether Go and Python agree, on this text, about \w, \d, \s, \b and $.
 func (t *Text) plain() bool {
 	return !strings.HasSuffix(t.Value, "\n") && !strings.ContainsFunc(t.Value, func(r rune) bool {
-		return r > unicode.MaxASCII || r < ' ' && r != '\t' && r != '\n' && r != '\r'
+		control := r < ' ' && r != '\t' && r != '\n' && r != '\r'
+		return control || r > unicode.MaxASCII
 	})
 }

@@ -39,11 +39,14 @@ func CompileIn(before, expression, after string) (pattern.Regexp, error) {
 	var r pattern.Regexp
 	linear := before + "(?:" + t.linear + ")" + after
 	if tree, err := syntax.Parse(linear, syntax.Perl); err == nil {
-		if r.Needs = needsOf(tree); !t.approximate {
+		r.Needs = needsOf(tree)
+		if !t.approximate {
 			r.Linear = linear
 		}
 	}
-	if r.Linear == "" || t.backtracking != "" && !t.posix && (t.sensitive || before+after != "") {
+	mayDisagree := t.sensitive || before+after != ""
+	needsBoth := t.backtracking != "" && !t.posix && mayDisagree
+	if r.Linear == "" || needsBoth {
 		r.Backtracking = before + "(?:" + t.backtracking + ")" + after
 	}
 	return r, nil

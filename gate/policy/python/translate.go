@@ -187,7 +187,8 @@ func (t *translator) openGroup() error {
 		t.names = append(t.names, named[1])
 		t.emit(len(named[0]), "(", "(")
 	case flags != nil:
-		if t.flags(flags[0], flags[1], flags[2], flags[3]); flags[3] == ")" {
+		t.flags(flags[0], flags[1], flags[2], flags[3])
+		if flags[3] == ")" {
 			return nil
 		}
 	case !strings.HasPrefix(t.rest, "(?"):
@@ -208,7 +209,8 @@ func (t *translator) openGroup() error {
 
 // flags writes "(?on-off:" or "(?on-off)" with only the flags that both engines have.
 func (t *translator) flags(written, on, off, end string) {
-	t.verbose = t.verbose && !strings.Contains(off, "x") || strings.Contains(on, "x")
+	staysVerbose := t.verbose && !strings.Contains(off, "x")
+	t.verbose = staysVerbose || strings.Contains(on, "x")
 	shared := strings.NewReplacer("a", "", "L", "", "u", "", "x", "")
 	kept := shared.Replace(on) + strings.TrimSuffix(shared.Replace(off), "-")
 	text := ""

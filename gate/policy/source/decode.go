@@ -45,7 +45,8 @@ type mistake struct{ cause, fix string }
 func (m mistake) Error() string { return m.cause }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, name string) error {
-	if d.nodes++; d.nodes > maxNodes {
+	d.nodes++
+	if d.nodes > maxNodes {
 		return fault(node.Line, "make it smaller", "has more than %d values", maxNodes)
 	}
 	if node.Kind == yaml.AliasNode {
@@ -195,7 +196,8 @@ func (d *decoder) pairs(node *yaml.Node, anyCase bool) ([]pair, error) {
 	}
 	for _, merge := range merges {
 		merge = cmp.Or(merge.Alias, merge)
-		if d.nodes += 100 + len(merge.Content); merge.Kind != yaml.MappingNode || d.nodes > maxNodes {
+		d.nodes += 100 + len(merge.Content)
+		if merge.Kind != yaml.MappingNode || d.nodes > maxNodes {
 			return nil, fault(merge.Line, "merge an object that does not hold itself", "'<<' cannot merge this")
 		}
 		inherited, err := d.pairs(merge, anyCase)

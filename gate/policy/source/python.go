@@ -62,7 +62,8 @@ func (c commandRule) reduce(key string, action verdict.Action, reason string) (r
 	}
 	r.Name = nameOf(c.Name, key, cmp.Or(string(c.Reason), string(c.Program[0])+" "+withoutEscapes(c.Verbs[0].source)))
 	r.Form, r.Programs, r.Target = policy.ProgramVerbs, c.Program.strings(), c.Target.compiled
-	if r.Pattern, err = python.CompileIn(options, strings.Join(verbs, "|"), `\b`); err != nil {
+	r.Pattern, err = python.CompileIn(options, strings.Join(verbs, "|"), `\b`)
+	if err != nil {
 		return r, fault(c.line, "split the rule in two", `the "verbs" cannot be joined: %v`, err)
 	}
 	return r, nil

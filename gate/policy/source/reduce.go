@@ -32,7 +32,8 @@ func (doc *document) file(notes []policy.Note) (*policy.File, error) {
 		each(&f.Tests, doc.Tests, test.reduce),
 	}
 	if c := doc.Classifier; c.Enabled == yes {
-		if f.Classifier = c.Command.words; len(f.Classifier) == 0 {
+		f.Classifier = c.Command.words
+		if len(f.Classifier) == 0 {
 			problems = append(problems, fault(c.line, "add one, or set enabled to false", `the classifier is enabled and has no "command"`))
 		}
 	}
@@ -157,7 +158,8 @@ func (t test) reduce() (policy.Test, error) {
 	if errors.Is(err, policy.ErrNotOneCall) {
 		return policy.Test{}, fault(t.line, "give it exactly one of command, path, read, url and mcp", "a test must describe one call")
 	}
-	if c.Time = time.Time(t.Time); c.Time.IsZero() {
+	c.Time = time.Time(t.Time)
+	if c.Time.IsZero() {
 		c.Time = time.Date(2030, time.January, 2, 12, 0, 0, 0, time.Local) // a Wednesday
 	}
 	name := cmp.Or(string(t.Name), sample.String())

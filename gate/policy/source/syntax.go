@@ -43,7 +43,8 @@ func bareTags(text string) map[[2]int]bool {
 	places := map[[2]int]bool{}
 	line, column := 1, 0
 	for at, r := range text {
-		if column++; r == '\n' {
+		column++
+		if r == '\n' {
 			line, column = line+1, 0
 		} else if strings.HasPrefix(text[at:], "! ") {
 			places[[2]int{line, column}] = true
@@ -136,7 +137,8 @@ func (r *jsonReader) value() *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: r.line}
 	switch token := token.(type) {
 	case json.Delim:
-		if node.Kind = yaml.SequenceNode; token == '{' {
+		node.Kind = yaml.SequenceNode
+		if token == '{' {
 			node.Kind = yaml.MappingNode
 		}
 		for r.in.More() {

@@ -106,7 +106,8 @@ func (*word[V]) words() []string {
 type glob pattern.Glob
 
 func (g *glob) set(written string) error {
-	if *g = glob(strings.TrimSpace(written)); *g == "" {
+	*g = glob(strings.TrimSpace(written))
+	if *g == "" {
 		return mistake{"is empty", "give it a value or remove it"}
 	}
 	if !pattern.Glob(*g).Valid() {
@@ -126,7 +127,8 @@ type regex struct {
 
 func (r *regex) set(written string) (err error) {
 	r.source = written
-	if r.compiled, err = python.Compile(written); err != nil {
+	r.compiled, err = python.Compile(written)
+	if err != nil {
 		return mistake{fmt.Sprintf("is not a valid regular expression (%v): %s", err, written), `correct it, or put \ before a symbol that stands for itself`}
 	}
 	return nil
@@ -152,7 +154,8 @@ type command struct {
 }
 
 func (c *command) set(written string) (err error) {
-	if c.words, err = providers.Split(written); err != nil && strings.TrimSpace(written) != "" {
+	c.words, err = providers.Split(written)
+	if err != nil && strings.TrimSpace(written) != "" {
 		return mistake{"cannot be split into words: " + err.Error(), "close its quotes, or write it as a list"}
 	}
 	return nil
