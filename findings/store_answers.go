@@ -81,8 +81,8 @@ func updateList(file disk.File[[]Answer], given []Answer, update func(kept, give
 
 func addAnswers(kept, fresh []Answer) []Answer {
 	for _, answer := range fresh {
-		kept = slices.DeleteFunc(kept, func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change })
-		kept = append(kept, answer)
+		replaced := func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change }
+		kept = append(slices.DeleteFunc(kept, replaced), answer)
 	}
 	return kept
 }

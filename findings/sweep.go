@@ -8,7 +8,8 @@ import (
 
 // Sweep deletes the unfinished files that killed writers have left in the store.
 func (s Store) Sweep(now time.Time) {
-	if disk.Sweep(s.Dir, now); s.SharedDir != s.Dir {
+	disk.Sweep(s.Dir, now)
+	if s.SharedDir != s.Dir {
 		disk.Sweep(s.SharedDir, now)
 	}
 }

@@ -34,7 +34,8 @@ func Edited(text, comment string) Message {
 	if end < 0 {
 		end = len(lines)
 	}
-	for end > 0 && (blank(lines[end-1]) || m.isComment(lines[end-1])) {
+	ignored := func(line string) bool { return blank(line) || m.isComment(line) }
+	for end > 0 && ignored(lines[end-1]) {
 		end--
 	}
 	m.body, m.tail = lines[:end], lines[end:]
@@ -211,7 +212,7 @@ func endsInTrailers(lines []string) bool {
 
 func isTrailer(line string) bool {
 	key, _, found := strings.Cut(line, ":")
-	return strings.HasPrefix(line, "(cherry picked from commit ") || found && key != "" && !strings.ContainsFunc(key, func(r rune) bool {
-		return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
+	const keyCharacters = "-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	hasKey := found && key != "" && strings.Trim(key, keyCharacters) == ""
+	return hasKey || strings.HasPrefix(line, "(cherry picked from commit ")
 }

@@ -69,7 +69,9 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.
-func (f Flow) resolutions(p gitx.Progress, m method, changes []gitx.Change, trees []gitx.ObjectID) ([]gitx.Change, error) {
+func (f Flow) resolutions(
+	p gitx.Progress, m method, changes []gitx.Change, trees []gitx.ObjectID,
+) ([]gitx.Change, error) {
 	differs := map[string]int{}
 	for _, tree := range trees {
 		differing, err := f.Repo.Staged(tree)
@@ -96,7 +98,8 @@ func (f Flow) resolutions(p gitx.Progress, m method, changes []gitx.Change, tree
 	return lists.Where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
 }
 
-// eitherSide returns one change for each file of a merge: from our parent, or from theirs if that is preferred or alone differs.
+// eitherSide returns one change for each file of a merge: from our parent, or
+// from theirs if that is preferred or alone differs.
 func eitherSide(ours, theirs []gitx.Change, preferTheirs bool) []gitx.Change {
 	if preferTheirs {
 		ours, theirs = theirs, ours

@@ -70,7 +70,8 @@ func (w itemFinder) items(ctx context.Context, changes []gitx.Change, commands [
 	return items, nil
 }
 
-// recallSpent sorts out which of the stored answers about some changes are spent, and adds to recorded those that can serve again.
+// recallSpent sorts out which of the stored answers about some changes are spent,
+// and adds to recorded those that can serve again.
 func (w itemFinder) recallSpent(ctx context.Context, changes []gitx.Change) error {
 	if !w.store().MayHaveAnswers() {
 		return nil

@@ -34,14 +34,15 @@ func (f Flow) Landed(before gitx.Move) (notice string, err error) {
 			return "", err
 		}
 		if len(missed) > 0 {
-			notices = append(notices, fmt.Sprintf("gitvow: commit %s missed its card and landed without its trailers for %s:\n%s",
-				commit.ID.Short(), plain.Count(len(missed), "finding"), list(missed)))
+			const notice = "gitvow: commit %s missed its card and landed without its trailers for %s:\n%s"
+			notices = append(notices, fmt.Sprintf(notice, commit.ID.Short(), plain.Count(len(missed), "finding"), list(missed)))
 		}
 	}
 	if len(notices) == 0 {
 		return "", nil
 	}
-	return strings.Join(notices, "") + "Check the git hooks with 'gitvow status'. To answer now, run 'gitvow review --base BASE'\n" +
+	return strings.Join(notices, "") +
+		"Check the git hooks with 'gitvow status'. To answer now, run 'gitvow review --base BASE'\n" +
 		"in a terminal, with the branch or commit that this work starts from.", nil
 }
 
@@ -76,13 +77,15 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	sessions := m.Sessions()
 	objects := f.Repo.Objects()
 	defer objects.Close()
-	found, err := gate.Find(context.Background(), p, gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects})
+	content := gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects}
+	found, err := gate.Find(context.Background(), p, content)
 	if err != nil {
 		return nil, err
 	}
 	if len(sessions) == 0 {
 		held := lists.SetOf(gitx.Paths(commit.Changes))
-		found = append(found, lists.Where(entries.Open, func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit })...)
+		byProvider := func(f findings.Finding) bool { return held[f.Path] && f.Kind != findings.KindEdit }
+		found = append(found, lists.Where(entries.Open, byProvider)...)
 	}
 	changes := make(map[string]gitx.Change, len(commit.Changes))
 	for _, change := range commit.Changes {
@@ -93,7 +96,8 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	for _, finding := range found {
 		said := recorded[finding.Text]
 		// Without a session the hooks took the agent for a person, and left open what could have been asked.
-		leftOpen := len(sessions) > 0 && slices.ContainsFunc(said, func(a findings.Answer) bool { return a.Choice == findings.Open })
+		isOpen := slices.ContainsFunc(said, func(a findings.Answer) bool { return a.Choice == findings.Open })
+		leftOpen := isOpen && len(sessions) > 0
 		if finding.Observe || leftOpen {
 			continue
 		}

@@ -20,7 +20,9 @@ const rearranging = 24 * time.Hour
 
 // unspent returns those of the answers that the history of a commit does not
 // record. Commits older than since, which may be zero, are not read.
-func (f Flow) unspent(ctx context.Context, answers []findings.Answer, tip gitx.ObjectID, since time.Time) ([]findings.Answer, error) {
+func (f Flow) unspent(
+	ctx context.Context, answers []findings.Answer, tip gitx.ObjectID, since time.Time,
+) ([]findings.Answer, error) {
 	if len(answers) == 0 || tip == "" {
 		return answers, nil
 	}
@@ -47,7 +49,7 @@ func (f Flow) spendRecorded(ctx context.Context, path string, parent gitx.Object
 	return f.store().Spend("", lists.Where(stored, func(a findings.Answer) bool { return !slices.Contains(left, a) })...)
 }
 
-// spentElsewhere returns the lately spent answers about a file whose commits a parent's history does not hold in any form.
+// spentElsewhere returns the lately spent answers about a file that a parent's history has never had.
 func (f Flow) spentElsewhere(ctx context.Context, path string, parent gitx.ObjectID) ([]findings.Answer, error) {
 	spent, err := f.store().SpentAbout(path, time.Now().Add(-rearranging))
 	return lists.Where(spent, func(answer findings.Answer) bool { return !f.mayHaveLanded(ctx, answer, parent) }), err
@@ -86,7 +88,8 @@ func (f Flow) repeatsSpent(ctx context.Context, progress gitx.Progress) (bool, e
 	if err != nil {
 		return false, err
 	}
-	answers := lists.Where(answersIn(trailer.Given(picked.Message)), func(a findings.Answer) bool { return a.Change.Digest != 0 })
+	aboutFile := func(a findings.Answer) bool { return a.Change.Digest != 0 }
+	answers := lists.Where(answersIn(trailer.Given(picked.Message)), aboutFile)
 	left, err := f.unspent(ctx, answers, progress.Head, picked.At)
 	return len(left) < len(answers), err
 }
@@ -109,7 +112,8 @@ func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
 			undone = append(undone, tip)
 		}
 	}
-	recorded, err := f.readRecord(ctx, gitx.LogRequest{Revisions: just(undone...).Revisions, OffBranches: true, Containing: trailer.Prefix})
+	commits := gitx.LogRequest{Revisions: just(undone...).Revisions, OffBranches: true, Containing: trailer.Prefix}
+	recorded, err := f.readRecord(ctx, commits)
 	if err != nil {
 		return nil, err
 	}

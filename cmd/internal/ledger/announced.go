@@ -39,7 +39,8 @@ func lastTouched(path string) time.Time {
 	return time.Now()
 }
 
-// dropAnnounced closes what a session's turn announced and never did, so that the person's own edit is not taken for it.
+// dropAnnounced closes what a session's turn announced and never did,
+// so that the person's own edit is not taken for it.
 func (l Ledger) dropAnnounced(session string) error {
 	announced, err := l.Announced()
 	if err != nil {

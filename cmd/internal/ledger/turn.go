@@ -40,7 +40,8 @@ func (l Ledger) BeginSession(p *policy.Policy, session string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(l.turns().At(session).Save(turn{Files: files}), l.turns().Expire(time.Now().Add(-findings.Retention)))
+	expireErr := l.turns().Expire(time.Now().Add(-findings.Retention))
+	return errors.Join(expireErr, l.turns().At(session).Save(turn{Files: files}))
 }
 
 // BeginTurn notes the uncommitted work as it is, so that EndTurn does not take a person's for the agent's.
@@ -97,7 +98,8 @@ func (l Ledger) CatchUp(p *policy.Policy) error {
 	}
 	for _, t := range turns {
 		latest := t.Began.Add(longestTurn)
-		changed := lists.Where(t.changedIn(files), func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) })
+		inTime := func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) }
+		changed := lists.Where(t.changedIn(files), inTime)
 		err = errors.Join(err, l.attribute(p, t.Session, changed))
 		if time.Now().After(latest) {
 			err = errors.Join(err, l.turns().At(t.Session).Save(turn{Files: files}))
