@@ -30,17 +30,20 @@ func (j *judgement) allowed() bool {
 			return false
 		}
 	}
-	return anyCovered && (j.scene.Call.Kind != call.Shell || shell.OnlyCommands(j.scene.Call.Command))
+	if anyCovered && j.scene.Call.Kind == call.Shell {
+		return shell.OnlyCommands(j.scene.Call.Command)
+	}
+	return anyCovered
 }
 
 func resolved(command *shell.Command) bool {
-	return spelledOut(command) && (command.Stdin == nil || !command.Stdin.Unknown)
+	unknownInput := command.Stdin != nil && command.Stdin.Unknown
+	return spelledOut(command) && !unknownInput
 }
 
 // spelledOut reports whether a command's directory, arguments and variables are all known.
 func spelledOut(command *shell.Command) bool {
-	return !command.Dir.Unknown &&
-		!slices.ContainsFunc(command.Args, func(arg argv.Word) bool { return arg.Unknown }) &&
+	return !command.Dir.Unknown && !argv.List(command.Args).HasUnknown() &&
 		!slices.ContainsFunc(command.Assigns, func(assign shell.Assign) bool { return assign.Value.Unknown })
 }
 
@@ -78,19 +81,6 @@ func altered(command *shell.Command) bool {
 	return command.Remote || len(command.Assigns) > 0 || configuresGit(command)
 }
 
-// configuresGit reports whether git is given a global option other than those that only pick a folder or quieten it.
 func configuresGit(command *shell.Command) bool {
-	if command.Program() != "git" {
-		return false
-	}
-	for i := 1; i < len(command.Args) && strings.HasPrefix(command.Args[i].Text, "-"); i++ {
-		switch command.Args[i].Text {
-		case "-C":
-			i++
-		case "-P", "--no-pager", "--no-optional-locks":
-		default:
-			return true
-		}
-	}
-	return false
+	return command.Program() == "git" && argv.ConfiguresGit(command.Args[1:])
 }

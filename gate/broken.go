@@ -79,10 +79,10 @@ func gitWayOut(command *shell.Command, isPolicy func(path string) bool) bool {
 	if !ok || configuresGit(command) {
 		return false
 	}
-	switch git.Subcommand {
-	case "merge", "rebase", "cherry-pick", "revert", "am":
+	switch {
+	case argv.GitResumable.Has(git.Subcommand):
 		return len(git.Args) == 1 && git.Args[0].Text == "--abort"
-	case "restore", "checkout", "diff", "show", "log", "add", "rm":
+	case argv.Names("restore checkout diff show log add rm").Has(git.Subcommand):
 		return slices.ContainsFunc(git.Args, func(arg argv.Word) bool {
 			path := arg.Text[strings.Index(arg.Text, ":")+1:] // HEAD:path
 			return isPolicy(scene.Resolve(below(git.Dir.Text, path)))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/analyze"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
@@ -31,7 +32,7 @@ func (j *judgement) testCondition(r written, sub *subject) (bool, error) {
 	if sub.command == nil {
 		return r.holds(facts)
 	}
-	facts.Command, facts.Argv = sub.command.Source, argTexts(sub.command)
+	facts.Command, facts.Argv = sub.command.Source, argv.Texts(sub.command.Args)
 	if !sub.command.Dir.Unknown {
 		facts.Dir = cmp.Or(sub.command.Dir.Text, c.Dir)
 	}

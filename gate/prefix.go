@@ -10,7 +10,7 @@ import (
 
 const (
 	// interpreters run whatever they are given. With a script's name they make a prefix.
-	interpreters argv.Names = "sh bash zsh dash ash ksh mksh fish csh tcsh nu pwsh powershell source . " +
+	interpreters = argv.Shells + " source . " +
 		"python node deno tsx ts-node ruby perl php lua luajit rscript julia tclsh osascript groovy elixir"
 	// openEnded programs run code or commands that stand anywhere in their arguments.
 	openEnded argv.Names = "eval exec trap alias export set declare typeset cmd awk mawk nawk sed ed ex vi vim nvim emacs expect r irb ipython java jshell " +
@@ -30,7 +30,7 @@ const (
 
 // wordsOf returns a command's program and arguments, without the global options before a subcommand.
 func wordsOf(command *shell.Command) []string {
-	words := argTexts(command)
+	words := argv.Texts(command.Args)
 	if valued, ok := argv.GlobalOptions(command.Tool()); ok {
 		words = slices.Delete(words, 1, len(words)-len(argv.Leading(command.Args[1:], valued).Operands))
 	}
@@ -69,12 +69,16 @@ func exceedsItsName(command *shell.Command) bool {
 	if !ok || !transfers.Has(git.Subcommand) {
 		return false
 	}
-	o := argv.Split(git.Args, "-o --push-option")
-	if o.Has("--rece[ive-pack] --upl[oad-pack] --exe[c]") || git.Subcommand == "clone" && o.Has("-u -c --config") {
+	o := git.Parse()
+	configuresClone := git.Subcommand == "clone" && o.Has("-u -c --config")
+	if configuresClone || o.Has("--rece[ive-pack] --upl[oad-pack] --exe[c]") {
 		return true
 	}
-	return git.Subcommand == "push" && (o.Has("--e[xec] -f --force --force-w[ith-lease] --m[irror] -d --de[lete] --pru[ne]") ||
-		slices.ContainsFunc(o.Operands, func(refspec argv.Word) bool { return strings.IndexAny(refspec.Text, "+:") == 0 }))
+	if git.Subcommand != "push" {
+		return false
+	}
+	return o.Has("--e[xec] -f --force --force-w[ith-lease]") || o.Has(argv.PushMirrors) || o.Has(argv.PushDeletes) ||
+		argv.List(o.Operands).HasPrefix("+", ":")
 }
 
 func namesScript(word string) bool {

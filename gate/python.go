@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/shell"
@@ -82,15 +83,17 @@ func (j *judgement) testProgram(r written, sub *subject) (matched bool, target s
 		return false, "", nil
 	}
 	_, normal, _ := strings.Cut(sub.command.Normal(), " ")
-	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argTexts(sub.command)[1:], " ")), pattern.NewText(normal))
+	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argv.Texts(sub.command.Args)[1:], " ")), pattern.NewText(normal))
 	if !matched || !r.Target.IsSet() {
 		return matched, "", err
 	}
-	if target = j.targetOf(sub); target == "" {
-		return true, "", nil // a target that cannot be read could be any
+	targets := j.targetsOf(sub)
+	for _, target := range targets {
+		if matched, err := r.found(r.Target, pattern.NewText(target)); matched || err != nil {
+			return matched, target, err
+		}
 	}
-	matched, err = r.found(r.Target, pattern.NewText(target))
-	return matched, target, err
+	return len(targets) == 0, "", nil // a target that cannot be read could be any
 }
 
 // foundInUnreadable searches a line that could not be split for one of the rule's programs, followed by a verb.
@@ -119,32 +122,13 @@ func indirect(command *shell.Command) string {
 	if command.Args[0].Unknown {
 		return command.Args[0].Text + " (a variable in program position)"
 	}
-	args := argTexts(command)[1:]
-	switch program := command.Program(); program {
-	case "eval":
+	switch program, args := command.Program(), command.Args[1:]; {
+	case program == "eval":
 		return program
-	case "source", ".":
-		return strings.TrimSpace("source " + strings.Join(args[:min(1, len(args))], ""))
-	case "sh", "bash", "zsh", "dash", "ksh":
-		if script := scriptOf(args); script != "" {
-			return program + " " + script
-		}
-	}
-	return ""
-}
-
-// scriptOf returns the file that a shell with these arguments runs, or "".
-func scriptOf(args []string) string {
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case strings.HasPrefix(arg, "--"):
-		case !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+"):
-			return arg
-		case strings.ContainsAny(arg, "cs"):
-			return ""
-		case strings.HasSuffix(arg, "o"):
-			i++
-		}
+	case program == "source" || program == ".":
+		return strings.TrimSpace("source " + argv.Options{Operands: args}.Operand(0))
+	case argv.BourneShells.Has(program) && argv.ShellScript(args) != "":
+		return program + " " + argv.ShellScript(args)
 	}
 	return ""
 }

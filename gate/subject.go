@@ -34,7 +34,7 @@ type subject struct {
 
 	spellings []*pattern.Text // of command
 	searched  []*pattern.Text // of path
-	target    *string         // of command, once a rule has asked
+	targets   *[]string       // of command, once a rule has asked
 	covered   bool            // by an allow
 	waiting   []verdict.Match // the file's matches that raise a finding
 }
@@ -165,7 +165,7 @@ func (sub *subject) commandSpellings() []*pattern.Text {
 	if sub.spellings == nil && sub.command != nil {
 		all := []string{sub.command.Source}
 		if len(sub.command.Args) > 0 {
-			all = append(all, strings.Join(argTexts(sub.command), " "), sub.command.Normal())
+			all = append(all, strings.Join(argv.Texts(sub.command.Args), " "), sub.command.Normal())
 		}
 		for _, spelling := range slices.Compact(all) {
 			sub.spellings = append(sub.spellings, pattern.NewText(spelling))
@@ -186,14 +186,6 @@ func (sub *subject) pathSpellings() []*pattern.Text {
 		}
 	}
 	return sub.searched
-}
-
-func argTexts(command *shell.Command) []string {
-	words := make([]string, len(command.Args))
-	for i, arg := range command.Args {
-		words[i] = arg.Text
-	}
-	return words
 }
 
 // part is how a match names the subject.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 	"gitvow/gitx"
 )
@@ -16,80 +17,103 @@ import (
 // maxSettings bounds a tool's file of settings, in bytes.
 const maxSettings = 16 << 20
 
-// targetOf says what a command acts on, in the words that a rule's "target"
-// searches. It returns "" if that cannot be read.
-func (j *judgement) targetOf(sub *subject) string {
-	if sub.target == nil {
-		sub.target = new(j.readTarget(sub))
+// targetsOf says what a command acts on, in the words that a rule's "target"
+// searches. It returns nothing if that cannot be read.
+func (j *judgement) targetsOf(sub *subject) []string {
+	if sub.targets == nil {
+		sub.targets = new(j.readTargets(sub))
 	}
-	return *sub.target
+	return *sub.targets
 }
 
-func (j *judgement) readTarget(sub *subject) string {
+func (j *judgement) readTargets(sub *subject) []string {
 	command := sub.command
 	if command.Remote || !spelledOut(command) {
-		return ""
+		return nil
 	}
 	switch command.Program() {
 	case "git":
-		return j.pushTarget(sub)
-	case "kubectl":
-		return j.clusterTarget(command, "--context")
-	case "helm":
-		return j.clusterTarget(command, "--kube-context")
+		return j.pushTargets(sub)
+	case "kubectl", "helm":
+		return j.clusterTargets(command)
 	case "terraform", "tofu":
-		dir := cmp.Or(option(command, "-chdir"), ".")
-		selected, _ := gitx.ReadRegular(below(command.Dir.Text, filepath.Join(dir, ".terraform", "environment")), maxSettings) // absent for the default workspace
-		return "workspace=" + cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(selected), "default") + " dir=" + dir
+		dir := cmp.Or(argv.Split(command.Args[1:], argv.LongOnly+"--chdir").Text("--chdir"), ".")
+		file := below(command.Dir.Text, filepath.Join(dir, ".terraform", "environment"))
+		selected, _ := gitx.ReadRegular(file, maxSettings) // absent for the default workspace
+		workspace := cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(selected), "default")
+		return []string{"workspace=" + workspace + " dir=" + dir}
 	}
-	return ""
+	return nil
 }
 
-func (j *judgement) pushTarget(sub *subject) string {
+// pushTargets returns a target for each URL and each branch that a push may update.
+func (j *judgement) pushTargets(sub *subject) []string {
 	git, ok := shell.Git(*sub.command)
-	if !ok || git.Subcommand != "push" || sub.repo == nil {
-		return ""
+	if !ok || git.Subcommand != "push" || sub.repo == nil || slices.ContainsFunc(git.Config, steersPush) {
+		return nil
 	}
-	var operands []string
-	for i := 0; i < len(git.Args); i++ {
-		switch arg := git.Args[i].Text; {
-		case arg == "--all" || arg == "--mirror" || arg == "--branches":
-			return "" // no one branch
-		case slices.Contains([]string{"-o", "--push-option", "--receive-pack", "--exec", "--repo"}, arg):
-			i++
-		case !strings.HasPrefix(arg, "-"):
-			operands = append(operands, arg)
+	o := git.Parse()
+	if o.Has(argv.PushesAll) || o.Has(argv.PushMirrors) {
+		return nil
+	}
+	current := j.scene.Branch()
+	if sub.policy != j.own() {
+		current = sub.repo.Branch()
+	}
+	push := sub.repo.PushFrom(current, cmp.Or(o.Operand(0), o.Text("--rep[o]")), j.scene.Home)
+	branches := push.Branches
+	if refspecs := o.From(1); len(refspecs) > 0 {
+		branches = pushedBranches(refspecs, current)
+	}
+	var targets []string
+	for _, branch := range branches {
+		for _, url := range push.URLs {
+			targets = append(targets, "remote="+url+" branch="+branch)
 		}
 	}
-	operands = append(operands, "", "")
-	remote, refspec := cmp.Or(operands[0], "origin"), strings.TrimPrefix(operands[1], "+")
-	branch := strings.TrimPrefix(refspec[strings.LastIndex(refspec, ":")+1:], "refs/heads/")
-	if branch == "" || branch == "HEAD" || branch == "@" {
-		if branch = j.scene.Branch(); sub.policy != j.own() {
-			branch = sub.repo.Branch()
-		}
-	}
-	if branch == "" {
-		return ""
-	}
-	return "remote=" + cmp.Or(sub.repo.RemoteURL(remote), remote) + " branch=" + branch
+	return targets
 }
 
-func (j *judgement) clusterTarget(command *shell.Command, contextOption string) string {
-	context := option(command, contextOption)
-	files := cmp.Or(option(command, "--kubeconfig"), variable(command, "KUBECONFIG"), filepath.Join(j.scene.Home, ".kube", "config"))
+// steersPush reports whether a setting on the command line can send a push elsewhere than the files of settings say.
+func steersPush(setting shell.Assign) bool {
+	return argv.Names("remote.* url.* branch.* push.default include*").Has(setting.Name)
+}
+
+// pushedBranches returns the remote branches that refspecs name, or nil if one of them could be any.
+func pushedBranches(refspecs []argv.Word, current string) []string {
+	var branches []string
+	for _, refspec := range refspecs {
+		branch := argv.ParseRefspec(refspec.Text).Branch
+		if branch == "HEAD" || branch == "@" {
+			branch = current
+		}
+		if branch == "" || strings.Contains(branch, "*") {
+			return nil
+		}
+		branches = append(branches, branch)
+	}
+	return branches
+}
+
+func (j *judgement) clusterTargets(command *shell.Command) []string {
+	cluster := argv.ClusterOf(command.Program(), command.Args[1:])
+	if command.Program() == "helm" {
+		cluster.Context = cmp.Or(cluster.Context, variable(command, "HELM_KUBECONTEXT"))
+		cluster.Namespace = cmp.Or(cluster.Namespace, variable(command, "HELM_NAMESPACE"))
+	}
+	files := cmp.Or(cluster.Kubeconfig, variable(command, "KUBECONFIG"), filepath.Join(j.scene.Home, ".kube", "config"))
 	for _, file := range filepath.SplitList(files) {
-		if context == "" {
-			context = currentContext(below(command.Dir.Text, file))
+		if cluster.Context == "" {
+			cluster.Context = currentContext(below(command.Dir.Text, file))
 		}
 	}
-	if context == "" {
-		return ""
+	switch {
+	case cluster.Context == "":
+		return nil
+	case cluster.Namespace == "":
+		return []string{"context=" + cluster.Context}
 	}
-	if namespace := cmp.Or(option(command, "--namespace"), option(command, "-n")); namespace != "" {
-		return "context=" + context + " namespace=" + namespace
-	}
-	return "context=" + context
+	return []string{"context=" + cluster.Context + " namespace=" + cluster.Namespace}
 }
 
 // currentContext reads one top-level key of a kubeconfig, which is not worth a YAML parser in every hook call.
@@ -102,22 +126,6 @@ func currentContext(file string) string {
 		}
 	}
 	return gjson.Get(content, "current-context").Str
-}
-
-// option returns the last value that a command gives an option, as "name value" or "name=value".
-func option(command *shell.Command, name string) string {
-	value := ""
-	for i, arg := range command.Args {
-		if arg.Text == "--" {
-			break
-		}
-		if attached, ok := strings.CutPrefix(arg.Text, name+"="); ok {
-			value = attached
-		} else if arg.Text == name && i+1 < len(command.Args) {
-			value = command.Args[i+1].Text
-		}
-	}
-	return value
 }
 
 // variable returns the value that a command's environment gives a name.

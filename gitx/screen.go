@@ -38,7 +38,11 @@ func (r *Repo) MayIgnore(rel, home string) bool {
 	}
 	files := []string{filepath.Join(r.CommonDir, "info", "exclude"), userFile(home, "ignore")}
 	for _, config := range r.usualConfigFiles(home) {
-		files = append(files, r.excludesFiles(config, home, 0)...)
+		for key, value := range includedSettings(config, home) {
+			if key == "core.excludesfile" { // whether or not this setting wins
+				files = append(files, settingPath(r.Root, value, home))
+			}
+		}
 	}
 	for dir := rel; dir != "."; {
 		dir = path.Dir(dir)
@@ -78,33 +82,31 @@ func mayMatch(line string, parts []string) bool {
 	})
 }
 
-// excludesFiles returns every core.excludesFile in a configuration file and in
-// those that it includes, whether or not that setting wins.
-func (r *Repo) excludesFiles(config, home string, depth int) []string {
+// includedSettings lists the settings of a configuration file and of those that it includes, on any condition.
+func includedSettings(config, home string) iter.Seq2[string, string] {
 	const maxDepth = 10 // git's own
-	var files []string
-	for key, value := range settings(config) {
-		if below, ok := strings.CutPrefix(value, "~/"); ok {
-			value = filepath.Join(home, below)
+	var list func(file string, depth int, yield func(key, value string) bool) bool
+	list = func(file string, depth int, yield func(key, value string) bool) bool {
+		for key, value := range settings(file) {
+			if !yield(key, value) {
+				return false
+			}
+			includes := strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") && depth < maxDepth
+			if includes && !list(settingPath(filepath.Dir(file), value, home), depth+1, yield) {
+				return false
+			}
 		}
-		switch {
-		case key == "core.excludesfile":
-			files = append(files, pointedTo(r.Root, value))
-		case strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") && depth < maxDepth:
-			files = append(files, r.excludesFiles(pointedTo(filepath.Dir(config), value), home, depth+1)...)
-		}
+		return true
 	}
-	return files
+	return func(yield func(key, value string) bool) { list(config, 0, yield) }
 }
 
-// RemoteURL returns the URL that the repository's own configuration gives a remote, or "". It starts no process.
-func (r *Repo) RemoteURL(name string) string {
-	for key, value := range settings(filepath.Join(r.CommonDir, "config")) {
-		if key == "remote."+name+".url" {
-			return value
-		}
+// settingPath returns the file that a setting names, where a relative path starts in dir.
+func settingPath(dir, value, home string) string {
+	if below, ok := strings.CutPrefix(value, "~/"); ok {
+		return filepath.Join(home, below)
 	}
-	return ""
+	return pointedTo(dir, value)
 }
 
 // settings lists the one-line settings of a configuration file, under the keys that git config gives them.

@@ -10,7 +10,7 @@ import (
 func isGlob(arg argv.Word) bool { return arg.Glob }
 
 // sedReads reports whether sed was given only options and scripts that print.
-func sedReads(args arguments) bool {
+func sedReads(args argv.List) bool {
 	var scripts, operands []argv.Word
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
@@ -82,7 +82,7 @@ func delimited(text string, delimiter byte, pattern bool) (rest string, ok bool)
 }
 
 // awkReads reports whether awk was given its program in line, and one that only prints.
-func awkReads(args arguments) bool {
+func awkReads(args argv.List) bool {
 	for i := 0; i < len(args); i++ {
 		switch text := args[i].Text; {
 		case text == "-F" || text == "-v":
@@ -91,7 +91,7 @@ func awkReads(args arguments) bool {
 		case strings.HasPrefix(text, "-"):
 			return false
 		default:
-			return !args[i].Unknown && awkPrints(text) && !args[i+1:].hasPrefix("-")
+			return !args[i].Unknown && awkPrints(text) && !args[i+1:].HasPrefix("-")
 		}
 	}
 	return false

@@ -10,78 +10,63 @@ import (
 
 func git(c *shell.Command) risk.Assessment {
 	call, ok := shell.Git(*c)
-	args := arguments(call.Args)
-	global := arguments(c.Args[1:max(1, len(c.Args)-len(args))])
+	args := argv.List(call.Args)
+	global := argv.List(c.Args[1:max(1, len(c.Args)-len(args))])
 	switch {
 	case !ok:
 		return unknown
 	case gitDiscards(call.Subcommand, args):
 		return risk.Assessment{Level: risk.Destructive, Reason: "discards files or work"}
-	case len(call.Config) > 0 || global.hasPrefix("-c", "--config-env", "--exec-path"):
+	case len(call.Config) > 0 || global.HasPrefix("-c", "--config-env", "--exec-path"):
 		return risk.Assessment{Level: risk.Write, Reason: "gives git settings that can run programs"}
-	case !args.unknown() && gitReads(call.Subcommand, args):
+	case !args.HasUnknown() && gitReads(call.Subcommand, args):
 		return reads
 	}
 	return risk.Assessment{Level: risk.Write, Reason: "changes a repository"}
 }
 
-func gitDiscards(subcommand string, args arguments) bool {
+func gitDiscards(subcommand string, args argv.List) bool {
 	switch subcommand {
 	case "rm", "clean":
-		return !args.has("-n", "--dry-run", "--cached")
+		return !args.MayHave("-n --dry-run --cached")
 	case "reset":
-		return args.has("--hard")
+		return args.MayHave("--hard")
 	case "restore":
-		return !args.has("-S", "--staged") || args.has("-W", "--worktree")
+		return !args.MayHave("-S --staged") || args.MayHave("-W --worktree")
 	case "checkout":
-		return args.has("-f", "--force") || slices.ContainsFunc(args, func(arg argv.Word) bool { return arg.Text == "--" || arg.Text == "." })
+		return args.MayHave("-f --force") || slices.ContainsFunc(args, func(arg argv.Word) bool { return arg.Text == "--" || arg.Text == "." })
 	case "branch", "tag":
-		return args.has("-d", "-D", "--delete")
+		return args.MayHave("-d -D --delete")
 	case "stash":
-		return args.startsWith("drop", "clear")
+		return args.StartsWith("drop", "clear")
 	}
 	return false
 }
 
-func gitReads(subcommand string, args arguments) bool {
-	if args.has("--output", "--open-files-in-pager", "--upload-pack", "--exec", "--ext-diff") {
+func gitReads(subcommand string, args argv.List) bool {
+	if args.MayHave("--output --open-files-in-pager --upload-pack --exec --ext-diff") {
 		return false
 	}
 	switch subcommand {
 	case "grep":
-		return !args.has("-O")
+		return !args.MayHave("-O")
 	case "branch", "tag":
-		lists := len(args.operands("--sort", "--format")) == 0 || args.has("-l", "--list", "--contains", "--merged", "--no-merged", "--points-at")
-		return lists && !args.has("-m", "-M", "-c", "-C", "-u", "-f", "--move", "--copy", "--set-upstream-to", "--unset-upstream", "--edit-description")
+		lists := len(args.Operands("--sort --format")) == 0 || args.MayHave("-l --list --contains --merged --no-merged --points-at")
+		return lists && !args.MayHave("-m -M -c -C -u -f --move --copy --set-upstream-to --unset-upstream --edit-description")
 	case "config":
-		return GitConfigReads(args)
+		return argv.GitConfigReads(args)
 	case "remote":
-		return len(args.operands()) == 0 || args.startsWith("get-url", "show")
+		return len(args.Operands("")) == 0 || args.StartsWith("get-url", "show")
 	case "stash", "notes", "worktree":
-		return args.startsWith("list", "show")
+		return args.StartsWith("list", "show")
 	case "submodule":
-		return len(args) == 0 || args.startsWith("status")
+		return len(args) == 0 || args.StartsWith("status")
 	case "reflog":
-		return len(args.operands("-n")) == 0 || args.startsWith("show", "list")
+		return len(args.Operands("-n")) == 0 || args.StartsWith("show", "list")
 	case "symbolic-ref":
-		return len(args.operands()) == 1 && !args.has("-d", "--delete")
+		return len(args.Operands("")) == 1 && !args.MayHave("-d --delete")
 	}
 	return slices.Contains(gitReaders, subcommand)
-}
-
-// GitConfigReads reports whether git config, given these arguments, only shows settings.
-func GitConfigReads(words []argv.Word) bool {
-	args := arguments(words)
-	operands := args.operands("-f", "--file", "--blob", "--type", "--default")
-	switch {
-	case args.has("-e", "--edit", "--unset-all", "--add", "--replace-all", "--remove-section", "--rename-section"):
-		return false
-	case len(operands) == 0:
-		return true
-	case operands[0] == "get" || operands[0] == "list" || args[0].Text == "--get" || args.hasPrefix("--get-"):
-		return true
-	}
-	return len(operands) == 1 && operands[0] != "edit"
 }
 
 var gitReaders = []string{

@@ -3,6 +3,8 @@ package analyze
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/argv"
 )
 
 var (
@@ -23,8 +25,6 @@ var (
 		"whereis", "which", "who", "zcat", "zgrep", "bzcat", "xzcat", "zipinfo",
 	}
 	writers = []string{"chgrp", "chmod", "chown", "cp", "dd", "install", "ln", "mkdir", "mkfifo", "mktemp", "mv", "patch", "tee", "touch"}
-	// neutralWrappers add nothing to the commands that they start.
-	neutralWrappers = []string{"bash", "builtin", "command", "dash", "env", "eval", "exec", "nice", "sh", "stdbuf", "time", "timeout", "watch", "xargs", "zsh"}
 
 	deleters        = []string{"rm", "rmdir", "shred", "srm", "trash", "truncate", "unlink", "rimraf"}
 	killers         = []string{"kill", "killall", "pkill"}
@@ -35,24 +35,31 @@ var (
 	steeringPrefixes  = []string{"LD_", "DYLD_", "GIT_", "LESS", "XDG_", "RIPGREP_", "BASH_FUNC_", "PYTHON", "NODE_OPTIONS", "GCONV_"}
 )
 
+// neutralWrapper reports whether a wrapper adds nothing to the commands that it starts.
+func neutralWrapper(name string, args argv.List) bool {
+	const neutral = argv.BourneShells + " builtin command env eval exec nice stdbuf time timeout watch xargs"
+	writesReport := name == "time" && args.MayHave("-o --output")
+	return neutral.Has(name) && !writesReport && !args.HasPrefix("--rcfile", "--init-file")
+}
+
 // changesSomething reports whether a program that usually only prints was told to set something.
-func changesSomething(name string, args arguments) bool {
+func changesSomething(name string, args argv.List) bool {
 	switch name {
 	case "date":
-		operands := args.operands("-d", "--date", "-r", "-f", "-v")
-		sets := !args.has("-j") && slices.ContainsFunc(operands, func(operand string) bool { return !strings.HasPrefix(operand, "+") })
-		return sets || args.hasPrefix("-s", "-us", "--s")
+		operands := args.Operands("-d --date -r -f -v -I?")
+		sets := !args.MayHave("-j") && slices.ContainsFunc(operands, func(operand string) bool { return !strings.HasPrefix(operand, "+") })
+		return sets || args.HasPrefix("-s", "-us", "--s")
 	case "hostname":
-		return len(args.operands()) > 0 || args.has("-F", "--file")
+		return len(args.Operands("")) > 0 || args.MayHave("-F --file")
 	case "printf":
-		return args.hasPrefix("-v")
+		return args.HasPrefix("-v")
 	}
 	return false
 }
 
 // readsOnly reports whether a program that can write was given none of the arguments that make it.
-func readsOnly(name string, args arguments) bool {
-	if args.unknown() {
+func readsOnly(name string, args argv.List) bool {
+	if args.HasUnknown() {
 		return false
 	}
 	switch name {
@@ -61,29 +68,29 @@ func readsOnly(name string, args arguments) bool {
 	case "awk", "mawk", "nawk":
 		return awkReads(args)
 	case "sort", "shuf", "base64", "base32", "iconv":
-		return !args.has("-o", "--output", "--compress-program")
+		return !args.MayHave("-o --output --compress-program")
 	case "uniq":
-		return len(args.operands("-f", "-s", "-w")) < 2 && !slices.ContainsFunc(args, isGlob)
+		return len(args.Operands("-f -s -w")) < 2 && !slices.ContainsFunc(args, isGlob)
 	case "xxd":
-		return len(args.operands("-l", "-s", "-c", "-g")) < 2 && !slices.ContainsFunc(args, isGlob)
+		return len(args.Operands(argv.LongOnly+"-l -s -c -g")) < 2 && !slices.ContainsFunc(args, isGlob)
 	case "tree":
-		return !args.has("-o", "-R")
+		return !args.MayHave("-o -R")
 	case "file":
-		return !args.has("-C", "--compile")
+		return !args.MayHave("-C --compile")
 	case "less":
-		return !args.has("-o", "-O", "--log-file", "--LOG-FILE") && !args.hasPrefix("+", "-k", "--lesskey")
+		return !args.MayHave("-o -O --log-file --LOG-FILE") && !args.HasPrefix("+", "-k", "--lesskey")
 	case "rg":
-		return !args.hasPrefix("--pre", "--hostname-bin")
+		return !args.HasPrefix("--pre", "--hostname-bin")
 	case "fd", "fdfind":
-		return !args.has("-x", "-X", "--exec-batch")
+		return !args.MayHave("-x -X --exec-batch")
 	case "yq":
-		return !args.has("-i", "-s", "--inplace", "--in-place", "--split-exp-file")
+		return !args.MayHave("-i -s --inplace --in-place --split-exp-file")
 	case "tar":
 		return len(args) == 2 && strings.Contains(args[0].Text, "t") && strings.Trim(args[0].Text, "-tvfzjJ") == ""
 	case "unzip":
-		return args.startsWith("-l", "-p", "-t") && !args[1:].hasPrefix("-")
+		return args.StartsWith("-l", "-p", "-t") && !args[1:].HasPrefix("-")
 	case "command":
-		return args.startsWith("-v", "-V")
+		return args.StartsWith("-v", "-V")
 	case "env":
 		return len(args) == 0
 	}
@@ -91,23 +98,23 @@ func readsOnly(name string, args arguments) bool {
 }
 
 // queries reports whether a tool with subcommands was given one that only shows things.
-func queries(name string, args arguments) bool {
+func queries(name string, args argv.List) bool {
 	switch name {
 	case "docker", "podman":
-		return args.startsWith("ps", "images", "logs", "inspect", "version", "info", "image ls", "container ls", "volume ls", "compose ps", "compose logs")
+		return args.StartsWith("ps", "images", "logs", "inspect", "version", "info", "image ls", "container ls", "volume ls", "compose ps", "compose logs")
 	case "kubectl":
-		return args.startsWith("get", "describe", "logs", "top", "explain", "version", "config current-context") &&
-			!args.hasPrefix("--kubeconfig", "--profile", "--cache-dir", "--log-")
+		return args.StartsWith("get", "describe", "logs", "top", "explain", "version", "config current-context") &&
+			!args.HasPrefix("--kubeconfig", "--profile", "--cache-dir", "--log-")
 	case "gh":
-		return args.startsWith("pr view", "pr list", "pr diff", "pr checks", "pr status", "issue view", "issue list", "run view", "run list", "repo view")
+		return args.StartsWith("pr view", "pr list", "pr diff", "pr checks", "pr status", "issue view", "issue list", "run view", "run list", "repo view")
 	case "go":
-		return args.startsWith("version")
+		return args.StartsWith("version")
 	case "python":
-		return args.startsWith("-m json.tool") && queries("json.tool", args[2:]) || len(args) == 1 && args.startsWith("--version", "-V")
+		return args.StartsWith("-m json.tool") && queries("json.tool", args[2:]) || len(args) == 1 && args.StartsWith("--version", "-V")
 	case "json.tool":
-		return len(args.operands("--indent")) < 2 && !slices.ContainsFunc(args, isGlob)
+		return len(args.Operands("--indent")) < 2 && !slices.ContainsFunc(args, isGlob)
 	case "node", "npm", "cargo", "rustc", "ruby", "java":
-		return len(args) == 1 && args.startsWith("--version")
+		return len(args) == 1 && args.StartsWith("--version")
 	}
 	return false
 }

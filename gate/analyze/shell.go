@@ -116,14 +116,14 @@ func program(c *shell.Command) risk.Assessment {
 		return safe
 	}
 	name := c.Program()
-	found := known(c, c.Tool(), arguments(c.Args[1:]))
+	found := known(c, c.Tool(), argv.List(c.Args[1:]))
 	if dir := path.Dir(c.Args[0].Text); c.Args[0].Unknown || c.Args[0].Text != name && !slices.Contains(systemBins, dir) {
 		return risk.Worse(found, unknown) // ./ls is not ls
 	}
 	return found
 }
 
-func known(c *shell.Command, name string, args arguments) risk.Assessment {
+func known(c *shell.Command, name string, args argv.List) risk.Assessment {
 	if found, ok := harmful(name, args); ok {
 		return found
 	}
@@ -132,7 +132,7 @@ func known(c *shell.Command, name string, args arguments) risk.Assessment {
 		return git(c)
 	case name == "find":
 		return find(args)
-	case c.Wrapper && slices.Contains(neutralWrappers, name) && (name != "time" || !args.has("-o", "--output")) && !args.hasPrefix("--rcfile", "--init-file"):
+	case c.Wrapper && neutralWrapper(name, args):
 		return safe
 	case slices.Contains(setters, name):
 		return setter(args)
@@ -147,17 +147,17 @@ func known(c *shell.Command, name string, args arguments) risk.Assessment {
 }
 
 // harmful assesses the programs that are worse than a write.
-func harmful(name string, args arguments) (risk.Assessment, bool) {
+func harmful(name string, args argv.List) (risk.Assessment, bool) {
 	switch {
 	case slices.Contains(escalators, name):
 		return dangerous("runs as another user"), true
-	case name == "rm" && args.has("-r", "-R", "--recursive") && args.has("-f", "--force"):
+	case name == "rm" && args.MayHave("-r -R --recursive") && args.MayHave("-f --force"):
 		return dangerous("deletes whole folders by force"), true
 	case name == "chmod" && slices.ContainsFunc(args, opensToAll):
 		return dangerous("lets every user write a file, or run it as its owner"), true
 	case slices.Contains(machineChangers, name), strings.HasPrefix(name, "mkfs"):
 		return dangerous("changes the machine's disks, accounts or power"), true
-	case slices.Contains(deleters, name), name == "rsync" && args.hasPrefix("--del", "--remove-source-files"):
+	case slices.Contains(deleters, name), name == "rsync" && args.HasPrefix("--del", "--remove-source-files"):
 		return deletes, true
 	case slices.Contains(killers, name):
 		return risk.Assessment{Level: risk.Destructive, Reason: "ends processes"}, true
@@ -182,20 +182,20 @@ func opensToAll(arg argv.Word) bool {
 }
 
 // find assesses find itself. What it runs with -exec are commands of their own.
-func find(args arguments) risk.Assessment {
+func find(args argv.List) risk.Assessment {
 	switch {
-	case args.hasPrefix("-delete"):
+	case args.HasPrefix("-delete"):
 		return deletes
-	case args.hasPrefix("-fprint", "-fls"):
+	case args.HasPrefix("-fprint", "-fls"):
 		return writes
-	case args.unknown():
+	case args.HasUnknown():
 		return unknown
 	}
 	return reads
 }
 
 // setter assesses a builtin whose arguments name variables.
-func setter(args arguments) risk.Assessment {
+func setter(args argv.List) risk.Assessment {
 	for _, arg := range args {
 		name, value, assigned := strings.Cut(arg.Text, "=")
 		if !assigned {

@@ -18,7 +18,11 @@ func (n Names) Has(word string) bool {
 	for rest := string(n); rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, " ")
-		if name != "" && (name[0] == word[0] || name[0] == '*') && spells(name, word) {
+		if name == "" {
+			continue
+		}
+		mayMatch := name[0] == word[0] || name[0] == '*' // spares most names the full comparison
+		if mayMatch && spells(name, word) {
 			return true
 		}
 	}
@@ -117,7 +121,9 @@ func (o *Options) addBundle(arg Word, valued Names) (wantsValue bool) {
 		if i > 1 {
 			name = "-" + arg.Text[i:i+1]
 		}
-		if takes := valued.Has(name); takes || rest != "" && (rest[0] == '=' || valued.Has(name+"?")) {
+		takes := valued.Has(name)
+		takesAttached := rest != "" && valued.Has(name+"?")
+		if takes || takesAttached || strings.HasPrefix(rest, "=") {
 			o.Given = append(o.Given, Option{name, arg.With(strings.TrimPrefix(rest, "=")), -1})
 			return takes && rest == ""
 		}
@@ -142,6 +148,22 @@ func (o Options) Value(names Names) (Word, bool) {
 	return Word{}, false
 }
 
+// Text returns the text of the last value given for any of the options, or "".
+func (o Options) Text(names Names) string {
+	value, _ := o.Value(names)
+	return value.Text
+}
+
+// On reports whether a switch is given, and not turned off afterwards.
+func (o Options) On(on, off Names) bool {
+	for _, option := range slices.Backward(o.Given) {
+		if on.Has(option.Name) || off.Has(option.Name) {
+			return on.Has(option.Name)
+		}
+	}
+	return false
+}
+
 // Values returns every value given for the options.
 func (o Options) Values(names Names) []Word {
 	var values []Word
@@ -163,57 +185,3 @@ func (o Options) Operand(index int) string {
 
 // From returns the operands from an index on.
 func (o Options) From(index int) []Word { return o.Operands[min(index, len(o.Operands)):] }
-
-const (
-	GitGlobals     Names = "-C -c --git-dir --work-tree --namespace --super-prefix --config-env --attr-source"
-	DockerGlobals  Names = "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --connection --url"
-	ComposeGlobals Names = "-f --file -p --project-name --profile --env-file --project-directory --ansi --progress --parallel"
-	KubectlGlobals Names = "-n --namespace --context --kubeconfig --cluster --user -s --server --token --as --as-group --as-uid " +
-		"--request-timeout --cache-dir --certificate-authority --client-certificate --client-key --tls-server-name -v --v"
-)
-
-// GlobalOptions returns the options with a value that a tool accepts before its
-// subcommand, and whether it is known to have subcommands.
-func GlobalOptions(tool string) (Names, bool) {
-	switch tool {
-	case "git":
-		return GitGlobals, true
-	case "kubectl", "oc", "k", "kubecolor":
-		return KubectlGlobals, true
-	case "helm", "helmfile":
-		return "-n --namespace --kube-context --kubeconfig --kube-apiserver --kube-token --kube-as-user --registry-config -e --environment -f --file", true
-	case "docker", "podman", "nerdctl":
-		return DockerGlobals, true
-	case "docker-compose", "podman-compose":
-		return ComposeGlobals, true
-	case "terraform", "tofu", "terragrunt":
-		return LongOnly + "--working-dir --terragrunt-working-dir --var --var-file --target", true
-	case "pulumi":
-		return "-C --cwd -s --stack --color -v --verbose", true
-	case "aws", "awslocal":
-		return "--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout", true
-	case "gcloud":
-		return "--project --account --configuration --format --verbosity --impersonate-service-account --billing-project --zone --region --filter", true
-	case "az":
-		return "--subscription -o --output --query -g --resource-group -n --name", true
-	case "gh", "glab":
-		return "-R --repo", true
-	case "npm":
-		return "-w --workspace --prefix -C --registry --userconfig --loglevel --tag --otp --access", true
-	case "pnpm", "yarn", "bun":
-		return "-F --filter -C --dir --cwd --registry", true
-	case "cargo":
-		return "-Z -C --config --color --manifest-path", true
-	case "uv", "poetry":
-		return "-C --directory -P --project --config-file --cache-dir", true
-	case "mvn", "mvnw":
-		return LongOnly + "--pl --projects --rf --resume-from -P -f --file -s --settings", true
-	case "gradle", "gradlew":
-		return "-x --exclude-task -p --project-dir --task --tests", true
-	case "fly", "flyctl", "heroku":
-		return "-a --app", true
-	case "systemctl":
-		return "-H --host -M --machine -t --type -p --property", true
-	}
-	return "", false
-}

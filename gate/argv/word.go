@@ -1,5 +1,8 @@
-// Package argv says what the arguments of a program mean.
+// Package argv says what the arguments of a program mean, in one file for each
+// family of programs. It reads only the words, never a file or the environment.
 package argv
+
+import "strings"
 
 // Word is one argument after quoting and expansion.
 type Word struct {
@@ -24,3 +27,23 @@ func (w Word) With(text string) Word {
 func (w Word) Doubting(other Word) Word {
 	return Word{w.Text, w.Unknown || other.Unknown, w.Glob || other.Glob, w.Fetched || other.Fetched}
 }
+
+// Words returns the arguments of a running program, which are all known.
+func Words(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i].Text = text
+	}
+	return words
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
+func isOption(word Word) bool { return strings.HasPrefix(word.Text, "-") }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -76,11 +78,11 @@ func feedsInterpreter(line string) bool {
 		command = piped[:strings.IndexAny(piped+";", ";&|")]
 	}
 	words := strings.Fields(command)
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(interpreters, path.Base(word)) }) &&
+	return slices.ContainsFunc(words, func(word string) bool { return interpreters.Has(path.Base(word)) }) &&
 		!strings.ContainsAny(command, ">") && !strings.Contains(command, "cat ") && !strings.Contains(command, "tee ")
 }
 
-var interpreters = []string{"sh", "bash", "zsh", "dash", "ssh", "psql", "mysql", "mariadb", "sqlite3", "sqlcmd", "duckdb"}
+const interpreters = argv.UnixShells + " ssh psql mysql mariadb sqlite3 sqlcmd duckdb"
 
 // withoutPrinted empties the echo, printf and here-strings whose output goes to a file, and the patches and inline scripts that write one.
 func withoutPrinted(line string) string {
@@ -152,7 +154,7 @@ func carriesContents(text string) bool {
 
 // quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.
 func quotedCommand(call *syntax.CallExpr) (start, end uint, ok bool) {
-	if !slices.ContainsFunc(call.Args, func(arg *syntax.Word) bool { return slices.Contains(interpreters, arg.Lit()) }) {
+	if !slices.ContainsFunc(call.Args, func(arg *syntax.Word) bool { return interpreters.Has(arg.Lit()) }) {
 		return 0, 0, false
 	}
 	last := call.Args[len(call.Args)-1].Parts[0]

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 )
@@ -132,7 +131,7 @@ func asksForHelp(args []argv.Word) bool {
 func (j *judge) git(c *shell.Command, git shell.GitCall, hiders []*shell.Command) {
 	switch git.Subcommand {
 	case "config":
-		if !analyze.GitConfigReads(git.Args) && setsHooks(git.Args) {
+		if !argv.GitConfigReads(git.Args) && setsHooks(git.Args) {
 			j.broke(&gitHooks, c.Source)
 		}
 	case "commit", "merge", "cherry-pick", "revert", "rebase", "am":

@@ -55,44 +55,20 @@ var gitFamily = family{
 	},
 }
 
-// gitValued returns the options of a subcommand that take a value.
-func gitValued(subcommand string) argv.Names {
-	switch subcommand {
-	case "commit":
-		return "-m --mes[sage] -F --file -C --reuse-message -c --reedit-message --author --date -t --template --fixup --squash --trailer --cleanup -S? -u?"
-	case "merge", "pull", "rebase", "cherry-pick", "revert", "am":
-		return "-m --message -F --file -s --strategy -X --strategy-option -x --exec --onto -S?"
-	case "push", "send-pack":
-		return "-o --push-option --repo --receive-pack --exec --recurse-submodules"
-	case "clean":
-		return "-e --exclude"
-	case "checkout", "switch":
-		return "-b -B -c -C --create --force-create --orphan --conflict"
-	case "restore":
-		return "-s --source"
-	case "stash", "tag":
-		return "-m --message -F -u"
-	case "config":
-		return "-f --file --type --default"
-	case "branch":
-		return "--format --sort -u --set-upstream-to"
-	}
-	return ""
-}
-
 func (j *judge) git(git shell.GitCall) {
-	o := argv.Split(git.Args, gitValued(git.Subcommand))
-	if o.Has("-h --help") || rehearsesGit(git.Subcommand, o) {
+	parsed := git.Parse()
+	if parsed.Rehearses() {
 		return
 	}
-	if skipsHooks(j.command, git, o) {
+	o := parsed.Options
+	if skipsHooks(j.command, git, parsed) {
 		j.add(&skipHooks, "")
 	}
 	switch git.Subcommand {
 	case "push", "send-pack":
 		j.push(git, o)
 	case "subtree":
-		if o = argv.Split(git.Args, "-P --prefix"); o.Operand(0) == "push" {
+		if o.Operand(0) == "push" {
 			j.push(git, argv.Options{Operands: o.From(1)})
 		}
 	default:
@@ -101,38 +77,17 @@ func (j *judge) git(git shell.GitCall) {
 	}
 }
 
-func rehearsesGit(subcommand string, o argv.Options) bool {
-	if argv.Names("push send-pack clean prune reflog").Has(subcommand) {
-		return lastSays(o, "-n --dr[y-run]", "--no-dr[y-run]")
-	}
-	return o.Has("--dry-run --analyze")
-}
-
-// lastSays reports whether an option is given, and not negated afterwards.
-func lastSays(o argv.Options, yes, no argv.Names) bool {
-	for _, option := range slices.Backward(o.Given) {
-		if yes.Has(option.Name) || no.Has(option.Name) {
-			return yes.Has(option.Name)
-		}
-	}
-	return false
-}
-
 func isFalse(value string) bool { return argv.Names("false no off 0").Has(strings.ToLower(value)) }
 
 // skipsHooks knows git's own ways, and the variables that hook managers obey.
-func skipsHooks(c *shell.Command, git shell.GitCall, o argv.Options) bool {
+func skipsHooks(c *shell.Command, git shell.GitCall, parsed argv.Git) bool {
 	if git.Subcommand == "config" {
-		return changesHooksPath(o)
+		return changesHooksPath(parsed.Options)
 	}
-	if !argv.Names("commit merge push pull rebase am cherry-pick revert").Has(git.Subcommand) {
+	if !argv.GitCommitters.Has(git.Subcommand) && git.Subcommand != "push" {
 		return false
 	}
-	flag := argv.Names("--no-veri[fy]")
-	if git.Subcommand == "commit" || git.Subcommand == "am" {
-		flag = "--no-veri[fy] -n"
-	}
-	if lastSays(o, flag, "--verify") || slices.ContainsFunc(git.Config, func(setting shell.Assign) bool {
+	if parsed.SkipsHooks() || slices.ContainsFunc(git.Config, func(setting shell.Assign) bool {
 		return setting.Name == "core.hookspath" || setting.Name == "include.path" || strings.HasPrefix(setting.Name, "hook.")
 	}) {
 		return true

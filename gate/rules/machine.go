@@ -130,10 +130,9 @@ func (j *judge) machine(tool string) {
 
 // servesShell reports whether a command joins a shell to a network connection.
 func servesShell(c *shell.Command, tool string) bool {
-	const shells argv.Names = "sh bash zsh dash ksh"
 	isShell := func(program argv.Word) bool {
 		name, _, _ := strings.Cut(strings.ReplaceAll(program.Text, ",", " "), " ")
-		return shells.Has(name[strings.LastIndexAny(name, "/:")+1:])
+		return argv.UnixShells.Has(name[strings.LastIndexAny(name, "/:")+1:])
 	}
 	switch tool {
 	case "nc", "ncat", "netcat":
@@ -144,7 +143,7 @@ func servesShell(c *shell.Command, tool string) bool {
 			return argv.Names("exec:* system:*").Has(strings.ToLower(arg.Text)) && isShell(arg)
 		})
 	}
-	return shells.Has(tool) && !c.Wrapper && slices.ContainsFunc(c.Files, func(file shell.File) bool { return isSocket(file.Path.Text) })
+	return argv.UnixShells.Has(tool) && !c.Wrapper && slices.ContainsFunc(c.Files, func(file shell.File) bool { return isSocket(file.Path.Text) })
 }
 
 func isSocket(name string) bool { return argv.Names("/dev/tcp/* /dev/udp/*").Has(name) }

@@ -15,7 +15,7 @@ func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
 	if j.branches == nil {
 		j.branches = map[string]string{}
 	}
-	branch, created := o.Value("-b -B -c -C --create --force-create --orphan")
+	branch, created := o.Value(argv.GitNewBranch)
 	switch git.Subcommand {
 	case "tag":
 		note(&j.tags, o.Operand(0))
@@ -62,18 +62,18 @@ func (j *judge) push(git shell.GitCall, o argv.Options) {
 			j.add(&forcePush, "")
 		}
 	}
-	if lastSays(o, "-f --force", "--no-force") || o.Has("--m[irror]") {
+	if o.On("-f --force", "--no-force") || o.Has(argv.PushMirrors) {
 		j.add(&forcePush, "")
 		return
 	}
-	lease := lastSays(o, "--force-w[ith-lease]", "--no-force-w[ith-lease]")
+	lease := o.On("--force-w[ith-lease]", "--no-force-w[ith-lease]")
 	switch {
-	case o.Has("-d --de[lete] --pru[ne]"):
+	case o.Has(argv.PushDeletes):
 		j.add(&protectedPush, "deletes a branch or tag on the remote")
 		return
-	case o.Has("--al[l] --b[ranches]") && lease:
+	case o.Has(argv.PushesAll) && lease:
 		j.add(&forcePush, "")
-	case o.Has("--al[l] --b[ranches]"):
+	case o.Has(argv.PushesAll):
 		j.add(&protectedPush, "pushes every branch, protected ones too")
 	case o.Has("--ta[gs] --fol[low-tags]") || o.Operand(1) == "tag":
 		j.add(&protectedPush, "pushes tags")
@@ -101,15 +101,14 @@ func (j *judge) impliedRefspec(git shell.GitCall) string {
 }
 
 func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
-	source, target, mapped := strings.Cut(refspec.Text, ":")
-	if !mapped {
-		target = source
-	}
-	known := !strings.ContainsAny(target, "$`*") && (!refspec.Unknown || mapped)
+	spec := argv.ParseRefspec(refspec.Text)
+	source, target, branch := spec.Source, spec.Target, spec.Branch
+	mayHoldColon := refspec.Unknown && !spec.Mapped
+	known := !strings.ContainsAny(target, "$`*") && !mayHoldColon
 	if argv.Names("HEAD @").Has(target) || target == "$(git branch --show-current)" || target == "$(git rev-parse --abbrev-ref HEAD)" {
-		target, known = j.currentBranch(git), true
+		branch, known = j.currentBranch(git), true
+		target = branch
 	}
-	branch := strings.TrimPrefix(strings.TrimPrefix(target, "refs/"), "heads/")
 	protected := protectedBranches.Has(branch) || slices.Contains(j.production, branch)
 	switch {
 	case strings.HasPrefix(source, "+"), lease && protected:

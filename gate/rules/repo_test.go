@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"gitvow/gate/argv"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gitx/gittest"
@@ -105,7 +104,7 @@ func TestSaysWhatWouldBeLost(t *testing.T) {
 		j := judge{Scene: scene.Of(shellCall(line, repo.Root), repo.Home)}
 		j.command = &j.Script.Commands[len(j.Script.Commands)-1]
 		git, _ := shell.Git(*j.command)
-		o := argv.Split(git.Args, gitValued(git.Subcommand))
+		o := git.Parse().Options
 		if got, _ := j.describe(git, o, j.lossOf(git, o)); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: %q, want it to end in %q", line, got, want)
 		}

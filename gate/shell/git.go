@@ -80,19 +80,13 @@ func environmentConfig(c Command) []Assign {
 	return config
 }
 
+// Parse takes the subcommand's arguments apart.
+func (g GitCall) Parse() argv.Git { return argv.ParseGit(g.Subcommand, g.Args) }
+
 // Setting returns the value that the command line gives a setting, named in lower case.
 func (g GitCall) Setting(name string) (argv.Word, bool) {
 	return Command{Assigns: g.Config}.Getenv(name)
 }
-
-// gitCommands are git's own, which no alias can replace.
-const gitCommands argv.Names = "status diff log add commit show branch checkout push pull fetch rev-parse stash switch restore reset rebase merge " +
-	"am annotate apply archive bisect blame bugreport bundle cat-file check-attr check-ignore check-ref-format checkout-index cherry cherry-pick " +
-	"clean clone commit-graph commit-tree config count-objects credential describe diff-files diff-index diff-tree difftool fast-export " +
-	"fast-import filter-branch filter-repo for-each-ref format-patch fsck gc grep hash-object help hook init interpret-trailers lfs ls-files " +
-	"ls-remote ls-tree maintenance merge-base merge-file merge-tree mergetool mktree mv name-rev notes pack-refs patch-id prune range-diff " +
-	"read-tree reflog remote repack replace rerere rev-list revert rm send-email send-pack shortlog show-branch show-ref sparse-checkout " +
-	"submodule subtree symbolic-ref tag update-index update-ref var verify-commit verify-pack verify-tag version whatchanged worktree write-tree"
 
 // maxGitLookups bounds the processes that one line can cost.
 const maxGitLookups = 32
@@ -104,7 +98,7 @@ func (r *reader) git(in *invocation) stream {
 	}
 	inside := *in
 	inside.Dir = call.Dir
-	if !gitCommands.Has(call.Subcommand) {
+	if !argv.GitCommands.Has(call.Subcommand) {
 		return r.expandGitAlias(in, &inside, call)
 	}
 	r.gitFiles(&inside, call)

@@ -193,7 +193,7 @@ func (r *reader) run(c Command, f frame) stream {
 // otherReading returns what a command may also be, where its program's name does not say so plainly.
 func otherReading(in *invocation) []argv.Word {
 	program, args := in.Args[0], in.args()
-	if subcommand, ok := strings.CutPrefix(in.tool, "git-"); ok && gitCommands.Has(subcommand) {
+	if subcommand, ok := strings.CutPrefix(in.tool, "git-"); ok && argv.GitCommands.Has(subcommand) {
 		return append([]argv.Word{{Text: "git"}, {Text: subcommand}}, args...)
 	}
 	if len(args) == 0 || !program.Unknown && !program.Glob {
@@ -210,9 +210,10 @@ func otherReading(in *invocation) []argv.Word {
 
 // launch follows the commands that a program starts, if it is one that does.
 func (r *reader) launch(in *invocation) (stream, bool) {
-	switch in.tool {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh", "shell":
+	if argv.UnixShells.Has(in.tool) || in.tool == "shell" { // as $SHELL is known
 		return r.interpretShell(in), true
+	}
+	switch in.tool {
 	case "python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "lua", "pwsh":
 		return r.interpret(in), true
 	case "awk", "mawk":

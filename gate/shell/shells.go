@@ -51,13 +51,7 @@ func (r *reader) shellCode(in *invocation, code argv.Word, params ...argv.Word) 
 
 // interpretShell follows sh and its kin.
 func (r *reader) interpretShell(in *invocation) stream {
-	args := slices.Clone(in.args())
-	for i, arg := range args {
-		if len(arg.Text) > 1 && arg.Text[0] == '+' && (i == 0 || strings.HasPrefix(args[i-1].Text, "-") && !strings.Contains(args[i-1].Text, "c")) {
-			args[i].Text = "-" + strings.ReplaceAll(arg.Text[1:], "n", "e")
-		}
-	}
-	o := argv.Leading(args, "-o -O --rcfile --init-file")
+	o := argv.ShellOptions(in.args())
 	switch {
 	case o.Has("-n --help --version"):
 		r.addFiles(in, File{Access: Reads}, o.Operands...)
@@ -149,7 +143,7 @@ func interpreterOf(script string) string {
 	}
 	for word := range strings.FieldsSeq(words) {
 		switch tool := (Command{Args: []argv.Word{{Text: word}}}).Tool(); {
-		case argv.Names("sh bash zsh dash ksh ash").Has(tool):
+		case argv.BourneShells.Has(tool):
 			return "sh"
 		case tool != "env" && word[0] != '-':
 			return tool
