@@ -3,9 +3,11 @@ package main
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/hook/full"
 )
 
@@ -27,16 +29,16 @@ To try a call by hand, use 'gitvow check'.`,
 		Example: "  gitvow hook < payload.json\n  gitvow hook --agent claude PreToolUse < payload.json",
 		Run:     func(_ *cobra.Command, args []string) { full.Hook().Main(args) },
 	}
-	cmd.Flags().String("agent", "claude", "the client that sends the payload")
+	cmd.Flags().String("agent", string(agents.Default.Agent),
+		"the client that sends the payload: "+strings.Join(agents.ClientNames(), ", "))
 	return cmd
 }
 
 // hookArgs returns the hook's arguments, if that is what the command line asks for.
 func hookArgs(args []string) ([]string, bool) {
 	if len(args) == 0 {
-		// Older versions of Claude Code ignore a hook's "args" and run the bare command.
 		stdin, err := os.Stdin.Stat()
-		return nil, err == nil && stdin.Mode()&os.ModeCharDevice == 0 && os.Getenv("CLAUDE_PROJECT_DIR") != ""
+		return nil, err == nil && stdin.Mode()&os.ModeCharDevice == 0 && agents.DropsArgs(os.Getenv)
 	}
 	return args[1:], args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 }

@@ -78,7 +78,7 @@ func printManagedSettings(cmd *cobra.Command, options install.Options) error {
 	if len(options.Agents) > 1 {
 		return usageError("--print-managed prints one agent's settings at a time")
 	}
-	settings, path, err := install.Managed(cmp.Or(cmp.Or(options.Agents...), call.Claude), options.Program)
+	settings, path, err := install.Managed(cmp.Or(cmp.Or(options.Agents...), agents.Default.Agent), options.Program)
 	if err != nil {
 		return err
 	}
@@ -95,15 +95,15 @@ type installTarget struct {
 
 func (t *installTarget) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&t.user, "user", false, "for all of your repositories")
-	cmd.Flags().StringSliceVar(&t.agents, "agent", nil, "only this `agent`: "+strings.Join(install.Agents(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(install.Agents(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().StringSliceVar(&t.agents, "agent", nil, "only this `agent`: "+strings.Join(agents.ClientNames(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agents.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // resolve returns the repository to work on, or nil for the user.
 func (t *installTarget) resolve(args []string) (repo *gitx.Repo, options install.Options, err error) {
 	for _, name := range t.agents {
-		if !slices.Contains(install.Agents(), name) {
-			return nil, options, fmt.Errorf("unknown agent %q; choose from %s", name, strings.Join(install.Agents(), ", "))
+		if _, err := agents.Named(call.Agent(name)); err != nil {
+			return nil, options, err
 		}
 		options.Agents = append(options.Agents, call.Agent(name))
 	}

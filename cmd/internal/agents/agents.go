@@ -1,40 +1,12 @@
-// Package agents is the only code that knows a client's JSON. It turns a hook
-// payload into an Event, and a Reply into the output that the client obeys.
+// Package agents is the only code that knows a client: its payloads, settings, markers and abilities, in one Spec
+// each. It turns a hook payload into an Event, and a Reply into the output that the client obeys.
 package agents
 
 import (
-	"fmt"
-
 	"gitvow/card/question"
 	"gitvow/gate/call"
 	"gitvow/gate/verdict"
 )
-
-// Client is one coding agent's hook protocol.
-type Client interface {
-	// Moment returns what one of the client's event names means, or false for a name that it does not have.
-	Moment(name string) (Moment, bool)
-	// Decode reads a payload. name is the event, or "" to take the payload's.
-	Decode(name string, payload call.JSON, getenv func(string) string) (Event, error)
-	// Encode returns the output that makes the client carry out a reply. The
-	// event may be incomplete, when the reply refuses a payload that could not be read.
-	Encode(Event, Reply) Output
-}
-
-// Named returns a client by the name that --agent takes.
-func Named(name call.Agent) (Client, error) {
-	switch name {
-	case call.Claude:
-		return claude{}, nil
-	case call.Codex:
-		return codex{}, nil
-	case call.Gemini:
-		return gemini{}, nil
-	case call.Copilot:
-		return copilot{}, nil
-	}
-	return nil, fmt.Errorf("unknown agent %q; use claude, codex, gemini or copilot", name)
-}
 
 // Moment is a point in a session at which a client runs hooks.
 type Moment int

@@ -19,7 +19,7 @@ var all = []call.Agent{call.Claude, call.Codex, call.Gemini, call.Copilot}
 
 func noEnv(string) string { return "" }
 
-func decode(t *testing.T, agent call.Agent, payload string) (Client, Event) {
+func decode(t *testing.T, agent call.Agent, payload string) (*Spec, Event) {
 	t.Helper()
 	client, err := Named(agent)
 	if err != nil {
@@ -33,7 +33,7 @@ func decode(t *testing.T, agent call.Agent, payload string) (Client, Event) {
 }
 
 // captured decodes a payload by its path below testdata, as the hook that received it.
-func captured(t *testing.T, name string) (Client, Event) {
+func captured(t *testing.T, name string) (*Spec, Event) {
 	t.Helper()
 	data, err := os.ReadFile(payloads + name + ".json")
 	if err != nil {
@@ -212,7 +212,7 @@ func FuzzDecode(f *testing.F) {
 		for _, agent := range all {
 			client, _ := Named(agent)
 			event, err := client.Decode("", call.JSON(payload), noEnv)
-			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.hasCall() && event.Call.Kind == "") {
+			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.HasCall() && event.Call.Kind == "") {
 				t.Errorf("%s: incomplete event %+v", agent, event)
 			}
 			if err == nil && !json.Valid([]byte(payload)) {

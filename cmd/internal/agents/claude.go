@@ -14,36 +14,96 @@ import (
 	"gitvow/gate/verdict"
 )
 
-// claude is Claude Code.
+var claudeSpec = Spec{
+	Agent:        call.Claude,
+	Title:        "Claude Code",
+	Markers:      []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION"},
+	ShellDetails: []string{"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT"},
+	shell:        claudeShell,
+	Accounts:     []string{"noreply@anthropic.com", "claude@anthropic.com", "claude[bot]"},
+	Names:        []string{"claude code*", "claude opus*", "claude sonnet*", "claude haiku*"},
+
+	Protocol: claude{},
+	Events: []EventName{
+		{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PostToolUseFailure", AfterTool},
+		{"PermissionRequest", Permission}, {"SessionStart", SessionStart}, {"UserPromptSubmit", TurnStart},
+		{"Stop", TurnEnd}, {"SessionEnd", SessionEnd}, {"ConfigChange", ConfigChange},
+	},
+	OtherEvents: []EventName{
+		{"Notification", Irrelevant}, {"SubagentStart", Irrelevant}, {"SubagentStop", Irrelevant},
+		{"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
+	},
+	AllowSkipsPrompt: true,
+	Setup: Setup{
+		Folder:         ".claude",
+		FolderVariable: "CLAUDE_CONFIG_DIR",
+		UserFile:       "settings.json",
+		RepoFiles:      []string{".claude/settings.local.json", ".claude/settings.json"},
+		Managed: SystemPaths{
+			Linux:   "/etc/claude-code/managed-settings.json",
+			Darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
+			Windows: `C:\Program Files\ClaudeCode\managed-settings.json`,
+		},
+		Plugin:   `enabledPlugins.gitvow\@*`,
+		Inherits: true,
+		Merges:   true,
+		AnyTool:  "*",
+		Handler:  claudeHandler,
+		OffSettings: []OffSetting{{
+			RepoFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
+			Key:       "disableAllHooks", Off: "true",
+		}},
+		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
+			`"tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
+		ProbeDecision: "hookSpecificOutput.permissionDecision",
+		Guarded:       []string{"settings.json", "settings.local.json"},
+		OffCommands: [][]string{
+			{"plugin plugins", "disable uninstall remove"},
+			{"plugin plugins", "marketplace", "remove rm"},
+		},
+	},
+}
+
 type claude struct{}
 
 const claudeQuestionTool = "AskUserQuestion"
 
-func (claude) Moment(name string) (Moment, bool) {
-	switch name {
-	case "PreToolUse":
-		return BeforeTool, true
-	case "PostToolUse", "PostToolUseFailure":
-		return AfterTool, true
-	case "PermissionRequest":
-		return Permission, true
-	case "SessionStart":
-		return SessionStart, true
-	case "SessionEnd":
-		return SessionEnd, true
-	case "UserPromptSubmit":
-		return TurnStart, true
-	case "Stop":
-		return TurnEnd, true
-	case "ConfigChange":
-		return ConfigChange, true
-	case "Notification", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact":
-		return Irrelevant, true
+// claudeHandler uses the exec form, which starts no shell, wherever an older
+// client that ignores args and gives command to sh would run the same program.
+func claudeHandler(c HookCommand) Handler {
+	h := Handler{Type: "command", Timeout: c.seconds()}
+	if c.Moment == BeforeTool {
+		h.OnFailure = "block"
 	}
-	return BeforeTool, false
+	switch {
+	case c.Moment == SessionStart || c.Moment == TurnStart:
+		h.Command = c.Guarded // only a shell can tell the person what to do about a missing program
+	case c.Program != "":
+		h.Command, h.Args = c.Program, c.Args
+	case c.Moment == BeforeTool:
+		h.Command = c.Guarded
+	default:
+		h.Command = c.Line
+	}
+	return h
 }
 
-func (c claude) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
+// DropsArgs reports whether a process that has no arguments may be a hook
+// all the same: older versions of Claude Code ignore a handler's args.
+func DropsArgs(getenv func(string) string) bool { return getenv("CLAUDE_PROJECT_DIR") != "" }
+
+// claudeShell tells Claude Code's children from the person's terminal in an IDE, where its extension sets CLAUDECODE
+// too. The children have more variables than that one, and no controlling terminal; a person must differ in both.
+func claudeShell(getenv func(string) string) (Shell, bool) {
+	session := getenv("CLAUDE_CODE_SESSION_ID")
+	childSigns := cmp.Or(session, getenv("CLAUDE_CODE_CHILD_SESSION"), getenv("CLAUDE_CODE_ENTRYPOINT"))
+	if childSigns == "" && process.HasTerminal() {
+		return Shell{}, false
+	}
+	return Shell{Session: session, Person: claudePresence(getenv), QuestionTool: claudeQuestionTool}, true
+}
+
+func (claude) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
 	fields, err := parseObject(payload)
 	if err != nil {
 		return Event{}, err
@@ -51,7 +111,7 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 	if sentByCopilot(fields, getenv) {
 		return decodeCopilotAsClaude(name, fields)
 	}
-	event, err := envelope(c, call.Claude, name, fields)
+	event, err := envelope(&claudeSpec, name, fields)
 	if err != nil {
 		return event, err
 	}
@@ -65,7 +125,8 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 		}
 	case ConfigChange:
 		file := fields.text("file_path")
-		if settings, err := os.ReadFile(file); err == nil && gjson.GetBytes(settings, "disableAllHooks").Bool() {
+		settings, _ := os.ReadFile(file) // one that was deleted switches nothing off
+		if gjson.GetBytes(settings, "disableAllHooks").Bool() {
 			event.DisablesHooks = file
 		}
 	}
@@ -75,10 +136,14 @@ func (c claude) Decode(name string, payload call.JSON, getenv func(string) strin
 // claudeAbilities tells the terminal and plain -p from a host: an IDE or an SDK program,
 // which gets each ask to do with as it likes, and may allow it without showing anyone.
 func claudeAbilities(getenv func(string) string) Abilities {
-	a := Abilities{Person: claudePresence(getenv), ShellKnows: true, QuestionTool: claudeQuestionTool, PageSize: 4, Previews: true}
-	a.Asks = claudeStartedPlainly(getenv)
-	if pid, err := strconv.Atoi(getenv("CLAUDE_PID")); err == nil && getenv("CLAUDE_CODE_SESSION_ATTENDED") != "1" {
-		if client, ok := process.Inspect(pid); ok && client.HasOption("--permission-prompt-tool") {
+	a := Abilities{
+		Person: claudePresence(getenv), ShellKnows: true, Asks: claudeStartedPlainly(getenv),
+		QuestionTool: claudeQuestionTool, PageSize: 4, Previews: true,
+	}
+	pid, err := strconv.Atoi(getenv("CLAUDE_PID"))
+	if err == nil && getenv("CLAUDE_CODE_SESSION_ATTENDED") != "1" {
+		client, _ := process.Inspect(pid)
+		if client.HasOption("--permission-prompt-tool") {
 			a.Person, a.ShellKnows, a.Asks = Present, false, false
 		}
 	}
@@ -98,6 +163,8 @@ func claudePresence(getenv func(string) string) Presence {
 	switch attended := getenv("CLAUDE_CODE_SESSION_ATTENDED"); {
 	case attended == "1":
 		return Present
+	case attended == "0" && getenv("CLAUDE_CODE_ENTRYPOINT") == "cli":
+		return Present // claude --bg, whose dialog waits until the person attaches
 	case attended == "0" && claudeStartedPlainly(getenv):
 		return Absent
 	}
@@ -180,7 +247,9 @@ func (claude) Encode(event Event, reply Reply) Output {
 	if event.Call.Agent == call.Copilot {
 		return copilot{}.Encode(event, reply)
 	}
-	if reply.Action == verdict.Deny && (event.Name == "" || event.Moment != BeforeTool && event.Moment != Permission) {
+	decides := event.Moment == BeforeTool || event.Moment == Permission
+	deniesInJSON := decides && event.Name != ""
+	if reply.Action == verdict.Deny && !deniesInJSON {
 		return Refusal(reply.Reason)
 	}
 	specific := claudeSpecific{Decision: decisionOf(reply.Action), Reason: reply.Reason, Context: reply.Context}

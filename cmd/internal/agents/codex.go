@@ -11,32 +11,70 @@ import (
 	"gitvow/gate/verdict"
 )
 
-// codex is the Codex CLI. It speaks a subset of Claude Code's format, and takes
-// anything outside that subset for a failed hook, after which the call runs.
-type codex struct{}
+var codexSpec = Spec{
+	Agent: call.Codex,
+	Title: "Codex",
+	// Older versions have no call id. The person's own "!" commands have neither of these, but have the details.
+	Markers:      []string{"CODEX_TOOL_CALL_ID", "CODEX_CI"},
+	ShellDetails: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+	shell: func(getenv func(string) string) (Shell, bool) {
+		return Shell{Session: getenv("CODEX_SESSION_ID")}, true
+	},
+	Accounts: []string{"noreply@openai.com", "codex@openai.com", "chatgpt-codex-connector[bot]"},
+	Names:    []string{"codex*", "openai codex*"},
 
-func (codex) Moment(name string) (Moment, bool) {
-	if name == "ConfigChange" || name == "PostToolUseFailure" {
-		return BeforeTool, false
-	}
-	return claude{}.Moment(name)
+	Protocol: codex{},
+	// Codex trusts a hook by its definition and its position, so a change to either makes every user review it again.
+	Events: []EventName{
+		{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PermissionRequest", Permission},
+		{"SessionStart", SessionStart}, {"UserPromptSubmit", TurnStart}, {"Stop", TurnEnd},
+	},
+	OtherEvents: []EventName{
+		{"SessionEnd", SessionEnd}, {"Notification", Irrelevant}, {"SubagentStart", Irrelevant},
+		{"SubagentStop", Irrelevant}, {"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
+	},
+	Setup: Setup{
+		Folder:         ".codex",
+		FolderVariable: "CODEX_HOME",
+		UserFile:       "hooks.json",
+		RepoFiles:      []string{".codex/hooks.json"},
+		Managed: SystemPaths{
+			Linux:   "/etc/codex/hooks.json",
+			Darwin:  "/etc/codex/hooks.json",
+			Windows: `C:\ProgramData\OpenAI\Codex\hooks.json`,
+		},
+		AnyTool: "*",
+		Handler: func(c HookCommand) Handler {
+			return Handler{Type: "command", Command: c.Guarded, Timeout: c.seconds()}
+		},
+		Trust: TrustHooks,
+		Probe: `{"session_id":"gitvow-status","turn_id":"probe","cwd":%s,"hook_event_name":"PreToolUse",` +
+			`"permission_mode":"default","tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
+		ProbeDecision: "hookSpecificOutput.permissionDecision",
+		Guarded:       []string{"hooks.json", "config.toml"},
+		OffCommands:   [][]string{{"features", "disable"}, {"plugin", "remove"}},
+	},
 }
 
-func (c codex) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
+// codex speaks a subset of Claude Code's format, and takes anything
+// outside that subset for a failed hook, after which the call runs.
+type codex struct{}
+
+func (codex) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
 	fields, err := parseObject(payload)
 	if err != nil {
 		return Event{}, err
 	}
-	event, err := envelope(c, call.Codex, name, fields)
+	event, err := envelope(&codexSpec, name, fields)
 	event.Types = true
 	event.Abilities = func() Abilities {
-		// Under "codex exec", and wherever else it never prompts, the mode is bypassPermissions.
-		if fields.text("permission_mode") == "default" {
+		// Wherever it never prompts, the mode is bypassPermissions: under "codex exec", but also at a person's wish.
+		if fields.text("permission_mode") == "default" || codexInTerminalUI(fields.text("transcript_path")) {
 			return Abilities{Person: Present}
 		}
 		return Abilities{}
 	}
-	if err != nil || !event.Moment.hasCall() {
+	if err != nil || !event.Moment.HasCall() {
 		return event, err
 	}
 	err = readCall(&event.Call, fields, codexTool)
@@ -44,6 +82,19 @@ func (c codex) Decode(name string, payload call.JSON, _ func(string) string) (Ev
 		moveTo(&event.Call, codexWorkdir(fields.text("transcript_path"), event.ID, len(event.Call.Input)))
 	}
 	return event, err
+}
+
+// codexInTerminalUI reports whether the terminal UI started a session, as the start of its transcript says.
+// The processes above the hook would not show it, since the UI may leave the work to a background server.
+func codexInTerminalUI(transcript string) bool {
+	file, err := os.Open(transcript)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 8<<10) // the line goes on with the model's instructions
+	n, _ := file.Read(start)     // a short read only finds less
+	return gjson.GetBytes(start[:n], "payload.originator").Str == "codex-tui"
 }
 
 func codexTool(c *call.Call, input object) error {
@@ -85,7 +136,8 @@ func codexWorkdir(transcript, id string, inputSize int) string {
 		if !strings.Contains(line, id) {
 			continue
 		}
-		if item := gjson.Get(line, "payload"); item.Get("type").Str == "function_call" && item.Get("call_id").Str == id {
+		item := gjson.Get(line, "payload")
+		if item.Get("type").Str == "function_call" && item.Get("call_id").Str == id {
 			dir = gjson.Get(item.Get("arguments").Str, "workdir").Str
 		}
 	}

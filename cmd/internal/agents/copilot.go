@@ -16,33 +16,68 @@ import (
 	"gitvow/gate/verdict"
 )
 
-// copilot is the GitHub Copilot CLI. It has a format of its own, and also runs a
-// project's Claude Code hooks, with Claude's envelope around its own arguments.
+var copilotSpec = Spec{
+	Agent:   call.Copilot,
+	Title:   "Copilot CLI",
+	Markers: []string{"COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"},
+	shell: func(getenv func(string) string) (Shell, bool) {
+		return Shell{Session: getenv("COPILOT_AGENT_SESSION_ID"), QuestionTool: copilotQuestionTool}, true
+	},
+	Accounts: []string{"copilot", "copilot@github.com", "copilot-swe-agent[bot]"},
+	Names:    []string{"copilot*", "github copilot*"},
+	Brand:    "Copilot",
+
+	Protocol: copilot{},
+	Events: []EventName{
+		{"preToolUse", BeforeTool}, {"postToolUse", AfterTool}, {"sessionStart", SessionStart},
+		{"userPromptSubmitted", TurnStart}, {"agentStop", TurnEnd},
+	},
+	OtherEvents: []EventName{
+		{"postToolUseFailure", AfterTool}, {"sessionEnd", SessionEnd},
+		// This comes before Copilot's own rules, so mostly nobody is about to be asked.
+		{"permissionRequest", Irrelevant}, {"PermissionRequest", Irrelevant},
+	},
+	AlsoRuns:         &claudeSpec,
+	AllowSkipsPrompt: true,
+	Setup: Setup{
+		Folder:         ".copilot",
+		FolderVariable: "COPILOT_HOME",
+		UserFile:       "hooks/gitvow.json",
+		RepoFiles:      []string{".github/hooks/gitvow.json"},
+		Managed: SystemPaths{
+			Linux:   "/etc/github-copilot/policy.d/gitvow.json",
+			Darwin:  "/etc/github-copilot/policy.d/gitvow.json",
+			Windows: `C:\ProgramData\GitHub\Copilot\policy.d\gitvow.json`,
+		},
+		Flat: true,
+		Handler: func(c HookCommand) Handler {
+			return Handler{Type: "command", Bash: c.Guarded, TimeoutSec: c.seconds()}
+		},
+		RefuseUnrun: `echo "{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"` + NotRun + `\"}"`,
+		OffSettings: []OffSetting{{
+			RepoFiles: []string{
+				".claude/settings.json", ".claude/settings.local.json",
+				".github/copilot/settings.json", ".github/copilot/settings.local.json",
+			},
+			Key: "disableAllHooks", Off: "true",
+		}},
+		Probe:         `{"sessionId":"gitvow-status","cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
+		ProbeDecision: "permissionDecision",
+		Guarded:       []string{"hooks", "config.json", "settings.json"},
+		GuardedInRepo: []string{
+			".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+		},
+		OffCommands: [][]string{{"plugin", "disable uninstall"}},
+	},
+}
+
+// copilot has a format of its own, and also runs a project's Claude
+// Code hooks, with Claude's envelope around its own arguments.
 type copilot struct{}
 
 const copilotQuestionTool = "ask_user"
 
-func (copilot) Moment(name string) (Moment, bool) {
-	switch name {
-	case "preToolUse":
-		return BeforeTool, true
-	case "postToolUse", "postToolUseFailure":
-		return AfterTool, true
-	case "permissionRequest", "PermissionRequest": // it comes before Copilot's own rules, so mostly nobody is about to be asked
-		return Irrelevant, true
-	case "sessionStart":
-		return SessionStart, true
-	case "sessionEnd":
-		return SessionEnd, true
-	case "userPromptSubmitted":
-		return TurnStart, true
-	case "agentStop":
-		return TurnEnd, true
-	}
-	return claude{}.Moment(name)
-}
-
-func (c copilot) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
+func (copilot) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
 	fields, err := parseObject(payload)
 	if err != nil {
 		return Event{}, err
@@ -50,11 +85,14 @@ func (c copilot) Decode(name string, payload call.JSON, _ func(string) string) (
 	if fields.text("session_id") != "" {
 		return decodeCopilotAsClaude(name, fields)
 	}
-	event := Event{Name: cmp.Or(name, copilotEventName(fields)), Format: "copilot", Call: call.Call{Agent: call.Copilot, Session: fields.text("sessionId")}}
+	event := Event{
+		Name: cmp.Or(name, copilotEventName(fields)), Format: "copilot",
+		Call: call.Call{Agent: call.Copilot, Session: fields.text("sessionId")},
+	}
 	if event.Name == "" {
 		return Event{}, errors.New("it is none of Copilot's events")
 	}
-	event.Moment, _ = c.Moment(event.Name)
+	event.Moment, _ = copilotSpec.Moment(event.Name)
 	if event.Call.Dir, err = fields.directory("cwd"); err != nil {
 		return event, err
 	}
@@ -64,8 +102,9 @@ func (c copilot) Decode(name string, payload call.JSON, _ func(string) string) (
 // copilotEventName tells an event by its members, since most payloads do not name it.
 func copilotEventName(fields object) string {
 	for _, sign := range [...][2]string{
-		{"toolInput", "permissionRequest"}, {"toolResult", "postToolUse"}, {"error", "postToolUseFailure"}, {"toolName", "preToolUse"},
-		{"source", "sessionStart"}, {"prompt", "userPromptSubmitted"}, {"stopReason", "agentStop"}, {"reason", "sessionEnd"},
+		{"toolInput", "permissionRequest"}, {"toolResult", "postToolUse"}, {"error", "postToolUseFailure"},
+		{"toolName", "preToolUse"}, {"source", "sessionStart"}, {"prompt", "userPromptSubmitted"},
+		{"stopReason", "agentStop"}, {"reason", "sessionEnd"},
 	} {
 		if fields.get(sign[0]).Exists() {
 			return sign[1]
@@ -80,12 +119,15 @@ func sentByCopilot(fields object, getenv func(string) string) bool {
 	if fields.text("hookName") == "permissionRequest" {
 		return true
 	}
-	return fields.get("timestamp").Exists() && fields.text("tool_use_id") == "" && fields.text("permission_mode") == "" &&
-		(fields.text("transcript_path") == "" || getenv("COPILOT_CLI") != "")
+	hasClaudesFields := fields.text("tool_use_id") != "" || fields.text("permission_mode") != ""
+	if hasClaudesFields || !fields.get("timestamp").Exists() {
+		return false
+	}
+	return fields.text("transcript_path") == "" || getenv("COPILOT_CLI") != ""
 }
 
 func decodeCopilotAsClaude(name string, fields object) (Event, error) {
-	event, err := envelope(copilot{}, call.Copilot, cmp.Or(name, fields.text("hookName")), fields)
+	event, err := envelope(&copilotSpec, cmp.Or(name, fields.text("hookName")), fields)
 	if err != nil {
 		return event, err
 	}
@@ -96,11 +138,12 @@ func decodeCopilotAsClaude(name string, fields object) (Event, error) {
 // copilotEvent reads the rest of an event in either format.
 func copilotEvent(event Event, fields object) (Event, error) {
 	event.Abilities = copilotAbilities
-	if !event.Moment.hasCall() {
+	if !event.Moment.HasCall() {
 		return event, nil
 	}
 	c := &event.Call
-	if c.Tool = fields.first("toolName", "tool_name").Str; c.Tool == "" {
+	c.Tool = fields.first("toolName", "tool_name").Str
+	if c.Tool == "" {
 		return event, errors.New(`"toolName" is missing or is not a string`)
 	}
 	input := fields.first("toolArgs", "tool_input")
@@ -198,11 +241,13 @@ func searched(input object) []string {
 
 // copilotMCP splits SERVER-TOOL. Either may hold hyphens of its own, and then the configured servers decide.
 func copilotMCP(name, dir string) (server, tool string, ok bool) {
-	if server, tool, ok = strings.Cut(name, "-"); !strings.Contains(tool, "-") {
+	server, tool, ok = strings.Cut(name, "-")
+	if !strings.Contains(tool, "-") {
 		return server, tool, ok
 	}
 	home, _ := os.UserHomeDir() // without one there are only fewer names
-	for _, file := range []string{filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "mcp-config.json"), filepath.Join(dir, ".mcp.json")} {
+	userServers := filepath.Join(copilotSpec.Setup.UserFolder(home), "mcp-config.json")
+	for _, file := range []string{userServers, filepath.Join(dir, ".mcp.json")} {
 		settings, _ := os.ReadFile(file)
 		for known := range gjson.GetBytes(settings, "mcpServers").ForEach {
 			if rest, found := strings.CutPrefix(name, known.Str+"-"); found {

@@ -14,19 +14,21 @@ import (
 )
 
 // envelope reads the members that Claude Code's format has at every event, and that the other clients have borrowed.
-func envelope(client Client, agent call.Agent, name string, fields object) (event Event, err error) {
+func envelope(client *Spec, name string, fields object) (event Event, err error) {
 	event = Event{
 		Name:     cmp.Or(name, fields.text("hook_event_name")),
 		ID:       fields.text("tool_use_id"),
 		Subagent: fields.text("agent_id") != "",
-		Call:     call.Call{Agent: agent, Session: fields.text("session_id")},
+		Call:     call.Call{Agent: client.Agent, Session: fields.text("session_id")},
 	}
 	if event.Name == "" {
 		return Event{}, errors.New(`it has no "hook_event_name"`)
 	}
 	moment, known := client.Moment(event.Name)
-	if event.Moment = moment; !known {
-		if slices.Contains([]string{"PreToolUse", "BeforeTool", "preToolUse"}, event.Name) {
+	event.Moment = moment
+	if !known {
+		// Taking it for a new event would let the call run.
+		if slices.ContainsFunc(Clients(), func(other *Spec) bool { return other.Events[0].Name == event.Name }) {
 			return Event{}, fmt.Errorf("%s is another client's event", event.Name)
 		}
 		event.Moment = Irrelevant // newer clients keep adding events
@@ -35,7 +37,8 @@ func envelope(client Client, agent call.Agent, name string, fields object) (even
 	return event, err
 }
 
-func (m Moment) hasCall() bool { return m == BeforeTool || m == AfterTool || m == Permission }
+// HasCall reports whether the moment is about one use of a tool.
+func (m Moment) HasCall() bool { return m == BeforeTool || m == AfterTool || m == Permission }
 
 // readCall reads tool_name and tool_input, and has a client's own table say what they mean.
 func readCall(c *call.Call, fields object, table func(*call.Call, object) error) (err error) {
@@ -53,7 +56,7 @@ func readCall(c *call.Call, fields object, table func(*call.Call, object) error)
 	return nil
 }
 
-// asShell, asEdit, asPatch, asRead and asMCP give a call its kind, and the tool's name in Claude Code, which policies go by.
+// The functions named as… give a call its kind, and the tool's name in Claude Code, which policies go by.
 
 func asShell(c *call.Call, input object) (err error) {
 	c.Kind, c.Tool = call.Shell, "Bash"
@@ -110,7 +113,9 @@ func clientProcess(among ...call.Agent) (process.Process, call.Agent) {
 			if slices.Contains(among, call.Agent(name)) {
 				return p, call.Agent(name)
 			}
-			if i == 0 && !strings.HasPrefix(name, "node") || i > 0 && !strings.HasPrefix(arg, "-") {
+			isNode := i == 0 && strings.HasPrefix(name, "node")
+			isOption := i > 0 && strings.HasPrefix(arg, "-")
+			if !isNode && !isOption {
 				break
 			}
 		}

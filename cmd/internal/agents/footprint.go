@@ -1,7 +1,10 @@
 package agents
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"gitvow/gate/call"
@@ -14,43 +17,47 @@ func LazyFootprint(getenv func(string) string) func() call.Footprint {
 
 // Footprint returns what self-protection guards of every client.
 func Footprint(getenv func(string) string) call.Footprint {
-	all := call.Footprint{
-		MachineSettings: []string{
-			"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot",
-			"/Library/Application Support/ClaudeCode", "/Library/Application Support/GeminiCli",
-		},
-		Settings: []call.Setting{
-			{Path: ".github/hooks", Seldom: true},
-			{Path: ".github/copilot/settings.json", Seldom: true},
-			{Path: ".github/copilot/settings.local.json", Seldom: true},
-		},
-		Markers: append(ShellVariables(),
-			"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_ENTRYPOINT", "CODEX_SESSION_ID",
-			"AI_AGENT", "AGENT", "COPILOT_AGENT", "CURSOR_AGENT", "OPENCODE", "QWEN_CODE", "PI_SESSION_ID", "CODEX_THREAD_ID"),
-		Switches: []call.Switch{
-			{Program: "claude", Subcommands: []string{"plugin plugins", "disable uninstall remove"}},
-			{Program: "claude", Subcommands: []string{"plugin plugins", "marketplace", "remove rm"}},
-			{Program: "codex", Subcommands: []string{"features", "disable"}},
-			{Program: "codex", Subcommands: []string{"plugin", "remove"}},
-			{Program: "gemini", Subcommands: []string{"extensions extension", "disable uninstall"}},
-			{Program: "copilot", Subcommands: []string{"plugin", "disable uninstall"}},
-		},
-	}
-	for _, client := range []struct {
-		folder, variable, below string
-		files                   []string
-	}{
-		{".claude", "CLAUDE_CONFIG_DIR", "", []string{"settings.json", "settings.local.json"}},
-		{".codex", "CODEX_HOME", "", []string{"hooks.json", "config.toml"}},
-		{".gemini", "GEMINI_CLI_HOME", ".gemini", []string{"settings.json"}},
-		{".copilot", "COPILOT_HOME", "", []string{"hooks", "config.json", "settings.json"}},
-	} {
-		for _, file := range client.files {
-			all.Settings = append(all.Settings, call.Setting{Path: client.folder + "/" + file})
-			if moved := getenv(client.variable); filepath.IsAbs(moved) {
-				all.MachineSettings = append(all.MachineSettings, filepath.ToSlash(filepath.Join(moved, client.below, file)))
-			}
+	all := call.Footprint{Markers: []string{anyAgentMarker}}
+	for _, spec := range specs {
+		for _, marker := range spec.Markers {
+			name, _, _ := strings.Cut(marker, "=")
+			all.Markers = append(all.Markers, name)
+		}
+		all.Markers = append(all.Markers, spec.ShellDetails...)
+
+		setup := &spec.Setup
+		for _, file := range setup.Guarded {
+			all.Settings = append(all.Settings, call.Setting{Path: setup.Folder + "/" + file})
+		}
+		for _, file := range setup.GuardedInRepo {
+			all.Settings = append(all.Settings, call.Setting{Path: file, Seldom: true})
+		}
+		all.MachineSettings = append(all.MachineSettings, setup.machineSettings(getenv)...)
+		for _, subcommands := range setup.OffCommands {
+			all.Switches = append(all.Switches, call.Switch{Program: string(spec.Agent), Subcommands: subcommands})
 		}
 	}
 	return all
+}
+
+// machineSettings returns the folders of the managed settings, and the files that variables have moved.
+func (s *Setup) machineSettings(getenv func(string) string) []string {
+	var paths []string
+	for _, file := range []string{s.Managed.Linux, s.Managed.Darwin, s.Managed.Here()} {
+		if file != "" {
+			paths = append(paths, path.Dir(filepath.ToSlash(file)))
+		}
+	}
+	if moved := s.movedFolder(getenv); moved != "" {
+		for _, file := range s.Guarded {
+			paths = append(paths, path.Join(filepath.ToSlash(moved), file))
+		}
+	}
+	for _, variable := range s.GuardedVariables {
+		if file := getenv(variable); filepath.IsAbs(file) {
+			paths = append(paths, path.Clean(filepath.ToSlash(file)))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"gitvow/card/question"
@@ -10,40 +11,71 @@ import (
 	"gitvow/gate/verdict"
 )
 
-// gemini is the Gemini CLI.
+var geminiSpec = Spec{
+	Agent:   call.Gemini,
+	Title:   "Gemini CLI",
+	Markers: []string{"GEMINI_CLI"},
+	shell: func(getenv func(string) string) (Shell, bool) {
+		return Shell{Session: geminiSession(getenv), QuestionTool: geminiQuestionTool}, true
+	},
+	Accounts: []string{"gemini-cli", "gemini-cli[bot]", "gemini-code-assist[bot]"},
+	Names:    []string{"gemini cli*", "gemini-cli*"},
+	Brand:    "Gemini",
+
+	Protocol: gemini{},
+	Events: []EventName{
+		{"BeforeTool", BeforeTool}, {"AfterTool", AfterTool}, {"SessionStart", SessionStart},
+		{"BeforeAgent", TurnStart}, {"AfterAgent", TurnEnd},
+	},
+	OtherEvents: []EventName{
+		{"SessionEnd", SessionEnd}, {"Notification", Irrelevant}, {"PreCompress", Irrelevant},
+		{"BeforeModel", Irrelevant}, {"AfterModel", Irrelevant}, {"BeforeToolSelection", Irrelevant},
+	},
+	Setup: Setup{
+		Folder:       ".gemini",
+		HomeVariable: "GEMINI_CLI_HOME",
+		UserFile:     "settings.json",
+		RepoFiles:    []string{".gemini/settings.json"},
+		Managed: SystemPaths{
+			Linux:   "/etc/gemini-cli/settings.json",
+			Darwin:  "/Library/Application Support/GeminiCli/settings.json",
+			Windows: `C:\ProgramData\gemini-cli\settings.json`,
+		},
+		Comments: true,
+		Handler: func(c HookCommand) Handler {
+			// Without a name, Gemini shows the whole command each time that the hook runs.
+			return Handler{Name: "gitvow", Type: "command", Command: c.Guarded, Timeout: c.Timeout.Milliseconds()}
+		},
+		Trust: TrustFolders,
+		OffSettings: []OffSetting{{
+			RepoFiles: []string{".gemini/settings.json"},
+			Key:       "hooksConfig.enabled", Off: "false",
+		}, {
+			RepoFiles: []string{".gemini/settings.json"},
+			Key:       `hooksConfig.disabled.#(=="gitvow")`, Off: `"gitvow"`, Name: "hooksConfig.disabled",
+		}},
+		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"BeforeTool",` +
+			`"tool_name":"run_shell_command","tool_input":{"command":%s}}`,
+		ProbeDecision:    "decision",
+		Guarded:          []string{"settings.json"},
+		GuardedVariables: []string{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"},
+		OffCommands:      [][]string{{"extensions extension", "disable uninstall"}},
+	},
+}
+
 type gemini struct{}
 
 const geminiQuestionTool = "ask_user"
 
-func (gemini) Moment(name string) (Moment, bool) {
-	switch name {
-	case "BeforeTool":
-		return BeforeTool, true
-	case "AfterTool":
-		return AfterTool, true
-	case "SessionStart":
-		return SessionStart, true
-	case "SessionEnd":
-		return SessionEnd, true
-	case "BeforeAgent":
-		return TurnStart, true
-	case "AfterAgent":
-		return TurnEnd, true
-	case "Notification", "PreCompress", "BeforeModel", "AfterModel", "BeforeToolSelection":
-		return Irrelevant, true
-	}
-	return BeforeTool, false
-}
-
-func (g gemini) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
+func (gemini) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
 	fields, err := parseObject(payload)
 	if err != nil {
 		return Event{}, err
 	}
-	event, err := envelope(g, call.Gemini, name, fields)
+	event, err := envelope(&geminiSpec, name, fields)
 	event.GitHooksOff = true
 	event.Abilities = func() Abilities { return geminiAbilities(getenv) }
-	if err != nil || !event.Moment.hasCall() {
+	if err != nil || !event.Moment.HasCall() {
 		return event, err
 	}
 	err = readCall(&event.Call, fields, geminiTool)
@@ -65,10 +97,10 @@ func (g gemini) Decode(name string, payload call.JSON, getenv func(string) strin
 func geminiAbilities(getenv func(string) string) Abilities {
 	a := Abilities{QuestionTool: geminiQuestionTool, PageSize: 4}
 	client, found := clientProcess(call.Gemini)
-	headless := client.HasOption("-p", "--prompt") || getenv("CI") == "true" || getenv("GITHUB_ACTIONS") == "true"
-	for _, arg := range client.Args { // short options can be bundled, as in -yp
-		headless = headless || len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "p")
-	}
+	bundlesP := slices.ContainsFunc(client.Args, func(arg string) bool { // as in -yp
+		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "p")
+	})
+	headless := bundlesP || client.HasOption("--prompt") || getenv("CI") == "true" || getenv("GITHUB_ACTIONS") == "true"
 	if found != "" && !headless && client.OnTerminal() {
 		a.Person, a.Asks = Present, true
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/call"
 )
@@ -16,15 +17,15 @@ const (
 	hooksKey   = "core.hooksPath"
 	sessionKey = "gitvow.session"
 
-	exportStart = `export GIT_CONFIG_PARAMETERS="'` + hooksKey + "="
-	exportEnd   = ` $GIT_CONFIG_PARAMETERS"` + "\n"
+	exportStart = "export GIT_CONFIG_PARAMETERS="
+	exportEnd   = `" $GIT_CONFIG_PARAMETERS"` + "\n"
 )
 
 // withGitHooks returns a line that runs with hooks. It adds only options to git
 // where it can, since an export is one more command for Gemini's own rules to allow.
 func withGitHooks(line, session string, hooks GitHooks) string {
 	options := " -c " + hooksKey + "=" + hooks.Dir + " -c " + sessionKey + "=" + session
-	inPlace := len(hooks.Commands) > 0 && !strings.ContainsFunc(hooks.Dir+session, needsQuotes)
+	inPlace := len(hooks.Commands) > 0 && bashWord(hooks.Dir+session) == hooks.Dir+session
 	rewritten := line
 	for _, command := range hooks.Commands {
 		inPlace = inPlace && strings.HasPrefix(command, "git ") && strings.Count(line, command) == 1
@@ -33,17 +34,24 @@ func withGitHooks(line, session string, hooks GitHooks) string {
 	if inPlace {
 		return rewritten
 	}
-	quote := strings.NewReplacer("'", `'\\''`, `\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace // for git, then for the shell
-	return exportStart + quote(hooks.Dir) + "' '" + sessionKey + "=" + quote(session) + "'" + exportEnd + line
+	parameters := gitParameter(hooksKey, hooks.Dir) + " " + gitParameter(sessionKey, session)
+	return exportStart + bashWord(parameters) + exportEnd + line
 }
 
-func needsQuotes(r rune) bool {
-	return !strings.ContainsRune("/._-", r) && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+// gitParameter spells a setting for GIT_CONFIG_PARAMETERS, in which git reads only single quotes.
+func gitParameter(key, value string) string {
+	return "'" + key + "=" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+}
+
+func bashWord(text string) string {
+	word, _ := syntax.Quote(text, syntax.LangBash) // it fails only for a NUL, which no path or session holds
+	return word
 }
 
 // withoutGitHooks undoes withGitHooks.
 func withoutGitHooks(line, session string) string {
-	if _, rest, ok := strings.Cut(line, exportEnd); ok && strings.HasPrefix(line, exportStart) {
+	export, rest, found := strings.Cut(line, exportEnd)
+	if found && strings.HasPrefix(export, exportStart) && strings.Contains(export, sessionKey) {
 		return rest
 	}
 	pieces := strings.Split(line, " -c "+sessionKey+"="+session)

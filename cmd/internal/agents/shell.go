@@ -2,6 +2,7 @@ package agents
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/call"
 )
@@ -26,51 +27,53 @@ const (
 	Absent
 )
 
-// ShellVariables returns the variables of which any one marks an agent's shell.
+// anyAgentMarker is set by several agents, to a name of their choosing.
+const anyAgentMarker = "AI_AGENT"
+
+// UnknownAgent is an agent that has no spec.
+const UnknownAgent call.Agent = "agent"
+
+// ShellVariables returns the variables that mark an agent's shell whatever their value.
 func ShellVariables() []string {
-	names := make([]string, len(markers))
-	for i, m := range markers {
-		names[i] = m.variable
+	names := []string{anyAgentMarker}
+	for _, spec := range specs {
+		names = append(names, spec.Markers...)
 	}
-	return names
-}
-
-// marker is a variable that a client sets for its agent's commands, and not for the person's.
-type marker struct {
-	variable     string
-	agent        call.Agent
-	session      string // the variable that names the session
-	questionTool string
-}
-
-// markers has Claude Code last, since it is the one that usually starts another agent.
-var markers = []marker{
-	{"CODEX_TOOL_CALL_ID", call.Codex, "CODEX_SESSION_ID", ""},
-	{"CODEX_CI", call.Codex, "CODEX_SESSION_ID", ""}, // older versions have no call id
-	{"GEMINI_CLI", call.Gemini, "", geminiQuestionTool},
-	{"COPILOT_CLI", call.Copilot, "COPILOT_AGENT_SESSION_ID", copilotQuestionTool},
-	{"COPILOT_AGENT_SESSION_ID", call.Copilot, "COPILOT_AGENT_SESSION_ID", copilotQuestionTool},
-	{"CLAUDECODE", call.Claude, "CLAUDE_CODE_SESSION_ID", claudeQuestionTool},
-	{"CLAUDE_CODE_SESSION_ID", call.Claude, "CLAUDE_CODE_SESSION_ID", claudeQuestionTool},
+	return slices.DeleteFunc(names, func(marker string) bool { return strings.Contains(marker, "=") })
 }
 
 // InShell reports whether a process with this environment runs under an agent.
 func InShell(getenv func(string) string) (Shell, bool) {
-	set := slices.DeleteFunc(slices.Clone(markers), func(m marker) bool { return getenv(m.variable) == "" })
-	if len(set) == 0 {
+	var shells []Shell
+	var names []call.Agent
+	for _, spec := range specs {
+		if shell, marked := spec.inShell(getenv); marked {
+			shells, names = append(shells, shell), append(names, spec.Agent)
+		}
+	}
+	switch {
+	case len(shells) == 0 && getenv(anyAgentMarker) == "":
 		return Shell{}, false
+	case len(shells) == 0:
+		return Shell{Agent: UnknownAgent}, true
+	case len(shells) > 1: // one agent has started another, and the nearest is the one at work
+		if _, nearest := clientProcess(names...); nearest != "" {
+			return shells[slices.Index(names, nearest)], true
+		}
 	}
-	m := set[0]
-	if m.agent != set[len(set)-1].agent { // one agent has started another, and the nearest is the one at work
-		_, nearest := clientProcess(call.Claude, call.Codex, call.Gemini, call.Copilot)
-		m = set[max(0, slices.IndexFunc(set, func(m marker) bool { return m.agent == nearest }))]
+	return shells[len(shells)-1], true
+}
+
+func (s *Spec) inShell(getenv func(string) string) (shell Shell, marked bool) {
+	marked = slices.ContainsFunc(s.Markers, func(marker string) bool {
+		if name, value, exact := strings.Cut(marker, "="); exact {
+			return getenv(name) == value
+		}
+		return getenv(marker) != ""
+	})
+	if marked && s.shell != nil {
+		shell, marked = s.shell(getenv)
 	}
-	shell := Shell{Agent: m.agent, Session: getenv(m.session), QuestionTool: m.questionTool}
-	switch m.agent {
-	case call.Claude:
-		shell.Person = claudePresence(getenv)
-	case call.Gemini:
-		shell.Session = geminiSession(getenv)
-	}
-	return shell, true
+	shell.Agent = s.Agent
+	return shell, marked
 }

@@ -13,19 +13,20 @@ import (
 const Usage = "Usage: gitvow-hook [--agent NAME] [EVENT] < payload.json"
 
 type options struct {
-	client agents.Client
+	client *agents.Spec
 	name   string // the event, or "" for the payload's
 }
 
 // parseArgs reads the arguments by hand: a flag package would cost more than the rest of the call.
 func parseArgs(args []string) (o options, err error) {
-	agent := call.Claude
+	agent := agents.Default.Agent
 	for i := 0; i < len(args); i++ {
 		switch value, joined := strings.CutPrefix(args[i], "--agent="); {
 		case joined:
 			agent = call.Agent(value)
 		case args[i] == "--agent":
-			if i++; i == len(args) {
+			i++
+			if i == len(args) {
 				return o, errors.New("--agent needs a name")
 			}
 			agent = call.Agent(args[i])

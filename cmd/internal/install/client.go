@@ -1,13 +1,13 @@
 package install
 
 import (
-	"fmt"
-	"os"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
 	"gitvow/gitx"
@@ -23,114 +23,52 @@ const (
 	holdTimeout = 10 * time.Minute // a request may wait for the phone
 )
 
-// client is what installing needs to know about one agent.
+// client is an agent's spec, with what installing does with it.
 type client struct {
-	agent call.Agent
-	title string
-	// folderVariable moves the client's folder, which is otherwise ~/.<agent>.
-	folderVariable string
-	userFile       string   // in the client's folder
-	repoFile       string   // in a worktree
-	otherRepoFiles []string // the client reads hooks from these too
-	managed        systemPaths
-
-	inherits bool // in a linked worktree, it also reads the main worktree's repoFile
-	merges   bool // it runs a handler once, however many files hold it
-	comments bool // its JSON may hold comments
-	flat     bool // an event lists handlers, not groups of them, and the file has a version
-	events   []event
-	handler  func(Program, event) handler
-
-	// trust and distrust, if set, follow the writing and the removal of a hooks file.
-	trust, distrust func(r *run, c *client, hooksFile string) error
-
-	switches []offSwitch
-	// obstacle, if set, returns what else keeps the client from running a hooks file. repo may be nil.
-	obstacle func(c *client, repo *gitx.Repo, home, hooksFile string) error
-	// probe is a payload for the first event, with verbs for the folder and the command.
-	probe string
-	// decision is where the answer to probe says "deny".
-	decision string
+	*agents.Spec
+	*agents.Setup
 }
 
-// event is a moment at which a client runs the hook.
-type event struct {
-	name    string
-	gates   bool // the call must not run unless the hook did
-	matcher string
-	timeout time.Duration
-}
+// handler is one hook in a client's settings.
+type handler agents.Handler
 
-// offSwitch is a setting that turns every hook off.
-type offSwitch struct {
-	repoFiles []string // each overrides those before it, and the user's settings.json
-	key, off  string   // a gjson path, and the JSON there that means off
-	name      string   // for people, where key is not
-}
+func clientOf(spec *agents.Spec) *client { return &client{spec, &spec.Setup} }
 
-// handler is one hook in a client's settings. Each client uses some of the fields.
-type handler struct {
-	Name       string   `json:"name,omitempty"`
-	Type       string   `json:"type"`
-	Command    string   `json:"command,omitempty"`
-	Bash       string   `json:"bash,omitempty"`
-	Args       []string `json:"args,omitempty"`
-	Timeout    int64    `json:"timeout,omitempty"`
-	TimeoutSec int64    `json:"timeoutSec,omitempty"`
-	OnFailure  string   `json:"onFailure,omitempty"`
-}
-
-var clients = []*client{&claude, &codex, &gemini, &copilot}
-
-// Agents lists the agents that can be installed.
-func Agents() []string {
-	var names []string
-	for _, c := range clients {
-		names = append(names, string(c.agent))
+// named returns the clients with those names, or all of them for none.
+func named(names []call.Agent) []*client {
+	var clients []*client
+	for _, spec := range agents.Clients() {
+		if len(names) == 0 || slices.Contains(names, spec.Agent) {
+			clients = append(clients, clientOf(spec))
+		}
 	}
-	return names
+	return clients
 }
 
-// named returns the clients among agents, or all of them for none.
-func named(agents []call.Agent) []*client {
-	return slices.DeleteFunc(slices.Clone(clients), func(c *client) bool {
-		return len(agents) > 0 && !slices.Contains(agents, c.agent)
-	})
-}
+func allClients() []*client { return named(nil) }
 
-// chosen returns the named clients or else those on this machine, and Claude Code if there is none.
-func chosen(agents []call.Agent, home string) []*client {
-	if len(agents) > 0 {
-		return named(agents)
+// chosen returns the named clients or else those on this machine, and the default one if there is none.
+func chosen(names []call.Agent, home string) []*client {
+	if len(names) > 0 {
+		return named(names)
 	}
-	if found := slices.DeleteFunc(named(nil), func(c *client) bool { return !c.present(home) }); len(found) > 0 {
-		return found
+	found := slices.DeleteFunc(allClients(), func(c *client) bool { return !c.present(home) })
+	if len(found) == 0 {
+		return []*client{clientOf(agents.Default)}
 	}
-	return []*client{&claude}
+	return found
 }
 
 func (c *client) present(home string) bool {
-	return disk.Exists(c.folder(home)) || Program(c.agent).exists()
+	return disk.Exists(c.UserFolder(home)) || Program(c.Agent).exists()
 }
 
-func (c *client) folder(home string) string {
-	name := "." + string(c.agent)
-	switch moved := os.Getenv(c.folderVariable); {
-	case !filepath.IsAbs(moved):
-		return filepath.Join(home, name)
-	case c.agent == call.Gemini: // its variable stands in for the home, not the folder
-		return filepath.Join(moved, name)
-	default:
-		return moved
-	}
-}
-
-func (c *client) userPath(home string) string { return filepath.Join(c.folder(home), c.userFile) }
+func (c *client) userPath(home string) string { return filepath.Join(c.UserFolder(home), c.UserFile) }
 
 // repoPaths returns the files in a worktree from which the client reads hooks, the one to write first.
 func (c *client) repoPaths(repo *gitx.Repo, home string) []string {
 	var paths []string
-	for _, rel := range append([]string{c.repoFile}, c.otherRepoFiles...) {
+	for _, rel := range c.RepoFiles {
 		// In a home that is itself a repository, that file is the user's.
 		if path := repo.Abs(rel); gitx.Resolve(path) != gitx.Resolve(c.userPath(home)) {
 			paths = append(paths, path)
@@ -139,26 +77,45 @@ func (c *client) repoPaths(repo *gitx.Repo, home string) []string {
 	return paths
 }
 
-const notRun = "gitvow could not run. If it was moved or removed, a person must run gitvow install again."
-
-// guarded returns a shell command that runs the hook and, if that fails, says so
-// with complaint. It blocks only a tool call: blocking a prompt or the end of a
-// turn would trap the person. The inner sh suits login shells such as fish.
-func guarded(p Program, e event, complaint string, args ...string) string {
-	status := 1
-	if e.gates {
-		status = 2
+// matcher returns what selects every call at an event.
+func (c *client) matcher(e agents.EventName) string {
+	if e.Moment.HasCall() {
+		return c.AnyTool
 	}
-	return fmt.Sprintf("%s || sh -c %s %s", hookLine(p, append(args, e.name)...), quote(fmt.Sprintf("%s; exit %d", complaint, status)), marker)
+	return ""
 }
 
-const complainOnStderr = "echo " + notRun + " >&2"
+// handler returns what makes the client run p at an event.
+func (c *client) handler(p Program, e agents.EventName) handler {
+	args := p.hookArgs("--agent", string(c.Agent), e.Name)
+	if c.Spec == agents.Default {
+		args = p.hookArgs(e.Name)
+	}
+	line := p.word() + " " + strings.Join(args, " ")
 
-func hookLine(p Program, args ...string) string {
-	return p.word() + " " + strings.Join(p.hookArgs(args...), " ")
+	// A failure blocks only a tool call: blocking a prompt or the end of a turn would trap the person.
+	const complain = "echo " + agents.NotRun + " >&2"
+	onFailure := complain + "; exit 1"
+	if e.Moment == agents.BeforeTool {
+		onFailure = cmp.Or(c.RefuseUnrun, complain) + "; exit 2"
+	}
+	command := agents.HookCommand{
+		Moment: e.Moment, Timeout: callTimeout, Args: args,
+		Line:    line + " " + marker,
+		Guarded: line + " || sh -c " + quote(onFailure) + " " + marker, // the inner sh suits login shells such as fish
+	}
+	switch e.Moment {
+	case agents.Permission:
+		command.Timeout = holdTimeout
+	case agents.SessionEnd:
+		command.Timeout = 0 // a longer one would let the hook hold up the client's exit
+	}
+	hasOwnName := p.name() == fullName || p.name() == smallName
+	if hasOwnName && p.word() == filepath.ToSlash(string(p)) {
+		command.Program = p.word()
+	}
+	return handler(c.Handler(command))
 }
-
-func seconds(d time.Duration) int64 { return int64(d / time.Second) }
 
 // paths returns every file from which the client reads hooks in repo, which may be nil.
 func (c *client) paths(repo *gitx.Repo, home string) []string {

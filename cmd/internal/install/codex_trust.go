@@ -31,7 +31,9 @@ type codexConfig struct {
 	} `toml:"hooks"`
 }
 
-func (c *client) configPath(home string) string { return filepath.Join(c.folder(home), "config.toml") }
+func (c *client) configPath(home string) string {
+	return filepath.Join(c.UserFolder(home), "config.toml")
+}
 
 func parseCodexConfig(path string, content []byte) (config codexConfig, err error) {
 	if err := toml.Unmarshal(bytes.TrimPrefix(content, []byte("\xef\xbb\xbf")), &config); err != nil {
@@ -154,7 +156,7 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 	switch {
 	case switched != nil && !*switched:
 		return problem{"all hooks are switched off by features.hooks in " + shown(in, home, repo), "Remove that setting."}
-	case hooksFile == c.managedPath():
+	case hooksFile == c.Managed.Here():
 		return nil
 	case len(untrusted(c, config, hooksFile)) > 0:
 		return problem{"it skips the hooks, without a word, until you trust them", reviewInCodex}

@@ -45,8 +45,8 @@ func ensure(repo *gitx.Repo, home string) error {
 	return err
 }
 
-// Witnesses returns the files, present or not, that must change before git can stop running gitvow's hooks in repo.
-func Witnesses(repo *gitx.Repo, home string) ([]string, error) {
+// GitHookFiles returns the files, present or not, that decide whether git runs gitvow's hooks in repo.
+func GitHookFiles(repo *gitx.Repo, home string) ([]string, error) {
 	files, filesErr := repo.ConfigFiles(home)
 	config, configErr := readGitConfig(repo)
 	dir, dirErr := repo.HooksDir()

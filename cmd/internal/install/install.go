@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -75,7 +76,7 @@ func Repository(repo *gitx.Repo, options Options) (Report, error) {
 			return err
 		}
 		for _, c := range chosen(r.Agents, r.Home) {
-			r.report.failed(c.title, r.installInRepo(c, repo))
+			r.report.failed(c.Title, r.installInRepo(c, repo))
 		}
 		if !r.report.failed("Git", r.installGit(repo)) {
 			r.report.Add(OK, "", "Git: commits run gitvow's hooks")
@@ -89,7 +90,7 @@ func Repository(repo *gitx.Repo, options Options) (Report, error) {
 
 func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 	if err := r.remember(repo, func(agents []call.Agent) []call.Agent {
-		return slices.Compact(slices.Sorted(slices.Values(append(agents, c.agent))))
+		return slices.Compact(slices.Sorted(slices.Values(append(agents, c.Agent))))
 	}); err != nil {
 		return err
 	}
@@ -111,11 +112,11 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		if program = fullName; !program.is(r.Program) {
 			return problem{
 				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not", r.shown(path)),
-				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.agent),
+				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.Agent),
 			}
 		}
 	}
-	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.title+" here needs gitvow")
+	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.Title+" here needs gitvow")
 	if err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func User(options Options) (Report, error) {
 			return err
 		}
 		for _, c := range chosen(r.Agents, r.Home) {
-			r.report.failed(c.title, r.installForUser(c))
+			r.report.failed(c.Title, r.installForUser(c))
 		}
 		git := gitx.Outside(r.Home)
 		if dir := git.GlobalHooksDir(); dir != "" && !git.RunsConfigHooks() && r.report.failed("Git", r.installShared(dir)) {
@@ -149,19 +150,19 @@ func User(options Options) (Report, error) {
 // installForUser also takes the client's hooks out of single repositories, where they would fire twice.
 func (r *run) installForUser(c *client) error {
 	if provider := c.provider(r.Home); provider != "" {
-		r.report.Add(OK, "", "%s: the hooks already come from %s", c.title, provider)
+		r.report.Add(OK, "", "%s: the hooks already come from %s", c.Title, provider)
 	} else {
 		path := c.userPath(r.Home)
 		changed, err := r.apply(c.settingsEdit(path, r.Program.fastest()))
 		if err != nil {
 			return err
 		}
-		r.report.failed(c.title, r.installed(c, path, changed))
+		r.report.failed(c.Title, r.installed(c, path, changed))
 	}
 	for _, repo := range r.known() {
-		if slices.Contains(repo.agents, c.agent) {
+		if slices.Contains(repo.agents, c.Agent) {
 			_, err := r.uninstallFromRepo(c, repo.Repo)
-			r.report.failed(c.title, err)
+			r.report.failed(c.Title, err)
 		}
 	}
 	return nil
@@ -169,14 +170,14 @@ func (r *run) installForUser(c *client) error {
 
 func (r *run) installed(c *client, path string, changed bool) error {
 	if changed {
-		r.report.Add(OK, "", "%s: added the hooks to %s", c.title, r.shown(path))
+		r.report.Add(OK, "", "%s: added the hooks to %s", c.Title, r.shown(path))
 	} else {
-		r.report.Add(OK, "", "%s: the hooks are already in %s", c.title, r.shown(path))
+		r.report.Add(OK, "", "%s: the hooks are already in %s", c.Title, r.shown(path))
 	}
-	if c.trust == nil {
+	if c.Trust != agents.TrustHooks {
 		return nil
 	}
-	return c.trust(r, c, path)
+	return trustInCodex(r, c, path)
 }
 
 func (r *run) installedForUser(c *client) bool {
@@ -184,4 +185,4 @@ func (r *run) installedForUser(c *client) bool {
 	return len(handlers) > 0
 }
 
-func (r *run) hasUserInstall() bool { return slices.ContainsFunc(clients, r.installedForUser) }
+func (r *run) hasUserInstall() bool { return slices.ContainsFunc(allClients(), r.installedForUser) }

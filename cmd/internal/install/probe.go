@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings/plain"
 )
 
@@ -31,12 +32,12 @@ func (c *client) probeHook(h handler, dir string) error {
 	}
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), probeVariable+"=1")
-	cmd.Stdin, cmd.Stderr = strings.NewReader(fmt.Sprintf(c.probe, encode(dir), encode(forbidden))), &stderr
+	cmd.Stdin, cmd.Stderr = strings.NewReader(fmt.Sprintf(c.Probe, encode(dir), encode(forbidden))), &stderr
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	const fix = "Reinstall gitvow, then run 'gitvow install'."
 	switch {
-	case gjson.ValidBytes(out) && gjson.GetBytes(out, c.decision).Str == "deny" && !bytes.Contains(out, []byte(notRun)):
+	case gjson.ValidBytes(out) && gjson.GetBytes(out, c.ProbeDecision).Str == "deny" && !bytes.Contains(out, []byte(agents.NotRun)):
 		return nil
 	case err != nil:
 		said, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")

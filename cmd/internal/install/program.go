@@ -103,7 +103,8 @@ func (p Program) hookArgs(args ...string) []string {
 // word returns p as one word of a shell command.
 func (p Program) word() string { return quote(filepath.ToSlash(string(p))) }
 
-// quote returns text as one word for any POSIX shell, unchanged where it can be.
+// quote returns text as one word for any POSIX shell, unchanged where it can be. syntax.Quote spells some paths
+// differently, such as one with an é or an apostrophe, and Codex stops running a hook whose spelling has changed.
 func quote(text string) string {
 	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:,"
 	if text != "" && strings.Trim(text, bare) == "" {

@@ -32,7 +32,7 @@ type settingsFile struct {
 // findPython looks in the user's settings and, unless it is nil, in repo.
 func findPython(repo *gitx.Repo, home string) pythonInstall {
 	var found pythonInstall
-	for _, c := range clients {
+	for _, c := range allClients() {
 		for _, path := range c.paths(repo, home) {
 			if handlers, _ := c.registeredIn(path, handler.python); len(handlers) > 0 {
 				found.settings = append(found.settings, settingsFile{c, path})
@@ -81,7 +81,7 @@ func (r *run) replacePython(repo *gitx.Repo) error {
 	for _, file := range found.settings {
 		if _, err := r.undo(edit{path: file.path, part: "python", strip: func(content []byte) ([]byte, error) {
 			rest, err := file.client.without(file.path, content, handler.python)
-			if len(rest) == 0 && !file.client.flat {
+			if len(rest) == 0 && !file.client.Flat {
 				rest = []byte("{}\n") // the file may be tracked, or linked to
 			}
 			return rest, err

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/shell"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/install/jsonedit"
 )
 
@@ -60,7 +61,7 @@ func (h handler) ours() bool {
 }
 
 func (c *client) parse(path string, content []byte) (*jsonedit.Document, error) {
-	doc, err := jsonedit.Parse(content, c.comments)
+	doc, err := jsonedit.Parse(content, c.Comments)
 	if err != nil {
 		return nil, invalid(path, err)
 	}
@@ -83,7 +84,7 @@ func (c *client) handlers(doc *jsonedit.Document, match func(handler) bool) []re
 	for name := range doc.Get("hooks").Keys() {
 		for i, entry := range elements(doc.Get("hooks", name.Str)) {
 			at := registered{event: name.Str, matcher: entry.Get("matcher").Str, entry: jsonedit.Path{"hooks", name.Str}.At(i)}
-			if c.flat {
+			if c.Flat {
 				at.path = at.entry
 				add(entry, at)
 				continue
@@ -128,17 +129,17 @@ func (c *client) registeredIn(path string, match func(handler) bool) ([]register
 
 // current reports whether a handler is just what install would write for p.
 func (c *client) current(at registered, p Program) bool {
-	return slices.ContainsFunc(c.events, func(e event) bool {
-		return e.name == at.event && e.matcher == at.matcher && reflect.DeepEqual(at.handler, c.handler(p, e))
+	return slices.ContainsFunc(c.Events, func(e agents.EventName) bool {
+		return e.Name == at.event && c.matcher(e) == at.matcher && reflect.DeepEqual(at.handler, c.handler(p, e))
 	})
 }
 
 // entry returns what install adds to an event's list.
-func (c *client) entry(p Program, e event) json.RawMessage {
-	if c.flat {
+func (c *client) entry(p Program, e agents.EventName) json.RawMessage {
+	if c.Flat {
 		return encode(c.handler(p, e))
 	}
-	return encode(group{Matcher: e.matcher, Hooks: []handler{c.handler(p, e)}})
+	return encode(group{Matcher: c.matcher(e), Hooks: []handler{c.handler(p, e)}})
 }
 
 // encode returns JSON in which shell operators can still be read.
@@ -170,24 +171,24 @@ func (c *client) settingsEdit(path string, p Program) edit {
 
 // register appends, and updates in place, so that nobody else's hook changes its position.
 func (c *client) register(doc *jsonedit.Document, p Program) error {
-	if c.flat {
+	if c.Flat {
 		if err := doc.Default(jsonedit.Path{"version"}, json.RawMessage("1")); err != nil {
 			return err
 		}
 	}
 	remove(doc, slices.DeleteFunc(c.handlers(doc, handler.ours), func(at registered) bool {
-		return slices.ContainsFunc(c.events, func(e event) bool { return e.name == at.event })
+		return slices.ContainsFunc(c.Events, func(e agents.EventName) bool { return e.Name == at.event })
 	}))
-	for _, e := range c.events {
+	for _, e := range c.Events {
 		found := c.handlers(doc, handler.ours)
-		found = slices.DeleteFunc(found, func(at registered) bool { return at.event != e.name })
+		found = slices.DeleteFunc(found, func(at registered) bool { return at.event != e.Name })
 		switch {
 		case len(found) == 1 && c.current(found[0], p):
 		case len(found) == 1 && found[0].entry != nil:
 			doc.Replace(found[0].entry, c.entry(p, e))
 		default:
 			remove(doc, found)
-			if err := doc.Append(jsonedit.Path{"hooks", e.name}, c.entry(p, e)); err != nil {
+			if err := doc.Append(jsonedit.Path{"hooks", e.Name}, c.entry(p, e)); err != nil {
 				return err
 			}
 		}
@@ -210,7 +211,7 @@ func (c *client) without(path string, content []byte, match func(handler) bool) 
 	}
 	remove(doc, found)
 	rest := string(bytes.Join(bytes.Fields(doc.Bytes()), nil))
-	if rest == "{}" || c.flat && rest == `{"version":1}` {
+	if rest == "{}" || c.Flat && rest == `{"version":1}` {
 		return nil, nil
 	}
 	return doc.Bytes(), nil

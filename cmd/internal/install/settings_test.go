@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/gitx/gittest"
 )
 
@@ -27,22 +28,22 @@ func FuzzSettings(f *testing.F) {
 			return
 		}
 		r := &run{Options: Options{Home: t.TempDir()}}
-		for _, c := range clients {
+		for _, c := range allClients() {
 			e := c.settingsEdit(c.userPath(r.Home), "/bin/gitvow")
 			gittest.WriteFile(t, e.path, content)
 			if _, err := r.apply(e); err == nil {
-				if found, _ := c.registeredIn(e.path, handler.ours); len(found) != len(c.events) {
-					t.Errorf("%s has %d hooks, want %d", c.title, len(found), len(c.events))
+				if found, _ := c.registeredIn(e.path, handler.ours); len(found) != len(c.Events) {
+					t.Errorf("%s has %d hooks, want %d", c.Title, len(found), len(c.Events))
 				}
 				if changed, err := r.apply(e); changed || err != nil {
-					t.Errorf("%s, second install: changed %v, error %v", c.title, changed, err)
+					t.Errorf("%s, second install: changed %v, error %v", c.Title, changed, err)
 				}
 				if _, err := r.undo(e); err != nil {
 					t.Error(err)
 				}
 			}
 			if got, err := os.ReadFile(e.path); err != nil || string(got) != content {
-				t.Errorf("%s left %q (%v), want %q", c.title, got, err, content)
+				t.Errorf("%s left %q (%v), want %q", c.Title, got, err, content)
 			}
 		}
 	})
@@ -50,7 +51,7 @@ func FuzzSettings(f *testing.F) {
 
 func TestSettingsAsPeopleSaveThemAreAccepted(t *testing.T) {
 	for _, content := range settingsAsSaved {
-		got, err := claude.settingsEdit("settings.json", "/bin/gitvow").add([]byte(content))
+		got, err := clientOf(agents.Default).settingsEdit("settings.json", "/bin/gitvow").add([]byte(content))
 		if err != nil {
 			t.Errorf("%q: %v", content, err)
 		}
@@ -69,7 +70,7 @@ func TestWhoseHandler(t *testing.T) {
 		{handler{Command: "/bin/gitvow", Args: []string{"hook", "Stop"}}, true, false},
 		{handler{Command: "gitvow-hook"}, true, false},
 		{handler{Command: "gitvow hook"}, true, false},
-		{codex.handler("/a b/renamed", codex.events[0]), true, false},
+		{clientOf(agents.Of("codex")).handler("/a b/renamed", agents.Of("codex").Events[0]), true, false},
 		{handler{Command: "gitvow hook Stop"}, false, true},
 		{handler{Command: "'/a b/gitvow' hook --agent codex PreToolUse"}, false, true},
 		{handler{Command: "python3 -m gitvow hook Stop"}, false, true},
@@ -91,8 +92,8 @@ func TestCommandsRunThroughAShell(t *testing.T) {
 		if err := write(string(p), []byte("#!/bin/sh\necho ran\n"), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		for _, c := range clients {
-			for _, e := range c.events {
+		for _, c := range allClients() {
+			for _, e := range c.Events {
 				h := c.handler(p, e)
 				if out, err := exec.Command("sh", "-c", h.line()).Output(); err != nil || string(out) != "ran\n" || h.program() != p {
 					t.Errorf("%s: printed %q, error %v, program %q", h.line(), out, err, h.program())
@@ -103,16 +104,16 @@ func TestCommandsRunThroughAShell(t *testing.T) {
 }
 
 func TestAMissingProgramBlocksOnlyToolCalls(t *testing.T) {
-	for _, c := range clients {
-		for _, e := range c.events {
+	for _, c := range allClients() {
+		for _, e := range c.Events {
 			h := c.handler("/no such/gitvow", e)
 			cmd := exec.Command("sh", "-c", h.line())
 			out, _ := cmd.CombinedOutput()
-			if blocked := cmd.ProcessState.ExitCode() == 2; blocked != e.gates || blocked && !strings.Contains(string(out), notRun) {
-				t.Errorf("%s %s: %v, %q", c.title, e.name, cmd.ProcessState, out)
+			if blocked := cmd.ProcessState.ExitCode() == 2; blocked != (e.Moment == agents.BeforeTool) || blocked && !strings.Contains(string(out), agents.NotRun) {
+				t.Errorf("%s %s: %v, %q", c.Title, e.Name, cmd.ProcessState, out)
 			}
-			if h.OnFailure != "" && !e.gates {
-				t.Errorf("%s %s would trap the person", c.title, e.name)
+			if h.OnFailure != "" && !(e.Moment == agents.BeforeTool) {
+				t.Errorf("%s %s would trap the person", c.Title, e.Name)
 			}
 		}
 	}
@@ -125,7 +126,7 @@ func TestProbeWantsARefusal(t *testing.T) {
 		`echo hi; echo '{"decision":"deny"}'`: "did not block",
 		`echo broken >&2; exit 2`:             "the hook fails: broken",
 	} {
-		err := gemini.probeHook(handler{Command: command}, t.TempDir())
+		err := clientOf(agents.Of("gemini")).probeHook(handler{Command: command}, t.TempDir())
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", command, err, want)
 		}
@@ -134,7 +135,7 @@ func TestProbeWantsARefusal(t *testing.T) {
 
 func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 	path := filepath.Join("..", "..", "claude-plugin", "hooks", "hooks.json")
-	want, err := claude.settingsEdit(path, fullName).add(nil)
+	want, err := clientOf(agents.Default).settingsEdit(path, fullName).add(nil)
 	if got, _ := os.ReadFile(path); err != nil || string(got) != string(want) {
 		t.Errorf("%s should be (error %v):\n%s", path, err, want)
 	}

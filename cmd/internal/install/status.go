@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -28,9 +29,9 @@ func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 	s := &inspection{repo: repo, home: home, running: running}
 	var absent []*client
 	everywhere := false
-	for _, c := range clients {
+	for _, c := range allClients() {
 		sources, err := s.sources(c)
-		if s.report.failed(c.title, err) {
+		if s.report.failed(c.Title, err) {
 			continue
 		}
 		if len(sources) == 0 {
@@ -38,7 +39,7 @@ func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 			continue
 		}
 		everywhere = everywhere || c.provider(home) != "" || sources[0].path == c.userPath(home)
-		s.report.failed(c.title, s.checkClient(c, sources))
+		s.report.failed(c.Title, s.checkClient(c, sources))
 	}
 	s.noteAbsent(absent)
 	if where := findPython(repo, home).describe(s.shown); where != "" {
@@ -57,7 +58,7 @@ func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 func (s *inspection) shown(path string) string { return shown(path, s.home, s.repo) }
 
 func (s *inspection) noteAbsent(absent []*client) {
-	if len(absent) == len(clients) {
+	if len(absent) == len(allClients()) {
 		fix := "Run 'gitvow install' for this repository, or 'gitvow install --user' for all."
 		if s.repo == nil {
 			fix = "Run 'gitvow install --user', or 'gitvow install' in a repository."
@@ -67,7 +68,7 @@ func (s *inspection) noteAbsent(absent []*client) {
 	}
 	for _, c := range absent {
 		if c.present(s.home) {
-			s.report.Add(Warn, fmt.Sprintf("If you use it, run 'gitvow install --agent %s'.", c.agent), "%s: is on this machine, without gitvow's hooks", c.title)
+			s.report.Add(Warn, fmt.Sprintf("If you use it, run 'gitvow install --agent %s'.", c.Agent), "%s: is on this machine, without gitvow's hooks", c.Title)
 		}
 	}
 }
@@ -83,17 +84,17 @@ type source struct {
 func (s *inspection) sources(c *client) ([]source, error) {
 	var found []source
 	var broken error
-	paths := append(c.paths(s.repo, s.home), c.managedPath())
-	if c.inherits && s.repo != nil && s.repo.GitDir != s.repo.CommonDir {
-		paths = append(paths, filepath.Join(filepath.Dir(s.repo.CommonDir), c.repoFile))
+	paths := append(c.paths(s.repo, s.home), c.Managed.Here())
+	if c.Inherits && s.repo != nil && s.repo.GitDir != s.repo.CommonDir {
+		paths = append(paths, filepath.Join(filepath.Dir(s.repo.CommonDir), c.RepoFiles[0]))
 	}
 	for _, path := range paths {
 		handlers, err := c.registeredIn(path, handler.ours)
 		sameAsEarlier := func(other source) bool { return other.handlers[0].program() == handlers[0].program() }
-		if len(handlers) > 0 && (!c.merges || !slices.ContainsFunc(found, sameAsEarlier)) {
+		if len(handlers) > 0 && (!c.Merges || !slices.ContainsFunc(found, sameAsEarlier)) {
 			found = append(found, source{path, handlers})
 		}
-		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && path != c.managedPath() {
+		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && path != c.Managed.Here() {
 			return nil, ours
 		}
 		if _, isInvalid := errors.AsType[problem](err); isInvalid {
@@ -102,8 +103,8 @@ func (s *inspection) sources(c *client) ([]source, error) {
 	}
 	if c.provider(s.home) == thePlugin {
 		plugin := source{path: thePlugin}
-		for _, e := range c.events {
-			plugin.handlers = append(plugin.handlers, registered{handler: c.handler(fullName, e), event: e.name, matcher: e.matcher})
+		for _, e := range c.Events {
+			plugin.handlers = append(plugin.handlers, registered{handler: c.handler(fullName, e), event: e.Name, matcher: c.matcher(e)})
 		}
 		found = append(found, plugin)
 	}
@@ -122,24 +123,33 @@ func (s *inspection) checkClient(c *client, sources []source) error {
 	}
 	from := sources[0]
 	if len(sources) > 1 {
-		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice", c.title, s.shown(from.path), s.shown(sources[1].path))
+		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice", c.Title, s.shown(from.path), s.shown(sources[1].path))
 	}
-	if from.path != c.managedPath() {
+	if from.path != c.Managed.Here() {
 		if err := s.switchedOff(c); err != nil {
 			return err
 		}
 	}
-	if c.obstacle != nil {
-		if err := c.obstacle(c, s.repo, s.home, from.path); err != nil {
-			return err
-		}
+	if err := s.checkTrust(c, from.path); err != nil {
+		return err
 	}
 	// This is the registered handler: checkSource has found them equal.
-	gate := c.handler(from.handlers[0].program(), c.events[0])
+	gate := c.handler(from.handlers[0].program(), c.Events[0])
 	if err := c.probeHook(gate, orOutside(s.repo, s.home).Root); err != nil {
 		return err
 	}
-	s.report.Add(OK, "", "%s: the hook blocks a forbidden call (%s)", c.title, s.shown(from.path))
+	s.report.Add(OK, "", "%s: the hook blocks a forbidden call (%s)", c.Title, s.shown(from.path))
+	return nil
+}
+
+// checkTrust returns the trust that a client lacks to run the hooks in a file.
+func (s *inspection) checkTrust(c *client, hooksFile string) error {
+	switch c.Trust {
+	case agents.TrustHooks:
+		return codexObstacle(c, s.repo, s.home, hooksFile)
+	case agents.TrustFolders:
+		return folderObstacle(c, s.repo, s.home)
+	}
 	return nil
 }
 
@@ -149,7 +159,7 @@ func (s *inspection) checkSource(c *client, from source) error {
 	switch from.path {
 	case c.userPath(s.home):
 		fix = "Run 'gitvow install --user'."
-	case c.managedPath():
+	case c.Managed.Here():
 		fix = "Ask for it to be replaced with what 'gitvow install --print-managed' prints."
 	case thePlugin:
 		fix = "Put gitvow on PATH."
@@ -166,9 +176,9 @@ func (s *inspection) checkSource(c *client, from source) error {
 	if !p.exists() {
 		return problem{fmt.Sprintf("%s runs %s, which is missing, so tool calls are refused", where, p), fix}
 	}
-	for _, e := range c.events {
-		if !slices.ContainsFunc(from.handlers, func(at registered) bool { return at.event == e.name && c.current(at, p) }) {
-			return problem{fmt.Sprintf("the %s hook in %s is missing or has been changed", e.name, where), fix}
+	for _, e := range c.Events {
+		if !slices.ContainsFunc(from.handlers, func(at registered) bool { return at.event == e.Name && c.current(at, p) }) {
+			return problem{fmt.Sprintf("the %s hook in %s is missing or has been changed", e.Name, where), fix}
 		}
 	}
 	return s.checkProgram(p, fix)
@@ -199,10 +209,10 @@ func (s *inspection) checkProgram(p Program, fix string) error {
 }
 
 func (s *inspection) switchedOff(c *client) error {
-	for _, setting := range c.switches {
-		paths := []string{filepath.Join(c.folder(s.home), "settings.json")}
+	for _, setting := range c.OffSettings {
+		paths := []string{filepath.Join(c.UserFolder(s.home), "settings.json")}
 		if s.repo != nil {
-			for _, rel := range setting.repoFiles {
+			for _, rel := range setting.RepoFiles {
 				paths = append(paths, s.repo.Abs(rel))
 			}
 		}
@@ -211,8 +221,8 @@ func (s *inspection) switchedOff(c *client) error {
 			if err != nil {
 				continue // the client cannot read it either
 			}
-			if value := doc.Get().Get(setting.key); value.Raw == setting.off {
-				return problem{fmt.Sprintf("the hooks are switched off by %s in %s", cmp.Or(setting.name, setting.key), s.shown(path)), "Remove that setting."}
+			if value := doc.Get().Get(setting.Key); value.Raw == setting.Off {
+				return problem{fmt.Sprintf("the hooks are switched off by %s in %s", cmp.Or(setting.Name, setting.Key), s.shown(path)), "Remove that setting."}
 			} else if value.Exists() {
 				break
 			}

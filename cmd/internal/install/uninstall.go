@@ -3,6 +3,7 @@ package install
 import (
 	"slices"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/gate/call"
 	"gitvow/gitx"
 )
@@ -18,7 +19,7 @@ func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
 		}
 		for _, worktree := range worktrees {
 			for _, c := range named(r.Agents) {
-				r.report.failed(c.title, r.dropFromRepo(c, worktree))
+				r.report.failed(c.Title, r.dropFromRepo(c, worktree))
 			}
 		}
 		if len(r.Agents) == 0 || !wanted(repo, r.known()) && !r.hasUserInstall() {
@@ -38,13 +39,13 @@ func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
 func (r *run) dropFromRepo(c *client, repo *gitx.Repo) error {
 	removed, err := r.uninstallFromRepo(c, repo)
 	for _, path := range removed {
-		r.report.Add(OK, "", "%s: removed the hooks from %s", c.title, r.shown(path))
+		r.report.Add(OK, "", "%s: removed the hooks from %s", c.Title, r.shown(path))
 	}
 	if err != nil || !r.repositories().At(repo.Root).Exists() {
 		return err
 	}
 	return r.remember(repo, func(agents []call.Agent) []call.Agent {
-		return slices.DeleteFunc(agents, func(agent call.Agent) bool { return agent == c.agent })
+		return slices.DeleteFunc(agents, func(agent call.Agent) bool { return agent == c.Agent })
 	})
 }
 
@@ -64,8 +65,8 @@ func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, e
 }
 
 func (r *run) distrust(c *client, hooksFile string) {
-	if c.distrust != nil {
-		r.report.failed(c.title, c.distrust(r, c, hooksFile))
+	if c.Trust == agents.TrustHooks {
+		r.report.failed(c.Title, distrustInCodex(r, c, hooksFile))
 	}
 }
 
@@ -84,7 +85,7 @@ func (r *run) dropGit(repo *gitx.Repo) {
 func UninstallUser(options Options) (Report, error) {
 	return start(options, nil, func(r *run) error {
 		for _, c := range named(r.Agents) {
-			r.report.failed(c.title, r.uninstallForUser(c))
+			r.report.failed(c.Title, r.uninstallForUser(c))
 		}
 		if r.hasUserInstall() {
 			return nil
@@ -107,11 +108,11 @@ func (r *run) uninstallForUser(c *client) error {
 	if changed, err := r.undo(c.settingsEdit(path, "")); err != nil || !changed {
 		return err
 	}
-	r.report.Add(OK, "", "%s: removed the hooks from %s", c.title, r.shown(path))
+	r.report.Add(OK, "", "%s: removed the hooks from %s", c.Title, r.shown(path))
 	r.distrust(c, path)
 	for _, repo := range r.known() {
-		if slices.Contains(repo.agents, c.agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
-			r.report.failed(c.title, r.installInRepo(c, repo.Repo))
+		if slices.Contains(repo.agents, c.Agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
+			r.report.failed(c.Title, r.installInRepo(c, repo.Repo))
 		}
 	}
 	return nil

@@ -38,3 +38,9 @@ func (p Process) HasOption(names ...string) bool {
 		return slices.Contains(names, name)
 	})
 }
+
+// HasTerminal reports whether this process is known to have a controlling terminal.
+func HasTerminal() bool {
+	self, _ := Inspect(os.Getpid())
+	return self.Terminal != 0
+}

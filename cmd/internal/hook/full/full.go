@@ -32,7 +32,7 @@ func (flows) Ensure(g *gate.Gate, repo *gitx.Repo) ([]string, error) {
 	if err := install.Ensure(repo, g.Home); err != nil {
 		return nil, err
 	}
-	return install.Witnesses(repo, g.Home)
+	return install.GitHookFiles(repo, g.Home)
 }
 
 func (flows) GitHooks(g *gate.Gate) (string, error) { return install.OwnHooks(g.Home) }

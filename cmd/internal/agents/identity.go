@@ -1,0 +1,45 @@
+package agents
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/gitx"
+)
+
+// CommittingAs returns the agent that commits under a git identity, or nil.
+func CommittingAs(who gitx.Identity) *Spec {
+	name, account := strings.ToLower(who.Name), Account(who)
+	matches := func(pattern string) bool {
+		if suffix, found := strings.CutPrefix(pattern, "*"); found {
+			return strings.HasSuffix(name, suffix)
+		}
+		return strings.HasPrefix(name, strings.TrimSuffix(pattern, "*"))
+	}
+	for _, spec := range specs {
+		if slices.Contains(spec.Accounts, account) || slices.ContainsFunc(spec.Names, matches) {
+			return spec
+		}
+	}
+	return nil
+}
+
+// IsBot reports whether a git identity is an agent's, or that of any other app on a forge.
+func IsBot(who gitx.Identity) bool {
+	const app = "[bot]"
+	return strings.HasSuffix(who.Name, app) || strings.HasSuffix(Account(who), app) || CommittingAs(who) != nil
+}
+
+// Account returns an identity's email in lower case or, for a private
+// GitHub address such as 583231+octocat@users.noreply.github.com, its login.
+func Account(who gitx.Identity) string {
+	email := strings.ToLower(who.Email)
+	if local, private := strings.CutSuffix(email, "@users.noreply.github.com"); private {
+		return local[strings.LastIndexByte(local, '+')+1:]
+	}
+	return email
+}
+
+// Maker is what reports call the agent that made a commit.
+func (s *Spec) Maker() string { return cmp.Or(s.Brand, s.Title) }
