@@ -45,7 +45,11 @@ func runGitHook(cmd *cobra.Command, args []string) error {
 		return usageError(string(event) + " needs the message file that git passes to its hook")
 	}
 	hook := commit.Hook{Git: caller.Find()}
-	if shell, ok := agents.InShell(os.Getenv); ok {
+	shell, byAgent := agents.InShell(os.Getenv)
+	if !byAgent { // the author would not tell: a person may be rebasing a bot's commit
+		shell, byAgent = agents.AsBot(gitIdentities("COMMITTER")[0])
+	}
+	if byAgent {
 		if session.Of(newGate().Home, shell.Session).Attended().Exists() {
 			shell.Person = agents.Present
 		}

@@ -140,7 +140,8 @@ func namedRepo(path string) (*gitx.Repo, error) {
 
 // consent returns the way to ask the person, or nil. An agent cannot agree for them.
 func consent(cmd *cobra.Command, yes bool) func(situation, question string) bool {
-	if _, isAgent := agents.InShell(os.Getenv); isAgent || !yes && !isTerminal(os.Stdin) {
+	canAnswer := yes || isTerminal(os.Stdin)
+	if !canAnswer || signOfAgent() != "" {
 		return nil
 	}
 	answers, palette := bufio.NewReader(os.Stdin), style.For(cmd.ErrOrStderr())

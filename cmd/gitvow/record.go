@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/audit/render"
 	"gitvow/findings/plain"
@@ -104,6 +105,7 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 		Authorities: req.Policy.Decisions.Authorities, WithReviews: f.approvals != "", AgentsOnly: req.AgentsOnly,
 		AllowUnsealed: req.AllowUnsealed, Now: time.Now(),
 	}
+	_, q.subject.ForAgent = agents.InShell(os.Getenv)
 	if broken != nil || len(req.Policy.Layers) == 0 {
 		q.subject.Policy = "the built-in policy"
 	}

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/audit/render"
 	"gitvow/gitx"
@@ -45,7 +48,11 @@ func showing(cmd *cobra.Command, revision string) (*gitx.Repo, gitx.Branch, *aud
 		return nil, branch, nil, err
 	}
 	shown, err := audit.Show(cmd.Context(), newGate(), repo, id, branch.Tip)
-	return repo, branch, shown, err
+	if err != nil {
+		return nil, branch, nil, err
+	}
+	_, shown.ForAgent = agents.InShell(os.Getenv)
+	return repo, branch, shown, nil
 }
 
 func currentBranch() (*gitx.Repo, gitx.Branch, error) {

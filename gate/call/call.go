@@ -53,6 +53,11 @@ type Call struct {
 	Command string // Shell: the whole line
 	Files   []File // Edit and Read; also Shell, when the line carries a patch
 	URL     string // Fetch
+
+	// Types means that the model can type into a command once it runs, and no hook is told.
+	Types bool
+	// ShellPatches means that the client's shell has the program apply_patch.
+	ShellPatches bool
 }
 
 // Essence returns what a call does, without the model's description of it. In

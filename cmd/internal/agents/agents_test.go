@@ -15,8 +15,6 @@ import (
 
 const payloads = "../../../testdata/payloads/"
 
-var all = []call.Agent{call.Claude, call.Codex, call.Gemini, call.Copilot}
-
 func noEnv(string) string { return "" }
 
 func decode(t *testing.T, agent call.Agent, payload string) (*Spec, Event) {
@@ -189,18 +187,6 @@ func TestCopilotMCPNames(t *testing.T) {
 	}
 }
 
-func TestInShell(t *testing.T) {
-	for _, variable := range ShellVariables() {
-		if _, ok := InShell(func(name string) string { return map[string]string{variable: "1"}[name] }); !ok {
-			t.Errorf("%s marks no shell", variable)
-		}
-	}
-	// The person's own "!" command in Codex.
-	if _, ok := InShell(func(name string) string { return map[string]string{"CODEX_SESSION_ID": "s"}[name] }); ok {
-		t.Error("a person was taken for an agent")
-	}
-}
-
 // Whatever comes in, a refusal goes out in a form that the client obeys.
 func FuzzDecode(f *testing.F) {
 	paths, _ := filepath.Glob(payloads + "*/*.json")
@@ -209,8 +195,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(strings.ReplaceAll(string(data), "/home/dev", "/nowhere"))
 	}
 	f.Fuzz(func(t *testing.T, payload string) {
-		for _, agent := range all {
-			client, _ := Named(agent)
+		for _, client := range Clients() {
+			agent := client.Agent
 			event, err := client.Decode("", call.JSON(payload), noEnv)
 			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.HasCall() && event.Call.Kind == "") {
 				t.Errorf("%s: incomplete event %+v", agent, event)

@@ -33,6 +33,8 @@ var codexSpec = Spec{
 		{"SessionEnd", SessionEnd}, {"Notification", Irrelevant}, {"SubagentStart", Irrelevant},
 		{"SubagentStop", Irrelevant}, {"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
 	},
+	Types:        true,
+	ShellPatches: true,
 	Setup: Setup{
 		Folder:         ".codex",
 		FolderVariable: "CODEX_HOME",

@@ -19,7 +19,7 @@ func envelope(client *Spec, name string, fields object) (event Event, err error)
 		Name:     cmp.Or(name, fields.text("hook_event_name")),
 		ID:       fields.text("tool_use_id"),
 		Subagent: fields.text("agent_id") != "",
-		Call:     call.Call{Agent: client.Agent, Session: fields.text("session_id")},
+		Call:     client.own(call.Call{Session: fields.text("session_id")}),
 	}
 	if event.Name == "" {
 		return Event{}, errors.New(`it has no "hook_event_name"`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitvow/gitx"
 )
@@ -15,7 +16,9 @@ func CommittingAs(who gitx.Identity) *Spec {
 		if suffix, found := strings.CutPrefix(pattern, "*"); found {
 			return strings.HasSuffix(name, suffix)
 		}
-		return strings.HasPrefix(name, strings.TrimSuffix(pattern, "*"))
+		rest, found := strings.CutPrefix(name, strings.TrimSuffix(pattern, "*"))
+		goesOn := strings.IndexFunc(rest, unicode.IsLetter) == 0 // as Devin Aiken does after "devin ai"
+		return found && !goesOn
 	}
 	for _, spec := range specs {
 		if slices.Contains(spec.Accounts, account) || slices.ContainsFunc(spec.Names, matches) {
@@ -43,3 +46,14 @@ func Account(who gitx.Identity) string {
 
 // Maker is what reports call the agent that made a commit.
 func (s *Spec) Maker() string { return cmp.Or(s.Brand, s.Title) }
+
+// AsBot is InShell for an agent that sets no marker, and shows only in the git identity that it works under.
+func AsBot(who gitx.Identity) (Shell, bool) {
+	if spec := CommittingAs(who); spec != nil {
+		return Shell{Agent: spec.Agent}, true
+	}
+	if IsBot(who) {
+		return Shell{Agent: UnknownAgent}, true
+	}
+	return Shell{}, false
+}

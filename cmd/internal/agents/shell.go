@@ -31,7 +31,7 @@ const (
 const anyAgentMarker = "AI_AGENT"
 
 // UnknownAgent is an agent that has no spec.
-const UnknownAgent call.Agent = "agent"
+const UnknownAgent call.Agent = "unknown"
 
 // ShellVariables returns the variables that mark an agent's shell whatever their value.
 func ShellVariables() []string {

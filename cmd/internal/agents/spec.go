@@ -36,7 +36,9 @@ type Spec struct {
 	AlsoRuns *Spec
 	// AllowSkipsPrompt means that an Allow before the tool spares the person the client's own prompt.
 	AllowSkipsPrompt bool
-	Setup            Setup
+	// Types and ShellPatches hold for each of its calls; see call.Call.
+	Types, ShellPatches bool
+	Setup               Setup
 }
 
 // Protocol is the JSON that a client and its hook exchange.
@@ -114,4 +116,18 @@ func (s *Spec) Moment(name string) (Moment, bool) {
 // HoldsPrompts reports whether the hook can hold the client's own prompt, and answer it.
 func (s *Spec) HoldsPrompts() bool {
 	return slices.ContainsFunc(s.Events, func(event EventName) bool { return event.Moment == Permission })
+}
+
+// AsMadeBy returns a call as the named client would make it.
+func AsMadeBy(name call.Agent, c call.Call) (call.Call, error) {
+	client, err := Named(name)
+	if err != nil {
+		return c, err
+	}
+	return client.own(c), nil
+}
+
+func (s *Spec) own(c call.Call) call.Call {
+	c.Agent, c.Types, c.ShellPatches = s.Agent, s.Types, s.ShellPatches
+	return c
 }

@@ -28,6 +28,7 @@ type Commit struct {
 	Author, Committer gitx.Identity
 	At                time.Time
 	Agent             string // such as "Claude Code"; empty for a person's commit
+	Bot               string // the bot's name, if it was made under a bot's git identity
 	Session           string
 	Revisits          []string
 }
@@ -35,7 +36,7 @@ type Commit struct {
 func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 	return &Commit{
 		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
-		Agent: agentOf(c, record.Session), Session: record.Session, Revisits: record.Revisits,
+		Agent: agentOf(c, record.Session), Bot: botOf(c), Session: record.Session, Revisits: record.Revisits,
 	}
 }
 
@@ -59,6 +60,8 @@ type Item struct {
 	Answers []*Decision
 	// Undone says that the change did not last to the end of the range.
 	Undone bool
+	// BotAnswer is the latest answer that was passed over because a bot committed it, or nil.
+	BotAnswer *Decision
 
 	stale bool        // its answer is sealed to other content
 	merge *mergeSides // nil unless the change is a merge's own

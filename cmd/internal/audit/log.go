@@ -113,7 +113,7 @@ func (q LogRequest) selectFrom(c *gitx.Commit, later *laterAnswers) ([]*Decision
 		if wanted {
 			selected = append(selected, d)
 		}
-		if q.Unrevisited && len(commit.Revisits) > 0 && trailer.Answered(d.Choice) {
+		if q.Unrevisited && len(commit.Revisits) > 0 && trailer.Answered(d.Choice) && !d.ByBot() {
 			later.byText[findings.Unescape(d.Finding)] = append(later.byText[findings.Unescape(d.Finding)], d)
 		}
 	}

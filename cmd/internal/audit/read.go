@@ -169,11 +169,11 @@ func (a *auditor) enter(item *Item, own []*Decision) error {
 		}
 	}
 	for _, d := range own {
-		if d.Seal != nil && t.sealed[trailer.Blobs(d.Seal.Change.Change)] == nil {
+		if d.Seal != nil && !d.ByBot() && t.sealed[trailer.Blobs(d.Seal.Change.Change)] == nil {
 			t.sealed[trailer.Blobs(d.Seal.Change.Change)] = d
 		}
 	}
-	return a.settle(item, answers)
+	return a.assignStatus(item, answers)
 }
 
 // derive returns the findings that a commit's content raises.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/gitx"
@@ -128,8 +129,8 @@ func approvers(reviews []Review, head gitx.ObjectID, author gitx.Identity) []str
 }
 
 func isLoginOf(login string, who gitx.Identity) bool {
-	private, _ := githubLogin(strings.ToLower(who.Email))
-	return slices.ContainsFunc([]string{findings.Who(who), who.Email, who.Name, findings.Word(who.Name), private}, func(name string) bool {
+	names := []string{findings.Who(who), who.Email, who.Name, findings.Word(who.Name), agents.Account(who)}
+	return slices.ContainsFunc(names, func(name string) bool {
 		return strings.EqualFold(strings.TrimPrefix(login, "@"), name)
 	})
 }

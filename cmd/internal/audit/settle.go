@@ -11,17 +11,25 @@ import (
 	"gitvow/gitx"
 )
 
-// settle gives an item its status. answers are the decisions with its text, in its own commit or later, newest first.
-func (a *auditor) settle(item *Item, answers []*Decision) error {
+// assignStatus gives an item its status. answers are the decisions with its text,
+// in its own commit or later, newest first.
+func (a *auditor) assignStatus(item *Item, answers []*Decision) error {
+	if at := slices.IndexFunc(answers, (*Decision).ByBot); at >= 0 {
+		item.BotAnswer = answers[at]
+		answers = slices.DeleteFunc(slices.Clone(answers), (*Decision).ByBot)
+	}
+	exempt := a.AgentsOnly && item.Commit.Agent == ""
 	switch {
 	case item.Finding.Observe:
 		item.Status = Observed
 		return nil
-	case len(answers) == 0 || a.AgentsOnly && item.Commit.Agent == "":
+	case len(answers) == 0 || exempt:
 		item.Status = Unanswered
 		return nil
 	case item.Change.Path == "":
-		return a.settleByName(item, answers)
+		about, err := a.answersAbout(item.Commit, answers)
+		a.standard().assignByLatest(item, about)
+		return err
 	}
 	var changes []findings.Change
 	if slices.ContainsFunc(answers, func(d *Decision) bool { return d.Seal != nil }) {
@@ -30,7 +38,7 @@ func (a *auditor) settle(item *Item, answers []*Decision) error {
 			return err
 		}
 	}
-	a.standard().settle(item, changes, answers)
+	a.standard().assignBySeals(item, changes, answers)
 	return nil
 }
 
@@ -50,23 +58,22 @@ func (a *auditor) measureAll(item *Item) ([]findings.Change, error) {
 	return measured, nil
 }
 
-// settleByName settles a finding that has no content, by the latest answer that names its commit.
-func (a *auditor) settleByName(item *Item, answers []*Decision) error {
+// answersAbout returns the answers that name a commit, or that named one which a rebase has since replaced.
+func (a *auditor) answersAbout(commit *Commit, answers []*Decision) ([]*Decision, error) {
 	var about []*Decision
 	for _, d := range answers {
-		concerns := d.names(item.Commit)
+		concerns := d.names(commit)
 		if !concerns {
 			var err error
 			if concerns, err = a.moves.orphaned(d.Commit); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		if concerns {
 			about = append(about, d)
 		}
 	}
-	a.standard().settleByName(item, about)
-	return nil
+	return about, nil
 }
 
 // names reports whether a decision is in a commit, or in one that revisits it.
@@ -74,7 +81,8 @@ func (d *Decision) names(commit *Commit) bool {
 	return d.Commit == commit || slices.ContainsFunc(d.Commit.Revisits, func(id string) bool { return strings.HasPrefix(string(commit.ID), id) })
 }
 
-func (s standard) settleByName(item *Item, about []*Decision) {
+// assignByLatest gives its status to an item that has no content, such as a command.
+func (s standard) assignByLatest(item *Item, about []*Decision) {
 	item.Status = Unanswered
 	for _, d := range slices.Backward(about) {
 		status := s.statusOf(d)
@@ -82,15 +90,17 @@ func (s standard) settleByName(item *Item, about []*Decision) {
 			status = s.statusOfCommand(d)
 		}
 		// A squash lists a finding as open beside its answer, and an outsider cannot void an authority's accept.
-		if item.Answer() != nil && !trailer.Answered(d.Choice) || item.Status == Accepted && status == NoAuthority {
+		reopens := item.Answer() != nil && !trailer.Answered(d.Choice)
+		overrules := item.Status == Accepted && status == NoAuthority
+		if reopens || overrules {
 			continue
 		}
 		item.Status, item.Answers = status, []*Decision{d}
 	}
 }
 
-// standing is what a finding's decisions come to for one change, once later ones have replaced earlier.
-type standing struct {
+// answersInForce are a finding's decisions about one change that no later one has replaced, by kind.
+type answersInForce struct {
 	accepts  []*Decision // sealed, oldest first
 	refusal  *Decision   // a decline or referral of the whole change; nothing older counts
 	partial  *Decision   // the same, of one part of a squash
@@ -100,68 +110,71 @@ type standing struct {
 	stale    *Decision // an answer that is meant for the change, whether or not its seal covers it
 }
 
-func (s standard) weigh(item *Item, changes []findings.Change, answers []*Decision) (w standing) {
+func (s standard) inForce(item *Item, changes []findings.Change, answers []*Decision) (held answersInForce) {
 	latest := map[findings.Digest]*Decision{}
 	for _, d := range answers {
-		if w.refusal != nil {
+		if held.refusal != nil {
 			break
 		}
 		if d.Seal == nil {
 			if d.names(item.Commit) {
-				w.addUnsealed(d)
+				held.addUnsealed(d)
 			}
 			continue
 		}
 		later := latest[d.Seal.Change.Digest]
-		if later != nil && (later.Choice != d.Choice || later.Scope != d.Scope) {
+		if later == nil {
+			if d.Choice != findings.Accept || s.authorised(d) {
+				latest[d.Seal.Change.Digest] = d
+			}
+		} else if later.Choice != d.Choice || later.Scope != d.Scope {
 			continue
 		}
-		if later == nil && (d.Choice != findings.Accept || s.authorised(d)) {
-			latest[d.Seal.Change.Digest] = d
-		}
-		w.addSealed(d, item, changes)
+		held.addSealed(d, item, changes)
 	}
-	slices.Reverse(w.accepts)
-	return w
+	slices.Reverse(held.accepts)
+	return held
 }
 
-func (w *standing) addUnsealed(d *Decision) {
+func (held *answersInForce) addUnsealed(d *Decision) {
 	switch {
 	case d.Choice == findings.Open:
-		w.open = cmp.Or(w.open, d)
+		held.open = cmp.Or(held.open, d)
 	case d.Choice == findings.Observed:
-		w.observed = d
+		held.observed = d
 	case d.Choice != findings.Accept:
-		w.refusal = d
+		held.refusal = d
 	case d.Broken:
-		w.stale = cmp.Or(w.stale, d)
-	case w.open == nil:
-		w.unsealed = cmp.Or(w.unsealed, d)
+		held.stale = cmp.Or(held.stale, d)
+	case held.open == nil:
+		held.unsealed = cmp.Or(held.unsealed, d)
 	}
 }
 
-func (w *standing) addSealed(d *Decision, item *Item, changes []findings.Change) {
+func (held *answersInForce) addSealed(d *Decision, item *Item, changes []findings.Change) {
 	switch {
 	case d.Choice == findings.Accept:
-		if w.accepts = append(w.accepts, d); d.names(item.Commit) {
-			w.stale = cmp.Or(w.stale, d)
+		held.accepts = append(held.accepts, d)
+		if d.names(item.Commit) {
+			held.stale = cmp.Or(held.stale, d)
 		}
 	case cover(changes, []*Decision{d}) != nil:
-		w.refusal = d
+		held.refusal = d
 	case d.Commit == item.Commit:
-		w.partial = cmp.Or(w.partial, d)
+		held.partial = cmp.Or(held.partial, d)
 	}
 }
 
-func (s standard) settle(item *Item, changes []findings.Change, answers []*Decision) {
-	w := s.weigh(item, changes, answers)
-	valid := slices.DeleteFunc(slices.Clone(w.accepts), func(d *Decision) bool { return s.statusOf(d) != Accepted })
+// assignBySeals gives its status to an item that has content.
+func (s standard) assignBySeals(item *Item, changes []findings.Change, answers []*Decision) {
+	held := s.inForce(item, changes, answers)
+	valid := slices.DeleteFunc(slices.Clone(held.accepts), func(d *Decision) bool { return s.statusOf(d) != Accepted })
 	if used := coverInTurn(item, changes, valid); used != nil {
 		item.Status, item.Answers = Accepted, used
 		return
 	}
-	if len(valid) < len(w.accepts) {
-		if used := coverInTurn(item, changes, w.accepts); used != nil {
+	if len(valid) < len(held.accepts) {
+		if used := coverInTurn(item, changes, held.accepts); used != nil {
 			item.Status, item.Answers = Accepted, used
 			if at := slices.IndexFunc(used, func(d *Decision) bool { return s.statusOf(d) != Accepted }); at >= 0 {
 				item.Status, item.Answers = s.statusOf(used[at]), append(slices.Delete(slices.Clone(used), at, at+1), used[at])
@@ -170,18 +183,18 @@ func (s standard) settle(item *Item, changes []findings.Change, answers []*Decis
 		}
 	}
 	if item.Finding.Rule != "" { // the policy asks about it, whatever the committer's policy did
-		w.observed = nil
+		held.observed = nil
 	}
-	d := cmp.Or(w.unsealed, w.refusal, w.partial, w.open, w.stale, w.observed)
+	d := cmp.Or(held.unsealed, held.refusal, held.partial, held.open, held.stale, held.observed)
 	if d == nil {
 		item.Status = Unanswered
 		return
 	}
 	item.Status, item.Answers = s.statusOf(d), []*Decision{d}
-	if d == w.stale {
+	if d == held.stale {
 		item.Status, item.stale = Stale, true
 	}
-	if d == w.partial { // its seal holds if the commit's seals, whatever they answer, add up to the change
+	if d == held.partial { // its seal holds if the commit's seals, whatever they answer, add up to the change
 		own := slices.DeleteFunc(slices.Clone(answers), func(d *Decision) bool { return d.Seal == nil || d.Commit != item.Commit })
 		item.stale = cover(changes, own) == nil
 	}

@@ -23,6 +23,8 @@ type Showing struct {
 	Policy   *policy.Policy
 	// CutOff says that a shallow clone lacks its parent, so its changes are unknown.
 	CutOff bool
+	// ForAgent is set by the caller if an agent will read it.
+	ForAgent bool
 
 	parent  gitx.ObjectID // its first parent, or for a root the commit itself
 	changes []gitx.Change

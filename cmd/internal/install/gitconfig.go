@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,14 @@ func (g gitConfig) stale(p Program) [][2]string {
 }
 
 // working reports whether the configuration is whole and its program is there.
-func (g gitConfig) working() bool { return g.program().exists() && len(g.stale(g.program())) == 0 }
+// A command's list of agents' markers may differ, so that learning of a new agent voids no install.
+func (g gitConfig) working() bool {
+	markers := regexp.MustCompile(`test -z "(\$\w+)+"; }; f$`)
+	differs := func(pair [2]string) bool {
+		return markers.ReplaceAllString(g[pair[0]].Value, "") != markers.ReplaceAllString(pair[1], "")
+	}
+	return g.program().exists() && !slices.ContainsFunc(g.stale(g.program()), differs)
+}
 
 // switchedOff returns the problem if someone has disabled one of the hooks.
 func (g gitConfig) switchedOff() error {

@@ -45,6 +45,28 @@ func ensure(repo *gitx.Repo, home string) error {
 	return err
 }
 
+// Obstacle returns what keeps git from running gitvow's hooks in repo, if Ensure could not mend it. It changes nothing.
+func Obstacle(repo *gitx.Repo) error {
+	config, err := readGitConfig(repo)
+	if err != nil {
+		return err
+	}
+	if err := config.switchedOff(); err != nil || repo.RunsConfigHooks() {
+		return err
+	}
+	dir, err := repo.HooksDir()
+	if err != nil {
+		return err
+	}
+	if err := usable(repo, dir); err != nil {
+		return err
+	}
+	if needsConsent(repo, dir) {
+		return lacksConsent("The hooks in " + dir + " are tracked or shared")
+	}
+	return nil
+}
+
 // GitHookFiles returns the files, present or not, that decide whether git runs gitvow's hooks in repo.
 func GitHookFiles(repo *gitx.Repo, home string) ([]string, error) {
 	files, filesErr := repo.ConfigFiles(home)
@@ -101,7 +123,9 @@ func (r *Report) olderGit() {
 
 // usable returns the problem if core.hooksPath is set so that no hook file can run.
 func usable(repo *gitx.Repo, dir string) error {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() || dir == repo.Root {
+	info, err := os.Stat(dir)
+	isFile := err == nil && !info.IsDir()
+	if isFile || dir == repo.Root {
 		return problem{
 			"core.hooksPath names no folder of hooks, so git runs none",
 			"Unset it ('git config --show-origin core.hooksPath' says where), or use git 2.54 or later.",

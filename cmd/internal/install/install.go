@@ -55,7 +55,14 @@ func (r *run) ask(situation, question string) error {
 	if r.agrees(situation, question) {
 		return nil
 	}
-	return problem{situation + ", and changing that needs consent", "A person must run 'gitvow install' in a terminal, or with --yes."}
+	return lacksConsent(situation)
+}
+
+func lacksConsent(situation string) error {
+	return problem{
+		situation + ", and changing that needs consent",
+		"A person must run 'gitvow install' in a terminal, or with --yes.",
+	}
 }
 
 // failed reports a step's error, if it has one, so that the other steps can go on.

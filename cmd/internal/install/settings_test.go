@@ -140,3 +140,13 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 		t.Errorf("%s should be (error %v):\n%s", path, err, want)
 	}
 }
+
+// Codex stops running a hook whose command has changed by one character.
+func TestCodexCommandIsStable(t *testing.T) {
+	c := clientOf(agents.Of("codex"))
+	const want = `'/home/josé/it'\''s/gitvow-hook' --agent codex PreToolUse || sh -c 'echo gitvow could not run. ` +
+		`If it was moved or removed, a person must run gitvow install again. >&2; exit 2' # gitvow`
+	if got := c.handler("/home/josé/it's/gitvow-hook", c.Events[0]); got.Command != want || got.Timeout != 60 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -41,7 +41,9 @@ func (r Report) decisionsOverTime() *chart {
 		Title: "Decisions over time", Empty: "No decisions are on record.",
 		Series: []string{string(findings.Accept), string(findings.Decline), string(findings.Refer), string(findings.Open)},
 	}
-	charted := slices.DeleteFunc(slices.Clone(r.Decisions), func(d *audit.Decision) bool { return d.Choice == findings.Observed })
+	charted := slices.DeleteFunc(slices.Clone(r.Decisions), func(d *audit.Decision) bool {
+		return d.Choice == findings.Observed || d.ByBot()
+	})
 	if len(charted) == 0 {
 		return c
 	}

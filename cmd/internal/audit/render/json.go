@@ -119,7 +119,7 @@ type findingJSON struct {
 	Settle  string          `json:"settle,omitempty"`
 }
 
-func findingsJSONOf(items []*audit.Item) []findingJSON {
+func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
 	list := make([]findingJSON, len(items))
 	for i, item := range items {
 		f := item.Finding
@@ -128,7 +128,7 @@ func findingsJSONOf(items []*audit.Item) []findingJSON {
 			list[i].Answers = append(list[i].Answers, judgedJSONOf(d, item.Commit))
 		}
 		if !item.Status.Settled() {
-			advice, command := remedy(item)
+			advice, command := r.remedy(item)
 			list[i].Settle = cmp.Or(command, advice)
 		}
 	}
@@ -152,7 +152,7 @@ type CommitRecord struct {
 
 // RecordOf returns one commit as JSON prints each of a report's, with the state of every seal.
 func RecordOf(shown *audit.Showing) CommitRecord {
-	record := CommitRecord{commitJSONOf(shown.Commit), findingsJSONOf(shown.Items), []judgedJSON{}}
+	record := CommitRecord{commitJSONOf(shown.Commit), reportOf(shown).findingsJSONOf(shown.Items), []judgedJSON{}}
 	for _, t := range shown.Trailers {
 		decision := judgedJSONOf(t.Decision, shown.Commit)
 		decision.Seal = t.State
@@ -187,7 +187,9 @@ func JSON(out io.Writer, r Report) error {
 		summary.Statuses[count.Status] = count.N
 	}
 	for _, d := range r.Decisions {
-		summary.Decisions[d.Choice]++
+		if !d.ByBot() {
+			summary.Decisions[d.Choice]++
+		}
 	}
 	opening, err := openObject(summary, "commits")
 	if err != nil {
@@ -196,7 +198,7 @@ func JSON(out io.Writer, r Report) error {
 	list := newJSONList(out, opening)
 	items, decisions := r.Items, r.Decisions
 	for _, c := range r.Recorded {
-		record := CommitRecord{commitJSONOf(c), findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []judgedJSON{}}
+		record := CommitRecord{commitJSONOf(c), r.findingsJSONOf(takeWhile(&items, func(item *audit.Item) bool { return item.Commit == c })), []judgedJSON{}}
 		for _, d := range slices.Backward(takeWhile(&decisions, func(d *audit.Decision) bool { return d.Commit == c })) {
 			record.Decisions = append(record.Decisions, judgedJSONOf(d, c))
 		}

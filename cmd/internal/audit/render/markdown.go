@@ -27,7 +27,7 @@ func Markdown(out io.Writer, r Report) error {
 	s.line(markdownText(card.Join(" ", append([]string{r.Range() + ", under " + r.Policy + "."}, r.Notes()...)...)))
 	if len(exceptions) > 0 {
 		s.table("Not settled", exceptions, r, "To settle it", func(item *audit.Item) string {
-			advice, command := remedy(item)
+			advice, command := r.remedy(item)
 			return card.Join(" ", markdownText(r.why(item)+" "+advice+colonIf(command)), markdownCode(command))
 		})
 	}

@@ -40,6 +40,7 @@ type Subject struct {
 	AgentsOnly    bool
 	AllowUnsealed bool
 	WithReviews   bool // the forge's reviews were given, even if there are none
+	ForAgent      bool // an agent is reading, and must not be handed a command that answers
 	Now           time.Time
 }
 
@@ -173,6 +174,10 @@ func (r Report) why(item *audit.Item) string {
 		return "Only these may accept: " + plain.Line(r.Authorities.String()) + "."
 	case item.Status == audit.OutOfScope:
 		return "That scope does not cover " + plain.Line(r.Target) + ", a production branch."
+	case item.BotAnswer != nil && item.Answer() == nil:
+		commit := item.BotAnswer.Commit
+		return "The answer in " + commit.ID.Short() + " does not count, because a bot made that commit (" +
+			plain.Line(commit.Bot) + ")."
 	case item.Seal() == audit.SealBroken:
 		return "The decision line or its seal was edited, and they no longer match."
 	}
@@ -180,7 +185,10 @@ func (r Report) why(item *audit.Item) string {
 }
 
 // remedy says who can settle an exception, and with which command if one does.
-func remedy(item *audit.Item) (advice, command string) {
+func (r Report) remedy(item *audit.Item) (advice, command string) {
+	if r.ForAgent && item.Status != audit.NotIndependent {
+		return "Only a person can settle it: ask them to run the same command in a terminal of their own.", ""
+	}
 	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)
 	switch item.Status {
 	case audit.NotIndependent:

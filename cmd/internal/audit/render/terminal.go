@@ -41,7 +41,10 @@ func Verification(out io.Writer, r Report) error {
 	s.items(r, exceptions, true)
 	s.line()
 	s.verdict(r, len(exceptions))
-	if len(exceptions) > 1 && slices.ContainsFunc(exceptions, func(item *audit.Item) bool { return item.Status != audit.NotIndependent }) {
+	answerable := slices.ContainsFunc(exceptions, func(item *audit.Item) bool {
+		return item.Status != audit.NotIndependent
+	})
+	if len(exceptions) > 1 && answerable && !r.ForAgent {
 		s.line("To answer them on one card: ", s.accent.on("gitvow review --base "+quote(r.BaseName)))
 	}
 	return s.Flush()
@@ -107,8 +110,9 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 	if !withRemedy || item.Status.Settled() {
 		return
 	}
-	advice, command := remedy(item)
-	if s.line(below, r.why(item), " ", advice, colonIf(command)); command != "" {
+	advice, command := r.remedy(item)
+	s.line(below, r.why(item), " ", advice, colonIf(command))
+	if command != "" {
 		s.line(below, s.accent.on(command))
 	}
 }
@@ -155,7 +159,7 @@ func Show(out io.Writer, shown *audit.Showing) error {
 		s.line("\n", s.strong.on("Findings"))
 	}
 	for i, item := range shown.Items {
-		s.item(Report{&audit.Result{}, Subject{Authorities: shown.Policy.Decisions.Authorities}}, fmt.Sprintf("%3d ", i+1), item, true)
+		s.item(reportOf(shown), fmt.Sprintf("%3d ", i+1), item, true)
 	}
 	if len(shown.Trailers) > 0 {
 		s.line("\n", s.strong.on("Decisions"))
@@ -170,6 +174,11 @@ func Show(out io.Writer, shown *audit.Showing) error {
 		}
 	}
 	return s.Flush()
+}
+
+// reportOf returns as much of a report as explaining one commit's items takes.
+func reportOf(shown *audit.Showing) Report {
+	return Report{&audit.Result{}, Subject{Authorities: shown.Policy.Decisions.Authorities, ForAgent: shown.ForAgent}}
 }
 
 func (s screen) seal(t audit.Checked) string {

@@ -114,6 +114,21 @@ func TestCodexCodeMode(t *testing.T) {
 	p.wantPushed(true)
 }
 
+// With approvals off, the payloads are those of "codex exec", but a person is there.
+func TestCodexUINeverAsking(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.codexSetup("gpt-5.5", "-s", "danger-full-access", "-a", "never")
+	p.openUI(c.model, "OpenAI Codex", env, argv)
+	wantText(t, c.call("apply_patch", fmt.Sprintf(authPatch, authFile)).Text, "Success")
+	t.Log(c.shell("head -c 900 ~/.codex/sessions/*/*/*/*.jsonl").Text)
+	wantFailed(t, c.shell(commitLine), authFile, "retrying without their answer stops again")
+	wantFailed(t, c.shell(commitLine), authFile)
+	p.gitvow("decide", "all", "accept")
+	wantRan(t, c.shell(commitLine))
+	c.finish()
+	p.wantAccepted("cli")
+}
+
 // In the terminal UI the commit leaves the sandbox with the person's leave, and no retry gets past the card.
 func TestCodexUI(t *testing.T) {
 	p := newProject(t)
