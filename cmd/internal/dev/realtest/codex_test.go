@@ -120,7 +120,6 @@ func TestCodexUINeverAsking(t *testing.T) {
 	c, env, argv := p.codexSetup("gpt-5.5", "-s", "danger-full-access", "-a", "never")
 	p.openUI(c.model, "OpenAI Codex", env, argv)
 	wantText(t, c.call("apply_patch", fmt.Sprintf(authPatch, authFile)).Text, "Success")
-	t.Log(c.shell("head -c 900 ~/.codex/sessions/*/*/*/*.jsonl").Text)
 	wantFailed(t, c.shell(commitLine), authFile, "retrying without their answer stops again")
 	wantFailed(t, c.shell(commitLine), authFile)
 	p.gitvow("decide", "all", "accept")
