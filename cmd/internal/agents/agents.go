@@ -33,7 +33,8 @@ type Event struct {
 	ID       string // pairs a call's BeforeTool with its AfterTool, where the client says
 	Subagent bool
 
-	// Abilities returns what the client can do for a person. It may look at other processes, so the common call does without.
+	// Abilities returns what the client can do for a person.
+	// It may look at other processes, so the common call does without.
 	Abilities func() Abilities
 	// Format is set if the client may send the same event once more, in another format.
 	Format string

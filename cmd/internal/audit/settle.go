@@ -78,7 +78,9 @@ func (a *auditor) answersAbout(commit *Commit, answers []*Decision) ([]*Decision
 
 // names reports whether a decision is in a commit, or in one that revisits it.
 func (d *Decision) names(commit *Commit) bool {
-	return d.Commit == commit || slices.ContainsFunc(d.Commit.Revisits, func(id string) bool { return strings.HasPrefix(string(commit.ID), id) })
+	return d.Commit == commit || slices.ContainsFunc(d.Commit.Revisits, func(id string) bool {
+		return strings.HasPrefix(string(commit.ID), id)
+	})
 }
 
 // assignByLatest gives its status to an item that has no content, such as a command.
@@ -177,7 +179,8 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 		if used := coverInTurn(item, changes, held.accepts); used != nil {
 			item.Status, item.Answers = Accepted, used
 			if at := slices.IndexFunc(used, func(d *Decision) bool { return s.statusOf(d) != Accepted }); at >= 0 {
-				item.Status, item.Answers = s.statusOf(used[at]), append(slices.Delete(slices.Clone(used), at, at+1), used[at])
+				item.Status = s.statusOf(used[at]) // the accept that falls short goes last, where reports look
+				item.Answers = append(slices.Delete(slices.Clone(used), at, at+1), used[at])
 			}
 			return
 		}
@@ -195,7 +198,9 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 		item.Status, item.stale = Stale, true
 	}
 	if d == held.partial { // its seal holds if the commit's seals, whatever they answer, add up to the change
-		own := slices.DeleteFunc(slices.Clone(answers), func(d *Decision) bool { return d.Seal == nil || d.Commit != item.Commit })
+		own := slices.DeleteFunc(slices.Clone(answers), func(d *Decision) bool {
+			return d.Seal == nil || d.Commit != item.Commit
+		})
 		item.stale = cover(changes, own) == nil
 	}
 }

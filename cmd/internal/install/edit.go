@@ -51,7 +51,9 @@ func (r *run) apply(e edit) (changed bool, err error) {
 	}
 	if stripped, err := e.strip(before); err == nil && bytes.Equal(stripped, before) {
 		kept := receipt{Folder: firstMissing(filepath.Dir(e.path))}
-		if back, _ := e.strip(after); exists && (len(back) == 0 || !bytes.Equal(back, before)) {
+		back, _ := e.strip(after)
+		restores := len(back) > 0 && bytes.Equal(back, before)
+		if exists && !restores {
 			kept.Original, kept.Stripped = before, digest(back)
 		}
 		if err := r.receipt(e).Save(kept); err != nil {
@@ -82,7 +84,8 @@ func (r *run) undo(e edit) (changed bool, err error) {
 		return false, err
 	}
 	kept, _, _ := r.receipt(e).Load() // without a receipt, stripping still removes all that is ours
-	switch changed = !bytes.Equal(after, before); {
+	changed = !bytes.Equal(after, before)
+	switch {
 	case !changed:
 	case kept.Stripped == digest(after):
 		err = write(e.path, kept.Original, e.perm)

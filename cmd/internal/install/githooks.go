@@ -29,7 +29,8 @@ func ensure(repo *gitx.Repo, home string) error {
 	if err != nil {
 		return err
 	}
-	if config.working() && (filesInPlace(repo) || repo.RunsConfigHooks()) {
+	reached := filesInPlace(repo) || repo.RunsConfigHooks()
+	if reached && config.working() {
 		return config.switchedOff()
 	}
 	options := Options{Home: home, Program: config.program()}

@@ -103,7 +103,9 @@ func (r *run) addToHook(repo *gitx.Repo, path string, event session.GitHook) err
 	}
 	_, isShell := shellOf(content)
 	// A symlink's target may serve several events, or repositories.
-	if info, err := os.Lstat(path); err == nil && (!isShell || !info.Mode().IsRegular() || !runnable(info)) {
+	info, statErr := os.Lstat(path)
+	takesLine := statErr == nil && isShell && info.Mode().IsRegular() && runnable(info)
+	if statErr == nil && !takesLine {
 		return r.chain(repo, path, event, content)
 	}
 	if repo == nil {

@@ -116,7 +116,8 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 	if tracked, err := tracks(repo, gitx.Resolve(path)); err != nil {
 		return err
 	} else if tracked {
-		if program = fullName; !program.is(r.Program) {
+		program = fullName
+		if !program.is(r.Program) {
 			return problem{
 				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not", r.shown(path)),
 				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.Agent),
@@ -140,8 +141,11 @@ func User(options Options) (Report, error) {
 			r.report.failed(c.Title, r.installForUser(c))
 		}
 		git := gitx.Outside(r.Home)
-		if dir := git.GlobalHooksDir(); dir != "" && !git.RunsConfigHooks() && r.report.failed("Git", r.installShared(dir)) {
-			return nil
+		if dir := git.GlobalHooksDir(); dir != "" && !git.RunsConfigHooks() {
+			err := r.installShared(dir)
+			if r.report.failed("Git", err) {
+				return nil
+			}
 		}
 		// After a move or an upgrade, this mends every repository without waiting for an agent.
 		for _, repo := range r.known() {

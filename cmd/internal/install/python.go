@@ -97,9 +97,10 @@ func (r *run) replacePython(repo *gitx.Repo) error {
 		}
 		r.report.Add(OK, "", "Unset the Python gitvow's %s core.hooksPath; its .gitvow/git-hooks folder can be deleted", scope)
 	}
-	if repo != nil && (found.hooksPath == gitx.ScopeGlobal || slices.ContainsFunc(found.settings, func(file settingsFile) bool {
-		return file.path == file.client.userPath(r.Home)
-	})) {
+	wasUsers := found.hooksPath == gitx.ScopeGlobal || slices.ContainsFunc(found.settings, func(f settingsFile) bool {
+		return f.path == f.client.userPath(r.Home)
+	})
+	if repo != nil && wasUsers {
 		r.report.Add(Warn, "Run 'gitvow install --user' to cover them again.", "The Python gitvow covered your other repositories too")
 	}
 	return nil

@@ -56,8 +56,8 @@ func (h handler) program() Program {
 // ours reports whether a handler runs this gitvow's hook, as install or a person wrote it.
 func (h handler) ours() bool {
 	name := h.program().name()
-	return strings.HasSuffix(h.line(), " "+marker) || name == smallName ||
-		name == fullName && slices.Index(h.words(), "hook") == 1 && !h.python()
+	runsFullHook := name == fullName && slices.Index(h.words(), "hook") == 1 && !h.python()
+	return runsFullHook || name == smallName || strings.HasSuffix(h.line(), " "+marker)
 }
 
 func (c *client) parse(path string, content []byte) (*jsonedit.Document, error) {
@@ -211,7 +211,8 @@ func (c *client) without(path string, content []byte, match func(handler) bool) 
 	}
 	remove(doc, found)
 	rest := string(bytes.Join(bytes.Fields(doc.Bytes()), nil))
-	if rest == "{}" || c.Flat && rest == `{"version":1}` {
+	onlyVersion := c.Flat && rest == `{"version":1}`
+	if rest == "{}" || onlyVersion {
 		return nil, nil
 	}
 	return doc.Bytes(), nil

@@ -112,7 +112,7 @@ func TestAMissingProgramBlocksOnlyToolCalls(t *testing.T) {
 			if blocked := cmd.ProcessState.ExitCode() == 2; blocked != (e.Moment == agents.BeforeTool) || blocked && !strings.Contains(string(out), agents.NotRun) {
 				t.Errorf("%s %s: %v, %q", c.Title, e.Name, cmd.ProcessState, out)
 			}
-			if h.OnFailure != "" && !(e.Moment == agents.BeforeTool) {
+			if h.OnFailure != "" && e.Moment != agents.BeforeTool {
 				t.Errorf("%s %s would trap the person", c.Title, e.Name)
 			}
 		}

@@ -91,7 +91,8 @@ func (s *inspection) sources(c *client) ([]source, error) {
 	for _, path := range paths {
 		handlers, err := c.registeredIn(path, handler.ours)
 		sameAsEarlier := func(other source) bool { return other.handlers[0].program() == handlers[0].program() }
-		if len(handlers) > 0 && (!c.Merges || !slices.ContainsFunc(found, sameAsEarlier)) {
+		merged := len(handlers) > 0 && c.Merges && slices.ContainsFunc(found, sameAsEarlier)
+		if len(handlers) > 0 && !merged {
 			found = append(found, source{path, handlers})
 		}
 		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && path != c.Managed.Here() {

@@ -22,7 +22,8 @@ func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
 				r.report.failed(c.Title, r.dropFromRepo(c, worktree))
 			}
 		}
-		if len(r.Agents) == 0 || !wanted(repo, r.known()) && !r.hasUserInstall() {
+		stillNeeded := wanted(repo, r.known()) || r.hasUserInstall()
+		if len(r.Agents) == 0 || !stillNeeded {
 			for _, worktree := range worktrees {
 				for _, each := range append(worktree.Submodules(), worktree) {
 					r.dropGit(each)
@@ -75,7 +76,8 @@ func (r *run) dropGit(repo *gitx.Repo) {
 	if r.here != nil && r.here.CommonDir == repo.CommonDir {
 		subject = "Git"
 	}
-	if changed, err := r.uninstallGit(repo); !r.report.failed(subject, err) && changed {
+	changed, err := r.uninstallGit(repo)
+	if !r.report.failed(subject, err) && changed {
 		r.report.Add(OK, "", "%s: removed the hooks", subject)
 	}
 }
