@@ -14,6 +14,7 @@ import (
 
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
+	"gitvow/gate/argv"
 	"gitvow/gitx"
 )
 
@@ -81,7 +82,7 @@ func shellOf(content []byte) (command string, ok bool) {
 	}
 	words := strings.Fields(string(head[2:]))
 	return strings.Join(words, " "), !bytes.HasSuffix(head, []byte("\r\n")) && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "zsh"}, filepath.Base(word))
+		return argv.BourneShells.Has(filepath.Base(word))
 	})
 }
 
