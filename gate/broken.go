@@ -7,7 +7,6 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
-	"gitvow/gate/protect"
 	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
@@ -31,11 +30,12 @@ func (g *Gate) refuse(s *scene.Scene, broken *policy.Error) (verdict.Verdict, er
 		return verdict.Verdict{Action: verdict.Deny, Matches: []verdict.Match{m}}, nil
 	}
 	m.Action = verdict.Confirm
-	own, err := rules.Judge(s, g.Engines.SQLDamage)
+	own, err := rules.Judge(s, g.facts())
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
-	j.add(slices.Concat([]verdict.Match{m}, protect.Judge(s, nil), own)...)
+	j.add(m)
+	j.add(own...)
 	return j.verdict(), nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/verdict"
 )
 
@@ -65,7 +66,7 @@ func (j *judgement) risk(layer *policy.Layer) string {
 	var levels []risk.Level
 	switch j.scene.Call.Kind {
 	case call.Shell:
-		levels = append(levels, analyze.Shell(j.scene).Level)
+		levels = append(levels, rules.Assess(j.scene).Level)
 	case call.Edit, call.Read:
 		levels = append(levels, analyze.Filesystem(j.scene, "").Level)
 	}

@@ -14,6 +14,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
@@ -90,6 +91,10 @@ func (g *Gate) policyFor(s *scene.Scene, repo *gitx.Repo) (*policy.Policy, error
 		known, _ = g.replayed.LoadOrStore(rootOf(repo), loaded{p, err})
 	}
 	return known.(loaded).policy, known.(loaded).err
+}
+
+func (g *Gate) facts() rules.Facts {
+	return rules.Facts{SQLDamage: g.Engines.SQLDamage, Clients: g.Clients}
 }
 
 func rootOf(repo *gitx.Repo) string {

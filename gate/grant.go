@@ -64,7 +64,7 @@ func (g *Gate) Granted(s *scene.Scene, v verdict.Verdict, grants []Grant) verdic
 	if len(grants) == 0 {
 		return v
 	}
-	j, ok := g.weigh(s, v)
+	j, ok := g.grantable(s, v)
 	if !ok || !j.admits(v, grants) {
 		return v
 	}
@@ -78,7 +78,7 @@ const maxOffer = 8
 
 // Offer returns the grants that would let a call with this verdict pass from now on, or nil if none can.
 func (g *Gate) Offer(s *scene.Scene, v verdict.Verdict) []Grant {
-	j, ok := g.weigh(s, v)
+	j, ok := g.grantable(s, v)
 	if !ok {
 		return nil
 	}
@@ -107,8 +107,8 @@ func (g Grant) Equal(other Grant) bool {
 
 func confirms(m verdict.Match) bool { return m.Action == verdict.Confirm }
 
-// weigh returns a call's subjects and policies, unless its verdict is one that no grant can change.
-func (g *Gate) weigh(s *scene.Scene, v verdict.Verdict) (*judgement, bool) {
+// grantable returns a call's subjects and policies, unless its verdict is one that no grant can change.
+func (g *Gate) grantable(s *scene.Scene, v verdict.Verdict) (*judgement, bool) {
 	if v.Action == verdict.Deny || v.Action == verdict.Allow || s.Call.Kind == call.Question || s.Call.Session == "" {
 		return nil, false
 	}

@@ -2,13 +2,13 @@ package gate
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
-	"gitvow/gate/protect"
 	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
@@ -73,18 +73,40 @@ func (j *judgement) policyOf(repo *gitx.Repo) (*policy.Policy, error) {
 }
 
 func (j *judgement) applyRules() error {
-	var pinned []string
-	for _, p := range j.policies {
-		pinned = append(pinned, p.Pinned()...)
+	if err := j.applyOwnRules(); err != nil {
+		return err
 	}
-	j.add(protect.Judge(j.scene, pinned)...)
 	if j.scene.Call.Kind == call.Question {
 		return nil // no policy may cut the agent off from the person
 	}
-	if err := j.applyBuiltIn(); err != nil {
+	if err := j.applyLayers(); err != nil {
 		return err
 	}
-	return j.applyLayers()
+	return j.checkHooks()
+}
+
+// checkHooks denies a line that commits where git would not run gitvow's hooks.
+func (j *judgement) checkHooks() error {
+	if j.scene.CheckHooks == nil || j.action() == verdict.Deny {
+		return nil
+	}
+	for _, commit := range rules.Commits(j.scene) {
+		err := j.scene.CheckHooks(commit.Repo)
+		if errors.Is(err, call.ErrNeedsEngine) {
+			return err
+		}
+		if err != nil && !commit.Guessed {
+			j.addOwn(commit.MissesCard(err))
+		}
+	}
+	return nil
+}
+
+// addOwn notes a match of one of gitvow's own rules, unless every policy that the call reaches has dropped it.
+func (j *judgement) addOwn(m verdict.Match) {
+	if slices.ContainsFunc(j.policies, func(p *policy.Policy) bool { return rules.InForce(p, m.Rule, m.Action) }) {
+		j.add(m)
+	}
 }
 
 func (j *judgement) applyLayers() error {
@@ -98,22 +120,18 @@ func (j *judgement) applyLayers() error {
 	return nil
 }
 
-func (j *judgement) applyBuiltIn() error {
-	var production []string
+func (j *judgement) applyOwnRules() error {
+	facts := j.gate.facts()
 	for _, p := range j.policies {
-		production = append(production, p.Decisions.ProductionBranches...)
+		facts.Production = append(facts.Production, p.Decisions.ProductionBranches...)
+		facts.Pinned = append(facts.Pinned, p.Pinned()...)
 	}
-	matches, err := rules.Judge(j.scene, j.gate.Engines.SQLDamage, production...)
+	matches, err := rules.Judge(j.scene, facts)
 	if err != nil {
 		return err
 	}
 	for _, m := range matches {
-		if m.Rule == rules.SkipHooks && j.protectsHooks(m.Part) {
-			continue
-		}
-		if slices.ContainsFunc(j.policies, func(p *policy.Policy) bool { return p.BuiltIn.InForce(m.Rule, m.Action) }) {
-			j.add(m)
-		}
+		j.addOwn(m)
 	}
 	for _, sub := range j.subjects {
 		if name, ok := j.builtInName(sub); ok {
@@ -123,13 +141,6 @@ func (j *judgement) applyBuiltIn() error {
 		}
 	}
 	return nil
-}
-
-// protectsHooks reports whether self-protection already asks about this part of the call for changing git's hooks.
-func (j *judgement) protectsHooks(part string) bool {
-	return slices.ContainsFunc(j.matches, func(m verdict.Match) bool {
-		return m.Rule == protect.GitHooks && (m.Part == part || j.scene.Call.Kind == call.Edit)
-	})
 }
 
 func builtInPath(p *policy.Policy, rel string) []verdict.Match {

@@ -11,6 +11,7 @@ import (
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 )
@@ -84,7 +85,7 @@ func (j *judgement) analyze(tool policy.Tool) (risk.Assessment, error) {
 	case tool.Analyzer == policy.Filesystem:
 		return analyze.Filesystem(s, tool.Argument), nil
 	case tool.Analyzer == policy.Shell && s.Call.Kind == call.Shell && tool.Argument == "":
-		return analyze.Shell(s), nil
+		return rules.Assess(s), nil
 	case tool.Analyzer == policy.Shell:
 		return assessTexts(s.Call.Input, tool.Argument, []string{"command", "cmd", "commands", "script"}, j.assessLine), nil
 	case j.gate.Engines.SQL == nil:
@@ -97,9 +98,9 @@ func (j *judgement) assessLine(line string) risk.Assessment {
 	c := j.scene.Call
 	c.Kind, c.Command, c.Files = call.Shell, line, nil
 	if j.scene.Hypothetical {
-		return analyze.Shell(scene.Replayed(c, j.scene.Home))
+		return rules.Assess(scene.Replayed(c, j.scene.Home))
 	}
-	return analyze.Shell(scene.Of(c, j.scene.Home))
+	return rules.Assess(scene.Of(c, j.scene.Home))
 }
 
 // assessTexts assesses the text in a tool's input: the field that argument names,

@@ -19,6 +19,7 @@ import (
 	"gitvow/gate/analyze"
 	"gitvow/gate/call"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/sql"
 )
@@ -100,7 +101,7 @@ func assess(analyzer, tool string, words []string) (risk.Assessment, error) {
 	}
 	dir, err := os.Getwd()
 	if analyzer == "shell" {
-		return analyze.Shell(scene.Of(call.Call{Dir: dir, Kind: call.Shell, Tool: "Bash", Command: text}, newGate().Home)), err
+		return rules.Assess(scene.Of(call.Call{Dir: dir, Kind: call.Shell, Tool: "Bash", Command: text}, newGate().Home)), err
 	}
 	if !gjson.Valid(text) || !gjson.Parse(text).IsObject() {
 		paths, _ := json.Marshal(strings.Split(text, "\n")) // strings always encode

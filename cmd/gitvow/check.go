@@ -40,6 +40,7 @@ means that no rule decided, so the client's own settings do. The exit status is 
 for DENY and CONFIRM, and otherwise 0.`,
 		Example: `  gitvow check -- git push --force
   gitvow check -- 'make test && make deploy'
+  gitvow check --agent codex -- bash
   gitvow check --path auth/authz.go
   gitvow check --mcp mcp__db__execute --input '{"sql": "DELETE FROM users"}'`,
 		RunE: flags.check,
@@ -51,6 +52,7 @@ for DENY and CONFIRM, and otherwise 0.`,
 // checkFlags describe one call, to "check" and to "policy test".
 type checkFlags struct {
 	sample    policy.Sample
+	agent     string
 	candidate string
 	json      bool
 }
@@ -63,6 +65,7 @@ func (f *checkFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.sample.MCP, "mcp", "", "judge a call of the MCP tool with this `name`")
 	flags.StringVar(&f.sample.Tool, "tool", "", "the tool's `name`, if not the usual one: Write with --path, or WebSearch alone")
 	flags.StringVar((*string)(&f.sample.Input), "input", "", "the tool's arguments, as a `JSON` object")
+	flags.StringVar(&f.agent, "agent", string(call.Claude), "the `client` that makes the call")
 	flags.StringVar(&f.candidate, "policy", "", "use this `file`, as if trusted, in place of the repository's policy")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 }
@@ -82,6 +85,9 @@ func (f *checkFlags) call(words []string) (call.Call, error) {
 	if errors.Is(err, policy.ErrNotOneCall) {
 		return c, usageError("give one call to judge: a command after --, or one of --path, --read, --url and --mcp")
 	}
+	if c, err = agents.AsMadeBy(call.Agent(f.agent), c); err != nil {
+		return c, usageError(err.Error())
+	}
 	c.Time = time.Now()
 	c.Dir, err = os.Getwd()
 	return c, err
@@ -98,6 +104,9 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 		setScene = scene.Replayed
 	}
 	s := setScene(c, g.Home)
+	if !s.Hypothetical {
+		s.CheckHooks = install.Obstacle
+	}
 	v, err := g.Judge(cmd.Context(), s)
 	if err != nil {
 		return err
@@ -118,7 +127,8 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	} else {
 		report.print(cmd.OutOrStdout())
 	}
-	if err == nil && (v.Action >= verdict.Confirm || broken != nil) {
+	blocked := v.Action >= verdict.Confirm || broken != nil
+	if err == nil && blocked {
 		return exitBlocked
 	}
 	return err

@@ -46,8 +46,12 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 	for _, layer := range status.Layers {
 		printLayer(out, palette, layer)
 		for _, rule := range layer.Rules {
+			name := plain.Line(rule.Name)
+			if rule.Locked {
+				name += " (locked)"
+			}
 			if rules {
-				fmt.Fprintf(out, "  %-9s %s  %s\n", rule.Action, plain.Line(rule.Name), palette.Faint.Render(plain.Line(rule.Reason)))
+				fmt.Fprintf(out, "  %-9s %s  %s\n", rule.Action, name, palette.Faint.Render(plain.Line(rule.Reason)))
 			}
 		}
 	}

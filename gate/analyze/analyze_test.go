@@ -1,4 +1,4 @@
-package analyze
+package analyze_test
 
 import (
 	"flag"
@@ -9,8 +9,10 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
+	"gitvow/gate/analyze"
 	"gitvow/gate/call"
 	"gitvow/gate/risk"
+	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gitx/gittest"
 )
@@ -21,7 +23,7 @@ func TestMain(m *testing.M) {
 }
 
 func ofLine(line string) risk.Assessment {
-	return Shell(scene.Of(call.Call{Dir: "/home/dev/project", Kind: call.Shell, Command: line}, "/home/dev"))
+	return rules.Assess(scene.Of(call.Call{Dir: "/home/dev/project", Kind: call.Shell, Command: line}, "/home/dev"))
 }
 
 // lines are model-labelled.
@@ -105,7 +107,7 @@ func FuzzShell(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		sedPrints(line)
+		ofLine("sed '" + strings.ReplaceAll(line, "'", "") + "'")
 		if got := ofLine("touch a\n" + line); got.Reason == "" || got.Level < risk.Write && !got.Unparsed {
 			t.Errorf("%q: got %+v", line, got)
 		}
@@ -139,11 +141,11 @@ func TestFilesystem(t *testing.T) {
 		{"remove_directory", `{"path":"~"}`, "", risk.Dangerous},
 	} {
 		s := scene.Of(call.Call{Dir: repo.Root, Kind: call.MCP, BareTool: c.tool, Input: call.JSON(c.input)}, repo.Home)
-		if got := Filesystem(s, c.argument); got.Level != c.want || got.Unparsed {
+		if got := analyze.Filesystem(s, c.argument); got.Level != c.want || got.Unparsed {
 			t.Errorf("%s %s: got %+v, want %s", c.tool, c.input, got, c.want)
 		}
 	}
-	if got := Filesystem(scene.Of(call.Call{Dir: repo.Root, Kind: call.MCP, BareTool: "put", Input: `{"id":1}`}, repo.Home), ""); !got.Unparsed {
+	if got := analyze.Filesystem(scene.Of(call.Call{Dir: repo.Root, Kind: call.MCP, BareTool: "put", Input: `{"id":1}`}, repo.Home), ""); !got.Unparsed {
 		t.Errorf("a write with no path: got %+v", got)
 	}
 }

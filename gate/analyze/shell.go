@@ -13,14 +13,12 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/paths"
 	"gitvow/gate/risk"
-	"gitvow/gate/rules"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
-	"gitvow/gate/verdict"
 )
 
-// Shell assesses a call's shell line.
-func Shell(s *scene.Scene) risk.Assessment {
+// Shell assesses a call's shell line. denied is the harm that the rules see in it; rules.Assess gives that.
+func Shell(s *scene.Scene, denied risk.Assessment) risk.Assessment {
 	var worst risk.Assessment
 	for i := range s.Script.Commands {
 		worst = risk.Worse(worst, Command(&s.Script.Commands[i]))
@@ -32,26 +30,14 @@ func Shell(s *scene.Scene) risk.Assessment {
 	for _, file := range s.Files() {
 		worst = risk.Worse(worst, byCommand(layout, file))
 	}
-	worst = risk.Worse(worst, denied(s))
+	worst = risk.Worse(worst, denied)
 	if s.Script.Err != nil {
-		if worst.Unparsed = true; worst.Level <= risk.Read {
+		worst.Unparsed = true
+		if worst.Level <= risk.Read {
 			worst.Reason, worst.Part = s.Script.Err.Error(), ""
 		}
 	}
 	return risk.Worse(worst, risk.Assessment{Reason: "runs nothing"})
-}
-
-// denied classes as dangerous what the default policy denies, such as a force push. SQL is left to its own analyzer.
-func denied(s *scene.Scene) risk.Assessment {
-	quiet := *s
-	quiet.Hypothetical = true                                                                    // so that no process is started
-	matches, _ := rules.Judge(&quiet, func(string) risk.Assessment { return risk.Assessment{} }) // it fails only without that function
-	for _, match := range matches {
-		if match.Action == verdict.Deny {
-			return risk.Assessment{Level: risk.Dangerous, Reason: match.Reason, Part: match.Part}
-		}
-	}
-	return risk.Assessment{}
 }
 
 // byCommand assesses what a command does to one file, beyond what its program is known for.

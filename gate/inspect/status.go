@@ -51,6 +51,7 @@ type Rule struct {
 	Name   string `json:"name"`
 	Action string `json:"action"`
 	Reason string `json:"reason"`
+	Locked bool   `json:"locked,omitempty"` // no policy can disable it
 }
 
 // Ignored is a part of a layer that has no effect.
@@ -121,11 +122,12 @@ type named struct {
 func rulesOf(layer *policy.Layer) []named {
 	var all []named
 	add := func(name string, action verdict.Action, shown, reason string) {
-		all = append(all, named{Rule{name, shown, reason}, action})
+		all = append(all, named{Rule{Name: name, Action: shown, Reason: reason}, action})
 	}
 	if layer.Name == verdict.BuiltIn {
 		for _, rule := range rules.Rules() {
 			add(rule.Name, rule.Action, rule.Action.String(), rule.Reason)
+			all[len(all)-1].Locked = rule.Lock == rules.Locked
 		}
 	}
 	for _, rule := range layer.Rules {
@@ -147,7 +149,11 @@ func rulesOf(layer *policy.Layer) []named {
 
 func describe(p *policy.Policy, layer *policy.Layer) Layer {
 	l := Layer{Name: layer.Name, State: InForce, Path: layer.Path, Rules: []Rule{}, Ignored: []Ignored{}}
+	builtIn := layer.Name == verdict.BuiltIn
 	switch {
+	case layer.DroppedBy != "" && builtIn:
+		l.State = Dropped
+		l.ignore("every rule but self-protection", fmt.Sprintf("the %s's policy has inherit: false", layer.DroppedBy))
 	case layer.DroppedBy != "":
 		l.State = Dropped
 		l.ignore("every rule", fmt.Sprintf("the %s's policy has inherit: false", layer.DroppedBy))
@@ -161,7 +167,11 @@ func describe(p *policy.Policy, layer *policy.Layer) Layer {
 		l.State = Trusted
 	}
 	for _, rule := range rulesOf(layer) {
-		if layer.InForce(rule.Name, rule.action) {
+		inForce := layer.InForce(rule.Name, rule.action)
+		if builtIn {
+			inForce = rules.InForce(p, rule.Name, rule.action)
+		}
+		if inForce {
 			l.Rules = append(l.Rules, rule.Rule)
 		} else if slices.Contains(layer.Disabled, rule.Name) {
 			l.ignore("rule "+rule.Name, "a higher layer disables it")
@@ -179,9 +189,14 @@ func describe(p *policy.Policy, layer *policy.Layer) Layer {
 // noteIdleKeys lists what a file says to no effect, whatever its trust.
 func (l *Layer) noteIdleKeys(p *policy.Policy, layer *policy.Layer) {
 	for _, name := range layer.Disable {
-		if !canDisable(p, layer, name) {
-			l.ignore(fmt.Sprintf("disable rule %q", name), "no lower layer has a rule of that name; 'gitvow policy status --rules' lists them")
+		if canDisable(p, layer, name) {
+			continue
 		}
+		why := "no lower layer has a rule of that name; 'gitvow policy status --rules' lists them"
+		if slices.ContainsFunc(rules.Rules(), func(rule rules.Rule) bool { return rule.Name == name }) {
+			why = "self-protection is locked"
+		}
+		l.ignore(fmt.Sprintf("disable rule %q", name), why)
 	}
 	if layer.Name != verdict.User && layer.Approvals != (policy.Approvals{}) {
 		l.ignore("approvals", "they are read from the user's policy only")
@@ -202,7 +217,7 @@ func canDisable(p *policy.Policy, by *policy.Layer, name string) bool {
 				return true
 			}
 		}
-		if slices.ContainsFunc(rulesOf(layer), func(rule named) bool { return rule.Name == name }) {
+		if slices.ContainsFunc(rulesOf(layer), func(rule named) bool { return rule.Name == name && !rule.Locked }) {
 			return true
 		}
 	}

@@ -25,7 +25,8 @@ type Result struct {
 // are the same on every machine.
 func Test(ctx context.Context, g *gate.Gate, layer policy.Layer, dir string) ([]Result, error) {
 	layer.Trusted = true
-	alone := gate.Gate{Home: g.Home, Engines: g.Engines, Fixed: policy.Stack(nil, g.Engines.Engines, layer)}
+	alone := gate.Gate{Home: g.Home, Engines: g.Engines, Clients: g.Clients}
+	alone.Fixed = policy.Stack(nil, g.Engines.Engines, layer)
 	var results []Result
 	for _, test := range layer.Tests {
 		test.Call.Dir = dir

@@ -6,6 +6,7 @@ import (
 
 	"gitvow/gate/journal"
 	"gitvow/gate/policy"
+	"gitvow/gate/rules"
 	"gitvow/gate/verdict"
 	"gitvow/providers"
 )
@@ -72,10 +73,12 @@ func withAction(rules []journal.Rule, action verdict.Action) []journal.Rule {
 func untestable(p *policy.Policy, rule journal.Rule, v verdict.Verdict) bool {
 	switch {
 	case rule.Layer == verdict.BuiltIn:
-		return p.BuiltIn.InForce(rule.Name, rule.Action)
+		return rules.InForce(p, rule.Name, rule.Action)
 	case rule.Name == "llm_classifier":
 		return len(p.Classifiers()) > 0 && v.Outcome() == verdict.NoOpinion
-	case rule.Layer == verdict.Protection || rule.Layer == "":
+	case rule.Layer == verdict.Protection:
+		return !slices.Contains(p.BuiltIn.Disabled, rule.Name) || rules.InForce(p, rule.Name, rule.Action)
+	case rule.Layer == "":
 		return true
 	}
 	return slices.ContainsFunc(slices.Concat(p.Providers(), p.UntrustedProviders()), func(provider providers.Provider) bool { return provider.Name == rule.Name })

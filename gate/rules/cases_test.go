@@ -25,7 +25,7 @@ func shellCall(line, dir string) call.Call {
 
 func judged(t testing.TB, s *scene.Scene) []verdict.Match {
 	t.Helper()
-	matches, err := Judge(s, sql.Damage)
+	matches, err := defaultPolicy(s, Facts{SQLDamage: sql.Damage})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -179,11 +179,11 @@ func (j *judge) sql(text string) {
 	if !containsAny(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
 		return
 	}
-	if j.sqlDamage == nil {
+	if j.facts.SQLDamage == nil {
 		j.err = call.ErrNeedsEngine
 		return
 	}
-	switch found := j.sqlDamage(text); {
+	switch found := j.facts.SQLDamage(text); {
 	case found.Level == risk.Dangerous:
 		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
 	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):

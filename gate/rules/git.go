@@ -11,9 +11,6 @@ import (
 	"gitvow/gitx"
 )
 
-// SkipHooks names the rule about skipping or disabling git hooks.
-const SkipHooks = "skip-hooks"
-
 var (
 	forcePush = Rule{Name: "force-push", Action: verdict.Deny,
 		Reason:  "overwrites history on the remote that others may have",
@@ -39,7 +36,7 @@ var (
 		Reason:  "rewrites the repository's history, or erases the means to recover it",
 		Instead: "Work on a copy, made with `git clone --mirror . /tmp/copy`.",
 		Example: "git reflog expire --expire=now --all"}
-	skipHooks = Rule{Name: SkipHooks, Action: verdict.Confirm,
+	skipHooks = Rule{Name: "skip-hooks", Action: verdict.Confirm,
 		Reason:  "skips or disables git hooks",
 		Instead: "Fix what the hook reports, then run `git commit` again.",
 		Example: "git commit --no-verify"}
@@ -49,7 +46,7 @@ var gitFamily = family{
 	name:  "Git",
 	rules: []*Rule{&forcePush, &leasePush, &protectedPush, &branchPush, &discardWork, &eraseHistory, &skipHooks},
 	spellings: []spelling{
-		{rule: &skipHooks, tools: "pre-commit prek husky lefthook", verbs: verbs{"uninstall"}},
+		{rule: &skipHooks, tools: hookManagers, verbs: verbs{"uninstall"}},
 		{rule: &skipHooks, tools: "overcommit", with: "--uninstall -u"},
 		{rule: &eraseHistory, tools: "git-filter-repo bfg", unless: "--analyze --version"},
 	},

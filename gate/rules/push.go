@@ -109,7 +109,7 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 		branch, known = j.currentBranch(git), true
 		target = branch
 	}
-	protected := protectedBranches.Has(branch) || slices.Contains(j.production, branch)
+	protected := protectedBranches.Has(branch) || slices.Contains(j.facts.Production, branch)
 	switch {
 	case strings.HasPrefix(source, "+"), lease && protected:
 		j.add(&forcePush, "")

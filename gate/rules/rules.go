@@ -1,4 +1,5 @@
-// Package rules is the default policy: named rules, in one table per family.
+// Package rules holds all of gitvow's own rules, in one table per family: the
+// default policy, and self-protection, which no policy can switch off.
 //
 // A rule looks at the commands that will run and the files that they touch,
 // never at raw text, so a line that only mentions a command matches nothing.
@@ -10,20 +11,33 @@ import (
 	"slices"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/paths"
+	"gitvow/gate/policy"
 	"gitvow/gate/risk"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
 )
 
-// Rule is one named rule of the default policy.
+// Lock says what it takes to switch a rule off.
+type Lock int
+
+// The locks. No grant lifts a rule that has one.
+const (
+	Unlocked Lock = iota // "disable" drops it, and so does "inherit: false"
+	ByName               // only "disable" drops it, since a policy's own rules depend on it too
+	Locked               // nothing does
+)
+
+// Rule is one of gitvow's own rules.
 type Rule struct {
 	Name   string
 	Family string
 	Action verdict.Action
+	Lock   Lock
 	Reason string // a clause: what the call would do
 	// Instead gives the safer way. A command in backquotes there passes the default policy.
 	Instead string
@@ -32,7 +46,22 @@ type Rule struct {
 }
 
 func (r *Rule) match(part string) verdict.Match {
-	return verdict.Match{Rule: r.Name, Action: r.Action, Reason: r.Reason, Instead: r.Instead, Part: part, Layer: verdict.BuiltIn}
+	layer := verdict.BuiltIn
+	if r.Lock != Unlocked {
+		layer = verdict.Protection
+	}
+	return verdict.Match{Rule: r.Name, Action: r.Action, Reason: r.Reason, Instead: r.Instead, Part: part, Layer: layer}
+}
+
+// InForce reports whether one of gitvow's own rules applies under a policy. A name
+// is not enough to say which: gitvow-policy is locked as a confirm, but not at the commit.
+func InForce(p *policy.Policy, name string, action verdict.Action) bool {
+	for _, rule := range protectionFamily.rules {
+		if rule.Name == name && rule.Action == action {
+			return rule.Lock == Locked || !slices.Contains(p.BuiltIn.Disabled, name)
+		}
+	}
+	return p.BuiltIn.InForce(name, action)
 }
 
 // family is the rules about one subject, and the command lines that they know by their words alone.
@@ -44,7 +73,7 @@ type family struct {
 
 var families = []*family{
 	&gitFamily, &fileFamily, &machineFamily, &databaseFamily, &clusterFamily, &infrastructureFamily,
-	&cloudFamily, &releaseFamily, &mcpFamily, &commitFamily,
+	&cloudFamily, &releaseFamily, &mcpFamily, &commitFamily, &protectionFamily,
 }
 
 // Rules lists every rule, family by family.
@@ -62,27 +91,63 @@ func Rules() []Rule {
 // judge collects the matches for one call.
 type judge struct {
 	*scene.Scene
-	sqlDamage  func(string) risk.Assessment
-	production []string
-	matches    []verdict.Match
-	counts     map[*Rule]int
-	err        error
-	command    *shell.Command // the one being judged, if the call is a shell line
-	places     *paths.Layout
-	spellings  map[string][]*spelling // by tool
-	queries    int                    // git processes started
-	branches   map[string]string      // what the line has checked out, by directory
-	tags       map[string]bool        // the tags that the line has made
-	sqlTexts   map[string]bool        // the SQL that has been assessed
-	writesSQL  bool                   // an earlier query selects the text of dangerous statements
-	sqlFiles   map[string]bool        // the files of SQL that have been read
+	facts     Facts
+	matches   []verdict.Match
+	counts    map[*Rule]int
+	err       error
+	command   *shell.Command // the one being judged, if the call is a shell line
+	places    *paths.Layout
+	spellings map[string][]*spelling // by tool
+	queries   int                    // git processes started
+	branches  map[string]string      // what the line has checked out, by directory
+	tags      map[string]bool        // the tags that the line has made
+	sqlTexts  map[string]bool        // the SQL that has been assessed
+	writesSQL bool                   // an earlier query selects the text of dangerous statements
+	sqlFiles  map[string]bool        // the files of SQL that have been read
 }
 
-// Judge returns the deny and confirm rules that apply to a call. sqlDamage
-// assesses SQL; if some must be read and it is nil, the error is call.ErrNeedsEngine.
-// production names branches that are protected beside the usual ones.
-func Judge(s *scene.Scene, sqlDamage func(string) risk.Assessment, production ...string) ([]verdict.Match, error) {
-	j := judge{Scene: s, sqlDamage: sqlDamage, production: production}
+// Facts are what the rules need to know beside the call.
+type Facts struct {
+	// SQLDamage assesses SQL. If some must be read and it is nil, judging fails with call.ErrNeedsEngine.
+	SQLDamage func(string) risk.Assessment
+	// Clients returns the footprint of every client. If it is nil, no client's settings are protected.
+	Clients func() call.Footprint
+	// Production names branches that are protected beside the usual ones.
+	Production []string
+	// Pinned holds the absolute paths of the trusted providers' files.
+	Pinned []string
+}
+
+// Judge returns the deny and confirm rules that a call matches, whether or not they are in force.
+func Judge(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
+	matches, err := defaultPolicy(s, facts)
+	if err != nil {
+		return nil, err
+	}
+	protection := protect(s, facts)
+	matches = slices.DeleteFunc(matches, func(m verdict.Match) bool {
+		return repeatsProtection(m, protection, s.Call.Kind)
+	})
+	return append(protection, matches...), nil
+}
+
+// Assess is the shell analyzer, to which whatever the default policy denies is dangerous. SQL is left to its own.
+func Assess(s *scene.Scene) risk.Assessment {
+	quiet := *s
+	quiet.Hypothetical = true // so that no process is started
+	ignoreSQL := func(string) risk.Assessment { return risk.Assessment{} }
+	matches, _ := defaultPolicy(&quiet, Facts{SQLDamage: ignoreSQL}) // it fails only without that function
+	for _, m := range matches {
+		if m.Action == verdict.Deny {
+			return analyze.Shell(s, risk.Assessment{Level: risk.Dangerous, Reason: m.Reason, Part: m.Part})
+		}
+	}
+	return analyze.Shell(s, risk.Assessment{})
+}
+
+// defaultPolicy returns the matches of the rules that have no lock.
+func defaultPolicy(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
+	j := judge{Scene: s, facts: facts}
 	if s.Call.Kind == call.MCP {
 		j.mcp()
 	}
@@ -122,7 +187,7 @@ func (j *judge) shellCommand(tool string) {
 	}
 	args := j.command.Args[1:]
 	// manage.py and artisan are programs, whichever interpreter is named before them.
-	if (tool == "python" || tool == "php") && len(args) > 0 {
+	if argv.Names("python php").Has(tool) && len(args) > 0 {
 		tool, args = shell.Command{Args: args}.Tool(), args[1:]
 	}
 	j.database(tool, args)
@@ -150,7 +215,8 @@ func (j *judge) record(rule *Rule, m verdict.Match) {
 		return
 	}
 	// A match that asks once is never dropped: approving the others must not let it through.
-	if m.Once == "" && j.counts[rule] >= MaxPerRule || slices.Contains(j.matches[max(0, len(j.matches)-100):], m) {
+	enough := m.Once == "" && j.counts[rule] >= MaxPerRule
+	if enough || slices.Contains(j.matches[max(0, len(j.matches)-100):], m) {
 		return
 	}
 	if j.counts == nil {

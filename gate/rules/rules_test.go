@@ -31,6 +31,9 @@ func mcpScene(tool, input string) *scene.Scene {
 func TestEveryRuleMatchesItsExampleAndPassesItsAlternative(t *testing.T) {
 	seen := map[string]bool{}
 	for _, rule := range Rules() {
+		if rule.Lock != Unlocked {
+			continue
+		}
 		if seen[rule.Name] {
 			t.Errorf("two rules are named %s", rule.Name)
 		}
@@ -100,7 +103,7 @@ func TestMCPTools(t *testing.T) {
 
 func TestOnlySuspectSQLNeedsTheEngine(t *testing.T) {
 	for line, want := range map[string]error{"psql -c 'DROP TABLE a'": call.ErrNeedsEngine, "psql -c 'SELECT 1'": nil, "echo DROP TABLE a": nil} {
-		if _, err := Judge(scene.Replayed(shellCall(line, project), home), nil); !errors.Is(err, want) {
+		if _, err := Judge(scene.Replayed(shellCall(line, project), home), Facts{}); !errors.Is(err, want) {
 			t.Errorf("%s: %v, want %v", line, err, want)
 		}
 	}
@@ -183,6 +186,15 @@ Help and dry runs pass.
 - Outside a repository, the project is the working directory. A home or project under a temp folder is still protected.
 `
 
+const protectionIntroduction = `
+## %s
+
+[self-protection.md](self-protection.md) says when each applies. Dropping all the built-in rules leaves these in force.
+
+| Rule | Verdict | Why | Example | Can be disabled |
+|---|---|---|---|---|
+`
+
 func (v verbs) String() string {
 	var choices []string
 	for _, verb := range v {
@@ -206,6 +218,14 @@ func describeFamily(page *strings.Builder, f *family) {
 		fmt.Fprintf(page, "\n## %s\n\n| Rule | The change… | Example |\n|---|---|---|\n", f.name)
 		for _, r := range f.rules {
 			fmt.Fprintf(page, "| `%s` | %s | `%s` |\n", r.Name, r.Reason, r.Example)
+		}
+		return
+	}
+	if f == &protectionFamily {
+		fmt.Fprintf(page, protectionIntroduction, f.name)
+		for _, r := range f.rules {
+			off := map[Lock]string{ByName: "By name", Locked: "Never"}[r.Lock]
+			fmt.Fprintf(page, "| `%s` | %s | %s | `%s` | %s |\n", r.Name, r.Action, r.Reason, cell(r.Example), off)
 		}
 		return
 	}

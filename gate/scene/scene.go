@@ -27,6 +27,9 @@ type Scene struct {
 	Branch func() string
 	// Files returns the local files that the call touches, by any tool.
 	Files func() []File
+	// CheckHooks, if set, returns what keeps git from running gitvow's hooks in a worktree, with the fix.
+	// It may repair them, so it is asked only about a commit that nothing has denied.
+	CheckHooks func(*gitx.Repo) error
 	// Hypothetical means that the call is being replayed: no process may be started for it.
 	Hypothetical bool
 }

@@ -18,6 +18,7 @@ import (
 
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	s := scene.Of(r.event.Call, r.gate.Home)
+	s.CheckHooks = r.ensure
 	v, err := r.gate.Judge(ctx, s)
 	if err != nil {
 		return agents.Reply{}, err
@@ -29,7 +30,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	}
 	var commits []session.Commit
 	if v.Action != verdict.Deny {
-		if v, commits, err = r.guardCommits(s, guardPatches(s, r.guardTyping(s, v))); err != nil {
+		if commits, err = commitsOf(s); err != nil {
 			return agents.Reply{}, err
 		}
 	}
@@ -148,8 +149,9 @@ func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	for _, raised := range v.Findings {
 		raised.Finding.Subagent = r.event.Subagent
 		if err := ledger.Of(raised.Repo).Record(raised.Finding); err != nil {
-			v = overruled(v, verdict.Match{
-				Rule: "finding-not-recorded", Action: verdict.Confirm, Part: raised.Finding.Text,
+			v.Action = verdict.Confirm
+			v.Matches = slices.Insert(slices.Clip(v.Matches), 0, verdict.Match{
+				Rule: "finding-not-recorded", Action: verdict.Confirm, Layer: verdict.Protection, Part: raised.Finding.Text,
 				Reason: raised.Finding.Reason + ", and that cannot be kept for the commit: " + err.Error(),
 			})
 		}
@@ -167,15 +169,4 @@ func (r responder) touch(s *scene.Scene) {
 			_ = ledger.Of(s.Repo).Touch(rel) // the sweep notes it again
 		}
 	}
-}
-
-// overruled adds one of the hook's own objections to a verdict.
-func overruled(v verdict.Verdict, objection verdict.Match) verdict.Verdict {
-	objection.Layer = verdict.Protection
-	v.Action = max(v.Action, objection.Action)
-	v.Matches = append([]verdict.Match{objection}, v.Matches...)
-	if v.Action == verdict.Deny {
-		v.Findings = nil
-	}
-	return v
 }

@@ -1,19 +1,18 @@
-package hook
+package rules
 
 import (
 	"testing"
 
-	"gitvow/cmd/internal/agents"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 	"gitvow/gitx/gittest"
 )
 
-func TestGuardTyping(t *testing.T) {
+func TestUnseenInput(t *testing.T) {
 	asks := func(line string) bool {
-		s := scene.Replayed(call.Call{Kind: call.Shell, Dir: t.TempDir(), Command: line}, "/home/dev")
-		return responder{event: agents.Event{Types: true}}.guardTyping(s, verdict.Verdict{}).Action == verdict.Confirm
+		s := scene.Replayed(call.Call{Types: true, Kind: call.Shell, Dir: t.TempDir(), Command: line}, "/home/dev")
+		return ruleNames(protect(s, Facts{})) == unseenInput.Name
 	}
 	for _, line := range []string{
 		"bash", "bash --norc -i", "cd sub && exec zsh -l", "env FOO=1 /bin/sh", "bash -s a", "cat | sh", "false || bash", "bash -c bash",
@@ -34,7 +33,7 @@ func TestGuardTyping(t *testing.T) {
 	}
 }
 
-func TestGuardPatches(t *testing.T) {
+func TestUnseenPatch(t *testing.T) {
 	const patch = "*** Begin Patch\n*** Add File: a\n+x\n*** End Patch"
 	repo := gittest.New(t)
 	repo.Write("saved", patch)
@@ -47,8 +46,8 @@ func TestGuardPatches(t *testing.T) {
 		"apply_patch <<E\n" + patch + "\nE":    verdict.NoOpinion,
 		"which apply_patch; grep applypatch a": verdict.NoOpinion,
 	} {
-		s := scene.Of(call.Call{Agent: call.Codex, Kind: call.Shell, Dir: repo.Root, Command: line}, "/home/dev")
-		if got := guardPatches(s, verdict.Verdict{}).Action; got != want {
+		s := scene.Of(call.Call{ShellPatches: true, Kind: call.Shell, Dir: repo.Root, Command: line}, "/home/dev")
+		if got := strictest(protect(s, Facts{})); got != want {
 			t.Errorf("%q is %v, want %v", line, got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package protect
+package rules
 
 import (
 	"path/filepath"
@@ -14,43 +14,41 @@ import (
 )
 
 // program judges what a command may do to guarded files beyond what the shell analysis lists.
-func (j *judge) program(c *shell.Command) {
+func (p *protector) program(c *shell.Command) {
 	name, args := c.Program(), c.Args[1:]
 	switch {
-	case c.Wrapper || slices.Contains(listers, name):
+	case c.Wrapper || listers.Has(name):
 	case name == "ln" || name == "link":
-		j.operands(c) // a link is a second way in, for this line or a later one
-	case slices.ContainsFunc(args, func(arg argv.Word) bool { return slices.Contains(inPlace, arg.Text) }):
-		j.operands(c)
-	case slices.Contains(hookManagers, name) && len(args) > 0 && args[0].Text == "uninstall":
-		j.broke(&gitHooks, c.Source)
+		p.operands(c) // a link is a second way in, for this line or a later one
+	case slices.ContainsFunc(argv.Texts(args), inPlace.Has):
+		p.operands(c)
+	case hookManagers.Has(name) && len(args) > 0 && args[0].Text == "uninstall":
+		p.broke(&changeGitHooks, c.Source)
 	case argv.Names("grep rg ag").Has(name) && len(c.Files) == 0 && filepath.Base(c.Dir.Text) == ".gitvow":
 		folder := located(c, c.Dir, shell.Reads)
 		folder.Recursive = true
-		j.file(folder)
+		p.file(folder)
 	default:
-		j.named(c)
+		p.named(c)
 	}
 }
 
-var (
-	inPlace      = []string{"--in-place", "--inplace", "--write"}
-	hookManagers = []string{"husky", "lefthook", "pre-commit", "prek"}
+const (
+	inPlace      argv.Names = "--in-place --inplace --write"
+	hookManagers argv.Names = "husky lefthook pre-commit prek"
 )
 
 // operands judges every argument that could be a path as one that the command changes.
-func (j *judge) operands(c *shell.Command) {
-	for _, arg := range c.Args[1:] {
-		if !strings.HasPrefix(arg.Text, "-") {
-			j.file(located(c, arg, shell.Writes))
-		}
+func (p *protector) operands(c *shell.Command) {
+	for _, operand := range argv.Split(c.Args[1:], "").Operands {
+		p.file(located(c, operand, shell.Writes))
 	}
 }
 
 // named judges the arguments of a program that is not known to leave them alone. So
 // that running a linter on a policy asks nothing, only the denying rules apply.
-func (j *judge) named(c *shell.Command) {
-	if slices.Contains(talkers, c.Program()) {
+func (p *protector) named(c *shell.Command) {
+	if talkers.Has(c.Program()) {
 		return
 	}
 	for _, arg := range c.Args[1:] {
@@ -59,27 +57,31 @@ func (j *judge) named(c *shell.Command) {
 		}
 		arg.Text = arg.Text[strings.LastIndexAny(arg.Text, "=@")+1:]
 		file := located(c, arg, shell.Reads)
-		listed := slices.ContainsFunc(c.Files, func(f shell.File) bool { return filepath.Clean(f.Path.Text) == filepath.Clean(file.Path.Text) })
-		if listed || strings.HasPrefix(arg.Text, "-") || strings.Contains(arg.Text, " ") && !arg.Unknown && !filepath.IsAbs(arg.Text) {
+		listed := slices.ContainsFunc(c.Files, func(f shell.File) bool {
+			return filepath.Clean(f.Path.Text) == filepath.Clean(file.Path.Text)
+		})
+		prose := strings.Contains(arg.Text, " ") && !arg.Unknown && !filepath.IsAbs(arg.Text)
+		if listed || prose || strings.HasPrefix(arg.Text, "-") {
 			continue
 		}
 		file.Recursive = true
-		inner := judge{scene: j.scene, userDir: j.userDir}
+		inner := protector{Scene: p.Scene, userDir: p.userDir}
 		inner.file(file)
 		if analyze.Command(c).Level > risk.Read && c.Tool() != "python" && c.Tool() != "node" {
 			file.Access, file.Recursive = shell.Writes, false
 			inner.file(file)
 		}
-		for _, b := range inner.breaches {
-			if b.Action == verdict.Deny {
-				j.broke(b.Rule, c.Source)
+		for _, m := range inner.matches {
+			if m.Action == verdict.Deny {
+				m.Part = c.Source
+				p.add(m)
 			}
 		}
 	}
 }
 
 // talkers take patterns and prose, and the shell analysis lists the files that they do read.
-var talkers = []string{"grep", "egrep", "fgrep", "rg", "ag", "sed", "awk", "gh", "export", "local", "declare", "mkdir", "pushd"}
+const talkers argv.Names = "grep egrep fgrep rg ag sed awk gh export local declare mkdir pushd"
 
 // located returns an argument as a file of its command.
 func located(c *shell.Command, arg argv.Word, access shell.Access) scene.File {
