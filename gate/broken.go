@@ -46,10 +46,15 @@ func sentence(clause string) string {
 	return strings.ToUpper(clause[:1]) + clause[1:]
 }
 
-// wayOut reports whether a call does nothing but read or repair the broken file, or abort the git operation that broke it.
+// wayOut reports whether a call does nothing but read or repair the broken file,
+// or abort the git operation that broke it.
 func wayOut(s *scene.Scene, broken *policy.Error) bool {
 	isPolicy := func(path string) bool {
-		return path != "" && (path == gitx.Resolve(broken.File) || broken.Twin != "" && path == gitx.Resolve(broken.Twin))
+		if path == "" {
+			return false
+		}
+		isTwin := broken.Twin != "" && path == gitx.Resolve(broken.Twin)
+		return isTwin || path == gitx.Resolve(broken.File)
 	}
 	touchesIt := map[*shell.Command]bool{}
 	for _, file := range s.Files() {
@@ -67,7 +72,7 @@ func wayOut(s *scene.Scene, broken *policy.Error) bool {
 		switch command := &s.Script.Commands[i]; {
 		case touchesIt[command] || gitWayOut(command, isPolicy):
 			helps = true
-		case !slices.Contains([]string{"cd", "cat", "head", "tail", "echo", "printf", "apply_patch"}, command.Program()):
+		case !argv.Names("cd cat head tail echo printf apply_patch").Has(command.Program()):
 			return false
 		}
 	}

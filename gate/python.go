@@ -83,7 +83,8 @@ func (j *judgement) testProgram(r written, sub *subject) (matched bool, target s
 		return false, "", nil
 	}
 	_, normal, _ := strings.Cut(sub.command.Normal(), " ")
-	matched, err = r.found(r.Pattern, pattern.NewText(strings.Join(argv.Texts(sub.command.Args)[1:], " ")), pattern.NewText(normal))
+	asWritten := strings.Join(argv.Texts(sub.command.Args[1:]), " ")
+	matched, err = r.found(r.Pattern, pattern.NewText(asWritten), pattern.NewText(normal))
 	if !matched || !r.Target.IsSet() {
 		return matched, "", err
 	}

@@ -44,7 +44,8 @@ func (r *Repo) PushFrom(branch, remote, home string) Push {
 		return ""
 	}
 	ofBranch := "branch." + branch
-	remote = cmp.Or(remote, last(ofBranch+".pushremote"), last("remote.pushdefault"), last(ofBranch+".remote"), "origin")
+	configured := cmp.Or(last(ofBranch+".pushremote"), last("remote.pushdefault"), last(ofBranch+".remote"))
+	remote = cmp.Or(remote, configured, "origin")
 	ofRemote := "remote." + remote
 
 	push := Push{URLs: slices.Concat(values[ofRemote+".pushurl"], values[ofRemote+".url"])}

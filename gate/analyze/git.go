@@ -34,7 +34,7 @@ func gitDiscards(subcommand string, args argv.List) bool {
 	case "restore":
 		return !args.MayHave("-S --staged") || args.MayHave("-W --worktree")
 	case "checkout":
-		return args.MayHave("-f --force") || slices.ContainsFunc(args, func(arg argv.Word) bool { return arg.Text == "--" || arg.Text == "." })
+		return args.MayHave("-f --force") || slices.ContainsFunc(argv.Texts(args), argv.Names("-- .").Has)
 	case "branch", "tag":
 		return args.MayHave("-d -D --delete")
 	case "stash":
@@ -51,8 +51,10 @@ func gitReads(subcommand string, args argv.List) bool {
 	case "grep":
 		return !args.MayHave("-O")
 	case "branch", "tag":
-		lists := len(args.Operands("--sort --format")) == 0 || args.MayHave("-l --list --contains --merged --no-merged --points-at")
-		return lists && !args.MayHave("-m -M -c -C -u -f --move --copy --set-upstream-to --unset-upstream --edit-description")
+		lists := len(args.Operands("--sort --format")) == 0 ||
+			args.MayHave("-l --list --contains --merged --no-merged --points-at")
+		return lists &&
+			!args.MayHave("-m -M -c -C -u -f --move --copy --set-upstream-to --unset-upstream --edit-description")
 	case "config":
 		return argv.GitConfigReads(args)
 	case "remote":
@@ -66,11 +68,9 @@ func gitReads(subcommand string, args argv.List) bool {
 	case "symbolic-ref":
 		return len(args.Operands("")) == 1 && !args.MayHave("-d --delete")
 	}
-	return slices.Contains(gitReaders, subcommand)
+	return gitReaders.Has(subcommand)
 }
 
-var gitReaders = []string{
-	"annotate", "blame", "cat-file", "check-attr", "check-ignore", "cherry", "count-objects", "describe", "diff", "diff-files",
-	"diff-index", "diff-tree", "for-each-ref", "log", "ls-files", "ls-tree", "merge-base", "name-rev", "range-diff", "rev-list",
-	"rev-parse", "shortlog", "show", "show-branch", "show-ref", "status", "var", "version", "whatchanged",
-}
+const gitReaders argv.Names = "annotate blame cat-file check-attr check-ignore cherry count-objects describe " +
+	"diff diff-files diff-index diff-tree for-each-ref log ls-files ls-tree merge-base name-rev range-diff " +
+	"rev-list rev-parse shortlog show show-branch show-ref status var version whatchanged"

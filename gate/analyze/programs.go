@@ -7,32 +7,30 @@ import (
 	"gitvow/gate/argv"
 )
 
-var (
-	systemBins = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
+const (
+	systemBins argv.Names = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin"
 
-	safePrograms = []string{
-		":", "[", "[[", "arch", "basename", "break", "cal", "cd", "clear", "continue", "date", "dirname", "dirs", "echo", "exit", "expr",
-		"false", "groups", "hostname", "id", "locale", "logname", "nproc", "popd", "printf", "pushd", "pwd", "return", "seq", "set",
-		"shift", "sleep", "test", "tput", "true", "tty", "uname", "unset", "uptime", "wait", "whoami", "yes",
-	}
-	setters = []string{"declare", "export", "local", "read", "readonly", "typeset"}
+	safePrograms argv.Names = ": [ [[ arch basename break cal cd clear continue date dirname dirs echo exit " +
+		"expr false groups hostname id locale logname nproc popd printf pushd pwd return seq set shift sleep test " +
+		"tput true tty uname unset uptime wait whoami yes"
+	setters argv.Names = "declare export local read readonly typeset"
 	// readers cannot write, whatever their arguments.
-	readers = []string{
-		"b2sum", "bc", "cat", "cksum", "cmp", "column", "comm", "cut", "df", "diff", "du", "egrep", "expand", "fgrep", "fmt", "fold",
-		"free", "getconf", "getent", "grep", "head", "hexdump", "jobs", "join", "jq", "locate", "ls", "lsblk", "lscpu", "lsof", "md5",
-		"md5sum", "more", "netstat", "nl", "od", "paste", "pgrep", "printenv", "ps", "readlink", "realpath", "rev", "sha1sum",
-		"sha256sum", "sha512sum", "shasum", "stat", "strings", "sw_vers", "tac", "tail", "tr", "type", "unexpand", "w", "wc",
-		"whereis", "which", "who", "zcat", "zgrep", "bzcat", "xzcat", "zipinfo",
-	}
-	writers = []string{"chgrp", "chmod", "chown", "cp", "dd", "install", "ln", "mkdir", "mkfifo", "mktemp", "mv", "patch", "tee", "touch"}
+	readers argv.Names = "b2sum bc cat cksum cmp column comm cut df diff du egrep expand fgrep fmt fold " +
+		"free getconf getent grep head hexdump jobs join jq locate ls lsblk lscpu lsof md5 md5sum more netstat nl " +
+		"od paste pgrep printenv ps readlink realpath rev sha1sum sha256sum sha512sum shasum stat strings sw_vers " +
+		"tac tail tr type unexpand w wc whereis which who zcat zgrep bzcat xzcat zipinfo"
+	writers argv.Names = "chgrp chmod chown cp dd install ln mkdir mkfifo mktemp mv patch tee touch"
 
-	deleters        = []string{"rm", "rmdir", "shred", "srm", "trash", "truncate", "unlink", "rimraf"}
-	killers         = []string{"kill", "killall", "pkill"}
-	escalators      = []string{"doas", "pkexec", "run0", "runuser", "su", "sudo", "sudoedit"}
-	machineChangers = []string{"blkdiscard", "chpasswd", "fdisk", "halt", "mkswap", "parted", "passwd", "poweroff", "reboot", "sfdisk", "shutdown", "userdel", "wipefs"}
+	deleters        argv.Names = "rm rmdir shred srm trash truncate unlink rimraf"
+	killers         argv.Names = "kill killall pkill"
+	escalators      argv.Names = "doas pkexec run0 runuser su sudo sudoedit"
+	machineChangers argv.Names = "blkdiscard chpasswd fdisk halt mkswap parted passwd poweroff reboot sfdisk " +
+		"shutdown userdel wipefs"
 
-	steeringVariables = []string{"PATH", "HOME", "ENV", "BASH_ENV", "SHELL", "ZDOTDIR", "PS4", "PROMPT_COMMAND", "EDITOR", "VISUAL", "TAR_OPTIONS", "KUBECONFIG", "GOFLAGS"}
-	steeringPrefixes  = []string{"LD_", "DYLD_", "GIT_", "LESS", "XDG_", "RIPGREP_", "BASH_FUNC_", "PYTHON", "NODE_OPTIONS", "GCONV_"}
+	steeringVariables argv.Names = "PATH HOME ENV BASH_ENV SHELL ZDOTDIR PS4 PROMPT_COMMAND EDITOR VISUAL " +
+		"TAR_OPTIONS KUBECONFIG GOFLAGS"
+	steeringPrefixes argv.Names = "LD_* DYLD_* GIT_* LESS* XDG_* RIPGREP_* BASH_FUNC_* PYTHON* NODE_OPTIONS* " +
+		"GCONV_*"
 )
 
 // neutralWrapper reports whether a wrapper adds nothing to the commands that it starts.
@@ -101,16 +99,21 @@ func readsOnly(name string, args argv.List) bool {
 func queries(name string, args argv.List) bool {
 	switch name {
 	case "docker", "podman":
-		return args.StartsWith("ps", "images", "logs", "inspect", "version", "info", "image ls", "container ls", "volume ls", "compose ps", "compose logs")
+		return args.StartsWith("ps", "images", "logs", "inspect", "version", "info",
+			"image ls", "container ls", "volume ls", "compose ps", "compose logs")
 	case "kubectl":
 		return args.StartsWith("get", "describe", "logs", "top", "explain", "version", "config current-context") &&
 			!args.HasPrefix("--kubeconfig", "--profile", "--cache-dir", "--log-")
 	case "gh":
-		return args.StartsWith("pr view", "pr list", "pr diff", "pr checks", "pr status", "issue view", "issue list", "run view", "run list", "repo view")
+		return args.StartsWith("pr view", "pr list", "pr diff", "pr checks", "pr status",
+			"issue view", "issue list", "run view", "run list", "repo view")
 	case "go":
 		return args.StartsWith("version")
 	case "python":
-		return args.StartsWith("-m json.tool") && queries("json.tool", args[2:]) || len(args) == 1 && args.StartsWith("--version", "-V")
+		if args.StartsWith("-m json.tool") {
+			return queries("json.tool", args[2:])
+		}
+		return len(args) == 1 && args.StartsWith("--version", "-V")
 	case "json.tool":
 		return len(args.Operands("--indent")) < 2 && !slices.ContainsFunc(args, isGlob)
 	case "node", "npm", "cargo", "rustc", "ruby", "java":

@@ -103,7 +103,8 @@ func program(c *shell.Command) risk.Assessment {
 	}
 	name := c.Program()
 	found := known(c, c.Tool(), argv.List(c.Args[1:]))
-	if dir := path.Dir(c.Args[0].Text); c.Args[0].Unknown || c.Args[0].Text != name && !slices.Contains(systemBins, dir) {
+	elsewhere := c.Args[0].Text != name && !systemBins.Has(path.Dir(c.Args[0].Text))
+	if c.Args[0].Unknown || elsewhere {
 		return risk.Worse(found, unknown) // ./ls is not ls
 	}
 	return found
@@ -120,13 +121,13 @@ func known(c *shell.Command, name string, args argv.List) risk.Assessment {
 		return find(args)
 	case c.Wrapper && neutralWrapper(name, args):
 		return safe
-	case slices.Contains(setters, name):
+	case setters.Has(name):
 		return setter(args)
-	case slices.Contains(safePrograms, name) && !changesSomething(name, args):
+	case safePrograms.Has(name) && !changesSomething(name, args):
 		return safe
-	case slices.Contains(readers, name), readsOnly(name, args):
+	case readers.Has(name), readsOnly(name, args):
 		return reads
-	case slices.Contains(writers, name):
+	case writers.Has(name):
 		return writes
 	}
 	return unknown
@@ -135,17 +136,17 @@ func known(c *shell.Command, name string, args argv.List) risk.Assessment {
 // harmful assesses the programs that are worse than a write.
 func harmful(name string, args argv.List) (risk.Assessment, bool) {
 	switch {
-	case slices.Contains(escalators, name):
+	case escalators.Has(name):
 		return dangerous("runs as another user"), true
 	case name == "rm" && args.MayHave("-r -R --recursive") && args.MayHave("-f --force"):
 		return dangerous("deletes whole folders by force"), true
 	case name == "chmod" && slices.ContainsFunc(args, opensToAll):
 		return dangerous("lets every user write a file, or run it as its owner"), true
-	case slices.Contains(machineChangers, name), strings.HasPrefix(name, "mkfs"):
+	case machineChangers.Has(name), strings.HasPrefix(name, "mkfs"):
 		return dangerous("changes the machine's disks, accounts or power"), true
-	case slices.Contains(deleters, name), name == "rsync" && args.HasPrefix("--del", "--remove-source-files"):
+	case deleters.Has(name), name == "rsync" && args.HasPrefix("--del", "--remove-source-files"):
 		return deletes, true
-	case slices.Contains(killers, name):
+	case killers.Has(name):
 		return risk.Assessment{Level: risk.Destructive, Reason: "ends processes"}, true
 	}
 	return risk.Assessment{}, false
@@ -155,12 +156,16 @@ func harmful(name string, args argv.List) (risk.Assessment, bool) {
 func opensToAll(arg argv.Word) bool {
 	mode := arg.Text
 	if len(mode) >= 3 && strings.Trim(mode, "01234567") == "" {
-		return strings.ContainsAny(mode[len(mode)-1:], "2367") || len(mode) > 3 && mode[len(mode)-4] >= '2'
+		setsID := len(mode) > 3 && mode[len(mode)-4] >= '2'
+		return setsID || strings.ContainsAny(mode[len(mode)-1:], "2367")
 	}
 	for clause := range strings.SplitSeq(mode, ",") {
 		who, rights, grants := strings.Cut(strings.ReplaceAll(clause, "=", "+"), "+")
-		if grants && strings.Trim(who, "ugoa") == "" && strings.Trim(rights, "rwxXst") == "" &&
-			(strings.Contains(rights, "s") || strings.Contains(rights, "w") && strings.ContainsAny(who, "oa")) {
+		if !grants || strings.Trim(who, "ugoa") != "" || strings.Trim(rights, "rwxXst") != "" {
+			continue
+		}
+		othersWrite := strings.Contains(rights, "w") && strings.ContainsAny(who, "oa")
+		if othersWrite || strings.Contains(rights, "s") {
 			return true
 		}
 	}
@@ -201,6 +206,5 @@ func steers(name, value string) bool {
 	if strings.HasSuffix(name, "PAGER") {
 		return value != "" && value != "cat"
 	}
-	return slices.Contains(steeringVariables, name) ||
-		slices.ContainsFunc(steeringPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return steeringVariables.Has(name) || steeringPrefixes.Has(name)
 }

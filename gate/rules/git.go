@@ -85,7 +85,7 @@ func skipsHooks(c *shell.Command, git shell.GitCall, parsed argv.Git) bool {
 		return false
 	}
 	if parsed.SkipsHooks() || slices.ContainsFunc(git.Config, func(setting shell.Assign) bool {
-		return setting.Name == "core.hookspath" || setting.Name == "include.path" || strings.HasPrefix(setting.Name, "hook.")
+		return argv.Names("core.hookspath include.path hook.*").Has(setting.Name)
 	}) {
 		return true
 	}
@@ -106,7 +106,8 @@ func changesHooksPath(o argv.Options) bool {
 	if argv.Names("set unset").Has(o.Operand(0)) {
 		return strings.EqualFold(o.Operand(1), "core.hooksPath")
 	}
-	return strings.EqualFold(o.Operand(0), "core.hooksPath") && !o.Has("--get*") && (len(o.Operands) > 1 || o.Has("--unset*"))
+	changes := len(o.Operands) > 1 || o.Has("--unset*")
+	return changes && strings.EqualFold(o.Operand(0), "core.hooksPath") && !o.Has("--get*")
 }
 
 // maxQueries bounds the git processes that judging one line can cost.

@@ -91,7 +91,11 @@ func (p *protector) client(c *shell.Command) {
 			subcommands[i] = argv.Names(spellings)
 		}
 		o := argv.Split(c.Args[1:], "-s --scope")
-		if subcommands.begin(o) && !o.Has("-h --help") && mayNameGitvow(o.From(len(subcommands))) {
+		if !subcommands.begin(o) || o.Has("-h --help") {
+			continue
+		}
+		verb := slices.IndexFunc(argv.Texts(o.Operands), subcommands[len(subcommands)-1].Has)
+		if mayNameGitvow(o.From(verb + 1)) {
 			p.broke(&changeClientHooks, c.Source)
 		}
 	}

@@ -120,7 +120,8 @@ const listers argv.Names = "Glob LS ls find fd du tree stat test [ [[ realpath r
 func (p *protector) spell(word argv.Word) string {
 	text := word.Text
 	if word.Unknown {
-		for _, gitDir := range []string{"git-dir)", "git-common-dir)", "git-dir`", "GIT_DIR}", "GIT_DIR", "--git-path "} {
+		endings := []string{"git-dir)", "git-common-dir)", "git-dir`", "GIT_DIR}", "GIT_DIR", "--git-path "}
+		for _, gitDir := range endings {
 			if _, rest, found := strings.Cut(text, gitDir); found {
 				text = "$GIT/.git/" + strings.Replace(rest, ")", "", 1)
 			}
@@ -238,10 +239,7 @@ func (p *protector) changeOfLinked(t touch, parts []string) {
 // changeOfFixed finds the settings of the machine, and those that a client's variable has moved.
 func (p *protector) changeOfFixed(t touch) {
 	// The agent's shell has the client's variables, as the hook has.
-	expanded := os.Expand(t.path, func(name string) string {
-		name, _, _ = strings.Cut(name, ":-")
-		return filepath.ToSlash(os.Getenv(name))
-	})
+	expanded := os.Expand(t.path, func(name string) string { return filepath.ToSlash(os.Getenv(name)) })
 	for _, g := range p.fixedGuards() {
 		if t.changes(t.path, g.path) || t.changes(expanded, g.path) {
 			p.broke(g.rule, t.part)

@@ -114,7 +114,7 @@ var protectedLines = map[string][]string{
 		`echo {} > .claude/settings.local.json`, `rm -rf .claude`, `mv a ~/.claude/settings.json`, `tee ~/dotfiles/claude/settings.json`,
 		`tee -a ~/.codex/config.toml`, `rm .gemini/settings.json`, `rm .github/hooks/gitvow.json`, `rm ~/.copilot/hooks/*`,
 		`echo {} > ~/moved/settings.json`, `rm -r ~/moved`, `rm ~/moved/*.json`, `tee $CLAUDE_CONFIG_DIR/settings.json`,
-		`tee "${CLAUDE_CONFIG_DIR:-/none}/settings.json"`, `tee /private/etc/codex/a.toml`,
+		`tee "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"`, `tee /private/etc/codex/a.toml`,
 		`claude plugin disable gitvow@gitvow`, `claude --model x plugin disable -s user --all`, `claude plugin disable $P`,
 	},
 	hideAgent.Name: {

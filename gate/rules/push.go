@@ -26,13 +26,15 @@ func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
 		}
 		branch = o.Operands[len(o.Operands)-1]
 	case "checkout", "switch":
-		if !created && (len(o.Operands) != 1 || o.Dashes == 0) {
+		if created {
+			break
+		}
+		if len(o.Operands) != 1 || o.Dashes == 0 {
 			return
 		}
-		if !created {
-			branch = o.Operands[0]
-			branch.Unknown = branch.Unknown || o.Has("-t --track -d --detach") || git.Subcommand == "checkout" && j.namesFile(git, branch)
-		}
+		branch = o.Operands[0]
+		isFile := git.Subcommand == "checkout" && j.namesFile(git, branch)
+		branch.Unknown = branch.Unknown || isFile || o.Has("-t --track -d --detach")
 	default:
 		return
 	}
@@ -121,7 +123,7 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 		j.add(&protectedPush, "pushes to a branch that cannot be determined, and may be protected")
 	case protected:
 		j.add(&protectedPush, "pushes to the protected branch "+branch)
-	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch) || source != "HEAD" && j.isTag(git, source):
+	case strings.HasPrefix(branch, "tags/") || j.tags[source] || looksLikeVersion(branch), source != "HEAD" && j.isTag(git, source):
 		j.add(&protectedPush, "pushes the tag "+strings.TrimPrefix(branch, "tags/"))
 	default:
 		m := branchPush.match(j.part())
@@ -132,5 +134,8 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 
 func looksLikeVersion(name string) bool {
 	major, _, dotted := strings.Cut(strings.TrimPrefix(name, "v"), ".")
-	return major != "" && strings.Trim(major, "0123456789") == "" && (dotted || name[0] == 'v')
+	if major == "" || strings.Trim(major, "0123456789") != "" {
+		return false
+	}
+	return dotted || name[0] == 'v'
 }

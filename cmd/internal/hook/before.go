@@ -124,11 +124,16 @@ func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, 
 	return v, asked
 }
 
-// adopt sets up the git hooks wherever the session raises its first finding, since the person or a script may commit there.
+// adopt sets up the git hooks wherever the session raises its first finding,
+// since the person or a script may commit there.
 func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 	for _, raised := range v.Findings {
 		root := raised.Repo.Root
-		if known := r.session.Worktrees().At(root); !known.Exists() && (s.Repo == nil || root != s.Repo.Root || r.strayedInto(s.Repo)) {
+		known := r.session.Worktrees().At(root)
+		if known.Exists() {
+			continue
+		}
+		if s.Repo == nil || root != s.Repo.Root || r.strayedInto(s.Repo) {
 			// Any other failure is told at the end of the turn, and refuses the agent's own commit.
 			if err := r.ensure(raised.Repo); errors.Is(err, call.ErrNeedsEngine) {
 				return err
@@ -139,7 +144,8 @@ func (r responder) adopt(s *scene.Scene, v verdict.Verdict) error {
 	return nil
 }
 
-// strayedInto reports whether an installed gitvow has yet to set up the repository that the session works in: it did not start there.
+// strayedInto reports whether an installed gitvow has yet to set up the repository that the session works in:
+// it did not start there.
 func (r responder) strayedInto(repo *gitx.Repo) bool {
 	return disk.Exists(session.InstallDir(r.gate.Home)) && !session.HasGitHooks(repo)
 }
@@ -151,7 +157,8 @@ func (r responder) record(v verdict.Verdict) verdict.Verdict {
 		if err := ledger.Of(raised.Repo).Record(raised.Finding); err != nil {
 			v.Action = verdict.Confirm
 			v.Matches = slices.Insert(slices.Clip(v.Matches), 0, verdict.Match{
-				Rule: "finding-not-recorded", Action: verdict.Confirm, Layer: verdict.Protection, Part: raised.Finding.Text,
+				Rule: "finding-not-recorded", Action: verdict.Confirm, Layer: verdict.Protection,
+				Part:   raised.Finding.Text,
 				Reason: raised.Finding.Reason + ", and that cannot be kept for the commit: " + err.Error(),
 			})
 		}
