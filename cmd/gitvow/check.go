@@ -16,6 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/install"
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/call"

@@ -40,8 +40,6 @@ type Event struct {
 	Format string
 	// GitHooksOff means that git runs no hook files in the client's shell, unless the Reply names a folder of them.
 	GitHooksOff bool
-	// Types means that the model can type into a command once it runs, and no hook is told.
-	Types bool
 
 	// Responses is set after the question tool. It returns one for each of a dialog's
 	// questions, or false unless the client showed that very dialog and the person submitted it.

@@ -68,7 +68,6 @@ func (codex) Decode(name string, payload call.JSON, _ func(string) string) (Even
 		return Event{}, err
 	}
 	event, err := envelope(&codexSpec, name, fields)
-	event.Types = true
 	event.Abilities = func() Abilities {
 		// Wherever it never prompts, the mode is bypassPermissions: under "codex exec", but also at a person's wish.
 		if fields.text("permission_mode") == "default" || codexInTerminalUI(fields.text("transcript_path")) {
