@@ -27,7 +27,7 @@ const (
 // Agent names a client.
 type Agent string
 
-// The clients that gitvow knows.
+// Some clients. The whole list is in package agents, and a new one needs no constant here.
 const (
 	Claude  Agent = "claude"
 	Codex   Agent = "codex"
