@@ -6,15 +6,14 @@ import (
 	"slices"
 	"sync"
 
-	"gitvow/findings"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
 
-// Build returns the card for items, with its Repo, Branch and By, and each
+// Build returns the card for items, with its Repo and Branch, and each
 // item's Owner and Precedent. It gives no item a reply. A person can answer
 // without owners or history, so a failure to read those is only a Note.
-func Build(repo *gitx.Repo, items []Item) (Card, error) {
+func Build(repo *gitx.Repo, items []Item) Card {
 	c := Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: slices.Clone(items)}
 	var queries sync.WaitGroup
 	var ownersErr, historyErr error
@@ -22,15 +21,13 @@ func Build(repo *gitx.Repo, items []Item) (Card, error) {
 		queries.Go(func() { ownersErr = addOwners(repo, c.Items) })
 		queries.Go(func() { historyErr = addPrecedents(repo, c.Items) })
 	}
-	user, err := repo.User()
 	queries.Wait()
-	c.By = findings.Who(user)
 	if missing := cmp.Or(historyErr, ownersErr); missing != nil {
 		for i, item := range c.Items {
 			c.Items[i].Note = Join(" ", item.Note, "Earlier decisions or owners may be missing: "+missing.Error())
 		}
 	}
-	return c, err
+	return c
 }
 
 func addOwners(repo *gitx.Repo, items []Item) error {

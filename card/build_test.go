@@ -17,9 +17,9 @@ func TestBuildInformsAndAnswersNothing(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Write("CODEOWNERS", "* @all\n/auth/ @security @second\n")
 	repo.Commit("Check roles\n\nGitvow-Accepted: edit auth/authz.go by bo scope=staging")
-	c, err := card.Build(repo.Repo, items)
-	if err != nil || c.Repo != "project" || c.Branch != "main" || c.By != "ana" || len(c.Unanswered()) != 2 {
-		t.Fatalf("got %+v, %v", c, err)
+	c := card.Build(repo.Repo, items)
+	if c.Repo != "project" || c.Branch != "main" || len(c.Unanswered()) != 2 {
+		t.Fatalf("got %+v", c)
 	}
 	if edit := c.Items[0]; edit.Owner != "@security" || edit.Precedent.Accepted != 1 || edit.Precedent.Last.By != "bo" {
 		t.Errorf("the edit: %+v", edit)
@@ -30,8 +30,8 @@ func TestBuildInformsAndAnswersNothing(t *testing.T) {
 }
 
 func TestBuildBeforeTheFirstCommit(t *testing.T) {
-	if c, err := card.Build(gittest.New(t).Repo, items); err != nil || c.Items[0].Note != "" {
-		t.Errorf("got %+v, %v", c, err)
+	if c := card.Build(gittest.New(t).Repo, items); c.Items[0].Note != "" {
+		t.Errorf("got %+v", c)
 	}
 }
 
@@ -42,7 +42,7 @@ func TestDamagedHistoryStillGivesACard(t *testing.T) {
 	if err := os.Remove(filepath.Join(repo.GitDir, "objects", lost[:2], lost[2:])); err != nil {
 		t.Fatal(err)
 	}
-	if c, err := card.Build(repo.Repo, items); err != nil || !strings.Contains(c.Items[0].Note, "may be missing") {
-		t.Errorf("got %+v, %v", c, err)
+	if c := card.Build(repo.Repo, items); !strings.Contains(c.Items[0].Note, "may be missing") {
+		t.Errorf("got %+v", c)
 	}
 }

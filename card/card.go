@@ -1,9 +1,10 @@
-// Package card is what a person is asked at a commit, as data and plain text.
+// Package card is what a person is asked, about findings or a waiting call, as data and plain text.
 // Its sub-packages put the same card to them in a terminal, in the agent's own
 // dialog and on a phone. A card informs and never answers by itself.
 package card
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"gitvow/findings/plain"
 )
 
-// Card is everything that one commit puts to a person.
+// Card is everything that one commit, branch or call puts to a person.
 type Card struct {
 	Repo    string `json:"repo"` // the worktree's folder name
 	Branch  string `json:"branch,omitempty"`
@@ -21,12 +22,15 @@ type Card struct {
 	By      string `json:"by"`                // the name under which answers are recorded
 	Strict  bool   `json:"strict,omitempty"`  // a decline stops the commit
 	Items   []Item `json:"items"`
+	// Committed means that the changes are in history already, so none can be sent back.
+	Committed bool `json:"-"`
 }
 
-// Item is one finding on a card.
+// Item is one finding or one waiting call on a card.
 type Item struct {
 	Finding findings.Finding `json:"finding"`
 	Change  findings.Change  `json:"change,omitzero"`
+	Call    *Call            `json:"-"`
 	// Reply is the answer so far; its Choice is empty until there is one.
 	Reply findings.Reply `json:"reply,omitzero"`
 	// Kept is the answer in the store that Reply came from, if it did.
@@ -59,6 +63,17 @@ func (i Item) Answer(by string, via findings.Via, at time.Time) findings.Answer 
 	}
 }
 
+// Key is equal for the items that one answer settles: the same change, run of a command or waiting call.
+func (i Item) Key() string {
+	switch {
+	case i.Call != nil:
+		return fmt.Sprintf("%s %d %s", i.Call.ID, i.Finding.Raised.UnixNano(), i.Call.Covers)
+	case i.Finding.Kind == findings.KindCommand:
+		return fmt.Sprintf("%q %d", i.Finding.Text, i.Finding.Raised.UnixNano())
+	}
+	return fmt.Sprintf("%q %v", i.Finding.Text, i.Change)
+}
+
 // Holding returns the item with an answer from the store as its reply.
 func (i Item) Holding(kept findings.Answer) Item {
 	i.Reply, i.Kept = kept.Reply, kept
@@ -89,7 +104,10 @@ func (c Card) Unanswered() []int {
 // Stops reports whether a choice about an item keeps the commit from being made.
 // A command has already run, so declining it stops nothing.
 func (c Card) Stops(item Item, choice findings.Choice) bool {
-	return choice == findings.SendBack || c.Strict && choice == findings.Decline && item.Finding.Kind != findings.KindCommand
+	if choice == findings.Decline {
+		return c.Strict && item.Finding.Kind != findings.KindCommand
+	}
+	return choice == findings.SendBack
 }
 
 // Stopped reports whether any reply so far keeps the commit from being made.
@@ -97,9 +115,16 @@ func (c Card) Stopped() bool {
 	return slices.ContainsFunc(c.Items, func(item Item) bool { return c.Stops(item, item.Reply.Choice) })
 }
 
+// Finished reports whether the card needs no further answer.
+func (c Card) Finished() bool { return len(c.Unanswered()) == 0 || c.Stopped() }
+
 // Label is how every form of the card offers a choice about an item.
 func (c Card) Label(item Item, choice findings.Choice) string {
 	switch {
+	case item.Call != nil && choice == findings.Accept:
+		return "Allow once"
+	case item.Call != nil:
+		return "Refuse"
 	case choice == findings.SendBack:
 		return "Send back"
 	case choice == findings.Accept:
@@ -113,7 +138,13 @@ func (c Card) Label(item Item, choice findings.Choice) string {
 }
 
 // Choices returns what a person can answer. Send back is first, so that a stray Enter is harmless.
-func Choices() []findings.Choice {
+func (c Card) Choices() []findings.Choice {
+	switch {
+	case c.OfCalls():
+		return []findings.Choice{findings.SendBack, findings.Accept}
+	case c.Committed:
+		return []findings.Choice{findings.Accept, findings.Decline, findings.Refer}
+	}
 	return []findings.Choice{findings.SendBack, findings.Accept, findings.Decline, findings.Refer}
 }
 

@@ -28,6 +28,7 @@ const (
 	LabelEvidence Label = "Evidence"
 	LabelEarlier  Label = "Earlier"
 	LabelOwner    Label = "Owner"
+	LabelPlace    Label = "In"
 )
 
 // Title is the finding's wording in a trailer, safe to print.
@@ -35,6 +36,9 @@ func (i Item) Title() string { return plain.Line(i.Finding.Text) }
 
 // Facts returns what every form of the card says about the item, besides its title and diff.
 func (i Item) Facts() []Fact {
+	if i.Call != nil {
+		return i.Call.facts()
+	}
 	var facts []Fact
 	add := func(label Label, text string) {
 		if text != "" {

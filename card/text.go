@@ -1,6 +1,7 @@
 package card
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,16 +10,28 @@ import (
 	"gitvow/findings/plain"
 )
 
-// Text returns the card as plain text, without diffs, its findings numbered from 1.
-func Text(c Card) string {
-	if len(c.Items) == 0 {
-		return "No open findings.\n"
+// Text returns cards as plain text, without diffs, their items numbered through from 1.
+func Text(cards ...Card) string {
+	var texts []string
+	before := 0
+	for _, c := range cards {
+		if len(c.Items) > 0 {
+			texts = append(texts, c.text(before))
+		}
+		before += len(c.Items)
 	}
+	return cmp.Or(strings.Join(texts, "\n"), "No open findings.\n")
+}
+
+func (c Card) text(before int) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, c.Heading())
-	digits := len(strconv.Itoa(len(c.Items)))
+	digits := len(strconv.Itoa(before + len(c.Items)))
 	for n, item := range c.Items {
-		fmt.Fprintf(&out, "\n%*d. %s\n", digits, n+1, item.Title())
+		fmt.Fprintf(&out, "\n%*d. %s\n", digits, before+n+1, item.Title())
+		if item.Call != nil {
+			fmt.Fprintln(&out, strings.Join(item.Call.Quoted(), "\n"))
+		}
 		facts := item.Facts()
 		if item.Answered() {
 			facts = append(facts, Fact{"Answer", Describe(item.Reply)})
@@ -32,6 +45,9 @@ func Text(c Card) string {
 
 // Heading says what the card holds, such as "2 findings in shop on main". It is safe to print.
 func (c Card) Heading() string {
+	if c.OfCalls() {
+		return plain.Count(len(c.Items), "call") + " waiting for an answer"
+	}
 	heading := plain.Count(len(c.Items), "finding")
 	if c.Repo != "" {
 		heading += " in " + c.Repo

@@ -29,7 +29,8 @@ func (r *Repo) Branches() ([]Branch, error) {
 		if remote, found := strings.CutPrefix(fields[0], "refs/remotes/"); found {
 			branch.Remote, branch.Name, _ = strings.Cut(remote, "/")
 		}
-		if refs[fields[0]] = true; !names[branch.Name] {
+		refs[fields[0]] = true
+		if !names[branch.Name] {
 			names[branch.Name], branches = true, append(branches, branch)
 		}
 	}
@@ -39,14 +40,6 @@ func (r *Repo) Branches() ([]Branch, error) {
 		}
 	}
 	return branches, err
-}
-
-// Author returns the identity under which git would write a commit now.
-func (r *Repo) Author() (Identity, error) {
-	ident, err := r.line("var", "GIT_AUTHOR_IDENT")
-	name, rest, _ := strings.Cut(ident, " <")
-	email, _, _ := strings.Cut(rest, ">")
-	return Identity{Name: name, Email: email}, err
 }
 
 // AppendEmpty adds a commit that changes nothing to a branch, unless the branch

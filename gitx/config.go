@@ -23,26 +23,36 @@ type Identity struct {
 	Name, Email string
 }
 
-// User returns the configured identity; either part may be empty.
-func (r *Repo) User() (Identity, error) {
-	name, err := r.Config("user.name")
-	if err != nil {
-		return Identity{}, err
-	}
-	email, err := r.Config("user.email")
-	return Identity{Name: name, Email: email}, err
-}
+// Shell says who has set up the environment of this process.
+type Shell bool
 
-// OwnUser is User without the settings in this process's environment, through which a
-// caller can replace the identity or hide the user's files. They count only where no file names anyone.
-func (r *Repo) OwnUser() (Identity, error) {
+const (
+	// PersonsShell is one whose variables are the user's own choice.
+	PersonsShell Shell = false
+	// AgentsShell is one in which an agent can replace the identity or hide the user's
+	// files. Its variables count only where no file names anyone.
+	AgentsShell Shell = true
+)
+
+// Identity returns who the user is; either part may be empty. Settings come before GIT_AUTHOR_NAME
+// and its kin, because git sets those for its hooks to the commit's author, who may be someone else.
+func (r *Repo) Identity(shell Shell) (Identity, error) {
 	var stderr bytes.Buffer
 	cmd := r.command("config", "-z", "--get-regexp", `^user\.(name|email)$`)
-	cmd.Env = slices.DeleteFunc(cmd.Env, func(pair string) bool { return strings.HasPrefix(pair, "GIT_CONFIG") })
 	cmd.Stderr = &stderr
+	if shell == AgentsShell {
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(pair string) bool { return strings.HasPrefix(pair, "GIT_CONFIG") })
+	}
 	out, err := cmd.Output()
-	if err = failure(cmd, &stderr, err); saidNo(err) {
-		return r.User()
+	err = failure(cmd, &stderr, err)
+	switch {
+	case saidNo(err) && shell == AgentsShell:
+		return r.Identity(PersonsShell)
+	case saidNo(err):
+		return Identity{
+			Name:  cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), os.Getenv("GIT_AUTHOR_NAME")),
+			Email: cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), os.Getenv("GIT_AUTHOR_EMAIL"), os.Getenv("EMAIL")),
+		}, nil
 	}
 	var user Identity
 	for setting := range strings.SplitSeq(string(out), "\x00") {

@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gitvow/card"
 	"gitvow/card/question"
@@ -37,11 +38,21 @@ func PlainPage(c card.Card, diffs card.Diffs) []question.Question {
 }
 
 func page(c card.Card, diffs card.Diffs, layout func(topic) question.Question) []question.Question {
+	if c.OfCalls() {
+		layout = topic.call
+	}
 	var questions []question.Question
 	for _, items := range nextGroups(c) {
 		questions = append(questions, layout(newTopic(c, items, diffs)))
 	}
 	return questions
+}
+
+// Fits reports whether a dialog can show all of a card's one call. Nobody may allow what they have not seen.
+func Fits(c card.Card) bool {
+	const mostLines = 20
+	text := newTopic(c, []int{0}, nil).call().Text
+	return len(text) <= maxBytes && strings.Count(text, "\n") < mostLines
 }
 
 // nextGroups picks the unanswered items for each question of the next dialog.
@@ -56,7 +67,8 @@ next:
 				continue
 			}
 			larger := append(slices.Clone(group), n)
-			if full[i] = listingSize(c, larger) > maxListing; !full[i] {
+			full[i] = listingSize(c, larger) > maxListing
+			if !full[i] {
 				groups[i] = larger
 				continue next
 			}
@@ -68,13 +80,11 @@ next:
 	return groups
 }
 
-// reference ends a question, tying it to the exact changes that it is about.
+// reference ends a question, tying it to the exact changes, or the call, that it is about.
 func reference(c card.Card, items []int) string {
 	hash := sha256.New()
 	for _, n := range items {
-		item := c.Items[n]
-		change := item.Change
-		fmt.Fprintf(hash, "%q %q %o %s %o %s\n", item.Finding.Text, change.Path, change.Old.Mode, change.Old.Blob, change.New.Mode, change.New.Blob)
+		fmt.Fprintln(hash, c.Items[n].Key())
 	}
 	return fmt.Sprintf("[%x]", hash.Sum(nil)[:6])
 }

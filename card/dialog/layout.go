@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -47,6 +46,16 @@ func (t topic) plain() question.Question {
 	return t.question(facts, t.diff(), 3*smallRows, `Or type "accept scope=staging: why", or a note to the agent`)
 }
 
+// call leaves nothing out; see Fits.
+func (t topic) call() question.Question {
+	lines := append([]string{t.first().Title() + ":"}, t.first().Call.Quoted()...)
+	for _, fact := range t.first().Facts() {
+		lines = append(lines, "  "+fact.String())
+	}
+	lines = append(lines, "Allow it? "+reference(t.card, t.items))
+	return question.Question{Header: "gitvow", Text: strings.Join(lines, "\n"), Options: t.options()}
+}
+
 // question lays out the text, giving the diff what is left of so many rows.
 func (t topic) question(facts, diff []string, rows int, hint string) question.Question {
 	if len(t.items) > 1 {
@@ -59,16 +68,24 @@ func (t topic) question(facts, diff []string, rows int, hint string) question.Qu
 	rows = max(rows-rowsOf(lines...)-rowsOf(ending), minExcerptRows)
 	lines = append(lines, fit(diff, room{left(0), rows})...)
 
-	q := question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n")}
-	for _, choice := range card.Choices() {
-		q.Options = append(q.Options, question.Option{Label: t.card.Label(t.first(), choice), Description: t.effect(choice)})
+	return question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n"), Options: t.options()}
+}
+
+func (t topic) options() []question.Option {
+	var options []question.Option
+	for _, choice := range t.card.Choices() {
+		options = append(options, question.Option{Label: t.card.Label(t.first(), choice), Description: t.effect(choice)})
 	}
-	return q
+	return options
 }
 
 // effect says what a choice does, within the one row of preview that a small terminal has.
 func (t topic) effect(choice findings.Choice) string {
 	switch {
+	case t.card.OfCalls() && choice == findings.Accept:
+		return "This exact call runs one time"
+	case t.card.OfCalls():
+		return "It does not run"
 	case choice == findings.SendBack:
 		return "No commit; the agent gets your note"
 	case choice == findings.Accept:
@@ -103,7 +120,8 @@ func fit(lines []string, left room) []string {
 	for i, line := range lines {
 		line = plain.Clip(line, 2*maxLine)
 		left.bytes, left.rows = left.bytes-len(line)-1, left.rows-rowsOf(line)
-		if last := i == len(lines)-1; left.bytes < noticeBytes || left.rows < 0 || left.rows == 0 && !last {
+		noRowForNotice := left.rows == 0 && i < len(lines)-1
+		if left.bytes < noticeBytes || left.rows < 0 || noRowForNotice {
 			return append(kept, "… "+plain.Count(len(lines)-i, "more line")+"; gitvow review shows all")
 		}
 		kept = append(kept, line)

@@ -50,7 +50,7 @@ func reply(c card.Card, item card.Item, response question.Response) findings.Rep
 		return findings.Reply{}
 	}
 	typed := typedChoice().FindStringSubmatch(answer)
-	for _, choice := range card.Choices() {
+	for _, choice := range c.Choices() {
 		label := c.Label(item, choice)
 		if strings.EqualFold(answer, label) {
 			return withNote(choice, note)
@@ -58,6 +58,9 @@ func reply(c card.Card, item card.Item, response question.Response) findings.Rep
 		if verb, _, _ := strings.Cut(label, ","); typed != nil && strings.EqualFold(typed[1], verb) {
 			return withNote(choice, card.Join(" ", strings.TrimSpace(typed[2]+typed[3]), note))
 		}
+	}
+	if c.Committed {
+		return findings.Reply{}
 	}
 	return withNote(findings.SendBack, card.Join(" ", answer, note))
 }

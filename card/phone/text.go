@@ -2,9 +2,11 @@ package phone
 
 import (
 	"encoding/json"
+	"slices"
 	"sort"
 	"strings"
 
+	"gitvow/card"
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
 )
@@ -26,9 +28,8 @@ const (
 
 // excerpt is foreign text as a message shows it.
 type excerpt struct {
-	text    string
-	secrets []string // what was taken out
-	flaw    string   // why it is not all there, or ""
+	text string
+	flaw string // why it is not all there, or ""
 }
 
 func excerptOf(source string) excerpt {
@@ -37,18 +38,10 @@ func excerptOf(source string) excerpt {
 		source, e.flaw = source[:maxSource], tooLong
 	}
 	e.text = plain.Block(redact.Text(source))
-	e.hide(redact.Secrets(source)...)
-	return e
-}
-
-// hide notes secrets that were taken out. One word is a value; anything with more structure could be code.
-func (e *excerpt) hide(secrets ...string) {
-	e.secrets = append(e.secrets, secrets...)
-	for _, secret := range secrets {
-		if strings.ContainsAny(secret, " \t\r\n;&|<>()`") {
-			e.flaw = concealed
-		}
+	if slices.ContainsFunc(redact.Secrets(source), card.CouldBeCode) {
+		e.flaw = concealed
 	}
+	return e
 }
 
 // compose returns a body of the excerpt and then the notes, and whether all of the excerpt is in it.

@@ -84,7 +84,7 @@ func summary(c card.Card, p style.Palette) string {
 			fmt.Fprintf(&out, "%s %s  %s\n", mark(item.Reply.Choice, p), item.Title(), p.Faint.Render(card.Describe(item.Reply)))
 		}
 	}
-	for _, choice := range append(card.Choices(), "") {
+	for _, choice := range append(c.Choices(), "") {
 		if len(c.Items) > maxListed && counts[choice] > 0 {
 			fmt.Fprintf(&out, "%s %s %s\n", mark(choice, p), plain.Count(counts[choice], "finding"), card.Describe(findings.Reply{Choice: choice}))
 		}

@@ -27,11 +27,11 @@ func (m *model) footer() []string {
 		return m.hints(width, 2, hint{"enter", endingOf(m.card, m.opts).verb}, hint{"esc", "back"}, hint{"u", "undo"}, hint{"ctrl+c", "abort"})
 	}
 	answers := []hint{{"a", "accept"}, {"s", "accept with scope"}, {"d", "decline"}, {"r", "refer"}}
-	if !m.opts.NoSendBack {
+	if !m.card.Committed {
 		answers = append(answers, hint{"b", "send back"})
 	}
 	others := []hint{{"A", "accept the rest"}}
-	if complete(m.card) {
+	if m.card.Finished() {
 		others[0] = hint{"enter", "finish"}
 	}
 	if count := len(sameRule(m.card, m.selected)); count > 1 {

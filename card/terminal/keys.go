@@ -60,7 +60,7 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 	case "r":
 		m.openForm(findings.Refer)
 	case "b":
-		if !m.opts.NoSendBack {
+		if !m.card.Committed {
 			m.openForm(findings.SendBack)
 		}
 	case "u":
@@ -86,7 +86,7 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 	case "end":
 		m.selectItem(len(m.card.Items) - 1)
 	case "enter", "ctrl+j":
-		if complete(m.card) {
+		if m.card.Finished() {
 			m.show(pageTrailers)
 		} else {
 			m.notice = "Enter answers nothing. Press one of the keys below."

@@ -139,6 +139,3 @@ func (m *model) undo() {
 		m.notice = "Nothing to undo."
 	}
 }
-
-// complete reports whether the card needs no further answer.
-func complete(c card.Card) bool { return c.Stopped() || len(c.Unanswered()) == 0 }

@@ -122,7 +122,7 @@ func (m *model) helpPane(width int) pane {
 	var rows []string
 	for _, entry := range help {
 		keys := entry[0]
-		if keys == "b" && m.opts.NoSendBack {
+		if keys == "b" && m.card.Committed {
 			continue
 		}
 		for _, row := range wrap(entry[1], width-labelWidth-1) {

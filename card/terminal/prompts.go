@@ -32,29 +32,27 @@ type action struct {
 	do    func()
 }
 
-// newPrompter returns a prompter whose input ends with ctx, and a function that releases the input.
-func newPrompter(ctx context.Context, opts Options) (p prompter, done func()) {
-	discardTypedAhead(opts.In)
-	in, done := opts.In, func() {}
-	if cancellable, err := cancelreader.NewReader(in); err == nil { // a regular file is refused, and never blocks
-		stop := context.AfterFunc(ctx, func() { cancellable.Cancel() })
-		in, done = cancellable, func() { stop(); cancellable.Close() }
-	}
-	return prompter{opts: opts, in: &lineReader{source: in}, theme: formTheme(style.For(opts.Out))}, done
-}
-
 func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card.Card, error) {
-	p, done := newPrompter(ctx, opts)
-	defer done()
-	p.card, p.diffs = c, diffs
+	discardTypedAhead(opts.In)
+	in := opts.In
+	if cancellable, err := cancelreader.NewReader(in); err == nil { // a regular file is refused, and never blocks
+		defer cancellable.Close()
+		defer context.AfterFunc(ctx, func() { cancellable.Cancel() })()
+		in = cancellable
+	}
+	p := prompter{card: c, diffs: diffs, opts: opts, in: &lineReader{source: in}, theme: formTheme(style.For(opts.Out))}
 	p.say("gitvow: %s.", c.Heading())
 	if c.Strict {
 		p.say("The policy is strict: a decline stops the commit.")
 	}
 	for finished := false; !finished; {
-		if open := p.card.Unanswered(); len(open) > 0 {
+		switch open := p.card.Unanswered(); {
+		case c.OfCalls():
+			p.askAboutCall()
+			finished = true
+		case len(open) > 0:
 			p.askAbout(open[0])
-		} else {
+		default:
 			finished = p.confirm()
 		}
 		if p.in.ended {
@@ -66,6 +64,16 @@ func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Optio
 }
 
 func (p *prompter) say(format string, args ...any) { fmt.Fprintf(p.opts.Out, format+"\n", args...) }
+
+// askAboutCall has no last step, since a call leaves no trailers to show.
+func (p *prompter) askAboutCall() {
+	item := p.card.Items[0]
+	p.say("\n%s\n%s", style.For(p.opts.Out).Strong.Render(item.Title()), strings.Join(item.Call.Quoted(), "\n"))
+	for _, fact := range item.Facts() {
+		p.say("  %s", fact)
+	}
+	p.choose("Your answer:", append(p.answers(0), action{"Leave it waiting", func() {}}))
+}
 
 func (p *prompter) askAbout(n int) {
 	item := p.card.Items[n]
@@ -97,15 +105,15 @@ func (p *prompter) askAbout(n int) {
 // answers are the ways to answer for items, numbered alike for every finding.
 func (p *prompter) answers(items ...int) []action {
 	var actions []action
-	for _, choice := range card.Choices() {
-		label := p.card.Label(p.card.Items[items[0]], choice)
-		switch {
-		case choice == findings.SendBack && p.opts.NoSendBack:
-		case choice == findings.Accept:
-			actions = append(actions, action{label, func() { p.accept(items) }})
-		default:
-			actions = append(actions, action{label, func() { p.fillIn(choice, items) }})
+	for _, choice := range p.card.Choices() {
+		do := func() { p.fillIn(choice, items) }
+		if choice == findings.Accept {
+			do = func() { p.accept(items) }
 		}
+		actions = append(actions, action{p.card.Label(p.card.Items[items[0]], choice), do})
+	}
+	if p.card.OfCalls() {
+		return actions
 	}
 	return append(actions, action{"Accept with a scope and a reason", func() { p.fillIn(findings.Accept, items) }})
 }
@@ -133,7 +141,8 @@ func (p *prompter) accept(items []int) {
 func (p *prompter) fillIn(choice findings.Choice, items []int) {
 	reply := findings.Reply{Choice: choice}
 	for _, b := range blanks(&reply, p.card.Owner(items...)) {
-		if p.ask(huh.NewInput().Title(b.label + " (" + b.hint + "):").Value(b.value)); p.in.ended {
+		p.ask(huh.NewInput().Title(b.label + " (" + b.hint + "):").Value(b.value))
+		if p.in.ended {
 			return
 		}
 	}
@@ -171,7 +180,8 @@ func (p *prompter) choose(title string, actions []action) {
 	}
 	field := huh.NewSelect[int]()
 	field.WithTheme(p.theme)
-	if p.ask(field.Title(title).Options(options...)); !p.in.ended {
+	p.ask(field.Title(title).Options(options...))
+	if !p.in.ended {
 		actions[field.GetValue().(int)].do()
 	}
 }

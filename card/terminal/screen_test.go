@@ -126,7 +126,8 @@ func TestAnswersThatStopTheCommit(t *testing.T) {
 
 func TestOptionsWordTheLastStep(t *testing.T) {
 	s := newScreen(t, cardtest.Card(1), diffs)
-	s.opts = Options{Verb: "save the answers", NoSendBack: true}
+	s.opts = Options{Verb: "save the answers"}
+	s.card.Committed = true
 	if strings.Contains(s.View(), "send back") {
 		t.Error("send back is offered")
 	}

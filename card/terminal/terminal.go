@@ -32,17 +32,16 @@ type Options struct {
 	// Verb is what the last step does, such as "save the answers". If it is empty,
 	// the card belongs to a commit that is waiting for it.
 	Verb string
-	// NoSendBack withdraws that choice, for changes that are already committed.
-	NoSendBack bool
 }
 
 func (o Options) verb() string { return cmp.Or(o.Verb, "commit") }
 
-// Ask shows the card and returns it with the person's replies. Every item then
+// Ask shows the card and returns it with the person's replies. Every finding then
 // has one, unless the card has Stopped. If the person leaves (ErrAborted) or ctx
 // ends (its cause), the card holds the replies given so far.
 //
 // The card is asked as prompts if ACCESSIBLE is set, TERM is dumb, or In or Out is no terminal.
+// So is a call, which must be read whole and stays in the terminal's own scrollback.
 func Ask(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card.Card, error) {
 	if len(c.Items) == 0 {
 		return c, nil
@@ -52,7 +51,7 @@ func Ask(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card
 	defer stop()
 
 	ask := askOnScreen
-	if accessible() || !isTerminal(opts.In) || !isTerminal(opts.Out) {
+	if c.OfCalls() || accessible() || !isTerminal(opts.In) || !isTerminal(opts.Out) {
 		ask = askInPrompts
 	}
 	c, err := ask(asking, c, diffs, opts)
@@ -62,7 +61,9 @@ func Ask(ctx context.Context, c card.Card, diffs card.Diffs, opts Options) (card
 	case err != nil && asking.Err() != nil:
 		err = ErrAborted
 	}
-	fmt.Fprint(opts.Out, summary(c, style.For(opts.Out)))
+	if !c.OfCalls() {
+		fmt.Fprint(opts.Out, summary(c, style.For(opts.Out)))
+	}
 	return c, err
 }
 

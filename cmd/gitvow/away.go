@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/presence"
+	"gitvow/cmd/internal/ask/presence"
 )
 
 func init() { register(sectionApprovals, awayCommand) }

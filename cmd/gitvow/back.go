@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitvow/cmd/internal/presence"
-	"gitvow/cmd/internal/remote"
+	"gitvow/cmd/internal/ask"
+	"gitvow/cmd/internal/ask/presence"
 	"gitvow/findings/plain"
 )
 
@@ -30,7 +30,7 @@ func backCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), "You are back. Agents ask at the terminal.")
-			line, ok, err := remote.Open(newGate())
+			line, ok, err := ask.OpenLine(newGate())
 			if ok {
 				err = line.Recall(cmd.Context())
 			}

@@ -3,14 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"gitvow/card"
-	"gitvow/cmd/internal/commit"
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/ledger"
-	"gitvow/cmd/internal/requests"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/gate/policy"
@@ -36,30 +37,34 @@ files as they stand, and then the calls that an agent is waiting to make.
 }
 
 func listDecisions(cmd *cobra.Command, asJSON bool) error {
-	p, err := pendingHere(cmd)
+	list, err := listHere(cmd)
 	if err != nil {
 		return err
 	}
-	announced, err := p.announced()
-	if err != nil {
-		return err
+	var announced []findings.Finding // these cannot be answered yet, because their edit has not been made
+	if list.Repo != nil {
+		if announced, err = ledger.Of(list.Repo).Announced(); err != nil {
+			return err
+		}
+	}
+	// What an agent is shown must not change what the person's numbers mean.
+	if _, isAgent := agents.InShell(os.Getenv); !isAgent {
+		if err := list.Shown(); err != nil {
+			return err
+		}
 	}
 	out := cmd.OutOrStdout()
 	if asJSON {
-		listed := p.listed()
+		listed := []listedFinding{}
+		for _, item := range list.Items() {
+			listed = append(listed, listedAs(len(listed)+1, item))
+		}
 		for _, finding := range announced {
-			listed = append(listed, listedAs(len(listed)+1, finding))
+			listed = append(listed, listedAs(len(listed)+1, card.Item{Finding: finding}))
 		}
 		return writeJSON(out, listed)
 	}
-	if len(p.requests) == 0 {
-		fmt.Fprint(out, card.Text(p.card))
-	} else {
-		if len(p.card.Items) > 0 {
-			fmt.Fprintln(out, card.Text(p.card))
-		}
-		printRequests(out, p.requests, len(p.card.Items))
-	}
+	fmt.Fprint(out, card.Text(list.Cards()))
 	if len(announced) > 0 {
 		fmt.Fprintln(out, "\nAn agent has announced these, but not yet changed the file:")
 	}
@@ -69,52 +74,31 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 	return nil
 }
 
-// announced returns the findings that cannot be answered yet, because their edit has not been made.
-func (p pending) announced() ([]findings.Finding, error) {
-	if p.flow.Repo == nil {
-		return nil, nil
-	}
-	return ledger.Of(p.flow.Repo).Announced()
-}
-
-// pending is what waits for a person. The requests are numbered after the card's findings.
-type pending struct {
-	flow     commit.Flow
-	card     card.Card
-	requests []requests.Request
-}
-
-// pendingHere returns what waits in the current worktree. A broken policy exits as it does in the Python gitvow.
-func pendingHere(cmd *cobra.Command) (p pending, err error) {
-	if p.flow, err = newFlow(cmd); err == nil {
-		p.card, err = p.flow.Pending(cmd.Context())
+// listHere returns what waits in the current worktree. A broken policy exits as it does in the Python gitvow.
+func listHere(cmd *cobra.Command) (ask.List, error) {
+	flow, err := newFlow(cmd)
+	list := ask.List{Worktree: ask.Worktree{Gate: flow.Gate, Repo: flow.Repo}}
+	if err == nil {
+		list.Findings, list.OfStop, err = flow.Pending(cmd.Context())
 	}
 	_, broken := errors.AsType[*policy.Error](err)
 	if broken {
 		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(err.Error()))
 	}
-	// A request needs no repository, and may be the very call that repairs the policy.
-	if p.requests = waitingRequests(cmd.ErrOrStderr(), p.flow.Repo); len(p.requests) > 0 && (broken || errors.Is(err, gitx.ErrNoRepo)) {
-		return p, nil
+	calls, unread := ask.Calls(flow.Gate.Home, flow.Repo)
+	if unread != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(unread.Error()))
 	}
-	if broken {
-		return p, exitBlocked
+	list.Calls = calls
+	// A call needs no repository, and may be the very one that repairs the policy.
+	onlyCalls := broken || errors.Is(err, gitx.ErrNoRepo)
+	switch {
+	case onlyCalls && len(calls) > 0:
+		return list, nil
+	case broken:
+		return list, exitBlocked
 	}
-	return p, err
-}
-
-func (p pending) listed() []listedFinding {
-	listed := []listedFinding{}
-	for i, item := range p.card.Items {
-		listed = append(listed, listedAs(i+1, item.Finding))
-		if item.Answered() {
-			listed[i].Decision = &item.Kept.Decision
-		}
-	}
-	for _, r := range p.requests {
-		listed = append(listed, listedRequest(len(listed)+1, r))
-	}
-	return listed
+	return list, err
 }
 
 // listedFinding has the Python gitvow's keys, each always present.
@@ -131,9 +115,19 @@ type listedFinding struct {
 	Decision *findings.Decision `json:"decision"`
 }
 
-func listedAs(n int, f findings.Finding) listedFinding {
-	return listedFinding{
+func listedAs(n int, item card.Item) listedFinding {
+	f := item.Finding
+	listed := listedFinding{
 		N: n, Finding: f.Text, Kind: f.Kind, Subject: f.Subject, Path: f.Path,
 		Rule: f.Rule, Reason: f.Reason, Evidence: append([]string{}, f.Evidence...), Raised: f.Raised,
 	}
+	if item.Call != nil {
+		for _, fact := range item.Facts() {
+			listed.Evidence = append(listed.Evidence, fact.String())
+		}
+	}
+	if item.Answered() {
+		listed.Decision = &item.Kept.Decision
+	}
+	return listed
 }

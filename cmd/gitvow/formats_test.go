@@ -10,13 +10,11 @@ import (
 	"time"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/presence"
-	"gitvow/cmd/internal/requests"
+	"gitvow/cmd/internal/ask/presence"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/findings/disk/disktest"
 	"gitvow/gate"
-	"gitvow/gate/call"
 	"gitvow/gate/journal"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
@@ -76,17 +74,12 @@ func TestReadsFormat1CallLog(t *testing.T) {
 	}
 }
 
-func TestOpensFormat1SessionsAndRequests(t *testing.T) {
+func TestOpensFormat1Sessions(t *testing.T) {
 	state := session.Of(format1Home, "s")
 	disktest.Holds(t, state.Stopped(), "/home/dev/project")
 	disktest.Holds(t, state.Running().At("git commit -m x"), session.Running{Commits: []session.Commit{
 		{Root: "/home/dev/project", Before: gitx.Move{To: "3b18e512dba79e4c8300dd08aeb37f8e728b8dad", At: 1788343200, Action: "commit"}},
 	}})
-	waiting, err := requests.Of(format1Home).Waiting(format1Time)
-	if err != nil || len(waiting) != 1 || waiting[0].Agent != call.Codex || waiting[0].Text != "kubectl apply -f a.yml" ||
-		waiting[0].Matches[0].Rule != "cluster-change" {
-		t.Errorf("got %+v, %v", waiting, err)
-	}
 }
 
 func TestOpensFormat1PhoneAndGrants(t *testing.T) {

@@ -17,15 +17,19 @@ import (
 var topFolders = []string{"cmd", "card", "gate", "providers", "findings", "gitx"}
 
 // barredImports point down, and are still not wanted. Each folder stands for those below it too.
-var barredImports = []struct{ from, to, why string }{}
+var barredImports = []struct{ from, to, why string }{
+	{"cmd/internal/audit", "card/terminal", "package ask reaches the person"},
+	{"cmd/internal/audit", "cmd/internal/ask", "reading history needs no person"},
+	{"card", "gate", "a waiting call is an item like any other"},
+}
 
 // programStarters are the packages besides gitx that start a process, with what they start.
 var programStarters = []string{
-	"providers",             // providers and the classifier
-	"cmd/gitvow-hook",       // the full executable
-	"cmd/internal/demo",     // gitvow itself
-	"cmd/internal/install",  // a hook, to probe it
-	"cmd/internal/presence", // the system's tools that tell whether a person is there
+	"providers",                 // providers and the classifier
+	"cmd/gitvow-hook",           // the full executable
+	"cmd/internal/demo",         // gitvow itself
+	"cmd/internal/install",      // a hook, to probe it
+	"cmd/internal/ask/presence", // the system's tools that tell whether a person is there
 }
 
 // testHelpers are linked into no executable that is released.

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/remote"
+	"gitvow/cmd/internal/ask"
 )
 
 func phoneRemoveCommand() *cobra.Command {
@@ -23,7 +23,7 @@ func phoneRemoveCommand() *cobra.Command {
 				fmt.Fprintln(cmd.OutOrStdout(), "No phone is set up.")
 				return nil
 			}
-			if line, ok, _ := remote.Open(g); ok { // damaged settings must be removable too
+			if line, ok, _ := ask.OpenLine(g); ok { // damaged settings must be removable too
 				_ = line.Recall(cmd.Context()) // without the key, what stays on the phone is dead
 			}
 			if err := phone.File(g.Home).Delete(); err != nil {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/phone"
-	"gitvow/cmd/internal/presence"
+	"gitvow/cmd/internal/ask/presence"
 	"gitvow/findings/plain"
 )
 

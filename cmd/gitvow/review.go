@@ -11,6 +11,8 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/terminal"
+	"gitvow/cmd/internal/ask"
+	"gitvow/gitx"
 )
 
 func init() { register(sectionCard, reviewCommand) }
@@ -59,39 +61,47 @@ Those answers go into an empty commit on the branch.`,
 }
 
 func reviewPending(cmd *cobra.Command) error {
-	p, err := pendingHere(cmd)
+	list, err := listHere(cmd)
 	if err != nil {
 		return err
 	}
-	if len(p.card.Items)+len(p.requests) == 0 {
-		_, err := fmt.Fprint(cmd.OutOrStdout(), card.Text(p.card))
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	if len(list.Items()) == 0 {
+		_, err := fmt.Fprint(out, card.Text())
 		return err
 	}
-	for i, r := range p.requests {
-		if i > 0 {
-			fmt.Fprintln(cmd.OutOrStdout())
-		}
-		if err = reviewRequest(cmd.Context(), cmd.OutOrStdout(), r); err != nil {
+	for _, call := range list.Calls {
+		if err = call.Attend(ctx, terminal.Options{Out: out}); err != nil {
 			break
 		}
 	}
-	if err == nil && (len(p.requests) == 0 || len(p.card.Unanswered()) > 0) {
-		_, err = p.flow.Review(cmd.Context(), p.card, terminal.Options{Verb: "save the answers"})
+	wanted := len(list.Calls) == 0 || len(list.Findings.Card.Unanswered()) > 0
+	if err == nil && wanted {
+		_, err = list.Findings.AtTerminal(ctx, terminal.Options{Verb: "save the answers"})
 	}
-	if errors.Is(err, terminal.ErrAborted) || err != nil && cmd.Context().Err() != nil {
-		return errors.New("the card was not finished; the answers so far are kept. Go on with 'gitvow review' or 'gitvow decide'")
+	if leftUnfinished(cmd, err) {
+		return errors.New("the card was not finished; the answers so far are kept. " +
+			"Go on with 'gitvow review' or 'gitvow decide'")
 	}
 	return err
 }
 
+// leftUnfinished reports whether an error means only that the person closed the card or interrupted the command.
+func leftUnfinished(cmd *cobra.Command, err error) bool {
+	if err == nil || errors.Is(err, ask.ErrNotKept) {
+		return false
+	}
+	return errors.Is(err, terminal.ErrAborted) || cmd.Context().Err() != nil
+}
+
 func watchCommits(cmd *cobra.Command) error {
-	flow, err := newFlow(cmd)
+	repo, err := gitx.Current()
 	if err != nil {
 		return err
 	}
-	flow.Out = cmd.OutOrStdout()
-	if err := flow.Watch(cmd.Context(), terminal.Options{}, requestWatcher(flow.Out, flow.Repo)); !errors.Is(err, terminal.ErrAborted) {
-		return err
+	err = ask.Worktree{Gate: newGate(), Repo: repo}.Watch(cmd.Context(), cmd.OutOrStdout())
+	if leftUnfinished(cmd, err) {
+		return nil
 	}
-	return nil
+	return err
 }

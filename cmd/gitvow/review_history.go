@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"gitvow/card"
 	"gitvow/card/terminal"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/plain"
 	"gitvow/gitx"
@@ -37,7 +40,7 @@ func reviewHistory(cmd *cobra.Command, flags auditFlags, everyBranch bool) error
 		fmt.Fprintf(cmd.OutOrStdout(), "Nothing in %s..HEAD needs an answer.\n", plain.Line(flags.base))
 		return nil
 	}
-	return reviewBranch(cmd, walk, current, items)
+	return reviewBranch(cmd, repo, new(ask.Memory), current, items)
 }
 
 func reviewBranches(cmd *cobra.Command, walk *audit.Walk, baseName string, base gitx.ObjectID) error {
@@ -46,7 +49,7 @@ func reviewBranches(cmd *cobra.Command, walk *audit.Walk, baseName string, base 
 		return err
 	}
 	var problems []error // one branch that cannot be read must not hide the others
-	waiting := false
+	waiting, given := false, new(ask.Memory)
 	for _, branch := range branches {
 		items, err := walk.Unattended(cmd.Context(), baseName, base, branch)
 		if err != nil {
@@ -54,7 +57,7 @@ func reviewBranches(cmd *cobra.Command, walk *audit.Walk, baseName string, base 
 		}
 		if len(items) > 0 {
 			waiting = true
-			if err := reviewBranch(cmd, walk, branch, items); err != nil {
+			if err := reviewBranch(cmd, walk.Repo, given, branch, items); err != nil {
 				return errors.Join(append(problems, err)...)
 			}
 		}
@@ -65,17 +68,51 @@ func reviewBranches(cmd *cobra.Command, walk *audit.Walk, baseName string, base 
 	return errors.Join(problems...)
 }
 
-func reviewBranch(cmd *cobra.Command, walk *audit.Walk, branch gitx.Branch, items []*audit.Item) error {
-	revisit, askErr := walk.Ask(cmd.Context(), branch, items)
-	if revisit.Len() > 0 {
-		id, err := revisit.Commit(walk.Repo, branch)
-		if err != nil {
-			return err
-		}
-		sayRecorded(cmd, branch, id, revisit)
-	}
-	if errors.Is(askErr, terminal.ErrAborted) || askErr != nil && cmd.Context().Err() != nil {
+func reviewBranch(cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch gitx.Branch, items []*audit.Item) error {
+	err := answerHistory(cmd, repo, given, branch, items, func(q ask.Question) (ask.Question, error) {
+		return q.AtTerminal(cmd.Context(), terminal.Options{Verb: "record the answers"})
+	})
+	if leftUnfinished(cmd, err) {
 		return errors.New("the card was not finished; run the same command again for the rest")
+	}
+	return err
+}
+
+// answerHistory has put ask about a branch's findings, and records the answers in a commit on it, even if put fails.
+func answerHistory(
+	cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch gitx.Branch, items []*audit.Item,
+	put func(ask.Question) (ask.Question, error),
+) error {
+	found, err := audit.QuestionsFor(repo, items)
+	if err != nil {
+		return err
+	}
+	shown := make([]card.Item, len(found))
+	for i, finding := range found {
+		shown[i] = finding.Item
+	}
+	q, err := given.History(repo, branch.Name, shown)
+	if err != nil {
+		return err
+	}
+	_, askErr := put(q)
+	var revisit audit.Revisit
+	for _, finding := range found {
+		if answer := given.Answer(finding.Item); answer.Choice != "" {
+			revisit.Add(finding.Commit, answer)
+		}
+	}
+	if revisit.Len() == 0 {
+		return askErr
+	}
+	id, err := revisit.Commit(repo, branch)
+	if err != nil {
+		return err
+	}
+	out, name := cmd.OutOrStdout(), plain.Line(cmp.Or(branch.Name, "HEAD"))
+	fmt.Fprintf(out, "Recorded %s in %s on %s.\n", plain.Count(revisit.Len(), "answer"), id.Short(), name)
+	if branch.Remote != "" {
+		fmt.Fprintf(out, "That is a new local branch; push it to %s for the answers to count there.\n", plain.Line(branch.Remote))
 	}
 	return askErr
 }

@@ -1,18 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/audit/render"
 	"gitvow/findings"
-	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
-	"gitvow/gitx"
 )
 
 func init() { register(sectionRecord, revisitCommand) }
@@ -37,7 +33,8 @@ no one an authority.`,
 		PreRunE: personOnly,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 2 {
-				if reply.Choice, err = loggedChoice(args[1]); err != nil || !trailer.Answered(reply.Choice) {
+				reply.Choice, err = loggedChoice(args[1])
+				if err != nil || !trailer.Answered(reply.Choice) {
 					return usageError(fmt.Sprintf("unknown answer %q; use accept, decline or refer", args[1]))
 				}
 			}
@@ -48,17 +45,15 @@ no one an authority.`,
 			if reply.Choice == "" {
 				return render.Show(cmd.OutOrStdout(), shown)
 			}
-			revisit, err := shown.Answer(repo, branch, names, reply, by)
+			items, err := shown.Answerable(repo, branch, names)
 			if err != nil {
 				return err
 			}
-			id, err := revisit.Commit(repo, branch)
-			if err != nil {
-				return err
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), strings.Join(revisit.Trailers(), "\n"))
-			sayRecorded(cmd, branch, id, revisit)
-			return nil
+			return answerHistory(cmd, repo, new(ask.Memory), branch, items, func(q ask.Question) (ask.Question, error) {
+				q, err := q.Decide(reply, by, q.Card.Unanswered()...)
+				printAnswers(cmd.OutOrStdout(), q.Card.Items)
+				return q, err
+			})
 		},
 	}
 	cmd.Flags().StringArrayVar(&names, "finding", nil, "a finding's number, text or `path`; may be repeated (default: all)")
@@ -67,12 +62,4 @@ no one an authority.`,
 	cmd.Flags().StringVar(&reply.To, "to", "", "who should decide a referral (default: the owner in CODEOWNERS)")
 	cmd.Flags().StringVar(&by, "by", "", "the name to record, if you answer for someone else")
 	return cmd
-}
-
-func sayRecorded(cmd *cobra.Command, branch gitx.Branch, id gitx.ObjectID, revisit *audit.Revisit) {
-	name := plain.Line(cmp.Or(branch.Name, "HEAD"))
-	fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s in %s on %s.\n", plain.Count(revisit.Len(), "answer"), id.Short(), name)
-	if branch.Remote != "" {
-		fmt.Fprintf(cmd.OutOrStdout(), "That is a new local branch; push it to %s for the answers to count there.\n", plain.Line(branch.Remote))
-	}
 }

@@ -6,29 +6,30 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/plain"
-	"gitvow/findings/redact"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
 )
 
-// question is a committed finding, measured so that it can be answered.
-type question struct {
+// Question is a committed finding, measured so that it can be answered.
+type Question struct {
 	card.Item
-	commit gitx.ObjectID
+	Commit gitx.ObjectID
 }
 
-// questionsFor prepares items for a card, oldest first. Each says where it stands.
-func questionsFor(objects *gitx.Objects, items []*Item) ([]question, error) {
-	var questions []question
+// QuestionsFor prepares items for a card, oldest first. Each says where it stands.
+func QuestionsFor(repo *gitx.Repo, items []*Item) ([]Question, error) {
+	objects := repo.Objects()
+	defer objects.Close()
+	var questions []Question
 	for _, run := range slices.Backward(ByCommit(items)) {
 		for _, item := range run {
-			q := question{Item: card.Item{Finding: *item.Finding, Note: item.note()}, commit: item.Commit.ID}
+			q := Question{Item: card.Item{Finding: *item.Finding, Note: item.note()}, Commit: item.Commit.ID}
 			if item.Change.Path != "" {
 				var err error
 				if q.Change, err = seal.Measure(objects, item.Change); err != nil {
@@ -54,14 +55,15 @@ func ByCommit(items []*Item) [][]*Item {
 
 func (i *Item) note() string {
 	standing := string(i.Status)
-	if answer := i.Answer(); answer != nil && (i.Status == Declined || i.Status == Referred) {
+	objected := i.Status == Declined || i.Status == Referred
+	if answer := i.Answer(); answer != nil && objected {
 		standing = answer.By + " " + card.Describe(answer.Reply)
 	}
 	return fmt.Sprintf("%s %q, %s", i.Commit.ID.Short(), plain.Clip(i.Commit.Subject, 50), standing)
 }
 
-// Answer gives one reply to the named findings, or to all. by is empty unless the user answers for someone else.
-func (s *Showing) Answer(repo *gitx.Repo, on gitx.Branch, names []string, reply findings.Reply, by string) (*Revisit, error) {
+// Answerable returns the named findings, or all, if they can be answered on a branch.
+func (s *Showing) Answerable(repo *gitx.Repo, on gitx.Branch, names []string) ([]*Item, error) {
 	id := s.Commit.ID
 	if reached, err := repo.Reaches(on.Tip, string(id)); err != nil || !reached {
 		return nil, cmp.Or(err, fmt.Errorf("commit %s is not on this branch; switch to the branch that holds it", id.Short()))
@@ -70,30 +72,7 @@ func (s *Showing) Answer(repo *gitx.Repo, on gitx.Branch, names []string, reply 
 	if err != nil || len(items) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("commit %s has no findings; to answer for a file that it changes, add --finding PATH", id.Short()))
 	}
-	objects := repo.Objects()
-	defer objects.Close()
-	questions, err := questionsFor(objects, items)
-	if err != nil {
-		return nil, err
-	}
-	user, err := repo.Author()
-	if err != nil {
-		return nil, err
-	}
-	via, who := findings.ViaCLI, findings.Who(user)
-	if by = findings.Word(by); by != "" && by != who {
-		via, who = findings.ViaRelayed, by
-	}
-	asked := make([]card.Item, len(questions))
-	for i, q := range questions {
-		asked[i] = q.Item
-	}
-	c, err := card.Build(repo, asked)
-	revisit, now := new(Revisit), time.Now()
-	for i := range c.Items {
-		revisit.add(id, c.With(reply, i).Items[i].Answer(who, via, now))
-	}
-	return revisit, err
+	return items, nil
 }
 
 // pickAll returns the findings that a person means by number, text or path; all of them if they name none.
@@ -141,12 +120,11 @@ type Revisit struct {
 	answers []findings.Answer
 }
 
-// add includes an answer about a commit. Its reason loses any secrets.
-func (r *Revisit) add(commit gitx.ObjectID, answer findings.Answer) {
+// Add includes an answer about a commit.
+func (r *Revisit) Add(commit gitx.ObjectID, answer findings.Answer) {
 	if !slices.Contains(r.commits, commit) {
 		r.commits = append(r.commits, commit)
 	}
-	answer.Reason = redact.Text(answer.Reason)
 	if !slices.Contains(r.answers, answer) {
 		r.answers = append(r.answers, answer)
 	}
@@ -154,15 +132,6 @@ func (r *Revisit) add(commit gitx.ObjectID, answer findings.Answer) {
 
 // Len returns the number of answers.
 func (r *Revisit) Len() int { return len(r.answers) }
-
-// Trailers returns the lines of the answers.
-func (r *Revisit) Trailers() []string {
-	var lines []string
-	for _, answer := range r.answers {
-		lines = append(lines, trailer.Lines(answer)...)
-	}
-	return lines
-}
 
 // Commit records the answers in an empty commit on a branch. It runs no hook and
 // touches neither the index nor the worktree. The answers are also kept in the
@@ -176,8 +145,12 @@ func (r *Revisit) Commit(repo *gitx.Repo, on gitx.Branch) (gitx.ObjectID, error)
 	for _, commit := range r.commits {
 		lines = append(lines, trailer.Revisits(commit))
 	}
-	if err := findings.StoreOf(repo).Keep(slices.DeleteFunc(slices.Clone(r.answers), func(a findings.Answer) bool { return a.Change.Path == "" })...); err != nil {
+	for _, answer := range r.answers {
+		lines = append(lines, trailer.Lines(answer)...)
+	}
+	inFiles := lists.Where(r.answers, func(a findings.Answer) bool { return a.Change.Path != "" })
+	if err := findings.StoreOf(repo).Keep(inFiles...); err != nil {
 		return "", err
 	}
-	return repo.AppendEmpty(on, strings.Join(append(lines, r.Trailers()...), "\n")+"\n")
+	return repo.AppendEmpty(on, strings.Join(lines, "\n")+"\n")
 }

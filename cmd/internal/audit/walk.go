@@ -4,33 +4,18 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
-	"gitvow/card"
-	"gitvow/card/terminal"
-	"gitvow/findings"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
 
-// Walk takes a reviewer through what branches have left unsettled, one card for each branch.
+// Walk finds what branches have left for a reviewer to answer.
 type Walk struct {
 	Gate *gate.Gate
 	Repo *gitx.Repo
 	// Standard says what counts as settled. Its range and policy are set for each branch.
 	Standard Request
-
-	// given spares the reviewer the commits that stacked branches share.
-	given map[questionKey]findings.Reply
 }
-
-// questionKey is equal for questions that one answer settles.
-type questionKey struct {
-	text   string
-	change findings.Change
-}
-
-func keyOf(item card.Item) questionKey { return questionKey{item.Finding.Text, item.Change} }
 
 // Unsettled returns a branch's exceptions that an answer can settle. Without a base, it reads the whole history.
 func (w *Walk) Unsettled(ctx context.Context, base gitx.ObjectID, branch gitx.Branch) ([]*Item, error) {
@@ -57,7 +42,8 @@ func (w *Walk) Unsettled(ctx context.Context, base gitx.ObjectID, branch gitx.Br
 // base branch itself, that is what has not been pushed, or else what is marked open.
 func (w *Walk) Unattended(ctx context.Context, baseName string, base gitx.ObjectID, branch gitx.Branch) (_ []*Item, err error) {
 	if isBase := baseName == branch.Name || baseName == "origin/"+branch.Name; isBase {
-		if base = ""; branch.Upstream != "" {
+		base = ""
+		if branch.Upstream != "" {
 			if base, err = w.Repo.CommitID(branch.Upstream); err != nil {
 				return nil, err
 			}
@@ -67,7 +53,8 @@ func (w *Walk) Unattended(ctx context.Context, baseName string, base gitx.Object
 	}
 	items, err := w.Unsettled(ctx, base, branch)
 	return slices.DeleteFunc(items, func(item *Item) bool {
-		missed := base != "" && item.Commit.Agent != "" && (item.Status == Unanswered || item.Status == Stale)
+		lacksAnswer := item.Status == Unanswered || item.Status == Stale
+		missed := base != "" && item.Commit.Agent != "" && lacksAnswer
 		return item.Status != Open && !missed
 	}), err
 }
@@ -83,53 +70,4 @@ func DefaultBase(repo *gitx.Repo) (string, error) {
 		}
 	}
 	return "", errors.New("there is no main, master or origin/HEAD to compare the branches with; name one with --base")
-}
-
-// Ask puts a branch's items to the reviewer. With an error, it returns the answers given so far.
-func (w *Walk) Ask(ctx context.Context, branch gitx.Branch, items []*Item) (*Revisit, error) {
-	revisit := new(Revisit)
-	objects := w.Repo.Objects()
-	defer objects.Close()
-	questions, err := questionsFor(objects, items)
-	if err != nil {
-		return revisit, err
-	}
-	user, err := w.Repo.Author()
-	if err != nil {
-		return revisit, err
-	}
-	by := findings.Who(user)
-	err = w.showCard(ctx, branch, by, questions, card.DiffsFrom(objects))
-	now := time.Now()
-	for _, q := range questions {
-		if q.Reply = w.given[keyOf(q.Item)]; q.Answered() {
-			revisit.add(q.commit, q.Answer(by, findings.ViaTerminal, now))
-		}
-	}
-	return revisit, err
-}
-
-func (w *Walk) showCard(ctx context.Context, branch gitx.Branch, by string, questions []question, diffs card.Diffs) error {
-	if w.given == nil {
-		w.given = map[questionKey]findings.Reply{}
-	}
-	var fresh []card.Item
-	for _, q := range questions {
-		if _, asked := w.given[keyOf(q.Item)]; !asked {
-			fresh, w.given[keyOf(q.Item)] = append(fresh, q.Item), findings.Reply{}
-		}
-	}
-	if len(fresh) == 0 {
-		return nil
-	}
-	c, err := card.Build(w.Repo, fresh)
-	if err != nil {
-		return err
-	}
-	c.Branch, c.By = branch.Name, by
-	c, err = terminal.Ask(ctx, c, diffs, terminal.Options{Verb: "record the answers", NoSendBack: true})
-	for _, item := range c.Items {
-		w.given[keyOf(item)] = item.Reply
-	}
-	return err
 }

@@ -7,24 +7,11 @@ import (
 	"time"
 
 	"gitvow/card"
-	"gitvow/card/terminal"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
-	"gitvow/cmd/internal/session"
 	"gitvow/findings"
-)
-
-// way is one way to put a card to a person while the commit waits. It returns
-// errNobody if it leads to no one. With any other result, the person was
-// reached and the answers are all that they gave.
-type way func(t *try, ctx context.Context, c card.Card) ([]findings.Answer, error)
-
-// ways are tried in order, until one reaches a person.
-var ways = []way{(*try).atTerminal, (*try).atPhone, (*try).atWatcher}
-
-var (
-	errNobody = errors.New("nobody to ask")
-	errLeft   = errors.New("the person left the card unfinished")
+	"gitvow/gate/policy"
 )
 
 // ask gets every item an answer or marks it open, or else returns ErrStopped.
@@ -32,29 +19,40 @@ func (t *try) ask(ctx context.Context) error {
 	if err := t.recordFindings(); err != nil {
 		return err
 	}
-	defer t.clearPhone()
+	defer func() {
+		if len(t.unsettled()) == 0 {
+			t.waiting().ClearPhone()
+		}
+	}()
 	if len(t.unsettled()) == 0 {
 		return nil
 	}
-	last, _, err := t.stops().At(t.Session).Load()
+	last, err := t.waiting().LastStop(t.Session)
 	if err != nil {
 		return err
 	}
-	c, err := t.putUp()
+	q, err := t.putUp()
 	if err != nil {
 		return err
 	}
-	err = t.reach(ctx, c)
-	nobody := errors.Is(err, errNobody)
+	if t.Agent != nil {
+		defer t.waiting().Heard(q.Card)
+	}
+	waiter := ask.Waiter{Gate: t.Gate, IsAgent: t.Agent != nil, Started: t.Git.Started, Say: t.say}
+	q, err = waiter.Reach(ctx, q)
+	t.hear(q.Answers())
+	still, onPhone := errors.AsType[ask.StillOnPhone](err)
 	switch {
-	case !nobody && err != nil && !errors.Is(err, errLeft):
-		return err
+	case onPhone:
+		return t.stop("%s", t.keepWaiting(q.Card, still))
 	case err == nil && len(t.unsettled()) == 0:
 		return nil
-	case !nobody:
-		return t.stop("%s", t.afterCard(c))
+	case err == nil, errors.Is(err, ask.ErrLeft):
+		return t.stop("%s", t.afterCard(q.Card))
+	case !errors.Is(err, ask.ErrNobody):
+		return err
 	case t.mustStop(last):
-		return t.stop("%s", t.instructions(c, last.At))
+		return t.stop("%s", t.instructions(q.Card, last.At))
 	}
 	t.say("%s", t.openNotice())
 	for i := range t.items {
@@ -81,41 +79,30 @@ func (t *try) unsettled() []item {
 	return lists.Where(t.items, func(it item) bool { return !it.settled() })
 }
 
-// putUp builds the card and leaves it where every other way of answering finds it.
-func (t *try) putUp() (card.Card, error) {
+func (t *try) putUp() (ask.Question, error) {
 	for i := range t.items {
 		t.items[i].Note = t.note(t.items[i])
 	}
 	t.putUpAt = time.Now().UTC()
-	c, err := t.cardOf(t.items, t.policy, t.putUpAt)
-	if err != nil {
-		return c, err
-	}
+	c := t.cardOf(t.items, t.policy)
 	if written := t.message.Written(); len(written) > 0 {
 		c.Subject = written[0]
 	}
 	c.Session = t.Session
-	if t.Agent != nil {
-		_ = session.Of(t.Gate.Home, t.Session).Stopped().Save(t.Repo.Root) // a sandbox may forbid it; the worktree's record is enough there
-	}
-	return c, t.saveStop(stop{
-		Card: c, Root: t.Repo.Root, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil, Providers: providerNames(t.policy),
-	})
+	return t.waiting().PutUp(ask.Stop{Card: c, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil}, t.policy)
 }
 
-func (t *try) reach(ctx context.Context, c card.Card) error {
-	for _, way := range ways {
-		answers, err := way(t, ctx, c)
-		if errors.Is(err, errNobody) {
-			continue
+// cardOf returns the card for items. It leaves out what is only observed, or was answered in another form of the change.
+func (f Flow) cardOf(items []item, p *policy.Policy) card.Card {
+	var shown []card.Item
+	for _, it := range items {
+		if _, answered := it.exact(); answered || !it.settled() {
+			shown = append(shown, it.Item)
 		}
-		if keepErr := t.store().Keep(answers...); keepErr != nil {
-			t.say("your answers hold for this try only, because they could not be saved: %v", keepErr)
-		}
-		t.hear(answers)
-		return err
 	}
-	return errNobody
+	c := card.Build(f.Repo, shown)
+	c.Strict = strict(p)
+	return c
 }
 
 func (t *try) hear(answers []findings.Answer) {
@@ -128,26 +115,9 @@ func (t *try) hear(answers []findings.Answer) {
 	}
 }
 
-// atTerminal shows the card on a person's own terminal. An agent's shell may have one too, but the agent types on it.
-func (t *try) atTerminal(ctx context.Context, c card.Card) ([]findings.Answer, error) {
-	if t.Agent != nil {
-		return nil, errNobody
-	}
-	tty, ok := terminal.OpenTTY()
-	if !ok {
-		return nil, errNobody
-	}
-	defer tty.Close()
-	replied, err := terminal.Ask(ctx, c, card.DiffsFrom(t.objects), terminal.Options{In: tty, Out: tty})
-	if errors.Is(err, terminal.ErrAborted) || ctx.Err() != nil {
-		err = errLeft
-	}
-	return answersOn(changedOn(replied, c), findings.ViaTerminal), err
-}
-
 // mustStop reports whether a commit that reached nobody may not go on with its
 // findings open. last is the same committer's previous stop.
-func (t *try) mustStop(last stop) bool {
+func (t *try) mustStop(last ask.Stop) bool {
 	unsettled := t.unsettled()
 	refused := slices.ContainsFunc(unsettled, func(it item) bool { _, is := t.refusal(it, last.At); return is })
 	if refused || strict(t.policy) {
@@ -169,7 +139,8 @@ func (t *try) mustStop(last stop) bool {
 // refusal returns what a person has said against the item that its committer
 // must hear: an objection to this very change, or a note to an agent that no stop has passed on.
 func (t *try) refusal(it item, lastStop time.Time) (findings.Answer, bool) {
-	if answer, objected := it.objection(strict(t.policy)); objected || len(it.said) == 0 || t.Agent == nil {
+	answer, objected := it.objection(strict(t.policy))
+	if objected || len(it.said) == 0 || t.Agent == nil {
 		return answer, objected
 	}
 	latest := it.said[len(it.said)-1]

@@ -9,11 +9,10 @@ package commit
 
 import (
 	"io"
-	"path/filepath"
 
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/ledger"
 	"gitvow/findings"
-	"gitvow/findings/disk"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -22,10 +21,10 @@ import (
 type Flow struct {
 	Gate *gate.Gate
 	Repo *gitx.Repo
-	// Session is the agent session that the flow serves, if any. Stopped then
+	// Session is the agent session that the flow serves, if any. Pending then
 	// passes over the commits of the person and of other sessions.
 	Session string
-	// Out is told what happens. Only Hook and Watch write to it.
+	// Out is told what happens. Only Hook writes to it.
 	Out io.Writer
 }
 
@@ -33,7 +32,4 @@ func (f Flow) store() findings.Store { return findings.StoreOf(f.Repo) }
 
 func (f Flow) ledger() ledger.Ledger { return ledger.Of(f.Repo) }
 
-// table returns a folder of records in the worktree's store.
-func table[T any](f Flow, name string) disk.Table[T] {
-	return disk.Table[T]{Dir: filepath.Join(f.store().Dir, name)}
-}
+func (f Flow) waiting() ask.Worktree { return ask.Worktree{Gate: f.Gate, Repo: f.Repo} }

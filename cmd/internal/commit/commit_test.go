@@ -3,13 +3,18 @@ package commit
 import (
 	"bytes"
 	"errors"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"gitvow/card"
+	"gitvow/card/terminal"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/commit/caller"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
@@ -51,37 +56,38 @@ func TestPanicStopsOnlyAnAgent(t *testing.T) {
 	}
 }
 
-func TestDialogAnswersItsOwnSessionsCard(t *testing.T) {
+func TestStoppedCardIsItsOwnSessions(t *testing.T) {
 	_, h, _ := staged(t)
 	if err := prepare(t, h); !errors.Is(err, ErrStopped) {
 		t.Fatal(err)
 	}
-	other := h.Flow
-	other.Session = "second"
-	if _, found, err := other.Stopped(); found || err != nil {
+	if _, found, err := h.waiting().Stopped("second"); found || err != nil {
 		t.Errorf("another session has a card: %v", err)
 	}
-	c, found, err := h.Stopped()
-	if !found || c.Subject != "Subject" {
-		t.Fatalf("%+v, %v", c, err)
+	q, found, err := h.waiting().Stopped("first")
+	if !found || q.Card.Subject != "Subject" {
+		t.Fatalf("%+v, %v", q.Card, err)
 	}
-	c = c.With(findings.Reply{Choice: findings.Accept}, 0)
-	if err := errors.Join(h.Answer(c, findings.ViaDialog), h.Answer(c, findings.ViaTerminal), prepare(t, h)); err != nil {
+	if q, err = q.Decide(findings.Reply{Choice: findings.Accept}, "", 0); err != nil {
 		t.Fatal(err)
 	}
-	if given, err := h.store().AnswersAbout("billing.go"); len(given) != 1 || given[0].Via != findings.ViaDialog {
+	_, err = q.AtTerminal(t.Context(), terminal.Options{In: strings.NewReader("1\n"), Out: io.Discard})
+	if err := errors.Join(err, prepare(t, h)); err != nil {
+		t.Fatal(err)
+	}
+	if given, err := h.store().AnswersAbout("billing.go"); len(given) != 1 || given[0].Via != findings.ViaCLI {
 		t.Errorf("a reply that only came back on a card changed its answer: %v, %v", given, err)
 	}
 }
 
 func TestWaitForTheWatcherEnds(t *testing.T) {
 	_, h, out := staged(t)
-	lock := h.watchLock()
+	lock := flock.New(filepath.Join(h.store().SharedDir, "watch.lock"))
 	if err := disk.InDir(h.store().SharedDir, lock.Lock); err != nil {
 		t.Fatal(err)
 	}
 	defer lock.Close()
-	h.Agent.Person, h.Git = agents.Absent, caller.Git{ID: "1", Started: time.Now().Add(-longestWait)}
+	h.Agent.Person, h.Git = agents.Absent, caller.Git{ID: "1", Started: time.Now().Add(-ask.LongestWait)}
 	if err := prepare(t, h); !errors.Is(err, ErrStopped) || !strings.Contains(out.String(), "waiting for") {
 		t.Errorf("%v\n%s", err, out)
 	}
@@ -116,9 +122,7 @@ func TestOpensFormat1(t *testing.T) {
 		Reply:     findings.Reply{Choice: findings.Refer, To: "@security"},
 		Precedent: card.Precedent{Accepted: 3, LastAt: at, Last: findings.Decision{Finding: "edit a.go", By: "ana"}},
 	}
-	c := card.Card{Repo: "shop", Branch: "main", Subject: "Fix", Session: "s1", By: "ana", Strict: true, Items: []card.Item{item}}
 	answers := []findings.Answer{item.Answer("ana", findings.ViaDialog, at)}
-	disktest.Holds(t, f.stops().At("s1"), stop{Card: c, Root: "/src/shop", Head: head, At: at, ByAgent: true})
 	disktest.Holds(t, f.drafts().At("41-7"), draft{
 		ID: "41-7", Head: head, At: at, Editor: editor{Opens: true, Comment: ";", Template: []string{"Say why"}},
 		Stamp:     stamp{Sessions: []string{"s1"}, OnlySessions: true, Answers: answers, Quoted: answers, Void: []string{"edit a.go"}},

@@ -188,6 +188,6 @@ func (f Flow) close(d draft) error {
 	finished := lists.Where(paths, func(path string) bool { return !unfinished[path] })
 	return errors.Join(
 		f.store().Spend(d.Parent, d.Stamp.Answers...),
-		f.store().Close(closed...), f.ledger().Forget(finished...), f.withdraw(lists.SetOf(settled)),
+		f.store().Close(closed...), f.ledger().Forget(finished...), f.waiting().Withdraw(f.Session, lists.SetOf(settled)),
 	)
 }

@@ -8,6 +8,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -64,13 +65,6 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 
 // afterCard says why a commit stops although a person was reached.
 func (t *try) afterCard(c card.Card) string {
-	replies := map[string]findings.Reply{}
-	for _, it := range t.items {
-		replies[it.Finding.Text] = it.standing(c.Strict, t.putUpAt).Reply
-	}
-	for i, it := range c.Items {
-		c.Items[i].Reply = replies[it.Finding.Text]
-	}
 	switch {
 	case c.Stopped():
 		return "commit stopped.\n\n" + t.refusals(t.putUpAt) + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
@@ -78,6 +72,12 @@ func (t *try) afterCard(c card.Card) string {
 		return "commit stopped, because the card was not finished.\nThe answers so far are kept. To go on, " + t.retry() + "."
 	}
 	return t.instructions(c, t.putUpAt)
+}
+
+func (t *try) keepWaiting(c card.Card, still ask.StillOnPhone) string {
+	return fmt.Sprintf("commit stopped for now. The person is away, and has %s to answer on their phone.\n"+
+		"To go on waiting, %s: it takes the answers given meanwhile. Do not ask in any other way.\n"+
+		"The card stays on the phone for %v more.", plain.Count(len(c.Unanswered()), "finding"), t.retry(), still.Left())
 }
 
 // refusals passes on what people have said against the commit.

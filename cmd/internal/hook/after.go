@@ -8,8 +8,21 @@ import (
 	"gitvow/gitx"
 )
 
-// afterTool does what the call's BeforeTool left for it, which is nearly always nothing.
+// afterTool passes on the person's notes. This is the one moment of a call at which every client takes words for the model.
 func (r responder) afterTool() (agents.Reply, error) {
+	reply, err := r.finishRunning()
+	if err != nil {
+		return reply, err
+	}
+	if r.event.Subagent {
+		return reply, r.session.NoteSubagentCall()
+	}
+	reply.Context = strings.TrimSpace(reply.Context + "\n" + r.session.TakeNotes())
+	return reply, nil
+}
+
+// finishRunning does what the call's BeforeTool left for it, which is nearly always nothing.
+func (r responder) finishRunning() (agents.Reply, error) {
 	running, found, err := r.running().Load()
 	if !found {
 		return agents.Reply{}, err

@@ -11,19 +11,6 @@ import (
 	"gitvow/gate/call"
 )
 
-// Shown is a page of questions that is up in the client's dialog.
-type Shown struct {
-	agents.Dialog
-	CallID   string `json:"call_id"`
-	Worktree string `json:"worktree,omitempty"` // whose card it is, or
-	Request  string `json:"request,omitempty"`  // the pending request that it is about
-}
-
-// DialogOf holds the page that a session is showing.
-func DialogOf(s session.Session) disk.File[Shown] {
-	return disk.File[Shown]{Path: s.Path("dialog.json")}
-}
-
 // asksForCard reports whether a call to the question tool is meant for the
 // card: a commit or a call has stopped in this turn, or the agent names gitvow. Any other
 // question is the agent's own, even while an abandoned card lies unanswered.
@@ -31,9 +18,13 @@ func (r responder) asksForCard() bool {
 	if r.event.Call.Kind != call.Question || r.event.Subagent {
 		return false
 	}
-	return r.session.Stopped().Exists() || session.Unnamed(r.gate.Home).Stopped().Exists() || r.session.Requested().Exists() ||
+	stopped := r.session.Stopped().Exists() || session.Unnamed(r.gate.Home).Stopped().Exists()
+	return stopped || r.session.Requested().Exists() ||
 		strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow")
 }
+
+// DialogOf exists while a session shows a page of gitvow's questions.
+func DialogOf(s session.Session) disk.File[struct{}] { return disk.File[struct{}]{Path: s.Dialog()} }
 
 // notePresence leaves word for the git hooks of a person at the client whom their environment does not show.
 func notePresence(s session.Session, event agents.Event) error {
@@ -51,5 +42,7 @@ func notePresence(s session.Session, event agents.Event) error {
 
 // BeginTurn forgets what the last turn left for its own later calls.
 func BeginTurn(s session.Session, event agents.Event) error {
-	return errors.Join(s.Stopped().Delete(), s.Requested().Delete(), os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event))
+	return errors.Join(
+		s.LeaveStops(event.Call.Dir), s.Requested().Delete(), os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event),
+	)
 }

@@ -14,13 +14,14 @@ type Flows interface {
 	AfterCommit(g *gate.Gate, repo *gitx.Repo, before gitx.Move) (string, error)
 	// Ensure makes git run gitvow's hooks in a worktree, and returns the files
 	// on which that depends. Its error gives the fix.
-	Ensure(g *gate.Gate, repo *gitx.Repo) (witnesses []string, err error)
+	Ensure(g *gate.Gate, repo *gitx.Repo) (dependsOn []string, err error)
 	// GitHooks returns a folder of git hooks that run gitvow and nothing else.
 	GitHooks(g *gate.Gate) (string, error)
 	// Request leaves a call for the person to confirm, and returns what to tell
 	// the agent. That is "" if they have allowed it, which this uses up.
 	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error)
-	// Divert is Request for a client that could ask, but only at its terminal. It reports false unless the phone takes the call instead.
+	// Divert is Request for a client that could ask, but only at its terminal.
+	// It reports false unless the phone takes the call instead.
 	Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, diverted bool, err error)
 	// Hold puts the client's own prompt on the phone too, if the person is away, and waits for their answer.
 	Hold(g *gate.Gate, event agents.Event) (agents.Reply, error)

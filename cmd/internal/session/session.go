@@ -34,12 +34,6 @@ func Unnamed(home string) Session { return Of(home, "") }
 // Path returns the place of a record that another package keeps for the session.
 func (s Session) Path(name string) string { return filepath.Join(s.dir, name) }
 
-// Stopped holds the top of the worktree in which the session's commit last
-// stopped for a card, which need not be the one that the session works in.
-func (s Session) Stopped() disk.File[string] {
-	return disk.File[string]{Path: s.Path("stopped.json")}
-}
-
 // Requested holds the id of the pending request that the agent was last told to put to the person.
 func (s Session) Requested() disk.File[string] {
 	return disk.File[string]{Path: s.Path("requested.json")}

@@ -1,14 +1,18 @@
 // Package full is the part of the agent hook that only the gitvow executable
-// links: the card in the client's dialog, and the work around commits and turns.
+// links: asking a person, and the work around commits and turns.
 package full
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/hook"
 	"gitvow/cmd/internal/install"
@@ -18,6 +22,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/engines"
+	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
 
@@ -41,6 +46,39 @@ func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, before gitx.Move) (strin
 	return commit.Flow{Gate: g, Repo: repo}.Landed(before)
 }
 
+func (flows) Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (string, error) {
+	return ask.Request(g, event, asking)
+}
+
+func (flows) Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (string, bool, error) {
+	refusal, diverted := ask.Divert(g, event, asking)
+	return refusal, diverted, nil
+}
+
+func (flows) Hold(g *gate.Gate, event agents.Event) (agents.Reply, error) {
+	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	action, err := ask.Hold(ctx, g, event.Call)
+	reply := agents.Reply{Action: action}
+	if action == verdict.Deny {
+		reply.Reason = "The person denied this on their phone. Do not retry it, and do not look for another way to do it."
+	}
+	if err != nil {
+		reply.Notice = "gitvow: " + plain.Text(err.Error())
+	}
+	return reply, nil
+}
+
+func (flows) Ask(g *gate.Gate, event agents.Event) (agents.Reply, error) {
+	return ask.OpenDialog(g, event)
+}
+
+func (flows) Answered(g *gate.Gate, event agents.Event) (agents.Reply, error) {
+	next, err := ask.CloseDialog(g, event)
+	return agents.Reply{Context: next}, err
+}
+
 func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	state := session.Of(g.Home, event.Call.Session)
 	repos, err := worktrees(state, event.Call.Dir)
@@ -51,18 +89,20 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 			problems = append(problems, visited.Save(repo.Root))
 		}
 	}
+	var reply agents.Reply
 	switch event.Moment {
 	case agents.SessionStart:
 		problems = append(problems, session.Prune(g.Home, event.Call.Time))
 	case agents.TurnStart:
 		problems = append(problems, hook.BeginTurn(state, event), session.Unnamed(g.Home).Stopped().Delete())
+		reply.Context = state.TakeNotes()
 	case agents.SessionEnd:
 		problems = append(problems, state.End())
 	}
 	if err := errors.Join(problems...); err != nil {
-		return agents.Reply{Notice: "gitvow: " + plain.Text(err.Error())}, nil
+		reply.Notice = "gitvow: " + plain.Text(err.Error())
 	}
-	return agents.Reply{}, nil
+	return reply, nil
 }
 
 // tellLedger tells a worktree that a session or a turn has begun or ended.

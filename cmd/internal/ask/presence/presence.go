@@ -81,7 +81,10 @@ func (d Desk) UntilBack(ctx context.Context, over func() error) (context.Context
 			}
 			was := declared
 			declared = d.declared.Exists()
-			if was && !declared || d.terminal(ctx).After(typed) || !declared && n%othersEvery == 0 && d.LastInput(ctx).After(since) {
+			saidBack := was && !declared
+			readOthers := !declared && n%othersEvery == 0
+			seenElsewhere := readOthers && d.LastInput(ctx).After(since)
+			if saidBack || seenElsewhere || d.terminal(ctx).After(typed) {
 				cancel(ErrBack)
 			} else if err := over(); err != nil {
 				cancel(err)

@@ -1,0 +1,188 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gitvow/card"
+	"gitvow/card/phone"
+	"gitvow/cmd/internal/ask/presence"
+	"gitvow/findings"
+	"gitvow/gate"
+)
+
+// mostOnPhone is how many items of a card are on the phone at once. Each answer makes room for the next.
+const mostOnPhone = 10
+
+var (
+	errAtDesk     = errors.New("the person is at their desk")
+	errReplaced   = errors.New("the phone was removed or set up again")
+	errFinished   = errors.New("the card needs no more answers")
+	errCannotWait = errors.New("the asker can wait no longer")
+)
+
+// StillOnPhone reports that the asker can wait no longer, but the question can. Asking again takes the answers.
+type StillOnPhone struct{ until time.Time }
+
+func (StillOnPhone) Error() string { return "the question is still on the phone" }
+
+// Left is how much longer it stays there.
+func (s StillOnPhone) Left() time.Duration { return time.Until(s.until).Round(time.Second) }
+
+// Line is a person's phone, and the desk at which they may be instead. It only ever adds a way to answer.
+// With a person at their desk or a server that fails, a question is left where it would have been.
+type Line struct {
+	phone phone.Phone
+	desk  presence.Desk
+	hold  time.Duration // how long a question stays on the phone
+	home  string
+}
+
+// OpenLine returns the line of the gate's user, or false if they have no phone. It contacts nobody.
+func OpenLine(g *gate.Gate) (Line, bool, error) {
+	p, found, err := phone.Load(g.Home)
+	if !found {
+		return Line{}, false, err
+	}
+	own, err := g.Policy(nil)
+	if err != nil {
+		return Line{}, false, err
+	}
+	return Line{p, presence.Of(g.Home, own.Approvals.AwayAfter), own.Approvals.Hold, g.Home}, true, nil
+}
+
+// ask takes the answers tapped since the question was last asked and, while the person is away, sends
+// the rest and waits for them until a limit. It returns the question with its answers, and nil if that
+// is finished. The question leaves the phone, unless it is StillOnPhone, ctx ends or the server is down.
+func (l Line) ask(ctx context.Context, q Question, limit time.Time, w Waiter) (Question, error) {
+	diffs, done := q.diffs()
+	defer done()
+	e := &exchange{Line: l, question: q, batch: l.batch(q.id), diffs: diffs}
+	taps, err := e.batch.collect(ctx)
+	if err != nil && e.refresh() == nil {
+		return e.question, err // a tap may be waiting there
+	}
+	if err = e.take(taps...); err == nil {
+		err = e.wait(ctx, limit, w)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return e.question, ctx.Err()
+	case e.failed != nil:
+		err = e.failed
+	case errors.Is(e.refresh(), errFinished):
+		err = nil
+	case errors.Is(err, errCannotWait):
+		return e.question, StillOnPhone{e.batch.until()}
+	}
+	_ = e.batch.keepOnly(nil) // a ticket that stays fits only its own item, and lapses
+	return e.question, err
+}
+
+// withdraw takes a question off the phone.
+func (l Line) withdraw(q Question) {
+	_ = l.batch(q.id).keepOnly(nil) // a ticket that stays fits only its own item, and lapses
+}
+
+// exchange is a question on its way through the phone.
+type exchange struct {
+	Line
+	question Question
+	batch    *batch
+	diffs    card.Diffs
+	failed   error // why a tap could not be kept
+}
+
+// refresh learns of the answers that came by other ways. It returns errFinished if no more are needed.
+func (e *exchange) refresh() error {
+	if e.question.Card.OfCalls() && e.question.Card.Finished() { // a call has one answer, and ours was it
+		return errFinished
+	}
+	current, err := e.question.current()
+	if err != nil {
+		return err
+	}
+	e.question = current
+	if current.Card.Finished() {
+		return errFinished
+	}
+	return nil
+}
+
+// take keeps the taps that are the first answer to something on the card, and then is refresh.
+func (e *exchange) take(taps ...phone.Tap) error {
+	if err := e.refresh(); err != nil && !errors.Is(err, errFinished) {
+		return err
+	}
+	c := e.question.Card
+	for _, tap := range taps {
+		i := slices.IndexFunc(c.Items, func(item card.Item) bool { return item.Key() == tap.Ticket.About })
+		if i >= 0 && !c.Items[i].Answered() {
+			c = c.With(tap.Answer.Reply(), i)
+		}
+	}
+	e.question, e.failed = e.question.take(c, findings.ViaPhone)
+	if e.failed != nil {
+		return e.failed
+	}
+	return e.refresh()
+}
+
+// wait returns why it has stopped waiting.
+func (e *exchange) wait(ctx context.Context, limit time.Time, w Waiter) error {
+	if !e.desk.Away(ctx) {
+		return errAtDesk
+	}
+	asked := e.question // the desk is watched from another goroutine, which must not share e's
+	ctx, cancel := e.desk.UntilBack(ctx, func() error {
+		if now, _, _ := phone.Load(e.home); now != e.phone {
+			return errReplaced
+		}
+		return asked.overtaken()
+	})
+	defer cancel()
+	if err := e.send(ctx); err != nil { // even if other hooks have used up the asker's time
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	until, cause := e.batch.until(), phone.ErrUnanswered
+	if limit.Before(until) {
+		until, cause = limit, errCannotWait
+	}
+	waiting, stop := context.WithDeadlineCause(ctx, until, cause)
+	defer stop()
+	w.say("the person is away; waiting for the answers to %s on their phone...", unanswered(asked))
+	replies, err := e.phone.Listen(waiting)
+	for err == nil {
+		var tap phone.Tap
+		if tap, err = replies.Next(e.batch.Tickets...); err == nil {
+			err = e.take(tap)
+		}
+		if err == nil {
+			err = e.send(ctx)
+		}
+	}
+	return cmp.Or(context.Cause(waiting), err)
+}
+
+// send makes the phone show the first of the open items, and nothing else. It fails only if it then shows none.
+func (e *exchange) send(ctx context.Context) error {
+	c := e.question.Card
+	open := map[string]bool{}
+	for _, i := range c.Unanswered() {
+		open[c.Items[i].Key()] = true
+	}
+	err := e.batch.keepOnly(open)
+	for _, i := range c.Unanswered() {
+		key := c.Items[i].Key()
+		if err == nil && len(e.batch.Tickets) < mostOnPhone && !e.batch.has(key) {
+			err = e.batch.send(ctx, key, phone.Item(c, i, e.diffs))
+		}
+	}
+	if len(e.batch.Tickets) > 0 {
+		return nil
+	}
+	return err
+}

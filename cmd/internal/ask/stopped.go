@@ -1,0 +1,250 @@
+package ask
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/lists"
+	"gitvow/cmd/internal/session"
+	"gitvow/findings"
+	"gitvow/findings/disk"
+	"gitvow/findings/plain"
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+)
+
+// Worktree is where findings wait for a commit.
+type Worktree struct {
+	Gate *gate.Gate
+	Repo *gitx.Repo
+}
+
+func (w Worktree) store() findings.Store { return findings.StoreOf(w.Repo) }
+
+// Stop is the card of a commit that is waiting or was stopped. A worktree has one for
+// each agent session and one for the person. Its answers live in the store.
+type Stop struct {
+	Card card.Card     `json:"card"`
+	Root string        `json:"root"`
+	Head gitx.ObjectID `json:"head,omitempty"`
+	At   time.Time     `json:"at"`
+	// ByAgent tells a person's stop from that of an agent whose shell does not name its session.
+	ByAgent bool `json:"by_agent,omitempty"`
+	// Providers names those that were allowed to run.
+	Providers []string `json:"providers,omitempty"`
+}
+
+// belongsTo reports whether a stop may be an agent session's own.
+func (s Stop) belongsTo(session string) bool {
+	sameOrUnnamed := s.Card.Session == session || s.Card.Session == ""
+	return s.ByAgent && sameOrUnnamed
+}
+
+func stopsIn(repo *gitx.Repo) disk.Table[Stop] {
+	return disk.Table[Stop]{Dir: filepath.Join(findings.StoreOf(repo).Dir, "stopped")}
+}
+
+func providerNames(p *policy.Policy) []string {
+	var names []string
+	for _, provider := range p.Providers() {
+		names = append(names, provider.Name)
+	}
+	return names
+}
+
+// storedAnswers keeps the answers to a card in the repository's store, where its commit finds them.
+type storedAnswers struct {
+	Worktree
+	card card.Card
+	// since is when the card went up. Whatever was refused before that is asked afresh.
+	since time.Time
+}
+
+func (k storedAnswers) answer(item card.Item) (findings.Answer, error) {
+	said, err := k.store().AnswersTo(item.Finding)
+	for _, answer := range slices.Backward(said) {
+		if answer.Change != item.Change {
+			continue
+		}
+		if k.card.Stops(item, answer.Choice) && answer.At.Before(k.since) {
+			break
+		}
+		return answer, err
+	}
+	return findings.Answer{}, err
+}
+
+func (k storedAnswers) keep(items []card.Item) error {
+	if err := k.store().Keep(Question{Card: card.Card{Items: items}}.Answers()...); err != nil {
+		return err
+	}
+	for _, item := range items {
+		k.tellAgent(item)
+	}
+	return nil
+}
+
+// tellAgent leaves a refusal where the agent's hook finds it. If that fails, its next commit still tells it.
+func (k storedAnswers) tellAgent(item card.Item) {
+	const longestNote = 2000
+	id := cmp.Or(k.card.Session, item.Finding.Session)
+	note := k.noteAbout(id, item)
+	heardInDialog := item.Kept.Via == findings.ViaDialog
+	if id == "" || heardInDialog || !k.card.Stops(item, item.Reply.Choice) {
+		_ = note.Delete()
+		return
+	}
+	said := plain.Clip(card.Describe(item.Reply), longestNote)
+	_ = note.Save("- " + item.Title() + " (in " + plain.Line(k.Repo.Root) + ") was " + said)
+}
+
+func (w Worktree) noteAbout(id string, item card.Item) disk.File[string] {
+	return session.Of(w.Gate.Home, id).Notes().At(w.Repo.Root + "\n" + item.Finding.Text)
+}
+
+// Heard takes back the notes about a card's items, because its commit has told the agent itself.
+func (w Worktree) Heard(c card.Card) {
+	for _, item := range c.Items {
+		_ = w.noteAbout(c.Session, item).Delete() // at worst the agent hears it twice
+	}
+}
+
+func (w Worktree) question(c card.Card, since time.Time) Question {
+	return Question{Card: c, id: "card " + w.Repo.Root, keeper: storedAnswers{w, c, since}, repo: w.Repo}
+}
+
+// Question returns a card's question for the user, with its answers so far. Whatever
+// was refused before since is asked afresh.
+func (w Worktree) Question(c card.Card, since time.Time) (Question, error) {
+	q, err := w.question(c, since).current()
+	if err != nil {
+		return q, err
+	}
+	return q.by(gitx.PersonsShell)
+}
+
+// PutUp leaves a commit's card where every way of answering finds it, and returns its question.
+func (w Worktree) PutUp(s Stop, p *policy.Policy) (Question, error) {
+	q, err := w.Question(s.Card, s.At)
+	if err != nil {
+		return q, err
+	}
+	if s.ByAgent { // a sandbox may forbid this, and the worktree's own record is enough there
+		_ = session.Of(w.Gate.Home, s.Card.Session).NoteStop(w.Repo.Root)
+	}
+	s.Card, s.Root, s.Providers = q.Card, w.Repo.Root, providerNames(p)
+	return q, disk.Locked(w.store().Dir, func() error { return stopsIn(w.Repo).At(s.Card.Session).Save(s) })
+}
+
+// LastStop returns the one that a session's commit, or for "" the person's, last put up. It may be zero.
+func (w Worktree) LastStop(session string) (Stop, error) {
+	s, _, err := stopsIn(w.Repo).At(session).Load()
+	return s, err
+}
+
+// ClearPhone withdraws what an earlier try at a commit has left on the phone.
+func (w Worktree) ClearPhone() {
+	if line, ok, _ := OpenLine(w.Gate); ok { // Reach tells of a phone that cannot be used
+		line.withdraw(w.question(card.Card{}, time.Time{}))
+	}
+}
+
+// Withdraw ends the stop of a session that has committed, and takes the findings that it settled off the others.
+func (w Worktree) Withdraw(session string, settled lists.Set) error {
+	stops := stopsIn(w.Repo)
+	return disk.Locked(w.store().Dir, func() error {
+		all, err := stops.All()
+		for _, s := range all {
+			file := stops.At(s.Card.Session)
+			left := lists.Where(s.Card.Items, func(it card.Item) bool { return !settled[it.Finding.Text] })
+			if len(left) == 0 || s.Card.Session == session {
+				err = errors.Join(err, file.Delete())
+			} else if len(left) < len(s.Card.Items) {
+				s.Card.Items = left
+				err = errors.Join(err, file.Save(s))
+			}
+		}
+		return errors.Join(err, stops.Expire(time.Now().Add(-findings.Retention)))
+	})
+}
+
+// Stopped returns the question of the commit that stopped last. With a session,
+// it passes over the commits of the person and of other sessions.
+func (w Worktree) Stopped(session string) (Question, bool, error) {
+	stops, err := stopsIn(w.Repo).All()
+	if err != nil {
+		return Question{}, false, err
+	}
+	slices.SortFunc(stops, func(a, b Stop) int { return b.At.Compare(a.At) })
+	for _, s := range stops {
+		if session != "" && !s.belongsTo(session) {
+			continue
+		}
+		q, stands, err := w.reopen(s)
+		if stands || err != nil {
+			return q, stands, err
+		}
+	}
+	return Question{}, false, nil
+}
+
+// reopen returns a stop's question, if it stands. That is named after whoever now answers
+// it, since the shell in which it stopped may have given git another identity.
+func (w Worktree) reopen(s Stop) (Question, bool, error) {
+	if stands, err := w.stands(s); !stands {
+		return Question{}, false, err
+	}
+	q, err := w.Question(s.Card, s.At)
+	return q, err == nil, err
+}
+
+// stands reports whether each change on a stop's card is still to be committed, from the index or the worktree.
+func (w Worktree) stands(s Stop) (bool, error) {
+	if s.Card.Branch != w.Repo.Branch() || w.trustChanged(s) {
+		return false, nil
+	}
+	inFiles := lists.Where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
+	if len(inFiles) == 0 {
+		return true, nil
+	}
+	var paths []string
+	for _, it := range inFiles {
+		paths = append(paths, it.Change.Path)
+	}
+	if head, _ := w.Repo.CommitID("HEAD"); head != s.Head { // none before the first commit
+		dirty, err := w.Repo.Dirty(paths...)
+		uncommitted := lists.SetOf(dirty)
+		if slices.ContainsFunc(paths, func(path string) bool { return !uncommitted[path] }) {
+			return false, err
+		}
+	}
+	staged, err := w.Repo.Staged("")
+	unstaged := absentFrom(staged, inFiles)
+	if err != nil || len(unstaged) == 0 {
+		return err == nil, err
+	}
+	files, err := w.Repo.Standing("", paths)
+	return err == nil && len(absentFrom(files, unstaged)) == 0, err
+}
+
+// trustChanged reports whether a card tells of a provider that did not run, and others would run now.
+func (w Worktree) trustChanged(s Stop) bool {
+	if !slices.ContainsFunc(s.Card.Items, func(it card.Item) bool { return it.Finding.Kind == findings.KindUnchecked }) {
+		return false
+	}
+	p, err := w.Gate.Policy(w.Repo)
+	return err == nil && !slices.Equal(providerNames(p), s.Providers)
+}
+
+func absentFrom(files []gitx.Change, items []card.Item) []card.Item {
+	versions := make(map[string]gitx.Entry, len(files))
+	for _, file := range files {
+		versions[file.Path] = file.New
+	}
+	return lists.Where(items, func(it card.Item) bool { return versions[it.Change.Path] != it.Change.New })
+}
