@@ -41,7 +41,7 @@ func signOfAgent() string {
 
 // gitIdentities returns whom git would name in each role, AUTHOR or COMMITTER, if it made a commit here.
 func gitIdentities(roles ...string) []gitx.Identity {
-	configured, _ := gitx.Outside(".").User() // a broken git is reported by whatever needs it
+	configured, _ := gitx.Outside(".").Identity(gitx.PersonsShell) // a broken git is reported by whatever needs it
 	var identities []gitx.Identity
 	for _, role := range roles {
 		identities = append(identities, gitx.Identity{
