@@ -10,6 +10,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/ask"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
@@ -81,11 +82,18 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 	}
 	decided, err := list.Decide(number, reply, by)
 	printAnswers(cmd.OutOrStdout(), decided)
-	left := len(list.Items()) - len(decided)
-	if err == nil && number == ask.All && left > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: that leaves out %s, which 'gitvow decisions' lists.\n", plain.Count(left, "item"))
+	if err != nil || number != ask.All {
+		return err
 	}
-	return err
+	calls := len(lists.Where(decided, func(item card.Item) bool { return item.Call != nil }))
+	leftOut := func(n int, noun string) {
+		if n > 0 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: that leaves out %s; see 'gitvow decisions'.\n", plain.Count(n, noun))
+		}
+	}
+	leftOut(len(list.Findings.Card.Items)-(len(decided)-calls), "new finding")
+	leftOut(len(list.Calls)-calls, "waiting call")
+	return nil
 }
 
 // printAnswers says what follows from each item's answer.

@@ -128,7 +128,7 @@ func Hold(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, error
 		return verdict.NoOpinion, err
 	}
 	var offer []gate.Grant
-	if c.Agent != call.Codex { // no reply before the tool spares Codex's own prompt, so a grant could not
+	if agents.Of(c.Agent).AllowSkipsPrompt { // otherwise no grant could spare the next one
 		offer = g.Offer(s, v)
 	}
 	var asking []verdict.Match

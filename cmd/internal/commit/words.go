@@ -122,10 +122,11 @@ func (t *try) nextStep() string {
 	}
 	step := "Ask the person to run " + review + ". Then " + t.retry() + ".\n"
 	if tool := t.Agent.QuestionTool; tool != "" {
-		step = "Call the " + tool + " tool now, with any one question: gitvow puts in the real ones\n" +
+		step = "Agent: Call the " + tool + " tool now, with any one question: gitvow puts in the real ones\n" +
 			"and reads the answers itself. Then " + t.retry() + ".\n" +
 			"If you are a subagent or have no such tool, hand the commit back with this message.\n" +
-			"The person can also run " + review + ".\n"
+			"If you are the person and typed this yourself, tell the agent to show gitvow's card,\n" +
+			"or run 'gitvow review' in another terminal.\n"
 	}
 	if t.Agent.Person == agents.Unknown && !strict(t.policy) {
 		return step + "Only if nobody is there, commit again without an answer: the findings are then recorded as open."

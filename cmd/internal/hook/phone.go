@@ -32,7 +32,7 @@ func (r responder) request(v verdict.Verdict) (refusal string, requested bool, e
 	case r.cannotAsk(v):
 		refusal, err = r.flows.Request(r.gate, r.event, v.Deciding())
 		return refusal, true, err
-	case v.Action == verdict.Confirm && (agent == call.Gemini || agent == call.Copilot) && r.hasPhone(): // no hook can hold their prompts
+	case v.Action == verdict.Confirm && !agents.Of(agent).HoldsPrompts() && r.hasPhone():
 		return r.flows.Divert(r.gate, r.event, v.Deciding())
 	}
 	return "", false, nil
