@@ -1,7 +1,7 @@
 package findings
 
 import (
-	"net/url"
+	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -77,8 +77,13 @@ func (p Parts) PathAmong(known func(path string) bool) string {
 
 // Unescape undoes Escape. It leaves a text that was never escaped, such as the Python gitvow's, as it is.
 func Unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
+	parts := strings.Split(text, "%") // by hand, since net/url is too heavy for the hook
+	for i := 1; i < len(parts); i++ {
+		char, err := hex.DecodeString(parts[i][:min(2, len(parts[i]))])
+		if err != nil || len(char) == 0 {
+			return text
+		}
+		parts[i] = string(char) + parts[i][2:]
 	}
-	return text
+	return strings.Join(parts, "")
 }

@@ -34,6 +34,18 @@ func IsBot(who gitx.Identity) bool {
 	return strings.HasSuffix(who.Name, app) || strings.HasSuffix(Account(who), app) || CommittingAs(who) != nil
 }
 
+// BotOf returns the name of the bot under whose identity a commit was made, or "". Any app counts as the author,
+// but only an agent as the committer: a merge queue or a backport bot commits what a person wrote and answered.
+func BotOf(c *gitx.Commit) string {
+	switch {
+	case IsBot(c.Author):
+		return cmp.Or(c.Author.Name, c.Author.Email)
+	case CommittingAs(c.Committer) != nil:
+		return cmp.Or(c.Committer.Name, c.Committer.Email)
+	}
+	return ""
+}
+
 // Account returns an identity's email in lower case or, for a private
 // GitHub address such as 583231+octocat@users.noreply.github.com, its login.
 func Account(who gitx.Identity) string {

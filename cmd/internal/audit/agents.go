@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"strings"
 
 	"gitvow/cmd/internal/agents"
@@ -36,18 +35,6 @@ func agentOf(c *gitx.Commit, session string) string {
 func agentNamed(who gitx.Identity) string {
 	if spec := agents.CommittingAs(who); spec != nil {
 		return spec.Maker()
-	}
-	return ""
-}
-
-// botOf returns the name of the bot under whose identity a commit was made, or "". Any app counts as the author,
-// but only an agent as the committer: a merge queue or a backport bot commits what a person wrote and answered.
-func botOf(c *gitx.Commit) string {
-	switch {
-	case agents.IsBot(c.Author):
-		return cmp.Or(c.Author.Name, c.Author.Email)
-	case agents.CommittingAs(c.Committer) != nil:
-		return cmp.Or(c.Committer.Name, c.Committer.Email)
 	}
 	return ""
 }

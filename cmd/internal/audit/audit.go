@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
@@ -36,7 +37,7 @@ type Commit struct {
 func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 	return &Commit{
 		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
-		Agent: agentOf(c, record.Session), Bot: botOf(c), Session: record.Session, Revisits: record.Revisits,
+		Agent: agentOf(c, record.Session), Bot: agents.BotOf(c), Session: record.Session, Revisits: record.Revisits,
 	}
 }
 

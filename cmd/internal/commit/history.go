@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
@@ -26,9 +27,18 @@ func (f Flow) readRecord(ctx context.Context, commits gitx.LogRequest) (record, 
 		}
 		m := trailer.Given(commit.Message)
 		r.sessions = append(r.sessions, m.Sessions()...)
-		r.answers = append(r.answers, answersIn(m)...)
+		r.answers = append(r.answers, recordedIn(commit)...)
 	}
 	return r, nil
+}
+
+// recordedIn returns a commit's decisions. A bot's answers never count, so no later commit may take them over.
+func recordedIn(commit *gitx.Commit) []findings.Answer {
+	answers := answersIn(trailer.Given(commit.Message))
+	if agents.BotOf(commit) == "" {
+		return answers
+	}
+	return lists.Where(answers, func(a findings.Answer) bool { return !trailer.Answered(a.Choice) })
 }
 
 // just selects some commits without their ancestors.
@@ -70,7 +80,7 @@ func (f Flow) backed(ctx context.Context, answers []findings.Answer) ([]findings
 		if err != nil {
 			return nil, err
 		}
-		if foundAll(answersIn(trailer.Given(commit.Message))) {
+		if foundAll(recordedIn(commit)) {
 			break
 		}
 	}
