@@ -56,22 +56,44 @@ func (j *judgement) pushTargets(sub *subject) []string {
 	if o.Has(argv.PushesAll) || o.Has(argv.PushMirrors) {
 		return nil
 	}
-	current := j.scene.Branch()
-	if sub.policy != j.own() {
-		current = sub.repo.Branch()
-	}
-	push := sub.repo.PushFrom(current, cmp.Or(o.Operand(0), o.Text("--rep[o]")), j.scene.Home)
-	branches := push.Branches
-	if refspecs := o.From(1); len(refspecs) > 0 {
-		branches = pushedBranches(refspecs, current)
-	}
 	var targets []string
-	for _, branch := range branches {
-		for _, url := range push.URLs {
-			targets = append(targets, "remote="+url+" branch="+branch)
+	for _, current := range j.branchesAt(sub) {
+		push := sub.repo.PushFrom(current, cmp.Or(o.Operand(0), o.Text("--rep[o]")), j.scene.Home)
+		if refspecs := o.From(1); len(refspecs) > 0 {
+			push.Branches = pushedBranches(refspecs, current)
+		}
+		if push.Branches == nil {
+			return nil
+		}
+		for _, branch := range push.Branches {
+			for _, url := range push.URLs {
+				targets = append(targets, "remote="+url+" branch="+branch)
+			}
 		}
 	}
 	return targets
+}
+
+// branchesAt returns the branches that may be checked out when a command runs: the one
+// that the line last switches to, and the present one, since that can fail. An unknown one is "".
+func (j *judgement) branchesAt(sub *subject) []string {
+	present := j.scene.Branch()
+	if sub.policy != j.own() {
+		present = sub.repo.Branch()
+	}
+	for _, earlier := range slices.Backward(j.subjects[:sub.index]) {
+		git, ok := shell.Git(*earlier.command)
+		if !ok || rootOf(earlier.repo) != sub.repo.Root {
+			continue
+		}
+		if branch, switches := git.Parse().SwitchesTo(); switches {
+			if branch.Unknown || branch.Text == "-" {
+				branch.Text = ""
+			}
+			return []string{branch.Text, present}
+		}
+	}
+	return []string{present}
 }
 
 // steersPush reports whether a setting on the command line can send a push elsewhere than the files of settings say.

@@ -27,6 +27,8 @@ bash_deny:
 		deny       git -c remote.origin.push=HEAD:staging push
 		no-opinion git push origin feat staging:other
 		no-opinion git push -o staging origin feat
+		deny       git switch staging && git push
+		no-opinion git switch -c feat && git push -u origin HEAD
 		no-opinion git push
 		deny       kubectl apply -nprod
 		deny       kubectl apply -Rn prod -f dir

@@ -60,7 +60,7 @@ func gitValued(subcommand string) Names {
 	case "clean":
 		return "-e --exclude"
 	case "checkout", "switch":
-		return GitNewBranch + " --conflict"
+		return gitNewBranch + " --conflict"
 	case "restore":
 		return "-s --source"
 	case "stash", "tag":
@@ -73,8 +73,24 @@ func gitValued(subcommand string) Names {
 	return ""
 }
 
-// GitNewBranch are the options by which checkout and switch name a branch to create.
-const GitNewBranch Names = "-b -B -c -C --create --force-create --orphan"
+// gitNewBranch are the options by which checkout and switch name a branch to create.
+const gitNewBranch Names = "-b -B -c -C --create --force-create --orphan"
+
+// SwitchesTo returns the branch that the command checks out. To checkout, the word may also be a file.
+func (g Git) SwitchesTo() (branch Word, switches bool) {
+	if g.Subcommand != "checkout" && g.Subcommand != "switch" {
+		return Word{}, false
+	}
+	if created, ok := g.Value(gitNewBranch); ok {
+		return created, true
+	}
+	if len(g.Operands) != 1 || g.Dashes == 0 {
+		return Word{}, false
+	}
+	branch = g.Operands[0]
+	branch.Unknown = branch.Unknown || g.Has("-t --track -d --detach")
+	return branch, true
+}
 
 // Rehearses reports whether the command only shows its help, or what it would do.
 func (g Git) Rehearses() bool {

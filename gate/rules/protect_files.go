@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"path/filepath"
@@ -239,7 +240,9 @@ func (p *protector) changeOfLinked(t touch, parts []string) {
 // changeOfFixed finds the settings of the machine, and those that a client's variable has moved.
 func (p *protector) changeOfFixed(t touch) {
 	// The agent's shell has the client's variables, as the hook has.
-	expanded := os.Expand(t.path, func(name string) string { return filepath.ToSlash(os.Getenv(name)) })
+	expanded := os.Expand(t.path, func(name string) string {
+		return cmp.Or(filepath.ToSlash(os.Getenv(name)), "$"+name)
+	})
 	for _, g := range p.fixedGuards() {
 		if t.changes(t.path, g.path) || t.changes(expanded, g.path) {
 			p.broke(g.rule, t.part)
@@ -251,13 +254,13 @@ func (p *protector) changeOfFixed(t touch) {
 func (t touch) changes(spelling, setting string) bool {
 	parts := strings.Split(strings.TrimPrefix(spelling, "/private"), "/") // macOS keeps /etc and /tmp there
 	setting = strings.TrimPrefix(setting, "/private")
-	switch relate(parts, setting, t.glob) {
-	case names:
+	found, folder := relate(parts, setting, t.glob), path.Dir(setting)
+	if found == names {
 		return true
-	case mayName:
+	}
+	// A glob or a removal counts only within the client's own folder. Those above it have their own rules.
+	if t.mayReach(found) && folder != "/etc" && relate(parts, folder, false) == names {
 		return disk.Exists(setting)
-	case holds: // of the folders above, only its own is about the setting
-		return t.recursive && len(parts) == strings.Count(setting, "/") && disk.Exists(setting)
 	}
 	sameName := parts[len(parts)-1] == path.Base(setting)
 	return sameName && filepath.ToSlash(gitx.Resolve(setting)) == spelling

@@ -125,6 +125,7 @@ var protectedLines = map[string][]string{
 	},
 	"": {
 		`claude plugin disable other@shop`, `claude plugin list`, `claude plugin disable --help`, `tee ~/moved/notes.md`,
+		`rm -rf /etc`, `rm -rf "$UNSET"/*`,
 		`gitvow decisions --json`, `gitvow check -- gitvow decide all accept`, `gitvow status; gitvow log; gitvow demo`, `gitvow decide --help`,
 		`gitvow help decide`, `gitvow policy trust -h`, `gitvow-hook --help`, `gitvow grants`, `gitvow grants revoke 1`, `gitvow policy status`,
 		`go test ./cmd/gitvow -run decide`, `go run ./cmd/gitvow demo`, `go build -o /tmp/gitvow ./cmd/gitvow`,

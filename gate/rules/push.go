@@ -15,7 +15,7 @@ func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
 	if j.branches == nil {
 		j.branches = map[string]string{}
 	}
-	branch, created := o.Value(argv.GitNewBranch)
+	var branch argv.Word
 	switch git.Subcommand {
 	case "tag":
 		note(&j.tags, o.Operand(0))
@@ -26,15 +26,14 @@ func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
 		}
 		branch = o.Operands[len(o.Operands)-1]
 	case "checkout", "switch":
-		if created {
-			break
-		}
-		if len(o.Operands) != 1 || o.Dashes == 0 {
+		var switches bool
+		if branch, switches = git.Parse().SwitchesTo(); !switches {
 			return
 		}
-		branch = o.Operands[0]
-		isFile := git.Subcommand == "checkout" && j.namesFile(git, branch)
-		branch.Unknown = branch.Unknown || isFile || o.Has("-t --track -d --detach")
+		mayBeFile := git.Subcommand == "checkout" && !o.Has("-b -B --orphan")
+		if mayBeFile && j.namesFile(git, branch) {
+			branch.Unknown = true
+		}
 	default:
 		return
 	}
