@@ -103,11 +103,7 @@ func claudeShell(getenv func(string) string) (Shell, bool) {
 	return Shell{Session: session, Person: claudePresence(getenv), QuestionTool: claudeQuestionTool}, true
 }
 
-func (claude) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
-	fields, err := parseObject(payload)
-	if err != nil {
-		return Event{}, err
-	}
+func (claude) decode(name string, fields object, getenv func(string) string) (Event, error) {
 	if sentByCopilot(fields, getenv) {
 		return decodeCopilotAsClaude(name, fields)
 	}
@@ -190,8 +186,7 @@ func claudeTool(c *call.Call, input object) (err error) {
 		file.Path, err = input.require("notebook_path")
 		c.Kind, c.Files = call.Edit, []call.File{file}
 	case "Read", "Grep", "Glob":
-		file.Path = cmp.Or(input.text("file_path"), input.text("path"), ".")
-		c.Kind, c.Files = call.Read, []call.File{file}
+		asRead(c, c.Tool, cmp.Or(input.text("file_path"), input.text("path")))
 	case "WebFetch":
 		c.Kind, c.URL = call.Fetch, input.text("url")
 	case claudeQuestionTool:

@@ -62,11 +62,7 @@ var codexSpec = Spec{
 // outside that subset for a failed hook, after which the call runs.
 type codex struct{}
 
-func (codex) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
-	fields, err := parseObject(payload)
-	if err != nil {
-		return Event{}, err
-	}
+func (codex) decode(name string, fields object, _ func(string) string) (Event, error) {
 	event, err := envelope(&codexSpec, name, fields)
 	event.Abilities = func() Abilities {
 		// Wherever it never prompts, the mode is bypassPermissions: under "codex exec", but also at a person's wish.

@@ -77,11 +77,7 @@ type copilot struct{}
 
 const copilotQuestionTool = "ask_user"
 
-func (copilot) Decode(name string, payload call.JSON, _ func(string) string) (Event, error) {
-	fields, err := parseObject(payload)
-	if err != nil {
-		return Event{}, err
-	}
+func (copilot) decode(name string, fields object, _ func(string) string) (Event, error) {
 	if fields.text("session_id") != "" {
 		return decodeCopilotAsClaude(name, fields)
 	}
@@ -93,6 +89,7 @@ func (copilot) Decode(name string, payload call.JSON, _ func(string) string) (Ev
 		return Event{}, errors.New("it is none of Copilot's events")
 	}
 	event.Moment, _ = copilotSpec.Moment(event.Name)
+	var err error
 	if event.Call.Dir, err = fields.directory("cwd"); err != nil {
 		return event, err
 	}
@@ -210,26 +207,19 @@ func copilotTool(c *call.Call, arguments gjson.Result) error {
 		c.Kind, c.Tool, c.URL = call.Fetch, "WebFetch", input.text("url")
 	case copilotQuestionTool, claudeQuestionTool:
 		c.Kind, c.Tool = call.Question, copilotQuestionTool
+	case "web_search":
+		c.Kind, c.Tool = call.Other, "WebSearch"
+	case "update_todo":
+		c.Kind, c.Tool = call.Other, "TodoWrite"
+	case "task":
+		c.Kind, c.Tool = call.Other, "Agent"
 	default:
 		asOther(c)
-		c.Tool = copilotClaudeName(c.Tool)
 		if server, tool, ok := copilotMCP(c.Tool, c.Dir); ok && c.Kind == call.Other {
 			asMCP(c, server, tool)
 		}
 	}
 	return nil
-}
-
-func copilotClaudeName(tool string) string {
-	switch tool {
-	case "web_search":
-		return "WebSearch"
-	case "update_todo":
-		return "TodoWrite"
-	case "task":
-		return "Agent"
-	}
-	return tool
 }
 
 func searched(input object) []string {

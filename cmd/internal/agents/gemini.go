@@ -67,11 +67,7 @@ type gemini struct{}
 
 const geminiQuestionTool = "ask_user"
 
-func (gemini) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
-	fields, err := parseObject(payload)
-	if err != nil {
-		return Event{}, err
-	}
+func (gemini) decode(name string, fields object, getenv func(string) string) (Event, error) {
 	event, err := envelope(&geminiSpec, name, fields)
 	event.GitHooksOff = true
 	event.Abilities = func() Abilities { return geminiAbilities(getenv) }

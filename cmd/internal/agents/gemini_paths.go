@@ -4,9 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"gitvow/findings"
 	"gitvow/gate/call"
 )
 
@@ -24,24 +24,12 @@ func addGeminiPaths(c *call.Call) {
 		}
 		known := []string{filepath.Clean(file.Path)}
 		for _, path := range meant {
-			if file.Path = filepath.Clean(percentDecoded(path)); !slices.Contains(known, file.Path) {
+			file.Path = filepath.Clean(findings.Unescape(path))
+			if !slices.Contains(known, file.Path) {
 				known, c.Files = append(known, file.Path), append(c.Files, file)
 			}
 		}
 	}
-}
-
-// percentDecoded is url.PathUnescape, whose package the small hook does without. A malformed path stays as it is.
-func percentDecoded(path string) string {
-	parts := strings.Split(path, "%")
-	for i := 1; i < len(parts); i++ {
-		code, err := strconv.ParseUint(parts[i][:min(2, len(parts[i]))], 16, 8)
-		if err != nil || len(parts[i]) < 2 {
-			return path
-		}
-		parts[i] = string([]byte{byte(code)}) + parts[i][2:]
-	}
-	return strings.Join(parts, "")
 }
 
 // endingIn returns the files near the top of dir whose paths end in rel, unless rel itself is there.

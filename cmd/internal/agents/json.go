@@ -2,7 +2,6 @@ package agents
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -22,28 +21,12 @@ type member struct {
 	value gjson.Result
 }
 
-// parseObject recurses as deep as the payload nests, which the hook has bounded.
-func parseObject(payload call.JSON) (object, error) {
-	if payload == "" {
-		return nil, errors.New("it is empty")
-	}
-	value := gjson.Parse(string(payload))
-	if !value.IsObject() {
-		return nil, errors.New("it is not a JSON object")
-	}
-	if !gjson.Valid(string(payload)) {
-		return nil, errors.New("it is not valid JSON")
-	}
-	return objectOf(value), nil
-}
-
 func objectOf(value gjson.Result) object {
 	o := make(object, 0, 12) // each step of growing would touch fresh memory
 	if value.IsObject() {
-		value.ForEach(func(name, value gjson.Result) bool {
+		for name, value := range value.ForEach {
 			o = append(o, member{name.Str, value})
-			return true
-		})
+		}
 	}
 	return o
 }

@@ -1,9 +1,12 @@
 package agents
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"gitvow/gate/call"
 )
@@ -43,11 +46,25 @@ type Spec struct {
 
 // Protocol is the JSON that a client and its hook exchange.
 type Protocol interface {
-	// Decode reads a payload. name is the event, or "" to take the payload's.
-	Decode(name string, payload call.JSON, getenv func(string) string) (Event, error)
+	decode(name string, fields object, getenv func(string) string) (Event, error)
 	// Encode returns the output that makes the client carry out a reply. The
 	// event may be incomplete, when the reply refuses a payload that could not be read.
 	Encode(Event, Reply) Output
+}
+
+// Decode reads a payload. name is the event, or "" to take the payload's.
+// It recurses as deep as the payload nests, which the hook has bounded.
+func (s *Spec) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
+	value := gjson.Parse(string(payload))
+	switch {
+	case payload == "":
+		return Event{}, errors.New("it is empty")
+	case !value.IsObject():
+		return Event{}, errors.New("it is not a JSON object")
+	case !gjson.Valid(string(payload)):
+		return Event{}, errors.New("it is not valid JSON")
+	}
+	return s.decode(name, objectOf(value), getenv)
 }
 
 // EventName is a client's word for a moment.

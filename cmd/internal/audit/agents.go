@@ -13,28 +13,21 @@ const UnnamedAgent = "unnamed agent"
 
 // agentOf returns the agent that authored or co-authored a commit, or "" for a person's.
 func agentOf(c *gitx.Commit, session string) string {
-	if agent := agentNamed(c.Author); agent != "" {
-		return agent
+	if spec := agents.CommittingAs(c.Author); spec != nil {
+		return spec.Maker()
 	}
 	const key = "co-authored-by:"
 	for line := range strings.Lines(c.Message) {
 		if line = strings.TrimLeft(line, " \t*-"); len(line) > len(key) && strings.EqualFold(line[:len(key)], key) {
 			name, email, _ := strings.Cut(line[len(key):], "<")
 			email, _, _ = strings.Cut(email, ">")
-			if agent := agentNamed(gitx.Identity{Name: strings.TrimSpace(name), Email: email}); agent != "" {
-				return agent
+			if spec := agents.CommittingAs(gitx.Identity{Name: strings.TrimSpace(name), Email: email}); spec != nil {
+				return spec.Maker()
 			}
 		}
 	}
 	if session != "" {
 		return UnnamedAgent
-	}
-	return ""
-}
-
-func agentNamed(who gitx.Identity) string {
-	if spec := agents.CommittingAs(who); spec != nil {
-		return spec.Maker()
 	}
 	return ""
 }

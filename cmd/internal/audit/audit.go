@@ -152,5 +152,9 @@ func Run(ctx context.Context, repo *gitx.Repo, req Request) (*Result, error) {
 		return nil, err
 	}
 	a.applyReviews()
-	return a.finish(), nil
+	result := a.result
+	if a.AgentsOnly {
+		result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return item.Commit.Agent == "" })
+	}
+	return &result, nil
 }

@@ -57,14 +57,6 @@ func (a *auditor) close() {
 	a.baseProviders.close()
 }
 
-func (a *auditor) finish() *Result {
-	result := a.result
-	if a.AgentsOnly {
-		result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return item.Commit.Agent == "" })
-	}
-	return &result
-}
-
 func (a *auditor) read(ctx context.Context, query gitx.LogRequest) error {
 	edge, err := a.repo.ShallowEdge()
 	if err != nil {

@@ -170,20 +170,19 @@ func (held *answersInForce) addSealed(d *Decision, item *Item, changes []finding
 // assignBySeals gives its status to an item that has content.
 func (s standard) assignBySeals(item *Item, changes []findings.Change, answers []*Decision) {
 	held := s.inForce(item, changes, answers)
-	valid := slices.DeleteFunc(slices.Clone(held.accepts), func(d *Decision) bool { return s.statusOf(d) != Accepted })
-	if used := coverInTurn(item, changes, valid); used != nil {
-		item.Status, item.Answers = Accepted, used
-		return
+	fallsShort := func(d *Decision) bool { return s.statusOf(d) != Accepted }
+	valid := slices.DeleteFunc(slices.Clone(held.accepts), fallsShort)
+	used := coverInTurn(item, changes, valid)
+	if used == nil && len(valid) < len(held.accepts) {
+		used = coverInTurn(item, changes, held.accepts)
 	}
-	if len(valid) < len(held.accepts) {
-		if used := coverInTurn(item, changes, held.accepts); used != nil {
-			item.Status, item.Answers = Accepted, used
-			if at := slices.IndexFunc(used, func(d *Decision) bool { return s.statusOf(d) != Accepted }); at >= 0 {
-				item.Status = s.statusOf(used[at]) // the accept that falls short goes last, where reports look
-				item.Answers = append(slices.Delete(slices.Clone(used), at, at+1), used[at])
-			}
-			return
+	if used != nil {
+		item.Status, item.Answers = Accepted, used
+		if at := slices.IndexFunc(used, fallsShort); at >= 0 {
+			item.Status = s.statusOf(used[at]) // the accept that falls short goes last, where reports look
+			item.Answers = append(slices.Delete(slices.Clone(used), at, at+1), used[at])
 		}
+		return
 	}
 	if item.Finding.Rule != "" { // the policy asks about it, whatever the committer's policy did
 		held.observed = nil

@@ -131,11 +131,6 @@ func trustInCodex(r *run, c *client, hooksFile string) error {
 	return err
 }
 
-func distrustInCodex(r *run, c *client, hooksFile string) error {
-	_, err := r.undo(trustEdit(c.configPath(r.Home), hooksFile, nil))
-	return err
-}
-
 // codexObstacle returns what keeps Codex from running the hooks in a file.
 func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 	path := c.configPath(home)

@@ -76,7 +76,7 @@ func (r *run) leaveManagers(repo *gitx.Repo, path string, event session.GitHook)
 	_, legacyErr := r.removeFromHook(repo, path+".legacy", event)
 	_, oldErr := r.removeFromHook(repo, path+".old", event)
 	_, lefthookErr := r.undoIn(repo, lefthookEdit(repo, event))
-	if managerOf(path) != husky { // husky may have been removed first
+	if !isHusky(filepath.Dir(path)) { // husky may have been removed first
 		path = repo.Abs(".husky/_/" + string(event))
 	}
 	_, huskyErr := r.undoIn(repo, huskyEdit(path, event))

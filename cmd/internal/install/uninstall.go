@@ -67,7 +67,8 @@ func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, e
 
 func (r *run) distrust(c *client, hooksFile string) {
 	if c.Trust == agents.TrustHooks {
-		r.report.failed(c.Title, distrustInCodex(r, c, hooksFile))
+		_, err := r.undo(trustEdit(c.configPath(r.Home), hooksFile, nil))
+		r.report.failed(c.Title, err)
 	}
 }
 

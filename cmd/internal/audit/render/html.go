@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,10 +94,9 @@ func (p page) row(item *audit.Item) row {
 // people names everyone whose answer an item needed.
 func people(answers []*audit.Decision) string {
 	var names []string
-	seen := map[string]bool{}
 	for _, d := range answers {
-		if name := person(d); !seen[name] {
-			seen[name], names = true, append(names, name)
+		if name := person(d); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return strings.Join(names, ", ")

@@ -60,6 +60,3 @@ func (k inks) of(status audit.Status) ink {
 	}
 	return k.faint
 }
-
-// pad fills ASCII text out to a width.
-func pad(text string, width int) string { return text + strings.Repeat(" ", max(width-len(text), 0)) }

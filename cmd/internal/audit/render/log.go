@@ -3,8 +3,10 @@ package render
 import (
 	"bufio"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"iter"
+	"strconv"
 	"strings"
 	"time"
 
@@ -50,7 +52,7 @@ const choiceWidth = len("accepted ")
 
 // decision words a decision much as its trailer does.
 func (s screen) decision(d *audit.Decision) string {
-	text := s.of(audit.Status(d.Choice)).on(pad(string(d.Choice), choiceWidth)) + plain.Line(d.Finding)
+	text := s.of(audit.Status(d.Choice)).on(fmt.Sprintf("%-*s", choiceWidth, d.Choice)) + plain.Line(d.Finding)
 	if d.By != "" {
 		text += " by " + s.strong.on(person(d))
 	}
@@ -93,10 +95,7 @@ func LogCSV(out io.Writer, decisions Decisions) (int, error) {
 		return 0, err
 	}
 	return stream(buffer, decisions, func(d *audit.Decision) error {
-		c, sealed := d.Commit, "false"
-		if d.Seal != nil {
-			sealed = "true"
-		}
+		c, sealed := d.Commit, strconv.FormatBool(d.Seal != nil)
 		row := []string{
 			string(c.ID), c.At.Format(time.RFC3339), string(d.Choice), d.Finding, findings.Parse(d.Finding).Path(), d.By, d.Scope, d.To, d.Reason,
 			string(d.Answer().Via), sealed, c.Agent, c.Session, c.Author.Email, c.Subject,

@@ -28,7 +28,7 @@ func Markdown(out io.Writer, r Report) error {
 	if len(exceptions) > 0 {
 		s.table("Not settled", exceptions, r, "To settle it", func(item *audit.Item) string {
 			advice, command := r.remedy(item)
-			return card.Join(" ", markdownText(r.why(item)+" "+advice+colonIf(command)), markdownCode(command))
+			return card.Join(" ", markdownText(r.why(item)+" "+advice), markdownCode(command))
 		})
 	}
 	if items := settled(r); len(items) > 0 {

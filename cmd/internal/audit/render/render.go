@@ -114,16 +114,13 @@ func (r Report) Notes() []string {
 		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
 	}
 	if r.WithReviews && slices.ContainsFunc(r.Items, (*audit.Item).Approvable) {
-		notes = append(notes, "What is unanswered or open is also settled by an approval of the head from someone other than its author"+r.ifAuthority()+".")
+		who := "someone other than its author"
+		if len(r.Authorities) > 0 {
+			who += " who is among " + plain.Line(r.Authorities.String())
+		}
+		notes = append(notes, "What is unanswered or open is also settled by an approval of the head from "+who+".")
 	}
 	return notes
-}
-
-func (r Report) ifAuthority() string {
-	if len(r.Authorities) == 0 {
-		return ""
-	}
-	return " who is among " + plain.Line(r.Authorities.String())
 }
 
 const shallowNote = "This clone is shallow, so older commits are missing; 'git fetch --unshallow' gets them."
@@ -194,15 +191,15 @@ func (r Report) remedy(item *audit.Item) (advice, command string) {
 	case audit.NotIndependent:
 		return "Have someone else approve the head, and pass the reviews with --approvals.", ""
 	case audit.NoAuthority:
-		return "One of them runs", command
+		return "One of them runs:", command
 	case audit.OutOfScope:
-		return "To accept it for production", command
+		return "To accept it for production:", command
 	case audit.Unsealed:
-		return "Pass --allow-unsealed, or accept it again", command
+		return "Pass --allow-unsealed, or accept it again:", command
 	case audit.Declined:
-		return "Undo the change, or accept it after all", command
+		return "Undo the change, or accept it after all:", command
 	}
-	return "To accept it", command
+	return "To accept it:", command
 }
 
 // quote makes text one word of a shell command.

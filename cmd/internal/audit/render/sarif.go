@@ -76,7 +76,7 @@ func SARIF(out io.Writer, r Report) error {
 
 func (r Report) sarifResult(item *audit.Item) sarifResult {
 	advice, command := r.remedy(item)
-	text := card.Join(" ", plain.Line(item.Finding.Text)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice+colonIf(command), command)
+	text := card.Join(" ", plain.Line(item.Finding.Text)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice, command)
 	var location sarifLocation
 	// Code scanning refuses a result without a place, so a command's is the policy's folder.
 	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: cmp.Or(item.Finding.Path, ".gitvow")}).String()

@@ -103,7 +103,11 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 	if !item.Status.Settled() {
 		mark = "✗ "
 	}
-	s.line(lead, s.of(item.Status).on(mark+string(item.Status)), "  ", plain.Line(item.Finding.Text), s.faint.on(inBrackets(reasonOf(item))))
+	reason := reasonOf(item)
+	if reason != "" {
+		reason = "  (" + reason + ")"
+	}
+	s.line(lead, s.of(item.Status).on(mark+string(item.Status)), "  ", plain.Line(item.Finding.Text), s.faint.on(reason))
 	if answer := r.answerOf(item); answer != "" {
 		s.line(below, answer)
 	}
@@ -111,7 +115,7 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 		return
 	}
 	advice, command := r.remedy(item)
-	s.line(below, r.why(item), " ", advice, colonIf(command))
+	s.line(below, r.why(item), " ", advice)
 	if command != "" {
 		s.line(below, s.accent.on(command))
 	}
@@ -123,20 +127,6 @@ func reasonOf(item *audit.Item) string {
 		return ""
 	}
 	return plain.Line(item.Finding.Reason)
-}
-
-func inBrackets(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "  (" + text + ")"
-}
-
-func colonIf(command string) string {
-	if command == "" {
-		return ""
-	}
-	return ":"
 }
 
 // Show prints one commit's findings, numbered as revisit takes them, and its decisions with their seals.
