@@ -16,8 +16,10 @@ func CommittingAs(who gitx.Identity) *Spec {
 		if suffix, found := strings.CutPrefix(pattern, "*"); found {
 			return strings.HasSuffix(name, suffix)
 		}
-		rest, found := strings.CutPrefix(name, strings.TrimSuffix(pattern, "*"))
-		goesOn := strings.IndexFunc(rest, unicode.IsLetter) == 0 // as Devin Aiken does after "devin ai"
+		prefix := strings.TrimSuffix(pattern, "*")
+		rest, found := strings.CutPrefix(name, prefix)
+		endsInWord := unicode.IsLetter(rune(prefix[len(prefix)-1]))
+		goesOn := endsInWord && strings.IndexFunc(rest, unicode.IsLetter) == 0 // as Devin Aiken does after "devin ai"
 		return found && !goesOn
 	}
 	for _, spec := range specs {

@@ -22,7 +22,7 @@ var (
 	}
 	aiderSpec = Spec{
 		Agent: "aider", Title: "Aider",
-		Accounts: []string{"aider@aider.chat", "noreply@aider.chat"}, Names: []string{"aider*", "* (aider)"},
+		Accounts: []string{"aider@aider.chat", "noreply@aider.chat"}, Names: []string{"aider (*", "* (aider)"},
 	}
 	openHandsSpec = Spec{
 		Agent: "openhands", Title: "OpenHands",

@@ -92,6 +92,8 @@ func TestBots(t *testing.T) {
 		{Name: "Claude", Email: "noreply@anthropic.com"}:                       true,
 		{Name: "Claude Opus 4.1", Email: "ana@example.com"}:                    true,
 		{Name: "Ana (aider)", Email: "ana@example.com"}:                        true,
+		{Name: "aider (gpt-4o)", Email: "ana@example.com"}:                     true,
+		{Name: "Aider Osmanov", Email: "aider@example.com"}:                    false,
 		{Name: "github-actions[bot]", Email: "ci@example.com"}:                 true,
 		{Name: "CI", Email: "1+some-app[bot]@users.noreply.github.com"}:        true,
 		{Name: "Claude Coderre", Email: "claude@example.com"}:                  false,
