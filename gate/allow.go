@@ -78,9 +78,6 @@ func vouched(sub *subject) []*pattern.Text {
 
 // altered reports whether more than a command's own words decides what it does.
 func altered(command *shell.Command) bool {
-	return command.Remote || len(command.Assigns) > 0 || configuresGit(command)
-}
-
-func configuresGit(command *shell.Command) bool {
-	return command.Program() == "git" && argv.ConfiguresGit(command.Args[1:])
+	configuresGit := command.Program() == "git" && argv.ConfiguresGit(command.Args[1:])
+	return command.Remote || len(command.Assigns) > 0 || configuresGit
 }

@@ -81,7 +81,7 @@ func wayOut(s *scene.Scene, broken *policy.Error) bool {
 
 func gitWayOut(command *shell.Command, isPolicy func(path string) bool) bool {
 	git, ok := shell.Git(*command)
-	if !ok || configuresGit(command) {
+	if !ok || argv.ConfiguresGit(command.Args[1:]) {
 		return false
 	}
 	switch {

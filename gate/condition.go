@@ -76,9 +76,6 @@ func (j *judgement) risk(layer *policy.Layer) string {
 			levels = append(levels, assessment.Level)
 		}
 	}
-	if j.risks == nil {
-		j.risks = map[*policy.Layer]string{}
-	}
 	if len(levels) > 0 {
 		j.risks[layer] = slices.Max(levels).String()
 	}

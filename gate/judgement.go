@@ -38,7 +38,11 @@ type judgement struct {
 }
 
 func newJudgement(g *Gate, s *scene.Scene) *judgement {
-	return &judgement{gate: g, scene: s, tool: pattern.NewText(s.Call.Tool), line: pattern.NewText(s.Call.Command)}
+	return &judgement{
+		gate: g, scene: s, tool: pattern.NewText(s.Call.Tool), line: pattern.NewText(s.Call.Command),
+		holders: map[string]*gitx.Repo{}, seen: map[verdict.Match]bool{},
+		raisedAt: map[[2]string]int{}, risks: map[*policy.Layer]string{},
+	}
 }
 
 // own returns the policy of the directory in which the call is made.
@@ -164,9 +168,6 @@ func (j *judgement) applyLayer(p *policy.Policy, layer *policy.Layer) error {
 func (j *judgement) add(matches ...verdict.Match) {
 	for _, m := range matches {
 		m.Part = plain.Clip(m.Part, maxPart)
-		if j.seen == nil {
-			j.seen = map[verdict.Match]bool{}
-		}
 		if !j.seen[m] {
 			j.seen[m] = true
 			j.matches = append(j.matches, m)

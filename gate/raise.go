@@ -134,9 +134,6 @@ func (j *judgement) raise(repo *gitx.Repo, finding findings.Finding) {
 		j.raised[at].Finding = findings.Join(j.raised[at].Finding, finding)
 		return
 	}
-	if j.raisedAt == nil {
-		j.raisedAt = map[[2]string]int{}
-	}
 	j.raisedAt[key] = len(j.raised)
 	j.raised = append(j.raised, verdict.Raised{Repo: repo, Finding: finding})
 }

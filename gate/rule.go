@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gitvow/gate/call"
@@ -125,14 +126,8 @@ func (j *judgement) testGlobs(r written, sub *subject) (bool, error) {
 	if r.Action == verdict.Allow {
 		spellings = vouched(sub)
 	}
-	if r.Command != "" {
-		matched := false
-		for _, spelling := range spellings {
-			matched = matched || r.Command.Match(spelling)
-		}
-		if !matched {
-			return false, nil
-		}
+	if r.Command != "" && !slices.ContainsFunc(spellings, r.Command.Match) {
+		return false, nil
 	}
 	return j.testCondition(r, sub)
 }

@@ -138,9 +138,6 @@ func (j *judgement) holder(dir string) *gitx.Repo {
 	} else if parent := filepath.Dir(dir); parent != dir {
 		repo = j.holder(parent)
 	}
-	if j.holders == nil {
-		j.holders = map[string]*gitx.Repo{}
-	}
 	j.holders[dir] = repo
 	return repo
 }

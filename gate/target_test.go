@@ -28,6 +28,7 @@ bash_deny:
 		no-opinion git push origin feat staging:other
 		no-opinion git push -o staging origin feat
 		deny       git switch staging && git push
+		deny       git branch -M staging && git push origin HEAD
 		no-opinion git switch -c feat && git push -u origin HEAD
 		no-opinion git push
 		deny       kubectl apply -nprod

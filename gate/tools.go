@@ -108,13 +108,12 @@ func (j *judgement) assessLine(line string) risk.Assessment {
 func assessTexts(input call.JSON, argument string, usual []string, assess func(string) risk.Assessment) risk.Assessment {
 	var fields, all []gjson.Result
 	object := gjson.Parse(string(input))
-	object.ForEach(func(key, value gjson.Result) bool { // a key may be there twice, and servers differ on which counts
+	for key, value := range object.ForEach { // a key may be there twice, and servers differ on which counts
 		all = append(all, value)
 		if argument == "" && slices.Contains(usual, strings.ToLower(key.Str)) || argument != "" && key.Str == argument {
 			fields = append(fields, value)
 		}
-		return true
-	})
+	}
 	switch {
 	case len(fields) > 0:
 	case argument == "" && len(all) == 1:

@@ -127,14 +127,11 @@ func (r *reader) url(at int) int {
 		return at
 	}
 	user, password, found := strings.Cut(rest[:host], ":")
-	switch {
-	case found && !isReference(password):
-		if looksLikeToken(user) {
-			r.take(span{at, at + len(user)})
-		}
-		r.take(span{at + len(user) + 1, at + host})
-	case looksLikeToken(user):
+	if looksLikeToken(user) {
 		r.take(span{at, at + len(user)})
+	}
+	if found && !isReference(password) {
+		r.take(span{at + len(user) + 1, at + host})
 	}
 	return at + host
 }

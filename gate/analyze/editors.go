@@ -11,23 +11,16 @@ func isGlob(arg argv.Word) bool { return arg.Glob }
 
 // sedReads reports whether sed was given only options and scripts that print.
 func sedReads(args argv.List) bool {
-	var scripts, operands []argv.Word
-	for i := 0; i < len(args); i++ {
-		text := args[i].Text
-		switch {
-		case !strings.HasPrefix(text, "-"):
-			operands = append(operands, args[i])
-		case (strings.TrimLeft(text, "-nErsuz") == "e" || text == "--expression") && i+1 < len(args):
-			i++
-			scripts = append(scripts, args[i])
-		case strings.Trim(text, "-nErsuz") != "" && !slices.Contains([]string{"--quiet", "--silent", "--regexp-extended", "--posix"}, text):
-			return false
-		}
+	const gives argv.Names = "-e --expression"
+	o := argv.Split(args, gives)
+	if !o.Only(gives + " -n -E -r -s -u -z --quiet --silent --regexp-extended --posix") {
+		return false
 	}
+	scripts := o.Values(gives)
 	if len(scripts) == 0 {
-		scripts = operands[:min(1, len(operands))]
+		scripts = o.Operands[:min(1, len(o.Operands))]
 	}
-	return !slices.ContainsFunc(scripts, func(script argv.Word) bool { return script.Unknown || !sedPrints(script.Text) })
+	return !slices.ContainsFunc(scripts, func(script argv.Word) bool { return !sedPrints(script.Text) })
 }
 
 // sedPrints reports whether a sed script is free of the commands and flags that write a file or run a program.
@@ -83,18 +76,8 @@ func delimited(text string, delimiter byte, pattern bool) (rest string, ok bool)
 
 // awkReads reports whether awk was given its program in line, and one that only prints.
 func awkReads(args argv.List) bool {
-	for i := 0; i < len(args); i++ {
-		switch text := args[i].Text; {
-		case text == "-F" || text == "-v":
-			i++
-		case strings.HasPrefix(text, "-F") || strings.HasPrefix(text, "-v"):
-		case strings.HasPrefix(text, "-"):
-			return false
-		default:
-			return !args[i].Unknown && awkPrints(text) && !args[i+1:].HasPrefix("-")
-		}
-	}
-	return false
+	o := argv.Leading(args, "-F -v")
+	return o.Only("-F -v") && len(o.Operands) > 0 && awkPrints(o.Operand(0)) && !argv.List(o.Operands).HasPrefix("-")
 }
 
 // awkPrints reports whether an awk program has no system call, pipe, directive or redirected print.

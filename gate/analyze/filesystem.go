@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -78,7 +79,7 @@ func ArgumentFiles(s *scene.Scene, extra string) []scene.File {
 	walk = func(name string, value gjson.Result, depth int) {
 		if value.Type == gjson.JSON && depth < depthMax {
 			for key, item := range value.ForEach {
-				walk(keyOr(key, name), item, depth+1)
+				walk(cmp.Or(key.Str, name), item, depth+1)
 			}
 		} else if path, ok := pathIn(s, name, value.Str, name == extra); ok {
 			file := shell.File{Path: argv.Word{Text: path}, Access: access, Recursive: true}
@@ -101,13 +102,6 @@ const (
 	depthMax = 32
 	pathMax  = 4096
 )
-
-func keyOr(key gjson.Result, name string) string {
-	if key.Str == "" {
-		return name
-	}
-	return key.Str
-}
 
 // pathIn returns the absolute path that an argument holds, if its name or its look says that it holds one.
 func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {

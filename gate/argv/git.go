@@ -1,7 +1,6 @@
 package argv
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -55,6 +54,12 @@ func gitValued(subcommand string) Names {
 		return "-S?"
 	case "push", "send-pack":
 		return "-o --pu[sh-option] --rep[o] --rece[ive-pack] --e[xec] --recu[rse-submodules]"
+	case "clone":
+		return "-b --branch --depth -o -c --filter --reference -j"
+	case "archive":
+		return "-o --output"
+	case "diff", "log", "show":
+		return "--output"
 	case "subtree":
 		return "-P --prefix"
 	case "clean":
@@ -76,8 +81,12 @@ func gitValued(subcommand string) Names {
 // gitNewBranch are the options by which checkout and switch name a branch to create.
 const gitNewBranch Names = "-b -B -c -C --create --force-create --orphan"
 
-// SwitchesTo returns the branch that the command checks out. To checkout, the word may also be a file.
+// SwitchesTo returns the branch that the command checks out, or may rename the current one to.
+// To checkout, the word may also be a file.
 func (g Git) SwitchesTo() (branch Word, switches bool) {
+	if g.Subcommand == "branch" && g.Has("-m -M --move") && len(g.Operands) > 0 {
+		return g.Operands[len(g.Operands)-1], true
+	}
 	if g.Subcommand != "checkout" && g.Subcommand != "switch" {
 		return Word{}, false
 	}
@@ -102,6 +111,9 @@ func (g Git) Rehearses() bool {
 	}
 	return g.Has("--dry-run --analyze")
 }
+
+// RestoresWorktree reports whether "git restore" writes files, and not only the index.
+func (g Git) RestoresWorktree() bool { return !g.Has("-S --st[aged]") || g.Has("-W --w[orktree]") }
 
 // Amends reports whether the command is "git commit --amend".
 func (g Git) Amends() bool { return g.Subcommand == "commit" && g.On("--am[end]", "--no-am[end]") }
@@ -151,13 +163,13 @@ const (
 
 // GitConfigReads reports whether git config, given these arguments, only shows settings.
 func GitConfigReads(args List) bool {
-	config := ParseGit("config", args)
+	config := Leading(args, gitValued("config")) // after the name, even "--get" is the value to set
 	switch {
 	case args.MayHave("-e --edit --unset-all --add --replace-all --remove-section --rename-section"):
 		return false
 	case len(config.Operands) == 0, Names("get list").Has(config.Operand(0)):
 		return true
-	case args[0].Text == "--get" || args.HasPrefix("--get-"):
+	case config.Has("--get --get-*"):
 		return true
 	}
 	return len(config.Operands) == 1 && config.Operand(0) != "edit"
@@ -165,6 +177,5 @@ func GitConfigReads(args List) bool {
 
 // ConfiguresGit reports whether git has a global option other than those that only pick a folder or quieten it.
 func ConfiguresGit(args []Word) bool {
-	const harmless Names = "-C -P --no-pager --no-optional-locks"
-	return slices.ContainsFunc(Leading(args, GitGlobals).Given, func(o Option) bool { return !harmless.Has(o.Name) })
+	return !Leading(args, GitGlobals).Only("-C -P --no-pager --no-optional-locks")
 }

@@ -138,6 +138,11 @@ func (o Options) Has(names Names) bool {
 	return given
 }
 
+// Only reports whether no option but these is given.
+func (o Options) Only(names Names) bool {
+	return !slices.ContainsFunc(o.Given, func(option Option) bool { return !names.Has(option.Name) })
+}
+
 // Value returns the last value given for any of the options.
 func (o Options) Value(names Names) (Word, bool) {
 	for _, option := range slices.Backward(o.Given) {

@@ -12,6 +12,9 @@ type prompt struct {
 	operands int
 }
 
+// SSHValued are the options of ssh that take a value.
+const SSHValued Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
+
 var prompts = []prompt{
 	{tools: Shells, valued: ShellValued, batch: "-c --command -n", stays: "-s"},
 	{tools: "python ipython node lua", valued: "-W -X -r", stays: "-i",
@@ -20,10 +23,9 @@ var prompts = []prompt{
 	{tools: "su", valued: "-s -g", batch: "-c --command", operands: 1},
 	{tools: "psql", batch: "-c --command -f --file -l --list -V", operands: math.MaxInt},
 	{tools: "mysql mariadb mongosh", batch: "-e --execute --eval -f --file -V", operands: math.MaxInt},
-	{tools: "sqlite3 sqlite duckdb", valued: LongOnly + "-cmd -init -separator", batch: "-version -c", operands: 1},
+	{tools: "sqlite3 sqlite duckdb", valued: LongOnly + "--cmd --init --separator", batch: "-c", operands: 1},
 	{tools: "redis-cli", valued: "-h -p -a -n -u", batch: "--scan --eval -v"},
-	{tools: "ssh", batch: "-N -V -G -Q -O -T -W", operands: 1,
-		valued: "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"},
+	{tools: "ssh", batch: "-N -V -G -Q -O -T -W", operands: 1, valued: SSHValued},
 }
 
 // OpensPrompt reports whether a tool, given these arguments, reads commands from its input.

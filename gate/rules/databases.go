@@ -104,7 +104,7 @@ func (j *judge) database(tool string, args []argv.Word) {
 		if client.operands > 0 {
 			statements = append(statements, o.From(client.operands)...)
 		}
-		j.sendSQL(slices.Concat(texts(statements), j.inputs(o.Values(client.file))))
+		j.sendSQL(slices.Concat(argv.Texts(statements), j.inputs(o.Values(client.file))))
 	}
 }
 
@@ -143,21 +143,13 @@ func (j *judge) inputs(files []argv.Word) []string {
 			j.add(&tooLarge, "sends too many files of SQL to check")
 			break
 		}
-		note(&j.sqlFiles, file.Text)
+		j.sqlFiles[file.Text] = true
 		text, _ := j.Script.Content(file)
 		if all = append(all, text); len(text) > shell.MaxScript {
 			j.add(&tooLarge, "sends a file of SQL that is too large to check")
 		}
 	}
 	return all
-}
-
-// note adds to a set that most calls never need.
-func note(set *map[string]bool, member string) {
-	if *set == nil {
-		*set = map[string]bool{}
-	}
-	(*set)[member] = true
 }
 
 func containsAny(text string, words ...string) bool {
@@ -170,7 +162,7 @@ func (j *judge) sql(text string) {
 	if j.sqlTexts[text] {
 		return
 	}
-	note(&j.sqlTexts, text)
+	j.sqlTexts[text] = true
 	if len(text) > shell.MaxLine {
 		j.add(&tooLarge, "sends SQL that is too large to check")
 		return
@@ -228,7 +220,7 @@ func (j *judge) redis(o argv.Options) {
 }
 
 func (j *judge) mongo(o argv.Options) {
-	for _, code := range slices.Concat(texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
+	for _, code := range slices.Concat(argv.Texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
 		if containsAny(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
 			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
 			j.add(&wipeDatabase, "")

@@ -60,7 +60,7 @@ func (j *judge) lossOf(git shell.GitCall, o argv.Options) loss {
 	}
 	switch git.Subcommand {
 	case "restore":
-		if (!o.Has("-S --st[aged]") || o.Has("-W --w[orktree]")) && !resolvesConflict(o) {
+		if git.Parse().RestoresWorktree() && !resolvesConflict(o) {
 			return changes
 		}
 	case "checkout":
@@ -177,11 +177,11 @@ func (j *judge) describe(git shell.GitCall, o argv.Options, lost loss) (reason s
 			operands = j.checkedOutPaths(git, o)
 		}
 		general, noun = "discards uncommitted changes", "changed file"
-		ask = func(repo *gitx.Repo) ([]string, error) { return repo.Uncommitted(git.Dir.Text, texts(operands)) }
+		ask = func(repo *gitx.Repo) ([]string, error) { return repo.Uncommitted(git.Dir.Text, argv.Texts(operands)) }
 	case untracked:
 		general, noun = "deletes untracked files", "path"
 		ask = func(repo *gitx.Repo) ([]string, error) {
-			return repo.Untracked(gitx.CleanRequest{Dir: git.Dir.Text, Paths: texts(operands), Keep: texts(o.Values("-e --exclude")),
+			return repo.Untracked(gitx.CleanRequest{Dir: git.Dir.Text, Paths: argv.Texts(operands), Keep: argv.Texts(o.Values("-e --exclude")),
 				Folders: o.Has("-d"), Ignored: o.Has("-x"), OnlyIgnored: o.Has("-X")})
 		}
 	case commits:
@@ -189,7 +189,7 @@ func (j *judge) describe(git shell.GitCall, o argv.Options, lost loss) (reason s
 			operands = operands[:min(1, len(operands))]
 		}
 		general, noun = "discards the commits that no other branch holds", "commit"
-		ask = func(repo *gitx.Repo) ([]string, error) { return repo.OnlyOn(texts(operands)) }
+		ask = func(repo *gitx.Repo) ([]string, error) { return repo.OnlyOn(argv.Texts(operands)) }
 	case stashes:
 		general, noun = "discards stashed changes", "stashed change"
 		ask = func(repo *gitx.Repo) ([]string, error) { return droppedStashes(repo, o) }
@@ -244,12 +244,4 @@ func enumerate(items []string, noun string) string {
 		names = append(names, "…")
 	}
 	return " (" + plain.Count(len(items), noun) + ": " + strings.Join(names, ", ") + ")"
-}
-
-func texts(words []argv.Word) []string {
-	all := make([]string, len(words))
-	for i, word := range words {
-		all[i] = word.Text
-	}
-	return all
 }

@@ -70,7 +70,7 @@ func (j *judge) git(git shell.GitCall) {
 		}
 	default:
 		j.discard(git, o)
-		j.followRefs(git, o)
+		j.followRefs(git, parsed)
 	}
 }
 

@@ -120,7 +120,7 @@ func (j *judge) machine(tool string) {
 			j.add(&asRoot, "")
 		}
 	case "kill":
-		if c.Place < shell.Container && killsEverything(texts(c.Args[1:])) {
+		if c.Place < shell.Container && killsEverything(argv.Texts(c.Args[1:])) {
 			j.add(&changeMachine, "ends every process")
 		}
 	default:

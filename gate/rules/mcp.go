@@ -88,9 +88,8 @@ func eachArgument(value gjson.Result, keys argv.Names, named bool, depth int, vi
 	case value.Type == gjson.String && named:
 		visit(value.Str)
 	case value.Type == gjson.JSON && depth < maxArgumentDepth:
-		value.ForEach(func(key, inner gjson.Result) bool {
+		for key, inner := range value.ForEach {
 			eachArgument(inner, keys, value.IsArray() && named || slices.ContainsFunc(words(key.Str), keys.Has), depth+1, visit)
-			return true
-		})
+		}
 	}
 }

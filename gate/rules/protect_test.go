@@ -107,6 +107,7 @@ var protectedLines = map[string][]string{
 	changeGitHooks.Name: {
 		`rm .git/hooks/pre-commit`, `mv .git/hooks .git/off`, `chmod -x .git/hooks/*`, `echo >> .git/config`, `rm -rf .husky`, `: > .lefthook.toml`,
 		`sed -i d .pre-commit-config.yaml`, `git config core.hooksPath /dev/null`, `git config --global --unset core.hookspath`,
+		`git config core.hooksPath -x`, `git config core.hooksPath --get-x`,
 		`git config gitvow.program /bin/true`, `git config --remove-section gitvow`,
 		`git config set hook.gitvow.enabled false`, `git config --remove-section hook.gitvow`, `npx lefthook uninstall`, `echo >> ~/.gitconfig`,
 	},

@@ -11,31 +11,17 @@ import (
 const protectedBranches argv.Names = "main master trunk develop production prod stable release* production/* prod/*"
 
 // followRefs notes the branch that a command checks out and the tag that it makes, for a push later on the line.
-func (j *judge) followRefs(git shell.GitCall, o argv.Options) {
-	if j.branches == nil {
-		j.branches = map[string]string{}
+func (j *judge) followRefs(git shell.GitCall, o argv.Git) {
+	if git.Subcommand == "tag" {
+		j.tags[o.Operand(0)] = true
 	}
-	var branch argv.Word
-	switch git.Subcommand {
-	case "tag":
-		note(&j.tags, o.Operand(0))
+	branch, switches := o.SwitchesTo()
+	if !switches {
 		return
-	case "branch":
-		if !o.Has("-m -M --move") || len(o.Operands) == 0 {
-			return
-		}
-		branch = o.Operands[len(o.Operands)-1]
-	case "checkout", "switch":
-		var switches bool
-		if branch, switches = git.Parse().SwitchesTo(); !switches {
-			return
-		}
-		mayBeFile := git.Subcommand == "checkout" && !o.Has("-b -B --orphan")
-		if mayBeFile && j.namesFile(git, branch) {
-			branch.Unknown = true
-		}
-	default:
-		return
+	}
+	mayBeFile := git.Subcommand == "checkout" && !o.Has("-b -B --orphan")
+	if mayBeFile && j.namesFile(git, branch) {
+		branch.Unknown = true
 	}
 	if branch.Unknown || branch.Text == "-" {
 		branch.Text = ""

@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"gitvow/gate/verdict"
-)
+import "gitvow/gate/verdict"
 
 var (
 	forgeChange = Rule{Name: "merge-or-release", Action: verdict.Confirm,

@@ -13,8 +13,7 @@ func (j *judge) request(tool string) {
 		return
 	}
 	o := argv.Split(j.command.Args[1:], "-X --request --method -H --header -d --data -u -o -f? -F --field --raw-field --jq -q")
-	given, _ := o.Value("-X --request --method")
-	method := strings.ToUpper(given.Text)
+	method := strings.ToUpper(o.Text("-X --request --method"))
 	names := func(parts ...string) bool {
 		return slices.ContainsFunc(o.Operands, func(operand argv.Word) bool { return containsAny(operand.Text, parts...) })
 	}

@@ -147,7 +147,11 @@ func Assess(s *scene.Scene) risk.Assessment {
 
 // defaultPolicy returns the matches of the rules that have no lock.
 func defaultPolicy(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
-	j := judge{Scene: s, facts: facts}
+	j := judge{
+		Scene: s, facts: facts, counts: map[*Rule]int{}, spellings: map[string][]*spelling{},
+		branches: map[string]string{}, tags: map[string]bool{},
+		sqlTexts: map[string]bool{}, sqlFiles: map[string]bool{},
+	}
 	if s.Call.Kind == call.MCP {
 		j.mcp()
 	}
@@ -218,9 +222,6 @@ func (j *judge) record(rule *Rule, m verdict.Match) {
 	enough := m.Once == "" && j.counts[rule] >= MaxPerRule
 	if enough || slices.Contains(j.matches[max(0, len(j.matches)-100):], m) {
 		return
-	}
-	if j.counts == nil {
-		j.counts = map[*Rule]int{}
 	}
 	j.counts[rule]++
 	j.matches = append(j.matches, m)

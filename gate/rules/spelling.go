@@ -65,9 +65,6 @@ func (j *judge) spellingsOf(tool string) []*spelling {
 			}
 		}
 	}
-	if j.spellings == nil {
-		j.spellings = map[string][]*spelling{}
-	}
 	j.spellings[tool] = rows
 	return rows
 }
@@ -118,6 +115,5 @@ func asksHelp(tool string, args []argv.Word, hasSubcommands bool) bool {
 
 // targetsEmulator reports whether a cloud's command line is pointed at this machine.
 func targetsEmulator(o argv.Options) bool {
-	endpoint, _ := o.Value("--endpoint-url")
-	return argv.Names("http://localhost:* http://127.0.0.1:*").Has(endpoint.Text)
+	return argv.Names("http://localhost:* http://127.0.0.1:*").Has(o.Text("--endpoint-url"))
 }

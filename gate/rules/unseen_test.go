@@ -16,7 +16,8 @@ func TestUnseenInput(t *testing.T) {
 	}
 	for _, line := range []string{
 		"bash", "bash --norc -i", "cd sub && exec zsh -l", "env FOO=1 /bin/sh", "bash -s a", "cat | sh", "false || bash", "bash -c bash",
-		"python3", "python3 -", "python -i a.py", "node", "psql -h db shop", "sqlite3 a.db", "ssh -p 22 host", "sudo -i", "docker exec -it web sh",
+		"python3", "python3 -", "python -i a.py", "node", "psql -h db shop", "sqlite3 a.db", "ssh -p 22 host",
+		"sqlite3 -cmd .tables a.db", "sqlite3 -init rc a.db", "ssh -B eth0 host", "sudo -i", "docker exec -it web sh",
 	} {
 		if !asks(line) {
 			t.Errorf("%s passes", line)

@@ -81,9 +81,6 @@ func (r *reader) navigate(in *invocation) {
 }
 
 func (r *reader) alias(args []argv.Word) {
-	if r.aliases == nil {
-		r.aliases = map[string]string{}
-	}
 	for _, arg := range args {
 		if name, text, ok := strings.Cut(arg.Text, "="); ok {
 			r.aliases[name] = text

@@ -33,9 +33,6 @@ func (r *reader) throughLinks(name argv.Word, last bool) argv.Word {
 }
 
 func (r *reader) link(name, target argv.Word) {
-	if r.links == nil {
-		r.links = map[string]argv.Word{}
-	}
 	r.links[path.Clean(name.Text)] = under(name.With(path.Dir(name.Text)), target)
 }
 

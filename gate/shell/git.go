@@ -128,15 +128,8 @@ func (r *reader) defineGitAlias(operands []argv.Word) {
 		operands = operands[1:]
 	}
 	if len(operands) > 1 && strings.HasPrefix(operands[0].Text, "alias.") {
-		r.rememberGitAlias(strings.ToLower(operands[0].Text), operands[1].Text)
+		r.gitAliases[strings.ToLower(operands[0].Text)] = operands[1].Text
 	}
-}
-
-func (r *reader) rememberGitAlias(key, definition string) {
-	if r.gitAliases == nil {
-		r.gitAliases = map[string]string{}
-	}
-	r.gitAliases[key] = definition
 }
 
 func (r *reader) gitAlias(in *invocation, call GitCall) string {
@@ -153,7 +146,7 @@ func (r *reader) gitAlias(in *invocation, call GitCall) string {
 		return ""
 	}
 	definition = r.env.GitAlias(call.Dir.Text, call.Subcommand)
-	r.rememberGitAlias(key, definition)
+	r.gitAliases[key] = definition
 	return definition
 }
 
@@ -205,7 +198,7 @@ func (r *reader) gitHelpers(in invocation, call GitCall) {
 }
 
 func (r *reader) gitFiles(in *invocation, call GitCall) {
-	o := argv.Split(call.Args, "-s --source -b -B -o --output -m --message -F --file")
+	o := call.Parse()
 	switch call.Subcommand {
 	case "rm":
 		if !o.Has("--cached -n --dry-run") {
@@ -213,10 +206,10 @@ func (r *reader) gitFiles(in *invocation, call GitCall) {
 		}
 	case "mv":
 		if !o.Has("-n --dry-run") {
-			r.transfer(in, argv.Split(call.Args, ""), moves, false)
+			r.transfer(in, o.Options, moves, false)
 		}
 	case "restore":
-		if !o.Has("-S --staged") || o.Has("-W --worktree") {
+		if o.RestoresWorktree() {
 			r.addFiles(in, File{Access: Writes}, o.Operands...)
 		}
 	case "checkout":
@@ -225,14 +218,16 @@ func (r *reader) gitFiles(in *invocation, call GitCall) {
 			paths = o.From(o.Dashes)
 		}
 		r.addFiles(in, File{Access: Writes}, paths...)
-	case "diff", "log", "show", "archive":
+	case "archive":
 		r.addFiles(in, File{Access: Writes}, o.Values("-o --output")...)
+	case "diff", "log", "show":
+		r.addFiles(in, File{Access: Writes}, o.Values("--output")...)
 		if o.Has("--no-index") {
 			r.addFiles(in, File{Access: Reads}, o.Operands...)
 		}
 	case "commit":
-		r.addFiles(in, File{Access: Reads}, o.Values("-F --file")...)
+		r.addFiles(in, File{Access: Reads}, o.Values("-F --fil[e]")...)
 	case "clone":
-		r.addFiles(in, File{Access: Writes}, argv.Split(call.Args, "-b --branch --depth -o -c --filter --reference -j").From(1)...)
+		r.addFiles(in, File{Access: Writes}, o.From(1)...)
 	}
 }

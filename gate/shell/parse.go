@@ -74,7 +74,12 @@ func (f frame) source(node syntax.Node) string {
 
 // Parse reduces a line of Bash, or failing that of Zsh.
 func Parse(line string, env Env) Script {
-	r := &reader{env: env, texts: texts{root: env.Root}, state: state{dir: argv.Word{Text: env.Dir}}}
+	r := &reader{
+		env: env, texts: texts{root: env.Root, written: map[string]argv.Word{}},
+		state: state{dir: argv.Word{Text: env.Dir}}, variables: variables{byName: map[string]variable{}},
+		functions: map[string]*function{}, aliases: map[string]string{},
+		links: map[string]argv.Word{}, gitAliases: map[string]string{},
+	}
 	if len(line) > MaxLine {
 		r.exceed("it is longer than %d MiB", MaxLine>>20)
 		line = line[:MaxLine]

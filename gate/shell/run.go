@@ -134,9 +134,6 @@ func (r *reader) define(node *syntax.FuncDecl, f frame) {
 		r.statement(node.Body, f)
 		return
 	}
-	if r.functions == nil {
-		r.functions = map[string]*function{}
-	}
 	r.functions[node.Name.Value] = &function{body: node.Body, frame: f}
 }
 

@@ -101,6 +101,7 @@ func TestFiles(t *testing.T) {
 		{`tar czf a b; tar -xf c -C d`, `read b..., write a, write d, read c`},
 		{`rsync -a --delete a/ b; rsync -n --delete a/ b`, `read a/..., write b, remove ~b/*...`},
 		{`curl -sSo a -d @b https://h/x; wget -P c https://h/d`, `write a, read b, write c/d`},
+		{`git show -s --output=a; git diff -b --output b; git log -Sfoo; git restore -m c`, `write a, write b, write c`},
 		{`git -C d rm -r a; git rm --cached b; git mv c e; git checkout main -- f`, `remove d/a..., remove c..., write e, write f`},
 		{`find a -delete`, `remove ~a/*...`},
 		{`python3 -c "open('a'); open('b', 'w'); Path('c').write_text('x'); os.remove('d'); [1].remove('e')"`, `read a, write b, write c, remove d`},

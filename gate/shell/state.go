@@ -44,9 +44,6 @@ type change struct {
 }
 
 func (v *variables) store(name string, value variable) {
-	if v.byName == nil {
-		v.byName = map[string]variable{}
-	}
 	v.journal = append(v.journal, change{name, v.byName[name]})
 	v.byName[name] = value
 }

@@ -54,9 +54,6 @@ type texts struct {
 }
 
 func (t *texts) write(file argv.Word, content argv.Word) {
-	if t.written == nil {
-		t.written = map[string]argv.Word{}
-	}
 	if file.Text != "/dev/null" {
 		t.written[path.Clean(file.Text)] = content
 	}

@@ -35,7 +35,6 @@ const (
 		"--security-opt --shm-size --volumes-from --pid --ipc --userns --group-add --log-driver --log-opt --expose --link --runtime -a --attach"
 	uvRun argv.Names = "-w --with --with-editable --with-requirements -p --python --from --package --extra --group --only-group --no-group " +
 		"--env-file --directory --project --index --index-url --spec"
-	sshValued argv.Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 )
 
 var wrappers = []wrapper{
@@ -89,7 +88,7 @@ var wrappers = []wrapper{
 	{tools: "nix-shell", valued: "--run --command", code: "--run --command", skip: 99},
 	{tools: "nix", verbs: [2]argv.Names{"develop shell"}, skip: 99},
 
-	{tools: "ssh autossh", valued: sshValued, skip: 1, joins: true, shell: "*", inert: "-N -G -V", place: Host},
+	{tools: "ssh autossh", valued: argv.SSHValued, skip: 1, joins: true, shell: "*", inert: "-N -G -V", place: Host},
 	{tools: "gcloud", verbs: [2]argv.Names{"compute", "ssh"}, valued: "--command --zone --project", code: "--command", skip: 1, dashes: true, joins: true, place: Host},
 	{tools: "vagrant", verbs: [2]argv.Names{"ssh"}, valued: "-c --command", code: "-c --command", skip: 9, place: Container},
 	{tools: "fly flyctl", verbs: [2]argv.Names{"ssh", "console"}, valued: "-C --command -a --app", code: "-C --command", skip: 9, place: Host},
