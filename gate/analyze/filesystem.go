@@ -74,7 +74,7 @@ func ArgumentFiles(s *scene.Scene, extra string) []scene.File {
 	}
 	var files []scene.File
 	access := toolAccess(s.Call)
-	copies := hasWord(toolWords(s.Call), "copy", "cp", "upload")
+	copies := hasWord(toolWords(s.Call), "copy cp upload")
 	var walk func(name string, value gjson.Result, depth int)
 	walk = func(name string, value gjson.Result, depth int) {
 		if value.Type == gjson.JSON && depth < depthMax {
@@ -83,7 +83,7 @@ func ArgumentFiles(s *scene.Scene, extra string) []scene.File {
 			}
 		} else if path, ok := pathIn(s, name, value.Str, name == extra); ok {
 			file := shell.File{Path: argv.Word{Text: path}, Access: access, Recursive: true}
-			if copies && hasWord(words(name), "source", "src", "from") {
+			if copies && hasWord(words(name), "source src from") {
 				file.Access = shell.Reads
 			}
 			files = append(files, scene.File{File: file, Real: gitx.Resolve(path)})
@@ -117,9 +117,9 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 	parts := words(name)
 	switch {
 	case sure:
-	case hasWord(parts[max(0, len(parts)-1):], proseNames...):
+	case hasWord(parts[max(0, len(parts)-1):], proseNames):
 		return "", false
-	case !hasWord(parts, pathNames...) && (!filepath.IsAbs(text) || strings.Contains(text, "\n")):
+	case !hasWord(parts, pathNames) && (!filepath.IsAbs(text) || strings.Contains(text, "\n")):
 		return "", false
 	}
 	return s.Abs(text), true
@@ -145,9 +145,9 @@ func toolAccess(c call.Call) shell.Access {
 		return shell.Reads
 	case c.Kind == call.Edit:
 		return shell.Writes
-	case hasWord(name, removingVerbs...):
+	case hasWord(name, removingVerbs):
 		return shell.Removes
-	case hasWord(name, readingVerbs...) && !hasWord(name, writingVerbs...):
+	case hasWord(name, readingVerbs) && !hasWord(name, writingVerbs):
 		return shell.Reads
 	}
 	return shell.Writes
@@ -174,27 +174,17 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func hasWord(words []string, wanted ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-}
+func hasWord(words []string, wanted argv.Names) bool { return slices.ContainsFunc(words, wanted.Has) }
 
-var (
-	pathNames = []string{
-		"path", "paths", "file", "files", "filename", "filenames", "filepath", "pathname", "dir", "dirs", "directory", "directories",
-		"folder", "folders", "source", "sources", "src", "destination", "dest", "dst", "target", "targets", "from", "to", "output", "location",
-	}
-	proseNames = []string{
-		"content", "contents", "text", "body", "data", "string", "str", "message", "description", "title", "prompt",
-		"pattern", "patterns", "query", "regex", "command", "code", "replacement",
-	}
-	readingVerbs = []string{
-		"read", "get", "list", "ls", "search", "find", "grep", "glob", "view", "show", "cat", "head", "tail", "stat", "info",
-		"tree", "exists", "describe", "inspect", "count", "diff", "compare", "checksum", "preview",
-	}
-	writingVerbs = []string{
-		"write", "edit", "create", "update", "replace", "put", "set", "save", "append", "insert", "patch", "apply", "modify", "add",
-		"move", "rename", "copy", "mkdir", "make", "touch", "chmod", "chown", "link", "download", "export", "extract", "sync",
-		"format", "fix", "run", "exec", "execute", "overwrite", "change", "restore", "and", "or",
-	}
-	removingVerbs = []string{"delete", "remove", "rm", "rmdir", "unlink", "trash", "erase", "purge", "wipe", "truncate", "clear", "clean"}
+const (
+	pathNames argv.Names = "path paths file files filename filenames filepath pathname dir dirs directory " +
+		"directories folder folders source sources src destination dest dst target targets from to output location"
+	proseNames argv.Names = "content contents text body data string str message description title prompt pattern " +
+		"patterns query regex command code replacement"
+	readingVerbs argv.Names = "read get list ls search find grep glob view show cat head tail stat info tree " +
+		"exists describe inspect count diff compare checksum preview"
+	writingVerbs argv.Names = "write edit create update replace put set save append insert patch apply modify " +
+		"add move rename copy mkdir make touch chmod chown link download export extract sync format fix run exec " +
+		"execute overwrite change restore and or"
+	removingVerbs argv.Names = "delete remove rm rmdir unlink trash erase purge wipe truncate clear clean"
 )

@@ -23,7 +23,6 @@ const (
 
 	deleters        argv.Names = "rm rmdir shred srm trash truncate unlink rimraf"
 	killers         argv.Names = "kill killall pkill"
-	escalators      argv.Names = "doas pkexec run0 runuser su sudo sudoedit"
 	machineChangers argv.Names = "blkdiscard chpasswd fdisk halt mkswap parted passwd poweroff reboot sfdisk " +
 		"shutdown userdel wipefs"
 

@@ -136,7 +136,7 @@ func known(c *shell.Command, name string, args argv.List) risk.Assessment {
 // harmful assesses the programs that are worse than a write.
 func harmful(name string, args argv.List) (risk.Assessment, bool) {
 	switch {
-	case escalators.Has(name):
+	case argv.Escalators.Has(name):
 		return dangerous("runs as another user"), true
 	case name == "rm" && args.MayHave("-r -R --recursive") && args.MayHave("-f --force"):
 		return dangerous("deletes whole folders by force"), true

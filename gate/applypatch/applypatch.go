@@ -5,6 +5,7 @@
 package applypatch
 
 import (
+	"cmp"
 	"strings"
 
 	"gitvow/gate/argv"
@@ -59,7 +60,7 @@ func namesFile(verb string) bool {
 // InScript returns the files of the patches that a shell line gives to apply_patch.
 func InScript(line string, script shell.Script) []call.File {
 	var files []call.File
-	var seen map[string]bool
+	seen := map[string]bool{}
 	add := func(command *shell.Command, patch string, onlyNew bool) {
 		for _, file := range Files(patch) {
 			if onlyNew && seen[file.Path] {
@@ -77,9 +78,7 @@ func InScript(line string, script shell.Script) []call.File {
 		if !applies(command) {
 			continue
 		}
-		if first == nil {
-			first, seen = command, map[string]bool{}
-		}
+		first = cmp.Or(first, command)
 		add(command, patchOf(command, script), false)
 	}
 	if first != nil {

@@ -14,6 +14,9 @@ const (
 	Shells     = UnixShells + " nu pwsh powershell"
 )
 
+// Escalators run a command as root or another user.
+const Escalators Names = "sudo sudoedit doas su runuser pkexec run0 gsudo"
+
 // ShellValued are the options of a shell that take a value.
 const ShellValued Names = "-o -O --rcfile --init-file"
 

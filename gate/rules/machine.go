@@ -114,12 +114,12 @@ func (j *judge) machine(tool string) {
 	case c.Multiplies:
 		j.add(&forkBomb, "")
 	}
-	switch tool {
-	case "sudo", "sudoedit", "doas", "su", "runuser", "pkexec", "run0", "gsudo":
+	switch {
+	case argv.Escalators.Has(tool):
 		if c.Place < shell.Container && !c.Args[0].Unknown && !argv.Leading(c.Args[1:], "-u").Has("--help --version -V") && c.Normal() != tool+" -h" {
 			j.add(&asRoot, "")
 		}
-	case "kill":
+	case tool == "kill":
 		if c.Place < shell.Container && killsEverything(argv.Texts(c.Args[1:])) {
 			j.add(&changeMachine, "ends every process")
 		}

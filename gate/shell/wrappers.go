@@ -111,7 +111,12 @@ func (r *reader) unwrap(in *invocation) (stream, bool) {
 			continue
 		}
 		if o, ok := w.parse(in); ok && !o.Has(w.inert) && !o.Has("--help --version") {
-			out := r.subshellIf(w.place != Here, func() stream { return r.wrapped(w, *in, o) })
+			var out stream
+			if w.place == Here {
+				out = r.wrapped(w, *in, o)
+			} else {
+				out = r.subshell(func() stream { return r.wrapped(w, *in, o) })
+			}
 			if w.acts {
 				r.emitted(in).Wrapper = false
 			}
@@ -119,13 +124,6 @@ func (r *reader) unwrap(in *invocation) (stream, bool) {
 		}
 	}
 	return stream{}, false
-}
-
-func (r *reader) subshellIf(apart bool, body func() stream) stream {
-	if apart {
-		return r.subshell(body)
-	}
-	return body()
 }
 
 // parse returns the wrapper's own options, with the command as the operands.
