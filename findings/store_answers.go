@@ -41,11 +41,7 @@ func (s Store) updateAnswers(answers []Answer, update func(kept, given []Answer)
 	}
 	byKey := map[string][]Answer{}
 	for _, answer := range answers {
-		key := answer.Change.Path
-		if key == "" && answer.Change.Old.Blob+answer.Change.New.Blob != "" { // read from a trailer
-			key = Parse(answer.Finding).Path()
-		}
-		key = cmp.Or(key, answer.Finding)
+		key := s.keyOf(answer)
 		byKey[key] = append(byKey[key], answer)
 	}
 	return disk.Locked(s.SharedDir, func() error {
@@ -65,6 +61,18 @@ func (s Store) updateAnswers(answers []Answer, update func(kept, given []Answer)
 		}
 		return errors.Join(problems...)
 	})
+}
+
+// keyOf returns the key of the list to which an answer belongs.
+func (s Store) keyOf(answer Answer) string {
+	change := answer.Change
+	if change.Path != "" || change.Old.Blob+change.New.Blob == "" {
+		return cmp.Or(change.Path, answer.Finding)
+	}
+	// One read from a trailer names its file only in its text, where a title may hold " in " too.
+	parts := Parse(answer.Finding)
+	hasList := func(path string) bool { return s.answers().At(path).Exists() }
+	return cmp.Or(parts.PathAmong(hasList), parts.Path(), answer.Finding)
 }
 
 func updateList(file disk.File[[]Answer], given []Answer, update func(kept, given []Answer) []Answer) error {

@@ -103,3 +103,21 @@ func TestOpensFormat1(t *testing.T) {
 	disktest.Holds(t, s.closed().At(command.Text), command)
 	disktest.Holds(t, s.answers().At(edit.Path), []Answer{answer})
 }
+
+func TestRestoreFindsTheFileOfATitleThatHoldsIn(t *testing.T) {
+	s := Store{Dir: t.TempDir(), SharedDir: t.TempDir()}
+	finding := Review("injection in a query", "api.go")
+	answer := Answer{
+		Decision: Decision{Finding: finding.Text, Reply: Reply{Choice: Accept}},
+		Change:   Change{Change: gitx.Change{Path: "api.go", New: gitx.Entry{Blob: "3b18e512"}}, Digest: 7},
+		At:       time.Now(),
+	}
+	must(t, s.Keep(answer))
+	must(t, s.Spend("", answer))
+	fromTrailer := answer
+	fromTrailer.Change.Path = ""
+	must(t, s.Restore(fromTrailer))
+	if got, err := s.AnswersTo(finding); len(got) != 1 || err != nil {
+		t.Errorf("after its commit was undone, the answers are %v, %v", got, err)
+	}
+}
