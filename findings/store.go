@@ -103,3 +103,11 @@ func (s Store) Prune(now time.Time) error {
 		disk.Locked(s.SharedDir, func() error { return s.answers().Expire(before) }),
 	)
 }
+
+// Sweep deletes the unfinished files that killed writers have left in the store.
+func (s Store) Sweep(now time.Time) {
+	disk.Sweep(s.Dir, now)
+	if s.SharedDir != s.Dir {
+		disk.Sweep(s.SharedDir, now)
+	}
+}

@@ -50,7 +50,7 @@ func (r *Repo) AppendEmpty(branch Branch, message string) (ObjectID, error) {
 	if sign, _ := r.line("config", "--type=bool", "--get", "commit.gpgSign"); sign == "true" {
 		args = append(args, "-S")
 	}
-	out, err := r.run(strings.NewReader(message), args...)
+	out, err := r.runWith(nil, message, args...)
 	if err != nil {
 		return "", err
 	}
@@ -62,7 +62,7 @@ func (r *Repo) AppendEmpty(branch Branch, message string) (ObjectID, error) {
 		expected = ""
 	}
 	subject, _, _ := strings.Cut(message, "\n")
-	if _, err := r.run(nil, "update-ref", "-m", "gitvow: "+subject, ref, string(id), expected); err != nil {
+	if _, err := r.run("update-ref", "-m", "gitvow: "+subject, ref, string(id), expected); err != nil {
 		return "", fmt.Errorf("%w; the commit was made, and 'git cherry-pick --allow-empty %s' adds it", err, id.Short())
 	}
 	return id, nil

@@ -1,7 +1,6 @@
 package gitx
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -10,13 +9,7 @@ import (
 )
 
 // Config returns a setting as git sees it in this worktree, or "" if it is unset.
-func (r *Repo) Config(key string) (string, error) {
-	value, err := r.line("config", "--get", key)
-	if saidNo(err) {
-		return "", nil
-	}
-	return value, err
-}
+func (r *Repo) Config(key string) (string, error) { return r.query("config", "--get", key) }
 
 // Identity is who git says the user is.
 type Identity struct {
@@ -37,33 +30,21 @@ const (
 // Identity returns who the user is; either part may be empty. Settings come before GIT_AUTHOR_NAME
 // and its kin, because git sets those for its hooks to the commit's author, who may be someone else.
 func (r *Repo) Identity(shell Shell) (Identity, error) {
-	var stderr bytes.Buffer
-	cmd := r.command("config", "-z", "--get-regexp", `^user\.(name|email)$`)
-	cmd.Stderr = &stderr
+	cmd := r.settingsCommand(`^user\.(name|email)$`)
 	if shell == AgentsShell {
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(pair string) bool { return strings.HasPrefix(pair, "GIT_CONFIG") })
 	}
-	out, err := cmd.Output()
-	err = failure(cmd, &stderr, err)
+	settings, err := readSettings(cmd)
 	switch {
-	case saidNo(err) && shell == AgentsShell:
+	case err != nil || len(settings) > 0:
+		return Identity{Name: settings["user.name"].Value, Email: settings["user.email"].Value}, err
+	case shell == AgentsShell:
 		return r.Identity(PersonsShell)
-	case saidNo(err):
-		return Identity{
-			Name:  cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), os.Getenv("GIT_AUTHOR_NAME")),
-			Email: cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), os.Getenv("GIT_AUTHOR_EMAIL"), os.Getenv("EMAIL")),
-		}, nil
 	}
-	var user Identity
-	for setting := range strings.SplitSeq(string(out), "\x00") {
-		switch key, value, _ := strings.Cut(setting, "\n"); key {
-		case "user.name":
-			user.Name = value
-		case "user.email":
-			user.Email = value
-		}
-	}
-	return user, err
+	return Identity{
+		Name:  cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), os.Getenv("GIT_AUTHOR_NAME")),
+		Email: cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), os.Getenv("GIT_AUTHOR_EMAIL"), os.Getenv("EMAIL")),
+	}, nil
 }
 
 // usualConfigFiles are where git looks for settings, before any include.

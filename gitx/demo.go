@@ -7,7 +7,7 @@ import (
 
 // Init creates an empty repository in dir, which must exist.
 func Init(dir string) (*Repo, error) {
-	if _, err := (&Repo{Root: dir}).run(nil, "init", "-q"); err != nil {
+	if _, err := (&Repo{Root: dir}).run("init", "-q"); err != nil {
 		return nil, err
 	}
 	return Find(dir)
@@ -16,7 +16,7 @@ func Init(dir string) (*Repo, error) {
 // CommitAll stages everything and commits it as a user would, hooks included.
 // env is added to git's environment, and what git and its hooks say goes to out.
 func (r *Repo) CommitAll(message string, env []string, out io.Writer) error {
-	if _, err := r.run(nil, "add", "-A"); err != nil {
+	if _, err := r.run("add", "-A"); err != nil {
 		return err
 	}
 	cmd := r.command("commit", "-q", "-m", message)

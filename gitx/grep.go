@@ -19,12 +19,10 @@ func (r *Repo) Grep(pattern string, staged bool) ([]Hit, error) {
 	if staged {
 		where = "--cached"
 	}
-	out, err := r.run(nil, "grep", where, "--no-recurse-submodules", "--no-color", "--no-column", "-I", "-n", "-z", "-E", "-e", pattern)
-	if saidNo(err) {
-		return nil, nil
-	}
+	out, err := r.query("grep", where, "--no-recurse-submodules", "--no-color", "--no-column",
+		"-I", "-n", "-z", "-E", "-e", pattern)
 	var hits []Hit
-	for rest := string(out); rest != ""; {
+	for rest := out; rest != ""; {
 		var hit Hit
 		var line string
 		hit.Path, rest, _ = strings.Cut(rest, "\x00")

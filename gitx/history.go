@@ -45,10 +45,7 @@ func (r *Repo) MergeBase(commits ...ObjectID) (ObjectID, error) {
 	for _, commit := range commits {
 		args = append(args, string(commit))
 	}
-	id, err := r.line(args...)
-	if saidNo(err) {
-		return "", nil
-	}
+	id, err := r.query(args...)
 	return ObjectID(id), err
 }
 
@@ -131,11 +128,4 @@ func (r *Repo) Date(text string) (time.Time, error) {
 	}
 	seconds, err := strconv.ParseInt(strings.TrimPrefix(option, "--max-age="), 10, 64)
 	return time.Unix(seconds, 0), err
-}
-
-// ChangesBetween is Comparer.Changes for one pair of commits.
-func (r *Repo) ChangesBetween(from, to ObjectID) ([]Change, error) {
-	comparer := r.Comparer()
-	defer comparer.Close()
-	return comparer.Changes(from, to)
 }

@@ -30,7 +30,15 @@ type Setting struct {
 // Settings returns the settings whose keys match a regular expression. Git
 // gives a key's section and name in lower case.
 func (r *Repo) Settings(keys string) (map[string]Setting, error) {
-	out, err := r.run(nil, "config", "-z", "--show-scope", "--get-regexp", keys)
+	return readSettings(r.settingsCommand(keys))
+}
+
+func (r *Repo) settingsCommand(keys string) *exec.Cmd {
+	return r.command("config", "-z", "--show-scope", "--get-regexp", keys)
+}
+
+func readSettings(cmd *exec.Cmd) (map[string]Setting, error) {
+	out, err := output(cmd)
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}
@@ -45,7 +53,7 @@ func (r *Repo) Settings(keys string) (map[string]Setting, error) {
 // ConfigFiles returns the files on which the worktree's settings depend: those
 // that git reads now, and those that it would read if they appeared.
 func (r *Repo) ConfigFiles(home string) ([]string, error) {
-	out, err := r.run(nil, "config", "-z", "--list", "--show-origin", "--name-only")
+	out, err := r.run("config", "-z", "--list", "--show-origin", "--name-only")
 	files := append(r.usualConfigFiles(home), filepath.Join(r.GitDir, "HEAD")) // an include can depend on the branch
 	for _, field := range slices.Compact(slices.Sorted(slices.Values(splitNUL(out)))) {
 		if path, ok := strings.CutPrefix(field, "file:"); ok {
@@ -57,13 +65,13 @@ func (r *Repo) ConfigFiles(home string) ([]string, error) {
 
 // SetConfig gives a key one value in the configuration that the worktrees share.
 func (r *Repo) SetConfig(key, value string) error {
-	_, err := r.run(nil, "config", "--local", "--replace-all", key, value)
+	_, err := r.run("config", "--local", "--replace-all", key, value)
 	return err
 }
 
 // UnsetConfig removes a key, and with it a section that it leaves empty.
 func (r *Repo) UnsetConfig(scope ConfigScope, key string) error {
-	_, err := r.run(nil, "config", "--"+string(scope), "--unset-all", key)
+	_, err := r.run("config", "--"+string(scope), "--unset-all", key)
 	return err
 }
 
@@ -124,8 +132,8 @@ func (r *Repo) Tracks(path string) (bool, error) {
 	if !inside {
 		return false, nil
 	}
-	out, err := r.run(nil, "ls-files", "-z", "--", ":(literal)"+rel)
-	return len(out) > 0, err
+	found, _, err := r.Tracked(rel)
+	return found != "", err
 }
 
 // Worktrees returns this worktree and the repository's others that still exist.

@@ -13,7 +13,7 @@ import (
 
 // Staged returns the changes from a commit or tree to what is being committed.
 // An empty base stands for no files at all.
-func (r *Repo) Staged(base ObjectID) ([]Change, error) { return r.diffIndex("", base) }
+func (r *Repo) Staged(base ObjectID) ([]Change, error) { return r.diffIndex(nil, base) }
 
 // Standing is Staged as it would be after "git add" of paths. The index stays
 // as it is, but the files' blobs are written, so that they can be read by id.
@@ -28,12 +28,13 @@ func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 		return nil, err
 	}
 	list := strings.Join(slices.DeleteFunc(slices.Clone(paths), r.isPlainFolder), "\x00")
-	_, err = r.runWith([]string{"GIT_INDEX_FILE=" + index}, list,
+	env := []string{"GIT_INDEX_FILE=" + index}
+	_, err = r.runWith(env, list,
 		"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin")
 	if err != nil {
 		return nil, err
 	}
-	return r.diffIndex(index, base)
+	return r.diffIndex(env, base)
 }
 
 // isPlainFolder reports whether a path is now a folder other than a submodule, which git refuses to add as a file.
@@ -58,8 +59,8 @@ func copyIndex(from, to string) error {
 	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
-// diffIndex compares base with an index file, or with git's own if that is empty.
-func (r *Repo) diffIndex(index string, base ObjectID) ([]Change, error) {
+// diffIndex compares base with the index that env names, or else with git's own.
+func (r *Repo) diffIndex(env []string, base ObjectID) ([]Change, error) {
 	if base == "" {
 		empty, err := r.line("hash-object", "-t", "tree", "--stdin")
 		if err != nil {
@@ -67,25 +68,12 @@ func (r *Repo) diffIndex(index string, base ObjectID) ([]Change, error) {
 		}
 		base = ObjectID(empty)
 	}
-	var env []string
-	if index != "" {
-		env = []string{"GIT_INDEX_FILE=" + index}
-	}
 	out, err := r.runWith(env, "", "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames",
 		"--diff-filter=u", "--ita-invisible-in-index", "--ignore-submodules=none", string(base), "--")
 	if err != nil {
 		return nil, err
 	}
 	return readChanges(bufio.NewReader(bytes.NewReader(out)))
-}
-
-// runWith is run with more in git's environment.
-func (r *Repo) runWith(env []string, stdin string, args ...string) ([]byte, error) {
-	var stderr bytes.Buffer
-	cmd := r.command(args...)
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(cmd.Env, env...), strings.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	return out, failure(cmd, &stderr, err)
 }
 
 // Dirty returns the files that differ from HEAD in the index or the worktree,
@@ -109,7 +97,7 @@ func (r *Repo) Dirty(paths ...string) ([]string, error) {
 
 // Resolved returns the paths whose conflicts have been resolved in the index, some more than once.
 func (r *Repo) Resolved() ([]string, error) {
-	out, err := r.run(nil, "ls-files", "--resolve-undo", "-z")
+	out, err := r.run("ls-files", "--resolve-undo", "-z")
 	paths := splitNUL(out)
 	for i, record := range paths {
 		_, paths[i], _ = strings.Cut(record, "\t")
@@ -119,7 +107,7 @@ func (r *Repo) Resolved() ([]string, error) {
 
 // Stashed returns the tracked files that any stash changes.
 func (r *Repo) Stashed() ([]string, error) {
-	out, err := r.run(nil, "log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--format=",
+	out, err := r.run("log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--format=",
 		"--name-only", "--no-renames", "-z", "-m", "--first-parent", "refs/stash", "--")
 	return splitNUL(out), err
 }

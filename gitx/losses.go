@@ -11,7 +11,7 @@ func (r *Repo) in(dir string) *Repo {
 
 // list returns the items that git prints, each ended by separator.
 func (r *Repo) list(separator string, args ...string) ([]string, error) {
-	out, err := r.run(nil, args...)
+	out, err := r.run(args...)
 	if err != nil || len(out) == 0 {
 		return nil, err
 	}

@@ -106,7 +106,7 @@ func (r *Repo) lookUp(lookups []lookup) error {
 	for _, l := range lookups {
 		names.WriteString(l.name + "\n")
 	}
-	out, err := r.run(strings.NewReader(names.String()), "cat-file", "--batch-check=%(objectname)")
+	out, err := r.runWith(nil, names.String(), "cat-file", "--batch-check=%(objectname)")
 	if err != nil {
 		return err
 	}

@@ -31,12 +31,7 @@ type Push struct {
 // empty remote is the branch's default. It starts no process, and so counts a file
 // that is included on a condition whether or not that holds.
 func (r *Repo) PushFrom(branch, remote, home string) Push {
-	values := map[string][]string{}
-	for _, file := range r.usualConfigFiles(home) {
-		for key, value := range includedSettings(file, home) {
-			values[key] = append(values[key], value)
-		}
-	}
+	values := r.settingsInFiles(home)
 	last := func(key string) string {
 		if all := values[key]; len(all) > 0 {
 			return all[len(all)-1]
@@ -66,7 +61,7 @@ func (r *Repo) PushFrom(branch, remote, home string) Push {
 }
 
 // rewritten returns what url.BASE.insteadOf and pushInsteadOf can make of some URLs.
-func rewritten(urls []string, values map[string][]string) []string {
+func rewritten(urls []string, values fileSettings) []string {
 	var all []string
 	for key, prefixes := range values {
 		setting, isURL := strings.CutPrefix(key, "url.")

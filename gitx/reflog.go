@@ -75,7 +75,7 @@ func moveOf(id, unixTime, message string) Move {
 
 // Moves returns the latest entries in a ref's reflog, newest first.
 func (r *Repo) Moves(ref string, limit int) ([]Move, error) {
-	out, err := r.run(nil, "log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "-z", "--date=unix",
+	out, err := r.run("log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "-z", "--date=unix",
 		"--format=%H %gd %gs", "--max-count="+strconv.Itoa(limit), ref, "--")
 	var moves []Move
 	for _, record := range splitNUL(out) {

@@ -40,18 +40,15 @@ func (r *Repo) RewordHead(message string) (ObjectID, error) {
 		return "", err
 	}
 	id := strings.TrimSpace(string(out))
-	_, err = r.run(nil, "update-ref", "-m", "commit (amend): gitvow's trailers", "HEAD", id, string(old))
+	_, err = r.run("update-ref", "-m", "commit (amend): gitvow's trailers", "HEAD", id, string(old))
 	return ObjectID(id), err
 }
 
 // CommentSetting returns what git is told starts a comment in a message: a string, "auto", or "" if unset.
 func (r *Repo) CommentSetting() (string, error) {
-	out, err := r.run(nil, "config", "-z", "--get-regexp", `^core\.comment(char|string)$`)
-	if saidNo(err) {
-		return "", nil
-	}
+	out, err := r.query("config", "-z", "--get-regexp", `^core\.comment(char|string)$`)
 	var setting string
-	for _, record := range splitNUL(out) { // the two are one setting, and the last wins
+	for _, record := range splitNUL([]byte(out)) { // the two are one setting, and the last wins
 		_, setting, _ = strings.Cut(record, "\n")
 	}
 	return setting, err

@@ -2,36 +2,30 @@ package gitx
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 )
 
-// Error is a git command that failed.
-type Error struct {
-	Args   []string
-	Status int // exit status, or -1 if git did not start or was killed
-	Stderr string
-	Err    error
+// commandError is a git command that failed.
+type commandError struct {
+	command, stderr string
+	err             error
 }
 
-func (e *Error) Error() string {
-	if e.Stderr == "" {
-		return fmt.Sprintf("git %s: %v", e.Args[0], e.Err)
-	}
-	return fmt.Sprintf("git %s: %s", e.Args[0], e.Stderr)
+func (e *commandError) Error() string {
+	return "git " + e.command + ": " + cmp.Or(e.stderr, e.err.Error())
 }
 
-func (e *Error) Unwrap() error { return e.Err }
+func (e *commandError) Unwrap() error { return e.err }
 
 // saidNo reports whether err is git exiting with status 1, which is how many of its queries say no.
 func saidNo(err error) bool {
-	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Status == 1
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }
 
 // repoVariables tie git to one repository (git rev-parse --local-env-vars, less the configuration ones).
@@ -57,22 +51,39 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// run returns git's standard output. stdin may be nil.
-func (r *Repo) run(stdin io.Reader, args ...string) ([]byte, error) {
+// output runs a prepared command, and returns its standard output.
+func output(cmd *exec.Cmd) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := r.command(args...)
-	cmd.Stdin, cmd.Stderr = stdin, &stderr
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	return out, failure(cmd, &stderr, err)
 }
 
+func (r *Repo) run(args ...string) ([]byte, error) { return output(r.command(args...)) }
+
+// runWith is run with an input, and with more in git's environment.
+func (r *Repo) runWith(env []string, stdin string, args ...string) ([]byte, error) {
+	cmd := r.command(args...)
+	cmd.Env, cmd.Stdin = append(cmd.Env, env...), strings.NewReader(stdin)
+	return output(cmd)
+}
+
 // line is run for the commands that print one value.
 func (r *Repo) line(args ...string) (string, error) {
-	out, err := r.run(nil, args...)
+	out, err := r.run(args...)
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// failure turns the result of running cmd into an *Error, or nil.
+// query is line for the commands that may say no, which comes back as "".
+func (r *Repo) query(args ...string) (string, error) {
+	out, err := r.line(args...)
+	if saidNo(err) {
+		return "", nil
+	}
+	return out, err
+}
+
+// failure turns the result of running cmd into a *commandError, or nil.
 func failure(cmd *exec.Cmd, stderr *bytes.Buffer, err error) error {
 	if err == nil {
 		return nil
@@ -81,5 +92,5 @@ func failure(cmd *exec.Cmd, stderr *bytes.Buffer, err error) error {
 	for len(args) > 2 && args[0] == "-c" {
 		args = args[2:]
 	}
-	return &Error{Args: args, Status: cmd.ProcessState.ExitCode(), Stderr: strings.TrimSpace(stderr.String()), Err: err}
+	return &commandError{command: args[0], stderr: strings.TrimSpace(stderr.String()), err: err}
 }

@@ -3,6 +3,7 @@ package gitx
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -13,7 +14,7 @@ func (r *Repo) Scratch(dir string) (*Repo, error) {
 		return nil, err
 	}
 	outside := Repo{Root: filepath.Dir(dir)}
-	if _, err := outside.run(nil, "init", "--quiet", "--template=", "--object-format="+format, dir); err != nil {
+	if _, err := outside.run("init", "--quiet", "--template=", "--object-format="+format, dir); err != nil {
 		return nil, err
 	}
 	scratch, err := Find(dir)
@@ -26,7 +27,7 @@ func (r *Repo) Scratch(dir string) (*Repo, error) {
 
 // ResetTo makes the HEAD, index and files of a Scratch repository those of a commit. No checkout hook runs.
 func (r *Repo) ResetTo(commit ObjectID) error {
-	_, err := r.run(nil, "reset", "--quiet", "--hard", "--no-recurse-submodules", string(commit), "--")
+	_, err := r.run("reset", "--quiet", "--hard", "--no-recurse-submodules", string(commit), "--")
 	return err
 }
 
@@ -45,8 +46,8 @@ func (r *Repo) MergeTexts(base []byte, versions [][]byte) (merged []byte, clean 
 				return nil, false, err
 			}
 		}
-		merged, err = r.run(nil, append([]string{"merge-file", "--stdout", "--quiet"}, files...)...)
-		if failure, ok := errors.AsType[*Error](err); ok && failure.Status > 0 { // conflicts, or binary content
+		merged, err = r.run(append([]string{"merge-file", "--stdout", "--quiet"}, files...)...)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 { // conflicts, or binary content
 			return nil, false, nil
 		}
 		if err != nil {

@@ -3,7 +3,6 @@ package gitx
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,6 +28,17 @@ func (r *Repo) MayHaveTag(name string) bool {
 	return strings.Contains(packed, " refs/tags/"+name+"\n")
 }
 
+// Ignored reports whether git would leave a repository-relative path out of
+// commits. A tracked file is never ignored.
+func (r *Repo) Ignored(rel string) (bool, error) {
+	// "./" keeps a leading colon from being read as pathspec magic.
+	_, err := r.run("check-ignore", "-q", "--", "./"+rel)
+	if saidNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // MayIgnore is a quick screen before Ignored. It reports false only if no
 // pattern, in any file that git could take patterns from for the user with this
 // home, ends in a name that matches a part of the repository-relative path.
@@ -37,12 +47,8 @@ func (r *Repo) MayIgnore(rel, home string) bool {
 		return true
 	}
 	files := []string{filepath.Join(r.CommonDir, "info", "exclude"), userFile(home, "ignore")}
-	for _, config := range r.usualConfigFiles(home) {
-		for key, value := range includedSettings(config, home) {
-			if key == "core.excludesfile" { // whether or not this setting wins
-				files = append(files, settingPath(r.Root, value, home))
-			}
-		}
+	for _, value := range r.settingsInFiles(home)["core.excludesfile"] { // whether or not this setting wins
+		files = append(files, settingPath(r.Root, value, home))
 	}
 	for dir := rel; dir != "."; {
 		dir = path.Dir(dir)
@@ -82,23 +88,39 @@ func mayMatch(line string, parts []string) bool {
 	})
 }
 
-// includedSettings lists the settings of a configuration file and of those that it includes, on any condition.
-func includedSettings(config, home string) iter.Seq2[string, string] {
-	const maxDepth = 10 // git's own
-	var list func(file string, depth int, yield func(key, value string) bool) bool
-	list = func(file string, depth int, yield func(key, value string) bool) bool {
-		for key, value := range settings(file) {
-			if !yield(key, value) {
-				return false
-			}
-			includes := strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") && depth < maxDepth
-			if includes && !list(settingPath(filepath.Dir(file), value, home), depth+1, yield) {
-				return false
-			}
-		}
-		return true
+// fileSettings holds every value of each key, in the order read, under the key that git config gives it.
+type fileSettings map[string][]string
+
+// settingsInFiles reads the one-line settings of the usual files, and of those that they include on any condition.
+func (r *Repo) settingsInFiles(home string) fileSettings {
+	settings := fileSettings{}
+	for _, file := range r.usualConfigFiles(home) {
+		settings.read(file, home, 0)
 	}
-	return func(yield func(key, value string) bool) { list(config, 0, yield) }
+	return settings
+}
+
+func (s fileSettings) read(file, home string, depth int) {
+	const maxDepth = 10 // git's own
+
+	content, _ := ReadRegular(file, maxScreened) // most of the places that git looks in are empty
+	section := ""
+	for line := range strings.Lines(content) {
+		line = strings.TrimSpace(line)
+		if header, rest, closed := strings.Cut(line, "]"); closed && line[0] == '[' {
+			name, subsection, _ := strings.Cut(header[1:], " ")
+			section, line = strings.TrimSuffix(strings.ToLower(name)+"."+strings.Trim(subsection, ` "`), "."), rest
+		}
+		name, text, assigned := strings.Cut(line, "=")
+		if !assigned {
+			continue
+		}
+		key, value := section+"."+strings.ToLower(strings.TrimSpace(name)), settingValue(text)
+		s[key] = append(s[key], value)
+		if strings.HasPrefix(key, "include") && strings.HasSuffix(key, ".path") && depth < maxDepth {
+			s.read(settingPath(filepath.Dir(file), value, home), home, depth+1)
+		}
+	}
 }
 
 // settingPath returns the file that a setting names, where a relative path starts in dir.
@@ -107,25 +129,6 @@ func settingPath(dir, value, home string) string {
 		return filepath.Join(home, below)
 	}
 	return pointedTo(dir, value)
-}
-
-// settings lists the one-line settings of a configuration file, under the keys that git config gives them.
-func settings(file string) iter.Seq2[string, string] {
-	return func(yield func(key, value string) bool) {
-		content, _ := ReadRegular(file, maxScreened) // most of the places that git looks in are empty
-		section := ""
-		for line := range strings.Lines(content) {
-			line = strings.TrimSpace(line)
-			if header, rest, closed := strings.Cut(line, "]"); closed && line[0] == '[' {
-				name, subsection, _ := strings.Cut(header[1:], " ")
-				section, line = strings.TrimSuffix(strings.ToLower(name)+"."+strings.Trim(subsection, ` "`), "."), rest
-			}
-			key, value, assigned := strings.Cut(line, "=")
-			if assigned && !yield(section+"."+strings.ToLower(strings.TrimSpace(key)), settingValue(value)) {
-				return
-			}
-		}
-	}
 }
 
 func settingValue(text string) string {

@@ -15,7 +15,7 @@ import (
 // Tracked returns the first of some repository-relative paths that the index
 // holds, or "", and whether a sparse checkout leaves it out of the worktree.
 func (r *Repo) Tracked(paths ...string) (path string, sparse bool, err error) {
-	out, err := r.run(nil, append([]string{"--literal-pathspecs", "ls-files", "-t", "-z", "--"}, paths...)...)
+	out, err := r.run(append([]string{"--literal-pathspecs", "ls-files", "-t", "-z", "--"}, paths...)...)
 	first, _, _ := strings.Cut(string(out), "\x00")
 	status, path, _ := strings.Cut(first, " ")
 	return path, status == "S", err

@@ -61,12 +61,7 @@ func (p Panel) AskCommit(ctx context.Context, changes []gitx.Change, diff Differ
 	for _, failure := range failures(jobs) {
 		found = append(found, failure.finding())
 	}
-	var left unasked
-	if left.outOfTime(jobs, deadline); len(unread) > 0 {
-		left.note(fmt.Sprintf("%s not read for providers, being over %d MiB or past the deadline",
-			plain.Count(len(unread), "file"), MaxFileSize>>20), unread)
-	}
-	return append(found, left.findings()...), nil
+	return append(found, unasked(jobs, deadline, unread)...), nil
 }
 
 // commitDeadline leaves room for the slowest provider that a policy allows for.

@@ -42,10 +42,8 @@ func (p Panel) AskEdit(ctx context.Context, tool, relPath, oldText, newText stri
 	}, added, removed))
 
 	failed := failures(jobs)
-	var left unasked
-	left.outOfTime(jobs, deadline)
-	if left.reason() != "" {
-		failed = append(failed, Failure{Reason: left.reason()})
+	if reason, _ := outOfTime(jobs, deadline); reason != "" {
+		failed = append(failed, Failure{Reason: reason})
 	}
 	return raised(jobs, nil), failed
 }

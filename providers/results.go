@@ -86,14 +86,9 @@ func failures(jobs []*job) []Failure {
 	return failed
 }
 
-// unasked is what providers had no chance to answer, through no failure of theirs.
-type unasked struct {
-	reasons, items []string
-}
-
-// outOfTime notes the jobs that the deadline cut off.
-func (u *unasked) outOfTime(jobs []*job, deadline time.Duration) {
-	var names, items []string
+// outOfTime describes the jobs that the deadline cut off. It gives no reason if there are none.
+func outOfTime(jobs []*job, deadline time.Duration) (reason string, items []string) {
+	var names []string
 	for _, j := range jobs {
 		if j.answered || j.failure != nil || j.member.givenUp.Load() {
 			continue
@@ -104,28 +99,33 @@ func (u *unasked) outOfTime(jobs []*job, deadline time.Duration) {
 		}
 		items = append(items, name+": "+j.String())
 	}
-	if len(items) > 0 {
-		u.note(fmt.Sprintf("%s for provider %s went unanswered when the deadline of %s passed",
-			plain.Count(len(items), "question"), strings.Join(names, ", "), deadline), items)
+	if len(items) == 0 {
+		return "", nil
 	}
+	return fmt.Sprintf("%s for provider %s went unanswered when the deadline of %s passed",
+		plain.Count(len(items), "question"), strings.Join(names, ", "), deadline), items
 }
 
-func (u *unasked) note(reason string, items []string) {
-	u.reasons, u.items = append(u.reasons, reason), append(u.items, items...)
-}
-
-func (u *unasked) reason() string { return strings.Join(u.reasons, "; ") }
-
-// findings returns one finding for all that was not asked, or none.
-func (u *unasked) findings() []findings.Finding {
-	if len(u.reasons) == 0 {
+// unasked returns one finding, or none, for the questions and files that providers
+// had no chance to answer for, through no failure of theirs.
+func unasked(jobs []*job, deadline time.Duration, unread []string) []findings.Finding {
+	reason, items := outOfTime(jobs, deadline)
+	if len(unread) > 0 {
+		if reason != "" {
+			reason += "; "
+		}
+		reason += fmt.Sprintf("%s not read for providers, being over %d MiB or past the deadline",
+			plain.Count(len(unread), "file"), MaxFileSize>>20)
+		items = append(items, unread...)
+	}
+	if len(items) == 0 {
 		return nil
 	}
-	finding := findings.Unchecked("unasked provider questions")
-	finding.Rule, finding.Reason, finding.Evidence = "providers", u.reason(), u.items
-	if len(u.items) > maxEvidence {
+	if len(items) > maxEvidence {
 		const listed = maxEvidence - 1
-		finding.Evidence = slices.Concat(u.items[:listed], []string{fmt.Sprintf("and %d more", len(u.items)-listed)})
+		items = append(items[:listed], fmt.Sprintf("and %d more", len(items)-listed))
 	}
+	finding := findings.Unchecked("unasked provider questions")
+	finding.Rule, finding.Reason, finding.Evidence = "providers", reason, items
 	return []findings.Finding{finding}
 }

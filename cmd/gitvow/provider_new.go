@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
+	"gitvow/findings/disk"
 	"gitvow/gitx"
 	"gitvow/providers/starter"
 )
@@ -48,15 +48,11 @@ write: see 'gitvow provider run'.`,
 
 func printProviderSteps(out io.Writer, repo *gitx.Repo, rel string, entry starter.Entry) {
 	palette := style.For(out)
-	exists := func(rel string) bool {
-		_, err := os.Lstat(repo.Abs(rel))
-		return err == nil
-	}
 	step, text := `Create .gitvow/policy.json with:`, `{"providers": [`+"\n  "+strings.ReplaceAll(entry.JSON(), "\n", "\n  ")+"\n]}"
 	switch {
-	case exists(".gitvow/policy.yaml"):
+	case disk.Exists(repo.Abs(".gitvow/policy.yaml")):
 		step, text = `Add it to the "providers:" list in .gitvow/policy.yaml:`, entry.YAML()
-	case exists(".gitvow/policy.json"):
+	case disk.Exists(repo.Abs(".gitvow/policy.json")):
 		step, text = `Add it to the "providers" array in .gitvow/policy.json:`, entry.JSON()
 	}
 	fmt.Fprintf(out, "%s %s. To switch it on:\n\n", palette.Good.Render("Wrote"), rel)

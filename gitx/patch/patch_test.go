@@ -56,7 +56,9 @@ func TestUnifiedIsWhatGitPrints(t *testing.T) {
 	repo.Git("update-index", "--add", "--cacheinfo", "160000,"+string(before)+",module")
 	repo.Git("commit", "-qm", "after")
 
-	changes, err := repo.ChangesBetween(before, gitx.ObjectID(repo.Git("rev-parse", "HEAD")))
+	comparer := repo.Comparer()
+	defer comparer.Close()
+	changes, err := comparer.Changes(before, gitx.ObjectID(repo.Git("rev-parse", "HEAD")))
 	if err != nil {
 		t.Fatal(err)
 	}
