@@ -72,7 +72,5 @@ func blob(id string) gitx.Entry {
 }
 
 func isHex(text string, digits int) bool {
-	return len(text) == digits && !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < '0' || r > '9') && (r < 'a' || r > 'f')
-	})
+	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
 }

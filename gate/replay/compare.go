@@ -15,31 +15,31 @@ import (
 // cannot truly test keeps the answer that it gave at the time.
 func compare(e *journal.Entry, v verdict.Verdict, p *policy.Policy) result {
 	now := journal.Rules(v.Matches)
-	var settled, gone []journal.Rule
+	var standing, gone []journal.Rule
 	doubted := false
 	for _, rule := range now {
 		if !slices.Contains(e.Rules, rule) && readsLostInput(p, rule, e) {
 			doubted = true
 		} else {
-			settled = append(settled, rule)
+			standing = append(standing, rule)
 		}
 	}
 	for _, rule := range e.Rules {
-		switch rematched := slices.ContainsFunc(settled, func(other journal.Rule) bool { return other.Name == rule.Name && other.Layer == rule.Layer }); {
-		case slices.Contains(settled, rule):
+		switch rematched := slices.ContainsFunc(standing, func(other journal.Rule) bool { return other.Name == rule.Name && other.Layer == rule.Layer }); {
+		case slices.Contains(standing, rule):
 		case !rematched && untestable(p, rule, v):
-			settled = append(settled, rule)
+			standing = append(standing, rule)
 		case !rematched && (readsLostInput(p, rule, e) || readsLostCommand(p, rule, e)):
-			settled, doubted = append(settled, rule), true
+			standing, doubted = append(standing, rule), true
 		default:
 			gone = append(gone, rule)
 		}
 	}
-	if len(gone) == 0 && len(settled) == len(e.Rules) && (e.Verdict > verdict.Allow || doubted || e.Redacted) {
+	if len(gone) == 0 && len(standing) == len(e.Rules) && (e.Verdict > verdict.Allow || doubted || e.Redacted) {
 		return result{uncertain: doubted && v.Outcome() != e.Verdict}
 	}
-	to := outcome(v, now, settled)
-	blamed := slices.Concat(withAction(settled, to), withAction(gone, e.Verdict), gone, settled)
+	to := outcome(v, now, standing)
+	blamed := slices.Concat(withAction(standing, to), withAction(gone, e.Verdict), gone, standing)
 	if to < e.Verdict {
 		blamed = slices.Concat(withAction(gone, e.Verdict), blamed)
 	}
@@ -49,16 +49,16 @@ func compare(e *journal.Entry, v verdict.Verdict, p *policy.Policy) result {
 	return result{Change: Change{blamed[0].Name, e.Verdict, to}, uncertain: doubted}
 }
 
-// outcome is a verdict's outcome once its rules, now, are replaced by the settled ones.
-func outcome(v verdict.Verdict, now, settled []journal.Rule) verdict.Action {
+// outcome is a verdict's outcome once its rules, now, are replaced by the standing ones.
+func outcome(v verdict.Verdict, now, standing []journal.Rule) verdict.Action {
 	found := verdict.NoOpinion
-	for _, rule := range settled {
+	for _, rule := range standing {
 		// An allow must cover the whole call, and a finding needs one file: only the gate can say that they do.
 		if rule.Action >= verdict.Confirm || rule.Action > verdict.Allow && !slices.Contains(now, rule) {
 			found = max(found, rule.Action)
 		}
 	}
-	if judged := v.Outcome(); len(withAction(settled, judged)) > 0 {
+	if judged := v.Outcome(); len(withAction(standing, judged)) > 0 {
 		return max(found, judged)
 	}
 	return found

@@ -40,7 +40,7 @@ type reading struct {
 	faulty bool // the dialect cannot even split the text into tokens
 }
 
-// text weighs the dialects' readings. Where some dialect can read the whole
+// text combines the dialects' readings. Where some dialect can read the whole
 // text, another's reading counts only as far as its server would get.
 func (a analysis) text(text string) risk.Assessment {
 	if len(text) > sizeMax {

@@ -134,7 +134,7 @@ func Evaluate(source string, facts policy.Facts) (bool, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	result, _, err := known.(cel.Program).ContextEval(ctx, &activation{facts: facts})
+	result, _, err := known.(cel.Program).ContextEval(ctx, bindings(&facts))
 	if err != nil {
 		return false, err
 	}

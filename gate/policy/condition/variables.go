@@ -66,28 +66,13 @@ func input(f *policy.Facts) any {
 	return last.fields
 }
 
-// activation works out a variable when a condition first reads it.
-type activation struct {
-	facts policy.Facts
-	known map[string]any
-}
-
-func (a *activation) Parent() cel.Activation { return nil }
-
-func (a *activation) ResolveName(name string) (any, bool) {
-	if value, ok := a.known[name]; ok {
-		return value, true
-	}
+// bindings has CEL work out each variable when a condition first reads it.
+func bindings(facts *policy.Facts) map[string]any {
+	lazy := make(map[string]any, len(variables()))
 	for _, v := range variables() {
-		if v.name == name {
-			if a.known == nil {
-				a.known = map[string]any{}
-			}
-			a.known[name] = v.value(&a.facts)
-			return a.known[name], true
-		}
+		lazy[v.name] = func() any { return v.value(facts) }
 	}
-	return nil, false
+	return lazy
 }
 
 // hasWord reports whether text holds word, in any case, with no letter, digit or underscore beside it.
