@@ -28,7 +28,9 @@ func (anthropic) awaits(path, request string, last toolCall) (result, bool) {
 		}
 	}
 	for _, block := range latest {
-		if last.ID == "" && strings.TrimSpace(textOf(block)) == prompt {
+		text := strings.TrimSpace(textOf(block))
+		beginsTurn := text == prompt || strings.Contains(text, "<task-notification>\n")
+		if last.ID == "" && beginsTurn {
 			return result{}, true
 		}
 		if last.ID != "" && block.Get("tool_use_id").Str == last.ID {

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tidwall/gjson"
+
 	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
 )
@@ -49,6 +51,17 @@ func (p *project) claudeUI() claude {
 	s.await("❯")
 	s.submit(prompt)
 	return claude{m, s}
+}
+
+// subagents returns the model behind the client's subagents, which are never offered the question tool.
+func (c claude) subagents() claude {
+	sub := newModel(c.t, anthropic{})
+	sub.stuck, sub.calls = c.stuck, 1000 // keeps its calls' ids apart from the parent's
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.subagent = sub
+	c.isSubagents = func(request string) bool { return !gjson.Get(request, `tools.#(name=="AskUserQuestion")`).Exists() }
+	return claude{model: sub}
 }
 
 // claudeHeadless starts claude -p.

@@ -89,6 +89,45 @@ func TestClaudeMainJob(t *testing.T) {
 	}
 }
 
+// A subagent in the background cannot ask. Its commit stops in its own worktree, and
+// the parent's dialog shows that card in the turn that the subagent's report begins.
+func TestClaudeBackgroundSubagent(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--agent", "claude")
+	c := p.claudeUI()
+	sub := c.subagents()
+	wantRan(t, c.call("Agent", `{"description":"Bump the runner","prompt":"`+prompt+`",
+		"subagent_type":"general-purpose","isolation":"worktree","run_in_background":true}`))
+	c.finish()
+
+	worktree := strings.TrimSpace(sub.bash("git rev-parse --show-toplevel").Text)
+	if worktree == p.Root {
+		t.Fatal("the subagent has no worktree of its own")
+	}
+	wantRan(t, sub.bash("sed -i s/22.04/24.04/ "+workflowFile))
+	wantFailed(t, sub.bash(commitLine), workflowFile, "hand the commit back")
+	sub.finish()
+
+	c.start("AskUserQuestion", `{`+anyQuestion+`}`)
+	c.screen.await("Send back", workflowFile, "ubuntu-24.04", filepath.Base(worktree))
+	c.screen.press("2", "Enter")
+	wantText(t, c.wait().Request, "About the commit in "+worktree, "Run the same commit again")
+	wantRan(t, c.bash("git -C "+worktree+" commit -m 'Let support in'"))
+
+	// What the person sends back from a terminal reaches the model with its next prompt.
+	c.editBoth(p)
+	c.finish()
+	eventually(t, func() bool { return strings.Contains(p.gitvow("decisions"), authFile) }, c.screen.text)
+	p.gitvow("decide", "1", "send-back", "--reason", "keep support out")
+	c.screen.submit(prompt)
+	wantText(t, c.bash("true").Request, "was sent back: keep support out")
+	c.finish()
+
+	p.wantCommits("1")
+	trailers := p.Git("-C", worktree, "log", "-1", "--format=%(trailers)")
+	wantText(t, trailers, "Gitvow-Accepted: edit "+workflowFile+" by ana", " dialog ")
+}
+
 // prefilled returns an AskUserQuestion input that holds the card's real questions, each already accepted.
 func prefilled(t *testing.T, p *project) string {
 	t.Helper()

@@ -52,6 +52,9 @@ type model struct {
 	mu    sync.Mutex
 	last  toolCall
 	calls int
+	// subagent takes the requests that isSubagents picks, so that it can move while this one waits.
+	subagent    *model
+	isSubagents func(request string) bool
 }
 
 func newModel(t *testing.T, p protocol) *model {
@@ -67,6 +70,12 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil || r.Method != http.MethodPost {
 		http.NotFound(w, r)
 		return
+	}
+	m.mu.Lock()
+	subagent, isSubagents := m.subagent, m.isSubagents
+	m.mu.Unlock()
+	if subagent != nil && isSubagents(string(body)) {
+		m = subagent
 	}
 	m.mu.Lock()
 	last := m.last
