@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"gitvow/card"
@@ -31,72 +33,51 @@ func refused(note string) string {
 	return card.Join("\n", refusal, plain.Line(note))
 }
 
-// Request leaves a call for the person to confirm, and returns what to tell
-// the agent. That is "" if they have allowed it, which this uses up.
-func Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error) {
-	s := scene.Of(event.Call, g.Home)
-	r, err := requestsOf(g.Home).present(newRequest(s, asking))
-	if err != nil {
-		return "", err
+// Request leaves a call for the person to confirm, and returns what to tell the agent. That is
+// "" if they have allowed it, which this uses up. For a client that can ask at its own terminal,
+// it reports false unless the phone takes the call, so whatever fails leaves it to that prompt.
+func Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, requested bool, err error) {
+	ctx, s, client := context.Background(), scene.Of(event.Call, g.Home), event.Abilities()
+	store, fresh := requestsOf(g.Home), newRequest(s, asking)
+	line, hasPhone, _ := OpenLine(g) // one that cannot be used leaves the other ways of answering
+	forPhone := client.Asks && hasPhone && line.wants(ctx, fresh.question(store))
+	if client.Asks && !forPhone {
+		return "", false, nil
 	}
-	refusal, decided := r.advance(g, s, asking)
-	if decided {
-		return refusal, nil
-	}
-	const waits, review = "The call did not run, and waits for the person. ", "'gitvow review' in a terminal of their own.\n"
-	tool := event.Abilities().QuestionTool
-	if tool == "" || event.Subagent || !dialog.Fits(r.question(nil).Card) {
-		return waits + "Ask them to allow it with " + review + "Once they have, " + callAgain + ". " + noOtherWay, nil
-	}
-	refusal = waits + "Call the " + tool + " tool now, with any one question: gitvow puts in the real one.\n" +
-		"If you have no such tool, ask them to run " + review + "Once they allow it, " + callAgain + ". " + noOtherWay
-	return refusal, session.Of(g.Home, event.Call.Session).Requested().Save(r.ID)
-}
-
-// Divert is Request for a client that could ask, but only at its terminal. It reports false unless
-// the phone takes the call instead, so whatever fails leaves the call to the client's prompt.
-func Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, diverted bool) {
-	line, ok, _ := OpenLine(g)
-	if !ok {
-		return "", false
-	}
-	s := scene.Of(event.Call, g.Home)
-	r := newRequest(s, asking)
-	onPhone := len(line.batch(r.question(nil).id).Tickets) > 0
-	if !onPhone && !line.desk.Away(context.Background()) {
-		return "", false
-	}
-	r, err := requestsOf(g.Home).present(r)
-	if err != nil {
-		return "", false
-	}
-	return r.advance(g, s, asking)
-}
-
-// advance gives the phone its say about a presented request, without waiting for anyone. If the request then
-// has an answer from anywhere, or waits on the phone, it returns what to tell the agent: "" for an allow.
-func (r request) advance(g *gate.Gate, s *scene.Scene, asking []verdict.Match) (refusal string, decided bool) {
-	store := requestsOf(g.Home)
-	line, hasPhone, _ := OpenLine(g) // whatever fails leaves the request to the other ways of answering it
-	if hasPhone {
+	r, err := store.present(fresh)
+	if err == nil && hasPhone {
 		offer := g.Offer(s, verdict.Verdict{Action: verdict.Confirm, Matches: asking})
-		q, err := line.ask(context.Background(), r.question(store).withScene(s, offer), time.Time{}, Waiter{})
-		if still, is := errors.AsType[StillOnPhone](err); is {
+		q, ended := line.ask(ctx, r.question(store).withScene(s, offer), time.Time{}, Waiter{})
+		if still, is := errors.AsType[StillOnPhone](ended); is {
 			return fmt.Sprintf("The call did not run. The person is away, and it is on their phone for %v more.\n"+
 				"Wait half a minute and make exactly the same call again: once they have allowed it, it runs.\n"+
-				"They can also run 'gitvow review'. %s", still.Left(), noOtherWay), true
+				"They can also run 'gitvow review'. %s", still.Left(), noOtherWay), true, nil
 		}
-		if err == nil {
+		if ended == nil {
 			_ = grant(g, s.Call, q, offer) // the call is still allowed once
 		}
 		if !r.answered() {
-			r, _ = store.present(newRequest(s, asking))
+			r, err = store.present(fresh) // takes the answer, from the phone or from anywhere sooner
 		}
 	}
-	if !r.answered() || r.Answer.Allow {
-		return "", r.answered()
+	switch {
+	case r.Answer.Allow:
+		return "", true, nil
+	case r.answered():
+		return refused(r.Answer.Note), true, nil
+	case client.Asks:
+		return "", false, nil
+	case err != nil:
+		return "", true, err
 	}
-	return refused(r.Answer.Note), true
+	const waits = "The call did not run, and waits for the person. "
+	const review = "'gitvow review' in a terminal of their own.\n"
+	if client.QuestionTool == "" || event.Subagent || !dialog.Fits(r.question(store).Card) {
+		return waits + "Ask them to allow it with " + review + "Once they have, " + callAgain + ". " + noOtherWay, true, nil
+	}
+	refusal = waits + "Call the " + client.QuestionTool + " tool now, with any one question: gitvow puts in the real one.\n" +
+		"If you have no such tool, ask them to run " + review + "Once they allow it, " + callAgain + ". " + noOtherWay
+	return refusal, true, session.Of(g.Home, event.Call.Session).Requested().Save(r.ID)
 }
 
 // grant records what an answer on the phone has allowed for the session.
@@ -107,9 +88,24 @@ func grant(g *gate.Gate, c call.Call, answered Question, offer []gate.Grant) err
 	return session.AddGrants(g.Home, c, offer, time.Now())
 }
 
-// Hold puts a client's own prompt about a call on the phone while the person is
-// away, and returns their answer: Allow, Deny, or NoOpinion to leave it to the prompt.
-func Hold(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, error) {
+// hold puts a client's own prompt about a call on the phone while the person is away.
+func hold(g *gate.Gate, c call.Call) agents.Reply {
+	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	action, err := awaitTap(ctx, g, c)
+	reply := agents.Reply{Action: action}
+	if action == verdict.Deny {
+		reply.Reason = "The person denied this on their phone. Do not retry it, and do not look for another way to do it."
+	}
+	if err != nil {
+		reply.Notice = "gitvow: " + plain.Text(err.Error())
+	}
+	return reply
+}
+
+// awaitTap returns Allow, Deny, or NoOpinion to leave the call to the client's prompt.
+func awaitTap(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, error) {
 	line, ok, err := OpenLine(g)
 	if !ok || !line.desk.Away(ctx) {
 		return verdict.NoOpinion, err

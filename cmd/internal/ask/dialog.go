@@ -88,8 +88,21 @@ func waitingIn(g *gate.Gate, event agents.Event) ([]Question, error) {
 	return waiting, nil
 }
 
-// OpenDialog puts the next page of what waits in the session in place of the agent's question.
-func OpenDialog(g *gate.Gate, event agents.Event) (agents.Reply, error) {
+// Respond takes part in a client's own asking: it fills its question tool before that
+// runs, reads the answers afterwards, and holds a permission prompt for the phone.
+func Respond(g *gate.Gate, event agents.Event) (agents.Reply, error) {
+	switch event.Moment {
+	case agents.BeforeTool:
+		return openDialog(g, event)
+	case agents.AfterTool:
+		next, err := closeDialog(g, event)
+		return agents.Reply{Context: next}, err
+	}
+	return hold(g, event.Call), nil
+}
+
+// openDialog puts the next page of what waits in the session in place of the agent's question.
+func openDialog(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	client := event.Abilities()
 	if client.PageSize == 0 {
 		return agents.Reply{}, nil
@@ -118,8 +131,8 @@ const (
 		"Make the same call, or run the same commit again, to learn the answer."
 )
 
-// CloseDialog keeps the answers to what OpenDialog put, and returns what to tell the model.
-func CloseDialog(g *gate.Gate, event agents.Event) (string, error) {
+// closeDialog keeps the answers to what openDialog put, and returns what to tell the model.
+func closeDialog(g *gate.Gate, event agents.Event) (string, error) {
 	file := shownPageOf(session.Of(g.Home, event.Call.Session))
 	shown, found, err := file.Load()
 	if !found || shown.CallID != event.ID || event.Responses == nil {

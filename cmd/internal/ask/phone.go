@@ -62,24 +62,33 @@ func (l Line) ask(ctx context.Context, q Question, limit time.Time, w Waiter) (Q
 	defer done()
 	e := &exchange{Line: l, question: q, batch: l.batch(q.id), diffs: diffs}
 	taps, err := e.batch.collect(ctx)
-	if err != nil && e.refresh() == nil {
+	state := e.refresh()
+	if err != nil && state == nil {
 		return e.question, err // a tap may be waiting there
 	}
-	if err = e.take(taps...); err == nil {
+	err = e.take(taps...)
+	if err == nil {
 		err = e.wait(ctx, limit, w)
 	}
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return e.question, ctx.Err()
+	}
+	finished := errors.Is(e.refresh(), errFinished) // by another way, perhaps
+	switch {
 	case e.failed != nil:
 		err = e.failed
-	case errors.Is(e.refresh(), errFinished):
+	case finished:
 		err = nil
 	case errors.Is(err, errCannotWait):
 		return e.question, StillOnPhone{e.batch.until()}
 	}
-	_ = e.batch.keepOnly(nil) // a ticket that stays fits only its own item, and lapses
+	l.withdraw(q)
 	return e.question, err
+}
+
+// wants reports whether a question is on the phone, or belongs there.
+func (l Line) wants(ctx context.Context, q Question) bool {
+	return len(l.batch(q.id).Tickets) > 0 || l.desk.Away(ctx)
 }
 
 // withdraw takes a question off the phone.
@@ -112,7 +121,7 @@ func (e *exchange) refresh() error {
 	return nil
 }
 
-// take keeps the taps that are the first answer to something on the card, and then is refresh.
+// take keeps the taps that are the first answer to something on the card, and returns as refresh does.
 func (e *exchange) take(taps ...phone.Tap) error {
 	if err := e.refresh(); err != nil && !errors.Is(err, errFinished) {
 		return err
@@ -157,7 +166,8 @@ func (e *exchange) wait(ctx context.Context, limit time.Time, w Waiter) error {
 	replies, err := e.phone.Listen(waiting)
 	for err == nil {
 		var tap phone.Tap
-		if tap, err = replies.Next(e.batch.Tickets...); err == nil {
+		tap, err = replies.Next(e.batch.Tickets...)
+		if err == nil {
 			err = e.take(tap)
 		}
 		if err == nil {

@@ -7,7 +7,6 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
-	"gitvow/findings/disk"
 	"gitvow/gate/call"
 )
 
@@ -22,9 +21,6 @@ func (r responder) asksForCard() bool {
 	return stopped || r.session.Requested().Exists() ||
 		strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow")
 }
-
-// DialogOf exists while a session shows a page of gitvow's questions.
-func DialogOf(s session.Session) disk.File[struct{}] { return disk.File[struct{}]{Path: s.Dialog()} }
 
 // notePresence leaves word for the git hooks of a person at the client whom their environment does not show.
 func notePresence(s session.Session, event agents.Event) error {

@@ -17,18 +17,10 @@ type Flows interface {
 	Ensure(g *gate.Gate, repo *gitx.Repo) (dependsOn []string, err error)
 	// GitHooks returns a folder of git hooks that run gitvow and nothing else.
 	GitHooks(g *gate.Gate) (string, error)
-	// Request leaves a call for the person to confirm, and returns what to tell
-	// the agent. That is "" if they have allowed it, which this uses up.
-	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, err error)
-	// Divert is Request for a client that could ask, but only at its terminal.
-	// It reports false unless the phone takes the call instead.
-	Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, diverted bool, err error)
-	// Hold puts the client's own prompt on the phone too, if the person is away, and waits for their answer.
-	Hold(g *gate.Gate, event agents.Event) (agents.Reply, error)
-	// Ask puts a pending request or a stopped commit's card in place of the agent's question.
+	// Request is ask.Request: it leaves a call for the person to confirm.
+	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, requested bool, err error)
+	// Ask is ask.Respond: it takes part in the client's own dialog or prompt.
 	Ask(g *gate.Gate, event agents.Event) (agents.Reply, error)
-	// Answered records the person's answers to what Ask put.
-	Answered(g *gate.Gate, event agents.Event) (agents.Reply, error)
 	// Lifecycle handles the start and end of sessions and turns.
 	Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error)
 }
@@ -48,27 +40,12 @@ func (Unlinked) Ensure(*gate.Gate, *gitx.Repo) ([]string, error) { return nil, c
 func (Unlinked) GitHooks(*gate.Gate) (string, error) { return "", call.ErrNeedsEngine }
 
 // Request implements Flows.
-func (Unlinked) Request(*gate.Gate, agents.Event, []verdict.Match) (string, error) {
-	return "", call.ErrNeedsEngine
-}
-
-// Divert implements Flows.
-func (Unlinked) Divert(*gate.Gate, agents.Event, []verdict.Match) (string, bool, error) {
+func (Unlinked) Request(*gate.Gate, agents.Event, []verdict.Match) (string, bool, error) {
 	return "", false, call.ErrNeedsEngine
-}
-
-// Hold implements Flows.
-func (Unlinked) Hold(*gate.Gate, agents.Event) (agents.Reply, error) {
-	return agents.Reply{}, call.ErrNeedsEngine
 }
 
 // Ask implements Flows.
 func (Unlinked) Ask(*gate.Gate, agents.Event) (agents.Reply, error) {
-	return agents.Reply{}, call.ErrNeedsEngine
-}
-
-// Answered implements Flows.
-func (Unlinked) Answered(*gate.Gate, agents.Event) (agents.Reply, error) {
 	return agents.Reply{}, call.ErrNeedsEngine
 }
 

@@ -16,7 +16,7 @@ func (r responder) permission() (agents.Reply, error) {
 	if r.event.Call.Kind == call.Question || !r.hasPhone() {
 		return agents.Reply{}, nil
 	}
-	return r.flows.Hold(r.gate, r.event)
+	return r.flows.Ask(r.gate, r.event)
 }
 
 func (r responder) hasPhone() bool {
@@ -27,13 +27,9 @@ func (r responder) hasPhone() bool {
 // request makes a pending request of a confirm that the client's own prompt would not bring to the person.
 // One that is requested and not refused has been allowed.
 func (r responder) request(v verdict.Verdict) (refusal string, requested bool, err error) {
-	agent := r.event.Call.Agent
-	switch {
-	case r.cannotAsk(v):
-		refusal, err = r.flows.Request(r.gate, r.event, v.Deciding())
-		return refusal, true, err
-	case v.Action == verdict.Confirm && !agents.Of(agent).HoldsPrompts() && r.hasPhone():
-		return r.flows.Divert(r.gate, r.event, v.Deciding())
+	mayGoToPhone := v.Action == verdict.Confirm && !agents.Of(r.event.Call.Agent).HoldsPrompts() && r.hasPhone()
+	if r.cannotAsk(v) || mayGoToPhone {
+		return r.flows.Request(r.gate, r.event, v.Deciding())
 	}
 	return "", false, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
+	"gitvow/findings/disk"
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/call"
@@ -45,8 +46,8 @@ func (r responder) respond(ctx context.Context) (agents.Reply, error) {
 		return r.permission()
 	case agents.AfterTool:
 		r.release()
-		if r.event.Call.Kind == call.Question && DialogOf(r.session).Exists() {
-			return r.flows.Answered(r.gate, r.event)
+		if r.event.Call.Kind == call.Question && disk.Exists(r.session.Dialog()) {
+			return r.flows.Ask(r.gate, r.event)
 		}
 		return r.afterTool()
 	case agents.SessionStart, agents.TurnStart, agents.TurnEnd, agents.SessionEnd:

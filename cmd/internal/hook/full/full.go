@@ -3,12 +3,9 @@
 package full
 
 import (
-	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"gitvow/cmd/internal/agents"
@@ -46,37 +43,12 @@ func (flows) AfterCommit(g *gate.Gate, repo *gitx.Repo, before gitx.Move) (strin
 	return commit.Flow{Gate: g, Repo: repo}.Landed(before)
 }
 
-func (flows) Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (string, error) {
+func (flows) Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (string, bool, error) {
 	return ask.Request(g, event, asking)
 }
 
-func (flows) Divert(g *gate.Gate, event agents.Event, asking []verdict.Match) (string, bool, error) {
-	refusal, diverted := ask.Divert(g, event, asking)
-	return refusal, diverted, nil
-}
-
-func (flows) Hold(g *gate.Gate, event agents.Event) (agents.Reply, error) {
-	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	action, err := ask.Hold(ctx, g, event.Call)
-	reply := agents.Reply{Action: action}
-	if action == verdict.Deny {
-		reply.Reason = "The person denied this on their phone. Do not retry it, and do not look for another way to do it."
-	}
-	if err != nil {
-		reply.Notice = "gitvow: " + plain.Text(err.Error())
-	}
-	return reply, nil
-}
-
 func (flows) Ask(g *gate.Gate, event agents.Event) (agents.Reply, error) {
-	return ask.OpenDialog(g, event)
-}
-
-func (flows) Answered(g *gate.Gate, event agents.Event) (agents.Reply, error) {
-	next, err := ask.CloseDialog(g, event)
-	return agents.Reply{Context: next}, err
+	return ask.Respond(g, event)
 }
 
 func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
