@@ -113,15 +113,7 @@ func TestClaudeBackgroundSubagent(t *testing.T) {
 	c.screen.press("2", "Enter")
 	wantText(t, c.wait().Request, "About the commit in "+worktree, "Run the same commit again")
 	wantRan(t, c.bash("git -C "+worktree+" commit -m 'Let support in'"))
-
-	// What the person sends back from a terminal reaches the model with its next prompt.
-	c.editBoth(p)
-	c.finish()
-	eventually(t, func() bool { return strings.Contains(p.gitvow("decisions"), authFile) }, c.screen.text)
-	p.gitvow("decide", "1", "send-back", "--reason", "keep support out")
-	c.screen.submit(prompt)
-	wantText(t, c.bash("true").Request, "was sent back: keep support out")
-	c.finish()
+	p.wantNoteHeard(c.model, c.screen, c.bash)
 
 	p.wantCommits("1")
 	trailers := p.Git("-C", worktree, "log", "-1", "--format=%(trailers)")

@@ -154,6 +154,6 @@ func TestCodexUI(t *testing.T) {
 	wantFailed(t, commit(), authFile)
 	p.gitvow("decide", "all", "accept")
 	wantRan(t, commit())
-	c.finish()
+	p.wantNoteHeard(c.model, ui, c.shell)
 	p.wantAccepted("cli")
 }

@@ -84,7 +84,7 @@ func TestCopilotUI(t *testing.T) {
 			ui.press("Down", "Enter")
 			wantText(t, c.wait().Request, "Run the same commit again")
 			wantRan(t, c.shell(commitLine))
-			c.finish()
+			p.wantNoteHeard(c.model, ui, c.shell)
 			p.wantAccepted("dialog")
 		})
 	}

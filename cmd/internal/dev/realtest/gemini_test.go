@@ -86,6 +86,6 @@ func TestGeminiUI(t *testing.T) {
 	ui.press("2")
 	wantText(t, g.wait().Text, "Run the same commit again")
 	wantRan(t, g.shell("env A=1 git commit -m x")) // a wrapper gets its hooks through the environment
-	g.finish()
+	p.wantNoteHeard(g.model, ui, g.shell)
 	p.wantAccepted("dialog")
 }

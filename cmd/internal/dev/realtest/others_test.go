@@ -4,6 +4,7 @@ package realtest
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -31,6 +32,19 @@ func (p *project) openUI(m *model, ready string, env, argv []string) *screen {
 	s.await(ready)
 	s.submit(prompt)
 	return s
+}
+
+// wantNoteHeard ends a turn, sends its change back from a terminal, and wants the model told in the next.
+func (p *project) wantNoteHeard(m *model, ui *screen, shell func(line string) result) {
+	p.t.Helper()
+	const note = "keep the other roles out"
+	wantRan(p.t, shell("echo '// more' >>"+authFile))
+	m.finish()
+	eventually(p.t, func() bool { return strings.Contains(p.gitvow("decisions"), authFile) }, ui.text)
+	p.gitvow("decide", "all", "send-back", "--reason", note)
+	ui.submit(prompt)
+	wantText(p.t, shell("git status").Request, "was sent back: "+note)
+	m.finish()
 }
 
 func (p *project) wantPushed(want bool) {
