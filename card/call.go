@@ -28,7 +28,8 @@ const KindCall findings.Kind = "request"
 // ForSession is the scope of an accept that allows what a call Covers for the rest of its session.
 const ForSession = "session"
 
-// Item returns the call as an item, titled like "codex wants to run a command". Accept allows it, and SendBack refuses it.
+// Item returns the call as an item, titled like "codex wants to run a command".
+// Accept allows it, and SendBack refuses it.
 func (c Call) Item(agent, action string, raised time.Time) Item {
 	title := agent + " wants to " + action
 	return Item{Call: &c, Finding: findings.Finding{Text: title, Kind: KindCall, Subject: c.Text, Raised: raised}}

@@ -87,7 +87,8 @@ func (i Item) Answered() bool { return i.Reply.Choice != "" }
 func (i Item) SameRule(other Item) bool {
 	a, b := i.Finding, other.Finding
 	byRule := a.Kind == findings.KindEdit || a.Kind == findings.KindCommand // a provider words each reason anew
-	return a.Kind == b.Kind && a.Rule == b.Rule && (!byRule || a.Reason == b.Reason)
+	sameReason := !byRule || a.Reason == b.Reason
+	return a.Kind == b.Kind && a.Rule == b.Rule && sameReason
 }
 
 // Unanswered returns the indexes of the items that have no reply.

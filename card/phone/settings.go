@@ -50,7 +50,7 @@ func New(server, accessToken string) (Phone, error) {
 	}
 	address, err := url.Parse(strings.TrimRight(server, "/"))
 	switch {
-	case err != nil || address.Hostname() == "" || address.Scheme != "https" && address.Scheme != "http":
+	case err != nil, address.Hostname() == "", address.Scheme != "https" && address.Scheme != "http":
 		return Phone{}, errors.New("the server must be an address such as https://ntfy.example.com")
 	case address.User != nil || address.RawQuery != "" || address.Fragment != "":
 		return Phone{}, errors.New("the server's address must hold no password or query; give an access token instead")

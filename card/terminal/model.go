@@ -95,7 +95,8 @@ func (m *model) targets() []int {
 func sameRule(c card.Card, n int) []int {
 	var items []int
 	for i, item := range c.Items {
-		if i == n || !item.Answered() && item.SameRule(c.Items[n]) {
+		alike := !item.Answered() && item.SameRule(c.Items[n])
+		if i == n || alike {
 			items = append(items, i)
 		}
 	}

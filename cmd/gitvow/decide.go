@@ -88,7 +88,8 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 	calls := len(lists.Where(decided, func(item card.Item) bool { return item.Call != nil }))
 	leftOut := func(n int, noun string) {
 		if n > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: that leaves out %s; see 'gitvow decisions'.\n", plain.Count(n, noun))
+			fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: that leaves out %s; see 'gitvow decisions'.\n",
+				plain.Count(n, noun))
 		}
 	}
 	leftOut(len(list.Findings.Card.Items)-(len(decided)-calls), "new finding")

@@ -33,7 +33,8 @@ repository's worktrees then waits up to 90 seconds for your answers, and goes on
 With --base it asks about everything that 'gitvow verify' would fail on this
 branch, and with --branches about what unattended agents left on every branch.
 Those answers go into an empty commit on the branch.`,
-		Example: "  gitvow review\n  gitvow review --watch\n  gitvow review --base origin/main\n  gitvow review --branches",
+		Example: "  gitvow review\n  gitvow review --watch\n" +
+			"  gitvow review --base origin/main\n  gitvow review --branches",
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -45,7 +46,7 @@ Those answers go into an empty commit on the branch.`,
 				return watchCommits(cmd)
 			case branches || flags.base != "":
 				return reviewHistory(cmd, flags, branches)
-			case flags.request.Target != "" || flags.request.AgentsOnly || flags.request.AllowUnsealed || flags.request.Providers:
+			case flags.request.Target != "", flags.request.AgentsOnly, flags.request.AllowUnsealed, flags.request.Providers:
 				return usageError("those options are about commits already made, so they need --base or --branches")
 			}
 			return reviewPending(cmd)

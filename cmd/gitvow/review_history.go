@@ -68,7 +68,9 @@ func reviewBranches(cmd *cobra.Command, walk *audit.Walk, baseName string, base 
 	return errors.Join(problems...)
 }
 
-func reviewBranch(cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch gitx.Branch, items []*audit.Item) error {
+func reviewBranch(
+	cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch gitx.Branch, items []*audit.Item,
+) error {
 	err := answerHistory(cmd, repo, given, branch, items, func(q ask.Question) (ask.Question, error) {
 		return q.AtTerminal(cmd.Context(), terminal.Options{Verb: "record the answers"})
 	})
@@ -78,7 +80,7 @@ func reviewBranch(cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch
 	return err
 }
 
-// answerHistory has put ask about a branch's findings, and records the answers in a commit on it, even if put fails.
+// answerHistory gets answers to a branch's findings from put, and records them in a commit there, even if put fails.
 func answerHistory(
 	cmd *cobra.Command, repo *gitx.Repo, given *ask.Memory, branch gitx.Branch, items []*audit.Item,
 	put func(ask.Question) (ask.Question, error),
@@ -112,7 +114,8 @@ func answerHistory(
 	out, name := cmd.OutOrStdout(), plain.Line(cmp.Or(branch.Name, "HEAD"))
 	fmt.Fprintf(out, "Recorded %s in %s on %s.\n", plain.Count(revisit.Len(), "answer"), id.Short(), name)
 	if branch.Remote != "" {
-		fmt.Fprintf(out, "That is a new local branch; push it to %s for the answers to count there.\n", plain.Line(branch.Remote))
+		fmt.Fprintf(out, "That is a new local branch; push it to %s for the answers to count there.\n",
+			plain.Line(branch.Remote))
 	}
 	return askErr
 }

@@ -53,7 +53,9 @@ func indented(text string) string {
 func conceals(s *scene.Scene) bool {
 	text, secrets := textOf(s.Call)
 	secrets = append(secrets, redact.Secrets(plain.Clip(text, maxText))...)
-	return slices.ContainsFunc(secrets, func(secret string) bool { return card.CouldBeCode(secret) || actsOn(s, secret) })
+	return slices.ContainsFunc(secrets, func(secret string) bool {
+		return card.CouldBeCode(secret) || actsOn(s, secret)
+	})
 }
 
 func actsOn(s *scene.Scene, secret string) bool {

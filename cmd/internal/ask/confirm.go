@@ -25,12 +25,12 @@ import (
 
 const (
 	callAgain  = "make exactly the same call again, and it runs once"
+	doNotRetry = "Do not retry it, and do not look for another way to do it."
 	noOtherWay = "Do not look for another way to do this."
 )
 
 func refused(note string) string {
-	const refusal = "The person refused this call. Do not retry it, and do not look for another way to do it."
-	return card.Join("\n", refusal, plain.Line(note))
+	return card.Join("\n", "The person refused this call. "+doNotRetry, plain.Line(note))
 }
 
 // Request leaves a call for the person to confirm, and returns what to tell the agent. That is
@@ -73,9 +73,11 @@ func Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal 
 	const waits = "The call did not run, and waits for the person. "
 	const review = "'gitvow review' in a terminal of their own.\n"
 	if client.QuestionTool == "" || event.Subagent || !dialog.Fits(r.question(store).Card) {
-		return waits + "Ask them to allow it with " + review + "Once they have, " + callAgain + ". " + noOtherWay, true, nil
+		refusal = waits + "Ask them to allow it with " + review + "Once they have, " + callAgain + ". " + noOtherWay
+		return refusal, true, nil
 	}
-	refusal = waits + "Call the " + client.QuestionTool + " tool now, with any one question: gitvow puts in the real one.\n" +
+	refusal = waits + "Call the " + client.QuestionTool + " tool now, with any one question: " +
+		"gitvow puts in the real one.\n" +
 		"If you have no such tool, ask them to run " + review + "Once they allow it, " + callAgain + ". " + noOtherWay
 	return refusal, true, session.Of(g.Home, event.Call.Session).Requested().Save(r.ID)
 }
@@ -96,7 +98,7 @@ func hold(g *gate.Gate, c call.Call) agents.Reply {
 	action, err := awaitTap(ctx, g, c)
 	reply := agents.Reply{Action: action}
 	if action == verdict.Deny {
-		reply.Reason = "The person denied this on their phone. Do not retry it, and do not look for another way to do it."
+		reply.Reason = "The person denied this on their phone. " + doNotRetry
 	}
 	if err != nil {
 		reply.Notice = "gitvow: " + plain.Text(err.Error())

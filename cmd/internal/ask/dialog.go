@@ -163,7 +163,8 @@ func closeDialog(g *gate.Gate, event agents.Event) (string, error) {
 	}
 	waiting, err = waitingIn(g, event) // worktrees share their answers, so one may have settled two cards
 	if len(waiting) > 0 {
-		outcome += fmt.Sprintf("\ngitvow also has %s waiting. Call %s again with any one question, and gitvow puts in the next.",
+		outcome += fmt.Sprintf("\ngitvow also has %s waiting. "+
+			"Call %s again with any one question, and gitvow puts in the next.",
 			plain.Count(len(waiting), "other card"), event.Call.Tool)
 	}
 	return outcome, err
@@ -193,7 +194,8 @@ func (q Question) nextStep(tool string) string {
 		lines = append(lines, fmt.Sprintf("gitvow's card still has %s without an answer. "+
 			"Call %s again with any one question, and gitvow puts in the next page.", unanswered(q), tool))
 	default:
-		lines = append(lines, "gitvow has the person's answers. Run the same commit again; gitvow adds the trailers itself.")
+		lines = append(lines, "gitvow has the person's answers. "+
+			"Run the same commit again; gitvow adds the trailers itself.")
 	}
 	return strings.Join(lines, "\n")
 }

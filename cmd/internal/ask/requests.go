@@ -151,7 +151,8 @@ func (s requests) keep(items []card.Item) error {
 		if err != nil {
 			return err
 		}
-		r.Answer = requestAnswer{Allow: given.Choice == findings.Accept, Note: given.Reason, Via: given.Via, At: given.At}
+		allow := given.Choice == findings.Accept
+		r.Answer = requestAnswer{Allow: allow, Note: given.Reason, Via: given.Via, At: given.At}
 		return s.At(r.ID).Save(r)
 	})
 }

@@ -234,7 +234,8 @@ func (w Worktree) stands(s Stop) (bool, error) {
 
 // trustChanged reports whether a card tells of a provider that did not run, and others would run now.
 func (w Worktree) trustChanged(s Stop) bool {
-	if !slices.ContainsFunc(s.Card.Items, func(it card.Item) bool { return it.Finding.Kind == findings.KindUnchecked }) {
+	unchecked := func(it card.Item) bool { return it.Finding.Kind == findings.KindUnchecked }
+	if !slices.ContainsFunc(s.Card.Items, unchecked) {
 		return false
 	}
 	p, err := w.Gate.Policy(w.Repo)

@@ -25,7 +25,7 @@ func pause(ctx context.Context) bool {
 	}
 }
 
-// AtTerminal puts the question to the person at a terminal and keeps what they answer, also if they leave it unfinished.
+// AtTerminal puts the question to a person and keeps what they answer, also if they leave it unfinished.
 func (q Question) AtTerminal(ctx context.Context, opts terminal.Options) (Question, error) {
 	diffs, done := q.diffs()
 	defer done()

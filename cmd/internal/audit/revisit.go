@@ -66,11 +66,13 @@ func (i *Item) note() string {
 func (s *Showing) Answerable(repo *gitx.Repo, on gitx.Branch, names []string) ([]*Item, error) {
 	id := s.Commit.ID
 	if reached, err := repo.Reaches(on.Tip, string(id)); err != nil || !reached {
-		return nil, cmp.Or(err, fmt.Errorf("commit %s is not on this branch; switch to the branch that holds it", id.Short()))
+		return nil, cmp.Or(err,
+			fmt.Errorf("commit %s is not on this branch; switch to the branch that holds it", id.Short()))
 	}
 	items, err := s.pickAll(names)
 	if err != nil || len(items) == 0 {
-		return nil, cmp.Or(err, fmt.Errorf("commit %s has no findings; to answer for a file that it changes, add --finding PATH", id.Short()))
+		return nil, cmp.Or(err, fmt.Errorf("commit %s has no findings; "+
+			"to answer for a file that it changes, add --finding PATH", id.Short()))
 	}
 	return items, nil
 }
@@ -85,7 +87,8 @@ func (s *Showing) pickAll(names []string) ([]*Item, error) {
 	for _, name := range names {
 		item := s.pick(name)
 		if item == nil {
-			return nil, fmt.Errorf("commit %s has no finding %q; 'gitvow show %[1]s' lists its findings", s.Commit.ID.Short(), name)
+			return nil, fmt.Errorf("commit %s has no finding %q; 'gitvow show %[1]s' lists its findings",
+				s.Commit.ID.Short(), name)
 		}
 		if !slices.Contains(picked, item) {
 			picked = append(picked, item)
@@ -107,7 +110,10 @@ func (s *Showing) pick(name string) *Item {
 	for _, text := range [...]string{findings.Edit(name).Text, name} {
 		item := found.about(&Decision{Entry: trailer.Entry{Decision: findings.Decision{Finding: text}}})
 		// Only the base's providers know of a finding without a file, and verify spells those out.
-		if item != nil && (item.Change.Path != "" || item.Finding.Kind == findings.KindUnchecked || item.Finding.Kind == findings.KindReview) {
+		if item == nil {
+			continue
+		}
+		if item.Change.Path != "" || item.Finding.Kind == findings.KindUnchecked || item.Finding.Kind == findings.KindReview {
 			return item
 		}
 	}

@@ -92,7 +92,8 @@ func (t *try) putUp() (ask.Question, error) {
 	return t.waiting().PutUp(ask.Stop{Card: c, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil}, t.policy)
 }
 
-// cardOf returns the card for items. It leaves out what is only observed, or was answered in another form of the change.
+// cardOf returns the card for items.
+// It leaves out what is only observed, or was answered in another form of the change.
 func (f Flow) cardOf(items []item, p *policy.Policy) card.Card {
 	var shown []card.Item
 	for _, it := range items {

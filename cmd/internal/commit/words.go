@@ -67,9 +67,11 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 func (t *try) afterCard(c card.Card) string {
 	switch {
 	case c.Stopped():
-		return "commit stopped.\n\n" + t.refusals(t.putUpAt) + "\nAfter that, " + t.retry() + ". The next try is asked afresh."
+		return "commit stopped.\n\n" + t.refusals(t.putUpAt) +
+			"\nAfter that, " + t.retry() + ". The next try is asked afresh."
 	case t.Agent == nil:
-		return "commit stopped, because the card was not finished.\nThe answers so far are kept. To go on, " + t.retry() + "."
+		return "commit stopped, because the card was not finished.\n" +
+			"The answers so far are kept. To go on, " + t.retry() + "."
 	}
 	return t.instructions(c, t.putUpAt)
 }
@@ -77,7 +79,8 @@ func (t *try) afterCard(c card.Card) string {
 func (t *try) keepWaiting(c card.Card, still ask.StillOnPhone) string {
 	return fmt.Sprintf("commit stopped for now. The person is away, and has %s to answer on their phone.\n"+
 		"To go on waiting, %s: it takes the answers given meanwhile. Do not ask in any other way.\n"+
-		"The card stays on the phone for %v more.", plain.Count(len(c.Unanswered()), "finding"), t.retry(), still.Left())
+		"The card stays on the phone for %v more.",
+		plain.Count(len(c.Unanswered()), "finding"), t.retry(), still.Left())
 }
 
 // refusals passes on what people have said against the commit.
@@ -85,7 +88,8 @@ func (t *try) refusals(lastStop time.Time) string {
 	var lines []string
 	for _, it := range t.unsettled() {
 		if answer, refused := t.refusal(it, lastStop); refused {
-			lines = append(lines, card.Join(": ", plain.Line(it.Finding.Text)+" was "+verdictOf(answer), plain.Clip(plain.Line(answer.Reason), longestNote)))
+			note := plain.Clip(plain.Line(answer.Reason), longestNote)
+			lines = append(lines, card.Join(": ", it.Title()+" was "+verdictOf(answer), note))
 		}
 	}
 	if len(lines) == 0 {
@@ -95,13 +99,15 @@ func (t *try) refusals(lastStop time.Time) string {
 }
 
 func verdictOf(answer findings.Answer) string {
-	return strings.ReplaceAll(string(answer.Choice), string(findings.SendBack), "sent back") + " by " + plain.Line(answer.By)
+	return card.Describe(findings.Reply{Choice: answer.Choice}) + " by " + plain.Line(answer.By)
 }
 
 // retry names the command that takes a stopped commit further. Git refuses to start some again.
 func (t *try) retry() string {
-	switch p := t.progress; {
-	case p.Rebasing && !p.Picked && (p.Picking != "" || len(p.Folding) > 0):
+	p := t.progress
+	midStep := p.Picking != "" || len(p.Folding) > 0
+	switch {
+	case p.Rebasing && !p.Picked && midStep:
 		return "run 'git rebase --continue'"
 	case p.Rebasing:
 		return "run the same command again"
@@ -163,14 +169,16 @@ func (t *try) note(it item) string {
 
 // rewriter returns the pre-commit hook if it has changed a file that was already answered.
 func (t *try) rewriter(it item) (string, bool) {
-	answered := len(lists.Where(it.outdated(), func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }))
+	letThrough := func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }
+	answered := len(lists.Where(it.outdated(), letThrough))
 	if answered == 0 {
 		return "", false
 	}
 	// The file's time shows it at once. Otherwise it takes a second round to suspect the hook.
 	info, err := os.Lstat(t.Repo.Abs(it.Finding.Path))
 	during := err == nil && !t.Git.Started.IsZero() && info.ModTime().After(t.Git.Started)
-	if !during && (answered < 2 || !t.Git.Started.IsZero()) {
+	suspected := answered >= 2 && t.Git.Started.IsZero()
+	if !during && !suspected {
 		return "", false
 	}
 	hook := t.preCommitHook()

@@ -8,7 +8,8 @@ import (
 	"gitvow/gitx"
 )
 
-// afterTool passes on the person's notes. This is the one moment of a call at which every client takes words for the model.
+// afterTool passes on the person's notes.
+// This is the one moment of a call at which every client takes words for the model.
 func (r responder) afterTool() (agents.Reply, error) {
 	reply, err := r.finishRunning()
 	if err != nil {

@@ -39,6 +39,7 @@ func notePresence(s session.Session, event agents.Event) error {
 // BeginTurn forgets what the last turn left for its own later calls.
 func BeginTurn(s session.Session, event agents.Event) error {
 	return errors.Join(
-		s.LeaveStops(event.Call.Dir), s.Requested().Delete(), os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event),
+		s.LeaveStops(event.Call.Dir), s.Requested().Delete(),
+		os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event),
 	)
 }

@@ -103,5 +103,6 @@ func (s Session) TakeNotes() string {
 	if len(notes) > mostListed {
 		notes = append(notes[:mostListed], "- and more, which 'gitvow decisions' lists")
 	}
-	return "gitvow: the person has reviewed your changes. Deal with this before you commit:\n" + strings.Join(notes, "\n")
+	const opening = "gitvow: the person has reviewed your changes. Deal with this before you commit:\n"
+	return opening + strings.Join(notes, "\n")
 }
