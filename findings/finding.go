@@ -39,7 +39,11 @@ type Finding struct {
 	Rule     string   `json:"rule"` // the rule or provider that raised it
 	Reason   string   `json:"reason"`
 	Evidence []string `json:"evidence,omitempty"`
-	Observe  bool     `json:"observe,omitempty"` // recorded in the commit, but nobody is asked
+	Signals  []Signal `json:"signals,omitempty"` // worst first
+	// Unnamed adds up all that changed in a sensitive place and is not harmless. Harmless changes add nothing,
+	// and those of several commits add up to that of their squash. It is not stored.
+	Unnamed Digest `json:"-"`
+	Observe bool   `json:"observe,omitempty"` // recorded in the commit, but nobody is asked
 
 	Session string    `json:"session,omitempty"` // the agent session that raised it, if one did
 	Raised  time.Time `json:"raised,omitzero"`

@@ -23,7 +23,8 @@ func Join(first, second Finding) Finding {
 	if first.Observe && !second.Observe {
 		first, second = second, first
 	}
-	if second.Line != 0 && second.Line != first.Line {
+	first.Signals, first.Unnamed = slices.Concat(first.Signals, second.Signals), first.Unnamed+second.Unnamed
+	if second.Line != 0 && second.Line != first.Line && len(second.Signals) == 0 {
 		first.AddEvidence(fmt.Sprintf("also on line %d", second.Line))
 	}
 	if second.Reason != first.Reason && len(second.Evidence) == 0 {

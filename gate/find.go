@@ -13,6 +13,10 @@ type Changes struct {
 	Parent  gitx.ObjectID // the commit that they lead from; empty before the first
 	Files   []gitx.Change
 	Content *gitx.Objects // reads both versions of the files, and the parent's other files
+	// Beside are the commit's other changes, if Files are only some. A file may have moved from one of them.
+	Beside []gitx.Change
+	// Signals reads the content. Without it, every change in a sensitive place is a finding, and no other is.
+	Signals Signals
 	// Providers runs the programs that have a say. Without it, none is started.
 	Providers Providers
 }
@@ -23,7 +27,7 @@ type Providers func(context.Context, []gitx.Change) ([]findings.Finding, error)
 // finder looks for one kind of finding. Each has a file of its own.
 type finder func(context.Context, *policy.Policy, Changes) ([]findings.Finding, error)
 
-var finders = []finder{findByPath, findByProviders}
+var finders = []finder{findBySignals, findByPath, findByProviders}
 
 // Find returns what a person must see in some changes. It is the one source of
 // findings for the commit, the sweep and the audit, so that those always agree.

@@ -20,7 +20,13 @@ func findByPath(_ context.Context, p *policy.Policy, changes Changes) ([]finding
 	rulesFor := pathRules(p)
 	var found []findings.Finding
 	for _, change := range changes.Files {
-		if matches := rulesFor(change.Path); len(matches) > 0 {
+		matches := rulesFor(change.Path)
+		if changes.Signals != nil { // they speak for the built-in places
+			matches = slices.DeleteFunc(matches, func(m verdict.Match) bool {
+				return m.Layer == verdict.BuiltIn && !slices.Contains(p.Signals.AlwaysAsk, m.Rule)
+			})
+		}
+		if len(matches) > 0 {
 			found = append(found, editFinding(change.Path, matches))
 		}
 	}

@@ -53,6 +53,7 @@ type Policy struct {
 
 	Decisions Decisions
 	Approvals Approvals
+	Signals   Signals
 	Engines   Engines
 }
 

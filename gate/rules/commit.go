@@ -9,20 +9,21 @@ import (
 	"gitvow/gate/verdict"
 )
 
+// The sensitive places, in which a change is asked about unless it is shown to be harmless.
 var (
-	authorization = Rule{Name: "authorization-code", Action: verdict.AtCommit, Reason: "changes who may do what", Example: "internal/auth/roles.go"}
-	pipeline      = Rule{Name: "ci-definition", Action: verdict.AtCommit, Reason: "changes what CI runs", Example: ".github/workflows/test.yml"}
-	production    = Rule{Name: "production-values", Action: verdict.AtCommit, Reason: "changes production's settings", Example: "chart/values-prod.yaml"}
-	codeOwners    = Rule{Name: "codeowners", Action: verdict.AtCommit, Reason: "changes who must review", Example: ".github/CODEOWNERS"}
-	infraCode     = Rule{Name: "infrastructure-definition", Action: verdict.AtCommit, Reason: "changes how infrastructure is defined", Example: "infra/network.tf"}
-	migration     = Rule{Name: "database-migration", Action: verdict.AtCommit, Reason: "changes a database migration", Example: "db/migrate/0042_add_index.sql"}
-	ownPolicy     = Rule{Name: "gitvow-policy", Action: verdict.AtCommit, Reason: "changes gitvow's policy or providers", Example: ".gitvow/policy.yaml"}
-	hookSettings  = Rule{Name: "hook-settings", Action: verdict.AtCommit, Reason: "changes which hooks run", Example: ".claude/settings.json"}
+	Authorization  = Rule{Name: "authorization-code", Action: verdict.AtCommit, Reason: "changes who may do what", Example: "internal/auth/roles.go"}
+	Pipeline       = Rule{Name: "ci-definition", Action: verdict.AtCommit, Reason: "changes what CI runs", Example: ".github/workflows/test.yml"}
+	Production     = Rule{Name: "production-values", Action: verdict.AtCommit, Reason: "changes production's settings", Example: "chart/values-prod.yaml"}
+	CodeOwners     = Rule{Name: "codeowners", Action: verdict.AtCommit, Reason: "changes who must review", Example: ".github/CODEOWNERS"}
+	Infrastructure = Rule{Name: "infrastructure-definition", Action: verdict.AtCommit, Reason: "changes how infrastructure is defined", Example: "infra/network.tf"}
+	Migration      = Rule{Name: "database-migration", Action: verdict.AtCommit, Reason: "changes a database migration", Example: "db/migrate/0042_add_index.sql"}
+	OwnPolicy      = Rule{Name: "gitvow-policy", Action: verdict.AtCommit, Reason: "changes gitvow's policy or providers", Example: ".gitvow/policy.yaml"}
+	HookSettings   = Rule{Name: "hook-settings", Action: verdict.AtCommit, Reason: "changes which hooks run", Example: ".claude/settings.json"}
 )
 
 var commitFamily = family{
 	name:  "At commit",
-	rules: []*Rule{&authorization, &pipeline, &production, &codeOwners, &infraCode, &migration, &ownPolicy, &hookSettings},
+	rules: []*Rule{&Authorization, &Pipeline, &Production, &CodeOwners, &Infrastructure, &Migration, &OwnPolicy, &HookSettings},
 }
 
 // pathRow is a kind of file. Every condition that it sets must hold. All are in lower case.
@@ -44,52 +45,52 @@ const (
 )
 
 var pathRows = []pathRow{
-	{rule: &authorization, extensions: sourceFiles + " " + settingsFiles,
-		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions allowlist whitelist accesscontrol"},
-	{rule: &authorization, name: "*.guard.ts"},
-	{rule: &authorization, folder: "casbin", extensions: ".csv .conf"},
-	{rule: &authorization, extensions: ".rego .cedar .polar"},
-	{rule: &authorization, within: "/app/policies/", extensions: sourceFiles},
-	{rule: &authorization, name: "access_control.* access-control.* accesscontrol.* securityconfig.* ability.rb *voter.php firestore.rules storage.rules"},
+	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
+		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions authserver oidc sso saml jwt allowlist whitelist accesscontrol"},
+	{rule: &Authorization, name: "*.guard.ts"},
+	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
+	{rule: &Authorization, extensions: ".rego .cedar .polar"},
+	{rule: &Authorization, within: "/app/policies/", extensions: sourceFiles},
+	{rule: &Authorization, name: "access_control.* access-control.* accesscontrol.* securityconfig.* ability.rb *voter.php firestore.rules storage.rules"},
 
-	{rule: &pipeline, within: "/.github/workflows/"},
-	{rule: &pipeline, within: "/.github/actions/"},
-	{rule: &pipeline, within: "/.gitlab/ci/"},
-	{rule: &pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles},
-	{rule: &pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
-	{rule: &pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
+	{rule: &Pipeline, within: "/.github/workflows/"},
+	{rule: &Pipeline, within: "/.github/actions/"},
+	{rule: &Pipeline, within: "/.gitlab/ci/"},
+	{rule: &Pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles},
+	{rule: &Pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
+	{rule: &Pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
 		"bitbucket-pipelines.yml appveyor.yml .appveyor.yml"},
-	{rule: &pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.*", extensions: yamlFiles},
+	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.*", extensions: yamlFiles},
 
-	{rule: &production, word: productionWords, extensions: settingsFiles},
-	{rule: &production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
-	{rule: &production, folder: "config environments settings", name: "production.* prod.*"},
+	{rule: &Production, word: productionWords, extensions: settingsFiles},
+	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
+	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
-	{rule: &codeOwners, name: "codeowners"},
+	{rule: &CodeOwners, name: "codeowners"},
 
-	{rule: &infraCode, extensions: ".tf .tfvars .tofu .bicep"},
-	{rule: &infraCode, name: "*.tf.json terragrunt.hcl pulumi.yaml pulumi.yml cdk.json serverless.yml serverless.yaml kustomization.yaml kustomization.yml " +
+	{rule: &Infrastructure, extensions: ".tf .tfvars .tofu .bicep"},
+	{rule: &Infrastructure, name: "*.tf.json terragrunt.hcl pulumi.yaml pulumi.yml cdk.json serverless.yml serverless.yaml kustomization.yaml kustomization.yml " +
 		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json"},
-	{rule: &infraCode, name: "pulumi.*", extensions: yamlFiles},
-	{rule: &infraCode, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
-	{rule: &infraCode, folder: "infra infrastructure cdk", word: "stack stacks", extensions: sourceFiles},
-	{rule: &infraCode, folder: "cloudformation", extensions: ".json .template"},
+	{rule: &Infrastructure, name: "pulumi.*", extensions: yamlFiles},
+	{rule: &Infrastructure, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
+	{rule: &Infrastructure, folder: "infra infrastructure cdk", word: "stack stacks", extensions: sourceFiles},
+	{rule: &Infrastructure, folder: "cloudformation", extensions: ".json .template"},
 
-	{rule: &migration, folder: "migrations", extensions: sourceFiles + " " + yamlFiles},
-	{rule: &migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
-	{rule: &migration, within: "/db/migrate/"},
-	{rule: &migration, within: "/db/migration/"},
-	{rule: &migration, within: "/db/changelog/"},
-	{rule: &migration, within: "/alembic/versions/"},
+	{rule: &Migration, folder: "migrations", extensions: sourceFiles + " " + yamlFiles},
+	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
+	{rule: &Migration, within: "/db/migrate/"},
+	{rule: &Migration, within: "/db/migration/"},
+	{rule: &Migration, within: "/db/changelog/"},
+	{rule: &Migration, within: "/alembic/versions/"},
 
-	{rule: &ownPolicy, folder: ".gitvow"},
+	{rule: &OwnPolicy, folder: ".gitvow"},
 
-	{rule: &hookSettings, folder: ".claude .gemini", name: "settings.json settings.local.json"},
-	{rule: &hookSettings, folder: ".codex .cursor", name: "hooks.json config.toml"},
-	{rule: &hookSettings, within: "/.claude/hooks/"},
-	{rule: &hookSettings, within: "/.github/hooks/"},
-	{rule: &hookSettings, folder: ".husky .githooks"},
-	{rule: &hookSettings, name: ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml lefthook.toml"},
+	{rule: &HookSettings, folder: ".claude .gemini", name: "settings.json settings.local.json"},
+	{rule: &HookSettings, folder: ".codex .cursor", name: "hooks.json config.toml"},
+	{rule: &HookSettings, within: "/.claude/hooks/"},
+	{rule: &HookSettings, within: "/.github/hooks/"},
+	{rule: &HookSettings, folder: ".husky .githooks"},
+	{rule: &HookSettings, name: ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml lefthook.toml"},
 }
 
 // Path returns the at-commit rules for a slash-separated path within a repository.

@@ -73,7 +73,7 @@ type family struct {
 
 var families = []*family{
 	&gitFamily, &fileFamily, &machineFamily, &databaseFamily, &clusterFamily, &infrastructureFamily,
-	&cloudFamily, &releaseFamily, &mcpFamily, &commitFamily, &protectionFamily,
+	&cloudFamily, &releaseFamily, &mcpFamily, &commitFamily, &signalFamily, &protectionFamily,
 }
 
 // Rules lists every rule, family by family.

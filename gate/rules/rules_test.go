@@ -31,7 +31,7 @@ func mcpScene(tool, input string) *scene.Scene {
 func TestEveryRuleMatchesItsExampleAndPassesItsAlternative(t *testing.T) {
 	seen := map[string]bool{}
 	for _, rule := range Rules() {
-		if rule.Lock != Unlocked {
+		if rule.Lock != Unlocked || rule.Family == signalFamily.name {
 			continue
 		}
 		if seen[rule.Name] {
@@ -214,7 +214,7 @@ func (s spelling) String() string {
 func cell(text string) string { return strings.ReplaceAll(text, "|", `\|`) }
 
 func describeFamily(page *strings.Builder, f *family) {
-	if f == &commitFamily {
+	if f == &commitFamily || f == &signalFamily {
 		fmt.Fprintf(page, "\n## %s\n\n| Rule | The change… | Example |\n|---|---|---|\n", f.name)
 		for _, r := range f.rules {
 			fmt.Fprintf(page, "| `%s` | %s | `%s` |\n", r.Name, r.Reason, r.Example)

@@ -16,12 +16,18 @@ const FlaggedPath = "svc00/pkg00/auth_0.go"
 // a few. One in ten is an agent's, with an unsealed decision about an auth file.
 func (r *Repo) History(commits, files int) {
 	r.t.Helper()
+	r.Import(HistoryStream(commits, files))
+	r.Git("reset", "-q", "--hard")
+}
+
+// Import gives a stream to git fast-import.
+func (r *Repo) Import(stream []byte) {
+	r.t.Helper()
 	importer := exec.Command("git", "fast-import", "--quiet")
-	importer.Dir, importer.Stdin = r.Root, bytes.NewReader(HistoryStream(commits, files))
+	importer.Dir, importer.Stdin = r.Root, bytes.NewReader(stream)
 	if out, err := importer.CombinedOutput(); err != nil {
 		r.t.Fatalf("git fast-import: %v\n%s", err, out)
 	}
-	r.Git("reset", "-q", "--hard")
 }
 
 // HistoryStream is History as input to git fast-import.

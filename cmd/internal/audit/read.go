@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -20,6 +20,7 @@ type auditor struct {
 	Request
 	repo     *gitx.Repo
 	objects  *gitx.Objects
+	signals  *signals.Reader
 	comparer *gitx.Comparer
 	ancestry ancestry
 	result   Result
@@ -44,8 +45,10 @@ type thread struct {
 }
 
 func newAuditor(repo *gitx.Repo, req Request) *auditor {
+	objects := repo.Objects()
 	return &auditor{
-		Request: req, repo: repo, objects: repo.Objects(), comparer: repo.Comparer(), result: Result{ByAgent: map[string]int{}},
+		signals: signals.NewReader(objects),
+		Request: req, repo: repo, objects: objects, comparer: repo.Comparer(), result: Result{ByAgent: map[string]int{}},
 		policies: []*policy.Policy{req.Policy}, flagged: map[string]bool{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
 		moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
 	}
@@ -181,9 +184,9 @@ func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, re
 			return nil, err
 		}
 	}
-	changes := gate.Changes{Parent: c.Parent(), Files: found.changes, Content: a.objects}
-	if !a.Providers || exempt {
-		changes.Files = lists.Where(changes.Files, func(change gitx.Change) bool { return a.flags(change.Path) })
+	changes := gate.Changes{Parent: c.Parent(), Files: found.changes, Content: a.objects, Signals: a.signals.Read}
+	if exempt && len(record.Entries) == 0 {
+		changes.Files = nil
 	}
 	for _, p := range slices.Backward(a.policies) {
 		changes.Providers = nil

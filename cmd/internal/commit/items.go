@@ -13,6 +13,7 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -93,12 +94,14 @@ func (w itemFinder) recallSpent(ctx context.Context, changes []gitx.Change) erro
 
 // derive returns the findings in those of the changes that may need a trailer.
 func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.Item, error) {
-	changes, err := w.relevant(changes)
+	all := changes
+	changes, err := w.relevant(all)
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
 	found, err := gate.Find(ctx, w.policy, gate.Changes{
-		Parent: w.parent, Files: changes, Content: w.objects, Providers: w.Gate.TrustedProviders(w.policy, w.Repo),
+		Parent: w.parent, Files: changes, Beside: all, Content: w.objects,
+		Signals: signals.NewReader(w.objects).Read, Providers: w.Gate.TrustedProviders(w.policy, w.Repo),
 	})
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -78,6 +79,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	objects := f.Repo.Objects()
 	defer objects.Close()
 	content := gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects}
+	content.Signals = signals.NewReader(objects).Read
 	found, err := gate.Find(context.Background(), p, content)
 	if err != nil {
 		return nil, err

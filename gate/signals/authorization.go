@@ -1,0 +1,3 @@
+package signals
+
+func readAuthorization(f *file) reading { return readText(f) }

@@ -1,0 +1,236 @@
+package code
+
+import (
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// Source is one version of a file.
+type Source struct {
+	Language   *Language
+	Statements []*Statement // all of them, in order
+	Top        []*Statement // those that stand in no other
+	Comments   []Token
+}
+
+// Statement is a logical line: a line of code together with those that continue it. A brace or
+// a square bracket at the end of a line ends it, so each entry of a long list or map is one too.
+// What only closes a block is none.
+type Statement struct {
+	Tokens   Tokens
+	Parent   *Statement // by indentation
+	Children []*Statement
+	Index    int // in the source's Statements
+
+	text string // of the whole file
+}
+
+// Parse reads a text. With a nil language the source is empty.
+func Parse(language *Language, text string) *Source {
+	s := &Source{Language: language}
+	if language == nil {
+		return s
+	}
+	var tokens []Token
+	tokens, s.Comments = lex(language, text)
+	lines := split(language, tokens)
+	statements := make([]Statement, len(lines))
+	s.Statements = make([]*Statement, len(lines))
+	var open *Statement
+	for i, line := range lines {
+		for open != nil && open.Tokens[0].indent >= line[0].indent {
+			open = open.Parent
+		}
+		statement := &statements[i]
+		*statement = Statement{Tokens: line, Parent: open, Index: i, text: text}
+		if open == nil {
+			s.Top = append(s.Top, statement)
+		} else {
+			open.Children = append(open.Children, statement)
+		}
+		s.Statements[i], open = statement, statement
+	}
+	return s
+}
+
+// split divides tokens into logical lines.
+func split(language *Language, tokens []Token) []Tokens {
+	var lines []Tokens
+	start, depth := 0, 0
+	end := func(at int) {
+		for start < at && closes(language, tokens[start]) {
+			start++
+		}
+		if start < at {
+			lines = append(lines, tokens[start:at:at])
+		}
+		start, depth = at, 0
+	}
+	for at, token := range tokens {
+		if token.first && at > start && !continues(language, tokens[start:at], token, depth) {
+			end(at)
+		}
+		switch token.Text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth = max(depth-1, 0)
+		}
+	}
+	end(len(tokens))
+	return lines
+}
+
+func closes(language *Language, token Token) bool {
+	switch token.Text {
+	case ")", "]", "}", ";", ",":
+		return true
+	case "end":
+		return language == Ruby && token.first
+	}
+	return false
+}
+
+// continues reports whether the next line belongs to a statement so far, which has depth brackets open.
+func continues(language *Language, sofar Tokens, next Token, depth int) bool {
+	last := sofar[len(sofar)-1].Text
+	switch last {
+	case "{", "[", ";", "do", "|":
+		return false
+	case "&&", "||", "and", "or", "+", "=", ":=", ".", "?", "??", "==", "!=":
+		return true
+	case ",":
+		if language == Ruby && next.indent > sofar[0].indent {
+			return true
+		}
+	case "=>":
+		if next.indent > sofar[0].indent {
+			return true
+		}
+	}
+	switch next.Text {
+	case ".", "?.", "&.", "->", "?->", "&&", "||", "?", "??", "?:", "=>":
+		return true
+	case ":", "+", "throws", "extends", "implements":
+		return next.indent > sofar[0].indent && (depth > 0 || language != Ruby)
+	case "{":
+		if language != JavaScript && language != Go && last != "," && next.indent == sofar[0].indent {
+			return true
+		}
+	case ")", "]", "}":
+		return depth > 0
+	}
+	// A bracket that is never closed, as in the text of a page, ends with the indentation.
+	return depth > 0 && next.indent > sofar[0].indent
+}
+
+// Line returns the line on which the statement begins.
+func (s *Statement) Line() int { return s.Tokens[0].Line() }
+
+// Depth returns how many statements it stands in.
+func (s *Statement) Depth() (depth int) {
+	for s = s.Parent; s != nil; s = s.Parent {
+		depth++
+	}
+	return depth
+}
+
+// Code returns the statement as it is written.
+func (s *Statement) Code() string { return s.Quote(s.Tokens) }
+
+// Quote returns a run of the file's tokens as it is written.
+func (s *Statement) Quote(run Tokens) string {
+	if len(run) == 0 {
+		return ""
+	}
+	last := run[len(run)-1]
+	return s.text[run[0].offset : int(last.offset)+len(last.Text)]
+}
+
+// Walk visits the statement and all that stand in it, in order. Where visit returns false, it does not go further in.
+func (s *Statement) Walk(visit func(*Statement) bool) {
+	if !visit(s) {
+		return
+	}
+	for _, child := range s.Children {
+		child.Walk(visit)
+	}
+}
+
+// Tokens is a run of tokens.
+type Tokens []Token
+
+// Text returns a token's text, or "" outside the run.
+func (t Tokens) Text(at int) string {
+	if at < 0 || at >= len(t) {
+		return ""
+	}
+	return t[at].Text
+}
+
+// Index returns the position of the first token that is one of some names or operators, or -1.
+func (t Tokens) Index(wanted argv.Names) int {
+	for at, token := range t {
+		if token.Kind != String && wanted.Has(token.Text) {
+			return at
+		}
+	}
+	return -1
+}
+
+// Has reports whether a token is one of some names or operators.
+func (t Tokens) Has(wanted argv.Names) bool { return t.Index(wanted) >= 0 }
+
+// Closing returns the position of the bracket that closes the one at a position, or the run's length.
+func (t Tokens) Closing(at int) int {
+	for depth := 0; at < len(t); at++ {
+		switch t[at].Text {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		}
+		if depth == 0 {
+			break
+		}
+	}
+	return at
+}
+
+// Split divides the run at each of some separators that stands in no bracket.
+func (t Tokens) Split(separators argv.Names) []Tokens {
+	var parts []Tokens
+	start := 0
+	for at := 0; at < len(t); at = t.Closing(at) + 1 {
+		if t[at].Kind != String && separators.Has(t[at].Text) {
+			parts, start = append(parts, t[start:at]), at+1
+		}
+	}
+	if start < len(t) {
+		parts = append(parts, t[start:])
+	}
+	return parts
+}
+
+// String returns a form that no formatter changes: single spaces, one sort of quotes, and no optional commas or semicolons.
+func (t Tokens) String() string {
+	var out strings.Builder
+	for at, token := range t {
+		next := t.Text(at + 1)
+		endsList := next == "" || next == ")" || next == "]" || next == "}"
+		separates := token.Text == "," || token.Text == ";"
+		if separates && endsList {
+			continue
+		}
+		if out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		if plain := token.Kind == String && token.Text[0] == '\'' && !strings.ContainsAny(token.Text, `$#"`); plain {
+			out.WriteString(`"` + token.Value() + `"`)
+		} else {
+			out.WriteString(token.Text)
+		}
+	}
+	return out.String()
+}

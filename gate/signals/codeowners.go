@@ -1,0 +1,3 @@
+package signals
+
+func readCodeOwners(f *file) reading { return readText(f) }

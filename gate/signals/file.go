@@ -1,0 +1,179 @@
+package signals
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+
+	"gitvow/gate/signals/code"
+	"gitvow/gitx"
+	"gitvow/gitx/patch"
+)
+
+const (
+	// largestFile is the most bytes of a version that are read.
+	largestFile = 2 << 20
+	// minifiedLine is the average length of line from which a file counts as minified.
+	minifiedLine = 500
+)
+
+// file is one path's change.
+type file struct {
+	path     string
+	old, new *version // for a file that moved here, old has the path that it came from
+	movedTo  *file    // for the path that a file left
+	commit   *commit
+
+	lines   *lineChanges
+	hunks   []patch.Hunk
+	outside *bool // notOurCode, once known
+}
+
+// version is one side of a change. Its content is read when it is first needed.
+type version struct {
+	path   string
+	entry  gitx.Entry
+	exists bool
+	commit *commit
+
+	loaded *content
+}
+
+// content is a blob, and what has been worked out from it.
+type content struct {
+	text    string
+	problem string // why there is no text
+	source  *code.Source
+}
+
+func (v *version) content() *content {
+	if v.loaded == nil {
+		v.loaded = &content{}
+		if v.exists {
+			v.loaded = v.commit.load(v.entry)
+		}
+	}
+	return v.loaded
+}
+
+// text returns the content, which is empty for a file that is absent or unreadable.
+func (v *version) text() string { return v.content().text }
+
+// source returns the content as statements. It has none if the language is unknown.
+func (v *version) source() *code.Source {
+	c, language := v.content(), code.LanguageOf(v.path)
+	if c.source == nil || c.source.Language != language {
+		c.source = code.Parse(language, c.text)
+	}
+	return c.source
+}
+
+func (c *commit) load(entry gitx.Entry) *content {
+	if entry.Mode == gitx.ModeSymlink || entry.Mode == gitx.ModeSubmodule {
+		return &content{problem: "it is a link or a submodule"}
+	}
+	if known := c.reader.texts.get(entry.Blob); known != nil {
+		return known
+	}
+	blob, err := c.reader.objects.ReadEntry(entry, largestFile)
+	loaded := contentOf(string(blob))
+	switch {
+	case errors.Is(err, gitx.ErrTooLarge):
+		loaded.problem = "it is too large to read"
+	case errors.Is(err, fs.ErrNotExist):
+		loaded.problem = "its content is not in this clone"
+	case err != nil:
+		c.err = err
+	}
+	c.reader.texts.put(entry.Blob, loaded)
+	return loaded
+}
+
+func contentOf(blob string) *content {
+	const sniffed, smallest = 8000, 10_000 // git looks as far for a NUL
+	switch {
+	case strings.Contains(blob[:min(len(blob), sniffed)], "\x00"):
+		return &content{problem: "it is not text"}
+	case len(blob) > smallest && len(blob) > minifiedLine*(strings.Count(blob, "\n")+1):
+		return &content{problem: "it is minified"}
+	}
+	return &content{text: strings.ReplaceAll(strings.TrimPrefix(blob, "\ufeff"), "\r\n", "\n")}
+}
+
+// unreadable says why the change cannot be read, or returns "".
+func (f *file) unreadable() string {
+	if problem := f.new.content().problem; problem != "" {
+		return problem
+	}
+	return f.old.content().problem
+}
+
+// line is one line of a version, without the white space at its ends.
+type line struct {
+	text   string
+	number int
+}
+
+type lineChanges struct{ removed, added []line }
+
+// removed returns the lines that the new version has fewer of, wherever they stand.
+func (f *file) removed() []line { return f.compare().removed }
+
+// added returns the lines that the new version has more of, wherever they stand.
+func (f *file) added() []line { return f.compare().added }
+
+// compare needs no diff algorithm, and is quick enough to say which files are worth parsing.
+func (f *file) compare() *lineChanges {
+	if f.lines != nil {
+		return f.lines
+	}
+	before, after := f.old.text(), f.new.text()
+	same := 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	same = strings.LastIndexByte(before[:same], '\n') + 1
+	first := strings.Count(before[:same], "\n") + 1
+	old, now := linesOf(before[same:], first), linesOf(after[same:], first)
+	for len(old) > 0 && len(now) > 0 && old[len(old)-1].text == now[len(now)-1].text {
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	text := func(l line) string { return l.text }
+	f.lines = &lineChanges{removed: without(old, now, text), added: without(now, old, text)}
+	return f.lines
+}
+
+// linesOf returns the lines that are not blank.
+func linesOf(text string, first int) []line {
+	lines := make([]line, 0, strings.Count(text, "\n")+1)
+	for raw := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(raw); trimmed != "" {
+			lines = append(lines, line{trimmed, first})
+		}
+		first++
+	}
+	return lines
+}
+
+// whereItStood returns the line of the new version that has the place of one of the old.
+// In a deleted file that is the old line itself.
+func (f *file) whereItStood(oldLine int) int {
+	if !f.new.exists {
+		return oldLine
+	}
+	if f.hunks == nil {
+		f.hunks = patch.Between(f.old.text(), f.new.text()).Hunks
+	}
+	shift := 0
+	for _, hunk := range f.hunks {
+		for _, l := range hunk {
+			if l.Op == patch.Remove && l.Old == oldLine {
+				return min(l.New+1, strings.Count(strings.TrimSuffix(f.new.text(), "\n"), "\n")+1)
+			}
+			if l.Old <= oldLine && l.Op == patch.Keep {
+				shift = l.New - l.Old
+			}
+		}
+	}
+	return oldLine + shift
+}

@@ -1,0 +1,132 @@
+package signals
+
+import (
+	"strconv"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// readText is the reading of a change in any file, when nothing is known of what the file is for.
+// Only comments, layout, logging and imports are harmless.
+func readText(f *file) reading { return between(textFacts(f.old), textFacts(f.new)) }
+
+// textFacts returns what matters in a version. Each fact holds the one before it too, so that their order counts.
+func textFacts(v *version) []fact {
+	if !v.exists {
+		return nil
+	}
+	var facts []fact
+	if source := v.source(); source.Language != nil {
+		facts = codeFacts(source, func(*code.Statement) bool { return true })
+	} else {
+		facts = lineFacts(v)
+	}
+	return chained(facts)
+}
+
+func chained(facts []fact) []fact {
+	previous := ""
+	for i, f := range facts {
+		facts[i].text, previous = previous+"\n"+f.text, f.text
+	}
+	return facts
+}
+
+// lineFacts returns the lines of a file in an unknown language, where only a whole line can be known for a comment.
+func lineFacts(v *version) []fact {
+	const hashComments argv.Names = "*.yml *.yaml *.toml *.sh *.bash *.conf *.cfg *.ini *.properties *.env .env* *.csv dockerfile* makefile"
+	hasComments := named(v.path, hashComments) || strings.HasPrefix(v.text(), "#!")
+	var facts []fact
+	for i, text := range strings.Split(v.text(), "\n") {
+		text = strings.TrimRight(text, " \t")
+		isComment := hasComments && strings.HasPrefix(strings.TrimSpace(text), "#") && !isDirective(text)
+		if text != "" && !isComment {
+			facts = append(facts, fact{text, i + 1})
+		}
+	}
+	return facts
+}
+
+// directives are the beginnings of the comments that a tool obeys, in lower case and without the comment's mark.
+// Those that only silence a linter or a formatter change nothing that runs.
+var directives = []string{
+	"!", "go:", "+build", "+kubebuilder", "+goose", "+migrate", "migrate:", "liquibase ", "changeset ", "rollback ", "atlas:",
+	"frozen_string_literal", "-*-", "coding:", "coding=", "syntax=", "escape=", "<reference", "@jsx", "#cgo", "#include", "export ",
+	"nosec", "nosemgrep", "checkov:", "tfsec:", "trivy:", "gitleaks:", "zizmor:", "codeql[", "> statement-breakpoint",
+	"@isgranted", "@security", "@route", "@noadminrequired", "@nocsrfrequired", "@publicpage", "@preauthorize",
+}
+
+func isDirective(comment string) bool {
+	for line := range strings.Lines(strings.ToLower(comment)) {
+		text := strings.TrimLeft(line, " \t#/*")
+		text = strings.TrimSpace(strings.TrimPrefix(text, "--"))
+		for _, directive := range directives {
+			// A mark that is also a word or a sign of prose is obeyed only directly after the comment's own.
+			prose := len(directive) < 4 || directive == "export "
+			spaced := strings.Contains(line, " "+directive) && !strings.Contains(line, "-*-")
+			if strings.HasPrefix(text, directive) && !(prose && spaced) && !strings.HasPrefix(line, "//!") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// codeFacts returns the statements that are wanted and are neither logging, imports nor documentation, and the comments that a tool obeys.
+func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
+	var facts []fact
+	for _, comment := range source.Comments {
+		if isDirective(comment.Text) {
+			facts = append(facts, fact{comment.Text, comment.Line()})
+		}
+	}
+	for _, top := range source.Top {
+		top.Walk(func(s *code.Statement) bool {
+			if isImport(source.Language, s) || isLogging(s) || isDocstring(source.Language, s) || !wanted(s) {
+				return false
+			}
+			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + s.Tokens.String(), s.Line()})
+			return true
+		})
+	}
+	return facts
+}
+
+func isImport(language *code.Language, s *code.Statement) bool {
+	if s.Parent != nil && !language.Indented {
+		return false // in a class, "use" mixes in a trait
+	}
+	if language == code.JavaScript && s.Tokens.Text(0) == "from" { // the end of an import of several lines
+		return true
+	}
+	return language.Imports.Has(s.Tokens.Text(0)) && s.Tokens.Text(1) != "(" || language == code.Go && s.Tokens.Text(0) == "import"
+}
+
+func isDocstring(language *code.Language, s *code.Statement) bool {
+	return language == code.Python && len(s.Tokens) == 1 && strings.HasPrefix(s.Tokens[0].Text, `"""`)
+}
+
+// isLogging reports whether a statement only writes to a log. Those that also end the program do more.
+func isLogging(s *code.Statement) bool {
+	const loggers argv.Names = "log logs *logger *logging slog klog glog console tracing zap logrus _log"
+	const levels argv.Names = "trace* debug* info* warn* error* exception log* print* critical notice verbose"
+	const macros argv.Names = "trace debug info warn error println eprintln"
+	t := s.Tokens
+	if macros.Has(t.Text(0)) && t.Text(1) == "!" {
+		return true
+	}
+	isLogger := false
+	for at := 0; at < len(t) && t[at].Kind == code.Name; at += 2 {
+		name := strings.ToLower(strings.TrimPrefix(t[at].Text, "$"))
+		if isLogger && levels.Has(name) {
+			return !t[at:].Has("Fatal* Panic* ;") || t[at:].Index(";") == len(t)-at-1
+		}
+		isLogger = isLogger || loggers.Has(name)
+		if !argv.Names(". :: -> ?.").Has(t.Text(at + 1)) {
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,3 @@
+package signals
+
+func readInfrastructure(f *file) reading { return readText(f) }

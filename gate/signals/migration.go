@@ -1,0 +1,3 @@
+package signals
+
+func readMigration(f *file) reading { return readText(f) }

@@ -1,0 +1,62 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// inFolder reports whether any folder of a path, in lower case, has one of some names.
+func inFolder(file string, names argv.Names) bool {
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if names.Has(folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// named reports whether a file's name, in lower case, is one of some names.
+func named(file string, names argv.Names) bool { return names.Has(strings.ToLower(path.Base(file))) }
+
+// isTest reports whether a file is a test, or something that only tests use.
+func isTest(file string) bool {
+	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks e2e cypress " +
+		"testutil testutils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures"
+	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs *_test.exs " +
+		"*_mock.go mock_*"
+	name := path.Base(file)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return inFolder(file, folders) || named(file, names) || argv.Names("*.test *.spec *.cy *.stories *Test *Tests").Has(stem)
+}
+
+// isDocumentation reports whether a file is prose, a picture or an example.
+func isDocumentation(file string) bool {
+	const folders argv.Names = "doc docs documentation example examples sample samples"
+	const names argv.Names = "*.md *.mdx *.rst *.adoc *.png *.jpg *.jpeg *.gif *.svg *.example *.sample *.dist readme readme.txt license"
+	// These are run, whatever they are called.
+	const live argv.Names = ".github .gitlab .gitvow .claude .husky src app main"
+	if named(file, "codeowners") || inFolder(file, ".gitvow") {
+		return false
+	}
+	if named(file, names) || strings.Contains(path.Base(file), ".example.") {
+		return true
+	}
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if live.Has(folder) {
+			return false
+		}
+		if folders.Has(folder) {
+			return true
+		}
+	}
+	return false
+}
+
+// isApplication reports whether a file is code that runs in production, in a language whose habits are known.
+func isApplication(file string) bool {
+	return slices.Contains(code.Applications, code.LanguageOf(file)) && !isTest(file)
+}

@@ -1,0 +1,3 @@
+package signals
+
+func readPipeline(f *file) reading { return readText(f) }

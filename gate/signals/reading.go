@@ -1,0 +1,118 @@
+package signals
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"gitvow/findings"
+	"gitvow/findings/plain"
+	"gitvow/findings/redact"
+)
+
+// signal is a findings.Signal before it is given its rule and made safe to show.
+type signal struct {
+	title string
+	line  int
+	key   string // the title, if empty
+}
+
+func (s signal) of(rule string) findings.Signal {
+	const longestTitle = 160
+	title := plain.Clip(plain.Line(redact.Text(s.title)), longestTitle)
+	return findings.Signal{Rule: rule, Title: title, Line: max(s.line, 1), Key: cmp.Or(s.key, s.title)}
+}
+
+// quote makes code fit into a title.
+func quote(code string) string {
+	const longest = 80
+	return plain.Clip(redact.Text(strings.Join(strings.Fields(code), " ")), longest)
+}
+
+// fact is one piece of a file that matters, such as a statement or a key with its value.
+// Its text leaves out whatever is harmless: comments, layout, its position.
+type fact struct {
+	text string
+	line int
+}
+
+// reading is what a change in a sensitive place comes to.
+type reading struct {
+	signals []signal
+	// removed and added are all the facts that are not shown to be harmless, those behind the signals too.
+	// Those of consecutive changes add up to those of their squash.
+	removed, added []fact
+	notes          []string // say why nothing could be named
+}
+
+// between returns the reading of a change from one list of facts to another, in any order.
+func between(before, after []fact) reading {
+	text := func(f fact) string { return f.text }
+	return reading{removed: without(before, after, text), added: without(after, before, text)}
+}
+
+// without returns all but those that have a twin among others. Each of the others is the twin of one only.
+func without[T any](all, others []T, key func(T) string) []T {
+	twins := make(map[string]int, len(others))
+	for _, other := range others {
+		twins[key(other)]++
+	}
+	var left []T
+	for _, one := range all {
+		if k := key(one); twins[k] > 0 {
+			twins[k]--
+		} else {
+			left = append(left, one)
+		}
+	}
+	return left
+}
+
+func (r *reading) add(other reading) {
+	r.signals = append(r.signals, other.signals...)
+	r.removed = append(r.removed, other.removed...)
+	r.added = append(r.added, other.added...)
+	r.notes = append(r.notes, other.notes...)
+}
+
+func (r reading) harmless() bool { return len(r.signals)+len(r.removed)+len(r.added) == 0 }
+
+func (r reading) firstLine() int {
+	if len(r.added) > 0 {
+		return r.added[0].line
+	}
+	return 0
+}
+
+// digest is the sum of the facts added, less that of the facts removed.
+func (r reading) digest(path string) findings.Digest {
+	sum := func(facts []fact) (total findings.Digest) {
+		for _, f := range facts {
+			hash := sha256.Sum256([]byte(path + "\x00" + f.text))
+			total += findings.Digest(binary.BigEndian.Uint64(hash[:]))
+		}
+		return total
+	}
+	return sum(r.added) - sum(r.removed)
+}
+
+// opaque is the reading of a change that is known only by its two versions.
+func (f *file) opaque(why string) reading {
+	facts := func(v *version) []fact {
+		if !v.exists {
+			return nil
+		}
+		return []fact{{text: fmt.Sprint(v.entry)}}
+	}
+	return reading{removed: facts(f.old), added: facts(f.new), notes: []string{why}}
+}
+
+// movedOut is the reading of a file that leaves its sensitive place.
+func (f *file) movedOut() reading {
+	return reading{
+		signals: []signal{{title: "moves the file to " + f.movedTo.path}},
+		removed: []fact{{text: fmt.Sprint(f.old.entry)}},
+	}
+}

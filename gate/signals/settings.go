@@ -1,0 +1,3 @@
+package signals
+
+func readSettings(f *file) reading { return readText(f) }

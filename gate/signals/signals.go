@@ -1,0 +1,154 @@
+// Package signals reads what a change does.
+//
+// In a sensitive place a change is asked about unless it is shown to be harmless, so
+// whatever cannot be read there is asked about. Anywhere else it is asked about only
+// if the harm can be named. The result depends on nothing but the changes and their
+// parent commit, so that a commit's card and its audit agree.
+package signals
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gitvow/findings"
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gate/rules"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// kind is one sort of harm that is named in any file.
+type kind struct {
+	rule *rules.Rule
+	// wants reports whether a file is worth reading, by its path alone.
+	wants func(path string) bool
+	read  func(*file) []signal
+	// everywhere includes documentation, examples, and generated and vendored files.
+	everywhere bool
+}
+
+// kinds are listed from the worst down.
+var kinds = []*kind{
+	&secrets, &safeguards, &protections, &containers, &agentConfiguration, &dependencies, &checks,
+}
+
+// places gives, by the name of its rule, how a change in each sensitive place is read.
+var places = map[string]func(*file) reading{
+	rules.Authorization.Name:  readAuthorization,
+	rules.Pipeline.Name:       readPipeline,
+	rules.Migration.Name:      readMigration,
+	rules.Infrastructure.Name: readInfrastructure,
+	rules.Production.Name:     readSettings,
+	rules.CodeOwners.Name:     readCodeOwners,
+	rules.OwnPolicy.Name:      readSettings,
+	rules.HookSettings.Name:   readSettings,
+}
+
+// Reader reads the changes of any number of commits, one after the other.
+type Reader struct {
+	objects *gitx.Objects
+	trees   *gitx.Trees
+	texts   cache
+}
+
+// NewReader returns a reader of a repository's objects, which must stay open while it is used.
+func NewReader(objects *gitx.Objects) *Reader {
+	return &Reader{objects: objects, trees: gitx.NewTrees(objects)}
+}
+
+// Read is a gate.Signals.
+func (r *Reader) Read(ctx context.Context, p *policy.Policy, changes gate.Changes) ([]findings.Finding, error) {
+	c := newCommit(r, p, changes)
+	var found []findings.Finding
+	for _, change := range changes.Files {
+		if err := context.Cause(ctx); err != nil {
+			return nil, err
+		}
+		finding, asks := c.byPath[change.Path].finding()
+		if c.err != nil {
+			return nil, c.err
+		}
+		if asks {
+			found = append(found, finding)
+		}
+	}
+	return found, nil
+}
+
+// finding returns what a person must be told of a file's change, if anything.
+func (f *file) finding() (finding findings.Finding, asks bool) {
+	finding = findings.Edit(f.path)
+	name := func(rule, reason string, found []signal) {
+		if finding.Rule == "" {
+			finding.Rule, finding.Reason = rule, reason
+		}
+		for _, s := range found {
+			finding.Signals = append(finding.Signals, s.of(rule))
+		}
+	}
+	for _, k := range kinds {
+		if found := f.signals(k); len(found) > 0 {
+			name(k.rule.Name, k.rule.Reason, found)
+		}
+	}
+	for _, place := range rules.Path(f.path) {
+		if !rules.InForce(f.commit.policy, place.Rule, place.Action) {
+			continue
+		}
+		read := f.inPlace(place.Rule)
+		if read.harmless() {
+			continue
+		}
+		name(place.Rule, place.Reason, read.signals)
+		finding.Unnamed += read.digest(f.path)
+		finding.Line = cmp.Or(finding.Line, read.firstLine())
+		finding.AddEvidence(read.notes...)
+	}
+	if len(finding.Signals) > 0 {
+		finding.Line = finding.Signals[0].Line
+	}
+	return finding, finding.Rule != ""
+}
+
+// signals returns those of one kind in the file's change.
+func (f *file) signals(k *kind) []signal {
+	if !k.wants(f.path) || f.movedAway() || !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) {
+		return nil
+	}
+	if !k.everywhere && f.notOurCode() {
+		return nil
+	}
+	if f.unreadable() != "" {
+		return nil
+	}
+	return k.read(f)
+}
+
+// inPlace reads the file's change as one in a sensitive place.
+func (f *file) inPlace(rule string) reading {
+	if f.movesWithin(rule) || f.notOurCode() {
+		return reading{}
+	}
+	if why := f.unreadable(); why != "" {
+		return f.opaque(why)
+	}
+	if f.movedAway() {
+		return f.movedOut()
+	}
+	if f.old.path != f.path && !inPlace(f.old.path, rule) { // to the place it is new
+		arrived := *f
+		arrived.old, arrived.lines, arrived.hunks = &version{path: f.path}, nil, nil
+		f = &arrived
+	}
+	read := places[rule](f)
+	if f.old.exists && f.new.exists && f.old.entry.Mode != f.new.entry.Mode {
+		read.add(f.opaque("its mode changes"))
+	}
+	return read
+}
+
+func inPlace(path, rule string) bool {
+	return slices.ContainsFunc(rules.Path(path), func(m verdict.Match) bool { return m.Rule == rule })
+}

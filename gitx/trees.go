@@ -1,0 +1,77 @@
+package gitx
+
+import (
+	"bytes"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"path"
+	"strconv"
+)
+
+const modeTree Mode = 0o40000
+
+// TreeEntry is one file or folder in a folder of a commit.
+type TreeEntry struct {
+	Name string
+	Entry
+}
+
+// IsDir reports whether the entry is a folder.
+func (e TreeEntry) IsDir() bool { return e.Mode == modeTree }
+
+// Trees lists the folders of commits, and reads no folder twice while commits share it.
+type Trees struct {
+	objects *Objects
+	known   map[ObjectID][]TreeEntry // by the id of a tree, or of the commit whose top it is
+	entries int
+}
+
+// NewTrees returns a lister that reads through objects.
+func NewTrees(objects *Objects) *Trees { return &Trees{objects: objects} }
+
+// List returns what a folder of a commit holds. The top is "" or ".", and a missing folder is fs.ErrNotExist.
+func (t *Trees) List(commit ObjectID, dir string) ([]TreeEntry, error) {
+	if dir == "" || dir == "." {
+		return t.read(commit)
+	}
+	siblings, err := t.List(commit, path.Dir(dir))
+	if err != nil {
+		return nil, err
+	}
+	name := path.Base(dir)
+	for _, entry := range siblings {
+		if entry.Name == name && entry.IsDir() {
+			return t.read(entry.Blob)
+		}
+	}
+	return nil, fmt.Errorf("folder %s: %w", dir, fs.ErrNotExist)
+}
+
+// read parses a tree object: for each entry, "MODE NAME", a NUL and the id's bytes.
+func (t *Trees) read(id ObjectID) ([]TreeEntry, error) {
+	const largest, mostKept = 64 << 20, 100_000
+	if entries, known := t.known[id]; known {
+		return entries, nil
+	}
+	raw, err := t.objects.Read(string(id)+"^{tree}", largest)
+	if err != nil {
+		return nil, err
+	}
+	var entries []TreeEntry
+	for idSize := len(id) / 2; len(raw) > 0; raw = raw[idSize:] {
+		var header []byte
+		header, raw, _ = bytes.Cut(raw, []byte{0})
+		mode, name, _ := bytes.Cut(header, []byte(" "))
+		bits, err := strconv.ParseUint(string(mode), 8, 32)
+		if err != nil || len(raw) < idSize {
+			return nil, fmt.Errorf("git's tree %s is malformed", id)
+		}
+		entries = append(entries, TreeEntry{string(name), Entry{Mode(bits), ObjectID(hex.EncodeToString(raw[:idSize]))}})
+	}
+	if t.known == nil || t.entries > mostKept {
+		t.known, t.entries = map[ObjectID][]TreeEntry{}, 0
+	}
+	t.known[id], t.entries = entries, t.entries+len(entries)
+	return entries, nil
+}
