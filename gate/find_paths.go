@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"gitvow/findings"
 	"gitvow/gate/call"
@@ -22,9 +23,7 @@ func findByPath(_ context.Context, p *policy.Policy, changes Changes) ([]finding
 	for _, change := range changes.Files {
 		matches := rulesFor(change.Path)
 		if changes.Signals != nil { // they speak for the built-in places
-			matches = slices.DeleteFunc(matches, func(m verdict.Match) bool {
-				return m.Layer == verdict.BuiltIn && !slices.Contains(p.Signals.AlwaysAsk, m.Rule)
-			})
+			matches = slices.DeleteFunc(matches, func(m verdict.Match) bool { return ReadAtCommit(p, m) })
 		}
 		if len(matches) > 0 {
 			found = append(found, editFinding(change.Path, matches))
@@ -33,30 +32,43 @@ func findByPath(_ context.Context, p *policy.Policy, changes Changes) ([]finding
 	return found, nil
 }
 
+// ReadAtCommit reports whether a match is of a sensitive place in which a harmless change is not asked about.
+func ReadAtCommit(p *policy.Policy, m verdict.Match) bool {
+	return m.Layer == verdict.BuiltIn && m.Action == verdict.AtCommit && !slices.Contains(p.Signals.AlwaysAsk, m.Rule)
+}
+
 // Flags reports whether a rule objects to changes at a path.
 func Flags(p *policy.Policy, path string) bool { return len(pathRules(p)(path)) > 0 }
 
 // pathRules returns a function that gives the rules that object to changes at a path.
 func pathRules(p *policy.Policy) func(path string) []verdict.Match {
-	rules := commitRules(p)
-	facts := policy.Facts{Kind: call.Edit, Repo: rootOf(p.Repo)}
-	if slices.ContainsFunc(rules, func(r written) bool { return r.When.Uses&policy.UsesWorktree != 0 }) {
-		branch := p.Repo.Branch()
-		facts.Branch = func() string { return branch }
-	}
+	rules := commitRules(p, policy.Globs, policy.PathPattern)
+	facts := commitFacts(p, rules)
 	return func(path string) []verdict.Match {
 		matches := builtInPath(p, path)
-		if len(rules) == 0 {
-			return matches
+		for _, r := range rules {
+			matched, err := r.coversCommitted(path, facts)
+			if err != nil {
+				matches = append(matches, r.failure(path, err))
+			} else if matched {
+				matches = append(matches, r.match(call.Edit, path))
+			}
 		}
-		facts := facts
-		facts.Path = path
-		return append(matches, writtenPath(p, rules, facts)...)
+		return matches
 	}
 }
 
-// commitRules returns the objections that a path is enough to evaluate.
-func commitRules(p *policy.Policy) []written {
+// commitFacts returns what the rules' conditions can know of a commit, but for the path.
+func commitFacts(p *policy.Policy, rules []written) policy.Facts {
+	facts := policy.Facts{Kind: call.Edit, Repo: rootOf(p.Repo)}
+	if slices.ContainsFunc(rules, func(r written) bool { return r.When.Uses&policy.UsesWorktree != 0 }) {
+		facts.Branch = sync.OnceValue(p.Repo.Branch)
+	}
+	return facts
+}
+
+// commitRules returns the objections, of some forms, that a commit is enough to evaluate.
+func commitRules(p *policy.Policy, forms ...policy.Form) []written {
 	unknown := policy.UsesCall
 	if p.Repo == nil {
 		unknown |= policy.UsesWorktree
@@ -65,14 +77,13 @@ func commitRules(p *policy.Policy) []written {
 	for _, layer := range p.Layers {
 		for i := range layer.Rules {
 			r := written{p, layer, &layer.Rules[i]}
-			aboutEdits := r.Kind == call.Edit
+			aboutEdits := r.Kind == call.Edit || r.Form == policy.PathPattern
 			if r.Kind == "" {
 				aboutEdits = aboutPaths(r.Rule)
 			}
 			needsCall := r.Command != "" || r.Tool != "" || r.When.Uses&unknown != 0
-			byGlob := r.Form == policy.Globs && aboutEdits && !needsCall
-			byPath := byGlob || r.Form == policy.PathPattern
-			if byPath && r.Action != verdict.Allow && layer.InForce(r.Name, r.Action) {
+			applies := slices.Contains(forms, r.Form) && aboutEdits && !needsCall
+			if applies && r.Action != verdict.Allow && layer.InForce(r.Name, r.Action) {
 				rules = append(rules, r)
 			}
 		}
@@ -80,28 +91,20 @@ func commitRules(p *policy.Policy) []written {
 	return rules
 }
 
-func writtenPath(p *policy.Policy, rules []written, facts policy.Facts) []verdict.Match {
-	sub := &subject{kind: call.Edit, path: facts.Path, repo: p.Repo, file: &scene.File{Real: "/" + facts.Path}}
+// coversCommitted reports whether a rule's path and condition hold for a file in a commit.
+func (r written) coversCommitted(path string, facts policy.Facts) (bool, error) {
+	p := r.policy
+	sub := &subject{kind: call.Edit, path: path, repo: p.Repo, file: &scene.File{Real: "/" + path}}
 	if p.Repo != nil {
-		sub.file.Real = p.Repo.Abs(facts.Path)
+		sub.file.Real = p.Repo.Abs(path)
 	}
-	var matches []verdict.Match
-	for _, r := range rules {
-		var matched bool
-		var err error
-		if r.Form == policy.PathPattern {
-			matched, err = r.testPathPattern(sub)
-		} else {
-			matched = r.Path == "" || r.matchesPath(sub, p.Home)
-			if matched && r.When.Source != "" {
-				matched, err = r.holds(facts)
-			}
-		}
-		if err != nil {
-			matches = append(matches, r.failure(sub.path, err))
-		} else if matched {
-			matches = append(matches, r.match(call.Edit, sub.path))
-		}
+	if r.Form == policy.PathPattern {
+		return r.testPathPattern(sub)
 	}
-	return matches
+	matched := r.matchesPath(sub, p.Home)
+	if !matched || r.When.Source == "" {
+		return matched, nil
+	}
+	facts.Path = path
+	return r.holds(facts)
 }

@@ -37,7 +37,10 @@ func (r written) failure(part string, err error) verdict.Match {
 }
 
 func (j *judgement) applyRule(r written) error {
-	if r.Form == policy.LinePattern {
+	switch r.Form {
+	case policy.Lines: // only a commit shows them
+		return nil
+	case policy.LinePattern:
 		return j.applyLinePattern(r)
 	}
 	before := len(j.matches)
@@ -76,7 +79,7 @@ func (r written) governs(sub *subject, own *policy.Policy) bool {
 		return true
 	}
 	objects := r.match(sub.kind, "").Action >= verdict.Confirm
-	relative := aboutPaths(r.Rule) && !absolute(r.Path)
+	relative := aboutPaths(r.Rule) && !r.Path.Absolute()
 	return r.policy == own && (sub.file == nil || objects && !relative)
 }
 
@@ -119,7 +122,8 @@ func (j *judgement) matched(r written, sub *subject, target string) {
 }
 
 func (j *judgement) testGlobs(r written, sub *subject) (bool, error) {
-	if !r.concerns(sub) || r.Tool != "" && !j.matchesTool(r.Tool) || r.Path != "" && !r.matchesPath(sub, j.scene.Home) {
+	otherTool := r.Tool != "" && !j.matchesTool(r.Tool)
+	if otherTool || !r.concerns(sub) || !r.matchesPath(sub, j.scene.Home) {
 		return false, nil
 	}
 	spellings := sub.commandSpellings()
@@ -133,17 +137,18 @@ func (j *judgement) testGlobs(r written, sub *subject) (bool, error) {
 }
 
 func aboutPaths(r *policy.Rule) bool {
-	return r.Form == policy.PathPattern || r.Path != "" || r.When.Uses&policy.UsesPath != 0
+	return r.Form == policy.PathPattern || r.Path.IsSet() || r.When.Uses&policy.UsesPath != 0
 }
 
 // concerns reports whether a rule is about subjects of this sort at all.
 func (r written) concerns(sub *subject) bool {
 	switch {
 	case sub.file == nil:
-		return r.Path == "" && (r.Kind == "" || r.Kind == sub.kind)
+		return !r.Path.IsSet() && (r.Kind == "" || r.Kind == sub.kind)
 	case sub.kind == call.Read && r.Kind == "":
 		// Reads are so common that a path rule must ask for them, by kind or by naming the tool.
-		return !sub.byShell() && (r.Path == "" || r.Tool != "" && r.Tool.Literal())
+		namesTool := r.Tool != "" && r.Tool.Literal()
+		return !sub.byShell() && (!r.Path.IsSet() || namesTool)
 	case !sub.byShell():
 		return r.Kind == "" || r.Kind == sub.kind
 	case r.Kind == sub.kind:
@@ -157,27 +162,41 @@ func (j *judgement) matchesTool(glob pattern.Glob) bool {
 	return glob.Match(j.tool) || bare != "" && glob.Match(pattern.NewText(bare))
 }
 
-func absolute(glob pattern.Glob) bool {
-	return strings.HasPrefix(string(glob), "/") || strings.HasPrefix(string(glob), "~/") || filepath.IsAbs(string(glob))
+// matchesPath matches match.path, if the rule has one. A relative glob such as "**/.env"
+// also objects to files outside the repository, but it allows nothing there.
+func (r written) matchesPath(sub *subject, home string) bool {
+	if !r.Path.IsSet() {
+		return true
+	}
+	allows := r.Action == verdict.Allow
+	outside := sub.repo == nil && !r.Path.Absolute()
+	manyFiles := sub.file.Recursive || sub.file.Path.Glob
+	mayHoldExcluded := manyFiles && len(r.Path.Exclude) > 0
+	if allows && (outside || mayHoldExcluded) {
+		return false
+	}
+	// Whichever of the two makes the rule stricter is matched loosely.
+	includes := func(glob pattern.Glob) bool { return sub.matchesGlob(glob, home, !allows) }
+	excludes := func(glob pattern.Glob) bool { return sub.matchesGlob(glob, home, allows) }
+	return slices.ContainsFunc(r.Path.Include, includes) && !slices.ContainsFunc(r.Path.Exclude, excludes)
 }
 
-// matchesPath matches match.path. A relative glob such as "**/.env" also objects
-// to files outside the repository, but it allows nothing there.
-func (r written) matchesPath(sub *subject, home string) bool {
-	if !absolute(r.Path) {
-		return (sub.repo != nil || r.Action != verdict.Allow) && r.Path.MatchPath(strings.TrimPrefix(sub.path, "/"))
+// matchesGlob matches a file's path. Loosely, an absolute glob may match other spellings than the resolved one.
+func (sub *subject) matchesGlob(glob pattern.Glob, home string, loosely bool) bool {
+	if !glob.Absolute() {
+		return glob.MatchPath(strings.TrimPrefix(sub.path, "/"))
 	}
 	full := filepath.ToSlash(sub.file.Real)
-	if glob, ok := strings.CutPrefix(string(r.Path), "~/"); ok {
+	if rest, ok := strings.CutPrefix(string(glob), "~/"); ok {
 		below, inHome := strings.CutPrefix(full, filepath.ToSlash(home)+"/")
 		if !inHome && home != "" { // the home itself may lie behind a symlink
 			below, inHome = strings.CutPrefix(full, filepath.ToSlash(gitx.Resolve(home))+"/")
 		}
-		return home != "" && inHome && pattern.Glob(glob).MatchPath(below)
+		return home != "" && inHome && pattern.Glob(rest).MatchPath(below)
 	}
-	if matched := r.Path.MatchPath(full); matched || r.Action == verdict.Allow {
+	if matched := glob.MatchPath(full); matched || !loosely {
 		return matched
 	}
 	// People also write a folder that is a symlink, as /tmp and /etc are on macOS, or a slash for the repository's top.
-	return r.Path.MatchPath(filepath.ToSlash(filepath.Clean(sub.file.Path.Text))) || r.Path.MatchPath("/"+sub.path)
+	return glob.MatchPath(filepath.ToSlash(filepath.Clean(sub.file.Path.Text))) || glob.MatchPath("/"+sub.path)
 }

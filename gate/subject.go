@@ -107,7 +107,7 @@ func (j *judgement) worthExpanding(sub *subject) bool {
 	p, err := j.policyOf(cmp.Or(sub.repo, j.scene.Repo))
 	return err == nil && slices.ContainsFunc(p.Layers, func(layer *policy.Layer) bool {
 		return slices.ContainsFunc(layer.Rules, func(rule policy.Rule) bool {
-			return aboutPaths(&rule) && (rule.Kind == call.Read) == (sub.kind == call.Read)
+			return aboutPaths(&rule) && rule.Form != policy.Lines && (rule.Kind == call.Read) == (sub.kind == call.Read)
 		})
 	})
 }

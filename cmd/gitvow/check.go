@@ -39,7 +39,10 @@ The call is never run, and nothing is recorded or logged.
 
 The first line starts with DENY, CONFIRM, CONFIRM AT COMMIT or ALLOW. "ALLOW (no opinion)"
 means that no rule decided, so the client's own settings do. The exit status is 2
-for DENY and CONFIRM, and otherwise 0.`,
+for DENY and CONFIRM, and otherwise 0.
+
+What an edit does is read only at the commit. A harmless change in a sensitive place
+then raises nothing, and one that removes a guard raises a finding in any file.`,
 		Example: `  gitvow check -- git push --force
   gitvow check -- 'make test && make deploy'
   gitvow check --agent codex -- bash
@@ -123,6 +126,7 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	}
 	if broken == nil {
 		report.Untrusted = slices.ContainsFunc(p.Layers, func(layer *policy.Layer) bool { return !layer.Trusted })
+		report.ReadAtCommit = v.Outcome() == verdict.AtCommit && onlyReadAtCommit(p, v)
 	}
 	if f.json {
 		err = writeJSON(cmd.OutOrStdout(), report)
@@ -136,6 +140,13 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	return err
 }
 
+// onlyReadAtCommit reports whether all of a call's findings depend on what it turns out to change.
+func onlyReadAtCommit(p *policy.Policy, v verdict.Verdict) bool {
+	return !slices.ContainsFunc(v.Matches, func(m verdict.Match) bool {
+		return m.Action == verdict.AtCommit && !gate.ReadAtCommit(p, m)
+	})
+}
+
 type checkReport struct {
 	Verdict   verdict.Action  `json:"verdict"`
 	Action    verdict.Action  `json:"action"` // what the client is told
@@ -144,6 +155,8 @@ type checkReport struct {
 	Matches   []verdict.Match `json:"matches"`
 	Findings  []string        `json:"findings"`
 	Untrusted bool            `json:"untrusted,omitempty"` // parts of the repository's policy were ignored
+	// ReadAtCommit says that only sensitive places matched, where a harmless change raises nothing.
+	ReadAtCommit bool `json:"read_at_commit,omitempty"`
 }
 
 func (r checkReport) print(out io.Writer) {
@@ -165,6 +178,10 @@ func (r checkReport) print(out io.Writer) {
 	var remarks []string
 	for _, text := range r.Findings {
 		remarks = append(remarks, "The commit would get the finding: "+plain.Line(text))
+	}
+	if r.ReadAtCommit {
+		remarks = append(remarks, "This is a sensitive place, so the change is read at the commit: a harmless one, "+
+			"such as a comment, is not asked about. To be asked about every change, set signals.always_ask.")
 	}
 	if r.Action == verdict.NoOpinion && slices.ContainsFunc(r.Matches, func(m verdict.Match) bool { return m.Action == verdict.Allow }) {
 		remarks = append(remarks, "The allow does not count: it must cover every command and redirection, with nothing unresolved.")

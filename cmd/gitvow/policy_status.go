@@ -10,6 +10,7 @@ import (
 	"gitvow/card/style"
 	"gitvow/findings/plain"
 	"gitvow/gate/inspect"
+	"gitvow/gate/policy"
 )
 
 func init() { register(underPolicy, policyStatusCommand) }
@@ -62,6 +63,21 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 	d := status.Decisions
 	fmt.Fprintf(out, "\n%s mode: %s, review: %s, independent: %t\n%14sauthorities: %s\n", palette.Strong.Render("decisions    "),
 		d.Mode, d.Review, d.Independent, "", plain.Line(d.Authorities.String()))
+	printSignalSettings(out, palette, status.Signals)
+}
+
+func printSignalSettings(out io.Writer, palette style.Palette, signals policy.Signals) {
+	const column = 14
+	label := "signals"
+	row := func(key string, names []string) {
+		if len(names) > 0 {
+			text := hanging(plain.Line(key+": "+strings.Join(names, ", ")), column)
+			fmt.Fprintln(out, palette.Strong.Render(fmt.Sprintf("%-*s", column-1, label)), text)
+			label = ""
+		}
+	}
+	row("always_ask", signals.AlwaysAsk)
+	row("guards", signals.Guards)
 }
 
 func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {

@@ -24,6 +24,7 @@ type auditFlags struct {
 	base, head   string
 	since, until string
 	approvals    string
+	draft        string // a policy file that stands in for the committed one
 	request      audit.Request
 }
 
@@ -42,6 +43,10 @@ func (f *auditFlags) addStandard(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.request.AgentsOnly, "agents-only", false, "check only commits with a Gitvow-Session or an agent as author or co-author")
 	cmd.Flags().BoolVar(&f.request.AllowUnsealed, "allow-unsealed", false, "count accepts that have no seal, such as the Python gitvow's")
 	cmd.Flags().BoolVar(&f.request.Providers, "providers", false, "also run the base's providers on each commit")
+}
+
+func (f *auditFlags) addDraft(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.draft, "policy", "", "try the policy in this `file`, in place of the committed one")
 }
 
 func (f *auditFlags) addApprovals(cmd *cobra.Command) {
@@ -76,6 +81,9 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 	if f.request.Providers && f.base == "" {
 		return q, usageError("--providers runs the base's providers, so it needs --base")
 	}
+	if f.request.Providers && f.draft != "" {
+		return q, usageError("a draft starts no program, so --policy cannot go with --providers")
+	}
 	if q.repo, err = gitx.History(); err != nil {
 		return q, err
 	}
@@ -89,11 +97,22 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 	if req.Head, err = audit.Resolve(q.repo, headName); err != nil {
 		return q, err
 	}
+	req.Whole = f.base != ""
+	if req.Whole {
+		if req.Base, err = audit.Resolve(q.repo, f.base); err != nil {
+			return q, err
+		}
+	}
 	var broken *policy.Error
-	if req.Whole = f.base != ""; !req.Whole {
-		req.Policy, broken, err = audit.PolicyOrBuiltIn(newGate(), q.repo, req.Head)
-	} else if req.Base, err = audit.Resolve(q.repo, f.base); err == nil {
-		req.Policy, broken, err = audit.PolicyFor(newGate(), q.repo, req.Base, req.Head)
+	g := newGate()
+	switch {
+	case f.draft != "":
+		g.Candidate = f.draft
+		req.Policy, err = g.PolicyAt(q.repo, req.Head)
+	case req.Whole:
+		req.Policy, broken, err = audit.PolicyFor(g, q.repo, req.Base, req.Head)
+	default:
+		req.Policy, broken, err = audit.PolicyOrBuiltIn(g, q.repo, req.Head)
 	}
 	if err != nil {
 		return q, err
@@ -106,6 +125,9 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 		AllowUnsealed: req.AllowUnsealed, Now: time.Now(),
 	}
 	_, q.subject.ForAgent = agents.InShell(os.Getenv)
+	if f.draft != "" {
+		q.subject.Policy, q.subject.Draft = "the draft "+f.draft, f.draft
+	}
 	if broken != nil || len(req.Policy.Layers) == 0 {
 		q.subject.Policy = "the built-in policy"
 	}

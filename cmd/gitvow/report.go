@@ -82,6 +82,7 @@ The policy is the one at the base or, without a base, at the head.`,
 	}
 	flags.addRange(cmd)
 	flags.addPeriod(cmd)
+	flags.addDraft(cmd)
 	flags.addStandard(cmd)
 	flags.addApprovals(cmd)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a `file`, by default in the format of its extension")

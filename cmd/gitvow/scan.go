@@ -15,10 +15,10 @@ func scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [RANGE]",
 		Short: "See what agents have changed here, and who agreed",
-		Long: `Counts the commits that agents made, how many of those touched flagged files, and
-how many record who agreed. It works in any repository, with nothing installed,
-and changes nothing.`,
-		Example: "  gitvow scan\n  gitvow scan --since 90d --json",
+		Long: `Counts the commits that agents made, how many of those have a finding, and how
+many record who agreed. It works in any repository, with nothing installed, and
+changes nothing. With --policy, it shows what a draft would have asked about.`,
+		Example: "  gitvow scan\n  gitvow scan --since 90d --json\n  gitvow scan --policy draft.yaml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := flags.takeRange(args); err != nil {
@@ -45,6 +45,7 @@ and changes nothing.`,
 	}
 	flags.addRange(cmd)
 	flags.addPeriod(cmd)
+	flags.addDraft(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -30,6 +30,7 @@ const (
 type Status struct {
 	Layers    []Layer          `json:"layers"`
 	Decisions policy.Decisions `json:"decisions"`
+	Signals   policy.Signals   `json:"signals,omitzero"`
 }
 
 // Layer is the standing of one layer.
@@ -78,7 +79,7 @@ func Survey(g *gate.Gate, repo *gitx.Repo) Status {
 		}
 	}
 	p := policy.Stack(repo, loader.Engines, usable...)
-	status := Status{Decisions: p.Decisions}
+	status := Status{Decisions: p.Decisions, Signals: p.Signals}
 	for _, name := range slices.Backward(policy.LayerNames) {
 		described := Layer{Name: name, State: Absent, Path: loader.Dir(name, repo), Rules: []Rule{}, Ignored: []Ignored{}}
 		if err := problems[name]; err != nil {
@@ -197,6 +198,11 @@ func (l *Layer) noteIdleKeys(p *policy.Policy, layer *policy.Layer) {
 			why = "self-protection is locked"
 		}
 		l.ignore(fmt.Sprintf("disable rule %q", name), why)
+	}
+	for _, place := range layer.Signals.AlwaysAsk {
+		if !p.BuiltIn.InForce(place, verdict.AtCommit) {
+			l.ignore("always_ask: "+place, "that built-in rule is switched off")
+		}
 	}
 	if layer.Name != verdict.User && layer.Approvals != (policy.Approvals{}) {
 		l.ignore("approvals", "they are read from the user's policy only")

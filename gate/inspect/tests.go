@@ -2,11 +2,13 @@ package inspect
 
 import (
 	"context"
+	"path"
 
 	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 // Result is what became of one of a policy's tests.
@@ -36,10 +38,35 @@ func Test(ctx context.Context, g *gate.Gate, layer policy.Layer, dir string) ([]
 		if err != nil {
 			return nil, err
 		}
-		results = append(results, Result{
-			Name: test.Name, File: layer.Path, Line: test.Line, Want: test.Want, Got: v.Outcome(), Passed: v.Outcome() == test.Want,
-			Matches: append([]verdict.Match{}, v.Matches...),
-		})
+		result := Result{Name: test.Name, File: layer.Path, Line: test.Line, Want: test.Want, Got: v.Outcome()}
+		result.Matches = append([]verdict.Match{}, v.Matches...)
+		for _, m := range lineMatches(alone.Fixed, s.Repo, test) {
+			result.Matches, result.Got = append(result.Matches, m), max(result.Got, m.Action)
+		}
+		result.Passed = result.Got == test.Want
+		results = append(results, result)
 	}
 	return results, nil
+}
+
+// lineMatches returns what the rules about lines say of a test's change.
+func lineMatches(p *policy.Policy, repo *gitx.Repo, test policy.Test) (matches []verdict.Match) {
+	if len(test.Added)+len(test.Removed) == 0 {
+		return nil
+	}
+	inRepo := *p
+	inRepo.Repo = repo
+	for _, rule := range gate.LineRules(&inRepo) {
+		if !rule.On(test.Branch).Covers(path.Clean(test.Call.Files[0].Path)) {
+			continue
+		}
+		inAdded, inRemoved := rule.Hits(test.Added, test.Removed)
+		for _, i := range inRemoved {
+			matches = append(matches, rule.Match(test.Removed[i]))
+		}
+		for _, i := range inAdded {
+			matches = append(matches, rule.Match(test.Added[i]))
+		}
+	}
+	return matches
 }

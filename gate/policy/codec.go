@@ -7,7 +7,7 @@ import (
 )
 
 // snapshotFormat names the layout below, and changes with it.
-const snapshotFormat = "policy 1"
+const snapshotFormat = "policy 2"
 
 func codeLayer(c *disk.Codec, l *Layer) {
 	if l.File == nil {
@@ -34,6 +34,8 @@ func codeFile(c *disk.Codec, f *File) {
 	disk.Flag(c, &f.Decisions.Independent)
 	disk.Texts(c, &f.Decisions.ProductionBranches)
 	disk.Flag(c, &f.Decisions.SessionScope)
+	disk.Texts(c, &f.Signals.AlwaysAsk)
+	disk.Texts(c, &f.Signals.Guards)
 	disk.Number(c, &f.Approvals.AwayAfter)
 	disk.Number(c, &f.Approvals.Hold)
 }
@@ -48,11 +50,14 @@ func codeRule(c *disk.Codec, r *Rule) {
 	disk.Flag(c, &r.Remembered)
 	disk.Text(c, &r.Kind)
 	disk.Text(c, &r.Command)
-	disk.Text(c, &r.Path)
+	disk.Texts(c, &r.Path.Include)
+	disk.Texts(c, &r.Path.Exclude)
 	disk.Text(c, &r.Tool)
 	disk.Text(c, &r.When.Source)
 	disk.Number(c, &r.When.Uses)
 	disk.Text(c, &r.When.Needs)
+	codeRegexp(c, &r.Added)
+	codeRegexp(c, &r.Removed)
 	codeRegexp(c, &r.Pattern)
 	codeRegexp(c, &r.Target)
 	disk.Texts(c, &r.Programs)

@@ -19,6 +19,7 @@ type File struct {
 	Disable    []string // names of lower layers' rules
 	Isolated   bool     // inherit: false
 	Decisions  Decisions
+	Signals    Signals
 	Remembers  bool      // it says session_scope: true, so a grant may lift its confirms
 	Approvals  Approvals // zero where the file says nothing
 
@@ -30,7 +31,7 @@ type File struct {
 // Form is how a rule finds what it applies to.
 type Form int
 
-// The forms of rule. All but the first are the Python gitvow's.
+// The forms of rule. All but the first and the last are the Python gitvow's.
 const (
 	Globs        Form = iota // Kind, Command, Path, Tool and When
 	LinePattern              // Pattern, searched in the whole shell line
@@ -39,6 +40,7 @@ const (
 	MCPPattern               // Pattern, matched against an MCP tool's name
 	MCPUnlisted              // an MCP tool that none of Listed matches
 	Indirect                 // a command whose code the line does not show
+	Lines                    // Added and Removed, searched in a commit's changed lines; Path and When
 )
 
 // Rule is one rule, in any notation.
@@ -53,14 +55,27 @@ type Rule struct {
 	// Remembered means that an approval holds for the rest of the session.
 	Remembered bool
 
-	Kind                call.Kind
-	Command, Path, Tool pattern.Glob
-	When                Condition
+	Kind          call.Kind
+	Command, Tool pattern.Glob
+	Path          Paths
+	When          Condition
+
+	Added, Removed pattern.Regexp
 
 	Pattern, Target pattern.Regexp
 	Programs        []string
 	Listed          []pattern.Regexp
 }
+
+// Paths are the files that match any of Include and none of Exclude. The zero Paths is no limit.
+// Include is all absolute or all relative.
+type Paths struct{ Include, Exclude []pattern.Glob }
+
+// IsSet reports whether a rule names any paths.
+func (p Paths) IsSet() bool { return len(p.Include) > 0 }
+
+// Absolute reports whether the paths are given from the root or the home, and not from a repository's top.
+func (p Paths) Absolute() bool { return p.IsSet() && p.Include[0].Absolute() }
 
 // Condition is a CEL expression that has passed type checking. The zero Condition always holds.
 type Condition struct {
@@ -112,7 +127,9 @@ type Test struct {
 	Line   int
 	Call   call.Call
 	Branch string
-	Want   verdict.Action
+	// Added and Removed are lines of the change that the call, an edit, leaves for the commit.
+	Added, Removed []string
+	Want           verdict.Action
 }
 
 // Note is something in a file that is accepted and has no effect, or not the effect that it seems to.

@@ -13,15 +13,14 @@ import (
 // LoadAt returns the policy that a commit holds, taken at its word, over the
 // built-in rules and beside the organisation's. No user's policy or trust plays a
 // part, so it is the same for everyone. It names no program to run: its providers
-// are among UntrustedProviders.
+// are among UntrustedProviders. A Candidate stands in for the commit's own file.
 func (l Loader) LoadAt(repo *gitx.Repo, commit gitx.ObjectID) (*Policy, error) {
 	var layers []Layer
-	committed, err := inRevision(repo, string(commit))
+	committed, err := l.textAt(repo, commit)
 	if err != nil {
 		return nil, err
 	}
 	if committed.path != "" {
-		committed.path = string(commit[:min(len(commit), 12)]) + ":" + committed.path
 		layer, err := l.parse(verdict.Repository, committed)
 		if err != nil {
 			return nil, err
@@ -41,6 +40,17 @@ func (l Loader) LoadAt(repo *gitx.Repo, commit gitx.ObjectID) (*Policy, error) {
 		layer.Trusted = false // its overrides have been applied; its programs must not run
 	}
 	return p, nil
+}
+
+func (l Loader) textAt(repo *gitx.Repo, commit gitx.ObjectID) (text, error) {
+	if l.Candidate != "" {
+		return readText(l.Candidate)
+	}
+	committed, err := inRevision(repo, string(commit))
+	if committed.path != "" {
+		committed.path = string(commit[:min(len(commit), 12)]) + ":" + committed.path
+	}
+	return committed, err
 }
 
 // inRevision reads the policy that a commit holds, or with "" the index. Its path is repository-relative.

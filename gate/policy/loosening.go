@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gitvow/gate/policy/pattern"
 	"gitvow/gate/risk"
 	"gitvow/gate/verdict"
 	"gitvow/providers"
@@ -44,12 +45,24 @@ func (f *File) Loosening() []string {
 
 func (r Rule) describe() string {
 	var clauses []string
-	for _, field := range [][2]string{
-		{"kind", string(r.Kind)}, {"tool", string(r.Tool)}, {"command", string(r.Command)}, {"path", string(r.Path)}, {"when", r.When.Source},
-	} {
-		if field[1] != "" {
-			clauses = append(clauses, field[0]+" "+strconv.Quote(field[1]))
+	add := func(key string, values ...pattern.Glob) {
+		var quoted []string
+		for _, value := range values {
+			if value != "" {
+				quoted = append(quoted, strconv.Quote(string(value)))
+			}
 		}
+		if len(quoted) > 0 {
+			clauses = append(clauses, key+" "+strings.Join(quoted, " or "))
+		}
+	}
+	add("kind", pattern.Glob(r.Kind))
+	add("tool", r.Tool)
+	add("command", r.Command)
+	add("path", r.Path.Include...)
+	add("but not", r.Path.Exclude...)
+	if r.When.Source != "" {
+		clauses = append(clauses, "when "+strconv.Quote(r.When.Source))
 	}
 	if len(clauses) == 0 {
 		return "every call"

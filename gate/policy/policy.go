@@ -97,6 +97,7 @@ func (p *Policy) mergeSettings() {
 	for _, layer := range p.Layers {
 		if layer.DroppedBy == "" {
 			p.Decisions.tighten(layer.Decisions)
+			p.Signals.add(layer.Signals)
 		}
 		if layer.Name == verdict.User {
 			p.Approvals.AwayAfter = cmp.Or(layer.Approvals.AwayAfter, DefaultAwayAfter)

@@ -5,6 +5,7 @@
 package pattern
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -41,6 +42,11 @@ func (g Glob) Alternatives() int {
 
 // Literal reports whether the glob matches only itself.
 func (g Glob) Literal() bool { return !strings.ContainsAny(string(g), `*?[{\`) }
+
+// Absolute reports whether the glob starts at the root or the home.
+func (g Glob) Absolute() bool {
+	return strings.HasPrefix(string(g), "/") || strings.HasPrefix(string(g), "~/") || filepath.IsAbs(string(g))
+}
 
 // MatchPath matches a slash-separated path: * stays within one folder and ** crosses any number.
 func (g Glob) MatchPath(path string) bool { return doublestar.MatchUnvalidated(string(g), path) }

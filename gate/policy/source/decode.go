@@ -62,6 +62,9 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, name string) error
 	if words, ok := target.(*command); ok && node.Kind == yaml.SequenceNode && words.setWords(node.Content) {
 		return nil
 	}
+	if paths, ok := target.(*pathGlobs); ok && node.Kind == yaml.SequenceNode {
+		return d.list(node, reflect.ValueOf(&paths.listed).Elem(), name)
+	}
 	switch target := target.(type) {
 	case *foreign:
 		d.notes = append(d.notes, policy.Note{Line: node.Line, Key: name, Text: "it is for a feature of the Python gitvow that this one lacks"})

@@ -27,6 +27,7 @@ type document struct {
 	Providers  []provider `json:"providers,omitzero" jsonschema:"Programs that are asked about changes. In a repository they need trust."`
 	Classifier classifier `json:"llm_classifier,omitzero" jsonschema:"A program that is asked about calls that nothing else decided."`
 	Decisions  decisions  `json:"decisions,omitzero" jsonschema:"How findings are answered. The strictest layer wins."`
+	Signals    signals    `json:"signals,omitzero" jsonschema:"How changes are read at the commit. Layers add up."`
 	Approvals  approvals  `json:"approvals,omitzero" jsonschema:"Approving from elsewhere. Read from the user's policy only."`
 	Tests      []test     `json:"tests,omitzero" jsonschema:"Calls and the verdicts wanted, for 'gitvow policy test'."`
 
@@ -51,8 +52,15 @@ type globRule struct {
 type match struct {
 	Kind    word[kinds] `json:"kind,omitzero" blank:"refuse" jsonschema:"The kind of call."`
 	Command glob        `json:"command,omitzero" blank:"refuse" jsonschema:"A glob for each simple command. Its * crosses /."`
-	Path    glob        `json:"path,omitzero" blank:"refuse" jsonschema:"A glob for the repository-relative path. Only ** crosses /."`
+	Path    pathGlobs   `json:"path,omitzero" blank:"refuse" jsonschema:"A glob for the repository-relative path, or a list in which ! excludes. Only ** crosses /."`
 	Tool    glob        `json:"tool,omitzero" blank:"refuse" jsonschema:"A glob for the tool's full name, or an MCP tool's bare name."`
+	Added   lineRegex   `json:"added,omitzero" blank:"refuse" jsonschema:"A regular expression, searched in each line that a commit adds."`
+	Removed lineRegex   `json:"removed,omitzero" blank:"refuse" jsonschema:"A regular expression, searched in each line that a commit removes."`
+}
+
+type signals struct {
+	AlwaysAsk placeNames `json:"always_ask,omitzero" jsonschema:"Built-in places in which even a harmless change is asked about, or all."`
+	Guards    guardNames `json:"guards,omitzero" jsonschema:"Names of functions, decorators and middleware that count as guards."`
 }
 
 type tool struct {
@@ -142,6 +150,8 @@ type test struct {
 	Name    text           `json:"name,omitzero"`
 	Command text           `json:"command,omitzero" jsonschema:"A shell line. It is judged, never run."`
 	Path    text           `json:"path,omitzero" jsonschema:"A file to edit."`
+	Added   texts          `json:"added,omitzero" jsonschema:"Lines that the edit of path adds."`
+	Removed texts          `json:"removed,omitzero" jsonschema:"Lines that the edit of path removes."`
 	Read    text           `json:"read,omitzero" jsonschema:"A file to read."`
 	URL     text           `json:"url,omitzero" jsonschema:"An address to fetch."`
 	MCP     text           `json:"mcp,omitzero" jsonschema:"An MCP tool, such as mcp__db__query."`

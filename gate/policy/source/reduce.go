@@ -20,7 +20,8 @@ import (
 // file reduces a document to the rule model, and checks what no single value shows.
 func (doc *document) file(notes []policy.Note) (*policy.File, error) {
 	f := &policy.File{
-		Disable: doc.Disable.strings(), Isolated: doc.Inherit == no, Decisions: doc.Decisions.reduce(), Notes: notes,
+		Disable: doc.Disable.strings(), Isolated: doc.Inherit == no, Decisions: doc.Decisions.reduce(),
+		Signals: doc.Signals.reduce(), Notes: append(notes, loneExclusions(doc.Rules)...),
 		Remembers: doc.Decisions.SessionScope == yes,
 		Approvals: policy.Approvals{AwayAfter: time.Duration(doc.Approvals.AwayAfter), Hold: time.Duration(doc.Approvals.Hold)},
 	}
@@ -75,11 +76,16 @@ func nameOf(name text, key, says string) string {
 
 func (g globRule) reduce() (policy.Rule, error) {
 	m := g.Match
+	paths, err := m.Path.reduce(g.line)
+	if err != nil {
+		return policy.Rule{}, err
+	}
 	r := policy.Rule{
 		Line: g.line, Action: actionOf(g.Action, 0), When: policy.Condition(g.When), Kind: call.Kind(m.Kind),
-		Command: pattern.Glob(m.Command), Path: pathGlob(m.Path), Tool: pattern.Glob(m.Tool),
+		Command: pattern.Glob(m.Command), Path: paths, Tool: pattern.Glob(m.Tool),
 	}
-	about := cmp.Or(string(m.Command), string(m.Path), string(m.Tool), g.When.Source, string(m.Kind), "every call")
+	lines := cmp.Or(m.Added.source, m.Removed.source)
+	about := cmp.Or(lines, string(m.Command), m.Path.String(), string(m.Tool), g.When.Source, string(m.Kind), "every call")
 	r.Name, r.Reason = nameOf(g.Name, "rules", cmp.Or(string(g.Message), about)), cmp.Or(string(g.Message), "matches "+about)
 	if r.Action == verdict.Confirm {
 		r.Action, r.Waits = actionOf(g.At, verdict.Confirm), g.At == ""
@@ -87,21 +93,14 @@ func (g globRule) reduce() (policy.Rule, error) {
 		return r, fault(g.line, "remove it, or make the action ask", `"at: %s" is only for a rule that asks, and this one's action is %s`, g.At, g.Action)
 	}
 	switch {
-	case r.Kind == call.MCP && r.Path != "", r.Kind == call.Fetch && r.Path != "":
+	case lines != "":
+		return g.aboutLines(r)
+	case r.Kind == call.MCP && r.Path.IsSet(), r.Kind == call.Fetch && r.Path.IsSet():
 		return r, fault(g.line, `test the arguments in "when", as input.path or input.url`, `a call of kind %s has no "path", so the rule would never match`, r.Kind)
 	case r.Kind == call.MCP && r.Command != "", r.Kind == call.Fetch && r.Command != "":
 		return r, fault(g.line, `match "tool", or test the arguments in "when"`, `a call of kind %s has no "command", so the rule would never match`, r.Kind)
 	}
 	return r, nil
-}
-
-// pathGlob reads "./a" as "a", and "a/" as all that is below a.
-func pathGlob(written glob) pattern.Glob {
-	path := string(written)
-	if strings.HasSuffix(path, "/") {
-		path += "**"
-	}
-	return pattern.Glob(strings.TrimPrefix(path, "./"))
 }
 
 func (t tool) reduce(key glob) (policy.Tool, error) {
@@ -158,10 +157,16 @@ func (t test) reduce() (policy.Test, error) {
 	if errors.Is(err, policy.ErrNotOneCall) {
 		return policy.Test{}, fault(t.line, "give it exactly one of command, path, read, url and mcp", "a test must describe one call")
 	}
+	if len(t.Added)+len(t.Removed) > 0 && t.Path == "" {
+		return policy.Test{}, fault(t.line, "name the file", `a test with "added" or "removed" has no "path"`)
+	}
 	c.Time = time.Time(t.Time)
 	if c.Time.IsZero() {
 		c.Time = time.Date(2030, time.January, 2, 12, 0, 0, 0, time.Local) // a Wednesday
 	}
 	name := cmp.Or(string(t.Name), sample.String())
-	return policy.Test{Name: name, Line: t.line, Call: c, Branch: cmp.Or(string(t.Branch), "main"), Want: actionOf(t.Want, 0)}, err
+	return policy.Test{
+		Name: name, Line: t.line, Call: c, Branch: cmp.Or(string(t.Branch), "main"), Want: actionOf(t.Want, 0),
+		Added: t.Added.lines(), Removed: t.Removed.lines(),
+	}, err
 }

@@ -11,23 +11,26 @@ func Schema() (*jsonschema.Schema, error) {
 	type schema = jsonschema.Schema
 	textOrList := &schema{Types: []string{"string", "array"}, Items: &schema{Type: "string"}}
 	leaves := map[reflect.Type]*schema{
-		reflect.TypeFor[text]():     {Type: "string"},
-		reflect.TypeFor[glob]():     {Type: "string", MinLength: new(1)},
-		reflect.TypeFor[regex]():    {Type: "string"},
-		reflect.TypeFor[mcpName]():  {Type: "string"},
-		reflect.TypeFor[when]():     {Type: "string"},
-		reflect.TypeFor[moment]():   {Type: "string"},
-		reflect.TypeFor[texts]():    textOrList,
-		reflect.TypeFor[command]():  textOrList,
-		reflect.TypeFor[flag]():     {Type: "boolean"},
-		reflect.TypeFor[version]():  {Type: "integer", Enum: []any{Version}},
-		reflect.TypeFor[duration](): {Types: []string{"string", "number"}},
-		reflect.TypeFor[anyJSON]():  {Type: "object"},
-		reflect.TypeFor[foreign]():  {Description: "A key of the Python gitvow. It is accepted and has no effect.", Deprecated: true},
+		reflect.TypeFor[text]():       {Type: "string"},
+		reflect.TypeFor[glob]():       {Type: "string", MinLength: new(1)},
+		reflect.TypeFor[regex]():      {Type: "string"},
+		reflect.TypeFor[mcpName]():    {Type: "string"},
+		reflect.TypeFor[when]():       {Type: "string"},
+		reflect.TypeFor[moment]():     {Type: "string"},
+		reflect.TypeFor[texts]():      textOrList,
+		reflect.TypeFor[pathGlobs]():  textOrList,
+		reflect.TypeFor[guardNames](): textOrList,
+		reflect.TypeFor[lineRegex]():  {Type: "string", MinLength: new(1)},
+		reflect.TypeFor[command]():    textOrList,
+		reflect.TypeFor[flag]():       {Type: "boolean"},
+		reflect.TypeFor[version]():    {Type: "integer", Enum: []any{Version}},
+		reflect.TypeFor[duration]():   {Types: []string{"string", "number"}},
+		reflect.TypeFor[anyJSON]():    {Type: "object"},
+		reflect.TypeFor[foreign]():    {Description: "A key of the Python gitvow. It is accepted and has no effect.", Deprecated: true},
 	}
 	for _, vocabulary := range []interface{ words() []string }{
 		new(word[actions]), new(word[analyzers]), new(word[indirectTiers]), new(word[kinds]), new(word[modes]),
-		new(word[outcomes]), new(word[questions]), new(word[reviews]), new(word[tiers]),
+		new(word[outcomes]), new(word[places]), new(word[questions]), new(word[reviews]), new(word[tiers]),
 	} {
 		leaf := &schema{Type: "string"}
 		for _, each := range vocabulary.words() {
@@ -35,6 +38,8 @@ func Schema() (*jsonschema.Schema, error) {
 		}
 		leaves[reflect.TypeOf(vocabulary).Elem()] = leaf
 	}
+	place := leaves[reflect.TypeFor[word[places]]()]
+	leaves[reflect.TypeFor[placeNames]()] = &schema{AnyOf: []*schema{place, {Type: "array", Items: place.CloneSchemas()}}}
 	root, err := jsonschema.For[document](&jsonschema.ForOptions{TypeSchemas: leaves})
 	if err != nil {
 		return nil, err

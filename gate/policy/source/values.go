@@ -28,7 +28,9 @@ func (t *text) set(written string) error { //nolint:unparam // any text will do,
 // texts is a list of text, or one alone.
 type texts []text
 
-func (*texts) expand(node *yaml.Node) *yaml.Node {
+func (*texts) expand(node *yaml.Node) *yaml.Node { return listOf(node) }
+
+func listOf(node *yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: yaml.SequenceNode, Line: node.Line, Content: []*yaml.Node{node}}
 }
 
@@ -36,6 +38,15 @@ func (t texts) strings() []string {
 	var all []string
 	for _, each := range t {
 		all = append(all, string(each))
+	}
+	return all
+}
+
+// lines returns the lines of all the texts, without the white space at their ends.
+func (t texts) lines() []string {
+	var all []string
+	for line := range strings.Lines(strings.Join(t.strings(), "\n")) {
+		all = append(all, strings.TrimSpace(line))
 	}
 	return all
 }

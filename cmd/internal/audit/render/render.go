@@ -35,6 +35,7 @@ type Subject struct {
 	Base, Head    gitx.ObjectID
 	Since, Until  time.Time
 	Policy        string // such as "the policy at main"
+	Draft         string // the file that stands in for the committed policy, if one does
 	Target        string
 	Authorities   policy.Authorities
 	AgentsOnly    bool
