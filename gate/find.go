@@ -45,6 +45,3 @@ func Find(ctx context.Context, p *policy.Policy, changes Changes) ([]findings.Fi
 	}
 	return findings.Distinct(all), nil
 }
-
-// MayFind reports whether any change to a file could raise a finding.
-func MayFind(p *policy.Policy, path string) bool { return p.HasProviders() || Flags(p, path) }

@@ -35,6 +35,7 @@ func (b *batch) send(request string) error {
 
 func (b *batch) start() error {
 	cmd := b.repo.command(b.args...)
+	b.stderr.Reset()
 	cmd.Stderr = &b.stderr
 	requests, err := cmd.StdinPipe()
 	if err != nil {

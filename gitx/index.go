@@ -15,8 +15,8 @@ import (
 // An empty base stands for no files at all.
 func (r *Repo) Staged(base ObjectID) ([]Change, error) { return r.diffIndex(nil, base) }
 
-// Standing is Staged as it would be after "git add" of paths. The index stays
-// as it is, but the files' blobs are written, so that they can be read by id.
+// Standing is Staged as it would be after "git add" of paths. Neither the index
+// nor the repository's objects change, so only a Repo from Aside can read the files' blobs by id.
 func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 	dir, err := os.MkdirTemp("", "gitvow-index-")
 	if err != nil {
@@ -29,12 +29,26 @@ func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 	}
 	list := strings.Join(slices.DeleteFunc(slices.Clone(paths), r.isPlainFolder), "\x00")
 	env := []string{"GIT_INDEX_FILE=" + index}
-	_, err = r.runWith(env, list,
-		"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin")
-	if err != nil {
+	args := []string{"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries"}
+	if r.aside == "" {
+		args = append(args, "--info-only")
+	}
+	if _, err := r.runWith(env, list, append(args, "-z", "--stdin")...); err != nil {
 		return nil, err
 	}
 	return r.diffIndex(env, base)
+}
+
+// Aside returns the same worktree, except that new objects go into a private folder, which the caller deletes.
+func (r *Repo) Aside(dir string) (*Repo, error) {
+	info := filepath.Join(dir, "info")
+	if err := os.MkdirAll(info, 0o700); err != nil {
+		return nil, err
+	}
+	aside := *r
+	aside.aside = dir
+	own := filepath.Join(r.CommonDir, "objects")
+	return &aside, os.WriteFile(filepath.Join(info, "alternates"), []byte(own+"\n"), 0o600)
 }
 
 // isPlainFolder reports whether a path is now a folder other than a submodule, which git refuses to add as a file.

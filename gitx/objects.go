@@ -82,7 +82,11 @@ func (o *Objects) request(name string) (size int64, err error) {
 	}
 	header, err := o.replies.ReadString('\n')
 	if err != nil {
-		return 0, errors.Join(o.stop(), err)
+		err = errors.Join(o.stop(), err)
+		if o.repo.IsPartial() { // git exits at an object that it cannot fetch
+			return 0, fmt.Errorf("git object %s: %w: %w", name, fs.ErrNotExist, err)
+		}
+		return 0, err
 	}
 	size, err = strconv.ParseInt(strings.TrimSpace(header), 10, 64)
 	if err != nil { // "<name> missing" or "<name> ambiguous"

@@ -26,6 +26,10 @@ type Repo struct {
 	// describe the commit under way in a git hook, and would point git at the
 	// wrong repository anywhere else.
 	inherits bool
+	// aside is the folder that takes new objects in place of the repository's own, if there is one.
+	aside string
+	// offline keeps a partial clone from fetching the objects that it lacks.
+	offline bool
 }
 
 // Find returns the worktree that holds path, which is absolute and need not exist.

@@ -48,6 +48,12 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 	}
 	// A query must not take index.lock from under the user's own git.
 	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0")
+	if r.aside != "" {
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.aside)
+	}
+	if r.offline { // the second is for a git that does not know the first
+		cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	}
 	return cmd
 }
 

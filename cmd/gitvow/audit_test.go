@@ -60,7 +60,7 @@ func setLine(ts *testscript.TestScript, _ bool, args []string) {
 	n, err := strconv.Atoi(args[0])
 	ts.Check(err)
 	lines := strings.Split(ts.ReadFile("auth/authz.go"), "\n")
-	lines[n-1] = "// " + args[1]
+	lines[n-1] = fmt.Sprintf("var line%d = %q", n, args[1])
 	ts.Check(os.WriteFile(ts.MkAbs("auth/authz.go"), []byte(strings.Join(lines, "\n")), 0o644))
 }
 

@@ -137,3 +137,12 @@ func FilesIn(dir string, except ...string) []string {
 	}
 	return files
 }
+
+// OwnStamp is what Fingerprint gives for a file that it does not read.
+func OwnStamp(path string) string {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return absent
+	}
+	return stampOf(info)
+}

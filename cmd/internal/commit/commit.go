@@ -14,6 +14,7 @@ import (
 	"gitvow/cmd/internal/ledger"
 	"gitvow/findings"
 	"gitvow/gate"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -30,6 +31,11 @@ type Flow struct {
 
 func (f Flow) store() findings.Store { return findings.StoreOf(f.Repo) }
 
-func (f Flow) ledger() ledger.Ledger { return ledger.Of(f.Repo) }
+func (f Flow) ledger() ledger.Ledger { return LedgerOf(f.Repo) }
+
+// LedgerOf returns a worktree's ledger, whose sweeps read changes as the commit will.
+func LedgerOf(repo *gitx.Repo) ledger.Ledger { return ledger.Of(repo).Reading(signalsIn) }
+
+func signalsIn(objects *gitx.Objects) gate.Signals { return signals.NewReader(objects).Read }
 
 func (f Flow) waiting() ask.Worktree { return ask.Worktree{Gate: f.Gate, Repo: f.Repo} }

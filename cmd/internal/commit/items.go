@@ -140,16 +140,9 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 // raisedByCalls returns the recorded edits that the content cannot show, because
 // their rule also looks at the call: its tool, its input or the hour.
 func (w itemFinder) raisedByCalls(found []findings.Finding, changes []gitx.Change) []findings.Finding {
-	rules := lists.Set{}
-	for _, layer := range w.policy.Layers {
-		for _, rule := range layer.Rules {
-			rules[rule.Name] = rules[rule.Name] || layer.InForce(rule.Name, rule.Action)
-		}
-	}
-	held, derived := lists.SetOf(gitx.Paths(changes)), lists.SetOf(findings.Texts(found))
-	return lists.Where(w.entries.Open, func(f findings.Finding) bool {
-		return f.Kind == findings.KindEdit && rules[f.Rule] && held[f.Path] && !derived[f.Text]
-	})
+	written := ledger.WrittenRules(w.policy)
+	unconfirmed := ledger.Unconfirmed(w.entries.Open, changes, found)
+	return lists.Where(unconfirmed, func(f findings.Finding) bool { return written[f.Rule] })
 }
 
 // relevant keeps a person's own work from the providers, unless it has answers waiting for it.

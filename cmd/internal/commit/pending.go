@@ -8,7 +8,7 @@ import (
 
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
-	"gitvow/gate"
+	"gitvow/findings"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -34,24 +34,38 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if err != nil {
 		return q, false, err
 	}
-	w := itemFinder{
-		Flow: f, policy: p, parent: progress.Head, objects: f.Repo.Objects(),
-		recorded: byFinding(undone), carded: func(string) bool { return true },
-	}
-	defer w.objects.Close()
-	if w.entries, err = f.ledger().Read(); err != nil {
+	entries, err := f.ledger().Read()
+	if err != nil {
 		return q, false, err
 	}
 	q, stopped, err = f.waiting().Stopped(f.Session)
 	if stopped || err != nil {
 		return q, stopped, err
 	}
+	if len(entries.Paths()) > 0 || p.Decisions.Review == policy.ReviewAll {
+		f.Repo, err = f.ledger().ForCard()
+		if err != nil {
+			return q, false, err
+		}
+	}
+	w := itemFinder{
+		Flow: f, policy: p, parent: progress.Head, objects: f.Repo.Objects(), entries: entries,
+		recorded: byFinding(undone), carded: func(string) bool { return true },
+	}
+	defer w.objects.Close()
 	changes, err := w.standing(progress)
 	if err != nil {
 		return q, false, err
 	}
 	items, err := w.items(ctx, changes, w.entries.Commands())
 	if err != nil {
+		return q, false, err
+	}
+	var found []findings.Finding
+	for _, it := range items {
+		found = append(found, it.Finding)
+	}
+	if err := f.ledger().CloseHarmless(p, changes, found); err != nil {
 		return q, false, err
 	}
 	q, err = f.waiting().Question(f.cardOf(items, p), time.Time{})
@@ -76,7 +90,7 @@ func (w itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 		return nil, err
 	}
 	if all {
-		wanted = lists.SetOf(lists.Where(dirty, func(path string) bool { return gate.MayFind(w.policy, path) }))
+		wanted = lists.SetOf(dirty)
 	}
 	dirty = lists.Where(dirty, func(path string) bool { return wanted[path] })
 	changes, err := w.Repo.Standing(progress.Head, dirty)

@@ -166,14 +166,15 @@ func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	return v
 }
 
-// touch notes an edit that no rule flagged, where providers will want to see it at the commit.
+// touch notes an edit that no rule flagged, since its content may yet raise a finding at the commit.
 func (r responder) touch(s *scene.Scene) {
-	if p, err := r.gate.Policy(s.Repo); err != nil || !p.HasProviders() {
-		return
+	touch := ledger.Of(s.Repo).Touch
+	if r.event.Subagent {
+		touch = ledger.Of(s.Repo).TouchBySubagent
 	}
 	for _, file := range s.Files() {
 		if rel, inside := s.Repo.Rel(file.Real); inside && file.Command == nil {
-			_ = ledger.Of(s.Repo).Touch(rel) // the sweep notes it again
+			_ = touch(rel) // the sweep notes it again
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/disk"
+	"gitvow/gate"
 	"gitvow/gitx"
 )
 
@@ -18,40 +19,26 @@ import (
 type Ledger struct {
 	repo  *gitx.Repo
 	store findings.Store
+	// signals lets a sweep read the changes. The small hook, which never sweeps, does without.
+	signals func(*gitx.Objects) gate.Signals
 }
 
 // Of returns a worktree's ledger. Nothing is created until something is kept.
-func Of(repo *gitx.Repo) Ledger { return Ledger{repo, findings.StoreOf(repo)} }
+func Of(repo *gitx.Repo) Ledger { return Ledger{repo: repo, store: findings.StoreOf(repo)} }
+
+// Reading returns the ledger for a sweep that reads changes, and does not go by their paths alone.
+func (l Ledger) Reading(signals func(*gitx.Objects) gate.Signals) Ledger {
+	l.signals = signals
+	return l
+}
 
 func table[T any](l Ledger, name string) disk.Table[T] {
 	return disk.Table[T]{Dir: filepath.Join(l.store.Dir, name)}
 }
 
-func (l Ledger) touched() disk.Table[string] { return table[string](l, "touched") }
-
 // Record keeps findings open, and so marks their files as an agent's.
 func (l Ledger) Record(found ...findings.Finding) error {
 	return errors.Join(l.store.Record(found...), l.wake(findings.Paths(found)))
-}
-
-// Touch marks files as an agent's although nothing has been found in them yet.
-func (l Ledger) Touch(paths ...string) error {
-	problems := []error{l.wake(paths)}
-	for _, path := range paths {
-		if file := l.touched().At(path); !file.Exists() {
-			problems = append(problems, file.Save(path))
-		}
-	}
-	return errors.Join(problems...)
-}
-
-// Forget drops what is known of agents' changes to files, other than their findings.
-func (l Ledger) Forget(paths ...string) error {
-	problems := []error{l.wake(paths)}
-	for _, path := range paths {
-		problems = append(problems, l.touched().At(path).Delete(), l.traces().At(path).Delete())
-	}
-	return errors.Join(problems...)
 }
 
 // Entries is what agents have done in the worktree that no commit has recorded.
@@ -64,7 +51,8 @@ type Entries struct {
 func (l Ledger) Read() (Entries, error) {
 	open, openErr := l.store.Open()
 	touched, touchedErr := l.touched().All()
-	return Entries{open, touched}, errors.Join(openErr, touchedErr)
+	crowd, _, crowdErr := l.crowd().Load()
+	return Entries{open, append(touched, crowd...)}, errors.Join(openErr, touchedErr, crowdErr)
 }
 
 // Paths returns the files that agents have changed.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -57,9 +58,11 @@ func traceOf(objects *gitx.Objects, change gitx.Change) (trace, error) {
 	const largest, markDigits = 1 << 20, 12
 	before, beforeErr := objects.ReadEntry(change.Old, largest)
 	after, afterErr := objects.ReadEntry(change.New, largest)
-	if err := errors.Join(beforeErr, afterErr); errors.Is(err, gitx.ErrTooLarge) {
+	err := errors.Join(beforeErr, afterErr)
+	if errors.Is(err, gitx.ErrTooLarge) || errors.Is(err, fs.ErrNotExist) {
 		return trace{opaque}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	gained := map[string]int{}
@@ -89,8 +92,9 @@ func traceOf(objects *gitx.Objects, change gitx.Change) (trace, error) {
 // NoteUndone puts to sleep the traced files that are neither among the dirty ones nor in a stash.
 func (l Ledger) NoteUndone(entries Entries, dirty []string) error {
 	changed := lists.SetOf(dirty)
-	gone := slices.Collect(maps.Keys(entries.Paths()))
-	gone = lists.Where(gone, func(path string) bool { return !changed[path] && l.hasTrace(path) })
+	gone := lists.Where(slices.Collect(maps.Keys(entries.Paths())), func(path string) bool {
+		return !changed[path] && l.hasTrace(path) && !l.asleep().At(path).Exists()
+	})
 	if len(gone) == 0 {
 		return nil
 	}

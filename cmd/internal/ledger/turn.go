@@ -1,18 +1,13 @@
 package ledger
 
 import (
-	"context"
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/disk"
-	"gitvow/gate"
 	"gitvow/gate/policy"
-	"gitvow/gitx"
 )
 
 // longestTurn is how long a turn that never ended can still change files. Its client may have been killed.
@@ -31,17 +26,13 @@ type turn struct {
 func (l Ledger) turns() disk.Table[turn] { return table[turn](l, "turns") }
 
 // BeginSession notes the uncommitted work as it is, unless the session is in the middle of a turn.
-func (l Ledger) BeginSession(p *policy.Policy, session string) error {
+func (l Ledger) BeginSession(_ *policy.Policy, session string) error {
 	earlier, _, err := l.turns().At(session).Load()
 	if err != nil || earlier.Running {
 		return err
 	}
-	files, err := l.fingerprints(p)
-	if err != nil {
-		return err
-	}
 	expireErr := l.turns().Expire(time.Now().Add(-findings.Retention))
-	return errors.Join(expireErr, l.turns().At(session).Save(turn{Files: files}))
+	return errors.Join(expireErr, l.note(session, turn{}))
 }
 
 // BeginTurn notes the uncommitted work as it is, so that EndTurn does not take a person's for the agent's.
@@ -49,11 +40,7 @@ func (l Ledger) BeginTurn(p *policy.Policy, session string) error {
 	if err := l.EndSession(p, session); err != nil {
 		return err
 	}
-	files, err := l.fingerprints(p)
-	if err != nil {
-		return err
-	}
-	return l.turns().At(session).Save(turn{Files: files, Running: true, Session: session, Began: time.Now().UTC()})
+	return l.note(session, turn{Running: true, Session: session, Began: time.Now().UTC()})
 }
 
 // EndSession ends a turn that was interrupted, and so never had its own EndTurn.
@@ -71,14 +58,15 @@ func (l Ledger) EndTurn(p *policy.Policy, session string) error {
 	if err != nil {
 		return err
 	}
-	files, err := l.fingerprints(p)
+	now, err := l.look()
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(l.attribute(p, session, before.changedIn(files)), l.dropAnnounced(session)); err != nil {
+	files, changed := l.fingerprints(now.dirty, before)
+	if err := errors.Join(l.attribute(p, session, changed), l.dropAnnounced(session)); err != nil {
 		return err
 	}
-	return l.turns().At(session).Save(turn{Files: files})
+	return errors.Join(l.turns().At(session).Save(turn{Files: files}), l.tidy(now.entries, now.dirty), l.clearStanding())
 }
 
 // CatchUp records what the turns that have not ended have changed so far.
@@ -92,15 +80,15 @@ func (l Ledger) CatchUp(p *policy.Policy) error {
 	if len(turns) == 0 {
 		return nil
 	}
-	files, err := l.fingerprints(p)
+	now, err := l.look()
 	if err != nil {
 		return err
 	}
 	for _, t := range turns {
 		latest := t.Began.Add(longestTurn)
 		inTime := func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) }
-		changed := lists.Where(t.changedIn(files), inTime)
-		err = errors.Join(err, l.attribute(p, t.Session, changed))
+		files, changed := l.fingerprints(now.dirty, t)
+		err = errors.Join(err, l.attribute(p, t.Session, lists.Where(changed, inTime)))
 		if time.Now().After(latest) {
 			err = errors.Join(err, l.turns().At(t.Session).Save(turn{Files: files}))
 		}
@@ -108,64 +96,53 @@ func (l Ledger) CatchUp(p *policy.Policy) error {
 	return err
 }
 
-// changedIn returns the files whose fingerprints are not those from before the turn.
-func (t turn) changedIn(files map[string]string) []string {
-	return lists.Where(slices.Sorted(maps.Keys(files)), func(path string) bool { return files[path] != t.Files[path] })
+// worktree is the uncommitted work at one moment.
+type worktree struct {
+	dirty   []string
+	entries Entries
 }
 
-// attribute puts changed files on the ledger, other than those that an unfinished merge or pick brought in.
-func (l Ledger) attribute(p *policy.Policy, session string, paths []string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	progress, err := l.repo.Progress()
-	if err != nil {
-		return err
-	}
-	for _, source := range progress.Sources() {
-		differing, err := l.repo.Standing(source, paths)
-		if err != nil {
-			return err
-		}
-		paths = lists.Where(paths, lists.SetOf(gitx.Paths(differing)).Has)
-	}
-	if p.HasProviders() { // they are asked at the commit
-		if err := l.Touch(paths...); err != nil {
-			return err
-		}
-	}
-	flagged := lists.Where(paths, func(path string) bool { return gate.Flags(p, path) })
-	if len(flagged) == 0 {
-		return nil
-	}
-	changes, err := l.repo.Standing(progress.Head, flagged)
-	if err != nil {
-		return err
-	}
-	wanted := lists.SetOf(flagged)
-	changes = lists.Where(changes, func(c gitx.Change) bool { return wanted[c.Path] })
-	objects := l.repo.Objects()
-	defer objects.Close()
-	found, err := gate.Find(context.Background(), p, gate.Changes{Parent: progress.Head, Files: changes, Content: objects})
-	for i := range found {
-		found[i].Session = session
-	}
-	return errors.Join(err, l.Record(found...), l.trace(objects, changes))
-}
-
-// fingerprints returns one for each uncommitted file that may hold a finding.
-// It also notes which of the agents' changes the worktree no longer holds.
-func (l Ledger) fingerprints(p *policy.Policy) (map[string]string, error) {
+// look also notes which of the agents' changes the worktree no longer holds.
+func (l Ledger) look() (worktree, error) {
 	dirty, dirtyErr := l.repo.Dirty()
 	entries, readErr := l.Read()
 	if err := errors.Join(dirtyErr, readErr); err != nil {
-		return nil, err
+		return worktree{}, err
 	}
-	files := map[string]string{}
+	return worktree{dirty, entries}, l.NoteUndone(entries, dirty)
+}
+
+// fingerprints returns one for each uncommitted file, and the files that differ from how a turn found them.
+// Among very many, a file is known by its size and time, so that none need be read.
+func (l Ledger) fingerprints(dirty []string, before turn) (files map[string]string, changed []string) {
+	const mostRead = 1000
+	files = make(map[string]string, len(dirty))
 	for _, path := range dirty {
-		if gate.MayFind(p, path) {
-			files[path] = disk.Fingerprint(l.repo.Abs(path))
+		file := l.repo.Abs(path)
+		one, other := disk.Fingerprint, disk.OwnStamp
+		if len(dirty) > mostRead {
+			one, other = other, one
+		}
+		files[path] = one(file)
+		// The turn may have begun when there were more files, or fewer.
+		was, known := before.Files[path]
+		same := was == files[path]
+		if known && !same {
+			same = was == other(file)
+		}
+		if !same {
+			changed = append(changed, path)
 		}
 	}
-	return files, l.NoteUndone(entries, dirty)
+	return files, changed
+}
+
+// note keeps the uncommitted work as it is, as what a session's turn finds.
+func (l Ledger) note(session string, t turn) error {
+	now, err := l.look()
+	if err != nil {
+		return err
+	}
+	t.Files, _ = l.fingerprints(now.dirty, turn{})
+	return l.turns().At(session).Save(t)
 }
