@@ -1,5 +1,126 @@
 package signals
 
-import "gitvow/gate/rules"
+import (
+	"path"
+	"slices"
+	"strings"
 
-var protections = kind{rule: &rules.WeakenedProtection, wants: func(string) bool { return false }}
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/protection"
+)
+
+var protections = kind{rule: &rules.WeakenedProtection, wants: mayProtect, read: readProtections}
+
+const (
+	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* *.env .npmrc"
+	// protectionLines have a directive, a command or a tag on each line.
+	protectionLines argv.Names = "*.conf *.conf.template *.conf.j2 *.conf.erb *.nginx .htaccess caddyfile* *.caddy _headers " +
+		"*.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config *.html *.twig *.j2 *.jinja " +
+		"*.erb *.cshtml"
+)
+
+// mayProtect reports whether a file is code or configuration that is meant for production.
+func mayProtect(file string) bool {
+	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts"
+	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev"
+	const stages argv.Names = "dev development test testing tests local e2e ci demo mock"
+	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), func(r rune) bool { return strings.ContainsRune("._-", r) })
+	if !isApplication(file) {
+		return named(file, protectionDocuments+" "+protectionLines) && !slices.ContainsFunc(words, stages.Has)
+	}
+	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
+	return !configures || !slices.ContainsFunc(words, stages.Has)
+}
+
+func readProtections(f *file) []signal {
+	if !f.new.exists && !inFolder(f.path, "initializers") || !f.touchesProtections() {
+		return nil
+	}
+	changes := f.protectionDifference().Changes()
+	for _, other := range f.commit.files {
+		if len(changes) == 0 {
+			break
+		}
+		if other != f && !other.movedAway() && mayProtect(other.path) && other.touchesProtections() {
+			changes = slices.DeleteFunc(changes, other.protectionDifference().Explains)
+		}
+	}
+	var found []signal
+	for _, change := range changes {
+		s := signal{title: change.Title, line: change.Fact.Line}
+		if change.Lost {
+			s.line = f.whereItStood(s.line)
+		}
+		if !slices.Contains(found, s) {
+			found = append(found, s)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b signal) int { return a.line - b.line })
+	return found
+}
+
+// touchesProtections reports whether a changed line speaks of a protection, or could be an entry of a list that does.
+func (f *file) touchesProtections() bool {
+	mentions := func(l line) bool { return protection.Mentions(l.text) }
+	isEntry := func(l line) bool {
+		return strings.ContainsAny(l.text[:1], `"'-`+"`") && strings.ContainsAny(l.text, "/.*")
+	}
+	return slices.ContainsFunc(f.added(), mentions) || slices.ContainsFunc(f.removed(), mentions) ||
+		slices.ContainsFunc(f.added(), isEntry)
+}
+
+func (f *file) protectionDifference() *protection.Difference {
+	return protection.Compare(f.old.protections(), f.new.protections())
+}
+
+// protections returns those that the version sets or switches off.
+func (v *version) protections() *protection.Reader {
+	reader := &protection.Reader{}
+	if v.text() == "" {
+		return reader
+	}
+	if isApplication(v.path) {
+		reader.Source(v.source())
+		return reader
+	}
+	document := v.document()
+	if !document.parsed { // also a template of one
+		reader.Lines(v.text(), 1, "")
+	}
+	for _, root := range document.roots {
+		for node := range root.walk() {
+			if node.kind == docScalar {
+				reader.Setting(protectionSetting(node))
+			} else {
+				reader.Holder(protectionKeys(node))
+			}
+		}
+	}
+	return reader
+}
+
+func protectionSetting(n *docNode) protection.Setting {
+	s := protection.Setting{Name: n.key, Value: n.value, Line: n.textLine, Within: protectionKeys(n.parent)}
+	switch {
+	case n.parent != nil && n.parent.kind == docList:
+		s.Name = n.parent.key
+	case n.key == "value" && n.parent.name() != "": // a variable of a container's
+		s.Name = n.parent.name()
+	}
+	return s
+}
+
+// protectionKeys returns the last keys that lead to a node.
+func protectionKeys(n *docNode) string {
+	if n == nil {
+		return ""
+	}
+	if n.parent == nil {
+		return n.key
+	}
+	return n.parent.key + " " + n.key
+}

@@ -1,0 +1,61 @@
+package protection
+
+import (
+	"strings"
+	"sync"
+)
+
+const (
+	opensRoute   = "lets in without signing in"
+	anyOrigin    = "allows any origin"
+	withoutTLS   = "turns off TLS checks"
+	withoutCSRF  = "turns off CSRF protection"
+	withoutSigns = "turns off signature checks"
+	protects     = ""
+)
+
+// phrases are runs of tokens that frameworks give a meaning, separated by commas. Each has what it does.
+var phrases = []struct{ verb, runs string }{
+	{opensRoute, "AllowAnonymous, AllowAny, PermitAll, permitAll, @ Public, @ AnonymousAllowed, PublicPage, " +
+		"allow_unauthenticated_access, login_not_required, permission_classes = [ ], permission_classes = ( ), " +
+		"authentication_classes = [ ], authentication_classes = ( ), permission_classes ( [ ] ), " +
+		"authentication_classes ( [ ] ), ignoring ( )"},
+	{anyOrigin, "AllowAnyOrigin, CorsLayer :: permissive, CorsLayer :: very_permissive, Cors :: permissive, " +
+		"allow_any_origin, allow_origin ( Any, cors . AllowAll, cors . Default ( ), use ( cors ( ) ), enableCors ( ), " +
+		"CORS ( app ), anyHost ( ), applyPermitDefaultValues, middleware . CORS ( )"},
+	{withoutTLS, "NoopHostnameVerifier, ALLOW_ALL_HOSTNAME_VERIFIER, TrustAllStrategy, TrustSelfSignedStrategy, " +
+		"InsecureTrustManagerFactory, DangerousAcceptAnyServerCertificateValidator, _create_unverified_context, " +
+		"InsecureIgnoreHostKey, AutoAddPolicy, withoutVerifying, VERIFY_NONE, CERT_NONE, SslVerifyMode :: NONE, " +
+		"NoCertificateVerification"},
+	{withoutCSRF, "csrf ( ) . disable, csrf . disable, csrf . exempt, csrf { disable, csrf { it . disable, " +
+		"csrf ( AbstractHttpConfigurer :: disable, csrf ( CsrfConfigurer :: disable, CsrfSpec :: disable, " +
+		"with : : null_session"},
+	{"turns off a security header", "headers ( ) . disable, frameOptions ( ) . disable, FrameOptionsConfig :: disable, " +
+		"frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
+	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
+		"dangerous_insecure_decode, WithoutClaimsValidation"},
+	{"widens the content security policy", ": unsafe_eval"},
+	{protects, "helmet (, csurf (, protect_from_forgery, UseHsts, UseHttpsRedirection, UseAntiforgery, " +
+		"UseAuthentication, UseAuthorization, UseRateLimiter, RequireRateLimiting, EnableRateLimiting, " +
+		"ValidateAntiForgeryToken, AutoValidateAntiforgeryTokenAttribute, CSRFProtect (, csrf . Protect, Talisman (, " +
+		"VerifyCsrfToken :: class, ValidateCsrfToken :: class, EncryptCookies :: class, middleware . CSRF, " +
+		"middleware . CSRFWithConfig, middleware . Secure, middleware . SecureWithConfig, requiresSecure (, " +
+		"httpStrictTransportSecurity, contentSecurityPolicy (, use Rack :: Attack, use Rack :: Protection, " +
+		"EnableMethodSecurity, EnableGlobalMethodSecurity, rate_limit to, throttle (, NewCrossOriginProtection"},
+}
+
+type phrase struct {
+	tokens []string
+	verb   string
+}
+
+var phrasesByStart = sync.OnceValue(func() map[string][]phrase {
+	all := map[string][]phrase{}
+	for _, row := range phrases {
+		for run := range strings.SplitSeq(row.runs, ",") {
+			tokens := strings.Fields(run)
+			all[tokens[0]] = append(all[tokens[0]], phrase{tokens, row.verb})
+		}
+	}
+	return all
+})

@@ -1,0 +1,149 @@
+// Package protection finds, in one version of a file, the protections that it sets and the switches that
+// turn them off, and compares two versions. It goes by the words in names, so that it also understands the
+// settings of frameworks and applications that it has never met.
+package protection
+
+import (
+	"slices"
+	"strings"
+)
+
+// Stance is whether a fact protects.
+type Stance uint8
+
+// The stances. A setting whose value is worked out at run time is open.
+const (
+	Open Stance = iota
+	Strong
+	Weak
+)
+
+// Fact is one protection, or one switch that turns a protection off.
+type Fact struct {
+	Stance Stance
+	Line   int
+	Code   string // as it is written
+
+	id        string // the same for every value of one setting
+	verb      string // what a weak one does
+	holder    string // the beginning of the call or block that it belongs to
+	scope     string // tells it from others of its id in the file
+	certain   bool
+	byDefault bool
+}
+
+// Reader collects the facts of one version.
+type Reader struct {
+	facts   []Fact
+	holders map[string]int
+}
+
+func (r *Reader) add(f Fact) {
+	last := len(r.facts) - 1
+	if last < 0 || r.facts[last].Line != f.Line || r.facts[last].id != f.id {
+		r.facts = append(r.facts, f)
+	}
+}
+
+// Holder notes a call or block that could hold protections. One that goes with its holder is not lost.
+func (r *Reader) Holder(name string) {
+	if r.holders == nil {
+		r.holders = map[string]int{}
+	}
+	r.holders[name]++
+}
+
+// Change is one way in which a version protects less than the one before.
+type Change struct {
+	Title string
+	// Fact is the new version's, unless the protection is lost.
+	Fact Fact
+	Lost bool
+	// Flipped means that the old version had the same setting, so no other file can account for the change.
+	Flipped bool
+}
+
+// Difference is what only one of two versions has.
+type Difference struct {
+	gone, come    []Fact
+	before, after *Reader
+}
+
+// Compare pairs the facts of two versions: first those that stand in the same place, then any that are alike.
+func Compare(before, after *Reader) *Difference {
+	d := &Difference{slices.Clone(before.facts), slices.Clone(after.facts), before, after}
+	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope && a.Code == b.Code })
+	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope })
+	d.pair(Fact.alike)
+	return d
+}
+
+func (f Fact) alike(other Fact) bool { return f.id == other.id && f.Stance == other.Stance }
+
+func (d *Difference) pair(same func(a, b Fact) bool) {
+	d.gone = slices.DeleteFunc(d.gone, func(old Fact) bool {
+		_, found := take(&d.come, func(now Fact) bool { return same(old, now) })
+		return found
+	})
+}
+
+func take(from *[]Fact, wanted func(Fact) bool) (taken Fact, found bool) {
+	at := slices.IndexFunc(*from, wanted)
+	if at < 0 {
+		return taken, false
+	}
+	taken = (*from)[at]
+	*from = slices.Delete(*from, at, at+1)
+	return taken, true
+}
+
+// Changes returns what protects less.
+func (d *Difference) Changes() []Change {
+	var changes []Change
+	come, excused := slices.Clone(d.come), map[string]int{}
+	for _, old := range d.gone {
+		now, replaced := take(&come, func(f Fact) bool { return f.id == old.id && f.scope == old.scope })
+		if !replaced && old.certain {
+			now, replaced = take(&come, func(f Fact) bool { return f.id == old.id })
+		}
+		matters := old.certain && !old.byDefault
+		switch {
+		case replaced && now.Stance == Weak && (old.Stance == Strong || now.certain),
+			replaced && now.Stance == Open && old.Stance == Strong && matters:
+			changes = append(changes, Change{Title: "changes " + old.Code + " to " + now.Code, Fact: now, Flipped: true})
+		case replaced || old.Stance != Strong || !matters:
+		case excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
+			excused[old.holder+old.id]++
+		default:
+			changes = append(changes, Change{Title: "removes " + old.Code, Fact: old, Lost: true})
+		}
+	}
+	for _, now := range come {
+		if now.Stance == Weak && now.certain {
+			changes = append(changes, Change{Title: now.verb + ": " + now.Code, Fact: now})
+		}
+	}
+	return changes
+}
+
+// Explains reports whether a change in another file is only one end of a move, whose other end is in this one.
+func (d *Difference) Explains(c Change) bool {
+	if c.Lost { // many uses may become one helper
+		return slices.ContainsFunc(d.come, c.Fact.alike)
+	}
+	if c.Flipped {
+		return false
+	}
+	_, found := take(&d.gone, c.Fact.alike)
+	return found
+}
+
+// shorten makes code fit into a title beside other code.
+func shorten(code string) string {
+	const longest = 70
+	code = strings.Join(strings.Fields(code), " ")
+	if len(code) > longest {
+		return strings.ToValidUTF8(code[:longest], "") + "…"
+	}
+	return code
+}

@@ -1,0 +1,221 @@
+package protection
+
+import (
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// value is what a setting is set to.
+type value uint8
+
+const (
+	computed value = iota
+	on
+	off
+	none // a null, which switches off a few settings and leaves most at their default
+	wildcard
+)
+
+// valueOf judges a literal, or the last name of a constant such as SameSiteMode.None.
+func valueOf(literal string) value {
+	const onWords argv.Names = "true on yes 1 enabled enable strict lax required require always deny enforce " +
+		"verifypeer certrequired verifyfull verifyca samesitelaxmode samesitestrictmode"
+	const offWords argv.Names = "false off no 0 disabled disable never verifynone certnone samesitenonemode"
+	const longest = 24
+	if literal == "*" {
+		return wildcard
+	}
+	if len(literal) > longest {
+		return computed
+	}
+	switch word := bare(literal); {
+	case onWords.Has(word):
+		return on
+	case offWords.Has(word):
+		return off
+	case argv.Names("none nil null").Has(word):
+		return none
+	}
+	return computed
+}
+
+// meaning is what a name says of its setting.
+type meaning struct {
+	about sense
+	// permits means that on is the weak value.
+	permits bool
+	// certain means that the name alone shows a protection. Of the others, only a flip is told.
+	certain bool
+	// byDefault means that the protection holds without the setting.
+	byDefault bool
+}
+
+// knownSettings are those whose words do not say enough. Names are bare.
+var knownSettings = []struct {
+	names argv.Names
+	meaning
+}{
+	{"*rejectunauthorized checkhostname verifymode certreqs sslcertreqs", meaning{about: tls, certain: true, byDefault: true}},
+	{"validateissuer validateaudience validatelifetime validateexp verifyexp verifyaud verifyiss requireexpirationtime",
+		meaning{about: signature, certain: true, byDefault: true}},
+	{"ignoreexpiration skipclientidcheck skipissuercheck skipexpirycheck skipclaimsvalidation",
+		meaning{about: signature, permits: true, certain: true, byDefault: true}},
+	{"contextisolation websecurity", meaning{about: isolation, certain: true, byDefault: true}},
+	{"nodeintegration", meaning{about: isolation, permits: true, certain: true, byDefault: true}},
+	{"appdebug flaskdebug djangodebug considerallrequestslocal", meaning{permits: true, certain: true, byDefault: true}},
+	{"allowanonymous anonymousauth", meaning{about: authentication, permits: true, certain: true, byDefault: true}},
+	{"sslmode", meaning{about: tls}},
+}
+
+// meaningOf judges a name by its words, and by those of what it stands in.
+func meaningOf(name string, around sense) (m meaning, known bool) {
+	s := senseOf(name)
+	if s.only(other) && !s.has(hint) {
+		return m, false
+	}
+	word := bare(name)
+	for _, row := range knownSettings {
+		if row.names.Has(word) {
+			return row.meaning, true
+		}
+	}
+	if s.has(state) && !s.has(secure|cookieFlag) {
+		return m, false
+	}
+	if s.only(enables | negates | demands | verifies) { // as in csrf.enabled
+		s |= around & topics
+	}
+	m.about = s & topics
+	switch {
+	case s.has(cookieFlag), s.has(secure) && (s|around).has(cookie):
+		m.about, m.certain, m.permits = cookieFlag, true, s.has(negates)
+	case s.has(follows):
+		m.permits = true
+	case s.has(negates) && s.has(unsafe):
+	case s.has(negates | unsafe | allows):
+		return permission(s, word)
+	case s.has(demands|verifies) && s.has(topics):
+		m.certain, m.byDefault = !s.has(other) || !s.has(authentication), s.has(verifies) && s.has(tls|signature)
+	case s.has(csrf | headers | escaping):
+		m.certain = s.only(topics | enables | secure | access | cookie)
+	case s.has(secure) && s.has(tls):
+		m.certain = true
+	case s.has(topics &^ cors):
+		return m, s.has(enables) || !s.has(other)
+	case s.has(demands|verifies) && s.has(access):
+	case s.has(access) && s.only(access|enables|opens|inward):
+		m.permits = !strings.Contains(word, "encrypt") && !s.has(inward)
+		return m, s.has(opens) || strings.Contains(word, "encrypt") || strings.Contains(word, "regist") ||
+			strings.Contains(word, "signup")
+	default:
+		return m, s.has(secure) || argv.Names("verify* enforce*").Has(word)
+	}
+	return m, true
+}
+
+// permission judges a name that allows or skips something.
+func permission(s sense, word string) (m meaning, known bool) {
+	m = meaning{about: s & topics, permits: true, byDefault: true}
+	switch {
+	case s.has(unsafe):
+		m.certain = s.has(allows|negates|topics) || strings.HasPrefix(word, "insecure")
+		if s.has(verifies) && m.about == 0 {
+			m.about = tls
+		}
+	case s.has(negates) && s.has(topics):
+		m.certain = !s.has(other) || s.has(verifies|csrf)
+		m.permits = !s.has(cors) || s.has(verifies) // without CORS, no other origin is let in
+	case s.has(negates) && s.has(access) && !s.has(verifies|demands):
+		m.permits = !s.has(opens) && !strings.Contains(word, "regist") && !strings.Contains(word, "signup")
+	case s.has(negates):
+		m.certain = argv.Names("skipverify noverify").Has(word)
+		return m, s.has(verifies)
+	case s.has(every) && s.has(cors|hosts|tls), s.has(inward) && s.only(allows|inward|topics|access|routes|hosts):
+		m.certain = true
+	default:
+		m.certain = word == "trustservercertificate"
+		return m, s.has(topics | access | inward | every)
+	}
+	return m, true
+}
+
+// Setting is a name with its value, wherever it was found.
+type Setting struct {
+	Name, Value string
+	// Within has the names of what it stands in.
+	Within string
+	Line   int
+}
+
+// setting adds the fact that a name has a value, if the name is that of a protection.
+func (r *Reader) setting(name string, v value, around sense, at Fact) {
+	if name == "" {
+		return
+	}
+	at.id = bare(name)
+	s := senseOf(name)
+	anyOrigin := s.has(hosts) && (s.has(allows) || (s | around).has(cors))
+	reflects := v == on && at.id == "origin" && around.has(cors)
+	if anyOrigin && v == wildcard || reflects {
+		at.Stance, at.certain, at.verb = Weak, true, "allows any origin or host"
+		r.add(at)
+		return
+	}
+	m, known := meaningOf(name, around)
+	if !known {
+		return
+	}
+	if v == none && strings.Contains(at.id, "samesite") {
+		v = off
+	}
+	at.certain, at.byDefault = m.certain, m.byDefault
+	switch {
+	case v == on && m.permits, v == off && !m.permits:
+		at.Stance, at.verb = Weak, "turns off "+m.about.subject()
+		if m.permits && !s.has(negates) && !m.about.has(tls) {
+			at.verb = "allows more"
+		}
+	case v == on, v == off, v == computed && m.about == cookieFlag:
+		at.Stance, at.certain = Strong, m.certain || s.has(follows)
+	}
+	r.add(at)
+}
+
+// listVerb says what an entry does in a list of some name, or returns "".
+func listVerb(name string, around sense) string {
+	const sources argv.Names = "*scriptsrc *defaultsrc *frameancestors *objectsrc"
+	s := senseOf(name)
+	if s.only(negates|routes|allows|opens) && s.has(negates|opens) { // as in csrf.exempt
+		s |= around & (csrf | authentication | rateLimit)
+	}
+	exempts := s.has(negates) && s.has(csrf|authentication|rateLimit)
+	switch {
+	case s.has(hint) && sources.Has(bare(name)):
+		return "widens the content security policy"
+	case exempts && (s.has(routes) || !s.has(other)):
+		return "adds an exemption from " + s.subject()
+	case s.has(opens) && s.has(routes) && !s.has(other):
+		return "opens a route"
+	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(cors) && s.has(allows|hosts) && around.has(cors):
+		return "trusts another origin or host"
+	}
+	return ""
+}
+
+// entry adds the fact that a list, which has a verb, holds a text.
+func (r *Reader) entry(verb, list, text string, line int) {
+	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
+		"self none testserver"
+	text = strings.Trim(text, `'" `)
+	isRoute := !strings.Contains(verb, "origin") && !strings.Contains(verb, "policy")
+	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
+	isAddress := strings.Contains(text, "://")
+	if len(text) < 2 && text != "*" || local.Has(text) || strings.ContainsAny(text, " \n") {
+		return
+	}
+	if isRoute && isAddress || !isRoute && !isHost {
+		return
+	}
+	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + text, certain: true, verb: verb})
+}

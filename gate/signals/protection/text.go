@@ -1,0 +1,189 @@
+package protection
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// securityHeaders are in lower case.
+const securityHeaders argv.Names = "strict-transport-security content-security-policy x-frame-options " +
+	"x-content-type-options referrer-policy permissions-policy cross-origin-opener-policy " +
+	"cross-origin-embedder-policy cross-origin-resource-policy"
+
+// limitingDirectives are those of a content security policy without which it allows more.
+const limitingDirectives argv.Names = "default-src script-src object-src frame-ancestors base-uri form-action"
+
+// insecureOptions are what turns off a check on a command line, beyond what their words say.
+var insecureOptions = []struct {
+	programs, options argv.Names
+	about             sense
+}{
+	{"curl", "-k -sk -ks -sSk -fsSLk -skL -kL -Lk --insecure", tls},
+	{"pip pip3", "--trusted-host", tls},
+	{"apt apt-get apk yum dnf", "--allow-unauthenticated --allow-untrusted --nogpgcheck", signature},
+}
+
+// literal adds what a string says as a whole: a header's name, a cookie or a content security policy.
+// A sentence that only mentions one of them adds nothing.
+func (r *Reader) literal(text string, at Fact) {
+	lower := strings.ToLower(text)
+	if securityHeaders.Has(lower) {
+		r.strong(lower, "the header "+text, at)
+	}
+	isPolicy := strings.Contains(lower, "-src ") || strings.Contains(lower, "frame-ancestors ")
+	if isPolicy || strings.HasPrefix(strings.TrimLeft(lower, " '"), "unsafe-") {
+		r.policy(text, at)
+	}
+	if strings.Contains(text, ";") && !isPolicy {
+		r.attributes(text, at)
+	}
+}
+
+func (r *Reader) strong(id, code string, at Fact) {
+	at.Stance, at.certain, at.id, at.Code = Strong, true, id, code
+	r.add(at)
+}
+
+func (r *Reader) weak(id, verb, code string, at Fact) {
+	at.Stance, at.certain, at.id, at.verb, at.Code = Weak, true, id, verb, code
+	r.add(at)
+}
+
+func (r *Reader) policy(text string, at Fact) {
+	const verb = "widens the content security policy"
+	for part := range strings.SplitSeq(text, ";") {
+		sources := strings.Fields(part)
+		if len(sources) == 0 {
+			continue
+		}
+		directive := strings.Trim(sources[0], `'"`)
+		if limitingDirectives.Has(directive) {
+			r.strong(directive, "the directive "+directive, at)
+		}
+		for _, source := range sources {
+			source = strings.Trim(source, `'"}:,`+"`")
+			isDirective := strings.Contains(directive, "-") && directive != "style-src"
+			if isDirective && argv.Names("unsafe-eval unsafe-inline").Has(source) {
+				r.weak(source, verb, "'"+source+"'", at)
+			} else if listVerb(directive, 0) != "" && !strings.ContainsAny(source, "${(") {
+				r.entry(verb, directive, source, at.Line)
+			}
+		}
+	}
+}
+
+// attributes reads a cookie, or a connection string.
+func (r *Reader) attributes(text string, at Fact) {
+	for part := range strings.SplitSeq(text, ";") {
+		at.Code = strings.TrimSpace(part)
+		name, set, hasValue := strings.Cut(at.Code, "=")
+		switch {
+		case hasValue && argv.Names("samesite trustservercertificate encrypt").Has(bare(name)):
+			r.setting(name, valueOf(set), 0, at)
+		case argv.Names("Secure HttpOnly secure httponly").Has(at.Code):
+			r.setting(name, on, cookie, at)
+		}
+	}
+}
+
+// Setting adds a key of a configuration file. One in a list has the list's name.
+func (r *Reader) Setting(s Setting) {
+	around := senseOf(s.Within)
+	at := Fact{Line: s.Line, scope: s.Within, holder: s.Within}
+	if !senseOf(s.Name).only(other) {
+		at.Code = shorten(s.Name + ": " + s.Value)
+		name := s.Name[strings.LastIndexAny(s.Name, "./")+1:]
+		around |= senseOf(strings.TrimSuffix(s.Name, name))
+		if verb := listVerb(name, around); verb != "" && s.Value != "*" && valueOf(s.Value) == computed {
+			for entry := range strings.SplitSeq(s.Value, ",") {
+				r.entry(verb, name, entry, s.Line)
+			}
+		}
+		r.setting(name, valueOf(withoutVariable(s.Value)), around, at)
+		r.literal(s.Name, at)
+	}
+	if argv.Names("description summary help title message doc comment").Has(s.Name) {
+		return
+	}
+	r.Lines(s.Value, s.Line, s.Within)
+}
+
+// withoutVariable returns the default of a value such as ${VERIFY:-false}, and any other as it is.
+func withoutVariable(value string) string {
+	inner, isVariable := strings.CutPrefix(value, "${")
+	if _, fallback, has := strings.Cut(inner, ":"); isVariable && has {
+		return strings.Trim(fallback, "-=}")
+	}
+	return value
+}
+
+// Lines adds a text that has a command or a directive on each line: a script, or a web server's configuration.
+func (r *Reader) Lines(text string, first int, holder string) {
+	number := first - 1
+	for line := range strings.Lines(text) {
+		number++
+		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
+		line = strings.TrimSpace(line)
+		prints := argv.Names("echo* printf* log* //* <!--* REM*").Has(line) && !strings.Contains(line, " >")
+		if !prints && Mentions(line) {
+			r.line(line, Fact{Line: number, holder: holder, scope: holder})
+		}
+	}
+}
+
+func (r *Reader) line(line string, at Fact) {
+	fields := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
+	around, whole := senseOf(line), shorten(line)
+	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
+	for i, field := range fields {
+		field = strings.TrimSuffix(field, ":")
+		next := ""
+		if i+1 < len(fields) {
+			next = fields[i+1]
+		}
+		if next == "value" && i+2 < len(fields) { // <property name="secure" value="true"/>
+			next = fields[i+2]
+		}
+		at.Code = whole
+		switch v := valueOf(withoutVariable(next)); {
+		case securityHeaders.Has(strings.ToLower(field)):
+			if !removes {
+				r.literal(field, at)
+			}
+		case argv.Names("limit_req auth_basic_user_file auth_request basicauth basic_auth forward_auth valid-user").Has(field):
+			if v != off {
+				r.strong(field, whole, at)
+			}
+		case argv.Names("permitAll IS_AUTHENTICATED_ANONYMOUSLY PUBLIC_ACCESS").Has(field):
+			r.weak(whole, "opens a route", whole, at)
+		case field == "security" && next == "none":
+			r.weak(whole, "opens a route", whole, at)
+		case v != computed && v != none:
+			r.setting(field, v, around, at)
+		case strings.HasPrefix(field, "-"):
+			r.option(field, fields[:i], at)
+		case argv.Names("Secure HttpOnly httponly").Has(field) && around.has(cookie):
+			r.setting(field, on, cookie, at)
+		}
+	}
+	if strings.Contains(line, "-src ") || strings.Contains(line, "frame-ancestors ") {
+		for quoted := range strings.SplitSeq(line, `"`) {
+			r.policy(quoted, at)
+		}
+	}
+}
+
+func (r *Reader) option(option string, before []string, at Fact) {
+	for _, row := range insecureOptions {
+		if row.options.Has(option) && slices.ContainsFunc(before, row.programs.Has) {
+			r.weak(option, "turns off "+row.about.subject(), at.Code, at)
+			return
+		}
+	}
+	s := senseOf(option)
+	if strings.HasPrefix(option, "--") && s.has(negates|unsafe) && s.has(topics|unsafe) {
+		r.setting(option, on, 0, at)
+	}
+}

@@ -1,0 +1,107 @@
+package protection
+
+import (
+	"slices"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// valueAfter returns the run of tokens that is the value of the name at a position. It is empty if there is none.
+func (s statement) valueAfter(at int) (from, to int) {
+	t := s.Tokens
+	from = at + 1
+	if t.Text(from) == "]" {
+		from++
+	}
+	isString, next := t[at].Kind == code.String, t.Text(from)
+	switch {
+	case t.Text(at-1) == "?" || t.Text(at-1) == "case":
+		return 0, 0
+	case next == ":" && argv.Names("bool boolean Boolean").Has(t.Text(from+1)):
+		if t.Text(from+2) != "=" {
+			return 0, 0
+		}
+		from += 3
+	case next == "{" && t.Text(from+1) == "get": // a property of C#'s with its default
+		from = t.Closing(from) + 2
+	case argv.Names("= := : => ||= ??= ?? ?:").Has(next):
+		from++
+	case next == "(" && !isString && !s.declares(at):
+		end := t.Closing(from)
+		if end == len(t) || len(t[from+1:end].Split(",")) != 1 || s.value(t[from+1:end], senseOf(t.Text(at))) == computed {
+			return 0, 0
+		}
+		return from + 1, end
+	case next == "," && (isString || argv.Names("CURLOPT_*").Has(t.Text(at))) && t[:at].Has("("):
+		from++ // a header, an option, or a variable with its default
+		if t.Text(from) == "default" {
+			from += 2
+		}
+	case s.language == code.Ruby && at == 0 && len(t) == 2:
+	default:
+		return 0, 0
+	}
+	for to = from; to < len(t) && !argv.Names(", ; ) ] }").Has(t.Text(to)); {
+		to = t.Closing(to) + 1
+	}
+	return min(from, len(t)), min(to, len(t))
+}
+
+// value judges the tokens that a name of some sense is set to.
+func (s statement) value(run code.Tokens, name sense) value {
+	if len(run) == 0 {
+		return computed
+	}
+	star := func(t code.Token) bool { return t.Kind == code.String && t.Value() == "*" }
+	if name.has(hosts) && slices.ContainsFunc(run, star) && !run.Has("== === != !==") {
+		return wildcard
+	}
+	if run.Has("func -> => lambda") {
+		return s.callback(run, name)
+	}
+	if len(run) == 3 && run.Text(0) == "{" { // an attribute in JSX
+		run = run[1:2]
+	}
+	if len(run) == 4 && argv.Names("Some Bool ptr Ptr").Has(run.Text(0)) {
+		run = run[2:3]
+	}
+	for _, token := range run[:len(run)-1] {
+		if token.Kind != code.Name && !argv.Names(". :: :").Has(token.Text) {
+			return computed
+		}
+	}
+	last := run[len(run)-1]
+	v := valueOf(last.Value())
+	isConstant := last.Kind != code.Name || isUpper(last.Text[0]) && len(run) > 1 && name.has(cookieFlag|secure|tls) ||
+		argv.Names("true false True False TRUE FALSE None nil null").Has(last.Text) || run.Text(0) == ":"
+	isCount := last.Kind == code.Number && !name.has(tls|cookie|headers|unsafe)
+	if !isConstant || isCount || v == wildcard {
+		return computed
+	}
+	return v
+}
+
+// callback judges a function that is to verify something: it is off if all it does is to say yes.
+func (s statement) callback(run code.Tokens, name sense) value {
+	if !name.has(verifies | allows) {
+		return computed
+	}
+	if run.Text(len(run)-1) == "{" && len(s.Children) == 1 {
+		run = s.Children[0].Tokens
+	}
+	end := len(run) - 1
+	for end > 0 && argv.Names("} ;").Has(run.Text(end)) {
+		end--
+	}
+	agrees := run.Text(end) == "true" && argv.Names("return => ->").Has(run.Text(end-1)) && !run.Has("if")
+	switch {
+	case !agrees:
+		return computed
+	case name.has(allows) && name.has(hosts):
+		return wildcard
+	case name.has(allows):
+		return on
+	}
+	return off
+}

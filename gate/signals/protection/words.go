@@ -1,0 +1,195 @@
+package protection
+
+import (
+	"strings"
+	"sync"
+)
+
+// sense is the set of meanings that the words of a name have.
+type sense uint64
+
+const (
+	negates sense = 1 << iota
+	allows
+	demands
+	verifies
+	enables
+	unsafe
+	every
+	opens   // says of routes that anyone may use them
+	routes  // says that a list holds routes
+	hosts   // says that a list holds the names of other machines
+	inward  // what a careful client does not talk to
+	follows // redirects
+	state   // says that a name reports something, and sets nothing
+	access  // bears on security, but too loosely to say more than that a value flipped
+	secure
+	cookie
+	cookieFlag
+	hint // makes a line worth parsing, and nothing more
+	other
+
+	tls
+	csrf
+	cors
+	authentication
+	signature
+	headers
+	rateLimit
+	escaping
+	isolation
+
+	topics = tls | csrf | cors | authentication | signature | headers | rateLimit | escaping | isolation
+)
+
+// vocabulary lists words in lower case. Two that follow each other in a name are also looked up as one.
+var vocabulary = []struct {
+	sense sense
+	words string
+}{
+	{negates, "skip skips no without bypass ignore ignored ignoring exempt exempted exemptions omit suppress disable " +
+		"disabled exclude excluded except not"},
+	{allows, "allow allows allowed permit permitted accept trust trusted whitelist allowlist"},
+	{demands, "require requires required enforce enforced enforcement force strict must only reject restrict " +
+		"restricted block deny protect protection"},
+	{verifies, "verify verification verifier validate validation validator check checks checking"},
+	{enables, "enable enabled use"},
+	{unsafe, "insecure unsafe danger dangerous dangerously unverified untrusted unauthenticated unsigned selfsigned " +
+		"unencrypted cleartext"},
+	{every, "all any wildcard"},
+	{opens, "public anonymous unauthenticated unprotected unsecured noauth permitall whitelist"},
+	{routes, "path paths route routes url urls uri uris endpoint endpoints pages prefixes patterns matchers views"},
+	{hosts, "hosts origin origins proxies"},
+	{inward, "http private invalid localhost loopback internal local"},
+	{follows, "allowredirects followredirects followlocation autoredirect"},
+	{state, "is has was show shown showing did loading modal dialog banner pending mock label count found seen " +
+		"valid ok failed supports supported needs button btn warned result response"},
+	{access, "signup signups registration register public guest guests anonymous private admin password passwords " +
+		"ssrf encrypt encryption confirmation approval audience issuer aud iss exp expiration expiry lifetime nonce " +
+		"chain owner"},
+	{secure, "secure"},
+	{cookie, "cookie cookies session"},
+	{cookieFlag, "httponly samesite"},
+	{hint, "permit helmet debug curl wget src ancestors frame nosniff referrer noop except requests integration " +
+		"transport attack"},
+	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
+		"hostnames hostkey x509 mtls starttls"},
+	{csrf, "csrf xsrf forgery antiforgery authenticity"},
+	{cors, "cors origin origins"},
+	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize unauthorized " +
+		"login mfa 2fa twofactor otp totp captcha recaptcha permission permissions rbac acl security policyscope"},
+	{signature, "signature signatures signed signing jwt pkce hmac gpg"},
+	{headers, "csp hsts xframe frameoptions frameguard nosniff xss clickjacking contentsecurity securityheaders " +
+		"secureheaders"},
+	{rateLimit, "ratelimit ratelimits ratelimiter ratelimiting throttle throttling lockout bruteforce"},
+	{escaping, "autoescape sanitize sanitizer sanitization escapehtml"},
+	{isolation, "isolate isolation sandbox"},
+}
+
+var senses = sync.OnceValue(func() map[string]sense {
+	all := map[string]sense{}
+	for _, row := range vocabulary {
+		for word := range strings.FieldsSeq(row.words) {
+			all[word] |= row.sense
+		}
+	}
+	return all
+})
+
+// senseOf splits a text into words, at signs and at changes of case, and returns what they mean.
+func senseOf(text string) sense {
+	const longestPair = 48
+	var found, previous sense
+	var buffer [longestPair]byte
+	known, pair := senses(), buffer[:0]
+	for at := 0; at < len(text); {
+		size := wordSize(text[at:])
+		if size == 0 {
+			at++
+			continue
+		}
+		split := len(pair)
+		for _, c := range []byte(text[at : at+min(size, longestPair/2)]) {
+			pair = append(pair, c|('a'-'A'))
+		}
+		current := known[string(pair[split:])]
+		if current == 0 {
+			current = other
+		}
+		if joined := known[string(pair)]; split > 0 && joined != 0 {
+			previous, current = 0, joined // "http only" demands nothing of HTTP
+		}
+		found, previous = found|previous, current
+		pair, at = pair[:copy(pair, pair[split:])], at+size
+	}
+	return found | previous
+}
+
+// wordSize returns the length of the word with which a text begins: SSL in SSLVerify, and Verify after it.
+func wordSize(text string) int {
+	capitals := 0
+	for capitals < len(text) && isUpper(text[capitals]) {
+		capitals++
+	}
+	size := capitals
+	for size < len(text) && isLower(text[size]) {
+		size++
+	}
+	if capitals > 1 && size > capitals+1 {
+		return capitals - 1
+	}
+	return size
+}
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
+
+func (s sense) has(some sense) bool { return s&some != 0 }
+
+// only reports whether there is no meaning beyond some.
+func (s sense) only(some sense) bool { return s&^(some|hint) == 0 }
+
+// subject names what a protection is about, for a title.
+func (s sense) subject() string {
+	for _, row := range []struct {
+		sense sense
+		name  string
+	}{
+		{csrf, "CSRF protection"}, {cookieFlag, "a cookie flag"}, {headers, "a security header"}, {tls, "TLS checks"},
+		{cors, "origin checks"}, {rateLimit, "a rate limit"}, {signature, "signature checks"}, {escaping, "escaping"},
+		{isolation, "isolation"}, {authentication, "an access check"},
+	} {
+		if s.has(row.sense) {
+			return row.name
+		}
+	}
+	return "a protection"
+}
+
+// bare returns a name in lower case and without signs, so that every spelling of it is the same.
+func bare(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 && (isUpper(byte(r)) || isLower(byte(r))) {
+			return r | ('a' - 'A')
+		}
+		return -1
+	}, name)
+}
+
+// Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
+func Mentions(line string) bool {
+	s := senseOf(line)
+	if s.has(topics | unsafe | secure | cookieFlag | follows | hint | opens | hosts) {
+		return true
+	}
+	if !s.has(negates | allows | demands | verifies | enables | access) {
+		return false
+	}
+	lower := strings.ToLower(line)
+	return s.has(every) || strings.Contains(lower, "true") || strings.Contains(lower, "false") ||
+		strings.ContainsAny(line, ":=") && len(line) < shortLine
+}
+
+// shortLine is the longest that a line with one key and one plain value usually is.
+const shortLine = 40
