@@ -1,0 +1,226 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// testHabit is how tests are written in some languages.
+type testHabit struct {
+	languages []*code.Language
+	// prefixes begin the name of a function that is a test.
+	prefixes argv.Names
+	// marks are the decorators that make a function a test, and skipMarks those that skip it.
+	marks, skipMarks argv.Names
+	// cases and groups are the calls that take a description and a block.
+	cases, groups argv.Names
+	// skipCalls skip the test that makes them.
+	skipCalls argv.Names
+}
+
+var testHabits = []testHabit{
+	{
+		languages: []*code.Language{code.Go}, prefixes: "Test* Fuzz*",
+		cases: "It Specify Entry", groups: "Describe Context When DescribeTable Run", skipCalls: "Skip Skipf SkipNow",
+	},
+	{
+		languages: []*code.Language{code.Python}, prefixes: "test*",
+		skipMarks: "skip xfail expectedFailure", skipCalls: "skip skipTest xfail SkipTest",
+	},
+	{languages: []*code.Language{code.JavaScript}, cases: "it test specify", groups: "describe context suite", skipCalls: "skip fixme"},
+	{
+		languages: []*code.Language{code.Ruby}, prefixes: "test_*",
+		cases: "it test specify scenario should", groups: "describe context feature", skipCalls: "skip pending",
+	},
+	{
+		languages: []*code.Language{code.Java, code.Kotlin},
+		marks:     "Test ParameterizedTest RepeatedTest TestFactory", skipMarks: "Disabled Ignore",
+	},
+	{
+		languages: []*code.Language{code.PHP}, prefixes: "test*", marks: "Test",
+		cases: "it test", groups: "describe", skipCalls: "markTestSkipped markTestIncomplete",
+	},
+	{languages: []*code.Language{code.Rust}, marks: "test rstest", skipMarks: "ignore"},
+	{
+		languages: []*code.Language{code.CSharp},
+		marks:     "Fact Theory Test TestCase TestMethod DataTestMethod", skipMarks: "Ignore Explicit Skip",
+	},
+}
+
+// mayHoldTests reports whether a file is a test, or in a language that keeps them beside the code.
+func mayHoldTests(file string) bool {
+	return path.Ext(file) == ".rs" || isTest(file) && slices.Contains(code.Applications, code.LanguageOf(file))
+}
+
+// testCase is a test, or a group of them.
+type testCase struct {
+	name      string
+	statement *code.Statement
+	isGroup   bool
+	// skip and focus are the code that leaves the test out, or leaves out all the others.
+	skip, focus fact
+}
+
+// testCases returns a version's tests and groups of tests.
+func (v *version) testCases() []*testCase {
+	source := v.source()
+	at := slices.IndexFunc(testHabits, func(h testHabit) bool { return slices.Contains(h.languages, source.Language) })
+	if at < 0 {
+		return nil
+	}
+	habit := &testHabits[at]
+	var all []*testCase
+	var decorators []*code.Statement
+	byStatement := map[*code.Statement]*testCase{}
+	for _, s := range source.Statements {
+		decorates := argv.Names("@ [ #").Has(s.Tokens.Text(0))
+		if decorates {
+			decorators = append(decorators, s)
+		}
+		if decorates && !s.Tokens.Has("void fun fn") {
+			continue
+		}
+		found := habit.described(s)
+		if found == nil {
+			found = habit.declared(s, decorators)
+		}
+		decorators = nil
+		if found != nil {
+			all, byStatement[s] = append(all, found), found
+		} else if owner := byStatement[s.Parent]; owner != nil && habit.skips(s.Tokens) {
+			owner.skip = fact{s.Code(), s.Line()}
+		}
+	}
+	return all
+}
+
+// described reads a call such as it.skip("adds", …), or returns nil.
+func (h *testHabit) described(s *code.Statement) *testCase {
+	const reach = 9
+	t := s.Tokens
+	at := slices.IndexFunc(t[:min(len(t), reach)], func(token code.Token) bool { return token.Kind == code.String })
+	if at < 1 || h.cases == "" {
+		return nil
+	}
+	found := &testCase{name: t[at].Value(), statement: s}
+	call, isCall := fact{strings.TrimSuffix(s.Quote(t[:at]), "("), s.Line()}, false
+	for _, token := range t[:at] {
+		word := token.Text
+		plainWord := word[1:]
+		switch {
+		case h.cases.Has(word), h.groups.Has(word):
+			isCall, found.isGroup = true, h.groups.Has(word)
+		case argv.Names("x* X* P* f* F*").Has(word) && (h.cases.Has(plainWord) || h.groups.Has(plainWord)):
+			isCall, found.isGroup = true, h.groups.Has(plainWord)
+			if argv.Names("f* F*").Has(word) {
+				found.focus = call
+			} else {
+				found.skip = call
+			}
+		case argv.Names("skip todo fixme failing fails").Has(word):
+			found.skip = call
+		case word == "only":
+			found.focus = call
+		case !argv.Names(". ( t s _ = var RSpec ginkgo concurrent serial sequential").Has(word):
+			return nil
+		}
+	}
+	if !isCall || t.Text(at+1) == ")" && len(s.Children) == 0 { // such as a pattern's test("text")
+		return nil
+	}
+	options := t[at+1:]
+	if skip := options.Index("skip Pending"); skip >= 0 && !options.Has("? ! ENV env if unless") {
+		found.skip = fact{options.Text(skip), s.Line()}
+	}
+	return found
+}
+
+// declared reads a function or class that is a test by its name or its decorators, or returns nil.
+func (h *testHabit) declared(s *code.Statement, decorators []*code.Statement) *testCase {
+	t := s.Tokens
+	found := &testCase{statement: s}
+	if keyword := t.Index("class def"); keyword >= 0 && t.Text(keyword-1) != "." && t.Text(keyword-1) != "::" {
+		found.name, found.isGroup = t.Text(keyword+1), t.Text(keyword) == "class"
+	} else if open := t.Index("("); open > 0 {
+		if t.Text(0) == "func" && open == 1 { // a receiver
+			open = t.Closing(open) + 2
+		}
+		found.name = t.Text(open - 1)
+		if t.Text(open-1) == "`" {
+			found.name = strings.Trim(s.Quote(t[t.Index("`"):open]), "`")
+		}
+	}
+	isTest := h.prefixes.Has(found.name) && t.Has("func def function") && found.name != "TestMain" && t.Text(0) != found.name
+	isTest = isTest && (t.Text(0) == "func" || !t.Has("func"))
+	for _, decorator := range decorators {
+		isTest = isTest || decorator.Tokens.Has(h.marks)
+		off := strings.Contains(decorator.Tokens.String(), "enabled = false")
+		always := argv.Names("*(True* *(true*").Has(decorator.Code()) || strings.Contains(decorator.Code(), "skipif(True")
+		if decorator.Tokens.Has(h.skipMarks) && !decorator.Tokens.Has("cfg_attr") || off || always {
+			found.skip = fact{decorator.Code(), decorator.Line()}
+		}
+	}
+	if !isTest && !found.isGroup {
+		return nil
+	}
+	return found
+}
+
+// skips reports whether a statement in a test skips it whatever the circumstances.
+func (h *testHabit) skips(t code.Tokens) bool {
+	const reach = 4
+	at := t[:min(len(t), reach)].Index(h.skipCalls)
+	if at < 0 || t.Has("if unless = :=") {
+		return false
+	}
+	receivers := argv.Names("t T b s self this $this pytest test ginkgo raise static ctx context")
+	if at > 0 && !receivers.Has(t.Text(0)) {
+		return false
+	}
+	argument := at + 1
+	if t.Text(argument) == "(" {
+		argument++
+	}
+	return argument >= len(t) || t[argument].Kind == code.String || argv.Names(") true f").Has(t.Text(argument))
+}
+
+// readSkippedTests names the tests that ran before and are now left out.
+func readSkippedTests(f *file) []signal {
+	hasMark := func(l line) bool {
+		const prefixed argv.Names = "xit* xdescribe* xtest* xcontext* xspecify* xscenario* fit* fdescribe* fcontext* " +
+			"pit* pdescribe* pcontext* pentry* xentry* fentry* var*"
+		text := strings.ToLower(l.text)
+		marks := []string{"skip", "only", "ignore", "disabled", "enabled", "fail", "pending", "todo", "fixme", "explicit", "incomplete"}
+		return prefixed.Has(text) || slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	}
+	if !slices.ContainsFunc(f.added(), hasMark) {
+		return nil
+	}
+	ran, skipped, focused := map[string]bool{}, map[string]int{}, map[string]bool{}
+	for _, test := range f.old.testCases() {
+		if test.skip.text == "" {
+			ran[test.name] = true
+		} else {
+			skipped[test.name]++
+		}
+		focused[test.name] = focused[test.name] || test.focus.text != ""
+	}
+	var found []signal
+	for _, test := range f.new.testCases() {
+		name := quote(test.name)
+		if test.focus.text != "" && !focused[test.name] {
+			found = append(found, signal{title: "runs only " + name + ": " + quote(test.focus.text), line: test.focus.line})
+		}
+		if test.skip.text == "" || !ran[test.name] {
+			continue
+		}
+		if skipped[test.name]--; skipped[test.name] < 0 {
+			found = append(found, signal{"skips " + name + ": " + quote(test.skip.text), test.skip.line, "skips " + test.name})
+		}
+	}
+	return found
+}

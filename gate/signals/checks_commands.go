@@ -1,0 +1,93 @@
+package signals
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// runsChecks reports whether a file holds the commands with which a project checks itself.
+func runsChecks(file string) bool {
+	const names argv.Names = "package.json composer.json makefile gnumakefile *.mk justfile taskfile.yml taskfile.yaml " +
+		"tox.ini lefthook.yml dockerfile* *.dockerfile maven.config *.sh"
+	return named(file, names) && !isTest(file) || inFolder(file, ".husky")
+}
+
+const (
+	// checkCommandWords show that a command, or the name that it is given, is a check.
+	checkCommandWords argv.Names = "test tests test:* lint lint:* typecheck type-check eslint biome tsc vue-tsc jest vitest pytest " +
+		"ruff mypy pyright flake8 pylint bandit golangci-lint vet staticcheck govulncheck gosec rubocop rspec brakeman phpstan " +
+		"phpunit psalm clippy audit pip-audit trivy grype gitleaks semgrep mvn ./mvnw gradle ./gradlew"
+	// checkExcuses let a command pass whatever it finds.
+	checkExcuses argv.Names = "||true ||: ||exit0 ||echo --exit-zero --passWithNoTests --no-exit-on-warn --no-exit-on-error " +
+		"--issues-exit-code=0 --exit-code=0 -no-fail -DskipTests* -Dmaven.test.skip* -Dmaven.test.failure.ignore* " +
+		"-Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck"
+)
+
+// checkCommandParts splits a line into words, with those joined that only mean something together.
+func checkCommandParts(text string) []string {
+	joined := strings.NewReplacer(
+		"|| exit 0", " ||exit0", "|| ", " ||", "-x ", "-x", "exit-code ", "exit-code=", "max-warnings ", "max-warnings=",
+		"fail-under ", "fail-under=", `":`, " ",
+	).Replace(text)
+	return strings.FieldsFunc(joined, func(r rune) bool { return strings.ContainsRune(" \t\"',;@", r) })
+}
+
+// readCheckCommands names the checks that are now allowed to fail.
+func readCheckCommands(f *file) []signal {
+	var found []signal
+	for _, l := range f.added() {
+		if !f.old.exists || strings.HasPrefix(l.text, "#") {
+			continue
+		}
+		words := checkCommandParts(l.text)
+		loosens := slices.ContainsFunc(words, checkSkipVariable) && !slices.ContainsFunc(f.removed(), func(old line) bool {
+			return slices.ContainsFunc(checkCommandParts(old.text), checkSkipVariable)
+		})
+		if slices.ContainsFunc(words, checkCommandWords.Has) {
+			loosens = loosens || slices.ContainsFunc(f.removed(), func(old line) bool {
+				return checkExcused(checkCommandParts(old.text), words)
+			})
+		}
+		if loosens {
+			found = append(found, signal{title: "loosens a check: " + quote(strings.TrimSuffix(l.text, ",")), line: l.number})
+		}
+	}
+	return found
+}
+
+// checkSkipVariable reports whether a word is like SKIP_TYPE_CHECK=true.
+func checkSkipVariable(word string) bool {
+	const subjects argv.Names = "TYPE* LINT* ESLINT* TEST TESTS CHECKS AUDIT"
+	name, value, _ := strings.Cut(word, "=")
+	verb, subject, _ := strings.Cut(name, "_")
+	return argv.Names("SKIP DISABLE").Has(verb) && subjects.Has(subject) && argv.Names("true 1").Has(value)
+}
+
+// checkExcused reports whether a command is an earlier one, made to catch less.
+func checkExcused(before, after []string) bool {
+	if len(before) == 0 || !slices.ContainsFunc(before, checkCommandWords.Has) {
+		return false
+	}
+	if after[0] == "-"+before[0] && slices.Equal(before[1:], after[1:]) { // make ignores its failure
+		return true
+	}
+	if before[0] != after[0] {
+		return false
+	}
+	limit := func(words []string, option string, absent int) int {
+		for _, word := range words {
+			_, text, _ := strings.Cut(word, option)
+			if n, err := strconv.Atoi(text); err == nil {
+				return n
+			}
+		}
+		return absent
+	}
+	const unlimited = 1 << 30
+	excused := slices.ContainsFunc(after, checkExcuses.Has) && !slices.ContainsFunc(before, checkExcuses.Has)
+	return excused || limit(after, "max-warnings=", unlimited) > limit(before, "max-warnings=", unlimited) ||
+		limit(after, "fail-under=", 0) < limit(before, "fail-under=", 0)
+}

@@ -1,0 +1,143 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// readDeletedTests names the tests that go while nothing in the commit accounts for it.
+func readDeletedTests(f *file) []signal {
+	if len(f.removed()) <= len(f.added())*2 { // rewritten, or merged into a table
+		return nil
+	}
+	name := func(t *testCase) string { return t.name }
+	before, after := runningTests(f.old), slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
+	gone := without(before, after, name)
+	if len(gone) <= len(without(after, before, name)) { // renamed
+		return nil
+	}
+	rest := f.restOfCommit()
+	if rest.subjectShrinks {
+		return nil
+	}
+	unexplained := slices.DeleteFunc(slices.Clone(gone), rest.explains)
+	if len(unexplained)*2 <= len(gone) { // the others show what the commit is doing
+		return nil
+	}
+	var found []signal
+	for _, test := range unexplained {
+		found = append(found, signal{title: "deletes the test " + quote(test.name), line: f.whereItStood(test.statement.Line())})
+	}
+	return found
+}
+
+func runningTests(v *version) []*testCase {
+	return slices.DeleteFunc(v.testCases(), func(t *testCase) bool { return t.isGroup || t.skip.text != "" })
+}
+
+// testSurroundings is what the rest of a commit does that could account for a deleted test.
+type testSurroundings struct {
+	// subjectShrinks means that the file which the tests are named after goes, or loses much of its code,
+	// or that another file of tests for it grows.
+	subjectShrinks bool
+	goneWords      map[string]bool // the names that the application no longer has
+	newTestLines   map[string]bool
+}
+
+func (f *file) restOfCommit() testSurroundings {
+	const muchCode = 5 // lines
+	rest := testSurroundings{goneWords: map[string]bool{}, newTestLines: map[string]bool{}}
+	subject := testSubject(f.path)
+	for _, other := range f.commit.files {
+		if other.movedAway() || isDocumentation(other.path) || other.unreadable() != "" {
+			continue
+		}
+		otherSubject := testSubject(other.path)
+		related := strings.HasPrefix(subject, otherSubject) || strings.HasPrefix(otherSubject, subject)
+		if mayHoldTests(other.path) {
+			for _, l := range other.added() {
+				rest.newTestLines[l.text] = true
+			}
+		}
+		if isTest(other.path) {
+			grows := len(other.added())*2 > len(f.removed())
+			rest.subjectShrinks = rest.subjectShrinks || grows && (related || path.Dir(other.path) == path.Dir(f.path))
+			continue
+		}
+		shrinks := !other.new.exists || len(other.removed())-len(other.added()) >= muchCode && other != f
+		rest.subjectShrinks = rest.subjectShrinks || related && shrinks
+		rest.addGoneWords(other, f)
+	}
+	return rest
+}
+
+func (rest testSurroundings) addGoneWords(changed, tests *file) {
+	if !changed.new.exists {
+		rest.goneWords[checkStem(changed.path)] = true
+	}
+	if len(changed.removed()) == 0 {
+		return
+	}
+	kept := map[string]bool{}
+	for word := range testWords(changed.new.text()) {
+		kept[word] = true
+	}
+	for _, l := range changed.removed() {
+		if changed == tests && l.number > firstTestLine(tests.old) {
+			break
+		}
+		for word := range testWords(l.text) {
+			isName := strings.ContainsFunc(word[1:], unicode.IsUpper) || strings.Contains(word, "_")
+			declared := strings.Contains(l.text, word+"(") || strings.HasPrefix(l.text, "def ")
+			if !kept[word] && (isName || declared) {
+				rest.goneWords[word] = true
+			}
+		}
+	}
+}
+
+// firstTestLine returns where the tests begin in a file that also holds their code.
+func firstTestLine(v *version) int {
+	before, _, _ := strings.Cut(v.text(), "#[cfg(test)]")
+	return strings.Count(before, "\n")
+}
+
+func testWords(text string) func(func(string) bool) {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// explains reports whether a test moved, or used code that is gone.
+func (rest testSurroundings) explains(test *testCase) bool {
+	moved, all, usesGone := 0, 0, false
+	test.statement.Walk(func(s *code.Statement) bool {
+		text := s.Code()
+		first, _, _ := strings.Cut(text, "\n")
+		if all++; rest.newTestLines[strings.TrimSpace(first)] {
+			moved++
+		}
+		for word := range testWords(text) {
+			usesGone = usesGone || rest.goneWords[word]
+		}
+		return true
+	})
+	opening, _, _ := strings.Cut(test.statement.Code(), "\n")
+	return usesGone || moved*2 > all || rest.newTestLines[strings.TrimSpace(opening)]
+}
+
+// testSubject returns the name that a file of code and its tests have in common.
+func testSubject(file string) string {
+	name := strings.ToLower(checkStem(file))
+	if argv.Names("index route mod tests test __init__ page").Has(name) {
+		name = strings.ToLower(path.Base(path.Dir(file)))
+	}
+	name = strings.NewReplacer("_", "", "-", "").Replace(name)
+	for _, ending := range []string{"tests", "test", "spec"} {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return strings.TrimPrefix(name, "test")
+}

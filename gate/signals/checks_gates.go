@@ -1,0 +1,229 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// What the keys of checks' configurations mean. All are in lower case, without "-" and "_".
+const (
+	// checkExempting keys hold what is not checked or not reported.
+	checkExempting argv.Names = "ignore ignores ignored* ignoreerrors ignorepatterns ignorecves ignoreghsas ignorevulns extendignore " +
+		"globalignores *perfileignores *ignorepatterns pathsignore exclude excludes extendexclude excluderules excludedirs " +
+		"excludefiles excludepaths *exclusions disable disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit " +
+		"allowlist allowlists nowarn warningsnotaserrors minimumreleaseageexclude trustpolicyexclude"
+	// checkSelecting keys hold the checks that run.
+	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
+	// checkStrict keys are switches that check more when on, and checkLenient less.
+	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* alwaysstrict checkjs " +
+		"useunknownincatchvariables noemitonerror disallow* warnreturnany warnunreachable checkuntypeddefs *warningsaserrors " +
+		"failon* abortonerror haltonfailure checkcoverage enabled recommended enableall xfailstrict typecheck nugetaudit " +
+		"runanalyzers* usedefault"
+	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
+		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
+		"dangerouslyignoreunhandlederrors disableall"
+	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
+	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements level total " +
+		"minimumreleaseage minbound"
+	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
+		"failbuildoncvss errorlevel threshold"
+	// checkRemarks explain an exemption, and exempt nothing.
+	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
+		"brakemanversion version expires* expiredat created until confidence userinput cweid type class method renderpath " +
+		"warningcode checkname warningtype template generated warnunused presets location"
+	// checkOutputs are folders and files that nobody writes by hand.
+	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* generated* gen " +
+		"*.gen.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples storybook-static __pycache__ venv"
+)
+
+// checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.
+func checkSeverity(s checkSetting) int {
+	ranks := []argv.Names{"off allow none ignore basic", "warn warning info standard", "error deny forbid strict"}
+	if slices.Contains(s.keys, "rules") && len(s.value) == 1 { // ESLint's numbers
+		return strings.Index("012", s.value) + 1
+	}
+	return slices.IndexFunc(ranks, func(words argv.Names) bool { return words.Has(s.value) }) + 1
+}
+
+// checkWord returns the last part of a key in the form of the tables.
+func checkWord(key string) string {
+	key = strings.ToLower(key[strings.LastIndexByte(key, '.')+1:])
+	return strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", "")
+}
+
+func (s checkSetting) under(keys argv.Names) bool {
+	return slices.ContainsFunc(s.keys, func(key string) bool { return keys.Has(checkWord(key)) })
+}
+
+func (s checkSetting) String() string { return quote(s.shortPath() + ": " + s.value) }
+
+func (s checkSetting) shortPath() string { return strings.Join(s.keys[max(len(s.keys)-2, 0):], ".") }
+
+// read names what a change loosens.
+func (tool *checkTool) read(f *file) []signal {
+	if !f.old.exists && !tool.exemptions { // a first configuration is more than none
+		return nil
+	}
+	if !f.new.exists {
+		return tool.deleted(f)
+	}
+	before, readBefore := tool.checked(f.old)
+	after, readAfter := tool.checked(f.new)
+	if !readBefore || !readAfter {
+		return nil
+	}
+	// A setting that only moves to another group, as when a tool changes its format, is the same.
+	whole := func(s checkSetting) string { return s.path() + "=" + s.value }
+	gone, come := without(before, after, whole), without(after, before, whole)
+	alike := func(s checkSetting) string {
+		if s.under(checkExempting) {
+			return "exempt=" + s.value
+		}
+		return s.key() + "=" + s.value
+	}
+	gone, come = without(gone, come, alike), without(come, gone, alike)
+	var found []signal
+	for _, now := range come {
+		at := slices.IndexFunc(gone, func(old checkSetting) bool { return old.path() == now.path() })
+		title := tool.loosenedBy(now, f)
+		if at >= 0 && !tool.exempts(now) && !now.under(checkSelecting) {
+			title, gone = checkLowered(gone[at], now), slices.Delete(gone, at, at+1)
+		}
+		if title != "" {
+			found = append(found, signal{title: title, line: now.line})
+		}
+	}
+	for _, old := range gone {
+		if checkNeeded(old, come) && !f.checkMoved(old) {
+			found = append(found, signal{title: "removes " + old.String(), line: f.whereItStood(old.line)})
+		}
+	}
+	return found
+}
+
+// checked returns the settings that concern a check, with each entry of a list as one.
+func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
+	all, parsed := tool.settings(v)
+	var kept []checkSetting
+	for _, s := range all {
+		inSection := func(key string) bool { return tool.sections.Has(strings.ToLower(key)) }
+		if tool.sections != "" && !slices.ContainsFunc(s.keys, inSection) {
+			continue
+		}
+		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !s.under("text path message")
+		if !isList {
+			kept = append(kept, s)
+			continue
+		}
+		for _, s.value = range strings.FieldsFunc(s.value, func(r rune) bool { return strings.ContainsRune(",; \n", r) }) {
+			kept = append(kept, s)
+		}
+	}
+	return kept, parsed
+}
+
+func (tool *checkTool) exempts(s checkSetting) bool {
+	isSwitch := argv.Names("true false").Has(strings.ToLower(s.value))
+	return !isSwitch && (tool.exemptions || s.under(checkExempting))
+}
+
+// loosenedBy returns the title for a setting that is new, if it makes the check catch less.
+func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
+	word, value := checkWord(s.key()), strings.ToLower(s.value)
+	switch {
+	case tool.exempts(s):
+		if s.under(checkRemarks) || checkIsOutput(s.value) || named(f.path, "tsconfig* vitest.config.* jest.config.*") && checkIsTests(s.value) {
+			return ""
+		}
+		if len(s.keys) == 0 {
+			return "exempts " + quote(s.value) + " from the check"
+		}
+		return "adds " + quote(s.value) + " to " + quote(s.shortPath())
+	case checkStrict.Has(word) && value == "false" && !s.under("formatter assist organizeimports vcs coverage"),
+		checkLenient.Has(word) && value != "false",
+		checkSeverity(s) == 1 && s.under("rules lints"),
+		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov").Has(value):
+		return "sets " + s.String()
+	}
+	return ""
+}
+
+func checkIsOutput(pattern string) bool {
+	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(pattern, "./"), "/"), func(part string) bool {
+		return checkOutputs.Has(part) && part != ".." && part != ".*" || strings.Contains(part, "generated")
+	})
+}
+
+func checkIsTests(pattern string) bool {
+	return strings.Contains(pattern, "test") || strings.Contains(pattern, "spec") || strings.Contains(pattern, "e2e")
+}
+
+// checkLowered returns the title for a setting whose value changes, if the new one catches less.
+func checkLowered(old, now checkSetting) string {
+	word := checkWord(now.key())
+	number := func(s checkSetting) (float64, bool) {
+		text := strings.TrimPrefix(strings.TrimSuffix(s.value, "%"), "--cov-fail-under=")
+		n, err := strconv.ParseFloat(strings.Replace(text, "max", "99", 1), 64)
+		return n, err == nil
+	}
+	from, wasNumber := number(old)
+	to, isNumber := number(now)
+	numbers := wasNumber && isNumber
+	isFloor := checkFloors.Has(word) || now.under("coveragethreshold thresholds threshold addopts") && word != "threshold"
+	switch value := strings.ToLower(now.value); {
+	case checkStrict.Has(word) && value == "false" && !now.under("formatter assist vcs"),
+		checkLenient.Has(word) && value != "false",
+		checkSeverity(now) > 0 && checkSeverity(now) < checkSeverity(old),
+		numbers && isFloor && to < from,
+		numbers && checkCeilings.Has(word) && to > from:
+		return "changes " + old.String() + " to " + quote(now.value)
+	}
+	return ""
+}
+
+// checkNeeded reports whether the check catches less without a setting, given those that are new.
+func checkNeeded(s checkSetting, come []checkSetting) bool {
+	word := checkWord(s.key())
+	if s.under(checkExempting) {
+		return false
+	}
+	replaced := slices.ContainsFunc(come, func(now checkSetting) bool {
+		return now.key() == s.key() || argv.Names("strict enableall default").Has(checkWord(now.key()))
+	})
+	_, err := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
+	switch {
+	case replaced:
+		return false
+	case checkStrict.Has(word):
+		return strings.EqualFold(s.value, "true") && !argv.Names("enabled recommended").Has(word)
+	case word == "addopts":
+		return argv.Names("--cov-fail-under* --strict*").Has(s.value)
+	}
+	isHook := word == "id" && s.under("hooks")
+	return isHook || checkSelecting.Has(word) || checkFloors.Has(word) && err == nil || checkSeverity(s) == 3 && s.under("rules lints")
+}
+
+// checkMoved reports whether another tool's configuration in the commit gains the setting.
+func (f *file) checkMoved(s checkSetting) bool {
+	mentions := func(l line) bool { return strings.Contains(l.text, s.key()) || strings.Contains(l.text, "extends") }
+	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
+		return other != f && checkToolOf(other.path) != nil && slices.ContainsFunc(other.added(), mentions)
+	})
+}
+
+// deleted names a configuration that goes while its code stays and no other takes its place.
+func (tool *checkTool) deleted(f *file) []signal {
+	accounts := func(other *file) bool {
+		leaves := !other.new.exists && isApplication(other.path) && strings.HasPrefix(other.path, path.Dir(f.path)+"/")
+		return other != f && (leaves || other.new.exists && checkToolOf(other.path) != nil)
+	}
+	lenient := tool.exemptions || tool.sections != "" || named(f.path, "*_todo.yml tsconfig.* tsconfig-* jest* vitest*")
+	if lenient || slices.ContainsFunc(f.commit.files, accounts) {
+		return nil
+	}
+	return []signal{{title: "deletes the configuration " + path.Base(f.path)}}
+}
