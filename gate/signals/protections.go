@@ -16,13 +16,13 @@ const (
 	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* *.env .npmrc"
 	// protectionLines have a directive, a command or a tag on each line.
 	protectionLines argv.Names = "*.conf *.conf.template *.conf.j2 *.conf.erb *.nginx .htaccess caddyfile* *.caddy _headers " +
-		"*.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config *.html *.twig *.j2 *.jinja " +
-		"*.erb *.cshtml"
+		"*.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config"
+	protectionPages argv.Names = "*.html *.twig *.j2 *.jinja *.erb *.cshtml"
 )
 
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
-	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts"
+	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts messages*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev"
 	const stages argv.Names = "dev development test testing tests local e2e ci demo mock"
 	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
@@ -30,7 +30,7 @@ func mayProtect(file string) bool {
 	}
 	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), func(r rune) bool { return strings.ContainsRune("._-", r) })
 	if !isApplication(file) {
-		return named(file, protectionDocuments+" "+protectionLines) && !slices.ContainsFunc(words, stages.Has)
+		return named(file, protectionDocuments+" "+protectionLines+" "+protectionPages) && !slices.ContainsFunc(words, stages.Has)
 	}
 	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
 	return !configures || !slices.ContainsFunc(words, stages.Has)
@@ -85,6 +85,10 @@ func (v *version) protections() *protection.Reader {
 	}
 	if isApplication(v.path) {
 		reader.Source(v.source())
+		return reader
+	}
+	if named(v.path, protectionPages) && !named(v.path, protectionLines) {
+		reader.Page(v.text())
 		return reader
 	}
 	document := v.document()

@@ -71,7 +71,7 @@ var knownSettings = []struct {
 // meaningOf judges a name by its words, and by those of what it stands in.
 func meaningOf(name string, around sense) (m meaning, known bool) {
 	s := senseOf(name)
-	if s.only(other) && !s.has(hint) {
+	if !s.known() {
 		return m, false
 	}
 	word := bare(name)
@@ -84,11 +84,11 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 		return m, false
 	}
 	if s.only(enables | negates | demands | verifies) { // as in csrf.enabled
-		s |= around & topics
+		s |= around & topics &^ cors
 	}
 	m.about = s & topics
 	switch {
-	case s.has(cookieFlag), s.has(secure) && (s|around).has(cookie):
+	case s.has(cookieFlag), s.has(secure) && (s | around).has(cookie):
 		m.about, m.certain, m.permits = cookieFlag, true, s.has(negates)
 	case s.has(follows):
 		m.permits = true
@@ -96,9 +96,9 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	case s.has(negates | unsafe | allows):
 		return permission(s, word)
 	case s.has(demands|verifies) && s.has(topics):
-		m.certain, m.byDefault = !s.has(other) || !s.has(authentication), s.has(verifies) && s.has(tls|signature)
+		m.certain, m.byDefault = !s.has(other) || s.has(tls|csrf), s.has(verifies) && s.has(tls|signature)
 	case s.has(csrf | headers | escaping):
-		m.certain = s.only(topics | enables | secure | access | cookie)
+		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
 	case s.has(secure) && s.has(tls):
 		m.certain = true
 	case s.has(topics &^ cors):
@@ -174,7 +174,7 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	case v == on && m.permits, v == off && !m.permits:
 		at.Stance, at.verb = Weak, "turns off "+m.about.subject()
 		if m.permits && !s.has(negates) && !m.about.has(tls) {
-			at.verb = "allows more"
+			at.verb = "loosens a protection"
 		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
@@ -190,12 +190,13 @@ func listVerb(name string, around sense) string {
 		s |= around & (csrf | authentication | rateLimit)
 	}
 	exempts := s.has(negates) && s.has(csrf|authentication|rateLimit)
+	isList := argv.Names("*s *list is*").Has(bare(name))
 	switch {
 	case s.has(hint) && sources.Has(bare(name)):
 		return "widens the content security policy"
 	case exempts && (s.has(routes) || !s.has(other)):
 		return "adds an exemption from " + s.subject()
-	case s.has(opens) && s.has(routes) && !s.has(other):
+	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
 		return "opens a route"
 	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(cors) && s.has(allows|hosts) && around.has(cors):
 		return "trusts another origin or host"
@@ -210,6 +211,7 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	text = strings.Trim(text, `'" `)
 	isRoute := !strings.Contains(verb, "origin") && !strings.Contains(verb, "policy")
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
+	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
 	isAddress := strings.Contains(text, "://")
 	if len(text) < 2 && text != "*" || local.Has(text) || strings.ContainsAny(text, " \n") {
 		return

@@ -59,14 +59,41 @@ func (s statement) fact(from, to int) Fact {
 	return f
 }
 
-// around returns the sense of the words that lead up to a token, in its statement and the two around that.
+// around returns the context of a token, from its statement and the two around that.
 func (s statement) around(at int) sense {
 	const nearby, levels = 40, 2
 	found := senseOf(s.Quote(s.Tokens[max(at-nearby, 0):at]))
 	for outer, level := s.Parent, 0; outer != nil && level < levels; outer, level = outer.Parent, level+1 {
 		found |= senseOf(outer.Quote(outer.Tokens[:min(len(outer.Tokens), nearby)]))
 	}
-	return found
+	return context(found, senseOf(s.owner(at)))
+}
+
+// owner returns the name that a token is a member, a key or an argument of.
+func (s statement) owner(at int) string {
+	t, depth := s.Tokens, 0
+	if argv.Names(". ->").Has(t.Text(at - 1)) {
+		return t.Text(at - 2)
+	}
+	for at--; at >= 0 && depth >= 0; at-- {
+		if t[at].Text == ")" || t[at].Text == "}" {
+			depth++
+		} else if t[at].Text == "(" || t[at].Text == "{" {
+			depth--
+		}
+	}
+	if depth >= 0 && s.Parent != nil {
+		t, at = s.Parent.Tokens, len(s.Parent.Tokens)-1
+	}
+	for ; at >= 0; at-- {
+		if t[at].Kind != code.Operator {
+			return t[at].Value()
+		}
+		if !argv.Names("( { [ : = =>").Has(t[at].Text) {
+			break
+		}
+	}
+	return ""
 }
 
 func (s statement) token(source *code.Source, at int) {
@@ -79,7 +106,7 @@ func (s statement) token(source *code.Source, at int) {
 	}
 	name := token.Value()
 	words := senseOf(name)
-	if words.only(other) && !words.has(hint) {
+	if !words.known() {
 		return
 	}
 	if token.Kind == code.String {
@@ -136,7 +163,7 @@ func (s statement) phrase(source *code.Source, at int) bool {
 		}
 		fact := s.fact(at, end)
 		switch {
-		case s.declares(at):
+		case s.declares(at), id == "AllowAnonymous" && s.language != code.CSharp:
 		case p.verb == protects:
 			fact.holder = headOf(s.Parent)
 			s.strong(id, fact.Code, fact)
@@ -283,7 +310,7 @@ func (s statement) list(name string, words sense, at int) {
 	if !assigned && !typed && !passed {
 		return
 	}
-	verb := listVerb(name, s.around(at)|senseOf(s.Quote(t[max(at-6, 0):at])))
+	verb := listVerb(name, s.around(at))
 	if name == "ignoringRequestMatchers" || name == "ignoringAntMatchers" {
 		verb = "adds an exemption from CSRF protection"
 	}

@@ -90,13 +90,13 @@ func (r *Reader) attributes(text string, at Fact) {
 
 // Setting adds a key of a configuration file. One in a list has the list's name.
 func (r *Reader) Setting(s Setting) {
-	around := senseOf(s.Within)
 	at := Fact{Line: s.Line, scope: s.Within, holder: s.Within}
-	if !senseOf(s.Name).only(other) {
+	if senseOf(s.Name).known() {
 		at.Code = shorten(s.Name + ": " + s.Value)
 		name := s.Name[strings.LastIndexAny(s.Name, "./")+1:]
-		around |= senseOf(strings.TrimSuffix(s.Name, name))
-		if verb := listVerb(name, around); verb != "" && s.Value != "*" && valueOf(s.Value) == computed {
+		keys := strings.TrimRight(s.Within+" "+strings.TrimSuffix(s.Name, name), " ./")
+		around := context(senseOf(keys), senseOf(keys[strings.LastIndexAny(keys, " ./")+1:]))
+		if verb := listVerb(name, around); verb != "" && s.Value != "*" && strings.ContainsAny(s.Value, "/.*") {
 			for entry := range strings.SplitSeq(s.Value, ",") {
 				r.entry(verb, name, entry, s.Line)
 			}
@@ -133,9 +133,18 @@ func (r *Reader) Lines(text string, first int, holder string) {
 	}
 }
 
+// Page adds a template of a page, in which only a few tags set anything.
+func (r *Reader) Page(text string) {
+	for i, line := range strings.Split(text, "\n") {
+		if strings.Contains(line, "autoescape ") || strings.Contains(line, "-src ") || strings.Contains(line, "http-equiv") {
+			r.Lines(line, i+1, "")
+		}
+	}
+}
+
 func (r *Reader) line(line string, at Fact) {
 	fields := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
-	around, whole := senseOf(line), shorten(line)
+	wide, whole := senseOf(line), shorten(line)
 	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
 	for i, field := range fields {
 		field = strings.TrimSuffix(field, ":")
@@ -161,10 +170,10 @@ func (r *Reader) line(line string, at Fact) {
 		case field == "security" && next == "none":
 			r.weak(whole, "opens a route", whole, at)
 		case v != computed && v != none:
-			r.setting(field, v, around, at)
+			r.setting(field, v, context(wide, senseOf(fields[max(i-1, 0)])), at)
 		case strings.HasPrefix(field, "-"):
 			r.option(field, fields[:i], at)
-		case argv.Names("Secure HttpOnly httponly").Has(field) && around.has(cookie):
+		case argv.Names("Secure HttpOnly httponly").Has(field) && wide.has(cookie):
 			r.setting(field, on, cookie, at)
 		}
 	}

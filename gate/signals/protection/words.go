@@ -26,8 +26,9 @@ const (
 	secure
 	cookie
 	cookieFlag
-	hint // makes a line worth parsing, and nothing more
-	other
+	hint   // makes a line worth parsing, and nothing more
+	prefix // a word that is not known, before the first that is: APP in APP_REQUIRE_AUTH
+	other  // any other word that is not known
 
 	tls
 	csrf
@@ -119,6 +120,9 @@ func senseOf(text string) sense {
 		if joined := known[string(pair)]; split > 0 && joined != 0 {
 			previous, current = 0, joined // "http only" demands nothing of HTTP
 		}
+		if previous == other && found.only(prefix) {
+			previous = prefix
+		}
 		found, previous = found|previous, current
 		pair, at = pair[:copy(pair, pair[split:])], at+size
 	}
@@ -146,6 +150,18 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
 
 func (s sense) has(some sense) bool { return s&some != 0 }
+
+// known reports whether any word means something.
+func (s sense) known() bool { return s&^(prefix|other) != 0 }
+
+// context joins the senses around a name. Of a wide stretch of code only cookies and CORS count,
+// and the name's owner, such as csrf in csrf.enabled, counts only if it is nothing but a topic.
+func context(wide, owner sense) sense {
+	if owner.has(other|state) || !owner.has(topics) {
+		owner = 0
+	}
+	return wide&(cookie|cors) | owner
+}
 
 // only reports whether there is no meaning beyond some.
 func (s sense) only(some sense) bool { return s&^(some|hint) == 0 }
