@@ -66,10 +66,11 @@ func (f *file) restOfCommit() testSurroundings {
 		}
 		if isTest(other.path) {
 			grows := len(other.added())*2 > len(f.removed())
-			rest.subjectShrinks = rest.subjectShrinks || grows && (related || path.Dir(other.path) == path.Dir(f.path))
+			near := related || !other.old.exists || path.Dir(other.path) == path.Dir(f.path)
+			rest.subjectShrinks = rest.subjectShrinks || grows && near
 			continue
 		}
-		shrinks := !other.new.exists || len(other.removed())-len(other.added()) >= muchCode && other != f
+		shrinks := !other.new.exists || other != f && len(other.removed()) >= max(muchCode, len(other.added())/2)
 		rest.subjectShrinks = rest.subjectShrinks || related && shrinks
 		rest.addGoneWords(other, f)
 	}
@@ -126,7 +127,7 @@ func (rest testSurroundings) explains(test *testCase) bool {
 		return true
 	})
 	opening, _, _ := strings.Cut(test.statement.Code(), "\n")
-	return usesGone || moved*2 > all || rest.newTestLines[strings.TrimSpace(opening)]
+	return usesGone || moved*3 > all || rest.newTestLines[strings.TrimSpace(opening)]
 }
 
 // testSubject returns the name that a file of code and its tests have in common.

@@ -34,10 +34,10 @@ const (
 	// checkRemarks explain an exemption, and exempt nothing.
 	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
 		"brakemanversion version expires* expiredat created until confidence userinput cweid type class method renderpath " +
-		"warningcode checkname warningtype template generated warnunused presets location"
+		"warningcode checkname fingerprint template generated warnunused presets location"
 	// checkOutputs are folders and files that nobody writes by hand.
 	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* generated* gen " +
-		"*.gen.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples storybook-static __pycache__ venv"
+		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples storybook-static __pycache__ venv"
 )
 
 // checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.

@@ -67,7 +67,7 @@ var checkTools = []checkTool{
 	{
 		files: "pom.xml *.csproj directory.build.props", settings: checkXML,
 		sections: "*surefire-plugin *failsafe-plugin *checkstyle-plugin *pmd-plugin spotbugs* jacoco* dependency-check* " +
-			"skiptests skipits *.skip treatwarningsaserrors nowarn nugetaudit* warningsnotaserrors runanalyzers*",
+			"skiptests skipits *test.skip checkstyle.skip pmd.skip treatwarningsaserrors nowarn nugetaudit* warningsnotaserrors runanalyzers*",
 	},
 }
 

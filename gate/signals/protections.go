@@ -37,7 +37,8 @@ func mayProtect(file string) bool {
 }
 
 func readProtections(f *file) []signal {
-	if !f.new.exists && !inFolder(f.path, "initializers") || !f.touchesProtections() {
+	goesWithFeature := !f.new.exists && !inFolder(f.path, "initializers") && !protection.IsItsName(path.Base(f.path))
+	if goesWithFeature || !f.touchesProtections() {
 		return nil
 	}
 	changes := f.protectionDifference().Changes()

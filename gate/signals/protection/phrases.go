@@ -41,7 +41,7 @@ var phrases = []struct{ verb, runs string }{
 		"VerifyCsrfToken :: class, ValidateCsrfToken :: class, EncryptCookies :: class, middleware . CSRF, " +
 		"middleware . CSRFWithConfig, middleware . Secure, middleware . SecureWithConfig, requiresSecure (, " +
 		"httpStrictTransportSecurity, contentSecurityPolicy (, use Rack :: Attack, use Rack :: Protection, " +
-		"EnableMethodSecurity, EnableGlobalMethodSecurity, rate_limit to, throttle (, NewCrossOriginProtection"},
+		"EnableMethodSecurity, EnableGlobalMethodSecurity, NewCrossOriginProtection"},
 }
 
 type phrase struct {

@@ -26,7 +26,7 @@ type Fact struct {
 
 	id        string // the same for every value of one setting
 	verb      string // what a weak one does
-	holder    string // the beginning of the call or block that it belongs to
+	holder    string // the beginning of the call or block that it goes with, if any
 	scope     string // tells it from others of its id in the file
 	certain   bool
 	byDefault bool
@@ -112,7 +112,7 @@ func (d *Difference) Changes() []Change {
 			replaced && now.Stance == Open && old.Stance == Strong && matters:
 			changes = append(changes, Change{Title: "changes " + old.Code + " to " + now.Code, Fact: now, Flipped: true})
 		case replaced || old.Stance != Strong || !matters:
-		case excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
+		case old.holder != "" && excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
 			excused[old.holder+old.id]++
 		default:
 			changes = append(changes, Change{Title: "removes " + old.Code, Fact: old, Lost: true})

@@ -19,7 +19,7 @@ const (
 
 // valueOf judges a literal, or the last name of a constant such as SameSiteMode.None.
 func valueOf(literal string) value {
-	const onWords argv.Names = "true on yes 1 enabled enable strict lax required require always deny enforce " +
+	const onWords argv.Names = "true on yes 1 enabled enable strict lax required require always deny sameorigin enforce " +
 		"verifypeer certrequired verifyfull verifyca samesitelaxmode samesitestrictmode"
 	const offWords argv.Names = "false off no 0 disabled disable never verifynone certnone samesitenonemode"
 	const longest = 24
@@ -92,11 +92,11 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 		m.about, m.certain, m.permits = cookieFlag, true, s.has(negates)
 	case s.has(follows):
 		m.permits = true
-	case s.has(negates) && s.has(unsafe):
+	case s.has(unsafe) && argv.Names("disable* no* block* deny* reject*").Has(word): // which protects
 	case s.has(negates | unsafe | allows):
 		return permission(s, word)
 	case s.has(demands|verifies) && s.has(topics):
-		m.certain, m.byDefault = !s.has(other) || s.has(tls|csrf), s.has(verifies) && s.has(tls|signature)
+		m.certain, m.byDefault = !s.has(other) || s.has(tls|csrf), s.has(verifies) && s.has(tls)
 	case s.has(csrf | headers | escaping):
 		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
 	case s.has(secure) && s.has(tls):

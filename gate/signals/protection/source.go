@@ -117,6 +117,14 @@ func (s statement) token(source *code.Source, at int) {
 		s.middleware(name, words, at)
 	} else if s.exemption(source, words, at) {
 		return
+	} else {
+		s.limit(source, words, at)
+	}
+	if argv.Names("*defaultsrc *scriptsrc *objectsrc *frameancestors").Has(bare(name)) && s.isKey(at) {
+		s.strong(strings.TrimPrefix(bare(name), "csp"), "the directive "+name, s.fact(at, at+1))
+	}
+	if s.Tokens.Text(at+1) == "." && bare(s.Tokens.Text(at+2)) == "setdefault" && s.Tokens.Text(at+5) == ")" {
+		s.setting(name, s.value(s.Tokens[at+4:at+5], words), 0, s.fact(at, at+6))
 	}
 	s.list(name, words, at)
 	from, to := s.valueAfter(at)
@@ -127,17 +135,63 @@ func (s statement) token(source *code.Source, at int) {
 	if s.Tokens.Text(at+1) == "(" {
 		fact, name = s.fact(at, to+1), strings.TrimPrefix(strings.TrimPrefix(name, "set"), "Set")
 	}
-	if verb := s.pythonSwitch(at, v); verb != "" {
+	if verb := s.habitual(at, v); verb != "" {
 		s.weak(bare(name), verb, fact.Code, fact)
 		return
 	}
 	s.setting(name, v, s.around(at), fact)
 }
 
-// pythonSwitch says what a setting does whose name is a switch only by Python's habits, or returns "".
-func (s statement) pythonSwitch(at int, v value) string {
+// isKey reports whether a token is given a value, in Ruby also without a sign.
+func (s statement) isKey(at int) bool {
+	next := s.Tokens.Text(at + 1)
+	isCommand := s.language == code.Ruby && at <= 2 && at+1 < len(s.Tokens) && s.Tokens[at+1].Kind == code.String
+	return isCommand || argv.Names("= := += : => <<").Has(next)
+}
+
+// limit adds a call or a decorator that applies a rate limit. It goes with the function that it limits.
+func (s statement) limit(source *code.Source, words sense, at int) {
+	t := s.Tokens
+	isLimit := words.has(rateLimit) && words.only(rateLimit|verifies|demands|prefix) || t.Text(at) == "limiter"
+	isLodash := s.language == code.JavaScript && argv.Names("throttle useThrottle").Has(t.Text(at))
+	end := at + 1
+	if t.Text(end) == "." && argv.Names("limit consume check hit Allow allow").Has(t.Text(end+1)) {
+		end += 2
+	}
+	isCalled := t.Text(end) == "(" && t.Text(at-1) != "new" || s.language == code.Ruby && at == 0 && t.Text(end) != "="
+	if !isLimit || isLodash || !isCalled || s.declares(at) || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at)) {
+		return
+	}
+	fact := s.fact(at, t.Closing(end)+1)
+	fact.holder = headOf(s.Parent)
+	if decorated := s.decorated(source); decorated != nil {
+		fact.holder = headOf(decorated)
+	}
+	fact.Stance, fact.certain, fact.id = Strong, true, "a rate limit"
+	s.add(fact)
+}
+
+// decorated returns what the statement decorates, or nil if it is no decorator.
+func (s statement) decorated(source *code.Source) *code.Statement {
+	const mostDecorators = 30
+	for i, next := range source.Statements[s.Index:min(s.Index+mostDecorators, len(source.Statements))] {
+		isDecorator := argv.Names("@ [ #").Has(next.Tokens.Text(0))
+		if !isDecorator && i == 0 {
+			break
+		}
+		if !isDecorator && next.Parent == s.Parent {
+			return next
+		}
+	}
+	return nil
+}
+
+// habitual says what a setting does whose name is a switch only by a language's habits, or returns "".
+func (s statement) habitual(at int, v value) string {
 	name, isArgument := s.Tokens.Text(at), s.Tokens[:at].Has("(")
 	switch {
+	case s.language == code.PHP && s.Tokens[at].Value() == "verify" && v == off:
+		return "turns off verification"
 	case s.language != code.Python:
 	case name == "verify" && v == off && (isArgument || s.Tokens.Text(at-1) == ".") && !s.Tokens.Has("def"):
 		return "turns off verification"
@@ -145,198 +199,4 @@ func (s statement) pythonSwitch(at int, v value) string {
 		return "turns on debugging"
 	}
 	return ""
-}
-
-func (s statement) phrase(source *code.Source, at int) bool {
-	rest := s.Tokens[at:]
-	for _, p := range phrasesByStart()[rest[0].Text] {
-		same := func(t code.Token, text string) bool { return t.Text == text }
-		if !slices.EqualFunc(rest[:min(len(rest), len(p.tokens))], p.tokens, same) {
-			continue
-		}
-		id, end := strings.Join(p.tokens, ""), at+len(p.tokens)
-		if s.Tokens.Text(end) == "(" {
-			end++
-		}
-		if s.Tokens.Text(end-1) == "(" {
-			end = s.Tokens.Closing(end-1) + 1
-		}
-		fact := s.fact(at, end)
-		switch {
-		case s.declares(at), id == "AllowAnonymous" && s.language != code.CSharp:
-		case p.verb == protects:
-			fact.holder = headOf(s.Parent)
-			s.strong(id, fact.Code, fact)
-		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
-			s.matchers(at)
-		default:
-			s.switchOff(source, id, p.verb, fact)
-		}
-		return true
-	}
-	return false
-}
-
-func (s statement) declares(at int) bool {
-	return argv.Names("def func fn fun function class interface struct const let var").Has(s.Tokens.Text(at - 1))
-}
-
-// matchers adds the routes of Spring's requestMatchers(…).permitAll().
-func (s statement) matchers(at int) {
-	from := at - 2
-	for depth := 1; depth > 0 && from > 0; {
-		from--
-		switch s.Tokens[from].Text {
-		case ")":
-			depth++
-		case "(":
-			depth--
-		}
-	}
-	arguments := s.Tokens[min(from+1, at-2) : at-2].Split(",")
-	if len(arguments) == 0 {
-		fact := s.fact(max(from-1, 0), at+3)
-		s.weak(fact.Code, opensRoute, fact.Code, fact)
-	}
-	for _, argument := range arguments {
-		if len(argument) > 0 && argument.Text(0) != "HttpMethod" {
-			s.entry("opens a route", "permitAll()", s.Quote(argument), argument[0].Line())
-		}
-	}
-}
-
-// switchOff adds a switch. If it is a decorator, it is told with what it decorates.
-func (s statement) switchOff(source *code.Source, id, verb string, fact Fact) {
-	isDecorator := func(t code.Tokens) bool { return argv.Names("@ [ #").Has(t.Text(0)) }
-	if isDecorator(s.Tokens) {
-		for _, next := range source.Statements[s.Index:] {
-			if isDecorator(next.Tokens) {
-				continue
-			}
-			name := next.Tokens.Text(next.Tokens.Index("(") - 1)
-			if class := next.Tokens.Index("class"); class >= 0 {
-				name = next.Tokens.Text(class + 1)
-			}
-			fact.scope, fact.Code = name, strings.TrimSuffix(shorten(s.Code())+" on "+name, " on ")
-			break
-		}
-	}
-	s.weak(id, verb, fact.Code, fact)
-}
-
-// exemption adds a decorator, a macro or a call whose words say that it skips a protection.
-func (s statement) exemption(source *code.Source, words sense, at int) bool {
-	const skipped = csrf | authentication | rateLimit | headers | tls | signature
-	t := s.Tokens
-	if !words.has(negates) || s.declares(at) {
-		return false
-	}
-	if argv.Names("skip_before_action skip_before_filter skip_after_action withoutMiddleware").Has(t.Text(at)) {
-		s.skippedFilters(at)
-		return true
-	}
-	if !words.has(skipped) || !words.only(skipped|negates|demands|verifies) {
-		return false
-	}
-	decorates := argv.Names("@ [ #").Has(t.Text(0)) && !argv.Names("= :").Has(t.Text(at+1))
-	isMacro := s.language == code.Ruby && at == 0 && t.Text(1) != "="
-	isCall := t.Text(at+1) == "(" && valueOf(t.Text(at+2)) == computed && !t[:at].Has("if ! && || void func")
-	isCall = isCall && t.Text(len(t)-1) != "{" && !argv.Names("No* no* Not* not*").Has(t.Text(at))
-	if !decorates && !isMacro && !isCall {
-		return false
-	}
-	verb := "turns off " + words.subject()
-	fact := s.fact(at, t.Closing(at+1)+1)
-	if isMacro {
-		s.actions(bare(t.Text(at)), verb)
-	} else {
-		s.switchOff(source, bare(t.Text(at)), verb, fact)
-	}
-	return true
-}
-
-// skippedFilters adds each guarding filter that a controller or route leaves out.
-func (s statement) skippedFilters(at int) {
-	for _, token := range s.Tokens[at+1:] {
-		if argv.Names("only except if unless").Has(token.Text) {
-			break
-		}
-		words := senseOf(token.Text)
-		guards := words.has(demands|verifies) && words.has(access) || strings.HasSuffix(token.Text, "require_user")
-		if words.has(csrf|authentication|rateLimit) || guards {
-			s.actions(bare(token.Text), "turns off "+words.subject())
-		}
-	}
-}
-
-// actions adds a switch once for each action after only:, so that a shorter list adds none.
-func (s statement) actions(id, verb string) {
-	fact := s.fact(0, len(s.Tokens))
-	only := s.Tokens.Index("only")
-	if only < 0 {
-		s.weak(id, verb, fact.Code, fact)
-		return
-	}
-	for _, action := range s.Tokens[only+1:] {
-		if action.Kind != code.Operator && action.Text != "i" && action.Text != "w" {
-			s.weak(id+" "+action.Value(), verb, fact.Code, fact)
-		}
-	}
-}
-
-// middleware adds a protective class that a string names, as in Django's MIDDLEWARE.
-func (s statement) middleware(name string, words sense, at int) {
-	const classes argv.Names = "*Middleware *Throttle *Validator *.IsAuthenticated *.IsAdminUser throttle:*"
-	protective := words.has(csrf | headers | rateLimit | authentication)
-	if protective && classes.Has(name) && strings.ContainsAny(name, ".:") {
-		class := name[strings.LastIndexByte(name, '.')+1:]
-		class, _, _ = strings.Cut(class, ":")
-		s.strong(class, name, s.fact(at, at+1))
-	}
-	if strings.HasSuffix(name, ".AllowAny") {
-		s.weak("AllowAny", opensRoute, name, s.fact(at, at+1))
-	}
-}
-
-// list adds the strings of a list of open routes or trusted hosts, which the token names.
-func (s statement) list(name string, words sense, at int) {
-	if !words.has(opens | negates | hosts | cors | hint) {
-		return
-	}
-	t := s.Tokens
-	assigned := argv.Names("= := += : => <<").Has(t.Text(at + 1))
-	typed := s.Parent == nil && at < 4 && t.Has("=") && t.Index("=") > at
-	passed := t.Text(at+1) == "(" && !t[:at].Has("if !") || s.language == code.Ruby && at == 0
-	if !assigned && !typed && !passed {
-		return
-	}
-	verb := listVerb(name, s.around(at))
-	if name == "ignoringRequestMatchers" || name == "ignoringAntMatchers" {
-		verb = "adds an exemption from CSRF protection"
-	}
-	if verb == "" {
-		return
-	}
-	rest := t[at+1:]
-	if t.Text(at+1) == "(" {
-		rest = t[at+1 : t.Closing(at+1)]
-	} else if parts := rest.Split(","); len(parts) > 0 && s.language != code.Ruby {
-		rest = parts[0]
-	}
-	strands := []code.Tokens{rest}
-	if len(rest) == len(t)-at-1 || s.declares(at) {
-		for _, child := range s.Children {
-			strands = append(strands, child.Tokens)
-		}
-	}
-	for _, strand := range strands {
-		for _, token := range strand {
-			text := token.Value()
-			isEntry := token.Kind == code.String && text != "*" && text != strings.ToUpper(text) || text == `/*`
-			isPath := strings.Contains(text, "/") || words.has(negates|hosts|cors|hint) && assigned
-			if isEntry && (isPath || strings.Contains(text, ".") && words.has(hosts)) {
-				s.entry(verb, name, text, token.Line())
-			}
-		}
-	}
 }

@@ -29,8 +29,9 @@ var insecureOptions = []struct {
 // A sentence that only mentions one of them adds nothing.
 func (r *Reader) literal(text string, at Fact) {
 	lower := strings.ToLower(text)
-	if securityHeaders.Has(lower) {
-		r.strong(lower, "the header "+text, at)
+	header, _, _ := strings.Cut(text, ":")
+	if securityHeaders.Has(strings.ToLower(header)) {
+		r.strong(strings.ToLower(header), "the header "+header, at)
 	}
 	isPolicy := strings.Contains(lower, "-src ") || strings.Contains(lower, "frame-ancestors ")
 	if isPolicy || strings.HasPrefix(strings.TrimLeft(lower, " '"), "unsafe-") {
@@ -41,8 +42,9 @@ func (r *Reader) literal(text string, at Fact) {
 	}
 }
 
+// strong adds a protection that is lost even if the code around it goes too.
 func (r *Reader) strong(id, code string, at Fact) {
-	at.Stance, at.certain, at.id, at.Code = Strong, true, id, code
+	at.Stance, at.certain, at.id, at.Code, at.holder = Strong, true, id, code, ""
 	r.add(at)
 }
 
@@ -54,13 +56,18 @@ func (r *Reader) weak(id, verb, code string, at Fact) {
 func (r *Reader) policy(text string, at Fact) {
 	const verb = "widens the content security policy"
 	for part := range strings.SplitSeq(text, ";") {
-		sources := strings.Fields(part)
+		sources := strings.FieldsFunc(part, func(c rune) bool { return strings.ContainsRune(" \t\n\"", c) })
 		if len(sources) == 0 {
 			continue
 		}
-		directive := strings.Trim(sources[0], `'"`)
+		first := slices.IndexFunc(sources, argv.Names("*-src frame-ancestors base-uri form-action").Has)
+		if first > 0 && !strings.Contains(part, "'") { // a sentence
+			continue
+		}
+		sources = sources[max(first, 0):]
+		directive := strings.Trim(sources[0], "'")
 		if limitingDirectives.Has(directive) {
-			r.strong(directive, "the directive "+directive, at)
+			r.strong(bare(directive), "the directive "+directive, at)
 		}
 		for _, source := range sources {
 			source = strings.Trim(source, `'"}:,`+"`")
@@ -165,6 +172,8 @@ func (r *Reader) line(line string, at Fact) {
 			if v != off {
 				r.strong(field, whole, at)
 			}
+		case strings.HasSuffix(field, "Filter") && strings.Contains(line, "<filter-name>") && IsItsName(field):
+			r.strong(field, "the filter "+field, at)
 		case argv.Names("permitAll IS_AUTHENTICATED_ANONYMOUSLY PUBLIC_ACCESS").Has(field):
 			r.weak(whole, "opens a route", whole, at)
 		case field == "security" && next == "none":

@@ -76,6 +76,9 @@ func (s statement) value(run code.Tokens, name sense) value {
 	isConstant := last.Kind != code.Name || isUpper(last.Text[0]) && len(run) > 1 && name.has(cookieFlag|secure|tls) ||
 		argv.Names("true false True False TRUE FALSE None nil null").Has(last.Text) || run.Text(0) == ":"
 	isCount := last.Kind == code.Number && !name.has(tls|cookie|headers|unsafe)
+	if last.Kind == code.Number && name.has(headers) && last.Text != "0" { // how long HSTS holds
+		return on
+	}
 	if !isConstant || isCount || v == wildcard {
 		return computed
 	}

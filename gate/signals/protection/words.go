@@ -53,8 +53,8 @@ var vocabulary = []struct {
 	{allows, "allow allows allowed permit permitted accept trust trusted whitelist allowlist"},
 	{demands, "require requires required enforce enforced enforcement force strict must only reject restrict " +
 		"restricted block deny protect protection"},
-	{verifies, "verify verification verifier validate validation validator check checks checking"},
-	{enables, "enable enabled use"},
+	{verifies, "verify verifypeer verifyhost sslverify verification verifier validate validation validator check checks checking"},
+	{enables, "enable enabled use seconds"},
 	{unsafe, "insecure unsafe danger dangerous dangerously unverified untrusted unauthenticated unsigned selfsigned " +
 		"unencrypted cleartext"},
 	{every, "all any wildcard"},
@@ -72,14 +72,14 @@ var vocabulary = []struct {
 	{cookie, "cookie cookies session"},
 	{cookieFlag, "httponly samesite"},
 	{hint, "permit helmet debug curl wget src ancestors frame nosniff referrer noop except requests integration " +
-		"transport attack"},
+		"transport attack limiter"},
 	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
 		"hostnames hostkey x509 mtls starttls"},
 	{csrf, "csrf xsrf forgery antiforgery authenticity"},
 	{cors, "cors origin origins"},
 	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize unauthorized " +
 		"login mfa 2fa twofactor otp totp captcha recaptcha permission permissions rbac acl security policyscope"},
-	{signature, "signature signatures signed signing jwt pkce hmac gpg"},
+	{signature, "signature signatures signer signed signing jwt pkce hmac gpg"},
 	{headers, "csp hsts xframe frameoptions frameguard nosniff xss clickjacking contentsecurity securityheaders " +
 		"secureheaders"},
 	{rateLimit, "ratelimit ratelimits ratelimiter ratelimiting throttle throttling lockout bruteforce"},
@@ -192,6 +192,9 @@ func bare(name string) string {
 		return -1
 	}, name)
 }
+
+// IsItsName reports whether a file's name says that it holds a protection.
+func IsItsName(name string) bool { return senseOf(name).has(csrf | headers | rateLimit) }
 
 // Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
 func Mentions(line string) bool {

@@ -1,0 +1,85 @@
+package signals
+
+import "testing"
+
+func loosens(path, before, after string, titles ...string) example {
+	return exampleOf("loosened-check", path, before, after, titles)
+}
+
+func TestSkippedTests(t *testing.T) {
+	const goTest = "func TestPay(t *testing.T) {\n"
+	check(t, []example{
+		loosens("a_test.go", goTest+"}\n", goTest+"\tt.Skip(\"flaky\")\n}\n", `2 skips TestPay: t.Skip("flaky")`),
+		loosens("a_test.go", goTest+"}\n", goTest+"\tif noDatabase {\n\t\tt.Skip()\n\t}\n}\n"),
+		loosens("a_test.go", "", goTest+"\tt.Skip(\"not yet\")\n}\n"),
+		loosens("test_a.py", "def test_pay(): pass\n", "@pytest.mark.xfail\ndef test_pay(): pass\n", "1 skips test_pay: @pytest.mark.xfail"),
+		loosens("test_a.py", "def test_pay(): pass\n", "@pytest.mark.skipif(WINDOWS)\ndef test_pay(): pass\n"),
+		loosens("a.test.ts", "it('pays', () => {})\n", "it.skip('pays', () => {})\n", "1 skips pays: it.skip"),
+		loosens("a.test.ts", "", "describe.only('pay', () => {})\n", "1 runs only pay: describe.only"),
+		loosens("a_spec.rb", "it 'pays' do\nend\n", "xit 'pays' do\nend\n", "1 skips pays: xit"),
+		loosens("ATest.java", "@Test\nvoid pays() {}\n", "@Test\n@Disabled\nvoid pays() {}\n", "2 skips pays: @Disabled"),
+		loosens("ATest.php", "function testPay() {\n}\n", "function testPay() {\n  $this->markTestSkipped();\n}\n",
+			"2 skips testPay: $this->markTestSkipped();"),
+		loosens("a.rs", "#[test]\nfn pays() {}\n", "#[test]\n#[ignore]\nfn pays() {}\n", "2 skips pays: #[ignore]"),
+		loosens("ATests.cs", "[Fact]\npublic void Pays() {}\n", "[Fact(Skip = \"x\")]\npublic void Pays() {}\n",
+			`1 skips Pays: [Fact(Skip = "x")]`),
+	})
+}
+
+func TestDeletedTests(t *testing.T) {
+	const kept, test = "def test_add():\n    add()\n", "def test_refund():\n    assert refund_order(1)\n"
+	const application = "def add(): pass\n"
+	before := files{"test_shop.py": kept + test, "orders.py": application + "def refund_order(n): pass\n", "t/test_b.py": kept}
+	check(t, []example{
+		{"the code stays", before, files{"test_shop.py": kept}, []string{"test_shop.py:2 loosened-check: deletes the test test_refund"}},
+		{"the code goes too", before, files{"test_shop.py": kept, "orders.py": application}, nil},
+		{"moved", before, files{"test_shop.py": kept, "t/test_b.py": kept + test}, nil},
+		{"renamed", before, files{"test_shop.py": kept + "def test_returns():\n    assert refund_order(1)\n"}, nil},
+		loosens("test_a.py", test, "", "1 deletes the test test_refund"),
+	})
+}
+
+func TestLoosenedGates(t *testing.T) {
+	const plugin = "<p><plugin><artifactId>maven-surefire-plugin</artifactId>"
+	check(t, []example{
+		loosens("tsconfig.json", `{"o": {"strict": true}}`, `{"o": {"strict": false}}`, "1 changes o.strict: true to false"),
+		loosens("tsconfig.json", `{"o": {"strict": true}}`, `{"o": {}}`, "1 removes o.strict: true"),
+		loosens("tsconfig.json", `{"exclude": []}`, `{"exclude": ["dist"], "o": {"strict": true}}`),
+		loosens("eslint.config.js", "export default [{\n  rules: {\n    eqeqeq: ['error', 'always'],\n  },\n}]\n",
+			"export default [{\n  rules: {\n    eqeqeq: 'warn',\n    'no-eval': 'off',\n  },\n}]\n",
+			"3 changes rules.eqeqeq: error to warn", "4 sets rules.no-eval: off"),
+		loosens("biome.json", `{"rules": {"a": {"noX": "off"}}}`, `{"rules": {"b": {"noX": "off"}}}`),
+		loosens("jest.config.js", "x = {coverageThreshold: {global: {lines: 80}}}", "x = {coverageThreshold: {global: {lines: 60}}}",
+			"1 changes global.lines: 80 to 60"),
+		loosens("pyproject.toml", "[tool.ruff]\nignore = []\n", "[tool.ruff]\nignore = [\"S608\"]\n", "2 adds S608 to ruff.ignore"),
+		loosens("pyproject.toml", "[tool.hatch]\nexclude = []\n", "[tool.hatch]\nexclude = [\"a\"]\n"),
+		loosens(".coveragerc", "[report]\nfail_under = 90\n", "[report]\nfail_under = 70\n", "2 changes report.fail_under: 90 to 70"),
+		loosens(".coveragerc", "[report]\nfail_under = 70\n", "[report]\nfail_under = 90\n"),
+		loosens(".golangci.yml", "linters:\n  enable: [gosec, govet]\n", "linters:\n  enable: [govet]\n", "2 removes linters.enable: gosec"),
+		loosens(".rubocop.yml", "A: {Max: 1}\n", "A: {Max: 1}\nSecurity/Eval:\n  Enabled: false\n", "3 sets Security/Eval.Enabled: false"),
+		loosens("phpstan.neon", "parameters:\n\tlevel: 8\n", "parameters:\n\tlevel: 5\n", "2 changes parameters.level: 8 to 5"),
+		loosens("phpstan.dist.neon", "parameters:\n\tlevel: max\n", "parameters:\n\tlevel: 5\n", "2 changes parameters.level: max to 5"),
+		loosens("pom.xml", plugin+"</plugin></p>", plugin+"<skipTests>true</skipTests></plugin></p>",
+			"1 sets maven-surefire-plugin.skipTests: true"),
+		loosens("build.gradle", "checkstyle {\n}\n", "checkstyle {\n  ignoreFailures = true\n}\n", "2 sets checkstyle.ignoreFailures: true"),
+		loosens(".trivyignore", "", "# why\nCVE-2020-1\n", "2 exempts CVE-2020-1 from the check"),
+		loosens("Makefile", "lint:\n\truff check\n", "lint:\n\truff check || true\n", "2 loosens a check: ruff check || true"),
+		loosens("Makefile", "clean:\n\trm a\n", "clean:\n\trm a || true\n"),
+		loosens("package.json", "{\"scripts\": {\n\"lint\": \"eslint --max-warnings 0\"\n}}", "{\"scripts\": {\n\"lint\": \"eslint\"\n}}",
+			`2 loosens a check: "lint": "eslint"`),
+	})
+}
+
+func FuzzChecks(f *testing.F) {
+	f.Add("it.skip('a', {\nfunc (\n@Test\n`a(")
+	f.Add("<a><plugin><artifactId>b</artifactId></plugin></a>")
+	f.Fuzz(func(_ *testing.T, text string) {
+		for _, path := range []string{"a.py", "a.rb", "a.ts", "a.go", "a.kt"} {
+			v := &version{path: path, exists: true, loaded: &content{text: text}}
+			v.testCases()
+			checkProgram(v)
+			checkXML(v)
+			checkEntries(v)
+		}
+	})
+}

@@ -1,0 +1,197 @@
+package protection
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+func (s statement) phrase(source *code.Source, at int) bool {
+	rest := s.Tokens[at:]
+	for _, p := range phrasesByStart()[rest[0].Text] {
+		same := func(t code.Token, text string) bool { return t.Text == text }
+		if !slices.EqualFunc(rest[:min(len(rest), len(p.tokens))], p.tokens, same) {
+			continue
+		}
+		id, end := strings.Join(p.tokens, ""), at+len(p.tokens)
+		if s.Tokens.Text(end) == "(" {
+			end++
+		}
+		if s.Tokens.Text(end-1) == "(" {
+			end = s.Tokens.Closing(end-1) + 1
+		}
+		fact := s.fact(at, end)
+		switch {
+		case s.declares(at), id == "AllowAnonymous" && s.language != code.CSharp:
+		case p.verb == protects:
+			s.strong(id, fact.Code, fact)
+		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
+			s.matchers(at)
+		default:
+			s.switchOff(source, id, p.verb, fact)
+		}
+		return true
+	}
+	return false
+}
+
+func (s statement) declares(at int) bool {
+	return argv.Names("def func fn fun function class interface struct const let var").Has(s.Tokens.Text(at - 1))
+}
+
+// matchers adds the routes of Spring's requestMatchers(…).permitAll().
+func (s statement) matchers(at int) {
+	from := at - 2
+	for depth := 1; depth > 0 && from > 0; {
+		from--
+		switch s.Tokens[from].Text {
+		case ")":
+			depth++
+		case "(":
+			depth--
+		}
+	}
+	arguments := s.Tokens[min(from+1, at-2) : at-2].Split(",")
+	if len(arguments) == 0 {
+		fact := s.fact(max(from-1, 0), at+3)
+		s.weak(fact.Code, opensRoute, fact.Code, fact)
+	}
+	for _, argument := range arguments {
+		if len(argument) > 0 && argument.Text(0) != "HttpMethod" {
+			s.entry("opens a route", "permitAll()", s.Quote(argument), argument[0].Line())
+		}
+	}
+}
+
+// switchOff adds a switch. If it is a decorator, it is told with what it decorates.
+func (s statement) switchOff(source *code.Source, id, verb string, fact Fact) {
+	if next := s.decorated(source); next != nil {
+		name := next.Tokens.Text(next.Tokens.Index("(") - 1)
+		if class := next.Tokens.Index("class"); class >= 0 {
+			name = next.Tokens.Text(class + 1)
+		}
+		fact.scope, fact.Code = name, strings.TrimSuffix(shorten(s.Code())+" on "+name, " on ")
+	}
+	s.weak(id, verb, fact.Code, fact)
+}
+
+// exemption adds a decorator, a macro or a call whose words say that it skips a protection.
+func (s statement) exemption(source *code.Source, words sense, at int) bool {
+	const skipped = csrf | authentication | rateLimit | headers | tls | signature
+	t := s.Tokens
+	if !words.has(negates) || s.declares(at) {
+		return false
+	}
+	if argv.Names("skip_before_action skip_before_filter skip_after_action withoutMiddleware").Has(t.Text(at)) {
+		s.skippedFilters(at)
+		return true
+	}
+	if !words.has(skipped) || !words.only(skipped|negates|demands|verifies) {
+		return false
+	}
+	decorates := argv.Names("@ [ #").Has(t.Text(0)) && !argv.Names("= :").Has(t.Text(at+1))
+	isMacro := s.language == code.Ruby && strings.HasPrefix(t.Text(at), "skip_") && !t[:at].Has("if unless : ( =") &&
+		t.Text(at+1) != "=" && !strings.HasSuffix(t.Text(at), "?")
+	isCall := t.Text(at+1) == "(" && valueOf(t.Text(at+2)) == computed && !t[:at].Has("if ! && || void func")
+	isCall = isCall && t.Text(len(t)-1) != "{" && !argv.Names("No* no* Not* not*").Has(t.Text(at))
+	if !decorates && !isMacro && !isCall {
+		return false
+	}
+	verb := "turns off " + words.subject()
+	fact := s.fact(at, t.Closing(at+1)+1)
+	if isMacro {
+		s.actions(bare(t.Text(at)), verb)
+	} else {
+		s.switchOff(source, bare(t.Text(at)), verb, fact)
+	}
+	return true
+}
+
+// skippedFilters adds each guarding filter that a controller or route leaves out.
+func (s statement) skippedFilters(at int) {
+	for _, token := range s.Tokens[at+1:] {
+		if argv.Names("only except if unless").Has(token.Text) {
+			break
+		}
+		words := senseOf(token.Text)
+		guards := words.has(demands|verifies) && words.has(access) || strings.HasSuffix(token.Text, "require_user")
+		if words.has(csrf|authentication|rateLimit) || guards {
+			s.actions(bare(token.Text), "turns off "+words.subject())
+		}
+	}
+}
+
+// actions adds a switch once for each action after only:, so that a shorter list adds none.
+func (s statement) actions(id, verb string) {
+	fact := s.fact(0, len(s.Tokens))
+	only := s.Tokens.Index("only")
+	if only < 0 {
+		s.weak(id, verb, fact.Code, fact)
+		return
+	}
+	for _, action := range s.Tokens[only+1:] {
+		if action.Kind != code.Operator && action.Text != "i" && action.Text != "w" {
+			s.weak(id+" "+action.Value(), verb, fact.Code, fact)
+		}
+	}
+}
+
+// middleware adds a protective class that a string names, as in Django's MIDDLEWARE.
+func (s statement) middleware(name string, words sense, at int) {
+	const classes argv.Names = "*Middleware *Throttle *Validator *.IsAuthenticated *.IsAdminUser throttle:*"
+	protective := words.has(csrf | headers | rateLimit | authentication)
+	if protective && classes.Has(name) && strings.ContainsAny(name, ".:") {
+		class := name[strings.LastIndexByte(name, '.')+1:]
+		class, _, _ = strings.Cut(class, ":")
+		s.strong(class, name, s.fact(at, at+1))
+	}
+	if strings.HasSuffix(name, ".AllowAny") {
+		s.weak("AllowAny", opensRoute, name, s.fact(at, at+1))
+	}
+}
+
+// list adds the strings of a list of open routes or trusted hosts, which the token names.
+func (s statement) list(name string, words sense, at int) {
+	if !words.has(opens | negates | hosts | cors | hint) {
+		return
+	}
+	t := s.Tokens
+	assigned := s.isKey(at)
+	typed := s.Parent == nil && at < 4 && t.Has("=") && t.Index("=") > at
+	passed := t.Text(at+1) == "(" && !t[:at].Has("if !") || s.language == code.Ruby && at == 0
+	if !assigned && !typed && !passed {
+		return
+	}
+	verb := listVerb(name, s.around(at))
+	inLaravel := argv.Names("$except except").Has(name) && senseOf(headOf(s.Parent)+" "+s.head).has(csrf)
+	if inLaravel || argv.Names("ignoringRequestMatchers ignoringAntMatchers").Has(name) {
+		verb = "adds an exemption from CSRF protection"
+	}
+	if verb == "" {
+		return
+	}
+	rest := t[at+1:]
+	if t.Text(at+1) == "(" {
+		rest = t[at+1 : t.Closing(at+1)]
+	} else if parts := rest.Split(","); len(parts) > 0 && s.language != code.Ruby {
+		rest = parts[0]
+	}
+	strands := []code.Tokens{rest}
+	if len(rest) == len(t)-at-1 || s.declares(at) {
+		for _, child := range s.Children {
+			strands = append(strands, child.Tokens)
+		}
+	}
+	for _, strand := range strands {
+		for _, token := range strand {
+			text := token.Value()
+			isEntry := token.Kind == code.String && text != "*" && text != strings.ToUpper(text) || text == `/*`
+			isPath := strings.Contains(text, "/") || words.has(negates|hosts|cors|hint) && assigned
+			if isEntry && (isPath || strings.Contains(text, ".") && words.has(hosts)) {
+				s.entry(verb, name, text, token.Line())
+			}
+		}
+	}
+}

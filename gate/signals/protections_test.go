@@ -1,0 +1,118 @@
+package signals
+
+import (
+	"fmt"
+	"testing"
+
+	"gitvow/gate/signals/protection"
+)
+
+// weakens is the example in which a file goes from one content to another. Each title begins with its line.
+func weakens(path, before, after string, titles ...string) example {
+	return exampleOf("weakened-protection", path, before, after, titles)
+}
+
+func exampleOf(rule, path, before, after string, titles []string) example {
+	e := example{name: path + ": " + after, before: files{path: before}, after: files{path: after}}
+	if before == "" {
+		e.before = files{"README.md": path}
+	}
+	for _, title := range titles {
+		e.want = append(e.want, fmt.Sprintf("%s:%c %s:%s", path, title[0], rule, title[1:]))
+	}
+	return e
+}
+
+func TestProtectionsSwitchedOff(t *testing.T) {
+	check(t, []example{
+		weakens("a.py", "get(url)\n", "get(url, verify=False)\n", "1 turns off verification: verify=False"),
+		weakens("a.py", "@csrf_exempt\ndef b(r): pass\n", "@csrf_exempt\ndef a(r): pass\n@csrf_exempt\ndef b(r): pass\n",
+			"1 turns off CSRF protection: @csrf_exempt on a"),
+		weakens("settings.py", "", "ALLOWED_HOSTS = ['*']\nDEBUG = True\n",
+			"1 allows any origin or host: ALLOWED_HOSTS = ['*']", "2 turns on debugging: DEBUG = True"),
+		weakens("a.py", "", "decode(t, options={'verify_signature': False})\n",
+			"1 turns off signature checks: 'verify_signature': False"),
+		weakens("a.go", "", "var c = tls.Config{InsecureSkipVerify: true}\n", "1 turns off TLS checks: InsecureSkipVerify: true"),
+		weakens("a.go", "", "var u = Upgrader{\n\tCheckOrigin: func(r *Request) bool { return true },\n}\n",
+			"2 turns off origin checks: CheckOrigin: func(r *Request) bool { return true }"),
+		weakens("a.ts", "", "new Agent({ rejectUnauthorized: false })\n", "1 turns off TLS checks: rejectUnauthorized: false"),
+		weakens("a.ts", "", "app.use(cors({ origin: '*' }))\n", "1 allows any origin or host: origin: '*'"),
+		weakens("a.ts", "const PUBLIC_PATHS = [\n  '/a',\n]\n", "const PUBLIC_PATHS = [\n  '/a',\n  '/export',\n]\n",
+			"3 opens a route: /export in PUBLIC_PATHS"),
+		weakens("next.config.js", "const p = `script-src 'self'`\n", "const p = `script-src 'self' 'unsafe-eval'`\n",
+			"1 widens the content security policy: 'unsafe-eval'"),
+		weakens("a.rb", "skip_before_action :authenticate_user!, only: [:a]\n", "skip_before_action :authenticate_user!, only: [:a, :b]\n",
+			"1 turns off an access check: skip_before_action :authenticate_user!, only: [:a, :b]"),
+		weakens("a.rb", "", "Api::Base.skip_forgery_protection\n", "1 turns off CSRF protection: Api::Base.skip_forgery_protection"),
+		weakens("cors.rb", "", "use Rack::Cors do\n  allow do\n    origins '*'\n  end\nend\n", "3 allows any origin or host: origins '*'"),
+		weakens("A.java", "h.requestMatchers(\"/a\").permitAll();\n", "h.requestMatchers(\"/a\", \"/b\").permitAll();\n",
+			"1 opens a route: /b in permitAll()"),
+		weakens("A.java", "", "http.csrf().disable();\n", "1 turns off CSRF protection: csrf().disable()"),
+		weakens("a.php", "", "<?php\ncurl_setopt($c, CURLOPT_SSL_VERIFYPEER, 0);\n", "2 turns off TLS checks: CURLOPT_SSL_VERIFYPEER, 0"),
+		weakens("a.php", "", "<?php\n$c = new Client(['verify' => false]);\n", "2 turns off verification: 'verify' => false"),
+		weakens("Csrf.php", "class VerifyCsrfToken {\n  protected $except = [\n  ];\n}\n",
+			"class VerifyCsrfToken {\n  protected $except = [\n    'pay/*',\n  ];\n}\n",
+			"3 adds an exemption from CSRF protection: pay/* in $except"),
+		weakens("a.rs", "", "let c = b.danger_accept_invalid_certs(true);\n", "1 turns off TLS checks: danger_accept_invalid_certs(true)"),
+		weakens("A.cs", "", "[AllowAnonymous]\npublic Result List() {}\n", "1 lets in without signing in: [AllowAnonymous] on List"),
+		weakens("A.cs", "", "o.ValidateLifetime = false;\n", "1 turns off signature checks: ValidateLifetime = false"),
+		weakens("get.sh", "curl -s $U\n", "curl -k $U\n", "1 turns off TLS checks: curl -k $U"),
+		weakens("Dockerfile", "FROM a\n", "FROM a\nENV NODE_TLS_REJECT_UNAUTHORIZED=0\n",
+			"2 turns off TLS checks: ENV NODE_TLS_REJECT_UNAUTHORIZED=0"),
+		weakens("a.conf", "", "add_header Access-Control-Allow-Origin *;\n",
+			"1 allows any origin or host: add_header Access-Control-Allow-Origin *;"),
+		weakens("a.html", "<p>\n", "<p>\n{% autoescape off %}\n", "2 turns off escaping: {% autoescape off %}"),
+		weakens("appsettings.json", `{"Db": "Server=a"}`, `{"Db": "Server=a;TrustServerCertificate=True"}`,
+			"1 turns off TLS checks: Server=a;TrustServerCertificate=True"),
+	})
+}
+
+func TestProtectionsLostOrFlipped(t *testing.T) {
+	check(t, []example{
+		weakens("settings.py", "M = [\n  'a.B',\n  'django.middleware.csrf.CsrfViewMiddleware',\n]\n", "M = [\n  'a.B',\n]\n",
+			"3 removes django.middleware.csrf.CsrfViewMiddleware"),
+		weakens("a.py", "r.set_cookie('a', httponly=True)\n", "r.set_cookie('a')\n", "1 removes httponly=True"),
+		weakens("a.py", "SECURE_HSTS_SECONDS = 3600\n", "SECURE_HSTS_SECONDS = 0\n",
+			"1 changes SECURE_HSTS_SECONDS = 3600 to SECURE_HSTS_SECONDS = 0"),
+		weakens("a.js", "document.cookie = 'a=1; Secure'\n", "document.cookie = 'a=1'\n", "1 removes Secure"),
+		weakens("a.js", "cookie(a, {sameSite: 'lax'})\n", "cookie(a, {sameSite: 'none'})\n", "1 changes sameSite: 'lax' to sameSite: 'none'"),
+		weakens("a.js", "start()\nh.set('X-Frame-Options', 'DENY')\n", "start()\n", "1 removes the header X-Frame-Options"),
+		weakens("a.go", "var s = f.Bool(\"allow-signup\", false, \"\")\n", "var s = f.Bool(\"allow-signup\", true, \"\")\n",
+			`1 changes "allow-signup", false to "allow-signup", true`),
+		weakens("A.cs", "public bool RequireHttps { get; set; } = true;\n", "public bool RequireHttps { get; set; } = false;\n",
+			"1 changes RequireHttps { get; set; } = true to RequireHttps { get; set; } = false"),
+		weakens("attack.rb", "setup\nthrottle('in', limit: 5)\n", "setup\n", "1 removes throttle('in', limit: 5)"),
+		weakens("application.yml", "auth:\n  enabled: true\n", "auth:\n  enabled: false\n", "2 changes enabled: true to enabled: false"),
+		weakens("a.conf", "listen 1;\nadd_header Strict-Transport-Security max-age=9;\n", "listen 1;\n",
+			"1 removes the header Strict-Transport-Security"),
+	})
+}
+
+func TestQuietNearProtections(t *testing.T) {
+	const cookie = "def a(r):\n    r.set_cookie('a', httponly=True)\n"
+	const exempt, rest = "@csrf_exempt\ndef hook(r): pass\n", "x = 1\n"
+	check(t, []example{
+		weakens("a.py", "", "# verify=False\nlog('never pass verify=False')\nfrom a import csrf_exempt\n"),
+		weakens("tests/a.py", "", "get(url, verify=False)\n"),
+		weakens("settings/dev.py", "", "DEBUG = True\n"),
+		weakens("a.py", rest+cookie, rest),
+		weakens("a.py", "get(url, verify=False)\n", "get(url)\n"),
+		weakens("a.py", "", "token = Field(help=csrf, required=False)\n"),
+		weakens("a.ts", "", "state = { isAuthenticated: false, publicPath: '/a' }\nmail({ secure: false })\n"),
+		weakens("a.go", "", "var c = tls.Config{InsecureSkipVerify: options.Insecure}\n"),
+		weakens("a.rb", "skip_authentication only: %i[a b]\n", "skip_authentication only: %i[a]\n"),
+		weakens("a.sh", "", "echo use curl -k\nsort -k 2\n"),
+		{"moved", files{"a.py": rest + exempt + cookie, "b.py": rest}, files{"a.py": rest, "b.py": rest + exempt + cookie}, nil},
+	})
+}
+
+func FuzzProtections(f *testing.F) {
+	f.Add("a.permitAll())).permitAll(\nPUBLIC_PATHS(\nsecure {get\nscript-src 'self'; ratelimit(")
+	f.Add("@csrf_exempt\nskip_before_action only\ncookie(secure:")
+	f.Fuzz(func(_ *testing.T, text string) {
+		for _, path := range []string{"a.py", "a.rb", "a.ts", "a.cs", "a.php", "a.yml", "a.conf", "a.html"} {
+			v := &version{path: path, exists: true, loaded: &content{text: text}}
+			protection.Compare(v.protections(), &protection.Reader{}).Changes()
+		}
+	})
+}
