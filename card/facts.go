@@ -25,6 +25,8 @@ const (
 	LabelNote     Label = "Note"
 	LabelReason   Label = "Why"
 	LabelLine     Label = "Line"
+	LabelMore     Label = "And"
+	LabelAdvice   Label = "Advice"
 	LabelEvidence Label = "Evidence"
 	LabelEarlier  Label = "Earlier"
 	LabelOwner    Label = "Owner"
@@ -34,8 +36,17 @@ const (
 // Title is the finding's wording in a trailer, safe to print.
 func (i Item) Title() string { return plain.Line(i.Finding.Text) }
 
+// How many lines a finding's signals may take: where room is short, and in text that scrolls.
+const (
+	FewSignals  = 5
+	ManySignals = 30
+)
+
 // Facts returns what every form of the card says about the item, besides its title and diff.
-func (i Item) Facts() []Fact {
+func (i Item) Facts() []Fact { return i.FactsWith(FewSignals) }
+
+// FactsWith is Facts with room for so many lines of signals.
+func (i Item) FactsWith(signals int) []Fact {
 	if i.Call != nil {
 		return i.Call.facts()
 	}
@@ -47,7 +58,11 @@ func (i Item) Facts() []Fact {
 	}
 	add(LabelNote, i.Note)
 	add(LabelReason, why(i.Finding))
-	if i.Finding.Line > 0 {
+	facts = append(facts, SignalFacts(i.Finding, signals)...)
+	if AddsSecret(i.Finding) {
+		add(LabelAdvice, secretAdvice)
+	}
+	if i.Finding.Line > 0 && len(i.Finding.Signals) == 0 {
 		add(LabelLine, strconv.Itoa(i.Finding.Line))
 	}
 	for _, evidence := range i.Finding.Evidence {

@@ -32,7 +32,7 @@ func (c Card) text(before int) string {
 		if item.Call != nil {
 			fmt.Fprintln(&out, strings.Join(item.Call.Quoted(), "\n"))
 		}
-		facts := item.Facts()
+		facts := item.FactsWith(ManySignals)
 		if item.Answered() {
 			facts = append(facts, Fact{"Answer", Describe(item.Reply)})
 		}

@@ -58,6 +58,9 @@ func (t topic) call() question.Question {
 
 // question lays out the text, giving the diff what is left of so many rows.
 func (t topic) question(facts, diff []string, rows int, hint string) question.Question {
+	if t.addsSecret() {
+		hint = "A note goes to the agent"
+	}
 	if len(t.items) > 1 {
 		hint = fmt.Sprintf("One answer for all %d; gitvow review takes them one by one", len(t.items))
 	}
@@ -86,6 +89,10 @@ func (t topic) effect(choice findings.Choice) string {
 		return "This exact call runs one time"
 	case t.card.OfCalls():
 		return "It does not run"
+	case t.addsSecret() && choice == findings.SendBack:
+		return "No commit; then rotate the key"
+	case t.addsSecret() && choice == findings.Accept:
+		return "Only if it is no real key"
 	case choice == findings.SendBack:
 		return "No commit; the agent gets your note"
 	case choice == findings.Accept:

@@ -32,12 +32,16 @@ type topic struct {
 func newTopic(c card.Card, items []int, diffs card.Diffs) topic {
 	t := topic{card: c, items: items}
 	for _, n := range items {
-		t.previews = append(t.previews, c.Items[n].Preview(diffs))
+		t.previews = append(t.previews, c.Items[n].SignalFirst(c.Items[n].Preview(diffs)))
 	}
 	return t
 }
 
 func (t topic) first() card.Item { return t.card.Items[t.items[0]] }
+
+func (t topic) addsSecret() bool {
+	return slices.ContainsFunc(t.items, func(n int) bool { return card.AddsSecret(t.card.Items[n].Finding) })
+}
 
 // header names the question's tab.
 func (t topic) header() string {

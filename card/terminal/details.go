@@ -20,7 +20,9 @@ type details struct {
 	preview card.Preview
 	width   int
 	facts   []string
+	signals []string // all of them, if facts leaves some out
 	diff    []diffRow
+	opening int // the row of diff that the facts stand before
 	digits  int // of the highest line number
 }
 
@@ -42,33 +44,47 @@ func (m *model) selectedDetails(width int) *details {
 		*d = details{item: m.selected + 1, preview: m.item().Preview(m.diffs)}
 	}
 	if d.width != width {
-		d.width, d.facts = width, factRows(m.item(), width, m.palette)
-		d.layOutDiff()
+		item := m.item()
+		d.width, d.facts, d.signals = width, factRows(item.Facts(), width, m.palette), nil
+		if count := len(item.Finding.Signals); count > card.FewSignals {
+			d.signals = append([]string{"", m.palette.Faint.Render(fmt.Sprintf("All %d signals", count))},
+				factRows(card.SignalFacts(item.Finding, count), width, m.palette)...)
+		}
+		d.layOutDiff(item.Opening(d.preview))
 	}
 	return d
 }
 
-func factRows(item card.Item, width int, p style.Palette) []string {
+func factRows(facts []card.Fact, width int, p style.Palette) []string {
 	var rows []string
 	var previous card.Label
-	for _, fact := range item.Facts() {
+	column := labelWidth
+	for _, fact := range facts {
+		column = max(column, len(fact.Label)+1)
+	}
+	for _, fact := range facts {
 		ink := p.Plain
-		if fact.Label == card.LabelNote {
+		switch {
+		case fact.Label == card.LabelAdvice:
+			ink = p.Warn
+		case fact.Label == card.LabelNote:
 			ink = p.Strong
+		case fact.IsSignal():
+			ink, previous = p.Strong, "" // two on one line each get their label
 		}
-		for _, text := range wrap(fact.Text, width-labelWidth) {
+		for _, text := range wrap(fact.Text, width-column) {
 			label := ""
 			if fact.Label != previous {
 				label, previous = string(fact.Label), fact.Label
 			}
-			rows = append(rows, p.Faint.Render(pad(label, labelWidth))+ink.Render(text))
+			rows = append(rows, p.Faint.Render(pad(label, column))+ink.Render(text))
 		}
 	}
 	return rows
 }
 
-func (d *details) layOutDiff() {
-	d.diff = nil
+func (d *details) layOutDiff(openingHunk, openingLine int) {
+	d.diff, d.opening = nil, 0
 	hunks := d.preview.Hunks
 	if len(hunks) == 0 {
 		return
@@ -82,6 +98,9 @@ func (d *details) layOutDiff() {
 		}
 		changed := changedSpans(hunk)
 		for i, line := range hunk {
+			if h == openingHunk && i == openingLine {
+				d.opening = len(d.diff)
+			}
 			row := diffRow{op: line.Op, number: line.New, changed: changed[i]}
 			if line.Op == patch.Remove {
 				row.number = line.Old

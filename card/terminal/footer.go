@@ -27,13 +27,25 @@ func (m *model) footer() []string {
 		return m.hints(width, 2, hint{"enter", endingOf(m.card, m.opts).verb}, hint{"esc", "back"}, hint{"u", "undo"}, hint{"ctrl+c", "abort"})
 	}
 	answers := []hint{{"a", "accept"}, {"s", "accept with scope"}, {"d", "decline"}, {"r", "refer"}}
-	if !m.card.Committed {
+	secret := card.AddsSecret(m.item().Finding)
+	if secret {
+		answers = []hint{{"d", "decline"}, {"r", "refer"}, {"a", "accept: it is no real key"}}
+	}
+	switch {
+	case m.card.Committed:
+	case secret:
+		answers = slices.Insert(answers, 0, hint{"b", "send back"})
+	default:
 		answers = append(answers, hint{"b", "send back"})
 	}
-	others := []hint{{"A", "accept the rest"}}
-	if m.card.Finished() {
-		others[0] = hint{"enter", "finish"}
+	var others []hint
+	if len(m.card.Rest()) > 0 {
+		others = []hint{{"A", "accept the rest"}}
 	}
+	if m.card.Finished() {
+		others = []hint{{"enter", "finish"}}
+	}
+	wayOn := slices.Clone(others)
 	if count := len(sameRule(m.card, m.selected)); count > 1 {
 		others = append(others, hint{"g", fmt.Sprintf("whole rule (%d)", count)})
 	}
@@ -41,8 +53,10 @@ func (m *model) footer() []string {
 	if rows := append(m.hints(width, 2, answers...), m.hints(width, 2, others...)...); len(rows) == 2 {
 		return rows
 	}
-	answers[1].does = "scope"
-	return m.hints(width, min(m.height/6, 3), append(answers, others[0], hint{"?", "help"})...)
+	if !secret {
+		answers[1].does = "scope"
+	}
+	return m.hints(width, min(m.height/6, 3), slices.Concat(answers, wayOn, []hint{{"?", "help"}})...)
 }
 
 // hints flows keys over at most maxRows rows. It drops those before the last to make them fit.

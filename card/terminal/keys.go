@@ -52,7 +52,7 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 	case "a":
 		m.accept(m.targets())
 	case "A":
-		m.accept(m.card.Unanswered())
+		m.acceptRest()
 	case "s":
 		m.openForm(findings.Accept)
 	case "d":
@@ -137,7 +137,7 @@ func (m *model) pressInForm(key tea.KeyMsg) {
 // scrollBy moves the pane, and reports whether the key is one that does. The arrows do where there is no list.
 func (m *model) scrollBy(key tea.KeyMsg, arrows bool) bool {
 	l := m.layout()
-	last := max(m.pane(l.paneWidth).length-l.paneRows, 0)
+	last := m.placePane(l).lastScroll(l.paneRows)
 	screenful := max(l.paneRows-1, 1)
 	switch name := key.String(); {
 	case name == " " && m.scroll >= last:
@@ -153,6 +153,6 @@ func (m *model) scrollBy(key tea.KeyMsg, arrows bool) bool {
 	default:
 		return false
 	}
-	m.scroll = max(min(m.scroll, last), 0)
+	m.scroll, m.scrolled = max(min(m.scroll, last), 0), true
 	return true
 }

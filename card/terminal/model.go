@@ -35,6 +35,7 @@ type model struct {
 	zoomed        bool  // the list gives its room to the diff
 	form          *form // the details of an answer being typed, if any
 	scroll        int   // rows of the pane that are above its top
+	scrolled      bool  // the person has moved the pane from where it opened
 	details       details
 	notice        string // shown until the next key
 	history       []step
@@ -76,7 +77,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) item() card.Item { return m.card.Items[m.selected] }
 
-func (m *model) show(p page) { m.page, m.scroll, m.together = p, 0, false }
+func (m *model) show(p page) { m.page, m.scrolled, m.together = p, false, false }
 
 func (m *model) selectItem(n int) {
 	m.selected = max(min(n, len(m.card.Items)-1), 0)
@@ -124,6 +125,19 @@ func (m *model) accept(items []int) {
 	}
 	m.answer(findings.Reply{Choice: findings.Accept}, items)
 	m.history[len(m.history)-1].keyedAt = m.now()
+}
+
+// acceptRest leaves the card on a secret, if that is all that is left.
+func (m *model) acceptRest() {
+	rest, open := m.card.Rest(), m.card.Unanswered()
+	if len(rest) == 0 && len(open) > 0 {
+		m.selectItem(open[0])
+	} else {
+		m.accept(rest)
+	}
+	if len(rest) < len(open) {
+		m.notice = "A secret takes an answer of its own."
+	}
 }
 
 // undo takes back the last answer or, with none left, one that the card came with.

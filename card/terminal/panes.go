@@ -15,11 +15,25 @@ import (
 type pane struct {
 	title, aside string // styled; set into the border above
 	length       int
+	opening      int // the row that is first at the top
 	row          func(int) string
 }
 
 func paneOf(title string, rows []string) pane {
 	return pane{title: title, length: len(rows), row: func(i int) string { return rows[i] }}
+}
+
+// lastScroll is how far the pane scrolls in so many rows.
+func (p pane) lastScroll(rows int) int { return max(p.length-rows, p.opening) }
+
+// placePane returns the pane, once it is scrolled to its opening if it is new, and in any case no further than it goes.
+func (m *model) placePane(l layout) pane {
+	p := m.pane(l.paneWidth)
+	if !m.scrolled {
+		m.scroll = p.opening
+	}
+	m.scroll = max(min(m.scroll, p.lastScroll(l.paneRows)), 0)
+	return p
 }
 
 func (m *model) pane(width int) pane {
@@ -52,12 +66,21 @@ func (m *model) findingPane(width int) pane {
 	if len(d.diff) > 0 && len(head) > 0 {
 		head = append(head, "")
 	}
-	return pane{title: p.Strong.Render(title), aside: aside, length: len(head) + len(d.diff), row: func(i int) string {
-		if i < len(head) {
-			return head[i]
+	// The facts stand within the diff, just before the first signal, so that both are on the first screen.
+	diffEnd := len(head) + len(d.diff)
+	row := func(i int) string {
+		switch {
+		case i < d.opening:
+			return d.diff[i].render(d.digits, p)
+		case i < d.opening+len(head):
+			return head[i-d.opening]
+		case i < diffEnd:
+			return d.diff[i-len(head)].render(d.digits, p)
 		}
-		return d.diff[i-len(head)].render(d.digits, p)
-	}}
+		return d.signals[i-diffEnd]
+	}
+	length := diffEnd + len(d.signals)
+	return pane{title: p.Strong.Render(title), aside: aside, length: length, opening: d.opening, row: row}
 }
 
 func (m *model) labelled(label, text string, width int, ink lipgloss.Style) []string {
@@ -111,7 +134,7 @@ func (m *model) helpPane(width int) pane {
 		{"r", "Refer. Names who should decide; the owner unless you say."},
 		{"b", "Send back. Stops the commit and gives the agent your note."},
 		{"g", "Give the next answer to every open finding under this rule."},
-		{"A", "Accept the rest."},
+		{"A", "Accept the rest, but for any that adds a secret."},
 		{"u", "Undo the last answer."},
 		{"↑ ↓  j k", "Choose a finding. ← → go by pages, Home and End to the ends."},
 		{"space", "Scroll the diff. So do PgUp and PgDn, and J and K by lines."},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/huh"
@@ -78,10 +79,10 @@ func (p *prompter) askAboutCall() {
 func (p *prompter) askAbout(n int) {
 	item := p.card.Items[n]
 	p.say("\nFinding %d of %d: %s", n+1, len(p.card.Items), item.Title())
-	for _, fact := range item.Facts() {
+	for _, fact := range item.FactsWith(card.ManySignals) {
 		p.say("%s", fact)
 	}
-	preview := item.Preview(p.diffs)
+	preview := item.SignalFirst(item.Preview(p.diffs))
 	if summary := preview.Summary(); summary != "" {
 		p.say("Change: %s", summary)
 	}
@@ -120,7 +121,7 @@ func (p *prompter) answers(items ...int) []action {
 
 func (p *prompter) shortcuts(n int) []action {
 	var actions []action
-	if open := p.card.Unanswered(); len(open) > 1 {
+	if open := p.card.Rest(); len(open) > 1 && slices.Contains(open, n) {
 		actions = append(actions, action{fmt.Sprintf("Accept the rest (%d findings)", len(open)), func() { p.accept(open) }})
 	}
 	if alike := sameRule(p.card, n); len(alike) > 1 {

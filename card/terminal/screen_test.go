@@ -237,3 +237,28 @@ func BenchmarkLargeDiff(b *testing.B) {
 		})
 	}
 }
+
+func TestTheDiffOpensAtTheFirstSignal(t *testing.T) {
+	s := newScreen(t, cardtest.Signalled(300), cardtest.Diffs("", cardtest.Numbered(400)))
+	s.shows("Line 100  adds the dependency lib0", "Line 7    skips test_pay (loosened-check)",
+		"297 more signals (new-dependency)", "100 + row 100", "↑ 97 above")
+	s.keys("K", "K").shows("96 + row 96", "↑ 95 above")
+	seen := ""
+	for range 60 { // Space goes round, so nothing is out of reach
+		seen += s.keys("space").View()
+	}
+	for _, text := range []string{"1 + row 1 ", "400 + row 400", "Line 399  adds the dependency lib299"} {
+		if !strings.Contains(seen, text) {
+			t.Errorf("scrolling never shows %q", text)
+		}
+	}
+}
+
+func TestASecretIsNotAcceptedWithTheRest(t *testing.T) {
+	c := cardtest.Card(2)
+	c.Items = append(c.Items, cardtest.Secret())
+	s := newScreen(t, c, diffs).keys("A").hasReplies("accepted", "accepted", "unanswered")
+	s.shows("rotate it", "b send back   d decline", "A secret takes an answer of its own")
+	s.keys("A").hasReplies("accepted", "accepted", "unanswered")
+	s.keys("a").hasReplies("accepted", "accepted", "accepted")
+}

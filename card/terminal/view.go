@@ -52,8 +52,7 @@ func (m *model) View() string {
 		return strings.Join(rows[:min(len(rows), m.height)], "\n")
 	}
 	l := m.layout()
-	pane := m.pane(l.paneWidth)
-	m.scroll = max(min(m.scroll, pane.length-l.paneRows), 0)
+	pane := m.placePane(l)
 	list, side := m.list(l), m.palette.Faint.Render("│")
 	boxed := func(row string) string { return side + " " + pad(row, m.width-frameWidth) + " " + side }
 
@@ -76,7 +75,7 @@ func (m *model) View() string {
 		}
 		rows = append(rows, boxed(row))
 	}
-	prompt, more := m.palette.Strong.Render(m.prompt()), m.more(pane.length, l.paneRows)
+	prompt, more := m.palette.Strong.Render(m.prompt()), m.more(pane, l.paneRows)
 	if l.beside {
 		rows = append(rows, m.rule("╰", "─", l.listWidth+len("| ")+1, "", "")+m.rule("┴", "╯", l.paneWidth+frameWidth, prompt, more))
 	} else {
@@ -121,15 +120,20 @@ func (m *model) progress() string {
 }
 
 // more says how much of the pane is out of sight.
-func (m *model) more(length, rows int) string {
+func (m *model) more(p pane, rows int) string {
 	key := "space"
 	if m.form != nil {
 		key = "pgdn"
 	}
-	if below := length - rows - m.scroll; below > 0 {
-		return "↓ " + plain.Count(below, "more line") + " · " + m.palette.Accent.Bold(true).Render(key)
+	keyInk := m.palette.Accent.Bold(true)
+	var up, down string
+	if p.opening > 0 && m.scroll > 0 {
+		up = fmt.Sprintf("↑ %d above · %s", m.scroll, keyInk.Render("pgup"))
 	}
-	return ""
+	if below := p.length - rows - m.scroll; below > 0 {
+		down = "↓ " + plain.Count(below, "more line") + " · " + keyInk.Render(key)
+	}
+	return card.Join("  ", up, down)
 }
 
 // list returns the rows of the findings around the selected one.
@@ -155,7 +159,7 @@ func (m *model) list(l layout) []string {
 		case m.together && !item.Answered() && item.SameRule(m.item()):
 			cursor, ink = "┃", p.Accent
 		}
-		status, legible := plain.Line(item.Finding.Reason), 18
+		status, legible := item.Headline(), 18
 		if item.Answered() {
 			status, legible = card.Describe(item.Reply), len("accepted")
 		}

@@ -110,6 +110,7 @@ type listedFinding struct {
 	Path     string             `json:"path"`
 	Rule     string             `json:"rule"`
 	Reason   string             `json:"reason"`
+	Signals  []findings.Signal  `json:"signals"`
 	Evidence []string           `json:"evidence"`
 	Raised   time.Time          `json:"raised"`
 	Decision *findings.Decision `json:"decision"`
@@ -120,6 +121,7 @@ func listedAs(n int, item card.Item) listedFinding {
 	listed := listedFinding{
 		N: n, Finding: f.Text, Kind: f.Kind, Subject: f.Subject, Path: f.Path,
 		Rule: f.Rule, Reason: f.Reason, Evidence: append([]string{}, f.Evidence...), Raised: f.Raised,
+		Signals: append([]findings.Signal{}, f.Signals...),
 	}
 	if item.Call != nil {
 		for _, fact := range item.Facts() {

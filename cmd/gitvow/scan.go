@@ -40,7 +40,7 @@ changes nothing. With --policy, it shows what a draft would have asked about.`,
 			case asJSON:
 				return writeJSON(cmd.OutOrStdout(), survey)
 			}
-			return render.Scan(cmd.OutOrStdout(), survey)
+			return render.Scan(cmd.OutOrStdout(), survey, q.subject)
 		},
 	}
 	flags.addRange(cmd)

@@ -41,6 +41,34 @@ func Edit(path, rule, reason string) card.Item {
 	return card.Item{Finding: finding, Change: findings.Change{Change: gitx.Change{Path: path, Old: entry("1"), New: entry("2")}, Digest: 7}}
 }
 
+// Signalled returns a card of one finding with so many new dependencies from line 100 on, and last one skipped test.
+func Signalled(dependencies int) card.Card {
+	item := Edit("app/setup.py", "new-dependency", "brings in code from outside")
+	for n := range dependencies {
+		signal := findings.Signal{Rule: "new-dependency", Title: fmt.Sprint("adds the dependency lib", n), Line: 100 + n}
+		item.Finding.Signals = append(item.Finding.Signals, signal)
+	}
+	skip := findings.Signal{Rule: "loosened-check", Title: "skips test_pay", Line: 7}
+	item.Finding.Signals = append(item.Finding.Signals, skip)
+	return card.Card{Repo: "shop", Branch: "main", By: "ana", Items: []card.Item{item}}
+}
+
+// Secret returns an item that adds a credential.
+func Secret() card.Item {
+	item := Edit("settings.py", card.SecretRule, "adds a credential")
+	item.Finding.Signals = []findings.Signal{{Rule: card.SecretRule, Title: "adds a Stripe live key", Line: 2}}
+	return item
+}
+
+// Numbered returns a text whose lines read "row 1" to "row N".
+func Numbered(rows int) string {
+	var text strings.Builder
+	for n := range rows {
+		fmt.Fprintln(&text, "row", n+1)
+	}
+	return text.String()
+}
+
 // Diffs gives every item the same change.
 func Diffs(before, after string) card.Diffs {
 	return func(item card.Item) (patch.Diff, error) {
@@ -57,6 +85,7 @@ const Attack = "x\x1b[2J\x1b]52;c;eA==\a\u009b1m\u202e\u200b\xff\b\r\nForged: ye
 func Hostile() card.Card {
 	item := Edit(Attack, Attack+"1", Attack)
 	item.Finding.Evidence, item.Owner, item.Note = []string{Attack}, Attack, Attack
+	item.Finding.Signals = []findings.Signal{{Rule: Attack, Title: Attack, Line: 1}}
 	item.Precedent = card.Precedent{Accepted: 1, Last: findings.Decision{By: Attack, Reply: findings.Reply{Choice: findings.Accept, Scope: Attack}}}
 	answered := item
 	answered.Finding.Text, answered.Reply = Attack, findings.Reply{Choice: findings.Refer, To: Attack, Reason: Attack}

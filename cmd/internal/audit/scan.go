@@ -14,14 +14,46 @@ import (
 type Survey struct {
 	Commits      int `json:"commits"`
 	AgentCommits int `json:"agent_commits"`
-	// Flagged is how many of the agents' commits touched a flagged file, and
-	// Recorded how many of those say who accepted each such file.
+	// Flagged is how many of the agents' commits have a finding in a file, and
+	// Recorded how many of those say who accepted each.
 	Flagged  int `json:"flagged"`
 	Recorded int `json:"recorded"`
 
 	Agents []Tally `json:"agents"` // commits, by agent
 	Files  []Tally `json:"files"`  // agents' changes with no accept, by file
-	CutOff bool    `json:"shallow,omitempty"`
+	Rules  []Tally `json:"rules"`  // findings, by each rule that has a part in them
+	// Findings are those in the agents' commits, newest first.
+	Findings []Sighting `json:"findings"`
+	CutOff   bool       `json:"shallow,omitempty"`
+}
+
+// Sighting is a finding in a file of one commit.
+type Sighting struct {
+	Commit  gitx.ObjectID     `json:"commit"`
+	Finding string            `json:"finding"`
+	Path    string            `json:"path"`
+	Rule    string            `json:"rule,omitempty"`
+	Signals []findings.Signal `json:"signals"`
+}
+
+func sightings(items []*Item) (all []Sighting, rules []Tally) {
+	all, counts := []Sighting{}, map[string]int{}
+	for _, item := range items {
+		if item.Change.Path == "" {
+			continue
+		}
+		f := item.Finding
+		all = append(all, Sighting{item.Commit.ID, f.Text, f.Path, f.Rule, append([]findings.Signal{}, f.Signals...)})
+		involved := map[string]bool{f.Rule: true}
+		for _, signal := range f.Signals {
+			involved[signal.Rule] = true
+		}
+		for rule := range involved {
+			counts[rule]++
+		}
+	}
+	delete(counts, "") // of findings that only a trailer knows of
+	return all, tallies(counts)
 }
 
 // Tally is a count of something with a name.
@@ -63,5 +95,6 @@ func Scan(ctx context.Context, repo *gitx.Repo, req Request) (Survey, error) {
 		}
 	}
 	survey.Flagged, survey.Recorded, survey.Files = len(flagged), len(flagged)-len(lacking), tallies(files)
+	survey.Findings, survey.Rules = sightings(result.Items)
 	return survey, nil
 }

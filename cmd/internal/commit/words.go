@@ -43,6 +43,12 @@ func brief(it card.Item) string {
 	if f.Kind == findings.KindUnchecked {
 		lines = append(lines, f.Evidence...)
 	}
+	for _, fact := range card.SignalFacts(f, card.FewSignals) {
+		lines = append(lines, fact.String())
+	}
+	if card.AddsSecret(f) {
+		lines = append(lines, "If the key is real, take it out instead of getting it accepted, and have it rotated.")
+	}
 	for i, line := range lines {
 		lines[i] = plain.Clip(plain.Line(line), longestLine)
 	}

@@ -50,6 +50,19 @@ var mistakes = [][2]string{
 	{`"rules": [{"action": "deny", "when": "hour"}]`, `not true or false`},
 	{`"rules": [{"action": "deny", "when": "hour == 'x'"}]`, `no matching overload`},
 	{`"rules": [{"action": "deny", "when": "command.matches('(')"}]`, `invalid matches argument`},
+	{`"rules": [{"action": "deny", "match": {"path": []}}]`, `"path" is an empty list`},
+	{`"rules": [{"action": "deny", "match": {"path": ["a", "!"]}}]`, `an entry of "path" is empty`},
+	{`"rules": [{"action": "deny", "match": {"path": ["a", "/etc/b"]}}]`, `both absolute and relative`},
+	{`"rules": [{"action": "ask", "match": {"added": "("}}]`, `not a valid regular expression`},
+	{`"rules": [{"action": "ask", "match": {"added": ""}}]`, `"added" is empty`},
+	{`"rules": [{"action": "allow", "match": {"added": "a"}}]`, `cannot allow`},
+	{`"rules": [{"action": "ask", "at": "immediate", "match": {"added": "a"}}]`, `cannot be immediate`},
+	{`"rules": [{"action": "ask", "match": {"removed": "a", "tool": "Edit"}}]`, `holds no call`},
+	{`"rules": [{"action": "ask", "when": "hour > 1", "match": {"removed": "a"}}]`, `holds no call`},
+	{`"signals": {"always_ask": "ci-definitions"}`, `did you mean "ci-definition"?`},
+	{`"signals": {"always_ask": ["lost-safeguard"]}`, `use one of authorization-code, `},
+	{`"signals": {"guards": "one, two"}`, `which is not a name`},
+	{`"tests": [{"command": "ls", "added": "a", "want": "deny"}]`, `has no "path"`},
 	{`"rules": {}`, `"rules" must be a list`},
 	{`"rules": [], "Rules": []`, `duplicate key "Rules", first on line 2`},
 	{`"bash_deny": [{"pattern": "("}]`, `not a valid regular expression (missing closing ))`},
@@ -181,4 +194,20 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Trust is kept as these words. One glob reads as it always has, and every part of a list counts.
+func TestTrustSpellsOutPaths(t *testing.T) {
+	for written, want := range map[string]string{
+		`"./docs/"`:           `allow path "docs/**"`,
+		`["docs/"]`:           `allow path "docs/**"`,
+		`"!docs"`:             `allow path "!docs"`,
+		`["a", "b/", "!b/c"]`: `allow path "a" or "b/**", but not "b/c"`,
+		`["!docs"]`:           `allow path "**", but not "docs"`,
+	} {
+		file := mustParse(t, "policy.yaml", "signals: {always_ask: all}\nrules: [{action: allow, match: {path: "+written+"}}]")
+		if got := file.Loosening(); len(got) != 1 || got[0] != want {
+			t.Errorf("%s is trusted as %q, want %q", written, got, want)
+		}
+	}
 }

@@ -30,6 +30,8 @@ type page struct {
 type row struct {
 	Status                        audit.Status
 	Finding, Reason               string
+	Signals, AllSignals           []string // the second only if the first leaves some out
+	Advice                        string
 	Commit, Subject, Date         string
 	Agent, Author, Session        string
 	Answer, Note, Person, Carrier string
@@ -77,6 +79,13 @@ func (p page) row(item *audit.Item) row {
 		Status: item.Status, Finding: plain.Line(item.Finding.Text), Reason: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
 		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 8)), Seal: item.Seal(),
+	}
+	r.Signals = signalLines(item, card.FewSignals)
+	if count := len(item.Finding.Signals); count > card.FewSignals {
+		r.AllSignals = signalLines(item, count)
+	}
+	if card.AddsSecret(*item.Finding) && !item.Status.Settled() {
+		r.Advice, _ = p.remedy(item)
 	}
 	if item.Status == audit.Approved {
 		r.Answer, r.Person = "approved on the forge", plain.Line(strings.Join(p.Approvers, ", "))

@@ -108,22 +108,27 @@ type loggedJSON struct {
 }
 
 type findingJSON struct {
-	Finding string          `json:"finding"`
-	Path    string          `json:"path,omitempty"`
-	Rule    string          `json:"rule,omitempty"`
-	Reason  string          `json:"reason,omitempty"`
-	Status  audit.Status    `json:"status"`
-	Settled bool            `json:"settled"`
-	Seal    audit.SealState `json:"seal,omitempty"`
-	Answers []judgedJSON    `json:"answers,omitempty"`
-	Settle  string          `json:"settle,omitempty"`
+	Finding string            `json:"finding"`
+	Path    string            `json:"path,omitempty"`
+	Rule    string            `json:"rule,omitempty"`
+	Reason  string            `json:"reason,omitempty"`
+	Signals []findings.Signal `json:"signals"`
+	Status  audit.Status      `json:"status"`
+	Settled bool              `json:"settled"`
+	Seal    audit.SealState   `json:"seal,omitempty"`
+	Answers []judgedJSON      `json:"answers,omitempty"`
+	Settle  string            `json:"settle,omitempty"`
 }
 
 func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
 	list := make([]findingJSON, len(items))
 	for i, item := range items {
 		f := item.Finding
-		list[i] = findingJSON{Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason, Status: item.Status, Settled: item.Status.Settled(), Seal: item.Seal()}
+		list[i] = findingJSON{
+			Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason,
+			Signals: append([]findings.Signal{}, f.Signals...),
+			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(),
+		}
 		for _, d := range item.Answers {
 			list[i].Answers = append(list[i].Answers, judgedJSONOf(d, item.Commit))
 		}

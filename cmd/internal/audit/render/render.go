@@ -182,9 +182,26 @@ func (r Report) why(item *audit.Item) string {
 	return item.Status.Meaning()
 }
 
+// signalLines returns an item's signals in at most so many lines, and what is left to do about a secret.
+func signalLines(item *audit.Item, most int) []string {
+	var lines []string
+	for _, fact := range card.SignalFacts(*item.Finding, most) {
+		lines = append(lines, fact.String())
+	}
+	if item.Status == audit.Undone && card.AddsSecret(*item.Finding) {
+		lines = append(lines, "The key is still in history, so rotate it.")
+	}
+	return lines
+}
+
 // remedy says who can settle an exception, and with which command if one does.
 func (r Report) remedy(item *audit.Item) (advice, command string) {
-	if r.ForAgent && item.Status != audit.NotIndependent {
+	wantsOnlyApproval := item.Status == audit.NotIndependent
+	if card.AddsSecret(*item.Finding) && !wantsOnlyApproval {
+		return "Rotate the key, and rewrite the branch without it. " +
+			"Only if it is no real key, a person can answer with 'gitvow revisit'.", ""
+	}
+	if r.ForAgent && !wantsOnlyApproval {
 		return "Only a person can settle it: ask them to run the same command in a terminal of their own.", ""
 	}
 	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)

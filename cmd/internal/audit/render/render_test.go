@@ -6,15 +6,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/audit/render"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
+	"gitvow/gate/rules"
 	"gitvow/gitx"
 )
 
@@ -35,6 +39,7 @@ func hostileReport() render.Report {
 		}
 		finding := findings.Edit("a b:" + hostile)
 		finding.Reason = hostile
+		finding.Signals = slices.Repeat([]findings.Signal{{Rule: hostile, Title: hostile, Line: 3}}, i%2*7)
 		d := &audit.Decision{Commit: c, Entry: trailer.Entry{Seal: &trailer.Seal{Via: hostile}, Decision: findings.Decision{
 			Finding: finding.Text, By: hostile, Reply: findings.Reply{Choice: findings.Accept, Scope: hostile, Reason: hostile},
 		}}}
@@ -128,5 +133,61 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 	var out strings.Builder
 	if err := render.Markdown(&out, r); err != nil || out.Len() > 65_536 || strings.Count(out.String(), " more; ") != 2 {
 		t.Errorf("%d bytes, error %v", out.Len(), err)
+	}
+}
+
+func signalledReport() render.Report {
+	finding := findings.Edit("app/views.py")
+	finding.Rule, finding.Signals = rules.AddedSecret.Name, []findings.Signal{
+		{Rule: rules.AddedSecret.Name, Title: "adds a Stripe live key", Line: 9},
+		{Rule: "no-eval", Title: "adds eval(text)", Line: 4},
+		{Rule: "no-eval", Title: "adds eval(text)", Line: 5},
+	}
+	commit := &audit.Commit{ID: gitx.ObjectID(strings.Repeat("a", 40))}
+	item := &audit.Item{Commit: commit, Finding: &finding, Status: audit.Unanswered}
+	return render.Report{Result: &audit.Result{Commits: 1, Recorded: []*audit.Commit{commit}, Items: []*audit.Item{item}}}
+}
+
+func TestEveryFormatGivesTheSignals(t *testing.T) {
+	for name, c := range map[string]struct {
+		write func(io.Writer, render.Report) error
+		want  []string
+	}{
+		"verify":   {render.Verification, []string{"Line 9: adds a Stripe live key", "Rotate the key"}},
+		"terminal": {render.Terminal, []string{"Line 4: adds eval(text) (no-eval)"}},
+		"markdown": {render.Markdown, []string{"<br>Line 9: adds a Stripe live key<br>Line 4", "Rotate the key"}},
+		"html":     {render.HTML, []string{"<li>Line 9: adds a Stripe live key</li>", "Rotate the key"}},
+		"json":     {render.JSON, []string{`"signals":[{"rule":"added-secret","title":"adds a Stripe live key","line":9},`}},
+		"sarif":    {render.SARIF, []string{"Rotate the key"}},
+	} {
+		var out strings.Builder
+		if err := c.write(&out, signalledReport()); err != nil || strings.Contains(out.String(), "accept --finding") {
+			t.Errorf("%s fails (%v), or suggests accepting a secret:\n%s", name, err, &out)
+		}
+		for _, want := range c.want {
+			if !strings.Contains(out.String(), want) {
+				t.Errorf("%s lacks %q:\n%s", name, want, &out)
+			}
+		}
+	}
+}
+
+func TestSARIFHasAResultForEachSignal(t *testing.T) {
+	var out strings.Builder
+	if err := render.SARIF(&out, signalledReport()); err != nil {
+		t.Fatal(err)
+	}
+	run := gjson.Get(out.String(), "runs.0")
+	var got []string
+	fingerprints := map[string]bool{}
+	for _, result := range run.Get("results").Array() {
+		listed := run.Get("tool.driver.rules." + result.Get("ruleIndex").Raw + ".id")
+		line := result.Get("locations.0.physicalLocation.region.startLine")
+		got = append(got, fmt.Sprint(result.Get("ruleId"), " ", listed, " ", line))
+		fingerprints[result.Get("partialFingerprints").Raw] = true
+	}
+	want := []string{"added-secret added-secret 9", "no-eval no-eval 4", "no-eval no-eval 5"}
+	if !slices.Equal(got, want) || len(fingerprints) != len(want) {
+		t.Errorf("got %q with %d fingerprints", got, len(fingerprints))
 	}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/url"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
+	"gitvow/gate/rules"
+	"gitvow/gate/verdict"
 )
 
 type sarifText struct {
@@ -18,8 +21,8 @@ type sarifText struct {
 }
 
 type sarifRule struct {
-	ID               audit.Status `json:"id"`
-	ShortDescription sarifText    `json:"shortDescription"`
+	ID               string    `json:"id"`
+	ShortDescription sarifText `json:"shortDescription"`
 }
 
 type sarifRun struct {
@@ -43,50 +46,98 @@ type sarifLocation struct {
 }
 
 type sarifResult struct {
-	RuleID              audit.Status      `json:"ruleId"`
+	RuleID              string            `json:"ruleId"`
 	RuleIndex           int               `json:"ruleIndex"`
 	Level               string            `json:"level"`
 	Message             sarifText         `json:"message"`
 	Locations           []sarifLocation   `json:"locations"`
 	PartialFingerprints map[string]string `json:"partialFingerprints"`
-	Properties          commitJSON        `json:"properties"`
+	Properties          sarifProperties   `json:"properties"`
 }
 
-// SARIF prints the exceptions as SARIF 2.1.0, with one rule for each status.
+type sarifProperties struct {
+	commitJSON
+	Status audit.Status `json:"status"`
+}
+
+// SARIF prints the exceptions as SARIF 2.1.0: a result for each signal, under its
+// rule, and one for each finding that has none, under its status.
 func SARIF(out io.Writer, r Report) error {
+	exceptions := r.Exceptions()
 	var run sarifRun
-	run.Tool.Driver.Name = "gitvow"
-	for _, status := range audit.Statuses {
-		if !status.Settled() {
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{status, sarifText{status.Meaning()}})
-		}
-	}
+	run.Tool.Driver.Name, run.Tool.Driver.Rules = "gitvow", sarifRules(exceptions)
 	opening, err := openObject(run, "results")
 	if err != nil {
 		return err
 	}
 	list := newJSONList(out, `{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [`+opening)
-	for _, item := range r.Exceptions() {
-		if err := appendJSON(list, r.sarifResult(item)); err != nil {
-			return err
+	for _, item := range exceptions {
+		for _, result := range r.sarifResults(item) {
+			result.RuleIndex = indexOfRule(run.Tool.Driver.Rules, result.RuleID)
+			if err := appendJSON(list, result); err != nil {
+				return err
+			}
 		}
 	}
 	return list.end("\n}]}\n")
 }
 
-func (r Report) sarifResult(item *audit.Item) sarifResult {
+func indexOfRule(all []sarifRule, id string) int {
+	return slices.IndexFunc(all, func(rule sarifRule) bool { return rule.ID == id })
+}
+
+func sarifRules(exceptions []*audit.Item) []sarifRule {
+	var all []sarifRule
+	for _, status := range audit.Statuses {
+		if !status.Settled() {
+			all = append(all, sarifRule{string(status), sarifText{status.Meaning()}})
+		}
+	}
+	meanings := map[string]string{}
+	for _, rule := range rules.Rules() {
+		if rule.Action == verdict.AtCommit {
+			meanings[rule.Name] = "The commit " + rule.Reason + "."
+		}
+	}
+	for _, item := range exceptions {
+		for _, signal := range item.Finding.Signals {
+			if indexOfRule(all, signal.Rule) < 0 {
+				meaning := cmp.Or(meanings[signal.Rule], "The commit matches a rule of the policy.")
+				all = append(all, sarifRule{signal.Rule, sarifText{meaning}})
+			}
+		}
+	}
+	return all
+}
+
+func (r Report) sarifResults(item *audit.Item) []sarifResult {
+	f := item.Finding
+	identity := f.Text + "\n" + string(item.Change.New.Blob)
+	if len(f.Signals) == 0 {
+		return []sarifResult{r.sarifResult(item, string(item.Status), f.Text, f.Line, identity)}
+	}
+	results, seen := make([]sarifResult, len(f.Signals)), map[string]int{}
+	for i, signal := range f.Signals {
+		what := signal.Rule + "\n" + signal.Title // not its Key, which may come from a secret
+		seen[what]++
+		results[i] = r.sarifResult(item, signal.Rule, signal.Title, signal.Line, fmt.Sprintln(identity, what, seen[what]))
+	}
+	return results
+}
+
+func (r Report) sarifResult(item *audit.Item, rule, title string, line int, identity string) sarifResult {
 	advice, command := r.remedy(item)
-	text := card.Join(" ", plain.Line(item.Finding.Text)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice, command)
+	text := card.Join(" ", plain.Line(title)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice, command)
 	var location sarifLocation
 	// Code scanning refuses a result without a place, so a command's is the policy's folder.
 	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: cmp.Or(item.Finding.Path, ".gitvow")}).String()
-	location.PhysicalLocation.Region.StartLine = max(item.Finding.Line, 1)
+	location.PhysicalLocation.Region.StartLine = max(line, 1)
 	return sarifResult{
-		RuleID: item.Status, RuleIndex: slices.Index(audit.Statuses, item.Status), Level: "error",
+		RuleID: rule, Level: "error",
 		Message:             sarifText{sarifEscapes.Replace(text)},
 		Locations:           []sarifLocation{location},
-		PartialFingerprints: map[string]string{"gitvowFinding/v1": disk.Name(item.Finding.Text + "\n" + string(item.Change.New.Blob))},
-		Properties:          commitJSONOf(item.Commit),
+		PartialFingerprints: map[string]string{"gitvowFinding/v1": disk.Name(identity)},
+		Properties:          sarifProperties{commitJSONOf(item.Commit), item.Status},
 	}
 }
 

@@ -42,7 +42,7 @@ func Verification(out io.Writer, r Report) error {
 	s.line()
 	s.verdict(r, len(exceptions))
 	answerable := slices.ContainsFunc(exceptions, func(item *audit.Item) bool {
-		return item.Status != audit.NotIndependent
+		return item.Status != audit.NotIndependent && !card.AddsSecret(*item.Finding)
 	})
 	if len(exceptions) > 1 && answerable && !r.ForAgent {
 		s.line("To answer them on one card: ", s.accent.on("gitvow review --base "+quote(r.BaseName)))
@@ -108,6 +108,13 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 		reason = "  (" + reason + ")"
 	}
 	s.line(lead, s.of(item.Status).on(mark+string(item.Status)), "  ", plain.Line(item.Finding.Text), s.faint.on(reason))
+	most := card.FewSignals
+	if withRemedy {
+		most = card.ManySignals
+	}
+	for _, line := range signalLines(item, most) {
+		s.line(below, line)
+	}
 	if answer := r.answerOf(item); answer != "" {
 		s.line(below, answer)
 	}
@@ -190,7 +197,7 @@ func (s screen) seal(t audit.Checked) string {
 }
 
 // Scan prints a survey.
-func Scan(out io.Writer, survey audit.Survey) error {
+func Scan(out io.Writer, survey audit.Survey, subject Subject) error {
 	const barWidth, mostFiles = 20, 5
 	s := screenOf(out)
 	digits := len(fmt.Sprint(survey.Commits))
@@ -215,6 +222,7 @@ func Scan(out io.Writer, survey audit.Survey) error {
 		}
 	}
 	list("Commits by agent", survey.Agents)
+	s.findingsByRule(survey)
 	list("Changed most often with nobody's agreement on record", survey.Files[:min(len(survey.Files), mostFiles)])
 	if s.line(); survey.CutOff {
 		s.line(shallowNote)
@@ -223,10 +231,38 @@ func Scan(out io.Writer, survey audit.Survey) error {
 	case survey.AgentCommits == 0:
 		s.line("An agent's commit is known by its author, a co-author or a Gitvow-Session trailer,\nso one that leaves none of them looks like a person's.")
 	case survey.Recorded < survey.Flagged:
-		s.line("To see them: ", s.accent.on("gitvow report --agents-only"))
+		command := "gitvow report --agents-only"
+		if subject.Draft != "" {
+			command += " --policy " + quote(subject.Draft)
+		}
+		s.line("To see them: ", s.accent.on(command))
 		s.line("To be asked about the next one: ", s.accent.on("gitvow install"))
 	default:
 		s.line("Every flagged change by an agent says who agreed to it.")
 	}
 	return s.Flush()
+}
+
+// findingsByRule prints how many findings each rule has a part in, with its latest signals.
+func (s screen) findingsByRule(survey audit.Survey) {
+	const examples = 3
+	if len(survey.Rules) == 0 {
+		return
+	}
+	s.line("\n", s.strong.on("Findings by rule, with the latest signals"))
+	digits := len(fmt.Sprint(survey.Rules[0].Count))
+	below := strings.Repeat(" ", digits+4)
+	for _, rule := range survey.Rules {
+		s.line(fmt.Sprintf("  %*d  ", digits, rule.Count), plain.Line(rule.Name))
+		shown := 0
+		for _, found := range survey.Findings {
+			for _, signal := range found.Signals {
+				if signal.Rule == rule.Name && shown < examples {
+					shown++
+					place := fmt.Sprintf("%s %s:%d", found.Commit.Short(), plain.Line(found.Path), signal.Line)
+					s.line(below, s.faint.on(place), "  ", plain.Line(signal.Title))
+				}
+			}
+		}
+	}
 }
