@@ -2,11 +2,13 @@ package card
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
@@ -14,7 +16,7 @@ import (
 // Diffs reads the change of an item that has one. Cards call it only for what they show.
 type Diffs = func(Item) (patch.Diff, error)
 
-// Preview is an item's change, ready to show. Its text is safe to print.
+// Preview is an item's change, ready to show. Its text is safe to print, and its secrets are out.
 type Preview struct {
 	// Remark says what the lines cannot: "new file", "file → executable", "binary, 2 kB → 3 kB".
 	Remark         string
@@ -31,7 +33,7 @@ func (i Item) Preview(diffs Diffs) Preview {
 	if err != nil {
 		return Preview{Remark: "the diff cannot be shown: " + plain.Line(err.Error())}
 	}
-	return Preview{Remark: remark(d), Added: d.Added, Removed: d.Removed, Hunks: visible(d.Hunks)}
+	return Preview{Remark: remark(d), Added: d.Added, Removed: d.Removed, Hunks: visible(redacted(i.Change.Path, d.Hunks))}
 }
 
 // Summary is the change in a few words, such as "new file, +12".
@@ -113,6 +115,33 @@ func finalNewline(d patch.Diff) string {
 		return "final newline added"
 	}
 	return ""
+}
+
+// redacted returns hunks without the secrets in them. Each side is read apart, since a key spans lines of one side.
+func redacted(path string, hunks []patch.Hunk) []patch.Hunk {
+	var runs [][]string
+	var lines []*patch.Line // of all the runs, in order
+	shown := make([]patch.Hunk, len(hunks))
+	for h, hunk := range hunks {
+		shown[h] = slices.Clone(hunk)
+		for _, other := range []patch.Op{patch.Add, patch.Remove} {
+			var run []string
+			for i, line := range hunk {
+				if line.Op != other {
+					run, lines = append(run, line.Text), append(lines, &shown[h][i])
+				}
+			}
+			runs = append(runs, run)
+		}
+	}
+	before := slices.Concat(runs...)
+	redact.Excerpts(path, runs)
+	for i, text := range slices.Concat(runs...) {
+		if text != before[i] {
+			lines[i].Text = text
+		}
+	}
+	return shown
 }
 
 // visible makes hunks safe to print. A carriage return is spelt out, unless every line ends in one.

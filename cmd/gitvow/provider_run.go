@@ -8,7 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
-	"gitvow/providers/shipped"
+	"gitvow/gate/shipped"
 )
 
 func newProviderRun() *cobra.Command {

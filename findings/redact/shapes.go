@@ -8,15 +8,10 @@ func shaped(text string, start, end int) span {
 	if word == "-----BEGIN" {
 		return privateKey(text, end)
 	}
-	for _, prefix := range dottedPrefixes {
-		if strings.HasPrefix(rest, prefix) {
-			length := run(rest, func(c byte) bool { return isWord(c) || c == '.' })
-			if length >= 24 {
-				return span{start, start + len(strings.TrimRight(rest[:length], "."))}
-			}
-		}
+	if token := issued(rest, len(word)); token.Value != "" {
+		return span{start, start + len(token.Value)}
 	}
-	if len(word) >= 16 && (vendorToken(word) || random(word) && (start == 0 || text[start-1] != '/')) {
+	if random(word) && (start == 0 || text[start-1] != '/') {
 		return span{start, end}
 	}
 	return span{}
@@ -48,21 +43,51 @@ func keyLine(line string, ended bool) bool {
 	return len(words) == 0 || len(words[0]) >= shortestRow || ended && (len(words) == 1 || strings.HasSuffix(words[0], ":"))
 }
 
-func vendorToken(word string) bool {
-	if len(word) == 20 && (strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")) {
-		return word == strings.ToUpper(word)
+// issued returns the token that starts text, whose first word has some length, if an issuer's prefix gives it away.
+func issued(text string, length int) Credential {
+	const shortest, shortestDotted = 16, 24
+	if length < shortest && (length == len(text) || text[length] != '.' || len(text) < shortestDotted) {
+		return Credential{}
 	}
-	for _, prefix := range tokenPrefixes {
-		if strings.HasPrefix(word, prefix) {
-			return true
+	from, prefix := issuerOf(text)
+	if from == nil {
+		return Credential{}
+	}
+	token := text[:length]
+	fits := length >= shortest
+	switch from.form {
+	case dotted:
+		token = text[:run(text, func(c byte) bool { return isWord(c) || c == '.' })]
+		fits = len(token) >= shortestDotted
+		token = strings.TrimRight(token, ".")
+	case capitals:
+		fits = length == 20 && token == strings.ToUpper(token)
+	case common:
+		body := token[len(prefix):]
+		mixed := len(body) >= 20 && strings.ContainsAny(body, "0123456789") && body != strings.ToLower(body)
+		fits = mixed || longestAlphanumeric(body) >= 20
+	case distinct:
+	}
+	if !fits {
+		return Credential{}
+	}
+	c := Credential{Value: token, What: from.what}
+	if from.form == common || prefix == "eyJ" {
+		c.Basis = ByShape
+	}
+	return c
+}
+
+// issuerOf returns the issuer whose prefix starts text, or nil.
+func issuerOf(text string) (*issuer, string) {
+	for i := range issuers {
+		for _, prefix := range issuers[i].prefixes {
+			if text != "" && text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
+				return &issuers[i], prefix
+			}
 		}
 	}
-	for _, prefix := range commonPrefixes {
-		if body, ok := strings.CutPrefix(word, prefix); ok {
-			return longestAlphanumeric(body) >= 20 || len(body) >= 20 && strings.ContainsAny(body, "0123456789") && body != strings.ToLower(body)
-		}
-	}
-	return false
+	return nil, ""
 }
 
 func longestAlphanumeric(word string) int {
@@ -97,18 +122,58 @@ func random(word string) bool {
 	return min(counts[0], counts[1]) >= len(word)/5 && counts[2] > 0 && switches*2 > len(word)
 }
 
-var (
-	// tokenPrefixes start nothing but tokens.
-	tokenPrefixes = []string{
-		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "gldt-", "glrt-", "glptt-", "glsa_",
-		"xoxa-", "xoxb-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-", "sk-ant-", "sk-proj-", "sk-or-",
-		"sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "AIza", "GOCSPX-", "pypi-Ag", "dop_v1_", "doo_v1_",
-		"dckr_pat_", "shpat_", "shpss_", "lin_api_", "tskey-", "AGE-SECRET-KEY-", "ATATT", "sntrys_", "pscale_",
-	}
-	// commonPrefixes also start ordinary names, so the rest must look generated.
-	commonPrefixes = []string{"sk-", "npm_", "hf_", "gsk_", "xai-", "pplx-", "sbp_", "tk_", "ntn_", "nfp_", "dapi", "pul-", "rubygems_"}
-	// dottedPrefixes start tokens that hold dots. A JWT starts with `{"` in base 64.
-	dottedPrefixes = []string{"eyJ", "ya29.", "SG.", "hvs.", "hvb."}
-	// webhooks are addresses whose path is the secret.
-	webhooks = []string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot"}
+// issuer is one sort of token that is known by how it begins.
+type issuer struct {
+	what     string
+	form     form
+	prefixes []string
+}
+
+// form is what must follow an issuer's prefix.
+type form int
+
+const (
+	distinct form = iota // anything, since nothing else begins so
+	common               // something generated, since ordinary names begin so too
+	capitals             // capitals and digits, 20 in all
+	dotted               // words joined by dots
 )
+
+// issuers are tried in order, so a prefix stands before any shorter one that it begins with.
+var issuers = []issuer{
+	{"a GitHub token", distinct, []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}},
+	{"a GitLab token", distinct, []string{"glpat-", "gldt-", "glrt-", "glptt-"}},
+	{"a Grafana token", distinct, []string{"glsa_"}},
+	{"a Slack token", distinct, []string{"xoxa-", "xoxb-", "xoxe-", "xoxp-", "xoxr-", "xoxs-", "xapp-"}},
+	{"an Anthropic key", distinct, []string{"sk-ant-"}},
+	{"an OpenAI key", distinct, []string{"sk-proj-"}},
+	{"an OpenRouter key", distinct, []string{"sk-or-"}},
+	{"a Stripe live key", distinct, []string{"sk_live_", "rk_live_"}},
+	{"a Stripe test key", distinct, []string{"sk_test_", "rk_test_"}},
+	{"a webhook's signing secret", distinct, []string{"whsec_"}},
+	{"a Google API key", distinct, []string{"AIza"}},
+	{"a Google client secret", distinct, []string{"GOCSPX-"}},
+	{"a PyPI token", distinct, []string{"pypi-Ag"}},
+	{"a DigitalOcean token", distinct, []string{"dop_v1_", "doo_v1_"}},
+	{"a Docker Hub token", distinct, []string{"dckr_pat_"}},
+	{"a Shopify token", distinct, []string{"shpat_", "shpss_"}},
+	{"a Linear key", distinct, []string{"lin_api_"}},
+	{"a Tailscale key", distinct, []string{"tskey-"}},
+	{"an age secret key", distinct, []string{"AGE-SECRET-KEY-"}},
+	{"an Atlassian token", distinct, []string{"ATATT"}},
+	{"a Sentry token", distinct, []string{"sntrys_"}},
+	{"a PlanetScale token", distinct, []string{"pscale_"}},
+	{"an AWS access key", capitals, []string{"AKIA", "ASIA"}},
+	{"an API key", common, []string{"sk-", "gsk_", "xai-", "pplx-"}},
+	{"an npm token", common, []string{"npm_"}},
+	{"a Hugging Face token", common, []string{"hf_"}},
+	{"a RubyGems key", common, []string{"rubygems_"}},
+	{"an access token", common, []string{"sbp_", "tk_", "ntn_", "nfp_", "dapi", "pul-"}},
+	{"a JSON web token", dotted, []string{"eyJ"}}, // `{"` in base 64
+	{"a Google access token", dotted, []string{"ya29."}},
+	{"a SendGrid key", dotted, []string{"SG."}},
+	{"a Vault token", dotted, []string{"hvs.", "hvb."}},
+}
+
+// webhooks are addresses whose path is the secret.
+var webhooks = []string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot"}

@@ -20,7 +20,8 @@ type commit struct {
 	files      []*file // all of them, also those that are not asked about
 	byPath     map[string]*file
 	attributes *version // the parent's .gitattributes, once needed
-	err        error    // the first failure of git's, which fails the run
+	deps       depSearch
+	err        error // the first failure of git's, which fails the run
 }
 
 func newCommit(r *Reader, p *policy.Policy, changes gate.Changes) *commit {

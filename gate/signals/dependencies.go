@@ -1,5 +1,215 @@
 package signals
 
-import "gitvow/gate/rules"
+import (
+	"path"
+	"slices"
+	"strings"
 
-var dependencies = kind{rule: &rules.NewDependency, wants: func(string) bool { return false }}
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+// Lock files say that they are generated, so this kind decides for itself which files are the project's.
+var dependencies = kind{rule: &rules.NewDependency, wants: listsDependencies, read: readDependencies, everywhere: true}
+
+// depForeign are the folders whose manifests say nothing of what the project installs.
+const depForeign argv.Names = "node_modules vendor testdata fixtures __fixtures__ site-packages bower_components"
+
+func listsDependencies(file string) bool {
+	isListing := manifestFormatOf(file) != nil || lockFormatOf(file) != nil
+	return isListing && !inFolder(file, depForeign) && !isDocumentation(file)
+}
+
+func readDependencies(f *file) []signal {
+	if !f.new.exists {
+		return nil
+	}
+	ecosystem, has := f.new.dependencies()
+	_, had := f.old.dependencies()
+	known := map[string]bool{}
+	for _, d := range had {
+		for _, key := range d.vouchesFor() {
+			known[key] = true
+		}
+	}
+	var found []signal
+	for _, d := range has {
+		key := d.key()
+		if d.Role == Own || d.Role == Indirect || known[key] {
+			continue
+		}
+		known[key] = true
+		if d.Role == InstallScript || !f.repositoryHas(ecosystem, d) {
+			found = append(found, signal{title: d.title(had), line: d.Line, key: string(ecosystem) + " " + key})
+		}
+	}
+	return found
+}
+
+// key leaves out the version and the section, since an upgrade or a move trusts nobody new.
+func (d Dependency) key() string {
+	switch d.Role {
+	case Registry, Resolved:
+		return "source " + d.Source
+	case InstallScript:
+		return "script " + d.Name + " " + secretKey(d.Source) // a command may hold a secret
+	case Direct, Indirect, Own:
+	}
+	return "package " + d.Name + " " + d.Source
+}
+
+// vouchesFor returns the keys of all that is no news once a repository has the dependency.
+func (d Dependency) vouchesFor() []string {
+	if d.Role == Direct && d.Source != "" {
+		return []string{d.key(), Dependency{Role: Registry, Source: d.Source}.key()}
+	}
+	return []string{d.key()}
+}
+
+// title words the arrival of a dependency in a file that had some others.
+func (d Dependency) title(had []Dependency) string {
+	wasThere := slices.ContainsFunc(had, func(old Dependency) bool { return old.Name == d.Name })
+	switch {
+	case d.Role == Registry:
+		return "adds the package source " + d.Source
+	case d.Role == Resolved:
+		return "locks a package to the new source " + d.Source
+	case d.Role == InstallScript && d.Source == "":
+		return "lets " + d.Name + " run code when it is installed"
+	case d.Role == InstallScript && wasThere:
+		return "changes the install script " + d.Name + ": " + quote(d.Source)
+	case d.Role == InstallScript:
+		return "adds the install script " + d.Name + ": " + quote(d.Source)
+	case d.Source != "" && wasThere:
+		return "takes " + d.Name + " from " + d.Source
+	case d.Source != "":
+		return "adds the dependency " + d.Name + " from " + d.Source
+	case wasThere:
+		return "takes " + d.Name + " from the registry"
+	}
+	return "adds the dependency " + d.Name
+}
+
+// repositoryHas reports whether a dependency that is new to the file is known elsewhere in the repository.
+func (f *file) repositoryHas(ecosystem Ecosystem, d Dependency) bool {
+	vouches := func(v *version, counts func(Dependency) bool) bool {
+		format := manifestFormatOf(v.path)
+		if format == nil || format.ecosystem != ecosystem || !listsDependencies(v.path) {
+			return false
+		}
+		_, listed := v.dependencies()
+		return slices.ContainsFunc(listed, func(other Dependency) bool {
+			return counts(other) && slices.Contains(other.vouchesFor(), d.key())
+		})
+	}
+	always := func(Dependency) bool { return true }
+	// A package that the commit creates is the project's own, and a source in a manifest is shown there.
+	arrives := func(other Dependency) bool { return other.Role == Own || d.Role == Resolved }
+	changed := f.commit.changedManifests()
+	if slices.ContainsFunc(changed, func(c *file) bool { return vouches(c.old, always) || vouches(c.new, arrives) }) {
+		return true
+	}
+	for _, v := range f.commit.listingsNear(path.Dir(f.path)) {
+		lock := lockFormatOf(v.path)
+		isLocked := lock != nil && lock.ecosystem == ecosystem && lock.holds(v, d)
+		if isLocked || vouches(v, always) {
+			return true
+		}
+	}
+	return false
+}
+
+// depSearch is what one commit's search for known dependencies has found so far.
+type depSearch struct {
+	changed []*file
+	near    map[string][]*version
+}
+
+func (c *commit) changedManifests() []*file {
+	const most = 100
+	if c.deps.changed == nil {
+		c.deps.changed = []*file{}
+		for _, f := range c.files {
+			if len(c.deps.changed) < most && manifestFormatOf(f.path) != nil {
+				c.deps.changed = append(c.deps.changed, f)
+			}
+		}
+	}
+	return c.deps.changed
+}
+
+// listingsNear returns the parent's manifests and lock files in a folder and those above it, and then the
+// manifests up to two levels below any of them, nearest first and within a fixed bound.
+func (c *commit) listingsNear(dir string) []*version {
+	const mostFolders, mostManifests, deepest = 60, 40, 2
+	const barren argv.Names = ".* src lib app internal pkg public static assets docs doc examples db config locales"
+	if known, isKnown := c.deps.near[dir]; isKnown {
+		return known
+	}
+	type folder struct {
+		path  string
+		depth int
+	}
+	queue, seen := []folder{{dir, 0}}, map[string]bool{dir: true}
+	for up := dir; up != "."; {
+		up = path.Dir(up)
+		queue, seen[up] = append(queue, folder{up, 0}), true
+	}
+	var near []*version
+	for i := 0; i < min(len(queue), mostFolders) && len(near) < mostManifests; i++ {
+		at := queue[i]
+		for _, entry := range c.list(at.path) {
+			file := path.Join(at.path, entry.Name)
+			if entry.IsDir() {
+				skipped := seen[file] || barren.Has(entry.Name) || depForeign.Has(entry.Name)
+				if !skipped && at.depth < deepest {
+					queue = append(queue, folder{file, at.depth + 1})
+				}
+				continue
+			}
+			isLock := at.depth == 0 && lockFormatOf(file) != nil
+			if isLock || manifestFormatOf(file) != nil {
+				near = append(near, c.version(file, entry.Entry))
+			}
+		}
+	}
+	if c.deps.near == nil {
+		c.deps.near = map[string][]*version{}
+	}
+	c.deps.near[dir] = near
+	return near
+}
+
+// depSource returns the form of an address that outlasts an upgrade: a host, or on a forge a repository.
+// It is empty for an ecosystem's usual registry, and never holds a password.
+func depSource(address string) string {
+	const forges argv.Names = "github.com gitlab.com bitbucket.org codeberg.org npm.pkg.github.com maven.pkg.github.com"
+	const usual argv.Names = "registry.npmjs.org registry.npmjs.com registry.yarnpkg.com pypi.org pypi.python.org " +
+		"files.pythonhosted.org rubygems.org repo.maven.apache.org repo1.maven.org plugins.gradle.org maven.google.com " +
+		"packagist.org repo.packagist.org index.crates.io crates.io github.com/rust-lang/crates.io-index api.nuget.org www.nuget.org"
+	scheme, rest, isURL := strings.Cut(address, "://")
+	if !isURL {
+		scheme, rest = "", strings.Replace(address, ":", "/", 1) // as in git@host:owner/name
+	}
+	rest, _, _ = strings.Cut(rest, "#")
+	rest, _, _ = strings.Cut(rest, "?")
+	host, below, _ := strings.Cut(rest, "/")
+	host = strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])
+	host = strings.TrimPrefix(host, "codeload.")
+	if name, owner, isSCP := strings.Cut(host, ":"); isSCP && forges.Has(name) {
+		host, below = name, owner+"/"+below
+	}
+	if scheme == "file" {
+		return "/" + below
+	}
+	source := host
+	if forges.Has(host) || strings.HasPrefix(scheme, "git") || strings.Contains(below, ".git") {
+		below, _, _ = strings.Cut(below, "@")
+		parts := strings.SplitN(strings.ToLower(below), "/", 3)
+		source = strings.TrimSuffix(path.Join(host, path.Join(parts[:min(len(parts), 2)]...)), ".git")
+	}
+	if usual.Has(source) {
+		return ""
+	}
+	return source
+}

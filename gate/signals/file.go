@@ -41,9 +41,10 @@ type version struct {
 
 // content is a blob, and what has been worked out from it.
 type content struct {
-	text    string
-	problem string // why there is no text
-	source  *code.Source
+	text     string
+	problem  string // why there is no text
+	source   *code.Source
+	manifest *manifest
 }
 
 func (v *version) content() *content {

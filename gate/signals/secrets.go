@@ -1,5 +1,108 @@
 package signals
 
-import "gitvow/gate/rules"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
 
-var secrets = kind{rule: &rules.AddedSecret, wants: func(string) bool { return false }}
+	"gitvow/findings/redact"
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+var secrets = kind{rule: &rules.AddedSecret, wants: mayHoldSecrets, read: readSecrets, everywhere: true}
+
+func mayHoldSecrets(file string) bool {
+	const media argv.Names = "*.png *.jpg *.jpeg *.gif *.webp *.ico *.svg *.woff *.woff2 *.ttf *.pdf *.mp4 *.zip *.jar *.mo"
+	return !named(file, media)
+}
+
+func readSecrets(f *file) []signal {
+	const mostCompared = 100
+	var found []signal
+	add := func(title string, line int, value string) {
+		key := secretKey(value)
+		if !slices.ContainsFunc(found[:min(len(found), mostCompared)], func(s signal) bool { return s.key == key }) {
+			found = append(found, signal{title, line, key})
+		}
+	}
+	for _, key := range redact.PrivateKeys(f.new.text()) {
+		moved := f.commit.hadSecret(f, func(text string) bool {
+			return slices.ContainsFunc(redact.PrivateKeys(text), func(old redact.PrivateKey) bool { return old.Body == key.Body })
+		})
+		if !moved {
+			add("adds a private key", key.Line, key.Body)
+		}
+	}
+	reader := redact.NewFile(f.path)
+	for _, l := range f.added() {
+		for _, c := range reader.Line(l.text) {
+			if f.isRealSecret(c) && !f.commit.hadSecret(f, func(text string) bool { return strings.Contains(text, c.Value) }) {
+				add(secretTitle(c), l.number, c.Value)
+			}
+		}
+	}
+	return found
+}
+
+// secretKey tells secrets apart without holding them.
+func secretKey(value string) string {
+	hash := sha256.Sum256([]byte(value))
+	return "secret " + hex.EncodeToString(hash[:8])
+}
+
+func secretTitle(c redact.Credential) string {
+	switch {
+	case c.What == "":
+		return "adds a literal value for " + c.Name
+	case redact.SecretName(c.Name):
+		return "adds " + c.What + " as " + c.Name
+	}
+	return "adds " + c.What
+}
+
+// isRealSecret weighs a credential against where it stands. The less a file is meant to hold real ones, the more it takes.
+func (f *file) isRealSecret(c redact.Credential) bool {
+	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http test.env example.env sample.env"
+	const development argv.Names = "*.dev *.development dev.env"
+	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
+	if c.Placeholder() || named(f.path, forBrowsers) {
+		return false
+	}
+	isSample := isTest(f.path) || named(f.path, samples) || strings.Contains(f.path, "example") || f.notOurCode()
+	switch {
+	case c.Basis == redact.ByIssuer:
+		return !isSample || !c.MadeUp()
+	case isSample:
+		return c.Basis == redact.ByShape && !c.MadeUp() && reachesOutside(c)
+	case c.Host != "":
+		return reachesOutside(c)
+	case strings.HasPrefix(c.Value, "eyJ"):
+		return strings.Count(c.Value, ".") == 2 // signed, and not just any JSON in base 64
+	case c.Basis == redact.InEnv:
+		return !named(f.path, development) && !strings.EqualFold(c.Value, "secret") && !strings.EqualFold(c.Value, "password")
+	}
+	return !c.MadeUp()
+}
+
+// reachesOutside reports whether a credential is for a service beyond a test's or a developer's own.
+func reachesOutside(c redact.Credential) bool {
+	if c.Host == "" {
+		return !strings.HasPrefix(c.Value, "eyJ")
+	}
+	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test *.invalid " +
+		"*.local *.localhost host.* your* my* domain.*"
+	const typed argv.Names = "password passwd secret pw p"
+	isRemote := strings.Contains(c.Host, ".") && !local.Has(c.Host)
+	return !c.MadeUp() || isRemote && !typed.Has(strings.ToLower(c.Value))
+}
+
+// hadSecret reports whether a changed file held a secret before, which then has only moved.
+func (c *commit) hadSecret(f *file, holds func(text string) bool) bool {
+	const mostFiles = 200
+	return holds(f.old.text()) || slices.ContainsFunc(c.files[:min(len(c.files), mostFiles)], func(other *file) bool {
+		// What leaves a test for production is new there.
+		return mayHoldSecrets(other.path) && isTest(other.path) == isTest(f.path) && holds(other.old.text())
+	})
+}

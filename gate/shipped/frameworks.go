@@ -1,12 +1,21 @@
 package shipped
 
+import (
+	"regexp"
+	"sync"
+)
+
+// lazy compiles a pattern at its first use, so that no other command pays for it.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
 // The shapes of a declaration. Each captures what it has of receiver, method and route.
 var (
 	// app.get("/x", handler), mux.Handle("GET /x", handler), r.With(filter).Post("/x", handler), Route::get('/x', ...)
-	routeCall = lazy(`(?i)(\w*)(?:\(.*\))?(?:\.|::|->)(?:map)?(get|post|put|patch|delete|options|head|all|any|route|handle|handlefunc|add_url_rule|add_api_route)\(\s*["'\x60]((?:[A-Z]+ )?/[^"'\x60\s]*|)["'\x60]\s*(?:,|\)\.(?:get|post|put|patch|delete|all)\()`)
-	// router.route("/x"), followed on lines of their own by .get(handler) and its kin
-	chainStart = lazy(`(\w*)\.route\(["'\x60](/[^"'\x60\s]*)["'\x60]\)$`)
-	chainLink  = lazy(`^\s*\.(get|post|put|patch|delete|all)\(`)
+	routeCall = lazy(`(?i)(\w*)(?:\(.*\))?(?:\.|::|->)(?:map)?(get|post|put|patch|delete|options|head|all|any|route|handle|handlefunc|add_url_rule|add_api_route)\(\s*["'\x60]((?:[A-Z]+ )?/[^"'\x60\s]*|)["'\x60]\s*,`)
+	// router.route("/x"), followed by .get(handler) and its kin
+	chainStart = lazy(`(\w*)\.route\(["'\x60](/[^"'\x60\s]*)["'\x60]\)(?:$|\.)`)
 	// @app.get("/x"), @PostMapping(value = "/x"), @Get("x"), [HttpGet("x")], #[get("/x")]
 	routeDecorator = lazy(`(?i)^\s*(?:@|#?\[)(?:(\w+)\.)?(?:http)?(get|post|put|patch|delete|route|api_route|websocket|request|path)(?:mapping)?\(\s*(?:(?:value|path)\s*=\s*)?\{?["']([^"'\s]*)["']`)
 	// get "/x", to: "c#a" and post "/x" do
@@ -23,10 +32,8 @@ var (
 	subRouter = lazy(`(\w+)\s*:?=\s*(?:new\s+)?(?:(\w+)\.)?\w*(?i:group|router|with|prefix|fastapi)\w*\(`)
 	decorator = lazy(`^\s*(?:@|#?\[)\w`)
 	classLine = lazy(`^\s*(?:\w+\s+)*class\s`)
-	comment   = lazy(`^\s*(?://|#[^\[]|/?\*)`)
 
 	// What is left out before a filter is looked for.
-	noise       = lazy(`"[^"]*"|'[^']*'|\x60[^\x60]*\x60|(?://|#[^\[]).*`)
 	handlerBody = lazy(`=>\s*[^"'\s\[]|\bfunc(?:tion)?\s*\w*\(`)
 	handlerName = lazy(`,\s*[\w.]+\s*,?\s*\)\s*;?\s*$`)
 

@@ -40,12 +40,12 @@ func (r Routes) Answer(request providers.Request) (providers.Response, error) {
 	}
 	var evidence []string
 	if request.Question == providers.RouteGate {
-		for _, d := range r.unguarded(after) {
+		for _, d := range r.unguarded(request.Path, after) {
 			if d.route == request.Subject {
 				evidence = append(evidence, fmt.Sprintf("no authorization filter on line %d: %s", d.line, d.text))
 			}
 		}
-	} else if slices.ContainsFunc(declarations(before, r.Filter), func(d declaration) bool { return d.route == request.Subject }) {
+	} else if slices.ContainsFunc(declarations(request.Path, before, r.Filter), func(d declaration) bool { return d.route == request.Subject }) {
 		evidence, err = callers(request)
 	}
 	if len(evidence) == 0 {
@@ -66,12 +66,12 @@ func (r Routes) review(changes []providers.ChangedFile) (providers.Response, err
 		if err != nil {
 			return providers.Response{}, err
 		}
-		open := r.unguarded(after)
+		open := r.unguarded(file.Path, after)
 		if len(open) == 0 {
 			continue
 		}
 		wasOpen := map[string]bool{}
-		for _, d := range r.unguarded(before) {
+		for _, d := range r.unguarded(file.Path, before) {
 			wasOpen[d.identity()] = true
 		}
 		added, _ := providers.RouteChanges(before, after)
@@ -87,8 +87,8 @@ func (r Routes) review(changes []providers.ChangedFile) (providers.Response, err
 	return providers.Response{Remarks: remarks}, nil
 }
 
-func (r Routes) unguarded(text string) []declaration {
-	return slices.DeleteFunc(declarations(text, r.Filter), func(d declaration) bool {
+func (r Routes) unguarded(file, text string) []declaration {
+	return slices.DeleteFunc(declarations(file, text, r.Filter), func(d declaration) bool {
 		urlPath := d.route[strings.LastIndexByte(d.route, ' ')+1:]
 		return d.guarded || slices.ContainsFunc(r.Public, func(glob string) bool { return doublestar.MatchUnvalidated(glob, urlPath) })
 	})
@@ -121,7 +121,7 @@ func callers(request providers.Request) ([]string, error) {
 	var evidence []string
 	for _, hit := range hits {
 		// A declaration elsewhere is the route having moved, and a page of prose calls nothing.
-		if hit.Path != request.Path && path.Ext(hit.Path) != ".md" && len(declarations(hit.Text, nil)) == 0 {
+		if hit.Path != request.Path && path.Ext(hit.Path) != ".md" && len(declarations(hit.Path, hit.Text, nil)) == 0 {
 			evidence = append(evidence, fmt.Sprintf("still used at %s:%d", hit.Path, hit.Line))
 		}
 	}

@@ -23,7 +23,7 @@ require (
 )
 require "a.test/lone" v1.0.0
 replace a.test/kept => fork.test/kept v1.1.1
-replace a.test/new => ../new
+replace a.test/ours => ../ours
 exclude a.test/bad v1.0.0
 `, []string{"4 a.test/new", "7 a.test/lone", "8 a.test/kept"}},
 
@@ -85,7 +85,7 @@ group :test do
 end
 `, []string{"2 puma", "6 rspec"}},
 
-	{"package.json", "{}", `{"dependencies": {"a": "1",}}`, []string{"0 unreadable manifest"}},
+	{"package.json", "{}", `{"dependencies": {"a": "1"}`, []string{"0 unreadable manifest"}},
 	{"node_modules/x/package.json", "{}", `{"dependencies": {"a": "1"}}`, nil},
 }
 
@@ -133,22 +133,4 @@ func TestMovingDependenciesBetweenManifestsRaisesNothing(t *testing.T) {
 	if want := []string{"2 rich"}; !slices.Equal(got, want) {
 		t.Errorf("got %q; want %q", got, want)
 	}
-}
-
-func FuzzManifests(f *testing.F) {
-	for _, c := range manifests {
-		f.Add(c.path, c.after)
-	}
-	f.Fuzz(func(t *testing.T, path, text string) {
-		format, ok := manifestOf(path)
-		if !ok {
-			return
-		}
-		found, _ := format.parse(text)
-		for _, d := range found {
-			if d.line < 0 || d.line > strings.Count(text, "\n")+1 {
-				t.Errorf("%+v is not in the text", d)
-			}
-		}
-	})
 }

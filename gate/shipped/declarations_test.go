@@ -9,7 +9,7 @@ import (
 // Each case is source text in which the routes say what they are: those named
 // "open" lack a filter, those named "safe" have one, and "none" is no declaration.
 var sources = map[string]string{
-	"express": `
+	"express.js": `
 app.get("/open1", (req, res) => res.json(req.auth));
 app.post('/safe1', requireAuth, refund);
 app.post('/open2', authHandler); // add auth later
@@ -34,12 +34,22 @@ other
   .post(auth("manage"), create);
 other.route("/open8")
   .get(list);
+/*
+app.get("/none6", old);
+*/
+other.post("/safe5", [
+  requireAuth,
+], create);
+other.route("/open9")
+  .get((req, res) => {
+    checkAuth(req);
+  });
 const r = await api.post("/none2", body);
 axios.post("/none3", body);
 fetch("/none4");
 cache.get("/none5");
 `,
-	"go": `
+	"api.go": `
 func routes() {
 	mux.HandleFunc("/open1", s.authorize)
 	mux.Handle("POST /safe1", requireAuth(http.HandlerFunc(refund)))
@@ -60,7 +70,7 @@ func routes() {
 	resp, err := client.Post("/none1", kind, body)
 	os.ReadFile("/none2")
 }`,
-	"python": `
+	"api.py": `
 @app.route("/safe1", methods=["POST"])
 @login_required
 def refund():
@@ -87,7 +97,7 @@ def make(): pass
 @patch("none2.module")
 def helper(): pass
 `,
-	"classes": `
+	"Orders.java": `
 @RestController
 @RequestMapping("/none1")
 class Orders {
@@ -95,10 +105,13 @@ class Orders {
     @PostMapping(value = "/safe1")
     Order create() {}
 
-    @GetMapping("/open1")
-    Order show() {}
-}
+    @GetMapping("/open1") Order show() {}
 
+    @Secured("ADMIN")
+    @DeleteMapping("/safe2")
+    void drop() {}
+}`,
+	"Users.cs": `
 [Authorize]
 public class Users {
     [HttpGet("safe2")]
@@ -107,21 +120,22 @@ public class Users {
     [AllowAnonymous]
     [HttpPost("open2")]
     public User Join() {}
-}
-
+}`,
+	"cats.ts": `
 @Controller('auth')
 export class Cats {
   @Get('open3')
   list() {}
 }`,
-	"ruby and php": `
+	"routes.rb": `
   get "/open1", to: "pages#home"
   authenticate :user do
     post "/safe1", to: "refunds#create"
   end
   post "/open2" do
   end
-  get "/none1"
+  get "/none1"`,
+	"web.php": `<?php
 Route::get('/safe2', [Orders::class, 'show'])->middleware('auth');
 Route::get('/open3', [Orders::class, 'show']);
 `,
@@ -130,7 +144,7 @@ Route::get('/open3', [Orders::class, 'show']);
 func TestDeclarations(t *testing.T) {
 	for name, source := range sources {
 		for _, text := range []string{source, strings.ReplaceAll(source, "\n", "\r\n")} {
-			found := declarations(text, nil)
+			found := declarations(name, text, nil)
 			for _, d := range found {
 				if strings.Contains(d.route, "none") || d.guarded != strings.Contains(d.route, "safe") {
 					t.Errorf("%s: %s is declared, with guarded %v", name, d.route, d.guarded)
@@ -144,11 +158,11 @@ func TestDeclarations(t *testing.T) {
 }
 
 func FuzzDeclarations(f *testing.F) {
-	for _, source := range sources {
-		f.Add(source)
+	for name, source := range sources {
+		f.Add(name, source)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, d := range declarations(text, nil) {
+	f.Fuzz(func(t *testing.T, name, text string) {
+		for _, d := range declarations(name, text, nil) {
 			if d.line < 1 || d.line > strings.Count(text, "\n")+1 || d.text == "" {
 				t.Errorf("%+v is not in the text", d)
 			}

@@ -1,0 +1,92 @@
+package signals
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// lockFormat is one sort of lock file. They are searched as text, since parsing one takes longer than a commit may.
+type lockFormat struct {
+	names     argv.Names // in lower case
+	ecosystem Ecosystem
+	// entries are how it writes a package that it holds, with * for the name.
+	entries []string
+}
+
+var lockFormats = []lockFormat{
+	{"package-lock.json npm-shrinkwrap.json", "npm", []string{`node_modules/*"`}},
+	{"yarn.lock", "npm", []string{"\n*@", "\n\"*@"}},
+	{"pnpm-lock.yaml", "npm", []string{"\n  *@", "\n  '*@", "\n  /*@"}},
+	{"bun.lock", "npm", []string{`["*@`}},
+	{"poetry.lock uv.lock pdm.lock pylock.toml", "python", []string{"\nname = \"*\""}},
+	{"pipfile.lock", "python", []string{`"*": {`}},
+	{"gemfile.lock gems.locked", "ruby", []string{"\n    * ("}},
+	{"cargo.lock", "cargo", []string{"\nname = \"*\""}},
+	{"composer.lock", "composer", []string{`"name": "*"`}},
+	{"gradle.lockfile", "maven", []string{"\n*:"}},
+}
+
+func lockFormatOf(file string) *lockFormat {
+	for i := range lockFormats {
+		if named(file, lockFormats[i].names) {
+			return &lockFormats[i]
+		}
+	}
+	return nil
+}
+
+// holds reports whether a version of the lock file has a package from the usual registry, or anything from a source.
+func (l *lockFormat) holds(v *version, d Dependency) bool {
+	if d.Role == Direct && d.Source == "" {
+		return slices.ContainsFunc(l.entries, func(entry string) bool {
+			return strings.Contains(v.text(), strings.Replace(entry, "*", d.Name, 1))
+		})
+	}
+	_, sources := v.dependencies()
+	return d.Role == Resolved && slices.ContainsFunc(sources, func(known Dependency) bool { return known.Source == d.Source })
+}
+
+// readLock finds the sources other than the usual registry that packages are fetched from.
+func readLock(m *manifest) {
+	text, seen := m.text(), map[string]bool{}
+	for at, line, counted := 0, 1, 0; ; {
+		found := strings.Index(text[at:], "://")
+		if found < 0 {
+			return
+		}
+		const longest = 300 // of what stands before an address
+		found += at
+		before := text[max(at, found-longest):found]
+		before = before[strings.LastIndexByte(before, '\n')+1:]
+		scheme := before[strings.LastIndexAny(before, "\"' @")+1:]
+		at = len(text)
+		if length := strings.IndexAny(text[found:], "\"' ,}\n"); length >= 0 {
+			at = found + length
+		}
+		source := depSource(scheme + text[found:at])
+		if source == "" || seen[source] || !fetchesFrom(m, before, text[max(0, found-longest):found], source) {
+			continue
+		}
+		line, counted, seen[source] = line+strings.Count(text[counted:found], "\n"), found, true
+		m.add(Dependency{Role: Resolved, Name: "index", Source: source, Line: line})
+	}
+}
+
+// fetchesFrom tells a download's address from a home page or a plea for funds, by the start of its line and the lines above.
+func fetchesFrom(m *manifest, before, above, source string) bool {
+	if m.ecosystem == "composer" { // every package has a repository of its own on a forge, and Packagist vouches for it
+		opened := above[:max(strings.LastIndex(above, `": {`), 0)]
+		isDownload := strings.HasSuffix(opened, `"dist`) || strings.HasSuffix(opened, `"source`)
+		onForge := strings.Contains(source, "/") || source == "api.github.com"
+		return isDownload && !onForge && strings.Contains(before, `"url"`) && !strings.Contains(above[len(opened):], "}")
+	}
+	const keys argv.Names = "resolved resolution tarball remote source registry url git"
+	words := strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(" \t\"':={", r) })
+	if m.ecosystem == "npm" && slices.Contains(words, "url") {
+		return false
+	}
+	isBunEntry := named(m.path, "bun.lock") && strings.Contains(before, `["`)
+	return isBunEntry || slices.ContainsFunc(words[:min(len(words), 1)], keys.Has)
+}

@@ -1,0 +1,138 @@
+package signals
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+func readPackageJSON(m *manifest) {
+	const onInstall argv.Names = "preinstall install postinstall prepare preprepare postprepare prepublish pnpm:devPreinstall"
+	root := m.tree(docFromJSON)
+	m.add(Dependency{Role: Own, Name: root.text("name"), Line: 1})
+	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"} {
+		m.addNpmTable(root.get(section), section, Direct)
+	}
+	for _, overrides := range []*docNode{root.get("overrides"), root.get("resolutions"), root.get("pnpm", "overrides")} {
+		m.addNpmTable(overrides, "overrides", Indirect)
+	}
+	m.addNpmTable(root.get("workspaces", "catalog"), "catalog", Direct)
+	for _, script := range root.get("scripts").entries() {
+		if onInstall.Has(script.key) && script.value != "" {
+			m.add(Dependency{Role: InstallScript, Name: script.key, Source: script.value, Line: script.line})
+		}
+	}
+	m.addAllowedToRun(root.get("pnpm", "onlyBuiltDependencies"))
+	m.addAllowedToRun(root.get("trustedDependencies"))
+}
+
+func readPnpmWorkspace(m *manifest) {
+	root := m.tree(docFromYAML)
+	m.addNpmTable(root.get("catalog"), "catalog", Direct)
+	m.addNpmTable(root.get("catalogs"), "catalog", Direct)
+	m.addNpmTable(root.get("overrides"), "overrides", Indirect)
+	m.addAllowedToRun(root.get("onlyBuiltDependencies"))
+	m.addAllowedToRun(root.get("allowBuilds"))
+}
+
+// addAllowedToRun adds the packages that may run code on installation, from a list or a map of switches.
+func (m *manifest) addAllowedToRun(allowed *docNode) {
+	for _, entry := range allowed.entries() {
+		d := Dependency{Role: InstallScript, Name: entry.value, Line: entry.line}
+		if allowed.kind == docMap {
+			d.Name = entry.key
+		}
+		if allowed.kind == docList || entry.value == "true" {
+			m.add(d)
+		}
+	}
+}
+
+// addNpmTable gives a role to the entries that come from the usual registry. Any other source is someone's choice.
+func (m *manifest) addNpmTable(table *docNode, section string, role Role) {
+	for entry := range table.walk() {
+		if entry.kind != docScalar || entry == table {
+			continue
+		}
+		d := Dependency{Name: entry.key, Version: entry.value, Section: section, Line: entry.line}
+		scheme, rest, _ := strings.Cut(entry.value, ":")
+		switch {
+		case scheme == "catalog", scheme == "patch", strings.HasPrefix(scheme, "$"): // it is declared elsewhere
+			continue
+		case scheme == "workspace":
+			d.Role = Own
+		case scheme == "file", scheme == "link", scheme == "portal":
+			m.addAtPath(d, rest)
+			continue
+		case strings.HasPrefix(scheme, "."), strings.HasPrefix(scheme, "/"), strings.HasPrefix(scheme, "~/"):
+			m.addAtPath(d, entry.value)
+			continue
+		default:
+			d.Source = npmSource(d.Name, entry.value)
+		}
+		if d.Source != "" {
+			d.Version = "" // the address may hold a password
+		} else if strings.HasPrefix(d.Name, "@types/") { // reviewed declarations, with no code
+			d.Role = Indirect
+		} else if d.Role == Direct {
+			d.Role = role
+		}
+		m.add(d)
+	}
+}
+
+func npmSource(name, spec string) string {
+	scheme, rest, hasScheme := strings.Cut(spec, ":")
+	switch {
+	case scheme == "npm", scheme == "jsr":
+		if at := strings.LastIndexByte(rest, '@'); at > 0 {
+			rest = rest[:at]
+		}
+		isVersion := rest == "" || strings.IndexByte("^~<>=*0123456789", rest[0]) >= 0
+		if rest == name || isVersion {
+			return ""
+		}
+		return scheme + ":" + rest
+	case scheme == "github", scheme == "gitlab":
+		return depSource("https://" + scheme + ".com/" + rest)
+	case scheme == "bitbucket":
+		return depSource("https://bitbucket.org/" + rest)
+	case hasScheme && !strings.Contains(scheme, "#"):
+		packagePage, _, _ := strings.Cut(rest, "/-/") // of a tarball in the usual registry, which may be another package's
+		return cmp.Or(depSource(spec), "npm:"+path.Base(packagePage))
+	case strings.Contains(spec, "/"):
+		return depSource("https://github.com/" + spec)
+	}
+	return ""
+}
+
+func readComposer(m *manifest) {
+	const onInstall argv.Names = "pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd pre-autoload-dump " +
+		"post-autoload-dump post-package-install"
+	root := m.tree(docFromJSON)
+	m.add(Dependency{Role: Own, Name: root.text("name"), Line: 1})
+	for _, section := range []string{"require", "require-dev"} {
+		for _, entry := range root.get(section).entries() {
+			if strings.Contains(entry.key, "/") { // the others are PHP itself and its extensions
+				m.add(Dependency{Name: strings.ToLower(entry.key), Version: entry.value, Section: section, Line: entry.line})
+			}
+		}
+	}
+	for node := range root.get("repositories").walk() {
+		if node.key == "url" && node.parent.text("type") == "path" {
+			m.addAtPath(Dependency{Role: Registry, Name: "index", Line: node.line}, node.value)
+		} else if node.key == "url" {
+			m.addRegistry(node.value, node.line)
+		}
+	}
+	for _, script := range root.get("scripts").entries() {
+		for _, command := range script.entries() {
+			if onInstall.Has(script.key) && command.value != "" {
+				m.add(Dependency{Role: InstallScript, Name: script.key, Source: command.value, Line: command.line})
+			}
+		}
+	}
+	m.addAllowedToRun(root.get("config", "allow-plugins"))
+}
