@@ -15,16 +15,26 @@ func (n Names) Has(word string) bool {
 	if word == "" {
 		return false
 	}
-	for rest := string(n); rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, " ")
-		if name == "" {
+	return n.hasFrom(word[0], word) || n.hasFrom('*', word)
+}
+
+// hasFrom tries only the names that begin with one byte, which can be found without reading the others.
+func (n Names) hasFrom(first byte, word string) bool {
+	for at := 0; at < len(n); {
+		skipped := strings.IndexByte(string(n[at:]), first)
+		if skipped < 0 {
+			return false
+		}
+		at += skipped
+		if at > 0 && n[at-1] != ' ' {
+			at++
 			continue
 		}
-		mayMatch := name[0] == word[0] || name[0] == '*' // spares most names the full comparison
-		if mayMatch && spells(name, word) {
+		name, _, _ := strings.Cut(string(n[at:]), " ")
+		if name != "" && spells(name, word) {
 			return true
 		}
+		at += len(name) + 1
 	}
 	return false
 }

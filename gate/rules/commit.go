@@ -97,7 +97,7 @@ var pathRows = []pathRow{
 func Path(rel string) []verdict.Match {
 	lower := "/" + strings.ToLower(rel)
 	dir, name := path.Split(lower)
-	folders, extension, pathWords := strings.Split(dir, "/"), path.Ext(name), words(rel)
+	folders, extension, pathWords := strings.Split(dir, "/"), path.Ext(name), Words(rel)
 	if slices.Contains(folders, "node_modules") {
 		return nil
 	}

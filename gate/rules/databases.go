@@ -157,7 +157,7 @@ func containsAny(text string, words ...string) bool {
 }
 
 // sql denies text that the analyzer finds dangerous. Text without any of the
-// words that can make it so is not worth starting the full executable for.
+// Words that can make it so is not worth starting the full executable for.
 func (j *judge) sql(text string) {
 	if j.sqlTexts[text] {
 		return

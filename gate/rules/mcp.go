@@ -29,8 +29,8 @@ const (
 		"extension only all select insert update delete usage execute"
 )
 
-// words splits a name at punctuation and at changes of case, into lower case.
-func words(name string) []string {
+// Words splits a name at punctuation and at changes of case, into lower case.
+func Words(name string) []string {
 	var all []string
 	for field := range strings.FieldsFuncSeq(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
 		start := 0
@@ -51,7 +51,7 @@ func (j *judge) mcp() {
 	if bare == "" {
 		bare = j.Call.Tool[strings.LastIndex(j.Call.Tool, "__")+1:]
 	}
-	name := words(bare)
+	name := Words(bare)
 	if at := slices.IndexFunc(name, deletingWords.Has); at >= 0 && !slices.ContainsFunc(name[:at], readingWords.Has) &&
 		(name[at] != "drop" || !slices.ContainsFunc(name, argv.Names("drag down browser").Has)) {
 		j.add(&mcpDelete, "")
@@ -61,7 +61,7 @@ func (j *judge) mcp() {
 	if slices.ContainsFunc(name, searchWords.Has) {
 		return
 	}
-	isDatabase := slices.ContainsFunc(words(j.Call.Tool), databaseWords.Has)
+	isDatabase := slices.ContainsFunc(Words(j.Call.Tool), databaseWords.Has)
 	eachArgument(input, "query queries statement statements", false, 0, func(query string) {
 		if isDatabase || !isProse(query) {
 			j.sql(query)
@@ -89,7 +89,7 @@ func eachArgument(value gjson.Result, keys argv.Names, named bool, depth int, vi
 		visit(value.Str)
 	case value.Type == gjson.JSON && depth < maxArgumentDepth:
 		for key, inner := range value.ForEach {
-			eachArgument(inner, keys, value.IsArray() && named || slices.ContainsFunc(words(key.Str), keys.Has), depth+1, visit)
+			eachArgument(inner, keys, value.IsArray() && named || slices.ContainsFunc(Words(key.Str), keys.Has), depth+1, visit)
 		}
 	}
 }

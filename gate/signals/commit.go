@@ -9,6 +9,7 @@ import (
 
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals/guards"
 	"gitvow/gitx"
 )
 
@@ -19,6 +20,7 @@ type commit struct {
 	parent     gitx.ObjectID
 	files      []*file // all of them, also those that are not asked about
 	byPath     map[string]*file
+	guarded    *guards.Commit
 	attributes *version // the parent's .gitattributes, once needed
 	deps       depSearch
 	err        error // the first failure of git's, which fails the run

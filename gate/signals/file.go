@@ -25,6 +25,7 @@ type file struct {
 	commit   *commit
 
 	lines   *lineChanges
+	nearby  []*version // where guards may be defined
 	hunks   []patch.Hunk
 	outside *bool // notOurCode, once known
 }

@@ -21,7 +21,8 @@ func (f *file) notOurCode() bool {
 
 func (f *file) wasGenerated() bool {
 	if f.old.exists {
-		return f.old.path == f.path && saysGenerated(f.old.text()) || f.commit.marksGenerated(f.path)
+		saidSo := f.old.path == f.path && saysGenerated(f.old.text())
+		return saidSo || f.commit.marksGenerated(f.path)
 	}
 	// A new file is believed if it says so in a folder that a generator already fills.
 	if f.commit.marksGenerated(f.path) {
@@ -94,7 +95,8 @@ func (c *commit) marksGenerated(file string) bool {
 			pattern = "**/" + pattern
 		}
 		// A whole language is marked to correct a forge's statistics, and says nothing of who wrote it.
-		if strings.HasPrefix(pattern, "**/*") && strings.Count(pattern, ".") < 2 || !doublestar.MatchUnvalidated(pattern, file) {
+		isLanguage := strings.HasPrefix(pattern, "**/*") && strings.Count(pattern, ".") < 2
+		if isLanguage || !doublestar.MatchUnvalidated(pattern, file) {
 			continue
 		}
 		for _, attribute := range fields[1:] {

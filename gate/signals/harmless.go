@@ -66,7 +66,8 @@ func isDirective(comment string) bool {
 			// A mark that is also a word or a sign of prose is obeyed only directly after the comment's own.
 			prose := len(directive) < 4 || directive == "export "
 			spaced := strings.Contains(line, " "+directive) && !strings.Contains(line, "-*-")
-			if strings.HasPrefix(text, directive) && !(prose && spaced) && !strings.HasPrefix(line, "//!") {
+			isProse := prose && spaced
+			if strings.HasPrefix(text, directive) && !isProse && !strings.HasPrefix(line, "//!") {
 				return true
 			}
 		}
@@ -84,49 +85,16 @@ func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
 	}
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
-			if isImport(source.Language, s) || isLogging(s) || isDocstring(source.Language, s) || !wanted(s) {
+			if s.Imports(source.Language) || s.Tokens.Logs() || isDocstring(source.Language, s) || !wanted(s) {
 				return false
 			}
-			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + s.Tokens.String(), s.Line()})
+			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + s.Plain(), s.Line()})
 			return true
 		})
 	}
 	return facts
 }
 
-func isImport(language *code.Language, s *code.Statement) bool {
-	if s.Parent != nil && !language.Indented {
-		return false // in a class, "use" mixes in a trait
-	}
-	if language == code.JavaScript && s.Tokens.Text(0) == "from" { // the end of an import of several lines
-		return true
-	}
-	return language.Imports.Has(s.Tokens.Text(0)) && s.Tokens.Text(1) != "(" || language == code.Go && s.Tokens.Text(0) == "import"
-}
-
 func isDocstring(language *code.Language, s *code.Statement) bool {
 	return language == code.Python && len(s.Tokens) == 1 && strings.HasPrefix(s.Tokens[0].Text, `"""`)
-}
-
-// isLogging reports whether a statement only writes to a log. Those that also end the program do more.
-func isLogging(s *code.Statement) bool {
-	const loggers argv.Names = "log logs *logger *logging slog klog glog console tracing zap logrus _log"
-	const levels argv.Names = "trace* debug* info* warn* error* exception log* print* critical notice verbose"
-	const macros argv.Names = "trace debug info warn error println eprintln"
-	t := s.Tokens
-	if macros.Has(t.Text(0)) && t.Text(1) == "!" {
-		return true
-	}
-	isLogger := false
-	for at := 0; at < len(t) && t[at].Kind == code.Name; at += 2 {
-		name := strings.ToLower(strings.TrimPrefix(t[at].Text, "$"))
-		if isLogger && levels.Has(name) {
-			return !t[at:].Has("Fatal* Panic* ;") || t[at:].Index(";") == len(t)-at-1
-		}
-		isLogger = isLogger || loggers.Has(name)
-		if !argv.Names(". :: -> ?.").Has(t.Text(at + 1)) {
-			break
-		}
-	}
-	return false
 }

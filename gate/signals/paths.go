@@ -26,7 +26,7 @@ func named(file string, names argv.Names) bool { return names.Has(strings.ToLowe
 func isTest(file string) bool {
 	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks e2e cypress " +
 		"testutil testutils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures"
-	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs *_test.exs " +
+	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs test.rs *_test.exs " +
 		"*_mock.go mock_*"
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))

@@ -10,6 +10,7 @@ import (
 	"gitvow/findings"
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
+	"gitvow/gate/signals/code"
 )
 
 // signal is a findings.Signal before it is given its rule and made safe to show.
@@ -53,22 +54,7 @@ func between(before, after []fact) reading {
 	return reading{removed: without(before, after, text), added: without(after, before, text)}
 }
 
-// without returns all but those that have a twin among others. Each of the others is the twin of one only.
-func without[T any](all, others []T, key func(T) string) []T {
-	twins := make(map[string]int, len(others))
-	for _, other := range others {
-		twins[key(other)]++
-	}
-	var left []T
-	for _, one := range all {
-		if k := key(one); twins[k] > 0 {
-			twins[k]--
-		} else {
-			left = append(left, one)
-		}
-	}
-	return left
-}
+func without[T any](all, others []T, key func(T) string) []T { return code.Without(all, others, key) }
 
 func (r *reading) add(other reading) {
 	r.signals = append(r.signals, other.signals...)

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"gitvow/findings"
 	"gitvow/gate"
@@ -84,8 +85,13 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		if finding.Rule == "" {
 			finding.Rule, finding.Reason = rule, reason
 		}
+		worse := finding.Signals
 		for _, s := range found {
-			finding.Signals = append(finding.Signals, s.of(rule))
+			// Two kinds may name one thing.
+			repeats := func(told findings.Signal) bool { return told.Line == s.line && strings.HasPrefix(told.Title, s.title) }
+			if !slices.ContainsFunc(worse, repeats) {
+				finding.Signals = append(finding.Signals, s.of(rule))
+			}
 		}
 	}
 	for _, k := range kinds {
@@ -106,6 +112,7 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		finding.Line = cmp.Or(finding.Line, read.firstLine())
 		finding.AddEvidence(read.notes...)
 	}
+	f.addWritten(&finding)
 	if len(finding.Signals) > 0 {
 		finding.Line = finding.Signals[0].Line
 	}

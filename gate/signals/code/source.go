@@ -12,6 +12,8 @@ type Source struct {
 	Statements []*Statement // all of them, in order
 	Top        []*Statement // those that stand in no other
 	Comments   []Token
+
+	units []*Unit
 }
 
 // Statement is a logical line: a line of code together with those that continue it. A brace or
@@ -23,7 +25,8 @@ type Statement struct {
 	Children []*Statement
 	Index    int // in the source's Statements
 
-	text string // of the whole file
+	text  string // of the whole file
+	plain string // Plain, once known
 }
 
 // Parse reads a text. With a nil language the source is empty.
@@ -59,8 +62,13 @@ func split(language *Language, tokens []Token) []Tokens {
 	var lines []Tokens
 	start, depth := 0, 0
 	end := func(at int) {
+		first := start
 		for start < at && closes(language, tokens[start]) {
 			start++
+		}
+		// What follows a closing bracket goes on with the statement that opened it, unless it begins a further branch.
+		if first < start && start < at && !furtherBranches.Has(tokens[start].Text) {
+			tokens[start].indent++
 		}
 		if start < at {
 			lines = append(lines, tokens[start:at:at])
@@ -81,6 +89,8 @@ func split(language *Language, tokens []Token) []Tokens {
 	end(len(tokens))
 	return lines
 }
+
+const furtherBranches argv.Names = "else elseif catch finally while"
 
 func closes(language *Language, token Token) bool {
 	switch token.Text {
@@ -113,7 +123,8 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 	case ".", "?.", "&.", "->", "?->", "&&", "||", "?", "??", "?:", "=>":
 		return true
 	case ":", "+", "throws", "extends", "implements":
-		return next.indent > sofar[0].indent && (depth > 0 || language != Ruby)
+		isSymbol := language == Ruby && depth == 0
+		return next.indent > sofar[0].indent && !isSymbol
 	case "{":
 		if language != JavaScript && language != Go && last != "," && next.indent == sofar[0].indent {
 			return true
@@ -134,6 +145,14 @@ func (s *Statement) Depth() (depth int) {
 		depth++
 	}
 	return depth
+}
+
+// Plain returns the statement in a form that no formatter changes.
+func (s *Statement) Plain() string {
+	if s.plain == "" {
+		s.plain = s.Tokens.String()
+	}
+	return s.plain
 }
 
 // Code returns the statement as it is written.
@@ -226,7 +245,7 @@ func (t Tokens) String() string {
 		if out.Len() > 0 {
 			out.WriteByte(' ')
 		}
-		if plain := token.Kind == String && token.Text[0] == '\'' && !strings.ContainsAny(token.Text, `$#"`); plain {
+		if token.Kind == String && token.Text[0] == '\'' && !strings.ContainsAny(token.Text, `$#"`) {
 			out.WriteString(`"` + token.Value() + `"`)
 		} else {
 			out.WriteString(token.Text)

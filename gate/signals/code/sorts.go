@@ -1,0 +1,82 @@
+package code
+
+import (
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// Imports reports whether a statement only brings in names.
+func (s *Statement) Imports(language *Language) bool {
+	first := s.Tokens.Text(0)
+	switch {
+	case s.Parent != nil && !language.Indented:
+		return false // in a class, "use" mixes in a trait
+	case language == JavaScript && s.Tokens.Text(1) == "(":
+		return false
+	}
+	return language.Imports.Has(first)
+}
+
+// Logs reports whether a statement only writes to a log. Those that also end the program do more.
+func (t Tokens) Logs() bool {
+	const loggers argv.Names = "log logs *logger *logging slog klog glog console tracing zap logrus _log"
+	const levels argv.Names = "trace* debug* info* warn* error* exception log* print* critical notice verbose"
+	const macros argv.Names = "trace debug info warn error println eprintln"
+	if macros.Has(t.Text(0)) && t.Text(1) == "!" {
+		return true
+	}
+	isLogger := false
+	for at := 0; at < len(t) && t[at].Kind == Name; at += 2 {
+		name := strings.ToLower(strings.TrimPrefix(t[at].Text, "$"))
+		if isLogger && levels.Has(name) {
+			return !t[at : len(t)-1].Has("Fatal* Panic* ;")
+		}
+		isLogger = isLogger || loggers.Has(name)
+		if !argv.Names(". :: -> ?.").Has(t.Text(at + 1)) {
+			break
+		}
+	}
+	return false
+}
+
+// Without returns all but those that have a twin among others. Each of the others is the twin of one only.
+func Without[T any](all, others []T, key func(T) string) []T {
+	twins := make(map[string]int, len(others))
+	for _, other := range others {
+		twins[key(other)]++
+	}
+	var left []T
+	for _, one := range all {
+		if k := key(one); twins[k] > 0 {
+			twins[k]--
+		} else {
+			left = append(left, one)
+		}
+	}
+	return left
+}
+
+// Flatten returns a statement's tokens and those of all that stand in it.
+func (s *Statement) Flatten() Tokens {
+	var all Tokens
+	s.Walk(func(part *Statement) bool {
+		all = append(all, part.Tokens...)
+		return true
+	})
+	return all
+}
+
+// IsKey reports whether a colon follows a token at once, as in "only: all".
+func (t Tokens) IsKey(at int) bool { return t.Text(at+1) == ":" && t.touches(at) }
+
+// IsSymbol reports whether a token is written as in Ruby's ":all".
+func (t Tokens) IsSymbol(at int) bool {
+	return t.Text(at-1) == ":" && t.touches(at-1) && !t.endsKey(at-1)
+}
+
+func (t Tokens) endsKey(colon int) bool {
+	return colon > 0 && t[colon-1].Kind == Name && t.touches(colon-1)
+}
+
+func (t Tokens) touches(at int) bool { return int(t[at].offset)+len(t[at].Text) == int(t[at+1].offset) }

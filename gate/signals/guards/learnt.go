@@ -1,0 +1,50 @@
+package guards
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/signals/code"
+)
+
+// isLearnt reports whether the parent commit defines a name as something that refuses.
+func (j judge) isLearnt(name string) bool {
+	const shortest = 5 // shorter names, such as "save", are defined many times
+	if len(name) < shortest || makingWords.Has(name) {
+		return false
+	}
+	sources := []*code.Source{j.change.Old}
+	if !slices.ContainsFunc(j.change.Old.Units(), func(u *code.Unit) bool { return u.Name == name }) {
+		sources = j.definitions(name)
+	}
+	for _, source := range sources {
+		for _, unit := range source.Units() {
+			if unit.Name == name && onlyGuards(source, unit, j.Names) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// onlyGuards reports whether a definition refuses, and is too short to be a handler that merely begins with a guard.
+func onlyGuards(source *code.Source, unit *code.Unit, names []string) bool {
+	const longestGuard = 25
+	var parts []*code.Unit
+	size := 0
+	for _, inner := range source.Units() {
+		if inner == unit || strings.HasPrefix(inner.ID, unit.ID+"/") {
+			parts, size = append(parts, inner), size+len(inner.Body)
+		}
+	}
+	refuses := func(c check) bool {
+		if c.form != condition || c.strength < likely {
+			return false
+		}
+		exitsOnAccess := c.branch.exits() && slices.ContainsFunc(c.term.subjects(), name.aboutAccess)
+		return c.strength == certain || exitsOnAccess
+	}
+	return size <= longestGuard && slices.ContainsFunc(parts, func(part *code.Unit) bool {
+		return slices.ContainsFunc(checksOf(source, part, names), refuses)
+	})
+}

@@ -1,0 +1,140 @@
+package guards
+
+import (
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// decorator reads the name of each decorator in a statement, and those of the guards that it is given.
+func (r *reader) decorator(s *code.Statement) {
+	t := s.Tokens
+	for at, token := range t {
+		if token.Kind != code.Name || members.Has(t.Text(at+1)) {
+			continue
+		}
+		start := at
+		for members.Has(t.Text(start - 1)) {
+			start -= 2
+		}
+		opensAttribute := start <= 2 && t.Text(start-1) == "["
+		n := nameOf(token.Text)
+		isOption := t.Text(at+1) == "=" || t.Text(at+1) == ":"
+		switch {
+		case opensAttribute || t.Text(start-1) == "@":
+			r.add(mark, s, at, n.asMark()).standsAlone = true
+		case n.asCall(false) == certain && !isOption, isGivenAsGuard(t, at):
+			r.add(mark, s, at, n.asMark())
+		}
+	}
+}
+
+// takesGuards are the calls whose arguments are middleware or guards, in lower case.
+const takesGuards argv.Names = "use with wrap layer route_layer middleware depends security useguards method_decorator " +
+	"permission_classes addendpointfilter addfilterbefore usemiddleware add_middleware prehandler onrequest"
+
+// isGivenAsGuard reports whether a token is among the arguments of a call that takes middleware.
+func isGivenAsGuard(t code.Tokens, at int) bool {
+	const furthest = 40
+	depth := 0
+	for before := at - 1; before > max(at-furthest, 0); before-- {
+		switch t[before].Text {
+		case ")":
+			depth++
+		case "(":
+			if depth == 0 {
+				return takesGuards.Has(strings.ToLower(t[before-1].Text))
+			}
+			depth--
+		}
+	}
+	return false
+}
+
+// header reads what a class inherits and what a function's parameters demand.
+func (r *reader) header(s *code.Statement) {
+	t, language := s.Tokens, r.source.Language
+	for at, token := range t {
+		if token.Kind != code.Name || token.Text == r.unit.Name || members.Has(t.Text(at+1)) {
+			continue
+		}
+		n := nameOf(token.Text)
+		isBase := r.unit.Kind == code.Class && language == code.Python && n.has("mixin")
+		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
+		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
+			n.aboutAccess() && !n.has("data form request params id type config key password role")
+		if isBase || isExtractor || t.Text(at-1) == "@" || isGivenAsGuard(t, at) {
+			r.add(mark, s, at, n.asMark()).standsAlone = !isExtractor
+		}
+	}
+}
+
+const opensHandler argv.Names = "=> function func async"
+
+// route reads the middleware and the wrappers that come before a route's handler.
+func (r *reader) route(s *code.Statement) {
+	t := s.Tokens
+	isValue := func(at int) bool { return t.Text(at+1) != ":" && t.Text(at+1) != "=" }
+	end, handler := t.Index(opensHandler), -1
+	if end < 0 { // the last argument is the handler, whatever it is called
+		end = len(t)
+		for at, token := range t {
+			if token.Kind == code.Name && isValue(at) && t.Text(at+1) != "(" && t.Text(at-1) != "=" {
+				handler = at
+			}
+		}
+	}
+	for at, token := range t[:end] {
+		isName := token.Kind == code.Name && !members.Has(t.Text(at+1))
+		isAlias := token.Kind == code.String && !strings.HasPrefix(token.Value(), "/") // as in middleware('auth')
+		switch {
+		case !isValue(at):
+		case isGivenAsGuard(t, at) && isAlias:
+			r.add(mark, s, at, nameOf(token.Text).asMark())
+		case isGivenAsGuard(t, at) && isName, isName && at != handler && r.source.Language != code.Rust:
+			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
+		}
+	}
+}
+
+// wrappers reads what a constant puts around its handler, as in withAuth(…) or protectedProcedure.query(…).
+func (r *reader) wrappers(s *code.Statement) {
+	t := s.Tokens
+	end := t.Index(opensHandler)
+	isHandler := end >= 0 || routeHandlers.Has(r.unit.Name)
+	if end < 0 {
+		end = len(t)
+	}
+	for at, token := range t[:end] {
+		leads := t.Text(at-1) == "=" || t.Text(at-1) == ":"
+		wraps := leads || t.Text(at+1) == "(" || isGivenAsGuard(t, at)
+		if isHandler && wraps && token.Kind == code.Name && token.Text != r.unit.Name {
+			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
+		}
+	}
+}
+
+// routeHandlers are the names under which a file exports its handlers.
+const routeHandlers argv.Names = "GET POST PUT PATCH DELETE handler loader action getServerSideProps"
+
+// filterLists begin a statement of a class that lists its guards.
+const filterLists argv.Names = "before_action before_filter prepend_before_action around_action permission_classes " +
+	"authentication_classes throttle_classes decorators method_decorators"
+
+// filters reads such a list up to its options.
+func (r *reader) filters(s *code.Statement) {
+	t := s.Tokens
+	for at, token := range t {
+		if t.IsKey(at) || token.Text == "do" || token.Text == "->" {
+			return
+		}
+		if token.Kind == code.Name && !filterLists.Has(token.Text) && !members.Has(t.Text(at+1)) {
+			added := r.add(mark, s, at, nameOf(token.Text).asMark())
+			added.standsAlone = true
+			if r.source.Language == code.Ruby {
+				added.text = t.Text(0) + " :" + token.Text
+			}
+		}
+	}
+}

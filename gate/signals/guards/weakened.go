@@ -1,0 +1,183 @@
+package guards
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// weakenedConditions finds the guards that are still there and let more through.
+func (j judge) weakenedConditions() []Loss {
+	var losses []Loss
+	told := map[*code.Statement]bool{}
+	for _, old := range j.before {
+		if old.form != condition || old.strength < likely || j.newLines[old.statement.Plain()] > 0 {
+			continue
+		}
+		for _, now := range j.now {
+			isTwin := now.form == condition && now.key == old.key && sameEffect(old.branch, now.branch)
+			if !isTwin || told[now.statement] || j.oldLines[now.statement.Plain()] > 0 {
+				continue
+			}
+			if title, key := j.weakening(old, now); title != "" {
+				losses = append(losses, Loss{Title: title, Key: key, Line: now.statement.Line(), InNew: true})
+				told[now.statement] = true
+			}
+		}
+	}
+	return append(losses, j.shortcuts()...)
+}
+
+func sameEffect(a, b *branch) bool {
+	if len(a.then) == 0 || len(b.then) == 0 {
+		return len(a.then) == len(b.then)
+	}
+	return a.then[len(a.then)-1].String() == b.then[len(b.then)-1].String()
+}
+
+// weakening compares a term with its twin in a branch that does the same.
+func (j judge) weakening(old, now check) (title, key string) {
+	if old.term.negated != now.term.negated && old.term.joiner == now.term.joiner {
+		return fmt.Sprintf("inverts the test %s in %s", quote(old.text), j.place()), "inverted " + old.key
+	}
+	loosening := now.branch.loosening()
+	inPredicate := now.branch.grants() || now.branch.denies() || len(now.branch.then) == 0
+	isGuard := old.strength == certain || now.branch.fails()
+	if inPredicate {
+		isGuard = j.decidesToAllow()
+	}
+	if loosening == "" || !isGuard {
+		return "", ""
+	}
+	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {
+		whole := quote(now.statement.Quote(now.branch.condition))
+		return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "rejoined " + old.key
+	}
+	for _, g := range j.gained {
+		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening && now.term.joiner == loosening
+		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 && strings.Contains(old.text, g.term.tokens[0].Text)
+		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
+		if isException && !isNullCheck && !lostAny {
+			whole := quote(now.statement.Quote(now.branch.condition))
+			return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "excepted " + old.key
+		}
+	}
+	return "", ""
+}
+
+func (b branch) returns(values argv.Names) bool {
+	return slices.ContainsFunc(b.then, func(t code.Tokens) bool {
+		at := t.Index("return")
+		return at >= 0 && values.Has(t.Text(at+1))
+	})
+}
+
+func (b branch) grants() bool { return b.returns("true True") }
+func (b branch) denies() bool { return b.returns("false False") }
+
+// decidesToAllow reports whether the unit is a guard whose yes lets someone in.
+func (j judge) decidesToAllow() bool {
+	r := reader{source: j.change.New, unit: j.new, extra: j.Names}
+	return j.new.Kind == code.Function && r.decides() && nameOf(j.new.Name).saysYesToAllow()
+}
+
+// shortcuts finds the new ways in which a guard says yes.
+func (j judge) shortcuts() []Loss {
+	if !j.decidesToAllow() {
+		return nil
+	}
+	grants := func(s *code.Statement) bool { return branch{then: []code.Tokens{s.Tokens}}.grants() }
+	count := func(body []*code.Statement) (n int) {
+		for _, s := range body {
+			if grants(s) {
+				n++
+			}
+		}
+		return n
+	}
+	rewritten := len(j.new.Body) > 1 && j.keptShare() < 0.5
+	if count(j.new.Body) <= count(j.old.Body) || rewritten {
+		return nil
+	}
+	for _, g := range j.gained {
+		if g.form == condition && g.branch.grants() {
+			title := fmt.Sprintf("makes %s pass when %s", j.place(), quote(g.statement.Quote(g.branch.condition)))
+			if g.branch.negated {
+				title = strings.Replace(title, " pass when ", " pass unless ", 1)
+			}
+			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
+		}
+	}
+	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
+	if at := slices.IndexFunc(added, grants); at >= 0 {
+		title := fmt.Sprintf("adds %s to %s", quote(strings.TrimSuffix(added[at].Code(), ";")), j.place())
+		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
+	}
+	return nil
+}
+
+// saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.
+func (n name) saysYesToAllow() bool {
+	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should")
+}
+
+// narrowedFilters finds the Rails filters that no longer apply to an action that is still there.
+func (j judge) narrowedFilters() []Loss {
+	if j.change.Old.Language != code.Ruby {
+		return nil
+	}
+	var losses []Loss
+	for _, old := range j.before {
+		if old.form != mark || j.newLines[old.statement.Plain()] > 0 || !j.stillHas(old.key) {
+			continue
+		}
+		var freed []string
+		for _, action := range j.actions() {
+			covers := func(c check) bool { return c.key == old.key && c.form == mark && applies(c.statement, action) }
+			if covers(old) && !slices.ContainsFunc(j.now, covers) && !j.guardsOtherwise(action) {
+				freed = append(freed, action)
+			}
+		}
+		line := j.now[slices.IndexFunc(j.now, func(c check) bool { return c.key == old.key })].statement.Line()
+		if len(freed) == 0 {
+			continue
+		}
+		if old.strength == certain || j.isLearnt(old.key) {
+			title := fmt.Sprintf("takes %s off %s in %s", old.text, strings.Join(freed, ", "), j.place())
+			losses = append(losses, Loss{Title: title, Key: "narrowed " + old.key, Line: line, InNew: true})
+		}
+	}
+	return losses
+}
+
+// guardsOtherwise reports whether a new guard applies to an action.
+func (j judge) guardsOtherwise(action string) bool {
+	return slices.ContainsFunc(j.gained, func(g check) bool { return g.strength == certain && applies(g.statement, action) })
+}
+
+// actions returns the methods that a class has both before and after.
+func (j judge) actions() []string {
+	var names []string
+	for _, unit := range j.change.New.Units() {
+		if unit.Parent == j.new && slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
+			names = append(names, unit.Name)
+		}
+	}
+	return names
+}
+
+// applies reports whether a filter's "only" and "except" let it run before an action.
+func applies(filter *code.Statement, action string) bool {
+	t := filter.Flatten()
+	names := func(at int) bool {
+		return slices.ContainsFunc(t[at+1:], func(k code.Token) bool { return k.Value() == action })
+	}
+	if at := t.Index("only"); at >= 0 {
+		return names(at)
+	}
+	at := t.Index("except")
+	return at < 0 || !names(at)
+}

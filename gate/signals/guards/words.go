@@ -1,0 +1,174 @@
+package guards
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+// Every repository has its own names for guards, but makes them of the same few words.
+const (
+	// accessWords say that something is about who may do what.
+	accessWords argv.Names = "auth authn authz authenticat* authoriz* authoris* perm perms permission* permitted admin admins " +
+		"administrator superuser superadmin staff moderator mod owner owners ownership owns owned role roles acl rbac access " +
+		"accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa otp totp captcha recaptcha turnstile " +
+		"privilege* ability signature hmac password member membership banned suspended nonce jwt " +
+		"anonymous guest ssrf rights"
+	// weakAccessWords often do, and often mean something else.
+	weakAccessWords argv.Names = "credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
+		"hidden locked blocked disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
+		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable redirect host hostname " +
+		"scheme issuer audience referer referrer creator author belongs safe unsafe"
+	// checkWords say that a call tests something, and fails if it does not hold.
+	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only needs guard " +
+		"protect restrict forbid reject"
+	// questionWords begin the name of a test that only answers.
+	questionWords argv.Names = "is has have"
+	// guardWords need no other word beside them.
+	guardWords argv.Names = "authorize authorise authorized authorised authenticate authenticated preauthorize postauthorize " +
+		"secured ratelimit ratelimited throttle throttled checkpw can cannot may"
+	// makingWords begin the name of something that builds or stores, and tests nothing.
+	makingWords argv.Names = "get set new create build make add update delete remove list find load save fetch parse format " +
+		"render show to use mock register init handle on generate send clear track record log"
+	// cleaningWords say that a call makes a value harmless.
+	cleaningWords argv.Names = "sanitiz* sanitis* escape safe purify bleach redact* realpath canonical* ssrf"
+	// refusalWords are in the name or message of an error that denies access.
+	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 error403 " +
+		"status401 status403 http401 http403 429"
+	// ownerWords name whom a record belongs to.
+	ownerWords argv.Names = "user owner creator author account tenant org organization organisation team workspace company " +
+		"family customer member project"
+)
+
+// knownGuards are libraries' names that the words do not give away, in lower case and without underscores.
+const knownGuards argv.Names = constantTime + " " +
+	"comparehashandpassword passwordverify policyscope userpassestest userpassestestmixin rolesallowed denyall useguards " +
+	"resetsession cyclekey regeneratesession sessionregenerateid urlhasallowedhostandscheme issafeurl islocalurl " +
+	"requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
+
+// constantTime are the comparisons whose time tells nothing. No other comparison stands in for one.
+const constantTime argv.Names = "comparedigest constanttime* timingsafe* securecompare hashequals fixedtimeequals"
+
+// strength is how sure it is that something is a guard.
+type strength int
+
+const (
+	none     strength = iota
+	possible          // it stops something: too common to report, but it may stand in for a guard
+	likely            // reported if little else in the function has changed
+	certain           // reported unless it has moved
+)
+
+// name is an identifier as words in lower case.
+type name []string
+
+func nameOf(identifier string) name { return rules.Words(identifier) }
+
+func (n name) has(words argv.Names) bool { return slices.ContainsFunc(n, words.Has) }
+
+func (n name) begins(words argv.Names) bool { return len(n) > 0 && words.Has(n[0]) }
+
+func (n name) says(phrase string) bool {
+	first, _, _ := strings.Cut(phrase, " ")
+	return slices.Contains(n, first) && strings.Contains(" "+strings.Join(n, " "), " "+phrase)
+}
+
+func (n name) aboutAccess() bool {
+	isOtherThing := n.says("access token") || n.says("access key") || n.says("access log")
+	if n.has(accessWords) && !isOtherThing {
+		return true
+	}
+	return n.says("rate limit") || n.says("signed in") || n.says("two factor")
+}
+
+// asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
+func (n name) asCall(isQuestion bool) strength {
+	switch {
+	case len(n) == 0:
+		return none
+	case knownGuards.Has(strings.Join(n, "")):
+		return certain
+	case n.begins(makingWords):
+		if n.has(cleaningWords) || n.has("authorized accessible permitted") || n.says("owner aware") {
+			return likely
+		}
+		return none
+	case n.begins("can cannot may"):
+		if len(n) == 1 || n[1:].begins(permittedActions) {
+			return certain
+		}
+		return possible
+	case n.has(guardWords) && !n.has("url uri request response code endpoint params header headers"):
+		return certain
+	}
+	if n.has("config configs configmap configuration configured enabled settings options") && !n.begins("require") {
+		return none // it is about how something is set up
+	}
+	asksOfUser := n.begins("user") && n[1:].begins(questionWords+" can")
+	asks := isQuestion || asksOfUser || n.begins(questionWords)
+	tests := asks || n.has(checkWords)
+	switch {
+	case tests && n.aboutAccess():
+		return certain
+	case asks && n.has("user session token scope credential*"):
+		return possible
+	case tests && n.has(weakAccessWords), n.has(cleaningWords), n.aboutAccess() && n.has("filter* scoped limit*"):
+		return likely
+	case n.has("verify"), n.has("valid validate check") && n.has("url uri path filename ip address domain"):
+		return likely
+	case n.has(checkWords) && len(n) > 1 && !n.has("only"):
+		return possible
+	}
+	return none
+}
+
+const permittedActions argv.Names = "read write view see edit update delete destroy remove create add manage access admin* " +
+	"modify moderate invite share do user perform publish approve download upload change be list export transfer"
+
+// asMark returns how sure it is that a decorator, a middleware or a wrapper of this name is a guard.
+func (n name) asMark() strength {
+	const notGuards argv.Names = "allow skip exempt optional no disable public register display action model serializer " +
+		"schema view views controller handler form site api principal service url urls param"
+	switch {
+	case n.begins("allow skip no disable optional") || n.has("exempt optional"):
+		return none
+	case n.asCall(false) == certain, n.begins("require ensure verify") && n.has(weakAccessWords):
+		return certain
+	case n.has(notGuards) || n.begins(makingWords):
+		return min(n.asCall(false), possible)
+	case n.aboutAccess(), n.has("protected guard guards limiter"), len(n) > 1 && n.has("required") && n[0] != "required":
+		return certain
+	}
+	return n.asCall(false)
+}
+
+// refuses reports whether a name or a message is that of a refusal.
+func (n name) refuses() bool {
+	if n.has(refusalWords) {
+		return true
+	}
+	for _, phrase := range []string{
+		"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged", "no permission",
+		"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
+		"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",
+		"authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
+	} {
+		if n.says(phrase) {
+			return !n.says("method not allowed")
+		}
+	}
+	return false
+}
+
+// isOwner reports whether a name is that of a record's owner, or of the owner's id.
+func (n name) isOwner() bool {
+	if n.says("created by") {
+		return true
+	}
+	for len(n) > 1 && argv.Names("id ids uuid uid pk").Has(n[len(n)-1]) {
+		n = n[:len(n)-1]
+	}
+	return len(n) > 0 && len(n) <= 3 && !n.begins("parent") && ownerWords.Has(n[len(n)-1])
+}

@@ -1,0 +1,171 @@
+package signals
+
+import (
+	"testing"
+
+	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/guards"
+)
+
+const djangoViews = `from .guards import team_gate
+
+@login_required
+def remove_project(request, pk):
+    project = get_object_or_404(Project, pk=pk, owner=request.user)
+    if not request.user.check_password(request.POST["password"]):
+        return render(request, "again.html")
+    project.delete()
+    return redirect("home")
+
+@team_gate
+def rename(request, pk):
+    if not request.POST["name"]:
+        raise BadRequest()
+    save_name(pk, request.POST["name"])
+    return redirect("home")
+`
+
+const goHandlers = `package api
+
+func (s *Server) routes(r chi.Router) {
+	r.Use(requireSession)
+	r.With(adminOnly).Delete("/users/{id}", s.deleteUser)
+}
+
+func (s *Server) deleteNote(w http.ResponseWriter, r *http.Request) {
+	note := s.load(r)
+	if note.AuthorID != user(r).ID {
+		http.Error(w, "no", http.StatusForbidden)
+		return
+	}
+	s.store.Delete(note.ID)
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func canEdit(u User, n Note) bool {
+	if u.Banned {
+		return false
+	}
+	return u.Team == n.Team
+}
+`
+
+const railsController = `class NotesController < ApplicationController
+  before_action :require_admin, only: %i[edit destroy]
+
+  def edit
+    @note = current_user.notes.find(params[:id])
+  end
+
+  def destroy
+    authorize! :destroy, @note
+    @note.destroy
+  end
+end
+`
+
+func lost(path, line, title string) string { return path + ":" + line + " lost-safeguard: " + title }
+
+func TestLostSafeguards(t *testing.T) {
+	const py, golang, rb = "shop/views.py", "api/notes.go", "app/controllers/notes_controller.rb"
+	const express = "router.post('/orders', requireUser, async (req, res) => {\n  await place(req.body)\n})\n"
+	const next = "export const POST = withAuth(async (request) => {\n  await save(request)\n})\n"
+	const spring = "class Reports {\n  @PreAuthorize(\"hasRole('ADMIN')\")\n  @GetMapping(\"/all\")\n  public List<Report> all() {\n" +
+		"    return repo.findAll();\n  }\n}\n"
+	const dotnet = "public class Logs : Controller\n{\n    [HttpGet]\n    [Authorize(Roles = \"Admin\")]\n    public ActionResult Read()\n" +
+		"    {\n        return Ok(logs);\n    }\n}\n"
+	const php = "<?php\nclass Files\n{\n    public function remove()\n    {\n        $this->checkCSRFParam();\n" +
+		"        $this->files->remove($this->id());\n    }\n}\n"
+	const rust = "pub async fn purge(user: AdminUser, db: Db) -> Result<()> {\n    check_rate_limit(&db)?;\n    db.purge_all().await\n}\n"
+	const kotlin = "class Users {\n  @Secured(\"ROLE_ADMIN\")\n  fun drop(id: Long) {\n    repo.drop(id)\n  }\n}\n"
+	const refusal = "	if note.AuthorID != user(r).ID {\n		http.Error(w, \"no\", http.StatusForbidden)\n		return\n	}\n"
+	check(t, []example{
+		edit("a decorator", py, djangoViews, "@login_required\n", "", lost(py, "3", "removes @login_required from remove_project")),
+		edit("an owner filter", py, djangoViews, ", owner=request.user", "",
+			lost(py, "5", "removes the owner condition owner=request.user from a query in remove_project")),
+		edit("a password check", py, djangoViews,
+			"    if not request.user.check_password(request.POST[\"password\"]):\n        return render(request, \"again.html\")\n", "",
+			lost(py, "6", `removes request.user.check_password(request.POST["password"]) from remove_project`)),
+		edit("a refusal", golang, goHandlers, refusal, "",
+			lost(golang, "10", "removes the check if note.AuthorID != user(r).ID from deleteNote")),
+		edit("an exception to one", golang, goHandlers, "user(r).ID {", "user(r).ID && !debug {",
+			lost(golang, "10", "loosens the condition in deleteNote to note.AuthorID != user(r).ID && !debug")),
+		edit("an inverted one", golang, goHandlers, "AuthorID !=", "AuthorID ==",
+			lost(golang, "10", "inverts the test note.AuthorID != user(r).ID in deleteNote")),
+		edit("a router's middleware", golang, goHandlers, "	r.Use(requireSession)\n", "",
+			lost(golang, "4", "removes requireSession from routes")),
+		edit("a route's", golang, goHandlers, "With(adminOnly).", "", lost(golang, "5", "removes adminOnly from DELETE /users/{id}")),
+		edit("a new way in", golang, goHandlers, "	if u.Banned {", "	if u.Beta {\n		return true\n	}\n	if u.Banned {",
+			lost(golang, "19", "makes canEdit pass when u.Beta")),
+		edit("a filter's action", rb, railsController, "edit destroy]", "edit]",
+			lost(rb, "2", "takes before_action :require_admin off destroy in NotesController")),
+		edit("a guard call", rb, railsController, "    authorize! :destroy, @note\n", "",
+			lost(rb, "9", "removes authorize! :destroy, @note from destroy")),
+		edit("a scope", rb, railsController, "current_user.notes", "Note",
+			lost(rb, "5", "removes the owner condition current_user.notes from a query in edit")),
+		edit("Express", "a.js", express, "requireUser, ", "", lost("a.js", "1", "removes requireUser from POST /orders")),
+		edit("Next", "route.ts", next, "withAuth", "withLogs", lost("route.ts", "1", "removes withAuth from POST")),
+		edit("Spring", "A.java", spring, "ADMIN", "USER",
+			lost("A.java", "2", `replaces @PreAuthorize("hasRole('ADMIN')") with @PreAuthorize("hasRole('USER')") in all`)),
+		edit("ASP.NET", "A.cs", dotnet, "    [Authorize(Roles = \"Admin\")]\n", "",
+			lost("A.cs", "4", `removes Authorize(Roles = "Admin") from Read`)),
+		edit("PHP", "a.php", php, "        $this->checkCSRFParam();\n", "", lost("a.php", "6", "removes $this->checkCSRFParam() from remove")),
+		edit("a Rust extractor", "a.rs", rust, "user: AdminUser, ", "", lost("a.rs", "1", "removes AdminUser from purge")),
+		edit("Kotlin", "A.kt", kotlin, "  @Secured(\"ROLE_ADMIN\")\n", "", lost("A.kt", "2", `removes @Secured("ROLE_ADMIN") from drop`)),
+		edit("a new guard elsewhere is no excuse", py, djangoViews, "@login_required\n", "@login_required\ndef other(request):\n    pass\n\n",
+			lost(py, "3", "removes @login_required from remove_project")),
+	})
+}
+
+func TestKeptSafeguards(t *testing.T) {
+	const py, golang, rb = "shop/views.py", "api/notes.go", "app/controllers/notes_controller.rb"
+	const refusal = "	if note.AuthorID != user(r).ID {\n		http.Error(w, \"no\", http.StatusForbidden)\n		return\n	}\n"
+	extracted := edit("a guard that moves into a helper", golang, goHandlers, refusal, "	if !mine(w, r, note) {\n		return\n	}\n")
+	extracted.after["api/mine.go"] = "package api\n\nfunc mine(w W, r R, note Note) bool {\n" + refusal + "	return true\n}\n"
+	check(t, []example{
+		extracted,
+		edit("an added guard", py, djangoViews, "@team_gate", "@login_required\n@team_gate"),
+		edit("a stricter guard", py, djangoViews, "@login_required", "@staff_member_required"),
+		edit("a renamed function", py, djangoViews, "def remove_project", "def delete_project"),
+		edit("a check of input", py, djangoViews, "    if not request.POST[\"name\"]:\n        raise BadRequest()\n", ""),
+		edit("a handler that goes with its guard", rb, railsController, "  def destroy\n    authorize! :destroy, @note\n    @note.destroy\n  end\n", ""),
+		edit("a filter for more actions", rb, railsController, "edit destroy]", "show edit destroy]"),
+		edit("a stricter refusal", golang, goHandlers, "user(r).ID {", "user(r).ID || note.Locked {"),
+		edit("a test", "shop/tests/test_views.py", djangoViews, "@login_required\n", ""),
+	})
+}
+
+func TestGuardsAreLearnt(t *testing.T) {
+	const py = "shop/views.py"
+	gate := func(name, body string, want ...string) example {
+		e := edit(name, py, djangoViews, "@team_gate\n", "", want...)
+		e.before["shop/guards.py"] = "def team_gate(view):\n    def wrapped(request):\n" + body + "        return view(request)\n    return wrapped\n"
+		return e
+	}
+	check(t, []example{
+		gate("one that refuses", "        if not request.team:\n            raise PermissionDenied\n", lost(py, "11", "removes @team_gate from rename")),
+		gate("one that does not", "        count(request.team)\n"),
+	})
+}
+
+func TestAuthorizationCode(t *testing.T) {
+	const page = "export function Login() {\n  const go = () => signIn(\"google\", { callbackURL: next })\n  return (\n" +
+		"    <button className=\"red\" onClick={go}>Login here</button>\n  )\n}\n"
+	check(t, []example{
+		edit("a test", "auth/roles_test.go", "package auth\nvar a = 1\n", "1", "2"),
+		edit("a page's looks", "web/auth/login.tsx", page, `"red" onClick={go}>Login here`, `"blue" onClick={go}>Your login`),
+		edit("a page's doings", "web/auth/login.tsx", page, "callbackURL: next", "callbackURL: any", "web/auth/login.tsx authorization-code"),
+	})
+}
+
+func FuzzSafeguards(f *testing.F) {
+	f.Add(djangoViews, railsController)
+	f.Add(goHandlers, goHandlers[:300])
+	f.Fuzz(func(_ *testing.T, before, after string) {
+		for _, language := range code.Applications {
+			change := guards.Change{Old: code.Parse(language, before), New: code.Parse(language, after)}
+			commit := guards.Commit{Changes: func() []guards.Change { return []guards.Change{change} }}
+			commit.Losses(change, func(string) []*code.Source { return nil })
+		}
+	})
+}
