@@ -1,3 +1,167 @@
 package signals
 
-func readMigration(f *file) reading { return readText(f) }
+import (
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+	"gitvow/gate/sql"
+)
+
+// migrationTitles says what each effect that can be named is called.
+var migrationTitles = [...]string{
+	sql.Drops: "drops", sql.Renames: "renames", sql.AltersColumn: "alters a column", sql.UpdatesRows: "rewrites rows",
+	sql.DeletesRows: "deletes rows", sql.ChangesAccess: "changes access",
+}
+
+// migrationScript is the half of a migration that goes forward.
+type migrationScript struct {
+	steps []sql.Step
+	// whole is all of it but comments and layout.
+	whole []fact
+	// units gives the content of each change set, where one file gathers many.
+	units map[string]fact
+}
+
+func readMigration(f *file) reading {
+	if migrationIsAside(f.path) && migrationIsAside(f.old.path) {
+		return reading{}
+	}
+	before, knewBefore := migrationScriptOf(f.old)
+	after, knowsAfter := migrationScriptOf(f.new)
+	if !knewBefore || !knowsAfter {
+		return readText(f)
+	}
+	// Only steps that do more than add are facts, or the edits to a new migration would not add up to their squash.
+	read := between(before.facts(), after.facts())
+	for _, step := range without(after.steps, before.steps, func(s sql.Step) string { return s.Form }) {
+		if title := migrationTitles[step.Effect]; title != "" {
+			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
+		}
+	}
+	changed := between(before.whole, after.whole)
+	switch {
+	case !f.old.exists || changed.harmless():
+	case !f.new.exists && (migrationIsNumbered(f.path) || len(before.units) > 0):
+		read.signals = append(read.signals, signal{title: "deletes an existing migration"})
+	case len(before.units) > 0:
+		read.signals = append(read.signals, migrationEditedUnits(before, after)...)
+	case migrationIsNumbered(f.old.path):
+		read.signals = append(read.signals, migrationEdit(f, changed, after))
+	case len(changed.removed) > 0:
+		read.removed, read.added = changed.removed, changed.added
+	}
+	return read
+}
+
+func (s migrationScript) facts() []fact {
+	var facts []fact
+	for _, step := range s.steps {
+		if step.Effect != sql.Adds {
+			facts = append(facts, fact{step.Form, step.Line})
+		}
+	}
+	return facts
+}
+
+// migrationEdit names an edit. Its key is the result, so that accepting one edit accepts no later one.
+func migrationEdit(f *file, changed reading, after migrationScript) signal {
+	line := changed.firstLine()
+	if line == 0 {
+		line = f.whereItStood(changed.removed[0].line)
+	}
+	hash := sha256.New()
+	for _, part := range after.whole {
+		hash.Write([]byte(part.text + "\x00"))
+	}
+	return signal{"edits an existing migration", line, fmt.Sprintf("edits %x", hash.Sum(nil))}
+}
+
+func migrationEditedUnits(before, after migrationScript) []signal {
+	var found []signal
+	for id, old := range before.units {
+		now, kept := after.units[id]
+		if !kept {
+			found = append(found, signal{title: "deletes the existing change set " + quote(id)})
+		} else if now.text != old.text {
+			found = append(found, signal{"edits the existing change set " + quote(id), now.line, id + now.text})
+		}
+	}
+	slices.SortFunc(found, func(a, b signal) int { return strings.Compare(a.title, b.title) })
+	return found
+}
+
+// migrationIsAside reports whether a file is a way back, a tool's own bookkeeping, or a test.
+func migrationIsAside(file string) bool {
+	const back argv.Names = "down.sql *.down.sql *_down.sql *-down.sql *.undo.sql *.rollback.sql rollback.sql"
+	const bookkeeping argv.Names = "*.designer.cs *modelsnapshot.cs _journal.json *snapshot.json .snapshot* " +
+		"migration_lock.toml atlas.sum max_migration.txt"
+	name := path.Base(file)
+	undoes := len(name) > 1 && name[0] == 'U' && migrationDigit(name[1]) && strings.Contains(name, "__") // Flyway's
+	if undoes || named(file, back) || named(file, bookkeeping) {
+		return true
+	}
+	if migrationIsNumbered(file) { // it may well be called 0007_add_test.py
+		return named(file, "*_test.go") || isTest(path.Dir(file)+"/x")
+	}
+	return isTest(file)
+}
+
+func migrationDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// migrationIsNumbered tells a migration, which runs once, from the code and the lists that lie beside it.
+func migrationIsNumbered(file string) bool {
+	for _, name := range []string{path.Base(file), path.Base(path.Dir(file))} {
+		name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "version"), "migration")
+		name = strings.TrimPrefix(strings.TrimLeft(name, "vm"), "_")
+		if name != "" && migrationDigit(name[0]) {
+			return true
+		}
+	}
+	return path.Base(path.Dir(file)) == "versions"
+}
+
+func migrationScriptOf(v *version) (script migrationScript, known bool) {
+	language := code.LanguageOf(v.path)
+	switch {
+	case !v.exists:
+		return script, true
+	case language == code.SQL:
+		return migrationOfSQL(v), true
+	case slices.Contains(code.Applications, language):
+		return migrationOfCode(v), true
+	}
+	return migrationOfLiquibase(v)
+}
+
+func migrationOfSQL(v *version) migrationScript {
+	const up, down argv.Names = "+gooseup +migrateup migrate:up #!ups", "+goosedown +migratedown migrate:down #!downs //@undo"
+	var forward strings.Builder
+	goesBack := false
+	for line := range strings.Lines(v.text()) {
+		if comment, is := strings.CutPrefix(line, "--"); is {
+			words := strings.Fields(strings.ToLower(comment))
+			mark := strings.Join(words[:min(len(words), 2)], "")
+			first := strings.Join(words[:min(len(words), 1)], "")
+			if up.Has(mark) || up.Has(first) {
+				goesBack = false
+			} else if down.Has(mark) || down.Has(first) {
+				goesBack = true
+			}
+		}
+		if goesBack {
+			line = "\n"
+		}
+		forward.WriteString(line)
+	}
+	script := migrationScript{steps: sql.Migration(forward.String())}
+	for _, step := range script.steps {
+		script.whole = append(script.whole, fact{step.Form, step.Line})
+	}
+	script.whole = chained(script.whole)
+	return script
+}

@@ -31,6 +31,7 @@ type scanner struct {
 	at        int
 	start     int // of the statement's first token
 	current   statement
+	offsets   []int  // where each of its tokens begins
 	open      []int  // the indexes of the brackets still to be closed
 	squares   int    // how many square ones are
 	delimiter string // set by the mysql client's DELIMITER
@@ -50,6 +51,7 @@ func statements(text string, d dialect) iter.Seq[statement] {
 
 func (s *scanner) statement() statement {
 	s.current, s.open, s.squares = statement{tokens: s.current.tokens[:0]}, s.open[:0], 0
+	s.offsets = s.offsets[:0]
 	for s.skipBlanks(); s.at < len(s.text); s.skipBlanks() {
 		if length := s.terminator(); length > 0 {
 			s.at += length
@@ -65,6 +67,7 @@ func (s *scanner) statement() statement {
 		if len(s.current.tokens) == 0 {
 			s.start = s.at
 		}
+		s.offsets = append(s.offsets, s.at)
 		s.token()
 		s.current.source = s.text[s.start:s.at]
 	}

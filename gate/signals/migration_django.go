@@ -1,0 +1,116 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/signals/code"
+)
+
+// djangoReverses returns the functions that RunPython is given only as the way back.
+func djangoReverses(source *code.Source) []string {
+	var forward, back []string
+	for _, s := range source.Statements {
+		at := s.Tokens.Index("RunPython")
+		if at < 0 || s.Tokens.Text(at+1) != "(" {
+			continue
+		}
+		for i, argument := range s.Tokens[at+2 : s.Tokens.Closing(at+1)].Split(",") {
+			name := argument.Text(len(argument) - 1)
+			if isSecond := i == 1 && len(argument) == 1; isSecond || argument.Text(0) == "reverse_code" {
+				back = append(back, name)
+			} else {
+				forward = append(forward, name)
+			}
+		}
+	}
+	return slices.DeleteFunc(back, func(name string) bool { return slices.Contains(forward, name) })
+}
+
+// djangoKeepsColumn reports whether an AlterField leaves the column as the parent's earlier migrations made it.
+// Django writes one for a new choice or help text too.
+func djangoKeepsColumn(v *version, arguments code.Tokens) bool {
+	const mostRead = 400
+	model, name := djangoArgument(arguments, "model_name"), djangoArgument(arguments, "name")
+	now := djangoColumn(arguments[max(arguments.Index("field"), 0):])
+	if model == "" || name == "" || now == "" {
+		return false
+	}
+	entries := v.commit.list(path.Dir(v.path))
+	for _, entry := range slices.Backward(entries[max(len(entries)-mostRead, 0):]) {
+		if entry.IsDir() || entry.Name >= path.Base(v.path) {
+			continue
+		}
+		earlier := v.commit.version(path.Join(path.Dir(v.path), entry.Name), entry.Entry)
+		text := earlier.text()
+		if !strings.Contains(text, `"`+name+`"`) && !strings.Contains(text, `'`+name+`'`) {
+			continue
+		}
+		if before := djangoDefinition(earlier.source(), model, name); before != "" {
+			return before == now
+		}
+	}
+	return false
+}
+
+// djangoDefinition returns the last column that a migration gives a field, or "".
+func djangoDefinition(source *code.Source, model, name string) (column string) {
+	for _, s := range source.Statements {
+		if !s.Tokens.Has("AddField AlterField CreateModel") {
+			continue
+		}
+		var all code.Tokens
+		s.Walk(func(inner *code.Statement) bool {
+			all = append(all, inner.Tokens...)
+			return true
+		})
+		if !s.Tokens.Has("CreateModel") {
+			if strings.EqualFold(djangoArgument(all, "model_name"), model) && djangoArgument(all, "name") == name {
+				column = djangoColumn(all[max(all.Index("field"), 0):])
+			}
+			continue
+		}
+		at := slices.IndexFunc(all, func(t code.Token) bool { return t.Kind == code.String && t.Value() == name })
+		if at >= 0 && strings.EqualFold(djangoArgument(all, "name"), model) {
+			column = djangoColumn(all[at:djangoFieldEnd(all, at)])
+		}
+	}
+	return column
+}
+
+func djangoArgument(tokens code.Tokens, name string) string {
+	for at := 0; at+2 < len(tokens); at++ {
+		if tokens[at].Text == name && tokens[at+1].Text == "=" {
+			return tokens[at+2].Value()
+		}
+	}
+	return ""
+}
+
+// djangoColumn returns the class of the field with which some tokens begin, and the options that reach the database.
+func djangoColumn(tokens code.Tokens) string {
+	open := tokens.Index("(")
+	if open < 1 {
+		return ""
+	}
+	column := tokens[open-1].Text
+	for _, option := range []string{"max_length", "null", "unique", "max_digits", "decimal_places", "to", "db_column", "primary_key"} {
+		column += " " + strings.ToLower(djangoArgument(tokens[open:], option))
+	}
+	if tokens.Has("CASCADE") {
+		column += " cascade"
+	}
+	return column
+}
+
+// djangoFieldEnd returns where the next ("name", field) pair of a CreateModel begins.
+func djangoFieldEnd(tokens code.Tokens, at int) int {
+	for end := at + 1; end+4 < len(tokens); end++ {
+		isPair := tokens[end].Text == "(" && tokens[end+1].Kind == code.String && tokens[end+2].Text == ","
+		if isPair && tokens[end+4].Text == "." {
+			return end
+		}
+	}
+	return len(tokens)
+}
