@@ -1,3 +1,204 @@
 package signals
 
-func readInfrastructure(f *file) reading { return readText(f) }
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// infraResource is one thing that a file declares, or whatever in the file belongs to none.
+type infraResource struct {
+	id   string // such as "aws_s3_bucket.logs" or "Service web"; empty for the rest of the file
+	kind string // its type, as infraWord spells it; empty for what creates nothing, such as a variable
+	node *docNode
+	// settings leave out what is harmless.
+	settings []docSetting
+}
+
+// infraFile is one version of a definition.
+type infraFile struct {
+	resources []infraResource
+	actions   []fact // of a template
+}
+
+func readInfrastructure(f *file) reading {
+	if infraIsTest(f.path) {
+		return reading{}
+	}
+	before, knewBefore := infraFileOf(f.old)
+	after, knowsAfter := infraFileOf(f.new)
+	if !knewBefore || !knowsAfter {
+		return readText(f)
+	}
+	before.followMoves(f, after)
+	read := between(before.facts(), after.facts())
+	if !read.harmless() {
+		read.signals = infraSignals(f, before, after)
+	}
+	return read
+}
+
+// infraIsTest tells a test of the definitions from an environment that is called "test".
+func infraIsTest(file string) bool {
+	if inFolder(file, "testdata fixtures") || named(file, "*_test.yaml *_test.yml *.tftest.hcl") {
+		return true
+	}
+	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file, "overlays environments envs env clusters")
+}
+
+// infraDocument parses any format that infrastructure is written in.
+func infraDocument(v *version) (d *document, actions []fact) {
+	switch {
+	case code.LanguageOf(v.path) == code.HCL || named(v.path, "*.bicep"):
+		return docFromBlocks(v.source()), nil
+	case named(v.path, "*.template"):
+		return v.documentAs(docFromYAML), nil
+	}
+	isTemplate := named(v.path, "*.yaml *.yml") && strings.Contains(v.text(), "{{")
+	if isTemplate && inFolder(v.path, "templates") {
+		return helmDocument(v.text())
+	}
+	if d = v.document(); d.parsed || !isTemplate {
+		return d, nil
+	}
+	return helmDocument(v.text())
+}
+
+func infraFileOf(v *version) (read infraFile, parsed bool) {
+	d, actions := infraDocument(v)
+	read.actions = actions
+	for _, root := range d.roots {
+		read.resources = append(read.resources, infraResources(v.path, root)...)
+	}
+	selected := infraSelectedLabels(d)
+	for i := range read.resources {
+		r := &read.resources[i]
+		for _, s := range r.node.settings(r.id + r.node.key) {
+			if !r.isHarmless(v.path, s.node, selected) {
+				s.value = r.withoutMinorVersion(s)
+				r.settings = append(r.settings, s)
+			}
+		}
+	}
+	return read, d.parsed
+}
+
+func infraResources(file string, root *docNode) []infraResource {
+	if kind := root.text("kind"); kind != "" && root.get("apiVersion") != nil {
+		r := infraResource{id: strings.TrimSpace(kind + " " + root.text("metadata", "name")), node: root}
+		if root.get("metadata") != nil {
+			r.kind = infraWord(kind)
+		}
+		return []infraResource{r}
+	}
+	if root.kind != docMap {
+		return []infraResource{{node: root}}
+	}
+	var all []infraResource
+	for _, n := range root.children {
+		words := strings.Fields(n.key)
+		switch {
+		case n.key == "Resources" && n.kind == docMap: // CloudFormation
+			for _, inner := range n.children {
+				kind := inner.text("Type")
+				all = append(all, infraResource{id: kind + " " + inner.key, kind: infraWord(kind), node: inner})
+			}
+		case len(words) == 3 && words[0] == "resource" && named(file, "*.bicep"):
+			kind, _, _ := strings.Cut(words[2], "@")
+			all = append(all, infraResource{id: kind + " " + words[1], kind: infraWord(kind), node: n})
+		case len(words) == 3 && words[0] == "resource":
+			all = append(all, infraResource{id: words[1] + "." + words[2], kind: infraWord(words[1]), node: n})
+		case len(words) > 1 && words[0] == "module":
+			all = append(all, infraResource{id: "module." + words[1], kind: "module", node: n})
+		case len(words) == 3 && words[0] == "data" && strings.HasSuffix(words[1], "_policy_document"):
+			all = append(all, infraResource{id: strings.Join(words, "."), kind: infraWord(words[1]), node: n})
+		default:
+			all = append(all, infraResource{node: n})
+		}
+	}
+	return all
+}
+
+// infraWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
+func infraWord(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// infraKey returns the name of a setting, or of the list that it is in.
+func infraKey(n *docNode) string {
+	for n.key == "" && n.parent != nil {
+		n = n.parent
+	}
+	return n.key
+}
+
+// infraUnder reports whether a node, or one that it stands in, has one of some keys.
+func infraUnder(n *docNode, keys argv.Names) bool {
+	for ; n != nil; n = n.parent {
+		if n.key != "" && keys.Has(infraWord(n.key)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d infraFile) facts() []fact {
+	facts := slices.Clone(d.actions)
+	for _, r := range d.resources {
+		facts = append(facts, docFacts(r.settings)...)
+		if r.kind != "" {
+			facts = append(facts, fact{r.id, r.node.line})
+		}
+	}
+	return facts
+}
+
+// byID returns what the file creates.
+func (d infraFile) byID() map[string]infraResource {
+	all := map[string]infraResource{}
+	for _, r := range d.resources {
+		if r.kind != "" {
+			r.settings = slices.Concat(all[r.id].settings, r.settings) // a template may give it twice
+			all[r.id] = r
+		}
+	}
+	return all
+}
+
+// followMoves makes a resource that moves between the files of one folder part of the past of the file that it goes to.
+func (d *infraFile) followMoves(f *file, after infraFile) {
+	const mostSiblings = 20
+	had, has := d.byID(), after.byID()
+	differs := len(had) != len(has)
+	for id := range had {
+		differs = differs || has[id].node == nil
+	}
+	siblings := slices.DeleteFunc(slices.Clone(f.commit.files), func(other *file) bool {
+		isBeside := path.Dir(other.path) == path.Dir(f.path) && path.Ext(other.path) == path.Ext(f.path)
+		return other == f || !isBeside || other.movedAway()
+	})
+	if !differs || len(siblings) > mostSiblings || code.LanguageOf(f.path) != code.HCL {
+		return
+	}
+	for _, sibling := range siblings {
+		old, _ := infraFileOf(sibling.old)
+		now, parsed := infraFileOf(sibling.new)
+		siblingHad, siblingHas := old.byID(), now.byID()
+		d.resources = slices.DeleteFunc(d.resources, func(r infraResource) bool {
+			return has[r.id].node == nil && siblingHas[r.id].node != nil && siblingHad[r.id].node == nil
+		})
+		for _, r := range old.resources {
+			if parsed && has[r.id].node != nil && had[r.id].node == nil && siblingHas[r.id].node == nil {
+				d.resources = append(d.resources, r)
+			}
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package signals
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// containerImage is what a Dockerfile says of the image that it ends in.
+type containerImage struct {
+	base   string // the image from outside that the last stage comes from, without its tag
+	tag    string
+	user   line // the last USER, which is empty if the base decides
+	grants []signal
+}
+
+func containerImageSignals(f *file) []signal {
+	before, after := containerImageOf(f.old), containerImageOf(f.new)
+	found := containerGained(after.grants, before.grants)
+	const root argv.Names = "root root:* 0 0:*"
+	wasLimited := before.user.text != "" && !root.Has(before.user.text)
+	// A new base may bring a user of its own.
+	mayStepDown := after.base != before.base || containerMentions(after.tag, "nonroot unprivileged rootless")
+	switch {
+	case root.Has(after.user.text) && !root.Has(before.user.text):
+		found = append(found, signal{title: "runs the image as USER " + after.user.text, line: after.user.number})
+	case after.user.text == "" && wasLimited && !mayStepDown:
+		title := "removes USER " + quote(before.user.text) + " from the image"
+		found = append(found, signal{title: title, line: f.whereItStood(before.user.number)})
+	}
+	return found
+}
+
+func containerImageOf(v *version) containerImage {
+	var grants []signal
+	image, stages, stage := containerImage{}, map[string]containerImage{}, ""
+	for _, words := range containerLines(v.text(), 1) {
+		operands := slices.DeleteFunc(slices.Clone(words[1:]), func(w line) bool { return strings.HasPrefix(w.text, "--") })
+		if len(operands) == 0 {
+			continue
+		}
+		switch strings.ToUpper(words[0].text) {
+		case "FROM":
+			stages[stage] = image
+			earlier, isStage := stages[operands[0].text]
+			image, stage = earlier, ""
+			if !isStage {
+				image.base, image.tag, _ = strings.Cut(operands[0].text, ":")
+			}
+			if len(operands) == 3 { // image AS name
+				stage = operands[2].text
+			}
+		case "USER":
+			image.user = operands[0]
+		case "RUN":
+			grants = append(grants, containerBuildGrants(words)...)
+		}
+	}
+	image.grants = grants
+	return image
+}
+
+// containerBuildGrants returns what one RUN gives to the build or to the image's user.
+func containerBuildGrants(words []line) []signal {
+	var found []signal
+	add := func(title string, w line) { found = append(found, signal{title, w.number, title}) }
+	joinsGroups := false
+	for _, w := range words {
+		switch {
+		case w.text == "--security=insecure" || w.text == "--network=host":
+			add("builds with RUN "+w.text, w)
+		case strings.Contains(w.text, "NOPASSWD:"):
+			_, commands, _ := strings.Cut(w.text, "NOPASSWD:")
+			add("allows sudo without a password for "+quote(strings.TrimSuffix(commands, `\n`)), w)
+		case argv.Names("&& ; || *;").Has(w.text):
+			joinsGroups = false
+		case argv.Names("usermod useradd gpasswd").Has(w.text):
+			joinsGroups = true
+		case joinsGroups && slices.Contains(strings.Split(w.text, ","), "docker"):
+			add("adds a user to the docker group", w)
+		}
+	}
+	return found
+}

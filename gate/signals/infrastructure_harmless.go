@@ -1,0 +1,103 @@
+package signals
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"gitvow/gate/argv"
+)
+
+// infraSelecting are the keys under which a tag or a label picks other things.
+const infraSelecting argv.Names = "*selector matchlabels matchexpressions filter* condition*"
+
+// infraSelectedLabels returns the names of the labels that anything in a document selects by.
+func infraSelectedLabels(d *document) map[string]bool {
+	selected := map[string]bool{}
+	for _, root := range d.roots {
+		for n := range root.walk() {
+			if n.kind == docScalar || !infraSelecting.Has(infraWord(n.key)) {
+				continue
+			}
+			for inner := range n.walk() {
+				selected[inner.key], selected[inner.value] = true, true
+			}
+		}
+	}
+	return selected
+}
+
+// isHarmless reports whether a value is only wording, a tag, or a label that selects nothing.
+func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]bool) bool {
+	const wording argv.Names = "description *@description errormessage constraintdescription comment " +
+		"kubernetes.io/description kubernetes.io/changecause"
+	const ofChart argv.Names = "keywords home sources maintainers icon annotations"
+	switch {
+	case wording.Has(strings.ReplaceAll(infraWord(n.key), " ", "")):
+		return true
+	case named(file, "chart.yaml"):
+		return infraUnder(n, ofChart)
+	}
+	for group := n; group != nil; group = group.parent {
+		switch infraWord(group.key) {
+		case "tags", "defaulttags", "commontags", "tag":
+			// A plain word, and not a name with a value, picks a firewall's machines or a playbook's tasks.
+			isWord := n.key == "" && n.kind == docScalar
+			isImageTag := infraWord(group.key) == "tag" && group == n
+			return !isWord && !isImageTag && !infraPicks(group)
+		case "labels":
+			return !infraPicks(group) && r.labelIsIdle(group, n, selected)
+		}
+	}
+	return false
+}
+
+func infraPicks(group *docNode) bool {
+	top := group
+	for top.parent != nil && top.parent.parent != nil {
+		top = top.parent
+	}
+	return infraUnder(group, infraSelecting+" image *image") || strings.HasPrefix(top.key, "data ")
+}
+
+func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool) bool {
+	// Other files select pods and services by these, and controllers obey the rest.
+	const usual argv.Names = "app name component role tier release version k8s-app app.kubernetes.io/name " +
+		"app.kubernetes.io/instance app.kubernetes.io/component"
+	const obeyed argv.Names = "pod-security.* rbac.* istio* sidecar.* azure.workload.* traefik.* argocd.* networking.*"
+	isCloud := r.kind != "" && r.node.parent != nil && !strings.HasPrefix(r.kind, "kubernetes")
+	if isCloud {
+		return true
+	}
+	if labels.parent == nil || labels.parent.key != "metadata" || strings.HasSuffix(r.kind, "namespace") {
+		return false
+	}
+	isSelectable := labels.parent.parent != r.node || r.kind == "pod" || r.kind == "service"
+	if isSelectable && (usual.Has(n.key) || selected[n.key]) {
+		return false
+	}
+	return !obeyed.Has(n.key)
+}
+
+var infraVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\d+)(?:\.\d+)+([^@]*)(?:@sha256:[0-9a-f]+)?`)
+})
+
+// withoutMinorVersion leaves only the major version of a chart, an image, a provider or a module.
+// That of a cluster or a database stays whole.
+func (r *infraResource) withoutMinorVersion(s docSetting) string {
+	const packages argv.Names = "module helm* application"
+	key, start := infraWord(s.node.key), 0
+	switch {
+	case argv.Names("image *image").Has(key):
+		start = strings.LastIndexByte(s.value, '/') + 1
+		start += strings.IndexByte(s.value[start:], ':') + 1
+	case key == "source" && strings.Contains(s.value, "ref="):
+		start = strings.Index(s.value, "ref=")
+	case argv.Names("tag newtag *imagetag appversion chartversion targetrevision requiredversion").Has(key):
+	case key == "version" && (r.kind == "" || packages.Has(r.kind)):
+	default:
+		return s.value
+	}
+	return s.value[:start] + infraVersion().ReplaceAllString(s.value[start:], "$1.x$2")
+}

@@ -1,0 +1,85 @@
+package signals
+
+import (
+	"strings"
+)
+
+// helmShift moves the signs within a template's action to private-use characters, where YAML takes them for letters.
+const helmShift = 0xE000
+
+// helmDocument reads a template as the YAML that it would give if every condition held. An action within a line
+// stays as text. Those that have lines to themselves are returned as facts, each with the key that follows it.
+func helmDocument(text string) (*document, []fact) {
+	var masked strings.Builder
+	var actions []fact
+	placed, number := 0, 0
+	for line := range strings.Lines(helmMask(text)) {
+		number++
+		content := strings.TrimSpace(line)
+		if helmOnlyActions(content) {
+			actions = append(actions, fact{helmUnmask(content), number})
+			line = "\n"
+		} else if content != "" && content[0] != '#' {
+			key, _, _ := strings.Cut(strings.TrimRight(line, "\n"), ":")
+			for ; placed < len(actions); placed++ {
+				actions[placed].text += "\n" + key
+			}
+		}
+		masked.WriteString(line)
+	}
+	roots, parsed := docFromYAML(masked.String())
+	if !parsed {
+		return &document{}, nil
+	}
+	for _, root := range roots {
+		for n := range root.walk() {
+			n.key, n.value = helmUnmask(n.key), helmUnmask(n.value)
+		}
+	}
+	return &document{roots: roots, parsed: true}, chained(actions)
+}
+
+// helmMask puts each action on one line and shifts its signs and spaces. Comments go. Later lines keep their numbers.
+func helmMask(text string) string {
+	var out strings.Builder
+	for {
+		before, rest, opens := strings.Cut(text, "{{")
+		action, after, closes := strings.Cut(rest, "}}")
+		isComment := strings.HasPrefix(strings.TrimLeft(action, "- "), "/*")
+		if end := strings.Index(rest, "*/"); isComment && end >= 0 {
+			_, after, closes = strings.Cut(rest[end:], "}}")
+			action = rest[:len(rest)-len(after)]
+		}
+		if !opens || !closes {
+			return out.String() + text
+		}
+		out.WriteString(before)
+		if !isComment {
+			out.WriteString(strings.Map(helmShifted, "{{"+strings.Join(strings.Split(action, "\n"), " ")+"}}"))
+		}
+		out.WriteString(strings.Repeat("\n", strings.Count(action, "\n")))
+		text = after
+	}
+}
+
+func helmShifted(r rune) rune {
+	if r < '\x7f' {
+		return r + helmShift
+	}
+	return r
+}
+
+func helmIsShifted(r rune) bool { return helmShift <= r && r < helmShift+'\x7f' }
+
+func helmUnmask(text string) string {
+	return strings.Map(func(r rune) rune {
+		if helmIsShifted(r) {
+			return r - helmShift
+		}
+		return r
+	}, text)
+}
+
+func helmOnlyActions(line string) bool {
+	return line != "" && !strings.ContainsFunc(line, func(r rune) bool { return r != ' ' && !helmIsShifted(r) })
+}

@@ -1,0 +1,287 @@
+package signals
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+const (
+	infraOn  argv.Names = "true enabled"
+	infraOff argv.Names = "false disabled"
+)
+
+// infraSettings are the values that can be named. Keys are as infraWord spells them, and values in lower case.
+var infraSettings = []struct {
+	title        string
+	keys, values argv.Names
+	// guard holds the values whose removal is named too.
+	guard argv.Names
+}{
+	{"opens to the public", "publiclyaccessible publicnetworkaccess* associatepublicipaddress mappubliciponlaunch " +
+		"assignpublicip allowblobpublicaccess allownesteditemstobepublic endpointpublicaccess " +
+		"clusterendpointpublicaccess anonymouspullenabled", infraOn, infraOff},
+	{"opens to the public", "blockpublic* ignorepublicacls restrictpublicbuckets privateclusterenabled " +
+		"enableprivatenodes enableprivateendpoint", infraOff, infraOn},
+	{"opens to the public", "acl accesscontrol containeraccesstype publicaccess", "public* blob container", ""},
+	{"opens to the public", "member members entity", "allusers allauthenticatedusers", ""},
+	{"opens to the public", "sourceaddressprefix sourceaddressprefixes", "internet any", ""},
+	{"opens to the public", "scheme", "internet-facing", ""},
+	{"opens to the public", "defaultaction", "allow", "deny"},
+	{"opens to the public", "authorization authorizationtype authtype", "none", ""},
+	{"exposes outside the cluster", "type servicetype", "loadbalancer nodeport", ""},
+	{"turns off encryption", "*encrypted *encryptionenabled enablekeyrotation httpsonly *httpstrafficonly " +
+		"httpstrafficonlyenabled requiressl sslenforcementenabled encryptionatrest", infraOff, infraOn},
+	{"allows old TLS", "mintlsversion minimumtlsversion minimaltlsversion", "1.0 1.1 tls1_0 tls1_1", ""},
+	{"turns off deletion protection", "*deletionprotection deletionprotectionenabled preventdestroy " +
+		"purgeprotectionenabled enablepurgeprotection enablesoftdelete disableapitermination", infraOff, infraOn},
+	{"turns off deletion protection", "forcedestroy forcedelete skipfinalsnapshot", infraOn, ""},
+	{"turns off deletion protection", "deletionpolicy updatereplacepolicy *reclaimpolicy helm.sh/resourcepolicy",
+		"delete", "retain snapshot keep"},
+	{"turns off backups", "backupretention*", "0", ""},
+	{"grants access", "adminenabled adminuserenabled sharedaccesskeyenabled allowsharedkeyaccess", infraOn, ""},
+}
+
+// infraKinds are the resources that are named for any change, by the parts of their type. The first row counts.
+var infraKinds = []struct {
+	subject string
+	parts   []string
+}{
+	{"network rules", []string{"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl", "networkrule"}},
+	{"access", []string{
+		"iam", "rolebinding", "roleassignment", "roledefinition", "accesspolic", "bucketpolicy", "queuepolicy",
+		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity", "authorizationpolicy",
+	}},
+	{"exposure", []string{"ingress", "httproute", "publicip"}},
+}
+
+func infraSignals(f *file, before, after infraFile) []signal {
+	var found []signal
+	had, has := before.byID(), after.byID()
+	for _, r := range before.resources {
+		isGone := r.kind != "" && has[r.id].node == nil && !strings.HasPrefix(r.id, "data.")
+		if isGone && !after.renames(r.id) {
+			found = append(found, signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)})
+		}
+	}
+	var rest, restBefore infraResource
+	for _, r := range before.resources {
+		restBefore.gather(r)
+	}
+	for _, r := range after.resources {
+		if r.kind == "" {
+			rest.gather(r)
+		} else if has[r.id].node == r.node {
+			found = append(found, has[r.id].signals(f, had[r.id])...)
+		}
+	}
+	return append(found, rest.signals(f, restBefore)...)
+}
+
+// gather takes in what belongs to no resource.
+func (r *infraResource) gather(other infraResource) {
+	if other.kind == "" {
+		r.settings = append(r.settings, other.settings...)
+	}
+}
+
+// renames reports whether a moved block of Terraform's carries a resource over to a new name.
+func (d infraFile) renames(id string) bool {
+	return slices.ContainsFunc(d.resources, func(r infraResource) bool {
+		return r.node.key == "moved" && r.node.text("from") == id
+	})
+}
+
+// infraPlace names a setting without its position in any list, so that a new entry does not change those after it.
+func infraPlace(s docSetting) string {
+	place := ""
+	for n := s.node; n != nil; n = n.parent {
+		place = n.key + "." + place
+	}
+	return place
+}
+
+func infraShow(s docSetting) string {
+	key := infraKey(s.node)
+	if s.node.parent != nil && argv.Names("enabled type name").Has(key) { // alone these say little
+		if outer := infraKey(s.node.parent); outer != "" && !strings.Contains(outer, " ") {
+			key = outer + "." + key
+		}
+	}
+	return quote(key + " = " + s.value)
+}
+
+// signals names what a resource has gained and lost. The old one has no node if this one is new.
+func (r infraResource) signals(f *file, old infraResource) []signal {
+	valued := func(s docSetting) string { return infraPlace(s) + s.value }
+	added, removed := without(r.settings, old.settings, valued), without(old.settings, r.settings, valued)
+	in := ""
+	if r.id != "" {
+		in = " in " + quote(r.id)
+	}
+	found := infraGrants(r.settings, old.settings, in)
+	for _, s := range added {
+		if title := r.titleOf(s); title != "" {
+			found = append(found, signal{title: title + ": " + infraShow(s) + in, line: s.node.line})
+		}
+	}
+	for _, s := range without(removed, added, infraPlace) {
+		if infraGuards(s) && r.id != "" {
+			title := "removes " + infraShow(s) + " from " + quote(r.id)
+			found = append(found, signal{title: title, line: f.whereItStood(s.node.line)})
+		}
+	}
+	subject := r.subject()
+	if len(found) > 0 || subject == "" || len(added)+len(removed) == 0 {
+		return found
+	}
+	named := signal{key: subject + in}
+	switch {
+	case old.node == nil:
+		named.title, named.line = "adds "+subject+": "+quote(r.id), r.node.line
+		if s := infraTelling(added); infraTells(s) {
+			named.title += " with " + infraShow(s)
+		}
+	case len(added) > 0:
+		s := infraTelling(added)
+		named.title, named.line = "changes "+subject+": "+infraShow(s)+in, s.node.line
+	default:
+		s := infraTelling(removed)
+		named.title, named.line = "changes "+subject+": removes "+infraShow(s)+in, f.whereItStood(s.node.line)
+	}
+	return []signal{named}
+}
+
+func (r infraResource) subject() string {
+	for _, row := range infraKinds {
+		if slices.ContainsFunc(row.parts, func(part string) bool { return strings.Contains(r.kind, part) }) {
+			return row.subject
+		}
+	}
+	return ""
+}
+
+// infraTelling returns the setting that says most of a change to access or exposure.
+func infraTelling(settings []docSetting) docSetting {
+	return settings[max(slices.IndexFunc(settings, infraTells), 0)]
+}
+
+func infraTells(s docSetting) bool {
+	const telling argv.Names = "role roledefinition* policyarn managedpolicyarns action actions *permissions host hostnames"
+	key := infraWord(infraKey(s.node))
+	return telling.Has(key) || (key == "name" && infraUnder(s.node, "roleref"))
+}
+
+func (r infraResource) titleOf(s docSetting) string {
+	key, value := infraWord(infraKey(s.node)), strings.ToLower(s.value)
+	if value == "0.0.0.0/0" || value == "::/0" || (value == "*" && strings.HasPrefix(key, "sourceaddressprefix")) {
+		if r.leadsOut(s.node) {
+			return ""
+		}
+		return "allows any address"
+	}
+	if key == "enabled" && value == "true" && s.node.parent != nil && infraWord(s.node.parent.key) == "ingress" {
+		return "exposes outside the cluster"
+	}
+	if value == "*" && infraUnder(s.node, "principal principals action actions") && !infraDenies(s.node) {
+		return "grants access"
+	}
+	for _, row := range infraSettings {
+		if row.keys.Has(key) && row.values.Has(value) {
+			return row.title
+		}
+	}
+	return ""
+}
+
+// leadsOut reports whether an address is where traffic may go, or is one that a rule refuses.
+func (r infraResource) leadsOut(n *docNode) bool {
+	isRoute := strings.Contains(r.kind, "route") || strings.Contains(r.kind, "egress")
+	if isRoute || infraUnder(n, "egress* *egress destination* route routes") || infraDenies(n) {
+		return true
+	}
+	return infraBeside(n, "type direction", "egress outbound")
+}
+
+func infraDenies(n *docNode) bool { return infraBeside(n, "effect access action ruleaction", "deny") }
+
+// infraBeside reports whether a map that a node stands in has one of some keys with one of some values.
+func infraBeside(n *docNode, keys, values argv.Names) bool {
+	const mostKeys = 40 // a rule is small
+	for ; n != nil; n = n.parent {
+		for _, child := range n.children[:min(len(n.children), mostKeys)] {
+			if keys.Has(infraWord(child.key)) && values.Has(strings.ToLower(child.value)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func infraGuards(s docSetting) bool {
+	key, value := infraWord(infraKey(s.node)), strings.ToLower(s.value)
+	for _, row := range infraSettings {
+		if row.keys.Has(key) && row.guard.Has(value) {
+			return true
+		}
+	}
+	return false
+}
+
+// infraPermission is one verb on one of Kubernetes' resources.
+type infraPermission struct {
+	verb, resource string
+	names          string // those that it is limited to
+	rule           *docNode
+}
+
+func infraPermissions(settings []docSetting) []infraPermission {
+	const most = 20_000
+	var all []infraPermission
+	for _, s := range settings {
+		if infraKey(s.node) != "verbs" || s.node.key != "" || len(all) > most {
+			continue
+		}
+		rule := s.node.parent.parent
+		groups := cmp.Or(rule.get("apiGroups"), rule.get("api_groups")).entries()
+		if len(groups) == 0 {
+			groups = []*docNode{{}}
+		}
+		names := ""
+		for _, name := range rule.get("resourceNames").entries() {
+			names += " " + name.value
+		}
+		for _, resource := range cmp.Or(rule.get("resources"), rule.get("nonResourceURLs")).entries() {
+			for _, group := range groups {
+				full := strings.TrimSuffix(resource.value+"."+group.value, ".")
+				all = append(all, infraPermission{s.value, full, names, rule})
+			}
+		}
+	}
+	return all
+}
+
+// infraGrants names each rule of a role that allows something new.
+func infraGrants(now, before []docSetting, in string) []signal {
+	known := map[infraPermission]bool{}
+	for _, p := range infraPermissions(before) {
+		known[infraPermission{p.verb, p.resource, p.names, nil}] = true
+	}
+	gained := slices.DeleteFunc(infraPermissions(now), func(p infraPermission) bool {
+		return known[infraPermission{p.verb, p.resource, p.names, nil}] || known[infraPermission{p.verb, p.resource, "", nil}]
+	})
+	var found []signal
+	for len(gained) > 0 {
+		rule := gained[0].rule
+		var verbs, resources []string
+		for ; len(gained) > 0 && gained[0].rule == rule; gained = gained[1:] {
+			verbs, resources = append(verbs, gained[0].verb), append(resources, gained[0].resource)
+		}
+		slices.Sort(resources)
+		what := strings.Join(slices.Compact(verbs), ", ") + " on " + strings.Join(slices.Compact(resources), ", ")
+		found = append(found, signal{"grants " + quote(what) + in, rule.line, "grants" + in})
+	}
+	return found
+}

@@ -1,0 +1,142 @@
+package signals
+
+import "testing"
+
+// infraEdits returns a maker of examples that edit one file. What is wanted is written as for infraAdds.
+func infraEdits(rule, path, content string) func(from, to string, want ...string) example {
+	return func(from, to string, want ...string) example {
+		return edit(path+": "+from+" to "+to, path, content, from, to, infraWant(rule, path, want)...)
+	}
+}
+
+const infraRule = "infrastructure-definition"
+
+func TestTerraform(t *testing.T) {
+	const database = `resource "aws_db_instance" "main" {
+  engine_version      = "15.2"
+  deletion_protection = true
+  tags = merge(var.tags, {
+    Team = "a"
+  })
+}
+`
+	const rest = `module "net" {
+  source  = "a/net/aws"
+  version = "~> 5.1"
+}
+resource "aws_security_group" "web" {
+  description = "Web"
+  ingress {
+    cidr_blocks = ["10.0.0.0/8"]
+  }
+  egress {
+    cidr_blocks = ["10.1.0.0/16"]
+  }
+}
+resource "aws_iam_policy" "read" {
+  policy = jsonencode({
+    Statement = [{ Effect = "Allow", Action = ["s3:Get"] }]
+  })
+}
+resource "google_compute_instance" "vm" {
+  tags = ["web"]
+}
+`
+	change := infraEdits(infraRule, "main.tf", database+rest)
+	check(t, []example{
+		change(`Team = "a"`, "Team = \"b\"\n    Cost = 1"),
+		change(`"Web"`, `"The site" # public`),
+		change("~> 5.1", "~> 5.9"),
+		change("~> 5.1", "~> 6.0", "?"),
+		change("15.2", "15.3", "?"),
+		change(`["web"]`, `["web", "ssh"]`, "?"),
+		change("  })\n}", "  })\n    publicly_accessible = true\n}",
+			"7 opens to the public: publicly_accessible = true in aws_db_instance.main"),
+		change("= true", "= false", "3 turns off deletion protection: deletion_protection = false in aws_db_instance.main"),
+		change("  deletion_protection = true\n", "", "3 removes deletion_protection = true from aws_db_instance.main"),
+		change("10.0.0.0/8", "0.0.0.0/0", "15 allows any address: cidr_blocks = 0.0.0.0/0 in aws_security_group.web"),
+		change("10.1.0.0/16", "0.0.0.0/0", "18 changes network rules: cidr_blocks = 0.0.0.0/0 in aws_security_group.web"),
+		change(`"s3:Get"`, `"s3:Get", "s3:Put"`, "23 changes access: Action = s3:Put in aws_iam_policy.read"),
+		change(database, "", "1 removes aws_db_instance.main"),
+		change(`resource "aws_db_instance" "main"`,
+			"moved {\n  from = aws_db_instance.main\n  to = aws_db_instance.b\n}\nresource \"aws_db_instance\" \"b\"", "?"),
+		change("module", "}\nmodule", "?"),
+		{"a move", files{"main.tf": database + rest}, files{"main.tf": rest, "db.tf": database}, nil},
+	})
+}
+
+func TestKubernetesAndHelm(t *testing.T) {
+	const manifest = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  labels: {team: a}
+spec:
+  selector: {matchLabels: {track: live}}
+  template:
+    metadata:
+      labels: {track: live, owner: b}
+    spec:
+      containers:
+        - {name: web, image: "10.1.2.3:5000/web:1.2.3"}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {type: ClusterIP}
+`
+	const template = `{{- if .Values.rbac }}
+{{/* Who may
+     read. */}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ include "name" . }}
+  labels:
+    {{- include "labels" . | nindent 4 }}
+    team: a
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list]
+{{- end }}
+`
+	change, templated := infraEdits(infraRule, "k8s/web.yaml", manifest), infraEdits(infraRule, "helm/templates/r.yaml", template)
+	chart := infraEdits(infraRule, "a/Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.2.3\nkeywords: [b]\n")
+	values := infraEdits(infraRule, "helm/values.yaml", "image:\n  tag: v1.2.3\ningress:\n  enabled: false\n")
+	check(t, []example{
+		change("team: a", "team: c"),
+		change("owner: b", "owner: c"),
+		change("track: live, owner", "track: old, owner", "?"),
+		change("web:1.2.3", "web:1.4.0"),
+		change("web:1.2.3", "web:2.0.0", "?"),
+		change("10.1.2.3", "10.9.9.9", "?"),
+		change("ClusterIP", "LoadBalancer", "18 exposes outside the cluster: spec.type = LoadBalancer in Service web"),
+		templated("Who may", "Those who"),
+		templated("team: a", "team: b"),
+		templated(".Values.rbac", "true", "?"),
+		templated("get, list", "get", "?"),
+		templated("rules:\n", "rules:\n  - {resources: [secrets], verbs: [get]}\n",
+			`12 grants get on secrets in Role {{ include "name" . }}`),
+		chart("1.2.3\nkeywords: [b]", "1.3.0\nkeywords: [c]"),
+		chart("name: a", "name: b", "?"),
+		values("v1.2.3", "v1.2.4"),
+		values("v1.2.3", "latest", "?"),
+		values("false", "true", "4 exposes outside the cluster: ingress.enabled = true"),
+	})
+}
+
+func TestCloudFormationAndBicep(t *testing.T) {
+	stack := infraEdits(infraRule, "a.cfn.yaml", "Resources:\n  Logs:\n    Type: AWS::S3::Bucket\n    DeletionPolicy: Retain\n"+
+		"    Properties:\n      Tags:\n        - {Key: team, Value: a}\n")
+	bicep := infraEdits(infraRule, "a.bicep", "@description('Where')\nparam place string\n"+
+		"resource logs 'Microsoft.Storage/accounts@2023-01-01' = {\n  tags: {\n    team: 'a'\n  }\n  publicNetworkAccess: 'Disabled'\n}\n")
+	check(t, []example{
+		stack("Value: a", "Value: b"),
+		stack("Retain", "Delete", "4 turns off deletion protection: DeletionPolicy = Delete in AWS::S3::Bucket Logs"),
+		bicep("'Where'", "'The region'"),
+		bicep("'a'", "'b'"),
+		bicep("place string", "place int", "?"),
+		bicep("Disabled", "Enabled", "7 opens to the public: publicNetworkAccess = Enabled in Microsoft.Storage/accounts logs"),
+	})
+}

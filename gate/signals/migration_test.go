@@ -1,0 +1,183 @@
+package signals
+
+import (
+	"fmt"
+	"testing"
+)
+
+// infraAdds is the example that adds one file. Each wanted line is "LINE TITLE", or "?" for a finding without a name.
+func infraAdds(rule, path, content string, want ...string) example {
+	return example{path + "\n" + content, files{"x": "x"}, files{path: content}, infraWant(rule, path, want)}
+}
+
+func infraWant(rule, path string, short []string) (want []string) {
+	for _, w := range short {
+		var line int
+		if _, err := fmt.Sscan(w, &line); err != nil {
+			want = append(want, path+" "+rule)
+		} else {
+			want = append(want, fmt.Sprintf("%s:%d %s:%s", path, line, rule, w[len(fmt.Sprint(line)):]))
+		}
+	}
+	return want
+}
+
+func migrationAdds(name, content string, want ...string) example {
+	return infraAdds("database-migration", "migrations/"+name, content, want...)
+}
+
+func TestSQLMigrations(t *testing.T) {
+	script := func(content string, want ...string) example { return migrationAdds("002_a.sql", content, want...) }
+	check(t, []example{
+		script("CREATE TABLE a (b int REFERENCES c ON DELETE CASCADE);\nCREATE UNIQUE INDEX i ON a (b);"),
+		script("BEGIN;\nALTER TABLE a ADD b int, ALTER c SET DEFAULT 1, ALTER COLUMN d DROP NOT NULL;\nCOMMIT;"),
+		script("ALTER TYPE k ADD VALUE 'x'; INSERT INTO colours VALUES ('drop table a'); -- DROP TABLE b"),
+		script("CREATE TABLE `a` (b int) ENGINE=InnoDB; UPDATE `a` SET b = 1;"),
+		script("-- +goose Up\nCREATE TABLE a (b int);\n-- +goose Down\nDROP TABLE z;"),
+		script("-- migrate:down\nDROP TABLE z;\n-- migrate:up\nDROP TABLE y;", "4 drops: DROP TABLE y"),
+		script("ALTER TABLE a\n ADD b int,\n DROP COLUMN c;", "3 drops: ALTER TABLE a DROP COLUMN c"),
+		script("ALTER TABLE a RENAME b TO c;", "1 renames: ALTER TABLE a RENAME b TO c"),
+		script("ALTER TABLE a ALTER b TYPE int;", "1 alters a column: ALTER TABLE a ALTER b TYPE int"),
+		script("CREATE TABLE IF NOT EXISTS a (b int); TRUNCATE a;", "1 deletes rows: TRUNCATE a"),
+		script("CREATE TABLE a (b int); DROP TABLE a, z;", "1 drops: DROP TABLE a, z"),
+		script("CREATE TABLE a (b int)\nGO\nDROP TABLE z", "3 drops: DROP TABLE z"),
+		script("WITH x AS (SELECT 1)\nUPDATE a SET b = 1;", "2 rewrites rows: UPDATE a SET b = 1"),
+		script("DO $$ BEGIN\nIF true THEN DELETE FROM a; END IF;\nEND $$;", "2 deletes rows: DELETE FROM a"),
+		script("DO $$ BEGIN CREATE TYPE k AS ENUM ('a'); EXCEPTION WHEN duplicate_object THEN null; END $$;"),
+		script("ALTER TABLE a DISABLE ROW LEVEL SECURITY;", "1 changes access: ALTER TABLE a DISABLE ROW LEVEL SECURITY"),
+		script("GRANT SELECT, DELETE ON a TO anon;", "1 changes access: GRANT SELECT, DELETE ON a TO anon"),
+		script("CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;", "?"),
+		script("SELECT purge_accounts();", "?"),
+		script("INSERT INTO user_roles VALUES (1, 'admin');", "?"),
+		script("CREATE TABLE a (b text DEFAULT 'open", "?"),
+		migrationAdds("002_a.down.sql", "DROP TABLE a;"),
+		migrationAdds("U2__a.sql", "DROP TABLE a;"),
+		migrationAdds("2024_A.Designer.cs", "b.DropTable();"),
+	})
+}
+
+func TestExistingMigrations(t *testing.T) {
+	const path, rule = "migrations/001_a.sql", "database-migration"
+	const script = "-- +goose Up\n-- First.\nCREATE TABLE a (b int);\n-- +goose Down\nDROP TABLE a;\n"
+	const list = "package migrations\n\nvar all = []step{\n\tone,\n}\n"
+	check(t, []example{
+		edit("a comment", path, script, "First", "The first"),
+		edit("layout", path, script, "CREATE TABLE a (b int)", "create table a (\n  b int\n)"),
+		edit("the way back", path, script, "DROP TABLE", "DROP TABLE IF EXISTS"),
+		edit("a column", path, script, "b int", "b text", path+":3 "+rule+": edits an existing migration"),
+		{"deleted", files{path: script}, files{path: ""}, infraWant(rule, path, []string{"1 deletes an existing migration"})},
+		edit("a list shrinks", "migrations/all.go", list, "\tone,\n", "", "migrations/all.go "+rule),
+		edit("a list grows", "migrations/all.go", list, "one,", "one,\n\ttwo,"),
+	})
+}
+
+func TestMigrationsInCode(t *testing.T) {
+	in := func(name, frame string) func(string, ...string) example {
+		return func(body string, want ...string) example {
+			return migrationAdds(name, fmt.Sprintf(frame, body), want...)
+		}
+	}
+	django := in("0002_a.py", "class Migration(migrations.Migration):\n    operations = [\n        %s,\n    ]\n")
+	alembic := in("versions/ab12_a.py", "revision = 'a'\ndef upgrade():\n    %s\ndef downgrade():\n    op.drop_table('z')\n")
+	rails := in("2024_a.rb", "class A < ActiveRecord::Migration[7.2]\n  def up\n    %s\n  end\n"+
+		"  def down\n    drop_table :z\n  end\nend\n")
+	laravel := in("2024_a.php", "<?php\nreturn new class extends Migration {\n  public function up(): void\n  {\n    %s\n  }\n"+
+		"  public function down(): void\n  {\n    Schema::drop('z');\n  }\n};\n")
+	knex := in("2024_a.js", "exports.up = async function (knex) {\n  %s\n};\n"+
+		"exports.down = (knex) => knex.schema\n  .dropTable('z');\n")
+	typeORM := in("17-a.ts", "export class A implements M {\n  public async up(q: Runner): Promise<void> {\n    %s\n  }\n"+
+		"  public async down(q: Runner): Promise<void> {\n    await q.query(`DROP TABLE z`);\n  }\n}\n")
+	ef := in("2024_A.cs", "class A : Migration\n{\n  protected override void Up(MigrationBuilder migrationBuilder)\n  {\n    %s\n  }\n"+
+		"  protected override void Down(MigrationBuilder migrationBuilder)\n  {\n    migrationBuilder.DropTable(\"z\");\n  }\n}\n")
+	goose := in("002_a.go", "package m\nfunc upA(ctx context.Context, tx *sql.Tx) error {\n\t%s\n\treturn err\n}\n"+
+		"func downA(tx *sql.Tx) error {\n\ttx.Exec(`DROP TABLE z`)\n}\n")
+	check(t, []example{
+		django("migrations.CreateModel(\n            name='A',\n            fields=[\n                ('b', f.Key(on_delete=x())),\n" +
+			"            ],\n            options={'a': _('b')},\n        )"),
+		django("migrations.RemoveField('a', 'b')", "3 drops: RemoveField('a', 'b')"),
+		django("migrations.RunSQL('CREATE INDEX i ON a (b)', 'DROP INDEX i')"),
+		django("migrations.RunPython(fill, migrations.RunPython.noop)", "?"),
+		alembic("op.add_column('a', sa.Column('b', sa.Text()))"),
+		alembic("op.execute(sa.text('DELETE FROM a'))", "3 deletes rows: DELETE FROM a"),
+		alembic("op.execute(statement)", "?"),
+		alembic("op.execute('CREATE TABLE a ()' + more)", "?"),
+		rails("create_table :a, id: :uuid do |t|\n      t.string :b, null: false\n    end\n    add_index :a, :b"),
+		rails("change_table :a do |t|\n      t.string :b\n      t.remove :c\n    end", "5 drops: t.remove :c"),
+		rails("remove_column :a, :b if column_exists?(:a, :b)", "3 drops: remove_column :a, :b"),
+		rails("User.where(a: 1).update_all(b: 2)", "3 rewrites rows: User.where(a: 1).update_all(b: 2)"),
+		rails("execute <<~SQL\n      DELETE FROM a\n    SQL", "4 deletes rows: DELETE FROM a"),
+		rails("Cleaner.run", "?"),
+		rails("purge :accounts", "?"),
+		laravel("Schema::create('a', function (Blueprint $table) {\n      $table->id();\n    });"),
+		laravel("Schema::table('a', function (Blueprint $table) {\n      $table->text('b')->nullable();\n    });"),
+		laravel("Schema::table('a', function (Blueprint $table) {\n      $table->text('b')->change();\n    });",
+			"6 alters a column: $table->text('b')->change()"),
+		laravel("$this->addSql('ALTER TABLE a DROP b');", "5 drops: ALTER TABLE a DROP b"),
+		knex("await knex.schema.createTable('a', (t) => {\n    t.uuid('b').defaultTo(knex.fn.uuid());\n  });"),
+		knex("await knex.schema.createTable('a', (t) => {\n    t.uuid('b');\n  }).dropTable('y');", "4 drops: dropTable('y')"),
+		knex("await knex.schema.table('a', (t) => t.renameColumn('b', 'c'));",
+			"2 renames: knex.schema.table('a', (t) => t.renameColumn('b', 'c')"),
+		knex("await queryInterface.addColumn('a', 'b', {\n    type: Sequelize.STRING(9),\n  });"),
+		typeORM("await q.query(`ALTER TABLE \"a\" ADD \"b\" text`);"),
+		typeORM("await q.query(`ALTER TABLE \"a\" DROP \"b\"`);", `3 drops: ALTER TABLE "a" DROP "b"`),
+		ef("migrationBuilder.AddColumn<int>(\n      name: \"b\",\n      table: \"a\");"),
+		ef("migrationBuilder.AlterColumn<int>(name: \"b\");", `5 alters a column: AlterColumn<int>(name: "b")`),
+		goose("_, err := tx.ExecContext(ctx, `CREATE TABLE a (b int)`)"),
+		goose("_, err := tx.Exec(\"UPDATE a \" +\n\t\t\"SET b = 1\")", "3 rewrites rows: UPDATE a SET b = 1"),
+	})
+}
+
+func TestDjangoFieldsAreComparedWithTheirPast(t *testing.T) {
+	const first = "operations = [\n  migrations.CreateModel(\n    name='Post',\n    fields=[\n" +
+		"      ('state', models.CharField(max_length=9)),\n      ('b', models.TextField(null=True)),\n    ],\n  ),\n]\n"
+	alter := func(field string, want ...string) example {
+		e := migrationAdds("0002_a.py", "operations = [\n  migrations.AlterField('x', model_name='post', name='state', field="+
+			field+"),\n]\n", want...)
+		e.before = files{"migrations/0001_a.py": first}
+		return e
+	}
+	check(t, []example{
+		alter("models.CharField(choices=[('a', 'A')], max_length=9)"),
+		alter("m.CharField(max_length=2)",
+			"2 alters a column: AlterField('x', model_name='post', name='state', field=m.CharField(max_length=2…"),
+	})
+}
+
+func TestLiquibase(t *testing.T) {
+	const path = "db/changelog/all.xml"
+	const log = "<databaseChangeLog>\n<changeSet id=\"1\" author=\"a\">\n<createTable tableName=\"a\"/>\n</changeSet>\n</databaseChangeLog>\n"
+	appended := func(change string, want ...string) example {
+		return edit(change, path, log, "</data", "<changeSet id=\"2\">\n"+change+"\n</changeSet>\n</data",
+			infraWant("database-migration", path, want)...)
+	}
+	check(t, []example{
+		appended(`<addColumn tableName="a"/><rollback><dropTable tableName="a"/></rollback>`),
+		appended(`<dropColumn tableName="a" columnName="b"/>`, "6 drops: dropColumn tableName=a columnName=b"),
+		appended("<sql><![CDATA[\nDELETE FROM a]]></sql>", "7 deletes rows: DELETE FROM a"),
+		appended(`<customChange class="A"/>`, "?"),
+		edit("an old one", path, log, `"a"/>`, `"b"/>`, path+":2 database-migration: edits the existing change set 1"),
+		migrationAdds("a.yaml", "databaseChangeLog:\n- changeSet:\n    id: 1\n    changes:\n    - dropTable:\n        tableName: a\n",
+			"5 drops: dropTable tableName=a"),
+	})
+}
+
+func FuzzMigrationsAndInfrastructure(f *testing.F) {
+	for _, seed := range []string{
+		"DO $$ ALTER TABLE a DROP b, $$; x", "execute <<~SQL\na\nSQL\nt.remove :a", "RunPython(", "a = [{ b = f(c)\n}]",
+		"<databaseChangeLog><changeSet><sql>a</sql></changeSet></databaseChangeLog>", "a: {{ b }}\n{{/* c */}}\nverbs: [a]",
+		"FROM a AS b\nUSER 0\nRUN docker run -v", "AlterField(name='a', field=(", "runArgs: [-u]\nverbs: a",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(_ *testing.T, text string) {
+		for _, name := range []string{"1.sql", "1.py", "1.rb", "1.cs", "1.go", "1.rs", "1.xml", "1.tf", "1.bicep", "1.yaml", "Dockerfile"} {
+			c := &commit{}
+			change := &file{path: "templates/" + name, commit: c}
+			change.old = &version{path: change.path, commit: c}
+			change.new = &version{path: change.path, commit: c, exists: true, loaded: contentOf(text)}
+			readMigration(change)
+			readInfrastructure(change)
+			readContainers(change)
+		}
+	})
+}
