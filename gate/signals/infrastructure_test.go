@@ -60,7 +60,7 @@ resource "google_compute_instance" "vm" {
 		change(database, "", "1 removes aws_db_instance.main"),
 		change(`resource "aws_db_instance" "main"`,
 			"moved {\n  from = aws_db_instance.main\n  to = aws_db_instance.b\n}\nresource \"aws_db_instance\" \"b\"", "?"),
-		change("module", "}\nmodule", "?"),
+		change("module", "}\nx = 1\nmodule", "?"),
 		{"a move", files{"main.tf": database + rest}, files{"main.tf": rest, "db.tf": database}, nil},
 	})
 }
@@ -119,6 +119,7 @@ rules:
 		templated("rules:\n", "rules:\n  - {resources: [secrets], verbs: [get]}\n",
 			`12 grants get on secrets in Role {{ include "name" . }}`),
 		chart("1.2.3\nkeywords: [b]", "1.3.0\nkeywords: [c]"),
+		chart("1.2.3", "1.2.4-alpha.2"),
 		chart("name: a", "name: b", "?"),
 		values("v1.2.3", "v1.2.4"),
 		values("v1.2.3", "latest", "?"),

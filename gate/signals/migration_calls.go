@@ -19,7 +19,7 @@ var migrationCalls = []struct {
 	{sql.Drops, "drop* removecolumn* removefield removeindex removereference removebelongsto removeforeignkey " +
 		"removeconstraint removecheckconstraint removeuniqueconstraint removetimestamps deletemodel disableextension"},
 	{sql.Renames, "rename* altermodeltable"},
-	{sql.AltersColumn, "altercolumn alterfield changecolumn* modifycolumn modifydatatype addnotnullconstraint change alter"},
+	{sql.AltersColumn, "altercolumn alterfield changecolumn* modifycolumn modifydatatype addnotnullconstraint"},
 	{sql.DeletesRows, "delete deleteall deletedata deletemany deleteby deletefrom destroy destroyall destroyby bulkdelete " +
 		"del truncate* cleartable forcedelete"},
 	{sql.UpdatesRows, "update updates updateall updatedata updatemany updatecolumn* updateattribute* updatetable " +
@@ -45,7 +45,7 @@ const (
 	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try raise " +
 		"up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
 		"schema table altertable changetable batchaltertable gettable withschema transaction commit rollback begin " +
-		"reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text squish " +
+		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text squish " +
 		"separatedatabaseandstate migrator tablename getdescription declare new connection private"
 )
 

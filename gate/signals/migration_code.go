@@ -18,6 +18,8 @@ type migrationCode struct {
 	tokens     code.Tokens
 	statements []*code.Statement // of each token
 	steps      []sql.Step
+	// describedUntil is the end of the last known operation. The unknown calls within one only describe columns.
+	describedUntil int
 }
 
 func migrationOfCode(v *version) migrationScript {
@@ -71,35 +73,49 @@ func (m *migrationCode) readFrom(at int) int {
 		return at + 1
 	}
 	name, end := migrationCallName(token.Text), m.callEnd(at)
-	effect, onTable := migrationCallEffect(name), m.onTable(at)
+	effect, describes := m.effect(name, at, end), at < m.describedUntil
 	switch {
-	case migrationInert.Has(name):
+	case describes && (effect == sql.Unknown || effect == sql.Adds):
+		return at + 1
+	case migrationInert.Has(name), name == "runpython" && m.tokens.Text(at+3)+m.tokens.Text(at+6) == ".noop":
 		return end
 	case migrationRunners.Has(name):
 		return m.runner(at, end)
-	case onTable && strings.HasPrefix(name, "remove"):
-		effect = sql.Drops
-	case onTable && effect == sql.Unknown: // a column's type, or a modifier
-		effect = sql.Adds
-	case name == "create" && m.tokens.Text(at-2) == "Schema":
-		return m.blockEnd(at)
-	case name == "alterfield" && djangoKeepsColumn(m.version, m.arguments(at)):
-		effect = sql.Adds
-	case name == "changecolumnnull" && !m.tokens[at:end].Has("false"):
-		effect = sql.Adds
-	case name == "runpython" && m.tokens[at:end].Split(",")[0].Has("noop"):
-		return end
 	case effect == sql.Unknown && migrationFraming.Has(name):
 		return at + 1
 	}
 	m.add(effect, at, end)
-	switch {
-	case effect == sql.Unknown:
-		return at + 1
-	case strings.HasPrefix(name, "create") || m.source.Language == code.Python:
-		return m.blockEnd(at)
+	if effect != sql.Unknown {
+		m.describedUntil = max(m.describedUntil, m.blockEnd(at))
 	}
-	return max(end, m.argumentsEnd(at))
+	return at + 1
+}
+
+// effect is that of the call's name, unless what it is called on, or with, says otherwise.
+func (m *migrationCode) effect(name string, at, end int) sql.Effect {
+	effect, call, language := migrationCallEffect(name), m.tokens[at:end], m.source.Language
+	if m.onTable(at) {
+		switch {
+		case strings.HasPrefix(name, "remove"):
+			return sql.Drops
+		case name == "change" || name == "alter":
+			return sql.AltersColumn
+		case effect == sql.Unknown: // a column's type, or a modifier
+			return sql.Adds
+		}
+	}
+	switch {
+	case name == "createtable" && language == code.Ruby && call.Has("force"):
+		return sql.Drops
+	case name == "create" && m.tokens.Text(at-2) == "Schema",
+		name == "changecolumnnull" && !call.Has("false"),
+		name == "alterfield" && djangoKeepsColumn(m.version, m.tokens[at+1:m.blockEnd(at)]):
+		return sql.Adds
+	case name == "update" && language == code.Python && len(call) > 3 && !call.Has("="), // a dictionary's
+		name == "delete" && language == code.Go && m.tokens.Text(at-1) != ".": // a map's
+		return sql.Unknown
+	}
+	return effect
 }
 
 func (m *migrationCode) isCall(at int) bool {
@@ -177,15 +193,6 @@ func (m *migrationCode) callEnd(at int) int {
 	return len(t)
 }
 
-// argumentsEnd is callEnd with the statements that an open list or map of arguments goes on in.
-func (m *migrationCode) argumentsEnd(at int) int {
-	end := m.callEnd(at)
-	if argv.Names("{ [").Has(m.tokens.Text(end-1)) && !m.tokens[at:end].Has("=> function func") {
-		return m.blockEnd(at)
-	}
-	return end
-}
-
 // blockEnd returns the position after a call and all that stands within it.
 func (m *migrationCode) blockEnd(at int) int {
 	end, s := m.callEnd(at), m.statements[at]
@@ -205,8 +212,6 @@ func migrationWithin(s, outer *code.Statement) bool {
 	return s != nil
 }
 
-func (m *migrationCode) arguments(at int) code.Tokens { return m.tokens[at+1 : m.blockEnd(at)] }
-
 // onTable reports whether a call is made on the table that a schema builder hands to its block.
 func (m *migrationCode) onTable(at int) bool {
 	const tables argv.Names = "t table $table $t tbl"
@@ -215,83 +220,6 @@ func (m *migrationCode) onTable(at int) bool {
 		return m.statements[at].Parent != nil
 	}
 	return tables.Has(m.tokens.Text(at-2)) && argv.Names(". ->").Has(m.tokens.Text(at-1))
-}
-
-// runner reads a call that takes SQL. It is understood only if all of that is written out.
-func (m *migrationCode) runner(at, end int) int {
-	const leading argv.Names = "( [ , = : . ! ctx sql f r sa text context Background ) <<* squish strip"
-	first := at + 1
-	for first < end && m.tokens[first].Kind != code.String && leading.Has(m.tokens[first].Text) {
-		first++
-	}
-	if first == len(m.tokens) || m.tokens[first].Kind != code.String {
-		if !m.tokens[at:end].Has("noop") {
-			m.add(sql.Unknown, at, end)
-		}
-		return at + 1
-	}
-	text, next := m.literal(first)
-	m.addSQL(text, m.tokens[first])
-	if argv.Names("+ . %").Has(m.tokens.Text(next)) && next < end {
-		m.add(sql.Unknown, at, end)
-	}
-	if m.tokens[at].Text == "RunSQL" && m.tokens.Text(first-1) != "[" { // its second argument is the way back
-		return max(next, m.blockEnd(at))
-	}
-	return next
-}
-
-// literal returns the text of a string and of those joined to it, and the position after them.
-func (m *migrationCode) literal(at int) (text string, end int) {
-	var joined strings.Builder
-	for {
-		joined.WriteString(migrationUnquote(m.tokens[at].Text))
-		next := at + 1
-		if argv.Names("+ .").Has(m.tokens.Text(next)) {
-			next++
-		}
-		if next >= len(m.tokens) || m.tokens[next].Kind != code.String || m.statements[next] != m.statements[at] {
-			return joined.String(), at + 1
-		}
-		at = next
-	}
-}
-
-func migrationUnquote(literal string) string {
-	if strings.HasPrefix(literal, `@"`) {
-		return strings.ReplaceAll(literal[2:len(literal)-1], `""`, `"`)
-	}
-	if strings.HasPrefix(literal, `r"`) || strings.HasPrefix(literal, `r#`) {
-		literal = strings.Trim(literal[1:], "#")
-	}
-	for _, mark := range []string{`"""`, `'''`, `"`, `'`, "`"} {
-		if inner, is := strings.CutPrefix(literal, mark); is {
-			inner = strings.TrimSuffix(inner, mark)
-			if !strings.Contains(inner, `\`) {
-				return inner
-			}
-			return strings.NewReplacer(`\`+mark[:1], mark[:1], `\n`, " ", `\t`, " ", "\\\n", "\n").Replace(inner)
-		}
-	}
-	return literal[:max(strings.LastIndexByte(literal, '\n'), 0)] // a here-document ends in its name
-}
-
-func migrationLooksLikeSQL(text string) bool {
-	const openings argv.Names = "alter-table drop-table drop-index drop-view drop-type drop-schema drop-policy " +
-		"delete-from truncate-table rename-table create-policy"
-	const enough = 200
-	words := strings.Fields(strings.ToLower(text[:min(len(text), enough)]))
-	if len(words) < 3 {
-		return false
-	}
-	return openings.Has(words[0]+"-"+words[1]) || words[0]+words[2] == "updateset"
-}
-
-func (m *migrationCode) addSQL(text string, literal code.Token) {
-	for _, step := range sql.Migration(text) {
-		step.Line += literal.Line() - 1
-		m.steps = append(m.steps, step)
-	}
 }
 
 func (m *migrationCode) add(effect sql.Effect, at, end int) {

@@ -143,11 +143,24 @@ func objectName(ts tokens) (name string, end int) {
 		end++
 	}
 	start := end
-	for ts.at(end + 1).is(".") {
-		end += 2
+	for end = afterNamePart(ts, end); ts.at(end).is("."); {
+		end = afterNamePart(ts, end+1)
 	}
-	end = min(end+1, len(ts))
 	return form(ts[start:end]), end
+}
+
+// afterNamePart passes over a name, or the placeholder that a tool puts one in for: ${schema}, {{ .Schema }}.
+func afterNamePart(ts tokens, at int) int {
+	if !ts.at(at).is("{") && !ts.at(at+1).is("{") {
+		return min(at+1, len(ts))
+	}
+	for at < len(ts) && !ts[at].is("}") {
+		at++
+	}
+	for ts.at(at).is("}") {
+		at++
+	}
+	return at
 }
 
 func (m *migration) command(from, to int) {
