@@ -60,11 +60,20 @@ type Change struct {
 	Digest Digest `json:"digest,string"`
 }
 
+// Seen is what made a change worth asking about, without whatever else it does; see package seal.
+// The zero Seen says nothing, and leaves an answer with its seal alone.
+type Seen struct {
+	Unnamed Digest `json:"unnamed,string"`
+	// Marks has a hash for each signal, repeats too, with spaces between them.
+	Marks string `json:"marks,omitempty"`
+}
+
 // Answer is a Decision bound to the change that the person saw.
 type Answer struct {
 	Decision
 	Via    Via       `json:"via"`
 	Change Change    `json:"change,omitzero"`
+	Seen   Seen      `json:"seen,omitzero"` // only in a commit's trailers, and on the way there
 	At     time.Time `json:"at"`
 	Spent  Spending  `json:"spent,omitzero"`
 }

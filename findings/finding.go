@@ -43,12 +43,22 @@ type Finding struct {
 	// Unnamed adds up all that changed in a sensitive place and is not harmless. Harmless changes add nothing,
 	// and those of several commits add up to that of their squash. It is not stored.
 	Unnamed Digest `json:"-"`
-	Observe bool   `json:"observe,omitempty"` // recorded in the commit, but nobody is asked
+	// Whole says that a path rule or a provider asks about the whole change, whatever it does. It is not stored.
+	Whole bool `json:"-"`
+	// Secret says that a signal's Key stands for a secret, so that no hash of it may be published. It is not stored.
+	Secret  bool `json:"-"`
+	Observe bool `json:"observe,omitempty"` // recorded in the commit, but nobody is asked
 
 	Session string    `json:"session,omitempty"` // the agent session that raised it, if one did
 	Raised  time.Time `json:"raised,omitzero"`
 	// Subagent says that one raised it, whose work can outlast the session's turn.
 	Subagent bool `json:"subagent,omitempty"`
+}
+
+// ByContent reports whether a freshly derived finding asks only about its signals and unnamed changes.
+func (f Finding) ByContent() bool {
+	says := len(f.Signals) > 0 || f.Unnamed != 0
+	return says && !f.Whole
 }
 
 // Edit is the finding that a flagged file has changed.

@@ -24,6 +24,10 @@ func Join(first, second Finding) Finding {
 		first, second = second, first
 	}
 	first.Signals, first.Unnamed = slices.Concat(first.Signals, second.Signals), first.Unnamed+second.Unnamed
+	first.Secret = first.Secret || second.Secret
+	if first.Observe == second.Observe {
+		first.Whole = first.Whole || second.Whole
+	}
 	if second.Line != 0 && second.Line != first.Line && len(second.Signals) == 0 {
 		first.AddEvidence(fmt.Sprintf("also on line %d", second.Line))
 	}

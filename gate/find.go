@@ -2,9 +2,12 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"gitvow/findings"
+	"gitvow/findings/redact"
 	"gitvow/gate/policy"
+	"gitvow/gate/rules"
 	"gitvow/gitx"
 )
 
@@ -27,7 +30,28 @@ type Providers func(context.Context, []gitx.Change) ([]findings.Finding, error)
 // finder looks for one kind of finding. Each has a file of its own.
 type finder func(context.Context, *policy.Policy, Changes) ([]findings.Finding, error)
 
-var finders = []finder{findBySignals, findByPath, findByProviders}
+// whole marks a finder's findings as being about the whole of a change.
+func whole(find finder) finder {
+	return func(ctx context.Context, p *policy.Policy, changes Changes) ([]findings.Finding, error) {
+		found, err := find(ctx, p, changes)
+		for i := range found {
+			found[i].Whole = true
+		}
+		return found, err
+	}
+}
+
+// mindingSecrets marks those of a finder's findings in which a signal is known by a secret.
+func mindingSecrets(find finder) finder {
+	secret := func(s findings.Signal) bool { return s.Rule == rules.AddedSecret.Name || redact.Text(s.Key) != s.Key }
+	return func(ctx context.Context, p *policy.Policy, changes Changes) ([]findings.Finding, error) {
+		found, err := find(ctx, p, changes)
+		for i := range found {
+			found[i].Secret = slices.ContainsFunc(found[i].Signals, secret)
+		}
+		return found, err
+	}
+}
 
 // Find returns what a person must see in some changes. It is the one source of
 // findings for the commit, the sweep and the audit, so that those always agree.
@@ -36,7 +60,7 @@ func Find(ctx context.Context, p *policy.Policy, changes Changes) ([]findings.Fi
 		return nil, nil
 	}
 	var all []findings.Finding
-	for _, find := range finders {
+	for _, find := range []finder{mindingSecrets(findBySignals), whole(findByPath), whole(findByProviders)} {
 		found, err := find(ctx, p, changes)
 		if err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package gitx
 import (
 	"bytes"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -74,4 +75,18 @@ func (t *Trees) read(id ObjectID) ([]TreeEntry, error) {
 	}
 	t.known[id], t.entries = entries, t.entries+len(entries)
 	return entries, nil
+}
+
+// Entry returns a commit's version of a file, which is absent too if the clone lacks its folder.
+func (t *Trees) Entry(commit ObjectID, file string) (Entry, error) {
+	siblings, err := t.List(commit, path.Dir(file))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Entry{}, nil
+	}
+	for _, entry := range siblings {
+		if entry.Name == path.Base(file) && !entry.IsDir() {
+			return entry.Entry, nil
+		}
+	}
+	return Entry{}, err
 }

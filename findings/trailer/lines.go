@@ -87,7 +87,7 @@ func wrapped(entry Entry, last, next line) bool {
 		slices.Contains([]string{"in", "from", "@"}, word) || word[0] == '('
 }
 
-// PosesAsAnswer reports whether git, which ignores the case of a trailer's key, takes a line for a decision or a seal.
+// PosesAsAnswer reports whether git, which ignores the case of a trailer's key, takes a line for part of an answer.
 func PosesAsAnswer(line string) bool {
 	key, _, found := strings.Cut(line, ":")
 	if !found || len(key) <= len(Prefix) || !strings.EqualFold(key[:len(Prefix)], Prefix) {
@@ -99,5 +99,5 @@ func PosesAsAnswer(line string) bool {
 			return true
 		}
 	}
-	return strings.EqualFold(key, keySeal)
+	return strings.EqualFold(key, keySeal) || strings.EqualFold(key, keySeen)
 }

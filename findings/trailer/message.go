@@ -133,7 +133,7 @@ func (m Message) separate() (theirs, ours []string) {
 	record := m.record()
 	spans := record.Strays
 	for _, entry := range record.Entries {
-		spans = append(spans, entry.Lines, entry.SealLines)
+		spans = append(spans, entry.Lines, entry.SealLines, entry.SeenLines)
 	}
 	isOurs := make([]bool, len(m.body))
 	for _, span := range spans {

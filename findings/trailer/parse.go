@@ -13,7 +13,7 @@ type Record struct {
 	Session  string   // the first Gitvow-Session
 	Revisits []string // commit ids, possibly abbreviated
 	Entries  []Entry  // in the message's order
-	// Strays are the seal lines that are malformed or name no decision in the message.
+	// Strays are the seal and seen lines that are malformed or name no decision in the message.
 	Strays []Span
 
 	newestFirst bool
@@ -33,12 +33,14 @@ func (r Record) NewestFirst() []Entry {
 // Entry is one decision. A decision line that several seals name is one entry for each.
 type Entry struct {
 	findings.Decision
-	Seal *Seal // nil unless a seal names exactly this decision
+	Seal *Seal         // nil unless a seal names exactly this decision
+	Seen findings.Seen // zero unless a Gitvow-Seen names the seal
 	// Broken says that the seal after the decision does not name it: one of them was edited.
 	Broken bool
 
 	Lines     Span
 	SealLines Span // empty without a Seal
+	SeenLines Span
 }
 
 // Span is the lines Start up to but excluding End, counted from zero.
@@ -48,7 +50,7 @@ type Span struct{ Start, End int }
 func (e Entry) Answer() findings.Answer {
 	answer := findings.Answer{Decision: e.Decision}
 	if e.Seal != nil {
-		answer.Via, answer.Change = e.Seal.Via, e.Seal.Change
+		answer.Via, answer.Change, answer.Seen = e.Seal.Via, e.Seal.Change, e.Seen
 	}
 	return answer
 }
@@ -65,6 +67,7 @@ func Parse(message string) Record {
 		p.read(i)
 	}
 	p.pair()
+	p.pairSeen()
 	p.record.newestFirst = strings.Contains(message, "\ncommit ") && strings.Contains(message, "\nAuthor: ")
 	return p.record
 }
@@ -74,6 +77,7 @@ type parser struct {
 	record    Record
 	decisions []pending
 	seals     []foundSeal
+	seen      []foundSeen
 }
 
 // pending is a decision trailer whose end is not known yet.
@@ -108,6 +112,8 @@ func (p *parser) read(at int) {
 		}
 	case keySeal:
 		p.readSeal(at)
+	case keySeen:
+		p.readSeen(at)
 	default:
 		for _, known := range decisionKeys {
 			if known.key == key {

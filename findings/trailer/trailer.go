@@ -23,6 +23,7 @@ const (
 	keySession  = Prefix + "Session:"
 	keyRevisits = Prefix + "Revisits:"
 	keySeal     = Prefix + "Seal:"
+	keySeen     = Prefix + "Seen:"
 )
 
 var decisionKeys = [...]struct {
@@ -51,7 +52,7 @@ func Session(id string) string { return keySession + " " + cmp.Or(findings.Word(
 // Revisits returns the trailer that says which earlier commit the decisions beside it are about.
 func Revisits(commit gitx.ObjectID) string { return keyRevisits + " " + string(commit) }
 
-// Lines returns an answer's decision trailer, folded, and then its seal. Open
+// Lines returns an answer's decision trailer, folded, then its seal and what it saw. Open
 // and Observed have no seal, and a reply that records nothing has no lines.
 // Writing an answer that Parse has read gives the same lines again.
 func Lines(answer findings.Answer) []string {
@@ -61,7 +62,8 @@ func Lines(answer findings.Answer) []string {
 	}
 	lines := fold(head, reason)
 	if Answered(answer.Choice) {
-		lines = append(lines, sealLine(strings.Join(slices.Concat(head, reason), " "), answer))
+		sealed := sealLine(strings.Join(slices.Concat(head, reason), " "), answer)
+		lines = append(append(lines, sealed), seenLines(sealed, answer.Seen)...)
 	}
 	return lines
 }

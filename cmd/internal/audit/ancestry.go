@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/gitx"
 )
@@ -15,7 +16,8 @@ type ancestry struct {
 	repo  *gitx.Repo
 	query gitx.LogRequest
 
-	places map[gitx.ObjectID]int // in commits; nil until the graph is read
+	reading sync.Mutex
+	places  map[gitx.ObjectID]int // in commits; nil until the graph is read
 	// commits are in an order in which every parent follows its children.
 	commits []lineage
 }
@@ -27,10 +29,8 @@ type lineage struct {
 
 // mergeBase returns a best common ancestor of the commits, or "" if they have none.
 func (g *ancestry) mergeBase(ctx context.Context, commits []gitx.ObjectID) (gitx.ObjectID, error) {
-	if g.places == nil && g.query.Order == gitx.ChildrenFirst {
-		if err := g.read(ctx); err != nil {
-			return "", err
-		}
+	if err := g.read(ctx); err != nil {
+		return "", err
 	}
 	if len(commits) == 2 {
 		if base := g.within(commits[0], commits[1]); base != "" {
@@ -41,6 +41,11 @@ func (g *ancestry) mergeBase(ctx context.Context, commits []gitx.ObjectID) (gitx
 }
 
 func (g *ancestry) read(ctx context.Context) error {
+	g.reading.Lock()
+	defer g.reading.Unlock()
+	if g.places != nil || g.query.Order != gitx.ChildrenFirst {
+		return nil
+	}
 	g.places = map[gitx.ObjectID]int{}
 	for c, err := range g.repo.Log(ctx, g.query) {
 		if err != nil {

@@ -3,8 +3,8 @@
 //
 // It needs nothing but commits, so a fresh clone gives the same result as the
 // workstation that made them. Findings are derived again from each commit's
-// diff, and a trailer settles one only if its seal covers that diff. History is
-// streamed from one git process, and blobs are read only where an answer needs them.
+// diff, and a trailer settles one only if its seal covers that diff, or it has seen
+// all that the diff raises. History is streamed from one git process.
 package audit
 
 import (
@@ -32,12 +32,15 @@ type Commit struct {
 	Bot               string // the bot's name, if it was made under a bot's git identity
 	Session           string
 	Revisits          []string
+
+	parent gitx.ObjectID // the first
 }
 
 func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 	return &Commit{
 		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
 		Agent: agentOf(c, record.Session), Bot: agents.BotOf(c), Session: record.Session, Revisits: record.Revisits,
+		parent: c.Parent(),
 	}
 }
 
@@ -108,6 +111,8 @@ type Result struct {
 	Approvers []string
 	// CutOff says that a shallow clone ends inside the range.
 	CutOff bool
+	// Unfetched says that a partial clone could not get some files, whose changes were judged by their paths alone.
+	Unfetched bool
 }
 
 // Exceptions returns the items that are not settled, newest first.
@@ -148,7 +153,7 @@ func Run(ctx context.Context, repo *gitx.Repo, req Request) (*Result, error) {
 	if err := a.read(ctx, query); err != nil {
 		return nil, err
 	}
-	if err := a.findUndone(); err != nil {
+	if err := a.findUndone(ctx); err != nil {
 		return nil, err
 	}
 	a.applyReviews()

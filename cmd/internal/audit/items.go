@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"slices"
-
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
@@ -64,9 +62,4 @@ func (c *commitItems) about(d *Decision) *Item {
 		return nil
 	}
 	return c.add(finding, gitx.Change{})
-}
-
-// mentions reports whether any of a message's decisions could be about a path.
-func mentions(record trailer.Record, path string) bool {
-	return slices.ContainsFunc(record.Entries, func(e trailer.Entry) bool { return slices.Contains(findings.Parse(e.Finding).Paths, path) })
 }

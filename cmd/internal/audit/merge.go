@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
@@ -17,27 +19,24 @@ type mergeSides struct {
 	exact bool
 }
 
-// ownChanges returns what a merge adds of its own to the paths wanted: wherever
+// ownChanges returns what a merge adds of its own: wherever
 // its result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
-func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted func(path string) bool) ([]gitx.Change, map[string]*mergeSides, error) {
-	base, err := a.ancestry.mergeBase(ctx, merge.Parents)
+func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Change, map[string]*mergeSides, error) {
+	base, err := r.ancestry.mergeBase(ctx, merge.Parents)
 	if err != nil {
 		return nil, nil, err
 	}
-	if plain, err := a.onlyTakesBranch(merge, base, wanted); plain || err != nil {
+	if plain, err := r.onlyTakesBranch(merge, base); plain || err != nil {
 		return nil, nil, err
 	}
-	fromParents, err := a.comparer.FromParents(merge)
+	fromParents, err := r.comparer.FromParents(merge)
 	if err != nil {
 		return nil, nil, err
 	}
 	var paths []string
 	sides := map[string]*mergeSides{}
 	for _, change := range fromParents {
-		if !wanted(change.Path) {
-			continue
-		}
 		if sides[change.Path] == nil {
 			paths, sides[change.Path] = append(paths, change.Path), &mergeSides{}
 		}
@@ -46,9 +45,12 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	ancestor, err := a.ancestorOf(merge, base)
+	ancestor, err := r.ancestorOf(merge, base)
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.partial {
+		r.fetch(inputsOf(sides, ancestor))
 	}
 	var own []gitx.Change
 	for _, path := range paths {
@@ -60,7 +62,7 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 		var clean bool
 		if side.exact = len(versions) == 1; side.exact {
 			clean, change.Old = versions[0] == change.New, versions[0]
-		} else if clean, err = a.mergesTo(original, versions, change.New); err != nil {
+		} else if clean, err = r.mergesTo(original, versions, change.New); err != nil {
 			return nil, nil, err
 		}
 		if !clean {
@@ -70,28 +72,27 @@ func (a *auditor) ownChanges(ctx context.Context, merge *gitx.Commit, wanted fun
 	return own, sides, nil
 }
 
-// onlyTakesBranch reports whether a merge does to its first parent's wanted paths
-// exactly what its second did to the base's. Most merges do, and it shows in two
+// onlyTakesBranch reports whether a merge does to its first parent
+// exactly what its second did to the base. Most merges do, and it shows in two
 // diffs as small as the branch, however far the first parent has moved on.
-func (a *auditor) onlyTakesBranch(merge *gitx.Commit, base gitx.ObjectID, wanted func(path string) bool) (bool, error) {
+func (r *reader) onlyTakesBranch(merge *gitx.Commit, base gitx.ObjectID) (bool, error) {
 	if base == "" || len(merge.Parents) != 2 {
 		return false, nil
 	}
-	taken, err := a.comparer.Changes(merge.Parents[0], merge.ID)
+	taken, err := r.comparer.Changes(merge.Parents[0], merge.ID)
 	if err != nil {
 		return false, err
 	}
-	offered, err := a.comparer.Changes(base, merge.Parents[1])
-	unwanted := func(change gitx.Change) bool { return !wanted(change.Path) }
-	return slices.Equal(slices.DeleteFunc(taken, unwanted), slices.DeleteFunc(offered, unwanted)), err
+	offered, err := r.comparer.Changes(base, merge.Parents[1])
+	return slices.Equal(taken, offered), err
 }
 
 // ancestorOf returns a way to learn a file's version in the merge base from its version in the merge.
-func (a *auditor) ancestorOf(merge *gitx.Commit, base gitx.ObjectID) (func(path string, merged gitx.Entry) gitx.Entry, error) {
+func (r *reader) ancestorOf(merge *gitx.Commit, base gitx.ObjectID) (func(path string, merged gitx.Entry) gitx.Entry, error) {
 	if base == "" {
 		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, nil
 	}
-	changes, err := a.comparer.Changes(base, merge.ID)
+	changes, err := r.comparer.Changes(base, merge.ID)
 	before := make(map[string]gitx.Entry, len(changes))
 	for _, change := range changes {
 		before[change.Path] = change.Old
@@ -125,7 +126,7 @@ func (s *mergeSides) changedVersions(base gitx.Entry, parents int) []gitx.Entry 
 }
 
 // mergesTo reports whether versions of a file merge without conflict into result.
-func (a *auditor) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.Entry) (bool, error) {
+func (r *reader) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.Entry) (bool, error) {
 	mode := base.Mode
 	for _, version := range versions {
 		if version.Mode != base.Mode {
@@ -137,8 +138,8 @@ func (a *auditor) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.E
 		if entry.Mode != gitx.ModeFile && entry.Mode != gitx.ModeExecutable || mode != result.Mode {
 			return false, nil
 		}
-		content, err := a.objects.ReadEntry(entry, patch.MaxBytes)
-		if errors.Is(err, gitx.ErrTooLarge) {
+		content, err := r.content.ReadEntry(entry, patch.MaxBytes)
+		if errors.Is(err, gitx.ErrTooLarge) || errors.Is(err, fs.ErrNotExist) {
 			return false, nil
 		}
 		if err != nil {
@@ -146,6 +147,37 @@ func (a *auditor) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.E
 		}
 		contents = append(contents, content)
 	}
-	merged, clean, err := a.repo.MergeTexts(contents[0], contents[2:])
+	merged, clean, err := r.repo.MergeTexts(contents[0], contents[2:])
 	return clean && bytes.Equal(merged, contents[1]), err
+}
+
+// inputsOf returns changes that hold every version which merging some files again will read.
+func inputsOf(sides map[string]*mergeSides, ancestor func(string, gitx.Entry) gitx.Entry) []gitx.Change {
+	var inputs []gitx.Change
+	for path, side := range sides {
+		merged := side.fromParents[0].New
+		original := ancestor(path, merged)
+		differing := lists.Where(side.fromParents, func(c gitx.Change) bool { return c.Old != original })
+		if len(differing) > 0 {
+			inputs = append(append(inputs, gitx.Change{Old: original}), differing...)
+		}
+	}
+	return inputs
+}
+
+// sidesOf returns, parent by parent, the changes to the files whose conflicts a merge has resolved.
+func sidesOf(own []gitx.Change, merges map[string]*mergeSides) [][]gitx.Change {
+	var sides [][]gitx.Change
+	for _, change := range own {
+		if merges[change.Path].exact {
+			continue
+		}
+		for i, fromParent := range merges[change.Path].fromParents {
+			if i == len(sides) {
+				sides = append(sides, nil)
+			}
+			sides[i] = append(sides[i], fromParent)
+		}
+	}
+	return sides
 }

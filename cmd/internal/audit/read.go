@@ -2,15 +2,17 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
+	"sync/atomic"
 
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
 	"gitvow/gate/policy"
-	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -20,13 +22,14 @@ type auditor struct {
 	Request
 	repo     *gitx.Repo
 	objects  *gitx.Objects
-	signals  *signals.Reader
 	comparer *gitx.Comparer
 	ancestry ancestry
 	result   Result
 
+	partial     bool        // the clone fetches objects when they are needed
+	unreachable atomic.Bool // and has failed to
+
 	policies      []*policy.Policy // whose rules apply; the last has the last word
-	flagged       map[string]bool  // by path
 	digests       map[gitx.Change]findings.Digest
 	threads       map[string]*thread // by finding text
 	moves         moves
@@ -45,12 +48,11 @@ type thread struct {
 }
 
 func newAuditor(repo *gitx.Repo, req Request) *auditor {
-	objects := repo.Objects()
 	return &auditor{
-		signals: signals.NewReader(objects),
-		Request: req, repo: repo, objects: objects, comparer: repo.Comparer(), result: Result{ByAgent: map[string]int{}},
-		policies: []*policy.Policy{req.Policy}, flagged: map[string]bool{}, digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{},
-		moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base}, boundary: map[gitx.ObjectID]bool{},
+		Request: req, repo: repo, objects: repo.Offline().Objects(), comparer: repo.Comparer(), partial: repo.IsPartial(),
+		result: Result{ByAgent: map[string]int{}}, policies: []*policy.Policy{req.Policy},
+		digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{}, boundary: map[gitx.ObjectID]bool{},
+		moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base},
 	}
 }
 
@@ -65,34 +67,45 @@ func (a *auditor) read(ctx context.Context, query gitx.LogRequest) error {
 	if err != nil {
 		return err
 	}
-	a.ancestry = ancestry{repo: a.repo, query: query}
+	a.ancestry.repo, a.ancestry.query = a.repo, query
 	query.Changes = true
-	for c, err := range a.repo.Log(ctx, query) {
-		if err != nil {
-			return err
-		}
-		if len(c.Parents) == 0 && len(edge) > 0 {
-			// At the edge git shows every file as added. Past a true root, the base may be what is cut off.
-			if a.Whole {
-				return ErrShallow
+	// At the edge git shows every file as added.
+	cutOff := func(c *gitx.Commit) bool { return len(c.Parents) == 0 && slices.Contains(edge, c.ID) }
+	commits := func(yield func(*gitx.Commit, error) bool) {
+		for c, err := range a.repo.Log(ctx, query) {
+			if err == nil && cutOff(c) {
+				c.Changes = nil
 			}
-			if slices.Contains(edge, c.ID) {
-				a.result.CutOff, c.Changes = true, nil
+			if !yield(c, err) {
+				return
 			}
-		}
-		if err := a.add(ctx, c); err != nil {
-			return fmt.Errorf("commit %s: %w", c.ID.Short(), err)
 		}
 	}
+	for one := range a.readAhead(ctx, commits) {
+		if one.Commit == nil {
+			return one.err
+		}
+		// Past a true root, the base may be what is cut off.
+		if a.Whole && len(one.Parents) == 0 && len(edge) > 0 {
+			return ErrShallow
+		}
+		a.result.CutOff = a.result.CutOff || cutOff(one.Commit)
+		if err := a.add(ctx, one); err != nil {
+			return fmt.Errorf("commit %s: %w", one.ID.Short(), err)
+		}
+	}
+	a.result.Unfetched = a.unreachable.Load()
 	return nil
 }
 
-func (a *auditor) add(ctx context.Context, c *gitx.Commit) error {
-	record := trailer.Parse(c.Message)
-	commit := commitOf(c, record)
-	a.count(c, commit.Agent)
+func (a *auditor) add(ctx context.Context, one *reading) error {
+	if one.err != nil {
+		return one.err
+	}
+	record, commit := one.record, one.commit
+	a.count(one.Commit, commit.Agent)
 
-	found, err := a.derive(ctx, c, commit, record)
+	found, err := a.derive(ctx, one)
 	if err != nil {
 		return err
 	}
@@ -172,27 +185,18 @@ func (a *auditor) enter(item *Item, own []*Decision) error {
 }
 
 // derive returns the findings that a commit's content raises.
-func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, record trailer.Record) (*commitItems, error) {
-	found := &commitItems{commit: commit, changes: c.Changes, isRevisit: len(c.Parents) < 2 && len(c.Changes) == 0 && len(commit.Revisits) > 0}
-	exempt := a.AgentsOnly && commit.Agent == ""
-	if len(c.Parents) > 1 && !exempt {
-		var err error
-		found.changes, found.merges, err = a.ownChanges(ctx, c, func(path string) bool {
-			return a.Providers || a.flags(path) || mentions(record, path)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	changes := gate.Changes{Parent: c.Parent(), Files: found.changes, Content: a.objects, Signals: a.signals.Read}
-	if exempt && len(record.Entries) == 0 {
-		changes.Files = nil
+func (a *auditor) derive(ctx context.Context, one *reading) (*commitItems, error) {
+	found := &commitItems{commit: one.commit, changes: one.changes, merges: one.merges}
+	found.isRevisit = len(one.Parents) < 2 && len(one.changes) == 0 && len(one.commit.Revisits) > 0
+	changes := gate.Changes{Parent: one.Parent(), Files: one.changes, Content: a.objects}
+	if !one.exempt { // by their paths alone, an exempt commit's changes can still undo an agent's
+		changes.Signals = one.signalsFound
 	}
 	for _, p := range slices.Backward(a.policies) {
 		changes.Providers = nil
-		if a.Providers && !exempt && p == a.Policy {
+		if a.Providers && !one.exempt && p == a.Policy {
 			changes.Providers = func(ctx context.Context, files []gitx.Change) ([]findings.Finding, error) {
-				return a.baseProviders.ask(ctx, p, c.ID, files)
+				return a.baseProviders.ask(ctx, p, one.ID, files)
 			}
 		}
 		raised, err := gate.Find(ctx, p, changes)
@@ -209,21 +213,19 @@ func (a *auditor) derive(ctx context.Context, c *gitx.Commit, commit *Commit, re
 	return found, nil
 }
 
-// flags reports whether the rules of any of the policies object to changes at a path.
-func (a *auditor) flags(path string) bool {
-	flagged, known := a.flagged[path]
-	if !known {
-		flagged = slices.ContainsFunc(a.policies, func(p *policy.Policy) bool { return gate.Flags(p, path) })
-		a.flagged[path] = flagged
-	}
-	return flagged
-}
-
+// measure gives a change whose content the clone lacks no digest, so that no seal covers it.
 func (a *auditor) measure(change gitx.Change) (findings.Change, error) {
 	if digest, known := a.digests[change]; known {
 		return findings.Change{Change: change, Digest: digest}, nil
 	}
 	measured, err := seal.Measure(a.objects, change)
+	if errors.Is(err, fs.ErrNotExist) && a.partial {
+		a.fetch([]gitx.Change{change})
+		measured, err = seal.Measure(a.objects, change)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return findings.Change{Change: change}, nil
+	}
 	if err == nil {
 		a.digests[change] = measured.Digest
 	}

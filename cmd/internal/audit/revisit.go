@@ -126,6 +126,12 @@ type Revisit struct {
 	answers []findings.Answer
 }
 
+// Answer includes the answer to a question, with what it has seen.
+func (r *Revisit) Answer(q Question, answer findings.Answer) {
+	answer.Seen = seal.Seen(q.Finding)
+	r.Add(q.Commit, answer)
+}
+
 // Add includes an answer about a commit.
 func (r *Revisit) Add(commit gitx.ObjectID, answer findings.Answer) {
 	if !slices.Contains(r.commits, commit) {

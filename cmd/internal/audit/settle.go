@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
@@ -106,6 +107,7 @@ type answersInForce struct {
 	accepts  []*Decision // sealed, oldest first
 	refusal  *Decision   // a decline or referral of the whole change; nothing older counts
 	partial  *Decision   // the same, of one part of a squash
+	partials []*Decision // all such
 	unsealed *Decision   // an accept
 	open     *Decision
 	observed *Decision
@@ -163,7 +165,7 @@ func (held *answersInForce) addSealed(d *Decision, item *Item, changes []finding
 	case cover(changes, []*Decision{d}) != nil:
 		held.refusal = d
 	case d.Commit == item.Commit:
-		held.partial = cmp.Or(held.partial, d)
+		held.partial, held.partials = cmp.Or(held.partial, d), append(held.partials, d)
 	}
 }
 
@@ -173,8 +175,14 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 	fallsShort := func(d *Decision) bool { return s.statusOf(d) != Accepted }
 	valid := slices.DeleteFunc(slices.Clone(held.accepts), fallsShort)
 	used := coverInTurn(item, changes, valid)
+	if used == nil {
+		used = held.account(item, valid)
+	}
 	if used == nil && len(valid) < len(held.accepts) {
 		used = coverInTurn(item, changes, held.accepts)
+	}
+	if used == nil && len(valid) < len(held.accepts) {
+		used = held.account(item, held.accepts)
 	}
 	if used != nil {
 		item.Status, item.Answers = Accepted, used
@@ -200,8 +208,44 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 		own := slices.DeleteFunc(slices.Clone(answers), func(d *Decision) bool {
 			return d.Seal == nil || d.Commit != item.Commit
 		})
-		item.stale = cover(changes, own) == nil
+		item.stale = cover(changes, own) == nil && account(item, own) == nil
 	}
+	// Its answers were about signals alone, and a squash has left none of them.
+	onlySignals := !slices.ContainsFunc(answers, func(d *Decision) bool {
+		return d.names(item.Commit) && d.Seal != nil && d.Seen == findings.Seen{}
+	})
+	if item.Finding.Rule == "" && item.stale && !d.Broken && onlySignals {
+		item.stale = false
+		item.undo()
+	}
+}
+
+// account returns those of some accepts that have seen all there is to the item, unless a refusal saw part of it last.
+func (held *answersInForce) account(item *Item, accepts []*Decision) []*Decision {
+	if held.refusal != nil {
+		return nil
+	}
+	used := account(item, slices.Concat(accepts, held.partials))
+	if slices.ContainsFunc(used, func(d *Decision) bool { return d.Choice != findings.Accept }) {
+		return nil
+	}
+	return used
+}
+
+// account returns, oldest first, those of the decisions in an item's own commit that have seen all there is to it.
+// One in a later commit could be about the same signal in another change.
+func account(item *Item, decisions []*Decision) []*Decision {
+	own := lists.Where(decisions, func(d *Decision) bool { return d.Commit == item.Commit })
+	slices.SortFunc(own, func(a, b *Decision) int { return b.age - a.age })
+	answers := make([]findings.Answer, len(own))
+	for i, d := range own {
+		answers[i] = d.Answer()
+	}
+	var used []*Decision
+	for _, i := range seal.Account(*item.Finding, answers) {
+		used = append(used, own[i])
+	}
+	return used
 }
 
 // coverInTurn tries the commit's own accepts, then all, then each later one

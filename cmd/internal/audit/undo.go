@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"slices"
 
 	"gitvow/findings"
@@ -8,12 +9,12 @@ import (
 )
 
 // mostToMeasure bounds the changes that are read in search of one that a later
-// commit takes back among other edits. No pull request comes near it, and an
+// commit takes back among other edits. A branch that is verified has no bound, but an
 // audit of years would otherwise read every version of every flagged file.
 const mostToMeasure = 200
 
 // findUndone settles the changes that did not last.
-func (a *auditor) findUndone() error {
+func (a *auditor) findUndone(ctx context.Context) error {
 	var unsettled []*thread
 	size := 0
 	for _, t := range a.threads {
@@ -27,15 +28,18 @@ func (a *auditor) findUndone() error {
 	if len(unsettled) == 0 {
 		return nil
 	}
-	if err := a.undoUnchanged(unsettled); err != nil || size > mostToMeasure {
+	if err := a.undoUnchanged(unsettled); err != nil {
 		return err
+	}
+	if size > mostToMeasure && !a.Whole {
+		return nil
 	}
 	for _, t := range unsettled {
 		if err := a.undoOpposites(t.items); err != nil {
 			return err
 		}
 	}
-	return nil
+	return a.undoTakenBack(ctx, unsettled)
 }
 
 func undoable(item *Item) bool { return item.Change.Path != "" && !item.Status.Settled() }
@@ -90,9 +94,18 @@ func (a *auditor) undoUnchanged(threads []*thread) error {
 	for _, change := range changes {
 		changed[change.Path] = true
 	}
+	trees := gitx.NewTrees(a.objects)
 	for _, t := range threads {
 		for _, item := range t.items {
-			if item.Change.Path != "" && !changed[item.Change.Path] {
+			if item.Change.Path == "" || changed[item.Change.Path] {
+				continue
+			}
+			atHead, err := trees.Entry(a.Head, item.Change.Path)
+			if err != nil {
+				return err
+			}
+			// A file that came and went may have moved, which raises nothing and takes its signals along.
+			if atHead.Exists() || !item.Finding.ByContent() {
 				item.undo()
 			}
 		}

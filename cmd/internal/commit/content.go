@@ -1,7 +1,6 @@
 package commit
 
 import (
-	"errors"
 	"slices"
 
 	"gitvow/cmd/internal/lists"
@@ -28,6 +27,10 @@ type content struct {
 	parent gitx.ObjectID
 	// changes lead from the commit's parent. They leave out whatever git replayed from other commits.
 	changes []gitx.Change
+	// beside also holds what git replayed, from which a file may have moved. A merge has none.
+	beside []gitx.Change
+	// sides holds a merge's changes from each parent.
+	sides [][]gitx.Change
 	// replay says that the commit repeats, joins or undoes others.
 	replay bool
 	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
@@ -40,12 +43,13 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		return c, nil
 	}
 	base, trees := p.Head, sources(p, m)
+	amendsMerge := false
 	if m.amend {
 		ancestry, err := f.Repo.Ancestry()
 		if err != nil {
 			return c, err
 		}
-		base, c.parent = ancestry.Base, ancestry.Base
+		base, c.parent, amendsMerge = ancestry.Base, ancestry.Base, ancestry.Merge
 		if p.Rebasing || ancestry.Merge { // what HEAD holds was replayed
 			trees = append(trees, p.Head)
 		}
@@ -54,13 +58,27 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 	if err != nil {
 		return c, err
 	}
+	c.changes, c.beside = changes, changes
+	if len(p.Merging) > 0 || amendsMerge {
+		// A merge that is amended stands in for its other parent.
+		other := append(slices.Clone(p.Merging), p.Head)[0]
+		theirs, err := f.Repo.Staged(other)
+		if err != nil {
+			return c, err
+		}
+		c.beside, c.sides = nil, [][]gitx.Change{changes, theirs}
+		// A conflict that is resolved for our side changes the file only as their side sees it.
+		if p.Automatic != "" || amendsMerge {
+			c.changes = eitherSide(changes, theirs, m.sideBranch)
+		}
+	}
 	if len(trees) > 0 {
 		c.replay = true
-		if changes, err = f.resolutions(p, m, changes, trees); err != nil {
+		c.changes, err = f.resolutions(p, c.changes, trees)
+		if err != nil {
 			return c, err
 		}
 	}
-	c.changes = changes
 	if m.amend && !c.replay {
 		changes, err = f.Repo.Staged(p.Head)
 		c.amended = lists.SetOf(gitx.Paths(changes))
@@ -69,9 +87,7 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.
-func (f Flow) resolutions(
-	p gitx.Progress, m method, changes []gitx.Change, trees []gitx.ObjectID,
-) ([]gitx.Change, error) {
+func (f Flow) resolutions(p gitx.Progress, changes []gitx.Change, trees []gitx.ObjectID) ([]gitx.Change, error) {
 	differs := map[string]int{}
 	for _, tree := range trees {
 		differing, err := f.Repo.Staged(tree)
@@ -83,17 +99,14 @@ func (f Flow) resolutions(
 		}
 	}
 	if len(p.Merging) > 0 && p.Automatic != "" {
-		// A conflict without markers can be resolved as git left it, and one
-		// resolved for our side changes the file only as their side sees it.
-		resolved, resolvedErr := f.Repo.Resolved()
-		theirs, theirsErr := f.Repo.Staged(p.Merging[0])
-		if err := errors.Join(resolvedErr, theirsErr); err != nil {
+		// A conflict without markers can be resolved as git left it.
+		resolved, err := f.Repo.Resolved()
+		if err != nil {
 			return nil, err
 		}
 		for _, path := range resolved {
 			differs[path] = len(trees)
 		}
-		changes = eitherSide(changes, theirs, m.sideBranch)
 	}
 	return lists.Where(changes, func(c gitx.Change) bool { return differs[c.Path] == len(trees) }), nil
 }

@@ -59,6 +59,31 @@ func (it *item) findCover(recorded []findings.Answer, strict bool) {
 	it.cover = covering(it.Change, lists.Where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
 		return trailer.Answered(a.Choice) && sealed(a) && !it.stoppedBy(a, strict)
 	}))
+	if it.settled() {
+		return
+	}
+	seen := accounting(it.Finding, recorded)
+	if !slices.ContainsFunc(seen, func(a findings.Answer) bool { return it.stoppedBy(a, strict) }) {
+		it.cover = seen
+	}
+}
+
+// accounting returns those of some committed answers that have seen all there is to a finding, or none.
+func accounting(finding findings.Finding, recorded []findings.Answer) []findings.Answer {
+	var used []findings.Answer
+	for _, i := range seal.Account(finding, recorded) {
+		used = append(used, recorded[i])
+	}
+	return used
+}
+
+// recording returns the item's cover as its commit records it. An answer that settles it alone has seen all of it.
+func (it item) recording() []findings.Answer {
+	cover := slices.Clone(it.cover)
+	if len(cover) == 1 && sealed(cover[0]) && cover[0].Seen == (findings.Seen{}) {
+		cover[0].Seen = seal.Seen(it.Finding)
+	}
+	return cover
 }
 
 // covering returns those of the answers that together cover a change, or none.

@@ -13,7 +13,6 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/gate"
 	"gitvow/gate/policy"
-	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -23,6 +22,9 @@ type itemFinder struct {
 	policy  *policy.Policy
 	objects *gitx.Objects
 	parent  gitx.ObjectID // the commit that the changes lead from
+	// beside and sides are as in content.
+	beside  []gitx.Change
+	sides   [][]gitx.Change
 	entries ledger.Entries
 	// carded reports whether a file's findings are put to a person. Any other's
 	// only receive the answers that already cover them.
@@ -94,15 +96,13 @@ func (w itemFinder) recallSpent(ctx context.Context, changes []gitx.Change) erro
 
 // derive returns the findings in those of the changes that may need a trailer.
 func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.Item, error) {
-	all := changes
-	changes, err := w.relevant(all)
+	content := gate.Changes{Parent: w.parent, Beside: slices.Concat(changes, w.beside), Content: w.objects}
+	changes, err := w.relevant(changes)
 	if err != nil || len(changes) == 0 {
 		return nil, err
 	}
-	found, err := gate.Find(ctx, w.policy, gate.Changes{
-		Parent: w.parent, Files: changes, Beside: all, Content: w.objects,
-		Signals: signals.NewReader(w.objects).Read, Providers: w.Gate.TrustedProviders(w.policy, w.Repo),
-	})
+	content.Files, content.Providers = changes, w.Gate.TrustedProviders(w.policy, w.Repo)
+	found, err := w.find(ctx, w.policy, content, w.sides)
 	if err != nil {
 		return nil, err
 	}
@@ -137,12 +137,23 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 	return items, nil
 }
 
+// find is gate.Find as the audit will repeat it. A partial clone fetches the changed files together, and no others.
+func (f Flow) find(
+	ctx context.Context, p *policy.Policy, changes gate.Changes, sides [][]gitx.Change,
+) ([]findings.Finding, error) {
+	if f.Repo.IsPartial() {
+		_ = f.Repo.FetchBlobs(changes.Files) // what stays missing is asked about, in a sensitive place
+		changes.Content = f.Repo.Offline().Objects()
+		defer changes.Content.Close()
+	}
+	changes.Signals = signalsIn(changes.Content).FromEachSide(sides)
+	return gate.Find(ctx, p, changes)
+}
+
 // raisedByCalls returns the recorded edits that the content cannot show, because
 // their rule also looks at the call: its tool, its input or the hour.
 func (w itemFinder) raisedByCalls(found []findings.Finding, changes []gitx.Change) []findings.Finding {
-	written := ledger.WrittenRules(w.policy)
-	unconfirmed := ledger.Unconfirmed(w.entries.Open, changes, found)
-	return lists.Where(unconfirmed, func(f findings.Finding) bool { return written[f.Rule] })
+	return lists.Where(ledger.Unconfirmed(w.entries.Open, changes, found), ledger.ByCall(w.policy))
 }
 
 // relevant keeps a person's own work from the providers, unless it has answers waiting for it.
@@ -169,6 +180,9 @@ func (w itemFinder) relevant(changes []gitx.Change) ([]gitx.Change, error) {
 }
 
 func (w itemFinder) answered(change gitx.Change, recorded []findings.Answer) (bool, error) {
+	if slices.ContainsFunc(recorded, func(a findings.Answer) bool { return a.Seen != findings.Seen{} }) {
+		return true, nil
+	}
 	answers, err := w.store().AnswersAbout(change.Path)
 	answers = append(answers, recorded...)
 	if err != nil || len(answers) == 0 {

@@ -12,7 +12,6 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
-	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -79,8 +78,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	objects := f.Repo.Objects()
 	defer objects.Close()
 	content := gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects}
-	content.Signals = signals.NewReader(objects).Read
-	found, err := gate.Find(context.Background(), p, content)
+	found, err := f.find(context.Background(), p, content, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +98,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 		// Without a session the hooks took the agent for a person, and left open what could have been asked.
 		isOpen := slices.ContainsFunc(said, func(a findings.Answer) bool { return a.Choice == findings.Open })
 		leftOpen := isOpen && len(sessions) > 0
-		if finding.Observe || leftOpen {
+		if finding.Observe || leftOpen || len(accounting(finding, said)) > 0 {
 			continue
 		}
 		change, err := seal.Measure(objects, changes[finding.Path])

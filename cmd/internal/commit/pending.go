@@ -72,8 +72,8 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	return q, false, err
 }
 
-// standing returns what committing the agents' files now would change.
-func (w itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
+// standing returns what committing the agents' files now would change, and notes what it is read beside.
+func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	wanted, all := w.entries.Paths(), w.policy.Decisions.Review == policy.ReviewAll
 	if len(wanted) == 0 && !all {
 		return nil, nil
@@ -94,11 +94,13 @@ func (w itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	}
 	dirty = lists.Where(dirty, func(path string) bool { return wanted[path] })
 	changes, err := w.Repo.Standing(progress.Head, dirty)
+	w.beside = changes
 	if err == nil && len(progress.Merging) > 0 {
 		var theirs []gitx.Change
 		theirs, err = w.Repo.Standing(progress.Merging[0], dirty)
 		unfinished := lists.SetOf(dirty)
 		theirs = lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] })
+		w.beside, w.sides = nil, [][]gitx.Change{changes, theirs}
 		changes = eitherSide(changes, theirs, w.onSideBranch(w.policy))
 	}
 	if err == nil && !all {

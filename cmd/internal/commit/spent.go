@@ -28,8 +28,8 @@ func (f Flow) unspent(
 	}
 	history := gitx.LogRequest{Revisions: []string{string(tip)}, Since: since, Containing: trailer.Prefix}
 	recorded, err := f.readRecord(ctx, history)
-	spent := spellings(recorded.answers)
-	return lists.Where(answers, func(a findings.Answer) bool { return !spent[spelling(a)] }), err
+	spent := identities(recorded.answers)
+	return lists.Where(answers, func(a findings.Answer) bool { return !spent[identity(a)] }), err
 }
 
 // spendRecorded spends the stored answers about a file that a parent's history already
@@ -71,7 +71,7 @@ func (f Flow) mayHaveLanded(ctx context.Context, answer findings.Answer, tip git
 		}
 		said := byFinding(answersIn(trailer.Given(commit.Message)))[answer.Finding]
 		unexplained := len(said) == 0 && slices.Contains(gitx.Paths(commit.Changes), answer.Change.Path)
-		if unexplained || spellings(said)[spelling(answer)] {
+		if unexplained || identities(said)[identity(answer)] {
 			return true
 		}
 	}

@@ -65,8 +65,22 @@ func lines(answer findings.Answer) []string {
 	return trailer.DecisionLines(answer.Decision)
 }
 
-// spelling is the same for an answer in the store and for its trailers read back.
+// spelling is an answer's trailers, to the letter.
 func spelling(answer findings.Answer) string { return strings.Join(lines(answer), "\n") }
+
+// identity is the same for an answer in the store and for its trailers read back, which may say more.
+func identity(answer findings.Answer) string {
+	answer.Seen = findings.Seen{}
+	return spelling(answer)
+}
+
+func identities(answers []findings.Answer) lists.Set {
+	all := make(lists.Set, len(answers))
+	for _, answer := range answers {
+		all[identity(answer)] = true
+	}
+	return all
+}
 
 func spellings(answers []findings.Answer) lists.Set {
 	all := make(lists.Set, len(answers))
@@ -79,7 +93,7 @@ func spellings(answers []findings.Answer) lists.Set {
 func distinct(answers []findings.Answer) []findings.Answer {
 	seen := lists.Set{}
 	return lists.Where(answers, func(answer findings.Answer) bool {
-		key := spelling(answer)
+		key := identity(answer)
 		first := !seen[key]
 		seen[key] = true
 		return first

@@ -128,6 +128,7 @@ func (t *try) amends(ctx context.Context, source []string) (bool, error) {
 
 func (t *try) findItems(ctx context.Context) error {
 	w := itemFinder{Flow: t.Flow, policy: t.policy, objects: t.objects, parent: t.content.parent, entries: t.entries}
+	w.beside, w.sides = t.content.beside, t.content.sides
 	w.recorded = byFinding(slices.Concat(t.replaced.answers, t.reusable))
 	agents, err := w.ledger().AgentsFiles(w.entries, w.objects, t.content.changes)
 	if err != nil {
@@ -192,7 +193,7 @@ func (t *try) stamp() stamp {
 	void := lists.SetOf(s.Void)
 	s.Answers = lists.Where(t.replaced.answers, func(a findings.Answer) bool { return !void[a.Finding] })
 	for _, it := range t.items {
-		s.Answers = append(s.Answers, it.cover...)
+		s.Answers = append(s.Answers, it.recording()...)
 	}
 	return s
 }

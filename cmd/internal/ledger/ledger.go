@@ -19,12 +19,21 @@ import (
 type Ledger struct {
 	repo  *gitx.Repo
 	store findings.Store
+	dirty func() ([]string, error)
 	// signals lets a sweep read the changes. The small hook, which never sweeps, does without.
 	signals func(*gitx.Objects) gate.Signals
 }
 
 // Of returns a worktree's ledger. Nothing is created until something is kept.
-func Of(repo *gitx.Repo) Ledger { return Ledger{repo: repo, store: findings.StoreOf(repo)} }
+func Of(repo *gitx.Repo) Ledger {
+	return Ledger{repo: repo, store: findings.StoreOf(repo), dirty: func() ([]string, error) { return repo.Dirty() }}
+}
+
+// Knowing returns the ledger for a caller that has just listed the uncommitted files, so that git is not asked again.
+func (l Ledger) Knowing(dirty []string) Ledger {
+	l.dirty = func() ([]string, error) { return dirty, nil }
+	return l
+}
 
 // Reading returns the ledger for a sweep that reads changes, and does not go by their paths alone.
 func (l Ledger) Reading(signals func(*gitx.Objects) gate.Signals) Ledger {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"gitvow/cmd/internal/lists"
@@ -94,8 +95,7 @@ func (l Ledger) CloseHarmless(p *policy.Policy, changes []gitx.Change, found []f
 	if err != nil {
 		return err
 	}
-	written := WrittenRules(p)
-	harmless := lists.Where(Unconfirmed(open, changes, found), func(f findings.Finding) bool { return !written[f.Rule] })
+	harmless := slices.DeleteFunc(Unconfirmed(open, changes, found), ByCall(p))
 	if err := l.Touch(findings.Paths(harmless)...); err != nil {
 		return err
 	}
@@ -110,16 +110,16 @@ func Unconfirmed(open []findings.Finding, changes []gitx.Change, found []finding
 	})
 }
 
-// WrittenRules returns the names of the rules in force that someone wrote. Content cannot
-// refute their findings, because they may also look at the call: its tool, its input or the hour.
-func WrittenRules(p *policy.Policy) lists.Set {
+// ByCall returns a test for the findings that content cannot refute, because someone
+// wrote their rule, and it may also look at the call: its tool, its input or the hour.
+func ByCall(p *policy.Policy) func(findings.Finding) bool {
 	rules := lists.Set{}
 	for _, layer := range p.Layers {
 		for _, rule := range layer.Rules {
 			rules[rule.Name] = rules[rule.Name] || layer.InForce(rule.Name, rule.Action)
 		}
 	}
-	return rules
+	return func(f findings.Finding) bool { return rules[f.Rule] && len(f.Signals) == 0 }
 }
 
 func (l Ledger) standingDir() string { return filepath.Join(l.store.Dir, "standing") }

@@ -104,7 +104,7 @@ type worktree struct {
 
 // look also notes which of the agents' changes the worktree no longer holds.
 func (l Ledger) look() (worktree, error) {
-	dirty, dirtyErr := l.repo.Dirty()
+	dirty, dirtyErr := l.dirty()
 	entries, readErr := l.Read()
 	if err := errors.Join(dirtyErr, readErr); err != nil {
 		return worktree{}, err

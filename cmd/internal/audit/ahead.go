@@ -1,0 +1,190 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"sync"
+
+	"gitvow/findings"
+	"gitvow/findings/trailer"
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gate/signals"
+	"gitvow/gitx"
+)
+
+// Reading what commits do is nearly all of an audit's work, and needs no other
+// commit. So several readers do it ahead of the auditor, which keeps to the log's order.
+
+const (
+	mostReaders = 8
+	// batchSize is how many neighbours go to one reader, which then has the versions that they share.
+	batchSize = 32
+	// fetchSize is how many commits' files a partial clone fetches in one request.
+	fetchSize = 16 * batchSize
+)
+
+// reading is what a commit's content says.
+type reading struct {
+	*gitx.Commit
+	commit *Commit
+	record trailer.Record
+	// exempt says that its findings will not be reported, so its content is not read.
+	exempt  bool
+	changes []gitx.Change          // for a merge, its own
+	merges  map[string]*mergeSides // by path
+	signals map[*policy.Policy][]findings.Finding
+	err     error
+}
+
+// reader reads one commit at a time.
+type reader struct {
+	*auditor
+	content  *gitx.Objects // never fetches
+	comparer *gitx.Comparer
+	signals  gate.Signals
+}
+
+func (a *auditor) newReader() *reader {
+	content := a.repo.Offline().Objects()
+	return &reader{auditor: a, content: content, comparer: a.repo.Comparer(), signals: signals.NewReader(content).Read}
+}
+
+func (r *reader) close() {
+	r.content.Close()
+	r.comparer.Close()
+}
+
+// batch is some neighbouring commits on their way through a reader.
+type batch struct {
+	readings []*reading
+	done     chan struct{}
+}
+
+// readAhead yields the readings of some commits, in their order. One with an error is the last.
+func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit, error]) iter.Seq[*reading] {
+	return func(yield func(*reading) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		readers := min(runtime.GOMAXPROCS(0), mostReaders)
+		work, inOrder := make(chan batch, 4*readers), make(chan batch, 4*readers)
+		var running sync.WaitGroup
+		defer running.Wait()
+		for range readers {
+			running.Go(func() {
+				r := a.newReader()
+				defer r.close()
+				for b := range work {
+					for _, one := range b.readings {
+						r.fill(ctx, one)
+					}
+					close(b.done)
+				}
+			})
+		}
+		running.Go(func() {
+			defer close(work)
+			defer close(inOrder)
+			for readings := range a.batches(commits) {
+				b := batch{readings, make(chan struct{})}
+				select {
+				case inOrder <- b:
+					work <- b
+				case <-ctx.Done():
+					return
+				}
+			}
+		})
+		defer cancel()
+		for b := range inOrder {
+			<-b.done
+			for _, one := range b.readings {
+				if !yield(one) || one.err != nil {
+					return
+				}
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			yield(&reading{err: err})
+		}
+	}
+}
+
+// batches returns commits that are ready to be read, some at a time.
+func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*reading] {
+	size := batchSize
+	if a.partial {
+		size = fetchSize
+	}
+	return func(yield func([]*reading) bool) {
+		var gathered []*reading
+		var wanted []gitx.Change
+		flush := func() bool {
+			a.fetch(wanted)
+			for readings := range slices.Chunk(gathered, batchSize) {
+				if !yield(readings) {
+					return false
+				}
+			}
+			gathered, wanted = nil, nil
+			return true
+		}
+		for c, err := range commits {
+			one := &reading{Commit: c, err: err}
+			if err == nil {
+				one.record, one.changes = trailer.Parse(c.Message), c.Changes
+				one.commit = commitOf(c, one.record)
+				one.exempt = a.AgentsOnly && one.commit.Agent == ""
+			}
+			gathered = append(gathered, one)
+			if a.partial && !one.exempt {
+				wanted = append(wanted, one.changes...)
+			}
+			if len(gathered) == size && !flush() {
+				return
+			}
+		}
+		flush()
+	}
+}
+
+// fetch gets what a partial clone lacks of some changes. After one failure it no longer tries.
+func (a *auditor) fetch(changes []gitx.Change) {
+	if !a.partial || a.unreachable.Load() {
+		return
+	}
+	if err := a.repo.FetchBlobs(changes); err != nil {
+		a.unreachable.Store(true)
+	}
+}
+
+func (r *reader) fill(ctx context.Context, one *reading) {
+	if one.err != nil || one.exempt {
+		return
+	}
+	defer func() { // the commands' own guard does not reach this goroutine
+		if cause := recover(); cause != nil {
+			one.err = fmt.Errorf("internal error (%v); please report it", cause)
+		}
+	}()
+	read := r.signals
+	if len(one.Parents) > 1 {
+		one.changes, one.merges, one.err = r.ownChanges(ctx, one.Commit)
+		sides := sidesOf(one.changes, one.merges)
+		r.fetch(slices.Concat(append(sides, one.changes)...))
+		read = read.FromEachSide(sides)
+	}
+	one.signals = map[*policy.Policy][]findings.Finding{}
+	for _, p := range r.policies {
+		if one.err == nil && len(one.changes) > 0 {
+			one.signals[p], one.err = read(ctx, p, gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.content})
+		}
+	}
+}
+
+// signalsFound is a gate.Signals that gives what was read ahead.
+func (one *reading) signalsFound(_ context.Context, p *policy.Policy, _ gate.Changes) ([]findings.Finding, error) {
+	return one.signals[p], nil
+}
