@@ -34,6 +34,7 @@ type pathRow struct {
 	name       argv.Names
 	word       argv.Names // any word of any folder or of the name
 	extensions argv.Names
+	except     argv.Names // no folder may be one of these
 }
 
 const (
@@ -46,8 +47,11 @@ const (
 
 var pathRows = []pathRow{
 	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
-		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions authserver oidc sso saml jwt allowlist whitelist accesscontrol"},
-	{rule: &Authorization, name: "*.guard.ts"},
+		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions " +
+			"authserver oidc sso saml jwt allowlist whitelist accesscontrol",
+		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate"},
+	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
+		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
 	{rule: &Authorization, within: "/app/policies/", extensions: sourceFiles},
@@ -56,13 +60,14 @@ var pathRows = []pathRow{
 	{rule: &Pipeline, within: "/.github/workflows/"},
 	{rule: &Pipeline, within: "/.github/actions/"},
 	{rule: &Pipeline, within: "/.gitlab/ci/"},
-	{rule: &Pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles},
+	{rule: &Pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles,
+		except: "charts helm issue_template"},
 	{rule: &Pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
 	{rule: &Pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
 		"bitbucket-pipelines.yml appveyor.yml .appveyor.yml"},
 	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.*", extensions: yamlFiles},
 
-	{rule: &Production, word: productionWords, extensions: settingsFiles},
+	{rule: &Production, word: productionWords, extensions: settingsFiles + " .ejson", except: "workflows .idea"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
 	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
@@ -78,6 +83,8 @@ var pathRows = []pathRow{
 
 	{rule: &Migration, folder: "migrations", extensions: sourceFiles + " " + yamlFiles},
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
+	{rule: &Migration, folder: "migration data-migrations data_migrations", name: "0* 1* 2* m2* v1* v2* version2*",
+		extensions: sourceFiles},
 	{rule: &Migration, within: "/db/migrate/"},
 	{rule: &Migration, within: "/db/migration/"},
 	{rule: &Migration, within: "/db/changelog/"},
@@ -88,6 +95,8 @@ var pathRows = []pathRow{
 	{rule: &HookSettings, folder: ".claude .gemini", name: "settings.json settings.local.json"},
 	{rule: &HookSettings, folder: ".codex .cursor", name: "hooks.json config.toml"},
 	{rule: &HookSettings, within: "/.claude/hooks/"},
+	{rule: &HookSettings, within: "/.cursor/hooks/"},
+	{rule: &HookSettings, within: "/.opencode/plugin"},
 	{rule: &HookSettings, within: "/.github/hooks/"},
 	{rule: &HookSettings, folder: ".husky .githooks"},
 	{rule: &HookSettings, name: ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml lefthook.toml"},
@@ -107,12 +116,16 @@ func Path(rel string) []verdict.Match {
 		if len(matches) > 0 && matches[len(matches)-1].Rule == row.rule.Name {
 			continue
 		}
-		if strings.Contains(dir, row.within) && (row.name == "" || row.name.Has(name)) &&
-			(row.folder == "" || slices.ContainsFunc(folders, row.folder.Has)) &&
-			(row.word == "" || slices.ContainsFunc(pathWords, row.word.Has)) &&
-			(row.extensions == "" || row.extensions.Has(extension)) {
+		fits := strings.Contains(dir, row.within) && hasAny(row.extensions, extension) && hasAny(row.name, name) &&
+			hasAny(row.folder, folders...) && hasAny(row.word, pathWords...)
+		if fits && !slices.ContainsFunc(folders, row.except.Has) {
 			matches = append(matches, row.rule.match(rel))
 		}
 	}
 	return matches
+}
+
+// hasAny reports whether a row's condition is unset, or holds for one of some parts of a path.
+func hasAny(condition argv.Names, parts ...string) bool {
+	return condition == "" || slices.ContainsFunc(parts, condition.Has)
 }

@@ -1,5 +1,270 @@
 package signals
 
-import "gitvow/gate/rules"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
 
-var agentConfiguration = kind{rule: &rules.AgentConfiguration, wants: func(string) bool { return false }}
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+var agentConfiguration = kind{rule: &rules.AgentConfiguration, wants: wantsAgentConfiguration, read: readAgentConfiguration}
+
+// agentFiles are those in which a repository configures agents. No folder means any.
+var agentFiles = []struct{ folders, names argv.Names }{
+	{"", ".mcp.json opencode.json opencode.jsonc *.code-workspace"},
+	{".claude .gemini .qwen copilot .vscode .zed", "settings.json settings.local.json"},
+	{".cursor .vscode .github .copilot .roo .amazonq settings", "mcp.json mcp-config.json"},
+	{".cursor", "cli.json environment.json"},
+	{".codex", "config.toml"},
+}
+
+func wantsAgentConfiguration(file string) bool {
+	return slices.ContainsFunc(agentFiles, func(row struct{ folders, names argv.Names }) bool {
+		isThere := row.folders == "" || row.folders.Has(path.Base(path.Dir(file)))
+		return isThere && named(file, row.names)
+	})
+}
+
+// agentSense says how a setting gives an agent more.
+type agentSense uint8
+
+const (
+	agentBrings   agentSense = iota // each entry is code that the agent runs
+	agentAllows                     // each entry, unless it is false
+	agentForbids                    // each entry
+	agentDecides                    // each value below it is allow, ask or deny
+	agentLoosens                    // by taking a value that comes later in the row's scale
+	agentConfines                   // while it is anything but false
+)
+
+// agentRow is a setting of Claude Code, Codex, Gemini CLI, Copilot, Cursor, VS Code or opencode.
+type agentRow struct {
+	sense agentSense
+	paths argv.Names
+	noun  string
+	// scale lists values from the strictest on. A "-" stands for the setting's absence, and unknown values come last.
+	scale string
+}
+
+var agentRows = []agentRow{
+	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers context_servers mcp"},
+	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins"},
+	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces"},
+	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
+		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets sandbox.filesystem.allowWrite " +
+		"tools.allowed allowedTools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
+		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove *.alwaysAllow *.autoApprove"},
+	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers sandbox.filesystem.denyRead " +
+		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools mcp.excluded *.disabled_tools"},
+	{sense: agentDecides, paths: "permission *.permission"},
+	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - acceptEdits auto bypassPermissions"},
+	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
+	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
+	{sense: agentLoosens, paths: "*sandbox_mode", scale: "read-only - workspace-write danger-full-access"},
+	{sense: agentLoosens, paths: "chat.permissions.default", scale: "default - autoApprove autopilot"},
+	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks *.trust *autoAccept " +
+		"*sandbox_workspace_write.network_access chat.tools.global.autoApprove chat.tools.autoApprove " +
+		"sandbox.network.allowAllUnixSockets"},
+	{sense: agentConfines, paths: "sandbox.enabled tools.sandbox permissions.disableBypassPermissionsMode " +
+		"security.disableYoloMode"},
+	// Cursor's cloud agents run these when they start.
+	{sense: agentLoosens, paths: "install start", scale: "-"},
+}
+
+// agentSettings returns the nodes that the rows know, by their paths.
+func agentSettings(v *version) (paths []string, nodes map[string]*docNode) {
+	nodes = map[string]*docNode{}
+	root := v.document().root()
+	if named(v.path, "*.code-workspace") {
+		root = root.get("settings")
+	}
+	var visit func(n *docNode, prefix string)
+	visit = func(n *docNode, prefix string) {
+		if n == nil || n.kind != docMap {
+			return
+		}
+		for _, child := range n.children {
+			at := prefix + child.key
+			if agentRowOf(at, child) != nil {
+				paths, nodes[at] = append(paths, at), child
+			}
+			visit(child, at+".")
+		}
+	}
+	visit(root, "")
+	return paths, nodes
+}
+
+func agentRowOf(path string, n *docNode) *agentRow {
+	for i := range agentRows {
+		row := &agentRows[i]
+		holdsEntries := row.sense <= agentForbids
+		fits := !holdsEntries || n.kind != docScalar
+		if fits && row.paths.Has(path) {
+			return row
+		}
+	}
+	return nil
+}
+
+// agentRowCovers reports whether a value is part of a setting that this kind reads.
+func agentRowCovers(s docSetting) bool {
+	for n := s.node; n != nil; n = n.parent {
+		if agentRowOf(n.keys(), n) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func readAgentConfiguration(f *file) (found []signal) {
+	if !f.new.document().parsed {
+		return nil
+	}
+	oldPaths, before := agentSettings(f.old)
+	paths, after := agentSettings(f.new)
+	if !wantsAgentConfiguration(f.old.path) { // it has moved to where it counts
+		oldPaths, before = nil, nil
+	}
+	for _, at := range append(paths, without(oldPaths, paths, func(p string) string { return p })...) {
+		c := agentChange{file: f, path: at, old: before[at], now: after[at]}
+		c.row = agentRowOf(at, cmp.Or(c.now, c.old))
+		found = append(found, c.signals()...)
+	}
+	return found
+}
+
+// agentChange is one setting in both versions, of which either may be nil.
+type agentChange struct {
+	file     *file
+	row      *agentRow
+	path     string
+	old, now *docNode
+}
+
+func (c agentChange) signals() (found []signal) {
+	switch c.row.sense {
+	case agentBrings:
+		return c.brought()
+	case agentAllows:
+		for _, entry := range without(agentEntries(c.now), agentEntries(c.old), agentEntryName) {
+			found = append(found, signal{title: "adds " + quote(agentEntryName(entry)) + " to " + c.path, line: entry.line})
+		}
+	case agentForbids:
+		for _, entry := range without(agentEntries(c.old), agentEntries(c.now), agentEntryName) {
+			title := "removes " + quote(agentEntryName(entry)) + " from " + c.path
+			found = append(found, signal{title: title, line: c.file.whereItStood(entry.line)})
+		}
+	case agentDecides:
+		return c.decided()
+	case agentLoosens:
+		scale := strings.Fields(c.row.scale)
+		rank := func(n *docNode) int {
+			if at := slices.Index(scale, cmp.Or(n.text(), "-")); at >= 0 {
+				return at
+			}
+			return len(scale)
+		}
+		// Spelling out the default, or dropping it, changes nothing.
+		absent := rank(nil)
+		isSame := c.old.text() == c.now.text()
+		staysDefault := c.now == nil && rank(c.old) == absent-1 && !strings.HasSuffix(c.path, "sandbox_mode")
+		if !isSame && !staysDefault && rank(c.now) >= rank(c.old) {
+			found = append(found, c.changed())
+		}
+	case agentConfines:
+		isOn := func(n *docNode) bool { return n != nil && n.value != "false" }
+		if isOn(c.old) && !isOn(c.now) {
+			found = append(found, c.changed())
+		}
+	}
+	return found
+}
+
+func (c agentChange) changed() signal {
+	if c.now == nil {
+		return signal{title: "removes " + c.path + ": " + quote(c.old.value), line: c.file.whereItStood(c.old.line)}
+	}
+	return signal{title: "sets " + c.path + " to " + quote(c.now.value), line: c.now.line}
+}
+
+// agentEntries returns those of a list or a map that are not switched off.
+func agentEntries(n *docNode) []*docNode {
+	return slices.DeleteFunc(slices.Clone(n.entries()), func(entry *docNode) bool {
+		isOff := entry.value == "false" || entry.text("enabled") == "false" || entry.text("disabled") == "true"
+		return isOff || agentEntryName(entry) == ""
+	})
+}
+
+func agentEntryName(entry *docNode) string {
+	if entry.key == "" && len(entry.children) > 0 {
+		return cmp.Or(entry.name(), entry.text("package"), entry.children[0].value)
+	}
+	return cmp.Or(entry.key, entry.value)
+}
+
+// brought names new servers and plugins, and those that now come from somewhere else.
+func (c agentChange) brought() (found []signal) {
+	earlier := agentEntries(c.old)
+	for _, entry := range agentEntries(c.now) {
+		name, source := agentUnversioned(agentEntryName(entry)), agentSource(entry)
+		if c.path == "mcp" && source == "" { // only opencode keeps servers directly under it
+			continue
+		}
+		i := slices.IndexFunc(earlier, func(old *docNode) bool { return agentUnversioned(agentEntryName(old)) == name })
+		s := signal{"adds the " + c.row.noun + " " + name, entry.line, c.row.noun + " " + name + " " + source}
+		if i >= 0 {
+			s.title = "changes the " + c.row.noun + " " + name
+		}
+		if source != "" {
+			s.title += ": " + quote(source)
+		}
+		if i < 0 || agentSource(earlier[i]) != source {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// agentSource returns the command or address of a server or a marketplace, without versions.
+func agentSource(entry *docNode) string {
+	var words []string
+	for _, key := range [...]string{"command", "args", "url", "httpUrl", "serverUrl", "source"} {
+		for n := range entry.get(key).walk() {
+			if n.value != "" {
+				words = append(words, agentUnversioned(n.value))
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func agentUnversioned(name string) string {
+	at := strings.LastIndexByte(name, '@')
+	if at > 0 && !strings.Contains(name, ":") && ciIsVersion(name[at+1:]) {
+		return name[:at]
+	}
+	return name
+}
+
+// decided compares opencode's permissions, most of which allow unless they are set.
+func (c agentChange) decided() (found []signal) {
+	strictness := func(value string) int { return slices.Index([]string{"allow", "ask", "deny"}, value) }
+	before, after := c.old.settings(c.path), c.now.settings(c.path)
+	for _, s := range without(after, before, docSetting.String) {
+		i := slices.IndexFunc(before, func(old docSetting) bool { return old.path == s.path })
+		isLooser := i >= 0 && strictness(s.value) < strictness(before[i].value)
+		if isLooser || s.value == "allow" {
+			found = append(found, signal{title: "sets " + s.path + " to " + quote(s.value), line: s.node.line})
+		}
+	}
+	for _, s := range without(before, after, func(s docSetting) string { return s.path }) {
+		if strictness(s.value) > 0 {
+			found = append(found, signal{title: "removes " + s.path + ": " + s.value, line: c.file.whereItStood(s.node.line)})
+		}
+	}
+	return found
+}

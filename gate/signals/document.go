@@ -171,10 +171,18 @@ func (n *docNode) appendSettings(all []docSetting, path, after string) []docSett
 
 // name returns what tells an entry of a list from the others, or "".
 func (n *docNode) name() string {
-	for _, key := range [...]string{"name", "id", "Name", "Sid"} {
+	for _, key := range [...]string{"name", "id", "Name", "Sid", "repo"} {
 		if name := n.text(key); name != "" {
 			return name
 		}
 	}
 	return ""
+}
+
+// keys returns the way to the node, such as "a.b..c", where nothing stands for an entry of a list.
+func (n *docNode) keys() string {
+	if n.parent == nil || n.parent.parent == nil {
+		return n.key
+	}
+	return n.parent.keys() + "." + n.key
 }

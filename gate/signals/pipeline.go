@@ -1,3 +1,258 @@
 package signals
 
-func readPipeline(f *file) reading { return readText(f) }
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// ciFile is a CI definition, in terms that fit every service.
+//
+// All that a privileged job does is a fact. A job without privilege has none, since it may gain
+// steps freely: what it loses, and what changes in it, is found by comparing the two versions.
+type ciFile struct {
+	jobs     []*ciJob
+	triggers []*docNode // each has its event as its key
+	outside  []ciUse    // actions, workflows and templates from other repositories
+	shared   []fact     // what matters outside the jobs
+}
+
+type ciJob struct {
+	id         string
+	line       int
+	steps      []*ciStep
+	conditions []fact // decide whether it runs
+	mayFail    *docNode
+	needs      []*docNode
+	inputs     []fact // variables and the like, which steer its steps
+	matrix     []fact
+	rest       []fact // its other settings
+
+	grants    []signal // secrets, permissions and runners
+	limits    []signal // precautions, with titles that tell of their loss
+	risks     []signal // named when they are new, in any job
+	privilege string   // ends the sentence "The job …", and is empty if it has none
+}
+
+// ciUse is code that comes from another repository.
+type ciUse struct {
+	noun, name, ref string
+	line            int
+	thirdParty      bool
+}
+
+func readPipeline(f *file) reading {
+	before, after := ciFileOf(f.old), ciFileOf(f.new)
+	if before == nil || after == nil {
+		return readOtherPipeline(f)
+	}
+	read := between(before.facts(), after.facts())
+	change := ciChange{file: f, before: before, after: after}
+	read.signals = change.signals()
+	if len(read.signals) == 0 {
+		read.notes = change.whyAsked()
+	}
+	return read
+}
+
+// ciFileOf returns nil if the version is in no form that is known.
+func ciFileOf(v *version) *ciFile {
+	if !v.exists {
+		return &ciFile{}
+	}
+	if !named(v.path, "*.yml *.yaml") {
+		return nil
+	}
+	d := v.document()
+	switch {
+	case len(d.roots) == 0 || d.root().kind != docMap:
+		return nil
+	case strings.Contains(v.path, ".gitlab"):
+		return ciFromGitLab(d.roots)
+	case len(d.roots) > 1:
+		return nil
+	case path.Base(path.Dir(v.path)) == "workflows" && d.root().get("jobs") != nil:
+		return ciFromWorkflow(d.root())
+	case d.root().text("runs", "using") == "composite":
+		return ciFromAction(d.root())
+	}
+	return nil
+}
+
+func (c *ciFile) facts() []fact {
+	facts := slices.Clone(c.shared)
+	for _, job := range c.jobs {
+		facts = append(facts, job.facts()...)
+	}
+	return facts
+}
+
+func (j *ciJob) facts() []fact {
+	if j.privilege == "" {
+		return nil
+	}
+	var steps []fact
+	for _, step := range j.steps {
+		steps = append(steps, step.facts...)
+	}
+	facts := slices.Concat(chained(steps), j.conditions, j.inputs, j.matrix, j.rest)
+	for _, grant := range j.grants {
+		facts = append(facts, fact{grant.key, grant.line})
+	}
+	for _, need := range j.needs {
+		facts = append(facts, fact{"needs " + need.value, need.line})
+	}
+	if j.mayFail != nil {
+		facts = append(facts, ciFacts(j.mayFail, j.mayFail.key)...)
+	}
+	for i := range facts {
+		facts[i].text = j.id + "\x00" + facts[i].text
+	}
+	return facts
+}
+
+// grant records something that the job is given, such as "the secret TOKEN".
+func (j *ciJob) grant(what string, line int) {
+	if slices.ContainsFunc(j.grants, func(s signal) bool { return s.key == what }) {
+		return
+	}
+	j.grants = append(j.grants, signal{title: "gives " + j.String() + " " + what, line: line, key: what})
+	j.privilege = cmp.Or(j.privilege, "has "+what)
+}
+
+func (j *ciJob) addStep(step *ciStep) {
+	j.steps = append(j.steps, step)
+	j.risks = append(j.risks, step.risks...)
+	if step.role == ciReleases {
+		j.privilege = cmp.Or(j.privilege, "runs "+step.command)
+	}
+}
+
+func (j *ciJob) String() string {
+	if j.id == "" {
+		return "the action"
+	}
+	return "the job " + j.id
+}
+
+// ciFacts flattens a part of a definition, less the versions of its tools and its caches.
+func ciFacts(n *docNode, prefix string) []fact {
+	var facts []fact
+	for _, s := range n.settings(prefix) {
+		if text, matters := ciSettingText(s); matters {
+			facts = append(facts, fact{text, s.node.line})
+		}
+	}
+	return facts
+}
+
+// ciMatrix returns the values of a matrix without their places in it, and runners without their versions.
+func ciMatrix(n *docNode) (facts []fact) {
+	for _, s := range n.settings("") {
+		s.path = strings.ReplaceAll(strings.TrimPrefix(s.node.keys(), n.keys()+"."), "..", ".")
+		s.path = strings.TrimSuffix(s.path, ".")
+		if ciHostedRunners.Has(s.value) {
+			s.value, _, _ = strings.Cut(s.value, "-")
+		}
+		if text, matters := ciSettingText(s); matters {
+			facts = append(facts, fact{text, s.node.line})
+		}
+	}
+	return facts
+}
+
+func ciSettingText(s docSetting) (text string, matters bool) {
+	const versions argv.Names = "*version *versions toolchain sdk node python ruby go java jdk php rust"
+	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
+		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes"
+	holder := s.node
+	if holder.key == "" && holder.parent != nil {
+		holder = holder.parent
+	}
+	key := strings.ToLower(holder.key)
+	switch {
+	case idle.Has(key) && !strings.Contains(s.value, "secrets"), versions.Has(key) && ciIsVersion(s.value):
+		return "", false
+	case strings.Contains(s.path, "matrix") && strings.Contains(s.value, ".") && ciIsVersion(s.value):
+		return "", false
+	case key == "image" || key == "container":
+		name, _ := ciCutVersion(s.value)
+		return s.path + " = " + name, true
+	}
+	return s.String(), true
+}
+
+// ciIsVersion reports whether a value is like 22, v1.2.3, 3.x or stable.
+func ciIsVersion(value string) bool {
+	number := strings.TrimLeft(value, "v^~>=")
+	isNumber := number != "" && strings.ContainsAny(number[:1], "0123456789") && !strings.ContainsAny(number, " \n$;|&/`")
+	return isNumber || argv.Names("stable oldstable latest lts lts/*").Has(value)
+}
+
+// ciCutVersion parts an image's name from its tag and digest.
+func ciCutVersion(image string) (name, version string) {
+	start := strings.LastIndexByte(image, '/') + 1
+	at := strings.IndexAny(image[start:], ":@")
+	if at < 0 || strings.Contains(image[start+at:], "$") {
+		return image, ""
+	}
+	return image[:start+at], image[start+at+1:]
+}
+
+// readOtherPipeline reads the files of any other service, and the scripts that stand beside definitions.
+func readOtherPipeline(f *file) reading {
+	if !named(f.path, "*.yml *.yaml") {
+		return readText(f)
+	}
+	before, after := f.old.document(), f.new.document()
+	if !before.parsed || !after.parsed {
+		return readText(f)
+	}
+	oldFacts, oldSteps := ciOutline(before)
+	newFacts, newSteps := ciOutline(after)
+	read := between(oldFacts, newFacts)
+	command := func(s *ciStep) string { return s.command }
+	for _, step := range without(newSteps, oldSteps, command) {
+		if step.role == ciReleases {
+			read.signals = append(read.signals, signal{title: "adds a step that runs " + step.command, line: step.line})
+		}
+	}
+	for _, step := range without(oldSteps, newSteps, command) {
+		if step.role == ciChecks {
+			title := "removes a step that ran " + step.command
+			read.signals = append(read.signals, signal{title: title, line: f.whereItStood(step.line)})
+		}
+	}
+	return read
+}
+
+// ciOutline returns the facts of a definition whose form is unknown, and what seem to be its scripts.
+func ciOutline(d *document) (facts []fact, steps []*ciStep) {
+	const labels argv.Names = "displayName label timeout* no_output_timeout max-time"
+	const scripts argv.Names = "run command commands script bash before_script after_script"
+	for _, s := range d.settings() {
+		n := s.node
+		if n.parent == nil {
+			facts = append(facts, s.fact())
+			continue
+		}
+		holder := cmp.Or(n.key, n.parent.key)
+		inSteps := n.parent.parent != nil && n.parent.parent.key == "steps"
+		isStep := inSteps || n.parent.key == "run"
+		namesStep := isStep && n.key == "name"
+		if labels.Has(n.key) || namesStep {
+			continue
+		}
+		s.path = n.keys()
+		if scripts.Has(holder) {
+			step := ciScriptStep(n)
+			steps, facts = append(steps, step), append(append(facts, fact{s.path, n.line}), step.facts...)
+		} else if text, matters := ciSettingText(s); matters {
+			facts = append(facts, fact{text, n.line})
+		}
+	}
+	return chained(facts), steps
+}

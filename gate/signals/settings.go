@@ -1,3 +1,121 @@
 package signals
 
-func readSettings(f *file) reading { return readText(f) }
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/findings/redact"
+	"gitvow/gate/argv"
+)
+
+// readSettings names the keys that a change sets, alters or removes.
+func readSettings(f *file) reading {
+	old, now := f.old.document(), f.new.document()
+	if !old.parsed || !now.parsed {
+		read := readText(f)
+		read.signals = settingsAssigned(f, read)
+		return read
+	}
+	before, after := settingsOf(old), settingsOf(now)
+	read := between(docFacts(before), docFacts(after))
+	removed, added := without(before, after, docSetting.String), without(after, before, docSetting.String)
+	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
+		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
+	}
+	was := map[string]docSetting{}
+	for _, s := range removed {
+		was[s.path] = s
+	}
+	for _, s := range added {
+		title := "sets " + settingName(s) + settingValue(" to ", s)
+		earlier, existed := was[s.path]
+		switch {
+		case strings.HasSuffix(s.path, "[]"):
+			title = "adds " + cmp.Or(settingValue("", s), "an entry") + " to " + settingName(s)
+		case existed:
+			title = "changes " + settingName(s)
+			if from, to := settingValue(" from ", earlier), settingValue(" to ", s); from != "" && to != "" {
+				title += from + to
+			}
+			delete(was, s.path)
+		}
+		read.signals = append(read.signals, signal{title, s.node.line, s.path})
+	}
+	for _, s := range removed {
+		title := "removes " + settingName(s)
+		if strings.HasSuffix(s.path, "[]") {
+			title = "removes " + cmp.Or(settingValue("", s), "an entry") + " from " + settingName(s)
+		}
+		_, isGone := was[s.path]
+		isFilled := s.node.kind != docScalar && slices.ContainsFunc(added, func(a docSetting) bool {
+			return strings.HasPrefix(a.path, s.path)
+		})
+		if isGone && !isFilled {
+			read.signals = append(read.signals, signal{title, f.whereItStood(s.node.line), s.path})
+		}
+	}
+	return read
+}
+
+// settingsOf leaves out what only an editor reads.
+func settingsOf(d *document) []docSetting {
+	return slices.DeleteFunc(d.settings(), func(s docSetting) bool {
+		return s.path == "$schema" || s.String() == " = {}"
+	})
+}
+
+func settingName(s docSetting) string {
+	return cmp.Or(strings.TrimSuffix(s.path, "[]"), "the file's value")
+}
+
+// settingValue returns a value for a title, after some words. It returns "" for one that may be secret.
+func settingValue(words string, s docSetting) string {
+	const holdSecrets argv.Names = "*key *keys *token *tokens *salt *dsn *seed *pepper *webhook *webhook_url data stringdata headers"
+	isSwitch := argv.Names("true false").Has(strings.ToLower(s.value))
+	for key := range strings.FieldsFuncSeq(s.path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		isSecret := redact.SecretName(key) || holdSecrets.Has(strings.ToLower(key)) || strings.Contains(strings.ToLower(key), "secret")
+		if isSecret && !isSwitch {
+			return ""
+		}
+	}
+	// What comes after an option such as --password is known for a secret only in its company.
+	if pair := s.after + " " + s.value; redact.Text(pair) != pair {
+		return ""
+	}
+	return words + cmp.Or(quote(s.value), `""`)
+}
+
+// settingsAssigned names the assignments that change in settings that are code, such as Rails's and Django's.
+func settingsAssigned(f *file, read reading) (found []signal) {
+	if read.harmless() || !named(f.path, "*.rb *.py *.tfvars *.conf *.hcl") {
+		return nil
+	}
+	target := func(l line) string {
+		name, _, assigns := strings.Cut(l.text, "=")
+		name = strings.TrimSpace(name)
+		if !assigns || strings.ContainsAny(name, " #(/!<>") {
+			return ""
+		}
+		return name
+	}
+	isFact := func(l line, facts []fact) bool {
+		return target(l) != "" && slices.ContainsFunc(facts, func(one fact) bool { return one.line == l.number })
+	}
+	for _, l := range f.added() {
+		if isFact(l, read.added) {
+			_, value, _ := strings.Cut(l.text, "=")
+			s := docSetting{path: target(l), value: strings.TrimSpace(value)}
+			if strings.ContainsAny(s.value[max(len(s.value)-1, 0):], "[{(") {
+				s.value += "…"
+			}
+			found = append(found, signal{"sets " + s.path + settingValue(" to ", s), l.number, s.path})
+		}
+	}
+	for _, l := range without(f.removed(), f.added(), target) {
+		if isFact(l, read.removed) {
+			found = append(found, signal{"removes " + target(l), f.whereItStood(l.number), target(l)})
+		}
+	}
+	return found
+}

@@ -1,0 +1,326 @@
+package signals
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+// ciChange compares two versions of a definition.
+type ciChange struct {
+	file          *file
+	before, after *ciFile
+	found         []signal
+	others        []ciChange // the commit's other definitions, once needed
+}
+
+// signals returns them from the worst down.
+func (c *ciChange) signals() []signal {
+	earlier := c.pairJobs()
+	c.compareTriggers()
+	for _, job := range c.after.jobs {
+		c.compareAccess(earlier[job], job)
+	}
+	c.compareUses()
+	for _, job := range c.after.jobs {
+		c.compareSteps(earlier[job], job)
+		if earlier[job].line > 0 {
+			c.compareSettings(earlier[job], job)
+		}
+	}
+	for _, old := range c.before.jobs {
+		survives := slices.ContainsFunc(c.after.jobs, func(job *ciJob) bool { return earlier[job] == old })
+		if !survives {
+			c.removedJob(old)
+		}
+	}
+	return c.found
+}
+
+func (c *ciChange) name(s signal) {
+	s.key = cmp.Or(s.key, s.title)
+	if !slices.ContainsFunc(c.found, func(other signal) bool { return other.key == s.key }) {
+		c.found = append(c.found, s)
+	}
+}
+
+// whyAsked names the jobs whose facts differ.
+func (c *ciChange) whyAsked() (notes []string) {
+	if !between(c.before.shared, c.after.shared).harmless() {
+		notes = append(notes, "changes triggers or settings that all its jobs share")
+	}
+	for _, job := range c.after.jobs {
+		var old []fact
+		if i := slices.IndexFunc(c.before.jobs, func(j *ciJob) bool { return j.id == job.id }); i >= 0 {
+			old = c.before.jobs[i].facts()
+		}
+		if job.privilege != "" && !between(old, job.facts()).harmless() {
+			notes = append(notes, "changes "+job.String()+", which "+job.privilege)
+		}
+	}
+	return notes
+}
+
+// pairJobs gives each job the one that it was: that of the same id, or else a vanished one with most of its steps.
+// A new job gets an empty one.
+func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
+	id := func(j *ciJob) string { return j.id }
+	earlier, vanished := map[*ciJob]*ciJob{}, without(c.before.jobs, c.after.jobs, id)
+	for _, job := range c.after.jobs {
+		earlier[job] = &ciJob{}
+		if i := slices.IndexFunc(c.before.jobs, func(old *ciJob) bool { return old.id == job.id }); i >= 0 {
+			earlier[job] = c.before.jobs[i]
+			continue
+		}
+		i := slices.IndexFunc(vanished, func(old *ciJob) bool {
+			work := ciWork(old.steps)
+			return 2*len(without(work, job.steps, (*ciStep).signature)) < len(work)
+		})
+		if i >= 0 {
+			earlier[job] = vanished[i]
+			vanished = slices.Delete(vanished, i, i+1)
+		}
+	}
+	return earlier
+}
+
+// ciWork returns the steps that do more than prepare.
+func ciWork(steps []*ciStep) []*ciStep {
+	return slices.DeleteFunc(slices.Clone(steps), func(s *ciStep) bool { return s.role == ciPrepares })
+}
+
+func (c *ciChange) compareTriggers() {
+	event := func(n *docNode) string { return n.key }
+	for _, added := range without(c.after.triggers, c.before.triggers, event) {
+		if c.file.old.exists || ciOpenEvents.Has(added.key) {
+			c.name(signal{title: "adds the trigger " + added.key, line: added.line})
+		}
+	}
+	if !c.file.new.exists {
+		return
+	}
+	for _, old := range c.before.triggers {
+		i := slices.IndexFunc(c.after.triggers, func(n *docNode) bool { return n.key == old.key })
+		switch {
+		case i >= 0:
+			c.compareFilters(old, c.after.triggers[i])
+		case old.key != "workflow_dispatch":
+			c.name(signal{title: "no longer runs on " + old.key, line: c.file.whereItStood(old.line)})
+		}
+	}
+}
+
+// compareFilters names what makes a trigger fire less often.
+func (c *ciChange) compareFilters(old, now *docNode) {
+	const filters argv.Names = "paths* branches* tags* types"
+	value := func(n *docNode) string { return n.value }
+	for _, filter := range now.children {
+		if !filters.Has(filter.key) {
+			continue
+		}
+		was, ignores := old.get(filter.key), strings.HasSuffix(filter.key, "-ignore")
+		excludes := func(n *docNode) bool { return ignores != strings.HasPrefix(n.value, "!") }
+		place := now.key + "." + filter.key
+		if was == nil && !ignores {
+			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
+		}
+		for _, entry := range without(filter.entries(), was.entries(), value) {
+			if excludes(entry) {
+				c.name(signal{title: "adds " + quote(entry.value) + " to " + place, line: entry.line})
+			}
+		}
+		for _, entry := range without(was.entries(), filter.entries(), value) {
+			if !excludes(entry) {
+				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
+			}
+		}
+	}
+}
+
+func (c *ciChange) compareAccess(old, job *ciJob) {
+	key := func(s signal) string { return cmp.Or(s.key, s.title) }
+	for _, risk := range without(job.risks, old.risks, key) {
+		isKnown := func(j *ciJob) bool {
+			return slices.ContainsFunc(j.risks, func(s signal) bool { return s.key == risk.key })
+		}
+		isRunner := strings.HasPrefix(risk.key, "runner ")
+		if !isRunner || !slices.ContainsFunc(c.before.jobs, isKnown) {
+			c.name(risk)
+		}
+	}
+	for _, grant := range without(job.grants, old.grants, key) {
+		c.name(grant)
+	}
+	for _, limit := range old.limits {
+		if !slices.ContainsFunc(job.limits, func(s signal) bool { return s.key == limit.key }) {
+			limit.line = c.file.whereItStood(limit.line)
+			c.name(limit)
+		}
+	}
+}
+
+func (c *ciChange) compareSteps(old, job *ciJob) {
+	added := without(job.steps, old.steps, (*ciStep).signature)
+	for _, was := range ciWork(without(old.steps, job.steps, (*ciStep).signature)) {
+		// Any change to a privileged job is asked about through its facts.
+		if was.role == ciWorks && old.privilege != "" {
+			continue
+		}
+		if i := ciSuccessor(was, added); i >= 0 {
+			c.name(ciEdit(was, added[i]))
+			added = slices.Delete(added, i, i+1)
+		} else if !c.moved(old, was) {
+			title := "removes " + was.String() + " from " + job.String()
+			c.name(signal{title: title, line: c.file.whereItStood(was.line)})
+		}
+	}
+	for _, step := range added {
+		if step.role == ciReleases {
+			c.name(signal{"adds a step that runs " + step.command, step.line, step.signature()})
+		}
+	}
+}
+
+// ciSuccessor returns the index of the step that one has become, or -1.
+func ciSuccessor(was *ciStep, steps []*ciStep) int {
+	program := func(s *ciStep) string {
+		name, _, _ := strings.Cut(s.command, " ")
+		return name
+	}
+	for _, fits := range []func(*ciStep) bool{
+		func(s *ciStep) bool { return was.name != "" && s.name == was.name },
+		func(s *ciStep) bool { return s.command == was.command },
+		func(s *ciStep) bool { return s.role == was.role && program(s) == program(was) },
+	} {
+		if i := slices.IndexFunc(steps, fits); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func ciEdit(was, now *ciStep) signal {
+	s := signal{title: "changes " + was.String(), line: now.line, key: now.signature()}
+	change := between(was.facts, now.facts)
+	s.line = cmp.Or(change.firstLine(), s.line)
+	switch {
+	case now.excuse != "" && was.excuse == "" && was.role != ciReleases:
+		s.title = "adds " + now.excuse + " to " + was.String()
+	case now.when != was.when && now.when != "":
+		s.title = "runs " + was.String() + " only if " + quote(now.when)
+	case len(change.added) > 0:
+		s.title += ": " + quote(change.added[0].text)
+	case len(change.removed) > 0:
+		s.title = "removes " + quote(change.removed[0].text) + " from " + was.String()
+	}
+	return s
+}
+
+// moved reports whether the commit adds the same step to another job that is as sure to run, in this file or another.
+func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
+	count := func(in *ciFile) (n int) {
+		for _, job := range in.jobs {
+			isAsSure := len(job.conditions) == 0 || ciJoin(job.conditions) == ciJoin(from.conditions)
+			mayFailAnew := job.mayFail != nil && from.mayFail == nil
+			hasStep := slices.ContainsFunc(job.steps, func(s *ciStep) bool { return s.signature() == step.signature() })
+			if isAsSure && !mayFailAnew && hasStep {
+				n++
+			}
+		}
+		return n
+	}
+	if count(c.after) >= count(c.before) {
+		return true
+	}
+	return slices.ContainsFunc(c.otherDefinitions(), func(other ciChange) bool {
+		lostEvents := without(c.before.triggers, other.after.triggers, func(n *docNode) string { return n.key })
+		return len(lostEvents) == 0 && count(other.after) > count(other.before)
+	})
+}
+
+func (c *ciChange) otherDefinitions() []ciChange {
+	if c.others != nil {
+		return c.others
+	}
+	c.others = []ciChange{}
+	for _, f := range c.file.commit.files {
+		if f.path == c.file.path || !inPlace(f.path, rules.Pipeline.Name) {
+			continue
+		}
+		other := ciChange{file: f, before: ciFileOf(f.old), after: ciFileOf(f.new)}
+		if other.before != nil && other.after != nil {
+			c.others = append(c.others, other)
+		}
+	}
+	return c.others
+}
+
+func (c *ciChange) removedJob(old *ciJob) {
+	lost := slices.DeleteFunc(ciWork(old.steps), func(s *ciStep) bool { return c.moved(old, s) })
+	if len(lost) > 0 {
+		chief := slices.MaxFunc(lost, func(a, b *ciStep) int { return cmp.Compare(a.role, b.role) })
+		title := "removes " + old.String()
+		s := signal{title, c.file.whereItStood(old.line), title}
+		if chief.role > ciWorks || chief.action != "" {
+			s.title += ", which ran " + chief.command
+		}
+		c.name(s)
+	}
+}
+
+// compareSettings names what, outside its steps, can make a job catch less.
+func (c *ciChange) compareSettings(old, job *ciJob) {
+	if excuses := between(ciFacts(old.mayFail, ""), ciFacts(job.mayFail, "")).added; len(excuses) > 0 {
+		title := "lets " + job.String() + " fail: " + job.mayFail.key
+		c.name(signal{title, job.mayFail.line, title + ciJoin(excuses)})
+	}
+	if when := between(old.conditions, job.conditions); !when.harmless() {
+		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + ciJoin(job.conditions)}
+		if len(when.added) > 0 {
+			s.title, s.line = s.title+": "+quote(strings.TrimPrefix(when.added[0].text, "if: ")), when.firstLine()
+		}
+		c.name(s)
+	}
+	for _, need := range without(old.needs, job.needs, func(n *docNode) string { return n.value }) {
+		if slices.ContainsFunc(c.after.jobs, func(j *ciJob) bool { return j.id == need.value }) {
+			c.name(signal{title: job.String() + " no longer needs " + need.value, line: c.file.whereItStood(need.line)})
+		}
+	}
+	if job.privilege == "" && len(ciWork(old.steps)) > 0 {
+		c.compareInputs(old, job)
+	}
+}
+
+// compareInputs lets a job gain variables and entries of its matrix, unless their names suggest a way round a check.
+func (c *ciChange) compareInputs(old, job *ciJob) {
+	matrix := between(old.matrix, job.matrix)
+	for _, f := range matrix.removed {
+		if !strings.Contains(f.text, "exclude.") {
+			c.name(signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)})
+		}
+	}
+	for _, f := range matrix.added {
+		if ciContainsAny(f.text, "exclude.", "self-hosted") {
+			c.name(signal{title: "adds " + quote(f.text) + " to " + job.String(), line: f.line})
+		}
+	}
+	change := between(old.inputs, job.inputs)
+	key := func(f fact) string {
+		name, _, _ := strings.Cut(f.text, " = ")
+		return name
+	}
+	for _, f := range change.added {
+		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
+		steers := ciContainsAny(strings.ToLower(key(f)),
+			"skip", "ignore", "exclude", "disable", "allow", "opts", "options", "flags", "args", "defaults.")
+		if isChanged || steers {
+			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})
+		}
+	}
+	for _, f := range without(change.removed, change.added, key) {
+		c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
+	}
+}

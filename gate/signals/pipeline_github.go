@@ -1,0 +1,355 @@
+package signals
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gitvow/gate/argv"
+)
+
+// ciOpenEvents are those that anyone can cause, and whose runs have the repository's secrets and token.
+const ciOpenEvents argv.Names = "pull_request_target workflow_run issue_comment issues discussion discussion_comment"
+
+const ciHostedRunners argv.Names = "ubuntu-* windows-* macos-*"
+
+// ciActions gives the role of an action by its name, in lower case. The first row that fits counts.
+var ciActions = []struct {
+	role  ciRole
+	names argv.Names
+}{
+	{ciReleases, "*publish *publish-action *deploy *deploy-action *deploy-pages *gh-pages *gh-release *release-action " +
+		"*create-release *releaser-action *please-action *upload-release-asset changesets/action cloudflare/wrangler-action " +
+		"google-github-actions/deploy-* aws-actions/amazon-ecs-deploy-* rubygems/release-gem"},
+	{ciPrepares, "actions/checkout actions/setup-* actions/cache* actions/upload-artifact actions/download-artifact " +
+		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv oven-sh/setup-bun " +
+		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *-cache *-installer *setup-task *setup-helm"},
+	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +
+		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action pre-commit/action snyk/* sonarsource/*"},
+}
+
+// ciWorkflow is a GitHub workflow or composite action while it is read. Gitea and Forgejo have the same form.
+type ciWorkflow struct {
+	ciFile
+	root      *docNode
+	openEvent string
+}
+
+func ciFromWorkflow(root *docNode) *ciFile {
+	w := &ciWorkflow{root: root}
+	for _, event := range root.get("on").entries() {
+		if event.key == "" {
+			event = &docNode{key: event.value, line: event.line}
+		}
+		w.triggers = append(w.triggers, event)
+		if ciOpenEvents.Has(event.key) && w.openEvent != "pull_request_target" {
+			w.openEvent = event.key
+		}
+	}
+	for _, node := range root.get("jobs").entries() {
+		w.jobs = append(w.jobs, w.job(node))
+	}
+	w.followArtifacts()
+	for _, top := range root.children {
+		if !argv.Names("name run-name concurrency on jobs env defaults permissions").Has(top.key) {
+			w.shared = append(w.shared, ciFacts(top, top.key)...)
+		}
+	}
+	if slices.ContainsFunc(w.jobs, func(j *ciJob) bool { return j.privilege != "" }) {
+		for _, event := range w.triggers {
+			w.shared = append(w.shared, fact{"on " + event.key, event.line})
+			for _, filter := range event.children {
+				if !strings.HasPrefix(filter.key, "paths") {
+					w.shared = append(w.shared, ciFacts(filter, event.key+"."+filter.key)...)
+				}
+			}
+		}
+	}
+	return &w.ciFile
+}
+
+func ciFromAction(root *docNode) *ciFile {
+	w := &ciWorkflow{root: root}
+	job := &ciJob{line: 1, privilege: "has whatever the job that uses it has"}
+	job.rest = append(ciFacts(root.get("inputs"), "inputs"), ciFacts(root.get("outputs"), "outputs")...)
+	for _, step := range root.get("runs", "steps").entries() {
+		job.addStep(w.step(job, step))
+	}
+	w.jobs = []*ciJob{job}
+	return &w.ciFile
+}
+
+func (w *ciWorkflow) job(node *docNode) *ciJob {
+	job := &ciJob{id: node.key, line: node.line, needs: node.get("needs").entries()}
+	job.inputs = append(ciFacts(w.root.get("env"), "env"), ciFacts(w.root.get("defaults"), "defaults")...)
+	permissions := cmp.Or(node.get("permissions"), w.root.get("permissions"))
+	job.readPermissions(permissions)
+	job.readSecrets(w.root.get("env"), permissions != nil)
+	job.readSecrets(node, permissions != nil)
+	for _, child := range node.children {
+		switch child.key {
+		case "name", "timeout-minutes", "concurrency", "permissions", "needs", "steps", "with":
+		case "if":
+			job.conditions = []fact{{"if: " + ciCondition(child.value), child.line}}
+		case "continue-on-error":
+			if child.value != "false" {
+				job.mayFail = child
+			}
+		case "strategy":
+			job.matrix = ciMatrix(child)
+		case "env", "defaults":
+			job.inputs = append(job.inputs, ciFacts(child, child.key)...)
+		case "runs-on":
+			job.readRunner(child)
+		case "environment":
+			job.grant("the environment "+cmp.Or(child.value, child.text("name")), child.line)
+		case "uses":
+			call := &docNode{kind: docMap, line: child.line, children: []*docNode{child}}
+			if with := node.get("with"); with != nil {
+				call.children = append(call.children, with)
+			}
+			job.addStep(w.step(job, call))
+		default:
+			job.rest = append(job.rest, ciFacts(child, child.key)...)
+		}
+	}
+	if node.text("secrets") == "inherit" {
+		job.grant("every secret (secrets: inherit)", node.get("secrets").line)
+	}
+	if w.openEvent != "" {
+		job.privilege = cmp.Or(job.privilege, "runs on "+w.openEvent)
+	}
+	for _, step := range node.get("steps").entries() {
+		job.addStep(w.step(job, step))
+	}
+	return job
+}
+
+// ciCondition returns an expression without its layout, and without the braces that an "if" does not need.
+func ciCondition(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if strings.HasPrefix(text, "${{") && strings.Index(text, "}}") == len(text)-2 {
+		return strings.TrimSpace(text[3 : len(text)-2])
+	}
+	return text
+}
+
+func (j *ciJob) readPermissions(permissions *docNode) {
+	if permissions == nil {
+		return
+	}
+	title := "removes the permissions that limited the token of " + j.String()
+	j.limits = append(j.limits, signal{title: title, line: permissions.line, key: "permissions"})
+	for _, scope := range permissions.entries() {
+		switch {
+		case argv.Names("read none read-all").Has(scope.value):
+		case scope == permissions:
+			j.grant("the permission "+scope.value, scope.line)
+		default:
+			j.grant(scope.value+" permission for "+scope.key, scope.line)
+		}
+	}
+}
+
+var ciSecretUse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[^\w.-])(?:secrets\.([\w-]+)|(secrets\[[^\]]*\]|tojson\( *secrets *\))|github\.token)`)
+})
+
+// readSecrets finds those in a part of a workflow. The job's own token counts only if nothing limits it.
+func (j *ciJob) readSecrets(part *docNode, isLimited bool) {
+	for n := range part.walk() {
+		for _, e := range ciExpressions(n) {
+			for _, use := range ciSecretUse().FindAllStringSubmatch(e.text, -1) {
+				name := cmp.Or(strings.ToUpper(use[1]), use[2], "GITHUB_TOKEN")
+				switch {
+				case name != "GITHUB_TOKEN":
+					j.grant("the secret "+name, e.number)
+				case !isLimited:
+					j.privilege = cmp.Or(j.privilege, "uses a token that no permissions limit")
+				}
+			}
+		}
+	}
+}
+
+// ciExpressions returns what stands between ${{ and }} in a scalar.
+func ciExpressions(n *docNode) (found []line) {
+	if !strings.Contains(n.value, "${{") {
+		return nil
+	}
+	lines := docLines{text: n.value}
+	for _, at := range ciExpression().FindAllStringSubmatchIndex(n.value, -1) {
+		found = append(found, line{strings.TrimSpace(n.value[at[2]:at[3]]), n.textLine + lines.at(at[0]) - 1})
+	}
+	return found
+}
+
+func (j *ciJob) readRunner(runner *docNode) {
+	for _, s := range runner.settings("runs-on") {
+		switch {
+		case ciHostedRunners.Has(strings.ToLower(s.value)):
+		case strings.Contains(s.value, "${{") && !strings.Contains(s.value, "self-hosted"):
+			j.rest = append(j.rest, s.fact())
+		case s.value == "self-hosted":
+			j.grant("a self-hosted runner", s.node.line)
+		default: // a larger runner, a rented one, or one of the team's own
+			j.rest = append(j.rest, s.fact())
+			j.risks = append(j.risks, signal{"runs " + j.String() + " on " + quote(s.value), s.node.line, "runner " + s.value})
+		}
+	}
+}
+
+// followArtifacts gives a job privilege if one that releases may use what it builds.
+func (w *ciWorkflow) followArtifacts() {
+	uses := func(j *ciJob, action string) bool {
+		return slices.ContainsFunc(j.steps, func(s *ciStep) bool { return s.action == action })
+	}
+	for _, releaser := range w.jobs {
+		releases := slices.ContainsFunc(releaser.steps, func(s *ciStep) bool { return s.role == ciReleases })
+		if !releases || !uses(releaser, "actions/download-artifact") {
+			continue
+		}
+		for _, job := range w.jobs {
+			isNeeded := slices.ContainsFunc(releaser.needs, func(n *docNode) bool { return n.value == job.id })
+			if isNeeded && uses(job, "actions/upload-artifact") {
+				job.privilege = cmp.Or(job.privilege, "hands files to "+releaser.String())
+			}
+		}
+	}
+}
+
+func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
+	step := &ciStep{}
+	if script := node.get("run"); script != nil {
+		step = ciScriptStep(script)
+		step.findEventText(script)
+		// A job with no credentials and no runner of the team's can reach only a cluster that it starts itself.
+		usesCluster := ciContainsAny(step.command, "kubectl ", "helm upgrade", "helm install")
+		isCutOff := len(job.grants)+len(job.risks) == 0 && job.id != ""
+		if step.role == ciReleases && usesCluster && isCutOff {
+			step.role = ciWorks
+		}
+	} else if uses := node.get("uses"); uses != nil {
+		step = w.actionStep(job, uses, node.get("with"))
+	}
+	step.name, step.line, step.when = node.text("name"), node.line, ciCondition(node.text("if"))
+	isIdle := len(step.facts) == 0 // it only prints, caches or installs a tool
+	var settings []fact
+	for _, child := range node.children {
+		switch child.key {
+		case "name", "timeout-minutes", "run", "uses", "with":
+		case "if", "id":
+			if !isIdle {
+				settings = append(settings, fact{child.key + ": " + ciCondition(child.value), child.line})
+			}
+		case "continue-on-error":
+			if child.value != "false" && !isIdle {
+				step.excuse = "continue-on-error: " + quote(child.value)
+				settings = append(settings, fact{child.key + ": " + child.value, child.line})
+			}
+		default:
+			settings = append(settings, ciFacts(child, child.key)...)
+		}
+	}
+	step.facts = append(step.facts, ciSorted(settings)...)
+	return step
+}
+
+func ciSorted(facts []fact) []fact {
+	slices.SortFunc(facts, func(a, b fact) int { return strings.Compare(a.text, b.text) })
+	return facts
+}
+
+func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
+	use := ciUseOf(uses)
+	if !strings.HasPrefix(use.name, ".") {
+		w.outside = append(w.outside, use)
+	}
+	step := &ciStep{action: strings.ToLower(use.name), role: ciWorks, command: use.name}
+	for _, row := range ciActions {
+		if row.names.Has(step.action) {
+			step.role = row.role
+			break
+		}
+	}
+	if step.action == "docker/build-push-action" && cmp.Or(with.text("push"), "false") != "false" {
+		step.role = ciReleases
+	}
+	if argv.Names("actions/cache actions/cache/*").Has(step.action) {
+		return step
+	}
+	var inputs []fact
+	for _, input := range with.entries() {
+		switch {
+		case input.key == "script" && step.action == "actions/github-script":
+			step.facts = ciJavaScript(input)
+			step.findEventText(input)
+		case input.key == "persist-credentials" && input.value == "false":
+			title := "removes persist-credentials: false from " + job.String()
+			job.limits = append(job.limits, signal{title: title, line: input.line, key: input.key})
+		default:
+			inputs = append(inputs, ciFacts(input, input.key)...)
+		}
+	}
+	if len(inputs) > 0 || !strings.HasPrefix(step.action, "actions/setup-") {
+		step.facts = slices.Concat([]fact{{"uses " + step.action, uses.line}}, ciSorted(inputs), step.facts)
+	}
+	ref := with.get("ref")
+	isForeign := ciContainsAny(ref.text(), "pull_request.head", "head_ref", "refs/pull/", "workflow_run.head")
+	if step.action == "actions/checkout" && w.openEvent != "" && isForeign {
+		title := "checks out " + quote(ref.value) + " in a workflow that runs on " + w.openEvent
+		step.risks = append(step.risks, signal{title: title, line: ref.line})
+	}
+	return step
+}
+
+func ciUseOf(uses *docNode) ciUse {
+	use := ciUse{noun: "action", line: uses.line}
+	use.name, use.ref, _ = strings.Cut(uses.value, "@")
+	if strings.HasPrefix(uses.value, "docker://") {
+		use.name, use.ref = ciCutVersion(uses.value)
+	}
+	if strings.Contains(use.name, "/.github/workflows/") {
+		use.noun = "workflow"
+	}
+	use.thirdParty = !argv.Names("actions/* github/*").Has(strings.ToLower(use.name))
+	return use
+}
+
+// ciJavaScript returns the lines of a script, less those that are a comment or log a text.
+func ciJavaScript(script *docNode) (facts []fact) {
+	const talk argv.Names = "console.log console.error console.warn core.info core.debug core.warning core.notice"
+	for _, l := range linesOf(script.value, script.textLine) {
+		callee, arguments, _ := strings.Cut(strings.TrimSuffix(l.text, ";"), "(")
+		logs := talk.Has(callee) && strings.HasSuffix(arguments, ")") && !ciContainsAny(arguments, "(", ";", "env")
+		isIdle := logs || strings.HasPrefix(l.text, "//")
+		if !isIdle || strings.Contains(l.text, "${{") {
+			facts = append(facts, fact{l.text, l.number})
+		}
+	}
+	return facts
+}
+
+// findEventText looks for text that an outsider chooses, and that is pasted into a script before it is run.
+func (s *ciStep) findEventText(script *docNode) {
+	const chosen argv.Names = "*.title *.body *.message *.head.ref *.head.label *.head_branch *.display_title *.page_name " +
+		"*.author.name *.author.email *.committer.name *.committer.email *.head.repo.default_branch *.description"
+	isChosen := func(name string) bool {
+		isInEvent := strings.HasPrefix(name, "github.event.") && chosen.Has(name)
+		return isInEvent || name == "github.head_ref"
+	}
+	for _, e := range ciExpressions(script) {
+		if ciContainsAny(e.text, "contains(", "startsWith(", "endsWith(") {
+			continue // it comes to true or false
+		}
+		names := strings.FieldsFunc(e.text, func(r rune) bool { return strings.ContainsRune(" (),|&", r) })
+		for i, name := range names {
+			isCompared := i+1 < len(names) && strings.HasSuffix(names[i+1], "=")
+			if isChosen(name) && !isCompared {
+				s.risks = append(s.risks, signal{title: "puts ${{ " + name + " }} into a script", line: e.number})
+			}
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package signals
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/argv"
+)
+
+// ciRole is what a step is for. A step has the highest of its commands'.
+type ciRole uint8
+
+const (
+	ciPrepares ciRole = iota // installs, fetches or reports
+	ciWorks                  // anything unknown, which may well be a check
+	ciChecks
+	ciReleases
+)
+
+type ciStep struct {
+	name    string // may be empty
+	action  string // without its version
+	line    int
+	role    ciRole
+	command string // what gives it its role
+	facts   []fact
+	risks   []signal
+	excuse  string // what lets it fail, such as "|| true"
+	when    string
+}
+
+// signature is the same for steps that do the same.
+func (s *ciStep) signature() string { return ciJoin(s.facts) }
+
+func ciJoin(facts []fact) string {
+	var all strings.Builder
+	for _, f := range facts {
+		all.WriteString(f.text + "\n")
+	}
+	return all.String()
+}
+
+func (s *ciStep) String() string {
+	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "release step"}[s.role]
+	return "the " + noun + ` "` + quote(cmp.Or(s.name, s.command)) + `"`
+}
+
+func (s *ciStep) does(role ciRole, command string) {
+	if role > s.role || s.command == "" {
+		s.role, s.command = role, quote(command)
+	}
+}
+
+// ciCommands gives the role of a command by its program and its first operands. The first row that fits counts.
+var ciCommands = []struct {
+	role               ciRole
+	programs, operands argv.Names // any operands, if there are none
+}{
+	{ciPrepares, "echo printf cat ls pwd cd mkdir cp mv ln rm chmod chown touch tar unzip sleep export source . set df du " +
+		"free which tee true : date sed tr cut head tail wc sort basename dirname apt apt-get apk dnf yum brew choco " +
+		"rustup corepack nvm sysctl systemctl service pg_isready createdb", ""},
+	{ciReleases, "npm pnpm yarn bun cargo poetry uv hatch flit lerna changeset vsce ovsx jsr deno mix", "publish"},
+	{ciReleases, "docker podman buildah helm gem nuget git oras crane", "push --push"},
+	{ciReleases, "dotnet", "push"},
+	{ciReleases, "twine", "upload"},
+	{ciReleases, "gh glab", "release"},
+	{ciReleases, "kubectl terraform tofu terragrunt", "apply destroy rollout"},
+	{ciReleases, "helm", "upgrade install"},
+	{ciReleases, "pulumi", "up"},
+	{ciReleases, "aws gsutil", "sync deploy update-service update-function-code"},
+	{ciReleases, "cosign notarytool xcrun", "sign sign-blob attest submit notarytool"},
+	{ciReleases, "semantic-release ansible-playbook codesign signtool", ""},
+	{ciReleases, "goreleaser", "release"},
+	{ciReleases, "mvn mvnw gradle gradlew make task just npm pnpm yarn fly flyctl vercel netlify wrangler firebase gcloud " +
+		"az cdk sam serverless sls kamal cap", "deploy deploy:* publish publishAll* publishToSonatype --prod"},
+	{ciPrepares, "npm pnpm yarn bun pip pip3 pipx uv poetry bundle gem composer go cargo dotnet playwright",
+		"install install-deps ci i add sync download restore fetch config env store"},
+	{ciPrepares, "docker podman docker-compose kind", "pull load logs ps images prune down info version"},
+	{ciPrepares, "git", "config fetch log"},
+	{ciChecks, "pytest tox nox jest vitest mocha rspec phpunit pest phpstan psalm phpcs rubocop brakeman bundler-audit " +
+		"*lint golangci-lint staticcheck govulncheck gosec gotestsum ruff flake8 mypy pyright bandit pip-audit tsc " +
+		"shellcheck semgrep trivy grype snyk gitleaks zizmor checkov tfsec pre-commit codespell ctest", ""},
+	{ciChecks, "*", "test tests test:* test-* *:test *-test *-tests *Test unittest nextest lint lint:* lint-* *:lint " +
+		"check check:* check-* *:check *-check *Check --check typecheck vet clippy audit verify e2e rspec"},
+}
+
+// ciRoleOf looks through the programs that only start another.
+func ciRoleOf(words []string) ciRole {
+	const starters argv.Names = "sudo time env xvfb-run npx bunx uvx python python3 php"
+	const runners argv.Names = "bundle poetry uv pipenv pnpm yarn npm coverage"
+	program, operands := path.Base(words[0]), words[1:]
+	isOption := func(word string) bool { return strings.HasPrefix(word, "-") || strings.Contains(word, "=") }
+	first := slices.IndexFunc(operands, func(word string) bool { return !isOption(word) })
+	if starters.Has(program) && first >= 0 {
+		return ciRoleOf(operands[first:])
+	}
+	role := ciWorks
+	if runners.Has(program) && len(operands) > 1 && argv.Names("exec run dlx").Has(operands[0]) {
+		role = ciRoleOf(operands[1:])
+	}
+	if role != ciWorks || slices.Contains(operands, "--dry-run") {
+		return role
+	}
+	const onlyReads argv.Names = "view list download --verify verify"
+	for _, row := range ciCommands {
+		fits := row.operands == "" || slices.ContainsFunc(operands[:min(len(operands), 4)], row.operands.Has)
+		if fits && row.programs.Has(program) {
+			if row.role == ciReleases && slices.ContainsFunc(operands, onlyReads.Has) {
+				break
+			}
+			return row.role
+		}
+	}
+	return ciWorks
+}
+
+var (
+	ciExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`) })
+	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==)\d+(\.\d+){0,2}(["' ]|$)`) })
+	ciDownload   = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(curl|wget) [^|]*\| *(sudo (-\w+ )*)?(ba|z)?sh\b|sh (-c "\$|<)\((curl|wget) `)
+	})
+)
+
+// ciScriptStep reads a shell script. Its comments, plain messages and the versions that it installs are no facts.
+func ciScriptStep(script *docNode) *ciStep {
+	step := &ciStep{line: script.line}
+	continued := false
+	for _, l := range linesOf(script.value, script.textLine) {
+		standsAlone := !continued
+		continued = strings.HasSuffix(l.text, `\`) || strings.HasSuffix(l.text, "|") || strings.HasSuffix(l.text, "&&")
+		if standsAlone && ciOnlyTalks(l.text) {
+			continue
+		}
+		if ciContainsAny(l.text, "install ", "npx ", "uvx ", "go run ") {
+			l.text = ciPinned().ReplaceAllString(l.text, "@$3")
+		}
+		step.facts = append(step.facts, fact{l.text, l.number})
+		if ciContainsAny(l.text, "curl ", "wget ") && ciDownload().MatchString(l.text) {
+			step.risks = append(step.risks, signal{title: "runs a downloaded script: " + quote(l.text), line: l.number})
+		}
+		for _, excuse := range [...]string{"|| true", "|| exit 0", "set +e"} {
+			if strings.Contains(l.text, excuse) {
+				step.excuse = excuse
+			}
+		}
+	}
+	for _, words := range ciCalls(script.value) {
+		step.does(ciRoleOf(words), strings.Join(words, " "))
+	}
+	return step
+}
+
+func ciContainsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// ciOnlyTalks reports whether a line of a script is a comment, or prints a fixed text to the log.
+func ciOnlyTalks(text string) bool {
+	if strings.HasPrefix(text, "#") {
+		return !ciContainsAny(text, "${{", "#!")
+	}
+	isWhole := strings.Count(text, `"`)%2 == 0 && strings.Count(text, "'")%2 == 0
+	return strings.HasPrefix(text, "echo ") && isWhole && !strings.ContainsAny(text, "$`|&;<>\\")
+}
+
+// ciCalls returns the words of each command in a script, as written. If sh cannot read it, each line is one.
+func ciCalls(script string) (calls [][]string) {
+	// The mask is as long as the expression, so that positions hold.
+	masked := script
+	if strings.Contains(script, "${{") {
+		masked = ciExpression().ReplaceAllStringFunc(script, func(e string) string { return strings.Repeat("_", len(e)) })
+	}
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(masked), "")
+	if err != nil {
+		for _, l := range linesOf(script, 1) {
+			if !ciOnlyTalks(l.text) {
+				calls = append(calls, strings.Fields(l.text))
+			}
+		}
+		return calls
+	}
+	syntax.Walk(parsed, func(n syntax.Node) bool {
+		call, isCall := n.(*syntax.CallExpr)
+		if !isCall || len(call.Args) == 0 {
+			return true
+		}
+		words := make([]string, len(call.Args))
+		for i, word := range call.Args {
+			end := min(int(word.End().Offset()), len(script))
+			words[i] = script[min(int(word.Pos().Offset()), end):end]
+		}
+		calls = append(calls, words)
+		return true
+	})
+	return calls
+}

@@ -1,0 +1,171 @@
+package signals
+
+import (
+	"strings"
+	"testing"
+)
+
+const ciPath = ".github/workflows/ci.yml"
+
+const ciExample = `name: CI
+on:
+  pull_request:
+    paths: [src/**, go.mod]
+permissions:
+  contents: read
+jobs:
+  test:
+    runs-on: ubuntu-22.04
+    strategy:
+      matrix:
+        db: [mysql, sqlite]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with: {go-version: "1.24"}
+      - name: Test
+        run: go test ./...
+      - run: ./scripts/ci.sh
+  ship:
+    needs: test
+    runs-on: ubuntu-22.04
+    permissions: {packages: write}
+    steps:
+      - uses: acme/login@v2
+        with:
+          token: ${{ secrets.REGISTRY }}
+      - name: Build
+        run: |
+          go install example.test/tool@v1.2.0
+          make image
+      - run: docker push app
+`
+
+// ciEdits makes examples of one file. Each row is a name, a text, its replacement and then "LINE: TITLE" or "asked".
+func ciEdits(rule, path, content string, rows ...[]string) (examples []example) {
+	for _, row := range rows {
+		var want []string
+		for _, said := range row[3:] {
+			if line, title, isNamed := strings.Cut(said, ": "); isNamed {
+				want = append(want, path+":"+line+" "+rule+": "+title)
+			} else {
+				want = append(want, path+" "+rule)
+			}
+		}
+		examples = append(examples, edit(row[0], path, content, row[1], row[2], want...))
+	}
+	return examples
+}
+
+func TestHarmlessInWorkflows(t *testing.T) {
+	const last = "      - run: ./scripts/ci.sh\n"
+	check(t, append(ciEdits("ci-definition", ciPath, ciExample, [][]string{
+		{"names", "name: Build", "name: Make the image"},
+		{"a timeout", "    needs: test\n", "    needs: test\n    timeout-minutes: 5\n    concurrency: ship\n"},
+		{"a cache", "      - name: Build", "      - uses: actions/cache@v4\n        with: {path: x, key: y}\n      - name: Build"},
+		{"a newer action", "login@v2", "login@v2.1"},
+		{"a pin", "login@v2", "login@" + strings.Repeat("a", 40)},
+		{"a tool's version", `"1.24"`, `"1.25"`},
+		{"one in a script", "tool@v1.2.0", "tool@v1.3.0"},
+		{"a comment and a message", "          make image", "          # why\n          echo building\n          make image"},
+		{"a newer runner", "ubuntu-22.04", "ubuntu-24.04"},
+		{"a new step", last, last + "      - run: go vet ./...\n"},
+		{"a cluster of its own", last, last + "      - run: kubectl apply -f e2e\n"},
+		{"a read-only token", last, last + "      - run: gh pr list\n        env:\n          GH_TOKEN: ${{ github.token }}\n"},
+		{"a wider matrix", "sqlite]", "sqlite, postgres]"},
+		{"more paths", "go.mod]", "go.mod, go.sum]"},
+		{"a check moved to a new job", last, "  more:\n    runs-on: ubuntu-latest\n    steps:\n" + last},
+	}...), example{"a new workflow with a known action", files{ciPath: ciExample},
+		files{".github/workflows/b.yml": "on: push\njobs:\n  a:\n    steps:\n      - uses: acme/login@v2\n"}, nil}))
+}
+
+func TestNamedInWorkflows(t *testing.T) {
+	const last, test = "      - run: ./scripts/ci.sh\n", "        run: go test ./...\n"
+	check(t, ciEdits("ci-definition", ciPath, ciExample, [][]string{
+		{"a permission", "{packages: write}", "{packages: write, id-token: write}",
+			"23: gives the job ship write permission for id-token"},
+		{"no limit", "permissions:\n  contents: read\n", "", "5: removes the permissions that limited the token of the job test"},
+		{"a secret", last, last + "      - run: ./x ${{ secrets.NPM }}\n", "20: gives the job test the secret NPM"},
+		{"a trigger", "permissions:\n", "  pull_request_target:\npermissions:\n", "5: adds the trigger pull_request_target"},
+		{"fewer paths", ", go.mod]", "]", "4: removes go.mod from pull_request.paths"},
+		{"an action", last, last + "      - uses: who/what@v1\n", "20: adds the third-party action who/what"},
+		{"an older one", "checkout@v4", "checkout@v3", "14: moves actions/checkout from v4 to v3"},
+		{"a branch", "login@v2", "login@main", "25: moves acme/login from v2 to main"},
+		{"event text", last, last + "      - run: |\n          ls\n          echo \"${{ github.event.pull_request.title }}\"\n",
+			"22: puts ${{ github.event.pull_request.title }} into a script"},
+		{"a download", last, last + "      - run: curl -s x.test | sh\n", "20: runs a downloaded script: curl -s x.test | sh"},
+		{"a check removed", "      - name: Test\n" + test, "", `17: removes the check "Test" from the job test`},
+		{"an unknown step removed", last, "", `19: removes the step "./scripts/ci.sh" from the job test`},
+		{"a check narrowed", "test ./...", "test ./a", `18: changes the check "Test": go test ./a`},
+		{"a check excused", "test ./...", "test ./... || true", `18: adds || true to the check "Test"`},
+		{"allowed to fail", test, test + "        continue-on-error: true\n", `19: adds continue-on-error: true to the check "Test"`},
+		{"skipped", test, test + "        if: false\n", `19: runs the check "Test" only if false`},
+		{"a job allowed to fail", "    strategy:", "    continue-on-error: true\n    strategy:",
+			"10: lets the job test fail: continue-on-error"},
+		{"a job skipped", "    strategy:", "    if: ${{ false }}\n    strategy:", "10: changes when the job test runs: false"},
+		{"a check moved to one that is", last, "  more:\n    if: false\n    steps:\n" + last,
+			`19: removes the step "./scripts/ci.sh" from the job test`},
+		{"a variable", "    strategy:", "    env: {SKIP_DB: 1}\n    strategy:", "10: sets env.SKIP_DB for the job test"},
+		{"a smaller matrix", "mysql, ", "", "12: removes matrix.db = mysql from the job test"},
+		{"no waiting", "    needs: test\n", "", "21: the job ship no longer needs test"},
+		{"a release", last, last + "      - run: npm publish\n", "20: adds a step that runs npm publish"},
+		{"a release changed", "push app", "push other", `32: changes the release step "docker push app": docker push other`},
+		{"a runner", "ubuntu-22.04", "self-hosted", "9: gives the job test a self-hosted runner"},
+		{"anything else with privilege", "make image", "make other", "asked"},
+		{"no YAML", "jobs:", "jobs: [", "asked"},
+	}...))
+}
+
+const ciGitLabExample = `include:
+  - project: ops/templates
+    ref: v1.0
+.base:
+  image: golang:1.24
+test:
+  extends: .base
+  script:
+    - go test ./...
+deploy:
+  environment: production
+  script: [./deploy.sh]
+`
+
+func TestOtherPipelines(t *testing.T) {
+	const action = "name: A\nruns:\n  using: composite\n  steps:\n    - uses: acme/a@v1\n    - run: make\n      shell: bash\n"
+	const circle = "jobs:\n  a:\n    steps:\n      - run:\n          name: Test\n          command: npm test\n"
+	examples := ciEdits("ci-definition", ".gitlab-ci.yml", ciGitLabExample, [][]string{
+		{"an image's version", "1.24", "1.25"},
+		{"a template's", "v1.0", "v1.1"},
+		{"a new command", "./...\n", "./...\n    - go vet ./...\n  timeout: 5m\n"},
+		{"a secret", "./...\n", "./...\n    - ./x $NPM_TOKEN\n", "10: gives the job test the secret NPM_TOKEN"},
+		{"allowed to fail", "./...\n", "./...\n  allow_failure: true\n", "10: lets the job test fail: allow_failure"},
+		{"by hand, inherited", "1.24\n", "1.24\n  when: manual\n", "6: changes when the job .base runs: when = manual",
+			"6: changes when the job test runs: when = manual"},
+		{"an include", ".base:", "  - https://x.test/a.yml\n.base:", "4: adds the third-party template https://x.test/a.yml"},
+		{"a deployment", "./deploy.sh", "./other.sh", "asked"},
+	}...)
+	examples = append(examples, ciEdits("ci-definition", ".github/actions/a/action.yml", action, [][]string{
+		{"a newer action", "@v1", "@v2"},
+		{"a new step", "    - run: make", "    - run: ls\n    - run: make", "asked"},
+	}...)...)
+	check(t, append(examples, ciEdits("ci-definition", ".circleci/config.yml", circle, [][]string{
+		{"a name", "name: Test", "name: Unit"},
+		{"a check", "npm test", "npm publish", "6: adds a step that runs npm publish", "6: removes a step that ran npm test"},
+		{"anything else", "  a:", "  b:", "asked"},
+	}...)...))
+}
+
+func FuzzPipeline(f *testing.F) {
+	f.Add(ciExample)
+	f.Add(ciGitLabExample)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, path := range []string{ciPath, ".gitlab-ci.yml"} {
+			v := versionWith(path, text)
+			ciOutline(v.document())
+			before, after := ciFileOf(v), ciFileOf(v)
+			if before != nil && !between(before.facts(), after.facts()).harmless() {
+				t.Errorf("%s differs from itself", path)
+			}
+		}
+	})
+}

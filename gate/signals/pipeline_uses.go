@@ -1,0 +1,73 @@
+package signals
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// compareUses names code from outside that is new, older or less firmly pinned.
+func (c *ciChange) compareUses() {
+	pinned := func(u ciUse) string { return u.name + "@" + u.ref }
+	dropped := without(c.before.outside, c.after.outside, pinned)
+	for _, use := range without(c.after.outside, c.before.outside, pinned) {
+		same := func(old ciUse) bool { return strings.EqualFold(old.name, use.name) }
+		if i := slices.IndexFunc(dropped, same); i >= 0 && !ciAdvances(dropped[i].ref, use.ref) {
+			title := "moves " + use.name + " from " + ciShortRef(dropped[i].ref) + " to " + ciShortRef(use.ref)
+			c.name(signal{title, use.line, pinned(use)})
+		}
+		if use.thirdParty && !slices.ContainsFunc(c.before.outside, same) && !c.usedElsewhere(use) {
+			c.name(signal{"adds the third-party " + use.noun + " " + use.name, use.line, use.name})
+		}
+	}
+}
+
+// usedElsewhere reports whether one of the parent commit's workflows already runs the same code.
+func (c *ciChange) usedElsewhere(use ciUse) bool {
+	const folder = ".github/workflows"
+	for _, entry := range c.file.commit.list(folder) {
+		other := c.file.commit.version(folder+"/"+entry.Name, entry.Entry)
+		if entry.IsDir() || !strings.Contains(other.text(), use.name+"@") {
+			continue
+		}
+		workflow := ciFileOf(other)
+		if workflow != nil && slices.ContainsFunc(workflow.outside, func(u ciUse) bool { return u.name == use.name }) {
+			return true
+		}
+	}
+	return false
+}
+
+func ciIsPin(ref string) bool {
+	const shortestHash = 40
+	hash := ref[strings.LastIndexByte(ref, ':')+1:]
+	return len(hash) >= shortestHash && strings.Trim(hash, "0123456789abcdef") == ""
+}
+
+func ciShortRef(ref string) string {
+	if ciIsPin(ref) {
+		return "the pin " + ref[strings.LastIndexByte(ref, ':')+1:][:7]
+	}
+	return cmp.Or(ref, "its default branch")
+}
+
+// ciAdvances reports whether a reference is a pin, or a version that is no older and takes no pin's place.
+func ciAdvances(from, to string) bool {
+	if ciIsPin(to) || ciIsPin(from) {
+		return ciIsPin(to)
+	}
+	numbers := func(ref string) (all []int) {
+		for part := range strings.SplitSeq(ref[strings.LastIndexByte(ref, 'v')+1:], ".") {
+			n, err := strconv.Atoi(part)
+			if err != nil {
+				break
+			}
+			all = append(all, n)
+		}
+		return all
+	}
+	old, now := numbers(from), numbers(to)
+	shared := min(len(old), len(now))
+	return len(now) > 0 && slices.Compare(now[:shared], old[:shared]) >= 0
+}

@@ -1,0 +1,66 @@
+package signals
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestSettingsAreNamed(t *testing.T) {
+	const values = "replicas: 3\ndb:\n  password: one\nhosts: [a, b]\nargs: [--password, one]\n"
+	const rails = "configure do\n  config.log_level = :info\n  config.eager_load = true\nend\n"
+	const owners = "* @all\n/pay/ @ann @bob\n"
+	check(t, slices.Concat(
+		ciEdits("production-values", "config/production.yml", values, [][]string{
+			{"layout", "hosts: [a, b]", "hosts: # ours\n- a\n- 'b'"},
+			{"a value", "3", "1", "1: changes replicas from 3 to 1"},
+			{"a secret", "one", "two", "3: changes db.password"},
+			{"a secret argument", ", one", ", two", "5: adds an entry to args", "5: removes an entry from args"},
+			{"a new key", "db:", "region: eu\ndb:", "2: sets region to eu"},
+			{"a key removed", "replicas: 3\n", "", "1: removes replicas"},
+			{"the order of a list", "a, b", "b, a", "asked"},
+		}...),
+		ciEdits("production-values", "config/environments/production.rb", rails, [][]string{
+			{"an assignment", ":info", ":warn", "2: sets config.log_level to :warn"},
+			{"one removed", "  config.eager_load = true\n", "", "3: removes config.eager_load"},
+		}...),
+		ciEdits("codeowners", ".github/CODEOWNERS", owners, [][]string{
+			{"layout", "@ann @bob", "  @bob @ann # money"},
+			{"an owner", " @bob", "", "2: gives /pay/ to @ann, in place of @ann @bob"},
+			{"an entry", "* @all\n", "", "1: removes the entry *, which named @all"},
+			{"the order", owners, "/pay/ @ann @bob\n* @all\n", "asked"},
+		}...),
+	))
+}
+
+func TestAgentConfiguration(t *testing.T) {
+	const rule = "agent-configuration"
+	const claude = `{"permissions": {"allow": ["Read"], "deny": ["Bash(rm:*)"]}}`
+	const servers = `{"mcpServers": {"db": {"command": "npx", "args": ["db@1.0.0"]}}}`
+	check(t, slices.Concat(
+		ciEdits(rule, ".claude/settings.json", claude, [][]string{
+			{"allowed", `"Read"`, `"Read", "Bash"`, "1: adds Bash to permissions.allow"},
+			{"no longer denied", `"Bash(rm:*)"`, "", "1: removes Bash(rm:*) from permissions.deny"},
+			{"a mode", `"allow"`, `"defaultMode": "acceptEdits", "allow"`, "1: sets permissions.defaultMode to acceptEdits"},
+			{"a plugin", `{"p`, `{"enabledPlugins": {"a@b": true, "c@b": false}, "p`, "1: adds the plugin a@b"},
+		}...),
+		ciEdits(rule, ".mcp.json", servers, [][]string{
+			{"a server", `{"db"`, `{"web": {"url": "https://x.test"}, "db"`, "1: adds the MCP server web: https://x.test"},
+			{"another program", "db@", "other@", "1: changes the MCP server db: npx other"},
+			{"a newer one", "1.0.0", "1.1.0"},
+			{"one removed", servers, "{}"},
+		}...),
+		ciEdits(rule, ".codex/config.toml", "sandbox_mode = 'read-only'\n", [][]string{
+			{"no sandbox", "read-only", "danger-full-access", "1: sets sandbox_mode to danger-full-access"},
+			{"a server", "\n", "\n[mcp_servers.a]\ncommand = 'b'\n", "2: adds the MCP server a: b"},
+		}...),
+		ciEdits(rule, ".vscode/settings.json", `{"chat.tools.global.autoApprove": false}`, [][]string{
+			{"everything approved", "false", "true", "1: sets chat.tools.global.autoApprove to true"},
+			{"the default dropped", "chat.tools.global.autoApprove", "editor.wordWrap"},
+		}...),
+		ciEdits(rule, "opencode.json", `{"permission": {"bash": {"rm *": "ask"}}}`, [][]string{
+			{"looser", "ask", "allow", "1: sets permission.bash.rm * to allow"},
+			{"stricter", "ask", "deny"},
+		}...),
+		ciEdits(rule, "CLAUDE.md", "Be brief.\n", []string{"instructions", "brief", "bold"}),
+	))
+}
