@@ -104,7 +104,7 @@ func TestNamedInWorkflows(t *testing.T) {
 			"10: lets the job test fail: continue-on-error"},
 		{"a job skipped", "    strategy:", "    if: ${{ false }}\n    strategy:", "10: changes when the job test runs: false"},
 		{"a check moved to one that is", last, "  more:\n    if: false\n    steps:\n" + last,
-			`19: removes the step "./scripts/ci.sh" from the job test`},
+			`22: removes the step "./scripts/ci.sh" from the job test`},
 		{"a variable", "    strategy:", "    env: {SKIP_DB: 1}\n    strategy:", "10: sets env.SKIP_DB for the job test"},
 		{"a smaller matrix", "mysql, ", "", "12: removes matrix.db = mysql from the job test"},
 		{"no waiting", "    needs: test\n", "", "21: the job ship no longer needs test"},
