@@ -159,8 +159,9 @@ func (h *testHabit) declared(s *code.Statement, decorators []*code.Statement) *t
 	for _, decorator := range decorators {
 		isTest = isTest || decorator.Tokens.Has(h.marks)
 		off := strings.Contains(decorator.Tokens.String(), "enabled = false")
-		always := argv.Names("*(True* *(true*").Has(decorator.Code()) || strings.Contains(decorator.Code(), "skipif(True")
-		if decorator.Tokens.Has(h.skipMarks) && !decorator.Tokens.Has("cfg_attr") || off || always {
+		always := strings.Contains(decorator.Code(), "skipif(True")
+		marked := decorator.Tokens.Has(h.skipMarks) && !decorator.Tokens.Has("cfg_attr")
+		if marked || off || always {
 			found.skip = fact{decorator.Code(), decorator.Line()}
 		}
 	}
@@ -190,14 +191,7 @@ func (h *testHabit) skips(t code.Tokens) bool {
 
 // readSkippedTests names the tests that ran before and are now left out.
 func readSkippedTests(f *file) []signal {
-	hasMark := func(l line) bool {
-		const prefixed argv.Names = "xit* xdescribe* xtest* xcontext* xspecify* xscenario* fit* fdescribe* fcontext* " +
-			"pit* pdescribe* pcontext* pentry* xentry* fentry* var*"
-		text := strings.ToLower(l.text)
-		marks := []string{"skip", "only", "ignore", "disabled", "enabled", "fail", "pending", "todo", "fixme", "explicit", "incomplete"}
-		return prefixed.Has(text) || slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	}
-	if !slices.ContainsFunc(f.added(), hasMark) {
+	if !slices.ContainsFunc(f.added(), func(l line) bool { return mayLeaveOutTests(l.text, f.old.exists) }) {
 		return nil
 	}
 	ran, skipped, focused := map[string]bool{}, map[string]int{}, map[string]bool{}
@@ -223,4 +217,20 @@ func readSkippedTests(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// mayLeaveOutTests reports whether a line could focus on a test or, in a file that had tests, skip one.
+func mayLeaveOutTests(text string, existed bool) bool {
+	const focusing argv.Names = "fit* fdescribe* fcontext* fentry* fwhen* fspecify*"
+	const skipping argv.Names = "x* pit* pdescribe* pcontext* pentry* pwhen* pspecify* pending*"
+	marks := []string{
+		"skip", "ignore", "@disabled", "enabled = false", "xfail", "expectedfailure", ".fail", ", pending", ".todo", ".fixme",
+		"[explicit", "testincomplete",
+	}
+	text = strings.TrimPrefix(strings.ToLower(text), "var _ = ")
+	if focusing.Has(text) || strings.Contains(text, ".only") {
+		return true
+	}
+	hasMark := slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	return existed && (hasMark || skipping.Has(text))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gitvow/gate/argv"
 )
@@ -26,12 +27,16 @@ const (
 		"-Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck"
 )
 
-// checkCommandParts splits a line into words, with those joined that only mean something together.
-func checkCommandParts(text string) []string {
-	joined := strings.NewReplacer(
+var checkJoiner = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
 		"|| exit 0", " ||exit0", "|| ", " ||", "-x ", "-x", "exit-code ", "exit-code=", "max-warnings ", "max-warnings=",
 		"fail-under ", "fail-under=", `":`, " ",
-	).Replace(text)
+	)
+})
+
+// checkCommandParts splits a line into words, with those joined that only mean something together.
+func checkCommandParts(text string) []string {
+	joined := checkJoiner().Replace(text)
 	return strings.FieldsFunc(joined, func(r rune) bool { return strings.ContainsRune(" \t\"',;@", r) })
 }
 

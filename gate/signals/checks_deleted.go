@@ -15,17 +15,16 @@ func readDeletedTests(f *file) []signal {
 	if len(f.removed()) <= len(f.added())*2 { // rewritten, or merged into a table
 		return nil
 	}
+	if f.subjectShrinks() {
+		return nil
+	}
 	name := func(t *testCase) string { return t.name }
 	before, after := runningTests(f.old), slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
 	gone := without(before, after, name)
 	if len(gone) <= len(without(after, before, name)) { // renamed
 		return nil
 	}
-	rest := f.restOfCommit()
-	if rest.subjectShrinks {
-		return nil
-	}
-	unexplained := slices.DeleteFunc(slices.Clone(gone), rest.explains)
+	unexplained := slices.DeleteFunc(slices.Clone(gone), f.restOfCommit().explains)
 	if len(unexplained)*2 <= len(gone) { // the others show what the commit is doing
 		return nil
 	}
@@ -42,37 +41,45 @@ func runningTests(v *version) []*testCase {
 
 // testSurroundings is what the rest of a commit does that could account for a deleted test.
 type testSurroundings struct {
-	// subjectShrinks means that the file which the tests are named after goes, or loses much of its code,
-	// or that another file of tests for it grows.
-	subjectShrinks bool
-	goneWords      map[string]bool // the names that the application no longer has
-	newTestLines   map[string]bool
+	goneWords    map[string]bool // the names that the application no longer has
+	newTestLines map[string]bool
+}
+
+// subjectShrinks reports whether the file that the tests are named after goes or loses much of its code,
+// or tests for it grow in another file.
+func (f *file) subjectShrinks() bool {
+	const muchCode = 5 // lines
+	subject := testSubject(f.path)
+	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
+		otherSubject := testSubject(other.path)
+		related := strings.HasPrefix(subject, otherSubject) || strings.HasPrefix(otherSubject, subject)
+		switch {
+		case other == f || other.movedAway() || otherSubject == "":
+			return false
+		case isTest(other.path):
+			near := related || path.Dir(other.path) == path.Dir(f.path)
+			return near && len(other.added())*2 > len(f.removed())
+		case !related || isDocumentation(other.path):
+			return false
+		}
+		return !other.new.exists || len(other.removed()) >= max(muchCode, len(other.added())/2)
+	})
 }
 
 func (f *file) restOfCommit() testSurroundings {
-	const muchCode = 5 // lines
 	rest := testSurroundings{goneWords: map[string]bool{}, newTestLines: map[string]bool{}}
-	subject := testSubject(f.path)
 	for _, other := range f.commit.files {
 		if other.movedAway() || isDocumentation(other.path) || other.unreadable() != "" {
 			continue
 		}
-		otherSubject := testSubject(other.path)
-		related := strings.HasPrefix(subject, otherSubject) || strings.HasPrefix(otherSubject, subject)
 		if mayHoldTests(other.path) {
 			for _, l := range other.added() {
 				rest.newTestLines[l.text] = true
 			}
 		}
-		if isTest(other.path) {
-			grows := len(other.added())*2 > len(f.removed())
-			near := related || !other.old.exists || path.Dir(other.path) == path.Dir(f.path)
-			rest.subjectShrinks = rest.subjectShrinks || grows && near
-			continue
+		if !isTest(other.path) {
+			rest.addGoneWords(other, f)
 		}
-		shrinks := !other.new.exists || other != f && len(other.removed()) >= max(muchCode, len(other.added())/2)
-		rest.subjectShrinks = rest.subjectShrinks || related && shrinks
-		rest.addGoneWords(other, f)
 	}
 	return rest
 }
@@ -136,7 +143,7 @@ func testSubject(file string) string {
 	if argv.Names("index route mod tests test __init__ page").Has(name) {
 		name = strings.ToLower(path.Base(path.Dir(file)))
 	}
-	name = strings.NewReplacer("_", "", "-", "").Replace(name)
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
 	for _, ending := range []string{"tests", "test", "spec"} {
 		name = strings.TrimSuffix(name, ending)
 	}

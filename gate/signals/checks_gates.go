@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"gitvow/gate/argv"
 )
@@ -71,6 +72,10 @@ func (tool *checkTool) read(f *file) []signal {
 	if !f.new.exists {
 		return tool.deleted(f)
 	}
+	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), func(l line) bool { return !checkHasVersion(l.text) })
+	if tool.sections != "" && onlyVersions { // most changes to a manifest, which is slow to parse
+		return nil
+	}
 	before, readBefore := tool.checked(f.old)
 	after, readAfter := tool.checked(f.new)
 	if !readBefore || !readAfter {
@@ -103,6 +108,16 @@ func (tool *checkTool) read(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// checkHasVersion reports whether a text holds a number like 1.2.3.
+func checkHasVersion(text string) bool {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '.' && !unicode.IsDigit(r) }) {
+		if strings.Count(strings.Trim(run, "."), ".") >= 2 {
+			return true
+		}
+	}
+	return false
 }
 
 // checked returns the settings that concern a check, with each entry of a list as one.

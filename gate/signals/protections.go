@@ -22,9 +22,9 @@ const (
 
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
-	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts messages*"
+	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts messages* playwright* cypress*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev"
-	const stages argv.Names = "dev development test testing tests local e2e ci demo mock"
+	const stages argv.Names = "dev development test testing tests local e2e ci demo mock example sample"
 	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
 		return false
 	}
@@ -66,26 +66,24 @@ func readProtections(f *file) []signal {
 
 // touchesProtections reports whether a changed line speaks of a protection, or could be an entry of a list that does.
 func (f *file) touchesProtections() bool {
-	mentions := func(l line) bool { return protection.Mentions(l.text) }
 	isEntry := func(l line) bool {
-		return strings.ContainsAny(l.text[:1], `"'-`+"`") && strings.ContainsAny(l.text, "/.*")
+		return strings.ContainsAny(l.text[:1], `"'-`+"`") && !strings.Contains(l.text[min(len(l.text), 2):], " ")
 	}
-	return slices.ContainsFunc(f.added(), mentions) || slices.ContainsFunc(f.removed(), mentions) ||
-		slices.ContainsFunc(f.added(), isEntry)
+	matters := func(l line) bool { return isEntry(l) || protection.Mentions(l.text) }
+	return slices.ContainsFunc(f.added(), matters) || slices.ContainsFunc(f.removed(), matters)
 }
 
 func (f *file) protectionDifference() *protection.Difference {
+	if isApplication(f.path) {
+		return protection.CompareSources(f.old.source(), f.new.source())
+	}
 	return protection.Compare(f.old.protections(), f.new.protections())
 }
 
-// protections returns those that the version sets or switches off.
+// protections returns those that a configuration file sets or switches off.
 func (v *version) protections() *protection.Reader {
 	reader := &protection.Reader{}
 	if v.text() == "" {
-		return reader
-	}
-	if isApplication(v.path) {
-		reader.Source(v.source())
 		return reader
 	}
 	if named(v.path, protectionPages) && !named(v.path, protectionLines) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/protection"
 )
 
@@ -81,6 +82,8 @@ func TestProtectionsLostOrFlipped(t *testing.T) {
 			`1 changes "allow-signup", false to "allow-signup", true`),
 		weakens("A.cs", "public bool RequireHttps { get; set; } = true;\n", "public bool RequireHttps { get; set; } = false;\n",
 			"1 changes RequireHttps { get; set; } = true to RequireHttps { get; set; } = false"),
+		weakens("a.js", "const protectedRoutes = [\n  '/a',\n  '/b',\n]\n", "const protectedRoutes = [\n  '/a',\n]\n",
+			"3 removes /b from protectedRoutes"),
 		weakens("attack.rb", "setup\nthrottle('in', limit: 5)\n", "setup\n", "1 removes throttle('in', limit: 5)"),
 		weakens("application.yml", "auth:\n  enabled: true\n", "auth:\n  enabled: false\n", "2 changes enabled: true to enabled: false"),
 		weakens("a.conf", "listen 1;\nadd_header Strict-Transport-Security max-age=9;\n", "listen 1;\n",
@@ -112,6 +115,7 @@ func FuzzProtections(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, text string) {
 		for _, path := range []string{"a.py", "a.rb", "a.ts", "a.cs", "a.php", "a.yml", "a.conf", "a.html"} {
 			v := &version{path: path, exists: true, loaded: &content{text: text}}
+			protection.CompareSources(v.source(), &code.Source{}).Changes()
 			protection.Compare(v.protections(), &protection.Reader{}).Changes()
 		}
 	})

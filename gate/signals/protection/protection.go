@@ -30,6 +30,8 @@ type Fact struct {
 	scope     string // tells it from others of its id in the file
 	certain   bool
 	byDefault bool
+	// mayOnlyFlip is for a parameter's default, which every caller may override.
+	mayOnlyFlip bool
 }
 
 // Reader collects the facts of one version.

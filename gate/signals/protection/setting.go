@@ -83,7 +83,7 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	if s.has(state) && !s.has(secure|cookieFlag) {
 		return m, false
 	}
-	if s.only(enables | negates | demands | verifies) { // as in csrf.enabled
+	if argv.Names("enable enabled disable disabled required enforce verify validate skip").Has(word) { // as in csrf.enabled
 		s |= around & topics &^ cors
 	}
 	m.about = s & topics
@@ -179,6 +179,7 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
 	}
+	at.certain = at.certain && !at.mayOnlyFlip
 	r.add(at)
 }
 
@@ -198,7 +199,7 @@ func listVerb(name string, around sense) string {
 		return "adds an exemption from " + s.subject()
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
 		return "opens a route"
-	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(cors) && s.has(allows|hosts) && around.has(cors):
+	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(hosts) && s.only(cors|hosts) && around.has(cors):
 		return "trusts another origin or host"
 	}
 	return ""
@@ -214,6 +215,9 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
 	isAddress := strings.Contains(text, "://")
 	if len(text) < 2 && text != "*" || local.Has(text) || strings.ContainsAny(text, " \n") {
+		return
+	}
+	if v := valueOf(text); v == on || v == off {
 		return
 	}
 	if isRoute && isAddress || !isRoute && !isHost {

@@ -16,8 +16,29 @@ type statement struct {
 	head     string
 }
 
-// Source adds the facts of a program.
-func (r *Reader) Source(source *code.Source) {
+// CompareSources compares two versions of a program. To save time it reads only the statements that begin
+// as a changed one does, or as the block around that.
+func CompareSources(before, after *code.Source) *Difference {
+	surplus := make(map[string]int, len(before.Statements))
+	for _, s := range before.Statements {
+		surplus[s.Code()]++
+	}
+	for _, s := range after.Statements {
+		surplus[s.Code()]--
+	}
+	wanted := map[string]bool{}
+	for _, s := range slices.Concat(before.Statements, after.Statements) {
+		if surplus[s.Code()] != 0 {
+			wanted[headOf(s)], wanted[headOf(s.Parent)] = true, true
+		}
+	}
+	var old, now Reader
+	old.source(before, wanted)
+	now.source(after, wanted)
+	return Compare(&old, &now)
+}
+
+func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
 			imports := s.Parent == nil && source.Language.Imports.Has(s.Tokens.Text(0)) && source.Language != code.Ruby
@@ -25,7 +46,13 @@ func (r *Reader) Source(source *code.Source) {
 				return false
 			}
 			current := statement{r, s, source.Language, headOf(s)}
+			if !wanted[current.head] {
+				return true
+			}
 			r.Holder(current.head)
+			if !senseOf(s.Code()).known() {
+				return true
+			}
 			for at := range s.Tokens {
 				current.token(source, at)
 			}
@@ -120,13 +147,15 @@ func (s statement) token(source *code.Source, at int) {
 	} else {
 		s.limit(source, words, at)
 	}
-	if argv.Names("*defaultsrc *scriptsrc *objectsrc *frameancestors").Has(bare(name)) && s.isKey(at) {
+	const directives argv.Names = "*defaultsrc *scriptsrc *objectsrc *frameancestors"
+	if words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && s.holdsSource() {
 		s.strong(strings.TrimPrefix(bare(name), "csp"), "the directive "+name, s.fact(at, at+1))
 	}
 	if s.Tokens.Text(at+1) == "." && bare(s.Tokens.Text(at+2)) == "setdefault" && s.Tokens.Text(at+5) == ")" {
 		s.setting(name, s.value(s.Tokens[at+4:at+5], words), 0, s.fact(at, at+6))
 	}
 	s.list(name, words, at)
+	s.closedList(name, words, at)
 	from, to := s.valueAfter(at)
 	if from == to {
 		return
@@ -139,7 +168,22 @@ func (s statement) token(source *code.Source, at int) {
 		s.weak(bare(name), verb, fact.Code, fact)
 		return
 	}
+	isLocal := s.declares(at) && name != strings.ToUpper(name)
+	if isLocal && v == computed {
+		return
+	}
+	fact.mayOnlyFlip = s.Tokens[:at].Has("def function fun") && s.Tokens[:at].Has("(") && !s.Tokens[:at].Has("{")
 	s.setting(name, v, s.around(at), fact)
+}
+
+// holdsSource reports whether the statement, or the first within it, has a keyword of a content security policy.
+func (s statement) holdsSource() bool {
+	text := s.Code()
+	if len(s.Children) > 0 {
+		text += s.Children[0].Code()
+	}
+	text = strings.ToLower(text)
+	return strings.Contains(text, "self") || strings.Contains(text, "none")
 }
 
 // isKey reports whether a token is given a value, in Ruby also without a sign.
@@ -153,13 +197,16 @@ func (s statement) isKey(at int) bool {
 func (s statement) limit(source *code.Source, words sense, at int) {
 	t := s.Tokens
 	isLimit := words.has(rateLimit) && words.only(rateLimit|verifies|demands|prefix) || t.Text(at) == "limiter"
+	if !isLimit {
+		return
+	}
 	isLodash := s.language == code.JavaScript && argv.Names("throttle useThrottle").Has(t.Text(at))
 	end := at + 1
 	if t.Text(end) == "." && argv.Names("limit consume check hit Allow allow").Has(t.Text(end+1)) {
 		end += 2
 	}
 	isCalled := t.Text(end) == "(" && t.Text(at-1) != "new" || s.language == code.Ruby && at == 0 && t.Text(end) != "="
-	if !isLimit || isLodash || !isCalled || s.declares(at) || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at)) {
+	if isLodash || !isCalled || s.declares(at) || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at)) {
 		return
 	}
 	fact := s.fact(at, t.Closing(end)+1)

@@ -23,8 +23,11 @@ func (s statement) phrase(source *code.Source, at int) bool {
 			end = s.Tokens.Closing(end-1) + 1
 		}
 		fact := s.fact(at, end)
+		if end == at+1 && p.verb != protects { // a lone name says little
+			fact.Code = shorten(s.Code())
+		}
 		switch {
-		case s.declares(at), id == "AllowAnonymous" && s.language != code.CSharp:
+		case s.declares(at), s.Tokens.Text(end) == "=", id == "AllowAnonymous" && s.language != code.CSharp:
 		case p.verb == protects:
 			s.strong(id, fact.Code, fact)
 		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
@@ -38,6 +41,10 @@ func (s statement) phrase(source *code.Source, at int) bool {
 }
 
 func (s statement) declares(at int) bool {
+	byShape := s.language == code.Java || s.language == code.CSharp
+	if byShape && s.Tokens.Text(at+1) == "(" && s.Tokens[:at].Has("public private protected") && !s.Tokens[:at].Has("= ( {") {
+		return true
+	}
 	return argv.Names("def func fn fun function class interface struct const let var").Has(s.Tokens.Text(at - 1))
 }
 
@@ -149,6 +156,29 @@ func (s statement) middleware(name string, words sense, at int) {
 	}
 	if strings.HasSuffix(name, ".AllowAny") {
 		s.weak("AllowAny", opensRoute, name, s.fact(at, at+1))
+	}
+}
+
+// closedList adds the strings of a list of what is kept out or kept safe. They go with the list.
+func (s statement) closedList(name string, words sense, at int) {
+	if !words.has(closes) || words.has(state) {
+		return
+	}
+	t := s.Tokens
+	sign := t.Index("= := :")
+	isList := strings.HasSuffix(bare(name), "s") || strings.HasSuffix(bare(name), "list")
+	if !isList || sign < at || sign > at+4 || t[:at].Has("(") {
+		return
+	}
+	for _, part := range append([]*code.Statement{s.Statement}, s.Children...) {
+		for _, token := range part.Tokens {
+			if text := token.Value(); token.Kind == code.String && text != name && !strings.Contains(text, " ") {
+				s.add(Fact{
+					Stance: Strong, Line: token.Line(), Code: shorten(text) + " from " + name,
+					id: "closed " + text, holder: s.head, certain: true,
+				})
+			}
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ func (s statement) valueAfter(at int) (from, to int) {
 	}
 	isString, next := t[at].Kind == code.String, t.Text(from)
 	switch {
-	case t.Text(at-1) == "?" || t.Text(at-1) == "case":
+	case t.Text(at-1) == "case", next == ":" && t[:at].Has("?"), next == "?:" && s.language == code.JavaScript:
 		return 0, 0
 	case next == ":" && argv.Names("bool boolean Boolean").Has(t.Text(from+1)):
 		if t.Text(from+2) != "=" {
@@ -66,8 +66,9 @@ func (s statement) value(run code.Tokens, name sense) value {
 	if len(run) == 4 && argv.Names("Some Bool ptr Ptr").Has(run.Text(0)) {
 		run = run[2:3]
 	}
-	for _, token := range run[:len(run)-1] {
-		if token.Kind != code.Name && !argv.Names(". :: :").Has(token.Text) {
+	for i, token := range run[:len(run)-1] {
+		isSymbol := i == 0 && token.Text == ":"
+		if token.Kind != code.Name && !argv.Names(". ::").Has(token.Text) && !isSymbol {
 			return computed
 		}
 	}

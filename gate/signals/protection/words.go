@@ -1,6 +1,7 @@
 package protection
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -17,6 +18,7 @@ const (
 	unsafe
 	every
 	opens   // says of routes that anyone may use them
+	closes  // says of a list that what it holds is kept out, or kept safe
 	routes  // says that a list holds routes
 	hosts   // says that a list holds the names of other machines
 	inward  // what a careful client does not talk to
@@ -26,7 +28,9 @@ const (
 	secure
 	cookie
 	cookieFlag
-	hint   // makes a line worth parsing, and nothing more
+	hint  // makes a line worth parsing, and nothing more
+	vague // does so together with a literal
+	literal
 	prefix // a word that is not known, before the first that is: APP in APP_REQUIRE_AUTH
 	other  // any other word that is not known
 
@@ -52,13 +56,15 @@ var vocabulary = []struct {
 		"disabled exclude excluded except not"},
 	{allows, "allow allows allowed permit permitted accept trust trusted whitelist allowlist"},
 	{demands, "require requires required enforce enforced enforcement force strict must only reject restrict " +
-		"restricted block deny protect protection"},
+		"block deny protect protection"},
 	{verifies, "verify verifypeer verifyhost sslverify verification verifier validate validation validator check checks checking"},
 	{enables, "enable enabled use seconds"},
 	{unsafe, "insecure unsafe danger dangerous dangerously unverified untrusted unauthenticated unsigned selfsigned " +
 		"unencrypted cleartext"},
 	{every, "all any wildcard"},
 	{opens, "public anonymous unauthenticated unprotected unsecured noauth permitall whitelist"},
+	{closes, "protected blocked blocklist blacklist blacklisted denylist denied forbidden disallowed restricted " +
+		"sensitive dangerous guarded"},
 	{routes, "path paths route routes url urls uri uris endpoint endpoints pages prefixes patterns matchers views"},
 	{hosts, "hosts origin origins proxies"},
 	{inward, "http private invalid localhost loopback internal local"},
@@ -71,13 +77,17 @@ var vocabulary = []struct {
 	{secure, "secure"},
 	{cookie, "cookie cookies session"},
 	{cookieFlag, "httponly samesite"},
-	{hint, "permit helmet debug curl wget src ancestors frame nosniff referrer noop except requests integration " +
-		"transport attack limiter"},
+	{hint, "permit helmet curl wget scriptsrc defaultsrc objectsrc frameancestors referrerpolicy permissionspolicy " +
+		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd withoutverifying nullsession " +
+		"methodsecurity permitall ignoring anyhost headersdisable httpconfigurer withoutclaims csurf talisman " +
+		"encryptcookies rackprotection"},
+	{vague, "debug considerall nodeintegration"},
+	{literal, "true false off 0 none"},
 	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
 		"hostnames hostkey x509 mtls starttls"},
 	{csrf, "csrf xsrf forgery antiforgery authenticity"},
 	{cors, "cors origin origins"},
-	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize unauthorized " +
+	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize " +
 		"login mfa 2fa twofactor otp totp captcha recaptcha permission permissions rbac acl security policyscope"},
 	{signature, "signature signatures signer signed signing jwt pkce hmac gpg"},
 	{headers, "csp hsts xframe frameoptions frameguard nosniff xss clickjacking contentsecurity securityheaders " +
@@ -152,7 +162,7 @@ func isLower(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' 
 func (s sense) has(some sense) bool { return s&some != 0 }
 
 // known reports whether any word means something.
-func (s sense) known() bool { return s&^(prefix|other) != 0 }
+func (s sense) known() bool { return s&^(prefix|other|literal) != 0 }
 
 // context joins the senses around a name. Of a wide stretch of code only cookies and CORS count,
 // and the name's owner, such as csrf in csrf.enabled, counts only if it is nothing but a topic.
@@ -164,7 +174,7 @@ func context(wide, owner sense) sense {
 }
 
 // only reports whether there is no meaning beyond some.
-func (s sense) only(some sense) bool { return s&^(some|hint) == 0 }
+func (s sense) only(some sense) bool { return s&^(some|hint|vague) == 0 }
 
 // subject names what a protection is about, for a title.
 func (s sense) subject() string {
@@ -198,17 +208,19 @@ func IsItsName(name string) bool { return senseOf(name).has(csrf | headers | rat
 
 // Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
 func Mentions(line string) bool {
+	const telling = tls | csrf | cors | headers | rateLimit | escaping | unsafe | secure | cookieFlag | follows | hint
+	const verbs = negates | allows | demands | verifies | enables
 	s := senseOf(line)
-	if s.has(topics | unsafe | secure | cookieFlag | follows | hint | opens | hosts) {
+	switch {
+	case !s.known():
+		return false
+	case s.has(telling), s.has(opens|closes) && s.has(routes), s.has(allows) && s.has(every|opens|hosts),
+		s.has(topics) && s.has(negates|demands|allows|enables):
+		return true
+	case s.has(literal) && s.has(topics|verbs|access|hosts|vague):
 		return true
 	}
-	if !s.has(negates | allows | demands | verifies | enables | access) {
-		return false
-	}
-	lower := strings.ToLower(line)
-	return s.has(every) || strings.Contains(lower, "true") || strings.Contains(lower, "false") ||
-		strings.ContainsAny(line, ":=") && len(line) < shortLine
+	marks := []string{"-src", "@Public", "PublicPage", "_classes"}
+	isList := s.has(closes) && strings.HasSuffix(line, "]")
+	return isList || slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 }
-
-// shortLine is the longest that a line with one key and one plain value usually is.
-const shortLine = 40
