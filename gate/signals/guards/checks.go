@@ -227,6 +227,8 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return none // it passes on someone else's failure
 	case does.refuses, does.fails && t.comparesOwners():
 		return certain
+	case does.fails && about("authenticated admin staff superuser") && !t.tokens.Has("nil null None"):
+		return certain // it may refuse with a 404
 	case t.isPresenceTest() && !aboutAccess:
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:

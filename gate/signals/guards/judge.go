@@ -58,7 +58,11 @@ func (j judge) place() string {
 
 // loss words a lost check, and reports whether it counts.
 func (j judge) loss(c check) (Loss, bool) {
-	mayBeLearnt := c.standsAlone && !j.stillHas(c.key)
+	// A lookup may refuse too. Among many lost calls, though, the function has been rewritten.
+	const fewCalls = 8
+	isLookup := c.form == call && len(j.lost) <= fewCalls && nameOf(c.key).begins("get find load fetch")
+	mayBeLearnt := c.standsAlone || isLookup
+	mayBeLearnt = mayBeLearnt && !j.stillHas(c.key)
 	if c.strength < likely && !mayBeLearnt {
 		return Loss{}, false
 	}
@@ -261,18 +265,27 @@ func (j judge) isSwap(old, now check) bool {
 	return now.key != "" && old.form != condition && now.form == old.form && !j.isNew(now.key) && rank(now.text) < rank(old.text)
 }
 
-// rank orders guards by how few people they let in.
+// rank orders guards by how few people they let in. One whose words say nothing of that is 0.
 func rank(text string) int {
 	n := nameOf(text)
-	for level, words := range []argv.Names{
-		"superuser superadmin sudo root", "admin admins administrator staff", "owner owns manage manager moderator mod",
-		"write edit update delete rw", "perm* role roles member* policy", "read view",
-	} {
-		if n.has(words) {
-			return 10 - level
+	for _, level := range ranks {
+		if n.has(level.words) {
+			return level.rank
 		}
 	}
 	return 0
+}
+
+var ranks = []struct {
+	rank  int
+	words argv.Names
+}{
+	{5, "superuser superadmin super sudo root"},
+	{4, "admin admins administrator staff elevation"},
+	{3, "owner owns manage manager management moderator mod"},
+	{2, "write edit change update delete rw"},
+	{-1, "read view show"},
+	{1, "perm* role roles member* policy"},
 }
 
 // overrides are methods that a framework calls before a handler, so that the handler outlives their deletion.

@@ -40,7 +40,7 @@ func (j judge) keepsAnyAfter(s *code.Statement) bool {
 		}
 	}
 	if followers > 0 {
-		guardsAll := s.Parent == j.old.Header && kept > 0
+		guardsAll := s.Parent == j.old.Header && j.keptShare() >= 0.5
 		return kept*3 >= followers || guardsAll
 	}
 	if s.Parent == nil || s.Parent == j.old.Header {

@@ -60,7 +60,8 @@ func (r *reader) header(s *code.Statement) {
 			continue
 		}
 		n := nameOf(token.Text)
-		isBase := r.unit.Kind == code.Class && language == code.Python && n.has("mixin")
+		isBase := r.unit.Kind == code.Class && language == code.Python && n.has("mixin") &&
+			n.has("required permission* passes admin staff superuser owner access")
 		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
 		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
 			n.aboutAccess() && !n.has("data form request params id type config key password role")

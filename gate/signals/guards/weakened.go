@@ -49,7 +49,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 	if inPredicate {
 		isGuard = j.decidesToAllow()
 	}
-	if loosening == "" || !isGuard {
+	if loosening == "" || !isGuard || j.old.Kind == code.File {
 		return "", ""
 	}
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {

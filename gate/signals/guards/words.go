@@ -18,7 +18,7 @@ const (
 		"anonymous guest ssrf rights"
 	// weakAccessWords often do, and often mean something else.
 	weakAccessWords argv.Names = "credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
-		"hidden locked blocked disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
+		"hidden locked blocked block ban deleted disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
 		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable redirect host hostname " +
 		"scheme issuer audience referer referrer creator author belongs safe unsafe"
 	// checkWords say that a call tests something, and fails if it does not hold.
@@ -31,9 +31,9 @@ const (
 		"secured ratelimit ratelimited throttle throttled checkpw can cannot may"
 	// makingWords begin the name of something that builds or stores, and tests nothing.
 	makingWords argv.Names = "get set new create build make add update delete remove list find load save fetch parse format " +
-		"render show to use mock register init handle on generate send clear track record log"
+		"render respond show to use mock register init handle on generate send clear track record log"
 	// cleaningWords say that a call makes a value harmless.
-	cleaningWords argv.Names = "sanitiz* sanitis* escape safe purify bleach redact* realpath canonical* ssrf"
+	cleaningWords argv.Names = "sanitiz* sanitis* escape safe purify bleach redact* realpath ssrf"
 	// refusalWords are in the name or message of an error that denies access.
 	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 error403 " +
 		"status401 status403 http401 http403 429"
@@ -86,7 +86,7 @@ func (n name) aboutAccess() bool {
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0:
+	case len(n) == 0, n.says("mark safe"), n.says("html safe"): // these two switch escaping off
 		return none
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
@@ -103,7 +103,7 @@ func (n name) asCall(isQuestion bool) strength {
 	case n.has(guardWords) && !n.has("url uri request response code endpoint params header headers"):
 		return certain
 	}
-	if n.has("config configs configmap configuration configured enabled settings options") && !n.begins("require") {
+	if n.has("config configs configmap configuration configured enabled settings options") && !n.begins("require check") {
 		return none // it is about how something is set up
 	}
 	asksOfUser := n.begins("user") && n[1:].begins(questionWords+" can")
@@ -116,7 +116,7 @@ func (n name) asCall(isQuestion bool) strength {
 		return possible
 	case tests && n.has(weakAccessWords), n.has(cleaningWords), n.aboutAccess() && n.has("filter* scoped limit*"):
 		return likely
-	case n.has("verify"), n.has("valid validate check") && n.has("url uri path filename ip address domain"):
+	case n.has("verify"), n.has("valid validate check") && n.has("url urls uri path filename ip address domain"):
 		return likely
 	case n.has(checkWords) && len(n) > 1 && !n.has("only"):
 		return possible
