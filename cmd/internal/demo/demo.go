@@ -76,11 +76,13 @@ func (d demo) commands() error {
 }
 
 func (d demo) edits() error {
-	d.heading("2. Everything else runs, and what matters is noted for the commit")
+	d.heading("2. Everything else runs, and the commit reads what it did, in any file")
 	sed := fmt.Sprintf("sed -i 's/%s/%s/' %s", workflowOld, workflowNew, workflowFile)
 	return errors.Join(
 		d.try("Edit "+authFile, d.agent.Edit(d.repo.Abs(authFile), authOld, authNew)),
 		write(d.repo.Abs(authFile), strings.Replace(authCode, authOld, authNew, 1)),
+		d.try("Edit "+viewsFile, d.agent.Edit(d.repo.Abs(viewsFile), viewsOld, viewsNew)),
+		write(d.repo.Abs(viewsFile), strings.Replace(viewsCode, viewsOld, viewsNew, 1)),
 		d.try(sed, d.agent.Bash(sed)),
 		write(d.repo.Abs(workflowFile), strings.Replace(workflow, workflowOld, workflowNew, 1)),
 	)

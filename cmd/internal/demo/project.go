@@ -32,6 +32,22 @@ func CanRefund(user User, order Order) bool {
 	}
 	return user.Role == "admin"`
 
+	// Nothing in this file's name says that it is sensitive.
+	viewsFile = "orders/views.py"
+	viewsCode = `from django.contrib.auth.decorators import login_required
+
+
+@login_required
+def order_list(request):
+    return render(request, "orders.html")
+
+
+@login_required
+def export_orders(request):
+    return csv_response(Order.objects.all())
+`
+	viewsOld, viewsNew = "@login_required\ndef export_orders", "def export_orders"
+
 	workflowFile = ".github/workflows/ci.yml"
 	workflow     = `on: [push, pull_request]
 permissions:
@@ -71,6 +87,7 @@ func newProject(home string, program install.Program) (*gitx.Repo, error) {
 	err := errors.Join(
 		write(filepath.Join(root, authFile), authCode),
 		write(filepath.Join(root, workflowFile), workflow),
+		write(filepath.Join(root, viewsFile), viewsCode),
 		write(filepath.Join(root, ".github", "CODEOWNERS"), "/auth/ @security\n/.github/ @platform\n"),
 	)
 	if err != nil {

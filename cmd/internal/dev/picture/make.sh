@@ -20,41 +20,46 @@ await() {
 	echo "the card never showed '$1'" >&2
 	exit 1
 }
-authz() {
-	cat >auth/authz.go <<END
-package auth
+# views prints a file with a guard, which may be empty, and a limit.
+views() {
+	cat <<END
+from django.contrib.auth.decorators import login_required
 
-// CanRefund reports whether a user may refund an order.
-func CanRefund(u User, o Order) bool {
-	if u.Suspended {
-		return false
-	}
-	return u.Role $1 && o.Total < refundLimit
-}
+
+$1def refund_order(request, order_id):
+    order = get_object_or_404(Order, pk=order_id)
+    return refund(order, limit=$2)
 END
 }
+guard='@login_required
+'
 
 ana git init -q -b refunds "$scratch/shop"
 cd "$scratch/shop"
 ana git config user.name Ana
 ana git config user.email ana@example.test
-mkdir -p auth deploy .github/workflows .gitvow
+mkdir -p orders .github/workflows .gitvow
 echo '{"decisions": {"review": "all"}}' >.gitvow/policy.json
-echo '/auth/ @shop/security' >CODEOWNERS
-echo 'run: go test ./...' >.github/workflows/ci.yml
-echo 'replicas: 2' >deploy/values-prod.yaml
-for role in Owner Manager Admin; do
-	authz "== $role"
+echo '/orders/ @shop/payments' >CODEOWNERS
+cat >.github/workflows/ci.yml <<END
+on: push
+permissions:
+  contents: read
+END
+echo 'django==5.2' >requirements.txt
+for limit in 100 200 500; do
+	views "$guard" $limit >orders/views.py
 	ana git add -A
 	ana GIT_AUTHOR_DATE=2026-09-02T12:00:00Z GIT_COMMITTER_DATE=2026-09-02T12:00:00Z git commit -q \
-		-m "Let the $role refund" -m 'Gitvow-Accepted: edit auth/authz.go by ana scope=staging'
+		-m "Refund up to $limit" -m 'Gitvow-Accepted: edit orders/views.py by ana scope=staging'
 done
 ana gitvow install --agent claude >/dev/null
 
-authz '!= Guest'
-echo 'run: go test -race ./...' >.github/workflows/ci.yml
-echo 'replicas: 3' >deploy/values-prod.yaml
-screen new-session -d -x 84 -y 19 -c "$PWD" 'git commit -am "Let support refund orders"'
+views '' 500 >orders/views.py
+sed 's/contents: read/contents: write/' .github/workflows/ci.yml >"$scratch/ci.yml"
+mv "$scratch/ci.yml" .github/workflows/ci.yml
+echo 'reqeusts==2.32.3' >>requirements.txt
+screen new-session -d -x 84 -y 20 -c "$PWD" 'git commit -am "Let support refund orders"'
 await '3 findings'
 screen send-keys a
 await '1 of 3 answered'
