@@ -68,7 +68,11 @@ func (t topic) question(facts, diff []string, rows int, hint string) question.Qu
 	lines := t.opening()
 	left := func(reserve int) int { return maxBytes - reserve - len(ending) - len(strings.Join(lines, "\n")) - 1 }
 	lines = append(lines, fit(facts, room{left(noticeBytes), maxBytes})...)
-	rows = max(rows-rowsOf(lines...)-rowsOf(ending), minExcerptRows)
+	fewestRows := minExcerptRows
+	if len(t.first().Finding.Signals) > 0 { // they quote the change already
+		fewestRows = 1
+	}
+	rows = max(rows-rowsOf(lines...)-rowsOf(ending), fewestRows)
 	lines = append(lines, fit(diff, room{left(0), rows})...)
 
 	return question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n"), Options: t.options()}

@@ -12,7 +12,7 @@ func TestAQuestionStartsOnTheFirstSignal(t *testing.T) {
 	diffs := cardtest.Diffs("", cardtest.Numbered(400))
 	q := Page(cardtest.Signalled(300), diffs)[0]
 	for _, want := range []string{"Line 100: adds the dependency lib0", "Line 7: skips test_pay", "297 more signals"} {
-		if !strings.Contains(q.Text, want) || len(q.Text) > maxBytes {
+		if !strings.Contains(q.Text, want) || rowsOf(strings.Split(q.Text, "\n")...) > smallRows {
 			t.Errorf("no %q in:\n%s", want, q.Text)
 		}
 	}

@@ -44,3 +44,19 @@ func TestFindingButtons(t *testing.T) {
 	m = phone.Item(cardtest.Hostile(), 0, cardtest.Diffs("", cardtest.Attack))
 	cardtest.CheckHarmless(t, m.Title+"\n"+m.Body)
 }
+
+func TestAMessageGivesTheSignalsBeforeTheDiff(t *testing.T) {
+	c := cardtest.Signalled(300)
+	c.Items = append(c.Items, cardtest.Secret())
+	long := cardtest.Diffs("", cardtest.Numbered(2000))
+	for index, wanted := range [][]string{
+		{"Line 100: adds the dependency lib0", "Line 7: skips test_pay", "297 more signals"},
+		{"Line 2: adds a Stripe live key", "send it back or take it out, and rotate it"},
+	} {
+		for _, want := range wanted {
+			if body := phone.Item(c, index, long).Body; !strings.Contains(body, want) {
+				t.Errorf("no %q in:\n%s", want, body)
+			}
+		}
+	}
+}

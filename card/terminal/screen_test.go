@@ -243,12 +243,12 @@ func TestTheDiffOpensAtTheFirstSignal(t *testing.T) {
 	s.shows("Line 100  adds the dependency lib0", "Line 7    skips test_pay (loosened-check)",
 		"297 more signals (new-dependency)", "100 + row 100", "↑ 97 above")
 	s.keys("K", "K").shows("96 + row 96", "↑ 95 above")
-	seen := ""
+	var seen strings.Builder
 	for range 60 { // Space goes round, so nothing is out of reach
-		seen += s.keys("space").View()
+		seen.WriteString(s.keys("space").View())
 	}
 	for _, text := range []string{"1 + row 1 ", "400 + row 400", "Line 399  adds the dependency lib299"} {
-		if !strings.Contains(seen, text) {
+		if !strings.Contains(seen.String(), text) {
 			t.Errorf("scrolling never shows %q", text)
 		}
 	}

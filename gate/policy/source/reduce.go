@@ -85,7 +85,8 @@ func (g globRule) reduce() (policy.Rule, error) {
 		Command: pattern.Glob(m.Command), Path: paths, Tool: pattern.Glob(m.Tool),
 	}
 	lines := cmp.Or(m.Added.source, m.Removed.source)
-	about := cmp.Or(lines, string(m.Command), m.Path.String(), string(m.Tool), g.When.Source, string(m.Kind), "every call")
+	globs := cmp.Or(string(m.Command), m.Path.String(), string(m.Tool))
+	about := cmp.Or(lines, globs, g.When.Source, string(m.Kind), "every call")
 	r.Name, r.Reason = nameOf(g.Name, "rules", cmp.Or(string(g.Message), about)), cmp.Or(string(g.Message), "matches "+about)
 	if r.Action == verdict.Confirm {
 		r.Action, r.Waits = actionOf(g.At, verdict.Confirm), g.At == ""

@@ -39,7 +39,8 @@ func Schema() (*jsonschema.Schema, error) {
 		leaves[reflect.TypeOf(vocabulary).Elem()] = leaf
 	}
 	place := leaves[reflect.TypeFor[word[places]]()]
-	leaves[reflect.TypeFor[placeNames]()] = &schema{AnyOf: []*schema{place, {Type: "array", Items: place.CloneSchemas()}}}
+	placeList := &schema{Type: "array", Items: place.CloneSchemas()}
+	leaves[reflect.TypeFor[placeNames]()] = &schema{AnyOf: []*schema{place, placeList}}
 	root, err := jsonschema.For[document](&jsonschema.ForOptions{TypeSchemas: leaves})
 	if err != nil {
 		return nil, err

@@ -91,7 +91,7 @@ func (g globRule) aboutLines(r policy.Rule) (policy.Rule, error) {
 	case otherKind, r.Command != "", r.Tool != "":
 		return r, fault(g.line, `match only "path" beside them`, "%s reads a commit, which holds no call", these)
 	case r.When.Uses&policy.UsesCall != 0:
-		return r, fault(g.line, `use only path, repo and branch in "when"`, "%s reads a commit, which holds no call", these)
+		return r, fault(g.line, `test only path, repo and branch`, "%s reads a commit, which holds no call", these)
 	case r.Path.Absolute():
 		return r, fault(g.line, "write it from the top of the repository", `%s cannot have an absolute "path"`, these)
 	}

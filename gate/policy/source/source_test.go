@@ -205,7 +205,8 @@ func TestTrustSpellsOutPaths(t *testing.T) {
 		`["a", "b/", "!b/c"]`: `allow path "a" or "b/**", but not "b/c"`,
 		`["!docs"]`:           `allow path "**", but not "docs"`,
 	} {
-		file := mustParse(t, "policy.yaml", "signals: {always_ask: all}\nrules: [{action: allow, match: {path: "+written+"}}]")
+		rules := "rules: [{action: allow, match: {path: " + written + "}}]"
+		file := mustParse(t, "policy.yaml", "signals: {always_ask: all}\n"+rules)
 		if got := file.Loosening(); len(got) != 1 || got[0] != want {
 			t.Errorf("%s is trusted as %q, want %q", written, got, want)
 		}

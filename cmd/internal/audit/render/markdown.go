@@ -41,13 +41,13 @@ func (s screen) table(title string, items []*audit.Item, r Report, lastTitle str
 	s.line("\n#### ", title, "\n\n| Status | Finding | Commit | Answer | ", lastTitle, " |\n|---|---|---|---|---|")
 	size := 0
 	for i, item := range items {
-		finding := markdownText(item.Finding.Text)
+		finding := []string{markdownText(item.Finding.Text)}
 		for _, line := range signalLines(item, card.FewSignals) {
-			finding += "<br>" + markdownText(line)
+			finding = append(finding, markdownText(line))
 		}
 		row := "| " + strings.Join([]string{
 			"**" + string(item.Status) + "**",
-			finding,
+			strings.Join(finding, "<br>"),
 			item.Commit.ID.Short() + " " + markdownText(plain.Clip(item.Commit.Subject, 60)+" ("+maker(item.Commit)+")"),
 			markdownText(r.answerOf(item)),
 			last(item),

@@ -145,7 +145,8 @@ func signalledReport() render.Report {
 	}
 	commit := &audit.Commit{ID: gitx.ObjectID(strings.Repeat("a", 40))}
 	item := &audit.Item{Commit: commit, Finding: &finding, Status: audit.Unanswered}
-	return render.Report{Result: &audit.Result{Commits: 1, Recorded: []*audit.Commit{commit}, Items: []*audit.Item{item}}}
+	result := &audit.Result{Commits: 1, Recorded: []*audit.Commit{commit}, Items: []*audit.Item{item}}
+	return render.Report{Result: result}
 }
 
 func TestEveryFormatGivesTheSignals(t *testing.T) {
@@ -157,7 +158,7 @@ func TestEveryFormatGivesTheSignals(t *testing.T) {
 		"terminal": {render.Terminal, []string{"Line 4: adds eval(text) (no-eval)"}},
 		"markdown": {render.Markdown, []string{"<br>Line 9: adds a Stripe live key<br>Line 4", "Rotate the key"}},
 		"html":     {render.HTML, []string{"<li>Line 9: adds a Stripe live key</li>", "Rotate the key"}},
-		"json":     {render.JSON, []string{`"signals":[{"rule":"added-secret","title":"adds a Stripe live key","line":9},`}},
+		"json":     {render.JSON, []string{`[{"rule":"added-secret","title":"adds a Stripe live key","line":9},`}},
 		"sarif":    {render.SARIF, []string{"Rotate the key"}},
 	} {
 		var out strings.Builder

@@ -120,7 +120,8 @@ func (r Report) sarifResults(item *audit.Item) []sarifResult {
 	for i, signal := range f.Signals {
 		what := signal.Rule + "\n" + signal.Title // not its Key, which may come from a secret
 		seen[what]++
-		results[i] = r.sarifResult(item, signal.Rule, signal.Title, signal.Line, fmt.Sprintln(identity, what, seen[what]))
+		own := fmt.Sprintln(identity, what, seen[what])
+		results[i] = r.sarifResult(item, signal.Rule, signal.Title, signal.Line, own)
 	}
 	return results
 }
