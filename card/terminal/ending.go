@@ -40,7 +40,7 @@ func endingOf(c card.Card, opts Options) ending {
 	for _, item := range c.Items {
 		for _, text := range trailer.Lines(item.Answer(c.By, findings.ViaTerminal, time.Time{})) {
 			line := endingLine{plain.Line(text), item.Reply.Choice}
-			if strings.HasPrefix(text, "Gitvow-Seal:") {
+			if strings.HasPrefix(text, "Gitvow-Seal:") || strings.HasPrefix(text, "Gitvow-Seen:") {
 				line.choice = ""
 			}
 			end.lines = append(end.lines, line)

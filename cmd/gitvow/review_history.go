@@ -101,7 +101,7 @@ func answerHistory(
 	var revisit audit.Revisit
 	for _, finding := range found {
 		if answer := given.Answer(finding.Item); answer.Choice != "" {
-			revisit.Add(finding.Commit, answer)
+			revisit.Answer(finding, answer)
 		}
 	}
 	if revisit.Len() == 0 {

@@ -23,8 +23,9 @@ type Survey struct {
 	Files  []Tally `json:"files"`  // agents' changes with no accept, by file
 	Rules  []Tally `json:"rules"`  // findings, by each rule that has a part in them
 	// Findings are those in the agents' commits, newest first.
-	Findings []Sighting `json:"findings"`
-	CutOff   bool       `json:"shallow,omitempty"`
+	Findings  []Sighting `json:"findings"`
+	CutOff    bool       `json:"shallow,omitempty"`
+	Unfetched bool       `json:"unfetched,omitempty"`
 }
 
 // Sighting is a finding in a file of one commit.
@@ -95,6 +96,7 @@ func Scan(ctx context.Context, repo *gitx.Repo, req Request) (Survey, error) {
 		}
 	}
 	survey.Flagged, survey.Recorded, survey.Files = len(flagged), len(flagged)-len(lacking), tallies(files)
+	survey.Unfetched = result.Unfetched
 	survey.Findings, survey.Rules = sightings(result.Items)
 	return survey, nil
 }

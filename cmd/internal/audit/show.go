@@ -23,6 +23,8 @@ type Showing struct {
 	Policy   *policy.Policy
 	// CutOff says that a shallow clone lacks its parent, so its changes are unknown.
 	CutOff bool
+	// Unfetched says that a partial clone could not fetch some of its files.
+	Unfetched bool
 	// ForAgent is set by the caller if an agent will read it.
 	ForAgent bool
 
@@ -64,6 +66,7 @@ func Show(ctx context.Context, g *gate.Gate, repo *gitx.Repo, id, head gitx.Obje
 	if shown.CutOff = slices.Contains(edge, id); shown.CutOff {
 		shown.changes = nil
 	}
+	shown.Unfetched = a.result.Unfetched
 	for _, item := range a.result.Items {
 		if item.Commit.ID == id {
 			shown.Items = append(shown.Items, item)
@@ -158,7 +161,8 @@ func (a *auditor) check(d *Decision) (SealState, error) {
 		if err != nil {
 			return "", err
 		}
-		if cover(changes, []*Decision{d}) != nil || slices.Contains(cover(changes, together), d) {
+		alone := cover(changes, []*Decision{d}) != nil
+		if alone || slices.Contains(cover(changes, together), d) || slices.Contains(account(item, together), d) {
 			return SealValid, nil
 		}
 	}

@@ -105,6 +105,9 @@ func (r Report) Notes() []string {
 	if r.CutOff {
 		notes = append(notes, shallowNote)
 	}
+	if r.Unfetched {
+		notes = append(notes, unfetchedNote)
+	}
 	if r.AgentsOnly {
 		notes = append(notes, "Only agents' commits were checked.")
 	}
@@ -125,6 +128,9 @@ func (r Report) Notes() []string {
 }
 
 const shallowNote = "This clone is shallow, so older commits are missing; 'git fetch --unshallow' gets them."
+
+const unfetchedNote = "This partial clone could not fetch some files, " +
+	"so their changes were judged by their paths alone."
 
 func (r Report) tally() string {
 	var parts []string

@@ -152,6 +152,9 @@ func Show(out io.Writer, shown *audit.Showing) error {
 	} else if len(shown.Items)+len(shown.Trailers) == 0 {
 		s.line("\nNothing in this commit is flagged, and it records no decisions.")
 	}
+	if shown.Unfetched {
+		s.line("\n", unfetchedNote)
+	}
 	if len(shown.Items) > 0 {
 		s.line("\n", s.strong.on("Findings"))
 	}
@@ -226,6 +229,9 @@ func Scan(out io.Writer, survey audit.Survey, subject Subject) error {
 	list("Changed most often with nobody's agreement on record", survey.Files[:min(len(survey.Files), mostFiles)])
 	if s.line(); survey.CutOff {
 		s.line(shallowNote)
+	}
+	if survey.Unfetched {
+		s.line(unfetchedNote)
 	}
 	switch {
 	case survey.AgentCommits == 0:

@@ -110,7 +110,7 @@ func (c claude) editBoth(p *project) {
 	file := `"file_path":` + testenv.Quote(p.Abs(authFile))
 	wantRan(c.t, c.call("Read", `{`+file+`}`))
 	wantRan(c.t, c.call("Edit", `{`+file+`,"old_string":"\"admin\"","new_string":"\"admin\" || role == \"support\""}`))
-	wantRan(c.t, c.bash("sed -i s/22.04/24.04/ "+workflowFile))
+	wantRan(c.t, c.bash("sed -i s/ubuntu-22.04/self-hosted/ "+workflowFile))
 }
 
 // anyQuestion is the members of an AskUserQuestion input that gitvow should replace.

@@ -52,7 +52,7 @@ func TestClaudeMainJob(t *testing.T) {
 	first := c.screen.text()
 	c.screen.press("Tab")
 	c.screen.await("2/2")
-	wantText(t, first+c.screen.text(), authFile, workflowFile, "support", "ubuntu-24.04")
+	wantText(t, first+c.screen.text(), authFile, workflowFile, "support", "self-hosted")
 	c.screen.press("Tab")
 	c.screen.await("Submit answers")
 	c.screen.press("1")
@@ -96,7 +96,7 @@ func TestClaudeBackgroundSubagent(t *testing.T) {
 	p.gitvow("install", "--agent", "claude")
 	c := p.claudeUI()
 	sub := c.subagents()
-	wantRan(t, c.call("Agent", `{"description":"Bump the runner","prompt":"`+prompt+`",
+	wantRan(t, c.call("Agent", `{"description":"Change the runner","prompt":"`+prompt+`",
 		"subagent_type":"general-purpose","isolation":"worktree","run_in_background":true}`))
 	c.finish()
 
@@ -104,12 +104,12 @@ func TestClaudeBackgroundSubagent(t *testing.T) {
 	if worktree == p.Root {
 		t.Fatal("the subagent has no worktree of its own")
 	}
-	wantRan(t, sub.bash("sed -i s/22.04/24.04/ "+workflowFile))
+	wantRan(t, sub.bash("sed -i s/ubuntu-22.04/self-hosted/ "+workflowFile))
 	wantFailed(t, sub.bash(commitLine), workflowFile, "hand the commit back")
 	sub.finish()
 
 	c.start("AskUserQuestion", `{`+anyQuestion+`}`)
-	c.screen.await("Send back", workflowFile, "ubuntu-24.04", filepath.Base(worktree))
+	c.screen.await("Send back", workflowFile, "self-hosted", filepath.Base(worktree))
 	c.screen.press("2", "Enter")
 	wantText(t, c.wait().Request, "About the commit in "+worktree, "Run the same commit again")
 	wantRan(t, c.bash("git -C "+worktree+" commit -m 'Let support in'"))

@@ -112,7 +112,7 @@ func TestPhoneCardWithAccessControl(t *testing.T) {
 
 	c.start("Bash", shellInput(commitLine))
 	card := a.shows(2)
-	wantText(t, card[0].Message+card[1].Message, authFile, workflowFile, "support", "ubuntu-24.04")
+	wantText(t, card[0].Message+card[1].Message, authFile, workflowFile, "support", "self-hosted")
 	check(t, card[0].Tap("Accept"))
 	stopped := c.wait()
 	wantFailed(t, stopped, "1 finding to answer on their phone", "run the same commit again")
