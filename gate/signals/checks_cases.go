@@ -31,7 +31,10 @@ var testHabits = []testHabit{
 		languages: []*code.Language{code.Python}, prefixes: "test*",
 		skipMarks: "skip xfail expectedFailure", skipCalls: "skip skipTest xfail SkipTest",
 	},
-	{languages: []*code.Language{code.JavaScript}, cases: "it test specify", groups: "describe context suite", skipCalls: "skip fixme"},
+	{
+		languages: []*code.Language{code.JavaScript},
+		cases:     "it test specify", groups: "describe context suite", skipCalls: "skip fixme",
+	},
 	{
 		languages: []*code.Language{code.Ruby}, prefixes: "test_*",
 		cases: "it test specify scenario should", groups: "describe context feature", skipCalls: "skip pending",
@@ -53,7 +56,8 @@ var testHabits = []testHabit{
 
 // mayHoldTests reports whether a file is a test, or in a language that keeps them beside the code.
 func mayHoldTests(file string) bool {
-	return path.Ext(file) == ".rs" || isTest(file) && slices.Contains(code.Applications, code.LanguageOf(file))
+	known := isTest(file) && slices.Contains(code.Applications, code.LanguageOf(file))
+	return known || path.Ext(file) == ".rs"
 }
 
 // testCase is a test, or a group of them.
@@ -111,10 +115,11 @@ func (h *testHabit) described(s *code.Statement) *testCase {
 	for _, token := range t[:at] {
 		word := token.Text
 		plainWord := word[1:]
+		wrapsCall := h.cases.Has(plainWord) || h.groups.Has(plainWord)
 		switch {
 		case h.cases.Has(word), h.groups.Has(word):
 			isCall, found.isGroup = true, h.groups.Has(word)
-		case argv.Names("x* X* P* f* F*").Has(word) && (h.cases.Has(plainWord) || h.groups.Has(plainWord)):
+		case argv.Names("x* X* P* f* F*").Has(word) && wrapsCall:
 			isCall, found.isGroup = true, h.groups.Has(plainWord)
 			if argv.Names("f* F*").Has(word) {
 				found.focus = call
@@ -129,7 +134,8 @@ func (h *testHabit) described(s *code.Statement) *testCase {
 			return nil
 		}
 	}
-	if !isCall || t.Text(at+1) == ")" && len(s.Children) == 0 { // such as a pattern's test("text")
+	hasNoBlock := t.Text(at+1) == ")" && len(s.Children) == 0 // such as a pattern's test("text")
+	if !isCall || hasNoBlock {
 		return nil
 	}
 	options := t[at+1:]
@@ -154,8 +160,8 @@ func (h *testHabit) declared(s *code.Statement, decorators []*code.Statement) *t
 			found.name = strings.Trim(s.Quote(t[t.Index("`"):open]), "`")
 		}
 	}
-	isTest := h.prefixes.Has(found.name) && t.Has("func def function") && found.name != "TestMain" && t.Text(0) != found.name
-	isTest = isTest && (t.Text(0) == "func" || !t.Has("func"))
+	isFunction := t.Text(0) == "func" || t.Has("def function")
+	isTest := isFunction && h.prefixes.Has(found.name) && found.name != "TestMain" && t.Text(0) != found.name
 	for _, decorator := range decorators {
 		isTest = isTest || decorator.Tokens.Has(h.marks)
 		off := strings.Contains(decorator.Tokens.String(), "enabled = false")
@@ -207,13 +213,15 @@ func readSkippedTests(f *file) []signal {
 	for _, test := range f.new.testCases() {
 		name := quote(test.name)
 		if test.focus.text != "" && !focused[test.name] {
-			found = append(found, signal{title: "runs only " + name + ": " + quote(test.focus.text), line: test.focus.line})
+			title := "runs only " + name + ": " + quote(test.focus.text)
+			found = append(found, signal{title: title, line: test.focus.line})
 		}
 		if test.skip.text == "" || !ran[test.name] {
 			continue
 		}
 		if skipped[test.name]--; skipped[test.name] < 0 {
-			found = append(found, signal{"skips " + name + ": " + quote(test.skip.text), test.skip.line, "skips " + test.name})
+			title := "skips " + name + ": " + quote(test.skip.text)
+			found = append(found, signal{title: title, line: test.skip.line, key: "skips " + test.name})
 		}
 	}
 	return found
@@ -224,13 +232,14 @@ func mayLeaveOutTests(text string, existed bool) bool {
 	const focusing argv.Names = "fit* fdescribe* fcontext* fentry* fwhen* fspecify*"
 	const skipping argv.Names = "x* pit* pdescribe* pcontext* pentry* pwhen* pspecify* pending*"
 	marks := []string{
-		"skip", "ignore", "@disabled", "enabled = false", "xfail", "expectedfailure", ".fail", ", pending", ".todo", ".fixme",
-		"[explicit", "testincomplete",
+		"skip", "ignore", "@disabled", "enabled = false", "xfail", "expectedfailure", ".fail", ", pending",
+		".todo", ".fixme", "[explicit", "testincomplete",
 	}
 	text = strings.TrimPrefix(strings.ToLower(text), "var _ = ")
 	if focusing.Has(text) || strings.Contains(text, ".only") {
 		return true
 	}
 	hasMark := slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	return existed && (hasMark || skipping.Has(text))
+	maySkip := hasMark || skipping.Has(text)
+	return existed && maySkip
 }

@@ -11,26 +11,30 @@ import (
 
 // runsChecks reports whether a file holds the commands with which a project checks itself.
 func runsChecks(file string) bool {
-	const names argv.Names = "package.json composer.json makefile gnumakefile *.mk justfile taskfile.yml taskfile.yaml " +
-		"tox.ini lefthook.yml dockerfile* *.dockerfile maven.config *.sh"
-	return named(file, names) && !isTest(file) || inFolder(file, ".husky")
+	const names argv.Names = "package.json composer.json makefile gnumakefile *.mk justfile taskfile.yml " +
+		"taskfile.yaml tox.ini lefthook.yml dockerfile* *.dockerfile maven.config *.sh"
+	if inFolder(file, ".husky") {
+		return true
+	}
+	return named(file, names) && !isTest(file)
 }
 
 const (
 	// checkCommandWords show that a command, or the name that it is given, is a check.
-	checkCommandWords argv.Names = "test tests test:* lint lint:* typecheck type-check eslint biome tsc vue-tsc jest vitest pytest " +
-		"ruff mypy pyright flake8 pylint bandit golangci-lint vet staticcheck govulncheck gosec rubocop rspec brakeman phpstan " +
-		"phpunit psalm clippy audit pip-audit trivy grype gitleaks semgrep mvn ./mvnw gradle ./gradlew"
+	checkCommandWords argv.Names = "test tests test:* lint lint:* typecheck type-check eslint biome tsc " +
+		"vue-tsc jest vitest pytest ruff mypy pyright flake8 pylint bandit golangci-lint vet staticcheck " +
+		"govulncheck gosec rubocop rspec brakeman phpstan phpunit psalm clippy audit pip-audit trivy grype " +
+		"gitleaks semgrep mvn ./mvnw gradle ./gradlew"
 	// checkExcuses let a command pass whatever it finds.
-	checkExcuses argv.Names = "||true ||: ||exit0 ||echo --exit-zero --passWithNoTests --no-exit-on-warn --no-exit-on-error " +
-		"--issues-exit-code=0 --exit-code=0 -no-fail -DskipTests* -Dmaven.test.skip* -Dmaven.test.failure.ignore* " +
-		"-Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck"
+	checkExcuses argv.Names = "||true ||: ||exit0 ||echo --exit-zero --passWithNoTests --no-exit-on-warn " +
+		"--no-exit-on-error --issues-exit-code=0 --exit-code=0 -no-fail -DskipTests* -Dmaven.test.skip* " +
+		"-Dmaven.test.failure.ignore* -Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck"
 )
 
 var checkJoiner = sync.OnceValue(func() *strings.Replacer {
 	return strings.NewReplacer(
-		"|| exit 0", " ||exit0", "|| ", " ||", "-x ", "-x", "exit-code ", "exit-code=", "max-warnings ", "max-warnings=",
-		"fail-under ", "fail-under=", `":`, " ",
+		"|| exit 0", " ||exit0", "|| ", " ||", "-x ", "-x", "exit-code ", "exit-code=",
+		"max-warnings ", "max-warnings=", "fail-under ", "fail-under=", `":`, " ",
 	)
 })
 
@@ -42,22 +46,22 @@ func checkCommandParts(text string) []string {
 
 // readCheckCommands names the checks that are now allowed to fail.
 func readCheckCommands(f *file) []signal {
+	skipped := func(old line) bool { return slices.ContainsFunc(checkCommandParts(old.text), checkSkipVariable) }
 	var found []signal
 	for _, l := range f.added() {
 		if !f.old.exists || strings.HasPrefix(l.text, "#") {
 			continue
 		}
 		words := checkCommandParts(l.text)
-		loosens := slices.ContainsFunc(words, checkSkipVariable) && !slices.ContainsFunc(f.removed(), func(old line) bool {
-			return slices.ContainsFunc(checkCommandParts(old.text), checkSkipVariable)
-		})
+		loosens := slices.ContainsFunc(words, checkSkipVariable) && !slices.ContainsFunc(f.removed(), skipped)
 		if slices.ContainsFunc(words, checkCommandWords.Has) {
 			loosens = loosens || slices.ContainsFunc(f.removed(), func(old line) bool {
 				return checkExcused(checkCommandParts(old.text), words)
 			})
 		}
 		if loosens {
-			found = append(found, signal{title: "loosens a check: " + quote(strings.TrimSuffix(l.text, ",")), line: l.number})
+			title := "loosens a check: " + quote(strings.TrimSuffix(l.text, ","))
+			found = append(found, signal{title: title, line: l.number})
 		}
 	}
 	return found

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ func readDeletedTests(f *file) []signal {
 		return nil
 	}
 	name := func(t *testCase) string { return t.name }
-	before, after := runningTests(f.old), slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
+	before := runningTests(f.old)
+	after := slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
 	gone := without(before, after, name)
 	if len(gone) <= len(without(after, before, name)) { // renamed
 		return nil
@@ -30,7 +32,8 @@ func readDeletedTests(f *file) []signal {
 	}
 	var found []signal
 	for _, test := range unexplained {
-		found = append(found, signal{title: "deletes the test " + quote(test.name), line: f.whereItStood(test.statement.Line())})
+		line := f.whereItStood(test.statement.Line())
+		found = append(found, signal{title: "deletes the test " + quote(test.name), line: line})
 	}
 	return found
 }
@@ -102,7 +105,8 @@ func (rest testSurroundings) addGoneWords(changed, tests *file) {
 		for word := range testWords(l.text) {
 			isName := strings.ContainsFunc(word[1:], unicode.IsUpper) || strings.Contains(word, "_")
 			declared := strings.Contains(l.text, word+"(") || strings.HasPrefix(l.text, "def ")
-			if !kept[word] && (isName || declared) {
+			telling := isName || declared
+			if telling && !kept[word] {
 				rest.goneWords[word] = true
 			}
 		}
@@ -115,8 +119,9 @@ func firstTestLine(v *version) int {
 	return strings.Count(before, "\n")
 }
 
-func testWords(text string) func(func(string) bool) {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+func testWords(text string) iter.Seq[string] {
+	separates := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.FieldsFuncSeq(text, separates)
 }
 
 // explains reports whether a test moved, or used code that is gone.

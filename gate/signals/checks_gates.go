@@ -13,32 +13,34 @@ import (
 // What the keys of checks' configurations mean. All are in lower case, without "-" and "_".
 const (
 	// checkExempting keys hold what is not checked or not reported.
-	checkExempting argv.Names = "ignore ignores ignored* ignoreerrors ignorepatterns ignorecves ignoreghsas ignorevulns extendignore " +
-		"globalignores *perfileignores *ignorepatterns pathsignore exclude excludes extendexclude excluderules excludedirs " +
-		"excludefiles excludepaths *exclusions disable disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit " +
-		"allowlist allowlists nowarn warningsnotaserrors minimumreleaseageexclude trustpolicyexclude"
+	checkExempting argv.Names = "ignore ignores ignored* ignoreerrors ignorepatterns ignorecves ignoreghsas " +
+		"ignorevulns extendignore globalignores *perfileignores *ignorepatterns pathsignore exclude excludes " +
+		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
+		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
+		"warningsnotaserrors minimumreleaseageexclude trustpolicyexclude"
 	// checkSelecting keys hold the checks that run.
 	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
 	// checkStrict keys are switches that check more when on, and checkLenient less.
-	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* alwaysstrict checkjs " +
-		"useunknownincatchvariables noemitonerror disallow* warnreturnany warnunreachable checkuntypeddefs *warningsaserrors " +
-		"failon* abortonerror haltonfailure checkcoverage enabled recommended enableall xfailstrict typecheck nugetaudit " +
-		"runanalyzers* usedefault"
+	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* " +
+		"alwaysstrict checkjs useunknownincatchvariables noemitonerror disallow* warnreturnany " +
+		"warnunreachable checkuntypeddefs *warningsaserrors failon* abortonerror haltonfailure checkcoverage " +
+		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault"
 	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
 		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
 		"dangerouslyignoreunhandlederrors disableall"
 	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
-	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements level total " +
-		"minimumreleaseage minbound"
+	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
+		"level total minimumreleaseage minbound"
 	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
 		"failbuildoncvss errorlevel threshold"
 	// checkRemarks explain an exemption, and exempt nothing.
 	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
-		"brakemanversion version expires* expiredat created until confidence userinput cweid type class method renderpath " +
-		"warningcode checkname fingerprint template generated warnunused presets location"
+		"brakemanversion version expires* expiredat created until confidence userinput cweid type class " +
+		"method renderpath warningcode checkname fingerprint template generated warnunused presets location"
 	// checkOutputs are folders and files that nobody writes by hand.
 	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* generated* gen " +
-		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples storybook-static __pycache__ venv"
+		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
+		"storybook-static __pycache__ venv"
 )
 
 // checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.
@@ -72,7 +74,8 @@ func (tool *checkTool) read(f *file) []signal {
 	if !f.new.exists {
 		return tool.deleted(f)
 	}
-	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), func(l line) bool { return !checkHasVersion(l.text) })
+	lacksVersion := func(l line) bool { return !checkHasVersion(l.text) }
+	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), lacksVersion)
 	if tool.sections != "" && onlyVersions { // most changes to a manifest, which is slow to parse
 		return nil
 	}
@@ -134,7 +137,9 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 			kept = append(kept, s)
 			continue
 		}
-		for _, s.value = range strings.FieldsFunc(s.value, func(r rune) bool { return strings.ContainsRune(",; \n", r) }) {
+		separates := func(r rune) bool { return strings.ContainsRune(",; \n", r) }
+		for _, entry := range strings.FieldsFunc(s.value, separates) {
+			s.value = entry
 			kept = append(kept, s)
 		}
 	}
@@ -143,7 +148,8 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 
 func (tool *checkTool) exempts(s checkSetting) bool {
 	isSwitch := argv.Names("true false").Has(strings.ToLower(s.value))
-	return !isSwitch && (tool.exemptions || s.under(checkExempting))
+	listed := tool.exemptions || s.under(checkExempting)
+	return listed && !isSwitch
 }
 
 // loosenedBy returns the title for a setting that is new, if it makes the check catch less.
@@ -151,7 +157,9 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 	word, value := checkWord(s.key()), strings.ToLower(s.value)
 	switch {
 	case tool.exempts(s):
-		if s.under(checkRemarks) || checkIsOutput(s.value) || named(f.path, "tsconfig* vitest.config.* jest.config.*") && checkIsTests(s.value) {
+		// A build leaves out its tests, and one suite another's.
+		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.*") && checkIsTests(s.value)
+		if s.under(checkRemarks) || checkIsOutput(s.value) || otherTests {
 			return ""
 		}
 		if len(s.keys) == 0 {
@@ -169,7 +177,8 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 
 func checkIsOutput(pattern string) bool {
 	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(pattern, "./"), "/"), func(part string) bool {
-		return checkOutputs.Has(part) && part != ".." && part != ".*" || strings.Contains(part, "generated")
+		isKnown := checkOutputs.Has(part) && part != ".." && part != ".*"
+		return isKnown || strings.Contains(part, "generated")
 	})
 }
 
@@ -188,7 +197,8 @@ func checkLowered(old, now checkSetting) string {
 	from, wasNumber := number(old)
 	to, isNumber := number(now)
 	numbers := wasNumber && isNumber
-	isFloor := checkFloors.Has(word) || now.under("coveragethreshold thresholds threshold addopts") && word != "threshold"
+	inThresholds := now.under("coveragethreshold thresholds threshold addopts") && word != "threshold"
+	isFloor := checkFloors.Has(word) || inThresholds
 	switch value := strings.ToLower(now.value); {
 	case checkStrict.Has(word) && value == "false" && !now.under("formatter assist vcs"),
 		checkLenient.Has(word) && value != "false",
@@ -219,7 +229,10 @@ func checkNeeded(s checkSetting, come []checkSetting) bool {
 		return argv.Names("--cov-fail-under* --strict*").Has(s.value)
 	}
 	isHook := word == "id" && s.under("hooks")
-	return isHook || checkSelecting.Has(word) || checkFloors.Has(word) && err == nil || checkSeverity(s) == 3 && s.under("rules lints")
+	isFloor := checkFloors.Has(word) && err == nil
+	const failing = 3
+	isRule := checkSeverity(s) == failing && s.under("rules lints")
+	return isHook || isFloor || isRule || checkSelecting.Has(word)
 }
 
 // checkMoved reports whether another tool's configuration in the commit gains the setting.
@@ -234,7 +247,8 @@ func (f *file) checkMoved(s checkSetting) bool {
 func (tool *checkTool) deleted(f *file) []signal {
 	accounts := func(other *file) bool {
 		leaves := !other.new.exists && isApplication(other.path) && strings.HasPrefix(other.path, path.Dir(f.path)+"/")
-		return other != f && (leaves || other.new.exists && checkToolOf(other.path) != nil)
+		replaces := other.new.exists && checkToolOf(other.path) != nil
+		return leaves || replaces
 	}
 	lenient := tool.exemptions || tool.sections != "" || named(f.path, "*_todo.yml tsconfig.* tsconfig-* jest* vitest*")
 	if lenient || slices.ContainsFunc(f.commit.files, accounts) {

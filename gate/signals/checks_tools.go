@@ -21,53 +21,73 @@ type checkTool struct {
 
 // checkTools are tried in order.
 var checkTools = []checkTool{
-	{files: ".trivyignore .gitleaksignore .semgrepignore .eslintignore .nancy-ignore", settings: checkEntries, exemptions: true},
+	{
+		files:    ".trivyignore .gitleaksignore .semgrepignore .eslintignore .nancy-ignore",
+		settings: checkEntries, exemptions: true,
+	},
 	{files: "brakeman.ignore", settings: checkDocument(docFromJSON), exemptions: true},
 	{files: ".trivyignore.yaml .trivyignore.yml .snyk", settings: checkDocument(docFromYAML), exemptions: true},
 	{
-		files: "*suppressions.xml *suppression.xml spotbugs-exclude* findbugs-exclude* spotbugs-ignore*", settings: checkXML,
-		exemptions: true,
+		files:    "*suppressions.xml *suppression.xml spotbugs-exclude* findbugs-exclude* spotbugs-ignore*",
+		settings: checkXML, exemptions: true,
 	},
 	{
-		files: ".eslintrc .eslintrc.json biome.json biome.jsonc .oxlintrc.json tsconfig* pyrightconfig.json .nycrc .nycrc.json " +
-			".c8rc.json jest.config.json audit-ci.json audit-ci.jsonc .nsprc",
+		files: ".eslintrc .eslintrc.json biome.json biome.jsonc .oxlintrc.json tsconfig* pyrightconfig.json " +
+			".nycrc .nycrc.json .c8rc.json jest.config.json audit-ci.json audit-ci.jsonc .nsprc",
 		settings: checkDocument(docFromJSON),
 	},
 	{
-		files: ".eslintrc.yml .eslintrc.yaml .golangci.yml .golangci.yaml .rubocop.yml .rubocop_todo.yml .standard.yml " +
-			"codecov.yml .codecov.yml codecov.yaml .codecov.yaml .grype.yaml .grype.yml trivy.yaml brakeman.yml .bundler-audit.yml " +
-			"codeql-config.yml codeql-config.yaml detekt.yml .checkov.yml .checkov.yaml .hadolint.yaml zizmor.yml " +
-			".testcoverage.yml bandit.yml bandit.yaml phpstan.neon phpstan.neon.dist phpstan.dist.neon",
+		files: ".eslintrc.yml .eslintrc.yaml .golangci.yml .golangci.yaml .rubocop.yml .rubocop_todo.yml " +
+			".standard.yml codecov.yml .codecov.yml codecov.yaml .codecov.yaml .grype.yaml .grype.yml " +
+			"trivy.yaml brakeman.yml .bundler-audit.yml codeql-config.yml codeql-config.yaml detekt.yml " +
+			".checkov.yml .checkov.yaml .hadolint.yaml zizmor.yml .testcoverage.yml bandit.yml bandit.yaml " +
+			"phpstan.neon phpstan.neon.dist phpstan.dist.neon",
 		settings: checkDocument(checkFromYAML),
 	},
 	{
-		files:    "ruff.toml .ruff.toml .golangci.toml clippy.toml .clippy.toml deny.toml audit.toml .gitleaks.toml gitleaks.toml osv-scanner.toml",
+		files: "ruff.toml .ruff.toml .golangci.toml clippy.toml .clippy.toml deny.toml audit.toml " +
+			".gitleaks.toml gitleaks.toml osv-scanner.toml",
 		settings: checkDocument(docFromTOML),
 	},
 	{
-		files:    "mypy.ini .mypy.ini pytest.ini .coveragerc .flake8 .pylintrc pylintrc .bandit sonar-project.properties",
+		files: "mypy.ini .mypy.ini pytest.ini .coveragerc .flake8 .pylintrc pylintrc .bandit " +
+			"sonar-project.properties",
 		settings: checkDocument(docFromLines),
 	},
-	{files: "eslint.config.* .eslintrc.js .eslintrc.cjs jest.config.* vitest.config.* .simplecov", settings: checkProgram},
+	{
+		files:    "eslint.config.* .eslintrc.js .eslintrc.cjs jest.config.* vitest.config.* .simplecov",
+		settings: checkProgram,
+	},
 	{files: "checkstyle.xml pmd.xml pmd-ruleset.xml phpcs.xml psalm.xml phpunit.xml", settings: checkXML},
 
 	{files: ".pre-commit-config.yaml", settings: checkDocument(docFromYAML), sections: "hooks"},
-	{files: "pnpm-workspace.yaml", settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*"},
+	{
+		files:    "pnpm-workspace.yaml",
+		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*",
+	},
 	{files: "package.json", settings: checkDocument(docFromJSON), sections: "jest eslintconfig nyc c8 auditconfig"},
 	{
 		files: "pyproject.toml cargo.toml", settings: checkDocument(docFromTOML),
 		sections: "ruff mypy pytest coverage pylint pyright basedpyright bandit ty lints",
 	},
-	{files: "setup.cfg tox.ini", settings: checkDocument(docFromLines), sections: "flake8 mypy* *pytest coverage* pylint*"},
-	{files: "next.config.* nuxt.config.* vite.config.*", settings: checkProgram, sections: "typescript eslint coverage"},
+	{
+		files:    "setup.cfg tox.ini",
+		settings: checkDocument(docFromLines), sections: "flake8 mypy* *pytest coverage* pylint*",
+	},
+	{
+		files:    "next.config.* nuxt.config.* vite.config.*",
+		settings: checkProgram, sections: "typescript eslint coverage",
+	},
 	{
 		files: "build.gradle build.gradle.kts", settings: checkProgram,
-		sections: "checkstyle pmd spotbugs* detekt ktlint lint lintoptions jacoco* kover* test dependencycheck *warningsaserrors",
+		sections: "checkstyle pmd spotbugs* detekt ktlint lint lintoptions jacoco* kover* test " +
+			"dependencycheck *warningsaserrors",
 	},
 	{
 		files: "pom.xml *.csproj directory.build.props", settings: checkXML,
-		sections: "*surefire-plugin *failsafe-plugin *checkstyle-plugin *pmd-plugin spotbugs* jacoco* dependency-check* " +
-			"skiptests skipits *test.skip checkstyle.skip pmd.skip treatwarningsaserrors nowarn nugetaudit* warningsnotaserrors runanalyzers*",
+		sections: "*surefire-plugin *failsafe-plugin *checkstyle-plugin *pmd-plugin spotbugs* jacoco* " +
+			"dependency-check* skiptests skipits *test.skip checkstyle.skip pmd.skip treatwarningsaserrors " +
+			"nowarn nugetaudit* warningsnotaserrors runanalyzers*",
 	},
 }
 
@@ -150,7 +170,8 @@ func checkXML(v *version) ([]checkSetting, bool) {
 			keys = append(keys, token.Name.Local)
 			for _, attribute := range token.Attr {
 				if attribute.Name.Space == "" && attribute.Name.Local != "xmlns" {
-					all = append(all, checkSetting{keys: append(slices.Clone(keys), attribute.Name.Local), value: attribute.Value, line: line})
+					inner := append(slices.Clone(keys), attribute.Name.Local)
+					all = append(all, checkSetting{keys: inner, value: attribute.Value, line: line})
 				}
 			}
 		case xml.EndElement:
@@ -176,9 +197,8 @@ func checkProgram(v *version) ([]checkSetting, bool) {
 		if len(keys) > docDeepest {
 			return nil, false
 		}
-		var settings []checkSetting
-		keysOf[s] = checkLiterals(s, t, keys, s.Parent != nil && s.Parent.Tokens.Text(len(s.Parent.Tokens)-1) == "[", &settings)
-		all = append(all, settings...)
+		inList := s.Parent != nil && s.Parent.Tokens.Text(len(s.Parent.Tokens)-1) == "["
+		keysOf[s] = checkLiterals(s, t, keys, inList, &all)
 	}
 	return all, true
 }
@@ -192,7 +212,9 @@ func checkLiterals(s *code.Statement, run code.Tokens, keys []string, inList boo
 		}
 		inner, isEntry := slices.Clone(keys), inList
 		bracket := part.Index("( [ {")
-		if sign := part.Index(": ="); sign > 0 && (bracket < 0 || sign < bracket) {
+		sign := part.Index(": =")
+		outside := bracket < 0 || sign < bracket
+		if sign > 0 && outside {
 			inner, part, isEntry = append(inner, part[sign-1].Value()), part[sign+1:], false
 			bracket = part.Index("( [ {")
 		}

@@ -13,24 +13,28 @@ import (
 var protections = kind{rule: &rules.WeakenedProtection, wants: mayProtect, read: readProtections}
 
 const (
-	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* *.env .npmrc"
+	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* " +
+		"*.env .npmrc"
 	// protectionLines have a directive, a command or a tag on each line.
-	protectionLines argv.Names = "*.conf *.conf.template *.conf.j2 *.conf.erb *.nginx .htaccess caddyfile* *.caddy _headers " +
-		"*.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config"
+	protectionLines argv.Names = "*.conf *.conf.template *.conf.j2 *.conf.erb *.nginx .htaccess caddyfile* " +
+		"*.caddy _headers *.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config"
 	protectionPages argv.Names = "*.html *.twig *.j2 *.jinja *.erb *.cshtml"
 )
 
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
-	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json *.d.ts messages* playwright* cypress*"
+	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
+		"*.d.ts messages* playwright* cypress*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev"
 	const stages argv.Names = "dev development test testing tests local e2e ci demo mock example sample"
 	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), func(r rune) bool { return strings.ContainsRune("._-", r) })
+	separates := func(r rune) bool { return strings.ContainsRune("._-", r) }
+	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), separates)
 	if !isApplication(file) {
-		return named(file, protectionDocuments+" "+protectionLines+" "+protectionPages) && !slices.ContainsFunc(words, stages.Has)
+		const all = protectionDocuments + " " + protectionLines + " " + protectionPages
+		return named(file, all) && !slices.ContainsFunc(words, stages.Has)
 	}
 	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
 	return !configures || !slices.ContainsFunc(words, stages.Has)

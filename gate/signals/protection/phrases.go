@@ -21,8 +21,8 @@ var phrases = []struct{ verb, runs string }{
 		"authentication_classes = [ ], authentication_classes = ( ), permission_classes ( [ ] ), " +
 		"authentication_classes ( [ ] ), ignoring ( )"},
 	{anyOrigin, "AllowAnyOrigin, CorsLayer :: permissive, CorsLayer :: very_permissive, Cors :: permissive, " +
-		"allow_any_origin, allow_origin ( Any, cors . AllowAll, cors . Default ( ), use ( cors ( ) ), enableCors ( ), " +
-		"CORS ( app ), anyHost ( ), applyPermitDefaultValues, middleware . CORS ( )"},
+		"allow_any_origin, allow_origin ( Any, cors . AllowAll, cors . Default ( ), use ( cors ( ) ), " +
+		"enableCors ( ), CORS ( app ), anyHost ( ), applyPermitDefaultValues, middleware . CORS ( )"},
 	{withoutTLS, "NoopHostnameVerifier, ALLOW_ALL_HOSTNAME_VERIFIER, TrustAllStrategy, TrustSelfSignedStrategy, " +
 		"InsecureTrustManagerFactory, DangerousAcceptAnyServerCertificateValidator, _create_unverified_context, " +
 		"InsecureIgnoreHostKey, AutoAddPolicy, withoutVerifying, VERIFY_NONE, CERT_NONE, SslVerifyMode :: NONE, " +
@@ -30,8 +30,8 @@ var phrases = []struct{ verb, runs string }{
 	{withoutCSRF, "csrf ( ) . disable, csrf . disable, csrf . exempt, csrf { disable, csrf { it . disable, " +
 		"csrf ( AbstractHttpConfigurer :: disable, csrf ( CsrfConfigurer :: disable, CsrfSpec :: disable, " +
 		"with : : null_session"},
-	{"turns off a security header", "headers ( ) . disable, frameOptions ( ) . disable, FrameOptionsConfig :: disable, " +
-		"frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
+	{"turns off a security header", "headers ( ) . disable, frameOptions ( ) . disable, FrameOptionsConfig :: " +
+		"disable, frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
 	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
 		"dangerous_insecure_decode, WithoutClaimsValidation"},
 	{"widens the content security policy", ": unsafe_eval"},

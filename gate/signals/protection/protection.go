@@ -41,6 +41,10 @@ type Reader struct {
 }
 
 func (r *Reader) add(f Fact) {
+	const mostFacts = 3000 // since each is compared with every other
+	if len(r.facts) == mostFacts {
+		return
+	}
 	last := len(r.facts) - 1
 	if last < 0 || r.facts[last].Line != f.Line || r.facts[last].id != f.id {
 		r.facts = append(r.facts, f)
@@ -109,10 +113,12 @@ func (d *Difference) Changes() []Change {
 			now, replaced = take(&come, func(f Fact) bool { return f.id == old.id })
 		}
 		matters := old.certain && !old.byDefault
+		telling := old.Stance == Strong || now.certain
 		switch {
-		case replaced && now.Stance == Weak && (old.Stance == Strong || now.certain),
+		case replaced && now.Stance == Weak && telling,
 			replaced && now.Stance == Open && old.Stance == Strong && matters:
-			changes = append(changes, Change{Title: "changes " + old.Code + " to " + now.Code, Fact: now, Flipped: true})
+			title := "changes " + old.Code + " to " + now.Code
+			changes = append(changes, Change{Title: title, Fact: now, Flipped: true})
 		case replaced || old.Stance != Strong || !matters:
 		case old.holder != "" && excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
 			excused[old.holder+old.id]++

@@ -19,8 +19,8 @@ const (
 
 // valueOf judges a literal, or the last name of a constant such as SameSiteMode.None.
 func valueOf(literal string) value {
-	const onWords argv.Names = "true on yes 1 enabled enable strict lax required require always deny sameorigin enforce " +
-		"verifypeer certrequired verifyfull verifyca samesitelaxmode samesitestrictmode"
+	const onWords argv.Names = "true on yes 1 enabled enable strict lax required require always deny " +
+		"sameorigin enforce verifypeer certrequired verifyfull verifyca samesitelaxmode samesitestrictmode"
 	const offWords argv.Names = "false off no 0 disabled disable never verifynone certnone samesitenonemode"
 	const longest = 24
 	if literal == "*" {
@@ -56,14 +56,16 @@ var knownSettings = []struct {
 	names argv.Names
 	meaning
 }{
-	{"*rejectunauthorized checkhostname verifymode certreqs sslcertreqs", meaning{about: tls, certain: true, byDefault: true}},
+	{"*rejectunauthorized checkhostname verifymode certreqs sslcertreqs",
+		meaning{about: tls, certain: true, byDefault: true}},
 	{"validateissuer validateaudience validatelifetime validateexp verifyexp verifyaud verifyiss requireexpirationtime",
 		meaning{about: signature, certain: true, byDefault: true}},
 	{"ignoreexpiration skipclientidcheck skipissuercheck skipexpirycheck skipclaimsvalidation",
 		meaning{about: signature, permits: true, certain: true, byDefault: true}},
 	{"contextisolation websecurity", meaning{about: isolation, certain: true, byDefault: true}},
 	{"nodeintegration", meaning{about: isolation, permits: true, certain: true, byDefault: true}},
-	{"appdebug flaskdebug djangodebug considerallrequestslocal", meaning{permits: true, certain: true, byDefault: true}},
+	{"appdebug flaskdebug djangodebug considerallrequestslocal",
+		meaning{permits: true, certain: true, byDefault: true}},
 	{"allowanonymous anonymousauth", meaning{about: authentication, permits: true, certain: true, byDefault: true}},
 	{"sslmode", meaning{about: tls}},
 }
@@ -83,7 +85,8 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	if s.has(state) && !s.has(secure|cookieFlag) {
 		return m, false
 	}
-	if argv.Names("enable enabled disable disabled required enforce verify validate skip").Has(word) { // as in csrf.enabled
+	const switches argv.Names = "enable enabled disable disabled required enforce verify validate skip"
+	if switches.Has(word) { // as in csrf.enabled
 		s |= around & topics &^ cors
 	}
 	m.about = s & topics
@@ -96,7 +99,8 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	case s.has(negates | unsafe | allows):
 		return permission(s, word)
 	case s.has(demands|verifies) && s.has(topics):
-		m.certain, m.byDefault = !s.has(other) || s.has(tls|csrf), s.has(verifies) && s.has(tls)
+		m.certain = !s.has(other) || s.has(tls|csrf)
+		m.byDefault = s.has(verifies) && s.has(tls)
 	case s.has(csrf | headers | escaping):
 		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
 	case s.has(secure) && s.has(tls):
@@ -155,9 +159,10 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	}
 	at.id = bare(name)
 	s := senseOf(name)
-	anyOrigin := s.has(hosts) && (s.has(allows) || (s | around).has(cors))
+	admits := s.has(allows) || (s | around).has(cors)
+	anyOrigin := s.has(hosts) && admits && v == wildcard
 	reflects := v == on && at.id == "origin" && around.has(cors)
-	if anyOrigin && v == wildcard || reflects {
+	if anyOrigin || reflects {
 		at.Stance, at.certain, at.verb = Weak, true, "allows any origin or host"
 		r.add(at)
 		return
@@ -195,7 +200,7 @@ func listVerb(name string, around sense) string {
 	switch {
 	case s.has(hint) && sources.Has(bare(name)):
 		return "widens the content security policy"
-	case exempts && (s.has(routes) || !s.has(other)):
+	case exempts && s.has(routes), exempts && !s.has(other):
 		return "adds an exemption from " + s.subject()
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
 		return "opens a route"
@@ -214,13 +219,18 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
 	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
 	isAddress := strings.Contains(text, "://")
-	if len(text) < 2 && text != "*" || local.Has(text) || strings.ContainsAny(text, " \n") {
+	isStub := len(text) < 2 && text != "*"
+	if isStub || local.Has(text) || strings.ContainsAny(text, " \n") {
 		return
 	}
 	if v := valueOf(text); v == on || v == off {
 		return
 	}
-	if isRoute && isAddress || !isRoute && !isHost {
+	fits := isHost
+	if isRoute {
+		fits = !isAddress
+	}
+	if !fits {
 		return
 	}
 	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + text, certain: true, verb: verb})

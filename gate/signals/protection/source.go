@@ -53,7 +53,8 @@ func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 			if !senseOf(s.Code()).known() {
 				return true
 			}
-			for at := range s.Tokens {
+			const mostTokens = 2000 // since each looks back over those before it
+			for at := range min(len(s.Tokens), mostTokens) {
 				current.token(source, at)
 			}
 			return true
@@ -68,7 +69,7 @@ func headOf(s *code.Statement) string {
 		return ""
 	}
 	end := 1
-	for end < min(len(s.Tokens), longest) && !strings.Contains("(={:", s.Tokens[end].Text) {
+	for end < min(len(s.Tokens), longest) && !argv.Names("( = { :").Has(s.Tokens[end].Text) {
 		end++
 	}
 	return s.Quote(s.Tokens[:end])
@@ -79,8 +80,8 @@ func (s statement) fact(from, to int) Fact {
 	f := Fact{Line: s.Tokens[from].Line(), holder: headOf(s.Parent)}
 	f.Code = shorten(s.Quote(s.Tokens[from:min(to, len(s.Tokens))]))
 	f.scope = f.holder + " " + s.head
-	inBrackets := slices.ContainsFunc(s.Tokens[:from], func(t code.Token) bool { return t.Text == "(" || t.Text == "{" })
-	if inBrackets || s.Tokens[from].Kind == code.String && from > 1 {
+	isValue := s.Tokens[from].Kind == code.String && from > 1
+	if isValue || s.Tokens[:from].Has("( {") {
 		f.holder = s.head
 	}
 	return f
@@ -103,9 +104,10 @@ func (s statement) owner(at int) string {
 		return t.Text(at - 2)
 	}
 	for at--; at >= 0 && depth >= 0; at-- {
-		if t[at].Text == ")" || t[at].Text == "}" {
+		switch t[at].Text {
+		case ")", "}":
 			depth++
-		} else if t[at].Text == "(" || t[at].Text == "{" {
+		case "(", "{":
 			depth--
 		}
 	}
@@ -136,14 +138,15 @@ func (s statement) token(source *code.Source, at int) {
 	if !words.known() {
 		return
 	}
+	if token.Kind == code.Name && s.exemption(source, words, at) {
+		return
+	}
 	if token.Kind == code.String {
 		s.literal(strings.TrimLeft(name, `f"`), s.fact(at, at+1))
 		if strings.ContainsAny(name, " \n") {
 			return
 		}
 		s.middleware(name, words, at)
-	} else if s.exemption(source, words, at) {
-		return
 	} else {
 		s.limit(source, words, at)
 	}
@@ -196,8 +199,8 @@ func (s statement) isKey(at int) bool {
 // limit adds a call or a decorator that applies a rate limit. It goes with the function that it limits.
 func (s statement) limit(source *code.Source, words sense, at int) {
 	t := s.Tokens
-	isLimit := words.has(rateLimit) && words.only(rateLimit|verifies|demands|prefix) || t.Text(at) == "limiter"
-	if !isLimit {
+	isLimit := words.has(rateLimit) && words.only(rateLimit|verifies|demands|prefix)
+	if !isLimit && t.Text(at) != "limiter" {
 		return
 	}
 	isLodash := s.language == code.JavaScript && argv.Names("throttle useThrottle").Has(t.Text(at))
@@ -205,8 +208,10 @@ func (s statement) limit(source *code.Source, words sense, at int) {
 	if t.Text(end) == "." && argv.Names("limit consume check hit Allow allow").Has(t.Text(end+1)) {
 		end += 2
 	}
-	isCalled := t.Text(end) == "(" && t.Text(at-1) != "new" || s.language == code.Ruby && at == 0 && t.Text(end) != "="
-	if isLodash || !isCalled || s.declares(at) || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at)) {
+	isCommand := s.language == code.Ruby && at == 0 && t.Text(end) != "="
+	isCalled := t.Text(end) == "(" || isCommand
+	manages := t.Text(at-1) == "new" || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at))
+	if isLodash || !isCalled || manages || s.declares(at) {
 		return
 	}
 	fact := s.fact(at, t.Closing(end)+1)
@@ -235,12 +240,13 @@ func (s statement) decorated(source *code.Source) *code.Statement {
 
 // habitual says what a setting does whose name is a switch only by a language's habits, or returns "".
 func (s statement) habitual(at int, v value) string {
-	name, isArgument := s.Tokens.Text(at), s.Tokens[:at].Has("(")
+	name := s.Tokens.Text(at)
+	isOption := s.Tokens[:at].Has("(") || s.Tokens.Text(at-1) == "."
 	switch {
 	case s.language == code.PHP && s.Tokens[at].Value() == "verify" && v == off:
 		return "turns off verification"
 	case s.language != code.Python:
-	case name == "verify" && v == off && (isArgument || s.Tokens.Text(at-1) == ".") && !s.Tokens.Has("def"):
+	case name == "verify" && v == off && isOption && !s.Tokens.Has("def"):
 		return "turns off verification"
 	case name == "DEBUG" && v == on && s.Parent == nil, name == "debug" && v == on && s.Tokens[:at].Has("run"):
 		return "turns on debugging"

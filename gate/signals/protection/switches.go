@@ -42,7 +42,8 @@ func (s statement) phrase(source *code.Source, at int) bool {
 
 func (s statement) declares(at int) bool {
 	byShape := s.language == code.Java || s.language == code.CSharp
-	if byShape && s.Tokens.Text(at+1) == "(" && s.Tokens[:at].Has("public private protected") && !s.Tokens[:at].Has("= ( {") {
+	before := s.Tokens[:at]
+	if byShape && s.Tokens.Text(at+1) == "(" && before.Has("public private protected") && !before.Has("= ( {") {
 		return true
 	}
 	return argv.Names("def func fn fun function class interface struct const let var").Has(s.Tokens.Text(at - 1))
@@ -123,8 +124,8 @@ func (s statement) skippedFilters(at int) {
 			break
 		}
 		words := senseOf(token.Text)
-		guards := words.has(demands|verifies) && words.has(access) || strings.HasSuffix(token.Text, "require_user")
-		if words.has(csrf|authentication|rateLimit) || guards {
+		guards := words.has(demands|verifies) && words.has(access)
+		if words.has(csrf|authentication|rateLimit) || guards || strings.HasSuffix(token.Text, "require_user") {
 			s.actions(bare(token.Text), "turns off "+words.subject())
 		}
 	}
@@ -190,8 +191,9 @@ func (s statement) list(name string, words sense, at int) {
 	t := s.Tokens
 	assigned := s.isKey(at)
 	typed := s.Parent == nil && at < 4 && t.Has("=") && t.Index("=") > at
-	passed := t.Text(at+1) == "(" && !t[:at].Has("if !") || s.language == code.Ruby && at == 0
-	if !assigned && !typed && !passed {
+	passed := t.Text(at+1) == "(" && !t[:at].Has("if !")
+	commanded := s.language == code.Ruby && at == 0
+	if !assigned && !typed && !passed && !commanded {
 		return
 	}
 	verb := listVerb(name, s.around(at))
@@ -202,26 +204,32 @@ func (s statement) list(name string, words sense, at int) {
 	if verb == "" {
 		return
 	}
+	takesNames := words.has(negates|hosts|cors|hint) && assigned
+	for _, token := range s.listed(at) {
+		text := token.Value()
+		isVariable := text == strings.ToUpper(text) && text != "/*"
+		isHost := strings.Contains(text, ".") && words.has(hosts)
+		fits := takesNames || isHost || strings.Contains(text, "/")
+		if token.Kind == code.String && fits && !isVariable {
+			s.entry(verb, name, text, token.Line())
+		}
+	}
+}
+
+// listed returns the tokens of the list that a token names, with those on the lines below.
+func (s statement) listed(at int) code.Tokens {
+	t := s.Tokens
 	rest := t[at+1:]
 	if t.Text(at+1) == "(" {
 		rest = t[at+1 : t.Closing(at+1)]
 	} else if parts := rest.Split(","); len(parts) > 0 && s.language != code.Ruby {
 		rest = parts[0]
 	}
-	strands := []code.Tokens{rest}
+	all := slices.Clone(rest)
 	if len(rest) == len(t)-at-1 || s.declares(at) {
 		for _, child := range s.Children {
-			strands = append(strands, child.Tokens)
+			all = append(all, child.Tokens...)
 		}
 	}
-	for _, strand := range strands {
-		for _, token := range strand {
-			text := token.Value()
-			isEntry := token.Kind == code.String && text != "*" && text != strings.ToUpper(text) || text == `/*`
-			isPath := strings.Contains(text, "/") || words.has(negates|hosts|cors|hint) && assigned
-			if isEntry && (isPath || strings.Contains(text, ".") && words.has(hosts)) {
-				s.entry(verb, name, text, token.Line())
-			}
-		}
-	}
+	return all
 }

@@ -15,6 +15,10 @@ const securityHeaders argv.Names = "strict-transport-security content-security-p
 // limitingDirectives are those of a content security policy without which it allows more.
 const limitingDirectives argv.Names = "default-src script-src object-src frame-ancestors base-uri form-action"
 
+// serverGuards are the directives with which nginx, Apache and Caddy limit or authenticate requests.
+const serverGuards argv.Names = "limit_req auth_basic_user_file auth_request basicauth basic_auth " +
+	"forward_auth valid-user"
+
 // insecureOptions are what turns off a check on a command line, beyond what their words say.
 var insecureOptions = []struct {
 	programs, options argv.Names
@@ -143,7 +147,8 @@ func (r *Reader) Lines(text string, first int, holder string) {
 // Page adds a template of a page, in which only a few tags set anything.
 func (r *Reader) Page(text string) {
 	for i, line := range strings.Split(text, "\n") {
-		if strings.Contains(line, "autoescape ") || strings.Contains(line, "-src ") || strings.Contains(line, "http-equiv") {
+		holds := func(mark string) bool { return strings.Contains(line, mark) }
+		if holds("autoescape ") || holds("-src ") || holds("http-equiv") {
 			r.Lines(line, i+1, "")
 		}
 	}
@@ -168,7 +173,7 @@ func (r *Reader) line(line string, at Fact) {
 			if !removes {
 				r.literal(field, at)
 			}
-		case argv.Names("limit_req auth_basic_user_file auth_request basicauth basic_auth forward_auth valid-user").Has(field):
+		case serverGuards.Has(field):
 			if v != off {
 				r.strong(field, whole, at)
 			}

@@ -2,6 +2,7 @@ package protection
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -15,6 +16,7 @@ func (s statement) valueAfter(at int) (from, to int) {
 		from++
 	}
 	isString, next := t[at].Kind == code.String, t.Text(from)
+	isOption := isString || strings.HasPrefix(t.Text(at), "CURLOPT_")
 	switch {
 	case t.Text(at-1) == "case", next == ":" && t[:at].Has("?"), next == "?:" && s.language == code.JavaScript:
 		return 0, 0
@@ -29,11 +31,12 @@ func (s statement) valueAfter(at int) (from, to int) {
 		from++
 	case next == "(" && !isString && !s.declares(at):
 		end := t.Closing(from)
-		if end == len(t) || len(t[from+1:end].Split(",")) != 1 || s.value(t[from+1:end], senseOf(t.Text(at))) == computed {
+		argument := t[from+1 : end]
+		if end == len(t) || len(argument.Split(",")) != 1 || s.value(argument, senseOf(t.Text(at))) == computed {
 			return 0, 0
 		}
 		return from + 1, end
-	case next == "," && (isString || argv.Names("CURLOPT_*").Has(t.Text(at))) && t[:at].Has("("):
+	case next == "," && isOption && t[:at].Has("("):
 		from++ // a header, an option, or a variable with its default
 		if t.Text(from) == "default" {
 			from += 2
@@ -74,7 +77,8 @@ func (s statement) value(run code.Tokens, name sense) value {
 	}
 	last := run[len(run)-1]
 	v := valueOf(last.Value())
-	isConstant := last.Kind != code.Name || isUpper(last.Text[0]) && len(run) > 1 && name.has(cookieFlag|secure|tls) ||
+	isMember := isUpper(last.Text[0]) && len(run) > 1 && name.has(cookieFlag|secure|tls)
+	isConstant := last.Kind != code.Name || isMember ||
 		argv.Names("true false True False TRUE FALSE None nil null").Has(last.Text) || run.Text(0) == ":"
 	isCount := last.Kind == code.Number && !name.has(tls|cookie|headers|unsafe)
 	if last.Kind == code.Number && name.has(headers) && last.Text != "0" { // how long HSTS holds

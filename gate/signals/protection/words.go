@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // sense is the set of meanings that the words of a name have.
@@ -57,7 +58,8 @@ var vocabulary = []struct {
 	{allows, "allow allows allowed permit permitted accept trust trusted whitelist allowlist"},
 	{demands, "require requires required enforce enforced enforcement force strict must only reject restrict " +
 		"block deny protect protection"},
-	{verifies, "verify verifypeer verifyhost sslverify verification verifier validate validation validator check checks checking"},
+	{verifies, "verify verifypeer verifyhost sslverify verification verifier validate validation validator " +
+		"check checks checking"},
 	{enables, "enable enabled use seconds"},
 	{unsafe, "insecure unsafe danger dangerous dangerously unverified untrusted unauthenticated unsigned selfsigned " +
 		"unencrypted cleartext"},
@@ -78,9 +80,9 @@ var vocabulary = []struct {
 	{cookie, "cookie cookies session"},
 	{cookieFlag, "httponly samesite"},
 	{hint, "permit helmet curl wget scriptsrc defaultsrc objectsrc frameancestors referrerpolicy permissionspolicy " +
-		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd withoutverifying nullsession " +
-		"methodsecurity permitall ignoring anyhost headersdisable httpconfigurer withoutclaims csurf talisman " +
-		"encryptcookies rackprotection"},
+		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
+		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
+		"withoutclaims csurf talisman encryptcookies rackprotection"},
 	{vague, "debug considerall nodeintegration"},
 	{literal, "true false off 0 none"},
 	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
@@ -157,7 +159,11 @@ func wordSize(text string) int {
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
+func isLower(c byte) bool {
+	isDigit := '0' <= c && c <= '9'
+	isLetter := 'a' <= c && c <= 'z'
+	return isDigit || isLetter
+}
 
 func (s sense) has(some sense) bool { return s&some != 0 }
 
@@ -196,7 +202,8 @@ func (s sense) subject() string {
 // bare returns a name in lower case and without signs, so that every spelling of it is the same.
 func bare(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r < 0x80 && (isUpper(byte(r)) || isLower(byte(r))) {
+		c := byte(min(r, unicode.MaxASCII))
+		if isUpper(c) || isLower(c) {
 			return r | ('a' - 'A')
 		}
 		return -1
