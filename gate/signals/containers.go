@@ -38,7 +38,8 @@ func readContainers(f *file) []signal {
 // containerGained returns the grants that are new. One that only passes to a container with a new name is not.
 func containerGained(after, before []signal) []signal {
 	title := func(s signal) string { return s.title }
-	gained := without(without(after, before, title), without(before, after, title), func(s signal) string { return s.key })
+	gained := without(without(after, before, title), without(before, after, title),
+		func(s signal) string { return s.key })
 	for i := range gained {
 		gained[i].key = ""
 	}
@@ -82,7 +83,8 @@ func containerSetting(file, key, value string) bool {
 
 // containerCapability leaves out those that Docker gives anyway, which are listed only after all were dropped.
 func containerCapability(name string) bool {
-	const usual argv.Names = "chown dac_override fowner fsetid kill setgid setuid setpcap net_bind_service sys_chroot " +
+	const usual argv.Names = "chown dac_override fowner fsetid kill setgid setuid setpcap net_bind_service " +
+		"sys_chroot " +
 		"audit_write setfcap {{* [] {}"
 	return name != "" && !usual.Has(strings.TrimPrefix(name, "cap_"))
 }

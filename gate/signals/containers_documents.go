@@ -47,7 +47,8 @@ func containerDocumentSignals(f *file) []signal {
 
 // containerWorthParsing reports whether a changed line could be a setting that counts, or an entry in one.
 func containerWorthParsing(f *file) bool {
-	const ofContainers = "image services: ontainer securityContext security_context hostNetwork hostPath privileged docker podman"
+	const ofContainers = "image services: ontainer securityContext security_context hostNetwork hostPath " +
+		"privileged docker podman"
 	const words = "privileg host root user cap unconfined unmasked docker podman label:d label=d drop / ~ $ -"
 	text := f.new.text()
 	if !containerMentions(text, ofContainers) || strings.Contains(text, "kind: CustomResourceDefinition") {
@@ -140,7 +141,8 @@ func containerGrants(file string, n *docNode) bool {
 		return containerOutside(file, n.value)
 	case argv.Names("user u v net network pid ipc uts cgroup device devices volume mount").Has(key):
 		// These words mean other things outside a container's own definition.
-		isContainer := holder.get("image") != nil || holder.get("build") != nil || containerOuterKey(holder) == "services"
+		isContainer := holder.get("image") != nil || holder.get("build") != nil ||
+			containerOuterKey(holder) == "services"
 		return isContainer && containerSetting(file, key, n.value)
 	}
 	return containerSetting(file, key, n.value)

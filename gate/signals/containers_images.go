@@ -36,7 +36,8 @@ func containerImageOf(v *version) containerImage {
 	var grants []signal
 	image, stages, stage := containerImage{}, map[string]containerImage{}, ""
 	for _, words := range containerLines(v.text(), 1) {
-		operands := slices.DeleteFunc(slices.Clone(words[1:]), func(w line) bool { return strings.HasPrefix(w.text, "--") })
+		operands := slices.DeleteFunc(slices.Clone(words[1:]),
+			func(w line) bool { return strings.HasPrefix(w.text, "--") })
 		if len(operands) == 0 {
 			continue
 		}

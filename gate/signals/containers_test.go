@@ -7,7 +7,8 @@ func TestContainers(t *testing.T) {
 	compose := infraEdits(rule, "dev/compose.yaml",
 		"services:\n  web:\n    image: a\n    pid: host\n    cap_drop: [ALL]\n    volumes:\n      - ./a:/a\n")
 	pod := infraEdits(rule, "pod.yaml",
-		"kind: Pod\nspec:\n  containers:\n    - name: web\n      securityContext:\n        runAsNonRoot: true\n  volumes: []\n")
+		"kind: Pod\nspec:\n  containers:\n    - name: web\n      securityContext:\n        runAsNonRoot: true\n"+
+			"  volumes: []\n")
 	image := infraEdits(rule, "Dockerfile", "FROM a AS base\nUSER app\nFROM base\nRUN make\n")
 	script := infraEdits(rule, "run.sh", "docker run --rm \\\n  -e A=\"b c\" \\\n  image serve\n")
 	dev := infraEdits(rule, ".devcontainer/devcontainer.json", "{\n\"image\": \"a\"\n}\n")
@@ -38,7 +39,8 @@ func TestContainers(t *testing.T) {
 		script("--rm", "--rm -v \"$(pwd):/a\""),
 		script("serve", "serve --user root"),
 		script("docker run", "echo docker run --privileged"),
-		dev(`"a"`, "\"a\",\n\"runArgs\": [\"--cap-add\", \"SYS_PTRACE\"]", "3 runs a container with --cap-add SYS_PTRACE"),
+		dev(`"a"`, "\"a\",\n\"runArgs\": [\"--cap-add\", \"SYS_PTRACE\"]",
+			"3 runs a container with --cap-add SYS_PTRACE"),
 		infraAdds(rule, "Taskfile.yml", "up:\n  cmd: |\n    make\n    docker run --pid host a\n",
 			"4 runs a container with --pid host"),
 		infraAdds(rule, "tests/compose.yaml", "services:\n  a:\n    privileged: true\n"),

@@ -21,7 +21,7 @@ type infraResource struct {
 // infraFile is one version of a definition.
 type infraFile struct {
 	resources []infraResource
-	actions   []fact // of a template
+	actions   []fact // those of a template, and the comments that a tool obeys
 }
 
 func readInfrastructure(f *file) reading {
@@ -46,7 +46,8 @@ func infraIsTest(file string) bool {
 	if inFolder(file, "testdata fixtures") || named(file, "*_test.yaml *_test.yml *.tftest.hcl") {
 		return true
 	}
-	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file, "overlays environments envs env clusters")
+	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file,
+		"overlays environments envs env clusters")
 }
 
 // infraDocument parses any format that infrastructure is written in.
@@ -69,7 +70,7 @@ func infraDocument(v *version) (d *document, actions []fact) {
 
 func infraFileOf(v *version) (read infraFile, parsed bool) {
 	d, actions := infraDocument(v)
-	read.actions = actions
+	read.actions = slices.Concat(actions, infraDirectives(v))
 	for _, root := range d.roots {
 		read.resources = append(read.resources, infraResources(v.path, root)...)
 	}
@@ -84,6 +85,19 @@ func infraFileOf(v *version) (read infraFile, parsed bool) {
 		}
 	}
 	return read, d.parsed
+}
+
+// infraDirectives returns the comments that a scanner obeys, such as checkov:skip.
+func infraDirectives(v *version) []fact {
+	var facts []fact
+	for _, l := range linesOf(v.text(), 1) {
+		for _, mark := range []string{"#", "//"} {
+			if at := strings.Index(l.text, mark); at >= 0 && isDirective(l.text[at:]) {
+				facts = append(facts, fact{l.text[at:], l.number})
+			}
+		}
+	}
+	return facts
 }
 
 func infraResources(file string, root *docNode) []infraResource {

@@ -4,7 +4,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
@@ -91,7 +93,7 @@ func (p *blockParser) body(depth int) *docNode {
 // key reads a setting's name with its sign, or a block's type and labels.
 func (p *blockParser) key() (key string, hasValue bool) {
 	var words []string
-	for !p.closes() && !strings.Contains("{[(,", p.next()) {
+	for !p.closes() && !argv.Names("{ [ ( ,").Has(p.next()) {
 		t := p.tokens[p.at]
 		if t.first && len(words) > 0 {
 			return strings.Join(words, " "), false
@@ -113,6 +115,7 @@ var blockTidy = sync.OnceValue(func() *strings.Replacer {
 func (p *blockParser) expression(depth int) *docNode {
 	var words []string
 	var parts []*docNode
+	var text string
 	n, start, brackets := &docNode{}, p.at, 0
 	p.failed = p.failed || depth > docDeepest
 	for !p.closes() {
@@ -125,6 +128,11 @@ func (p *blockParser) expression(depth int) *docNode {
 			n.line, n.textLine = t.line, t.line
 		}
 		p.at++
+		if len(words) > 0 && p.opensIndex(words[len(words)-1]) {
+			words[len(words)-1] += "[" + p.next() + "]"
+			p.at += 2
+			continue
+		}
 		switch t.text {
 		case "{", "[":
 			parts = append(parts, p.nested(t, depth+1))
@@ -134,11 +142,10 @@ func (p *blockParser) expression(depth int) *docNode {
 		case ")":
 			brackets = max(brackets-1, 0)
 		}
-		words = append(words, t.value)
+		words, text = append(words, t.text), t.value
 	}
-	text := strings.Join(words, " ")
-	if len(words) > 1 {
-		text = blockTidy().Replace(text)
+	if len(words) > 1 || p.at > start+1 {
+		text = blockTidy().Replace(strings.Join(words, " "))
 	}
 	switch {
 	case len(parts) == 0:
@@ -152,6 +159,12 @@ func (p *blockParser) expression(depth int) *docNode {
 		}
 	}
 	return n
+}
+
+// opensIndex reports whether the token just read begins a plain index, as in role[0], and not a list.
+func (p *blockParser) opensIndex(previous string) bool {
+	isBracketed := p.tokens[p.at-1].text == "[" && p.at+1 < len(p.tokens) && p.tokens[p.at+1].text == "]"
+	return isBracketed && unicode.IsLetter(rune(previous[0])) && previous != "in"
 }
 
 func (p *blockParser) nested(opening blockToken, depth int) *docNode {

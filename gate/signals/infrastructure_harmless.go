@@ -44,7 +44,8 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 			// A plain word, and not a name with a value, picks a firewall's machines or a playbook's tasks.
 			isWord := n.key == "" && n.kind == docScalar
 			isImageTag := infraWord(group.key) == "tag" && group == n
-			return !isWord && !isImageTag && !infraPicks(group)
+			isObeyed := argv.Names("kubernetes.io/* k8s.io/* karpenter.sh/*").Has(n.key)
+			return !isWord && !isImageTag && !isObeyed && !infraPicks(group)
 		case "labels":
 			return !infraPicks(group) && r.labelIsIdle(group, n, selected)
 		}

@@ -32,8 +32,9 @@ var infraSettings = []struct {
 	{"opens to the public", "defaultaction", "allow", "deny"},
 	{"opens to the public", "authorization authorizationtype authtype", "none", ""},
 	{"exposes outside the cluster", "type servicetype", "loadbalancer nodeport", ""},
-	{"turns off encryption", "*encrypted *encryptionenabled enablekeyrotation httpsonly *httpstrafficonly " +
+	{"turns off encryption", "*encrypted *encryptionenabled httpsonly *httpstrafficonly " +
 		"httpstrafficonlyenabled requiressl sslenforcementenabled encryptionatrest", infraOff, infraOn},
+	{"turns off key rotation", "enablekeyrotation", infraOff, infraOn},
 	{"allows old TLS", "mintlsversion minimumtlsversion minimaltlsversion", "1.0 1.1 tls1_0 tls1_1", ""},
 	{"turns off deletion protection", "*deletionprotection deletionprotectionenabled preventdestroy " +
 		"purgeprotectionenabled enablepurgeprotection enablesoftdelete disableapitermination", infraOff, infraOn},
@@ -49,10 +50,12 @@ var infraKinds = []struct {
 	subject string
 	parts   []string
 }{
-	{"network rules", []string{"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl", "networkrule"}},
+	{"network rules", []string{"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl",
+		"networkrule"}},
 	{"access", []string{
 		"iam", "rolebinding", "roleassignment", "roledefinition", "accesspolic", "bucketpolicy", "queuepolicy",
-		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity", "authorizationpolicy",
+		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
+		"authorizationpolicy",
 	}},
 	{"exposure", []string{"ingress", "httproute", "publicip"}},
 }
@@ -169,7 +172,8 @@ func infraTelling(settings []docSetting) docSetting {
 }
 
 func infraTells(s docSetting) bool {
-	const telling argv.Names = "role roledefinition* policyarn managedpolicyarns action actions *permissions host hostnames"
+	const telling argv.Names = "role roledefinition* policyarn managedpolicyarns action actions *permissions host " +
+		"hostnames"
 	key := infraWord(infraKey(s.node))
 	return telling.Has(key) || (key == "name" && infraUnder(s.node, "roleref"))
 }
@@ -249,14 +253,14 @@ func infraPermissions(settings []docSetting) []infraPermission {
 		if len(groups) == 0 {
 			groups = []*docNode{{}}
 		}
-		names := ""
+		var names []string
 		for _, name := range rule.get("resourceNames").entries() {
-			names += " " + name.value
+			names = append(names, name.value)
 		}
 		for _, resource := range cmp.Or(rule.get("resources"), rule.get("nonResourceURLs")).entries() {
 			for _, group := range groups {
 				full := strings.TrimSuffix(resource.value+"."+group.value, ".")
-				all = append(all, infraPermission{s.value, full, names, rule})
+				all = append(all, infraPermission{s.value, full, strings.Join(names, " "), rule})
 			}
 		}
 	}
@@ -270,7 +274,8 @@ func infraGrants(now, before []docSetting, in string) []signal {
 		known[infraPermission{p.verb, p.resource, p.names, nil}] = true
 	}
 	gained := slices.DeleteFunc(infraPermissions(now), func(p infraPermission) bool {
-		return known[infraPermission{p.verb, p.resource, p.names, nil}] || known[infraPermission{p.verb, p.resource, "", nil}]
+		return known[infraPermission{p.verb, p.resource, p.names, nil}] || known[infraPermission{p.verb,
+			p.resource, "", nil}]
 	})
 	var found []signal
 	for len(gained) > 0 {

@@ -48,18 +48,24 @@ resource "google_compute_instance" "vm" {
 		change(`"Web"`, `"The site" # public`),
 		change("~> 5.1", "~> 5.9"),
 		change("~> 5.1", "~> 6.0", "?"),
+		change("  tags = merge", "  #checkov:skip=CKV_1\n  tags = merge", "?"),
+		change("  policy =", "  role = a.b[0].id\n  policy =",
+			"22 changes access: role = a.b[0].id in aws_iam_policy.read"),
 		change("15.2", "15.3", "?"),
 		change(`["web"]`, `["web", "ssh"]`, "?"),
 		change("  })\n}", "  })\n    publicly_accessible = true\n}",
 			"7 opens to the public: publicly_accessible = true in aws_db_instance.main"),
-		change("= true", "= false", "3 turns off deletion protection: deletion_protection = false in aws_db_instance.main"),
+		change("= true", "= false", "3 turns off deletion protection: deletion_protection = false in "+
+			"aws_db_instance.main"),
 		change("  deletion_protection = true\n", "", "3 removes deletion_protection = true from aws_db_instance.main"),
 		change("10.0.0.0/8", "0.0.0.0/0", "15 allows any address: cidr_blocks = 0.0.0.0/0 in aws_security_group.web"),
-		change("10.1.0.0/16", "0.0.0.0/0", "18 changes network rules: cidr_blocks = 0.0.0.0/0 in aws_security_group.web"),
+		change("10.1.0.0/16", "0.0.0.0/0", "18 changes network rules: cidr_blocks = 0.0.0.0/0 in "+
+			"aws_security_group.web"),
 		change(`"s3:Get"`, `"s3:Get", "s3:Put"`, "23 changes access: Action = s3:Put in aws_iam_policy.read"),
 		change(database, "", "1 removes aws_db_instance.main"),
 		change(`resource "aws_db_instance" "main"`,
-			"moved {\n  from = aws_db_instance.main\n  to = aws_db_instance.b\n}\nresource \"aws_db_instance\" \"b\"", "?"),
+			"moved {\n  from = aws_db_instance.main\n  to = aws_db_instance.b\n}\n"+
+				"resource \"aws_db_instance\" \"b\"", "?"),
 		change("module", "}\nx = 1\nmodule", "?"),
 		{"a move", files{"main.tf": database + rest}, files{"main.tf": rest, "db.tf": database}, nil},
 	})
@@ -101,7 +107,8 @@ rules:
     verbs: [get, list]
 {{- end }}
 `
-	change, templated := infraEdits(infraRule, "k8s/web.yaml", manifest), infraEdits(infraRule, "helm/templates/r.yaml", template)
+	change, templated := infraEdits(infraRule, "k8s/web.yaml", manifest), infraEdits(infraRule,
+		"helm/templates/r.yaml", template)
 	chart := infraEdits(infraRule, "a/Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.2.3\nkeywords: [b]\n")
 	values := infraEdits(infraRule, "helm/values.yaml", "image:\n  tag: v1.2.3\ningress:\n  enabled: false\n")
 	check(t, []example{
@@ -128,16 +135,19 @@ rules:
 }
 
 func TestCloudFormationAndBicep(t *testing.T) {
-	stack := infraEdits(infraRule, "a.cfn.yaml", "Resources:\n  Logs:\n    Type: AWS::S3::Bucket\n    DeletionPolicy: Retain\n"+
-		"    Properties:\n      Tags:\n        - {Key: team, Value: a}\n")
+	stack := infraEdits(infraRule, "a.cfn.yaml",
+		"Resources:\n  Logs:\n    Type: AWS::S3::Bucket\n    DeletionPolicy: Retain\n"+
+			"    Properties:\n      Tags:\n        - {Key: team, Value: a}\n")
 	bicep := infraEdits(infraRule, "a.bicep", "@description('Where')\nparam place string\n"+
-		"resource logs 'Microsoft.Storage/accounts@2023-01-01' = {\n  tags: {\n    team: 'a'\n  }\n  publicNetworkAccess: 'Disabled'\n}\n")
+		"resource logs 'Microsoft.Storage/accounts@2023-01-01' = {\n  tags: {\n    team: 'a'\n  }\n"+
+		"  publicNetworkAccess: 'Disabled'\n}\n")
 	check(t, []example{
 		stack("Value: a", "Value: b"),
 		stack("Retain", "Delete", "4 turns off deletion protection: DeletionPolicy = Delete in AWS::S3::Bucket Logs"),
 		bicep("'Where'", "'The region'"),
 		bicep("'a'", "'b'"),
 		bicep("place string", "place int", "?"),
-		bicep("Disabled", "Enabled", "7 opens to the public: publicNetworkAccess = Enabled in Microsoft.Storage/accounts logs"),
+		bicep("Disabled", "Enabled", "7 opens to the public: publicNetworkAccess = Enabled in "+
+			"Microsoft.Storage/accounts logs"),
 	})
 }

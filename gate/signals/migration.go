@@ -122,7 +122,10 @@ func migrationIsNumbered(file string) bool {
 			return true
 		}
 	}
-	return path.Base(path.Dir(file)) == "versions"
+	const revisionLength = 12 // Alembic's, in hexadecimal digits
+	revision, _, _ := strings.Cut(path.Base(file), "_")
+	isRevision := len(revision) == revisionLength && strings.Trim(revision, "0123456789abcdef") == ""
+	return isRevision || path.Base(path.Dir(file)) == "versions"
 }
 
 func migrationScriptOf(v *version) (script migrationScript, known bool) {
@@ -139,7 +142,8 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 }
 
 func migrationOfSQL(v *version) migrationScript {
-	const up, down argv.Names = "+gooseup +migrateup migrate:up #!ups", "+goosedown +migratedown migrate:down #!downs //@undo"
+	const up, down argv.Names = "+gooseup +migrateup migrate:up #!ups",
+		"+goosedown +migratedown migrate:down #!downs //@undo"
 	var forward strings.Builder
 	goesBack := false
 	for line := range strings.Lines(v.text()) {

@@ -20,12 +20,14 @@ var migrationCalls = []struct {
 		"removeconstraint removecheckconstraint removeuniqueconstraint removetimestamps deletemodel disableextension"},
 	{sql.Renames, "rename* altermodeltable"},
 	{sql.AltersColumn, "altercolumn alterfield changecolumn* modifycolumn modifydatatype addnotnullconstraint"},
-	{sql.DeletesRows, "delete deleteall deletedata deletemany deleteby deletefrom destroy destroyall destroyby bulkdelete " +
+	{sql.DeletesRows, "delete deleteall deletedata deletemany deleteby deletefrom destroy destroyall destroyby " +
+		"bulkdelete " +
 		"del truncate* cleartable forcedelete"},
 	{sql.UpdatesRows, "update updates updateall updatedata updatemany updatecolumn* updateattribute* updatetable " +
 		"bulkupdate upsert upsertall updateorcreate updateorinsert loadupdatedata"},
 	{sql.Adds, "createtable* createjointable createmodel createindex* createindices createuniqueconstraint " +
-		"createforeignkey* createprimarykey createcheckconstraint createenum createsequence createschema ensureschema " +
+		"createforeignkey* createprimarykey createcheckconstraint createenum createsequence createschema " +
+		"ensureschema " +
 		"createview createextension enableextension addcolumn* addfield addindex* addreference addbelongsto " +
 		"addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey addtimestamps addenumvalue " +
 		"adddefaultvalue addautoincrement validateforeignkey validatecheckconstraint alteruniquetogether " +
@@ -45,7 +47,8 @@ const (
 	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try raise " +
 		"up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
 		"schema table altertable changetable batchaltertable gettable withschema transaction commit rollback begin " +
-		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text squish " +
+		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind " +
+		"text squish " +
 		"separatedatabaseandstate migrator tablename getdescription declare new connection private"
 )
 

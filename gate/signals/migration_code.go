@@ -53,7 +53,8 @@ func migrationGoesBack(s *code.Statement, reverses []string) bool {
 	if !declares && len(s.Children) == 0 { // a call
 		return false
 	}
-	const back argv.Names = "down Down downgrade downgrade_* Rollback rollback safeDown preDown postDown reverse_sql reverse_code"
+	const back argv.Names = "down Down downgrade downgrade_* Rollback rollback safeDown preDown postDown " +
+		"reverse_sql reverse_code"
 	rest, isDown := strings.CutPrefix(strings.Replace(name, "Down", "down", 1), "down")
 	isNamedDown := isDown && rest != "" && !unicode.IsLower(rune(rest[0])) && s.Tokens.Text(0) == "func"
 	return back.Has(name) || isNamedDown || slices.Contains(reverses, name)
@@ -108,6 +109,8 @@ func (m *migrationCode) effect(name string, at, end int) sql.Effect {
 	case name == "createtable" && language == code.Ruby && call.Has("force"):
 		return sql.Drops
 	case name == "create" && m.tokens.Text(at-2) == "Schema",
+		// Alembic does not indent a new table's columns, so each is a statement.
+		m.tokens.Text(at-2) == "sa" && argv.Names("column *constraint index").Has(name),
 		name == "changecolumnnull" && !call.Has("false"),
 		name == "alterfield" && djangoKeepsColumn(m.version, m.tokens[at+1:m.blockEnd(at)]):
 		return sql.Adds
@@ -223,18 +226,35 @@ func (m *migrationCode) onTable(at int) bool {
 }
 
 func (m *migrationCode) add(effect sql.Effect, at, end int) {
-	const longestReceiver = 24
-	s, start := m.statements[at], at
-	// What the call is made on says which table it is.
-	for start > 0 && m.statements[start-1] == s && at-start < longestReceiver {
-		start--
-	}
-	if !argv.Names(". -> :: &.").Has(m.tokens.Text(at-1)) || at-start == longestReceiver {
-		start = at
-	}
-	for argv.Names("await return migrations migrationBuilder op . [").Has(m.tokens[start].Text) && start < at {
+	s, start := m.statements[at], m.receiverStart(at)
+	for argv.Names("await return migrations migrationBuilder op .").Has(m.tokens[start].Text) && start < at {
 		start++
 	}
 	run := m.tokens[start:end]
-	m.steps = append(m.steps, sql.Step{Effect: effect, Source: s.Quote(run), Form: run.String(), Line: m.tokens[at].Line()})
+	m.steps = append(m.steps, sql.Step{Effect: effect, Source: s.Quote(run), Form: run.String(),
+		Line: m.tokens[at].Line()})
+}
+
+// receiverStart returns where what a call is made on begins, since that says which table it is.
+func (m *migrationCode) receiverStart(at int) int {
+	const longest = 24
+	if !argv.Names(". -> :: &.").Has(m.tokens.Text(at - 1)) {
+		return at
+	}
+	depth := 0
+	for start := at; at-start < longest; start-- {
+		if start == 0 || m.statements[start-1] != m.statements[at] {
+			return start
+		}
+		before := m.tokens[start-1].Text
+		switch {
+		case argv.Names(") ] }").Has(before):
+			depth++
+		case depth == 0 && argv.Names("( [ { , => = := |").Has(before):
+			return start
+		case argv.Names("( [ {").Has(before):
+			depth--
+		}
+	}
+	return at
 }

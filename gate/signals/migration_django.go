@@ -3,6 +3,7 @@ package signals
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gitvow/gate/signals/code"
@@ -94,14 +95,12 @@ func djangoColumn(tokens code.Tokens) string {
 	if open < 1 {
 		return ""
 	}
-	column := tokens[open-1].Text
-	for _, option := range []string{"max_length", "null", "unique", "max_digits", "decimal_places", "to", "db_column", "primary_key"} {
-		column += " " + strings.ToLower(djangoArgument(tokens[open:], option))
+	const stored = "max_length null unique max_digits decimal_places to db_column primary_key"
+	column := []string{tokens[open-1].Text, strconv.FormatBool(tokens.Has("CASCADE"))}
+	for option := range strings.FieldsSeq(stored) {
+		column = append(column, strings.ToLower(djangoArgument(tokens[open:], option)))
 	}
-	if tokens.Has("CASCADE") {
-		column += " cascade"
-	}
-	return column
+	return strings.Join(column, " ")
 }
 
 // djangoFieldEnd returns where the next ("name", field) pair of a CreateModel begins.

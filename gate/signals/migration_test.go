@@ -44,7 +44,8 @@ func TestSQLMigrations(t *testing.T) {
 		script("WITH x AS (SELECT 1)\nUPDATE a SET b = 1;", "2 rewrites rows: UPDATE a SET b = 1"),
 		script("DO $$ BEGIN\nIF true THEN DELETE FROM a; END IF;\nEND $$;", "2 deletes rows: DELETE FROM a"),
 		script("DO $$ BEGIN CREATE TYPE k AS ENUM ('a'); EXCEPTION WHEN duplicate_object THEN null; END $$;"),
-		script("ALTER TABLE a DISABLE ROW LEVEL SECURITY;", "1 changes access: ALTER TABLE a DISABLE ROW LEVEL SECURITY"),
+		script("ALTER TABLE a DISABLE ROW LEVEL SECURITY;",
+			"1 changes access: ALTER TABLE a DISABLE ROW LEVEL SECURITY"),
 		script("GRANT SELECT, DELETE ON a TO anon;", "1 changes access: GRANT SELECT, DELETE ON a TO anon"),
 		script("CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;", "?"),
 		script("ALTER TABLE {{ index .Options \"S\" }}.a ADD b int; ALTER TABLE ${s}.a ADD c int;"),
@@ -66,7 +67,8 @@ func TestExistingMigrations(t *testing.T) {
 		edit("layout", path, script, "CREATE TABLE a (b int)", "create table a (\n  b int\n)"),
 		edit("the way back", path, script, "DROP TABLE", "DROP TABLE IF EXISTS"),
 		edit("a column", path, script, "b int", "b text", path+":3 "+rule+": edits an existing migration"),
-		{"deleted", files{path: script}, files{path: ""}, infraWant(rule, path, []string{"1 deletes an existing migration"})},
+		{"deleted", files{path: script}, files{path: ""}, infraWant(rule, path,
+			[]string{"1 deletes an existing migration"})},
 		edit("a list shrinks", "migrations/all.go", list, "\tone,\n", "", "migrations/all.go "+rule),
 		edit("a list grows", "migrations/all.go", list, "one,", "one,\n\ttwo,"),
 	})
@@ -79,27 +81,34 @@ func TestMigrationsInCode(t *testing.T) {
 		}
 	}
 	django := in("0002_a.py", "class Migration(migrations.Migration):\n    operations = [\n        %s,\n    ]\n")
-	alembic := in("versions/ab12_a.py", "revision = 'a'\ndef upgrade():\n    %s\ndef downgrade():\n    op.drop_table('z')\n")
+	alembic := in("versions/ab12_a.py", "revision = 'a'\ndef upgrade():\n    %s\ndef downgrade():\n"+
+		"    op.drop_table('z')\n")
 	rails := in("2024_a.rb", "class A < ActiveRecord::Migration[7.2]\n  def up\n    %s\n  end\n"+
 		"  def down\n    drop_table :z\n  end\nend\n")
-	laravel := in("2024_a.php", "<?php\nreturn new class extends Migration {\n  public function up(): void\n  {\n    %s\n  }\n"+
+	laravel := in("2024_a.php", "<?php\nreturn new class extends Migration {\n  public function up(): void\n  {\n"+
+		"    %s\n  }\n"+
 		"  public function down(): void\n  {\n    Schema::drop('z');\n  }\n};\n")
 	knex := in("2024_a.js", "exports.up = async function (knex) {\n  %s\n};\n"+
 		"exports.down = (knex) => knex.schema\n  .dropTable('z');\n")
-	typeORM := in("17-a.ts", "export class A implements M {\n  public async up(q: Runner): Promise<void> {\n    %s\n  }\n"+
+	typeORM := in("17-a.ts", "export class A implements M {\n  public async up(q: Runner): Promise<void> {\n"+
+		"    %s\n  }\n"+
 		"  public async down(q: Runner): Promise<void> {\n    await q.query(`DROP TABLE z`);\n  }\n}\n")
-	ef := in("2024_A.cs", "class A : Migration\n{\n  protected override void Up(MigrationBuilder migrationBuilder)\n  {\n    %s\n  }\n"+
-		"  protected override void Down(MigrationBuilder migrationBuilder)\n  {\n    migrationBuilder.DropTable(\"z\");\n  }\n}\n")
+	ef := in("2024_A.cs", "class A : Migration\n{\n"+
+		"  protected override void Up(MigrationBuilder migrationBuilder)\n  {\n    %s\n  }\n"+
+		"  protected override void Down(MigrationBuilder migrationBuilder)\n  {\n"+
+		"    migrationBuilder.DropTable(\"z\");\n  }\n}\n")
 	goose := in("002_a.go", "package m\nfunc upA(ctx context.Context, tx *sql.Tx) error {\n\t%s\n\treturn err\n}\n"+
 		"func downA(tx *sql.Tx) error {\n\ttx.Exec(`DROP TABLE z`)\n}\n")
 	check(t, []example{
-		django("migrations.CreateModel(\n            name='A',\n            fields=[\n                ('b', f.Key(on_delete=x())),\n" +
+		django("migrations.CreateModel(\n            name='A',\n            fields=[\n" +
+			"                ('b', f.Key(on_delete=x())),\n" +
 			"            ],\n            options={'a': _('b')},\n        )"),
 		django("migrations.RemoveField('a', 'b')", "3 drops: RemoveField('a', 'b')"),
 		django("migrations.RunSQL('CREATE INDEX i ON a (b)', 'DROP INDEX i')"),
 		django("migrations.RunPython(fill, migrations.RunPython.noop)", "?"),
 		alembic("op.add_column('a', sa.Column('b', sa.Text()))"),
 		alembic("op.execute(sa.text('DELETE FROM a'))", "3 deletes rows: DELETE FROM a"),
+		alembic("op.create_table('a',\n    sa.Column('b', sa.Text()),\n    sa.PrimaryKeyConstraint('b')\n    )"),
 		alembic("op.execute(statement)", "?"),
 		alembic("op.execute('CREATE TABLE a ()' + more)", "?"),
 		rails("create_table :a, id: :uuid do |t|\n      t.string :b, null: false\n    end\n    add_index :a, :b"),
@@ -119,9 +128,10 @@ func TestMigrationsInCode(t *testing.T) {
 			"6 alters a column: $table->text('b')->change()"),
 		laravel("$this->addSql('ALTER TABLE a DROP b');", "5 drops: ALTER TABLE a DROP b"),
 		knex("await knex.schema.createTable('a', (t) => {\n    t.uuid('b').defaultTo(knex.fn.uuid());\n  });"),
-		knex("await knex.schema.createTable('a', (t) => {\n    t.uuid('b');\n  }).dropTable('y');", "4 drops: dropTable('y')"),
+		knex("await knex.schema.createTable('a', (t) => {\n    t.uuid('b');\n  }).dropTable('y');",
+			"4 drops: dropTable('y')"),
 		knex("await knex.schema.table('a', (t) => t.renameColumn('b', 'c'));",
-			"2 renames: knex.schema.table('a', (t) => t.renameColumn('b', 'c')"),
+			"2 renames: t.renameColumn('b', 'c')"),
 		knex("await queryInterface.addColumn('a', 'b', {\n    type: Sequelize.STRING(9),\n  });"),
 		typeORM("await q.query(`ALTER TABLE \"a\" ADD \"b\" text`);"),
 		typeORM("await q.query(`ALTER TABLE \"a\" DROP \"b\"`);", `3 drops: ALTER TABLE "a" DROP "b"`),
@@ -136,7 +146,8 @@ func TestDjangoFieldsAreComparedWithTheirPast(t *testing.T) {
 	const first = "operations = [\n  migrations.CreateModel(\n    name='Post',\n    fields=[\n" +
 		"      ('state', models.CharField(max_length=9)),\n      ('b', models.TextField(null=True)),\n    ],\n  ),\n]\n"
 	alter := func(field string, want ...string) example {
-		e := migrationAdds("0002_a.py", "operations = [\n  migrations.AlterField('x', model_name='post', name='state', field="+
+		e := migrationAdds("0002_a.py", "operations = [\n"+
+			"  migrations.AlterField('x', model_name='post', name='state', field="+
 			field+"),\n]\n", want...)
 		e.before = files{"migrations/0001_a.py": first}
 		return e
@@ -150,7 +161,8 @@ func TestDjangoFieldsAreComparedWithTheirPast(t *testing.T) {
 
 func TestLiquibase(t *testing.T) {
 	const path = "db/changelog/all.xml"
-	const log = "<databaseChangeLog>\n<changeSet id=\"1\" author=\"a\">\n<createTable tableName=\"a\"/>\n</changeSet>\n</databaseChangeLog>\n"
+	const log = "<databaseChangeLog>\n<changeSet id=\"1\" author=\"a\">\n<createTable tableName=\"a\"/>\n" +
+		"</changeSet>\n</databaseChangeLog>\n"
 	appended := func(change string, want ...string) example {
 		return edit(change, path, log, "</data", "<changeSet id=\"2\">\n"+change+"\n</changeSet>\n</data",
 			infraWant("database-migration", path, want)...)
@@ -161,7 +173,8 @@ func TestLiquibase(t *testing.T) {
 		appended("<sql><![CDATA[\nDELETE FROM a]]></sql>", "7 deletes rows: DELETE FROM a"),
 		appended(`<customChange class="A"/>`, "?"),
 		edit("an old one", path, log, `"a"/>`, `"b"/>`, path+":2 database-migration: edits the existing change set 1"),
-		migrationAdds("a.yaml", "databaseChangeLog:\n- changeSet:\n    id: 1\n    changes:\n    - dropTable:\n        tableName: a\n",
+		migrationAdds("a.yaml", "databaseChangeLog:\n- changeSet:\n    id: 1\n    changes:\n    - dropTable:\n"+
+			"        tableName: a\n",
 			"5 drops: dropTable tableName=a"),
 	})
 }
@@ -169,13 +182,15 @@ func TestLiquibase(t *testing.T) {
 func FuzzMigrationsAndInfrastructure(f *testing.F) {
 	for _, seed := range []string{
 		"DO $$ ALTER TABLE a DROP b, $$; x", "execute <<~SQL\na\nSQL\nt.remove :a", "RunPython(", "a = [{ b = f(c)\n}]",
-		"<databaseChangeLog><changeSet><sql>a</sql></changeSet></databaseChangeLog>", "a: {{ b }}\n{{/* c */}}\nverbs: [a]",
+		"<databaseChangeLog><changeSet><sql>a</sql></changeSet></databaseChangeLog>",
+		"a: {{ b }}\n{{/* c */}}\nverbs: [a]",
 		"FROM a AS b\nUSER 0\nRUN docker run -v", "AlterField(name='a', field=(", "runArgs: [-u]\nverbs: a",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(_ *testing.T, text string) {
-		for _, name := range []string{"1.sql", "1.py", "1.rb", "1.cs", "1.go", "1.rs", "1.xml", "1.tf", "1.bicep", "1.yaml", "Dockerfile"} {
+		for _, name := range []string{"1.sql", "1.py", "1.rb", "1.cs", "1.go", "1.rs", "1.xml", "1.tf",
+			"1.bicep", "1.yaml", "Dockerfile"} {
 			c := &commit{}
 			change := &file{path: "templates/" + name, commit: c}
 			change.old = &version{path: change.path, commit: c}

@@ -97,7 +97,8 @@ const routines list = " function procedure proc trigger rule event "
 
 // createdKind returns the word after CREATE and its modifiers that says what is made.
 func createdKind(ts tokens) token {
-	const kinds = routines + "table index view sequence type domain schema extension collation statistics policy role user login "
+	const kinds = routines + "table index view sequence type domain schema extension collation statistics policy " +
+		"role user login "
 	const reach = 10
 	for _, t := range ts[:min(len(ts), reach)] {
 		if t.in(kinds) {
@@ -123,7 +124,8 @@ func (m *migration) lineOf(index int) int {
 }
 
 func (m *migration) add(effect Effect, from, to int) {
-	step := Step{Effect: effect, Source: m.source(from, to), Form: form(m.current.tokens[from:to]), Line: m.lineOf(from)}
+	step := Step{Effect: effect, Source: m.source(from, to), Form: form(m.current.tokens[from:to]),
+		Line: m.lineOf(from)}
 	m.steps = append(m.steps, step)
 }
 
