@@ -81,7 +81,8 @@ func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool
 }
 
 var infraVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d+)(?:\.\d+)+(?:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?([^@]*)(?:@sha256:[0-9a-f]+)?`)
+	const preview, digest = `(?:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?`, `(?:@sha256:[0-9a-f]+)?`
+	return regexp.MustCompile(`(\d+)(?:\.\d+)+` + preview + `([^@]*)` + digest)
 })
 
 // withoutMinorVersion leaves only the major version of a chart, an image, a provider or a module.

@@ -50,8 +50,9 @@ var infraKinds = []struct {
 	subject string
 	parts   []string
 }{
-	{"network rules", []string{"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl",
-		"networkrule"}},
+	{"network rules", []string{
+		"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl", "networkrule",
+	}},
 	{"access", []string{
 		"iam", "rolebinding", "roleassignment", "roledefinition", "accesspolic", "bucketpolicy", "queuepolicy",
 		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
@@ -274,8 +275,8 @@ func infraGrants(now, before []docSetting, in string) []signal {
 		known[infraPermission{p.verb, p.resource, p.names, nil}] = true
 	}
 	gained := slices.DeleteFunc(infraPermissions(now), func(p infraPermission) bool {
-		return known[infraPermission{p.verb, p.resource, p.names, nil}] || known[infraPermission{p.verb,
-			p.resource, "", nil}]
+		hadForAll := known[infraPermission{p.verb, p.resource, "", nil}]
+		return hadForAll || known[infraPermission{p.verb, p.resource, p.names, nil}]
 	})
 	var found []signal
 	for len(gained) > 0 {

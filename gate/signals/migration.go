@@ -142,8 +142,8 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 }
 
 func migrationOfSQL(v *version) migrationScript {
-	const up, down argv.Names = "+gooseup +migrateup migrate:up #!ups",
-		"+goosedown +migratedown migrate:down #!downs //@undo"
+	const up argv.Names = "+gooseup +migrateup migrate:up #!ups"
+	const down argv.Names = "+goosedown +migratedown migrate:down #!downs //@undo"
 	var forward strings.Builder
 	goesBack := false
 	for line := range strings.Lines(v.text()) {

@@ -14,24 +14,24 @@ var migrationCalls = []struct {
 	effect sql.Effect
 	names  argv.Names
 }{
-	{sql.Adds, "renameindex renameconstraint dropdefault* dropnotnull* dropnullable setnullable changecolumndefault " +
-		"changecolumncomment changetablecomment altermodeloptions altermodelmanagers altermodeltablecomment"},
+	{sql.Adds, "renameindex renameconstraint dropdefault* dropnotnull* dropnullable setnullable " +
+		"changecolumndefault changecolumncomment changetablecomment altermodeloptions altermodelmanagers " +
+		"altermodeltablecomment"},
 	{sql.Drops, "drop* removecolumn* removefield removeindex removereference removebelongsto removeforeignkey " +
-		"removeconstraint removecheckconstraint removeuniqueconstraint removetimestamps deletemodel disableextension"},
+		"removeconstraint removecheckconstraint removeuniqueconstraint removetimestamps deletemodel " +
+		"disableextension"},
 	{sql.Renames, "rename* altermodeltable"},
 	{sql.AltersColumn, "altercolumn alterfield changecolumn* modifycolumn modifydatatype addnotnullconstraint"},
 	{sql.DeletesRows, "delete deleteall deletedata deletemany deleteby deletefrom destroy destroyall destroyby " +
-		"bulkdelete " +
-		"del truncate* cleartable forcedelete"},
+		"bulkdelete del truncate* cleartable forcedelete"},
 	{sql.UpdatesRows, "update updates updateall updatedata updatemany updatecolumn* updateattribute* updatetable " +
 		"bulkupdate upsert upsertall updateorcreate updateorinsert loadupdatedata"},
 	{sql.Adds, "createtable* createjointable createmodel createindex* createindices createuniqueconstraint " +
 		"createforeignkey* createprimarykey createcheckconstraint createenum createsequence createschema " +
-		"ensureschema " +
-		"createview createextension enableextension addcolumn* addfield addindex* addreference addbelongsto " +
-		"addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey addtimestamps addenumvalue " +
-		"adddefaultvalue addautoincrement validateforeignkey validatecheckconstraint alteruniquetogether " +
-		"alterindextogether bulkinsert insertdata setcolumnremarks settableremarks tagdatabase " +
+		"ensureschema createview createextension enableextension addcolumn* addfield addindex* addreference " +
+		"addbelongsto addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey addtimestamps " +
+		"addenumvalue adddefaultvalue addautoincrement validateforeignkey validatecheckconstraint " +
+		"alteruniquetogether alterindextogether bulkinsert insertdata setcolumnremarks settableremarks tagdatabase " +
 		"sync sync2 automigrate"},
 }
 
@@ -41,15 +41,14 @@ const (
 		"executeunprepared query raw rawquery sql addsql runsql statement unprepared"
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
-		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists " +
-		"abortif skipif annotation migration dbcontext"
+		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
+		"skipif annotation migration dbcontext"
 	// migrationFraming only leads to other calls.
-	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try raise " +
-		"up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
+	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try " +
+		"raise up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
 		"schema table altertable changetable batchaltertable gettable withschema transaction commit rollback begin " +
-		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind " +
-		"text squish " +
-		"separatedatabaseandstate migrator tablename getdescription declare new connection private"
+		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text " +
+		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private"
 )
 
 func migrationCallName(name string) string {

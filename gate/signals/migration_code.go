@@ -230,9 +230,8 @@ func (m *migrationCode) add(effect sql.Effect, at, end int) {
 	for argv.Names("await return migrations migrationBuilder op .").Has(m.tokens[start].Text) && start < at {
 		start++
 	}
-	run := m.tokens[start:end]
-	m.steps = append(m.steps, sql.Step{Effect: effect, Source: s.Quote(run), Form: run.String(),
-		Line: m.tokens[at].Line()})
+	run, line := m.tokens[start:end], m.tokens[at].Line()
+	m.steps = append(m.steps, sql.Step{Effect: effect, Source: s.Quote(run), Form: run.String(), Line: line})
 }
 
 // receiverStart returns where what a call is made on begins, since that says which table it is.

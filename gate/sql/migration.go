@@ -124,9 +124,8 @@ func (m *migration) lineOf(index int) int {
 }
 
 func (m *migration) add(effect Effect, from, to int) {
-	step := Step{Effect: effect, Source: m.source(from, to), Form: form(m.current.tokens[from:to]),
-		Line: m.lineOf(from)}
-	m.steps = append(m.steps, step)
+	ts := m.current.tokens[from:to]
+	m.steps = append(m.steps, Step{Effect: effect, Source: m.source(from, to), Form: form(ts), Line: m.lineOf(from)})
 }
 
 func form(ts tokens) string {
