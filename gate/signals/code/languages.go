@@ -37,6 +37,7 @@ type Language struct {
 type quote struct {
 	open, close string
 	raw         bool   // a backslash escapes nothing
+	doubles     bool   // its closing quote, written twice, is part of it
 	multiline   bool   // an ordinary one that does not end on its line is no string
 	embeds      string // opens code within it, which a brace closes
 }
@@ -106,7 +107,8 @@ var (
 	CSharp = &Language{
 		Name: "C#", extensions: ".cs", lineComments: slashes, blockComment: slashStar,
 		quotes: []quote{
-			{open: `"""`, close: `"""`, raw: true, multiline: true}, {open: `@"`, close: `"`, raw: true, multiline: true},
+			{open: `"""`, close: `"""`, raw: true, multiline: true},
+			{open: `@"`, close: `"`, raw: true, doubles: true, multiline: true},
 			double, single,
 		},
 		Imports: "using",
@@ -120,7 +122,7 @@ var Applications = []*Language{Go, Python, JavaScript, Ruby, Java, Kotlin, PHP, 
 var (
 	SQL = &Language{
 		Name: "SQL", extensions: ".sql", lineComments: []string{"--"}, blockComment: slashStar,
-		quotes: []quote{{open: `'`, close: `'`, raw: true, multiline: true}, double},
+		quotes: []quote{{open: `'`, close: `'`, raw: true, doubles: true, multiline: true}, double},
 	}
 	HCL = &Language{
 		Name: "HCL", extensions: ".tf .tfvars .tofu .hcl", lineComments: []string{"#", "//"}, blockComment: slashStar,

@@ -208,6 +208,8 @@ func (q quote) length(text string) int {
 		case depth > 0 && c == '}':
 			depth--
 		case depth > 0:
+		case q.doubles && strings.HasPrefix(text[at:], q.close+q.close):
+			at++
 		case c == q.close[0] && strings.HasPrefix(text[at:], q.close):
 			return at + len(q.close)
 		case q.embeds != "" && strings.HasPrefix(text[at:], q.embeds):
