@@ -96,3 +96,10 @@ func TestOpensFormat1PhoneAndGrants(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// Its squash has quiet changes beside the accepted ones, so a reader whose keys or facts drift fails here.
+func TestVerifiesASquashByWhatItsAnswersSaw(t *testing.T) {
+	w := newWorkshop(t)
+	w.must(`git fast-import --quiet --force <"$FIXTURE" && git reset -q --hard`, fixture(t, "../seen/history.fast-import"))
+	w.wantIn(w.must("gitvow verify --base HEAD~"), "2 findings in 1 commit, all settled")
+}

@@ -23,7 +23,7 @@ func (a *auditor) undoTakenBack(ctx context.Context, threads []*thread) error {
 	trees := gitx.NewTrees(r.content)
 	for _, t := range threads {
 		for at, item := range t.items {
-			if !undoable(item) || !item.Finding.ByContent() {
+			if !undoable(item) || !item.exact() || !item.Finding.ByContent() {
 				continue
 			}
 			ends := []gitx.ObjectID{a.Head}

@@ -30,7 +30,11 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if err := f.ledger().CatchUp(p); err != nil {
 		return q, false, err
 	}
-	undone, err := f.reopenUndone(ctx)
+	tips, err := f.undoneTips()
+	if err != nil {
+		return q, false, err
+	}
+	undone, err := f.reopenUndone(ctx, tips)
 	if err != nil {
 		return q, false, err
 	}

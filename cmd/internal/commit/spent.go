@@ -94,9 +94,8 @@ func (f Flow) repeatsSpent(ctx context.Context, progress gitx.Progress) (bool, e
 	return len(left) < len(answers), err
 }
 
-// reopenUndone opens again the findings of the commits that a reset has just taken
-// off the branch, restores their answers, and returns those, oldest first.
-func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
+// undoneTips returns the commits from which a reset has just taken the branch back.
+func (f Flow) undoneTips() ([]gitx.ObjectID, error) {
 	tips, err := f.Repo.ResetFrom(f.Repo.Branch())
 	if err != nil {
 		return nil, err
@@ -112,6 +111,38 @@ func (f Flow) reopenUndone(ctx context.Context) ([]findings.Answer, error) {
 			undone = append(undone, tip)
 		}
 	}
+	return undone, nil
+}
+
+// squashedByReset returns, oldest first, the answers of the commits that a reset has undone about the files
+// that are being committed as those left them. They serve even while another branch holds the commits.
+func (f Flow) squashedByReset(ctx context.Context, undone []gitx.ObjectID) ([]findings.Answer, error) {
+	var answers []findings.Answer
+	for _, tip := range undone {
+		commits := gitx.LogRequest{Revisions: []string{string(tip), "^HEAD"}, Containing: trailer.Prefix}
+		recorded, err := f.readRecord(ctx, commits)
+		if err != nil {
+			return nil, err
+		}
+		if len(recorded.answers) == 0 {
+			continue
+		}
+		differing, err := f.Repo.Staged(tip)
+		if err != nil {
+			return nil, err
+		}
+		changed := lists.SetOf(gitx.Paths(differing))
+		answers = append(answers, lists.Where(recorded.answers, func(a findings.Answer) bool {
+			return a.Seen != findings.Seen{} && findings.Parse(a.Finding).PathAmong(changed.Has) == ""
+		})...)
+	}
+	slices.Reverse(answers)
+	return answers, nil
+}
+
+// reopenUndone opens again the findings of the commits that a reset has left
+// on no branch, restores their answers, and returns those, oldest first.
+func (f Flow) reopenUndone(ctx context.Context, undone []gitx.ObjectID) ([]findings.Answer, error) {
 	commits := gitx.LogRequest{Revisions: just(undone...).Revisions, OffBranches: true, Containing: trailer.Prefix}
 	recorded, err := f.readRecord(ctx, commits)
 	if err != nil {

@@ -3,6 +3,7 @@ package commit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -90,8 +91,13 @@ func (t *try) readAnswers(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	undone, err := t.reopenUndone(ctx)
+	tips, err := t.undoneTips()
 	if err != nil {
+		return err
+	}
+	undone, undoneErr := t.reopenUndone(ctx, tips)
+	squashed, squashedErr := t.squashedByReset(ctx, tips)
+	if err := errors.Join(undoneErr, squashedErr); err != nil {
 		return err
 	}
 	known := stamp{Answers: t.replaced.answers, Quoted: undone}
@@ -100,13 +106,13 @@ func (t *try) readAnswers(ctx context.Context) (err error) {
 		return err
 	}
 	unspent, err := t.unspent(ctx, quoted, t.progress.Head, time.Time{})
-	t.quotable, t.reusable = slices.Concat(undone, quoted), slices.Concat(undone, unspent)
+	t.quotable, t.reusable = slices.Concat(undone, quoted), slices.Concat(undone, squashed, unspent)
 	return err
 }
 
 // needsNoTrailers spares a person's commit the reading of a large index when no content could matter.
 func (t *try) needsNoTrailers() bool {
-	known := len(t.entries.Open) + len(t.entries.Touched) + len(t.replaced.answers) + len(t.quotable)
+	known := len(t.entries.Open) + len(t.entries.Touched) + len(t.replaced.answers) + len(t.quotable) + len(t.reusable)
 	return !t.cardsAll() && known == 0 && !t.store().MayHaveAnswers()
 }
 
