@@ -16,11 +16,13 @@ const (
 	ByShape               // it has a form that tests make up freely: a web token, or a password in a URL
 	ByName                // it looks generated, and something named as a secret holds it
 	InEnv                 // a .env file gives it to something named as a secret
+	Doubtful              // it looks generated and stands in a .env file, but may be an id
 )
 
 // Credential is a literal secret in a file. Unlike what Text takes out of a command, it is never code.
 type Credential struct {
 	Value string
+	at    int // in its line
 	Basis Basis
 	What  string // such as "a GitHub token", unless it is known only by its name
 	Host  string // that a URL's password is for
@@ -44,7 +46,13 @@ func NewFile(file string) *File {
 
 var (
 	// loginFiles hold passwords as a .env file does.
-	loginFiles = []string{".npmrc", ".pypirc", ".my.cnf", ".s3cfg", "credentials"}
+	loginFiles    = []string{".npmrc", ".pypirc", ".my.cnf", ".s3cfg", "credentials"}
+	holderEndings = []string{
+		"password", "passwd", "passphrase", "pass", "pwd", "pw", "secret", "secrets", "token", "key", "keys", "key_base",
+		"credential", "credentials", "auth", "authorization", "pat", "jwt",
+	}
+	// openNames are those of keys that are meant to be seen.
+	openNames = []string{"public", "publishable", "site_key", "sitekey", "anon_key", "page_token", "pagetoken"}
 	// fillers stand between a name and its value, as in `key: str = b"…"` and `name="key" value="…"`.
 	fillers = []string{"string", "String", "str", "byte", "b", "r", "value", "default", "or", "new", "from", "Value"}
 )
@@ -59,28 +67,30 @@ func (f *File) Line(line string) []Credential {
 	const longest = 4096 // of a word in which something is looked for
 	for at := 0; at < len(line); {
 		var c Credential
-		next := at + 1
+		next, ahead := at+1, line[at:min(len(line), at+longest)]
 		switch b := line[at]; {
 		case isWord(b):
 			next = at + run(line[at:], isWord)
-			c = f.word(line[at:min(len(line), at+longest)], min(next-at, longest))
+			c = f.word(ahead, min(next-at, longest))
 		case b == ':' && strings.HasPrefix(line[at:], "://"):
-			c, next = inURL(line[at+len("://"):min(len(line), at+longest)]), at+len("://")
+			c, next = inURL(ahead[len("://"):]), at+len("://")
 		case b == '\\':
 			next++
 		case b == open: // what stands between two strings is code
 			open = 0
 		case b == '`' || isQuote(b):
 			open = cmp.Or(open, b)
-			c = f.value(line[at:min(len(line), at+longest)])
+			c = f.value(ahead)
 		case b == '=' || b == ':' || b == '>':
-			c = f.value(line[at:min(len(line), at+longest)])
+			c = f.value(ahead)
 		case b == ';':
 			f.name = ""
 		}
 		if c.Value != "" {
+			c.at += at
+			c.at += strings.Index(line[c.at:], c.Value)
 			found = append(found, c)
-			next = max(next, at+strings.Index(line[at:], c.Value)+len(c.Value))
+			next = max(next, c.at+len(c.Value))
 			f.name = ""
 		}
 		at = next
@@ -109,11 +119,12 @@ func (f *File) word(text string, length int) Credential {
 
 // value reads what follows the quote or the sign of assignment that starts text.
 func (f *File) value(text string) Credential {
-	shortest := 12
+	shortest := 10
 	if f.isEnv {
 		shortest = 4
 	}
-	if f.name == "" {
+	isHolder := holdsSecret(f.name)
+	if !isHolder && !f.isEnv {
 		return Credential{}
 	}
 	value := f.literal(text)
@@ -125,10 +136,13 @@ func (f *File) value(text string) Credential {
 		return c
 	}
 	switch {
-	case generated(value) && holdsSecret(f.name):
+	case isHolder && generated(value), isStrongPassword(value) && hasSuffixFold(f.name, "password"):
 		return Credential{Value: value, Basis: ByName, Name: f.name}
-	case f.isEnv && holdsSecret(f.name) && !isSetting(value):
+	case !f.isEnv || isSetting(value):
+	case isHolder:
 		return Credential{Value: value, Basis: InEnv, Name: f.name}
+	case generated(value):
+		return Credential{Value: value, Basis: Doubtful, Name: f.name}
 	}
 	return Credential{}
 }
@@ -174,32 +188,31 @@ func inURL(url string) Credential {
 	}
 	authority := url[:run(url, func(c byte) bool { return c > ' ' && strings.IndexByte("/\"'`", c) < 0 })]
 	at := strings.LastIndexByte(authority, '@')
-	_, password, _ := strings.Cut(authority[:max(at, 0)], ":")
+	user, password, _ := strings.Cut(authority[:max(at, 0)], ":")
 	if password == "" || isTemplate(password) {
 		return Credential{}
 	}
 	host := authority[at+1:]
 	host = cmp.Or(host[:run(host, func(c byte) bool { return isWord(c) || c == '.' })], "a server")
-	return Credential{Value: password, Basis: ByShape, What: "a URL with a password for " + host, Host: host}
+	what := "a URL with a password for " + host
+	return Credential{Value: password, Basis: ByShape, What: what, Host: host, at: len("://") + len(user)}
 }
 
 // holdsSecret is narrower than secretName, since a name that only mentions a secret is common in code.
 func holdsSecret(name string) bool {
-	lower := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", ""))
-	for _, open := range []string{"public", "publishable", "sitekey", "pagetoken", "nexttoken"} {
-		if strings.Contains(lower, open) {
-			return false
+	stem := name
+	for stem != "" && (isDigit(stem[len(stem)-1]) || stem[len(stem)-1] == '_') {
+		stem = stem[:len(stem)-1]
+	}
+	if stem == "" {
+		return false
+	}
+	for _, ending := range holderEndings {
+		if ending[len(ending)-1] == stem[len(stem)-1]|' ' && hasSuffixFold(stem, ending) { // the first test is only for speed
+			return secretName(stem, 0) && !containsAny(strings.ToLower(name), openNames)
 		}
 	}
-	lower = strings.TrimRight(strings.TrimSuffix(lower, "64"), "0123456789")
-	for _, tail := range []string{"base", "hex", "value"} {
-		lower = strings.TrimSuffix(lower, tail)
-	}
-	endings := []string{"password", "passwd", "passphrase", "secret", "secrets", "token", "key", "credential", "credentials"}
-	last := strings.ToLower(name[strings.LastIndexAny(name, "_-")+1:])
-	fits := slices.Contains(secretEndings, last) ||
-		slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(lower, ending) })
-	return fits && secretName(name, 0)
+	return false
 }
 
 // isSetting reports whether the value in a .env file is a switch, a number, a path or an address.
@@ -224,7 +237,7 @@ func isTemplate(value string) bool {
 // generated reports whether a value changes between small letters, capitals, digits and signs more often than words do.
 func generated(value string) bool {
 	const shortest, fewestChanges = 12, 4
-	if len(value) < shortest || isTemplate(value) || strings.ContainsAny(value, " \\[]") || strings.Contains(value, "://") {
+	if len(value) < shortest || isTemplate(value) || strings.ContainsAny(value, " ,\\[]") || strings.Contains(value, "://") {
 		return false
 	}
 	const small, capital, digit, sign, separator = 0, 1, 2, 3, 4
@@ -257,6 +270,13 @@ func generated(value string) bool {
 		return len(value) >= 2*shortest && changes*4 > pairs
 	}
 	return changes >= fewestChanges && changes*4 >= pairs
+}
+
+// isStrongPassword reports whether a value has all that a form would ask of a password, though it may be made of words.
+func isStrongPassword(value string) bool {
+	mixesCases := value != strings.ToLower(value) && value != strings.ToUpper(value)
+	isText := isTemplate(value) || strings.ContainsAny(value, " \\[]()/")
+	return mixesCases && !isText && strings.ContainsAny(value, "0123456789") && strings.ContainsAny(value, "!@#$%&*")
 }
 
 func isBase64(c byte) bool { return isWord(c) || c == '+' || c == '/' || c == '=' }

@@ -62,21 +62,20 @@ func isKeyRow(row string) bool {
 // Excerpts replaces the secrets in runs of consecutive lines from one file, and leaves all code in sight.
 // A run may begin or end in the middle of a private key, so a line of nothing but base 64 goes too.
 func Excerpts(file string, runs [][]string) {
-	const shortestRepeated = 8 // a shorter value may also be an ordinary word
-	var known []string
+	var known []string // to be taken out wherever else they stand
 	for _, lines := range runs {
 		reader, inKey := NewFile(file), false
 		for i, line := range lines {
 			ends := i+1 < len(lines) && strings.Contains(lines[i+1], "-----END") && strings.Contains(lines[i+1], keyLabel)
 			lines[i], inKey = withoutKey(line, inKey || ends)
-			for _, c := range reader.Line(lines[i]) {
-				if len(c.Value) >= shortestRepeated && c.Basis <= ByName && !c.Placeholder() {
+			for _, c := range slices.Backward(reader.Line(lines[i])) {
+				if c.Placeholder() {
+					continue
+				}
+				if generated(c.Value) {
 					known = append(known, c.Value)
 				}
-				at := strings.LastIndex(lines[i], c.Value)
-				if at >= 0 {
-					lines[i] = lines[i][:at] + Mark + lines[i][at+len(c.Value):]
-				}
+				lines[i] = lines[i][:c.at] + Mark + lines[i][c.at+len(c.Value):]
 			}
 		}
 	}
@@ -95,7 +94,7 @@ func Excerpts(file string, runs [][]string) {
 
 // withoutKey takes the rows of a private key out of a line, and reports whether the next line may hold more.
 func withoutKey(line string, inKey bool) (string, bool) {
-	if armour := strings.Index(line, keyLabel); armour >= 0 {
+	if strings.Contains(line, keyLabel) {
 		for _, row := range keyRows(line) {
 			if isKeyRow(row) {
 				line = strings.Replace(line, row, Mark, 1)
@@ -103,8 +102,11 @@ func withoutKey(line string, inKey bool) (string, bool) {
 		}
 		// The last row is short.
 		if end := strings.Index(line, "-----END"); end >= 0 {
-			if last := strings.LastIndex(line[:end], Mark); last >= 0 {
-				line = line[:strings.Index(line, Mark)] + Mark + line[end:]
+			head, tail := line[:end], line[end:]
+			if last := strings.LastIndex(head, Mark); last >= 0 && isRow(head[last+len(Mark):]) {
+				line = head[:last] + Mark + tail
+			} else if inKey && strings.TrimSpace(head) != "" && isRow(head) {
+				line = Mark + tail
 			}
 			return line, false
 		}
@@ -112,11 +114,18 @@ func withoutKey(line string, inKey bool) (string, bool) {
 	}
 	rows := slices.DeleteFunc(keyRows(line), func(row string) bool { return len(row) < 4 }) // such as the + that joins strings
 	if len(rows) != 1 {
-		return line, inKey && (len(rows) == 0 || strings.Contains(line, ":"))
+		return line, inKey && len(rows) == 0
 	}
-	isData := strings.Trim(strings.Replace(line, rows[0], "", 1), " \t\r\n\"'`,;+.\\nrb#/*") == ""
-	if isData && (inKey || isKeyRow(rows[0])) {
+	isPart := inKey || isKeyRow(rows[0])
+	if isPart && isRow(line) {
 		return strings.Replace(line, rows[0], Mark, 1), true
 	}
 	return line, false
+}
+
+// isRow reports whether a text is at most one run of base 64, with what may quote, join or comment it.
+func isRow(text string) bool {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, `\n`, " "), `\r`, " ")
+	text = strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), `b"`), " \t\"'`,;+.\\#/*")
+	return run(text, isBase64) == len(text)
 }

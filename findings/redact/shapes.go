@@ -46,7 +46,8 @@ func keyLine(line string, ended bool) bool {
 // issued returns the token that starts text, whose first word has some length, if an issuer's prefix gives it away.
 func issued(text string, length int) Credential {
 	const shortest, shortestDotted = 16, 24
-	if length < shortest && (length == len(text) || text[length] != '.' || len(text) < shortestDotted) {
+	mayBeDotted := length < len(text) && text[length] == '.' && (length <= len("ya29") || text[0] == 'e')
+	if length < shortest && !mayBeDotted {
 		return Credential{}
 	}
 	from, prefix := issuerOf(text)
@@ -62,7 +63,7 @@ func issued(text string, length int) Credential {
 		token = strings.TrimRight(token, ".")
 	case capitals:
 		fits = length == 20 && token == strings.ToUpper(token)
-	case common:
+	case common, vague:
 		body := token[len(prefix):]
 		mixed := len(body) >= 20 && strings.ContainsAny(body, "0123456789") && body != strings.ToLower(body)
 		fits = mixed || longestAlphanumeric(body) >= 20
@@ -74,6 +75,8 @@ func issued(text string, length int) Credential {
 	c := Credential{Value: token, What: from.what}
 	if from.form == common || prefix == "eyJ" {
 		c.Basis = ByShape
+	} else if from.form == vague {
+		c.Basis = ByName
 	}
 	return c
 }
@@ -135,6 +138,7 @@ type form int
 const (
 	distinct form = iota // anything, since nothing else begins so
 	common               // something generated, since ordinary names begin so too
+	vague                // the same, and applications begin their own tokens so
 	capitals             // capitals and digits, 20 in all
 	dotted               // words joined by dots
 )
@@ -168,7 +172,7 @@ var issuers = []issuer{
 	{"an npm token", common, []string{"npm_"}},
 	{"a Hugging Face token", common, []string{"hf_"}},
 	{"a RubyGems key", common, []string{"rubygems_"}},
-	{"an access token", common, []string{"sbp_", "tk_", "ntn_", "nfp_", "dapi", "pul-"}},
+	{"an access token", vague, []string{"sbp_", "tk_", "ntn_", "nfp_", "dapi", "pul-"}},
 	{"a JSON web token", dotted, []string{"eyJ"}}, // `{"` in base 64
 	{"a Google access token", dotted, []string{"ya29."}},
 	{"a SendGrid key", dotted, []string{"SG."}},

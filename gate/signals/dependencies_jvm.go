@@ -40,6 +40,7 @@ func docFromXML(text string) ([]*docNode, bool) {
 
 func readPom(m *manifest) {
 	const artifacts argv.Names = "dependency plugin extension parent path"
+	const mavensOwn = "org.apache.maven.plugins"
 	root := m.tree(docFromXML)
 	ownGroup := cmp.Or(root.text("groupId"), root.text("parent", "groupId"))
 	m.add(Dependency{Role: Own, Name: ownGroup + ":" + root.text("artifactId"), Line: 1})
@@ -51,10 +52,15 @@ func readPom(m *manifest) {
 		if !artifacts.Has(node.key) || node.text("artifactId") == "" {
 			continue
 		}
-		group := pomValue(root, cmp.Or(node.text("groupId"), "org.apache.maven.plugins"))
+		group := pomValue(root, cmp.Or(node.text("groupId"), mavensOwn))
 		d := Dependency{
 			Name: group + ":" + node.text("artifactId"), Version: node.text("version"), Section: node.parent.key,
 			Line: node.get("artifactId").line,
+		}
+		above := node.parent.parent
+		isPin := above != nil && above.key == "dependencyManagement" && node.text("scope") != "import"
+		if isPin || group == mavensOwn { // a pin only sets the version of what something else asks for
+			continue
 		}
 		if group == ownGroup || strings.HasPrefix(group, "${project.") {
 			d.Role = Own
@@ -83,7 +89,7 @@ func readGradle(m *manifest) {
 	for _, s := range m.source().Statements {
 		values := depStrings(s.Tokens)
 		switch {
-		case len(values) == 0, within(s, "publishing exclude resolutionStrategy"):
+		case len(values) == 0, within(s, "publishing exclude resolutionStrategy constraints"):
 		case within(s, "repositories"), s.Tokens.Text(0) == "apply":
 			for _, value := range values {
 				m.addRegistry(value, s.Line())
@@ -92,15 +98,13 @@ func readGradle(m *manifest) {
 			if s.Tokens.Has("id") && s.Tokens.Has("version") { // one without is Gradle's own, or is declared elsewhere
 				m.add(Dependency{Name: values[0], Section: "plugins", Line: s.Line()})
 			}
-		case within(s, "constraints"):
-			m.addCoordinates(s, values, Indirect)
 		case within(s, "dependencies dependencyManagement"), strings.HasPrefix(s.Tokens.Text(0), "libraries"):
-			m.addCoordinates(s, values, Direct)
+			m.addCoordinates(s, values)
 		}
 	}
 }
 
-func (m *manifest) addCoordinates(s *code.Statement, values []string, role Role) {
+func (m *manifest) addCoordinates(s *code.Statement, values []string) {
 	if len(values) > 1 && s.Tokens.Has("group") && s.Tokens.Has("name") {
 		values = []string{strings.Join(values, ":")}
 	}
@@ -109,7 +113,7 @@ func (m *manifest) addCoordinates(s *code.Statement, values []string, role Role)
 		if len(parts) < 2 || parts[0] == "" || parts[1] == "" || strings.ContainsAny(parts[0]+parts[1], " /$=") {
 			continue
 		}
-		d := Dependency{Role: role, Name: parts[0] + ":" + parts[1], Section: s.Tokens.Text(0), Line: s.Line()}
+		d := Dependency{Name: parts[0] + ":" + parts[1], Section: s.Tokens.Text(0), Line: s.Line()}
 		d.Version = strings.Join(parts[2:], "")
 		m.add(d)
 	}

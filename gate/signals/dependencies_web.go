@@ -13,12 +13,12 @@ func readPackageJSON(m *manifest) {
 	root := m.tree(docFromJSON)
 	m.add(Dependency{Role: Own, Name: root.text("name"), Line: 1})
 	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"} {
-		m.addNpmTable(root.get(section), section, Direct)
+		m.addNpmTable(root.get(section), section)
 	}
 	for _, overrides := range []*docNode{root.get("overrides"), root.get("resolutions"), root.get("pnpm", "overrides")} {
-		m.addNpmTable(overrides, "overrides", Indirect)
+		m.addNpmTable(overrides, "overrides")
 	}
-	m.addNpmTable(root.get("workspaces", "catalog"), "catalog", Direct)
+	m.addNpmTable(root.get("workspaces", "catalog"), "catalog")
 	for _, script := range root.get("scripts").entries() {
 		if onInstall.Has(script.key) && script.value != "" {
 			m.add(Dependency{Role: InstallScript, Name: script.key, Source: script.value, Line: script.line})
@@ -30,9 +30,9 @@ func readPackageJSON(m *manifest) {
 
 func readPnpmWorkspace(m *manifest) {
 	root := m.tree(docFromYAML)
-	m.addNpmTable(root.get("catalog"), "catalog", Direct)
-	m.addNpmTable(root.get("catalogs"), "catalog", Direct)
-	m.addNpmTable(root.get("overrides"), "overrides", Indirect)
+	m.addNpmTable(root.get("catalog"), "catalog")
+	m.addNpmTable(root.get("catalogs"), "catalog")
+	m.addNpmTable(root.get("overrides"), "overrides")
 	m.addAllowedToRun(root.get("onlyBuiltDependencies"))
 	m.addAllowedToRun(root.get("allowBuilds"))
 }
@@ -50,8 +50,8 @@ func (m *manifest) addAllowedToRun(allowed *docNode) {
 	}
 }
 
-// addNpmTable gives a role to the entries that come from the usual registry. Any other source is someone's choice.
-func (m *manifest) addNpmTable(table *docNode, section string, role Role) {
+// addNpmTable adds a map of names to versions or sources. An override that only sets a version brings in nothing.
+func (m *manifest) addNpmTable(table *docNode, section string) {
 	for entry := range table.walk() {
 		if entry.kind != docScalar || entry == table {
 			continue
@@ -76,10 +76,10 @@ func (m *manifest) addNpmTable(table *docNode, section string, role Role) {
 			d.Version = "" // the address may hold a password
 		} else if strings.HasPrefix(d.Name, "@types/") { // reviewed declarations, with no code
 			d.Role = Indirect
-		} else if d.Role == Direct {
-			d.Role = role
 		}
-		m.add(d)
+		if d.Source != "" || section != "overrides" {
+			m.add(d)
+		}
 	}
 }
 

@@ -64,13 +64,15 @@ func secretTitle(c redact.Credential) string {
 
 // isRealSecret weighs a credential against where it stands. The less a file is meant to hold real ones, the more it takes.
 func (f *file) isRealSecret(c redact.Credential) bool {
-	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http test.env example.env sample.env"
+	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http openapi.* swagger.* " +
+		"test.env example.env sample.env"
 	const development argv.Names = "*.dev *.development dev.env"
 	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
-	if c.Placeholder() || named(f.path, forBrowsers) {
+	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
 		return false
 	}
-	isSample := isTest(f.path) || named(f.path, samples) || strings.Contains(f.path, "example") || f.notOurCode()
+	isSample := isTest(f.path) || named(f.path, samples) || lockFormatOf(f.path) != nil ||
+		strings.Contains(f.path, "example") || f.notOurCode()
 	switch {
 	case c.Basis == redact.ByIssuer:
 		return !isSample || !c.MadeUp()
@@ -83,7 +85,7 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	case c.Basis == redact.InEnv:
 		return !named(f.path, development) && !strings.EqualFold(c.Value, "secret") && !strings.EqualFold(c.Value, "password")
 	}
-	return !c.MadeUp()
+	return !strings.Contains(strings.ToLower(c.Value), "test")
 }
 
 // reachesOutside reports whether a credential is for a service beyond a test's or a developer's own.
