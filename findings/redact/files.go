@@ -48,8 +48,8 @@ var (
 	// loginFiles hold passwords as a .env file does.
 	loginFiles    = []string{".npmrc", ".pypirc", ".my.cnf", ".s3cfg", "credentials"}
 	holderEndings = []string{
-		"password", "passwd", "passphrase", "pass", "pwd", "pw", "secret", "secrets", "token", "key", "keys", "key_base",
-		"credential", "credentials", "auth", "authorization", "pat", "jwt",
+		"password", "passwd", "passphrase", "pass", "pwd", "pw", "secret", "secrets", "token", "key", "keys",
+		"key_base", "credential", "credentials", "auth", "authorization", "pat", "jwt",
 	}
 	// openNames are those of keys that are meant to be seen.
 	openNames = []string{"public", "publishable", "site_key", "sitekey", "anon_key", "page_token", "pagetoken"}
@@ -208,7 +208,8 @@ func holdsSecret(name string) bool {
 		return false
 	}
 	for _, ending := range holderEndings {
-		if ending[len(ending)-1] == stem[len(stem)-1]|' ' && hasSuffixFold(stem, ending) { // the first test is only for speed
+		mayEndSo := ending[len(ending)-1] == stem[len(stem)-1]|('a'-'A') // spares most endings the full comparison
+		if mayEndSo && hasSuffixFold(stem, ending) {
 			return secretName(stem, 0) && !containsAny(strings.ToLower(name), openNames)
 		}
 	}
@@ -237,7 +238,8 @@ func isTemplate(value string) bool {
 // generated reports whether a value changes between small letters, capitals, digits and signs more often than words do.
 func generated(value string) bool {
 	const shortest, fewestChanges = 12, 4
-	if len(value) < shortest || isTemplate(value) || strings.ContainsAny(value, " ,\\[]") || strings.Contains(value, "://") {
+	isText := strings.ContainsAny(value, " ,\\[]") || strings.Contains(value, "://")
+	if len(value) < shortest || isText || isTemplate(value) {
 		return false
 	}
 	const small, capital, digit, sign, separator = 0, 1, 2, 3, 4

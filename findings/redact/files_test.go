@@ -30,7 +30,8 @@ func TestExcerpts(t *testing.T) {
 		{"a.js", `token = " "+f1(a2)*b3*c4+"";`, ""},
 		{".envrc", "TOKEN=abcdefg;./run", "TOKEN=[redacted];./run"},
 		{"a.sh", "# BEGIN\nrm -r build\n# END", ""},
-		{".env", "DB_PASSWORD=changeme\nTOKEN=$(cat token)", ""},
+		{".env", "TOKEN=$(cat token)", ""},
+		{"a.py", `DB = "postgres://shop:changeme@db/shop"`, ""},
 	} {
 		if c.want == "" {
 			c.want = c.text

@@ -66,10 +66,11 @@ func Excerpts(file string, runs [][]string) {
 	for _, lines := range runs {
 		reader, inKey := NewFile(file), false
 		for i, line := range lines {
-			ends := i+1 < len(lines) && strings.Contains(lines[i+1], "-----END") && strings.Contains(lines[i+1], keyLabel)
+			next := lines[min(i+1, len(lines)-1)]
+			ends := strings.Contains(next, "-----END") && strings.Contains(next, keyLabel)
 			lines[i], inKey = withoutKey(line, inKey || ends)
 			for _, c := range slices.Backward(reader.Line(lines[i])) {
-				if c.Placeholder() {
+				if c.Placeholder() && !reader.isEnv {
 					continue
 				}
 				if generated(c.Value) {
@@ -112,7 +113,8 @@ func withoutKey(line string, inKey bool) (string, bool) {
 		}
 		return line, strings.Contains(line, "-----BEGIN")
 	}
-	rows := slices.DeleteFunc(keyRows(line), func(row string) bool { return len(row) < 4 }) // such as the + that joins strings
+	const shortestRow = 4 // less may be the + that joins strings
+	rows := slices.DeleteFunc(keyRows(line), func(row string) bool { return len(row) < shortestRow })
 	if len(rows) != 1 {
 		return line, inKey && len(rows) == 0
 	}

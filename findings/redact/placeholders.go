@@ -8,16 +8,19 @@ import (
 var (
 	// placeholderWords say that a value is to be replaced.
 	placeholderWords = []string{
-		"example", "sample", "placeholder", "dummy", "fake", "mock", "change", "replace", "your", "xxxx", "redacted", "insert",
-		"notreal", "not-a-", "not_a_", "invalid", "todo", "...", "***", "…",
+		"example", "sample", "placeholder", "dummy", "fake", "mock", "changeme", "change-", "change_", "changeit",
+		"changethis", "replace", "your", "xxxx", "redacted", "insert", "notreal", "not-a-", "not_a_", "invalid",
+		"todo", "...", "***", "…",
 	}
 	// madeUpWords show that a person typed a value.
 	madeUpWords = []string{
-		"test", "secret", "passw", "token", "demo", "local", "12345", "abcde", "abc123", "a1b2c3", "qwert", "00000", "deadbeef",
+		"test", "secret", "passw", "token", "demo", "local", "12345", "abcde", "abc123", "a1b2c3", "qwert", "00000",
+		"deadbeef",
 	}
 	// usualPasswords are what a service on a developer's own machine is given.
 	usualPasswords = []string{
-		"pass", "pwd", "root", "admin", "user", "guest", "postgres", "mysql", "redis", "minio", "minioadmin", "dev", "app",
+		"pass", "pwd", "root", "admin", "user", "guest", "postgres", "mysql", "redis", "minio", "minioadmin", "dev",
+		"app",
 	}
 	// published are parts of the keys that their issuers print in manuals or build into emulators.
 	published = []string{
@@ -28,22 +31,25 @@ var (
 		"6LeIxAcTAAAAA", // reCAPTCHA's keys for testing
 	}
 	// sealedPrefixes begin a hash or a ciphertext, which is meant to be stored.
-	sealedPrefixes = []string{"$2a$", "$2b$", "$2y$", "$argon2", "$6$", "pbkdf2", "sha1", "sha256", "sha512", "enc(", "enc[", "encrypted:", "{"}
+	sealedPrefixes = []string{
+		"$2a$", "$2b$", "$2y$", "$argon2", "$6$", "pbkdf2", "sha1", "sha256", "sha512", "enc(", "enc[",
+		"encrypted:", "{",
+	}
 )
 
 // Placeholder reports whether the value plainly opens nothing.
 func (c Credential) Placeholder() bool {
-	const fewestCharacters = 6
+	const fewestCharacters = 4
 	lower := strings.ToLower(c.Value)
 	body := c.body()
 	distinct := slices.Compact(slices.Sorted(slices.Values([]byte(body))))
 	switch {
-	case containsAny(lower, placeholderWords), containsAny(c.Value, published), len(distinct) < min(fewestCharacters, len(body)-1):
+	case containsAny(lower, placeholderWords), containsAny(c.Value, published), len(distinct) < fewestCharacters:
 		return true
 	case c.Basis == ByIssuer: // only words follow the prefix
 		return !strings.ContainsAny(body, "0123456789") && longestAlphanumeric(body) < 16
 	}
-	isSealed := slices.ContainsFunc(sealedPrefixes, func(prefix string) bool { return strings.HasPrefix(lower, prefix) })
+	isSealed := slices.ContainsFunc(sealedPrefixes, func(start string) bool { return strings.HasPrefix(lower, start) })
 	return isSealed || slices.Contains(usualPasswords, lower)
 }
 

@@ -110,7 +110,8 @@ func (s *scanner) decorated(decorators []*code.Statement, below *code.Statement)
 	_, parameters, _ := strings.Cut(signature, "(") // a handler's own name is no filter
 	for _, d := range decorators {
 		text := render(d.Tokens, asWritten)
-		if m := routeDecorator().FindStringSubmatch(text); m != nil && m[1] != "mock" && !strings.HasPrefix(text, "@patch") {
+		isMock := strings.HasPrefix(text, "@patch") || strings.HasPrefix(text, "@mock.")
+		if m := routeDecorator().FindStringSubmatch(text); m != nil && !isMock {
 			s.declare(shape{m[1], m[2], m[3], all.String() + parameters}, d, d.Tokens)
 		} else if m := middleware().FindStringSubmatch(text); m != nil && s.hasFilter(signature) {
 			s.covers = append(s.covers, cover{receiver: m[1]})

@@ -142,7 +142,8 @@ func (c *commit) changedManifests() []*file {
 // manifests up to two levels below any of them, nearest first and within a fixed bound.
 func (c *commit) listingsNear(dir string) []*version {
 	const mostFolders, mostManifests, deepest = 60, 40, 2
-	const barren argv.Names = ".* src lib app internal pkg public static assets docs doc examples db config locales"
+	const barren argv.Names = ".* src lib app internal pkg public static assets docs doc examples db config " +
+		"locales"
 	if known, isKnown := c.deps.near[dir]; isKnown {
 		return known
 	}
@@ -183,10 +184,12 @@ func (c *commit) listingsNear(dir string) []*version {
 // depSource returns the form of an address that outlasts an upgrade: a host, or on a forge a repository.
 // It is empty for an ecosystem's usual registry, and never holds a password.
 func depSource(address string) string {
-	const forges argv.Names = "github.com gitlab.com bitbucket.org codeberg.org npm.pkg.github.com maven.pkg.github.com"
+	const forges argv.Names = "github.com gitlab.com bitbucket.org codeberg.org npm.pkg.github.com " +
+		"maven.pkg.github.com"
 	const usual argv.Names = "registry.npmjs.org registry.npmjs.com registry.yarnpkg.com pypi.org pypi.python.org " +
-		"files.pythonhosted.org rubygems.org repo.maven.apache.org repo1.maven.org plugins.gradle.org maven.google.com " +
-		"packagist.org repo.packagist.org index.crates.io crates.io github.com/rust-lang/crates.io-index api.nuget.org www.nuget.org"
+		"files.pythonhosted.org rubygems.org repo.maven.apache.org repo1.maven.org plugins.gradle.org " +
+		"maven.google.com packagist.org repo.packagist.org index.crates.io crates.io " +
+		"github.com/rust-lang/crates.io-index api.nuget.org www.nuget.org"
 	scheme, rest, isURL := strings.Cut(address, "://")
 	if !isURL {
 		scheme, rest = "", strings.Replace(address, ":", "/", 1) // as in git@host:owner/name

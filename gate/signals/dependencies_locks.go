@@ -45,7 +45,8 @@ func (l *lockFormat) holds(v *version, d Dependency) bool {
 		})
 	}
 	_, sources := v.dependencies()
-	return d.Role == Resolved && slices.ContainsFunc(sources, func(known Dependency) bool { return known.Source == d.Source })
+	hasSource := slices.ContainsFunc(sources, func(known Dependency) bool { return known.Source == d.Source })
+	return d.Role == Resolved && hasSource
 }
 
 // readLock finds the sources other than the usual registry that packages are fetched from.
@@ -74,13 +75,14 @@ func readLock(m *manifest) {
 	}
 }
 
-// fetchesFrom tells a download's address from a home page or a plea for funds, by the start of its line and the lines above.
+// fetchesFrom tells a download's address from a home page, by the start of its line and the lines above.
 func fetchesFrom(m *manifest, before, above, source string) bool {
 	if m.ecosystem == "composer" { // every package has a repository of its own on a forge, and Packagist vouches for it
 		opened := above[:max(strings.LastIndex(above, `": {`), 0)]
 		isDownload := strings.HasSuffix(opened, `"dist`) || strings.HasSuffix(opened, `"source`)
 		onForge := strings.Contains(source, "/") || source == "api.github.com"
-		return isDownload && !onForge && strings.Contains(before, `"url"`) && !strings.Contains(above[len(opened):], "}")
+		isOpen := !strings.Contains(above[len(opened):], "}")
+		return isDownload && isOpen && !onForge && strings.Contains(before, `"url"`)
 	}
 	const keys argv.Names = "resolved resolution tarball remote source registry url git"
 	words := strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(" \t\"':={", r) })

@@ -200,7 +200,8 @@ func readRegistrySettings(m *manifest) {
 		if isComment || strings.Contains(name, "proxy") || strings.Contains(name, "publish") {
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(l.text, func(r rune) bool { return strings.ContainsRune(" \t=\"',", r) }) {
+		separates := func(r rune) bool { return strings.ContainsRune(" \t=\"',", r) }
+		for word := range strings.FieldsFuncSeq(l.text, separates) {
 			if word[0] == '#' {
 				break
 			}
@@ -222,7 +223,8 @@ func readGoMod(m *manifest) {
 		m.add(Dependency{Role: Own, Name: goModuleName(parsed.Module.Mod.Path), Line: parsed.Module.Syntax.Start.Line})
 	}
 	for _, r := range parsed.Require {
-		d := Dependency{Name: goModuleName(r.Mod.Path), Version: r.Mod.Version, Section: "require", Line: r.Syntax.Start.Line}
+		d := Dependency{Name: goModuleName(r.Mod.Path), Version: r.Mod.Version, Section: "require"}
+		d.Line = r.Syntax.Start.Line
 		if r.Indirect {
 			d.Role = Indirect
 		}
@@ -244,7 +246,8 @@ func anyGoVersion(_, version string) (string, error) { return version, nil }
 
 func (m *manifest) addGoReplacements(replacements []*modfile.Replace) {
 	for _, r := range replacements {
-		d := Dependency{Name: goModuleName(r.Old.Path), Version: r.New.Version, Section: "replace", Line: r.Syntax.Start.Line}
+		d := Dependency{Name: goModuleName(r.Old.Path), Version: r.New.Version, Section: "replace"}
+		d.Line = r.Syntax.Start.Line
 		if modfile.IsDirectoryPath(r.New.Path) {
 			m.entries = slices.DeleteFunc(m.entries, func(required Dependency) bool { return required.Name == d.Name })
 			m.addAtPath(d, r.New.Path)

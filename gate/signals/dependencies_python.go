@@ -109,7 +109,8 @@ func readPyproject(m *manifest) {
 	for _, section := range []string{"project.dependencies", "build-system.requires", "tool.uv.dev-dependencies"} {
 		m.addRequirements(root.get(strings.Split(section, ".")...), section)
 	}
-	for _, section := range []string{"project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies"} {
+	grouped := []string{"project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies"}
+	for _, section := range grouped {
 		for _, group := range root.get(strings.Split(section, ".")...).entries() {
 			m.addRequirements(group, section+"."+group.key)
 		}
@@ -157,7 +158,8 @@ func readPipfile(m *manifest) {
 
 // readSetupPy reads the literal lists, since the rest is known only by running it.
 func readSetupPy(m *manifest) {
-	const lists argv.Names = "install_requires setup_requires tests_require extras_require requires requirements dependency_links"
+	const lists argv.Names = "install_requires setup_requires tests_require extras_require requires requirements " +
+		"dependency_links"
 	const commands argv.Names = "install develop egg_info"
 	tokens := code.Tokenize(code.Python, m.text())
 	for at := 0; at < len(tokens); at++ {

@@ -9,15 +9,16 @@ import (
 )
 
 func readPackageJSON(m *manifest) {
-	const onInstall argv.Names = "preinstall install postinstall prepare preprepare postprepare prepublish pnpm:devPreinstall"
+	const onInstall argv.Names = "preinstall install postinstall prepare preprepare postprepare prepublish " +
+		"pnpm:devPreinstall"
 	root := m.tree(docFromJSON)
 	m.add(Dependency{Role: Own, Name: root.text("name"), Line: 1})
 	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies"} {
 		m.addNpmTable(root.get(section), section)
 	}
-	for _, overrides := range []*docNode{root.get("overrides"), root.get("resolutions"), root.get("pnpm", "overrides")} {
-		m.addNpmTable(overrides, "overrides")
-	}
+	m.addNpmTable(root.get("overrides"), "overrides")
+	m.addNpmTable(root.get("resolutions"), "overrides")
+	m.addNpmTable(root.get("pnpm", "overrides"), "overrides")
 	m.addNpmTable(root.get("workspaces", "catalog"), "catalog")
 	for _, script := range root.get("scripts").entries() {
 		if onInstall.Has(script.key) && script.value != "" {
@@ -100,7 +101,7 @@ func npmSource(name, spec string) string {
 	case scheme == "bitbucket":
 		return depSource("https://bitbucket.org/" + rest)
 	case hasScheme && !strings.Contains(scheme, "#"):
-		packagePage, _, _ := strings.Cut(rest, "/-/") // of a tarball in the usual registry, which may be another package's
+		packagePage, _, _ := strings.Cut(rest, "/-/") // a tarball in the usual registry may be another package's
 		return cmp.Or(depSource(spec), "npm:"+path.Base(packagePage))
 	case strings.Contains(spec, "/"):
 		return depSource("https://github.com/" + spec)
@@ -109,14 +110,15 @@ func npmSource(name, spec string) string {
 }
 
 func readComposer(m *manifest) {
-	const onInstall argv.Names = "pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd pre-autoload-dump " +
-		"post-autoload-dump post-package-install"
+	const onInstall argv.Names = "pre-install-cmd post-install-cmd pre-update-cmd post-update-cmd " +
+		"pre-autoload-dump post-autoload-dump post-package-install"
 	root := m.tree(docFromJSON)
 	m.add(Dependency{Role: Own, Name: root.text("name"), Line: 1})
 	for _, section := range []string{"require", "require-dev"} {
 		for _, entry := range root.get(section).entries() {
 			if strings.Contains(entry.key, "/") { // the others are PHP itself and its extensions
-				m.add(Dependency{Name: strings.ToLower(entry.key), Version: entry.value, Section: section, Line: entry.line})
+				name := strings.ToLower(entry.key)
+				m.add(Dependency{Name: name, Version: entry.value, Section: section, Line: entry.line})
 			}
 		}
 	}

@@ -13,8 +13,12 @@ import (
 
 var secrets = kind{rule: &rules.AddedSecret, wants: mayHoldSecrets, read: readSecrets, everywhere: true}
 
+// typedPasswords stand where a real one is to go.
+const typedPasswords argv.Names = "password passwd secret pw p"
+
 func mayHoldSecrets(file string) bool {
-	const media argv.Names = "*.png *.jpg *.jpeg *.gif *.webp *.ico *.svg *.woff *.woff2 *.ttf *.pdf *.mp4 *.zip *.jar *.mo"
+	const media argv.Names = "*.png *.jpg *.jpeg *.gif *.webp *.ico *.svg *.woff *.woff2 *.ttf *.pdf *.mp4 *.zip " +
+		"*.jar *.mo"
 	return !named(file, media)
 }
 
@@ -28,17 +32,17 @@ func readSecrets(f *file) []signal {
 		}
 	}
 	for _, key := range redact.PrivateKeys(f.new.text()) {
-		moved := f.commit.hadSecret(f, func(text string) bool {
-			return slices.ContainsFunc(redact.PrivateKeys(text), func(old redact.PrivateKey) bool { return old.Body == key.Body })
-		})
-		if !moved {
+		isSame := func(old redact.PrivateKey) bool { return old.Body == key.Body }
+		holds := func(text string) bool { return slices.ContainsFunc(redact.PrivateKeys(text), isSame) }
+		if !f.commit.hadSecret(f, holds) {
 			add("adds a private key", key.Line, key.Body)
 		}
 	}
 	reader := redact.NewFile(f.path)
 	for _, l := range f.added() {
 		for _, c := range reader.Line(l.text) {
-			if f.isRealSecret(c) && !f.commit.hadSecret(f, func(text string) bool { return strings.Contains(text, c.Value) }) {
+			holds := func(text string) bool { return strings.Contains(text, c.Value) }
+			if f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
 		}
@@ -62,10 +66,10 @@ func secretTitle(c redact.Credential) string {
 	return "adds " + c.What
 }
 
-// isRealSecret weighs a credential against where it stands. The less a file is meant to hold real ones, the more it takes.
+// isRealSecret weighs a credential against where it stands. In a test or a sample it takes more.
 func (f *file) isRealSecret(c redact.Credential) bool {
-	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http openapi.* swagger.* " +
-		"test.env example.env sample.env"
+	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http " +
+		"openapi.* swagger.* test.env example.env sample.env"
 	const development argv.Names = "*.dev *.development dev.env"
 	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
 	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
@@ -83,7 +87,7 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	case strings.HasPrefix(c.Value, "eyJ"):
 		return strings.Count(c.Value, ".") == 2 // signed, and not just any JSON in base 64
 	case c.Basis == redact.InEnv:
-		return !named(f.path, development) && !strings.EqualFold(c.Value, "secret") && !strings.EqualFold(c.Value, "password")
+		return !named(f.path, development) && !typedPasswords.Has(strings.ToLower(c.Value))
 	}
 	return !strings.Contains(strings.ToLower(c.Value), "test")
 }
@@ -93,11 +97,10 @@ func reachesOutside(c redact.Credential) bool {
 	if c.Host == "" {
 		return !strings.HasPrefix(c.Value, "eyJ")
 	}
-	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test *.invalid " +
-		"*.local *.localhost host.* your* my* domain.*"
-	const typed argv.Names = "password passwd secret pw p"
+	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test " +
+		"*.invalid *.local *.localhost host.* your* my* domain.*"
 	isRemote := strings.Contains(c.Host, ".") && !local.Has(c.Host)
-	return !c.MadeUp() || isRemote && !typed.Has(strings.ToLower(c.Value))
+	return !c.MadeUp() || isRemote && !typedPasswords.Has(strings.ToLower(c.Value))
 }
 
 // hadSecret reports whether a changed file held a secret before, which then has only moved.
