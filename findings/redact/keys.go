@@ -106,7 +106,7 @@ func withoutKey(line string, inKey bool) (string, bool) {
 			head, tail := line[:end], line[end:]
 			if last := strings.LastIndex(head, Mark); last >= 0 && isRow(head[last+len(Mark):]) {
 				line = head[:last] + Mark + tail
-			} else if inKey && strings.TrimSpace(head) != "" && isRow(head) {
+			} else if inKey && len(keyRows(head)) > 0 && isRow(head) {
 				line = Mark + tail
 			}
 			return line, false
