@@ -43,7 +43,8 @@ func readInfrastructure(f *file) reading {
 
 // infraIsTest tells a test of the definitions from an environment that is called "test".
 func infraIsTest(file string) bool {
-	if inFolder(file, "testdata fixtures") || named(file, "*_test.yaml *_test.yml *.tftest.hcl") {
+	isChartTest := path.Base(path.Dir(file)) == "ci" && named(file, "*-values.yaml") // as chart-testing names them
+	if isChartTest || inFolder(file, "testdata fixtures") || named(file, "*_test.yaml *_test.yml *.tftest.hcl") {
 		return true
 	}
 	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file,

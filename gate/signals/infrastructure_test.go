@@ -128,6 +128,7 @@ rules:
 		chart("1.2.3\nkeywords: [b]", "1.3.0\nkeywords: [c]"),
 		chart("1.2.3", "1.2.4-alpha.2"),
 		chart("name: a", "name: b", "?"),
+		infraAdds(infraRule, "helm/tests/a_test.yaml", "suite: a\n"),
 		values("v1.2.3", "v1.2.4"),
 		values("v1.2.3", "latest", "?"),
 		values("false", "true", "4 exposes outside the cluster: ingress.enabled = true"),
