@@ -71,6 +71,7 @@ func TestLoosenedGates(t *testing.T) {
 }
 
 func FuzzChecks(f *testing.F) {
+	addTokenSoup(f, "it x skip func def class Test fun void")
 	f.Add("it.skip('a', {\nfunc (\n@Test\n`a(")
 	f.Add("<a><plugin><artifactId>b</artifactId></plugin></a>")
 	f.Fuzz(func(_ *testing.T, text string) {

@@ -2,6 +2,8 @@ package signals
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gitvow/gate/signals/code"
@@ -62,6 +64,8 @@ func TestProtectionsSwitchedOff(t *testing.T) {
 			"2 turns off TLS checks: ENV NODE_TLS_REJECT_UNAUTHORIZED=0"),
 		weakens("a.conf", "", "add_header Access-Control-Allow-Origin *;\n",
 			"1 allows any origin or host: add_header Access-Control-Allow-Origin *;"),
+		weakens("a.xml", "<url access='IS_AUTHENTICATED_FULLY'/>\n", "<url access='IS_AUTHENTICATED_ANONYMOUSLY'/>\n",
+			"1 opens a route: <url access='IS_AUTHENTICATED_ANONYMOUSLY'/>"),
 		weakens("a.html", "<p>\n", "<p>\n{% autoescape off %}\n", "2 turns off escaping: {% autoescape off %}"),
 		weakens("appsettings.json", `{"Db": "Server=a"}`, `{"Db": "Server=a;TrustServerCertificate=True"}`,
 			"1 turns off TLS checks: Server=a;TrustServerCertificate=True"),
@@ -84,6 +88,7 @@ func TestProtectionsLostOrFlipped(t *testing.T) {
 			"1 changes RequireHttps { get; set; } = true to RequireHttps { get; set; } = false"),
 		weakens("a.js", "const protectedRoutes = [\n  '/a',\n  '/b',\n]\n", "const protectedRoutes = [\n  '/a',\n]\n",
 			"3 removes /b from protectedRoutes"),
+		weakens("a.conf", "listen 1;\nauth_request /in;\n", "listen 1;\n", "1 removes auth_request /in;"),
 		weakens("attack.rb", "setup\nthrottle('in', limit: 5)\n", "setup\n", "1 removes throttle('in', limit: 5)"),
 		weakens("application.yml", "auth:\n  enabled: true\n", "auth:\n  enabled: false\n", "2 changes enabled: true to enabled: false"),
 		weakens("a.conf", "listen 1;\nadd_header Strict-Transport-Security max-age=9;\n", "listen 1;\n",
@@ -109,7 +114,25 @@ func TestQuietNearProtections(t *testing.T) {
 	})
 }
 
+// addTokenSoup seeds a fuzz target with runs of words that the readers act on, which random bytes seldom spell.
+func addTokenSoup(f *testing.F, words string) {
+	tokens := append(strings.Fields(words+" ( ) [ ] { } , . : = => ; @ ` 'a/b' '' true 0"), "\n", "\n  ")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20 {
+		var text strings.Builder
+		for range 1000 {
+			text.WriteString(tokens[random.IntN(len(tokens))] + " ")
+			if random.IntN(6) == 0 {
+				text.WriteString("\n")
+			}
+		}
+		f.Add(text.String())
+	}
+}
+
 func FuzzProtections(f *testing.F) {
+	addTokenSoup(f, "permitAll httpOnly get bool default setDefault csrf_exempt skip_before_action only ratelimit "+
+		"PUBLIC_PATHS allowedOrigins blockedHosts scriptSrc 'verify_ssl' func helmet def")
 	f.Add("a.permitAll())).permitAll(\nPUBLIC_PATHS(\nsecure {get\nscript-src 'self'; ratelimit(")
 	f.Add("@csrf_exempt\nskip_before_action only\ncookie(secure:")
 	f.Fuzz(func(_ *testing.T, text string) {

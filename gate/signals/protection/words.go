@@ -83,6 +83,8 @@ var vocabulary = []struct {
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
 		"withoutclaims csurf talisman encryptcookies rackprotection"},
+	{hint, "anonymously validuser trustedhost nogpgcheck"},
+	{hint | authentication, "authbasic basicauth authrequest forwardauth"},
 	{vague, "debug considerall nodeintegration"},
 	{literal, "true false off 0 none"},
 	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
