@@ -39,7 +39,7 @@ func isDocumentation(file string) bool {
 	const names argv.Names = "*.md *.mdx *.rst *.adoc *.png *.jpg *.jpeg *.gif *.svg *.example *.sample *.dist readme readme.txt license"
 	// These are run, whatever they are called.
 	const live argv.Names = ".github .gitlab .gitvow .claude .husky src app main"
-	if named(file, "codeowners") || inFolder(file, ".gitvow") {
+	if named(file, "codeowners *.neon.dist *.xml.dist") || inFolder(file, ".gitvow") {
 		return false
 	}
 	if named(file, names) || strings.Contains(path.Base(file), ".example.") {

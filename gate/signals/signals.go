@@ -9,6 +9,7 @@ package signals
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -81,6 +82,14 @@ func (r *Reader) Read(ctx context.Context, p *policy.Policy, changes gate.Change
 // finding returns what a person must be told of a file's change, if anything.
 func (f *file) finding() (finding findings.Finding, asks bool) {
 	finding = findings.Edit(f.path)
+	// A reader's own fault must neither fail every later audit of the commit, nor let the change pass.
+	defer func() {
+		if cause := recover(); cause != nil {
+			finding, asks = findings.Edit(f.path), true
+			finding.Rule, finding.Reason = "unread-change", fmt.Sprintf("gitvow failed to read it (%v); please report that", cause)
+			finding.Unnamed = f.opaque("").digest(f.path)
+		}
+	}()
 	name := func(rule, reason string, found []signal) {
 		if finding.Rule == "" {
 			finding.Rule, finding.Reason = rule, reason
