@@ -38,7 +38,7 @@ func (p *project) openUI(m *model, ready string, env, argv []string) *screen {
 func (p *project) wantNoteHeard(m *model, ui *screen, shell func(line string) result) {
 	p.t.Helper()
 	const note = "keep the other roles out"
-	wantRan(p.t, shell("echo '// more' >>"+authFile))
+	wantRan(p.t, shell("echo 'var more = true' >>"+authFile))
 	m.finish()
 	eventually(p.t, func() bool { return strings.Contains(p.gitvow("decisions"), authFile) }, ui.text)
 	p.gitvow("decide", "all", "send-back", "--reason", note)
