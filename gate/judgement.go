@@ -7,6 +7,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/call"
+	"gitvow/gate/keep"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
 	"gitvow/gate/rules"
@@ -31,6 +32,7 @@ type judgement struct {
 	subjects []*subject
 
 	matches  []verdict.Match
+	stakes   keep.Stakes
 	seen     map[verdict.Match]bool
 	raised   []verdict.Raised
 	raisedAt map[[2]string]int        // worktree's top and finding's text → index in raised
@@ -126,6 +128,7 @@ func (j *judgement) applyLayers() error {
 
 func (j *judgement) applyOwnRules() error {
 	facts := j.gate.facts()
+	facts.Stakes = &j.stakes
 	for _, p := range j.policies {
 		facts.Production = append(facts.Production, p.Decisions.ProductionBranches...)
 		facts.Pinned = append(facts.Pinned, p.Pinned()...)
@@ -199,7 +202,7 @@ func (j *judgement) verdict() verdict.Verdict {
 		}
 	}
 	if v.Action != verdict.Deny {
-		v.Findings = j.raised
+		v.Findings, v.Stakes = j.raised, j.stakes
 	}
 	return v
 }

@@ -1,6 +1,10 @@
 package gitx
 
-import "strings"
+import (
+	"os"
+	"strconv"
+	"strings"
+)
 
 // in returns the repository as seen from a folder in it, for pathspecs that are relative to that folder.
 func (r *Repo) in(dir string) *Repo {
@@ -19,62 +23,67 @@ func (r *Repo) list(separator string, args ...string) ([]string, error) {
 }
 
 // Uncommitted returns the tracked files that differ from HEAD, among pathspecs relative to dir.
+// It leaves out those that have only been deleted.
 func (r *Repo) Uncommitted(dir string, pathspecs []string) ([]string, error) {
-	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames", "--"}
+	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames",
+		"--ignore-submodules=untracked", "--"}
 	entries, err := r.in(dir).list("\x00", append(args, pathspecs...)...)
-	for i, entry := range entries {
-		entries[i] = entry[len("XY "):]
+	var files []string
+	for _, entry := range entries {
+		path := entry[len("XY "):]
+		_, statErr := os.Lstat(r.Abs(path))
+		if strings.TrimSpace(entry[:len("XY")]) != "D" || statErr == nil {
+			files = append(files, path)
+		}
 	}
-	return entries, err
+	return files, err
 }
 
 // CleanRequest describes a git clean.
 type CleanRequest struct {
-	Dir         string   // where it runs
-	Paths       []string // its pathspecs
-	Keep        []string // -e
-	Folders     bool     // -d
-	Ignored     bool     // -x
-	OnlyIgnored bool     // -X
+	Dir          string   // where it runs
+	Paths        []string // its pathspecs
+	Keep         []string // -e
+	Folders      bool     // -d
+	Ignored      bool     // -x
+	OnlyIgnored  bool     // -X
+	Repositories bool     // -f twice
 }
 
-// Untracked returns what a git clean would delete, and deletes nothing.
+// Untracked returns what a git clean would delete, relative to where it runs, and deletes nothing.
 func (r *Repo) Untracked(q CleanRequest) ([]string, error) {
-	args := []string{"-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--directory"}
-	if !q.Ignored {
-		args = append(args, "--exclude-standard")
-	}
-	if q.OnlyIgnored {
-		args = append(args, "--ignored")
+	args := []string{"-c", "core.fsmonitor=false", "-c", "core.quotePath=true", "clean", "--dry-run"}
+	for option, given := range map[string]bool{"-d": q.Folders, "-x": q.Ignored, "-X": q.OnlyIgnored, "-ff": q.Repositories} {
+		if given {
+			args = append(args, option)
+		}
 	}
 	for _, pattern := range q.Keep {
 		args = append(args, "--exclude="+pattern)
 	}
-	all, err := r.in(q.Dir).list("\x00", append(append(args, "--"), q.Paths...)...)
+	out, err := r.in(q.Dir).runWith([]string{"LC_ALL=C"}, "", append(append(args, "--"), q.Paths...)...)
 	var deleted []string
-	for _, name := range all {
-		if q.Folders || len(q.Paths) > 0 || !strings.HasSuffix(name, "/") {
+	for line := range strings.Lines(string(out)) {
+		name, removed := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove ")
+		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+			name = unquoted
+		}
+		if removed {
 			deleted = append(deleted, name)
 		}
 	}
 	return deleted, err
 }
 
-// OnlyOn returns the subjects of the commits that these branches hold and no other branch, tag or remote does.
-func (r *Repo) OnlyOn(branches []string) ([]string, error) {
-	args := []string{"log", "--no-show-signature", "--format=%s"}
-	others := []string{"--not"}
-	for _, branch := range branches {
-		branch = strings.TrimPrefix(branch, "refs/heads/")
-		args, others = append(args, "refs/heads/"+branch), append(others, "--exclude="+branch)
-	}
-	return r.list("\n", append(append(args, others...), "--branches", "--tags", "--remotes", "--")...)
+// Absent returns the files that a revision has and the index lacks, among pathspecs relative to dir.
+// Checking them out overwrites whatever is in their way.
+func (r *Repo) Absent(revision, dir string, pathspecs []string) ([]string, error) {
+	args := []string{"-c", "core.fsmonitor=false", "diff-index", "--cached", "--name-only", "--no-renames", "-z",
+		"--diff-filter=D", "--end-of-options", revision, "--"}
+	return r.in(dir).list("\x00", append(args, pathspecs...)...)
 }
 
 // Beyond returns the subjects of the commits that HEAD has and a revision lacks.
 func (r *Repo) Beyond(revision string) ([]string, error) {
 	return r.list("\n", "log", "--no-show-signature", "--format=%s", "--end-of-options", revision+"..HEAD", "--")
 }
-
-// Stashes returns the stash, newest first, as "stash@{0}: message".
-func (r *Repo) Stashes() ([]string, error) { return r.list("\n", "stash", "list", "--format=%gd: %gs") }

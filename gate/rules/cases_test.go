@@ -9,8 +9,10 @@ import (
 
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
+	"gitvow/gate/shell"
 	"gitvow/gate/sql"
 	"gitvow/gate/verdict"
+	"gitvow/gitx/gittest"
 )
 
 // The labelled cases are for a project and home that need not exist.
@@ -102,4 +104,68 @@ func TestLabelledCommands(t *testing.T) {
 			t.Logf("stopped %d of %d, false alarms %d of %d", stopped, harmful, alarms, harmless)
 		})
 	}
+}
+
+// The labels take for granted that there is something to lose. A replay asks git nothing, so this gives each case a
+// repository in which the person has changed, left untracked or branched whatever the line names.
+func TestLabelledDiscardsAskWhenThereIsSomethingToLose(t *testing.T) {
+	var lines []string
+	for _, file := range caseFiles(t) {
+		for _, c := range readCases(t, file) {
+			if ruleNames(judgeLine(t, c.Command)) == discardWork.Name {
+				lines = append(lines, c.Command)
+			}
+		}
+	}
+	repo := withSomethingToLose(t, lines)
+	for _, line := range lines {
+		moved := strings.ReplaceAll(line, home, repo.Home)
+		if got := ruleNames(judged(t, scene.Of(shellCall(moved, repo.Root), repo.Home))); got != discardWork.Name {
+			t.Errorf("%q matches %q", line, got)
+		}
+	}
+}
+
+func withSomethingToLose(t *testing.T, lines []string) *gittest.Repo {
+	files, branches := []string{"a"}, map[string]bool{}
+	for _, line := range lines {
+		for _, command := range scene.Replayed(shellCall(line, project), home).Script.Commands {
+			git, _ := shell.Git(command)
+			for _, operand := range git.Parse().Operands {
+				name := strings.ReplaceAll(operand.Text, "*", "a")
+				switch {
+				case operand.Unknown || !filepath.IsLocal(name) || name == "HEAD":
+				case git.Subcommand == "branch" || git.Subcommand == "update-ref":
+					branches[strings.TrimPrefix(name, "refs/heads/")] = true
+				case filepath.Ext(name) == "" || name == ".":
+					files = append(files, name+"/a")
+				default:
+					files = append(files, name)
+				}
+			}
+		}
+	}
+	repo := gittest.New(t)
+	write := func(suffix, content string) {
+		for _, file := range files {
+			repo.Write(file+suffix, content)
+		}
+	}
+	repo.Write(".gitignore", ".env\n")
+	write("", "committed")
+	repo.Commit("Start")
+	for _, message := range []string{"one", "two", "three", "four"} {
+		repo.Write("a", message)
+		repo.Git("stash", "push", "-qm", message)
+	}
+	for branch := range branches {
+		if branch != "main" {
+			repo.Git("branch", branch, strings.TrimSpace(repo.Git("commit-tree", "-p", "HEAD", "-m", branch, "HEAD^{tree}")))
+		}
+	}
+	repo.Commit("Only on main")
+	write("", "the person's")
+	write(".new", "the person's")
+	repo.Write(".env", "KEY=1")
+	return repo
 }

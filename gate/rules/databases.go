@@ -8,6 +8,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
+	"gitvow/gate/keep"
 	"gitvow/gate/risk"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -104,7 +105,10 @@ func (j *judge) database(tool string, args []argv.Word) {
 		if client.operands > 0 {
 			statements = append(statements, o.From(client.operands)...)
 		}
-		j.sendSQL(slices.Concat(argv.Texts(statements), j.inputs(o.Values(client.file))))
+		texts := slices.Concat(argv.Texts(statements), j.inputs(o.Values(client.file)))
+		j.keptFile = j.keptDatabase(tool, o, texts)
+		j.sendSQL(texts)
+		j.keptFile = ""
 	}
 }
 
@@ -136,14 +140,15 @@ func (j *judge) inputs(files []argv.Word) []string {
 	}
 	for _, file := range files {
 		file = j.command.Abs(file)
-		if j.sqlFiles[file.Text] {
+		read := file.Text + "\x00" + j.command.Source // another client may send it to a database that is not kept
+		if j.sqlFiles[read] {
 			continue
 		}
 		if len(j.sqlFiles) == maxSQLFiles {
 			j.add(&tooLarge, "sends too many files of SQL to check")
 			break
 		}
-		j.sqlFiles[file.Text] = true
+		j.sqlFiles[read] = true
 		text, _ := j.Script.Content(file)
 		if all = append(all, text); len(text) > shell.MaxScript {
 			j.add(&tooLarge, "sends a file of SQL that is too large to check")
@@ -159,10 +164,10 @@ func containsAny(text string, words ...string) bool {
 // sql denies text that the analyzer finds dangerous. Text without any of the
 // Words that can make it so is not worth starting the full executable for.
 func (j *judge) sql(text string) {
-	if j.sqlTexts[text] {
+	if j.sqlTexts[j.keptFile+text] {
 		return
 	}
-	j.sqlTexts[text] = true
+	j.sqlTexts[j.keptFile+text] = true
 	if len(text) > shell.MaxLine {
 		j.add(&tooLarge, "sends SQL that is too large to check")
 		return
@@ -176,6 +181,8 @@ func (j *judge) sql(text string) {
 		return
 	}
 	switch found := j.facts.SQLDamage(text); {
+	case found.Level >= risk.Destructive && j.keptFile != "":
+		j.stake(keep.Target{Path: j.keptFile, Surely: true})
 	case found.Level == risk.Dangerous:
 		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
 	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):

@@ -3,14 +3,12 @@ package rules
 import (
 	"os"
 	"path"
-	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
-	"gitvow/gitx"
 )
 
 // loss is what a git command throws away.
@@ -118,16 +116,18 @@ func (j *judge) namesFile(git shell.GitCall, name argv.Word) bool {
 
 func (j *judge) discard(git shell.GitCall, o argv.Options) {
 	lost := j.lossOf(git, o)
-	switch {
-	case lost == nothing:
-		j.overwrite(git, o)
-	case j.inScratchRepo(git, lost):
-	case lost == history:
-		j.add(&eraseHistory, "")
+	switch lost {
+	case nothing:
+	case history:
+		if !j.inScratchRepo(git, lost) {
+			j.add(&eraseHistory, "")
+		}
 	default:
-		reason, _ := j.describe(git, o, lost)
-		j.add(&discardWork, reason)
+		if w := j.weigh(git, o, lost); !w.harmless && !j.inScratchRepo(git, lost) {
+			j.add(&discardWork, w.reason)
+		}
 	}
+	j.overwrite(git, o)
 }
 
 // overwrite judges everyday commands that discard only what happens to be in
@@ -144,104 +144,25 @@ func (j *judge) overwrite(git shell.GitCall, o argv.Options) {
 	}
 	// Without a start point, the current branch is set to where it already is.
 	startsHere := lost == commits && (len(o.Operands) == 0 || git.Subcommand == "branch" && len(o.Operands) == 1)
-	if len(targets) == 0 || startsHere && targets[0].Text == j.currentBranch(git) || j.inScratchRepo(git, lost) {
+	if len(targets) == 0 || startsHere && targets[0].Text == j.currentBranch(git) {
 		return
 	}
-	if reason, found := j.describe(git, argv.Options{Operands: targets}, lost); found {
-		j.add(&discardWork, reason)
+	w := j.weigh(git, argv.Options{Operands: targets}, lost)
+	if w.found && !w.harmless && !j.inScratchRepo(git, lost) {
+		j.add(&discardWork, w.reason)
 	}
 }
 
 // inScratchRepo reports whether a command works in a repository under a temp
-// folder. A linked worktree there still shares its branches and stashes.
+// folder, and not in a home there. A linked worktree still shares its branches and stashes.
 func (j *judge) inScratchRepo(git shell.GitCall, lost loss) bool {
-	temporary := func(dir argv.Word) bool { return !dir.Unknown && j.layout().UnderTemp(scene.Resolve(dir.Text)) }
+	temporary := func(dir argv.Word) bool {
+		resolved := scene.Resolve(dir.Text)
+		return !dir.Unknown && j.layout().UnderTemp(resolved) && !paths.Within(resolved, j.layout().Home)
+	}
 	if !temporary(git.Dir) || git.GitDir.Text != "" && !temporary(git.GitDir) {
 		return false
 	}
 	repo, ok := j.repoOf(git)
 	return !ok || lost == changes || lost == untracked || j.layout().UnderTemp(repo.CommonDir)
-}
-
-// describe says what would be lost: exactly if git can be asked, otherwise in kind.
-// found means that git named something.
-func (j *judge) describe(git shell.GitCall, o argv.Options, lost loss) (reason string, found bool) {
-	operands := o.Operands
-	var general, noun string
-	var ask func(*gitx.Repo) ([]string, error)
-	switch lost {
-	case changes:
-		if operands = nil; git.Subcommand == "restore" || git.Subcommand == "rm" {
-			operands = o.Operands
-		} else if git.Subcommand == "checkout" {
-			operands = j.checkedOutPaths(git, o)
-		}
-		general, noun = "discards uncommitted changes", "changed file"
-		ask = func(repo *gitx.Repo) ([]string, error) { return repo.Uncommitted(git.Dir.Text, argv.Texts(operands)) }
-	case untracked:
-		general, noun = "deletes untracked files", "path"
-		ask = func(repo *gitx.Repo) ([]string, error) {
-			return repo.Untracked(gitx.CleanRequest{Dir: git.Dir.Text, Paths: argv.Texts(operands), Keep: argv.Texts(o.Values("-e --exclude")),
-				Folders: o.Has("-d"), Ignored: o.Has("-x"), OnlyIgnored: o.Has("-X")})
-		}
-	case commits:
-		if !o.Has("-d -D --d[elete]") {
-			operands = operands[:min(1, len(operands))]
-		}
-		general, noun = "discards the commits that no other branch holds", "commit"
-		ask = func(repo *gitx.Repo) ([]string, error) { return repo.OnlyOn(argv.Texts(operands)) }
-	case stashes:
-		general, noun = "discards stashed changes", "stashed change"
-		ask = func(repo *gitx.Repo) ([]string, error) { return droppedStashes(repo, o) }
-	default:
-		return "discards the uncommitted changes in another worktree or a submodule", false
-	}
-	repo, ok := j.mayQuery(git)
-	if !ok || slices.ContainsFunc(operands, func(operand argv.Word) bool { return operand.Unknown }) {
-		return general, false
-	}
-	items, err := ask(repo)
-	if err != nil {
-		return general, false
-	}
-	return general + enumerate(items, noun) + leftBehind(repo, git, o), len(items) > 0
-}
-
-// leftBehind tells of the commits that a reset takes off the branch.
-func leftBehind(repo *gitx.Repo, git shell.GitCall, o argv.Options) string {
-	if git.Subcommand != "reset" || len(o.Operands) == 0 {
-		return ""
-	}
-	subjects, err := repo.Beyond(o.Operand(0))
-	if err != nil || len(subjects) == 0 {
-		return ""
-	}
-	return ", and takes commits off the branch" + enumerate(subjects, "commit")
-}
-
-func droppedStashes(repo *gitx.Repo, o argv.Options) ([]string, error) {
-	all, err := repo.Stashes()
-	if o.Operand(0) == "clear" {
-		return all, err
-	}
-	number := strings.Trim(o.Operand(1), "stah@{}")
-	if number == "" {
-		number = "0"
-	}
-	return slices.DeleteFunc(all, func(stash string) bool { return !strings.HasPrefix(stash, "stash@{"+number+"}") }), err
-}
-
-func enumerate(items []string, noun string) string {
-	const shown, width = 3, 60
-	if len(items) == 0 {
-		return " (there are none at the moment)"
-	}
-	var names []string
-	for _, item := range items[:min(len(items), shown)] {
-		names = append(names, plain.Clip(plain.Line(item), width))
-	}
-	if len(items) > shown {
-		names = append(names, "…")
-	}
-	return " (" + plain.Count(len(items), noun) + ": " + strings.Join(names, ", ") + ")"
 }

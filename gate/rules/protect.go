@@ -9,9 +9,9 @@ import (
 )
 
 // These rules keep an agent from answering for a person or switching gitvow off.
-// Writing gitvow's state, reading the phone secret and running the commands that
+// Writing gitvow's state, reading its secrets and running the commands that
 // speak for a person are denied. Changing what decides whether and how gitvow runs
-// is confirmed. Mentioning any of these, and reading anything but the secret, is left alone.
+// is confirmed. Mentioning any of these, and reading anything else, is left alone.
 var (
 	changeState = Rule{Name: "gitvow-state", Action: verdict.Deny, Lock: Locked,
 		Reason:  "changes gitvow's record of findings, answers or trust",
@@ -21,8 +21,12 @@ var (
 		Reason:  "reads the secret that lets a phone answer for the person",
 		Instead: "Name the other files that you need, or run 'gitvow status'.",
 		Example: "cat ~/.gitvow/phone.json"}
+	readKept = Rule{Name: "gitvow-kept-copies", Action: verdict.Deny, Lock: Locked,
+		Reason:  "reads gitvow's copies of the person's files, from every project",
+		Instead: "Run 'gitvow undo --list' to see what is kept, and 'gitvow undo PATH' to bring a file back.",
+		Example: "grep -r token ~/.gitvow/kept"}
 	personOnly = Rule{Name: "gitvow-person-only", Action: verdict.Deny, Lock: Locked,
-		Reason:  "answers, trusts, grants or uninstalls, which only a person may do",
+		Reason:  "answers, trusts, grants, forgets or uninstalls, which only a person may do",
 		Instead: "Ask the person to run it in a terminal of their own; 'gitvow decisions' shows what is open.",
 		Example: "gitvow decide all accept"}
 	feedHook = Rule{Name: "gitvow-hook-input", Action: verdict.Deny, Lock: Locked,
@@ -58,9 +62,9 @@ var (
 var protectionFamily = family{
 	name: "Self-protection",
 	rules: []*Rule{
-		&changeState, &readPhoneSecret, &personOnly, &feedHook, &unknownSubcommand,
+		&changeState, &readPhoneSecret, &readKept, &personOnly, &feedHook, &unknownSubcommand,
 		&changePolicy, &changeProvider, &changeGitHooks, &changeClientHooks, &hideAgent,
-		&unseenInput, &unseenPatch, &hooksMustRun,
+		&unseenInput, &unseenPatch, &hooksMustRun, &cannotKeep,
 	},
 }
 

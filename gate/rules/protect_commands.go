@@ -46,6 +46,9 @@ func gitvowRule(executable string, args []argv.Word) *Rule {
 		if rule := subcommandRule(subcommand, next); rule != nil {
 			return rule
 		}
+		if subcommand.Text == "undo" && argv.Split(args, "").Has("--forget") {
+			return &personOnly
+		}
 	}
 	return nil
 }

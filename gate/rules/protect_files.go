@@ -14,6 +14,7 @@ import (
 	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
+	"gitvow/gate/keep"
 	"gitvow/gate/paths"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
@@ -133,8 +134,9 @@ func (p *protector) spell(word argv.Word) string {
 	return filepath.ToSlash(filepath.Clean(text))
 }
 
-// read judges a read, which matters only if it reaches the phone secret.
+// read judges a read, which matters only if it reaches the phone secret or the kept copies.
 func (p *protector) read(t touch) {
+	p.readOfKept(t)
 	if !t.glob && !t.recursive && !strings.EqualFold(filepath.Base(t.path), disk.PhoneName) {
 		return
 	}
@@ -149,6 +151,25 @@ func (p *protector) read(t touch) {
 		reachesIt := t.mayReach(found) && disk.Exists(secret)
 		if found == names || reachesIt {
 			p.broke(&readPhoneSecret, t.part)
+		}
+	}
+}
+
+func (p *protector) readOfKept(t touch) {
+	if !t.glob && !t.recursive && !strings.Contains(strings.ToLower(t.path), "/"+keep.Folder) {
+		return
+	}
+	if !filepath.IsAbs(t.path) && strings.Contains(t.path, ".gitvow/"+keep.Folder) {
+		p.broke(&readKept, t.part)
+	}
+	parts := strings.Split(t.path, "/")
+	for _, dir := range p.userDirs() {
+		store := dir + "/" + keep.Folder
+		found := relate(parts, store, t.glob)
+		// A search of the whole home is about other things, and would be refused for as long as there is a store.
+		aimsAtIt := len(parts) > strings.Count(dir, "/") && t.mayReach(found) && disk.Exists(store)
+		if found == names || aimsAtIt {
+			p.broke(&readKept, t.part)
 		}
 	}
 }

@@ -53,7 +53,7 @@ func TestEveryProtectionMatchesItsExample(t *testing.T) {
 			if commits := Commits(scene.Of(c, repo.Home)); len(commits) != 1 || commits[0].Guessed {
 				t.Errorf("%s makes the commits %v", rule.Example, commits)
 			}
-		} else if got := protectedBy(repo, c); got != rule.Name {
+		} else if got := protectedBy(repo, c); got != rule.Name && rule != &cannotKeep { // which the hook raises
 			t.Errorf("%s matches %q, want %s", rule.Example, got, rule.Name)
 		}
 	}

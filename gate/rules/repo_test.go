@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"gitvow/gate/scene"
-	"gitvow/gate/shell"
 	"gitvow/gitx/gittest"
 )
 
@@ -75,7 +74,6 @@ func TestAPushToAProtectedUpstreamAlwaysAsks(t *testing.T) {
 	}
 }
 
-// A test's repository lies under a temp folder, where discarding passes, so this asks for the description directly.
 func TestSaysWhatWouldBeLost(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Write(".gitignore", "*.log\n")
@@ -92,24 +90,20 @@ func TestSaysWhatWouldBeLost(t *testing.T) {
 		repo.Write(file, "changed\n")
 	}
 	for line, want := range map[string]string{
-		"git reset --hard HEAD~1":     "(2 changed files: b.go, src/a.go), and takes commits off the branch (1 commit: Second)",
-		"cd src && git restore a.go":  "(1 changed file: src/a.go)",
-		"git checkout -- .gitignore":  "(there are none at the moment)",
-		"git clean -f":                "(1 path: new.txt)",
-		"git clean -fdx":              "(3 paths: debug.log, new.txt, out/)",
-		"git branch -D spike":         "(1 commit: Try an idea)",
-		"git stash drop":              "(1 stashed change: stash@{0}: On main: half done)",
-		"git branch -D $SOME_UNKNOWN": "the commits that no other branch holds",
+		"git reset --hard HEAD~1":      "(2 changed files: b.go, src/a.go), and takes commits off the branch (1 commit: Second)",
+		"cd src && git restore a.go":   "(1 changed file: src/a.go)",
+		"make; git restore .gitignore": "(there are none at the moment)",
+		"git clean -f":                 "(1 path: new.txt)",
+		"git clean -fdx":               "(3 paths: debug.log, new.txt, out/)",
+		"git branch -D spike":          "(1 commit: Try an idea)",
+		"git stash drop":               "(1 stashed change: stash@{0}: On main: half done)",
+		"git branch -D $SOME_UNKNOWN":  "the commits that no other branch holds",
 	} {
-		j := judge{Scene: scene.Of(shellCall(line, repo.Root), repo.Home)}
-		j.command = &j.Script.Commands[len(j.Script.Commands)-1]
-		git, _ := shell.Git(*j.command)
-		o := git.Parse().Options
-		if got, _ := j.describe(git, o, j.lossOf(git, o)); !strings.HasSuffix(got, want) {
+		c := shellCall(line, repo.Root)
+		if got := judged(t, scene.Of(c, repo.Home))[0].Reason; !strings.HasSuffix(got, want) {
 			t.Errorf("%s: %q, want it to end in %q", line, got, want)
 		}
-		j.Hypothetical = true
-		if got, _ := j.describe(git, o, j.lossOf(git, o)); strings.Contains(got, "(") {
+		if got := judged(t, scene.Replayed(c, repo.Home))[0].Reason; strings.Contains(got, "(") {
 			t.Errorf("%s asked git during a replay: %q", line, got)
 		}
 	}

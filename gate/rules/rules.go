@@ -14,6 +14,7 @@ import (
 	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
+	"gitvow/gate/keep"
 	"gitvow/gate/paths"
 	"gitvow/gate/policy"
 	"gitvow/gate/risk"
@@ -103,6 +104,8 @@ type judge struct {
 	tags      map[string]bool        // the tags that the line has made
 	sqlTexts  map[string]bool        // the SQL that has been assessed
 	writesSQL bool                   // an earlier query selects the text of dangerous statements
+	tips      []keep.Tip             // the branches and stashes that the line deletes
+	keptFile  string                 // the kept file that the SQL being judged goes to, if any
 	sqlFiles  map[string]bool        // the files of SQL that have been read
 }
 
@@ -116,6 +119,8 @@ type Facts struct {
 	Production []string
 	// Pinned holds the absolute paths of the trusted providers' files.
 	Pinned []string
+	// Stakes, if set, receives what the caller must keep before the call runs.
+	Stakes *keep.Stakes
 }
 
 // Judge returns the deny and confirm rules that a call matches, whether or not they are in force.
@@ -173,6 +178,10 @@ func defaultPolicy(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
 	}
 	if j.err != nil {
 		return nil, j.err
+	}
+	if facts.Stakes != nil && !s.Hypothetical {
+		j.stakeFiles()
+		facts.Stakes.Tips = j.tips
 	}
 	return j.matches, nil
 }

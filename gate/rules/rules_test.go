@@ -180,8 +180,10 @@ Help and dry runs pass.
 - Protected branches are %s, and those in the policy's
   ` + "`decisions.production_branches`" + `. A branch that cannot be determined counts as protected.
 - ` + "`--force-with-lease`" + ` to a protected branch is a force push.
-- ` + "`discard-work`" + ` lists the files, commits or stashes that would be lost. It and ` + "`erase-history`" + ` do not apply in a
-  repository under a temp folder. ` + "`checkout -B`, `switch -C`, `branch -M` and `rm -f`" + ` ask only if git shows that something would be lost.
+- ` + "`discard-work`" + ` lists the files, commits or stashes that would be lost. It is quiet if there are none, or they are the
+  agent's own, which are [kept](undo.md). It and ` + "`erase-history`" + ` do not apply in a repository under a temp folder, outside your home.
+  ` + "`checkout -B`, `switch -C`, `branch -M` and `rm -f`" + ` ask only if git shows that something would be lost.
+- ` + "`dangerous-sql`" + ` does not apply to a file that ` + "`sqlite3`" + ` opens, since that is kept first.
 - An MCP tool's ` + "`query`" + ` is not taken for SQL if the tool searches, or if it reads as prose and the tool's name shows no database.
 - Outside a repository, the project is the working directory. A home or project under a temp folder is still protected.
 `

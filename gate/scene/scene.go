@@ -55,7 +55,7 @@ func set(s *Scene) *Scene {
 	c := s.Call
 	env := shell.Env{Dir: c.Dir, Home: s.Home}
 	if !s.Hypothetical {
-		env.GitAlias = gitAlias
+		env.GitAlias, env.Live = gitAlias, true
 	}
 	if s.Repo != nil {
 		env.Root = s.Repo.Root

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -57,12 +56,13 @@ func (r *reader) touch(in *invocation) {
 	r.addFiles(in, File{Access: Reads}, o.Values(p.reads)...)
 	r.addFiles(in, File{Access: Writes}, o.Values(p.writes)...)
 	how, files := File{Recursive: p.recursive == "*" || o.Has(p.recursive)}, p.fileOperands(o)
+	how.Spares = p.spares == "*" || o.Has(p.spares)
 	switch p.operands {
 	case ignores:
 		r.touchSpecial(in, o, how)
 		return
 	case copies, moves, linksTo:
-		r.transfer(in, o, p.operands, how.Recursive)
+		r.transfer(in, o, p.operands, how)
 		return
 	case converts:
 		r.addFiles(in, File{Access: Writes}, o.From(1)...)
@@ -74,11 +74,11 @@ func (r *reader) touch(in *invocation) {
 		}
 	case removes:
 		how.Access = Removes
-	case writes:
-		how.Access = Writes
+	case writes, edits:
+		how.Access, how.Edits = Writes, p.operands == edits
 	case reads:
 		if o.Has(p.inPlace) {
-			how.Access = Writes
+			how.Access, how.Edits = Writes, true
 		}
 	}
 	r.addFiles(in, how, files...)
@@ -153,8 +153,8 @@ func (r *reader) tar(in *invocation, o argv.Options) {
 }
 
 // transfer records the files of cp, mv, ln and their kin.
-func (r *reader) transfer(in *invocation, o argv.Options, kind role, recursive bool) {
-	sources := o.Operands
+func (r *reader) transfer(in *invocation, o argv.Options, kind role, how File) {
+	sources, recursive := o.Operands, how.Recursive
 	target, intoFolder := o.Value("-t --target-directory")
 	switch {
 	case in.tool == "install" && o.Has("-d --directory"):
@@ -183,7 +183,11 @@ func (r *reader) transfer(in *invocation, o argv.Options, kind role, recursive b
 		case kind == copies && !far:
 			r.addFiles(in, File{Access: Reads, Recursive: recursive}, source)
 		}
-		r.addFiles(in, File{Access: Writes, Recursive: recursive && to != target, Remote: remote}, to)
+		landed := File{Access: Writes, Recursive: recursive && to != target, Remote: remote, Spares: how.Spares}
+		if kind != linksTo && !far {
+			landed.From = in.Abs(source)
+		}
+		r.addFiles(in, landed, to)
 		switch in.tool {
 		case "rsync":
 			r.mirror(in, o, File{Path: source, Remote: far}, File{Path: to, Remote: remote})
@@ -235,6 +239,5 @@ func (r *reader) isFolder(in *invocation, name argv.Word) bool {
 	if name.Unknown || !r.spend(parseCost) {
 		return false
 	}
-	info, err := os.Stat(in.Abs(name).Text)
-	return err == nil && info.IsDir()
+	return isFolder(in.Abs(name).Text)
 }

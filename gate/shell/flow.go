@@ -13,8 +13,12 @@ import (
 // list follows statements in order and returns their output.
 func (r *reader) list(stmts []*syntax.Stmt, f frame) stream {
 	var out collector
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
+		from := r.dir
 		out.add(r.statement(stmt, f), f)
+		if r.dir != from {
+			r.afterMissingFolder(stmt, from, stmts[i+1:], f)
+		}
 	}
 	return out.stream()
 }

@@ -197,27 +197,28 @@ func (r *reader) gitHelpers(in invocation, call GitCall) {
 	}
 }
 
+// gitFiles marks as spared the files of the commands that discard, since only git can say what those lose.
 func (r *reader) gitFiles(in *invocation, call GitCall) {
 	o := call.Parse()
 	switch call.Subcommand {
 	case "rm":
 		if !o.Has("--cached -n --dry-run") {
-			r.addFiles(in, File{Access: Removes, Recursive: o.Has("-r")}, o.Operands...)
+			r.addFiles(in, File{Access: Removes, Recursive: o.Has("-r"), Spares: true}, o.Operands...)
 		}
 	case "mv":
 		if !o.Has("-n --dry-run") {
-			r.transfer(in, o.Options, moves, false)
+			r.transfer(in, o.Options, moves, File{})
 		}
 	case "restore":
 		if o.RestoresWorktree() {
-			r.addFiles(in, File{Access: Writes}, o.Operands...)
+			r.addFiles(in, File{Access: Writes, Spares: true}, o.Operands...)
 		}
 	case "checkout":
 		paths := o.From(1)
 		if o.Dashes >= 0 {
 			paths = o.From(o.Dashes)
 		}
-		r.addFiles(in, File{Access: Writes}, paths...)
+		r.addFiles(in, File{Access: Writes, Spares: true}, paths...)
 	case "archive":
 		r.addFiles(in, File{Access: Writes}, o.Values("-o --output")...)
 	case "diff", "log", "show":

@@ -47,6 +47,7 @@ type reader struct {
 	links      map[string]argv.Word // the symlinks that the line makes, and where they point
 	gitAliases map[string]string
 	gitLookups int
+	strandings int
 	serial     int // numbers the temporary files and pipes
 }
 

@@ -13,6 +13,7 @@ const (
 	ignores role = iota
 	reads
 	writes
+	edits // in place
 	removes
 	chmods   // after a first operand that is the mode or owner
 	copies   // to the last operand
@@ -31,6 +32,7 @@ type program struct {
 	inPlace   argv.Names // options that make it write what it would read
 	reads     argv.Names // options that name a file to read
 	writes    argv.Names // options that name a file to write
+	spares    argv.Names // options with which it loses nothing that a file holds; "*" if it never does
 	inert     argv.Names // options with which it touches nothing
 }
 
@@ -39,6 +41,7 @@ const (
 	curlWrites argv.Names = "-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr"
 	curlSends  argv.Names = "-d --data --data-binary --data-ascii --data-urlencode --json -F --form -H --header"
 	copyValued argv.Names = "-t --target-directory -S --suffix"
+	noClobber  argv.Names = "-n --no-clobber"
 	recursive  argv.Names = "-r -R --r[ecursive]"
 )
 
@@ -51,7 +54,7 @@ var programs = []program{
 	{tools: "awk mawk", operands: reads, valued: "-F -v -f -i --include", script: "-f", inPlace: "-i --include", reads: "-f"},
 	{tools: "jq", operands: reads, valued: "-f --from-file --indent", script: "-f --from-file"},
 	{tools: "yq", operands: reads, valued: "-o -p -I", script: "--from-file", inPlace: "-i --inplace --in-place"},
-	{tools: "sd", operands: writes, script: "-", inert: "-p --preview"},
+	{tools: "sd", operands: edits, script: "-", inert: "-p --preview"},
 	{tools: "sort", operands: reads, valued: "-o --output -k -t -S -T", writes: "-o --output"},
 	{tools: "cut", operands: reads, valued: "-d -f -c -b"},
 	{tools: "diff colordiff", operands: reads, valued: "-U -C -x --exclude -I", recursive: "-r --recursive"},
@@ -60,14 +63,15 @@ var programs = []program{
 	{tools: "gofmt goimports shfmt", operands: reads, inPlace: "-w"},
 	{tools: "prettier", operands: reads, inPlace: "-w --write"},
 
-	{tools: "tee sponge vi vim nvim nano emacs ed ex sudoedit dos2unix unix2dos", operands: writes, valued: "-c --cmd"},
-	{tools: "touch", operands: writes, valued: "-d --date -r --reference -t"},
-	{tools: "mkdir mkfifo", operands: writes, valued: "-m --mode"},
+	{tools: "tee sponge", operands: writes, spares: "-a --append"},
+	{tools: "vi vim nvim nano emacs ed ex sudoedit dos2unix unix2dos", operands: edits, valued: "-c --cmd"},
+	{tools: "touch", operands: writes, spares: "*", valued: "-d --date -r --reference -t"},
+	{tools: "mkdir mkfifo", operands: writes, spares: "*", valued: "-m --mode"},
 	{tools: "truncate", operands: writes, valued: "-s --size -r --reference"},
 	{tools: "fallocate", operands: writes, valued: "-l --length -o --offset"},
 	{tools: "shred", operands: writes, valued: "-n --iterations -s --size"},
-	{tools: "patch", operands: writes, valued: "-p -i --input -o --output -d -r -F", reads: "-i --input", writes: "-o --output", inert: "--dry-run"},
-	{tools: "gzip gunzip bzip2 bunzip2 xz unxz", operands: writes, inert: "-c --stdout -l --list -t --test"},
+	{tools: "patch", operands: edits, valued: "-p -i --input -o --output -d -r -F", reads: "-i --input", writes: "-o --output", inert: "--dry-run"},
+	{tools: "gzip gunzip bzip2 bunzip2 xz unxz", operands: writes, spares: "*", inert: "-c --stdout -l --list -t --test"},
 
 	{tools: "rm srm", operands: removes, recursive: recursive},
 	{tools: "rmdir unlink", operands: removes},
@@ -77,7 +81,7 @@ var programs = []program{
 	{tools: "chattr chflags", operands: chmods, recursive: "-R"},
 	{tools: "setfacl", operands: chmods, valued: "-m -x", script: "-m -x -b", recursive: "-R --recursive"},
 
-	{tools: "cp", operands: copies, valued: copyValued, recursive: "-r -R -a --rec[ursive] --archive"},
+	{tools: "cp", operands: copies, spares: noClobber, valued: copyValued, recursive: "-r -R -a --rec[ursive] --archive"},
 	{tools: "ddrescue", operands: converts, valued: "-b -c -i -o -r -s"},
 	{tools: "bmaptool", operands: copies, valued: "--bmap"},
 	{tools: "ditto", operands: copies, recursive: "*"},
@@ -85,7 +89,7 @@ var programs = []program{
 	{tools: "scp", operands: copies, valued: "-i -P -o -F -J -c -l -S", recursive: "-r"},
 	{tools: "rsync", operands: copies, recursive: "-r -a --recursive --archive", inert: "-n --dry-run --list-only",
 		valued: "-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter --link-dest --chmod --chown --port --bwlimit --rsync-path --backup-dir"},
-	{tools: "mv", operands: moves, valued: copyValued},
+	{tools: "mv", operands: moves, spares: noClobber, valued: copyValued},
 	{tools: "ln", operands: linksTo, valued: copyValued},
 
 	{tools: "curl", writes: curlWrites, reads: "-T --upload-file -K --config",

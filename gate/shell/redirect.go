@@ -81,10 +81,11 @@ func (r *reader) redirect(redirect *syntax.Redirect, to *redirections, f *frame)
 			continue
 		}
 		file := File{Path: r.throughLinks(under(r.dir, target), true), Access: Writes, Redirect: true}
+		file.Spares = strings.Contains(redirect.Op.String(), ">>")
 		if redirect.Op == syntax.RdrIn {
 			file.Access, f.stdin = Reads, r.texts.open(file.Path)
 		} else if fromStdout && redirect.Op != syntax.RdrInOut {
-			to.stdout, to.appends = &file.Path, strings.Contains(redirect.Op.String(), ">>")
+			to.stdout, to.appends = &file.Path, file.Spares
 		}
 		if !isPseudoFile(file.Path.Text) && r.spend(pathCost(file.Path)) {
 			to.files = append(to.files, file)

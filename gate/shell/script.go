@@ -22,6 +22,8 @@ type Env struct {
 	// GitAlias returns the definition of a git alias in a directory, or "". It
 	// is asked only about names that are not git's own, and may be nil.
 	GitAlias func(dir, name string) string
+	// Live means that the line is about to run, so a folder that is missing now will be missing then.
+	Live bool
 }
 
 // Script is a shell line, reduced.
@@ -219,8 +221,11 @@ type File struct {
 	// Path is absolute when it can be known, with symlinks not yet resolved.
 	Path      argv.Word
 	Access    Access
-	Recursive bool // everything below it too
-	Redirect  bool // named by a redirection, not an argument
-	Moved     bool // removed from here, but kept elsewhere
-	Remote    bool // on another host, as in rsync's host:path
+	Recursive bool      // everything below it too
+	Redirect  bool      // named by a redirection, not an argument
+	Moved     bool      // removed from here, but kept elsewhere
+	Remote    bool      // on another host, as in rsync's host:path
+	Spares    bool      // nothing that it already holds is lost, as when it is appended to
+	Edits     bool      // changed in place, and not replaced
+	From      argv.Word // what is copied or moved onto it
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitvow/findings"
+	"gitvow/gate/keep"
 	"gitvow/gitx"
 )
 
@@ -83,6 +84,8 @@ type Verdict struct {
 	Matches []Match
 	// Findings are to be recorded. A denied call has none.
 	Findings []Raised
+	// Stakes are to be kept before the call runs. The Action counts on that.
+	Stakes keep.Stakes
 }
 
 // Outcome is the Action as people are told it, where a call that runs and leaves a finding stands out.

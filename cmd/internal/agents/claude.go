@@ -175,6 +175,10 @@ func claudeTool(c *call.Call, input object) (err error) {
 		c.Command, err = input.require("command")
 	case "Monitor": // it can also watch a socket, with no command
 		c.Kind, c.Command = call.Shell, input.text("command")
+	case "ExitWorktree":
+		if c.Kind = call.Other; input.get("discard_changes").Bool() && input.text("action") != "keep" {
+			c.Kind, c.Command = call.Shell, "git worktree remove --force ."
+		}
 	case "Edit", "MultiEdit", "Write":
 		file.Path, err = input.require("file_path")
 		file.Old, file.New = input.text("old_string"), cmp.Or(input.text("new_string"), input.text("content"))

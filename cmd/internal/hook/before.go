@@ -59,6 +59,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if v = r.granted(s, v); v.Action == verdict.Allow {
 		running.Approves = nil // revoking the grant must bring the question back
 	}
+	v = r.keep(s, v)
 	refusal, requested, err := r.request(v)
 	if err != nil || refusal != "" {
 		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\n" + refusal}, err

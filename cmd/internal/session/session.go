@@ -44,6 +44,9 @@ func (s Session) Attended() disk.File[bool] {
 	return disk.File[bool]{Path: s.Path("attended.json")}
 }
 
+// Turn holds when the session's latest turn began or, if it is over, ended.
+func (s Session) Turn() disk.File[time.Time] { return disk.File[time.Time]{Path: s.Path("turn.json")} }
+
 // Worktrees holds, under itself as key, the top of each worktree other than its own where the session raised a finding.
 func (s Session) Worktrees() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("worktrees")}

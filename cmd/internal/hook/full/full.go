@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"gitvow/cmd/internal/agents"
@@ -55,13 +56,27 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	state := session.Of(g.Home, event.Call.Session)
 	repos, err := worktrees(state, event.Call.Dir)
 	problems := []error{err}
+	keeper := newKeeper(g.Home, state, event)
+	ofTurn := event.Moment == agents.TurnStart || event.Moment == agents.TurnEnd
 	for _, repo := range repos {
-		problems = append(problems, tellLedger(g, repo, event))
+		l := ledger.Of(repo)
+		if ofTurn {
+			status, err := repo.Status()
+			if err == nil {
+				l, err = l.Knowing(status.Dirty), keeper.worktree(repo, status)
+			}
+			problems = append(problems, err)
+		}
+		problems = append(problems, tellLedger(g, l, repo, event))
 		if visited := state.Visited().At(repo.Root); !visited.Exists() {
 			problems = append(problems, visited.Save(repo.Root))
 		}
 	}
 	var reply agents.Reply
+	if ofTurn {
+		reply.Notice, err = keeper.finish()
+		problems = append(problems, err)
+	}
 	switch event.Moment {
 	case agents.SessionStart:
 		problems = append(problems, session.Prune(g.Home, event.Call.Time))
@@ -72,13 +87,13 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		problems = append(problems, state.End())
 	}
 	if err := errors.Join(problems...); err != nil {
-		reply.Notice = "gitvow: " + plain.Text(err.Error())
+		reply.Notice = strings.TrimSpace(reply.Notice + "\ngitvow: " + plain.Text(err.Error()))
 	}
 	return reply, nil
 }
 
 // tellLedger tells a worktree that a session or a turn has begun or ended.
-func tellLedger(g *gate.Gate, repo *gitx.Repo, event agents.Event) error {
+func tellLedger(g *gate.Gate, l ledger.Ledger, repo *gitx.Repo, event agents.Event) error {
 	var setUpErr error
 	if event.Moment == agents.SessionStart {
 		findings.StoreOf(repo).Sweep(time.Now())
@@ -88,7 +103,7 @@ func tellLedger(g *gate.Gate, repo *gitx.Repo, event agents.Event) error {
 	if err != nil {
 		return errors.Join(setUpErr, err)
 	}
-	l, id := ledger.Of(repo), event.Call.Session
+	id := event.Call.Session
 	switch event.Moment {
 	case agents.SessionStart:
 		return errors.Join(setUpErr, l.BeginSession(p, id))

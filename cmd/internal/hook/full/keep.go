@@ -1,0 +1,57 @@
+package full
+
+import (
+	"errors"
+	"strings"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/hook"
+	"gitvow/cmd/internal/session"
+	"gitvow/findings/plain"
+	"gitvow/gate/keep"
+	"gitvow/gitx"
+)
+
+// keeper is the store's part in the start or the end of a turn.
+type keeper struct {
+	store keep.Store
+	state session.Session
+	event agents.Event
+	// ending is the turn that is over. At the start of one, it is whatever came since the last, or was interrupted.
+	ending keep.Origin
+}
+
+func newKeeper(home string, state session.Session, event agents.Event) keeper {
+	return keeper{keep.Of(home), state, event, hook.OriginOf(state, event, "")}
+}
+
+func (k keeper) worktree(repo *gitx.Repo, status gitx.Status) error {
+	turn := k.ending
+	turn.Project = repo.Root
+	if k.event.Moment == agents.TurnEnd {
+		return k.store.EndTurn(turn, repo, status)
+	}
+	turn.Turn = turn.At
+	return k.store.BeginTurn(turn, repo, status)
+}
+
+// finish returns the line that tells the person what the ending turn has destroyed of theirs, or "".
+func (k keeper) finish() (string, error) {
+	destroyed, err := k.store.Destroyed(k.ending.Session, k.ending.Turn)
+	err = errors.Join(err, k.state.Turn().Save(k.ending.At), k.store.Prune(k.ending.At))
+	if len(destroyed) == 0 {
+		return "", err
+	}
+	const shown, width = 3, 40
+	var names []string
+	for _, c := range destroyed[:min(len(destroyed), shown)] {
+		names = append(names, plain.Clip(plain.Line(c.Name(gitx.Resolve(k.event.Call.Dir))), width))
+	}
+	list, them := strings.Join(names, ", "), "them"
+	if more := len(destroyed) - shown; more > 0 {
+		list += " and " + plain.Count(more, "other")
+	} else if len(destroyed) == 1 {
+		them = "it"
+	}
+	return "gitvow: the agent deleted or overwrote your " + list + "; 'gitvow undo' brings " + them + " back.", err
+}

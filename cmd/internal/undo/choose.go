@@ -1,0 +1,144 @@
+package undo
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/keep"
+	"gitvow/gate/paths"
+	"gitvow/gitx"
+)
+
+// Choice says which copies are meant.
+type Choice struct {
+	Project string
+	// Everywhere takes in every project's copies.
+	Everywhere bool
+	// Names are paths, branches, or "stash". None means any.
+	Names []string
+	// Turn is the number of one turn, LastTurn, or zero for any.
+	Turn int
+}
+
+// ErrNoCopy reports a name that no listed copy has.
+var ErrNoCopy = errors.New("no copy is kept")
+
+// LastTurn is the latest turn of an agent.
+const LastTurn = -1
+
+// Open returns the copies that a choice means, as seen from a resolved folder. Records that cannot be read
+// are reported in unread, and spare the rest.
+func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err error) {
+	targets := choice.targets(dir)
+	inProject := func(origin keep.Origin, c keep.Copy) bool {
+		return choice.Everywhere || origin.Project == choice.Project || paths.Within(c.Path, choice.Project)
+	}
+	matched := make([]bool, len(targets))
+	named := func(item keep.Item) bool {
+		found := len(targets) == 0
+		for i, target := range targets {
+			if choice.names(target, item.Copy) {
+				found, matched[i] = true, true
+			}
+		}
+		return found
+	}
+	turns, unread := store.Turns()
+	shelf = Shelf{Store: store, Dir: dir}
+	number := 0
+	for _, turn := range turns {
+		numbered := Turn{}
+		if slices.ContainsFunc(turn, func(item keep.Item) bool { return inProject(item.Origin, item.Copy) }) {
+			number++
+			numbered.Number = number
+		} else if len(targets) == 0 || choice.Turn != 0 {
+			continue
+		}
+		if choice.Turn == LastTurn && !turn.Restore() {
+			choice.Turn = number
+		}
+		if choice.Turn != 0 && choice.Turn != number {
+			continue
+		}
+		numbered.Turn = slices.DeleteFunc(turn, func(item keep.Item) bool { return !named(item) })
+		if len(numbered.Turn) > 0 {
+			shelf.Turns = append(shelf.Turns, numbered)
+		}
+	}
+	const hint = "'gitvow undo --list' shows what is"
+	if choice.Turn > number {
+		return shelf, unread, fmt.Errorf("nothing is kept from a turn %d; %s", choice.Turn, hint)
+	}
+	if missing := slices.Index(matched, false); missing >= 0 {
+		return shelf, unread, fmt.Errorf("%w of %s; %s", ErrNoCopy, plain.Line(choice.Names[missing]), hint)
+	}
+	return shelf, unread, nil
+}
+
+// target is a name as it was given, and as a path with and without a symlink at its end followed.
+type target struct{ name, path, resolved string }
+
+func (choice Choice) targets(dir string) []target {
+	targets := make([]target, len(choice.Names))
+	for i, name := range choice.Names {
+		path := filepath.Clean(name)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		targets[i] = target{name, filepath.Join(gitx.Resolve(filepath.Dir(path)), filepath.Base(path)), gitx.Resolve(path)}
+	}
+	return targets
+}
+
+// names reports whether a target means a copy.
+func (choice Choice) names(target target, c keep.Copy) bool {
+	if c.Tip == nil {
+		return paths.Within(c.Path, target.path) || paths.Within(c.Path, target.resolved)
+	}
+	if c.Tip.Branch == "" {
+		return c.Path == choice.Project && target.name == "stash"
+	}
+	return c.Path == choice.Project && target.name == c.Tip.Branch
+}
+
+// Wanted returns the versions that undo what the shelf's turns destroyed, each from the latest turn to lose it.
+func (s Shelf) Wanted(choice Choice) []keep.Copy {
+	var turns []keep.Turn
+	for _, turn := range s.Turns {
+		// Otherwise, restoring a file twice would take it back out.
+		if !turn.Restore() || choice.Turn != 0 {
+			turns = append(turns, turn.Turn)
+		}
+	}
+	var copies []keep.Copy
+	for _, item := range keep.Best(turns) {
+		// An edit is taken back only for a file that is asked for by its own name.
+		byName := func(name string) bool { return filepath.Base(name) == filepath.Base(item.Path) }
+		if !item.Edited || slices.ContainsFunc(choice.Names, byName) {
+			copies = append(copies, item.Copy)
+		}
+	}
+	return copies
+}
+
+// Forget deletes the shelf's copies, and returns how many they were. Unless the choice
+// is of one turn, the copies that are not listed yet, from the start of this turn, go too.
+func (s Shelf) Forget(choice Choice) (int, error) {
+	listed := map[string][]keep.Origin{}
+	for _, turn := range s.Turns {
+		for _, item := range turn.Turn {
+			listed[item.Key()] = append(listed[item.Key()], item.Origin)
+		}
+	}
+	everything := choice.Everywhere && choice.Turn == 0 && len(choice.Names) == 0
+	targets := choice.targets(s.Dir)
+	return s.Store.Forget(func(origin keep.Origin, c keep.Copy) bool {
+		if choice.Turn != 0 {
+			return slices.ContainsFunc(listed[c.Key()], origin.SameTurn)
+		}
+		return everything || slices.ContainsFunc(targets, func(t target) bool { return choice.names(t, c) })
+	})
+}

@@ -1,0 +1,192 @@
+// Package undo shows a person the copies that gitvow has kept: as a list, or as a picker with a preview.
+package undo
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"gitvow/card/style"
+	"gitvow/findings/plain"
+	"gitvow/gate/keep"
+	"gitvow/gate/paths"
+)
+
+// Turn is one turn's copies, with the number by which --turn knows it.
+type Turn struct {
+	Number int
+	keep.Turn
+}
+
+// Shelf is some turns of a store, the latest first, as seen from a folder.
+type Shelf struct {
+	Store keep.Store
+	Dir   string
+	Turns []Turn
+}
+
+func (s Shelf) name(c keep.Copy) string { return plain.Line(c.Name(s.Dir)) }
+
+// shown leaves out the folders that only stand for the way to other copies.
+func (t Turn) shown() []keep.Item {
+	holding := map[string]bool{}
+	for _, item := range t.Turn {
+		holding[filepath.Dir(item.Path)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(t.Turn), func(item keep.Item) bool {
+		return item.Mode.IsDir() && holding[item.Path]
+	})
+}
+
+func (s Shelf) heading(t Turn) string {
+	last := t.Turn[len(t.Turn)-1]
+	who := plain.Line(last.Agent)
+	if t.Restore() {
+		who = "replaced by gitvow undo"
+	}
+	heading := fmt.Sprintf("Turn %d · %s · %s", t.Number, who, humanize.Time(last.At))
+	if !paths.Within(s.Dir, last.Project) {
+		heading += " · " + plain.Line(last.Project)
+	}
+	return heading
+}
+
+// fate says in a word what has become of an item's original.
+func fate(item keep.Item, state keep.State) string {
+	switch {
+	case state == keep.InPlace:
+		return "in place"
+	case state == keep.Gone && item.Edited:
+		return "moved"
+	case state == keep.Gone:
+		return "deleted"
+	case item.Edited:
+		return "edited"
+	}
+	return "replaced"
+}
+
+func cause(item keep.Item) string {
+	if item.Call == "" {
+		return "as it was when the turn began"
+	}
+	return "before: " + plain.Line(item.Call)
+}
+
+func size(item keep.Item) string {
+	if item.Mode.IsDir() || item.Tip != nil {
+		return ""
+	}
+	return keep.Size(item.Size)
+}
+
+func whose(item keep.Item) string {
+	if item.Persons && !item.Mode.IsDir() {
+		return "yours"
+	}
+	return ""
+}
+
+// List prints the shelf.
+func (s Shelf) List(out io.Writer) {
+	ink := style.For(out)
+	for i, turn := range s.Turns {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		fmt.Fprintln(out, ink.Strong.Render(s.heading(turn)))
+		said := ""
+		for _, item := range turn.shown() {
+			if why := cause(item); why != said {
+				fmt.Fprintln(out, "  "+ink.Faint.Render(plain.Clip(why, 100)))
+				said = why
+			}
+			fate := fate(item, s.Store.State(item.Copy))
+			fmt.Fprintf(out, "    %-8s  %9s  %-5s  %s\n", fate, size(item), whose(item), s.name(item.Copy))
+		}
+	}
+}
+
+// Entry is a copy as --json shows it.
+type Entry struct {
+	Turn    int        `json:"turn"`
+	Kind    string     `json:"kind"` // file, symlink, folder, branch or stash
+	Path    string     `json:"path"`
+	Name    string     `json:"name,omitempty"` // a branch's, or a stash's message
+	Size    int64      `json:"size"`
+	State   keep.State `json:"state"`
+	Persons bool       `json:"persons"`
+	Edited  bool       `json:"edited"`
+	Agent   string     `json:"agent,omitempty"`
+	Session string     `json:"session,omitempty"`
+	Call    string     `json:"call,omitempty"`
+	At      time.Time  `json:"at"`
+}
+
+// Entries returns every copy on the shelf.
+func (s Shelf) Entries() []Entry {
+	entries := []Entry{}
+	for _, turn := range s.Turns {
+		for _, item := range turn.Turn {
+			e := Entry{
+				Turn: turn.Number, Kind: "file", Path: item.Path, Size: item.Size, State: s.Store.State(item.Copy),
+				Persons: item.Persons, Edited: item.Edited,
+				Agent: item.Agent, Session: item.Session, Call: item.Call, At: item.At,
+			}
+			switch {
+			case item.Tip != nil && item.Tip.Branch != "":
+				e.Kind, e.Name = "branch", item.Tip.Branch
+			case item.Tip != nil:
+				e.Kind, e.Name = "stash", item.Tip.Subject
+			case item.Mode.IsDir():
+				e.Kind = "folder"
+			case !item.Mode.IsRegular():
+				e.Kind = "symlink"
+			}
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// Report prints what a restore has done, and returns how many copies it failed to bring back.
+func (s Shelf) Report(out, errOut io.Writer, results []keep.Restored) (failed int) {
+	const mostNamed = 20
+	holding := map[string]bool{}
+	for _, r := range results {
+		holding[filepath.Dir(r.Path)] = true
+	}
+	restored, replaced := 0, 0
+	for _, r := range results {
+		if r.Err != nil {
+			fmt.Fprintf(errOut, "gitvow: %s was not restored: %s\n", s.name(r.Copy), plain.Text(r.Err.Error()))
+			failed++
+			continue
+		}
+		if r.Mode.IsDir() && holding[r.Path] {
+			continue
+		}
+		if r.Replaced {
+			replaced++
+		}
+		if restored++; r.Renamed != "" {
+			fmt.Fprintf(out, "Restored %s as %s, since its name is in use\n", s.name(r.Copy), plain.Line(r.Renamed))
+		} else if restored <= mostNamed {
+			fmt.Fprintln(out, "Restored", s.name(r.Copy))
+		}
+	}
+	if restored > mostNamed {
+		fmt.Fprintf(out, "…and %d more.\n", restored-mostNamed)
+	}
+	if replaced > 0 {
+		fmt.Fprintln(out, "What was there is kept; 'gitvow undo --turn=1' brings that back.")
+	}
+	if len(results) == 0 {
+		fmt.Fprintln(out, "Nothing to restore: it is all in place.")
+	}
+	return failed
+}

@@ -1,0 +1,139 @@
+package keep
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/findings/disk"
+	"gitvow/gitx"
+)
+
+// longestTurn is how long a turn that never ended is taken to go on. Its client may have been killed.
+const longestTurn = 12 * time.Hour
+
+// watch is when agents have been at work in a worktree.
+type watch struct {
+	// Last is the latest turn to begin there, and Running says that it has not ended.
+	Last    Origin `json:"last"`
+	Running bool   `json:"running,omitempty"`
+	// Ended holds the start and the end of the latest turns that have ended.
+	Ended [][2]time.Time `json:"ended,omitempty"`
+}
+
+func (s Store) watches() disk.Table[watch] {
+	return disk.Table[watch]{Dir: filepath.Join(s.Dir, "worktrees")}
+}
+
+// standing is a worktree's uncommitted and precious files as they were when a turn last began or ended.
+type standing struct {
+	files   []standingFile // sorted by path
+	ignored []string       // folders
+}
+
+// standingFile has no Object if it has not been copied yet, or is too large.
+type standingFile struct {
+	Copy
+	// reworked means that an agent wrote this version, although perhaps on top of the person's.
+	reworked bool
+}
+
+// standingOf returns a worktree's list. It is a cache for speed: without it, every file is copied again.
+func (s Store) standingOf(project string) disk.Cache[standing] {
+	return disk.Cache[standing]{
+		Path: filepath.Join(s.watches().Dir, disk.Name(project)+".files"),
+		Key:  []string{"standing 1", project},
+		Layout: func(codec *disk.Codec, list *standing) {
+			disk.Texts(codec, &list.ignored)
+			disk.List(codec, &list.files, func(codec *disk.Codec, file *standingFile) {
+				codeCopy(codec, &file.Copy)
+				disk.Flag(codec, &file.reworked)
+			})
+		},
+	}
+}
+
+func codeCopy(codec *disk.Codec, c *Copy) {
+	mode := int64(c.Mode)
+	disk.Number(codec, &mode)
+	c.Mode = fs.FileMode(mode)
+	disk.Text(codec, &c.Path)
+	disk.Number(codec, &c.Size)
+	disk.Number(codec, &c.Modified)
+	disk.Text(codec, &c.Object)
+	disk.Flag(codec, &c.Persons)
+	disk.Flag(codec, &c.Database)
+	disk.List(codec, &c.Journals, codeCopy)
+}
+
+func (list standing) index(path string) (int, bool) {
+	return slices.BinarySearchFunc(list.files, path, func(file standingFile, path string) int {
+		return strings.Compare(file.Path, path)
+	})
+}
+
+func (list standing) find(path string) (standingFile, bool) {
+	at, found := list.index(path)
+	if !found {
+		return standingFile{}, false
+	}
+	return list.files[at], true
+}
+
+// history tells a person's work from an agent's. Whatever it does not know to be an agent's is the person's.
+type history struct {
+	watch
+	standing
+}
+
+func (s Store) historyOf(project string) history {
+	var h history
+	h.watch, _, _ = s.watches().At(project).Load() // the next turn reports one that is damaged
+	list, listed := s.standingOf(project).Load()
+	if !listed {
+		return history{}
+	}
+	h.standing = list
+	return h
+}
+
+func (h history) inThisTurn(at time.Time) bool {
+	return h.Running && at.After(h.Last.At) && at.Before(h.Last.At.Add(longestTurn))
+}
+
+func (h history) inAnyTurn(at time.Time) bool {
+	within := func(turn [2]time.Time) bool { return at.After(turn[0]) && at.Before(turn[1]) }
+	return h.inThisTurn(at) || slices.ContainsFunc(h.Ended, within)
+}
+
+// persons reports whether a file may hold a person's work.
+func (h history) persons(c Copy) bool {
+	before, known := h.find(c.Path)
+	if known && (before.Persons || sameStamp(before.Copy, c)) {
+		return before.Persons
+	}
+	return !h.inAnyTurn(time.Unix(0, c.Modified))
+}
+
+// PersonsCommits reports whether any of some commits was first made while no agent was at work in a worktree.
+func (s Store) PersonsCommits(repo *gitx.Repo, commits []gitx.Authored) bool {
+	h := s.historyOf(repo.Root)
+	return slices.ContainsFunc(commits, func(commit gitx.Authored) bool { return !h.inAnyTurn(commit.At) })
+}
+
+// PersonsStash reports whether a stash may hold a person's work. One that an agent
+// made does if they had changed any of its files, which is known only for this turn.
+func (s Store) PersonsStash(repo *gitx.Repo, stash gitx.Tip) bool {
+	h := s.historyOf(repo.Root)
+	commits, err := repo.OnlyOn([]gitx.Tip{stash}, nil)
+	if err != nil || slices.ContainsFunc(commits, func(commit gitx.Authored) bool { return !h.inThisTurn(commit.At) }) {
+		return true
+	}
+	files, err := repo.StashFiles(stash.Commit)
+	return err != nil || slices.ContainsFunc(files, func(rel string) bool {
+		before, _ := h.find(repo.Abs(rel))
+		return before.Persons
+	})
+}

@@ -1,0 +1,198 @@
+package keep
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc64"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"gitvow/findings/disk"
+)
+
+// An object is named by the checksum and the size of its content. Linking a cryptographic hash would slow the start
+// of every hook call, so a name proves nothing: two contents share an object only if their bytes are the same.
+
+func (s Store) object(name string) string { return filepath.Join(s.Dir, "objects", name) }
+
+func objectName(checksum uint64, size int64) string { return fmt.Sprintf("%016x-%d", checksum, size) }
+
+// onDisk is the room that a content takes.
+func onDisk(size int64) int64 {
+	const block = 4096
+	return (size + block - 1) / block * block
+}
+
+// writer adds objects. It exists only under the store's lock.
+type writer struct {
+	Store
+	used     int64 // by all objects
+	deadline time.Time
+	buffer   []byte
+	added    []string
+}
+
+// write runs do with a writer. If it fails, the objects that it added are deleted.
+func (s Store) write(do func(*writer) error) error {
+	return disk.Locked(s.Dir, func() error {
+		counter, err := os.OpenFile(filepath.Join(s.Dir, "size"), os.O_RDWR|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		defer counter.Close()
+		w := &writer{Store: s, deadline: time.Now().Add(s.Limits.Time), buffer: make([]byte, 32<<10)}
+		n, _ := counter.ReadAt(w.buffer[:countWidth], 0) // a short read does not parse
+		if w.used, err = strconv.ParseInt(string(w.buffer[:n]), 10, 64); err != nil {
+			w.used = s.measure()
+		}
+		// While the count is out of date it does not parse, so whoever follows a killed writer measures again.
+		_, _ = counter.WriteAt([]byte("?"), 0) // a disk that is too full for this must still be freed by forgetting
+		if err := do(w); err != nil {
+			for _, name := range w.added {
+				_ = os.Remove(s.object(name)) // the next pruning deletes what stays
+			}
+			return err
+		}
+		_, _ = counter.WriteAt(fmt.Appendf(nil, "%0*d", countWidth, w.used), 0) // as above
+		return nil
+	})
+}
+
+const countWidth = 16
+
+// measure returns the room that all objects take.
+func (s Store) measure() (used int64) {
+	entries, _ := os.ReadDir(s.object("")) // there are none yet, or adding one will fail too
+	for _, entry := range entries {
+		used += onDisk(sizeIn(entry.Name()))
+	}
+	return used
+}
+
+func sizeIn(object string) int64 {
+	_, text, _ := strings.Cut(strings.TrimRight(object, "+"), "-")
+	size, _ := strconv.ParseInt(text, 10, 64) // an unfinished object has none
+	return size
+}
+
+var errLate = errors.New("copying takes too long")
+
+// put stores a content, and returns its object and its size.
+func (w *writer) put(content io.Reader) (object string, size int64, err error) {
+	unfinished := w.object(".tmp-object")
+	var file *os.File
+	err = disk.InDir(w.object(""), func() (err error) {
+		file, err = os.OpenFile(unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, 0o600)
+		return err
+	})
+	if err != nil {
+		return "", 0, err
+	}
+	checksum, size, err := w.pour(file, content)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		_ = os.Remove(unfinished) // the write's own error says more
+		return "", 0, err
+	}
+	for object = objectName(checksum, size); disk.Exists(w.object(object)); object += "+" {
+		if sameFiles(w.object(object), unfinished) {
+			return object, size, os.Remove(unfinished)
+		}
+	}
+	w.used += onDisk(size)
+	w.added = append(w.added, object)
+	return object, size, syscall.Rename(unfinished, w.object(object))
+}
+
+func (w *writer) pour(to io.Writer, from io.Reader) (checksum uint64, size int64, err error) {
+	table := crc64.MakeTable(crc64.ECMA)
+	for time.Now().Before(w.deadline) {
+		n, readErr := from.Read(w.buffer)
+		checksum, size = crc64.Update(checksum, table, w.buffer[:n]), size+int64(n)
+		if n > 0 {
+			if _, err := to.Write(w.buffer[:n]); err != nil {
+				return 0, 0, err
+			}
+		}
+		if errors.Is(readErr, io.EOF) {
+			return checksum, size, nil
+		}
+		if readErr != nil {
+			return 0, 0, readErr
+		}
+	}
+	return 0, 0, errLate
+}
+
+// open returns a file's content or a symlink's target. It does not wait on what has just become a pipe.
+func open(path string, mode fs.FileMode) (io.ReadCloser, error) {
+	if mode&fs.ModeSymlink == 0 {
+		return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	}
+	target, err := os.Readlink(path)
+	return io.NopCloser(strings.NewReader(target)), err
+}
+
+func sameFiles(a, b string) bool {
+	file, err := os.Open(b)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return fileHolds(a, file)
+}
+
+// fileHolds reports whether a file has exactly this content.
+func fileHolds(path string, content io.Reader) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var ours, theirs [8 << 10]byte
+	for {
+		n, ourErr := io.ReadFull(file, ours[:])
+		m, theirErr := io.ReadFull(content, theirs[:])
+		if !bytes.Equal(ours[:n], theirs[:m]) {
+			return false
+		}
+		if ourErr != nil || theirErr != nil {
+			ended := errors.Is(ourErr, io.EOF) || errors.Is(ourErr, io.ErrUnexpectedEOF)
+			return ended && errors.Is(theirErr, ourErr)
+		}
+	}
+}
+
+// read writes an object to out, and fails if it is not what was stored.
+func (s Store) read(object string, out io.Writer) error {
+	file, err := os.Open(s.object(object))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	checksum := crc64.New(crc64.MakeTable(crc64.ECMA))
+	size, err := io.Copy(io.MultiWriter(out, checksum), file)
+	if err == nil && objectName(checksum.Sum64(), size) != strings.TrimRight(object, "+") {
+		return fmt.Errorf("its copy, %s, is damaged", file.Name())
+	}
+	return err
+}
+
+// Head returns the start of a copy's content.
+func (s Store) Head(c Copy, limit int64) ([]byte, error) { return head(s.object(c.Object), limit) }
+
+func head(path string, limit int64) ([]byte, error) {
+	file, err := open(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}

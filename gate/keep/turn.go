@@ -1,0 +1,327 @@
+package keep
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"gitvow/findings/disk"
+	"gitvow/gate/paths"
+	"gitvow/gitx"
+)
+
+// BeginTurn copies those of a worktree's uncommitted and precious files that have changed since they were last copied.
+func (s Store) BeginTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error {
+	var incomplete error
+	err := s.write(func(w *writer) error {
+		sweep, err := w.sweep(repo, status, true)
+		if err != nil {
+			return err
+		}
+		if sweep.Running {
+			err = sweep.recordLosses(sweep.Last, turn.At)
+		} else {
+			// A person's edits between turns are no loss. A deletion may be the work of what the agent left running.
+			sweep.lost = slices.DeleteFunc(sweep.lost, func(file standingFile) bool { return disk.Exists(file.Path) })
+			err = sweep.recordLosses(Origin{Agent: sweep.Last.Agent, Project: repo.Root, Turn: turn.At}, turn.At)
+		}
+		if err != nil {
+			return err
+		}
+		incomplete = sweep.copyFiles(turn.At)
+		return sweep.save(watch{Last: turn, Running: true, Ended: sweep.Ended})
+	})
+	return errors.Join(err, incomplete)
+}
+
+// EndTurn lists the copies of what has changed or gone since BeginTurn, and notes which files are the agent's.
+func (s Store) EndTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error {
+	if !s.watches().At(repo.Root).Exists() {
+		return nil
+	}
+	return s.write(func(w *writer) error {
+		sweep, err := w.sweep(repo, status, false)
+		if err != nil {
+			return err
+		}
+		if err := sweep.recordLosses(turn, turn.At); err != nil {
+			return err
+		}
+		after := watch{Last: sweep.Last, Ended: sweep.Ended}
+		if sweep.inThisTurn(turn.At) {
+			const remembered = 50
+			after.Ended = append(after.Ended[max(0, len(after.Ended)-remembered):], [2]time.Time{sweep.Last.At, turn.At})
+		}
+		return sweep.save(after)
+	})
+}
+
+// CatchUp lists the copies of what a turn that has not ended has changed so far. No hook hears of an interruption.
+func (s Store) CatchUp(repo *gitx.Repo, now time.Time) error {
+	if !s.watches().At(repo.Root).Exists() {
+		return nil
+	}
+	status, err := repo.Status()
+	if err != nil {
+		return err
+	}
+	return s.write(func(w *writer) error {
+		sweep, err := w.sweep(repo, status, false)
+		if err != nil || len(sweep.lost) == 0 {
+			return err
+		}
+		turn := sweep.Last
+		if !sweep.Running {
+			sweep.lost = slices.DeleteFunc(sweep.lost, func(file standingFile) bool { return disk.Exists(file.Path) })
+			turn = Origin{Agent: turn.Agent, Project: repo.Root, Turn: now}
+		}
+		if err := sweep.recordLosses(turn, now); err != nil {
+			return err
+		}
+		for _, file := range sweep.lost { // so that they are listed once
+			at, _ := sweep.index(file.Path)
+			sweep.files[at].Object, sweep.files[at].Journals, sweep.files[at].Database = "", nil, false
+		}
+		w.standingOf(repo.Root).Save(sweep.standing)
+		return nil
+	})
+}
+
+// sweep compares a worktree with how it last stood.
+type sweep struct {
+	*writer
+	history
+	repo  *gitx.Repo
+	now   standing
+	lost  []standingFile // the earlier versions of the files that have changed or gone
+	stale bool           // now differs from what is saved
+}
+
+// sweep takes what has changed for the person's work if a turn is beginning.
+func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sweep, error) {
+	s := &sweep{writer: w, repo: repo}
+	var err error
+	if s.watch, _, err = w.watches().At(repo.Root).Load(); err != nil {
+		return nil, err
+	}
+	var listed bool
+	s.standing, listed = w.standingOf(repo.Root).Load()
+	carried := make(map[string]bool, len(s.files))
+	watched := watchedFiles(repo, status)
+	s.now.files = make([]standingFile, 0, len(watched))
+	for _, path := range watched {
+		info, err := os.Lstat(path)
+		if err != nil || !keepable(info.Mode()) {
+			continue
+		}
+		file, known := s.find(path)
+		if known && file.untouched(info) {
+			carried[path] = true
+		} else {
+			file, s.stale = standingFile{Copy: copyOf(path, info), reworked: !beginning}, true
+			file.Persons = beginning || s.persons(file.Copy)
+		}
+		s.now.files = append(s.now.files, file)
+	}
+	for _, file := range s.files {
+		if !carried[file.Path] && file.Object != "" && w.State(file.Copy) != InPlace {
+			s.lost = append(s.lost, file)
+		}
+	}
+	for _, rel := range status.Ignored {
+		if strings.HasSuffix(rel, "/") && paths.OutputFolder(path.Base(rel)) {
+			s.now.ignored = append(s.now.ignored, rel)
+		}
+	}
+	s.stale = s.stale || !listed || len(carried) != len(s.files) || !slices.Equal(s.ignored, s.now.ignored)
+	return s, nil
+}
+
+// watchedFiles returns, sorted, the absolute paths of the uncommitted files and of the precious ignored ones.
+func watchedFiles(repo *gitx.Repo, status gitx.Status) []string {
+	files := make([]string, 0, len(status.Dirty))
+	var folder string
+	var remade bool
+	for _, rel := range status.Dirty {
+		dir, name := path.Split(rel)
+		if dir != folder {
+			folder, remade = dir, slices.ContainsFunc(strings.Split(dir, "/"), paths.RemadeFolder)
+		}
+		if remade || paths.RemadeFile(name) {
+			continue
+		}
+		file := repo.Root + string(filepath.Separator) + filepath.FromSlash(rel)
+		if _, isJournal := databaseOf(file); !isJournal {
+			files = append(files, file)
+		}
+	}
+	for _, rel := range status.Ignored {
+		if strings.HasSuffix(rel, "/") {
+			files = append(files, preciousIn(repo.Abs(rel))...)
+		} else if paths.Precious(path.Base(rel)) {
+			files = append(files, repo.Abs(rel))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// preciousIn looks through the start of an ignored folder, nearest files first, since it may be of any size.
+func preciousIn(top string) []string {
+	var files []string
+	room := 1000
+	for queue := []string{top}; len(queue) > 0 && room > 0; queue = queue[1:] {
+		name := filepath.Base(queue[0])
+		if paths.RemadeFolder(name) || paths.OutputFolder(name) || name == ".git" {
+			continue
+		}
+		dir, err := os.Open(queue[0])
+		if err != nil {
+			continue
+		}
+		entries, _ := dir.ReadDir(room) // those that could be read will do
+		_ = dir.Close()
+		room -= len(entries)
+		for _, entry := range entries {
+			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() {
+				queue = append(queue, path)
+			} else if paths.Precious(entry.Name()) {
+				files = append(files, path)
+			}
+		}
+	}
+	return files
+}
+
+// copyFiles copies the files that have no object yet. What it has no time for waits for the next turn.
+func (s *sweep) copyFiles(now time.Time) error {
+	room := s.Limits.Turn
+	var wanted []*standingFile
+	for i := range s.now.files {
+		if file := &s.now.files[i]; file.Object != "" {
+			room -= onDisk(file.Size)
+		} else if file.Size <= s.Limits.TurnFile {
+			wanted = append(wanted, file)
+		}
+	}
+	// Small files are the likeliest to have been typed.
+	slices.SortStableFunc(wanted, func(a, b *standingFile) int { return int(a.Size - b.Size) })
+	for _, file := range wanted {
+		if room -= onDisk(file.Size); room < 0 {
+			break
+		}
+		c := file.Copy
+		err := s.putFile(&c)
+		if errors.Is(err, errLate) {
+			break
+		}
+		failed, ok := errors.AsType[*fs.PathError](err)
+		unreadable := ok && failed.Path == c.Path
+		if errors.Is(err, errBusy) || unreadable {
+			continue
+		}
+		if err != nil {
+			return fmt.Errorf("no copy was kept of the uncommitted files: %w", err)
+		}
+		file.Copy, s.stale = c, true
+	}
+	return s.stayWithinLimit(wanted, now)
+}
+
+// stayWithinLimit gives up the copies that were just made, if the store has no room for them.
+func (s *sweep) stayWithinLimit(made []*standingFile, now time.Time) error {
+	if len(s.added) == 0 || s.used <= s.Limits.Store {
+		return nil
+	}
+	copies := make([]Copy, len(made))
+	for i, file := range made {
+		copies[i] = file.Copy
+	}
+	err := s.makeRoom(now, copies)
+	if err == nil {
+		return nil
+	}
+	for _, file := range made {
+		file.Object, file.Journals = "", nil
+	}
+	return errors.Join(fmt.Errorf("no copy was kept of the uncommitted files: %w", err), s.collect(nil))
+}
+
+// recordLosses lists the lost versions under a turn.
+func (s *sweep) recordLosses(turn Origin, now time.Time) error {
+	if len(s.lost) == 0 {
+		return nil
+	}
+	type stamp struct{ size, modified int64 }
+	arrived := map[stamp]bool{}
+	for _, file := range s.now.files {
+		if before, known := s.find(file.Path); !known || !sameStamp(before.Copy, file.Copy) {
+			arrived[stamp{file.Size, file.Modified}] = true
+		}
+	}
+	objects := s.repo.Objects()
+	defer objects.Close()
+	copies := make([]Copy, len(s.lost))
+	for i, file := range s.lost {
+		const most = 0.5
+		c := file.Copy
+		moved := arrived[stamp{c.Size, c.Modified}] && !disk.Exists(c.Path)
+		c.Edited = moved || s.lostShare(c) <= most || s.gitHas(objects, c)
+		if c.Edited && file.reworked {
+			c.Persons = false // the person's own version was listed when the agent first changed it
+		}
+		copies[i] = c
+	}
+	turn.At, turn.Call = now, ""
+	return s.record(turn, copies)
+}
+
+// gitHas reports whether a version has been committed, staged or stashed.
+func (s *sweep) gitHas(objects *gitx.Objects, c Copy) (has bool) {
+	rel, _ := s.repo.Rel(c.Path)
+	for _, place := range []string{"HEAD:", ":0:", "refs/stash:", "refs/stash^3:"} {
+		_ = objects.Stream(place+rel, func(size int64, content io.Reader) error { // in most places it is missing
+			if size == c.Size && fileHolds(s.object(c.Object), content) {
+				has = true
+			}
+			return nil
+		})
+	}
+	return has
+}
+
+func (s *sweep) save(after watch) error {
+	if err := s.watches().At(s.repo.Root).Save(after); err != nil {
+		return err
+	}
+	if s.stale {
+		s.standingOf(s.repo.Root).Save(s.now)
+	}
+	return nil
+}
+
+// Destroyed returns the person's work that a session has destroyed since its turn began, one copy for each thing.
+func (s Store) Destroyed(session string, turn time.Time) ([]Copy, error) {
+	all, err := s.batches(turn)
+	var destroyed []Copy
+	seen := map[string]bool{}
+	for _, b := range all {
+		if b.Session != session || !b.Turn.Equal(turn) {
+			continue
+		}
+		for _, c := range b.Copies {
+			matters := c.Persons && !c.Edited && !c.Mode.IsDir() && c.Size > 0
+			if matters && !seen[c.Key()] && s.lostShare(c) > 0 {
+				destroyed, seen[c.Key()] = append(destroyed, c), true
+			}
+		}
+	}
+	return destroyed, err
+}

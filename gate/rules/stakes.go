@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitvow/gate/analyze"
+	"gitvow/gate/argv"
+	"gitvow/gate/call"
+	"gitvow/gate/keep"
+	"gitvow/gate/paths"
+	"gitvow/gate/scene"
+	"gitvow/gate/shell"
+	"gitvow/gate/verdict"
+)
+
+var cannotKeep = Rule{Name: "cannot-keep", Action: verdict.Confirm, Lock: ByName,
+	Reason:  "destroys something of which no copy can be kept",
+	Instead: "Move it aside with mv, and leave the deletion to the person.",
+	Example: "rm -r recordings"}
+
+// CannotKeep is the match of a call whose stakes could not be copied.
+func CannotKeep(s *scene.Scene, why error) verdict.Match {
+	j := judge{Scene: s}
+	m := cannotKeep.match(j.part())
+	m.Reason = "this cannot be undone, because " + why.Error()
+	return m
+}
+
+// stake notes what must be kept before the call runs.
+func (j *judge) stake(targets ...keep.Target) {
+	if j.facts.Stakes != nil && len(targets) > 0 {
+		j.facts.Stakes.Layout = *j.layout()
+		j.facts.Stakes.Targets = append(j.facts.Stakes.Targets, targets...)
+	}
+}
+
+// stakeFiles notes the files that a call deletes or overwrites by name.
+func (j *judge) stakeFiles() {
+	if j.Call.Kind == call.Read {
+		return
+	}
+	for _, named := range j.Call.Files {
+		if named.Old == "" { // otherwise the call itself says what it takes out
+			j.stake(keep.Target{Path: scene.Resolve(j.Abs(named.Path))})
+		}
+	}
+	if j.Call.Kind == call.MCP || j.Call.Kind == call.Other {
+		j.stakeArguments()
+	}
+	files := j.Files()
+	for i, file := range files {
+		if file.Command == nil || file.Path.Unknown || file.Spares {
+			continue
+		}
+		target := keep.Target{Path: file.Path.Text, Glob: file.Path.Glob, Edited: file.Edits}
+		switch {
+		case file.Access == shell.Writes:
+			j.stakeWritten(file, target)
+		case file.Access != shell.Removes:
+		case !file.Moved || j.movedToItsEnd(file, files[i+1:]):
+			target.Tree = file.Recursive
+			j.stake(target)
+		}
+	}
+}
+
+func (j *judge) stakeWritten(file scene.File, target keep.Target) {
+	if file.From.Text == "" || file.From.Unknown {
+		if !target.Glob {
+			target.Path = j.written(file, target.Path)
+		}
+		j.stake(target)
+		return
+	}
+	sources, intoFolder := []string{file.From.Text}, false
+	if file.From.Glob && !strings.Contains(file.From.Text, "/**/") {
+		sources, _ = filepath.Glob(file.From.Text) // a malformed pattern matches nothing
+		intoFolder, target.Glob = filepath.Base(file.From.Text) == filepath.Base(target.Path), false
+	}
+	for _, source := range sources {
+		landing := target
+		if intoFolder {
+			landing.Path = filepath.Join(filepath.Dir(target.Path), filepath.Base(source))
+		}
+		if !landing.Glob {
+			landing.Path, landing.From, landing.Tree = j.written(file, landing.Path), source, true
+		}
+		j.stake(landing)
+	}
+}
+
+// written returns what writing to a path replaces: a symlink's target, unless the command replaces the link itself.
+func (j *judge) written(file scene.File, path string) string {
+	if !file.Redirect && argv.Names("ln mv").Has(file.Command.Tool()) {
+		return path
+	}
+	if path == file.Path.Text {
+		return file.Real
+	}
+	return scene.Resolve(path)
+}
+
+// movedToItsEnd reports whether a file is moved to a temp folder, or to where the line then deletes.
+func (j *judge) movedToItsEnd(moved scene.File, later []scene.File) bool {
+	if len(later) == 0 || later[0].Command != moved.Command || later[0].Real == "" {
+		return false
+	}
+	const mostLookedAt = 100 // keeps a line of many moves linear
+	landing := later[0].Real
+	deletes := func(file scene.File) bool {
+		return file.Access == shell.Removes && !file.Moved && paths.Within(landing, strings.TrimSuffix(file.Real, "/*"))
+	}
+	return j.layout().Place(landing) == paths.InTemp || slices.ContainsFunc(later[:min(len(later), mostLookedAt)], deletes)
+}
+
+// stakeArguments notes the files that are named to a tool which gitvow knows only by its name.
+func (j *judge) stakeArguments() {
+	const (
+		replacingWords argv.Names = "write overwrite save put create download export"
+		editingWords   argv.Names = "edit update replace patch modify move rename copy"
+	)
+	name := Words(j.Call.Tool[strings.LastIndex(j.Call.Tool, "__")+1:])
+	deletes := slices.ContainsFunc(name, (deletingWords + " unlink trash clear clean").Has)
+	replaces := deletes || slices.ContainsFunc(name, replacingWords.Has)
+	if !replaces && !slices.ContainsFunc(name, editingWords.Has) {
+		return
+	}
+	for _, file := range analyze.ArgumentFiles(j.Scene, "") {
+		switch file.Access {
+		case shell.Removes:
+			j.stake(keep.Target{Path: file.Path.Text, Tree: true})
+		case shell.Writes:
+			j.stake(keep.Target{Path: file.Real, Edited: !replaces})
+		}
+	}
+}
+
+// keptDatabase returns the file of a SQLite client, if a copy of it undoes whatever the statements do, or else "".
+func (j *judge) keptDatabase(tool string, o argv.Options, statements []string) string {
+	if j.facts.Stakes == nil || j.command.Remote || !argv.Names("sqlite3 sqlite").Has(tool) || len(o.Operands) == 0 {
+		return ""
+	}
+	reachesOthers := func(text string) bool { return containsAny(strings.ToLower(text), "attach", ".op", ".rea", ".con") }
+	file := j.command.Abs(o.Operands[0])
+	if file.Unknown || file.Glob || slices.ContainsFunc(statements, reachesOthers) {
+		return ""
+	}
+	path := scene.Resolve(file.Text)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return path
+}
