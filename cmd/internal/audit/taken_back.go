@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"gitvow/cmd/internal/lists"
@@ -12,6 +13,10 @@ import (
 
 // Restoring a guard raises no finding, so no later item shows that a signal was taken back.
 // The item's change is read again instead, as if it had led straight to a later version of its file.
+
+// mostToReread is the longest range in which that is done, unless it is being verified. It would double
+// the time of a long report, where only a return to the file's very version counts.
+const mostToReread = 100
 
 // undoTakenBack settles the items of which nothing is left at the head, or just before a later item in their file.
 func (a *auditor) undoTakenBack(ctx context.Context, threads []*thread) error {
@@ -48,7 +53,10 @@ func (r *reader) goneByAny(ctx context.Context, trees *gitx.Trees, item *Item, e
 		if err != nil {
 			return false, err
 		}
-		if later == item.Change.New {
+		rereads := r.Whole || r.result.Commits <= mostToReread
+		returned := later.Exists() && later == item.Change.Old
+		mayBeGone := returned || rereads
+		if later == item.Change.New || !mayBeGone {
 			continue
 		}
 		gone, err := r.goneBy(ctx, item, end, later)
@@ -74,7 +82,10 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 		if err != nil {
 			return false, err
 		}
-		net.Files = append(net.Files, lists.Where(since, func(c gitx.Change) bool { return !c.Old.Exists() })...)
+		net.Files = append(net.Files, lists.Where(since, func(c gitx.Change) bool {
+			alike := filepath.Ext(c.Path) == filepath.Ext(path) || c.New == item.Change.New
+			return alike && !c.Old.Exists()
+		})...)
 	}
 	r.fetch(net.Files)
 	left, err := r.signals(ctx, r.Policy, net)
