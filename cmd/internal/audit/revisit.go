@@ -129,13 +129,8 @@ type Revisit struct {
 // Answer includes the answer to a question, with what it has seen.
 func (r *Revisit) Answer(q Question, answer findings.Answer) {
 	answer.Seen = seal.Seen(q.Finding)
-	r.Add(q.Commit, answer)
-}
-
-// Add includes an answer about a commit.
-func (r *Revisit) Add(commit gitx.ObjectID, answer findings.Answer) {
-	if !slices.Contains(r.commits, commit) {
-		r.commits = append(r.commits, commit)
+	if !slices.Contains(r.commits, q.Commit) {
+		r.commits = append(r.commits, q.Commit)
 	}
 	if !slices.Contains(r.answers, answer) {
 		r.answers = append(r.answers, answer)

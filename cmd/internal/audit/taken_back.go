@@ -14,7 +14,7 @@ import (
 // Restoring a guard raises no finding, so no later item shows that a signal was taken back.
 // The item's change is read again instead, as if it had led straight to a later version of its file.
 
-// mostToReread is the longest range in which that is done, unless it is being verified. It would double
+// mostToReread is the longest range in which that is done. It would double
 // the time of a long report, where only a return to the file's very version counts.
 const mostToReread = 100
 
@@ -53,7 +53,7 @@ func (r *reader) goneByAny(ctx context.Context, trees *gitx.Trees, item *Item, e
 		if err != nil {
 			return false, err
 		}
-		rereads := r.Whole || r.result.Commits <= mostToReread
+		rereads := r.result.Commits <= mostToReread
 		returned := later.Exists() && later == item.Change.Old
 		mayBeGone := returned || rereads
 		if later == item.Change.New || !mayBeGone {

@@ -9,7 +9,7 @@ import (
 )
 
 // mostToMeasure bounds the changes that are read in search of one that a later
-// commit takes back among other edits. A branch that is verified has no bound, but an
+// commit takes back among other edits. No pull request comes near it, and an
 // audit of years would otherwise read every version of every flagged file.
 const mostToMeasure = 200
 
@@ -31,12 +31,11 @@ func (a *auditor) findUndone(ctx context.Context) error {
 	if err := a.undoUnchanged(unsettled); err != nil {
 		return err
 	}
-	if size > mostToMeasure && !a.Whole {
-		return nil
-	}
-	for _, t := range unsettled {
-		if err := a.undoOpposites(t.items); err != nil {
-			return err
+	if size <= mostToMeasure {
+		for _, t := range unsettled {
+			if err := a.undoOpposites(t.items); err != nil {
+				return err
+			}
 		}
 	}
 	return a.undoTakenBack(ctx, unsettled)

@@ -1,6 +1,9 @@
 package ledger
 
 import (
+	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"testing"
@@ -44,5 +47,44 @@ func TestAbandonedTurnLeavesLaterEditsToThePerson(t *testing.T) {
 	}
 	if left, _, _ := l.turns().At("s").Load(); left.Running {
 		t.Error("the turn is still running")
+	}
+}
+
+func TestEntriesDoNotPileUp(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Commit("Start")
+	l, p := Of(repo.Repo), policy.Stack(repo.Repo, policy.Engines{})
+	check := func(errs ...error) {
+		t.Helper()
+		if err := errors.Join(errs...); err != nil {
+			t.Fatal(err)
+		}
+	}
+	touchedAfterTurn := func() []string {
+		check(l.EndTurn(p, "s"))
+		entries, err := l.Read()
+		check(err)
+		return slices.Sorted(maps.Keys(entries.Paths()))
+	}
+	longAgo := time.Now().Add(-2 * findings.Retention)
+	check(os.Chtimes(repo.Root, longAgo, longAgo), l.Touch("refused.go"), l.TouchBySubagent("later.go"))
+	if got := touchedAfterTurn(); !slices.Equal(got, []string{"later.go"}) {
+		t.Errorf("after edits that were not made: %v", got)
+	}
+
+	check(os.Chtimes(l.bySubagent("later.go").Path, longAgo, longAgo))
+	for i := range mostSwept + 1 {
+		repo.Write(fmt.Sprint("many/", i), "")
+	}
+	if got := touchedAfterTurn(); len(got) != mostSwept+1 || slices.Contains(got, "later.go") {
+		t.Errorf("after a crowd: %d files", len(got))
+	}
+	if own, _ := l.touched().All(); len(own) > 0 {
+		t.Errorf("%d files have a record of their own", len(own))
+	}
+
+	check(os.RemoveAll(repo.Abs("many")))
+	if got := touchedAfterTurn(); len(got) > 0 {
+		t.Errorf("after the crowd has gone: %d files", len(got))
 	}
 }
