@@ -214,16 +214,21 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
-	command := func(s *ciStep) string { return s.command }
-	for _, step := range without(newSteps, oldSteps, command) {
-		if step.role == ciReleases {
-			read.signals = append(read.signals, signal{title: "adds a step that runs " + step.command, line: step.line})
+	added := without(newSteps, oldSteps, (*ciStep).signature)
+	for _, was := range without(oldSteps, newSteps, (*ciStep).signature) {
+		if was.role < ciChecks {
+			continue
+		}
+		if i := ciSuccessor(was, added); i >= 0 {
+			read.signals = append(read.signals, ciEdit(was, added[i]))
+			added = slices.Delete(added, i, i+1)
+		} else {
+			read.signals = append(read.signals, signal{title: "removes " + was.String(), line: f.whereItStood(was.line)})
 		}
 	}
-	for _, step := range without(oldSteps, newSteps, command) {
-		if step.role == ciChecks {
-			title := "removes a step that ran " + step.command
-			read.signals = append(read.signals, signal{title: title, line: f.whereItStood(step.line)})
+	for _, step := range added {
+		if step.role == ciReleases {
+			read.signals = append(read.signals, signal{"adds a step that runs " + step.command, step.line, step.signature()})
 		}
 	}
 	return read

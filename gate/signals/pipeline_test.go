@@ -150,7 +150,8 @@ func TestOtherPipelines(t *testing.T) {
 	}...)...)
 	check(t, append(examples, ciEdits("ci-definition", ".circleci/config.yml", circle, [][]string{
 		{"a name", "name: Test", "name: Unit"},
-		{"a check", "npm test", "npm publish", "6: adds a step that runs npm publish", "6: removes a step that ran npm test"},
+		{"a check", "npm test", "npm publish", `6: removes the check "npm test"`, "6: adds a step that runs npm publish"},
+		{"one edited", "npm test", "npm test a", `6: changes the check "npm test": npm test a`},
 		{"anything else", "  a:", "  b:", "asked"},
 	}...)...))
 }
