@@ -29,7 +29,9 @@ func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 	}
 	list := strings.Join(slices.DeleteFunc(slices.Clone(paths), r.isPlainFolder), "\x00")
 	env := []string{"GIT_INDEX_FILE=" + index}
-	args := []string{"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries"}
+	args := []string{
+		"update-index", "--no-split-index", "--add", "--remove", "--replace", "--ignore-skip-worktree-entries",
+	}
 	if r.aside == "" {
 		args = append(args, "--info-only")
 	}

@@ -25,7 +25,8 @@ func raising(unnamed findings.Digest, keys ...string) findings.Finding {
 // answerTo is the answer in the nth of some commits.
 func answerTo(n int, finding findings.Finding) findings.Answer {
 	version := func(n int) gitx.Entry { return gitx.Entry{Blob: gitx.ObjectID(fmt.Sprintf("%08x", n))} }
-	change := findings.Change{Change: gitx.Change{Old: version(2*n + 1), New: version(2*n + 2)}, Digest: findings.Digest(n + 1)}
+	blobs := gitx.Change{Old: version(2*n + 1), New: version(2*n + 2)}
+	change := findings.Change{Change: blobs, Digest: findings.Digest(n + 1)}
 	return findings.Answer{Change: change, Seen: seal.Seen(finding)}
 }
 

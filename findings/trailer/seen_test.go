@@ -42,7 +42,8 @@ func TestSeenStaysWithItsSeal(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v", name, got)
 		}
-		if left := trailer.Given("Fix\n\n" + c.message).With(nil).String(); strings.Contains(left, "Gitvow") || strings.Contains(left, "0123") {
+		left := trailer.Given("Fix\n\n" + c.message).With(nil).String()
+		if strings.Contains(left, "Gitvow") || strings.Contains(left, "0123") {
 			t.Errorf("%s: left %q", name, left)
 		}
 	}

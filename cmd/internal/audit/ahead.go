@@ -73,16 +73,7 @@ func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit,
 		var running sync.WaitGroup
 		defer running.Wait()
 		for range readers {
-			running.Go(func() {
-				r := a.newReader()
-				defer r.close()
-				for b := range work {
-					for _, one := range b.readings {
-						r.fill(ctx, one)
-					}
-					close(b.done)
-				}
-			})
+			running.Go(func() { a.readBatches(ctx, work) })
 		}
 		running.Go(func() {
 			defer close(work)
@@ -109,6 +100,17 @@ func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit,
 		if err := ctx.Err(); err != nil {
 			yield(&reading{err: err})
 		}
+	}
+}
+
+func (a *auditor) readBatches(ctx context.Context, work <-chan batch) {
+	r := a.newReader()
+	defer r.close()
+	for b := range work {
+		for _, one := range b.readings {
+			r.fill(ctx, one)
+		}
+		close(b.done)
 	}
 }
 
@@ -161,6 +163,9 @@ func (a *auditor) fetch(changes []gitx.Change) {
 }
 
 func (r *reader) fill(ctx context.Context, one *reading) {
+	if one.err == nil {
+		one.err = ctx.Err()
+	}
 	if one.err != nil || one.exempt {
 		return
 	}

@@ -88,7 +88,9 @@ func (r *reader) onlyTakesBranch(merge *gitx.Commit, base gitx.ObjectID) (bool, 
 }
 
 // ancestorOf returns a way to learn a file's version in the merge base from its version in the merge.
-func (r *reader) ancestorOf(merge *gitx.Commit, base gitx.ObjectID) (func(path string, merged gitx.Entry) gitx.Entry, error) {
+func (r *reader) ancestorOf(
+	merge *gitx.Commit, base gitx.ObjectID,
+) (func(path string, merged gitx.Entry) gitx.Entry, error) {
 	if base == "" {
 		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, nil
 	}

@@ -24,12 +24,13 @@ type client struct {
 }
 
 func (c client) writeTo(b *branch) {
-	text := "import requests\n"
+	const function = "\ndef get%d(url):\n    wait = %d\n    return requests.get(url, verify=%s)\n"
+	var text strings.Builder
 	for i, unsafe := range c.unsafe {
 		verify := map[bool]string{false: "True", true: "False"}[unsafe]
-		text += fmt.Sprintf("\ndef get%d(url):\n    wait = %d\n    return requests.get(url, verify=%s)\n", i, c.timeouts[i], verify)
+		fmt.Fprintf(&text, function, i, c.timeouts[i], verify)
 	}
-	b.Write(c.path, text)
+	b.Write(c.path, "import requests\n"+text.String())
 }
 
 // startWith puts a file on main, and starts the branch from there.

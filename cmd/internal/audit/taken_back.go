@@ -70,7 +70,7 @@ func (r *reader) goneByAny(ctx context.Context, trees *gitx.Trees, item *Item, e
 	return false, nil
 }
 
-// goneBy reports whether nothing that an item was raised for is left in a later commit, which has this version of its file.
+// goneBy reports whether nothing that an item was raised for is left at end, where its file is later.
 func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, later gitx.Entry) (bool, error) {
 	path := item.Change.Path
 	net := gate.Changes{Parent: item.Commit.parent, Content: r.content}
