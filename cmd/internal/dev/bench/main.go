@@ -35,6 +35,8 @@ var workloads = []workload{
 	{"rules-yaml", manyRules("yaml")},
 	{"cel", celCondition},
 	{"large", largeCalls},
+	{"keep", keeping},
+	{"turn", turnStart},
 	{"commit", plainCommit},
 	{"card", largeCard},
 	{"usual", otherCommands(1)},
