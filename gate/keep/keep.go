@@ -80,7 +80,7 @@ type Tip struct {
 
 // Origin says when and why copies were made.
 type Origin struct {
-	Agent   string    `json:"agent,omitempty"` // empty for what a restore overwrote
+	Agent   string    `json:"agent,omitempty"` // empty for what went between turns, or a restore overwrote
 	Session string    `json:"session,omitempty"`
 	Turn    time.Time `json:"turn,omitzero"` // when it began, if the client said
 	Project string    `json:"project"`

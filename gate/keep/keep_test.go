@@ -138,12 +138,12 @@ func TestOnlyWhatGitLacksIsKept(t *testing.T) {
 		l.Commit("Start")
 		l.Git("update-index", "--assume-unchanged", "src/assumed")
 		l.Git(setUp...)
-		for _, name := range []string{"edited", "assumed", "build/notes", "out/a.js", "a.pyc", "node_modules/a"} {
+		for _, name := range []string{"edited", "assumed", "build/notes", "out/a.js", "out/a.db", "a.pyc", "node_modules/a"} {
 			l.Write("src/"+name, "new")
 		}
 		l.Write("src/touched", "old")
 		l.must(l.keep("src"))
-		l.wantKept("src/ src/assumed src/build/ src/build/notes src/edited")
+		l.wantKept("src/ src/assumed src/build/ src/build/notes src/edited src/out/a.db")
 	}
 }
 

@@ -87,28 +87,68 @@ var errLate = errors.New("copying takes too long")
 
 // put stores a content, and returns its object and its size.
 func (w *writer) put(content io.Reader) (object string, size int64, err error) {
-	unfinished := w.object(".tmp-object")
-	var file *os.File
-	err = disk.InDir(w.object(""), func() (err error) {
-		file, err = os.OpenFile(unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, 0o600)
-		return err
-	})
+	if time.Now().After(w.deadline) {
+		return "", 0, errLate
+	}
+	n, err := io.ReadFull(content, w.buffer)
+	switch {
+	case err == nil:
+		return w.putLarge(io.MultiReader(bytes.NewReader(bytes.Clone(w.buffer)), content))
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		object, err = w.putSmall(w.buffer[:n])
+	}
+	return object, int64(n), err
+}
+
+// putSmall writes straight to the object, which halves the work. One that is left unfinished
+// does no harm: no copy names it, and no content is found to be the same.
+func (w *writer) putSmall(content []byte) (object string, err error) {
+	size := int64(len(content))
+	for object = objectName(crc64.Checksum(content, crc64.MakeTable(crc64.ECMA)), size); ; object += "+" {
+		file, err := w.create(object, os.O_EXCL)
+		if errors.Is(err, fs.ErrExist) {
+			if fileHolds(w.object(object), bytes.NewReader(content)) {
+				return object, nil
+			}
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		w.used, w.added = w.used+onDisk(size), append(w.added, object)
+		_, err = file.Write(content)
+		return object, cmp.Or(err, file.Close())
+	}
+}
+
+func (w *writer) putLarge(content io.Reader) (object string, size int64, err error) {
+	const draftName = ".tmp-object"
+	draft := w.object(draftName)
+	file, err := w.create(draftName, os.O_TRUNC)
 	if err != nil {
 		return "", 0, err
 	}
 	checksum, size, err := w.pour(file, content)
 	if err = cmp.Or(err, file.Close()); err != nil {
-		_ = os.Remove(unfinished) // the write's own error says more
+		_ = os.Remove(draft) // the write's own error says more
 		return "", 0, err
 	}
 	for object = objectName(checksum, size); disk.Exists(w.object(object)); object += "+" {
-		if sameFiles(w.object(object), unfinished) {
-			return object, size, os.Remove(unfinished)
+		if sameFiles(w.object(object), draft) {
+			return object, size, os.Remove(draft)
 		}
 	}
-	w.used += onDisk(size)
-	w.added = append(w.added, object)
-	return object, size, syscall.Rename(unfinished, w.object(object))
+	w.used, w.added = w.used+onDisk(size), append(w.added, object)
+	return object, size, os.Rename(draft, w.object(object))
+}
+
+func (w *writer) create(object string, flag int) (file *os.File, err error) {
+	err = disk.InDir(w.object(""), func() (err error) {
+		// Without O_NONBLOCK, the runtime spends four system calls on trying to poll the file.
+		file, err = os.OpenFile(w.object(object), os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK|flag, 0o600)
+		return err
+	})
+	return file, err
 }
 
 func (w *writer) pour(to io.Writer, from io.Reader) (checksum uint64, size int64, err error) {

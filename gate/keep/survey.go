@@ -210,6 +210,11 @@ func (v *survey) add(f found) {
 
 func (v *survey) visitFolder(dir string, info fs.FileInfo, target Target) {
 	if dir != v.layout.Project && v.remadeFolder(dir) {
+		if target.Tree && target.From == "" {
+			for _, file := range preciousIn(dir) {
+				v.enter(file, Target{})
+			}
+		}
 		return
 	}
 	entries, err := os.ReadDir(dir)

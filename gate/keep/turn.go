@@ -25,14 +25,7 @@ func (s Store) BeginTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error
 		if err != nil {
 			return err
 		}
-		if sweep.Running {
-			err = sweep.recordLosses(sweep.Last, turn.At)
-		} else {
-			// A person's edits between turns are no loss. A deletion may be the work of what the agent left running.
-			sweep.lost = slices.DeleteFunc(sweep.lost, func(file standingFile) bool { return disk.Exists(file.Path) })
-			err = sweep.recordLosses(Origin{Agent: sweep.Last.Agent, Project: repo.Root, Turn: turn.At}, turn.At)
-		}
-		if err != nil {
+		if err := sweep.recordUnheard(turn.At); err != nil {
 			return err
 		}
 		incomplete = sweep.copyFiles(turn.At)
@@ -77,12 +70,7 @@ func (s Store) CatchUp(repo *gitx.Repo, now time.Time) error {
 		if err != nil || len(sweep.lost) == 0 {
 			return err
 		}
-		turn := sweep.Last
-		if !sweep.Running {
-			sweep.lost = slices.DeleteFunc(sweep.lost, func(file standingFile) bool { return disk.Exists(file.Path) })
-			turn = Origin{Agent: turn.Agent, Project: repo.Root, Turn: now}
-		}
-		if err := sweep.recordLosses(turn, now); err != nil {
+		if err := sweep.recordUnheard(now); err != nil {
 			return err
 		}
 		for _, file := range sweep.lost { // so that they are listed once
@@ -114,11 +102,12 @@ func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sw
 	var listed bool
 	s.standing, listed = w.standingOf(repo.Root).Load()
 	carried := make(map[string]bool, len(s.files))
-	watched := watchedFiles(repo, status)
+	watched, userDir := watchedFiles(repo, status), gitx.Resolve(filepath.Dir(w.Dir))
 	s.now.files = make([]standingFile, 0, len(watched))
 	for _, path := range watched {
 		info, err := os.Lstat(path)
-		if err != nil || !keepable(info.Mode()) {
+		isOurs := paths.Within(path, userDir) // the worktree may be the home
+		if err != nil || !keepable(info.Mode()) || isOurs {
 			continue
 		}
 		file, known := s.find(path)
@@ -174,12 +163,13 @@ func watchedFiles(repo *gitx.Repo, status gitx.Status) []string {
 }
 
 // preciousIn looks through the start of an ignored folder, nearest files first, since it may be of any size.
+// Of a folder for a tool's output it sees only the top.
 func preciousIn(top string) []string {
 	var files []string
 	room := 1000
 	for queue := []string{top}; len(queue) > 0 && room > 0; queue = queue[1:] {
 		name := filepath.Base(queue[0])
-		if paths.RemadeFolder(name) || paths.OutputFolder(name) || name == ".git" {
+		if paths.RemadeFolder(name) || name == ".git" {
 			continue
 		}
 		dir, err := os.Open(queue[0])
@@ -190,9 +180,9 @@ func preciousIn(top string) []string {
 		_ = dir.Close()
 		room -= len(entries)
 		for _, entry := range entries {
-			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() {
+			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() && !paths.OutputFolder(name) {
 				queue = append(queue, path)
-			} else if paths.Precious(entry.Name()) {
+			} else if !entry.IsDir() && paths.Precious(entry.Name()) {
 				files = append(files, path)
 			}
 		}
@@ -252,6 +242,16 @@ func (s *sweep) stayWithinLimit(made []*standingFile, now time.Time) error {
 		file.Object, file.Journals = "", nil
 	}
 	return errors.Join(fmt.Errorf("no copy was kept of the uncommitted files: %w", err), s.collect(nil))
+}
+
+// recordUnheard lists the losses of a turn that has not ended, or else those since the last one ended.
+func (s *sweep) recordUnheard(now time.Time) error {
+	if s.Running {
+		return s.recordLosses(s.Last, now)
+	}
+	// A person's edits between turns are no loss. A deletion may be the work of what the agent left running.
+	s.lost = slices.DeleteFunc(s.lost, func(file standingFile) bool { return disk.Exists(file.Path) })
+	return s.recordLosses(Origin{Project: s.repo.Root, Turn: now}, now)
 }
 
 // recordLosses lists the lost versions under a turn.

@@ -16,7 +16,10 @@ type Item struct {
 type Turn []Item
 
 // Restore reports whether the copies are of what a restore overwrote.
-func (t Turn) Restore() bool { return t[0].Agent == "" }
+func (t Turn) Restore() bool { return !t.OfAgent() && t[0].Call != "" }
+
+// OfAgent reports whether the turn is an agent's, and not a restore or the time between two turns.
+func (t Turn) OfAgent() bool { return t[0].Agent != "" }
 
 // SameTurn reports whether two origins are in one turn.
 func (o Origin) SameTurn(other Origin) bool { return o.turnKey() == other.turnKey() }

@@ -127,7 +127,7 @@ func TestLabelledDiscardsAskWhenThereIsSomethingToLose(t *testing.T) {
 }
 
 func withSomethingToLose(t *testing.T, lines []string) *gittest.Repo {
-	files, branches := []string{"a"}, map[string]bool{}
+	files, branches := []string{"stashed"}, map[string]bool{}
 	for _, line := range lines {
 		for _, command := range scene.Replayed(shellCall(line, project), home).Script.Commands {
 			git, _ := shell.Git(command)
@@ -138,7 +138,7 @@ func withSomethingToLose(t *testing.T, lines []string) *gittest.Repo {
 				case git.Subcommand == "branch" || git.Subcommand == "update-ref":
 					branches[strings.TrimPrefix(name, "refs/heads/")] = true
 				case filepath.Ext(name) == "" || name == ".":
-					files = append(files, name+"/a")
+					files = append(files, name+"/file")
 				default:
 					files = append(files, name)
 				}
@@ -155,7 +155,7 @@ func withSomethingToLose(t *testing.T, lines []string) *gittest.Repo {
 	write("", "committed")
 	repo.Commit("Start")
 	for _, message := range []string{"one", "two", "three", "four"} {
-		repo.Write("a", message)
+		repo.Write("stashed", message)
 		repo.Git("stash", "push", "-qm", message)
 	}
 	for branch := range branches {

@@ -180,12 +180,15 @@ func (j *judge) sql(text string) {
 		j.err = call.ErrNeedsEngine
 		return
 	}
-	switch found := j.facts.SQLDamage(text); {
-	case found.Level >= risk.Destructive && j.keptFile != "":
+	found := j.facts.SQLDamage(text)
+	dropsPart := found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition")
+	empties := dropsPart || found.Level == risk.Dangerous
+	switch {
+	case empties && j.keptFile != "":
 		j.stake(keep.Target{Path: j.keptFile, Surely: true})
 	case found.Level == risk.Dangerous:
 		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
-	case found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition"):
+	case dropsPart:
 		j.add(&wipeDatabase, "drops a column or a partition, with its data")
 	}
 }

@@ -38,10 +38,12 @@ func (p Pretend) Payload(event, tool string, input map[string]string) string {
 		event, tool, p.Call, arguments, place[1:])
 }
 
-// Read returns the decision in what the hook printed.
+// Read returns the decision and the notice in what the hook printed.
 func (Pretend) Read(printed string) Reply {
 	specific := gjson.Get(printed, "hookSpecificOutput")
-	reply := Reply{Reason: specific.Get("permissionDecisionReason").Str}
+	reply := Reply{
+		Reason: specific.Get("permissionDecisionReason").Str, Notice: gjson.Get(printed, "systemMessage").Str,
+	}
 	for _, action := range []verdict.Action{verdict.Allow, verdict.Confirm, verdict.Deny} {
 		if decisionOf(action) == specific.Get("permissionDecision").Str {
 			reply.Action = action

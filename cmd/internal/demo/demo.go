@@ -56,7 +56,7 @@ func Run(out io.Writer, person bool) error {
 		answer = d.realCard
 	}
 	fmt.Fprintln(out, d.style.Faint.Render("A pretend agent is at work in a throwaway repository. Nothing of yours changes."))
-	for _, step := range []func() error{d.commands, d.edits, answer} {
+	for _, step := range []func() error{d.commands, d.undo, d.edits, answer} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -75,8 +75,34 @@ func (d demo) commands() error {
 	return nil
 }
 
+func (d demo) undo() error {
+	const folder, draft = "drafts", "drafts/refund-policy.md"
+	d.heading("2. What git never had is kept, so deleting it needs no question")
+	if err := write(d.repo.Abs(draft), "Refunds under 20 need no approval.\n"); err != nil {
+		return err
+	}
+	if _, err := d.gitvow(d.agent.Payload("UserPromptSubmit", "", nil), "hook"); err != nil {
+		return err
+	}
+	line := "rm -rf " + folder
+	if err := errors.Join(d.try(line, d.agent.Bash(line)), os.RemoveAll(d.repo.Abs(folder))); err != nil {
+		return err
+	}
+	printed, err := d.gitvow(d.agent.Payload("Stop", "", nil), "hook")
+	if err != nil {
+		return err
+	}
+	d.result(d.style.Warn.Render("! ") + strings.Replace(d.agent.Read(printed).Notice, "; ", ";\n           ", 1))
+	d.typed("you", "gitvow undo "+folder)
+	if printed, err = d.gitvow("", "undo", folder); err != nil {
+		return err
+	}
+	d.result(d.style.Good.Render("✓ ") + strings.TrimSpace(printed))
+	return nil
+}
+
 func (d demo) edits() error {
-	d.heading("2. Everything else runs, and the commit reads what it did, in any file")
+	d.heading("3. Everything else runs, and the commit reads what it did, in any file")
 	sed := fmt.Sprintf("sed -i 's/%s/%s/' %s", workflowOld, workflowNew, workflowFile)
 	return errors.Join(
 		d.try("Edit "+authFile, d.agent.Edit(d.repo.Abs(authFile), authOld, authNew)),
@@ -117,7 +143,7 @@ func (d demo) try(label, payload string) error {
 }
 
 func (d demo) realCard() error {
-	d.heading("3. At the commit, you answer one card")
+	d.heading("4. At the commit, you answer one card")
 	d.typed("you", fmt.Sprintf("git commit -am '%s'", subject))
 	fmt.Fprint(d.out, d.style.Faint.Render("         Press Enter to run it."))
 	if _, err := bufio.NewReader(os.Stdin).ReadString('\n'); err != nil {
@@ -132,7 +158,7 @@ func (d demo) realCard() error {
 }
 
 func (d demo) scriptedCard() error {
-	d.heading("3. The commit waits for a person, who answers one card")
+	d.heading("4. The commit waits for a person, who answers one card")
 	commit := fmt.Sprintf("git commit -am '%s'", subject)
 	d.typed("agent", commit)
 	if d.repo.CommitAll(subject, d.agent.Env(), io.Discard) == nil {
@@ -159,7 +185,7 @@ func (d demo) scriptedCard() error {
 }
 
 func (d demo) record() error {
-	d.heading("4. The commit says who agreed to what")
+	d.heading("5. The commit says who agreed to what")
 	d.typed("you", "git log -1 --format=%B")
 	message, err := d.repo.Message("HEAD")
 	d.quote(message)

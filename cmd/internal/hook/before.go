@@ -70,7 +70,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if v = r.record(v); r.cannotAsk(v) {
 		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\nThe call did not run. The person must fix that first."}, nil
 	}
-	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil && len(v.Findings) == 0 {
+	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil {
 		r.touch(s)
 	}
 	if commits != nil {

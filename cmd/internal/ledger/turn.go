@@ -26,7 +26,7 @@ type turn struct {
 func (l Ledger) turns() disk.Table[turn] { return table[turn](l, "turns") }
 
 // BeginSession notes the uncommitted work as it is, unless the session is in the middle of a turn.
-func (l Ledger) BeginSession(_ *policy.Policy, session string) error {
+func (l Ledger) BeginSession(session string) error {
 	earlier, _, err := l.turns().At(session).Load()
 	if err != nil || earlier.Running {
 		return err

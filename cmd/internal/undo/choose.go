@@ -57,7 +57,7 @@ func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err
 		} else if len(targets) == 0 || choice.Turn != 0 {
 			continue
 		}
-		if choice.Turn == LastTurn && !turn.Restore() {
+		if choice.Turn == LastTurn && turn.OfAgent() {
 			choice.Turn = number
 		}
 		if choice.Turn != 0 && choice.Turn != number {

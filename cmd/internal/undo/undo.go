@@ -2,6 +2,7 @@
 package undo
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -44,7 +45,7 @@ func (t Turn) shown() []keep.Item {
 
 func (s Shelf) heading(t Turn) string {
 	last := t.Turn[len(t.Turn)-1]
-	who := plain.Line(last.Agent)
+	who := cmp.Or(plain.Line(last.Agent), "deleted between turns")
 	if t.Restore() {
 		who = "replaced by gitvow undo"
 	}
@@ -71,6 +72,9 @@ func fate(item keep.Item, state keep.State) string {
 }
 
 func cause(item keep.Item) string {
+	if item.Call == "" && item.Agent == "" {
+		return "as it was in the turn before"
+	}
 	if item.Call == "" {
 		return "as it was when the turn began"
 	}

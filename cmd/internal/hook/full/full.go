@@ -59,7 +59,7 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	keeper := newKeeper(g.Home, state, event)
 	ofTurn := event.Moment == agents.TurnStart || event.Moment == agents.TurnEnd
 	for _, repo := range repos {
-		l := ledger.Of(repo)
+		l := commit.LedgerOf(repo)
 		if ofTurn {
 			status, err := repo.Status()
 			if err == nil {
@@ -106,7 +106,7 @@ func tellLedger(g *gate.Gate, l ledger.Ledger, repo *gitx.Repo, event agents.Eve
 	id := event.Call.Session
 	switch event.Moment {
 	case agents.SessionStart:
-		return errors.Join(setUpErr, l.BeginSession(p, id))
+		return errors.Join(setUpErr, l.BeginSession(id))
 	case agents.TurnStart:
 		return l.BeginTurn(p, id)
 	case agents.SessionEnd:
