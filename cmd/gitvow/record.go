@@ -15,6 +15,7 @@ import (
 	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/audit/render"
 	"gitvow/findings/plain"
+	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -73,20 +74,28 @@ func (f *auditFlags) takeRange(args []string) error {
 // inquiry is an audit that is ready to run.
 type inquiry struct {
 	repo    *gitx.Repo
+	gate    *gate.Gate // reads the policies
 	request audit.Request
 	subject render.Subject
 }
 
-func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
+// prepare readies an audit of the current repository.
+func (f *auditFlags) prepare(cmd *cobra.Command) (inquiry, error) {
+	repo, err := gitx.History()
+	if err != nil {
+		return inquiry{}, err
+	}
+	return f.prepareIn(cmd, repo)
+}
+
+func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, err error) {
 	if f.request.Providers && f.base == "" {
 		return q, usageError("--providers runs the base's providers, so it needs --base")
 	}
 	if f.request.Providers && f.draft != "" {
 		return q, usageError("a draft starts no program, so --policy cannot go with --providers")
 	}
-	if q.repo, err = gitx.History(); err != nil {
-		return q, err
-	}
+	q.repo, q.gate = repo, newGate()
 	req, headName := f.request, cmp.Or(f.head, "HEAD")
 	if req.Since, req.Until, err = audit.Period(q.repo, f.since, f.until); err != nil {
 		return q, usageError(err.Error())
@@ -104,7 +113,7 @@ func (f *auditFlags) prepare(cmd *cobra.Command) (q inquiry, err error) {
 		}
 	}
 	var broken *policy.Error
-	g := newGate()
+	g := q.gate
 	switch {
 	case f.draft != "":
 		g.Candidate = f.draft

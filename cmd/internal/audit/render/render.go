@@ -7,7 +7,6 @@ package render
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -114,17 +113,7 @@ func (r Report) Notes() []string {
 	if r.AllowUnsealed {
 		notes = append(notes, "Accepts without a seal were counted.")
 	}
-	if len(r.Approvers) > 0 {
-		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
-	}
-	if r.WithReviews && slices.ContainsFunc(r.Items, (*audit.Item).Approvable) {
-		who := "someone other than its author"
-		if len(r.Authorities) > 0 {
-			who += " who is among " + plain.Line(r.Authorities.String())
-		}
-		notes = append(notes, "What is unanswered or open is also settled by an approval of the head from "+who+".")
-	}
-	return notes
+	return append(notes, r.approvalNotes()...)
 }
 
 const shallowNote = "This clone is shallow, so older commits are missing; 'git fetch --unshallow' gets them."
@@ -171,23 +160,6 @@ func maker(c *audit.Commit) string {
 	}
 }
 
-// why explains an exception, with the particulars that its status's meaning lacks.
-func (r Report) why(item *audit.Item) string {
-	switch {
-	case item.Status == audit.NoAuthority:
-		return "Only these may accept: " + plain.Line(r.Authorities.String()) + "."
-	case item.Status == audit.OutOfScope:
-		return "That scope does not cover " + plain.Line(r.Target) + ", a production branch."
-	case item.BotAnswer != nil && item.Answer() == nil:
-		commit := item.BotAnswer.Commit
-		return "The answer in " + commit.ID.Short() + " does not count, because a bot made that commit (" +
-			plain.Line(commit.Bot) + ")."
-	case item.Seal() == audit.SealBroken:
-		return "The decision line or its seal was edited, and they no longer match."
-	}
-	return item.Status.Meaning()
-}
-
 // signalLines returns an item's signals in at most so many lines, and what is left to do about a secret.
 func signalLines(item *audit.Item, most int) []string {
 	var lines []string
@@ -198,32 +170,6 @@ func signalLines(item *audit.Item, most int) []string {
 		lines = append(lines, "The key is still in history, so rotate it.")
 	}
 	return lines
-}
-
-// remedy says who can settle an exception, and with which command if one does.
-func (r Report) remedy(item *audit.Item) (advice, command string) {
-	wantsOnlyApproval := item.Status == audit.NotIndependent
-	if card.AddsSecret(*item.Finding) && !wantsOnlyApproval {
-		return "Rotate the key, and rewrite the branch without it. " +
-			"Only if it is no real key, a person can answer with 'gitvow revisit'.", ""
-	}
-	if r.ForAgent && !wantsOnlyApproval {
-		return "Only a person can settle it: ask them to run the same command in a terminal of their own.", ""
-	}
-	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)
-	switch item.Status {
-	case audit.NotIndependent:
-		return "Have someone else approve the head, and pass the reviews with --approvals.", ""
-	case audit.NoAuthority:
-		return "One of them runs:", command
-	case audit.OutOfScope:
-		return "To accept it for production:", command
-	case audit.Unsealed:
-		return "Pass --allow-unsealed, or accept it again:", command
-	case audit.Declined:
-		return "Undo the change, or accept it after all:", command
-	}
-	return "To accept it:", command
 }
 
 // quote makes text one word of a shell command.
