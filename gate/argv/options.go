@@ -15,26 +15,21 @@ func (n Names) Has(word string) bool {
 	if word == "" {
 		return false
 	}
-	return n.hasFrom(word[0], word) || n.hasFrom('*', word)
-}
-
-// hasFrom tries only the names that begin with one byte, which can be found without reading the others.
-func (n Names) hasFrom(first byte, word string) bool {
-	for at := 0; at < len(n); {
-		skipped := strings.IndexByte(string(n[at:]), first)
-		if skipped < 0 {
-			return false
-		}
-		at += skipped
-		if at > 0 && n[at-1] != ' ' {
-			at++
+	for at := range len(n) {
+		mayMatch := n[at] == word[0] || n[at] == '*' // spares most names the full comparison
+		if !mayMatch {
 			continue
 		}
-		name, _, _ := strings.Cut(string(n[at:]), " ")
-		if name != "" && spells(name, word) {
+		if at > 0 && n[at-1] != ' ' {
+			continue
+		}
+		end := at + 1
+		for end < len(n) && n[end] != ' ' {
+			end++
+		}
+		if n[at] != ' ' && spells(string(n[at:end]), word) {
 			return true
 		}
-		at += len(name) + 1
 	}
 	return false
 }

@@ -130,16 +130,22 @@ func (f *file) compare() *lineChanges {
 		return f.lines
 	}
 	before, after := f.old.text(), f.new.text()
-	same := 0
-	for same < min(len(before), len(after)) && before[same] == after[same] {
-		same++
+	first := 1
+	for {
+		end := strings.IndexByte(before, '\n') + 1
+		if end == 0 || !strings.HasPrefix(after, before[:end]) {
+			break
+		}
+		before, after, first = before[end:], after[end:], first+1
 	}
-	same = strings.LastIndexByte(before[:same], '\n') + 1
-	first := strings.Count(before[:same], "\n") + 1
-	old, now := linesOf(before[same:], first), linesOf(after[same:], first)
-	for len(old) > 0 && len(now) > 0 && old[len(old)-1].text == now[len(now)-1].text {
-		old, now = old[:len(old)-1], now[:len(now)-1]
+	for len(before) > 1 {
+		start := strings.LastIndexByte(before[:len(before)-1], '\n')
+		if start < 0 || !strings.HasSuffix(after, before[start:]) {
+			break
+		}
+		before, after = before[:start+1], after[:len(after)-len(before)+start+1]
 	}
+	old, now := linesOf(before, first), linesOf(after, first)
 	text := func(l line) string { return l.text }
 	f.lines = &lineChanges{removed: without(old, now, text), added: without(now, old, text)}
 	return f.lines

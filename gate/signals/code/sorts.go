@@ -42,6 +42,15 @@ func (t Tokens) Logs() bool {
 
 // Without returns all but those that have a twin among others. Each of the others is the twin of one only.
 func Without[T any](all, others []T, key func(T) string) []T {
+	for len(all) > 0 && len(others) > 0 && key(all[0]) == key(others[0]) {
+		all, others = all[1:], others[1:]
+	}
+	for len(all) > 0 && len(others) > 0 && key(all[len(all)-1]) == key(others[len(others)-1]) {
+		all, others = all[:len(all)-1], others[:len(others)-1]
+	}
+	if len(all) == 0 {
+		return nil
+	}
 	twins := make(map[string]int, len(others))
 	for _, other := range others {
 		twins[key(other)]++

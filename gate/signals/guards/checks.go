@@ -37,31 +37,40 @@ func (c check) identity() string { return c.key + "\x00" + c.setting }
 
 // reader finds the checks in one unit.
 type reader struct {
-	source *code.Source
-	unit   *code.Unit
-	extra  []string // the names that the policy adds
-	checks []check
+	source  *code.Source
+	unit    *code.Unit
+	extra   []string // the names that the policy adds
+	decides bool
+	checks  []check
 }
 
 // longestStatement is the most tokens of a statement that is read. A longer one is a table of data.
 const longestStatement = 2000
 
+// checksOf returns all the checks of a unit, which may be nil.
 func checksOf(source *code.Source, unit *code.Unit, extra []string) []check {
-	r := reader{source: source, unit: unit, extra: extra}
-	for _, s := range unit.Decorators {
-		r.decorator(s)
+	return checksIn(source, unit, statementsOf(unit), extra)
+}
+
+// checksIn returns the checks in some of a unit's statements.
+func checksIn(source *code.Source, unit *code.Unit, statements []*code.Statement, extra []string) []check {
+	if len(statements) == 0 {
+		return nil
 	}
-	switch unit.Kind {
-	case code.Route:
-		r.route(unit.Header)
-	case code.Value:
-		r.wrappers(unit.Header)
-	case code.Class, code.Function:
-		r.header(unit.Header)
-	}
-	for _, s := range unit.Body {
-		if len(s.Tokens) <= longestStatement && !s.Imports(source.Language) && !s.Tokens.Logs() {
+	r := reader{source: source, unit: unit, extra: extra, decides: decides(unit, extra)}
+	for _, s := range statements {
+		switch {
+		case len(s.Tokens) > longestStatement, s.Imports(source.Language), s.Tokens.Logs():
+		case unit.Header == nil || s.Index > unit.Header.Index:
 			r.statement(s)
+		case s != unit.Header:
+			r.decorator(s)
+		case unit.Kind == code.Route:
+			r.route(s)
+		case unit.Kind == code.Value:
+			r.wrappers(s)
+		default:
+			r.header(s)
 		}
 	}
 	return r.checks
@@ -149,7 +158,7 @@ func (r *reader) statement(s *code.Statement) {
 	}
 	if isBranch {
 		r.branch(b)
-	} else if r.unit.Kind == code.Function && r.decides() {
+	} else if r.unit.Kind == code.Function && r.decides {
 		r.result(s)
 	}
 }
@@ -186,15 +195,15 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can") || strings.HasSuffix(t[at].Text, "?")
-	if asks && !before.Has(branchWords) && !r.decides() && !added.standsAlone {
+	if asks && !before.Has(branchWords) && !r.decides && !added.standsAlone {
 		added.strength = min(added.strength, possible)
 	}
 }
 
-// decides reports whether the unit is itself a guard, by its name.
-func (r *reader) decides() bool {
-	asks := strings.HasSuffix(r.unit.Name, "?")
-	return nameOf(r.unit.Name).asCall(asks) == certain || slices.Contains(r.extra, r.unit.Name)
+// decides reports whether a unit is itself a guard, by its name.
+func decides(unit *code.Unit, extra []string) bool {
+	asks := strings.HasSuffix(unit.Name, "?")
+	return nameOf(unit.Name).asCall(asks) == certain || slices.Contains(extra, unit.Name)
 }
 
 // sensitiveWork are words in the name of a function or class in which any refusal is likely to be a guard.
@@ -233,7 +242,7 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
 		return possible
-	case t.comparesOwners(), does.exits && aboutAccess, does.exits && t.confinesPath(), does.exits && r.decides():
+	case t.comparesOwners(), does.exits && aboutAccess, does.exits && t.confinesPath(), does.exits && r.decides:
 		return likely
 	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).has(sensitiveWork):
 		return likely

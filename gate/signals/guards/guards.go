@@ -9,7 +9,6 @@ package guards
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gitvow/gate/signals/code"
@@ -46,10 +45,17 @@ type Definitions func(name string) []*code.Source
 
 // pair is a unit before and after the change. One side is nil for a unit that came or went.
 type pair struct {
-	change             Change
-	old, new           *code.Unit
+	change   Change
+	old, new *code.Unit
+	names    []string
+
+	// Only the statements that differ are read at first, since most changes lose nothing.
+	isRead         bool
+	removed, added []check // those in the statements that differ
+	lost, gained   []check // those of them that have no twin on the other side
+
+	isReadWhole        bool
 	before, now        []check
-	lost, gained       []check
 	oldLines, newLines map[string]int // how often each statement stands in either
 }
 
@@ -62,7 +68,8 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 		case p.old == nil, strings.Contains(p.old.ID, "/tests/"): // Rust keeps its tests in the file
 		case p.new == nil:
 			losses = append(losses, j.lostOverride()...)
-		default:
+		case j.mayHaveLost():
+			p.readWhole()
 			losses = append(losses, j.losses()...)
 		}
 	}
@@ -97,7 +104,7 @@ func (c *Commit) pairsOf(change Change) []*pair {
 		pairs = append(pairs, &pair{new: now})
 	}
 	for _, p := range pairs {
-		p.read(change, c.Names)
+		p.change, p.names = change, c.Names
 	}
 	if c.pairs == nil {
 		c.pairs = map[Change][]*pair{}
@@ -145,6 +152,9 @@ func sameName(old, now *code.Unit) bool { return old.Name == now.Name && old.Kin
 // alike reports whether a unit is another under a new name.
 func alike(old, now *code.Unit) bool {
 	const fewest = 2
+	if min(len(old.Body), len(now.Body))*3 < max(len(old.Body), len(now.Body))*2 {
+		return false
+	}
 	before, after := linesOf(old.Body), linesOf(now.Body)
 	shared := 0
 	for line, count := range before {
@@ -161,22 +171,39 @@ func linesOf(statements []*code.Statement) map[string]int {
 	return lines
 }
 
-func (p *pair) read(change Change, names []string) {
-	p.change = change
-	if p.old != nil {
-		p.before, p.oldLines = checksOf(change.Old, p.old, names), linesOf(p.old.Statements())
+func (p *pair) read() {
+	if p.isRead {
+		return
 	}
-	if p.new != nil {
-		p.now, p.newLines = checksOf(change.New, p.new, names), linesOf(p.new.Statements())
+	p.isRead = true
+	before, after := statementsOf(p.old), statementsOf(p.new)
+	if p.new != nil { // what a deleted unit held matters only in lostOverride
+		gone := code.Without(before, after, (*code.Statement).Code)
+		p.removed = checksIn(p.change.Old, p.old, gone, p.names)
 	}
-	p.lost, p.gained = without(p.before, p.now), without(p.now, p.before)
+	p.added = checksIn(p.change.New, p.new, code.Without(after, before, (*code.Statement).Code), p.names)
+	p.lost, p.gained = without(p.removed, p.added), without(p.added, p.removed)
 }
 
-// without returns the checks that have no twin among others. Of several alike, those whose statements are gone are returned.
+func (p *pair) readWhole() {
+	if p.isReadWhole {
+		return
+	}
+	p.isReadWhole = true
+	p.before, p.oldLines = checksOf(p.change.Old, p.old, p.names), linesOf(statementsOf(p.old))
+	p.now, p.newLines = checksOf(p.change.New, p.new, p.names), linesOf(statementsOf(p.new))
+}
+
+func statementsOf(unit *code.Unit) []*code.Statement {
+	if unit == nil {
+		return nil
+	}
+	return unit.Statements()
+}
+
+// without returns the checks that have no twin among others.
 func without(checks, others []check) []check {
-	exact := func(c check) string { return c.identity() + strconv.Itoa(len(c.statement.Plain())) + c.text }
-	rest, spare := code.Without(checks, others, exact), code.Without(others, checks, exact)
-	return code.Without(rest, spare, check.identity)
+	return code.Without(checks, others, check.identity)
 }
 
 // mentions reports whether a unit's code holds a name.
@@ -199,6 +226,7 @@ func (c *Commit) gains() *gains {
 	c.all = &gains{byKey: map[string][]*pair{}, defined: map[string]*pair{}}
 	for _, change := range c.Changes() {
 		for _, p := range c.pairsOf(change) {
+			p.read()
 			for _, gained := range p.gained {
 				c.all.byKey[gained.key] = append(c.all.byKey[gained.key], p)
 			}

@@ -17,6 +17,30 @@ type judge struct {
 	definitions Definitions
 }
 
+// mayHaveLost is the quick test that most changed units fail.
+func (j judge) mayHaveLost() bool {
+	if j.decidesToAllow() {
+		j.read()
+		return true
+	}
+	gone := code.Without(j.old.Statements(), j.new.Statements(), (*code.Statement).Code)
+	if len(gone) == 0 {
+		return false
+	}
+	j.read()
+	isRestructured := func(c check) bool { return c.form == mark || c.strength >= likely }
+	return slices.ContainsFunc(j.lost, j.mayCount) || slices.ContainsFunc(j.removed, isRestructured) ||
+		slices.ContainsFunc(gone, namesOwner)
+}
+
+// mayCount reports whether a check is a guard by its looks, or stands where one that can be learnt would.
+func (j judge) mayCount(c check) bool {
+	// A lookup may refuse too. Among many lost calls, though, the function has been rewritten.
+	const fewCalls = 8
+	isLookup := c.form == call && len(j.lost) <= fewCalls && nameOf(c.key).begins("get find load fetch")
+	return c.strength >= likely || c.standsAlone || isLookup
+}
+
 // mostWork bounds the lost checks times the statements that each is held against.
 const mostWork = 200_000
 
@@ -58,12 +82,8 @@ func (j judge) place() string {
 
 // loss words a lost check, and reports whether it counts.
 func (j judge) loss(c check) (Loss, bool) {
-	// A lookup may refuse too. Among many lost calls, though, the function has been rewritten.
-	const fewCalls = 8
-	isLookup := c.form == call && len(j.lost) <= fewCalls && nameOf(c.key).begins("get find load fetch")
-	mayBeLearnt := c.standsAlone || isLookup
-	mayBeLearnt = mayBeLearnt && !j.stillHas(c.key)
-	if c.strength < likely && !mayBeLearnt {
+	isLearnable := j.mayCount(c) && c.form != condition && !j.stillHas(c.key)
+	if c.strength < likely && !isLearnable {
 		return Loss{}, false
 	}
 	if !j.stillGuardsSomething(c) || j.tightens(c) {
@@ -72,7 +92,7 @@ func (j judge) loss(c check) (Loss, bool) {
 	if at := slices.IndexFunc(j.gained, func(g check) bool { return g.key == c.key && g.form == c.form }); at >= 0 {
 		return j.replaced(c, j.gained[at]), c.strength == certain && asksLess(c, j.gained[at])
 	}
-	if c.strength < certain && mayBeLearnt && j.isLearnt(c.key) {
+	if c.strength < certain && isLearnable && j.isLearnt(c.key) {
 		c.strength = certain
 	}
 	// What stands in no function or route is a setting, unless it is middleware.
@@ -140,12 +160,12 @@ func isConstantTime(c check) bool { return constantTime.Has(strings.Join(nameOf(
 
 // tightens reports whether a check was an exception in a condition that is still there, so that its loss lets less through.
 func (j judge) tightens(c check) bool {
-	return slices.ContainsFunc(j.before, func(t check) bool {
+	return slices.ContainsFunc(j.removed, func(t check) bool {
 		isIt := t.statement == c.statement && t.form == condition && strings.Contains(t.text, c.text)
 		if !isIt || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
 			return false
 		}
-		return slices.ContainsFunc(j.before, func(other check) bool {
+		return slices.ContainsFunc(j.removed, func(other check) bool {
 			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
 		})
 	})
@@ -230,6 +250,7 @@ func (j judge) successor(c check) (check, bool) {
 		}
 		if g.form != condition && g.strength < certain {
 			if defined := j.gains().defined[g.key]; defined != nil {
+				defined.readWhole()
 				g.strength = max(g.strength, surest(defined.now))
 			} else if j.isLearnt(g.key) {
 				g.strength = certain
@@ -246,11 +267,16 @@ func (j judge) successor(c check) (check, bool) {
 	// The class or the routes around it may have gained one.
 	for _, p := range j.pairsOf(j.change) {
 		encloses := p.new != nil && p != j.pair && strings.HasPrefix(j.new.ID, p.new.ID+"/")
-		if encloses && surest(p.gained) == certain {
+		if encloses && p.gainsGuard() {
 			return check{statement: c.statement}, true
 		}
 	}
 	return best, false
+}
+
+func (p *pair) gainsGuard() bool {
+	p.read()
+	return surest(p.gained) == certain
 }
 
 func surest(checks []check) (level strength) {
@@ -298,8 +324,9 @@ func (j judge) lostOverride() []Loss {
 		return nil
 	}
 	survives := slices.ContainsFunc(j.change.New.Units(), func(u *code.Unit) bool { return u.ID == j.old.Parent.ID })
+	j.readWhole()
 	isGuard := surest(j.before) == certain || nameOf(j.old.Name).asCall(false) == certain
-	if !survives || !isGuard || slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool { return surest(p.gained) == certain }) {
+	if !survives || !isGuard || slices.ContainsFunc(j.pairsOf(j.change), (*pair).gainsGuard) {
 		return nil
 	}
 	title := fmt.Sprintf("removes the guard method %s from %s", j.old.Name, j.old.Parent.Name)

@@ -40,12 +40,6 @@ type owner struct {
 
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
 func (j judge) lostOwners() []Loss {
-	dropsOwner := slices.ContainsFunc(j.old.Body, func(s *code.Statement) bool {
-		return j.newLines[s.Plain()] < j.oldLines[s.Plain()] && anyName([]code.Tokens{s.Tokens}, func(n name) bool { return n.has(ownerWords + " created") })
-	})
-	if !dropsOwner {
-		return nil
-	}
 	text := func(q query) string { return q.tokens.String() }
 	before, after := queriesOf(j.old), queriesOf(j.new)
 	gone, come := code.Without(before, after, text), code.Without(after, before, text)
@@ -66,6 +60,10 @@ func (j judge) lostOwners() []Loss {
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: come[at].statement.Line(), InNew: true})
 	}
 	return losses
+}
+
+func namesOwner(s *code.Statement) bool {
+	return anyName([]code.Tokens{s.Tokens}, func(n name) bool { return n.has(ownerWords + " created") })
 }
 
 // sameQuery reports whether a new query is an old one with less in it. It may name its table or its call anew.

@@ -13,11 +13,11 @@ import (
 func (j judge) weakenedConditions() []Loss {
 	var losses []Loss
 	told := map[*code.Statement]bool{}
-	for _, old := range j.before {
+	for _, old := range j.removed {
 		if old.form != condition || old.strength < likely || j.newLines[old.statement.Plain()] > 0 {
 			continue
 		}
-		for _, now := range j.now {
+		for _, now := range j.added {
 			isTwin := now.form == condition && now.key == old.key && sameEffect(old.branch, now.branch)
 			if !isTwin || told[now.statement] || j.oldLines[now.statement.Plain()] > 0 {
 				continue
@@ -80,8 +80,7 @@ func (b branch) denies() bool { return b.returns("false False") }
 
 // decidesToAllow reports whether the unit is a guard whose yes lets someone in.
 func (j judge) decidesToAllow() bool {
-	r := reader{source: j.change.New, unit: j.new, extra: j.Names}
-	return j.new.Kind == code.Function && r.decides() && nameOf(j.new.Name).saysYesToAllow()
+	return j.new.Kind == code.Function && decides(j.new, j.Names) && nameOf(j.new.Name).saysYesToAllow()
 }
 
 // shortcuts finds the new ways in which a guard says yes.
@@ -130,7 +129,7 @@ func (j judge) narrowedFilters() []Loss {
 		return nil
 	}
 	var losses []Loss
-	for _, old := range j.before {
+	for _, old := range j.removed {
 		if old.form != mark || j.newLines[old.statement.Plain()] > 0 || !j.stillHas(old.key) {
 			continue
 		}
