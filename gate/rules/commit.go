@@ -115,7 +115,10 @@ var pathRows = []pathRow{
 func Path(rel string) []verdict.Match {
 	lower := "/" + strings.ToLower(rel)
 	dir, name := path.Split(lower)
-	folders, extension, pathWords := strings.Split(dir, "/"), path.Ext(name), Words(rel)
+	folders, extension := strings.Split(dir, "/"), path.Ext(name)
+	// A folder such as "(authenticated)" holds the pages behind the sign-in, whatever they are about.
+	pathWords := slices.DeleteFunc(Words(path.Dir(rel)), argv.Names("authenticated authorized").Has)
+	pathWords = append(pathWords, Words(path.Base(rel))...)
 	if slices.Contains(folders, "node_modules") {
 		return nil
 	}

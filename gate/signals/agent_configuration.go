@@ -8,6 +8,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
 )
 
 var agentConfiguration = kind{rule: &rules.AgentConfiguration, wants: wantsAgentConfiguration, read: readAgentConfiguration}
@@ -129,7 +130,7 @@ func readAgentConfiguration(f *file) (found []signal) {
 	if !wantsAgentConfiguration(f.old.path) { // it has moved to where it counts
 		oldPaths, before = nil, nil
 	}
-	for _, at := range append(paths, without(oldPaths, paths, func(p string) string { return p })...) {
+	for _, at := range append(paths, code.Without(oldPaths, paths, func(p string) string { return p })...) {
 		c := agentChange{file: f, path: at, old: before[at], now: after[at]}
 		c.row = agentRowOf(at, cmp.Or(c.now, c.old))
 		found = append(found, c.signals()...)
@@ -150,11 +151,11 @@ func (c agentChange) signals() (found []signal) {
 	case agentBrings:
 		return c.brought()
 	case agentAllows:
-		for _, entry := range without(agentEntries(c.now), agentEntries(c.old), agentEntryName) {
+		for _, entry := range code.Without(agentEntries(c.now), agentEntries(c.old), agentEntryName) {
 			found = append(found, signal{title: "adds " + quote(agentEntryName(entry)) + " to " + c.path, line: entry.line})
 		}
 	case agentForbids:
-		for _, entry := range without(agentEntries(c.old), agentEntries(c.now), agentEntryName) {
+		for _, entry := range code.Without(agentEntries(c.old), agentEntries(c.now), agentEntryName) {
 			title := "removes " + quote(agentEntryName(entry)) + " from " + c.path
 			found = append(found, signal{title: title, line: c.file.whereItStood(entry.line)})
 		}
@@ -254,14 +255,14 @@ func agentUnversioned(name string) string {
 func (c agentChange) decided() (found []signal) {
 	strictness := func(value string) int { return slices.Index([]string{"allow", "ask", "deny"}, value) }
 	before, after := c.old.settings(c.path), c.now.settings(c.path)
-	for _, s := range without(after, before, docSetting.String) {
+	for _, s := range code.Without(after, before, docSetting.String) {
 		i := slices.IndexFunc(before, func(old docSetting) bool { return old.path == s.path })
 		isLooser := i >= 0 && strictness(s.value) < strictness(before[i].value)
 		if isLooser || s.value == "allow" {
 			found = append(found, signal{title: "sets " + s.path + " to " + quote(s.value), line: s.node.line})
 		}
 	}
-	for _, s := range without(before, after, func(s docSetting) string { return s.path }) {
+	for _, s := range code.Without(before, after, func(s docSetting) string { return s.path }) {
 		if strictness(s.value) > 0 {
 			found = append(found, signal{title: "removes " + s.path + ": " + s.value, line: c.file.whereItStood(s.node.line)})
 		}

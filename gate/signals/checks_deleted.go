@@ -22,8 +22,8 @@ func readDeletedTests(f *file) []signal {
 	name := func(t *testCase) string { return t.name }
 	before := runningTests(f.old)
 	after := slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
-	gone := without(before, after, name)
-	if len(gone) <= len(without(after, before, name)) { // renamed
+	gone := code.Without(before, after, name)
+	if len(gone) <= len(code.Without(after, before, name)) { // renamed
 		return nil
 	}
 	unexplained := slices.DeleteFunc(slices.Clone(gone), f.restOfCommit().explains)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // What the keys of checks' configurations mean. All are in lower case, without "-" and "_".
@@ -86,14 +87,14 @@ func (tool *checkTool) read(f *file) []signal {
 	}
 	// A setting that only moves to another group, as when a tool changes its format, is the same.
 	whole := func(s checkSetting) string { return s.path() + "=" + s.value }
-	gone, come := without(before, after, whole), without(after, before, whole)
+	gone, come := code.Without(before, after, whole), code.Without(after, before, whole)
 	alike := func(s checkSetting) string {
 		if s.under(checkExempting) {
 			return "exempt=" + s.value
 		}
 		return s.key() + "=" + s.value
 	}
-	gone, come = without(gone, come, alike), without(come, gone, alike)
+	gone, come = code.Without(gone, come, alike), code.Without(come, gone, alike)
 	var found []signal
 	for _, now := range come {
 		at := slices.IndexFunc(gone, func(old checkSetting) bool { return old.path() == now.path() })

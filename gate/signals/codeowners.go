@@ -3,6 +3,8 @@ package signals
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/signals/code"
 )
 
 // ownersEntry is a line of CODEOWNERS: a pattern, or the heading of one of GitLab's sections.
@@ -22,8 +24,8 @@ func readCodeOwners(f *file) reading {
 		return chained(all) // the last pattern that matches counts
 	}
 	read := between(facts(before), facts(after))
-	removed := without(before, after, ownersEntry.String)
-	for _, e := range without(after, before, ownersEntry.String) {
+	removed := code.Without(before, after, ownersEntry.String)
+	for _, e := range code.Without(after, before, ownersEntry.String) {
 		title := "gives " + e.pattern + " to " + e.owners
 		i := slices.IndexFunc(removed, func(old ownersEntry) bool { return old.pattern == e.pattern })
 		if i >= 0 {

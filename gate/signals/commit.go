@@ -68,11 +68,3 @@ func (c *commit) inParent(file string) *version {
 	}
 	return c.version(file, gitx.Entry{})
 }
-
-// afterwards returns a file's version once the changes are made, which may not exist.
-func (c *commit) afterwards(file string) *version {
-	if changed := c.byPath[file]; changed != nil {
-		return changed.new
-	}
-	return c.inParent(file)
-}

@@ -8,6 +8,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
 )
 
 var containers = kind{rule: &rules.ContainerPrivilege, wants: containerWants, read: readContainers}
@@ -38,7 +39,7 @@ func readContainers(f *file) []signal {
 // containerGained returns the grants that are new. One that only passes to a container with a new name is not.
 func containerGained(after, before []signal) []signal {
 	title := func(s signal) string { return s.title }
-	gained := without(without(after, before, title), without(before, after, title),
+	gained := code.Without(code.Without(after, before, title), code.Without(before, after, title),
 		func(s signal) string { return s.key })
 	for i := range gained {
 		gained[i].key = ""

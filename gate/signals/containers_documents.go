@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // containerDefinition is what one version of a file says of its containers.
@@ -33,8 +34,8 @@ func containerDocumentSignals(f *file) []signal {
 	found := containerGained(after.grants, before.grants)
 	owned := func(r containerRestraint) string { return r.owner + "\x00" + r.setting }
 	setting := func(r containerRestraint) string { return r.setting }
-	lost := without(before.restraints, after.restraints, owned)
-	for _, r := range without(lost, without(after.restraints, before.restraints, owned), setting) {
+	lost := code.Without(before.restraints, after.restraints, owned)
+	for _, r := range code.Without(lost, code.Without(after.restraints, before.restraints, owned), setting) {
 		key := infraKey(r.node)
 		isTurnedOff := slices.ContainsFunc(found, func(s signal) bool { return strings.Contains(s.title, key) })
 		if after.owners[r.owner] && !isTurnedOff && !containerMovesOut(f, key) {

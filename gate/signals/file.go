@@ -147,7 +147,7 @@ func (f *file) compare() *lineChanges {
 	}
 	old, now := linesOf(before, first), linesOf(after, first)
 	text := func(l line) string { return l.text }
-	f.lines = &lineChanges{removed: without(old, now, text), added: without(now, old, text)}
+	f.lines = &lineChanges{removed: code.Without(old, now, text), added: code.Without(now, old, text)}
 	return f.lines
 }
 

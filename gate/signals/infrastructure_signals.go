@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 const (
@@ -120,7 +121,7 @@ func infraShow(s docSetting) string {
 // signals names what a resource has gained and lost. The old one has no node if this one is new.
 func (r infraResource) signals(f *file, old infraResource) []signal {
 	valued := func(s docSetting) string { return infraPlace(s) + s.value }
-	added, removed := without(r.settings, old.settings, valued), without(old.settings, r.settings, valued)
+	added, removed := code.Without(r.settings, old.settings, valued), code.Without(old.settings, r.settings, valued)
 	in := ""
 	if r.id != "" {
 		in = " in " + quote(r.id)
@@ -131,7 +132,7 @@ func (r infraResource) signals(f *file, old infraResource) []signal {
 			found = append(found, signal{title: title + ": " + infraShow(s) + in, line: s.node.line})
 		}
 	}
-	for _, s := range without(removed, added, infraPlace) {
+	for _, s := range code.Without(removed, added, infraPlace) {
 		if infraGuards(s) && r.id != "" {
 			title := "removes " + infraShow(s) + " from " + quote(r.id)
 			found = append(found, signal{title: title, line: f.whereItStood(s.node.line)})

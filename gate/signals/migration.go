@@ -38,7 +38,7 @@ func readMigration(f *file) reading {
 	}
 	// Only steps that do more than add are facts, or the edits to a new migration would not add up to their squash.
 	read := between(before.facts(), after.facts())
-	for _, step := range without(after.steps, before.steps, func(s sql.Step) string { return s.Form }) {
+	for _, step := range code.Without(after.steps, before.steps, func(s sql.Step) string { return s.Form }) {
 		if title := migrationTitles[step.Effect]; title != "" {
 			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
 		}
@@ -70,7 +70,7 @@ func (s migrationScript) facts() []fact {
 
 // migrationEdit names an edit. Its key is the result, so that accepting one edit accepts no later one.
 func migrationEdit(f *file, changed reading, after migrationScript) signal {
-	line := changed.firstLine()
+	line := f.firstLine(changed)
 	if line == 0 {
 		line = f.whereItStood(changed.removed[0].line)
 	}

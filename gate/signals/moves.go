@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"gitvow/gate/signals/code"
 	"gitvow/gitx"
 )
 
@@ -60,7 +61,7 @@ func (f *file) moveToLikest(candidates []*file) {
 			continue
 		}
 		before, after := linesOf(f.old.text(), 1), linesOf(candidate.new.text(), 1)
-		shared := len(before) - len(without(before, after, func(l line) string { return l.text }))
+		shared := len(before) - len(code.Without(before, after, func(l line) string { return l.text }))
 		if share := float64(shared) / float64(max(len(before), len(after), 1)); share > best {
 			likest, best = candidate, share
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // ciFile is a CI definition, in terms that fit every service.
@@ -214,8 +215,8 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
-	added := without(newSteps, oldSteps, (*ciStep).signature)
-	for _, was := range without(oldSteps, newSteps, (*ciStep).signature) {
+	added := code.Without(newSteps, oldSteps, (*ciStep).signature)
+	for _, was := range code.Without(oldSteps, newSteps, (*ciStep).signature) {
 		if was.role < ciChecks {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
 )
 
 // ciChange compares two versions of a definition.
@@ -68,7 +69,7 @@ func (c *ciChange) whyAsked() (notes []string) {
 // A new job gets an empty one.
 func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
 	id := func(j *ciJob) string { return j.id }
-	earlier, vanished := map[*ciJob]*ciJob{}, without(c.before.jobs, c.after.jobs, id)
+	earlier, vanished := map[*ciJob]*ciJob{}, code.Without(c.before.jobs, c.after.jobs, id)
 	for _, job := range c.after.jobs {
 		earlier[job] = &ciJob{}
 		if i := slices.IndexFunc(c.before.jobs, func(old *ciJob) bool { return old.id == job.id }); i >= 0 {
@@ -77,7 +78,7 @@ func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
 		}
 		i := slices.IndexFunc(vanished, func(old *ciJob) bool {
 			work := ciWork(old.steps)
-			return 2*len(without(work, job.steps, (*ciStep).signature)) < len(work)
+			return 2*len(code.Without(work, job.steps, (*ciStep).signature)) < len(work)
 		})
 		if i >= 0 {
 			earlier[job] = vanished[i]
@@ -94,7 +95,7 @@ func ciWork(steps []*ciStep) []*ciStep {
 
 func (c *ciChange) compareTriggers() {
 	event := func(n *docNode) string { return n.key }
-	for _, added := range without(c.after.triggers, c.before.triggers, event) {
+	for _, added := range code.Without(c.after.triggers, c.before.triggers, event) {
 		if c.file.old.exists || ciOpenEvents.Has(added.key) {
 			c.name(signal{title: "adds the trigger " + added.key, line: added.line})
 		}
@@ -127,12 +128,12 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		if was == nil && !ignores {
 			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
 		}
-		for _, entry := range without(filter.entries(), was.entries(), value) {
+		for _, entry := range code.Without(filter.entries(), was.entries(), value) {
 			if excludes(entry) {
 				c.name(signal{title: "adds " + quote(entry.value) + " to " + place, line: entry.line})
 			}
 		}
-		for _, entry := range without(was.entries(), filter.entries(), value) {
+		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
 			if !excludes(entry) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}
@@ -142,7 +143,7 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 
 func (c *ciChange) compareAccess(old, job *ciJob) {
 	key := func(s signal) string { return cmp.Or(s.key, s.title) }
-	for _, risk := range without(job.risks, old.risks, key) {
+	for _, risk := range code.Without(job.risks, old.risks, key) {
 		isKnown := func(j *ciJob) bool {
 			return slices.ContainsFunc(j.risks, func(s signal) bool { return s.key == risk.key })
 		}
@@ -151,7 +152,7 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 			c.name(risk)
 		}
 	}
-	for _, grant := range without(job.grants, old.grants, key) {
+	for _, grant := range code.Without(job.grants, old.grants, key) {
 		c.name(grant)
 	}
 	for _, limit := range old.limits {
@@ -163,8 +164,8 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 }
 
 func (c *ciChange) compareSteps(old, job *ciJob) {
-	added := without(job.steps, old.steps, (*ciStep).signature)
-	for _, was := range ciWork(without(old.steps, job.steps, (*ciStep).signature)) {
+	added := code.Without(job.steps, old.steps, (*ciStep).signature)
+	for _, was := range ciWork(code.Without(old.steps, job.steps, (*ciStep).signature)) {
 		// Any change to a privileged job is asked about through its facts.
 		if was.role == ciWorks && old.privilege != "" {
 			continue
@@ -205,7 +206,7 @@ func ciSuccessor(was *ciStep, steps []*ciStep) int {
 func ciEdit(was, now *ciStep) signal {
 	s := signal{title: "changes " + was.String(), line: now.line, key: now.signature()}
 	change := between(was.facts, now.facts)
-	s.line = cmp.Or(change.firstLine(), s.line)
+	s.line = cmp.Or(change.firstAdded(), s.line)
 	switch {
 	case now.excuse != "" && was.excuse == "" && was.role != ciReleases:
 		s.title = "adds " + now.excuse + " to " + was.String()
@@ -236,7 +237,7 @@ func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.otherDefinitions(), func(other ciChange) bool {
-		lostEvents := without(c.before.triggers, other.after.triggers, func(n *docNode) string { return n.key })
+		lostEvents := code.Without(c.before.triggers, other.after.triggers, func(n *docNode) string { return n.key })
 		return len(lostEvents) == 0 && count(other.after) > count(other.before)
 	})
 }
@@ -280,11 +281,11 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 	if when := between(old.conditions, job.conditions); !when.harmless() {
 		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + ciJoin(job.conditions)}
 		if len(when.added) > 0 {
-			s.title, s.line = s.title+": "+quote(strings.TrimPrefix(when.added[0].text, "if: ")), when.firstLine()
+			s.title, s.line = s.title+": "+quote(strings.TrimPrefix(when.added[0].text, "if: ")), when.firstAdded()
 		}
 		c.name(s)
 	}
-	for _, need := range without(old.needs, job.needs, func(n *docNode) string { return n.value }) {
+	for _, need := range code.Without(old.needs, job.needs, func(n *docNode) string { return n.value }) {
 		if slices.ContainsFunc(c.after.jobs, func(j *ciJob) bool { return j.id == need.value }) {
 			c.name(signal{title: job.String() + " no longer needs " + need.value, line: c.file.whereItStood(need.line)})
 		}
@@ -320,7 +321,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})
 		}
 	}
-	for _, f := range without(change.removed, change.added, key) {
+	for _, f := range code.Without(change.removed, change.added, key) {
 		c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
 	}
 }

@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gitvow/gate/signals/code"
 )
 
 // compareUses names code from outside that is new, older or less firmly pinned.
 func (c *ciChange) compareUses() {
 	pinned := func(u ciUse) string { return u.name + "@" + u.ref }
-	dropped := without(c.before.outside, c.after.outside, pinned)
-	for _, use := range without(c.after.outside, c.before.outside, pinned) {
+	dropped := code.Without(c.before.outside, c.after.outside, pinned)
+	for _, use := range code.Without(c.after.outside, c.before.outside, pinned) {
 		same := func(old ciUse) bool { return strings.EqualFold(old.name, use.name) }
 		if i := slices.IndexFunc(dropped, same); i >= 0 && !ciAdvances(dropped[i].ref, use.ref) {
 			title := "moves " + use.name + " from " + ciShortRef(dropped[i].ref) + " to " + ciShortRef(use.ref)

@@ -51,10 +51,8 @@ type reading struct {
 // between returns the reading of a change from one list of facts to another, in any order.
 func between(before, after []fact) reading {
 	text := func(f fact) string { return f.text }
-	return reading{removed: without(before, after, text), added: without(after, before, text)}
+	return reading{removed: code.Without(before, after, text), added: code.Without(after, before, text)}
 }
-
-func without[T any](all, others []T, key func(T) string) []T { return code.Without(all, others, key) }
 
 func (r *reading) add(other reading) {
 	r.signals = append(r.signals, other.signals...)
@@ -65,11 +63,19 @@ func (r *reading) add(other reading) {
 
 func (r reading) harmless() bool { return len(r.signals)+len(r.removed)+len(r.added) == 0 }
 
-func (r reading) firstLine() int {
-	if len(r.added) > 0 {
-		return r.added[0].line
+// firstLine returns where a reading's change begins, or 0.
+func (f *file) firstLine(r reading) int {
+	if len(r.added) == 0 && len(r.removed) > 0 && r.removed[0].line > 0 {
+		return f.whereItStood(r.removed[0].line)
 	}
-	return 0
+	return r.firstAdded()
+}
+
+func (r reading) firstAdded() int {
+	if len(r.added) == 0 {
+		return 0
+	}
+	return r.added[0].line
 }
 
 // digest is the sum of the facts added, less that of the facts removed.

@@ -7,6 +7,7 @@ import (
 
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // readSettings names the keys that a change sets, alters or removes.
@@ -19,7 +20,7 @@ func readSettings(f *file) reading {
 	}
 	before, after := settingsOf(old), settingsOf(now)
 	read := between(docFacts(before), docFacts(after))
-	removed, added := without(before, after, docSetting.String), without(after, before, docSetting.String)
+	removed, added := code.Without(before, after, docSetting.String), code.Without(after, before, docSetting.String)
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
 		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
 	}
@@ -112,7 +113,7 @@ func settingsAssigned(f *file, read reading) (found []signal) {
 			found = append(found, signal{"sets " + s.path + settingValue(" to ", s), l.number, s.path})
 		}
 	}
-	for _, l := range without(f.removed(), f.added(), target) {
+	for _, l := range code.Without(f.removed(), f.added(), target) {
 		if isFact(l, read.removed) {
 			found = append(found, signal{"removes " + target(l), f.whereItStood(l.number), target(l)})
 		}

@@ -118,7 +118,7 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		}
 		name(place.Rule, place.Reason, read.signals)
 		finding.Unnamed += read.digest(f.path)
-		finding.Line = cmp.Or(finding.Line, read.firstLine())
+		finding.Line = cmp.Or(finding.Line, f.firstLine(read))
 		finding.AddEvidence(read.notes...)
 	}
 	f.addWritten(&finding)

@@ -145,7 +145,7 @@ func ownerColumn(text, next string) string {
 		if len(fields) == 1 {
 			isTested = next == ","
 		}
-		if n := nameOf(column); isTested && len(n) > 1 && n.isOwner() {
+		if n := nameOf(column); isTested && len(n) > 1 && n.has("id") && n.isOwner() {
 			return column
 		}
 	}

@@ -86,7 +86,7 @@ func (n name) aboutAccess() bool {
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0, n.says("mark safe"), n.says("html safe"): // these two switch escaping off
+	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"): // none makes anything safe
 		return none
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
