@@ -48,10 +48,12 @@ const (
 var pathRows = []pathRow{
 	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
 		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions " +
-			"authserver oidc sso saml jwt allowlist whitelist accesscontrol",
+			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol",
 		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
+	// Elsewhere a security is as likely to be a share or a bond.
+	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
 	{rule: &Authorization, within: "/app/policies/", extensions: sourceFiles},
@@ -80,7 +82,9 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
 	{rule: &Infrastructure, folder: "infra infrastructure cdk", word: "stack stacks", extensions: sourceFiles},
 	{rule: &Infrastructure, folder: "cloudformation", extensions: ".json .template"},
-	{rule: &Infrastructure, folder: "manifests overlays chart", extensions: yamlFiles},
+	{rule: &Infrastructure, folder: "manifests overlays", extensions: yamlFiles},
+	{rule: &Infrastructure, within: "/chart/templates/", extensions: yamlFiles},
+	{rule: &Infrastructure, folder: "chart", name: "values.yaml"},
 	{rule: &Infrastructure, folder: "helm charts chart", extensions: ".tpl"},
 	{rule: &Infrastructure, extensions: yamlFiles,
 		word: "clusterrole clusterrolebinding rolebinding networkpolicy ingress httproute daemonset statefulset"},
