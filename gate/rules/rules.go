@@ -42,6 +42,8 @@ type Rule struct {
 	Reason string // a clause: what the call would do
 	// Instead gives the safer way. A command in backquotes there passes the default policy.
 	Instead string
+	// Finds lists what a rule about changes looks for.
+	Finds string
 	// Example is a command, an MCP tool or, at commit, a path that the rule matches.
 	Example string
 }

@@ -145,7 +145,7 @@ func TestPaths(t *testing.T) {
 	for want, files := range map[string]string{
 		"authorization-code":        "auth.go auth/session.go src/AuthGuard.tsx pkg/authz_test.go lib/OAuth2Client.java app/policies/post_policy.rb rbac.yaml src/useAuth.ts p.rego",
 		"ci-definition":             ".github/workflows/ci.yml .gitlab-ci.yml ci/Jenkinsfile .circleci/config.yml azure-pipelines.yml",
-		"production-values infrastructure-definition":         "values/production-eu/app.yaml values.prod.yaml .env.production config/environments/production.rb deploy/overlays/prod/patch.yaml",
+		"production-values":         "values/production-eu/app.yaml values.prod.yaml .env.production config/environments/production.rb deploy/prod/patch.yaml",
 		"codeowners":                "CODEOWNERS docs/CODEOWNERS",
 		"infrastructure-definition": "main.tf k8s/web.yaml Pulumi.yaml charts/shop/templates/svc.yaml",
 		"database-migration":        "shop/migrations/0002_x.py db/migrate/1_a.rb alembic/versions/a.py src/main/resources/db/migration/V1__a.sql",
@@ -216,7 +216,15 @@ func (s spelling) String() string {
 func cell(text string) string { return strings.ReplaceAll(text, "|", `\|`) }
 
 func describeFamily(page *strings.Builder, f *family) {
-	if f == &commitFamily || f == &signalFamily {
+	if f == &signalFamily {
+		fmt.Fprintf(page, "\n## %s\n\n[signals.md](signals.md) has the detail and the limits.\n", f.name)
+		page.WriteString("\n| Rule | Looks for | Example |\n|---|---|---|\n")
+		for _, r := range f.rules {
+			fmt.Fprintf(page, "| `%s` | %s | `%s` |\n", r.Name, r.Finds, r.Example)
+		}
+		return
+	}
+	if f == &commitFamily {
 		fmt.Fprintf(page, "\n## %s\n\n| Rule | The change… | Example |\n|---|---|---|\n", f.name)
 		for _, r := range f.rules {
 			fmt.Fprintf(page, "| `%s` | %s | `%s` |\n", r.Name, r.Reason, r.Example)
