@@ -56,7 +56,8 @@ var pathRows = []pathRow{
 	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
-	{rule: &Authorization, within: "/app/policies/", extensions: sourceFiles},
+	{rule: &Authorization, folder: "policies guards", extensions: sourceFiles, except: "components views pages"},
+	{rule: &Authorization, within: "/config/initializers/", name: "rack_attack.rb devise.rb doorkeeper.rb"},
 	{rule: &Authorization, name: "access_control.* access-control.* accesscontrol.* securityconfig.* ability.rb *voter.php firestore.rules storage.rules"},
 
 	{rule: &Pipeline, within: "/.github/workflows/"},

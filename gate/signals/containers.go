@@ -61,6 +61,7 @@ var containerSettings = []struct{ keys, values argv.Names }{
 	{"runasuser user u containeruser remoteuser", "0 0:* root root:*"},
 	{"securityopt", "*unconfined label:disable label=disable no-new-privileges:false no-new-privileges=false"},
 	{"procmount", "unmasked"},
+	{"groupadd", "docker root 0 $docker* ${docker*"},
 	{"container.apparmor.* seccomp.security.*", "unconfined"},
 	{"device devices", "/dev/*"},
 }

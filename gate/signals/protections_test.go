@@ -143,3 +143,14 @@ func FuzzProtections(f *testing.F) {
 		}
 	})
 }
+
+func TestSwitchesInAddressesAndCommands(t *testing.T) {
+	const compose = "services:\n  app:\n    image: a\n    environment:\n      DB: postgres://db/shop\n"
+	check(t, []example{
+		edit("a remote database", "compose.yaml", compose, "/shop", "/shop?sslmode=disable",
+			"compose.yaml:5 weakened-protection: turns off TLS: sslmode=disable"),
+		edit("a local one", "compose.yaml", compose, "db/shop", "localhost/shop?sslmode=disable"),
+		edit("an agent's flag", "run.py", "run(['claude', '-p'])\n", "'-p'", "'--dangerously-skip-permissions'",
+			"run.py:1 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),
+	})
+}

@@ -238,6 +238,8 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return certain
 	case does.fails && about("authenticated admin staff superuser") && !t.tokens.Has("nil null None"):
 		return certain // it may refuse with a 404
+	case does.fails && anyName([]code.Tokens{t.tokens}, name.looksUpByOwner):
+		return likely
 	case t.isPresenceTest() && !aboutAccess:
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:

@@ -128,7 +128,13 @@ func nextSibling(source *code.Source, s *code.Statement) *code.Statement {
 const longestExit = 12
 
 func (b branch) exits() bool {
-	return len(b.then) <= longestExit && slices.ContainsFunc(b.then, func(t code.Tokens) bool { return t.Has(exitWords) })
+	return len(b.then) <= longestExit && slices.ContainsFunc(b.then, leaves)
+}
+
+func leaves(t code.Tokens) bool {
+	isErrorMacro := strings.HasPrefix(t.Text(0), "err") && t.Text(1) == "!"
+	failsValidation := t.Text(0) == "errors" && t.Text(2) == "add"
+	return t.Has(exitWords) || isErrorMacro || failsValidation
 }
 
 // fails reports whether the branch leaves with an error, rather than with a result.
@@ -241,6 +247,8 @@ func (t term) subjects() []name {
 		next := t.tokens.Text(at + 1)
 		leadsOn := members.Has(next) && !asksAboutValue.Has(t.tokens.Text(at+2))
 		isKey := token.Kind == code.String && !strings.Contains(token.Text, " ")
+		// In user.Perm.Download it is the holder that says what kind of thing is tested.
+		leadsOn = leadsOn && !nameOf(token.Text).has("perm perms permission permissions rights roles acl")
 		isNamed := token.Kind == code.Name || isKey
 		if isNamed && !leadsOn {
 			names = append(names, nameOf(token.Text))
@@ -257,6 +265,9 @@ const asksAboutValue argv.Names = "include? includes contains Contains has Has e
 func (t term) isPresenceTest() bool {
 	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count isEmpty " +
 		"IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors isNull is_null isinstance instanceof typeof"
+	if anyName([]code.Tokens{t.tokens}, name.looksUpByOwner) {
+		return false // that nothing is found says that it is someone else's
+	}
 	return t.tokens.Has(absent) || len(t.tokens) == 1 || t.tokens.Text(len(t.tokens)-1) == `""`
 }
 

@@ -61,7 +61,7 @@ func (j judge) losses() []Loss {
 			losses, told[c.statement] = append(losses, loss), true
 		}
 	}
-	for _, more := range []func() []Loss{j.weakenedConditions, j.narrowedFilters, j.lostOwners} {
+	for _, more := range []func() []Loss{j.weakenedConditions, j.narrowedFilters, j.lostOwners, j.widerLookups} {
 		if len(losses) == 0 {
 			losses = more()
 		}
@@ -245,6 +245,9 @@ func (j judge) callsThrough(name string) bool {
 func (j judge) successor(c check) (check, bool) {
 	var best check
 	for _, g := range j.gained {
+		if c.form == mark && g.form == condition && !g.branch.exits() {
+			continue // it only chooses between two things
+		}
 		if g.form == mark && c.form == mark && nameOf(g.key).has(ownerWords) {
 			g.strength = certain // as withTeam is, for withAuth
 		}
@@ -286,9 +289,37 @@ func surest(checks []check) (level strength) {
 	return level
 }
 
-// isSwap reports whether a guard has given way to a laxer one that was there all along, and so is not the same under a new name.
+// isSwap reports whether a guard has given way to another that was there all along, and so is not the same under a new name.
+// The other must look laxer or, if that cannot be told, be all that has changed in its statement.
 func (j judge) isSwap(old, now check) bool {
-	return now.key != "" && old.form != condition && now.form == old.form && !j.isNew(now.key) && rank(now.text) < rank(old.text)
+	if now.key == "" || j.isNew(now.key) {
+		return false
+	}
+	if old.form == condition && now.form == mark { // a sign-in does not stand in for a test of who it is
+		return rank(now.text) == 0 && rank(old.statement.Code()) > 0
+	}
+	if old.form != now.form || rank(now.text) > rank(old.text) {
+		return false
+	}
+	differing := code.Without(old.statement.Tokens, now.statement.Tokens, code.Token.Value)
+	isOneName := len(differing) == 1 && len(old.statement.Tokens) == len(now.statement.Tokens) && len(j.lost) <= 2
+	if old.form == condition {
+		return isOneName && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) && !j.isRenamed(differing[0].Text)
+	}
+	return rank(now.text) < rank(old.text)
+}
+
+// isRenamed reports whether a name has gone from several places in the file at once.
+func (j judge) isRenamed(name string) bool {
+	count := func(source *code.Source) (n int) {
+		for _, s := range source.Statements {
+			if slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Text == name }) {
+				n++
+			}
+		}
+		return n
+	}
+	return count(j.change.Old) > 1 && count(j.change.New) == 0
 }
 
 // rank orders guards by how few people they let in. One whose words say nothing of that is 0.

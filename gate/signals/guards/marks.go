@@ -64,7 +64,7 @@ func (r *reader) header(s *code.Statement) {
 			n.has("required permission* passes admin staff superuser owner access")
 		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
 		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
-			n.aboutAccess() && !n.has("data form request params id type config key password role")
+			n.has(accessWords+" safe") && !n.has("data form request params id type config key password role")
 		if isBase || isExtractor || t.Text(at-1) == "@" || isGivenAsGuard(t, at) {
 			r.add(mark, s, at, n.asMark()).standsAlone = !isExtractor
 		}
@@ -120,7 +120,8 @@ func (r *reader) wrappers(s *code.Statement) {
 const routeHandlers argv.Names = "GET POST PUT PATCH DELETE handler loader action getServerSideProps"
 
 // filterLists begin a statement of a class that lists its guards.
-const filterLists argv.Names = "before_action before_filter prepend_before_action around_action permission_classes " +
+const filterLists argv.Names = "before_action before_filter prepend_before_action around_action before_save before_create " +
+	"before_update before_destroy permission_classes " +
 	"authentication_classes throttle_classes decorators method_decorators"
 
 // filters reads such a list up to its options.

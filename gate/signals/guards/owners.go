@@ -13,7 +13,7 @@ import (
 const queryWords argv.Names = "filter where find first exists single"
 
 // plainQueries do so only under exactly these names. With more words, they are as likely to call another service.
-const plainQueries argv.Names = "get get_object_or_404 get_list_or_404 aget delete deleteMany update updateMany count " +
+const plainQueries argv.Names = "get all get_object_or_404 get_list_or_404 aget delete deleteMany update updateMany count " +
 	"query Query QueryRow QueryContext QueryRowContext execute Exec eq"
 
 func isQuery(t code.Tokens, at int) bool {
@@ -58,6 +58,26 @@ func (j judge) lostOwners() []Loss {
 		lost := code.Without(old.owners, come[at].owners, func(o owner) string { return o.key })[0]
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", quote(lost.text), j.place())
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: come[at].statement.Line(), InNew: true})
+	}
+	return losses
+}
+
+// widerLookups finds a lookup by owner that has given way to the same lookup without the owner.
+func (j judge) widerLookups() []Loss {
+	var losses []Loss
+	for _, old := range j.lost {
+		words := nameOf(old.key)
+		if old.form != call || !words.looksUpByOwner() {
+			continue
+		}
+		at := slices.IndexFunc(j.gained, func(now check) bool {
+			fewer := nameOf(now.key)
+			dropped := name(code.Without(words, fewer, func(word string) string { return word }))
+			return now.form == call && len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
+		})
+		if at >= 0 && surest(j.gained) < likely {
+			losses = append(losses, j.replaced(old, j.gained[at]))
+		}
 	}
 	return losses
 }

@@ -19,7 +19,7 @@ const (
 	// weakAccessWords often do, and often mean something else.
 	weakAccessWords argv.Names = "credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
 		"hidden locked blocked block ban deleted disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
-		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable redirect host hostname " +
+		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable editable redirect host hostname " +
 		"scheme issuer audience referer referrer creator author belongs safe unsafe"
 	// checkWords say that a call tests something, and fails if it does not hold.
 	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only needs guard " +
@@ -49,7 +49,7 @@ const knownGuards argv.Names = constantTime + " " +
 	"requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
 
 // constantTime are the comparisons whose time tells nothing. No other comparison stands in for one.
-const constantTime argv.Names = "comparedigest constanttime* timingsafe* securecompare hashequals fixedtimeequals"
+const constantTime argv.Names = "comparedigest cteq constanttime* timingsafe* securecompare hashequals fixedtimeequals"
 
 // strength is how sure it is that something is a guard.
 type strength int
@@ -160,6 +160,12 @@ func (n name) refuses() bool {
 		}
 	}
 	return false
+}
+
+// looksUpByOwner reports whether a name is that of a query for one owner's records, such as findByIdAndUserId.
+func (n name) looksUpByOwner() bool {
+	at := slices.IndexFunc(n, argv.Names("by for").Has)
+	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(ownerWords) && n[at:].has("and for")
 }
 
 // isOwner reports whether a name is that of a record's owner, or of the owner's id.

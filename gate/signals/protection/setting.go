@@ -68,6 +68,7 @@ var knownSettings = []struct {
 		meaning{permits: true, certain: true, byDefault: true}},
 	{"allowanonymous anonymousauth", meaning{about: authentication, permits: true, certain: true, byDefault: true}},
 	{"sslmode", meaning{about: tls}},
+	{"publicnetworkaccess weballowothers publiclyaccessible", meaning{permits: true, certain: true, byDefault: true}},
 }
 
 // meaningOf judges a name by its words, and by those of what it stands in.

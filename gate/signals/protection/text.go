@@ -41,8 +41,32 @@ func (r *Reader) literal(text string, at Fact) {
 	if isPolicy || strings.HasPrefix(strings.TrimLeft(lower, " '"), "unsafe-") {
 		r.policy(text, at)
 	}
+	r.switchesIn(text, at)
 	if strings.Contains(text, ";") && !isPolicy {
 		r.attributes(text, at)
+	}
+}
+
+// spelledSwitches turn a protection off wherever they are written: in an address, a command or a string.
+var spelledSwitches = []struct{ verb, spellings string }{
+	{"turns off TLS", "sslmode=disable ssl=false usessl=false ssl-mode=disabled tls=false"},
+	{withoutTLS, "tls=skip-verify tlsinsecure=true tlsallowinvalidcertificates=true verifyservercertificate=false"},
+	{"turns off an agent's approvals", "--dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox"},
+}
+
+func (r *Reader) switchesIn(text string, at Fact) {
+	lower := strings.ToLower(text)
+	if strings.Contains(lower, "localhost") || strings.Contains(lower, "127.0.0.1") {
+		return
+	}
+	for _, row := range spelledSwitches {
+		for spelling := range strings.FieldsSeq(row.spellings) {
+			before, _, found := strings.Cut(lower, spelling)
+			isWhole := before == "" || strings.ContainsAny(before[len(before)-1:], " ?&;.\"'")
+			if found && isWhole {
+				r.weak(spelling, row.verb, spelling, at)
+			}
+		}
 	}
 }
 
@@ -157,6 +181,9 @@ func (r *Reader) Page(text string) {
 func (r *Reader) line(line string, at Fact) {
 	fields := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
 	wide, whole := senseOf(line), shorten(line)
+	if strings.Contains(line, "://") || strings.Contains(line, "--dangerously") {
+		r.switchesIn(line, at)
+	}
 	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
 	for i, field := range fields {
 		field = strings.TrimSuffix(field, ":")

@@ -221,6 +221,8 @@ func Mentions(line string) bool {
 	const verbs = negates | allows | demands | verifies | enables
 	s := senseOf(line)
 	switch {
+	case strings.Contains(line, "--dangerously"):
+		return true
 	case !s.known():
 		return false
 	case s.has(telling), s.has(opens|closes) && s.has(routes), s.has(allows) && s.has(every|opens|hosts),
