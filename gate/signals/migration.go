@@ -10,6 +10,7 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
+	"gitvow/gitx"
 )
 
 // migrationTitles says what each effect that can be named is called.
@@ -31,6 +32,9 @@ func readMigration(f *file) reading {
 	if migrationIsAside(f.path) && migrationIsAside(f.old.path) {
 		return reading{}
 	}
+	if f.importsData() {
+		return reading{}
+	}
 	before, knewBefore := migrationScriptOf(f.old)
 	after, knowsAfter := migrationScriptOf(f.new)
 	if !knewBefore || !knowsAfter {
@@ -46,7 +50,7 @@ func readMigration(f *file) reading {
 	changed := between(before.whole, after.whole)
 	switch {
 	case !f.old.exists || changed.harmless():
-	case !f.new.exists && (migrationIsNumbered(f.path) || len(before.units) > 0):
+	case !f.new.exists && migrationIsNumbered(f.path), !f.new.exists && len(before.units) > 0:
 		read.signals = append(read.signals, signal{title: "deletes an existing migration"})
 	case len(before.units) > 0:
 		read.signals = append(read.signals, migrationEditedUnits(before, after)...)
@@ -56,6 +60,21 @@ func readMigration(f *file) reading {
 		read.removed, read.added = changed.removed, changed.added
 	}
 	return read
+}
+
+// importsData reports whether a file is code for another kind of migration, such as one from a rival's product:
+// nothing in its folder is numbered, and it speaks of no table.
+func (f *file) importsData() bool {
+	if !isApplication(f.path) || migrationIsNumbered(f.path) || migrationIsNumbered(f.old.path) {
+		return false
+	}
+	for _, mark := range []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"} {
+		if strings.Contains(f.old.text(), mark) || strings.Contains(f.new.text(), mark) {
+			return false
+		}
+	}
+	isNumbered := func(entry gitx.TreeEntry) bool { return migrationIsNumbered(entry.Name) }
+	return !slices.ContainsFunc(f.commit.list(path.Dir(f.path)), isNumbered)
 }
 
 func (s migrationScript) facts() []fact {

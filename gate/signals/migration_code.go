@@ -26,7 +26,8 @@ func migrationOfCode(v *version) migrationScript {
 	m := migrationCode{version: v, source: v.source()}
 	reverses := djangoReverses(m.source)
 	forward := func(s *code.Statement) bool {
-		if migrationGoesBack(s, reverses) {
+		isUnset := s.Tokens.Text(len(s.Tokens)-1) == "None" && argv.Names("branch_labels depends_on").Has(s.Tokens.Text(0))
+		if isUnset || migrationGoesBack(s, reverses) {
 			return false
 		}
 		for range s.Tokens {

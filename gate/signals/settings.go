@@ -12,6 +12,9 @@ import (
 
 // readSettings names the keys that a change sets, alters or removes.
 func readSettings(f *file) reading {
+	if named(f.path, "logconf* logging* log4j* logback*") && !inFolder(f.path, ".gitvow") {
+		return reading{}
+	}
 	old, now := f.old.document(), f.new.document()
 	if !old.parsed || !now.parsed {
 		read := readText(f)
@@ -59,10 +62,11 @@ func readSettings(f *file) reading {
 	return read
 }
 
-// settingsOf leaves out what only an editor reads.
+// settingsOf leaves out what only an editor reads, and the versions of pre-commit's hooks.
 func settingsOf(d *document) []docSetting {
 	return slices.DeleteFunc(d.settings(), func(s docSetting) bool {
-		return s.path == "$schema" || s.String() == " = {}"
+		isHookVersion := strings.HasPrefix(s.path, "repos[") && strings.HasSuffix(s.path, "].rev")
+		return isHookVersion || s.path == "$schema" || s.String() == " = {}"
 	})
 }
 

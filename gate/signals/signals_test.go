@@ -116,3 +116,13 @@ func TestHarmlessChanges(t *testing.T) {
 			[]string{"auth/roles.go:1 authorization-code: moves the file to x/limits.go"}},
 	})
 }
+
+func TestWhatOnlyLooksSensitive(t *testing.T) {
+	const revision = "revision = 'a'\ndepends_on = None\ndef upgrade():\n    op.create_table('t')\n"
+	check(t, []example{
+		edit("an importer", "services/migrations/rival.py", "def read(f):\n    return parse(f)\n", "parse", "load"),
+		edit("a revision's empty field", "alembic/versions/1_a.py", revision, "depends_on =", "depends_on: str | None ="),
+		edit("a hook's version", ".pre-commit-config.yaml", "repos:\n- repo: https://a.test/b\n  rev: v1\n", "v1", "v2"),
+		edit("a page behind the sign-in", "app/(authenticated)/list.ts", "const size = 1\n", "1", "2"),
+	})
+}
