@@ -35,6 +35,8 @@ type Gate struct {
 	Clients func() call.Footprint
 	// Organisation is the folder of the organisation's policy; empty means policy.OrganisationDir.
 	Organisation string
+	// OrganisationFile, if set, stands in for the policy in that folder.
+	OrganisationFile string
 	// Candidate, if set, is a file that stands in, trusted, for every repository's
 	// policy. In the user's own folder it stands in for the user's instead.
 	Candidate string
@@ -54,11 +56,12 @@ type loaded struct {
 // Loader returns the loader of the gate's policies.
 func (g *Gate) Loader() policy.Loader {
 	return policy.Loader{
-		Home:         g.Home,
-		Organisation: cmp.Or(g.Organisation, policy.OrganisationDir),
-		Candidate:    g.Candidate,
-		Engines:      g.Engines.Engines,
-		Fresh:        g.DryRun,
+		Home:             g.Home,
+		Organisation:     cmp.Or(g.Organisation, policy.OrganisationDir),
+		OrganisationFile: g.OrganisationFile,
+		Candidate:        g.Candidate,
+		Engines:          g.Engines.Engines,
+		Fresh:            g.DryRun,
 	}
 }
 

@@ -14,9 +14,11 @@ import (
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/audit/render"
+	"gitvow/cmd/internal/forge"
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
 
@@ -25,6 +27,7 @@ type auditFlags struct {
 	base, head   string
 	since, until string
 	approvals    string
+	orgPolicy    string // a file that stands in for this machine's organisation policy
 	draft        string // a policy file that stands in for the committed one
 	request      audit.Request
 }
@@ -43,6 +46,7 @@ func (f *auditFlags) addStandard(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.request.Target, "target", "", "the `branch` to be merged into; in production, scoped accepts must cover it")
 	cmd.Flags().BoolVar(&f.request.AgentsOnly, "agents-only", false, "check only commits with a Gitvow-Session or an agent as author or co-author")
 	cmd.Flags().BoolVar(&f.request.AllowUnsealed, "allow-unsealed", false, "count accepts that have no seal, such as the Python gitvow's")
+	cmd.Flags().StringVar(&f.orgPolicy, "org-policy", "", "apply the organisation's policy in this `file`")
 	cmd.Flags().BoolVar(&f.request.Providers, "providers", false, "also run the base's providers on each commit")
 }
 
@@ -51,7 +55,7 @@ func (f *auditFlags) addDraft(cmd *cobra.Command) {
 }
 
 func (f *auditFlags) addApprovals(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.approvals, "approvals", "", "a JSON `file` of the forge's reviews (login, commit, time); - for standard input")
+	cmd.Flags().StringVar(&f.approvals, "approvals", "", "the `file` that 'gitvow approvals' wrote; - for standard input")
 }
 
 // takeRange reads an argument such as "main..topic" or "topic".
@@ -100,7 +104,7 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	if req.Since, req.Until, err = audit.Period(q.repo, f.since, f.until); err != nil {
 		return q, usageError(err.Error())
 	}
-	if req.Reviews, err = f.reviews(cmd); err != nil {
+	if req.PullRequests, err = f.reviews(cmd); err != nil {
 		return q, err
 	}
 	if req.Head, err = audit.Resolve(q.repo, headName); err != nil {
@@ -114,6 +118,7 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	}
 	var broken *policy.Error
 	g := q.gate
+	g.OrganisationFile = f.orgPolicy
 	switch {
 	case f.draft != "":
 		g.Candidate = f.draft
@@ -137,8 +142,11 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	if f.draft != "" {
 		q.subject.Policy, q.subject.Draft = "the draft "+f.draft, f.draft
 	}
-	if broken != nil || len(req.Policy.Layers) == 0 {
+	if req.Policy.Layer(verdict.Repository) == nil {
 		q.subject.Policy = "the built-in policy"
+	}
+	if req.Policy.Layer(verdict.Organisation) != nil {
+		q.subject.Policy += " and the organisation's"
 	}
 	if broken != nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: the built-in policy stands in for a broken one:", plain.Line(broken.File+": "+broken.Cause))
@@ -146,7 +154,7 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	return q, nil
 }
 
-func (f *auditFlags) reviews(cmd *cobra.Command) ([]audit.Review, error) {
+func (f *auditFlags) reviews(cmd *cobra.Command) ([]*forge.PullRequest, error) {
 	if f.approvals == "" {
 		return nil, nil
 	}
@@ -159,7 +167,7 @@ func (f *auditFlags) reviews(cmd *cobra.Command) ([]audit.Review, error) {
 		defer file.Close()
 		in = file
 	}
-	reviews, err := audit.ReadReviews(in)
+	reviews, err := forge.Read(in)
 	if err != nil {
 		return nil, fmt.Errorf("reading the approvals in %s: %w", f.approvals, err)
 	}

@@ -34,6 +34,8 @@ type Loader struct {
 	Home string
 	// Organisation is the folder of the organisation's policy.
 	Organisation string
+	// OrganisationFile, if set, stands in for the policy in that folder.
+	OrganisationFile string
 	// Candidate, if set, is a file that stands in, trusted, for every repository's
 	// policy. In the user's own folder it stands in for the user's instead.
 	Candidate string
@@ -76,8 +78,8 @@ func (l Loader) Dir(name verdict.Layer, repo *gitx.Repo) string {
 
 // Layer returns one layer by itself, and whether it has a file.
 func (l Loader) Layer(name verdict.Layer, repo *gitx.Repo) (Layer, bool, error) {
-	if l.Candidate != "" && name == l.candidateLayer() {
-		text, err := readText(l.Candidate)
+	if standIn := l.standIn(name); standIn != "" {
+		text, err := readText(standIn)
 		if err != nil {
 			return Layer{}, false, err
 		}
@@ -97,6 +99,17 @@ func (l Loader) Layer(name verdict.Layer, repo *gitx.Repo) (Layer, bool, error) 
 	}
 	layer, err := l.check(name, text, repo)
 	return layer, err == nil, err
+}
+
+// standIn returns the file that was named in place of a layer's own, or "".
+func (l Loader) standIn(name verdict.Layer) string {
+	switch {
+	case name == verdict.Organisation:
+		return l.OrganisationFile
+	case l.Candidate != "" && name == l.candidateLayer():
+		return l.Candidate
+	}
+	return ""
 }
 
 func (l Loader) candidateLayer() verdict.Layer {

@@ -36,6 +36,13 @@ func IsBot(who gitx.Identity) bool {
 	return strings.HasSuffix(who.Name, app) || strings.HasSuffix(Account(who), app) || CommittingAs(who) != nil
 }
 
+// IsBotLogin reports whether a login on a forge is an app's. Some of GitHub's listings leave out the "[bot]".
+func IsBotLogin(login string) bool {
+	login = strings.ToLower(strings.TrimPrefix(login, "@"))
+	apps := []string{"github-actions", "dependabot", "copilot-pull-request-reviewer", "copilot-swe-agent"}
+	return slices.Contains(apps, login) || IsBot(gitx.Identity{Email: login})
+}
+
 // BotOf returns the name of the bot under whose identity a commit was made, or "". Any app counts as the author,
 // but only an agent as the committer: a merge queue or a backport bot commits what a person wrote and answered.
 func BotOf(c *gitx.Commit) string {

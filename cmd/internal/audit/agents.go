@@ -16,20 +16,37 @@ func agentOf(c *gitx.Commit, session string) string {
 	if spec := agents.CommittingAs(c.Author); spec != nil {
 		return spec.Maker()
 	}
-	const key = "co-authored-by:"
-	for line := range strings.Lines(c.Message) {
-		if line = strings.TrimLeft(line, " \t*-"); len(line) > len(key) && strings.EqualFold(line[:len(key)], key) {
-			name, email, _ := strings.Cut(line[len(key):], "<")
-			email, _, _ = strings.Cut(email, ">")
-			if spec := agents.CommittingAs(gitx.Identity{Name: strings.TrimSpace(name), Email: email}); spec != nil {
-				return spec.Maker()
-			}
+	for _, who := range coAuthors(c) {
+		if spec := agents.CommittingAs(who); spec != nil {
+			return spec.Maker()
 		}
 	}
 	if session != "" {
 		return UnnamedAgent
 	}
 	return ""
+}
+
+func coAuthors(c *gitx.Commit) []gitx.Identity {
+	var people []gitx.Identity
+	for _, value := range trailerValues(c.Message, "Co-authored-by:") {
+		name, email, _ := strings.Cut(value, "<")
+		email, _, _ = strings.Cut(email, ">")
+		people = append(people, gitx.Identity{Name: strings.TrimSpace(name), Email: email})
+	}
+	return people
+}
+
+// trailerValues returns what follows another tool's trailer key, wherever a squash has put it.
+func trailerValues(message, key string) []string {
+	var values []string
+	for line := range strings.Lines(message) {
+		line = strings.TrimLeft(line, " \t*-")
+		if len(line) > len(key) && strings.EqualFold(line[:len(key)], key) {
+			values = append(values, line[len(key):])
+		}
+	}
+	return values
 }
 
 // ByBot reports whether the decision is an answer in a bot's commit, which never counts.

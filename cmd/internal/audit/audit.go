@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/forge"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gate/policy"
@@ -67,6 +68,16 @@ type Item struct {
 	// BotAnswer is the latest answer that was passed over because a bot committed it, or nil.
 	BotAnswer *Decision
 
+	// PullRequest brought the item's commit; nil if none is known to have.
+	PullRequest *forge.PullRequest
+	// Approvals are those that count for this change, whatever its status.
+	Approvals []forge.Review
+	// PassedOver are its pull request's other approvals.
+	PassedOver []PassedOver
+	// Inherited says that its status is the one it had on its pull request's branch, before a squash or a rebase.
+	// The commits of its Answers are then that branch's, and not in the range.
+	Inherited bool
+
 	stale bool        // its answer is sealed to other content
 	merge *mergeSides // nil unless the change is a merge's own
 }
@@ -90,8 +101,8 @@ type Request struct {
 	AgentsOnly    bool
 	AllowUnsealed bool
 	Providers     bool // also run the providers that Base holds
-	Reviews       []Review
-	Independent   bool // answers count only beside an approval of Head
+	PullRequests  []*forge.PullRequest
+	Independent   bool // answers count only beside an approval by someone who had no part in the change
 	// Whole makes it an error for a shallow clone to lack any of the range.
 	Whole bool
 
@@ -107,7 +118,7 @@ type Result struct {
 	Recorded []*Commit
 	// Decisions are all the trailers read, newest first.
 	Decisions []*Decision
-	// Approvers approved the head on the forge, and did not write it.
+	// Approvers are the logins whose approval counts for some item.
 	Approvers []string
 	// CutOff says that a shallow clone ends inside the range.
 	CutOff bool
@@ -144,19 +155,24 @@ func Resolve(repo *gitx.Repo, revision string) (gitx.ObjectID, error) {
 
 // Run audits a range.
 func Run(ctx context.Context, repo *gitx.Repo, req Request) (*Result, error) {
-	query := gitx.LogRequest{Revisions: []string{string(req.Head)}, Since: req.Since, Until: req.Until, Order: gitx.ChildrenFirst}
-	if req.Base != "" {
-		query.Revisions = append(query.Revisions, "^"+string(req.Base))
-	}
-	a := newAuditor(repo, req)
+	return newAuditor(repo, req).run(ctx)
+}
+
+func (a *auditor) run(ctx context.Context) (*Result, error) {
 	defer a.close()
+	query := gitx.LogRequest{Revisions: []string{string(a.Head)}, Since: a.Since, Until: a.Until, Order: gitx.ChildrenFirst}
+	if a.Base != "" {
+		query.Revisions = append(query.Revisions, "^"+string(a.Base))
+	}
 	if err := a.read(ctx, query); err != nil {
+		return nil, err
+	}
+	if err := a.applyApprovals(ctx); err != nil {
 		return nil, err
 	}
 	if err := a.findUndone(ctx); err != nil {
 		return nil, err
 	}
-	a.applyReviews()
 	result := a.result
 	if a.AgentsOnly {
 		result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return item.Commit.Agent == "" })

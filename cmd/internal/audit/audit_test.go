@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/forge"
 	"gitvow/findings"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
@@ -86,6 +87,12 @@ const (
 
 func (b *branch) commit(trailers ...string) gitx.ObjectID {
 	return b.Commit("Work\n\n" + strings.Join(trailers, "\n"))
+}
+
+// approve gives the audit a bare review.
+func (b *branch) approve(login string, commit gitx.ObjectID) {
+	review := forge.Review{Login: login, Commit: string(commit), State: forge.Approved}
+	b.request.PullRequests = []*forge.PullRequest{{Reviews: []forge.Review{review}}}
 }
 
 func (b *branch) onMain(line int) {
@@ -222,7 +229,7 @@ func TestStandards(t *testing.T) {
 		}},
 		{"an outsider's approval", "unanswered", func(b *branch) {
 			b.set(5, "a")
-			b.request.Reviews = []audit.Review{{Login: "bo", Commit: string(b.commit()), Approves: true}}
+			b.approve("bo", b.commit())
 		}},
 	})
 }
@@ -322,34 +329,4 @@ func TestAgentsAreKnown(t *testing.T) {
 	if got := len(strings.Fields(b.statuses())); got != 4 {
 		t.Errorf("%d commits count as agents', want 4", got)
 	}
-}
-
-func TestReadReviews(t *testing.T) {
-	const one = `{"login": "bo", "commit": "ABC1234", "time": "2026-01-02T15:04:05Z"}`
-	const github = `{"user": {"login": "bo"}, "commit_id": "abc1234", "submitted_at": "2026-01-02T15:04:05Z", "state": "APPROVED"}`
-	for _, text := range []string{
-		"[" + one + "]", "\ufeff" + one + "\r\n", "[][" + github + `, {"user": {"login": "x"}, "state": "COMMENTED"}]`,
-		"[[], [" + github + "]]", `{"approvals": [` + one + "]}", `{"login": "bo", "commit": "abc1234", "time": 1780000000}`,
-		`{"reviews": [{"author": {"login": "bo"}, "commit": {"oid": "abc1234"}, "submittedAt": "2026-01-02", "state": "APPROVED"}]}`,
-	} {
-		got, err := audit.ReadReviews(strings.NewReader(text))
-		if err != nil || len(got) != 1 || got[0].Login != "bo" || got[0].Commit != "abc1234" || got[0].At.Year() != 2026 || !got[0].Approves {
-			t.Errorf("%s is read as %+v, error %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"bo abc1234", `{"message": "Not Found"}`, `[{"login": "bo"}]`, "[" + one, strings.Replace(one, "2026", "soon", 1)} {
-		if got, err := audit.ReadReviews(strings.NewReader(text)); err == nil {
-			t.Errorf("%s is read as %+v", text, got)
-		}
-	}
-}
-
-func FuzzReadReviews(f *testing.F) {
-	f.Add(`[{"login": "bo", "commit": "abc1234", "time": "2026-01-02T15:04:05Z"}] {"state": "dismissed"} null`)
-	f.Fuzz(func(t *testing.T, text string) {
-		reviews, _ := audit.ReadReviews(strings.NewReader(text))
-		if slices.ContainsFunc(reviews, func(r audit.Review) bool { return r.Login == "" }) {
-			t.Errorf("a review by nobody in %+v", reviews)
-		}
-	})
 }

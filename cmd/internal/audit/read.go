@@ -34,7 +34,6 @@ type auditor struct {
 	threads       map[string]*thread // by finding text
 	moves         moves
 	baseProviders baseProviders
-	headOwner     gitx.Identity
 	boundary      map[gitx.ObjectID]bool // parents that have not been read
 }
 
@@ -144,9 +143,6 @@ func (a *auditor) count(c *gitx.Commit, agent string) {
 	}
 	if agent != "" {
 		a.result.ByAgent[agent]++
-	}
-	if c.ID == a.Head {
-		a.headOwner = c.Author
 	}
 	delete(a.boundary, c.ID)
 	for _, parent := range c.Parents {

@@ -43,7 +43,7 @@ func (s Status) Meaning() string {
 
 var meanings = map[Status]string{
 	Accepted:       "A person accepted this change.",
-	Approved:       "Someone other than the author approved the head on the forge.",
+	Approved:       "A reviewer approved this change on the forge.",
 	Answered:       "The command had already run, and a person has answered for it.",
 	Undone:         "The change did not last to the end of the range.",
 	Observed:       "The policy only records this, and asks nobody.",
@@ -55,7 +55,7 @@ var meanings = map[Status]string{
 	Unsealed:       "The answer has no seal, so it names no exact change.",
 	OutOfScope:     "The accept's scope does not cover the production target.",
 	NoAuthority:    "Whoever accepted is not among decisions.authorities.",
-	NotIndependent: "decisions.independent wants the head approved by someone other than its author.",
+	NotIndependent: "decisions.independent wants an approval by someone who had no part in the change.",
 }
 
 // SealState is how a decision's seal compares with history.

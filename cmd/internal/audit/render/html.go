@@ -88,7 +88,7 @@ func (p page) row(item *audit.Item) row {
 		r.Advice, _ = p.remedy(item)
 	}
 	if item.Status == audit.Approved {
-		r.Answer, r.Person = "approved on the forge", plain.Line(strings.Join(p.Approvers, ", "))
+		r.Answer, r.Person = "approved on the forge", plain.Line(strings.Join(item.Approvers(), ", "))
 	} else if d := item.Answer(); d != nil {
 		r.Answer = card.Describe(findings.Reply{Choice: d.Choice, Scope: d.Scope, To: d.To})
 		r.Note, r.Blobs = plain.Line(d.Reason), blobsOf(d)

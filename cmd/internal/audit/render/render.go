@@ -132,7 +132,7 @@ func (r Report) tally() string {
 // answerOf words who answered an item and how, such as "ana accepted for staging".
 func (r Report) answerOf(item *audit.Item) string {
 	if item.Status == audit.Approved {
-		return plain.Line(strings.Join(r.Approvers, ", ")) + " approved on the forge"
+		return plain.Line(strings.Join(item.Approvers(), ", ")) + " approved on the forge"
 	}
 	if answer := item.Answer(); answer != nil {
 		return card.Join(" ", person(answer), card.Describe(answer.Reply))
