@@ -71,12 +71,12 @@ func TestTrustPinsPartsAndFiles(t *testing.T) {
 	w.policy(verdict.Repository, "bash_deny: [{pattern: nuke}]\n"+trusted)
 	w.expect("allow ls\n deny nuke")
 	w.policy(verdict.Repository, trusted+"  - {match: {command: pwd}, action: allow}")
-	w.expect("no-opinion ls")
+	w.expect("allow ls\n no-opinion pwd")
 	w.trust()
 	w.policy(verdict.Repository, trusted)
 	w.expect("allow ls")
 	w.script("tools/p", `{"answer":"no"}`)
-	w.expect("no-opinion ls")
+	w.expectRunning("after a change", "")
 	w.script("tools/p", `{"answer":"yes"}`)
 
 	w.Commit("policy")
@@ -92,11 +92,11 @@ func TestTrustPinsNamedFoldersAndNewFiles(t *testing.T) {
 	w.policy(verdict.Repository, `
 providers: [{name: a, command: "sh -c 'go run ./tools/check --rules=rules.txt'"}, {name: b, command: gitvow provider run routes}]
 rules: [{match: {command: ls}, action: allow}]`)
-	for _, change := range [][2]string{{"routes/users.js", "allow"}, {"tools/check/init.go", "no-opinion"}, {"rules.txt", "no-opinion"}} {
+	for _, change := range [][2]string{{"routes/users.js", "a b"}, {"tools/check/init.go", "b"}, {"rules.txt", "b"}} {
 		w.trust()
 		w.expect("allow ls")
 		w.Write(change[0], "new")
-		w.expect(change[1] + " ls")
+		w.expectRunning(change[0], change[1])
 	}
 }
 
@@ -251,7 +251,7 @@ rules: [{match: {command: ls}, action: allow}, {match: {command: "cel*"}, when: 
 	small("trusted", "ls", "allow")
 	w.script("p", "[]")
 	small("after the provider changed", "ls", "handed over")
-	small("with a changed provider", "ls", "no-opinion")
+	small("with a changed provider", "ls", "allow")
 	w.policy(verdict.Repository, strings.Replace(text, "nuke", "puke", 1))
 	small("after an edit of the same size", "nuke", "handed over")
 

@@ -25,6 +25,7 @@ func init() { register(sectionPolicy, newAsk) }
 func newAsk() *cobra.Command {
 	var path string
 	var asJSON bool
+	var draft string
 	cmd := &cobra.Command{
 		Use:   "ask QUESTION [SUBJECT]",
 		Short: "Put one question to the providers, and show the request, the response and the time",
@@ -34,6 +35,9 @@ func newAsk() *cobra.Command {
   route_gate ROUTE      Does this new route need a person's look?
   route_callers ROUTE   Does this removed route still have callers?
   review_change         What should a person know about the staged changes?
+
+A provider that is new or has changed is not run. While you write one, --try runs it
+as it stands, this once, and trusts nothing; that is for a person.
 
 Exits 2 if a provider fails or the policy is broken, and 1 if no provider can be asked.`,
 		Example: "  gitvow ask gate_bearing auth/roles.go\n  gitvow ask route_gate /v2/refunds --path api/pay.go\n  gitvow ask review_change",
@@ -46,7 +50,12 @@ Exits 2 if a provider fails or the policy is broken, and 1 if no provider can be
 			if len(args) == 1 && question != providers.ReviewChange {
 				return usageError(fmt.Sprintf("%s needs a subject: the path or route to ask about", question))
 			}
-			panel, err := panelFor(cmd.ErrOrStderr(), question)
+			if draft != "" {
+				if err := personOnly(cmd, nil); err != nil {
+					return err
+				}
+			}
+			panel, err := panelFor(cmd.ErrOrStderr(), question, draft)
 			if err != nil {
 				return err
 			}
@@ -66,12 +75,14 @@ Exits 2 if a provider fails or the policy is broken, and 1 if no provider can be
 		},
 	}
 	cmd.Flags().StringVar(&path, "path", "", "the file that holds the route")
+	cmd.Flags().StringVar(&draft, "try", "", "ask only the provider with this `name`, even if it is not trusted")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print each whole request and response as JSON")
 	return cmd
 }
 
 // panelFor returns the providers that may run here, and says which others take the question but lack trust.
-func panelFor(stderr io.Writer, question providers.Question) (providers.Panel, error) {
+// Given a name, it returns that provider alone, trusted or not.
+func panelFor(stderr io.Writer, question providers.Question, name string) (providers.Panel, error) {
 	repo, err := gitx.Current()
 	if err != nil {
 		return providers.Panel{}, fmt.Errorf("%w; providers are asked about a repository, so run this inside one", err)
@@ -82,11 +93,20 @@ func panelFor(stderr io.Writer, question providers.Question) (providers.Panel, e
 		return providers.Panel{}, exitBlocked
 	}
 	takes := func(provider providers.Provider) bool { return provider.Takes(question) }
+	if name != "" {
+		named := slices.DeleteFunc(slices.Concat(p.Providers(), p.UntrustedProviders()), func(provider providers.Provider) bool {
+			return provider.Name != name || !takes(provider)
+		})
+		if len(named) == 0 {
+			return providers.Panel{}, fmt.Errorf("no provider called %q takes %s; 'gitvow policy status' lists them", name, question)
+		}
+		return providers.Panel{Repo: repo, Providers: named}, nil
+	}
 	none := fmt.Errorf(`no provider is configured for %s; list it in a provider's "questions", or start one with 'gitvow provider new NAME'`, question)
 	for _, provider := range p.UntrustedProviders() {
 		if takes(provider) {
 			fmt.Fprintf(stderr, "gitvow: provider %s was not run: it is new or has changed, and is not trusted. "+
-				"Review it with 'gitvow policy trust'.\n", plain.Line(provider.Name))
+				"Review it with 'gitvow policy trust' or, if you are writing it, add --try %[1]s.\n", plain.Line(provider.Name))
 			none = exitFailed
 		}
 	}

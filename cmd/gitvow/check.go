@@ -116,6 +116,7 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	if err != nil {
 		return err
 	}
+	printMistakes(cmd.ErrOrStderr(), g, s.Repo)
 	p, broken := g.Policy(s.Repo)
 	report := checkReport{Verdict: v.Outcome(), Action: v.Action, Matches: append([]verdict.Match{}, v.Matches...), Findings: []string{}}
 	if deciding := v.Deciding(); len(deciding) > 0 {

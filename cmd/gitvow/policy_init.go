@@ -21,14 +21,15 @@ func policyInitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a short starter policy",
-		Long: `Write a policy with two example rules and their tests to .gitvow/policy.json. It adds to the
-built-in rules, so nothing is lost by keeping it short. An existing policy is never replaced.`,
+		Long: `Write a policy to .gitvow/policy.json, with examples that do not apply until you take them up.
+It adds to the built-in rules, so nothing is lost by keeping it short. An existing policy is
+never replaced.`,
 		Example: "  gitvow policy init\n  gitvow policy init --yaml --user",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			path, err := writeStarter(user, asYAML)
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then run 'gitvow policy test'.\n", fileLine(path, 0))
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s, whose examples do not apply yet. Edit it, then run 'gitvow policy test'.\n", fileLine(path, 0))
 			}
 			return err
 		},

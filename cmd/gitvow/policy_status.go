@@ -3,14 +3,17 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
 	"gitvow/findings/plain"
+	"gitvow/gate"
 	"gitvow/gate/inspect"
 	"gitvow/gate/policy"
+	"gitvow/gitx"
 )
 
 func init() { register(underPolicy, policyStatusCommand) }
@@ -20,12 +23,16 @@ func policyStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show each layer of the policy, what is ignored and why",
-		Long: `Show the layers that apply here, from the highest down, and each part of them that has
-no effect. The exit status is 1 if a policy file cannot be used.`,
+		Long: `Show the layers that apply here, from the highest down, every exception, and each part that
+has no effect. The exit status is 1 if a policy file cannot be used.`,
 		Example: "  gitvow policy status\n  gitvow policy status --rules",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			status := inspect.Survey(newGate(), repoIfAny())
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			status := inspect.Survey(newGate(), repoIfAny(), dir)
 			if asJSON {
 				err = writeJSON(cmd.OutOrStdout(), status)
 			} else {
@@ -55,6 +62,13 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 				fmt.Fprintf(out, "  %-9s %s  %s\n", rule.Action, name, palette.Faint.Render(plain.Line(rule.Reason)))
 			}
 		}
+	}
+	if len(status.Allowed) > 0 {
+		fmt.Fprintln(out, palette.Strong.Render("gitvow allow "), plain.Count(len(status.Allowed), "exception"), "of yours here")
+		printAllowed(out, palette, status.Allowed)
+	}
+	for _, mistake := range status.Mistakes {
+		fmt.Fprintln(out, palette.Warn.Render("!"), hanging(plain.Line(mistake), 2))
 	}
 	if status.Broken() {
 		fmt.Fprintln(out, "\nAgents' calls are refused until that is fixed.")
@@ -105,6 +119,13 @@ func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
 		facts[0] = fileLine(layer.Path, 0) + ": " + facts[0]
 	}
 	fmt.Fprintln(out, name, strings.Join(facts, ", "))
+	for _, exception := range layer.Exceptions {
+		printException(out, palette, "except", exception)
+	}
+	if len(layer.Unpinned) > 0 {
+		fmt.Fprintf(out, "  Its commands also run %s. To pin that too, run %s.\n",
+			plain.Line(strings.Join(layer.Unpinned, ", ")), palette.Accent.Render("gitvow policy trust"))
+	}
 	why := ""
 	for _, ignored := range layer.Ignored {
 		if ignored.Why != why {
@@ -122,4 +143,29 @@ func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
 	if layer.State == inspect.Untrusted {
 		fmt.Fprintf(out, "  To review those parts and switch them on, run %s.\n", palette.Accent.Render("gitvow policy trust"))
 	}
+}
+
+func printAllowed(out io.Writer, palette style.Palette, allowed []policy.Allowance) {
+	for _, allowance := range allowed {
+		printException(out, palette, allowance.ID(), allowance.Exception)
+	}
+}
+
+// printException prints an exception after a label of six characters.
+func printException(out io.Writer, palette style.Palette, label string, e policy.Exception) {
+	const column = 10
+	fmt.Fprintf(out, "  %s  %s\n", palette.Accent.Render(label), palette.Strong.Render(plain.Line(e.Rule)))
+	fmt.Fprintf(out, "%*s%s\n", column, "", hanging(plain.Line(e.Scope()), column))
+	if e.Reason != "" {
+		fmt.Fprintf(out, "%*s%s\n", column, "", palette.Faint.Render(plain.Line(e.Reason)))
+	}
+}
+
+// printMistakes says what was meant to apply in a policy and does not, and reports whether there is any such thing.
+func printMistakes(out io.Writer, g *gate.Gate, repo *gitx.Repo) bool {
+	mistakes := inspect.Mistakes(g, repo)
+	for _, mistake := range mistakes {
+		fmt.Fprintf(out, "gitvow: %s %s; %s\n", fileLine(mistake.File, 0), plain.Line(mistake.Cause), plain.Line(mistake.Fix))
+	}
+	return len(mistakes) > 0
 }

@@ -26,7 +26,8 @@ func policyTestCommand() *cobra.Command {
 		Short: "Run a policy's tests, or judge one call",
 		Long: `Check each policy file and run the calls in its "tests". A file is tested alone over the
 built-in rules, as if trusted, and no provider or classifier runs, so CI gets the same
-results as you. The exit status is 1 if a test fails or a file is invalid.
+results as you. The exit status is 1 if a test fails, a file is invalid or
+misnamed, or "disable" misspells a rule.
 
 Given a call, this is 'gitvow check'.`,
 		Example: `  gitvow policy test
@@ -62,7 +63,7 @@ func (f *checkFlags) runTests(cmd *cobra.Command) error {
 	if repo != nil {
 		dir = repo.Root
 	}
-	files, failed := []testedFile{}, false
+	files, failed := []testedFile{}, printMistakes(cmd.ErrOrStderr(), g, repo)
 	for _, layer := range p.Layers {
 		results, err := inspect.Test(cmd.Context(), g, *layer, dir)
 		if err != nil {

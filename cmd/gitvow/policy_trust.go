@@ -27,24 +27,26 @@ func policyTrustCommand() *cobra.Command {
 		Use:   "trust",
 		Short: "Let this repository's policy allow calls and run its programs",
 		Long: `Until you trust it, a repository's policy can only make an agent more careful. This shows
-its allows, overrides, providers and classifier, and asks before switching them on.
+its allows, exceptions, overrides, providers and classifier, and asks before switching them on.
 
-Trust covers exactly those parts and the files that their commands name, in all of the
-repository's worktrees. If any of them changes, it is needed again.`,
+Trust covers exactly those parts and the files that their commands run, in all of the
+repository's worktrees. A part that changes waits for trust again, and the others stay on.`,
 		Example: "  gitvow policy trust\n  gitvow policy trust --yes",
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return trustPolicy(cmd.OutOrStdout(), yes) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return trustPolicy(cmd, yes) },
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return cmd
 }
 
-func trustPolicy(out io.Writer, yes bool) error {
+func trustPolicy(cmd *cobra.Command, yes bool) error {
+	out := cmd.OutOrStdout()
 	repo, err := gitx.Current()
 	if err != nil {
 		return err
 	}
+	printMistakes(cmd.ErrOrStderr(), newGate(), repo)
 	loader := newGate().Loader()
 	loader.Fresh = true
 	layer, found, err := loader.Layer(verdict.Repository, repo)
@@ -56,7 +58,7 @@ func trustPolicy(out io.Writer, yes bool) error {
 	case len(layer.Loosening()) == 0:
 		fmt.Fprintf(out, "%s needs no trust: it only tightens, and all of it is in force.\n", fileLine(layer.Path, 0))
 		return nil
-	case layer.Trusted:
+	case layer.Trusted && len(loader.Trust(repo).Unpinned(layer.File)) == 0:
 		fmt.Fprintf(out, "%s is already trusted.\n", fileLine(layer.Path, 0))
 		return nil
 	}
@@ -90,7 +92,7 @@ func printTerms(out io.Writer, path string, terms policy.Terms, earlier []policy
 		fmt.Fprintln(out, "  "+plain.Line(part))
 	}
 	if len(terms.Files) > 0 {
-		fmt.Fprintln(out, "\nThose commands run as you. Read the files that they name first:")
+		fmt.Fprintln(out, "\nThose commands run as you. Read their files first:")
 	}
 	for _, pin := range terms.Files {
 		fmt.Fprintf(out, "  %s  %s\n", plain.Line(pin.Path), palette.Faint.Render("sha256 "+pin.SHA256[:12]))

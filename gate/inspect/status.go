@@ -31,6 +31,10 @@ type Status struct {
 	Layers    []Layer          `json:"layers"`
 	Decisions policy.Decisions `json:"decisions"`
 	Signals   policy.Signals   `json:"signals,omitzero"`
+	// Allowed are the exceptions that the user has made here with "gitvow allow".
+	Allowed []policy.Allowance `json:"allowed,omitempty"`
+	// Mistakes are as the function gives them.
+	Mistakes []string `json:"mistakes,omitempty"`
 }
 
 // Layer is the standing of one layer.
@@ -38,13 +42,16 @@ type Layer struct {
 	Name  verdict.Layer `json:"layer"`
 	State State         `json:"state"`
 	// Path is its file, or with none the folder in which one would be.
-	Path      string    `json:"path,omitempty"`
-	Error     string    `json:"error,omitempty"`
-	Rules     []Rule    `json:"rules"`               // those in force
-	Providers []string  `json:"providers,omitempty"` // those that run
-	Ignored   []Ignored `json:"ignored"`
+	Path       string             `json:"path,omitempty"`
+	Error      string             `json:"error,omitempty"`
+	Rules      []Rule             `json:"rules"`                // those in force
+	Providers  []string           `json:"providers,omitempty"`  // those that run
+	Exceptions []policy.Exception `json:"exceptions,omitempty"` // those in force
+	Ignored    []Ignored          `json:"ignored"`
 	// Changed says what has cost a repository the trust that it had.
 	Changed []string `json:"changed_since_trust,omitempty"`
+	// Unpinned are files that its trusted commands run, and whose content was not part of the trust.
+	Unpinned []string `json:"unpinned,omitempty"`
 }
 
 // Rule is a rule in force.
@@ -66,8 +73,8 @@ func (s Status) Broken() bool {
 	return slices.ContainsFunc(s.Layers, func(l Layer) bool { return l.State == Broken })
 }
 
-// Survey returns the status of the policy in a worktree, or outside any if repo is nil.
-func Survey(g *gate.Gate, repo *gitx.Repo) Status {
+// Survey returns the status of the policy in a worktree or, if repo is nil, in a folder outside any.
+func Survey(g *gate.Gate, repo *gitx.Repo, dir string) Status {
 	loader := g.Loader()
 	loader.Fresh = true
 	var usable []policy.Layer
@@ -87,10 +94,21 @@ func Survey(g *gate.Gate, repo *gitx.Repo) Status {
 		} else if layer := p.Layer(name); layer != nil {
 			described = describe(p, layer)
 			described.Changed = changedSinceTrust(loader, repo, layer)
+			if name == verdict.Repository && layer.Trusted {
+				described.Unpinned = loader.Trust(repo).Unpinned(layer.File)
+			}
 		}
 		status.Layers = append(status.Layers, described)
 	}
 	status.Layers = append(status.Layers, describe(p, &p.BuiltIn))
+	for _, mistake := range Mistakes(g, repo) {
+		status.Mistakes = append(status.Mistakes, mistake.Error())
+	}
+	var err error
+	status.Allowed, err = loader.Allowed(policy.PlaceOf(repo, dir))
+	if err != nil {
+		status.Mistakes = append(status.Mistakes, err.Error())
+	}
 	return status
 }
 
@@ -161,8 +179,8 @@ func describe(p *policy.Policy, layer *policy.Layer) Layer {
 		return l
 	case !layer.Trusted:
 		l.State = Untrusted
-		for _, part := range layer.Loosening() {
-			l.ignore(part, "the repository is not trusted")
+		for _, part := range layer.Waiting() {
+			l.ignore(part, "you have not trusted it")
 		}
 	case layer.Name == verdict.Repository && len(layer.Loosening()) > 0:
 		l.State = Trusted
@@ -179,10 +197,11 @@ func describe(p *policy.Policy, layer *policy.Layer) Layer {
 		}
 	}
 	for _, provider := range layer.Providers {
-		if layer.Trusted && !slices.Contains(layer.Disabled, provider.Name) {
+		if layer.Runs(provider) {
 			l.Providers = append(l.Providers, provider.Name)
 		}
 	}
+	l.Exceptions = layer.ExceptionsInForce()
 	l.noteIdleKeys(p, layer)
 	return l
 }
@@ -203,6 +222,9 @@ func (l *Layer) noteIdleKeys(p *policy.Policy, layer *policy.Layer) {
 		if !p.BuiltIn.InForce(place, verdict.AtCommit) {
 			l.ignore("always_ask: "+place, "that built-in rule is switched off")
 		}
+	}
+	if layer.Decisions.Mode == policy.Observe && layer.Trusted && p.Decisions.Mode != policy.Observe {
+		l.ignore("decisions.mode: observe", "another layer states a stricter mode")
 	}
 	if layer.Name != verdict.User && layer.Approvals != (policy.Approvals{}) {
 		l.ignore("approvals", "they are read from the user's policy only")

@@ -7,7 +7,7 @@ import (
 )
 
 // snapshotFormat names the layout below, and changes with it.
-const snapshotFormat = "policy 2"
+const snapshotFormat = "policy 3"
 
 func codeLayer(c *disk.Codec, l *Layer) {
 	if l.File == nil {
@@ -16,7 +16,12 @@ func codeLayer(c *disk.Codec, l *Layer) {
 	disk.Text(c, &l.Name)
 	disk.Text(c, &l.Path)
 	disk.Flag(c, &l.Trusted)
+	disk.Texts(c, &l.Granted)
 	disk.Texts(c, &l.Pinned)
+	disk.List(c, &l.large, func(c *disk.Codec, p *largePin) {
+		disk.Text(c, &p.path)
+		disk.Text(c, &p.stamp)
+	})
 	codeFile(c, l.File)
 }
 
@@ -26,6 +31,7 @@ func codeFile(c *disk.Codec, f *File) {
 	disk.List(c, &f.Providers, codeProvider)
 	disk.Texts(c, &f.Classifier)
 	disk.Texts(c, &f.Disable)
+	disk.List(c, &f.Exceptions, codeException)
 	disk.Flag(c, &f.Isolated)
 	disk.Flag(c, &f.Remembers)
 	disk.Text(c, &f.Decisions.Mode)
@@ -62,6 +68,18 @@ func codeRule(c *disk.Codec, r *Rule) {
 	codeRegexp(c, &r.Target)
 	disk.Texts(c, &r.Programs)
 	disk.List(c, &r.Listed, codeRegexp)
+}
+
+func codeException(c *disk.Codec, e *Exception) {
+	disk.Text(c, &e.Rule)
+	disk.Text(c, &e.Command)
+	disk.Text(c, &e.Target)
+	disk.Text(c, &e.Dir)
+	disk.Texts(c, &e.Path.Include)
+	disk.Texts(c, &e.Path.Exclude)
+	disk.Text(c, &e.Tool)
+	disk.Text(c, &e.Reason)
+	disk.Number(c, &e.Line)
 }
 
 func codeRegexp(c *disk.Codec, r *pattern.Regexp) {

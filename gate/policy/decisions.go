@@ -13,6 +13,8 @@ type Mode string
 const (
 	Open   Mode = "open"   // it lands, and says so
 	Strict Mode = "strict" // it is refused
+	// Observe is a trial: nobody is asked and verify does not fail, but each says what it would have done.
+	Observe Mode = "observe"
 )
 
 // Review says whose changes are put on the card.
@@ -36,16 +38,13 @@ type Decisions struct {
 	SessionScope bool `json:"session_scope"`
 }
 
-// DefaultDecisions are those of a file that says nothing.
+// DefaultDecisions are those of a file that says nothing. It has no Mode, since a stated one overrules a trial.
 func DefaultDecisions() Decisions {
-	return Decisions{Mode: Open, Review: ReviewAgent, SessionScope: true}
+	return Decisions{Review: ReviewAgent, SessionScope: true}
 }
 
 // tighten takes from other whatever is stricter.
 func (d *Decisions) tighten(other Decisions) {
-	if other.Mode == Strict {
-		d.Mode = Strict
-	}
 	if other.Review == ReviewAll {
 		d.Review = ReviewAll
 	}

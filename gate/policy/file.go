@@ -17,7 +17,8 @@ type File struct {
 	Providers  []providers.Provider
 	Classifier []string // its command; nil when there is none
 	Disable    []string // names of lower layers' rules
-	Isolated   bool     // inherit: false
+	Exceptions []Exception
+	Isolated   bool // inherit: false
 	Decisions  Decisions
 	Signals    Signals
 	Remembers  bool      // it says session_scope: true, so a grant may lift its confirms
@@ -69,7 +70,10 @@ type Rule struct {
 
 // Paths are the files that match any of Include and none of Exclude. The zero Paths is no limit.
 // Include is all absolute or all relative.
-type Paths struct{ Include, Exclude []pattern.Glob }
+type Paths struct {
+	Include []pattern.Glob `json:"include"`
+	Exclude []pattern.Glob `json:"exclude,omitempty"`
+}
 
 // IsSet reports whether a rule names any paths.
 func (p Paths) IsSet() bool { return len(p.Include) > 0 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"gitvow/findings/disk"
@@ -126,7 +127,7 @@ type text struct{ path, content string }
 func (l Loader) check(name verdict.Layer, text text, repo *gitx.Repo) (Layer, error) {
 	l.Fresh = l.Fresh || l.Home == "" // a relative ~/.gitvow would be the repository's own folder
 	if !l.Fresh {
-		if layer, ok := l.snapshot(name, text).Load(); ok {
+		if layer, ok := l.snapshot(name, text).Load(); ok && !slices.ContainsFunc(layer.large, largePin.changed) {
 			return layer, nil
 		}
 	}

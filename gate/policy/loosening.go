@@ -17,50 +17,94 @@ import (
 // nothing else (no position, name or message), and their wording is permanent.
 func (f *File) Loosening() []string {
 	parts := []string{}
-	for _, rule := range f.Rules {
-		if rule.Action == verdict.Allow {
-			parts = append(parts, "allow "+rule.describe())
-		}
-	}
-	for _, tool := range f.Tools {
-		if allowed := tool.describeAllowed(); allowed != "" {
-			parts = append(parts, allowed)
-		}
+	for _, allow := range f.allows() {
+		parts = append(parts, allow.part)
 	}
 	for _, name := range f.Disable {
-		parts = append(parts, "disable rule "+strconv.Quote(name))
+		parts = append(parts, describeDisable(name))
+	}
+	for _, exception := range f.Exceptions {
+		parts = append(parts, exception.part())
 	}
 	if f.Isolated {
-		parts = append(parts, "inherit: false")
+		parts = append(parts, isolationPart)
 	}
-	for _, provider := range f.Providers {
-		parts = append(parts, describeProvider(provider))
+	if f.Decisions.Mode == Observe {
+		parts = append(parts, trialPart)
 	}
-	if f.Classifier != nil {
-		parts = append(parts, "classifier runs "+describeCommand(f.Classifier))
+	for _, program := range f.programs() {
+		parts = append(parts, program.part)
 	}
 	slices.Sort(parts)
 	return slices.Compact(parts)
 }
 
-func (r Rule) describe() string {
-	var clauses []string
-	add := func(key string, values ...pattern.Glob) {
-		var quoted []string
-		for _, value := range values {
-			if value != "" {
-				quoted = append(quoted, strconv.Quote(string(value)))
-			}
-		}
-		if len(quoted) > 0 {
-			clauses = append(clauses, key+" "+strings.Join(quoted, " or "))
+const (
+	isolationPart = "inherit: false"
+	trialPart     = "decisions.mode: observe"
+)
+
+func describeDisable(name string) string { return "disable rule " + strconv.Quote(name) }
+
+func describeClassifier(command []string) string {
+	return "classifier runs " + describeCommand(command)
+}
+
+// allow is a rule or an entry of "tools" that allows something.
+type allow struct{ name, part string }
+
+func (f *File) allows() []allow {
+	var all []allow
+	for _, rule := range f.Rules {
+		if rule.Action == verdict.Allow {
+			all = append(all, allow{rule.Name, "allow " + rule.describe()})
 		}
 	}
-	add("kind", pattern.Glob(r.Kind))
-	add("tool", r.Tool)
-	add("command", r.Command)
-	add("path", r.Path.Include...)
-	add("but not", r.Path.Exclude...)
+	for _, tool := range f.Tools {
+		if part := tool.describeAllowed(); part != "" {
+			all = append(all, allow{tool.Name(), part})
+		}
+	}
+	return all
+}
+
+// program is a provider or the classifier.
+type program struct {
+	part    string
+	command []string
+}
+
+func (f *File) programs() []program {
+	var all []program
+	for _, provider := range f.Providers {
+		all = append(all, program{describeProvider(provider), provider.Command})
+	}
+	if f.Classifier != nil {
+		all = append(all, program{describeClassifier(f.Classifier), f.Classifier})
+	}
+	return all
+}
+
+// clause describes one key of a match, if it has any value.
+func clause(key string, quote func(string) string, values ...pattern.Glob) []string {
+	var quoted []string
+	for _, value := range values {
+		if value != "" {
+			quoted = append(quoted, quote(string(value)))
+		}
+	}
+	if len(quoted) == 0 {
+		return nil
+	}
+	return []string{key + " " + strings.Join(quoted, " or ")}
+}
+
+func (r Rule) describe() string {
+	quote := strconv.Quote
+	clauses := slices.Concat(
+		clause("kind", quote, pattern.Glob(r.Kind)), clause("tool", quote, r.Tool), clause("command", quote, r.Command),
+		clause("path", quote, r.Path.Include...), clause("but not", quote, r.Path.Exclude...),
+	)
 	if r.When.Source != "" {
 		clauses = append(clauses, "when "+strconv.Quote(r.When.Source))
 	}

@@ -1,10 +1,13 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"gitvow/findings/disk"
@@ -73,6 +76,8 @@ func (t Terms) contents() map[string]string {
 type Version struct {
 	Terms
 	At time.Time `json:"at"`
+	// PinsRuns is false in a version that pins only the files which its commands name, and so not a Makefile.
+	PinsRuns bool `json:"pins_runs,omitempty"`
 }
 
 // trustRecord is what is kept for a repository. Its versions are oldest first.
@@ -94,7 +99,29 @@ func (l Loader) Trust(repo *gitx.Repo) Trust {
 }
 
 func (t Trust) record() disk.File[trustRecord] {
-	return disk.Table[trustRecord]{Dir: t.dir, Durability: disk.Durable}.At(t.repo.CommonDir)
+	table := disk.Table[trustRecord]{Dir: t.dir, Durability: disk.Durable}
+	return recordOf(table, t.repo.CommonDir, func(r trustRecord) string { return r.Repository })
+}
+
+// recordOf returns a table's record for a folder. On a disk that ignores case, it may be under another spelling.
+func recordOf[T any](table disk.Table[T], folder string, folderOf func(T) string) disk.File[T] {
+	own := table.At(folder)
+	if own.Exists() {
+		return own
+	}
+	records, _ := table.All() // another folder's damaged record must not matter here
+	for _, record := range records {
+		if other := folderOf(record); strings.EqualFold(other, folder) && sameFolder(other, folder) {
+			return table.At(other)
+		}
+	}
+	return own
+}
+
+func sameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // Versions returns what has been trusted, oldest first.
@@ -106,12 +133,14 @@ func (t Trust) Versions() ([]Version, error) {
 // Grant trusts terms, from now on and beside the earlier versions.
 func (t Trust) Grant(terms Terms, now time.Time) error {
 	return disk.Locked(t.dir, func() error {
-		versions, err := t.Versions()
+		file := t.record()
+		record, _, err := file.Load()
 		if err != nil {
 			return err
 		}
-		versions = append(slices.DeleteFunc(versions, func(v Version) bool { return v.Equal(terms) }), Version{terms, now})
-		return t.record().Save(trustRecord{t.repo.CommonDir, versions[max(0, len(versions)-maxVersions):]})
+		versions := slices.DeleteFunc(record.Versions, func(v Version) bool { return v.Equal(terms) })
+		versions = append(versions, Version{terms, now, true})
+		return file.Save(trustRecord{cmp.Or(record.Repository, t.repo.CommonDir), versions[max(0, len(versions)-maxVersions):]})
 	})
 }
 
@@ -125,27 +154,72 @@ func (t Trust) Revoke() (bool, error) {
 
 // Terms returns what trusting a policy file would agree to, as the worktree stands.
 func (t Trust) Terms(file *File) (Terms, error) {
-	terms, _, err := t.terms(file)
-	return terms, err
-}
-
-func (t Trust) terms(file *File) (Terms, []disk.Input, error) {
-	terms := Terms{Parts: file.Loosening(), Files: []Pin{}}
-	var inputs []disk.Input
-	for _, rel := range namedPaths(file, t.repo) {
-		input, err := readPinned(t.repo.Abs(rel))
+	terms, pins := Terms{Parts: file.Loosening(), Files: []Pin{}}, t.pins()
+	var paths []string
+	for _, program := range file.programs() {
+		paths = append(paths, pathsRun(program.command, t.repo)...)
+	}
+	slices.Sort(paths)
+	for _, rel := range slices.Compact(paths) {
+		digest, err := pins.of(rel)
 		if err != nil {
-			return Terms{}, nil, fmt.Errorf("%s, which the policy's commands name, cannot be pinned: %w", rel, err)
+			return Terms{}, fmt.Errorf("%s, which the policy's commands name, cannot be pinned: %w", rel, err)
 		}
-		inputs = append(inputs, input)
-		if content, found := input.Content(); found {
-			terms.Files = append(terms.Files, Pin{rel, t.digest(content)})
+		if digest != "" {
+			terms.Files = append(terms.Files, Pin{rel, digest})
 		}
 	}
-	return terms, inputs, nil
+	return terms, nil
 }
 
-// applyTrust sets whether a repository's layer is trusted, and returns the files that the answer depends on.
+func (t Trust) pins() *pins {
+	return &pins{repo: t.repo, digest: t.digest, digests: map[string]string{}}
+}
+
+// Unpinned returns the files that a file's commands run and that trust has never pinned, as an older one may not.
+func (t Trust) Unpinned(file *File) []string {
+	versions, _ := t.Versions() // a record that cannot be read has already made the layer broken
+	var unpinned []string
+	for _, program := range file.programs() {
+		if slices.ContainsFunc(versions, func(v Version) bool { return v.PinsRuns && v.has(program.part) }) {
+			continue
+		}
+		named := namedPaths(program.command, t.repo)
+		for _, rel := range pathsRun(program.command, t.repo) {
+			if !slices.Contains(named, rel) && disk.Exists(t.repo.Abs(rel)) {
+				unpinned = append(unpinned, rel)
+			}
+		}
+	}
+	return unpinned
+}
+
+func (t Terms) has(part string) bool { return slices.Contains(t.Parts, part) }
+
+// trusts reports whether some version has a program with its files as they stand.
+func (t Trust) trusts(versions []Version, p program, pins *pins) bool {
+	run, named := pathsRun(p.command, t.repo), namedPaths(p.command, t.repo)
+	// Once the person has seen what runs, a version that pins less no longer speaks for it.
+	superseded := slices.ContainsFunc(versions, func(v Version) bool { return v.PinsRuns && v.has(p.part) }) &&
+		!slices.Equal(run, named)
+	return slices.ContainsFunc(versions, func(v Version) bool {
+		paths := run
+		if !v.PinsRuns && !superseded {
+			paths = named
+		}
+		if !v.has(p.part) {
+			return false
+		}
+		trusted := v.contents()
+		return !slices.ContainsFunc(paths, func(rel string) bool {
+			digest, err := pins.of(rel) // 'policy trust' says why one cannot be read
+			return err != nil || digest != trusted["file "+rel]
+		})
+	})
+}
+
+// applyTrust sets which parts of a repository's layer are trusted, and returns the files that this depends on.
+// Each part stands alone, so a change to one leaves the others in force.
 func (l Loader) applyTrust(layer *Layer, repo *gitx.Repo) ([]disk.Input, error) {
 	if len(layer.Loosening()) == 0 {
 		return nil, nil
@@ -159,27 +233,36 @@ func (l Loader) applyTrust(layer *Layer, repo *gitx.Repo) ([]disk.Input, error) 
 	}
 	trust := l.Trust(repo)
 	// Taken before the versions are read: if the record changes in between, the snapshot is stale and not wrong.
+	folder := disk.StampInput(trust.dir)
 	record, err := disk.ReadInput(trust.record().Path)
 	if err != nil {
 		return nil, err
 	}
 	if _, found := record.Content(); !found {
-		return []disk.Input{record}, nil
+		return []disk.Input{record, folder}, nil // it may come under another spelling
 	}
 	versions, err := trust.Versions()
 	if err != nil {
 		return nil, err
 	}
-	terms, inputs, err := trust.terms(layer.File)
-	if err != nil {
-		// The zero input has the next call try again.
-		return []disk.Input{{}}, nil //nolint:nilerr // the layer stays untrusted, and 'policy trust' says why
-	}
-	layer.Trusted = slices.ContainsFunc(versions, func(v Version) bool { return v.Equal(terms) })
-	if layer.Trusted {
-		for _, pin := range terms.Files {
-			layer.Pinned = append(layer.Pinned, pinnedFiles(repo.Abs(pin.Path))...)
+	parts, pins := layer.Loosening(), trust.pins()
+	granted := slices.DeleteFunc(slices.Clone(parts), func(part string) bool {
+		return !slices.ContainsFunc(versions, func(v Version) bool { return v.has(part) })
+	})
+	for _, program := range layer.programs() {
+		if !trust.trusts(versions, program, pins) {
+			granted = slices.DeleteFunc(granted, func(part string) bool { return part == program.part })
+			continue
+		}
+		for _, rel := range pathsRun(program.command, repo) {
+			if digest, _ := pins.of(rel); digest != "" {
+				layer.Pinned = append(layer.Pinned, pinnedFiles(repo.Abs(rel))...)
+			}
 		}
 	}
-	return append(inputs, record), nil
+	layer.Trusted, layer.large = len(granted) == len(parts), pins.large
+	if !layer.Trusted {
+		layer.Granted = granted
+	}
+	return append(pins.inputs, record), nil
 }

@@ -12,6 +12,7 @@ import (
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
 	"gitvow/gate"
+	"gitvow/gate/inspect"
 	"gitvow/gate/policy"
 )
 
@@ -33,10 +34,16 @@ func (s *inspection) checkPolicy(g *gate.Gate) error {
 		}
 	}
 	s.report.Add(OK, "", "Policy: %s", strings.Join(names, ", "))
+	for _, mistake := range inspect.Mistakes(g, s.repo) {
+		s.report.Add(Warn, "Put it right: "+mistake.Fix, "Policy: %s %s", s.shown(mistake.File), mistake.Cause)
+	}
+	if p.Decisions.Mode == policy.Observe {
+		s.report.Add(Warn, "To be asked, remove decisions.mode: observe.", "Policy: on trial, so no commit is stopped")
+	}
 	for _, layer := range p.Layers {
 		if !layer.Trusted {
 			s.report.Add(Warn, "Review them with 'gitvow policy trust'.", "Policy: untrusted parts of %s are ignored: %s",
-				s.shown(layer.Path), plain.Clip(strings.Join(layer.Loosening(), ", "), 200))
+				s.shown(layer.Path), plain.Clip(strings.Join(layer.Waiting(), ", "), 200))
 		}
 	}
 	return nil

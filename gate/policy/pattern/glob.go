@@ -43,6 +43,18 @@ func (g Glob) Alternatives() int {
 // Literal reports whether the glob matches only itself.
 func (g Glob) Literal() bool { return !strings.ContainsAny(string(g), `*?[{\`) }
 
+// Escape returns the glob that matches only a text.
+func Escape(text string) Glob {
+	var escaped strings.Builder
+	for i := range len(text) {
+		if strings.IndexByte(`*?[]{}\`, text[i]) >= 0 {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteByte(text[i])
+	}
+	return Glob(escaped.String())
+}
+
 // Absolute reports whether the glob starts at the root or the home.
 func (g Glob) Absolute() bool {
 	return strings.HasPrefix(string(g), "/") || strings.HasPrefix(string(g), "~/") || filepath.IsAbs(string(g))

@@ -11,9 +11,10 @@ import (
 // and the schema's descriptions, and a key without omitzero is required.
 
 type document struct {
-	Version version `json:"version,omitzero" jsonschema:"The version of the policy language."`
-	Inherit flag    `json:"inherit,omitzero" jsonschema:"false drops the lower layers. In a repository it needs trust."`
-	Disable texts   `json:"disable,omitzero" jsonschema:"Names of lower layers' rules to drop. In a repository it needs trust."`
+	Version version     `json:"version,omitzero" jsonschema:"The version of the policy language."`
+	Inherit flag        `json:"inherit,omitzero" jsonschema:"false drops the lower layers. In a repository it needs trust."`
+	Disable texts       `json:"disable,omitzero" jsonschema:"Names of lower layers' rules to drop. In a repository it needs trust."`
+	Except  []exception `json:"except,omitzero" jsonschema:"Calls or paths that one built-in rule passes over. In a repository they need trust."`
 
 	Rules []globRule    `json:"rules,omitzero" jsonschema:"Rules by glob and condition. Their order never matters."`
 	Tools map[glob]tool `json:"tools,omitzero" jsonschema:"Answers by tool name or glob. The most specific key speaks."`
@@ -56,6 +57,21 @@ type match struct {
 	Tool    glob        `json:"tool,omitzero" blank:"refuse" jsonschema:"A glob for the tool's full name, or an MCP tool's bare name."`
 	Added   lineRegex   `json:"added,omitzero" blank:"refuse" jsonschema:"A regular expression, searched in each line that a commit adds."`
 	Removed lineRegex   `json:"removed,omitzero" blank:"refuse" jsonschema:"A regular expression, searched in each line that a commit removes."`
+}
+
+type exception struct {
+	position
+	Rule   text           `json:"rule" jsonschema:"The name of a built-in rule."`
+	Match  exceptionMatch `json:"match" jsonschema:"What it passes over. Every key given must match."`
+	Reason text           `json:"reason,omitzero" jsonschema:"Why that is safe."`
+}
+
+type exceptionMatch struct {
+	Command glob      `json:"command,omitzero" blank:"refuse" jsonschema:"A glob for the command, with its variables resolved."`
+	Target  glob      `json:"target,omitzero" blank:"refuse" jsonschema:"A glob for the database, branch, cluster or workspace acted on."`
+	Dir     glob      `json:"dir,omitzero" blank:"refuse" jsonschema:"A glob for the folder in which the command runs."`
+	Path    pathGlobs `json:"path,omitzero" blank:"refuse" jsonschema:"A glob for the file, or a list in which ! excludes."`
+	Tool    glob      `json:"tool,omitzero" blank:"refuse" jsonschema:"A glob for the tool's full name, or an MCP tool's bare name."`
 }
 
 type signals struct {
@@ -127,7 +143,7 @@ type classifier struct {
 
 type decisions struct {
 	position
-	Mode               word[modes]         `json:"mode,omitzero" jsonschema:"strict refuses a commit whose findings nobody can answer."`
+	Mode               word[modes]         `json:"mode,omitzero" jsonschema:"strict refuses a commit whose findings nobody can answer. observe is a trial that stops none."`
 	Review             word[reviews]       `json:"review,omitzero" jsonschema:"all puts a person's own changes on the card too."`
 	Authorities        texts               `json:"authorities,omitzero" jsonschema:"Emails or names of those whose answers pass verify. Empty means everyone."`
 	Independent        flag                `json:"independent,omitzero" jsonschema:"An author's own answer does not pass verify."`
@@ -179,7 +195,9 @@ type (
 func (actions) words() []string       { return []string{"deny", "ask", "confirm", "prompt", "allow"} }
 func (indirectTiers) words() []string { return append(tiers{}.words(), "allow") }
 func (kinds) words() []string         { return []string{"shell", "edit", "read", "mcp", "fetch"} }
-func (modes) words() []string         { return []string{string(policy.Open), string(policy.Strict)} }
+func (modes) words() []string {
+	return []string{string(policy.Open), string(policy.Strict), string(policy.Observe)}
+}
 func (reviews) words() []string {
 	return []string{string(policy.ReviewAgent), string(policy.ReviewAll)}
 }

@@ -66,13 +66,23 @@ func (p pathGlobs) reduce(line int) (policy.Paths, error) {
 	return paths, nil
 }
 
-// pathGlob reads "./a" as "a", and "a/" as all that is below a.
+// pathGlob reads "a/" as all that is below a.
 func pathGlob(written glob) pattern.Glob {
-	path := string(written)
-	if strings.HasSuffix(path, "/") {
-		path += "**"
+	if strings.HasSuffix(string(written), "/") {
+		written += "**"
 	}
-	return pattern.Glob(strings.TrimPrefix(path, "./"))
+	return pattern.Glob(written)
+}
+
+// exact reads each glob from the repository's top, which "./" may stand for.
+func exact(paths policy.Paths) policy.Paths {
+	fromTop := func(globs []pattern.Glob) (all []pattern.Glob) {
+		for _, glob := range globs {
+			all = append(all, pattern.Glob(strings.TrimPrefix(string(glob), "./")))
+		}
+		return all
+	}
+	return policy.Paths{Include: fromTop(paths.Include), Exclude: fromTop(paths.Exclude)}
 }
 
 // loneExclusions notes each path that looks like an exclusion and is none.

@@ -28,6 +28,7 @@ func (doc *document) file(notes []policy.Note) (*policy.File, error) {
 	problems := []error{
 		each(&f.Rules, doc.Rules, globRule.reduce),
 		doc.pythonRules(f),
+		each(&f.Exceptions, doc.Except, exception.reduce),
 		each(&f.Tools, slices.Sorted(maps.Keys(doc.Tools)), func(key glob) (policy.Tool, error) { return doc.Tools[key].reduce(key) }),
 		each(&f.Providers, doc.Providers, doc.provider),
 		each(&f.Tests, doc.Tests, test.reduce),
@@ -93,6 +94,9 @@ func (g globRule) reduce() (policy.Rule, error) {
 	} else if g.At != "" && g.At != "immediate" {
 		return r, fault(g.line, "remove it, or make the action ask", `"at: %s" is only for a rule that asks, and this one's action is %s`, g.At, g.Action)
 	}
+	if err := asMeant(&r); err != nil {
+		return r, err
+	}
 	switch {
 	case lines != "":
 		return g.aboutLines(r)
@@ -140,7 +144,7 @@ func (doc *document) provider(p provider) (providers.Provider, error) {
 
 func (d decisions) reduce() policy.Decisions {
 	reduced := policy.DefaultDecisions()
-	reduced.Mode, reduced.Review = cmp.Or(policy.Mode(d.Mode), reduced.Mode), cmp.Or(policy.Review(d.Review), reduced.Review)
+	reduced.Mode, reduced.Review = policy.Mode(d.Mode), cmp.Or(policy.Review(d.Review), reduced.Review)
 	reduced.Independent, reduced.SessionScope = d.Independent == yes, d.SessionScope != no
 	reduced.ProductionBranches = d.ProductionBranches.strings()
 	if len(d.Authorities) > 0 {

@@ -2,7 +2,7 @@ package source
 
 import _ "embed" // for the starters
 
-// The same first policy in each syntax. It only tightens, so it needs no trust.
+// The same first policy in each syntax. Its rules are only examples, and none applies.
 var (
 	//go:embed starter.json
 	StarterJSON string
