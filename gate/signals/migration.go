@@ -24,6 +24,9 @@ type migrationScript struct {
 	steps []sql.Step
 	// whole is all of it but comments and layout.
 	whole []fact
+	// gist is what a migration in a programming language does, without how its calls are spelt: its known steps,
+	// its other literals and its conditions. A library's new interface changes every old migration, and none of this.
+	gist string
 	// units gives the content of each change set, where one file gathers many.
 	units map[string]fact
 }
@@ -48,6 +51,9 @@ func readMigration(f *file) reading {
 		}
 	}
 	changed := between(before.whole, after.whole)
+	if f.old.exists && f.new.exists && before.gist != "" && before.gist == after.gist {
+		return reading{}
+	}
 	switch {
 	case !f.old.exists || changed.harmless():
 	case !f.new.exists && migrationIsNumbered(f.path), !f.new.exists && len(before.units) > 0:
@@ -65,7 +71,8 @@ func readMigration(f *file) reading {
 // importsData reports whether a file is code for another kind of migration, such as one from a rival's product:
 // nothing in its folder is numbered, and it speaks of no table.
 func (f *file) importsData() bool {
-	if !isApplication(f.path) || migrationIsNumbered(f.path) || migrationIsNumbered(f.old.path) {
+	listsMigrations := path.Dir(f.path) == "migrations" || inFolder(f.path, "db database")
+	if !isApplication(f.path) || listsMigrations || migrationIsNumbered(f.path) || migrationIsNumbered(f.old.path) {
 		return false
 	}
 	for _, mark := range []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"} {

@@ -40,7 +40,34 @@ func migrationOfCode(v *version) migrationScript {
 	for at := 0; at < len(m.tokens); {
 		at = m.readFrom(at)
 	}
-	return migrationScript{steps: m.steps, whole: whole}
+	script := migrationScript{steps: m.steps, whole: whole}
+	if migrationIsNumbered(v.path) {
+		script.gist = m.gist()
+	}
+	return script
+}
+
+func (m *migrationCode) gist() string {
+	var gist strings.Builder
+	for _, step := range m.steps {
+		if step.Effect != sql.Unknown {
+			gist.WriteString(step.Form + "\n")
+		}
+	}
+	for at, token := range m.tokens {
+		s := m.statements[at]
+		isCondition := argv.Names("if elif elsif unless for while").Has(s.Tokens.Text(0)) && !s.Tokens.Has("err")
+		isCallName := m.tokens.Text(at+1) == "(" && token.Kind == code.Name
+		switch {
+		case token.Kind == code.String, token.Kind == code.Number, isCondition:
+			gist.WriteString(token.Value() + " ")
+		case isCallName && !s.Tokens.Has("func def function"):
+			gist.WriteString(strings.TrimSuffix(token.Text, "Context") + " ")
+		case argv.Names("true false True False return").Has(token.Text):
+			gist.WriteString(token.Text + " ")
+		}
+	}
+	return gist.String()
 }
 
 // migrationGoesBack reports whether a statement opens the half that undoes the migration.

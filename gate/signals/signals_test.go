@@ -122,6 +122,8 @@ func TestWhatOnlyLooksSensitive(t *testing.T) {
 	check(t, []example{
 		edit("an importer", "services/migrations/rival.py", "def read(f):\n    return parse(f)\n", "parse", "load"),
 		edit("a revision's empty field", "alembic/versions/1_a.py", revision, "depends_on =", "depends_on: str | None ="),
+		edit("a library's new call", "db/migrations/1_a.go", "package m\nfunc up(tx T) {\n\ttx.Exec(\"drop table a\")\n}\n",
+			"tx T) {\n\ttx.Exec(", "ctx C, tx T) {\n\ttx.ExecContext(ctx, "),
 		edit("a hook's version", ".pre-commit-config.yaml", "repos:\n- repo: https://a.test/b\n  rev: v1\n", "v1", "v2"),
 		edit("a page behind the sign-in", "app/(authenticated)/list.ts", "const size = 1\n", "1", "2"),
 	})

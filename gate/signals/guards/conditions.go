@@ -155,6 +155,8 @@ func (b branch) refuses() bool {
 		if len(side) > longestExit {
 			continue
 		}
+		isData := func(t code.Tokens) bool { return t.Has("= :=") && !t.Has("401 403") && !leaves(t) }
+		side = slices.DeleteFunc(slices.Clone(side), isData)
 		if anyName(side, name.refuses) || slices.ContainsFunc(side, sendsToLogin) {
 			return true
 		}
@@ -232,7 +234,9 @@ func (t term) key() string {
 	for at, token := range t.tokens {
 		isReceiver := members.Has(t.tokens.Text(at + 1))
 		isFiller := argv.Names("not is nil null None undefined true false True False await self this $this").Has(token.Text)
-		if token.Kind != code.Operator && !isReceiver && !isFiller {
+		if token.Kind == code.String {
+			parts = append(parts, token.Value())
+		} else if token.Kind != code.Operator && !isReceiver && !isFiller {
 			parts = append(parts, strings.Join(nameOf(token.Text), ""))
 		}
 	}

@@ -82,7 +82,7 @@ func (j judge) place() string {
 
 // loss words a lost check, and reports whether it counts.
 func (j judge) loss(c check) (Loss, bool) {
-	isLearnable := j.mayCount(c) && c.form != condition && !j.stillHas(c.key)
+	isLearnable := j.mayCount(c) && c.form != condition && !j.stillHas(c.key) && c.key != j.old.Name
 	if c.strength < likely && !isLearnable {
 		return Loss{}, false
 	}
@@ -204,7 +204,7 @@ func (j judge) gainsOwner() bool {
 }
 
 func (j judge) stillHas(key string) bool {
-	return slices.ContainsFunc(j.now, func(c check) bool { return c.key == key })
+	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
 }
 
 // moved reports whether a check now stands where the unit still passes through it:

@@ -14,10 +14,10 @@ const (
 	accessWords argv.Names = "auth authn authz authenticat* authoriz* authoris* perm perms permission* permitted admin admins " +
 		"administrator superuser superadmin staff moderator mod owner owners ownership owns owned role roles acl rbac access " +
 		"accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa otp totp captcha recaptcha turnstile " +
-		"privilege* ability signature hmac password member membership banned suspended nonce jwt " +
+		"privilege* ability signature hmac password membership banned suspended nonce jwt " +
 		"anonymous guest ssrf rights"
 	// weakAccessWords often do, and often mean something else.
-	weakAccessWords argv.Names = "credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
+	weakAccessWords argv.Names = "member credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
 		"hidden locked blocked block ban deleted disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
 		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable editable redirect host hostname " +
 		"scheme issuer audience referer referrer creator author belongs safe unsafe"
