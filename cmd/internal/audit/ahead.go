@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -67,6 +68,7 @@ type batch struct {
 // readAhead yields the readings of some commits, in their order. One with an error is the last.
 func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit, error]) iter.Seq[*reading] {
 	return func(yield func(*reading) bool) {
+		defer debug.SetGCPercent(debug.SetGCPercent(300)) // parsed files are many, and most are short-lived
 		ctx, cancel := context.WithCancel(ctx)
 		readers := min(runtime.GOMAXPROCS(0), mostReaders)
 		work, inOrder := make(chan batch, 4*readers), make(chan batch, 4*readers)

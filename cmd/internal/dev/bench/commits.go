@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/creack/pty"
@@ -17,13 +18,33 @@ func (l *lab) populate(files int, content string) {
 	}
 }
 
-// plainCommit times git commit with no findings in 50,000 files, in three like repositories.
+// handlers returns 600 lines of Go. Each version loses a call, whose definition must then be looked for.
+func handlers(version int) string {
+	var text strings.Builder
+	text.WriteString("package p\n")
+	for i := range 60 {
+		step := "prepare"
+		if i == 30 {
+			step = fmt.Sprint("prepare", version)
+		}
+		fmt.Fprintf(&text, "\nfunc handle%d(w Writer, r *Request) {\n\t%s(r)\n\tnote, err := load(r.ID)\n", i, step)
+		text.WriteString("\tif err != nil {\n\t\tfail(w, err)\n\t\treturn\n\t}\n\tsend(w, note)\n}\n")
+	}
+	return text.String()
+}
+
+// plainCommit times a commit of five files with no findings among 50,000, in three like repositories.
 func plainCommit(l *lab, _ settings) ([]row, error) {
 	l.populate(50_000, "")
 	l.sh(`git add -A && git commit -qm Files && git gc -q && for twin in bare person agent; do git clone -q . ../$twin; done &&
 		gitvow install ../person --agent claude && gitvow install ../agent --agent claude && sleep 1`)
 	stage := func(i int) string {
-		l.sh(fmt.Sprintf(`for twin in bare person agent; do echo %d >>../$twin/README.md && git -C ../$twin add README.md; done`, i))
+		for _, twin := range []string{"bare", "person", "agent"} {
+			for file := range 5 {
+				l.write(fmt.Sprintf("../%s/svc%02d/pkg00/handlers.go", twin, file), handlers(i))
+			}
+			l.sh("git -C ../" + twin + " add svc0[0-4]/pkg00/handlers.go")
+		}
 		return ""
 	}
 	commit := func(twin string) []string {
@@ -40,7 +61,7 @@ func largeCard(l *lab, _ settings) ([]row, error) {
 	change := func(content string) {
 		l.populate(4800, content)
 		for i := range 200 {
-			l.write(fmt.Sprintf(".github/workflows/job%d.yml", i), "on: push\nname: "+content+"\n")
+			l.write(fmt.Sprintf(".github/workflows/job%d.yml", i), "on: push\nenv: {STAGE: "+content+"}\n")
 		}
 	}
 	l.write("../.gitvow/policy.yaml", "decisions: {review: all}\n")
