@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,13 +23,65 @@ func History() (*Repo, error) {
 	if !errors.Is(err, ErrNoRepo) {
 		return repo, err
 	}
-	here := Repo{inherits: true}
-	gitDir, bareErr := here.line("rev-parse", "--absolute-git-dir")
-	if bareErr != nil {
+	return Repo{inherits: true}.bare()
+}
+
+// HistoryAt returns the repository whose top is dir, which may be bare. A folder inside one is not it.
+func HistoryAt(dir string) (*Repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
+	dir = Resolve(dir)
+	repo, err := Find(dir)
+	if err != nil || repo.Root != dir {
+		repo, err = Repo{Root: dir}.bare()
+	}
+	if err != nil || repo.Root != dir {
+		return nil, ErrNoRepo
+	}
+	return repo, nil
+}
+
+// bare returns the git directory that git finds from r's Root, as a repository with no worktree.
+func (r Repo) bare() (*Repo, error) {
+	gitDir, err := r.line("rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return nil, ErrNoRepo
+	}
 	gitDir = Resolve(gitDir)
-	return &Repo{Root: gitDir, GitDir: gitDir, CommonDir: commonDirOf(gitDir), inherits: true}, nil
+	return &Repo{Root: gitDir, GitDir: gitDir, CommonDir: commonDirOf(gitDir), inherits: r.inherits}, nil
+}
+
+// Remote is a place that a repository fetches from.
+type Remote struct {
+	Name string `json:"name"`
+	URL  string `json:"url"` // without a user, password or token
+}
+
+// Remotes returns the repository's remotes, origin first.
+func (r *Repo) Remotes() ([]Remote, error) {
+	settings, err := readSettings(r.settingsCommand(`^remote\..*\.url$`))
+	var remotes []Remote
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
+		at := len(remotes)
+		if name == "origin" {
+			at = 0
+		}
+		remotes = slices.Insert(remotes, at, Remote{name, withoutCredentials(settings[key].Value)})
+	}
+	return remotes, err
+}
+
+// withoutCredentials does not parse the address, since git takes passwords that no URL parser does.
+func withoutCredentials(address string) string {
+	scheme, rest, isURL := strings.Cut(address, "://")
+	if !isURL {
+		return address
+	}
+	rest, _, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "?")
+	return scheme + "://" + rest
 }
 
 // CommitID returns the commit that a revision names, or ErrNoCommit.

@@ -19,8 +19,9 @@ type Commit struct {
 	Parents           []ObjectID
 	Author, Committer Identity
 	At                time.Time // when it was authored
+	Committed         time.Time
 	Message           string
-	// Changes are filled on request, except for a merge, which has no one diff.
+	// Changes are filled on request. A merge has no one diff, so it has them only in a FirstParent log.
 	Changes []Change
 }
 
@@ -59,12 +60,13 @@ type LogRequest struct {
 	Order        Order
 	Everywhere   bool // also starts from every ref
 	OffBranches  bool // leaves out whatever a local branch or HEAD holds
+	FirstParent  bool // follows only first parents, and compares a merge with its first
 	Changes      bool
 }
 
 func (q LogRequest) args() []string {
 	args := []string{"log", "-z", "--no-show-signature", "--no-notes", "--no-color", "--no-use-mailmap", "--encoding=UTF-8",
-		"--format=%H %at %P%n%an%n%ae%n%cn%n%ce%n%B"}
+		"--format=%H %at %ct %P%n%an%n%ae%n%cn%n%ce%n%B"}
 	for _, option := range []struct {
 		wanted bool
 		args   []string
@@ -74,6 +76,8 @@ func (q LogRequest) args() []string {
 		{q.Containing != "", []string{"--fixed-strings", "--grep=" + q.Containing}},
 		{q.Everywhere, []string{"--all"}},
 		{q.OffBranches, []string{"--not", "--branches", "HEAD", "--not"}},
+		{q.FirstParent, []string{"--first-parent"}},
+		{q.FirstParent && q.Changes, []string{"--diff-merges=first-parent"}},
 		{q.Order == ChildrenFirst, []string{"--topo-order"}},
 		{q.Order == AsGiven, []string{"--no-walk=unsorted"}},
 		{q.Changes, []string{"--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"}},
@@ -152,10 +156,14 @@ func readCommit(in *bufio.Reader, withChanges bool) (*Commit, error) {
 		}
 	}
 	id, rest, _ := strings.Cut(header, " ")
-	date, parents, _ := strings.Cut(rest, " ")
-	seconds, _ := strconv.ParseInt(date, 10, 64) // git prints nothing for a damaged date
-	c.ID, c.At, c.Message = ObjectID(id), time.Unix(seconds, 0), record
-	for parent := range strings.FieldsSeq(parents) {
+	c.ID, c.Message = ObjectID(id), record
+	for _, field := range [...]*time.Time{&c.At, &c.Committed} {
+		var date string
+		date, rest, _ = strings.Cut(rest, " ")
+		seconds, _ := strconv.ParseInt(date, 10, 64) // git prints nothing for a damaged date
+		*field = time.Unix(seconds, 0)
+	}
+	for parent := range strings.FieldsSeq(rest) {
 		c.Parents = append(c.Parents, ObjectID(parent))
 	}
 	if !withChanges {
