@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,7 +36,7 @@ func HistoryAt(dir string) (*Repo, error) {
 		repo, err = Repo{Root: dir}.bare()
 	}
 	if err != nil || repo.Root != dir {
-		return nil, ErrNoRepo
+		return nil, errors.New("not the top of a git repository")
 	}
 	return repo, nil
 }
@@ -51,37 +49,6 @@ func (r Repo) bare() (*Repo, error) {
 	}
 	gitDir = Resolve(gitDir)
 	return &Repo{Root: gitDir, GitDir: gitDir, CommonDir: commonDirOf(gitDir), inherits: r.inherits}, nil
-}
-
-// Remote is a place that a repository fetches from.
-type Remote struct {
-	Name string `json:"name"`
-	URL  string `json:"url"` // without a user, password or token
-}
-
-// Remotes returns the repository's remotes, origin first.
-func (r *Repo) Remotes() ([]Remote, error) {
-	settings, err := readSettings(r.settingsCommand(`^remote\..*\.url$`))
-	var remotes []Remote
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		name := strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url")
-		at := len(remotes)
-		if name == "origin" {
-			at = 0
-		}
-		remotes = slices.Insert(remotes, at, Remote{name, withoutCredentials(settings[key].Value)})
-	}
-	return remotes, err
-}
-
-// withoutCredentials does not parse the address, since git takes passwords that no URL parser does.
-func withoutCredentials(address string) string {
-	scheme, rest, isURL := strings.Cut(address, "://")
-	if !isURL {
-		return address
-	}
-	rest, _, _ = strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "?")
-	return scheme + "://" + rest
 }
 
 // CommitID returns the commit that a revision names, or ErrNoCommit.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +20,10 @@ func init() { register(sectionRecord, reportCommand) }
 type reportFormat struct {
 	name, extension, usage string
 	heading                string // the verb of a first line, printed before the wait
-	write                  func(io.Writer, render.Report) error
+	// A format has one of these: for each repository in turn, or for all at once.
+	write    func(io.Writer, render.Report) error
+	writeAll func(io.Writer, []render.Report) error
+	onlyOne  bool // it cannot hold several repositories
 }
 
 func (f reportFormat) print(cmd *cobra.Command, out io.Writer, q inquiry) (render.Report, error) {
@@ -37,44 +42,55 @@ func (f reportFormat) print(cmd *cobra.Command, out io.Writer, q inquiry) (rende
 var reportFormats = []reportFormat{
 	{name: "terminal", heading: "The record of", write: render.Terminal},
 	{name: "markdown", extension: ".md", usage: "print Markdown for a pull request", write: render.Markdown},
-	{name: "json", extension: ".json", usage: "print JSON", write: render.JSON},
-	{name: "sarif", extension: ".sarif", usage: "print the exceptions as SARIF 2.1.0", write: render.SARIF},
-	{name: "html", extension: ".html", usage: "print one self-contained page for an auditor", write: render.HTML},
-	{name: "decisions-summary", usage: "print the block that carries the answers through a squash merge", write: render.Summary},
+	{name: "json", extension: ".json", usage: "print JSON", writeAll: render.JSONOfAll},
+	{name: "csv", extension: ".csv", usage: "print a row for each finding", writeAll: render.CSV},
+	{name: "html", extension: ".html", usage: "print one self-contained page for an auditor", writeAll: render.HTML},
+	{
+		name: "sarif", extension: ".sarif", usage: "print the exceptions as SARIF 2.1.0",
+		write: render.SARIF, onlyOne: true,
+	},
+	{
+		name: "decisions-summary", usage: "print the block that carries the answers through a squash merge",
+		write: render.Summary, onlyOne: true,
+	},
 }
+
+const formatNames = "terminal, markdown, json, csv, html or sarif"
 
 func reportCommand() *cobra.Command {
 	var flags auditFlags
 	var output string
+	var landed bool
 	cmd := &cobra.Command{
-		Use:   "report [RANGE]",
-		Short: "Report every flagged change, its answer and its seal",
-		Long: `Reports on a range or a period, by default the whole history of HEAD, with the
-exceptions first. It judges as verify does, but exits 0 whatever it finds.
+		Use:   "report [RANGE] [REPOSITORY...]",
+		Short: "Report every flagged change, who agreed to it and when it was live",
+		Long: `Reports on what landed on a branch in a period, by default all of HEAD's history,
+with the exceptions first. Each change is judged under the policy in force when
+it landed, and stays an exception if it was undone or answered only later.
 
-The policy is the one at the base or, without a base, at the head.`,
+Given a base and no period, it judges a pull request as verify does, under the
+policy at the base. It exits 0 whatever it finds.`,
 		Example: `  gitvow report origin/main..HEAD --markdown
-  gitvow report --since 2026-01-01 --until 2026-03-31 --html > q1.html
+  gitvow report --since 2026-01-01 --until 2026-03-31 -o q1.html
+  gitvow report origin/HEAD ../api ../web --since 90d -o quarter.csv
   gitvow report --base origin/main --decisions-summary`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			format, err := chosenFormat(cmd, output)
 			if err != nil {
 				return err
 			}
-			if err := flags.takeRange(args); err != nil {
-				return err
-			}
-			q, err := flags.prepare(cmd)
+			subjects, err := flags.prepareReports(cmd, args, landed)
 			if err != nil {
 				return err
 			}
+			if format.onlyOne && len(subjects) > 1 {
+				return usageError("--" + format.name + " is about one repository; run it for each")
+			}
 			if output == "" {
-				_, err = format.print(cmd, cmd.OutOrStdout(), q)
-				return err
+				return format.printAll(cmd, cmd.OutOrStdout(), subjects)
 			}
 			var content bytes.Buffer // an audit that fails must not empty an earlier report
-			if _, err := format.print(cmd, &content, q); err != nil {
+			if err := format.printAll(cmd, &content, subjects); err != nil {
 				return err
 			}
 			return os.WriteFile(output, content.Bytes(), 0o666)
@@ -85,8 +101,9 @@ The policy is the one at the base or, without a base, at the head.`,
 	flags.addDraft(cmd)
 	flags.addStandard(cmd)
 	flags.addApprovals(cmd)
+	cmd.Flags().BoolVar(&landed, "landed", false, "read a range as a branch's history, such as from one release to the next")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a `file`, by default in the format of its extension")
-	cmd.Flags().String("format", "", "terminal, markdown, json, sarif or html")
+	cmd.Flags().String("format", "", formatNames)
 	exclusive := []string{"format"}
 	for _, format := range reportFormats[1:] {
 		cmd.Flags().Bool(format.name, false, format.usage)
@@ -96,19 +113,68 @@ The policy is the one at the base or, without a base, at the head.`,
 	return cmd
 }
 
+func (f reportFormat) printAll(cmd *cobra.Command, out io.Writer, subjects []reportInquiry) error {
+	var reports []render.Report
+	for i, q := range subjects {
+		if err := f.introduce(out, q.subject, i, len(subjects)); err != nil {
+			return err
+		}
+		report, err := q.report(cmd)
+		if err != nil {
+			return q.failure(err)
+		}
+		reports = append(reports, report)
+		if f.write != nil {
+			report.Files = q.repo.Offline().Objects()
+			err = f.write(out, report)
+			report.Files.Close()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if f.writeAll == nil {
+		return nil
+	}
+	return f.writeAll(out, reports)
+}
+
+// introduce prints what comes before one of some repositories' reports.
+func (f reportFormat) introduce(out io.Writer, subject render.Subject, index, count int) error {
+	switch {
+	case f.write == nil:
+		return nil
+	case count > 1:
+		if err := render.Divider(out, subject, index == 0); err != nil {
+			return err
+		}
+	}
+	if f.heading == "" {
+		return nil
+	}
+	return render.Heading(out, f.heading, subject)
+}
+
 func chosenFormat(cmd *cobra.Command, output string) (reportFormat, error) {
 	name, _ := cmd.Flags().GetString("format")
+	extension := strings.ToLower(filepath.Ext(output))
+	if extension == ".htm" {
+		extension = ".html"
+	}
 	chosen := reportFormats[0]
 	for _, format := range reportFormats {
 		if set, _ := cmd.Flags().GetBool(format.name); set || name == format.name || "."+name == format.extension {
 			return format, nil
 		}
-		if format.extension != "" && format.extension == filepath.Ext(output) {
+		if format.extension != "" && format.extension == extension {
 			chosen = format
 		}
 	}
 	if name != "" {
-		return chosen, usageError(fmt.Sprintf("unknown format %q; use terminal, markdown, json, sarif or html", name))
+		return chosen, usageError(fmt.Sprintf("unknown format %q; use %s", name, formatNames))
+	}
+	if slices.Contains([]string{".pdf", ".xls", ".xlsx"}, extension) {
+		return chosen, usageError("gitvow writes no " + extension + "; write .html and print that, or .csv for a spreadsheet")
 	}
 	return chosen, nil
 }

@@ -34,7 +34,7 @@ type Life struct {
 
 // Closed reports whether the change has since been undone or agreed to. A nil Life is of a change that has not landed.
 func (l *Life) Closed() bool {
-	return l != nil && (l.Ended != nil || l.Agreed != nil)
+	return l != nil && cmp.Or(l.Ended, l.Agreed) != nil
 }
 
 // historian audits a branch landing by landing.

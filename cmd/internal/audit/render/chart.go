@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 )
 
@@ -36,28 +37,29 @@ var intervals = []interval{
 	{"year", "2006", 0, func(y int, _ time.Month, _ int, _ time.Weekday) (int, time.Month, int) { return y, 1, 1 }, [3]int{1, 0, 0}},
 }
 
-func (r Report) decisionsOverTime() *chart {
-	c := &chart{
-		Title: "Decisions over time", Empty: "No decisions are on record.",
-		Series: []string{string(findings.Accept), string(findings.Decline), string(findings.Refer), string(findings.Open)},
+func decisionsOverTime(reports []Report) *chart {
+	c := &chart{Title: "Decisions over time", Empty: "No decisions are on record."}
+	for _, choice := range []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, uncounted} {
+		c.Series = append(c.Series, string(choice))
 	}
-	charted := slices.DeleteFunc(slices.Clone(r.Decisions), func(d *audit.Decision) bool {
-		return d.Choice == findings.Observed || d.ByBot()
-	})
+	var charted []counted
+	for _, r := range reports {
+		charted = append(charted, lists.Where(r.countedDecisions(), func(d counted) bool { return d.as != findings.Observed })...)
+	}
 	if len(charted) == 0 {
 		return c
 	}
 	// A commit can claim any date, and one far ahead would stretch the chart without end.
-	at := func(d *audit.Decision) time.Time {
-		return slices.MinFunc([]time.Time{d.Commit.At, r.Now.AddDate(1, 0, 0)}, time.Time.Compare)
+	at := func(d counted) time.Time {
+		return slices.MinFunc([]time.Time{d.Commit.At, reports[0].Now.AddDate(1, 0, 0)}, time.Time.Compare)
 	}
-	slices.SortFunc(charted, func(a, b *audit.Decision) int { return at(a).Compare(at(b)) })
+	slices.SortFunc(charted, func(a, b counted) int { return at(a).Compare(at(b)) })
 	first, last := at(charted[0]), at(charted[len(charted)-1])
 	if week := last.AddDate(0, 0, -6); week.Before(first) {
 		first = week
 	}
 	each := intervals[slices.IndexFunc(intervals, func(i interval) bool { return i.upToDays == 0 || last.Sub(first).Hours()/24 <= i.upToDays })]
-	c.Caption = "Trailers written each " + each.name
+	c.Caption = "Trailers written each " + each.name + ". An uncounted accept settles nothing here"
 	year, month, date := each.start(first.Year(), first.Month(), first.Day(), first.Weekday())
 	next := time.Date(year, month, date, 0, 0, 0, 0, first.Location())
 	for _, d := range charted {
@@ -65,27 +67,34 @@ func (r Report) decisionsOverTime() *chart {
 			c.addBar(next.Format(each.layout))
 			next = next.AddDate(each.step[0], each.step[1], each.step[2])
 		}
-		c.counts[len(c.counts)-1][slices.Index(c.Series, string(d.Choice))]++
+		c.counts[len(c.counts)-1][slices.Index(c.Series, string(d.as))]++
 	}
 	return c
 }
 
-func (r Report) debtByAge() *chart {
+func debtByAge(reports []Report) *chart {
 	c := &chart{
-		Title: "Open debt by age", Caption: "Findings not settled, by the age of their commit", Empty: "Nothing is waiting for an answer.",
+		Title: "Open debt by age", Caption: "Findings not settled, by their age",
+		Empty:  "Nothing is waiting for an answer.",
 		Series: []string{string(audit.Open), string(audit.Referred), string(audit.Unanswered), "other"},
 	}
 	limits := []float64{7, 30, 91, 365}
 	for _, label := range []string{"Under a week", "1–4 weeks", "1–3 months", "3–12 months", "Over a year"} {
 		c.addBar(label)
 	}
-	for _, item := range r.Exceptions() {
-		bar, _ := slices.BinarySearch(limits, r.Now.Sub(item.Commit.At).Hours()/24)
-		series := slices.Index(c.Series, string(item.Status))
-		if series < 0 {
-			series = len(c.Series) - 1
+	for _, r := range reports {
+		for _, item := range r.itemsIn(outstanding) {
+			since := item.Commit.At
+			if life := r.life(item); life != nil {
+				since = life.Landed.At
+			}
+			bar, _ := slices.BinarySearch(limits, r.Now.Sub(since).Hours()/24)
+			series := slices.Index(c.Series, string(item.Status))
+			if series < 0 {
+				series = len(c.Series) - 1
+			}
+			c.counts[bar][series]++
 		}
-		c.counts[bar][series]++
 	}
 	return c
 }

@@ -2,18 +2,17 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed" // for the page's template
 	"html/template"
 	"io"
-	"iter"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/audit"
-	"gitvow/findings"
 	"gitvow/findings/plain"
+	"gitvow/gate/rules"
 )
 
 //go:embed page.html
@@ -21,92 +20,113 @@ var pageTemplate string
 
 // page is what the template reads.
 type page struct {
-	Report
-	Failed, Settled, AgentCommits int
-	Charts                        []*chart
+	Subject // the first report's, for all that they share
+	totals
+	Title        string
+	Repositories []repository
+	Notes        []string
+	Charts       []*chart
+	Counts       []Count
+	BuiltIn      []rules.Rule
+
+	OutstandingRows, LateRows, SettledRows []row
+}
+
+// repository is one report's part of the page.
+type repository struct {
+	Subject
+	totals
+	RuleSets []ruleSet
 }
 
 // row is an item's cells, as visible text.
 type row struct {
-	Status                        audit.Status
-	Finding, Reason               string
-	Signals, AllSignals           []string // the second only if the first leaves some out
-	Advice                        string
-	Commit, Subject, Date         string
-	Agent, Author, Session        string
-	Answer, Note, Person, Carrier string
-	Seal                          audit.SealState
-	Blobs                         string
+	Status                 audit.Status
+	Repo                   string // only if the page has several
+	Finding, Why, Advice   string
+	Signals, MoreSignals   []string
+	Commit, Subject, Date  string
+	PullRequest            int
+	Agent, Author, Session string
+	Unnamed                bool // the commit does not say which agent
+	Seal                   audit.SealState
+	Live                   []string
+	agreement
 }
 
-// HTML prints one page that needs no network and runs no script.
-func HTML(out io.Writer, r Report) error {
+// HTML prints one page, for one repository or several, that needs no network and runs no script.
+func HTML(out io.Writer, reports []Report) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"tone": toneOf, "plain": plain.Line,
+		"tone": toneOf, "plain": plain.Line, "day": day,
 		"unit": func(length float64) string { return strconv.FormatFloat(length, 'f', 1, 64) },
+		"noun": func(n int, noun string) string { return plain.Count(n, noun)[len(strconv.Itoa(n))+1:] },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	p := page{Report: r, Failed: len(r.Exceptions()), Charts: []*chart{r.decisionsOverTime(), r.debtByAge()}}
-	p.Settled = len(r.Items) - p.Failed
-	for _, n := range r.ByAgent {
-		p.AgentCommits += n
-	}
 	buffer := bufio.NewWriterSize(out, 32<<10)
-	if err := t.Execute(buffer, p); err != nil {
+	if err := t.Execute(buffer, pageOf(reports)); err != nil {
 		return err
 	}
 	return buffer.Flush()
 }
 
-// Rows yields the settled items or the others, the gravest and then the newest first.
-func (p page) Rows(settled bool) iter.Seq[row] {
-	return func(yield func(row) bool) {
-		for _, count := range p.Counts() {
-			for _, item := range p.Items {
-				if item.Status == count.Status && item.Status.Settled() == settled && !yield(p.row(item)) {
-					return
-				}
+func pageOf(reports []Report) page {
+	p := page{
+		Subject: reports[0].Subject, totals: totalsOf(reports...), Title: plain.Line(reports[0].Repo),
+		Charts: []*chart{decisionsOverTime(reports), debtByAge(reports)}, BuiltIn: builtInRules(),
+	}
+	several := len(reports) > 1
+	if several {
+		p.Title = strconv.Itoa(len(reports)) + " repositories"
+	}
+	var items []*audit.Item
+	lists := map[group]*[]row{outstanding: &p.OutstandingRows, closedLate: &p.LateRows, inOrder: &p.SettledRows}
+	for _, r := range reports {
+		items = append(items, r.Items...)
+		p.Repositories = append(p.Repositories, repository{r.Subject, totalsOf(r), r.ruleSets()})
+		for _, item := range r.Items {
+			list, cells := lists[r.groupOf(item)], r.row(item)
+			if several {
+				cells.Repo = plain.Line(r.Repo)
+			}
+			*list = append(*list, cells)
+		}
+		for _, note := range r.Notes() {
+			lacksIt := func(other Report) bool { return !slices.Contains(other.Notes(), note) }
+			if slices.ContainsFunc(reports, lacksIt) {
+				note = plain.Line(r.Repo) + ": " + note
+			}
+			if !slices.Contains(p.Notes, note) {
+				p.Notes = append(p.Notes, note)
 			}
 		}
 	}
+	p.Counts = countsOf(items)
+	gravity := func(r row) int { return slices.Index(audit.Statuses, r.Status) }
+	for _, list := range lists { // the gravest first, then by repository, then the newest
+		slices.SortStableFunc(*list, func(a, b row) int { return cmp.Compare(gravity(a), gravity(b)) })
+	}
+	return p
 }
 
-func (p page) row(item *audit.Item) row {
+func (r Report) row(item *audit.Item) row {
 	c := item.Commit
-	r := row{
-		Status: item.Status, Finding: plain.Line(item.Finding.Text), Reason: reasonOf(item),
+	cells := row{
+		Status: item.Status, Finding: plain.Line(item.Finding.Text), Why: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
-		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 8)), Seal: item.Seal(),
+		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 14)),
+		PullRequest: r.pullRequest(item), Seal: item.Seal(), Live: r.whenLive(item), agreement: r.agreementOn(item),
+		Signals: signalLines(item, len(item.Finding.Signals)), Unnamed: c.Agent == audit.UnnamedAgent,
 	}
-	r.Signals = signalLines(item, card.FewSignals)
-	if count := len(item.Finding.Signals); count > card.FewSignals {
-		r.AllSignals = signalLines(item, count)
+	if len(cells.Signals) > card.FewSignals+1 {
+		cells.Signals, cells.MoreSignals = cells.Signals[:card.FewSignals], cells.Signals[card.FewSignals:]
 	}
-	if card.AddsSecret(*item.Finding) && !item.Status.Settled() {
-		r.Advice, _ = p.remedy(item)
+	switch secret := card.AddsSecret(*item.Finding); {
+	case secret && r.History != nil && !item.Status.Settled():
+		cells.Advice = "The key is in the branch's history, so rotate it."
+	case secret && !item.Status.Settled():
+		cells.Advice, _ = r.remedy(item)
 	}
-	if item.Status == audit.Approved {
-		r.Answer, r.Person = "approved on the forge", plain.Line(strings.Join(item.Approvers(), ", "))
-	} else if d := item.Answer(); d != nil {
-		r.Answer = card.Describe(findings.Reply{Choice: d.Choice, Scope: d.Scope, To: d.To})
-		r.Note, r.Blobs = plain.Line(d.Reason), blobsOf(d)
-		r.Person = people(item.Answers)
-		if d.Commit != c {
-			r.Carrier = d.Commit.ID.Short()
-		}
-	}
-	return r
-}
-
-// people names everyone whose answer an item needed.
-func people(answers []*audit.Decision) string {
-	var names []string
-	for _, d := range answers {
-		if name := person(d); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, ", ")
+	return cells
 }

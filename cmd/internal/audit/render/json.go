@@ -118,6 +118,24 @@ type findingJSON struct {
 	Seal    audit.SealState   `json:"seal,omitempty"`
 	Answers []judgedJSON      `json:"answers,omitempty"`
 	Settle  string            `json:"settle,omitempty"`
+
+	PullRequest  int          `json:"pull_request,omitempty"`
+	Landed       *landingJSON `json:"landed,omitempty"`
+	Undone       *landingJSON `json:"undone,omitempty"`
+	AnsweredLate *landingJSON `json:"answered_late,omitempty"`
+}
+
+type landingJSON struct {
+	Commit gitx.ObjectID `json:"commit"`
+	Date   time.Time     `json:"date"`
+	By     string        `json:"by,omitempty"`
+}
+
+func landingJSONOf(landing *audit.Landing, by string) *landingJSON {
+	if landing == nil {
+		return nil
+	}
+	return &landingJSON{landing.Commit, landing.At, by}
 }
 
 func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
@@ -127,12 +145,16 @@ func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
 		list[i] = findingJSON{
 			Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason,
 			Signals: append([]findings.Signal{}, f.Signals...),
-			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(),
+			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(), PullRequest: r.pullRequest(item),
+		}
+		if life := r.life(item); life != nil {
+			list[i].Landed, list[i].Undone = landingJSONOf(life.Landed, ""), landingJSONOf(life.Ended, "")
+			list[i].AnsweredLate = landingJSONOf(life.Agreed, people(life.Late))
 		}
 		for _, d := range item.Answers {
 			list[i].Answers = append(list[i].Answers, judgedJSONOf(d, item.Commit))
 		}
-		if !item.Status.Settled() {
+		if r.groupOf(item) == outstanding {
 			advice, command := r.remedy(item)
 			list[i].Settle = cmp.Or(command, advice)
 		}
@@ -168,6 +190,9 @@ func RecordOf(shown *audit.Showing) CommitRecord {
 
 type reportJSON struct {
 	Version   int                     `json:"version"`
+	Gitvow    string                  `json:"gitvow,omitempty"`
+	Repo      string                  `json:"repository"`
+	Remotes   []gitx.Remote           `json:"remotes,omitempty"`
 	Base      gitx.ObjectID           `json:"base,omitempty"`
 	Head      gitx.ObjectID           `json:"head"`
 	Since     time.Time               `json:"since,omitzero"`
@@ -180,6 +205,7 @@ type reportJSON struct {
 	Approvers []string                `json:"approvers,omitempty"`
 	Statuses  map[audit.Status]int    `json:"statuses"`
 	Decisions map[findings.Choice]int `json:"decisions"`
+	Rules     []ruleSet               `json:"rules,omitempty"`
 }
 
 // JSON prints a report, with each commit that has findings or decisions.
@@ -187,16 +213,14 @@ func JSON(out io.Writer, r Report) error {
 	summary := reportJSON{
 		Version: 1, Base: r.Base, Head: r.Head, Since: r.Since, Until: r.Until, Policy: r.Policy, Passed: len(r.Exceptions()) == 0,
 		Checked: r.Commits, Shallow: r.CutOff, Approvers: r.Approvers, Statuses: map[audit.Status]int{},
-		Unfetched: r.Unfetched,
+		Unfetched: r.Unfetched, Gitvow: r.Version, Repo: r.Repo, Remotes: r.Remotes, Rules: r.ruleSets(),
 		Decisions: map[findings.Choice]int{findings.Accept: 0, findings.Decline: 0, findings.Refer: 0, findings.Open: 0, findings.Observed: 0},
 	}
 	for _, count := range r.Counts() {
 		summary.Statuses[count.Status] = count.N
 	}
-	for _, d := range r.Decisions {
-		if !d.ByBot() {
-			summary.Decisions[d.Choice]++
-		}
+	for _, d := range r.countedDecisions() {
+		summary.Decisions[d.as]++
 	}
 	opening, err := openObject(summary, "commits")
 	if err != nil {
@@ -214,6 +238,25 @@ func JSON(out io.Writer, r Report) error {
 		}
 	}
 	return list.end("\n}\n")
+}
+
+// JSONOfAll is JSON for one report, and an array of the same for several.
+func JSONOfAll(out io.Writer, reports []Report) error {
+	if len(reports) == 1 {
+		return JSON(out, reports[0])
+	}
+	before := "["
+	for _, r := range reports {
+		if _, err := io.WriteString(out, before); err != nil {
+			return err
+		}
+		if err := JSON(out, r); err != nil {
+			return err
+		}
+		before = ","
+	}
+	_, err := io.WriteString(out, "]\n")
+	return err
 }
 
 // takeWhile removes a list's first elements for as long as they match.

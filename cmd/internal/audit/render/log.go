@@ -100,10 +100,7 @@ func LogCSV(out io.Writer, decisions Decisions) (int, error) {
 			string(c.ID), c.At.Format(time.RFC3339), string(d.Choice), d.Finding, findings.Parse(d.Finding).Path(), d.By, d.Scope, d.To, d.Reason,
 			string(d.Answer().Via), sealed, c.Agent, c.Session, c.Author.Email, c.Subject,
 		}
-		for i, text := range row {
-			row[i] = cell(text)
-		}
-		return rows.Write(row)
+		return rows.Write(cells(row))
 	})
 }
 

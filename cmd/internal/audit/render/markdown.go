@@ -13,42 +13,55 @@ import (
 	"gitvow/findings/trailer"
 )
 
-// mostMarkdown is how many bytes each of the two tables may take, so that the whole fits in a GitHub comment.
-const mostMarkdown = 28_000
+// mostMarkdown is how many bytes each of the three tables may take, so that the whole fits in a GitHub comment.
+const mostMarkdown = 19_000
 
 // Markdown prints a report for a pull request.
 func Markdown(out io.Writer, r Report) error {
 	s := screenOf(out)
-	exceptions, mark := r.Exceptions(), "✅"
-	if len(exceptions) > 0 {
+	mark := "✅"
+	if len(r.Exceptions()) > 0 {
 		mark = "❌"
 	}
 	s.line("### ", mark, " gitvow: ", markdownText(r.Verdict()), "\n")
 	s.line(markdownText(card.Join(" ", append([]string{r.Range() + ", under " + r.Policy + "."}, r.Notes()...)...)))
-	if len(exceptions) > 0 {
-		s.table("Not settled", exceptions, r, "To settle it", func(item *audit.Item) string {
+	if items := r.itemsIn(outstanding); len(items) > 0 {
+		s.table(outstanding, items, r, "To settle it", func(item *audit.Item) string {
 			advice, command := r.remedy(item)
 			return card.Join(" ", markdownText(r.why(item)+" "+advice), markdownCode(command))
 		})
 	}
-	if items := settled(r); len(items) > 0 {
-		s.table("Settled", items, r, "Seal", func(item *audit.Item) string { return string(item.Seal()) })
+	for _, g := range []group{closedLate, inOrder} {
+		if items := r.itemsIn(g); len(items) > 0 {
+			s.table(g, items, r, "Seal", func(item *audit.Item) string { return string(item.Seal()) })
+		}
 	}
 	return s.Flush()
 }
 
-func (s screen) table(title string, items []*audit.Item, r Report, lastTitle string, last func(*audit.Item) string) {
-	s.line("\n#### ", title, "\n\n| Status | Finding | Commit | Answer | ", lastTitle, " |\n|---|---|---|---|---|")
+// Divider starts the part for one of several repositories, in Markdown that also reads well in a terminal.
+func Divider(out io.Writer, subject Subject, first bool) error {
+	s := screenOf(out)
+	if !first {
+		s.line()
+	}
+	s.line(s.strong.on("## "+markdownText(subject.Repo)), "\n")
+	return s.Flush()
+}
+
+func (s screen) table(g group, items []*audit.Item, r Report, lastTitle string, last func(*audit.Item) string) {
+	s.line("\n#### ", string(g), "\n\n| Status | Finding | Commit | Answer | ", lastTitle, " |\n|---|---|---|---|---|")
 	size := 0
 	for i, item := range items {
 		finding := []string{markdownText(item.Finding.Text)}
 		for _, line := range signalLines(item, card.FewSignals) {
 			finding = append(finding, markdownText(line))
 		}
+		commit := item.Commit.ID.Short() + " " + markdownText(plain.Clip(item.Commit.Subject, 60)+" ("+maker(item.Commit)+")")
 		row := "| " + strings.Join([]string{
 			"**" + string(item.Status) + "**",
 			strings.Join(finding, "<br>"),
-			item.Commit.ID.Short() + " " + markdownText(plain.Clip(item.Commit.Subject, 60)+" ("+maker(item.Commit)+")"),
+			card.Join("<br>", commit, markdownText(r.landingLine(item))),
 			markdownText(r.answerOf(item)),
 			last(item),
 		}, " | ") + " |"

@@ -24,17 +24,24 @@ import (
 type Report struct {
 	*audit.Result
 	Subject
+	// History is nil unless the report is on what has landed.
+	History *audit.History
+	// Files reads the audited commits' files. It may be nil.
+	Files *gitx.Objects
 }
 
 // Subject says what was audited, in the user's words where they gave any.
 type Subject struct {
 	Repo          string
+	Remotes       []gitx.Remote
 	BaseName      string // empty for a whole history
 	HeadName      string
+	Branch        string // the one that HeadName stands for, if it is known
 	Base, Head    gitx.ObjectID
 	Since, Until  time.Time
-	Policy        string // such as "the policy at main"
-	Draft         string // the file that stands in for the committed policy, if one does
+	Policy        string         // such as "the policy at main"
+	Rules         *policy.Policy // the one that Policy names, unless there is a History
+	Draft         string         // the file that stands in for the committed policy, if one does
 	Target        string
 	Authorities   policy.Authorities
 	AgentsOnly    bool
@@ -42,6 +49,7 @@ type Subject struct {
 	WithReviews   bool // the forge's reviews were given, even if there are none
 	ForAgent      bool // an agent is reading, and must not be handed a command that answers
 	Now           time.Time
+	Version       string // gitvow's
 }
 
 // Range words the commits, such as "main..HEAD since 2026-01-01".
@@ -68,9 +76,11 @@ type Count struct {
 }
 
 // Counts returns the statuses that occur, the gravest first.
-func (r Report) Counts() []Count {
+func (r Report) Counts() []Count { return countsOf(r.Items) }
+
+func countsOf(items []*audit.Item) []Count {
 	byStatus := map[audit.Status]int{}
-	for _, item := range r.Items {
+	for _, item := range items {
 		byStatus[item.Status]++
 	}
 	var counts []Count
@@ -84,18 +94,10 @@ func (r Report) Counts() []Count {
 
 // Verdict is the report in a sentence.
 func (r Report) Verdict() string {
-	commits, failed := plain.Count(r.Commits, "commit"), len(r.Exceptions())
-	switch {
-	case r.Commits == 0:
+	if r.Commits == 0 {
 		return "There are no commits in " + r.Range() + "."
-	case len(r.Items) == 0 && r.AgentsOnly:
-		return "No agent changed anything flagged in " + commits + "."
-	case len(r.Items) == 0:
-		return "Nothing was flagged in " + commits + "."
-	case failed == 0:
-		return fmt.Sprintf("%s in %s, all settled.", plain.Count(len(r.Items), "finding"), commits)
 	}
-	return fmt.Sprintf("%s in %s, %d not settled.", plain.Count(len(r.Items), "finding"), commits, failed)
+	return totalsOf(r).Verdict()
 }
 
 // Notes are what a reader must know to trust the report.
@@ -106,6 +108,10 @@ func (r Report) Notes() []string {
 	}
 	if r.Unfetched {
 		notes = append(notes, unfetchedNote)
+	}
+	if r.History != nil && r.History.Unread > 0 {
+		notes = append(notes, "The period is long, so the later versions of "+plain.Count(r.History.Unread, "change")+
+			" were not read, and only a return to the very same file counts as undoing them.")
 	}
 	if r.AgentsOnly {
 		notes = append(notes, "Only agents' commits were checked.")
@@ -132,7 +138,7 @@ func (r Report) tally() string {
 // answerOf words who answered an item and how, such as "ana accepted for staging".
 func (r Report) answerOf(item *audit.Item) string {
 	if item.Status == audit.Approved {
-		return plain.Line(strings.Join(item.Approvers(), ", ")) + " approved on the forge"
+		return r.agreementOn(item).By + " approved on the forge"
 	}
 	if answer := item.Answer(); answer != nil {
 		return card.Join(" ", person(answer), card.Describe(answer.Reply))

@@ -29,8 +29,9 @@ const hostile = "=1+1;@SUM(A1) \x1b[2J\u202e<script>document.title='run'</script
 func hostileReport() render.Report {
 	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
 	r := render.Report{
-		Result:  &audit.Result{Commits: 20, Approvers: []string{hostile}},
-		Subject: render.Subject{Repo: hostile, BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: [][]string{{hostile}}, WithReviews: true, Now: now},
+		Result: &audit.Result{Commits: 20, Approvers: []string{hostile}},
+		Subject: render.Subject{Repo: hostile, Remotes: []gitx.Remote{{Name: hostile, URL: hostile}},
+			BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: [][]string{{hostile}}, WithReviews: true, Now: now},
 	}
 	for i, status := range audit.Statuses {
 		c := &audit.Commit{
@@ -65,18 +66,23 @@ func asLog(write func(io.Writer, render.Decisions) (int, error)) func(io.Writer,
 	}
 }
 
+func ofOne(write func(io.Writer, []render.Report) error) func(io.Writer, render.Report) error {
+	return func(out io.Writer, r render.Report) error { return write(out, []render.Report{r}) }
+}
+
 func TestTextStaysText(t *testing.T) {
 	for name, c := range map[string]struct {
 		write     func(io.Writer, render.Report) error
 		forbidden []string
 	}{
-		"verify":   {render.Verification, nil},
-		"terminal": {render.Terminal, nil},
-		"log":      {asLog(render.Log), nil},
-		"csv":      {asLog(render.LogCSV), nil},
-		"summary":  {render.Summary, []string{"\n```\n"}},
-		"markdown": {render.Markdown, []string{"<script", "<img", "[a](", "https://", "www.", "@SUM", "#12", " `x`", "test | "}},
-		"html":     {render.HTML, []string{"<script", "<img", "ZgotmplZ"}},
+		"verify":     {render.Verification, nil},
+		"terminal":   {render.Terminal, nil},
+		"log":        {asLog(render.Log), nil},
+		"csv":        {asLog(render.LogCSV), nil},
+		"report.csv": {ofOne(render.CSV), nil},
+		"summary":    {render.Summary, []string{"\n```\n"}},
+		"markdown":   {render.Markdown, []string{"<script", "<img", "[a](", "https://", "www.", "@SUM", "#12", " `x`", "test | "}},
+		"html":       {ofOne(render.HTML), []string{"<script", "<img", "ZgotmplZ"}},
 	} {
 		text := printed(t, c.write)
 		if !strings.Contains(text, "document.title") || plain.Block(text) != text {
@@ -91,13 +97,15 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestNoCellIsAFormula(t *testing.T) {
-	rows, err := csv.NewReader(strings.NewReader(printed(t, asLog(render.LogCSV)))).ReadAll()
-	if err != nil || len(rows) != 2 {
-		t.Fatalf("%d rows, error %v", len(rows), err)
-	}
-	for cell := range strings.SplitSeq(strings.Join(rows[1], ";"), ";") {
-		if strings.IndexAny(cell, "=+-@") == 0 {
-			t.Errorf("%q is a formula", cell)
+	for _, write := range []func(io.Writer, render.Report) error{asLog(render.LogCSV), ofOne(render.CSV)} {
+		rows, err := csv.NewReader(strings.NewReader(printed(t, write))).ReadAll()
+		if err != nil || len(rows) < 2 {
+			t.Fatalf("%d rows, error %v", len(rows), err)
+		}
+		for cell := range strings.SplitSeq(strings.Join(slices.Concat(rows...), ";"), ";") {
+			if strings.IndexAny(cell, "=+-@") == 0 {
+				t.Errorf("%q is a formula", cell)
+			}
 		}
 	}
 }
@@ -157,9 +165,10 @@ func TestEveryFormatGivesTheSignals(t *testing.T) {
 		"verify":   {render.Verification, []string{"Line 9: adds a Stripe live key", "Rotate the key"}},
 		"terminal": {render.Terminal, []string{"Line 4: adds eval(text) (no-eval)"}},
 		"markdown": {render.Markdown, []string{"<br>Line 9: adds a Stripe live key<br>Line 4", "Rotate the key"}},
-		"html":     {render.HTML, []string{"<li>Line 9: adds a Stripe live key</li>", "Rotate the key"}},
+		"html":     {ofOne(render.HTML), []string{"<li>Line 9: adds a Stripe live key</li>", "Rotate the key"}},
 		"json":     {render.JSON, []string{`[{"rule":"added-secret","title":"adds a Stripe live key","line":9},`}},
-		"sarif":    {render.SARIF, []string{"Rotate the key"}},
+		"csv":      {ofOne(render.CSV), []string{"Line 9: adds a Stripe live key | Line 4"}},
+		"sarif":    {render.SARIF, []string{"Rotate the key", `"fullDescription"`, `"help"`, `"primaryLocationLineHash"`}},
 	} {
 		var out strings.Builder
 		if err := c.write(&out, signalledReport()); err != nil || strings.Contains(out.String(), "accept --finding") {

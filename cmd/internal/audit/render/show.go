@@ -52,7 +52,8 @@ func Show(out io.Writer, shown *audit.Showing) error {
 
 // reportOf returns as much of a report as explaining one commit's items takes.
 func reportOf(shown *audit.Showing) Report {
-	return Report{&audit.Result{}, Subject{Authorities: shown.Policy.Decisions.Authorities, ForAgent: shown.ForAgent}}
+	subject := Subject{Authorities: shown.Policy.Decisions.Authorities, ForAgent: shown.ForAgent}
+	return Report{Result: &audit.Result{}, Subject: subject}
 }
 
 func (s screen) seal(t audit.Checked) string {

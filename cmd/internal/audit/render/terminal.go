@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"gitvow/card"
@@ -37,24 +36,16 @@ func Heading(out io.Writer, verb string, subject Subject) error {
 // Terminal prints every finding, the exceptions first.
 func Terminal(out io.Writer, r Report) error {
 	s := screenOf(out)
-	exceptions := r.Exceptions()
-	for _, section := range []struct {
-		title string
-		items []*audit.Item
-	}{{"Not settled", exceptions}, {"Settled", settled(r)}} {
-		if len(section.items) > 0 {
+	for _, g := range groups {
+		if items := r.itemsIn(g); len(items) > 0 {
 			s.line()
-			s.line(s.strong.on(fmt.Sprintf("%s (%d)", section.title, len(section.items))))
-			s.items(r, section.items, false)
+			s.line(s.strong.on(fmt.Sprintf("%s (%d)", g, len(items))))
+			s.items(r, items, false)
 		}
 	}
 	s.line()
-	s.verdict(r, len(exceptions))
+	s.verdict(r, len(r.Exceptions()))
 	return s.Flush()
-}
-
-func settled(r Report) []*audit.Item {
-	return slices.DeleteFunc(slices.Clone(r.Items), func(item *audit.Item) bool { return !item.Status.Settled() })
 }
 
 func (s screen) verdict(r Report, failed int) {
@@ -101,6 +92,9 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 	}
 	if answer := r.answerOf(item); answer != "" {
 		s.line(below, answer)
+	}
+	if landing := r.landingLine(item); landing != "" {
+		s.line(below, s.faint.on(landing))
 	}
 	if !withRemedy || item.Status.Settled() {
 		return
