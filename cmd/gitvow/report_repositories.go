@@ -32,7 +32,12 @@ func (f *auditFlags) prepareReports(cmd *cobra.Command, args []string, landed bo
 	if len(args) == 0 {
 		args = []string{""}
 	}
-	landed = landed || f.base == "" || f.since != "" || f.until != ""
+	if landed && f.request.Providers {
+		return nil, usageError("--providers runs only the base's programs, so it cannot go with --landed")
+	}
+	if !f.request.Providers {
+		landed = landed || f.base == "" || f.since != "" || f.until != ""
+	}
 	var all []reportInquiry
 	for _, folder := range args {
 		q := reportInquiry{folder: folder, landed: landed}

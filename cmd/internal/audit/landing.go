@@ -8,20 +8,23 @@ import (
 	"strconv"
 	"time"
 
+	"gitvow/cmd/internal/forge"
+	"gitvow/cmd/internal/lists"
 	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
 
-// Landing is one step of a branch: a commit on its line of first parents, with all that it merges.
+// Landing is one step of a branch: a commit on its line of first parents with all that it
+// merges, or all the commits of a pull request that the forge rebased or fast-forwarded.
 type Landing struct {
-	Commit gitx.ObjectID
+	Commit gitx.ObjectID // the last
 	At     time.Time
-	// PullRequest is the number that the commit's message gives, as forges write it, or 0.
+	// PullRequest is the number that the forge or else the commit's message gives, or 0.
 	PullRequest int
 
 	parent  gitx.ObjectID // the branch before it; empty for a root
-	number  int           // counts from the oldest
+	number  int           // counts from the start of the period
 	commits int           // how many it brought
 }
 
@@ -51,17 +54,30 @@ type edit struct {
 
 // readLandings returns the landings from the start of the request's period on.
 func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline, error) {
+	merged := map[gitx.ObjectID]*forge.PullRequest{}
+	for _, pull := range lists.Where(req.PullRequests, func(p *forge.PullRequest) bool { return !p.MergedAt.IsZero() }) {
+		for _, id := range pull.Commits {
+			merged[id] = pull
+		}
+	}
+	line := &mainline{of: map[gitx.ObjectID]*Landing{}, edits: map[string][]edit{}}
 	var all []*Landing
+	var newer *forge.PullRequest // that of the commit read last
 	for c, err := range repo.Log(ctx, gitx.LogRequest{Revisions: between(req.Base, req.Head), FirstParent: true}) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, &Landing{
-			Commit: detached(c.ID), At: c.Committed, PullRequest: pullRequestIn(c), parent: detached(c.Parent()),
-		})
+		id, pull := detached(c.ID), merged[c.ID]
+		if pull == nil || pull != newer {
+			all = append(all, &Landing{Commit: id, At: c.Committed, PullRequest: pullRequestIn(c)})
+		}
+		landing := all[len(all)-1]
+		if pull != nil {
+			landing.At, landing.PullRequest = pull.MergedAt, pull.Number
+		}
+		landing.parent, line.of[id], newer = detached(c.Parent()), landing, pull
 	}
 	slices.Reverse(all)
-	line := &mainline{of: map[gitx.ObjectID]*Landing{}, edits: map[string][]edit{}}
 	// A commit can claim any date, but it landed after its parent, and not in the future.
 	tomorrow, previous := time.Now().AddDate(0, 0, 1), time.Unix(0, 0)
 	for _, landing := range all {
@@ -70,10 +86,11 @@ func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline,
 		}
 		previous = landing.At
 		if landing.At.Before(req.Since) {
+			landing.number = -1
 			continue
 		}
 		landing.number = len(line.landings)
-		line.landings, line.of[landing.Commit] = append(line.landings, landing), landing
+		line.landings = append(line.landings, landing)
 		if req.Until.IsZero() || !landing.At.After(req.Until) {
 			line.inPeriod++
 		}
@@ -113,7 +130,12 @@ func (m *mainline) readEdits(ctx context.Context, repo *gitx.Repo, revisions []s
 			return err
 		}
 		for _, change := range c.Changes {
-			m.edits[change.Path] = append(m.edits[change.Path], edit{change, m.of[c.ID]})
+			edits := m.edits[change.Path]
+			if last := len(edits) - 1; last >= 0 && edits[last].landing == m.of[c.ID] {
+				edits[last].Old = change.Old
+				continue
+			}
+			m.edits[change.Path] = append(edits, edit{change, m.of[c.ID]})
 		}
 	}
 	for _, edits := range m.edits {

@@ -62,7 +62,8 @@ func RunLive(ctx context.Context, g *gate.Gate, repo *gitx.Repo, req Request) (*
 	if history.Eras, err = line.eras(g, repo); err != nil {
 		return nil, nil, err
 	}
-	req.Since, req.Until = time.Time{}, time.Time{} // they have chosen the landings, and say nothing of commits
+	// These have chosen the landings, and say nothing more. No commit under audit may bring its own programs.
+	req.Base, req.Since, req.Until, req.Providers = "", time.Time{}, time.Time{}, false
 	h := historian{newAuditor(repo, req), line, history}
 	defer h.close()
 	h.ancestry.repo, h.ancestry.query = repo, gitx.LogRequest{Revisions: revisions, Order: gitx.ChildrenFirst}
@@ -104,6 +105,7 @@ func (h historian) run(ctx context.Context) (*Result, error) {
 
 func (h historian) judgeUnder(era *Era) {
 	h.Policy, h.policies[0] = era.Policy, era.Policy
+	h.Independent = era.Policy.Decisions.Independent && len(h.PullRequests) > 0
 }
 
 // auditEra leaves an era's items in the result, each with the status that it landed with.
@@ -116,7 +118,10 @@ func (h historian) auditEra(ctx context.Context, era *Era) error {
 	}
 	byLanding, today := map[*Landing][]*Item{}, map[*Item]Item{}
 	for _, item := range h.result.Items {
-		landing := cmp.Or(h.line.of[item.Commit.ID], era.First) // skewed clocks can make git's walks differ
+		landing := h.line.of[item.Commit.ID]
+		if landing == nil || landing.number < 0 { // skewed clocks can make git's walks differ
+			landing = era.First
+		}
 		h.history.Lives[item] = &Life{Landed: landing, Era: era}
 		byLanding[landing] = append(byLanding[landing], item)
 		if h.latestOf(item.Answers, landing) != landing {
@@ -126,12 +131,14 @@ func (h historian) auditEra(ctx context.Context, era *Era) error {
 			}
 		}
 	}
+	if err := h.applyApprovals(ctx); err != nil {
+		return err
+	}
 	for landing, items := range byLanding {
 		if err := h.undoWithin(ctx, landing, items); err != nil {
 			return err
 		}
 	}
-	h.applyReviews()
 	for item, now := range today {
 		life := h.history.Lives[item]
 		refused := now.Status == Declined || now.Status == Referred
@@ -139,6 +146,7 @@ func (h historian) auditEra(ctx context.Context, era *Era) error {
 		case item.Undone:
 		case refused:
 			item.Status, item.Answers, item.stale = now.Status, now.Answers, now.stale
+		case item.Status == NotIndependent: // which no answer mends
 		case now.Status.Settled() && !item.Status.Settled():
 			life.Agreed, life.Late = h.latestOf(now.Answers, life.Landed), now.Answers
 		}

@@ -11,8 +11,8 @@ import (
 )
 
 const csvHeader = "repository status exception finding path rule signals commit subject author authored agent session " +
-	"pull_request answer by how reason seal landed landed_in undone undone_in answered_late answered_late_by " +
-	"policy range remote gitvow"
+	"pull_request answer by how reason seal approved_by landed landed_in undone undone_in " +
+	"answered_late answered_late_by policy range remote gitvow"
 
 // CSV prints a header, and a row for each finding of every report.
 func CSV(out io.Writer, reports []Report) error {
@@ -32,7 +32,11 @@ func CSV(out io.Writer, reports []Report) error {
 }
 
 func (r Report) csvRow(item *audit.Item) []string {
-	c, f, agreed := item.Commit, item.Finding, r.agreementOn(item)
+	c, f := item.Commit, item.Finding
+	var agreed agreement // the answer, or else the first approval
+	if all := agreementOn(item); len(all) > 0 {
+		agreed = all[0]
+	}
 	var pullRequest, remote string
 	if number := r.pullRequest(item); number != 0 {
 		pullRequest = strconv.Itoa(number)
@@ -51,8 +55,8 @@ func (r Report) csvRow(item *audit.Item) []string {
 		r.Repo, string(item.Status), strconv.FormatBool(!item.Status.Settled()), f.Text, f.Path, f.Rule,
 		strings.Join(signalLines(item, len(f.Signals)), " | "),
 		string(c.ID), c.Subject, c.Author.Email, c.At.Format(time.RFC3339), c.Agent, c.Session,
-		pullRequest, agreed.Answer, agreed.By, agreed.How, agreed.Reason, string(item.Seal()),
-		landed, landedIn, undone, undoneIn, answeredLate, people(life.Late),
+		pullRequest, agreed.Answer, agreed.By, agreed.How, agreed.Reason, string(agreed.Seal),
+		strings.Join(item.Approvers(), ", "), landed, landedIn, undone, undoneIn, answeredLate, people(life.Late),
 		r.policyOn(item), r.Range(), remote, r.Version,
 	}
 }

@@ -49,9 +49,9 @@ type row struct {
 	PullRequest            int
 	Agent, Author, Session string
 	Unnamed                bool // the commit does not say which agent
-	Seal                   audit.SealState
 	Live                   []string
-	agreement
+	Agreements             []agreement
+	PassedOver             []string
 }
 
 // HTML prints one page, for one repository or several, that needs no network and runs no script.
@@ -116,7 +116,8 @@ func (r Report) row(item *audit.Item) row {
 		Status: item.Status, Finding: plain.Line(item.Finding.Text), Why: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
 		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 14)),
-		PullRequest: r.pullRequest(item), Seal: item.Seal(), Live: r.whenLive(item), agreement: r.agreementOn(item),
+		PullRequest: r.pullRequest(item), Live: r.whenLive(item),
+		Agreements: agreementOn(item), PassedOver: passedOver(item),
 		Signals: signalLines(item, len(item.Finding.Signals)), Unnamed: c.Agent == audit.UnnamedAgent,
 	}
 	if len(cells.Signals) > card.FewSignals+1 {

@@ -119,6 +119,7 @@ type findingJSON struct {
 	Answers []judgedJSON      `json:"answers,omitempty"`
 	Settle  string            `json:"settle,omitempty"`
 
+	ApprovedBy   []string     `json:"approved_by,omitempty"`
 	PullRequest  int          `json:"pull_request,omitempty"`
 	Landed       *landingJSON `json:"landed,omitempty"`
 	Undone       *landingJSON `json:"undone,omitempty"`
@@ -145,7 +146,8 @@ func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
 		list[i] = findingJSON{
 			Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason,
 			Signals: append([]findings.Signal{}, f.Signals...),
-			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(), PullRequest: r.pullRequest(item),
+			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(),
+			PullRequest: r.pullRequest(item), ApprovedBy: item.Approvers(),
 		}
 		if life := r.life(item); life != nil {
 			list[i].Landed, list[i].Undone = landingJSONOf(life.Landed, ""), landingJSONOf(life.Ended, "")

@@ -86,6 +86,9 @@ func after(from, to *audit.Landing) string {
 
 // pullRequest returns the number of the pull request that brought an item, or 0 if none is known.
 func (r Report) pullRequest(item *audit.Item) int {
+	if item.PullRequest != nil {
+		return item.PullRequest.Number
+	}
 	if life := r.life(item); life != nil {
 		return life.Landed.PullRequest
 	}
@@ -104,6 +107,7 @@ func (r Report) landingLine(item *audit.Item) string {
 // agreement is who answered for an item, and how.
 type agreement struct {
 	By, Answer, Reason, How string
+	Seal                    audit.SealState // none on an approval
 }
 
 var ways = map[findings.Via]string{
@@ -115,14 +119,34 @@ var ways = map[findings.Via]string{
 	"":                   "in a trailer with no seal",
 }
 
-func (r Report) agreementOn(item *audit.Item) agreement {
-	if item.Status == audit.Approved {
-		return agreement{By: plain.Line(strings.Join(r.Approvers, ", ")), Answer: "approved", How: "on the forge"}
+// agreementOn returns an item's answer, unless an approval stands in its place, and the approvals that count for it.
+func agreementOn(item *audit.Item) []agreement {
+	var all []agreement
+	if d := item.Answer(); d != nil && item.Status != audit.Approved {
+		all = append(all, answerOn(item, d))
 	}
-	d := item.Answer()
-	if d == nil {
-		return agreement{}
+	for _, review := range item.Approvals {
+		how := "on the forge"
+		if !review.At.IsZero() {
+			how += ", " + day(review.At.Local())
+		}
+		all = append(all, agreement{By: plain.Line(review.Login), Answer: "approved", How: how})
 	}
+	return all
+}
+
+// passedOver says why each of its pull request's approvals has not settled an exception.
+func passedOver(item *audit.Item) []string {
+	var lines []string
+	for _, p := range item.PassedOver {
+		if !item.Status.Settled() {
+			lines = append(lines, plain.Line(p.Login)+"'s approval does not count, because "+string(p.Why))
+		}
+	}
+	return lines
+}
+
+func answerOn(item *audit.Item, d *audit.Decision) agreement {
 	how, known := ways[d.Answer().Via]
 	if !known {
 		how = "via " + plain.Line(string(d.Answer().Via))
@@ -131,7 +155,7 @@ func (r Report) agreementOn(item *audit.Item) agreement {
 		how += ", in " + d.Commit.ID.Short()
 	}
 	answer := card.Describe(findings.Reply{Choice: d.Choice, Scope: d.Scope, To: d.To})
-	return agreement{By: people(item.Answers), Answer: answer, Reason: plain.Line(d.Reason), How: how}
+	return agreement{By: people(item.Answers), Answer: answer, Reason: plain.Line(d.Reason), How: how, Seal: item.Seal()}
 }
 
 // people names everyone whose answer an item needed.
@@ -157,7 +181,12 @@ type counted struct {
 // countedDecisions returns the decisions that are not a bot's. An accept
 // counts as one only if a finding rests on it, its seal holds and its giver may accept.
 func (r Report) countedDecisions() []counted {
+	type place struct {
+		commit  *audit.Commit
+		finding string
+	}
 	holds := map[*audit.Decision]bool{}
+	copied := map[place]bool{} // by a squash or a rebase, from a branch on which it held
 	for _, item := range r.Items {
 		allowed := item.Seal() == audit.SealMissing && r.AllowUnsealed
 		sealHolds := item.Seal() == audit.SealValid || allowed
@@ -165,6 +194,7 @@ func (r Report) countedDecisions() []counted {
 		for _, d := range item.Answers {
 			holds[d] = holds[d] || agreed
 		}
+		copied[place{item.Commit, item.Finding.Text}] = agreed && item.Inherited
 		if life := r.life(item); life != nil {
 			for _, d := range life.Late {
 				holds[d] = true
@@ -175,7 +205,7 @@ func (r Report) countedDecisions() []counted {
 	for _, d := range r.Decisions {
 		switch {
 		case d.ByBot():
-		case d.Choice == findings.Accept && !holds[d]:
+		case d.Choice == findings.Accept && !holds[d] && !copied[place{d.Commit, d.Finding}]:
 			all = append(all, counted{d, uncounted})
 		default:
 			all = append(all, counted{d, d.Choice})

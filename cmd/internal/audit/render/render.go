@@ -7,6 +7,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,6 +114,10 @@ func (r Report) Notes() []string {
 		notes = append(notes, "The period is long, so the later versions of "+plain.Count(r.History.Unread, "change")+
 			" were not read, and only a return to the very same file counts as undoing them.")
 	}
+	wantsApproval := func(s ruleSet) bool { return s.Decisions.Independent }
+	if r.History != nil && !r.WithReviews && slices.ContainsFunc(r.ruleSets(), wantsApproval) {
+		notes = append(notes, "decisions.independent was not checked, because that takes --approvals.")
+	}
 	if r.AgentsOnly {
 		notes = append(notes, "Only agents' commits were checked.")
 	}
@@ -137,13 +142,14 @@ func (r Report) tally() string {
 
 // answerOf words who answered an item and how, such as "ana accepted for staging".
 func (r Report) answerOf(item *audit.Item) string {
-	if item.Status == audit.Approved {
-		return r.agreementOn(item).By + " approved on the forge"
+	var parts []string
+	if answer := item.Answer(); answer != nil && item.Status != audit.Approved {
+		parts = append(parts, card.Join(" ", person(answer), card.Describe(answer.Reply)))
 	}
-	if answer := item.Answer(); answer != nil {
-		return card.Join(" ", person(answer), card.Describe(answer.Reply))
+	if approvers := item.Approvers(); len(approvers) > 0 {
+		parts = append(parts, plain.Line(strings.Join(approvers, ", "))+" approved on the forge")
 	}
-	return ""
+	return strings.Join(parts, "; ")
 }
 
 // person names who answered, and who typed it if that was someone else.
