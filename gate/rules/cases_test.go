@@ -134,7 +134,7 @@ func withSomethingToLose(t *testing.T, lines []string) *gittest.Repo {
 			for _, operand := range git.Parse().Operands {
 				name := strings.ReplaceAll(operand.Text, "*", "a")
 				switch {
-				case operand.Unknown || !filepath.IsLocal(name) || name == "HEAD":
+				case operand.Unknown || !filepath.IsLocal(name) || strings.HasPrefix(name, "HEAD"):
 				case git.Subcommand == "branch" || git.Subcommand == "update-ref":
 					branches[strings.TrimPrefix(name, "refs/heads/")] = true
 				case filepath.Ext(name) == "" || name == ".":
