@@ -25,8 +25,8 @@ func (r *Repo) list(separator string, args ...string) ([]string, error) {
 // Uncommitted returns the tracked files that differ from HEAD, among pathspecs relative to dir.
 // It leaves out those that have only been deleted.
 func (r *Repo) Uncommitted(dir string, pathspecs []string) ([]string, error) {
-	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames",
-		"--ignore-submodules=untracked", "--"}
+	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--untracked-files=no",
+		"--no-renames", "--ignore-submodules=untracked", "--"}
 	entries, err := r.in(dir).list("\x00", append(args, pathspecs...)...)
 	var files []string
 	for _, entry := range entries {
@@ -53,7 +53,8 @@ type CleanRequest struct {
 // Untracked returns what a git clean would delete, relative to where it runs, and deletes nothing.
 func (r *Repo) Untracked(q CleanRequest) ([]string, error) {
 	args := []string{"-c", "core.fsmonitor=false", "-c", "core.quotePath=true", "clean", "--dry-run"}
-	for option, given := range map[string]bool{"-d": q.Folders, "-x": q.Ignored, "-X": q.OnlyIgnored, "-ff": q.Repositories} {
+	options := map[string]bool{"-d": q.Folders, "-x": q.Ignored, "-X": q.OnlyIgnored, "-ff": q.Repositories}
+	for option, given := range options {
 		if given {
 			args = append(args, option)
 		}

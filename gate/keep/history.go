@@ -44,7 +44,7 @@ type standingFile struct {
 func (s Store) standingOf(project string) disk.Cache[standing] {
 	return disk.Cache[standing]{
 		Path: filepath.Join(s.watches().Dir, disk.Name(project)+".files"),
-		Key:  []string{"standing 1", project},
+		Key:  []string{"standing 2", project},
 		Layout: func(codec *disk.Codec, list *standing) {
 			disk.Texts(codec, &list.ignored)
 			disk.List(codec, &list.files, func(codec *disk.Codec, file *standingFile) {
@@ -65,7 +65,9 @@ func codeCopy(codec *disk.Codec, c *Copy) {
 	disk.Text(codec, &c.Object)
 	disk.Flag(codec, &c.Persons)
 	disk.Flag(codec, &c.Database)
-	disk.List(codec, &c.Journals, codeCopy)
+	if c.Database {
+		disk.List(codec, &c.Journals, codeCopy)
+	}
 }
 
 func (list standing) index(path string) (int, bool) {

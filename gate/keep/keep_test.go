@@ -85,7 +85,7 @@ func (l *lab) picture(rel string) map[string]string {
 		content, linkErr := os.Readlink(path)
 		if linkErr != nil {
 			data, _ := os.ReadFile(path) // a folder has none
-			content = fmt.Sprint(info.ModTime().UnixNano(), data)
+			content = fmt.Sprint(info.ModTime().UnixNano(), " ", string(data))
 		}
 		all[path] = info.Mode().String() + content
 		return nil
@@ -138,7 +138,7 @@ func TestOnlyWhatGitLacksIsKept(t *testing.T) {
 		l.Commit("Start")
 		l.Git("update-index", "--assume-unchanged", "src/assumed")
 		l.Git(setUp...)
-		for _, name := range []string{"edited", "assumed", "build/notes", "out/a.js", "out/a.db", "a.pyc", "node_modules/a"} {
+		for name := range strings.FieldsSeq("edited assumed build/notes out/a.js out/a.db a.pyc node_modules/a") {
 			l.Write("src/"+name, "new")
 		}
 		l.Write("src/touched", "old")
@@ -252,7 +252,8 @@ func TestOpensFormat1(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s %v %d %.8q",
 			item.Name("/home/dev/project"), item.Mode, item.Persons, len(item.Journals), content.String()))
 	}
-	want := `drafts/ drwxr-xr-x true 0 ""|drafts/latest Lrwxrwxrwx true 0 "one.md"|drafts/one.md -rw-r--r-- true 0 "one\n"|` +
+	want := `drafts/ drwxr-xr-x true 0 ""|drafts/latest Lrwxrwxrwx true 0 "one.md"|` +
+		`drafts/one.md -rw-r--r-- true 0 "one\n"|` +
 		`shop.db -rw-r--r-- true 1 "SQLite f"|branch spike ---------- true 0 "PACK\x00\x00\x00\x02"`
 	if err != nil || strings.Join(got, "|") != want {
 		t.Errorf("got %s, %v", strings.Join(got, "|"), err)

@@ -50,7 +50,8 @@ func (s Store) EndTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error {
 		after := watch{Last: sweep.Last, Ended: sweep.Ended}
 		if sweep.inThisTurn(turn.At) {
 			const remembered = 50
-			after.Ended = append(after.Ended[max(0, len(after.Ended)-remembered):], [2]time.Time{sweep.Last.At, turn.At})
+			recent := after.Ended[max(0, len(after.Ended)-remembered):]
+			after.Ended = append(slices.Clip(recent), [2]time.Time{sweep.Last.At, turn.At})
 		}
 		return sweep.save(after)
 	})
@@ -101,7 +102,7 @@ func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sw
 	}
 	var listed bool
 	s.standing, listed = w.standingOf(repo.Root).Load()
-	carried := make(map[string]bool, len(s.files))
+	carried, next := make([]bool, len(s.files)), 0
 	watched, userDir := watchedFiles(repo, status), gitx.Resolve(filepath.Dir(w.Dir))
 	s.now.files = make([]standingFile, 0, len(watched))
 	for _, path := range watched {
@@ -110,27 +111,31 @@ func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sw
 		if err != nil || !keepable(info.Mode()) || isOurs {
 			continue
 		}
-		file, known := s.find(path)
-		if known && file.untouched(info) {
-			carried[path] = true
-		} else {
-			file, s.stale = standingFile{Copy: copyOf(path, info), reworked: !beginning}, true
-			file.Persons = beginning || s.persons(file.Copy)
+		for next < len(s.files) && s.files[next].Path < path { // both are sorted
+			next++
 		}
-		s.now.files = append(s.now.files, file)
+		if next < len(s.files) && s.files[next].Path == path && s.files[next].untouched(info) {
+			carried[next], s.now.files = true, append(s.now.files, s.files[next])
+			continue
+		}
+		file := standingFile{Copy: copyOf(path, info), reworked: !beginning}
+		file.Persons = beginning || s.persons(file.Copy)
+		s.now.files, s.stale = append(s.now.files, file), true
 	}
-	for _, file := range s.files {
-		if !carried[file.Path] && file.Object != "" && w.State(file.Copy) != InPlace {
+	for i, file := range s.files {
+		if !carried[i] && file.Object != "" && w.State(file.Copy) != InPlace {
 			s.lost = append(s.lost, file)
 		}
 	}
-	for _, rel := range status.Ignored {
-		if strings.HasSuffix(rel, "/") && paths.OutputFolder(path.Base(rel)) {
-			s.now.ignored = append(s.now.ignored, rel)
-		}
-	}
-	s.stale = s.stale || !listed || len(carried) != len(s.files) || !slices.Equal(s.ignored, s.now.ignored)
+	s.now.ignored = outputFolders(status)
+	s.stale = s.stale || !listed || slices.Contains(carried, false) || !slices.Equal(s.ignored, s.now.ignored)
 	return s, nil
+}
+
+func outputFolders(status gitx.Status) []string {
+	return slices.DeleteFunc(slices.Clone(status.Ignored), func(rel string) bool {
+		return !strings.HasSuffix(rel, "/") || !paths.OutputFolder(path.Base(rel))
+	})
 }
 
 // watchedFiles returns, sorted, the absolute paths of the uncommitted files and of the precious ignored ones.

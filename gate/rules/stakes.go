@@ -113,7 +113,8 @@ func (j *judge) movedToItsEnd(moved scene.File, later []scene.File) bool {
 	deletes := func(file scene.File) bool {
 		return file.Access == shell.Removes && !file.Moved && paths.Within(landing, strings.TrimSuffix(file.Real, "/*"))
 	}
-	return j.layout().Place(landing) == paths.InTemp || slices.ContainsFunc(later[:min(len(later), mostLookedAt)], deletes)
+	later = later[:min(len(later), mostLookedAt)]
+	return j.layout().Place(landing) == paths.InTemp || slices.ContainsFunc(later, deletes)
 }
 
 // stakeArguments notes the files that are named to a tool which gitvow knows only by its name.
@@ -143,7 +144,9 @@ func (j *judge) keptDatabase(tool string, o argv.Options, statements []string) s
 	if j.facts.Stakes == nil || j.command.Remote || !argv.Names("sqlite3 sqlite").Has(tool) || len(o.Operands) == 0 {
 		return ""
 	}
-	reachesOthers := func(text string) bool { return containsAny(strings.ToLower(text), "attach", ".op", ".rea", ".con") }
+	reachesOthers := func(text string) bool {
+		return containsAny(strings.ToLower(text), "attach", ".op", ".rea", ".con")
+	}
 	file := j.command.Abs(o.Operands[0])
 	if file.Unknown || file.Glob || slices.ContainsFunc(statements, reachesOthers) {
 		return ""

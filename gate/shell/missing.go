@@ -30,7 +30,7 @@ func (r *reader) afterMissingFolder(stmt *syntax.Stmt, from argv.Word, rest []*s
 	})
 }
 
-// goesOnAfterFailure reports whether a statement is a command, or several joined by &&, with nothing to catch a failure.
+// goesOnAfterFailure reports whether a statement is a cd, alone or in a list, with no || to catch its failure.
 func goesOnAfterFailure(stmt *syntax.Stmt) bool {
 	switch node := stmt.Cmd.(type) {
 	case *syntax.CallExpr:

@@ -88,7 +88,8 @@ func (choice Choice) targets(dir string) []target {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		targets[i] = target{name, filepath.Join(gitx.Resolve(filepath.Dir(path)), filepath.Base(path)), gitx.Resolve(path)}
+		entry := filepath.Join(gitx.Resolve(filepath.Dir(path)), filepath.Base(path))
+		targets[i] = target{name, entry, gitx.Resolve(path)}
 	}
 	return targets
 }

@@ -260,7 +260,8 @@ func (p *picker) rowView(index int) string {
 	facts := fmt.Sprintf(" %-5s  %-8s %9s", whose(*r.item), fate(*r.item, r.state), size(*r.item))
 	room := max(8, min(p.width, 100)-len(facts)-len("  [ ] "))
 	name := tail(p.name(r.item.Copy), room)
-	return pointer + box + ink.Render(name) + strings.Repeat(" ", max(0, room-ansi.StringWidth(name))) + p.ink.Faint.Render(facts)
+	gap := strings.Repeat(" ", max(0, room-ansi.StringWidth(name)))
+	return pointer + box + ink.Render(name) + gap + p.ink.Faint.Render(facts)
 }
 
 func (p *picker) keysView() string {

@@ -26,7 +26,7 @@ func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette) []st
 	case item.Mode.IsDir():
 		return []string{"An empty folder."}
 	case item.Database:
-		return []string{"A SQLite database of " + keep.Size(item.Size) + ". Stop what has it open before you restore it."}
+		return []string{"A SQLite database. Stop what has it open before you restore it."}
 	}
 	start, err := s.Store.Head(item.Copy, largestPreview)
 	switch {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -61,11 +62,13 @@ func turnStart(l *lab, _ settings) ([]row, error) {
 		return nil, err
 	}
 	edited := func(run int) string {
+		_, err := l.time(l.agent().Payload("Stop", "", nil), hook)
+		l.err = errors.Join(l.err, err)
 		l.write("notes/0/0.md", fmt.Sprintln("run", run))
 		return prompt
 	}
 	status := program{name: "git status", argv: []string{"git", "status"}}
 	everyFile := program{name: "git status -uall", argv: []string{"git", "status", "-uall"}}
-	rows, err := l.race(7, edited, status, everyFile, hook)
+	rows, err := l.race(5, edited, status, everyFile, hook)
 	return append(rows, row{name: "the first turn", times: []time.Duration{first}}), err
 }

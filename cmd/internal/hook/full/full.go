@@ -4,6 +4,7 @@ package full
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -59,15 +60,11 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	keeper := newKeeper(g.Home, state, event)
 	ofTurn := event.Moment == agents.TurnStart || event.Moment == agents.TurnEnd
 	for _, repo := range repos {
-		l := commit.LedgerOf(repo)
 		if ofTurn {
-			status, err := repo.Status()
-			if err == nil {
-				l, err = l.Knowing(status.Dirty), keeper.worktree(repo, status)
-			}
-			problems = append(problems, err)
+			problems = append(problems, tellOfTurn(g, keeper, repo))
+		} else {
+			problems = append(problems, tellLedger(g, commit.LedgerOf(repo), repo, event))
 		}
-		problems = append(problems, tellLedger(g, l, repo, event))
 		if visited := state.Visited().At(repo.Root); !visited.Exists() {
 			problems = append(problems, visited.Save(repo.Root))
 		}
@@ -90,6 +87,25 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\ngitvow: " + plain.Text(err.Error()))
 	}
 	return reply, nil
+}
+
+// tellOfTurn gives one reading of a worktree to both the store and the ledger, which work side by side.
+func tellOfTurn(g *gate.Gate, k keeper, repo *gitx.Repo) error {
+	status, err := repo.Status()
+	if err != nil {
+		return err
+	}
+	kept := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil { // the hook's own recovery does not reach here
+				kept <- fmt.Errorf("keeping the uncommitted files crashed: %v", cause)
+			}
+		}()
+		kept <- k.worktree(repo, status)
+	}()
+	err = tellLedger(g, commit.LedgerOf(repo).Knowing(status.Dirty), repo, k.event)
+	return errors.Join(err, <-kept)
 }
 
 // tellLedger tells a worktree that a session or a turn has begun or ended.
