@@ -1,6 +1,10 @@
 package gitx
 
-import "strings"
+import (
+	"io/fs"
+	"os"
+	"strings"
+)
 
 // Status is what a worktree holds that HEAD does not. Its paths are relative to the top.
 type Status struct {
@@ -8,6 +12,8 @@ type Status struct {
 	Dirty []string
 	// Ignored are the files and folders that an ignore pattern names. A folder ends in a slash.
 	Ignored []string
+	// Infos holds what os.Lstat says of each of the Dirty files that is there.
+	Infos map[string]fs.FileInfo
 }
 
 // Status reads the whole worktree once. It does not look inside ignored folders.
@@ -21,6 +27,12 @@ func (r *Repo) Status() (Status, error) {
 			status.Ignored = append(status.Ignored, path)
 		} else if !strings.HasSuffix(path, "/") {
 			status.Dirty = append(status.Dirty, path)
+		}
+	}
+	status.Infos = make(map[string]fs.FileInfo, len(status.Dirty))
+	for _, path := range status.Dirty {
+		if info, err := os.Lstat(r.Root + "/" + path); err == nil {
+			status.Infos[path] = info
 		}
 	}
 	return status, err

@@ -25,10 +25,11 @@ func Stamp(path string) string {
 	if err != nil {
 		return absent
 	}
-	return stampOf(info)
+	return StampOf(info)
 }
 
-func stampOf(info fs.FileInfo) string {
+// StampOf is the stamp of a file that has been looked at already.
+func StampOf(info fs.FileInfo) string {
 	size, written := strconv.FormatInt(info.Size(), 10), strconv.FormatInt(info.ModTime().UnixNano(), 10)
 	return info.Mode().String() + " " + size + " " + written
 }
@@ -62,7 +63,7 @@ func fingerprintOf(path string, info fs.FileInfo, maxRead int64) string {
 			return info.Mode().String() + " " + Name(string(content))
 		}
 	}
-	return stampOf(info)
+	return StampOf(info)
 }
 
 // Input is a path as it stood when a cached value was derived from it. The zero Input always counts as changed.
@@ -144,5 +145,5 @@ func OwnStamp(path string) string {
 	if err != nil {
 		return absent
 	}
-	return stampOf(info)
+	return StampOf(info)
 }

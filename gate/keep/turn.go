@@ -104,11 +104,15 @@ func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sw
 	s.standing, listed = w.standingOf(repo.Root).Load()
 	carried, next := make([]bool, len(s.files)), 0
 	watched, userDir := watchedFiles(repo, status), gitx.Resolve(filepath.Dir(w.Dir))
+	top := repo.Root + string(filepath.Separator)
 	s.now.files = make([]standingFile, 0, len(watched))
 	for _, path := range watched {
-		info, err := os.Lstat(path)
+		info, known := status.Infos[filepath.ToSlash(strings.TrimPrefix(path, top))]
+		if !known {
+			info, _ = os.Lstat(path) // it has gone
+		}
 		isOurs := paths.Within(path, userDir) // the worktree may be the home
-		if err != nil || !keepable(info.Mode()) || isOurs {
+		if info == nil || !keepable(info.Mode()) || isOurs {
 			continue
 		}
 		for next < len(s.files) && s.files[next].Path < path { // both are sorted

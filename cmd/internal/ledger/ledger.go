@@ -6,6 +6,7 @@ package ledger
 
 import (
 	"errors"
+	"io/fs"
 	"path/filepath"
 
 	"gitvow/cmd/internal/lists"
@@ -17,6 +18,7 @@ import (
 
 // Ledger is one worktree's.
 type Ledger struct {
+	infos map[string]fs.FileInfo // of the uncommitted files, where they are known
 	repo  *gitx.Repo
 	store findings.Store
 	dirty func() ([]string, error)
@@ -30,8 +32,9 @@ func Of(repo *gitx.Repo) Ledger {
 }
 
 // Knowing returns the ledger for a caller that has just listed the uncommitted files, so that git is not asked again.
-func (l Ledger) Knowing(dirty []string) Ledger {
-	l.dirty = func() ([]string, error) { return dirty, nil }
+func (l Ledger) Knowing(status gitx.Status) Ledger {
+	l.infos = status.Infos
+	l.dirty = func() ([]string, error) { return status.Dirty, nil }
 	return l
 }
 

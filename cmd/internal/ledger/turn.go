@@ -45,7 +45,10 @@ func (l Ledger) BeginTurn(p *policy.Policy, session string) error {
 
 // EndSession ends a turn that was interrupted, and so never had its own EndTurn.
 func (l Ledger) EndSession(p *policy.Policy, session string) error {
-	earlier, _, err := l.turns().At(session).Load()
+	type withoutFiles struct { // which may be very many
+		Running bool `json:"running"`
+	}
+	earlier, _, err := disk.File[withoutFiles]{Path: l.turns().At(session).Path}.Load()
 	if err != nil || !earlier.Running {
 		return err
 	}
@@ -118,23 +121,31 @@ func (l Ledger) fingerprints(dirty []string, before turn) (files map[string]stri
 	const mostRead = 1000
 	files = make(map[string]string, len(dirty))
 	for _, path := range dirty {
-		file := l.repo.Abs(path)
-		one, other := disk.Fingerprint, disk.OwnStamp
+		one, other := l.fingerprint, l.stamp
 		if len(dirty) > mostRead {
 			one, other = other, one
 		}
-		files[path] = one(file)
+		files[path] = one(path)
 		// The turn may have begun when there were more files, or fewer.
 		was, known := before.Files[path]
 		same := was == files[path]
 		if known && !same {
-			same = was == other(file)
+			same = was == other(path)
 		}
 		if !same {
 			changed = append(changed, path)
 		}
 	}
 	return files, changed
+}
+
+func (l Ledger) fingerprint(path string) string { return disk.Fingerprint(l.repo.Abs(path)) }
+
+func (l Ledger) stamp(path string) string {
+	if info, known := l.infos[path]; known {
+		return disk.StampOf(info)
+	}
+	return disk.OwnStamp(l.repo.Abs(path))
 }
 
 // note keeps the uncommitted work as it is, as what a session's turn finds.

@@ -104,7 +104,7 @@ func tellOfTurn(g *gate.Gate, k keeper, repo *gitx.Repo) error {
 		}()
 		kept <- k.worktree(repo, status)
 	}()
-	err = tellLedger(g, commit.LedgerOf(repo).Knowing(status.Dirty), repo, k.event)
+	err = tellLedger(g, commit.LedgerOf(repo).Knowing(status), repo, k.event)
 	return errors.Join(err, <-kept)
 }
 
