@@ -109,7 +109,7 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		}
 	}
 	for _, place := range rules.Path(f.path) {
-		if !rules.InForce(f.commit.policy, place.Rule, place.Action) {
+		if !rules.InForce(f.commit.policy, place.Rule, place.Action) || f.excepted(place.Rule) {
 			continue
 		}
 		read := f.inPlace(place.Rule)
@@ -131,6 +131,9 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 // signals returns those of one kind in the file's change.
 func (f *file) signals(k *kind) []signal {
 	if !k.wants(f.path) || f.movedAway() || !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) {
+		return nil
+	}
+	if f.excepted(k.rule.Name) {
 		return nil
 	}
 	if !k.everywhere && f.notOurCode() {
@@ -167,4 +170,13 @@ func (f *file) inPlace(rule string) reading {
 
 func inPlace(path, rule string) bool {
 	return slices.ContainsFunc(rules.Path(path), func(m verdict.Match) bool { return m.Rule == rule })
+}
+
+// excepted reports whether an exception lifts a rule for the file. One that has moved needs it at both ends.
+func (f *file) excepted(rule string) bool {
+	p := f.commit.policy
+	if f.movedAway() && !p.Excepts(rule, f.movedTo.path) {
+		return false
+	}
+	return p.Excepts(rule, f.path) && p.Excepts(rule, f.old.path)
 }
