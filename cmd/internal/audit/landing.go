@@ -73,7 +73,7 @@ func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline,
 		}
 		landing := all[len(all)-1]
 		if pull != nil {
-			landing.At, landing.PullRequest = pull.MergedAt, pull.Number
+			landing.At, landing.PullRequest = pull.MergedAt.Local(), pull.Number
 		}
 		landing.parent, line.of[id], newer = detached(c.Parent()), landing, pull
 	}

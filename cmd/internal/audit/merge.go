@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/gitx"
@@ -149,8 +151,57 @@ func (r *reader) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.En
 		}
 		contents = append(contents, content)
 	}
-	merged, clean, err := r.repo.MergeTexts(contents[0], contents[2:])
-	return clean && bytes.Equal(merged, contents[1]), err
+	return r.textsMergeTo(contents[0], contents[2:], contents[1])
+}
+
+// textsMergeTo asks git only about the unclear cases, since a process for each file would be most of an audit's time.
+func (r *reader) textsMergeTo(base []byte, versions [][]byte, result []byte) (bool, error) {
+	// Git merges no binary file.
+	binary := slices.ContainsFunc(versions, func(text []byte) bool { return bytes.IndexByte(text, 0) >= 0 })
+	if len(versions) == 2 && !binary {
+		merged, apart := patch.MergeApart(string(base), string(versions[0]), string(versions[1]))
+		if apart && merged == string(result) {
+			return true, nil
+		}
+	}
+	if !linesFit(base, versions, result) {
+		return false, nil
+	}
+	merged, clean, err := r.repo.MergeTexts(base, versions)
+	return clean && bytes.Equal(merged, result), err
+}
+
+// linesFit reports whether result has the lines that any clean merge would:
+// none that all versions lack, and each that one of them adds to the base's.
+func linesFit(base []byte, versions [][]byte, result []byte) bool {
+	const inBase, inVersion, inResult = 1, 2, 4
+	places := map[string]int{}
+	mark := func(text []byte, place int) {
+		for line := range strings.Lines(string(text)) {
+			places[strings.TrimRight(line, "\r\n")] |= place
+		}
+	}
+	mark(base, inBase)
+	mark(result, inResult)
+	for _, version := range versions {
+		mark(version, inVersion)
+	}
+	for _, found := range places {
+		if found == inResult || found == inVersion {
+			return false
+		}
+	}
+	return true
+}
+
+// fetch is the auditor's, and starts no process if the clone has everything already.
+func (r *reader) fetch(changes []gitx.Change) {
+	lacks := func(entry gitx.Entry) bool {
+		return errors.Is(r.content.StreamEntry(entry, func(int64, io.Reader) error { return nil }), fs.ErrNotExist)
+	}
+	if r.partial && slices.ContainsFunc(changes, func(c gitx.Change) bool { return lacks(c.Old) || lacks(c.New) }) {
+		r.auditor.fetch(changes)
+	}
 }
 
 // inputsOf returns changes that hold every version which merging some files again will read.
