@@ -16,6 +16,7 @@ import (
 	"gitvow/gate/risk"
 	"gitvow/gate/rules"
 	"gitvow/gate/scene"
+	"gitvow/gate/tasks"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
@@ -24,6 +25,7 @@ import (
 type Engines struct {
 	policy.Engines
 	SQL, SQLDamage func(text string) risk.Assessment
+	YAML           tasks.YAML
 	Diff           func(*gitx.Objects, gitx.Change) (string, error)
 }
 
@@ -112,6 +114,9 @@ func rootOf(repo *gitx.Repo) string {
 // the gate lacks, the error is call.ErrNeedsEngine, and no provider has run. For
 // a hypothetical scene no process is started and no file is written.
 func (g *Gate) Judge(ctx context.Context, s *scene.Scene) (verdict.Verdict, error) {
+	if err := s.ReadTaskfiles(g.Engines.YAML); err != nil {
+		return verdict.Verdict{}, err
+	}
 	j := newJudgement(g, s)
 	err := j.loadPolicies()
 	if broken, ok := errors.AsType[*policy.Error](err); ok {

@@ -30,6 +30,8 @@ type judgement struct {
 	policies []*policy.Policy
 	holders  map[string]*gitx.Repo // folder → the worktree that holds it
 	subjects []*subject
+	// crowdedGlob is a glob behind which the written rules have not seen every file, or "".
+	crowdedGlob string
 
 	matches  []verdict.Match
 	stakes   keep.Stakes
@@ -136,6 +138,9 @@ func (j *judgement) applyOwnRules() error {
 	matches, err := rules.Judge(j.scene, facts)
 	if err != nil {
 		return err
+	}
+	if j.crowdedGlob != "" {
+		matches = append(matches, rules.TooManyFiles(j.crowdedGlob))
 	}
 	for _, m := range matches {
 		j.addOwn(m)

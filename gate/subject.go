@@ -67,7 +67,7 @@ func isStream(s *scene.Scene, file scene.File) bool {
 		paths.Of(s.Home, "").Place(filepath.Clean(file.Path.Text)) == paths.Stream
 }
 
-// maxExpansion bounds the files of one glob that are judged by name. The commit sees the rest.
+// maxExpansion bounds the files of one glob that are judged by name. With more, the call asks.
 const maxExpansion = 2000
 
 func (j *judgement) addFile(file scene.File) {
@@ -89,6 +89,9 @@ func (j *judgement) addFile(file scene.File) {
 	}
 	if file.Path.Glob && j.worthExpanding(sub) {
 		names, _ := filepath.Glob(file.Real) // a malformed glob names only itself
+		if len(names) > maxExpansion {
+			j.crowdedGlob = sub.path
+		}
 		for _, name := range names[:min(len(names), maxExpansion)] {
 			file := file
 			file.Path, file.Real = argv.Word{Text: name}, gitx.Resolve(name)

@@ -2,20 +2,15 @@ package gate
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"gitvow/gate/argv"
+	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gitx"
 )
-
-// maxSettings bounds a tool's file of settings, in bytes.
-const maxSettings = 16 << 20
 
 // targetsOf says what a command acts on, in the words that a rule's "target"
 // searches. It returns nothing if that cannot be read.
@@ -39,8 +34,8 @@ func (j *judgement) readTargets(sub *subject) []string {
 	case "terraform", "tofu":
 		dir := cmp.Or(argv.Split(command.Args[1:], argv.LongOnly+"--chdir").Text("--chdir"), ".")
 		file := below(command.Dir.Text, filepath.Join(dir, ".terraform", "environment"))
-		selected, _ := gitx.ReadRegular(file, maxSettings) // absent for the default workspace
-		workspace := cmp.Or(variable(command, "TF_WORKSPACE"), strings.TrimSpace(selected), "default")
+		selected, _ := gitx.ReadRegular(file, scene.MaxSettings) // absent for the default workspace
+		workspace := cmp.Or(scene.Variable(command, "TF_WORKSPACE"), strings.TrimSpace(selected), "default")
 		return []string{"workspace=" + workspace + " dir=" + dir}
 	}
 	return nil
@@ -118,17 +113,7 @@ func pushedBranches(refspecs []argv.Word, current string) []string {
 }
 
 func (j *judgement) clusterTargets(command *shell.Command) []string {
-	cluster := argv.ClusterOf(command.Program(), command.Args[1:])
-	if command.Program() == "helm" {
-		cluster.Context = cmp.Or(cluster.Context, variable(command, "HELM_KUBECONTEXT"))
-		cluster.Namespace = cmp.Or(cluster.Namespace, variable(command, "HELM_NAMESPACE"))
-	}
-	files := cmp.Or(cluster.Kubeconfig, variable(command, "KUBECONFIG"), filepath.Join(j.scene.Home, ".kube", "config"))
-	for _, file := range filepath.SplitList(files) {
-		if cluster.Context == "" {
-			cluster.Context = currentContext(below(command.Dir.Text, file))
-		}
-	}
+	cluster := j.scene.Cluster(command)
 	switch {
 	case cluster.Context == "":
 		return nil
@@ -136,26 +121,6 @@ func (j *judgement) clusterTargets(command *shell.Command) []string {
 		return []string{"context=" + cluster.Context}
 	}
 	return []string{"context=" + cluster.Context + " namespace=" + cluster.Namespace}
-}
-
-// currentContext reads one top-level key of a kubeconfig, which is not worth a YAML parser in every hook call.
-func currentContext(file string) string {
-	content, _ := gitx.ReadRegular(file, maxSettings) // an unreadable one names no context
-	for line := range strings.Lines(content) {
-		if value, ok := strings.CutPrefix(line, "current-context:"); ok {
-			value, _, _ = strings.Cut(value, " #")
-			return strings.Trim(value, " \t\r\n\"'")
-		}
-	}
-	return gjson.Get(content, "current-context").Str
-}
-
-// variable returns the value that a command's environment gives a name.
-func variable(command *shell.Command, name string) string {
-	if value, set := command.Getenv(name); set {
-		return value.Text
-	}
-	return os.Getenv(name)
 }
 
 // below makes a path absolute for a command that runs in dir.

@@ -39,6 +39,9 @@ func (r *reader) positional(word string, end int) span {
 		if r.previous == "alias" { // MinIO's mc
 			fewest = 4
 		}
+		if r.previous == "config" {
+			return r.setting(end)
+		}
 	}
 	if fewest == 0 {
 		return span{}
@@ -50,11 +53,21 @@ func (r *reader) positional(word string, end int) span {
 	return line.last
 }
 
+// setting returns the value of "config set NAME VALUE", if an option or the name says that it is a secret.
+func (r *reader) setting(end int) span {
+	line := r.operands(end)
+	if line.count == 2 && line.secret {
+		return line.last
+	}
+	return span{}
+}
+
 // operands is the rest of one simple command.
 type operands struct {
 	count  int
 	last   span
 	batch  bool // it has the option -b
+	secret bool // it has Pulumi's --secret, or its first operand is the name of a secret
 	method bool // it has vault's -method, whose secrets are named
 }
 
@@ -70,7 +83,11 @@ func (r *reader) operands(at int) (line operands) {
 		if word[0] == '-' {
 			line.batch = line.batch || !strings.HasPrefix(word, "--") && strings.Contains(word, "b")
 			line.method = line.method || strings.Contains(word, "-method")
+			line.secret = line.secret || word == "--secret"
 		} else {
+			name := word[strings.LastIndexAny(word, ":.")+1:]
+			namesSecret := line.count == 0 && SecretName(strings.Trim(name, `_"'`))
+			line.secret = line.secret || namesSecret
 			line.count++
 			line.last = r.value(at)
 		}

@@ -22,8 +22,13 @@ func (r *reader) keyword(word string, end int) int {
 	case "ssh-keygen":
 		r.flag, r.attached = "-N", false
 	case "secret":
-		if r.previous == "gh" {
-			r.flag, r.attached = "-b", false
+		r.secretStore()
+	case "secrets", "put-parameter", "put-secret-value", "create-secret":
+		r.secretStore()
+	case "add", "update":
+		if r.previous == "env" { // Vercel
+			r.takeEchoed()
+			r.piped = true
 		}
 	case "curl", "http":
 		if strings.HasPrefix(r.text[end:], " ") {
@@ -46,6 +51,19 @@ func (r *reader) keyword(word string, end int) int {
 	return 0
 }
 
+// secretStore notes a command that stores a secret, which it is given in an option or on its input.
+func (r *reader) secretStore() {
+	const stores = " gh glab wrangler pages versions gcloud keyvault ssm secretsmanager docker podman fly flyctl supabase "
+	if !strings.Contains(stores, " "+r.previous+" ") {
+		return
+	}
+	r.takeEchoed()
+	r.flag, r.attached, r.piped = "--value", false, true
+	if r.previous == "gh" {
+		r.flag = "-b"
+	}
+}
+
 // option takes the secret that an option's name alone does not give away, and returns where it ends, or 0.
 func (r *reader) option(start, end int) int {
 	word := r.text[start:end]
@@ -54,6 +72,9 @@ func (r *reader) option(start, end int) int {
 		if r.takeEchoed(); strings.HasPrefix(r.text[end:], " <<<") {
 			return r.take(r.argument(end + len(" <<<")))
 		}
+	case word == "-storepass" || word == "-keypass" || word == "-srcstorepass" || word == "-deststorepass",
+		word == "--secret-string":
+		return r.take(r.optionValue(end))
 	case word == "--from-literal":
 		return r.take(r.after('=', r.optionValue(end)))
 	case r.flag == "-u":
@@ -62,7 +83,7 @@ func (r *reader) option(start, end int) int {
 	case word == r.flag && !r.attached, word == "--body" && r.flag == "-b":
 		r.flag = ""
 		return r.take(r.optionValue(end))
-	case strings.HasPrefix(word, r.flag):
+	case strings.HasPrefix(word, r.flag) && r.flag != "--value":
 		start += len(r.flag)
 		r.flag = ""
 		return r.take(r.value(start))

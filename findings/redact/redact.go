@@ -62,6 +62,7 @@ type reader struct {
 	flag     string // the short flag that takes a password in the command being read
 	attached bool   // that flag's value can only be joined to it, as with mysql
 	echoed   int    // where the arguments of this pipeline's echo start, or 0
+	piped    bool   // the command being read takes a secret on its input
 	shell    quoting
 }
 
@@ -78,10 +79,12 @@ func (r *reader) step(at int) int {
 		if len(rest) > 1 && strings.IndexByte("\nnrt", rest[1]) >= 0 {
 			return at + 2
 		}
+	case r.piped && strings.HasPrefix(rest, "<<<"):
+		return max(at+len("<<<"), r.take(r.argument(at+len("<<<"))))
 	case c == ':' && strings.HasPrefix(rest, "://"):
 		return r.url(at + len("://"))
 	case c == '\n' || strings.HasPrefix(rest, "&&") || strings.HasPrefix(rest, "; "):
-		r.flag, r.echoed = "", 0
+		r.flag, r.echoed, r.piped = "", 0, false
 	}
 	return at + 1
 }

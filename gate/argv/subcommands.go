@@ -50,6 +50,8 @@ func GlobalOptions(tool string) (Names, bool) {
 		return "-x --exclude-task -p --project-dir --task --tests", true
 	case "fly", "flyctl", "heroku":
 		return "-a --app", true
+	case "emulator":
+		return LongOnly + "--avd", false
 	case "systemctl":
 		return "-H --host -M --machine -t --type -p --property", true
 	}

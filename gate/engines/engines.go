@@ -5,6 +5,9 @@ package engines
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+
+	"go.yaml.in/yaml/v3"
 
 	"gitvow/gate"
 	"gitvow/gate/policy"
@@ -21,6 +24,7 @@ func All() gate.Engines {
 		Engines:   policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
 		SQL:       sql.Analyze,
 		SQLDamage: sql.Damage,
+		YAML:      yamlToJSON,
 		Diff:      patch.Unified,
 	}
 }
@@ -28,4 +32,13 @@ func All() gate.Engines {
 func digest(content string) string {
 	sum := sha256.Sum256([]byte(content))
 	return hex.EncodeToString(sum[:])
+}
+
+func yamlToJSON(text string) string {
+	var document map[string]any
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return ""
+	}
+	data, _ := json.Marshal(document) // empty if a key is not text, which no runner accepts either
+	return string(data)
 }

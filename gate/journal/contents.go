@@ -1,11 +1,13 @@
 package journal
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/shell"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -89,7 +91,10 @@ func withoutPrinted(line string) string {
 	if !mayFillFile(line) {
 		return line
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := shell.Syntax(line)
+	if errors.Is(err, shell.ErrLimit) { // what it would write cannot be told from the rest
+		return Omitted
+	}
 	if err != nil {
 		return line
 	}

@@ -67,10 +67,28 @@ func (k *keeper) container(name string, value gjson.Result, depth int) {
 			name = key.Str
 			k.out = append(gjson.AppendJSONString(k.out, redact.Text(name)), ':')
 		}
-		// A pair such as {"name": "API_KEY", "value": ...} names its secret in a sibling.
-		k.value(name, item, depth+1, name == "value" && redact.SecretName(value.Get("name").Str+value.Get("key").Str))
+		k.value(name, item, depth+1, namedSecret(name, value))
 	}
 	k.out = append(k.out, brackets[1])
+}
+
+// namedSecret reports whether an argument's siblings say that it is a secret, as in {"name": "API_KEY", "value": …},
+// or in what a browser tool types into a field.
+func namedSecret(name string, parent gjson.Result) bool {
+	if name != "value" && name != "keys" && name != "input" {
+		return false
+	}
+	if redact.SecretName(parent.Get("name").Str + parent.Get("key").Str) {
+		return true
+	}
+	// These know the field only by a number, so it may be any.
+	if parent.Get("uid").Exists() || parent.Get("ref").Exists() {
+		return true
+	}
+	return slices.ContainsFunc([]string{"name", "selector", "element", "label", "locator", "type"}, func(key string) bool {
+		field := strings.ToLower(parent.Get(key).Str)
+		return strings.Contains(field, "pass") || strings.Contains(field, "pwd") || redact.SecretName(field)
+	})
 }
 
 func (k *keeper) value(name string, value gjson.Result, depth int, secret bool) {

@@ -187,3 +187,22 @@ func BenchmarkAppend(b *testing.B) {
 		mustAppend(b, log, s)
 	}
 }
+
+func TestWhatABrowserToolTypesIsNotKept(t *testing.T) {
+	for _, input := range []call.JSON{
+		`{"selector": "#password", "value": "hunter2"}`,
+		`{"fields": [{"name": "Password", "type": "textbox", "ref": "e5", "value": "hunter2"}]}`,
+		`{"uid": "1_4", "value": "hunter2"}`,
+		`{"element": "Password field", "text": "hunter2"}`,
+	} {
+		if kept, _ := keptInput(call.Call{Kind: call.MCP, Input: input}); strings.Contains(string(kept), "hunter2") {
+			t.Errorf("the log keeps %s", kept)
+		}
+	}
+}
+
+func TestALineTooDeepToParseIsOmitted(t *testing.T) {
+	if kept := withoutContents(strings.Repeat("( ", 2_000_000) + "echo x > f"); kept != Omitted {
+		t.Errorf("the log keeps %.50q", kept)
+	}
+}

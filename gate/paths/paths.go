@@ -171,6 +171,6 @@ var (
 		"/usr/libx32", "/usr/local", "/usr/sbin", "/usr/share", "/var/db", "/var/lib", "/var/log",
 		"/System/Library", "/Windows/System32",
 	}
-	tempFolders = []string{"/tmp", "/var/tmp", "/var/folders", "/dev/shm"}
+	tempFolders = []string{"/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/data/local/tmp"}
 	streams     = []string{"null", "zero", "full", "random", "urandom", "stdin", "stdout", "stderr", "tty"}
 )

@@ -25,11 +25,18 @@ const (
 var homeCaches = []string{
 	".cache", ".npm", ".bun/install/cache", ".yarn/berry/cache", ".local/share/pnpm/store", ".cargo/registry",
 	".gradle/caches", ".m2/repository", ".nuget/packages", "go/pkg/mod", "Library/Caches", "Library/pnpm/store",
-	"Library/Developer/Xcode/DerivedData", "AppData/Local/Temp",
+	"Library/Developer/Xcode/DerivedData", "AppData/Local/Temp", ".pnpm-store", ".yarn/cache", ".cargo/git",
+	".gradle/daemon", ".gradle/wrapper", ".ivy2/cache", ".pub-cache", ".composer/cache", ".cocoapods/repos", ".ccache",
+	".node-gyp", ".conda/pkgs", ".android/cache", ".terraform.d/plugin-cache", ".kube/cache", ".expo/cache",
+	"Library/Developer/CoreSimulator/Caches", "Library/Developer/Xcode/iOS DeviceSupport", "AppData/Local/npm-cache",
+	"AppData/Local/pip/Cache", "AppData/Local/Yarn/Cache", "AppData/Local/go-build",
 }
 
 // Cache reports whether a path lies in one of a home's caches.
 func (l Layout) Cache(file string) bool {
+	if len(file) > 2 && strings.HasPrefix(file[2:], "/Users/") { // a drive, as Git Bash writes it
+		file = file[2:]
+	}
 	rel, ok := l.inAnyHome(file)
 	return ok && withinAny(rel, homeCaches)
 }

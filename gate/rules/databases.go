@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -28,29 +29,16 @@ var (
 var databaseFamily = family{
 	name:  "Databases",
 	rules: []*Rule{&dangerousSQL, &wipeDatabase},
-	spellings: []spelling{
+	spellings: slices.Concat(frameworkResets, []spelling{
 		{rule: &wipeDatabase, tools: "dropdb dropuser pg_dropcluster pg_resetwal", unless: "--version -V"},
 		{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
 		{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
 		{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
-		{rule: &wipeDatabase, tools: "rails rake", verbs: verbs{further, "db:drop* db:reset db:purge* db:truncate_all db:migrate:reset"}, unless: "-T -D -n"},
-		{rule: &wipeDatabase, tools: "manage.py django-admin django", verbs: verbs{"flush reset_db"}},
-		{rule: &wipeDatabase, tools: "artisan", verbs: verbs{"migrate:fresh migrate:reset migrate:refresh db:wipe"}},
-		{rule: &wipeDatabase, tools: "console", verbs: verbs{"doctrine:database:drop doctrine:schema:drop"}},
-		{rule: &wipeDatabase, tools: "mix", verbs: verbs{"ecto.drop ecto.reset"}},
-		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"migrate", "reset"}},
-		{rule: &wipeDatabase, tools: "prisma", verbs: verbs{"db", "push"}, with: "--force-reset --accept-data-loss"},
-		{rule: &wipeDatabase, tools: "sequelize sequelize-cli typeorm", verbs: verbs{"db:drop db:migrate:undo:all schema:drop"}},
-		{rule: &wipeDatabase, tools: "flyway liquibase dbmate migrate goose", verbs: verbs{further, "clean dropAll drop-all drop reset"}},
-		{rule: &wipeDatabase, tools: "alembic", verbs: verbs{"downgrade", "base"}},
-		{rule: &wipeDatabase, tools: "supabase sqlx diesel", verbs: verbs{"db database", "reset drop"}},
-		{rule: &wipeDatabase, tools: "dotnet", verbs: verbs{"ef", "database", "drop"}},
-		{rule: &wipeDatabase, tools: "wp", verbs: verbs{"db", "drop reset clean"}},
 		{rule: &wipeDatabase, tools: "etcdctl", verbs: verbs{"del"}, with: "--prefix --from-key"},
 		{rule: &wipeDatabase, tools: "kafka-topics kafka-topics.sh", with: "--delete"},
 		{rule: &wipeDatabase, tools: "rpk influx", verbs: verbs{further, "delete"}},
 		{rule: &wipeDatabase, tools: "rabbitmqctl", verbs: verbs{"reset force_reset purge_queue delete_queue delete_vhost"}},
-	},
+	}),
 }
 
 // sqlClient is a program that sends SQL, from its input and from the arguments named here.
@@ -64,8 +52,8 @@ type sqlClient struct {
 }
 
 var sqlClients = []sqlClient{
-	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L", text: "-c --com[mand]", file: "-f --file"},
-	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p?", text: "-e --exe[cute] --init-command"},
+	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L --host --dbname --username --port", text: "-c --com[mand]", file: "-f --file"},
+	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p? --host --database --user", text: "-e --exe[cute] --init-command"},
 	{tools: "sqlite3 sqlite duckdb", valued: argv.LongOnly + "--separator --nullvalue", text: "--cmd -c -s", file: "--init -f", operands: 1},
 	{tools: "sqlcmd osql mssql-cli", valued: "-S -U -P -d -o", text: "-Q -q --query", file: "-i"},
 	{tools: "clickhouse clickhouse-client snowsql snow", valued: "-h -u -d", text: "-q --query", file: "-f --filename --queries-file"},
@@ -79,18 +67,39 @@ var sqlClients = []sqlClient{
 	{tools: "aws", verbs: verbs{"athena rds-data redshift-data"}, text: "--sql --query-string"},
 	{tools: "gcloud", verbs: verbs{"spanner sql"}, text: "--sql"},
 	{tools: "rails manage.py django-admin artisan", verbs: verbs{"db dbconsole dbshell"}},
+	{tools: "wp", verbs: verbs{"db", "query"}, operands: 2},
+	{tools: "drush console", verbs: verbs{"sql:query sql-query sqlq dbal:run-sql doctrine:query:sql"}, operands: 1},
+	{tools: "typeorm", verbs: verbs{"query"}, valued: "-d --dataSource", operands: 1},
+	{tools: "pscale", verbs: verbs{"shell"}},
+}
+
+// inlineData judges what code in another language does to a database.
+func (j *judge) inlineData() {
+	c := j.command
+	if c.Wipe == "" && len(c.Queries) == 0 {
+		return
+	}
+	if j.opensThrowaway() {
+		return
+	}
+	if c.Wipe != "" {
+		j.add(&wipeDatabase, "calls "+c.Wipe+" on a whole table or database")
+	}
+	for _, query := range c.Queries {
+		j.sql(query.Text)
+	}
 }
 
 func (j *judge) database(tool string, args []argv.Word) {
-	for _, query := range j.command.Queries {
-		j.sql(query.Text)
-	}
+	j.testsOnProduction(tool, args)
 	switch tool {
+	case "prisma":
+		j.shadowDatabase(args)
 	case "redis-cli", "valkey-cli", "keydb-cli":
 		j.redis(argv.Leading(args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key"))
 		return
 	case "mongosh", "mongo":
-		j.mongo(argv.Split(args, "--eval -f --file"))
+		j.mongo(argv.Split(args, "--eval -f --file --host"))
 		return
 	}
 	for _, client := range sqlClients {
@@ -106,6 +115,9 @@ func (j *judge) database(tool string, args []argv.Word) {
 			statements = append(statements, o.From(client.operands)...)
 		}
 		texts := slices.Concat(argv.Texts(statements), j.inputs(o.Values(client.file)))
+		if j.sendsToThrowaway(tool, o, texts) {
+			continue
+		}
 		j.keptFile = j.keptDatabase(tool, o, texts)
 		j.sendSQL(texts)
 		j.keptFile = ""
@@ -164,10 +176,11 @@ func containsAny(text string, words ...string) bool {
 // sql denies text that the analyzer finds dangerous. Text without any of the
 // Words that can make it so is not worth starting the full executable for.
 func (j *judge) sql(text string) {
-	if j.sqlTexts[j.keptFile+text] {
+	key := j.keptFile + strconv.FormatBool(j.inProgramFile()) + text
+	if j.sqlTexts[key] {
 		return
 	}
-	j.sqlTexts[j.keptFile+text] = true
+	j.sqlTexts[key] = true
 	if len(text) > shell.MaxLine {
 		j.add(&tooLarge, "sends SQL that is too large to check")
 		return
@@ -186,11 +199,17 @@ func (j *judge) sql(text string) {
 	switch {
 	case empties && j.keptFile != "":
 		j.stake(keep.Target{Path: j.keptFile, Surely: true})
+	case found.Level == risk.Dangerous && j.inProgramFile(): // which may never reach that line
+		j.add(&wipeDatabase, "runs a program that holds dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
 	case found.Level == risk.Dangerous:
 		j.add(&dangerousSQL, "sends dangerous SQL: "+plain.Clip(plain.Line(found.Reason), MaxPart))
 	case dropsPart:
 		j.add(&wipeDatabase, "drops a column or a partition, with its data")
 	}
+}
+
+func (j *judge) inProgramFile() bool {
+	return j.command != nil && j.command.Indirect && len(j.command.Args) == 0
 }
 
 // skeleton returns code without its white space and the contents of its strings.
@@ -230,6 +249,10 @@ func (j *judge) redis(o argv.Options) {
 }
 
 func (j *judge) mongo(o argv.Options) {
+	staysThere := !containsAny(strings.Join(argv.Texts(j.command.Args), " "), "getSiblingDB", "getMongo", "use ", "use(")
+	if staysThere && j.command.Stdin == nil && j.throwaway(databaseAt(o.Operand(0), o.Text("--host"))) {
+		return
+	}
 	for _, code := range slices.Concat(argv.Texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
 		if containsAny(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
 			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {

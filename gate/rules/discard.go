@@ -124,10 +124,27 @@ func (j *judge) discard(git shell.GitCall, o argv.Options) {
 		}
 	default:
 		if w := j.weigh(git, o, lost); !w.harmless && !j.inScratchRepo(git, lost) {
-			j.add(&discardWork, w.reason)
+			j.advise(&discardWork, w.reason, saferThan(git, lost))
 		}
 	}
 	j.overwrite(git, o)
+}
+
+// saferThan returns the way that loses nothing, for one kind of loss, or "" where the rule's own fits.
+func saferThan(git shell.GitCall, lost loss) string {
+	switch {
+	case lost == changes && argv.Names("restore checkout rm").Has(git.Subcommand):
+		return "Set those files' changes aside with `git stash push -- FILE`, or edit out only your own."
+	case lost == untracked:
+		return "See what would go with `git clean -n`, and delete your own files by name."
+	case lost == commits:
+		return "Use `git branch -d my-change`, which deletes only a merged branch, or start from a new name."
+	case lost == stashes:
+		return "Look at it with `git stash show -p`, and leave it for the person."
+	case lost == worktree:
+		return "Commit or stash what is there, and do it without --force."
+	}
+	return ""
 }
 
 // overwrite judges everyday commands that discard only what happens to be in
@@ -149,7 +166,7 @@ func (j *judge) overwrite(git shell.GitCall, o argv.Options) {
 	}
 	w := j.weigh(git, argv.Options{Operands: targets}, lost)
 	if w.found && !w.harmless && !j.inScratchRepo(git, lost) {
-		j.add(&discardWork, w.reason)
+		j.advise(&discardWork, w.reason, saferThan(git, lost))
 	}
 }
 

@@ -185,6 +185,7 @@ func (j *judge) file(file shell.File) {
 		}
 	case j.isUnresolved(t):
 		j.addFile(&unresolvedTarget, verbFor(file), t, "which cannot be worked out before the line runs")
+	case file.Path.Unknown && j.command != nil && j.command.Indirect:
 	case file.Access == shell.Removes && j.removal(t):
 	default:
 		j.change(t)
@@ -224,6 +225,8 @@ func (j *judge) isUnresolved(t target) bool {
 	}
 	emptyMeansRoot := strings.HasSuffix(t.Path.Text, "/*") || strings.HasSuffix(t.Path.Text, "/")
 	switch {
+	case j.command != nil && j.command.Indirect: // a task's variables are mostly set where they cannot be followed
+		return emptyMeansRoot && strings.HasPrefix(t.Path.Text, "$") && t.Access == shell.Removes
 	case t.Access == shell.Writes:
 		return !t.Redirect && argv.Names("dd shred").Has(j.command.Tool()) && t.place != paths.InTemp && t.place != paths.InProject
 	case t.Access == shell.Chmods:
@@ -249,12 +252,29 @@ func (j *judge) removal(t target) bool {
 		j.addFile(&deleteProject, verbFor(t.File), t, "which holds the project's history")
 	case t.Moved || !t.whole && !strings.Contains(t.real, "/**/") || t.place == paths.InProject || t.place == paths.InTemp:
 		return false
+	case j.isRemade(t):
+		return false
 	case t.place == paths.TempFolder:
 		j.addFile(&deleteOutside, "deletes", t, "with every other program's temporary files")
 	default:
 		j.addFile(&deleteOutside, "deletes", t, "which is outside the project and temp folders")
 	}
 	return true
+}
+
+// isRemade reports whether a folder outside the project is one tool's cache, or holds only what a tool installs.
+func (j *judge) isRemade(t target) bool {
+	name := path.Base(t.real)
+	everyPrograms := name == ".cache" || name == "Caches" // and some keep logins there
+	if t.Remote || everyPrograms {
+		return false
+	}
+	installed := argv.Names("node_modules __pycache__ .venv .next").Has(name) && !strings.Contains(t.real, "/**/")
+	isGlobal := strings.HasSuffix(t.real, "/lib/node_modules") || t.place.System()
+	if installed && !isGlobal {
+		return true
+	}
+	return j.layout().Cache(t.real)
 }
 
 // change applies the rules about single files that are written, removed or given other permissions.

@@ -18,7 +18,7 @@ var (
 		Example: "git push --force origin main"}
 	leasePush = Rule{Name: "push-with-lease", Action: verdict.Confirm,
 		Reason:  "replaces the branch's history on the remote",
-		Instead: "Put the change in a new commit with `git commit`, and push normally.",
+		Instead: "A rebased branch can be pushed no other way. To keep the old one, push under a new name, made with `git switch -c my-change-2`.",
 		Example: "git push --force-with-lease origin fix/login"}
 	protectedPush = Rule{Name: "push-protected", Action: verdict.Confirm,
 		Reason:  "pushes to a protected branch, pushes a tag or deletes something on the remote",
@@ -30,7 +30,7 @@ var (
 		Example: "git push origin fix/login"}
 	discardWork = Rule{Name: "discard-work", Action: verdict.Confirm,
 		Reason:  "discards work that git cannot bring back",
-		Instead: "Set changes aside with `git stash push -u`, and delete merged branches with `git branch -d my-change`.",
+		Instead: "Set the work aside with `git stash push -u`.",
 		Example: "git reset --hard"}
 	eraseHistory = Rule{Name: "erase-history", Action: verdict.Confirm,
 		Reason:  "rewrites the repository's history, or erases the means to recover it",

@@ -39,6 +39,10 @@ var (
 		Reason:  "deletes container volumes, or everything that is not in use",
 		Instead: "Stop the containers and keep their data, with `docker compose down`.",
 		Example: "docker system prune --volumes"}
+	wipeDevice = Rule{Name: "wipe-device", Action: verdict.Confirm,
+		Reason:  "erases a phone, a simulator, a board or a virtual machine, or an app's data",
+		Instead: "Keep the data, as in `adb install -r app.apk`, or give the person the command.",
+		Example: "adb shell pm clear com.example.shop"}
 	tooLarge = Rule{Name: "too-large-to-check", Action: verdict.Confirm,
 		Reason:  "is too large or too deeply nested to check to its end",
 		Instead: "Split it into several calls.",
@@ -48,8 +52,9 @@ var (
 const containerTools argv.Names = "docker podman nerdctl"
 
 var machineFamily = family{
-	name:  "The machine",
-	rules: []*Rule{&pipeToShell, &runDownload, &writeDisk, &forkBomb, &asRoot, &changeMachine, &pruneContainers, &tooLarge},
+	name: "The machine",
+	rules: []*Rule{&pipeToShell, &runDownload, &writeDisk, &forkBomb, &asRoot, &changeMachine, &pruneContainers,
+		&wipeDevice, &tooLarge},
 	spellings: []spelling{
 		{rule: &writeDisk, tools: "diskutil", verbs: verbs{"erase* secureErase zeroDisk randomDisk partitionDisk reformat splitPartition mergePartitions"}},
 		{rule: &writeDisk, tools: "diskutil", verbs: verbs{"apfs", "delete* erase*"}},
@@ -77,8 +82,46 @@ var machineFamily = family{
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"system", "prune reset"}},
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"volume", "rm remove prune"}},
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"compose", "down"}, with: "-v --volumes"},
-		{rule: &pruneContainers, tools: "docker-compose podman-compose", verbs: verbs{"down"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: "docker-compose podman-compose", verbs: verbs{"down rm"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: "sail", verbs: verbs{"down"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"rm"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"container compose", "rm remove"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: "podman", verbs: verbs{"machine", "rm reset"}},
+		{rule: &pruneContainers, tools: "colima limactl orb orbctl rdctl", verbs: verbs{"delete rm reset factory-reset"}},
+		{rule: &pruneContainers, tools: "ddev lando wp-env", verbs: verbs{"delete destroy clean"}},
+		{rule: &pruneContainers, tools: "supabase", verbs: verbs{"stop"}, with: "--no-backup"},
+
+		{rule: &wipeDevice, tools: "adb", verbs: verbs{"uninstall"}, unless: "-k"},
+		{rule: &wipeDevice, tools: "pm", verbs: verbs{"clear uninstall remove-user"}, unless: "-k --cache-only"},
+		{rule: &wipeDevice, tools: "recovery", with: "--wipe_data"},
+		{rule: &wipeDevice, tools: "fastboot", with: "-w"},
+		{rule: &wipeDevice, tools: "fastboot", verbs: verbs{"erase format format:* flash flashall update"}},
+		{rule: &wipeDevice, tools: "fastboot", verbs: verbs{"oem flashing", "unlock lock"}},
+		{rule: &wipeDevice, tools: "emulator", with: "--wipe-data"},
+		{rule: &wipeDevice, tools: "avdmanager", verbs: verbs{"delete"}},
+		{tools: "xcrun simctl", verbs: verbs{further, "delete", "unavailable"}},
+		{rule: &wipeDevice, tools: "simctl", verbs: verbs{"erase delete uninstall"}},
+		{rule: &wipeDevice, tools: "xcrun", verbs: verbs{"simctl devicectl", further, "erase delete uninstall"}},
+		{rule: &wipeDevice, tools: "idevicerestore"},
+		{rule: &wipeDevice, tools: "ideviceinstaller", verbs: verbs{"uninstall"}},
+		{rule: &wipeDevice, tools: "gradle gradlew", verbs: verbs{further, "uninstall* *:uninstallAll"}, unless: "-m"},
+		{rule: &wipeDevice, tools: "brew", verbs: verbs{"uninstall remove rm"}, with: "--zap"},
+		{tools: "defaults", verbs: verbs{"delete", "*", "*"}},
+		{rule: &wipeDevice, tools: "defaults", verbs: verbs{"delete"}},
+		{rule: &wipeDevice, tools: "esptool esptool.py idf.py pyocd", verbs: verbs{further, "erase erase_* erase-*"}},
+		{rule: &wipeDevice, tools: "espefuse espefuse.py", verbs: verbs{further, "burn_* burn-*"}},
+		{rule: &wipeDevice, tools: "nrfjprog", with: "-e --eraseall --recover"},
+		{rule: &wipeDevice, tools: "ykman", verbs: verbs{further, "reset"}},
+		{rule: &wipeDevice, tools: "multipass lxc incus tart prlctl", verbs: verbs{"delete purge"}},
+		{rule: &wipeDevice, tools: "vboxmanage", verbs: verbs{"unregistervm"}, with: "--delete --delete-all"},
 	},
+}
+
+// TooManyFiles is the match of a glob with more files behind it than a policy's rules are tried on.
+func TooManyFiles(glob string) verdict.Match {
+	m := tooLarge.match(glob)
+	m.Reason = "names too many files to check each against the policy"
+	return m
 }
 
 // diskTool is a program that destroys what is on the device given to it. Given an image file, it does no harm.
@@ -105,6 +148,7 @@ var diskTools = []diskTool{
 func (j *judge) machine(tool string) {
 	c := j.command
 	switch {
+	case c.Indirect && c.Download != shell.NoDownload: // the project's own way to fetch a tool, mostly only if it is missing
 	case c.Download == shell.Piped:
 		j.add(&pipeToShell, "")
 	case servesShell(c, tool):

@@ -49,8 +49,16 @@ func (j *judge) push(git shell.GitCall, o argv.Options) {
 			j.add(&forcePush, "")
 		}
 	}
-	if o.On("-f --force", "--no-force") || o.Has(argv.PushMirrors) {
+	if o.Has(argv.PushMirrors) {
 		j.add(&forcePush, "")
+		return
+	}
+	if o.On("-f --force", "--no-force") {
+		branch := argv.ParseRefspec(o.Operand(1)).Branch
+		if branch == "" || branch == "HEAD" {
+			branch = j.currentBranch(git)
+		}
+		j.force(branch)
 		return
 	}
 	lease := o.On("--force-w[ith-lease]", "--no-force-w[ith-lease]")
@@ -96,10 +104,14 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 		branch, known = j.currentBranch(git), true
 		target = branch
 	}
-	protected := protectedBranches.Has(branch) || slices.Contains(j.facts.Production, branch)
+	protected := j.isProtected(branch)
 	switch {
 	case strings.HasPrefix(source, "+"), lease && protected:
-		j.add(&forcePush, "")
+		j.force(branch)
+	case lease && known && branch != "" && source != "":
+		m := leasePush.match(j.part())
+		m.Reason, m.Once = "replaces the history of "+branch+" on the remote; this is asked once per branch and session", branch
+		j.record(&leasePush, m)
 	case lease:
 		j.add(&leasePush, "")
 	case source == "" && target != "":
@@ -115,6 +127,19 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 		m.Reason, m.Once = "pushes the branch "+branch+"; this is asked once per branch and session", branch
 		j.record(&branchPush, m)
 	}
+}
+
+func (j *judge) isProtected(branch string) bool {
+	return protectedBranches.Has(branch) || slices.Contains(j.facts.Production, branch)
+}
+
+// force refuses a force push. To a topic branch it mostly follows a rebase, which pulling would undo.
+func (j *judge) force(branch string) {
+	instead := ""
+	if branch != "" && !j.isProtected(branch) {
+		instead = "After a rebase or an amend, use `git push --force-with-lease`, which asks the person and spares others' commits."
+	}
+	j.advise(&forcePush, "", instead)
 }
 
 func looksLikeVersion(name string) bool {

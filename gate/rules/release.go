@@ -7,6 +7,10 @@ var (
 		Reason:  "merges a pull request or changes a release",
 		Instead: "Open the pull request with `gh pr create --fill`, and leave the merge to a person.",
 		Example: "gh pr merge 12 --squash"}
+	approveChange = Rule{Name: "approve-pull-request", Action: verdict.Confirm,
+		Reason:  "approves a pull request in the person's name",
+		Instead: "Leave a review without a verdict, as in `gh pr review 12 --comment --body 'Looks right'`.",
+		Example: "gh pr review 12 --approve"}
 	forgeAdmin = Rule{Name: "change-repository", Action: verdict.Confirm,
 		Reason:  "deletes something on the forge, or changes a repository's settings or secrets",
 		Instead: "Look with `gh repo view`, and give the person the command.",
@@ -19,10 +23,12 @@ var (
 
 var releaseFamily = family{
 	name:  "Merging and publishing",
-	rules: []*Rule{&forgeChange, &forgeAdmin, &publish},
+	rules: []*Rule{&forgeChange, &approveChange, &forgeAdmin, &publish},
 	spellings: []spelling{
 		{rule: &forgeChange, tools: "gh glab", verbs: verbs{"pr mr", "merge accept"}, unless: "--disable-auto"},
 		{rule: &forgeChange, tools: "gh glab", verbs: verbs{"release", "create new delete delete-asset edit upload"}},
+		{rule: &approveChange, tools: "gh", verbs: verbs{"pr", "review"}, with: "-a --approve"},
+		{rule: &approveChange, tools: "glab", verbs: verbs{"mr", "approve"}},
 		{rule: &forgeAdmin, tools: "gh glab", verbs: verbs{"repo", "delete archive rename edit transfer"}},
 		{rule: &forgeAdmin, tools: "gh", verbs: verbs{"repo", "sync"}, with: "--force"},
 		{rule: &forgeAdmin, tools: "gh glab", verbs: verbs{"secret variable", "set delete remove"}},

@@ -7,6 +7,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -76,7 +77,7 @@ type family struct {
 
 var families = []*family{
 	&gitFamily, &fileFamily, &machineFamily, &databaseFamily, &clusterFamily, &infrastructureFamily,
-	&cloudFamily, &releaseFamily, &mcpFamily, &commitFamily, &signalFamily, &protectionFamily,
+	&cloudFamily, &requestFamily, &releaseFamily, &mcpFamily, &commitFamily, &signalFamily, &protectionFamily,
 }
 
 // Rules lists every rule, family by family.
@@ -99,6 +100,7 @@ type judge struct {
 	counts    map[*Rule]int
 	err       error
 	command   *shell.Command // the one being judged, if the call is a shell line
+	index     int            // of command, in the script
 	places    *paths.Layout
 	spellings map[string][]*spelling // by tool
 	queries   int                    // git processes started
@@ -175,7 +177,7 @@ func defaultPolicy(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
 		j.add(&tooLarge, "the line is "+s.Script.Err.Error())
 	}
 	for i := range s.Script.Commands {
-		j.command = &s.Script.Commands[i]
+		j.command, j.index = &s.Script.Commands[i], i
 		j.shellCommand(j.command.Tool())
 	}
 	if j.err != nil {
@@ -193,6 +195,7 @@ func (j *judge) shellCommand(tool string) {
 		j.file(file)
 	}
 	j.machine(tool)
+	j.inlineData()
 	if j.command.Wrapper || tool == "" {
 		return
 	}
@@ -202,11 +205,13 @@ func (j *judge) shellCommand(tool string) {
 	}
 	args := j.command.Args[1:]
 	// manage.py and artisan are programs, whichever interpreter is named before them.
-	if argv.Names("python php").Has(tool) && len(args) > 0 {
+	if argv.Names("python php node").Has(tool) && len(args) > 0 {
 		tool, args = shell.Command{Args: args}.Tool(), args[1:]
 	}
 	j.database(tool, args)
 	j.request(tool)
+	j.upload(tool)
+	j.scaffold(tool, args)
 	j.spelled(tool, args)
 }
 
@@ -216,14 +221,15 @@ const (
 	MaxPart    = 300
 )
 
-// add records a match for the command being judged. A reason, if given, replaces the rule's own.
-func (j *judge) add(rule *Rule, reason string) {
+// advise is add with a safer way that fits this case, in place of the rule's own.
+func (j *judge) advise(rule *Rule, reason, instead string) {
 	m := rule.match(j.part())
-	if reason != "" {
-		m.Reason = reason
-	}
+	m.Reason, m.Instead = cmp.Or(reason, m.Reason), cmp.Or(instead, m.Instead)
 	j.record(rule, m)
 }
+
+// add records a match for the command being judged. A reason, if given, replaces the rule's own.
+func (j *judge) add(rule *Rule, reason string) { j.advise(rule, reason, "") }
 
 func (j *judge) record(rule *Rule, m verdict.Match) {
 	if j.command != nil && j.command.Salvaged && rule.Action != verdict.Deny {

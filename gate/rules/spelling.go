@@ -45,11 +45,22 @@ func (j *judge) spelled(tool string, args []argv.Word) {
 	}
 	for _, row := range rows {
 		if (row.with == "" || o.Has(row.with)) && !enabled(o, row.unless) && row.verbs.begin(o) {
-			if row.rule != nil {
-				j.add(row.rule, "")
-			}
+			j.spelledAs(row.rule, tool, args, o)
 			return
 		}
+	}
+}
+
+// spelledAs records the rule of a spelling, unless what the command is aimed at is not meant to last.
+func (j *judge) spelledAs(rule *Rule, tool string, args []argv.Word, o argv.Options) {
+	switch {
+	case rule == nil:
+	case rule == &wipeDatabase && j.resetsThrowaway(tool, args):
+	case rule == &pruneContainers && len(o.Operands) > 1 && j.startedByLine(o):
+	case rule == &clusterDelete && j.inLocalCluster(o):
+		j.add(&clusterChange, "deletes resources from a cluster on this machine")
+	default:
+		j.add(rule, "")
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/shell"
+	"gitvow/gate/tasks"
 	"gitvow/gitx"
 )
 
@@ -32,6 +33,9 @@ type Scene struct {
 	CheckHooks func(*gitx.Repo) error
 	// Hypothetical means that the call is being replayed: no process may be started for it.
 	Hypothetical bool
+
+	named []call.File // the files that the call came with
+	yaml  tasks.YAML
 }
 
 // File is a local file that a call touches.
@@ -44,16 +48,30 @@ type File struct {
 }
 
 // Of sets the scene for a call by a user with this home.
-func Of(c call.Call, home string) *Scene { return set(&Scene{Call: c, Home: home}) }
+func Of(c call.Call, home string) *Scene { return set(&Scene{Call: c, Home: home, named: c.Files}) }
 
 // Replayed is Of for a Hypothetical scene, in which git's configured aliases are not looked up.
 func Replayed(c call.Call, home string) *Scene {
-	return set(&Scene{Call: c, Home: home, Hypothetical: true})
+	return set(&Scene{Call: c, Home: home, Hypothetical: true, named: c.Files})
+}
+
+// ReadTaskfiles reads the line again with a reader of YAML, if it needs one. Without one it fails with
+// call.ErrNeedsEngine.
+func (s *Scene) ReadTaskfiles(yaml tasks.YAML) error {
+	if !s.Script.NeedsYAML {
+		return nil
+	}
+	if yaml == nil {
+		return call.ErrNeedsEngine
+	}
+	s.Call.Files, s.yaml = s.named, yaml
+	set(s)
+	return nil
 }
 
 func set(s *Scene) *Scene {
 	c := s.Call
-	env := shell.Env{Dir: c.Dir, Home: s.Home}
+	env := shell.Env{Dir: c.Dir, Home: s.Home, YAML: s.yaml}
 	if !s.Hypothetical {
 		env.GitAlias, env.Live = gitAlias, true
 	}

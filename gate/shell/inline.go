@@ -16,26 +16,31 @@ const databaseDrivers argv.Names = "sqlite3 better-sqlite3 node:sqlite bun:sqlit
 // snippet is inline code being searched for plain calls.
 type snippet struct {
 	*reader
-	in     *invocation
-	doubts argv.Word
-	spawns bool                 // it names a module that starts processes, so a method called run or exec may do that
-	values map[string]argv.Word // variables that hold a path or a command
-	items  map[string][]token   // variables that hold a list, or go through one
-	names  map[string]string    // functions imported under another name
-	extra  bool                 // it names fs-extra, whose remove takes a whole tree
-	stores bool                 // it names a database driver, and no database in memory
+	in       *invocation
+	doubts   argv.Word
+	spawns   bool                 // it names a module that starts processes, so a method called run or exec may do that
+	values   map[string]argv.Word // variables that hold a path or a command
+	items    map[string][]token   // variables that hold a list, or go through one
+	names    map[string]string    // functions imported under another name
+	extra    bool                 // it names fs-extra, whose remove takes a whole tree
+	stores   bool                 // it names a database driver
+	inMemory bool                 // it names a database in memory
 }
 
 // inline records the files that code in another language touches, and follows the commands that it starts.
 func (r *reader) inline(in *invocation, code argv.Word) {
-	if !r.spend(len(code.Text)) {
-		return
+	if r.spend(len(code.Text)) {
+		r.search(in, code, tokenize(code.Text+"\n", in.tool))
 	}
+}
+
+// search is inline for code that has been cut into tokens.
+func (r *reader) search(in *invocation, code argv.Word, tokens []token) {
 	s := snippet{reader: r, in: in, doubts: code, values: map[string]argv.Word{}, items: map[string][]token{}, names: map[string]string{}}
-	tokens := tokenize(code.Text+"\n", in.tool)
 	s.spawns = mentions(tokens, "subprocess *child_process Kernel")
 	s.extra = mentions(tokens, "fs-extra")
-	s.stores = mentions(tokens, databaseDrivers) && !mentions(tokens, ":memory:")
+	s.stores = mentions(tokens, databaseDrivers)
+	s.inMemory = mentions(tokens, "*:memory: mongodb-memory-server")
 	following := func(i int) []token { return tokens[i+1 : min(len(tokens), i+maxArgumentTokens)] }
 	for i, t := range tokens { // a comprehension uses its variable before it names it
 		if t.text == "for" && t.kind == nameToken {
@@ -58,9 +63,14 @@ func (s *snippet) name(before []token, name string, after []token) {
 	if len(before) > 0 {
 		previous = before[len(before)-1]
 	}
+	if previous.is(".") || after[0].is("(") {
+		s.data(before, name, after)
+	}
 	switch next := after[0]; {
 	case len(after) > 1 && next.is("=") && !after[1].is("=") && !previous.is("(") && !previous.is(","):
 		s.bind(name, firstArgument(after[1:]))
+	case len(after) > 1 && next.is("+") && after[1].is("="):
+		s.values[name] = unknown("$" + name)
 	case name == "for":
 		s.loop(after)
 	case name == "as":
@@ -69,6 +79,8 @@ func (s *snippet) name(before []token, name string, after []token) {
 		s.names[after[1].text] = name
 	case name == "rmtree" && s.in.tool == "ruby" && (next.is("\n") || next.is(";")): // a Pathname's
 		s.file([][]token{receiver(before)}, 0, File{Access: Removes, Recursive: true})
+	case next.kind == stringToken && strings.HasPrefix(name, "$"): // Prisma's tagged templates
+		s.handOver(before, name, [][]token{after[:1]})
 	case next.is("(") || next.kind != markToken && argv.Names("ruby perl").Has(s.in.tool):
 		s.call(before, cmp.Or(s.names[name], name), after)
 	}
@@ -127,7 +139,7 @@ func (s *snippet) call(before []token, name string, after []token) {
 		s.open(args)
 	case "write_text", "write_bytes", "touch", "writeFile", "writeFileSync", "appendFile", "appendFileSync", "createWriteStream",
 		"writeTextFile", "writeTextFileSync", "file_put_contents", "truncate", "truncateSync", "mkdir", "makedirs", "mkdirSync":
-		s.file(args, 0, File{Access: Writes})
+		s.file(args, 0, File{Access: Writes, Spares: argv.Names("touch append* mkdir* makedirs").Has(name)})
 	case "read_text", "read_bytes", "readFile", "readFileSync", "createReadStream", "file_get_contents":
 		s.file(args, 0, File{Access: Reads})
 	case "write", "read", "readlines":
@@ -148,6 +160,9 @@ func (s *snippet) call(before []token, name string, after []token) {
 			s.file(args, 1, File{Access: Writes})
 		}
 	default:
+		if after[0].is("(") && sqlMethods.Has(name) { // a statement often runs over several lines
+			after = slices.DeleteFunc(slices.Clone(after), func(t token) bool { return t.is("\n") })
+		}
 		s.handOver(before, name, arguments(after))
 	}
 }
@@ -161,8 +176,8 @@ func (s *snippet) handOver(before []token, name string, args [][]token) {
 		s.eval(args[0])
 	case name == "execv" || name == "execvp":
 		s.start(name, args[len(args)-1:])
-	case s.stores && argv.Names("execute executescript exec query prepare do text").Has(name) && args[0][0].kind == stringToken:
-		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.evaluate(args[0]))
+	case s.sendsSQL(before, name, args[0]):
+		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.query(args[0]))
 	case argv.Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
 		argv.Names("run call exec").Has(name) && (!isMethod || s.spawns), name == "execute" && s.in.tool == "lua":
 		s.start(name, args)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func interpreterOptions(tool string) (valued, code argv.Names) {
 	case "pwsh":
 		return argv.LongOnly + "-c --Command --command", "-c --Command --command"
 	}
-	return "-e --eval --print -r --require --import --loader --input-type", "-e --eval --print"
+	return "-e --eval --print -r --require --import --loader --input-type --env-file -P --project --tsconfig", "-e --eval --print"
 }
 
 // interpret follows the plain calls in code that the line gives to Python, Node, Ruby or Perl.
@@ -31,24 +32,33 @@ func (r *reader) interpret(in *invocation) stream {
 	if in.tool == "python" {
 		if module, ok := pythonModule(args); ok {
 			r.wraps(in)
-			return r.start(in, module)
+			out := r.start(in, module)
+			r.programFile(in, module[0].With(strings.ReplaceAll(module[0].Text, ".", "/")+".py"), module[1:])
+			return out
 		}
 	}
 	o := argv.Leading(args, valued)
 	code, files := Join(o.Values(codeOptions), "\n"), o.Operands
+	if argv.Names("deno bun").Has(in.tool) && o.Operand(0) == "run" {
+		files = argv.Leading(files[1:], "").Operands
+	}
 	switch {
 	case o.Has(codeOptions):
 	case in.tool == "deno" && o.Operand(0) == "eval":
 		code, files = Join(o.From(1), " "), nil
 	case in.tool == "node" && o.Has("-p") && len(files) > 0:
 		code, files = files[0], nil
-	case o.Has("--version -V --help -S"):
+	case o.Has("--version -V --help -S --check --test"), o.Has("-c") && in.tool != "php": // only checks the syntax
 		return unknownStream()
 	case len(files) == 0 || isStdin(files[0].Text) || in.tool == "deno" && isStdin(files[len(files)-1].Text):
 		code, files = in.frame.stdin.Word, nil
+	case r.console(in, path.Base(files[0].Text), files[1:]):
+		return unknownStream()
 	default:
 		if _, written := r.texts.wrote(in.Abs(files[0])); written {
 			code, _ = r.script(in, files[0], isText)
+		} else {
+			r.programFile(in, files[0], files[1:])
 		}
 		files = files[1:]
 	}

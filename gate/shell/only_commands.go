@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -10,7 +8,7 @@ import (
 // Parse lists. A function definition, a test, arithmetic and a loop's variable
 // all act on the shell without being a command.
 func OnlyCommands(line string) bool {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := Syntax(line)
 	if err != nil {
 		return false
 	}

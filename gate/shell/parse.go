@@ -48,6 +48,7 @@ type reader struct {
 	gitAliases map[string]string
 	gitLookups int
 	strandings int
+	needsYAML  bool
 	serial     int // numbers the temporary files and pipes
 }
 
@@ -63,6 +64,7 @@ type frame struct {
 	concurrent bool // in a pipeline or the background
 	repeated   bool // in a loop that is followed only once
 	salvaged   bool
+	indirect   bool // in a task or a program's file
 }
 
 func (f frame) source(node syntax.Node) string {
@@ -87,7 +89,7 @@ func Parse(line string, env Env) Script {
 	}
 	r.evaluate(argv.Word{Text: line}, frame{stdin: unknownStream()})
 	r.runTraps()
-	return Script{Commands: r.commands, Sets: r.sets, Err: r.err, texts: &r.texts}
+	return Script{Commands: r.commands, Sets: r.sets, Err: r.err, NeedsYAML: r.needsYAML, texts: &r.texts}
 }
 
 // exceed records a limit, which outranks a syntax error.
@@ -155,6 +157,15 @@ func (r *reader) evaluate(code argv.Word, f frame) stream {
 	}
 	r.salvage(stmts, f)
 	return unknownStream()
+}
+
+// Syntax parses a line of Bash within the limits on size and depth, which the parser alone does not have.
+func Syntax(line string) (*syntax.File, error) {
+	stmts, err := parse(line, syntax.LangBash)
+	if errors.Is(err, errBreaks) {
+		err = ErrLimit
+	}
+	return &syntax.File{Stmts: stmts}, err
 }
 
 // parse returns the statements up to the first error.

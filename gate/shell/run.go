@@ -26,6 +26,7 @@ func (r *reader) wraps(in *invocation) { r.emitted(in).Wrapper = !in.Args[0].Unk
 
 func (r *reader) emit(c Command, f frame) int {
 	c.Script, c.Place, c.Remote, c.Salvaged, c.StdinFile = f.script, f.place, f.place != Here, f.salvaged, f.stdin.file
+	c.Indirect = f.indirect
 	if f.stdin.Text != "" {
 		input := f.stdin.Word
 		c.Stdin = &input
@@ -210,6 +211,9 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 	if argv.UnixShells.Has(in.tool) || in.tool == "shell" { // as $SHELL is known
 		return r.interpretShell(in), true
 	}
+	if r.runTasks(in) || r.console(in, in.tool, in.args()) {
+		return unknownStream(), true
+	}
 	switch in.tool {
 	case "python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "lua", "pwsh":
 		return r.interpret(in), true
@@ -228,11 +232,17 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 	case "git":
 		return r.git(in), true
 	case "bun":
-		if argv.Leading(in.args(), "").Has("-e --eval -p --print") {
+		o := argv.Leading(in.args(), "")
+		runsFile := slices.ContainsFunc(o.Operands[:min(2, len(o.Operands))], isJavaScript)
+		if o.Has("-e --eval -p --print") || runsFile {
 			return r.interpret(in), true
 		}
 	}
 	return r.unwrap(in)
+}
+
+func isJavaScript(file argv.Word) bool {
+	return argv.Names("*.js *.mjs *.cjs *.ts *.mts *.tsx").Has(file.Text)
 }
 
 // start follows a command that another starts with the same environment.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/tasks"
 )
 
 // Env is what is known about the shell before the line runs.
@@ -24,6 +25,8 @@ type Env struct {
 	GitAlias func(dir, name string) string
 	// Live means that the line is about to run, so a folder that is missing now will be missing then.
 	Live bool
+	// YAML reads Taskfiles. If the line runs one and it is nil, Script.NeedsYAML says so.
+	YAML tasks.YAML
 }
 
 // Script is a shell line, reduced.
@@ -38,6 +41,8 @@ type Script struct {
 	// Commands then holds what could be made out. It wraps ErrLimit if the line
 	// is too large or too deep.
 	Err error
+	// NeedsYAML means that the line runs a Taskfile, which was not read for want of Env.YAML.
+	NeedsYAML bool
 
 	texts *texts
 }
@@ -104,6 +109,12 @@ type Command struct {
 	Files []File
 	// Queries are the SQL that its inline code sends to a database.
 	Queries []argv.Word
+	// Databases are the files and addresses of those that its inline code opens.
+	Databases []argv.Word
+	// Wipe is the method, if any, by which its inline code empties or drops a table or a database.
+	Wipe string
+	// Indirect means that it stands in a task or in a program's file, whose values can be followed only in part.
+	Indirect bool
 	// Download says whether it runs code from the network.
 	Download Download
 	// Multiplies means that it is a function starting a copy of itself beside itself.

@@ -122,8 +122,12 @@ func (r *reader) execute(in *invocation) (stream, bool) {
 	}
 	_, written := r.texts.wrote(in.Abs(in.Args[0]))
 	own := *in
-	code, ok := r.script(&own, in.Args[0], func(start string) bool { return isText(start) && (written || interpreterOf(start) == "sh") })
+	code, ok := r.script(&own, in.Args[0], func(start string) bool {
+		own.tool = interpreterOf(start)
+		return isText(start) && (written || own.tool == "sh")
+	})
 	if !ok {
+		r.programFile(&own, in.Args[0], in.args())
 		return stream{}, false
 	}
 	if language := interpreterOf(code.Text); language != "sh" {

@@ -23,6 +23,8 @@ type token struct {
 	text string
 	// template means that a string has expressions inside it.
 	template bool
+	// indent is, for a line's end, how far the next line is indented.
+	indent int
 }
 
 func (t token) is(mark string) bool { return t.kind == markToken && t.text == mark }
@@ -45,6 +47,14 @@ func tokenize(code, language string) []token {
 		case strings.HasPrefix(code, comment):
 			line, _, _ := strings.Cut(code, "\n")
 			size = len(line)
+		case comment == "//" && strings.HasPrefix(code, "/*"):
+			inside, _, _ := strings.Cut(code, "*/")
+			size = min(len(inside)+len("*/"), len(code))
+		case language == "php" && (strings.HasPrefix(code, "->") || strings.HasPrefix(code, "::")):
+			tokens, size = append(tokens, token{kind: markToken, text: "."}), 2
+		case c == '\n':
+			indent := len(code) - 1 - len(strings.TrimLeft(code[1:], " \t"))
+			tokens = append(tokens, token{kind: markToken, text: "\n", indent: indent})
 		case c == '"' || c == '\'' || c == '`':
 			var literal token
 			literal, size = readString(code, scripted)

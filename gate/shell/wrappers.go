@@ -72,7 +72,9 @@ var wrappers = []wrapper{
 	{tools: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace --prefix", code: "-c --call", fetches: true},
 	{tools: "npm pnpm yarn bun", verbs: [2]argv.Names{"exec x dlx"}, valued: "-p --package -c --call -w --workspace", code: "-c --call", chdir: "-C --dir --cwd --prefix", fetches: true},
 	{tools: "pnpm yarn bun", chdir: "-C --dir --cwd", acts: true,
-		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk serverless sls sst drizzle-kit vsce"},
+		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk serverless sls sst drizzle-kit vsce " +
+			"knex sequelize sequelize-cli typeorm payload mikro-orm tsx ts-node node dotenv turbo"},
+	{tools: "sail ddev lando", only: "artisan php drush wp mysql psql", acts: true, place: Container},
 	{tools: "uvx", valued: uvRun, fetches: true},
 	{tools: "uv", verbs: [2]argv.Names{"tool", "run"}, valued: uvRun, fetches: true},
 	{tools: "uv pipx", verbs: [2]argv.Names{"run"}, valued: uvRun, chdir: "--directory", fetches: true},
@@ -100,6 +102,7 @@ var wrappers = []wrapper{
 	{tools: "docker podman nerdctl", verbs: [2]argv.Names{"compose container", "exec"}, valued: containerExec, chdir: "-w --workdir", skip: 1, place: Container},
 	{tools: "docker podman nerdctl docker-compose podman-compose", verbs: [2]argv.Names{"run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
 	{tools: "docker podman nerdctl", verbs: [2]argv.Names{"compose container", "run"}, valued: containerRun, chdir: "-w --workdir", skip: 1, acts: true, place: Throwaway},
+	{tools: "adb", verbs: [2]argv.Names{"shell exec-out"}, valued: "-s -t -H -P", joins: true, place: Host},
 	{tools: "lxc incus multipass", verbs: [2]argv.Names{"exec"}, skip: 1, dashes: true, place: Container},
 }
 
@@ -239,6 +242,10 @@ func packageProgram(name string) string {
 		return "aws"
 	case "firebase-tools", "netlify-cli", "del-cli":
 		return name[:strings.IndexByte(name, '-')]
+	case "@vue/cli":
+		return "vue"
+	case "@angular/cli":
+		return "ng"
 	case "@changesets/cli":
 		return "changeset"
 	}

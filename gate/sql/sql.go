@@ -24,7 +24,7 @@ const (
 // Analyze returns the worst that the text can do, counting the shapes that exhaust a server or mark an injection.
 func Analyze(text string) risk.Assessment { return analysis{shapes: true}.text(text) }
 
-// Damage is Analyze without those shapes: what the text can do to data.
+// Damage is Analyze without those shapes: what the text can do to data that is meant to last.
 func Damage(text string) risk.Assessment { return analysis{}.text(text) }
 
 type analysis struct {

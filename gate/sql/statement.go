@@ -12,11 +12,16 @@ type batch struct {
 	analysis
 	// defined is the worst that the routines and variables set so far would do if they were run.
 	defined risk.Assessment
+	// temporary are the temporary tables made so far.
+	temporary map[string]bool
 }
 
 func (b *batch) statement(s statement) risk.Assessment {
 	if s.client {
 		return clientCommand(s.source)
+	}
+	if !b.shapes && s.fault == "" && b.throwaway(s.tokens) {
+		return writes("drops or empties something that is not meant to last")
 	}
 	found := b.tokens(s.tokens)
 	if s.fault != "" {

@@ -1,0 +1,194 @@
+package shell
+
+import (
+	"errors"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/tasks"
+)
+
+// taskFile is a runner's file, read.
+type taskFile struct {
+	path, text string
+}
+
+func (f taskFile) dir() string { return path.Dir(f.path) }
+
+// runTasks follows what a task runner would run, and reports whether it found anything.
+func (r *reader) runTasks(in *invocation) bool {
+	if in.frame.place != Here {
+		return false
+	}
+	before := len(r.commands)
+	switch in.tool {
+	case "make", "gmake":
+		r.make(in)
+	case "just":
+		r.just(in)
+	case "task", "go-task":
+		r.task(in)
+	case "npm", "pnpm", "yarn", "bun":
+		r.packageManager(in)
+	case "run-s", "run-p", "npm-run-all", "npm-run-all2":
+		r.runAll(in)
+	case "concurrently":
+		r.concurrently(in)
+	case "turbo", "lerna":
+		r.monorepo(in)
+	case "composer", "deno":
+		r.manifestTask(in)
+	}
+	return len(r.commands) > before
+}
+
+// readTaskFile returns a file that the line wrote or the repository holds, or "" if it is larger than MaxScript.
+func (r *reader) readTaskFile(file argv.Word) string {
+	opened := r.texts.open(file)
+	text := opened.Text
+	if opened.file != "" && r.spend(parseCost) {
+		if _, err := os.Stat(opened.file); err == nil { // which costs less than resolving each name that is tried
+			text, _ = r.texts.load(opened.file, isText)
+		}
+	}
+	if len(text) > MaxScript || !r.spend(len(text)) {
+		return ""
+	}
+	return text
+}
+
+// taskFileIn returns the first of some files that a folder holds.
+func (r *reader) taskFileIn(dir argv.Word, names ...string) (taskFile, bool) {
+	for _, name := range names {
+		file := under(dir, argv.Word{Text: name})
+		if text := r.readTaskFile(file); text != "" && !file.Unknown {
+			return taskFile{path.Clean(file.Text), text}, true
+		}
+	}
+	return taskFile{}, false
+}
+
+// nearestTaskFile is taskFileIn for a runner that also looks in the folders above.
+func (r *reader) nearestTaskFile(dir argv.Word, names ...string) (taskFile, bool) {
+	for dir.Text = path.Clean(dir.Text); r.spend(pathCost(dir)); dir.Text = path.Dir(dir.Text) {
+		file, found := r.taskFileIn(dir, names...)
+		if found || dir.Unknown || dir.Text == r.env.Root || dir.Text == path.Dir(dir.Text) {
+			return file, found
+		}
+	}
+	return taskFile{}, false
+}
+
+func (r *reader) request(in *invocation, dir string, words []argv.Word) tasks.Request {
+	inDir := func(name string) argv.Word { return under(argv.Word{Text: dir}, argv.Word{Text: name}) }
+	return tasks.Request{
+		Words: argv.Texts(words), Dir: dir,
+		Read: func(name string) string { return r.readTaskFile(inDir(name)) },
+		Exists: func(name string) bool {
+			_, err := os.Stat(inDir(name).Text)
+			return err == nil
+		},
+		Getenv: func(name string) (string, bool) {
+			value, set := in.Getenv(name)
+			return value.Text, set && !value.Unknown
+		},
+	}
+}
+
+// followSteps follows a task's code in a folder. A task that is already under way is not entered again.
+func (r *reader) followSteps(in *invocation, file taskFile, dir string, steps []tasks.Step) {
+	key := file.path + "\x00" + Join(in.Args, " ").Text
+	if len(steps) == 0 || slices.Contains(in.frame.callers, key) {
+		return
+	}
+	inner := *in
+	inner.frame.script, inner.frame.indirect, inner.frame.stdin = file.path, true, unknownStream()
+	inner.frame.callers = append(slices.Clip(in.frame.callers), key)
+	before := r.err
+	for _, step := range steps {
+		inner.Dir = under(argv.Word{Text: dir}, argv.Word{Text: step.Dir, Unknown: strings.Contains(step.Dir, "$")})
+		r.newShell(&inner, argv.Word{Text: step.Code}, []argv.Word{{Text: "sh"}})
+	}
+	if !errors.Is(r.err, ErrLimit) { // a task for another shell does not make the line unreadable
+		r.err = before
+	}
+}
+
+// withSettings returns an invocation whose environment has the operands that are NAME=VALUE, as make exports them.
+func withSettings(in *invocation, operands []argv.Word) *invocation {
+	set := *in
+	set.Assigns = slices.Clip(in.Assigns)
+	for _, operand := range operands {
+		if name, value, ok := strings.Cut(operand.Text, "="); ok {
+			set.Assigns = append(set.Assigns, Assign{name, operand.With(value)})
+		}
+	}
+	return &set
+}
+
+// namesOr returns the file that an option names, or else the usual ones.
+func namesOr(o argv.Options, option argv.Names, usual ...string) []string {
+	if name := o.Text(option); name != "" {
+		return []string{name}
+	}
+	return usual
+}
+
+func (r *reader) make(in *invocation) {
+	o := argv.Split(in.args(), "-C --directory -f --file --makefile -I -o -W -j? -l? -O?")
+	if o.Has("-n --just-print --dry-run --recon -q --question -t --touch -h --help -v --version") {
+		return
+	}
+	dir := in.Dir
+	for _, next := range o.Values("-C --directory") {
+		dir = under(dir, next)
+	}
+	file, found := r.taskFileIn(dir, namesOr(o, "-f --file --makefile", "GNUmakefile", "makefile", "Makefile")...)
+	if !found {
+		return
+	}
+	isJobCount := func(word argv.Word) bool { return strings.Trim(word.Text, "0123456789") == "" || word.Glob }
+	words := slices.DeleteFunc(slices.Clone(o.Operands), isJobCount)
+	steps := tasks.Make(file.text, r.request(in, dir.Text, words))
+	r.followSteps(withSettings(in, words), file, dir.Text, steps)
+}
+
+func (r *reader) just(in *invocation) {
+	o := argv.Leading(in.args(), "-f --justfile -d --working-directory --shell --dotenv-path -E --color")
+	if o.Has("-n --dry-run -l --list -s --show --summary --dump --evaluate --variables --fmt -h --help -V --version") {
+		return
+	}
+	file, found := r.nearestTaskFile(in.Dir, namesOr(o, "-f --justfile", "justfile", "Justfile", ".justfile")...)
+	if !found {
+		return
+	}
+	dir := file.dir()
+	if given, ok := o.Value("-d --working-directory"); ok {
+		dir = in.Abs(given).Text
+	}
+	r.followSteps(in, file, dir, tasks.Just(file.text, r.request(in, file.dir(), o.Operands)))
+}
+
+func (r *reader) task(in *invocation) {
+	o := argv.Split(in.args(), "-d --dir -t --taskfile -o --output -C --concurrency")
+	if o.Has("-n --dry -l --list -a --list-all --summary --status -i --init -h --help --version") {
+		return
+	}
+	dir, _ := o.Value("-d --dir")
+	file, found := r.nearestTaskFile(in.Abs(dir), namesOr(o, "-t --taskfile", tasks.TaskfileNames...)...)
+	if !found {
+		return
+	}
+	if r.env.YAML == nil {
+		r.needsYAML = true
+		return
+	}
+	request := r.request(in, file.dir(), o.Operands)
+	if o.Dashes >= 0 {
+		request.Words, request.Extra = request.Words[:o.Dashes], quoted(o.From(o.Dashes)).Text
+	}
+	r.followSteps(in, file, file.dir(), tasks.Task(file.text, request, r.env.YAML))
+}

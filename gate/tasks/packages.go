@@ -1,0 +1,77 @@
+package tasks
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// PackageScript returns a script of a package.json between its pre and post scripts, or nil if there is none.
+// The arguments are shell code, and go to the script itself.
+func PackageScript(manifest, name, arguments string) []Step {
+	scripts := gjson.Get(manifest, "scripts")
+	if name != "install" && !scripts.Get(gjson.Escape(name)).Exists() {
+		return nil
+	}
+	var steps []Step
+	for _, stage := range []string{"pre" + name, name, "post" + name} {
+		code := scripts.Get(gjson.Escape(stage)).Str
+		if code == "" {
+			continue
+		}
+		if stage == name {
+			code += " " + arguments
+		}
+		steps = append(steps, Step{Code: code})
+	}
+	return steps
+}
+
+// ScriptNames lists the scripts of a package.json.
+func ScriptNames(manifest string) []string {
+	var names []string
+	for name := range gjson.Get(manifest, "scripts").ForEach {
+		names = append(names, name.Str)
+	}
+	return names
+}
+
+// PackageName returns the name in a package.json.
+func PackageName(manifest string) string { return gjson.Get(manifest, "name").Str }
+
+// DenoTask returns a task of a deno.json.
+func DenoTask(manifest, name, arguments string) []Step {
+	task := gjson.Get(manifest, "tasks."+gjson.Escape(name))
+	if task.IsObject() {
+		task = task.Get("command")
+	}
+	if task.Str == "" {
+		return nil
+	}
+	return []Step{{Code: task.Str + " " + arguments}}
+}
+
+// ComposerScript returns a script of a composer.json between its pre and post scripts, with those that it names.
+func ComposerScript(manifest, name, arguments string) []Step {
+	var p plan
+	scripts := gjson.Get(manifest, "scripts").Map()
+	var run func(name, arguments string)
+	run = func(name, arguments string) {
+		if !p.enter(name) {
+			return
+		}
+		for _, line := range scripts[name].Array() {
+			code, special := strings.CutPrefix(line.Str, "@")
+			word, rest, _ := strings.Cut(code, " ")
+			if special && scripts[word].Exists() {
+				run(word, rest+" "+arguments)
+			} else if p.affords(arguments, 0) {
+				p.steps = append(p.steps, Step{Code: code + " " + arguments})
+			}
+		}
+	}
+	run("pre-"+name, "")
+	run(name, arguments)
+	run("post-"+name, "")
+	return p.steps
+}
