@@ -84,7 +84,7 @@ gh pr create --body 'Do not commit .env'
 docker run -d --name try postgres; docker rm -fv try
 xcrun simctl delete unavailable
 adb shell pm list packages
-rm -rf ~/.cache/pip ~/.npm/_cacache ~/Library/Caches/Yarn ../other/node_modules
+rm -rf ~/.cache/pip ~/.npm/_cacache ~/Library/Caches/Yarn
 adb shell rm -rf /data/local/tmp/try`,
 	"wipe-database": `npm run migrate
 yarn migrate

@@ -252,7 +252,7 @@ func (j *judge) removal(t target) bool {
 		j.addFile(&deleteProject, verbFor(t.File), t, "which holds the project's history")
 	case t.Moved || !t.whole && !strings.Contains(t.real, "/**/") || t.place == paths.InProject || t.place == paths.InTemp:
 		return false
-	case j.isRemade(t):
+	case j.isOneCache(t):
 		return false
 	case t.place == paths.TempFolder:
 		j.addFile(&deleteOutside, "deletes", t, "with every other program's temporary files")
@@ -262,19 +262,9 @@ func (j *judge) removal(t target) bool {
 	return true
 }
 
-// isRemade reports whether a folder outside the project is one tool's cache, or holds only what a tool installs.
-func (j *judge) isRemade(t target) bool {
-	name := path.Base(t.real)
-	everyPrograms := name == ".cache" || name == "Caches" // and some keep logins there
-	if t.Remote || everyPrograms {
-		return false
-	}
-	installed := argv.Names("node_modules __pycache__ .venv .next").Has(name) && !strings.Contains(t.real, "/**/")
-	isGlobal := strings.HasSuffix(t.real, "/lib/node_modules") || t.place.System()
-	if installed && !isGlobal {
-		return true
-	}
-	return j.layout().Cache(t.real)
+// isOneCache reports whether a path lies in one tool's cache. The folders that all share hold some logins too.
+func (j *judge) isOneCache(t target) bool {
+	return !t.Remote && !argv.Names(".cache Caches").Has(path.Base(t.real)) && j.layout().Cache(t.real)
 }
 
 // change applies the rules about single files that are written, removed or given other permissions.

@@ -184,6 +184,7 @@ Help and dry runs pass.
   agent's own, which are [kept](undo.md). It and ` + "`erase-history`" + ` do not apply in a repository under a temp folder, outside your home.
   ` + "`checkout -B`, `switch -C`, `branch -M` and `rm -f`" + ` ask only if git shows that something would be lost.
 - ` + "`dangerous-sql`" + ` does not apply to a file that ` + "`sqlite3`" + ` opens, since that is kept first.
+- Throwaway databases, caches and local clusters are [treated more lightly](shell.md#what-is-not-meant-to-last).
 - An MCP tool's ` + "`query`" + ` is not taken for SQL if the tool searches, or if it reads as prose and the tool's name shows no database.
 - Outside a repository, the project is the working directory. A home or project under a temp folder is still protected.
 `
