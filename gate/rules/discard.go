@@ -132,8 +132,9 @@ func (j *judge) discard(git shell.GitCall, o argv.Options) {
 
 // saferThan returns the way that loses nothing, for one kind of loss, or "" where the rule's own fits.
 func saferThan(git shell.GitCall, lost loss) string {
+	switchesBranch := git.Subcommand == "checkout" && git.Parse().Has("-f --f[orce]")
 	switch {
-	case lost == changes && argv.Names("restore checkout rm").Has(git.Subcommand):
+	case lost == changes && argv.Names("restore checkout rm").Has(git.Subcommand) && !switchesBranch:
 		return "Set those files' changes aside with `git stash push -- FILE`, or edit out only your own."
 	case lost == untracked:
 		return "See what would go with `git clean -n`, and delete your own files by name."

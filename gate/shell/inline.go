@@ -160,10 +160,7 @@ func (s *snippet) call(before []token, name string, after []token) {
 			s.file(args, 1, File{Access: Writes})
 		}
 	default:
-		if after[0].is("(") && sqlMethods.Has(name) { // a statement often runs over several lines
-			after = slices.DeleteFunc(slices.Clone(after), func(t token) bool { return t.is("\n") })
-		}
-		s.handOver(before, name, arguments(after))
+		s.handOver(before, name, arguments(onOneLine(name, after)))
 	}
 }
 

@@ -58,26 +58,31 @@ func wipes(owner []token, name string, args [][]token, after []token) bool {
 	first := owner[0].text
 	isModel := first != "" && 'A' <= first[0] && first[0] <= 'Z' && !argv.Names("File IO Path").Has(first)
 	isTable := mentions(owner, "knex DB table deleteFrom collection") || first == "db"
-	everything := len(args) == 0 || len(args[0]) == 2 && args[0][0].is("{")
+	isRows := isTable || mentions(owner, "objects query")
+	isSchema := isModel || isTable || mentions(owner, "sequelize __table__")
+	options := slices.Concat(args...)
 	switch name {
 	case "deleteMany", "delete_many":
-		return everything
+		return len(args) == 0 || spells(args[0], "{", "}")
 	case "delete_all", "destroy_all":
-		return isModel && (len(args) == 0 || len(args[0]) == 1)
+		unconditional := len(args) == 0 || len(args[0]) == 1 // Ecto's takes the schema
+		return isModel && unconditional
 	case "truncate":
 		return isModel || isTable
 	case "drop":
-		return len(args) == 0 && after[0].is("(") && (isModel || isTable || mentions(owner, "sequelize __table__"))
+		return len(args) == 0 && after[0].is("(") && isSchema
 	case "delete", "del":
 		ofTable := first == "db" && len(owner) == 1 && len(args) == 1 && len(args[0]) == 1 && args[0][0].kind == nameToken
-		ofQuery := len(args) == 0 && (isTable || mentions(owner, "objects query"))
-		return (ofTable && namesTable(args[0]) || ofQuery) && !narrowed(after)
+		ofQuery := isRows && len(args) == 0
+		ofTable = ofTable && namesTable(args[0])
+		takesRows := ofTable || ofQuery
+		return takesRows && !narrowed(after)
 	case "sync":
-		return len(args) > 0 && sets(args[0], "force", "true")
+		return sets(options, "force", "true")
 	case "destroy":
-		return len(args) > 0 && (sets(args[0], "truncate", "true") || sets(args[0], "where", "{", "}"))
+		return sets(options, "truncate", "true") || sets(options, "where", "{", "}")
 	case "synchronize":
-		return len(args) > 0 && mentions(args[0], "true")
+		return mentions(options, "true")
 	}
 	return wipingMethods.Has(name)
 }
@@ -89,7 +94,8 @@ func namesTable(argument []token) bool { return argv.Names("*s *Table").Has(argu
 func narrowed(after []token) bool {
 	for i, t := range after {
 		goesOn := i+1 < len(after) && after[i+1].is(".")
-		if t.is(";") || t.is("\n") && !goesOn {
+		endsLine := t.is("\n") && !goesOn
+		if t.is(";") || endsLine {
 			return mentions(after[:i], narrowingMethods)
 		}
 	}
@@ -102,7 +108,11 @@ func sets(object []token, key string, value ...string) bool {
 	if at < 0 || at+2+len(value) > len(object) {
 		return false
 	}
-	return slices.EqualFunc(object[at+2:at+2+len(value)], value, func(t token, text string) bool { return t.text == text })
+	return spells(object[at+2:at+2+len(value)], value...)
+}
+
+func spells(tokens []token, texts ...string) bool {
+	return slices.EqualFunc(tokens, texts, func(t token, text string) bool { return t.text == text })
 }
 
 // sendsSQL reports whether a call gives its first argument, which can be read, to a database.
@@ -116,7 +126,8 @@ func (s *snippet) sendsSQL(before []token, name string, argument []token) bool {
 	}
 	isVariable := len(argument) == 1 && s.values[argument[0].text].Text != ""
 	isText := argument[0].kind == stringToken || isVariable || argv.Names("text sql").Has(argument[0].text)
-	return isText && (s.stores || mentions(owner, connections))
+	toDatabase := s.stores || mentions(owner, connections)
+	return isText && toDatabase
 }
 
 // query returns the SQL in an argument, which may be wrapped as in text("…") or sql`…`.
@@ -136,4 +147,12 @@ func (s *snippet) query(argument []token) argv.Word {
 		return argv.Word{}
 	}
 	return text
+}
+
+// onOneLine takes the line ends out of the brackets of a call that may send SQL, which often runs over several.
+func onOneLine(name string, after []token) []token {
+	if !after[0].is("(") || !sqlMethods.Has(name) {
+		return after
+	}
+	return slices.DeleteFunc(slices.Clone(after), func(t token) bool { return t.is("\n") })
 }

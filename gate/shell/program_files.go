@@ -67,7 +67,8 @@ func reachable(tokens []token, args []string) []token {
 				end = len(rest) - 1
 			}
 			line := rest[:end+1]
-			skipped := skipsBelow >= 0 && (indent > skipsBelow || len(line) == 1 || line[0].is(")"))
+			continuesBlock := indent > skipsBelow || len(line) == 1 || line[0].is(")")
+			skipped := skipsBelow >= 0 && continuesBlock
 			if !skipped {
 				skipsBelow = -1
 				if unreached(line, uses, args) {

@@ -15,7 +15,8 @@ func (b *batch) throwaway(ts tokens) bool {
 		}
 		if ts.at(1).is("database") {
 			forced := len(names) == 5 && names.at(1).is("with") && names.at(3).is("force")
-			return (len(names) == 1 || forced) && argv.ThrowawayDatabase(names[0].text)
+			single := len(names) == 1 || forced
+			return single && argv.ThrowawayDatabase(names[0].text)
 		}
 		return b.throwawayTables(names)
 	case first.is("truncate") && ts.at(1).is("table"), first.is("delete") && ts.at(1).is("from"):

@@ -267,7 +267,7 @@ func (c conditionals) hold() bool { return len(c) == 0 || c[len(c)-1].this }
 func (c *conditionals) follow(line string, test func(directive, argument string) branches) bool {
 	directive, argument, _ := strings.Cut(line, " ")
 	reached := c.hold()
-	closes := len(*c) > 0 && (directive == "endif" || directive == "else")
+	closes := len(*c) > 0 && slices.Contains([]string{"endif", "else"}, directive)
 	if closes {
 		reached = (*c)[len(*c)-1].later
 		*c = (*c)[:len(*c)-1]
