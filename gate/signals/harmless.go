@@ -75,7 +75,8 @@ func isDirective(comment string) bool {
 	return false
 }
 
-// codeFacts returns the statements that are wanted and are neither logging, imports nor documentation, and the comments that a tool obeys.
+// codeFacts returns the statements that are wanted and are neither logging, imports nor documentation, and the
+// comments that a tool obeys.
 func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
 	var facts []fact
 	for _, comment := range source.Comments {

@@ -154,7 +154,8 @@ func (j *ciJob) readGitLabGrants(keyword *docNode) {
 
 var ciVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(\w+)`) })
 
-// readVariables finds secrets by their names: GitLab hands a project's variables to its jobs without a word in the file.
+// readVariables finds secrets by their names: GitLab hands a project's variables to its jobs without a word in
+// the file.
 func (j *ciJob) readVariables(keyword *docNode) {
 	for n := range keyword.walk() {
 		if !strings.Contains(n.value, "$") {

@@ -232,7 +232,8 @@ func (t Tokens) Split(separators argv.Names) []Tokens {
 	return parts
 }
 
-// String returns a form that no formatter changes: single spaces, one sort of quotes, and no optional commas or semicolons.
+// String returns a form that no formatter changes: single spaces, one sort of quotes, and no optional commas
+// or semicolons.
 func (t Tokens) String() string {
 	var out strings.Builder
 	for at, token := range t {

@@ -108,7 +108,8 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 	return &r.checks[len(r.checks)-1]
 }
 
-// constantsIn returns the roles, permissions and the like among arguments: symbols, constants and strings that are no message.
+// constantsIn returns the roles, permissions and the like among arguments: symbols, constants and strings that
+// are no message.
 func constantsIn(t code.Tokens) string {
 	const expressionWords argv.Names = "hasrole hasanyrole hasauthority hasanyauthority is_granted"
 	var constants []string

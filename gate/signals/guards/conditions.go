@@ -164,7 +164,8 @@ func (b branch) refuses() bool {
 	return false
 }
 
-// anyName reports whether a name, number or string in some statements passes a test. What is only logged does not count.
+// anyName reports whether a name, number or string in some statements passes a test. What is only logged does
+// not count.
 func anyName(statements []code.Tokens, test func(name) bool) bool {
 	for _, t := range statements {
 		if t.Logs() {
@@ -183,7 +184,8 @@ func anyName(statements []code.Tokens, test func(name) bool) bool {
 type term struct {
 	tokens  code.Tokens
 	negated bool
-	// joiner is the operator that binds it to its neighbours, with any negation around them applied. It is "" for a lone one.
+	// joiner is the operator that binds it to its neighbours, with any negation around them applied. It is "" for
+	// a lone one.
 	joiner string
 }
 

@@ -61,9 +61,10 @@ func (j judge) losses() []Loss {
 			losses, told[c.statement] = append(losses, loss), true
 		}
 	}
-	for _, more := range []func() []Loss{j.weakenedConditions, j.narrowedFilters, j.lostOwners, j.widerLookups} {
-		if len(losses) == 0 {
-			losses = more()
+	for _, loss := range slices.Concat(j.weakenedConditions(), j.narrowedFilters(), j.lostOwners(), j.widerLookups()) {
+		isTold := slices.ContainsFunc(losses, func(other Loss) bool { return other.InNew && other.Line == loss.Line })
+		if !isTold {
+			losses = append(losses, loss)
 		}
 	}
 	return losses
@@ -158,7 +159,8 @@ func asksLess(old, now check) bool {
 
 func isConstantTime(c check) bool { return constantTime.Has(strings.Join(nameOf(c.key), "")) }
 
-// tightens reports whether a check was an exception in a condition that is still there, so that its loss lets less through.
+// tightens reports whether a check was an exception in a condition that is still there, so that its loss lets
+// less through.
 func (j judge) tightens(c check) bool {
 	return slices.ContainsFunc(j.removed, func(t check) bool {
 		isIt := t.statement == c.statement && t.form == condition && strings.Contains(t.text, c.text)
@@ -289,8 +291,9 @@ func surest(checks []check) (level strength) {
 	return level
 }
 
-// isSwap reports whether a guard has given way to another that was there all along, and so is not the same under a new name.
-// The other must look laxer or, if that cannot be told, be all that has changed in its statement.
+// isSwap reports whether a guard has given way to another that was there all along, and so is not the same
+// under a new name. The other must look laxer or, if that cannot be told, be all that has changed in its
+// statement.
 func (j judge) isSwap(old, now check) bool {
 	if now.key == "" || j.isNew(now.key) {
 		return false

@@ -26,7 +26,8 @@ func (j judge) stillGuardsSomething(c check) bool {
 	return j.keepsAnyAfter(s) || j.keepsPart(s)
 }
 
-// keepsAnyAfter reports whether the statements that follow one in its block are still there, or else the block around it.
+// keepsAnyAfter reports whether the statements that follow one in its block are still there, or else the block
+// around it.
 func (j judge) keepsAnyAfter(s *code.Statement) bool {
 	const enough = 20
 	followers, kept := 0, 0

@@ -149,7 +149,8 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	return owners
 }
 
-// isCurrentOwner reports whether a query starts from the records of whoever is signed in, as in current_user.posts.find(id).
+// isCurrentOwner reports whether a query starts from the records of whoever is signed in, as in
+// current_user.posts.find(id).
 func isCurrentOwner(t code.Tokens, at int) bool {
 	n := nameOf(t[at].Text)
 	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2))
