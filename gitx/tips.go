@@ -2,8 +2,12 @@ package gitx
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +26,35 @@ type Authored struct {
 	At      time.Time
 }
 
+// Main returns the top of the main worktree, which outlasts the linked ones.
+// Where the git directory does not show it, it returns this worktree's.
+func (r *Repo) Main() string {
+	if r.GitDir != r.CommonDir && filepath.Base(r.CommonDir) == ".git" {
+		return filepath.Dir(r.CommonDir)
+	}
+	return r.Root
+}
+
+// WorktreeEnding returns a linked worktree by the last parts of its path, as git worktree remove accepts it, or nil.
+func (r *Repo) WorktreeEnding(parts string) *Repo {
+	fields, _ := r.list("\n", "worktree", "list", "--porcelain") // git would fail to remove it too
+	for _, field := range fields {
+		if path, ok := strings.CutPrefix(field, "worktree "); ok && strings.HasSuffix(path, "/"+parts) {
+			if found, err := Find(path); err == nil && found.GitDir != r.CommonDir {
+				return found
+			}
+		}
+	}
+	return nil
+}
+
+// HeadTip returns what is checked out. Its Branch is empty if HEAD is detached.
+func (r *Repo) HeadTip() (Tip, error) {
+	out, err := r.run("log", "-1", "--no-show-signature", "--format=%H %s", "HEAD", "--")
+	commit, subject, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	return Tip{r.Branch(), ObjectID(commit), subject}, err
+}
+
 // BranchTips returns the local branches.
 func (r *Repo) BranchTips() ([]Tip, error) {
 	lines, err := r.list("\n", "for-each-ref", "--format=%(objectname) %(refname) %(subject)", "refs/heads")
@@ -36,6 +69,9 @@ func (r *Repo) BranchTips() ([]Tip, error) {
 
 // StashTips returns the stash, newest first.
 func (r *Repo) StashTips() ([]Tip, error) {
+	if r.neverStashed() {
+		return nil, nil
+	}
 	lines, err := r.list("\n", "stash", "list", "--no-show-signature", "--format=%H %gs")
 	tips := make([]Tip, len(lines))
 	for i, line := range lines {
@@ -43,6 +79,13 @@ func (r *Repo) StashTips() ([]Tip, error) {
 		tips[i] = Tip{Commit: ObjectID(commit), Subject: message}
 	}
 	return tips, err
+}
+
+// neverStashed tells without starting git that the stash, which is a reflog, is empty.
+func (r *Repo) neverStashed() bool {
+	_, logErr := os.Lstat(filepath.Join(r.CommonDir, "logs", "refs", "stash"))
+	_, tableErr := os.Lstat(filepath.Join(r.CommonDir, "reftable"))
+	return errors.Is(logErr, fs.ErrNotExist) && errors.Is(tableErr, fs.ErrNotExist)
 }
 
 // StashFiles returns the files that an entry of the stash holds changes to, untracked ones included.

@@ -107,7 +107,7 @@ func runUndo(cmd *cobra.Command, flags undoFlags, names []string) error {
 	}
 	choice.Project = dir
 	if repo, err := gitx.Find(dir); err == nil {
-		choice.Project = repo.Root
+		choice.Project, choice.Main = repo.Root, repo.Main()
 		warn(store.CatchUp(repo, time.Now().UTC()))
 	}
 	warn(store.Prune(time.Now()))

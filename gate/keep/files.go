@@ -7,8 +7,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"gitvow/gitx"
 )
 
 const sqliteHeader = "SQLite format 3\x00"
@@ -112,6 +115,12 @@ const (
 	InPlace State = "in place"
 )
 
+// diverted reports whether a folder above a copy has become a symlink, so that its path now names another file.
+func (c Copy) diverted() bool {
+	dir := filepath.Dir(c.Path)
+	return gitx.Resolve(dir) != dir
+}
+
 // State looks at a copy's original.
 func (s Store) State(c Copy) State {
 	if c.Tip != nil {
@@ -119,7 +128,7 @@ func (s Store) State(c Copy) State {
 	}
 	info, err := os.Lstat(c.Path)
 	switch {
-	case err != nil:
+	case err != nil, c.diverted():
 		return Gone
 	case info.IsDir() && c.Mode.IsDir():
 		return InPlace
@@ -135,7 +144,7 @@ func (s Store) State(c Copy) State {
 	if c.Database && !slices.EqualFunc(c.Journals, journalsOf(c.Path), sameJournal) {
 		return Changed
 	}
-	if !fileHolds(s.object(c.Object), content) {
+	if !s.holds(c.Object, content) {
 		return Changed
 	}
 	return InPlace

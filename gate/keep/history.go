@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gitvow/findings/disk"
@@ -21,6 +22,8 @@ type watch struct {
 	Running bool   `json:"running,omitempty"`
 	// Ended holds the start and the end of the latest turns that have ended.
 	Ended [][2]time.Time `json:"ended,omitempty"`
+	// Stashes are those that were there when a turn last began or ended. They count as the person's.
+	Stashes []gitx.ObjectID `json:"stashes,omitempty"`
 }
 
 func (s Store) watches() disk.Table[watch] {
@@ -88,17 +91,63 @@ func (list standing) find(path string) (standingFile, bool) {
 type history struct {
 	watch
 	standing
+	// unstashed reports whether a file is in one of the Stashes that has since been popped or dropped.
+	unstashed func(path string) bool
+}
+
+func newHistory(project string, w watch, list standing) history {
+	files := sync.OnceValues(func() (map[string]bool, error) { return unstashedFiles(project, w.Stashes) })
+	return history{w, list, func(path string) bool {
+		held, err := files()
+		return err != nil || held[path]
+	}}
+}
+
+// unstashedFiles returns the files of those stashes that are no longer listed.
+func unstashedFiles(project string, stashes []gitx.ObjectID) (map[string]bool, error) {
+	if len(stashes) == 0 {
+		return nil, nil
+	}
+	repo, err := gitx.Find(project)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := stashesOf(repo)
+	if err != nil {
+		return nil, err
+	}
+	held := map[string]bool{}
+	for _, stash := range stashes {
+		if slices.Contains(listed, stash) {
+			continue
+		}
+		files, err := repo.StashFiles(stash)
+		if err != nil {
+			return nil, err
+		}
+		for _, rel := range files {
+			held[repo.Abs(rel)] = true
+		}
+	}
+	return held, nil
+}
+
+func stashesOf(repo *gitx.Repo) ([]gitx.ObjectID, error) {
+	tips, err := repo.StashTips()
+	var stashes []gitx.ObjectID
+	for _, tip := range tips {
+		stashes = append(stashes, tip.Commit)
+	}
+	return stashes, err
 }
 
 func (s Store) historyOf(project string) history {
-	var h history
-	h.watch, _, _ = s.watches().At(project).Load() // the next turn reports one that is damaged
+	w, _, _ := s.watches().At(project).Load() // the next turn reports one that is damaged
 	list, listed := s.standingOf(project).Load()
 	if !listed {
-		return history{}
+		w = watch{}
 	}
-	h.standing = list
-	return h
+	return newHistory(project, w, list)
 }
 
 func (h history) inThisTurn(at time.Time) bool {
@@ -113,10 +162,12 @@ func (h history) inAnyTurn(at time.Time) bool {
 // persons reports whether a file may hold a person's work.
 func (h history) persons(c Copy) bool {
 	before, known := h.find(c.Path)
-	if known && (before.Persons || sameStamp(before.Copy, c)) {
-		return before.Persons
+	if before.Persons {
+		return true
 	}
-	return !h.inAnyTurn(time.Unix(0, c.Modified))
+	unchanged := known && sameStamp(before.Copy, c)
+	agents := unchanged || h.inAnyTurn(time.Unix(0, c.Modified))
+	return !agents || h.unstashed(c.Path)
 }
 
 // PersonsCommits reports whether any of some commits was first made while no agent was at work in a worktree.
@@ -136,6 +187,6 @@ func (s Store) PersonsStash(repo *gitx.Repo, stash gitx.Tip) bool {
 	files, err := repo.StashFiles(stash.Commit)
 	return err != nil || slices.ContainsFunc(files, func(rel string) bool {
 		before, _ := h.find(repo.Abs(rel))
-		return before.Persons
+		return before.Persons || h.unstashed(repo.Abs(rel))
 	})
 }

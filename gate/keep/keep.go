@@ -27,6 +27,11 @@ type Limits struct {
 	TurnFile  int64 // one file at the start of a turn
 	Turn      int64 // all of a worktree's files at the start of a turn
 	Time      time.Duration
+	// Typed is the size up to which a copy never makes room, since a person may have typed it during a turn.
+	Typed int64
+	// The start of a turn may take all of Time over its first TurnFirst files, and only TurnTime over the rest.
+	TurnFirst int
+	TurnTime  time.Duration
 }
 
 // Store is one user's copies.
@@ -42,6 +47,7 @@ const Folder = "kept"
 func Of(home string) Store {
 	return Store{filepath.Join(disk.UserDir(home), Folder), Limits{
 		Store: 5 << 30, Call: 1 << 30, CallFiles: 50_000, TurnFile: 32 << 20, Turn: 512 << 20, Time: 10 * time.Second,
+		Typed: 256 << 10, TurnFirst: 1000, TurnTime: time.Second,
 	}}
 }
 
@@ -91,7 +97,7 @@ type Origin struct {
 
 // Copy is one file, symlink, folder, branch or stash as it was.
 type Copy struct {
-	// Path is absolute. For a branch or a stash it is the worktree's top.
+	// Path is absolute. For a branch or a stash it is the repository's Main.
 	Path     string      `json:"path"`
 	Mode     fs.FileMode `json:"mode,omitempty"`
 	Size     int64       `json:"size,omitempty"`

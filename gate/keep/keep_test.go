@@ -182,7 +182,7 @@ func TestPastALimitNothingIsKept(t *testing.T) {
 
 func TestOnlyAnAgentsCopiesMakeRoom(t *testing.T) {
 	l := newLab(t)
-	l.store.Limits.Store = 2 * 4096
+	l.store.Limits.Store, l.store.Limits.Typed = 2*4096, 0
 	l.must(l.store.BeginTurn(Origin{Project: l.Root, At: l.now.Add(-time.Hour)}, l.Repo.Repo, gitx.Status{}))
 	for _, name := range []string{"persons1", "agents", "persons2", "persons3"} {
 		l.Write(name, name)
@@ -200,6 +200,50 @@ func TestOnlyAnAgentsCopiesMakeRoom(t *testing.T) {
 	l.must(l.store.Prune(l.now.Add(Retention + 24*time.Hour)))
 	if l.wantKept(""); l.store.measure() > 0 {
 		t.Error("objects outlive their copies")
+	}
+}
+
+func TestWhatMayHaveBeenTypedNeverMakesRoom(t *testing.T) {
+	l := newLab(t)
+	l.store.Limits.Store = 4096
+	l.must(l.store.BeginTurn(Origin{Project: l.Root, At: l.now.Add(-time.Hour)}, l.Repo.Repo, gitx.Status{}))
+	l.Write("typed", "saved while the agent worked")
+	l.Write("next", "more")
+	l.must(l.keep("typed"))
+	if err := l.keep("next"); err == nil {
+		t.Error("the store went past its limit, or made room")
+	}
+	l.wantKept("typed")
+}
+
+func TestACrowdOfFilesWaitsAndADraftDoesNot(t *testing.T) {
+	l := newLab(t)
+	l.store.Limits.TurnFirst, l.store.Limits.TurnTime = 2, -1
+	for i := range 9 {
+		l.Write(fmt.Sprintf("src/generated/%d/%d", i/3, i), fmt.Sprint(i))
+	}
+	l.Write("src/plan.md", "larger than the others")
+	l.Write("src/generated/0/site.db", "precious")
+	status, err := l.Repo.Repo.Status()
+	l.must(err)
+	turn := Origin{Agent: "claude", Project: l.Root, At: l.now}
+	if err := l.store.BeginTurn(turn, l.Repo.Repo, status); !strings.Contains(fmt.Sprint(err), "yet of 9 uncommitted") {
+		t.Errorf("got %v", err)
+	}
+	l.must(os.RemoveAll(l.Abs("src")))
+	l.must(l.store.EndTurn(turn, l.Repo.Repo, gitx.Status{}))
+	l.wantKept("src/generated/0/site.db src/plan.md")
+}
+
+func TestNoSearchFindsTextInTheStore(t *testing.T) {
+	l := newLab(t)
+	l.Write("work/small", "password")
+	l.Write("work/large", strings.Repeat("password", 20_000))
+	l.must(l.keep("work"))
+	for path, entry := range l.picture("../.gitvow") {
+		if strings.Contains(entry, "password") {
+			t.Errorf("%s can be searched", path)
+		}
 	}
 }
 

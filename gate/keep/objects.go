@@ -25,6 +25,33 @@ func (s Store) object(name string) string { return filepath.Join(s.Dir, "objects
 
 func objectName(checksum uint64, size int64) string { return fmt.Sprintf("%016x-%d", checksum, size) }
 
+// maskedPrefix starts the name of an object that has every bit flipped. That hides nothing from someone who looks for
+// it, but a search of the whole home, by any program, finds no text of another project or of a deleted file there.
+const maskedPrefix = "x"
+
+func mask(content []byte) {
+	for i := range content {
+		content[i] = ^content[i]
+	}
+}
+
+type unmasking struct{ io.ReadCloser }
+
+func (u unmasking) Read(into []byte) (int, error) {
+	n, err := u.ReadCloser.Read(into)
+	mask(into[:n])
+	return n, err
+}
+
+// openObject returns the content that an object stands for.
+func (s Store) openObject(name string) (io.ReadCloser, error) {
+	file, err := open(s.object(name), 0)
+	if err != nil || !strings.HasPrefix(name, maskedPrefix) {
+		return file, err
+	}
+	return unmasking{file}, nil
+}
+
 // onDisk is the room that a content takes.
 func onDisk(size int64) int64 {
 	const block = 4096
@@ -101,13 +128,14 @@ func (w *writer) put(content io.Reader) (object string, size int64, err error) {
 }
 
 // putSmall writes straight to the object, which halves the work. One that is left unfinished
-// does no harm: no copy names it, and no content is found to be the same.
+// does no harm: no copy names it, and no content is found to be the same. It overwrites content.
 func (w *writer) putSmall(content []byte) (object string, err error) {
 	size := int64(len(content))
-	for object = objectName(crc64.Checksum(content, crc64.MakeTable(crc64.ECMA)), size); ; object += "+" {
+	checksum := crc64.Checksum(content, crc64.MakeTable(crc64.ECMA))
+	for object = maskedPrefix + objectName(checksum, size); ; object += "+" {
 		file, err := w.create(object, os.O_EXCL)
 		if errors.Is(err, fs.ErrExist) {
-			if fileHolds(w.object(object), bytes.NewReader(content)) {
+			if w.holds(object, bytes.NewReader(content)) {
 				return object, nil
 			}
 			continue
@@ -116,6 +144,7 @@ func (w *writer) putSmall(content []byte) (object string, err error) {
 			return "", err
 		}
 		w.used, w.added = w.used+onDisk(size), append(w.added, object)
+		mask(content)
 		_, err = file.Write(content)
 		return object, cmp.Or(err, file.Close())
 	}
@@ -133,8 +162,8 @@ func (w *writer) putLarge(content io.Reader) (object string, size int64, err err
 		_ = os.Remove(draft) // the write's own error says more
 		return "", 0, err
 	}
-	for object = objectName(checksum, size); disk.Exists(w.object(object)); object += "+" {
-		if sameFiles(w.object(object), draft) {
+	for object = maskedPrefix + objectName(checksum, size); disk.Exists(w.object(object)); object += "+" {
+		if w.holdsDraft(object, draft) {
 			return object, size, os.Remove(draft)
 		}
 	}
@@ -157,6 +186,7 @@ func (w *writer) pour(to io.Writer, from io.Reader) (checksum uint64, size int64
 		n, readErr := from.Read(w.buffer)
 		checksum, size = crc64.Update(checksum, table, w.buffer[:n]), size+int64(n)
 		if n > 0 {
+			mask(w.buffer[:n])
 			if _, err := to.Write(w.buffer[:n]); err != nil {
 				return 0, 0, err
 			}
@@ -180,18 +210,18 @@ func open(path string, mode fs.FileMode) (io.ReadCloser, error) {
 	return io.NopCloser(strings.NewReader(target)), err
 }
 
-func sameFiles(a, b string) bool {
-	file, err := os.Open(b)
+func (s Store) holdsDraft(object, draft string) bool {
+	file, err := os.Open(draft)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	return fileHolds(a, file)
+	return s.holds(object, unmasking{file})
 }
 
-// fileHolds reports whether a file has exactly this content.
-func fileHolds(path string, content io.Reader) bool {
-	file, err := os.Open(path)
+// holds reports whether an object has exactly this content.
+func (s Store) holds(object string, content io.Reader) bool {
+	file, err := s.openObject(object)
 	if err != nil {
 		return false
 	}
@@ -212,21 +242,28 @@ func fileHolds(path string, content io.Reader) bool {
 
 // read writes an object to out, and fails if it is not what was stored.
 func (s Store) read(object string, out io.Writer) error {
-	file, err := os.Open(s.object(object))
+	file, err := s.openObject(object)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	checksum := crc64.New(crc64.MakeTable(crc64.ECMA))
 	size, err := io.Copy(io.MultiWriter(out, checksum), file)
-	if err == nil && objectName(checksum.Sum64(), size) != strings.TrimRight(object, "+") {
-		return fmt.Errorf("its copy, %s, is damaged", file.Name())
+	if err == nil && objectName(checksum.Sum64(), size) != strings.Trim(object, maskedPrefix+"+") {
+		return fmt.Errorf("its copy, %s, is damaged", s.object(object))
 	}
 	return err
 }
 
 // Head returns the start of a copy's content.
-func (s Store) Head(c Copy, limit int64) ([]byte, error) { return head(s.object(c.Object), limit) }
+func (s Store) Head(c Copy, limit int64) ([]byte, error) {
+	content, err := s.openObject(c.Object)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(io.LimitReader(content, limit))
+}
 
 func head(path string, limit int64) ([]byte, error) {
 	file, err := open(path, 0)

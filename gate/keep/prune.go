@@ -52,7 +52,7 @@ func (w *writer) makeRoom(now time.Time, unrecorded []Copy) error {
 	if err != nil {
 		return err
 	}
-	isAgents := func(c Copy) bool { return !c.Persons }
+	isAgents := func(c Copy) bool { return !c.Persons && c.Size > w.Limits.Typed }
 	excess, evicted := w.used-w.Limits.Store, 0
 	for ; excess > 0 && evicted < len(all); evicted++ {
 		for _, c := range all[evicted].Copies {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"gitvow/findings/disk"
@@ -68,7 +69,7 @@ func (s Store) Restore(project string, copies []Copy, now time.Time) ([]Restored
 
 // inTheWay returns the files that restoring a copy would overwrite or delete.
 func (c Copy) inTheWay() []Copy {
-	if c.Tip != nil {
+	if c.Tip != nil || c.diverted() {
 		return nil
 	}
 	var present []Copy
@@ -86,10 +87,12 @@ func (c Copy) inTheWay() []Copy {
 
 func (s Store) restoreFile(c Copy) error {
 	dir := filepath.Dir(c.Path)
-	if gitx.Resolve(dir) != dir {
+	if c.diverted() {
 		return fmt.Errorf("%s now leads elsewhere, through a symlink", dir)
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(dir, 0o777); errors.Is(err, syscall.ENOTDIR) {
+		return errors.New("a file has taken the place of its folder; move that away first")
+	} else if err != nil {
 		return err
 	}
 	info, err := os.Lstat(c.Path)
@@ -186,7 +189,7 @@ func (s Store) restoreTip(c Copy) (renamed string, err error) {
 		renamed = renamedBranch(tip)
 		tip.Branch = renamed
 	}
-	pack, err := os.Open(s.object(c.Object))
+	pack, err := s.openObject(c.Object)
 	if err != nil {
 		return "", err
 	}

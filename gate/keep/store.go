@@ -119,7 +119,7 @@ func (w *writer) keep(origin Origin, copies []Copy, tips []Tip) error {
 		doomed[i] = tip.Tip
 	}
 	for _, tip := range tips {
-		c := Copy{Path: tip.Repo.Root, Tip: &tip.Tip, Persons: tip.Persons}
+		c := Copy{Path: tip.Repo.Main(), Tip: &tip.Tip, Persons: tip.Persons}
 		err := tip.Repo.Pack(tip.Tip, doomed, func(pack io.Reader) (err error) {
 			c.Object, c.Size, err = w.put(pack)
 			return err

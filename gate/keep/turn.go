@@ -2,9 +2,7 @@ package keep
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -95,13 +93,12 @@ type sweep struct {
 
 // sweep takes what has changed for the person's work if a turn is beginning.
 func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sweep, error) {
-	s := &sweep{writer: w, repo: repo}
-	var err error
-	if s.watch, _, err = w.watches().At(repo.Root).Load(); err != nil {
+	before, _, err := w.watches().At(repo.Root).Load()
+	if err != nil {
 		return nil, err
 	}
-	var listed bool
-	s.standing, listed = w.standingOf(repo.Root).Load()
+	list, listed := w.standingOf(repo.Root).Load()
+	s := &sweep{writer: w, repo: repo, history: newHistory(repo.Root, before, list)}
 	carried, next := make([]bool, len(s.files)), 0
 	watched, userDir := watchedFiles(repo, status), gitx.Resolve(filepath.Dir(w.Dir))
 	top := repo.Root + string(filepath.Separator)
@@ -199,60 +196,6 @@ func preciousIn(top string) []string {
 	return files
 }
 
-// copyFiles copies the files that have no object yet. What it has no time for waits for the next turn.
-func (s *sweep) copyFiles(now time.Time) error {
-	room := s.Limits.Turn
-	var wanted []*standingFile
-	for i := range s.now.files {
-		if file := &s.now.files[i]; file.Object != "" {
-			room -= onDisk(file.Size)
-		} else if file.Size <= s.Limits.TurnFile {
-			wanted = append(wanted, file)
-		}
-	}
-	// Small files are the likeliest to have been typed.
-	slices.SortStableFunc(wanted, func(a, b *standingFile) int { return int(a.Size - b.Size) })
-	for _, file := range wanted {
-		if room -= onDisk(file.Size); room < 0 {
-			break
-		}
-		c := file.Copy
-		err := s.putFile(&c)
-		if errors.Is(err, errLate) {
-			break
-		}
-		failed, ok := errors.AsType[*fs.PathError](err)
-		unreadable := ok && failed.Path == c.Path
-		if errors.Is(err, errBusy) || unreadable {
-			continue
-		}
-		if err != nil {
-			return fmt.Errorf("no copy was kept of the uncommitted files: %w", err)
-		}
-		file.Copy, s.stale = c, true
-	}
-	return s.stayWithinLimit(wanted, now)
-}
-
-// stayWithinLimit gives up the copies that were just made, if the store has no room for them.
-func (s *sweep) stayWithinLimit(made []*standingFile, now time.Time) error {
-	if len(s.added) == 0 || s.used <= s.Limits.Store {
-		return nil
-	}
-	copies := make([]Copy, len(made))
-	for i, file := range made {
-		copies[i] = file.Copy
-	}
-	err := s.makeRoom(now, copies)
-	if err == nil {
-		return nil
-	}
-	for _, file := range made {
-		file.Object, file.Journals = "", nil
-	}
-	return errors.Join(fmt.Errorf("no copy was kept of the uncommitted files: %w", err), s.collect(nil))
-}
-
 // recordUnheard lists the losses of a turn that has not ended, or else those since the last one ended.
 func (s *sweep) recordUnheard(now time.Time) error {
 	if s.Running {
@@ -297,7 +240,7 @@ func (s *sweep) gitHas(objects *gitx.Objects, c Copy) (has bool) {
 	rel, _ := s.repo.Rel(c.Path)
 	for _, place := range []string{"HEAD:", ":0:", "refs/stash:", "refs/stash^3:"} {
 		_ = objects.Stream(place+rel, func(size int64, content io.Reader) error { // in most places it is missing
-			if size == c.Size && fileHolds(s.object(c.Object), content) {
+			if size == c.Size && s.holds(c.Object, content) {
 				has = true
 			}
 			return nil
@@ -307,6 +250,15 @@ func (s *sweep) gitHas(objects *gitx.Objects, c Copy) (has bool) {
 }
 
 func (s *sweep) save(after watch) error {
+	for i := range s.now.files {
+		if file := &s.now.files[i]; !file.Persons && s.unstashed(file.Path) { // applied earlier, and dropped now
+			file.Persons, s.stale = true, true
+		}
+	}
+	var err error
+	if after.Stashes, err = stashesOf(s.repo); err != nil {
+		return err
+	}
 	if err := s.watches().At(s.repo.Root).Save(after); err != nil {
 		return err
 	}

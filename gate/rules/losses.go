@@ -262,15 +262,7 @@ func (j *judge) weighWorktree(repo *gitx.Repo, git shell.GitCall, o argv.Options
 	if unresolved(o.Operands) {
 		return weight{}, nil
 	}
-	for _, operand := range o.From(1) {
-		dir := scene.Resolve(shell.Command{Dir: git.Dir}.Abs(operand).Text)
-		other, err := gitx.Find(dir)
-		if err != nil {
-			continue
-		}
-		if other.GitDir == repo.CommonDir { // the operand is not the path of another worktree
-			continue
-		}
+	for _, other := range otherWorktrees(repo, git, o) {
 		files, err := other.Uncommitted(other.Root, nil)
 		if err != nil {
 			return weight{}, err
@@ -281,6 +273,20 @@ func (j *judge) weighWorktree(repo *gitx.Repo, git shell.GitCall, o argv.Options
 		j.stake(keep.Target{Path: other.Root, Tree: o.Operand(0) != "update"})
 	}
 	return weight{}, nil
+}
+
+// otherWorktrees returns the linked worktrees or the submodules that follow a command's verb.
+func otherWorktrees(repo *gitx.Repo, git shell.GitCall, o argv.Options) []*gitx.Repo {
+	var others []*gitx.Repo
+	for _, operand := range o.From(1) {
+		other, err := gitx.Find(shell.Command{Dir: git.Dir}.Abs(operand).Text)
+		if err == nil && other.GitDir != repo.CommonDir {
+			others = append(others, other)
+		} else if named := repo.WorktreeEnding(operand.Text); named != nil && git.Subcommand == "worktree" {
+			others = append(others, named)
+		}
+	}
+	return others
 }
 
 func enumerate(items []string, noun string) string {

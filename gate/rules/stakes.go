@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 var cannotKeep = Rule{Name: "cannot-keep", Action: verdict.Confirm, Lock: ByName,
@@ -42,11 +45,12 @@ func (j *judge) stakeFiles() {
 	if j.Call.Kind == call.Read {
 		return
 	}
+	mayBeMove := false // a patch names the source of a move without any lines, and then where it lands
 	for _, named := range j.Call.Files {
-		if named.Old == "" { // otherwise the call itself says what it takes out
-			j.stake(keep.Target{Path: scene.Resolve(j.Abs(named.Path))})
-		}
+		j.stakeEdit(named, mayBeMove)
+		mayBeMove = named.Old == "" && named.New == ""
 	}
+	j.stakeRemovedWorktrees()
 	if j.Call.Kind == call.MCP || j.Call.Kind == call.Other {
 		j.stakeArguments()
 	}
@@ -65,6 +69,67 @@ func (j *judge) stakeFiles() {
 			j.stake(target)
 		}
 	}
+}
+
+// stakeEdit notes a file that a client's own tool changes, unless
+// that is a mere edit in the worktree, which the start of the turn covers.
+func (j *judge) stakeEdit(edit call.File, mayBeMove bool) {
+	target := keep.Target{Path: scene.Resolve(j.Abs(edit.Path))}
+	info, err := os.Stat(target.Path)
+	if err != nil {
+		return
+	}
+	takesMost := int64(len(edit.Old)-len(edit.New)) > info.Size()/2
+	replaces := edit.Old == "" || takesMost
+	if !replaces && mayBeMove {
+		const largestText = 1 << 20
+		text, _ := gitx.ReadRegular(target.Path, largestText) // what cannot be read is taken to be replaced
+		firstLine, _, _ := strings.Cut(strings.TrimSpace(edit.Old), "\n")
+		replaces = !strings.Contains(text, firstLine)
+	}
+	target.Edited = !replaces
+	inWorktree := j.Repo != nil && paths.Within(target.Path, j.Repo.Root)
+	if replaces || !inWorktree {
+		j.stake(target)
+	}
+}
+
+// stakeRemovedWorktrees notes what goes with a worktree even without --force: its ignored files, and the commits of a
+// detached HEAD. Its branch is noted too, since Claude Code deletes that along with it.
+func (j *judge) stakeRemovedWorktrees() {
+	for _, command := range j.Script.Commands {
+		git, isGit := shell.Git(command)
+		if !isGit || git.Subcommand != "worktree" || command.Remote {
+			continue
+		}
+		o := git.Parse().Options
+		repo, known := j.mayQuery(git)
+		if !known || o.Operand(0) != "remove" || unresolved(o.Operands) {
+			continue
+		}
+		for _, other := range otherWorktrees(repo, git, o) {
+			j.stake(keep.Target{Path: other.Root, Tree: true})
+			j.stakeHead(other)
+		}
+	}
+}
+
+func (j *judge) stakeHead(worktree *gitx.Repo) {
+	tip, err := worktree.HeadTip()
+	if err != nil { // it has no commit yet
+		return
+	}
+	lost, err := worktree.OnlyOn([]gitx.Tip{tip}, []gitx.Tip{tip})
+	if err == nil && len(lost) == 0 {
+		return
+	}
+	if tip.Branch == "" {
+		tip.Branch = fmt.Sprintf("detached-%.7s", tip.Commit)
+	}
+	main, _ := gitx.Find(worktree.Main()) // without it, the worktree's own turns tell whose the commits are
+	store := keep.Of(j.Home)
+	persons := store.PersonsCommits(worktree, lost) && store.PersonsCommits(cmp.Or(main, worktree), lost)
+	j.tips = append(j.tips, keep.Tip{Repo: worktree, Tip: tip, Persons: persons})
 }
 
 func (j *judge) stakeWritten(file scene.File, target keep.Target) {

@@ -176,8 +176,13 @@ func claudeTool(c *call.Call, input object) (err error) {
 	case "Monitor": // it can also watch a socket, with no command
 		c.Kind, c.Command = call.Shell, input.text("command")
 	case "ExitWorktree":
-		if c.Kind = call.Other; input.get("discard_changes").Bool() && input.text("action") != "keep" {
+		switch {
+		case input.text("action") == "keep":
+			c.Kind = call.Other
+		case input.get("discard_changes").Bool():
 			c.Kind, c.Command = call.Shell, "git worktree remove --force ."
+		default:
+			c.Kind, c.Command = call.Shell, "git worktree remove ."
 		}
 	case "Edit", "MultiEdit", "Write":
 		file.Path, err = input.require("file_path")

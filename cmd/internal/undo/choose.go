@@ -15,6 +15,8 @@ import (
 // Choice says which copies are meant.
 type Choice struct {
 	Project string
+	// Main is the project's main worktree, under which its branches and stashes are kept.
+	Main string
 	// Everywhere takes in every project's copies.
 	Everywhere bool
 	// Names are paths, branches, or "stash". None means any.
@@ -34,7 +36,8 @@ const LastTurn = -1
 func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err error) {
 	targets := choice.targets(dir)
 	inProject := func(origin keep.Origin, c keep.Copy) bool {
-		return choice.Everywhere || origin.Project == choice.Project || paths.Within(c.Path, choice.Project)
+		here := origin.Project == choice.Project || paths.Within(c.Path, choice.Project)
+		return choice.Everywhere || here || choice.sharesTip(c)
 	}
 	matched := make([]bool, len(targets))
 	named := func(item keep.Item) bool {
@@ -63,6 +66,7 @@ func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err
 		if choice.Turn != 0 && choice.Turn != number {
 			continue
 		}
+		numbered.folders = foldersOf(turn)
 		numbered.Turn = slices.DeleteFunc(turn, func(item keep.Item) bool { return !named(item) })
 		if len(numbered.Turn) > 0 {
 			shelf.Turns = append(shelf.Turns, numbered)
@@ -100,9 +104,43 @@ func (choice Choice) names(target target, c keep.Copy) bool {
 		return paths.Within(c.Path, target.path) || paths.Within(c.Path, target.resolved)
 	}
 	if c.Tip.Branch == "" {
-		return c.Path == choice.Project && target.name == "stash"
+		return choice.sharesTip(c) && target.name == "stash"
 	}
-	return c.Path == choice.Project && target.name == c.Tip.Branch
+	return choice.sharesTip(c) && target.name == c.Tip.Branch
+}
+
+// sharesTip reports whether a copy is a branch or a stash of the project's repository.
+func (choice Choice) sharesTip(c keep.Copy) bool { return c.Tip != nil && c.Path == choice.Main }
+
+func foldersOf(turn keep.Turn) map[string]keep.Copy {
+	folders := map[string]keep.Copy{}
+	for _, item := range turn {
+		if item.Mode.IsDir() {
+			folders[item.Path] = item.Copy
+		}
+	}
+	return folders
+}
+
+// withFolders returns the copies of some items, and of the folders that
+// went with them, so that a file from a private folder comes back into one.
+func (s Shelf) withFolders(items []keep.Item) []keep.Copy {
+	var copies []keep.Copy
+	taken := map[string]bool{}
+	for _, item := range items {
+		copies, taken[item.Key()] = append(copies, item.Copy), true
+	}
+	for _, turn := range s.Turns {
+		for _, item := range items {
+			if item.Tip != nil || !item.SameTurn(turn.Turn[0].Origin) {
+				continue
+			}
+			for dir := filepath.Dir(item.Path); !taken[dir] && turn.folders[dir].Mode.IsDir(); dir = filepath.Dir(dir) {
+				copies, taken[dir] = append(copies, turn.folders[dir]), true
+			}
+		}
+	}
+	return copies
 }
 
 // Wanted returns the versions that undo what the shelf's turns destroyed, each from the latest turn to lose it.
@@ -114,15 +152,12 @@ func (s Shelf) Wanted(choice Choice) []keep.Copy {
 			turns = append(turns, turn.Turn)
 		}
 	}
-	var copies []keep.Copy
-	for _, item := range keep.Best(turns) {
+	targets := choice.targets(s.Dir)
+	return s.withFolders(slices.DeleteFunc(keep.Best(turns), func(item keep.Item) bool {
 		// An edit is taken back only for a file that is asked for by its own name.
-		byName := func(name string) bool { return filepath.Base(name) == filepath.Base(item.Path) }
-		if !item.Edited || slices.ContainsFunc(choice.Names, byName) {
-			copies = append(copies, item.Copy)
-		}
-	}
-	return copies
+		byName := func(t target) bool { return item.Path == t.path || item.Path == t.resolved }
+		return item.Edited && !slices.ContainsFunc(targets, byName)
+	}))
 }
 
 // Forget deletes the shelf's copies, and returns how many they were. Unless the choice

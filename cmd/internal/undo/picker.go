@@ -11,7 +11,6 @@ import (
 
 	"gitvow/card/style"
 	"gitvow/gate/keep"
-	"gitvow/gate/paths"
 )
 
 // row is a turn's heading, or one of its copies.
@@ -31,6 +30,8 @@ type picker struct {
 	scroll        int
 	width, height int
 	confirmed     bool
+	revealed      bool // the preview shows its secrets, until the cursor moves
+	hides         bool // it has some that it does not show
 }
 
 func newPicker(s Shelf, ink style.Palette) *picker {
@@ -87,19 +88,7 @@ func (p *picker) chosen() []keep.Copy {
 			picked[r.turn] = append(picked[r.turn], *r.item)
 		}
 	}
-	for i, items := range picked {
-		for _, folder := range p.Turns[i].Turn {
-			holds := func(item keep.Item) bool { return item.Tip == nil && paths.Within(item.Path, folder.Path) }
-			if folder.Mode.IsDir() && slices.ContainsFunc(items, holds) {
-				picked[i] = append(picked[i], folder)
-			}
-		}
-	}
-	var copies []keep.Copy
-	for _, item := range keep.Best(picked) {
-		copies = append(copies, item.Copy)
-	}
-	return copies
+	return p.withFolders(keep.Best(picked))
 }
 
 func (p *picker) Init() tea.Cmd { return nil }
@@ -136,6 +125,9 @@ func (p *picker) press(key string) tea.Cmd {
 		p.scroll = max(0, min(p.scroll+p.previewHeight(), len(p.lines)-p.previewHeight()))
 	case "pgup", "b":
 		p.scroll = max(0, p.scroll-p.previewHeight())
+	case "v":
+		p.revealed = !p.revealed
+		p.moveTo(p.cursor)
 	case " ", "x":
 		p.toggle()
 	case "enter":
@@ -203,10 +195,14 @@ func (p *picker) listHeight() int    { return max(1, min(len(p.rows), (p.height-
 func (p *picker) previewHeight() int { return max(1, p.height-frameHeight-p.listHeight()) }
 
 func (p *picker) moveTo(index int) {
-	p.cursor, p.scroll = max(0, min(index, len(p.rows)-1)), 0
+	index = max(0, min(index, len(p.rows)-1))
+	p.revealed = p.revealed && index == p.cursor
+	p.cursor, p.scroll, p.hides = index, 0, false
 	p.top = max(0, min(p.top, p.cursor-1), p.cursor-p.listHeight()+1)
 	if r := p.rows[p.cursor]; r.item != nil {
-		p.lines = p.preview(*r.item, r.state, p.ink)
+		screen := screen{private: isPrivate(r.item.Copy), off: p.revealed}
+		p.lines = p.preview(*r.item, r.state, p.ink, &screen)
+		p.hides = screen.hid
 		return
 	}
 	p.lines = nil
@@ -272,6 +268,9 @@ func (p *picker) keysView() string {
 	keys := [][2]string{{"↑↓", "move"}, {"space", "pick"}, {"enter", restore}, {"q", "quit"}}
 	if len(p.lines) > p.previewHeight() {
 		keys = slices.Insert(keys, 2, [2]string{"pgup pgdn", "scroll"})
+	}
+	if p.hides {
+		keys = slices.Insert(keys, 2, [2]string{"v", "reveal"})
 	}
 	var parts []string
 	for _, key := range keys {

@@ -3,6 +3,7 @@ package undo
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +12,10 @@ import (
 
 	"gitvow/card/style"
 	"gitvow/findings/plain"
+	"gitvow/findings/redact"
+	"gitvow/gate/argv"
 	"gitvow/gate/keep"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -19,7 +23,7 @@ import (
 const largestPreview = 256 << 10
 
 // preview returns the lines that show what restoring an item would do.
-func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette) []string {
+func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette, screen *screen) []string {
 	switch {
 	case item.Tip != nil:
 		return []string{fmt.Sprintf("%.10s %s", plain.Line(string(item.Tip.Commit)), plain.Line(item.Tip.Subject))}
@@ -38,22 +42,57 @@ func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette) []st
 		return []string{"A binary file of " + keep.Size(item.Size) + "."}
 	}
 	now, err := gitx.ReadRegular(item.Path, largestPreview)
+	screen.private = screen.private || strings.Contains(now+string(start), "PRIVATE KEY")
 	if state == keep.Changed && err == nil && item.Size <= largestPreview && now != string(start) {
-		return difference(now, string(start), ink)
+		return difference(now, string(start), ink, screen)
 	}
 	var lines []string
 	for line := range strings.Lines(string(start)) {
-		lines = append(lines, visible(line))
+		lines = append(lines, screen.show(line))
 	}
 	return lines
 }
 
-func visible(line string) string {
-	return plain.Line(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+// screen keeps secrets out of a preview, which appears unasked, and perhaps on a shared display.
+type screen struct {
+	private bool // any line may be a secret
+	off     bool
+	hid     bool // it has hidden something
+}
+
+// isPrivate reports whether a file's name or mode says that it holds secrets.
+func isPrivate(c keep.Copy) bool {
+	const secretFiles argv.Names = ".netrc .pgpass .npmrc .pypirc .git-credentials credentials"
+	name := filepath.Base(c.Path)
+	return paths.Precious(name) || secretFiles.Has(name) || c.Mode.Perm()&0o077 == 0
+}
+
+// show returns a line as the terminal may have it.
+func (s *screen) show(line string) string {
+	line = strings.TrimRight(line, "\r\n")
+	shown := line
+	switch {
+	case s.off, line == "":
+	case s.private:
+		shown = settingName(line) + "••••••"
+	default:
+		shown = redact.Text(line)
+	}
+	s.hid = s.hid || shown != line
+	return plain.Line(strings.ReplaceAll(shown, "\t", "    "))
+}
+
+// settingName returns the "NAME=" that starts a line, or "". The padding of base64 is no such sign.
+func settingName(line string) string {
+	name, value, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+	if strings.Trim(value, "=\"', ") == "" || strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") != "" {
+		return ""
+	}
+	return name + "="
 }
 
 // difference shows the lines that would go and those that would come back, with a few of those around them.
-func difference(now, kept string, ink style.Palette) []string {
+func difference(now, kept string, ink style.Palette, screen *screen) []string {
 	const context = 2
 	var lines []string
 	parts := diff.Do(now, kept)
@@ -63,11 +102,11 @@ func difference(now, kept string, ink style.Palette) []string {
 			followsChange, leadsToChange := i > 0 && at < context, i < len(parts)-1 && at >= len(own)-context
 			switch {
 			case part.Type == diffmatchpatch.DiffInsert:
-				lines = append(lines, ink.Good.Render("+ "+visible(line)))
+				lines = append(lines, ink.Good.Render("+ "+screen.show(line)))
 			case part.Type == diffmatchpatch.DiffDelete:
-				lines = append(lines, ink.Bad.Render("- "+visible(line)))
+				lines = append(lines, ink.Bad.Render("- "+screen.show(line)))
 			case followsChange || leadsToChange:
-				lines = append(lines, "  "+visible(line))
+				lines = append(lines, "  "+screen.show(line))
 			case at == context:
 				lines = append(lines, ink.Faint.Render("  ⋯"))
 			}

@@ -21,6 +21,7 @@ import (
 type Turn struct {
 	Number int
 	keep.Turn
+	folders map[string]keep.Copy // all of the turn's, by path, whatever was chosen
 }
 
 // Shelf is some turns of a store, the latest first, as seen from a folder.
