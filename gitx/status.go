@@ -3,7 +3,9 @@ package gitx
 import (
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
+	"sync"
 )
 
 // Status is what a worktree holds that HEAD does not. Its paths are relative to the top.
@@ -30,12 +32,29 @@ func (r *Repo) Status() (Status, error) {
 		}
 	}
 	status.Infos = make(map[string]fs.FileInfo, len(status.Dirty))
-	for _, path := range status.Dirty {
-		if info, err := os.Lstat(r.Root + "/" + path); err == nil {
-			status.Infos[path] = info
+	for i, info := range r.lstatAll(status.Dirty) {
+		if info != nil {
+			status.Infos[status.Dirty[i]] = info
 		}
 	}
 	return status, err
+}
+
+// lstatAll looks at many files on every core. The entry of one that is missing is nil.
+func (r *Repo) lstatAll(files []string) []fs.FileInfo {
+	const leastShare = 1000
+	infos := make([]fs.FileInfo, len(files))
+	share := max(leastShare, len(files)/runtime.GOMAXPROCS(0)+1)
+	var running sync.WaitGroup
+	for start := 0; start < len(files); start += share {
+		running.Go(func() {
+			for i := start; i < min(start+share, len(files)); i++ {
+				infos[i], _ = os.Lstat(r.Root + "/" + files[i])
+			}
+		})
+	}
+	running.Wait()
+	return infos
 }
 
 // Ignores reports whether git ignores a path and tracks nothing there.

@@ -61,6 +61,9 @@ func turnStart(l *lab, _ settings) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The first turn leaves most of so many files to the next ones.
+	l.write("../prompt.json", prompt)
+	l.sh("while gitvow-hook <../prompt.json | grep -q 'no copy yet'; do :; done")
 	edited := func(run int) string {
 		_, err := l.time(l.agent().Payload("Stop", "", nil), hook)
 		l.err = errors.Join(l.err, err)
