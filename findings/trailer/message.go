@@ -107,6 +107,11 @@ func (m Message) Sessions() []string {
 	return sessions
 }
 
+// Agent returns the client that the message names, or "".
+func (m Message) Agent() string { return m.record().Agent }
+
+func namesAgent(line string) bool { return strings.Contains(line, keyAgent) && Parse(line).Agent != "" }
+
 func sessionIn(line string) string {
 	if !strings.Contains(line, sessionKey) {
 		return ""
@@ -143,7 +148,7 @@ func (m Message) separate() (theirs, ours []string) {
 	}
 	for i, line := range m.body {
 		switch {
-		case isOurs[i] || sessionIn(line) != "" || PosesAsAnswer(line):
+		case isOurs[i] || sessionIn(line) != "" || namesAgent(line) || PosesAsAnswer(line):
 			isOurs[i], ours = true, append(ours, line)
 		case blank(line) && i > 0 && isOurs[i-1] && len(theirs) > 0 && blank(theirs[len(theirs)-1]):
 		default:
@@ -153,7 +158,7 @@ func (m Message) separate() (theirs, ours []string) {
 	return theirs, ours
 }
 
-// With returns the message with exactly these session, decision and seal lines.
+// With returns the message with exactly these session, agent, decision and seal lines.
 // One that has them already, in any order, is left as it is.
 func (m Message) With(lines []string) Message {
 	theirs, ours := m.separate()

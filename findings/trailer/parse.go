@@ -11,6 +11,7 @@ import (
 // Record is what gitvow has written into one commit message.
 type Record struct {
 	Session  string   // the first Gitvow-Session
+	Agent    string   // the first Gitvow-Agent
 	Revisits []string // commit ids, possibly abbreviated
 	Entries  []Entry  // in the message's order
 	// Strays are the seal and seen lines that are malformed or name no decision in the message.
@@ -102,6 +103,10 @@ func (p *parser) read(at int) {
 	case keySession:
 		if fields, _ := p.fields(at, 1); len(fields) > 0 && p.record.Session == "" {
 			p.record.Session = fields[0]
+		}
+	case keyAgent:
+		if words := p.lines[at].words(); len(words) > 1 && p.record.Agent == "" {
+			p.record.Agent = words[1]
 		}
 	case keyRevisits:
 		const shortest, longest = 7, 64

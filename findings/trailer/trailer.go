@@ -21,6 +21,7 @@ const Prefix = "Gitvow-"
 
 const (
 	keySession  = Prefix + "Session:"
+	keyAgent    = Prefix + "Agent:"
 	keyRevisits = Prefix + "Revisits:"
 	keySeal     = Prefix + "Seal:"
 	keySeen     = Prefix + "Seen:"
@@ -48,6 +49,9 @@ const (
 
 // Session returns the trailer that marks a commit as an agent session's.
 func Session(id string) string { return keySession + " " + cmp.Or(findings.Word(id), "unknown") }
+
+// Agent returns the trailer that says which client a session ran in.
+func Agent(name string) string { return keyAgent + " " + findings.Word(name) }
 
 // Revisits returns the trailer that says which earlier commit the decisions beside it are about.
 func Revisits(commit gitx.ObjectID) string { return keyRevisits + " " + string(commit) }

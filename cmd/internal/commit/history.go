@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 
 	"gitvow/cmd/internal/agents"
@@ -13,6 +14,7 @@ import (
 // record is what the trailers of some commits say.
 type record struct {
 	sessions []string
+	agent    string
 	answers  []findings.Answer
 }
 
@@ -27,6 +29,7 @@ func (f Flow) readRecord(ctx context.Context, commits gitx.LogRequest) (record, 
 		}
 		m := trailer.Given(commit.Message)
 		r.sessions = append(r.sessions, m.Sessions()...)
+		r.agent = cmp.Or(r.agent, m.Agent())
 		r.answers = append(r.answers, recordedIn(commit)...)
 	}
 	return r, nil

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 // stamp says what a commit's trailers must be.
 type stamp struct {
 	Sessions []string `json:"sessions,omitempty"`
+	// Agent is the client of the first session. It is written only beside a decision, where a report will want it.
+	Agent string `json:"agent,omitempty"`
 	// OnlySessions removes any other session from the message, because an agent wrote it.
 	OnlySessions bool              `json:"only_sessions,omitempty"`
 	Answers      []findings.Answer `json:"answers,omitempty"`
@@ -31,9 +34,9 @@ func (s stamp) unknown(m trailer.Message) []findings.Answer {
 func (s stamp) on(m trailer.Message) trailer.Message {
 	void, backed := lists.SetOf(s.Void), spellings(s.Quoted)
 	quoted := lists.Where(answersIn(m), func(a findings.Answer) bool { return !void[a.Finding] && backed[spelling(a)] })
-	sessions := s.Sessions
+	sessions, agent := s.Sessions, s.Agent
 	if !s.OnlySessions {
-		sessions = slices.Concat(sessions, m.Sessions())
+		sessions, agent = slices.Concat(sessions, m.Sessions()), cmp.Or(agent, m.Agent())
 	}
 	var out []string
 	for _, session := range sessions {
@@ -41,7 +44,11 @@ func (s stamp) on(m trailer.Message) trailer.Message {
 			out = append(out, line)
 		}
 	}
-	for _, answer := range distinct(slices.Concat(quoted, s.Answers)) {
+	answers := distinct(slices.Concat(quoted, s.Answers))
+	if agent != "" && len(answers) > 0 {
+		out = append(out, trailer.Agent(agent))
+	}
+	for _, answer := range answers {
 		out = append(out, lines(answer)...)
 	}
 	return m.With(out)

@@ -178,10 +178,11 @@ func (t *try) carried() func(findings.Finding) bool {
 }
 
 func (t *try) stamp() stamp {
-	s := stamp{Sessions: t.replaced.sessions, OnlySessions: t.Agent != nil, Quoted: t.quotable}
+	s := stamp{Sessions: t.replaced.sessions, Agent: t.replaced.agent, OnlySessions: t.Agent != nil, Quoted: t.quotable}
 	ownWork := !t.content.replay || len(t.content.changes) > 0
 	if t.Agent != nil && ownWork {
 		s.Sessions = append([]string{t.agentSession()}, s.Sessions...)
+		s.Agent = string(t.Agent.Agent)
 	}
 	for _, it := range t.items {
 		if it.Finding.Kind != findings.KindCommand { // each run of a command keeps its own answer
