@@ -147,7 +147,7 @@ func (h historian) auditEra(ctx context.Context, era *Era) error {
 		case refused:
 			item.Status, item.Answers, item.stale = now.Status, now.Answers, now.stale
 		case item.Status == NotIndependent: // which no answer mends
-		case now.Status.Settled() && !item.Status.Settled():
+		case now.Status.Settled() && now.Answer() != nil && !item.Status.Settled():
 			life.Agreed, life.Late = h.latestOf(now.Answers, life.Landed), now.Answers
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/audit"
@@ -23,6 +24,7 @@ type page struct {
 	Subject // the first report's, for all that they share
 	totals
 	Title        string
+	Landed       bool // it is about a branch's history
 	Repositories []repository
 	Notes        []string
 	Charts       []*chart
@@ -75,6 +77,7 @@ func pageOf(reports []Report) page {
 	p := page{
 		Subject: reports[0].Subject, totals: totalsOf(reports...), Title: plain.Line(reports[0].Repo),
 		Charts: []*chart{decisionsOverTime(reports), debtByAge(reports)}, BuiltIn: builtInRules(),
+		Landed: reports[0].History != nil,
 	}
 	several := len(reports) > 1
 	if several {
@@ -115,10 +118,19 @@ func (r Report) row(item *audit.Item) row {
 	cells := row{
 		Status: item.Status, Finding: plain.Line(item.Finding.Text), Why: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
-		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 14)),
+		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 9)),
 		PullRequest: r.pullRequest(item), Live: r.whenLive(item),
 		Agreements: agreementOn(item), PassedOver: passedOver(item),
 		Signals: signalLines(item, len(item.Finding.Signals)), Unnamed: c.Agent == audit.UnnamedAgent,
+	}
+	if life := r.life(item); life != nil {
+		cells.Live[0] = strings.Replace(cells.Live[0], " to ", "\nto ", 1) // or else it breaks inside a date
+		if cells.Date == day(life.Landed.At) {
+			cells.Date = ""
+		}
+		if life.Agreed != nil {
+			cells.Agreements = append(cells.Agreements, lateAnswerOn(item, life))
+		}
 	}
 	if len(cells.Signals) > card.FewSignals+1 {
 		cells.Signals, cells.MoreSignals = cells.Signals[:card.FewSignals], cells.Signals[card.FewSignals:]

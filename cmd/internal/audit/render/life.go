@@ -158,6 +158,14 @@ func answerOn(item *audit.Item, d *audit.Decision) agreement {
 	return agreement{By: people(item.Answers), Answer: answer, Reason: plain.Line(d.Reason), How: how, Seal: item.Seal()}
 }
 
+// lateAnswerOn returns the answer that settled an exception after it had landed.
+func lateAnswerOn(item *audit.Item, life *audit.Life) agreement {
+	answered := audit.Item{Commit: item.Commit, Answers: life.Late}
+	late := answerOn(&answered, answered.Answer())
+	late.Answer += " afterwards"
+	return late
+}
+
 // people names everyone whose answer an item needed.
 func people(answers []*audit.Decision) string {
 	var names []string
