@@ -28,6 +28,7 @@ var programStarters = []string{
 	"providers",                 // providers and the classifier
 	"cmd/gitvow-hook",           // the full executable
 	"cmd/internal/demo",         // gitvow itself
+	"cmd/internal/forge",        // gh and glab
 	"cmd/internal/install",      // a hook, to probe it
 	"cmd/internal/ask/presence", // the system's tools that tell whether a person is there
 }

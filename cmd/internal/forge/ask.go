@@ -1,0 +1,126 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"gitvow/gitx"
+)
+
+// Kind is a forge's software.
+type Kind string
+
+// The kinds.
+const (
+	GitHub Kind = "github"
+	GitLab Kind = "gitlab"
+)
+
+// Request says which commits' pull requests are wanted, and from where.
+type Request struct {
+	Kind   Kind
+	Remote string        // has the commits that were reviewed
+	Base   gitx.ObjectID // empty for all of Head's history
+	Head   gitx.ObjectID
+	Since  time.Time
+
+	// Number is the open pull request that the range is. The forge cannot tell that from a fork's commits.
+	Number int
+	// Queue is the branch whose merge queue made the range.
+	Queue string
+}
+
+// Ask returns the pull requests behind a range, and fetches the commits of theirs that the clone lacks.
+// Those that the remote no longer has are returned too: what was approved at them cannot be compared.
+func Ask(ctx context.Context, repo *gitx.Repo, req Request) (file *File, unfetched []gitx.ObjectID, err error) {
+	history, err := readGraph(ctx, repo, req)
+	if err != nil {
+		return nil, nil, err
+	}
+	file = &File{Version: fileVersion}
+	if req.Kind == GitLab {
+		err = askGitLab(ctx, client{"glab", repo.Root}, req, history, file)
+	} else {
+		err = askGitHub(ctx, client{"gh", repo.Root}, req, history, file)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	placed := []*PullRequest{}
+	for _, pull := range file.PullRequests {
+		if err := pull.check(); err != nil {
+			return nil, nil, fmt.Errorf("the forge's answer is not understood: %w", err)
+		}
+		isAsked := pull.Number == req.Number
+		if history.place(pull); len(pull.Commits) > 0 || isAsked {
+			placed = append(placed, pull)
+		}
+	}
+	slices.SortFunc(placed, func(a, b *PullRequest) int { return b.Number - a.Number })
+	file.PullRequests = placed
+
+	unfetched = fetchMissing(repo, req.Remote, placed)
+	for _, pull := range placed {
+		if err := updateBase(repo, pull, req.Base, unfetched); err != nil {
+			return nil, nil, err
+		}
+	}
+	return file, unfetched, nil
+}
+
+// fetchMissing returns the commits that it could not get.
+func fetchMissing(repo *gitx.Repo, remote string, pulls []*PullRequest) []gitx.ObjectID {
+	objects := repo.Offline().Objects()
+	defer objects.Close()
+	missing := map[gitx.ObjectID]bool{}
+	for _, pull := range pulls {
+		wanted := []gitx.ObjectID{pull.Base, pull.Head}
+		for _, review := range pull.Approvals() {
+			if review.Commit != "" {
+				wanted = append(wanted, gitx.ObjectID(review.Commit))
+			}
+		}
+		for _, id := range wanted {
+			if _, err := objects.Read(string(id), 0); err != nil && !errors.Is(err, gitx.ErrTooLarge) {
+				missing[id] = true
+			}
+		}
+	}
+	// One commit that is gone fails a whole fetch, so a list is halved. A remote that gives nothing is soon left alone.
+	failuresLeft := 32
+	var fetch func(ids []gitx.ObjectID) []gitx.ObjectID
+	fetch = func(ids []gitx.ObjectID) []gitx.ObjectID {
+		if len(ids) == 0 || failuresLeft <= 0 {
+			return ids
+		}
+		if repo.FetchCommits(remote, ids) == nil {
+			return nil
+		}
+		failuresLeft--
+		if len(ids) == 1 {
+			return ids
+		}
+		return slices.Concat(fetch(ids[:len(ids)/2]), fetch(ids[len(ids)/2:]))
+	}
+	return fetch(slices.Sorted(maps.Keys(missing)))
+}
+
+// updateBase gives an open pull request the range's base where that is newer: a forge notes its base only now and then.
+func updateBase(repo *gitx.Repo, pull *PullRequest, base gitx.ObjectID, unfetched []gitx.ObjectID) error {
+	lacking := slices.Contains(unfetched, pull.Base)
+	if pull.MergeCommit != "" || base == "" {
+		if lacking {
+			return fmt.Errorf("the base of pull request %d, %s, could not be fetched", pull.Number, pull.Base.Short())
+		}
+		return nil
+	}
+	newer, err := repo.Offline().Reaches(base, string(pull.Base))
+	if newer || lacking {
+		pull.Base = base
+	}
+	return err
+}
