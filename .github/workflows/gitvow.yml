@@ -4,6 +4,7 @@ on:
   pull_request:
   pull_request_review:
     types: [submitted, dismissed]
+  merge_group:
 
 permissions:
   contents: read

@@ -21,23 +21,26 @@ func init() {
 	scriptCommands["set-line"] = setLine
 	scriptCommands["commit-answered"] = commitAnswered
 	scriptCommands["commit-unhooked"] = commitUnhooked
-	scriptCommands["action-script"] = func(ts *testscript.TestScript, _ bool, _ []string) {
-		script, err := os.ReadFile("../../.github/verify.sh")
-		ts.Check(err)
-		ts.Check(os.WriteFile(ts.MkAbs("verify.sh"), script, 0o644))
-	}
 }
 
 // gitlabScript writes the script of the documented GitLab job to job.sh.
 func gitlabScript(ts *testscript.TestScript, _ bool, _ []string) {
-	page, err := os.ReadFile("../../docs/ci.md")
+	job, err := gitlabJob()
 	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs("job.sh"), []byte(job), 0o644))
+}
+
+// gitlabJob returns the documented job's script. Its before_script installs what the tests already have.
+func gitlabJob() (string, error) {
+	page, err := os.ReadFile("../../docs/ci.md")
+	if err != nil {
+		return "", err
+	}
 	_, section, _ := strings.Cut(string(page), "## GitLab\n\n```yaml\n")
 	snippet, _, _ := strings.Cut(section, "```")
 	var jobs map[string]struct{ Script []string }
-	ts.Check(yaml.Unmarshal([]byte(snippet), &jobs))
-	// The first two lines fetch and build gitvow, which the tests have done.
-	ts.Check(os.WriteFile(ts.MkAbs("job.sh"), []byte(strings.Join(jobs["gitvow"].Script[2:], "\n")), 0o644))
+	err = yaml.Unmarshal([]byte(snippet), &jobs)
+	return strings.Join(jobs["gitvow"].Script, "\n"), err
 }
 
 // topicBranch commits the current folder and an auth/authz.go of 40 lines to

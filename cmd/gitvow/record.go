@@ -104,9 +104,10 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	if req.Since, req.Until, err = audit.Period(q.repo, f.since, f.until); err != nil {
 		return q, usageError(err.Error())
 	}
-	if req.PullRequests, err = f.reviews(cmd); err != nil {
+	if err := f.readApprovals(cmd); err != nil {
 		return q, err
 	}
+	req.PullRequests = f.request.PullRequests
 	if req.Head, err = audit.Resolve(q.repo, headName); err != nil {
 		return q, err
 	}
@@ -154,24 +155,25 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 	return q, nil
 }
 
-func (f *auditFlags) reviews(cmd *cobra.Command) ([]*forge.PullRequest, error) {
-	if f.approvals == "" {
-		return nil, nil
+// readApprovals reads them once, for however many repositories: standard input cannot be read again.
+func (f *auditFlags) readApprovals(cmd *cobra.Command) error {
+	if f.approvals == "" || f.request.PullRequests != nil {
+		return nil
 	}
 	in := cmd.InOrStdin()
 	if f.approvals != "-" {
 		file, err := os.Open(f.approvals)
 		if err != nil {
-			return nil, fmt.Errorf("reading the approvals: %w", err)
+			return fmt.Errorf("reading the approvals: %w", err)
 		}
 		defer file.Close()
 		in = file
 	}
-	reviews, err := forge.Read(in)
-	if err != nil {
-		return nil, fmt.Errorf("reading the approvals in %s: %w", f.approvals, err)
+	var err error
+	if f.request.PullRequests, err = forge.Read(in); err != nil {
+		return fmt.Errorf("reading the approvals in %s: %w", f.approvals, err)
 	}
-	return reviews, nil
+	return nil
 }
 
 func (q inquiry) run(cmd *cobra.Command) (render.Report, error) {

@@ -8,7 +8,7 @@ import (
 	"gitvow/gitx"
 )
 
-// UnnamedAgent made a commit that has a Gitvow-Session and no other sign of its maker.
+// UnnamedAgent made a commit that has a session's mark, gitvow's or another tool's, and no sign of its maker.
 const UnnamedAgent = "unnamed agent"
 
 // agentOf returns the agent that authored or co-authored a commit, or "" for a person's.
@@ -21,7 +21,7 @@ func agentOf(c *gitx.Commit, session string) string {
 			return spec.Maker()
 		}
 	}
-	if session != "" {
+	if session != "" || len(trailerValues(c.Message, "Entire-Checkpoint:")) > 0 {
 		return UnnamedAgent
 	}
 	return ""
@@ -48,6 +48,10 @@ func trailerValues(message, key string) []string {
 	}
 	return values
 }
+
+// exempts reports whether a commit is left unchecked as a person's. One that records a decline is
+// not: declining an agent's edit and committing it by hand must not be the way to pass.
+func (r Request) exempts(c *Commit) bool { return r.AgentsOnly && c.Agent == "" && !c.declines }
 
 // ByBot reports whether the decision is an answer in a bot's commit, which never counts.
 func (d *Decision) ByBot() bool { return d.Commit.Bot != "" && trailer.Answered(d.Choice) }

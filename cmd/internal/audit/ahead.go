@@ -123,6 +123,8 @@ func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*re
 		size = fetchSize
 	}
 	return func(yield func([]*reading) bool) {
+		notes := newAgentNotes(a.repo)
+		defer notes.objects.Close()
 		var gathered []*reading
 		var wanted []gitx.Change
 		flush := func() bool {
@@ -140,7 +142,8 @@ func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*re
 			if err == nil {
 				one.record, one.changes = trailer.Parse(c.Message), c.Changes
 				one.commit = commitOf(c, one.record)
-				one.exempt = a.AgentsOnly && one.commit.Agent == ""
+				one.err = notes.credit(one.commit)
+				one.exempt = a.exempts(one.commit)
 			}
 			gathered = append(gathered, one)
 			if a.partial && !one.exempt {

@@ -34,14 +34,16 @@ type Commit struct {
 	Session           string
 	Revisits          []string
 
-	parent gitx.ObjectID // the first
+	parent   gitx.ObjectID // the first
+	declines bool          // its message records a decline
 }
 
 func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 	return &Commit{
 		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
 		Agent: agentOf(c, record.Session), Bot: agents.BotOf(c), Session: record.Session, Revisits: record.Revisits,
-		parent: c.Parent(),
+		parent:   c.Parent(),
+		declines: slices.ContainsFunc(record.Entries, func(e trailer.Entry) bool { return e.Choice == findings.Decline }),
 	}
 }
 
@@ -174,8 +176,6 @@ func (a *auditor) run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := a.result
-	if a.AgentsOnly {
-		result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return item.Commit.Agent == "" })
-	}
+	result.Items = slices.DeleteFunc(result.Items, func(item *Item) bool { return a.exempts(item.Commit) })
 	return &result, nil
 }

@@ -152,7 +152,7 @@ func (h historian) auditEra(ctx context.Context, era *Era) error {
 		}
 	}
 	if h.AgentsOnly {
-		h.result.Items = lists.Where(h.result.Items, func(item *Item) bool { return item.Commit.Agent != "" })
+		h.result.Items = lists.Where(h.result.Items, func(item *Item) bool { return !h.exempts(item.Commit) })
 	}
 	return nil
 }

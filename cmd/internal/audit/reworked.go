@@ -14,10 +14,10 @@ import (
 
 // undoReworked settles a declined change that was then fixed: the agreed changes which follow it in its
 // file go over every place that it touched, and none of its signals lives on without having been asked again.
-func (a *auditor) undoReworked(ctx context.Context) error {
+func (a *auditor) undoReworked(ctx context.Context, threads []*thread) error {
 	r := a.newReader()
 	defer r.close()
-	for _, t := range a.threads {
+	for _, t := range threads {
 		for at, item := range t.items {
 			if item.Status != Declined || !item.exact() {
 				continue
@@ -38,7 +38,7 @@ func (a *auditor) undoReworked(ctx context.Context) error {
 	return nil
 }
 
-// fixesOf returns, oldest first, the agreed changes that lead on unbroken from an item's. Earlier ones are newer.
+// fixesOf returns, oldest first, the agreed changes that lead on unbroken from an item's.
 func fixesOf(item *Item, newer []*Item) []*Item {
 	var fixes []*Item
 	version := item.Change.New

@@ -19,7 +19,7 @@ func (a *auditor) assignStatus(item *Item, answers []*Decision) error {
 		item.BotAnswer = answers[at]
 		answers = slices.DeleteFunc(slices.Clone(answers), (*Decision).ByBot)
 	}
-	exempt := a.AgentsOnly && item.Commit.Agent == ""
+	exempt := a.exempts(item.Commit)
 	switch {
 	case item.Finding.Observe:
 		item.Status = Observed

@@ -38,7 +38,10 @@ func (a *auditor) findUndone(ctx context.Context) error {
 			}
 		}
 	}
-	return a.undoTakenBack(ctx, unsettled)
+	if err := a.undoTakenBack(ctx, unsettled); err != nil {
+		return err
+	}
+	return a.undoReworked(ctx, unsettled)
 }
 
 func undoable(item *Item) bool { return item.Change.Path != "" && !item.Status.Settled() }

@@ -26,8 +26,21 @@ func Verification(out io.Writer, r Report) error {
 	return s.Flush()
 }
 
-// why explains an exception, with the particulars that its status's meaning lacks.
+// why explains an exception, and why each approval that it has does not settle it.
 func (r Report) why(item *audit.Item) string {
+	sentences := []string{r.whyUnanswered(item)}
+	if item.Status == audit.Declined && len(item.Approvals) > 0 {
+		sentences = append(sentences, "An approval does not overrule that.")
+	}
+	for _, passed := range item.PassedOver {
+		sentences = append(sentences,
+			"The approval by "+plain.Line(passed.Login)+" does not count, because "+string(passed.Why)+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// whyUnanswered gives the particulars that an exception's status lacks.
+func (r Report) whyUnanswered(item *audit.Item) string {
 	switch {
 	case item.Status == audit.NoAuthority:
 		return "Only these may accept: " + plain.Line(r.Authorities.String()) + "."
@@ -50,37 +63,43 @@ func (r Report) remedy(item *audit.Item) (advice, command string) {
 		return "Rotate the key, and rewrite the branch without it. " +
 			"Only if it is no real key, a person can answer with 'gitvow revisit'.", ""
 	}
-	if r.ForAgent && !wantsOnlyApproval {
+	if wantsOnlyApproval {
+		advice = "Have it approved by a person who did not write it, answer for it or ask an agent for it"
+		if !r.WithReviews {
+			advice += ", and pass what 'gitvow approvals' prints to --approvals"
+		}
+		return advice + ".", ""
+	}
+	if r.ForAgent {
 		return "Only a person can settle it: ask them to run the same command in a terminal of their own.", ""
 	}
 	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)
 	switch item.Status {
-	case audit.NotIndependent:
-		return "Have someone else approve the head, and pass the reviews with --approvals.", ""
 	case audit.NoAuthority:
-		return "One of them runs:", command
+		advice = "One of them runs:"
 	case audit.OutOfScope:
-		return "To accept it for production:", command
+		advice = "To accept it for production:"
 	case audit.Unsealed:
-		return "Pass --allow-unsealed, or accept it again:", command
+		advice = "Pass --allow-unsealed, or accept it again:"
 	case audit.Declined:
-		return "Undo the change, or accept it after all:", command
+		advice = "Undo the change, or accept it after all:"
+	default:
+		advice = "To accept it:"
 	}
-	return "To accept it:", command
+	if r.WithReviews && r.History == nil && item.Approvable() {
+		reviewer := "a reviewer"
+		if len(r.Authorities) > 0 {
+			reviewer = "one of " + plain.Line(r.Authorities.String())
+		}
+		advice = "It is settled once " + reviewer + " approves the pull request as it now is. " + advice
+	}
+	return advice, command
 }
 
-// approvalNotes say what part the forge's reviews have played.
+// approvalNotes say what part the forge's reviews have played on a branch.
 func (r Report) approvalNotes() []string {
-	var notes []string
-	if len(r.Approvers) > 0 {
-		notes = append(notes, "The head was approved by "+plain.Line(strings.Join(r.Approvers, ", "))+".")
+	if len(r.Approvers) == 0 || r.History != nil {
+		return nil
 	}
-	if r.WithReviews && slices.ContainsFunc(r.Items, (*audit.Item).Approvable) {
-		who := "someone other than its author"
-		if len(r.Authorities) > 0 {
-			who += " who is among " + plain.Line(r.Authorities.String())
-		}
-		notes = append(notes, "What is unanswered or open is also settled by an approval of the head from "+who+".")
-	}
-	return notes
+	return []string{"Changes here were approved by " + plain.Line(strings.Join(r.Approvers, ", ")) + "."}
 }
