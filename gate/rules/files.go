@@ -162,7 +162,9 @@ func (j *judge) addFile(rule *Rule, verb string, t target, why string) {
 	if m.Reason = verb + " " + j.short(name) + ", " + why; j.command == nil {
 		m.Part = j.short(name)
 	}
+	j.about = t.real
 	j.record(rule, m)
+	j.about = ""
 }
 
 func (j *judge) file(file shell.File) {

@@ -57,7 +57,7 @@ func subcommandRule(subcommand, next argv.Word) *Rule {
 	switch subcommand.Text {
 	case "hook", "git-hook":
 		return &feedHook
-	case "decide", "review", "revisit", "away", "back", "uninstall":
+	case "allow", "decide", "review", "revisit", "away", "back", "uninstall":
 		return &personOnly
 	case "policy":
 		if next.Text == "trust" || next.Text == "untrust" {

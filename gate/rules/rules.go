@@ -101,6 +101,7 @@ type judge struct {
 	err       error
 	command   *shell.Command // the one being judged, if the call is a shell line
 	index     int            // of command, in the script
+	about     string         // the resolved file that is being recorded, if any
 	places    *paths.Layout
 	spellings map[string][]*spelling // by tool
 	queries   int                    // git processes started
@@ -125,6 +126,9 @@ type Facts struct {
 	Pinned []string
 	// Stakes, if set, receives what the caller must keep before the call runs.
 	Stakes *keep.Stakes
+	// Excepted, if set, reports whether an exception lifts a match of a rule without a lock. It is given the
+	// command, which is nil for other tools, and the resolved file if the match is about one.
+	Excepted func(m verdict.Match, command *shell.Command, file string) bool
 }
 
 // Judge returns the deny and confirm rules that a call matches, whether or not they are in force.
@@ -233,6 +237,11 @@ func (j *judge) add(rule *Rule, reason string) { j.advise(rule, reason, "") }
 
 func (j *judge) record(rule *Rule, m verdict.Match) {
 	if j.command != nil && j.command.Salvaged && rule.Action != verdict.Deny {
+		return
+	}
+	if j.facts.Excepted != nil && j.facts.Excepted(m, j.command, j.about) {
+		clear(j.sqlTexts) // the same statement may go to another host next
+		clear(j.sqlFiles)
 		return
 	}
 	// A match that asks once is never dropped: approving the others must not let it through.
