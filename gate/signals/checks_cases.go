@@ -219,7 +219,8 @@ func readSkippedTests(f *file) []signal {
 		if test.skip.text == "" || !ran[test.name] {
 			continue
 		}
-		if skipped[test.name]--; skipped[test.name] < 0 {
+		skipped[test.name]--
+		if skipped[test.name] < 0 {
 			title := "skips " + name + ": " + quote(test.skip.text)
 			found = append(found, signal{title: title, line: test.skip.line, key: "skips " + test.name})
 		}

@@ -130,7 +130,8 @@ func (rest testSurroundings) explains(test *testCase) bool {
 	test.statement.Walk(func(s *code.Statement) bool {
 		text := s.Code()
 		first, _, _ := strings.Cut(text, "\n")
-		if all++; rest.newTestLines[strings.TrimSpace(first)] {
+		all++
+		if rest.newTestLines[strings.TrimSpace(first)] {
 			moved++
 		}
 		for word := range testWords(text) {

@@ -20,8 +20,9 @@ const (
 )
 
 func containerWants(file string) bool {
-	isScript := named(file, containerScripts) || (path.Ext(file) == "" && inFolder(file, "bin script scripts"))
-	return (isScript || named(file, containerImages) || named(file, containerDocuments)) && !isTest(file)
+	isBareScript := path.Ext(file) == "" && inFolder(file, "bin script scripts")
+	mayRun := isBareScript || named(file, containerScripts) || named(file, containerImages) || named(file, containerDocuments)
+	return mayRun && !isTest(file)
 }
 
 func readContainers(f *file) []signal {

@@ -169,7 +169,7 @@ func containerOwner(n *docNode) string {
 		switch list := infraWord(n.parent.key); {
 		case strings.HasSuffix(list, "containers") && n.name() != "":
 			return n.name()
-		case (list == "services" || list == "jobs") && n.key != "":
+		case argv.Names("services jobs").Has(list) && n.key != "":
 			return n.key
 		case strings.HasPrefix(n.key, "resource "):
 			return strings.Join(strings.Fields(n.key)[1:], ".")

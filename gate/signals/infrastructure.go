@@ -63,7 +63,8 @@ func infraDocument(v *version) (d *document, actions []fact) {
 	if isTemplate && inFolder(v.path, "templates") {
 		return helmDocument(v.text())
 	}
-	if d = v.document(); d.parsed || !isTemplate {
+	d = v.document()
+	if d.parsed || !isTemplate {
 		return d, nil
 	}
 	return helmDocument(v.text())

@@ -82,7 +82,8 @@ func (p *blockParser) body(depth int) *docNode {
 			child = p.expression(depth)
 		}
 		child.key, child.line = key, line
-		if repeats[key]++; repeats[key] > 1 && child.kind != docScalar {
+		repeats[key]++
+		if repeats[key] > 1 && child.kind != docScalar {
 			child.tag += "#" + strconv.Itoa(repeats[key])
 		}
 		n.adopt(child)
@@ -121,7 +122,8 @@ func (p *blockParser) expression(depth int) *docNode {
 	for !p.closes() {
 		t := p.tokens[p.at]
 		startsEntry := t.first && p.at > start
-		if brackets == 0 && (t.text == "," || startsEntry) {
+		separates := t.text == "," || startsEntry
+		if brackets == 0 && separates {
 			break
 		}
 		if p.at == start {

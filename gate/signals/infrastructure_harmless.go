@@ -74,7 +74,8 @@ func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool
 		return false
 	}
 	isSelectable := labels.parent.parent != r.node || r.kind == "pod" || r.kind == "service"
-	if isSelectable && (usual.Has(n.key) || selected[n.key]) {
+	selects := usual.Has(n.key) || selected[n.key]
+	if isSelectable && selects {
 		return false
 	}
 	return !obeyed.Has(n.key)
@@ -97,7 +98,7 @@ func (r *infraResource) withoutMinorVersion(s docSetting) string {
 	case key == "source" && strings.Contains(s.value, "ref="):
 		start = strings.Index(s.value, "ref=")
 	case argv.Names("tag newtag *imagetag appversion chartversion targetrevision requiredversion").Has(key):
-	case key == "version" && (r.kind == "" || packages.Has(r.kind)):
+	case key == "version" && r.kind == "", key == "version" && packages.Has(r.kind):
 	default:
 		return s.value
 	}

@@ -177,12 +177,14 @@ func infraTells(s docSetting) bool {
 	const telling argv.Names = "role roledefinition* policyarn managedpolicyarns action actions *permissions host " +
 		"hostnames"
 	key := infraWord(infraKey(s.node))
-	return telling.Has(key) || (key == "name" && infraUnder(s.node, "roleref"))
+	namesRole := key == "name" && infraUnder(s.node, "roleref")
+	return telling.Has(key) || namesRole
 }
 
 func (r infraResource) titleOf(s docSetting) string {
 	key, value := infraWord(infraKey(s.node)), strings.ToLower(s.value)
-	if value == "0.0.0.0/0" || value == "::/0" || (value == "*" && strings.HasPrefix(key, "sourceaddressprefix")) {
+	isAnySource := value == "*" && strings.HasPrefix(key, "sourceaddressprefix")
+	if value == "0.0.0.0/0" || value == "::/0" || isAnySource {
 		if r.leadsOut(s.node) {
 			return ""
 		}

@@ -104,7 +104,7 @@ func (m *migrationCode) readFrom(at int) int {
 	name, end := migrationCallName(token.Text), m.callEnd(at)
 	effect, describes := m.effect(name, at, end), at < m.describedUntil
 	switch {
-	case describes && (effect == sql.Unknown || effect == sql.Adds):
+	case describes && effect == sql.Unknown, describes && effect == sql.Adds:
 		return at + 1
 	case migrationInert.Has(name), name == "runpython" && m.tokens.Text(at+3)+m.tokens.Text(at+6) == ".noop":
 		return end
@@ -172,7 +172,8 @@ func (m *migrationCode) isCall(at int) bool {
 	}
 	begins := at == 0 || m.statements[at-1] != s || argv.Names("{ | do").Has(t.Text(at-1))
 	isReceiver := t.Text(at+1) == "." || t.Text(at+1) == "|"
-	return argv.Names(". &.").Has(t.Text(at-1)) || t.Text(at+1) == "(" || (begins && !isReceiver)
+	isCommand := begins && !isReceiver
+	return argv.Names(". &.").Has(t.Text(at-1)) || t.Text(at+1) == "(" || isCommand
 }
 
 // opening returns the position after a name and its type arguments.
@@ -210,7 +211,8 @@ func (m *migrationCode) callEnd(at int) int {
 		case ")", "]", "}":
 			depth--
 		case ".", "if", "unless", "do":
-			if depth == 0 && (end == open || t[end].Text != ".") {
+			isChained := end != open && t[end].Text == "."
+			if depth == 0 && !isChained {
 				return end
 			}
 		}

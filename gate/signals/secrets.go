@@ -100,7 +100,8 @@ func reachesOutside(c redact.Credential) bool {
 	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test " +
 		"*.invalid *.local *.localhost host.* your* my* domain.*"
 	isRemote := strings.Contains(c.Host, ".") && !local.Has(c.Host)
-	return !c.MadeUp() || isRemote && !typedPasswords.Has(strings.ToLower(c.Value))
+	mayWork := isRemote && !typedPasswords.Has(strings.ToLower(c.Value))
+	return !c.MadeUp() || mayWork
 }
 
 // hadSecret reports whether a changed file held a secret before, which then has only moved.

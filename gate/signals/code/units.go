@@ -77,7 +77,7 @@ func (s *Source) collect(in *Unit, statements []*Statement) {
 // afterDecorators returns what follows the decorators with which a statement begins.
 func afterDecorators(language *Language, t Tokens) Tokens {
 	for len(t) > 0 {
-		end := 0
+		var end int
 		switch {
 		case t[0].Text == "@" && language != Ruby && language != PHP && t.Text(1) != "interface":
 			for end = 1; t.Text(end+1) == "." || t.Text(end+1) == ":"; {

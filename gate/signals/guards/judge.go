@@ -46,8 +46,8 @@ const mostWork = 200_000
 
 func (j judge) losses() []Loss {
 	if len(j.lost)*len(j.new.Body) > mostWork {
-		j.pair.lost = slices.DeleteFunc(j.lost, func(c check) bool { return c.strength < certain })
-		j.pair.lost = j.lost[:min(len(j.lost), mostWork/len(j.new.Body))]
+		j.lost = slices.DeleteFunc(j.lost, func(c check) bool { return c.strength < certain })
+		j.lost = j.lost[:min(len(j.lost), mostWork/len(j.new.Body))]
 	}
 	var losses []Loss
 	told := map[*code.Statement]bool{}

@@ -35,7 +35,6 @@ type query struct {
 // owner is the part of a query that keeps it to one owner's records.
 type owner struct {
 	key, text string
-	line      int
 }
 
 // lostOwners finds the queries that are still made, and no longer for one owner's records.

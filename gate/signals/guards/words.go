@@ -149,17 +149,14 @@ func (n name) refuses() bool {
 	if n.has(refusalWords) {
 		return true
 	}
-	for _, phrase := range []string{
-		"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged", "no permission",
-		"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
-		"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",
-		"authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
-	} {
-		if n.says(phrase) {
-			return !n.says("method not allowed")
-		}
-	}
-	return false
+	return slices.ContainsFunc(refusalPhrases, n.says) && !n.says("method not allowed")
+}
+
+var refusalPhrases = []string{
+	"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged", "no permission",
+	"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
+	"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",
+	"authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
 }
 
 // looksUpByOwner reports whether a name is that of a query for one owner's records, such as findByIdAndUserId.
