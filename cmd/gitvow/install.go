@@ -63,6 +63,7 @@ it changes a tracked or shared file. Run it again after moving gitvow.`,
 				report, err = install.Repository(repo, options)
 			}
 			if err = cmp.Or(err, printReport(report, cmd.OutOrStdout(), cmd.ErrOrStderr())); err == nil {
+				printCovered(cmd.OutOrStdout(), cmp.Or(repo, repoIfAny()))
 				fmt.Fprintf(cmd.OutOrStdout(), "\nInstalled. %s proves that the hooks block.\n", style.For(cmd.OutOrStdout()).Accent.Render("gitvow status"))
 			}
 			return err

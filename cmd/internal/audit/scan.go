@@ -23,9 +23,22 @@ type Survey struct {
 	Files  []Tally `json:"files"`  // agents' changes with no accept, by file
 	Rules  []Tally `json:"rules"`  // findings, by each rule that has a part in them
 	// Findings are those in the agents' commits, newest first.
-	Findings  []Sighting `json:"findings"`
-	CutOff    bool       `json:"shallow,omitempty"`
-	Unfetched bool       `json:"unfetched,omitempty"`
+	Findings []Sighting `json:"findings"`
+	// Unsealed is how many of those have an accept without a seal, which anyone could have typed.
+	Unsealed int `json:"unsealed,omitempty"`
+	// Cards is about everyone's commits, since many agents leave no mark.
+	Cards Cards `json:"cards"`
+	// Limited says that there are older commits, which were not read.
+	Limited   bool `json:"limited,omitempty"`
+	CutOff    bool `json:"shallow,omitempty"`
+	Unfetched bool `json:"unfetched,omitempty"`
+}
+
+// Cards is what a person would have been asked if an agent had made every commit.
+type Cards struct {
+	Commits  int        `json:"commits"` // how many would have had a card
+	Rules    []Tally    `json:"rules"`
+	Findings []Sighting `json:"findings"`
 }
 
 // Sighting is a finding in a file of one commit.
@@ -73,30 +86,62 @@ func tallies(counts map[string]int) []Tally {
 	return list
 }
 
-// Scan surveys a range. An accept counts with or without a seal, unless that is stale.
-func Scan(ctx context.Context, repo *gitx.Repo, req Request) (Survey, error) {
-	req.AgentsOnly, req.AllowUnsealed = true, true
+// Scan surveys a range or, if latest is not 0, about that many of its latest commits.
+func Scan(ctx context.Context, repo *gitx.Repo, req Request, latest int) (Survey, error) {
+	var survey Survey
+	if latest > 0 {
+		older, err := commitAfter(ctx, repo, req.Head, latest)
+		if err != nil {
+			return survey, err
+		}
+		req.Base, survey.Limited = older, older != ""
+	}
 	result, err := Run(ctx, repo, req)
 	if err != nil {
-		return Survey{}, err
+		return survey, err
 	}
-	survey := Survey{Commits: result.Commits, Agents: tallies(result.ByAgent), CutOff: result.CutOff}
+	survey.Commits, survey.Agents = result.Commits, tallies(result.ByAgent)
+	survey.CutOff, survey.Unfetched = result.CutOff, result.Unfetched
 	for _, agent := range survey.Agents {
 		survey.AgentCommits += agent.Count
 	}
-	flagged, lacking, files := map[*Commit]bool{}, map[*Commit]bool{}, map[string]int{}
+	carded, flagged, lacking, files := map[*Commit]bool{}, map[*Commit]bool{}, map[*Commit]bool{}, map[string]int{}
 	for _, item := range result.Items {
-		if item.Change.Path == "" || item.Status == Observed {
+		if item.Change.Path == "" || item.Status == Observed || item.Finding.Observe {
+			continue
+		}
+		carded[item.Commit] = true
+		if item.Commit.Agent == "" {
 			continue
 		}
 		flagged[item.Commit] = true
-		if answer := item.Answer(); answer == nil || answer.Choice != findings.Accept || item.stale {
+		accepted := item.Answer() != nil && item.Answer().Choice == findings.Accept
+		if accepted && item.Seal() == SealMissing {
+			survey.Unsealed++
+		}
+		if !accepted || item.Seal() != SealValid {
 			lacking[item.Commit] = true
 			files[item.Change.Path]++
 		}
 	}
 	survey.Flagged, survey.Recorded, survey.Files = len(flagged), len(flagged)-len(lacking), tallies(files)
-	survey.Unfetched = result.Unfetched
-	survey.Findings, survey.Rules = sightings(result.Items)
+	survey.Cards.Commits = len(carded)
+	survey.Cards.Findings, survey.Cards.Rules = sightings(result.Items)
+	byAgents := slices.DeleteFunc(slices.Clone(result.Items), func(item *Item) bool { return item.Commit.Agent == "" })
+	survey.Findings, survey.Rules = sightings(byAgents)
 	return survey, nil
+}
+
+// commitAfter returns the commit that git lists after a number of the latest, or "" if there are no more.
+func commitAfter(ctx context.Context, repo *gitx.Repo, head gitx.ObjectID, latest int) (gitx.ObjectID, error) {
+	for commit, err := range repo.Log(ctx, gitx.LogRequest{Revisions: []string{string(head)}}) {
+		if err != nil {
+			return "", err
+		}
+		if latest == 0 {
+			return commit.ID, nil
+		}
+		latest--
+	}
+	return "", nil
 }

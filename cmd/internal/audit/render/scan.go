@@ -3,82 +3,161 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gitvow/cmd/internal/audit"
+	"gitvow/findings"
 	"gitvow/findings/plain"
+	"gitvow/gate/rules"
 )
 
-// Scan prints a survey.
-func Scan(out io.Writer, survey audit.Survey, subject Subject) error {
-	const barWidth, mostFiles = 20, 5
+// Scan prints a survey, and the next step in a repository where gitvow is installed or not.
+func Scan(out io.Writer, survey audit.Survey, subject Subject, installed bool) error {
 	s := screenOf(out)
-	digits := len(fmt.Sprint(survey.Commits))
-	row := func(n, of int, colour ink, label string) {
-		filled, percent := 0, ""
-		if of > 0 {
-			filled, percent = (n*barWidth+of-1)/of, fmt.Sprintf(" (%d%%)", (200*n+of)/(2*of))
-		}
-		s.line("  ", colour.on(strings.Repeat("█", filled)), s.faint.on(strings.Repeat("░", barWidth-filled)),
-			"  ", s.strong.on(fmt.Sprintf("%*d", digits, n)), " ", label, s.faint.on(percent))
-	}
 	s.line()
-	row(survey.AgentCommits, survey.Commits, s.accent, "of "+plain.Count(survey.Commits, "commit")+" made by agents")
-	row(survey.Flagged, survey.AgentCommits, s.warn, "of those touched flagged files")
-	row(survey.Recorded, survey.Flagged, s.good, "of those record who agreed")
-	list := func(title string, tallies []audit.Tally) {
-		if len(tallies) > 0 {
-			s.line("\n", s.strong.on(title))
-		}
-		for _, tally := range tallies {
-			s.line(fmt.Sprintf("  %*d  ", len(fmt.Sprint(tallies[0].Count)), tally.Count), plain.Line(tally.Name))
-		}
-	}
-	list("Commits by agent", survey.Agents)
-	s.findingsByRule(survey)
-	list("Changed most often with nobody's agreement on record", survey.Files[:min(len(survey.Files), mostFiles)])
-	if s.line(); survey.CutOff {
+	s.cards(survey)
+	s.striking(survey.Cards)
+	s.agentsShare(survey)
+	s.line()
+	if survey.CutOff {
 		s.line(shallowNote)
 	}
 	if survey.Unfetched {
 		s.line(unfetchedNote)
 	}
-	switch {
-	case survey.AgentCommits == 0:
-		s.line("An agent's commit is known by its author, a co-author or a Gitvow-Session trailer,\nso one that leaves none of them looks like a person's.")
-	case survey.Recorded < survey.Flagged:
-		command := "gitvow report --agents-only"
+	next := func(why, command string) { s.line(fmt.Sprintf("%-32s", why), s.accent.on(command)) }
+	if survey.Cards.Commits > 0 {
+		command := "gitvow report"
 		if subject.Draft != "" {
 			command += " --policy " + quote(subject.Draft)
 		}
-		s.line("To see them: ", s.accent.on(command))
-		s.line("To be asked about the next one: ", s.accent.on("gitvow install"))
-	default:
-		s.line("Every flagged change by an agent says who agreed to it.")
+		next("To see every finding:", command)
+	} else {
+		next("To see what a card is like:", "gitvow demo")
+	}
+	if !installed {
+		next("To be asked about the next one:", "gitvow install")
 	}
 	return s.Flush()
 }
 
-// findingsByRule prints how many findings each rule has a part in, with its latest signals.
-func (s screen) findingsByRule(survey audit.Survey) {
-	const examples = 3
-	if len(survey.Rules) == 0 {
+func (s screen) bar(n, of int, colour ink, label string) {
+	const width = 20
+	filled, percent := (n*width+of-1)/of, fmt.Sprintf(" (%d%%)", (200*n+of)/(2*of))
+	s.line("  ", colour.on(strings.Repeat("█", filled)), s.faint.on(strings.Repeat("░", width-filled)),
+		"  ", s.strong.on(fmt.Sprint(n)), " ", label, s.faint.on(percent))
+}
+
+func (s screen) cards(survey audit.Survey) {
+	read := plain.Count(survey.Commits, "commit")
+	if survey.Limited {
+		read = "the last " + read
+	}
+	switch {
+	case survey.Commits == 0:
+		s.line("There is no commit in that range.")
+	case survey.Cards.Commits == 0:
+		s.line("Nothing in ", read, " would have had a card. gitvow asks when a change")
+		s.line("removes a guard, switches off a protection, adds a secret or a dependency, or")
+		s.line("alters authorization, CI, migrations or infrastructure.")
+	default:
+		s.bar(survey.Cards.Commits, survey.Commits, s.warn, "of "+read+" would have had a card")
+	}
+}
+
+// sighted is a signal and where it was seen.
+type sighted struct {
+	findings.Signal
+	audit.Sighting
+}
+
+// striking prints the worst signals and then the rules, by how many findings each has a part in.
+func (s screen) striking(cards audit.Cards) {
+	if shown := mostStriking(cards.Findings); len(shown) > 0 {
+		s.line("\n", s.strong.on("Most striking"))
+		for _, one := range shown {
+			s.line("  ", plain.Line(one.Title))
+			s.line("    ", s.faint.on(fmt.Sprintf("%s %s:%d", one.Commit.Short(), plain.Line(one.Path), one.Line)))
+		}
+	}
+	if len(cards.Rules) > 0 {
+		s.line("\n", s.strong.on("Findings by rule"))
+		s.tallies(cards.Rules)
+	}
+}
+
+// tallies prints counts side by side, in lines that fit a narrow terminal.
+func (s screen) tallies(all []audit.Tally) {
+	const width = 78
+	var row string
+	for _, tally := range all {
+		cell := fmt.Sprintf("  %d %s", tally.Count, plain.Line(tally.Name))
+		if row != "" && len(row)+len(cell) > width {
+			s.line(row)
+			row = ""
+		}
+		row += cell
+	}
+	s.line(row)
+}
+
+// mostStriking returns the latest signals of the worst rules. Every rule speaks once before any speaks again.
+func mostStriking(all []audit.Sighting) []sighted {
+	const most = 5
+	type ranked struct {
+		sighted
+		rank int
+	}
+	var candidates []ranked
+	spoken, told := map[string]int{}, map[string]bool{}
+	for _, found := range all {
+		for _, signal := range found.Signals {
+			fresh := !told[signal.Title] && !told[string(found.Commit)+signal.Rule]
+			if !fresh || spoken[signal.Rule] == most {
+				continue
+			}
+			told[signal.Title], told[string(found.Commit)+signal.Rule] = true, true
+			candidates = append(candidates, ranked{sighted{signal, found}, 100*spoken[signal.Rule] + gravity(signal.Rule)})
+			spoken[signal.Rule]++
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b ranked) int { return a.rank - b.rank })
+	var shown []sighted
+	for _, candidate := range candidates[:min(len(candidates), most)] {
+		shown = append(shown, candidate.sighted)
+	}
+	return shown
+}
+
+// gravity is least for what strikes a reader most, which is a rule that they wrote.
+func gravity(rule string) int {
+	worstFirst := []*rules.Rule{
+		&rules.AddedSecret, &rules.LostSafeguard, &rules.WeakenedProtection, &rules.Authorization, &rules.Migration,
+		&rules.Infrastructure, &rules.Pipeline, &rules.ContainerPrivilege, &rules.LoosenedCheck, &rules.AgentConfiguration,
+		&rules.Production, &rules.CodeOwners, &rules.HookSettings, &rules.OwnPolicy, &rules.NewDependency,
+	}
+	return slices.IndexFunc(worstFirst, func(r *rules.Rule) bool { return r.Name == rule })
+}
+
+// agentsShare prints what is known of the commits that agents have marked as theirs.
+func (s screen) agentsShare(survey audit.Survey) {
+	if survey.Commits == 0 {
 		return
 	}
-	s.line("\n", s.strong.on("Findings by rule, with the latest signals"))
-	digits := len(fmt.Sprint(survey.Rules[0].Count))
-	below := strings.Repeat(" ", digits+4)
-	for _, rule := range survey.Rules {
-		s.line(fmt.Sprintf("  %*d  ", digits, rule.Count), plain.Line(rule.Name))
-		shown := 0
-		for _, found := range survey.Findings {
-			for _, signal := range found.Signals {
-				if signal.Rule == rule.Name && shown < examples {
-					shown++
-					place := fmt.Sprintf("%s %s:%d", found.Commit.Short(), plain.Line(found.Path), signal.Line)
-					s.line(below, s.faint.on(place), "  ", plain.Line(signal.Title))
-				}
-			}
-		}
+	if survey.AgentCommits == 0 {
+		s.line("\n", s.faint.on("No commit names an agent, but many agents leave no mark."))
+		return
+	}
+	s.line("\n", s.strong.on("Commits by agents"))
+	s.tallies(survey.Agents)
+	if survey.Flagged == 0 {
+		s.line("  None of them would have had a card.")
+		return
+	}
+	s.line(fmt.Sprintf("  Of those, %d would have had a card, and who agreed is on record for %d.",
+		survey.Flagged, survey.Recorded))
+	if survey.Unsealed > 0 {
+		s.line("  That leaves out ", plain.Count(survey.Unsealed, "accept"), " without a seal.")
 	}
 }
