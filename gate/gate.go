@@ -114,24 +114,42 @@ func rootOf(repo *gitx.Repo) string {
 // the gate lacks, the error is call.ErrNeedsEngine, and no provider has run. For
 // a hypothetical scene no process is started and no file is written.
 func (g *Gate) Judge(ctx context.Context, s *scene.Scene) (verdict.Verdict, error) {
-	if err := s.ReadTaskfiles(g.Engines.YAML); err != nil {
-		return verdict.Verdict{}, err
-	}
+	ruling, err := g.Rule(ctx, s)
+	return ruling.Verdict, err
+}
+
+// Rule is Judge for a caller that may offer to lift the verdict.
+func (g *Gate) Rule(ctx context.Context, s *scene.Scene) (Ruling, error) {
+	return newJudgement(g, s).rule(ctx)
+}
+
+// Excuse is Rule for a call that a person has allowed once, to which no built-in rule objects.
+func (g *Gate) Excuse(ctx context.Context, s *scene.Scene) (Ruling, error) {
 	j := newJudgement(g, s)
+	j.excused = true
+	return j.rule(ctx)
+}
+
+func (j *judgement) rule(ctx context.Context) (Ruling, error) {
+	s := j.scene
+	if err := s.ReadTaskfiles(j.gate.Engines.YAML); err != nil {
+		return Ruling{}, err
+	}
 	err := j.loadPolicies()
 	if broken, ok := errors.AsType[*policy.Error](err); ok {
-		return g.refuse(s, broken)
+		refusal, err := j.gate.refuse(s, broken)
+		return Ruling{refusal, j}, err
 	}
 	if err == nil {
 		err = j.applyRules()
 	}
 	if err != nil {
-		return verdict.Verdict{}, err
+		return Ruling{}, err
 	}
 	j.raisePathFindings()
 	if !s.Hypothetical && s.Call.Kind != call.Question {
 		j.askProviders(ctx)
 		j.askClassifiers(ctx)
 	}
-	return j.verdict(), nil
+	return Ruling{j.verdict(), j}, nil
 }

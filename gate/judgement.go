@@ -39,6 +39,10 @@ type judgement struct {
 	raised   []verdict.Raised
 	raisedAt map[[2]string]int        // worktree's top and finding's text → index in raised
 	risks    map[*policy.Layer]string // the call's level, as each layer that has asked sees it
+
+	excused  bool               // a person has lifted the built-in rules for this one call
+	personal []policy.Exception // nil until allowances has read them
+	alarms   []alarm
 }
 
 func newJudgement(g *Gate, s *scene.Scene) *judgement {
@@ -130,7 +134,7 @@ func (j *judgement) applyLayers() error {
 
 func (j *judgement) applyOwnRules() error {
 	facts := j.gate.facts()
-	facts.Stakes = &j.stakes
+	facts.Stakes, facts.Excepted = &j.stakes, j.excepted
 	for _, p := range j.policies {
 		facts.Production = append(facts.Production, p.Decisions.ProductionBranches...)
 		facts.Pinned = append(facts.Pinned, p.Pinned()...)
@@ -156,7 +160,9 @@ func (j *judgement) applyOwnRules() error {
 }
 
 func builtInPath(p *policy.Policy, rel string) []verdict.Match {
-	return slices.DeleteFunc(rules.Path(rel), func(m verdict.Match) bool { return !p.BuiltIn.InForce(m.Rule, m.Action) })
+	return slices.DeleteFunc(rules.Path(rel), func(m verdict.Match) bool {
+		return !p.BuiltIn.InForce(m.Rule, m.Action) || p.Excepts(m.Rule, rel)
+	})
 }
 
 func (j *judgement) applyLayer(p *policy.Policy, layer *policy.Layer) error {

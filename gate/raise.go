@@ -76,7 +76,9 @@ func (j *judgement) raisePathFindings() {
 			if why != "" {
 				m = cannotWait(m, why)
 			}
-			j.add(m)
+			if m.Action != verdict.Confirm || !j.excepted(m, sub.command, sub.file.Real) {
+				j.add(m)
+			}
 		}
 		if why == "" && namesOneFile(sub) {
 			j.raise(sub.repo, editFinding(sub.path, sub.waiting))

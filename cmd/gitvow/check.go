@@ -37,9 +37,9 @@ func checkCommand() *cobra.Command {
 		Long: `Judge one call as if an agent made it here, and show every rule that matched.
 The call is never run, and nothing is recorded or logged.
 
-The first line starts with DENY, CONFIRM, CONFIRM AT COMMIT or ALLOW. "ALLOW (no opinion)"
-means that no rule decided, so the client's own settings do. The exit status is 2
-for DENY and CONFIRM, and otherwise 0.
+The first line starts with DENY, CONFIRM (gitvow asks now), CONFIRM AT COMMIT (it asks at
+the commit) or ALLOW. "ALLOW (no opinion)" means that no rule decided, so the client's own
+settings do. The exit status is 2 for DENY and CONFIRM, and otherwise 0.
 
 What an edit does is read only at the commit. A harmless change in a sensitive place
 then raises nothing, and one that removes a guard raises a finding in any file.`,
@@ -112,13 +112,15 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	if !s.Hypothetical {
 		s.CheckHooks = install.Obstacle
 	}
-	v, err := g.Judge(cmd.Context(), s)
+	ruling, err := g.Rule(cmd.Context(), s)
 	if err != nil {
 		return err
 	}
+	v := ruling.Verdict
 	printMistakes(cmd.ErrOrStderr(), g, s.Repo)
 	p, broken := g.Policy(s.Repo)
 	report := checkReport{Verdict: v.Outcome(), Action: v.Action, Matches: append([]verdict.Match{}, v.Matches...), Findings: []string{}}
+	report.liftable = ruling.Liftable() && c.Kind == call.Shell
 	if deciding := v.Deciding(); len(deciding) > 0 {
 		report.Rule, report.Reason = deciding[0].Rule, deciding[0].Reason
 	}
@@ -158,6 +160,8 @@ type checkReport struct {
 	Untrusted bool            `json:"untrusted,omitempty"` // parts of the repository's policy were ignored
 	// ReadAtCommit says that only sensitive places matched, where a harmless change raises nothing.
 	ReadAtCommit bool `json:"read_at_commit,omitempty"`
+
+	liftable bool
 }
 
 func (r checkReport) print(out io.Writer) {
@@ -187,6 +191,9 @@ func (r checkReport) print(out io.Writer) {
 	if r.Action == verdict.NoOpinion && slices.ContainsFunc(r.Matches, func(m verdict.Match) bool { return m.Action == verdict.Allow }) {
 		remarks = append(remarks, "The allow does not count: it must cover every command and redirection, with nothing unresolved.")
 	}
+	if r.liftable {
+		remarks = append(remarks, "If this is a false alarm, 'gitvow allow -- COMMAND' lifts it for good.")
+	}
 	if r.Untrusted {
 		remarks = append(remarks, "Parts of this repository's policy wait for trust; see 'gitvow policy status'.")
 	}
@@ -196,13 +203,13 @@ func (r checkReport) print(out io.Writer) {
 }
 
 func printMatches(out io.Writer, palette style.Palette, matches []verdict.Match) {
-	const indent = "             "
+	const indent = "                "
 	for _, m := range matches {
 		origin := string(m.Layer)
 		if m.File != "" {
 			origin = fileLine(m.File, m.Line)
 		}
-		fmt.Fprintf(out, "  %s %s  %s\n", actionStyle(palette, m.Action).Render(fmt.Sprintf("%-10s", m.Action)),
+		fmt.Fprintf(out, "  %s %s  %s\n", actionStyle(palette, m.Action).Render(fmt.Sprintf("%-13s", m.Action.Spoken())),
 			palette.Strong.Render(plain.Line(m.Rule)), palette.Faint.Render(origin))
 		for _, line := range [][2]string{{"matched", m.Part}, {"why", m.Reason}, {"instead", m.Instead}} {
 			if line[1] != "" {

@@ -59,7 +59,7 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 				name += " (locked)"
 			}
 			if rules {
-				fmt.Fprintf(out, "  %-9s %s  %s\n", rule.Action, name, palette.Faint.Render(plain.Line(rule.Reason)))
+				fmt.Fprintf(out, "  %-13s %s  %s\n", rule.Spoken(), name, palette.Faint.Render(plain.Line(rule.Reason)))
 			}
 		}
 	}
@@ -155,7 +155,9 @@ func printAllowed(out io.Writer, palette style.Palette, allowed []policy.Allowan
 func printException(out io.Writer, palette style.Palette, label string, e policy.Exception) {
 	const column = 10
 	fmt.Fprintf(out, "  %s  %s\n", palette.Accent.Render(label), palette.Strong.Render(plain.Line(e.Rule)))
-	fmt.Fprintf(out, "%*s%s\n", column, "", hanging(plain.Line(e.Scope()), column))
+	for _, clause := range e.Scope() {
+		fmt.Fprintf(out, "%*s%s\n", column, "", hanging(plain.Line(clause), column))
+	}
 	if e.Reason != "" {
 		fmt.Fprintf(out, "%*s%s\n", column, "", palette.Faint.Render(plain.Line(e.Reason)))
 	}

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"gitvow/gate"
@@ -25,7 +27,11 @@ func TestExamples(t *testing.T) {
 		}
 		return string(content)
 	}
-	examples := []string{source.StarterYAML, source.StarterJSON, read("../../.gitvow/policy.yaml")}
+	// The starters' examples, as a person would take them up.
+	examples := []string{
+		strings.ReplaceAll(source.StarterYAML, "\n#  ", "\n  "), gjson.Get(source.StarterJSON, "_examples").Raw,
+		read("../../.gitvow/policy.yaml"),
+	}
 	docs := read("../../docs/policy.md") + read("../../docs/policy-reference.md")
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(docs, -1) {
 		examples = append(examples, block[1])

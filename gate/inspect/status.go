@@ -62,6 +62,15 @@ type Rule struct {
 	Locked bool   `json:"locked,omitempty"` // no policy can disable it
 }
 
+// Spoken is the rule's Action as screens word it.
+func (r Rule) Spoken() string {
+	var action verdict.Action
+	if action.UnmarshalText([]byte(r.Action)) != nil {
+		return r.Action // it depends on the call
+	}
+	return action.Spoken()
+}
+
 // Ignored is a part of a layer that has no effect.
 type Ignored struct {
 	What string `json:"what"`

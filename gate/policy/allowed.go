@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"time"
@@ -78,6 +79,6 @@ func (l Loader) changeAllowed(place string, change func([]Allowance) []Allowance
 		if len(all) == 0 {
 			return file.Delete()
 		}
-		return file.Save(Allowances{place, all})
+		return file.Save(Allowances{cmp.Or(record.Place, place), all})
 	})
 }

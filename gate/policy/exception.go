@@ -25,17 +25,17 @@ type Exception struct {
 
 // part is the exception as trust knows it.
 func (e Exception) part() string {
-	return "except rule " + strconv.Quote(e.Rule) + " for " + e.scope(strconv.Quote)
+	return "except rule " + strconv.Quote(e.Rule) + " for " + strings.Join(e.scope(strconv.Quote), ", ")
 }
 
-// Scope says what the exception covers, for people.
-func (e Exception) Scope() string { return e.scope(func(glob string) string { return glob }) }
+// Scope says what the exception covers, for people, in a clause for each key.
+func (e Exception) Scope() []string { return e.scope(func(glob string) string { return glob }) }
 
-func (e Exception) scope(quote func(string) string) string {
-	return strings.Join(slices.Concat(
+func (e Exception) scope(quote func(string) string) []string {
+	return slices.Concat(
 		clause("tool", quote, e.Tool), clause("command", quote, e.Command), clause("target", quote, e.Target),
 		clause("dir", quote, e.Dir), clause("path", quote, e.Path.Include...), clause("but not", quote, e.Path.Exclude...),
-	), ", ")
+	)
 }
 
 // Same reports whether two exceptions lift the same.

@@ -111,14 +111,18 @@ func recordOf[T any](table disk.Table[T], folder string, folderOf func(T) string
 	}
 	records, _ := table.All() // another folder's damaged record must not matter here
 	for _, record := range records {
-		if other := folderOf(record); strings.EqualFold(other, folder) && sameFolder(other, folder) {
+		if other := folderOf(record); SamePlace(other, folder) {
 			return table.At(other)
 		}
 	}
 	return own
 }
 
-func sameFolder(a, b string) bool {
+// SamePlace reports whether two resolved paths are one folder, as they can be in different cases on some disks.
+func SamePlace(a, b string) bool {
+	if a == b || !strings.EqualFold(a, b) {
+		return a == b
+	}
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)

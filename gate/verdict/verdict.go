@@ -28,6 +28,17 @@ var names = []string{"no-opinion", "allow", "observe", "at-commit", "confirm", "
 
 func (a Action) String() string { return names[a] }
 
+// Spoken is the action as screens word it. Its String is for keys and formats.
+func (a Action) Spoken() string {
+	switch a {
+	case Confirm:
+		return "ask now"
+	case AtCommit:
+		return "ask at commit"
+	}
+	return a.String()
+}
+
 // MarshalText writes the action's name.
 func (a Action) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
 

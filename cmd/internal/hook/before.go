@@ -19,7 +19,12 @@ import (
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	s := scene.Of(r.event.Call, r.gate.Home)
 	s.CheckHooks = r.ensure
-	v, err := r.gate.Judge(ctx, s)
+	ruling, err := r.rule(ctx, s)
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	v := ruling.Verdict
+	unsettled, err := r.unsettled(ctx, s, v)
 	if err != nil {
 		return agents.Reply{}, err
 	}
@@ -39,7 +44,10 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	if !r.probe && !errors.Is(err, call.ErrNeedsEngine) {
 		_ = journal.Of(r.gate.Home).Append(s, v) // a full disk must not stop the work that could free it
 	}
-	return reply, err
+	if unsettled != "" && reply.Action >= verdict.Confirm {
+		reply.Reason += "\n" + unsettled
+	}
+	return r.withWayOut(s, ruling, reply), err
 }
 
 // carryOut lifts what the person has already approved, and prepares for a call that may then run.

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"context"
+
 	"gitvow/cmd/internal/agents"
 	"gitvow/gate"
 	"gitvow/gate/call"
@@ -21,6 +23,8 @@ type Flows interface {
 	Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal string, requested bool, err error)
 	// Ask is ask.Respond: it takes part in the client's own dialog or prompt.
 	Ask(g *gate.Gate, event agents.Event) (agents.Reply, error)
+	// Unsettled returns a line for the prompt about a push if HEAD would fail verify, and otherwise "".
+	Unsettled(ctx context.Context, g *gate.Gate, repo *gitx.Repo) (string, error)
 	// Lifecycle handles the start and end of sessions and turns.
 	Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error)
 }
@@ -47,6 +51,11 @@ func (Unlinked) Request(*gate.Gate, agents.Event, []verdict.Match) (string, bool
 // Ask implements Flows.
 func (Unlinked) Ask(*gate.Gate, agents.Event) (agents.Reply, error) {
 	return agents.Reply{}, call.ErrNeedsEngine
+}
+
+// Unsettled implements Flows.
+func (Unlinked) Unsettled(context.Context, *gate.Gate, *gitx.Repo) (string, error) {
+	return "", call.ErrNeedsEngine
 }
 
 // Lifecycle implements Flows.

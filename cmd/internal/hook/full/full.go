@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/alarms"
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/hook"
@@ -76,7 +77,11 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	}
 	switch event.Moment {
 	case agents.SessionStart:
-		problems = append(problems, session.Prune(g.Home, event.Call.Time))
+		problems = append(problems, session.Prune(g.Home, event.Call.Time), alarms.StoreOf(g.Home).Prune(event.Call.Time))
+		here, _ := gitx.Find(event.Call.Dir) // a session may work outside any repository
+		for _, misnamed := range g.Loader().Misnamed(here) {
+			problems = append(problems, misnamed)
+		}
 	case agents.TurnStart:
 		problems = append(problems, hook.BeginTurn(state, event), session.Unnamed(g.Home).Stopped().Delete())
 		reply.Context = state.TakeNotes()

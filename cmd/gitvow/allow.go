@@ -1,0 +1,253 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gitvow/card/style"
+	"gitvow/cmd/internal/alarms"
+	"gitvow/findings/plain"
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gate/scene"
+	"gitvow/gate/verdict"
+)
+
+func init() { register(sectionPolicy, allowCommand) }
+
+type allowFlags struct {
+	last, yes, once, target, list, json bool
+	reason                              string
+	remove                              []string
+}
+
+func allowCommand() *cobra.Command {
+	var flags allowFlags
+	cmd := &cobra.Command{
+		Use:   "allow [-- COMMAND...]",
+		Short: "Lift a false alarm: once, for this command, or for this target",
+		Long: `Pick one of the latest calls that a built-in rule refused or asked about here, or give a
+command, and lift that rule for it:
+
+  once           the same call passes the next time, within an hour
+  this command   the same command, in the same folder and against the same target
+  this target    anything against the same database, branch, cluster, file or tool
+
+An exception is yours alone, and holds in this repository. To share one, write it under
+"except" in the policy. Self-protection and the rules that someone wrote are never lifted.`,
+		Example: `  gitvow allow
+  gitvow allow --last --yes
+  gitvow allow --yes --target -- "psql -h localhost scratch -c 'DROP TABLE t'"
+  gitvow allow --list
+  gitvow allow --remove 3fa9c1`,
+		PreRunE: personOnly,
+		RunE:    flags.run,
+	}
+	f := cmd.Flags()
+	f.BoolVar(&flags.last, "last", false, "take the latest call")
+	f.BoolVarP(&flags.yes, "yes", "y", false, "do not ask, and make the narrowest exception that lasts")
+	f.BoolVar(&flags.once, "once", false, "let the call pass only once")
+	f.BoolVar(&flags.target, "target", false, "lift the rule for anything against the same target")
+	f.StringVar(&flags.reason, "reason", "", "`why` it is safe, to be kept with the exception")
+	f.BoolVar(&flags.list, "list", false, "list your exceptions here")
+	f.BoolVar(&flags.json, "json", false, "list them as JSON")
+	f.StringSliceVar(&flags.remove, "remove", nil, "remove the exception with this `id`, or all")
+	cmd.MarkFlagsMutuallyExclusive("once", "target", "list", "remove")
+	cmd.MarkFlagsMutuallyExclusive("once", "target", "json", "remove")
+	cmd.MarkFlagsMutuallyExclusive("last", "list", "remove")
+	cmd.MarkFlagsMutuallyExclusive("last", "json")
+	return cmd
+}
+
+func (f *allowFlags) run(cmd *cobra.Command, words []string) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	g, out, place := newGate(), cmd.OutOrStdout(), policy.PlaceOf(repoIfAny(), dir)
+	manages := f.list || f.json || f.remove != nil
+	switch {
+	case g.Home == "":
+		return errors.New("there is no home folder in which to keep exceptions")
+	case len(words) > 0 && (manages || f.last):
+		return usageError("a command cannot go with --last, --list or --remove")
+	case f.remove != nil:
+		return removeAllowed(out, g.Loader(), place, f.remove)
+	case manages:
+		return listAllowed(out, g.Loader(), place, f.json)
+	case f.yes && !f.last && len(words) == 0:
+		return usageError("--yes needs --last, or a command after --")
+	}
+	var alarm alarms.Alarm
+	if len(words) > 0 {
+		alarm, err = alarmFor(cmd, g, words)
+	} else {
+		alarm, err = f.pickAlarm(out, alarms.StoreOf(g.Home).Latest(time.Now()), place)
+	}
+	if err == nil {
+		err = f.lift(out, g, alarm)
+	}
+	if errors.Is(err, errNothingPicked) {
+		fmt.Fprintln(out, "Nothing was allowed.")
+		return exitFailed
+	}
+	return err
+}
+
+// alarmFor judges a command as text, as "check" does.
+func alarmFor(cmd *cobra.Command, g *gate.Gate, words []string) (alarms.Alarm, error) {
+	c, err := (&checkFlags{agent: "claude"}).call(words)
+	if err != nil {
+		return alarms.Alarm{}, err
+	}
+	s := scene.Of(c, g.Home)
+	ruling, err := g.Rule(cmd.Context(), s)
+	switch {
+	case err != nil:
+		return alarms.Alarm{}, err
+	case ruling.Liftable():
+		return alarms.Of(s, ruling), nil
+	case ruling.Action < verdict.Confirm:
+		return alarms.Alarm{}, errors.New("no rule stops that command, so there is nothing to lift")
+	}
+	m := ruling.Deciding()[0] // what someone wrote, and self-protection, come first
+	if m.File == "" {
+		return alarms.Alarm{}, fmt.Errorf("%s is self-protection, which is never lifted", m.Rule)
+	}
+	return alarms.Alarm{}, fmt.Errorf("%s is not a built-in rule; to change it, edit %s", m.Rule, fileLine(m.File, m.Line))
+}
+
+func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) (alarms.Alarm, error) {
+	const mostOffered = 9
+	here := slices.DeleteFunc(slices.Clone(all), func(a alarms.Alarm) bool { return !policy.SamePlace(a.Place, place) })
+	switch {
+	case len(all) == 0:
+		return alarms.Alarm{}, errors.New("no built-in rule has stopped a call lately; to lift one ahead of time, " +
+			"give the command after --")
+	case len(here) == 0:
+		return alarms.Alarm{}, fmt.Errorf("no built-in rule has stopped a call here lately; the latest was in %s, "+
+			"so run this there", all[0].Dir)
+	case f.last || len(here) == 1:
+		return here[0], nil
+	}
+	var options []option
+	for _, a := range here[:min(len(here), mostOffered)] {
+		options = append(options, option{label: plain.Line(a.Text), note: happened(a) + " · " + a.Matches[0].Rule})
+	}
+	at, err := pick(out, "Which call was a false alarm?", options)
+	if errors.Is(err, errNoTerminal) {
+		err = fmt.Errorf("%w; to lift the first, run 'gitvow allow --last --yes'", err)
+	}
+	return here[at], err
+}
+
+func happened(a alarms.Alarm) string {
+	verb, since := "asked about", time.Since(a.At)
+	if a.Action == verdict.Deny {
+		verb = "denied"
+	}
+	switch {
+	case since < time.Minute:
+		return verb + " just now"
+	case since < time.Hour:
+		return verb + " " + plain.Count(int(since.Minutes()), "minute") + " ago"
+	case since < 48*time.Hour:
+		return verb + " " + plain.Count(int(since.Hours()), "hour") + " ago"
+	}
+	return verb + " " + plain.Count(int(since.Hours()/24), "day") + " ago"
+}
+
+// way is one answer to an alarm. Allowing it once makes no exception.
+type way struct {
+	label      string
+	exceptions []policy.Exception
+}
+
+// ways returns the answers that an alarm can have and the flags leave open, from the narrowest up.
+func (f *allowFlags) ways(a alarms.Alarm) []way {
+	var ways []way
+	lasting := f.yes || f.target
+	if f.once || !lasting {
+		ways = append(ways, way{label: "Once"})
+	}
+	if a.Ways.Command != nil && !f.once && !f.target {
+		ways = append(ways, way{"This command, in this repository", a.Ways.Command})
+	}
+	if a.Ways.Target != nil && !f.once {
+		ways = append(ways, way{"Anything against this target, in this repository", a.Ways.Target})
+	}
+	return ways
+}
+
+func (w way) option() option {
+	lines := []string{"the same call passes the next time, within an hour"}
+	if w.exceptions != nil {
+		lines = nil
+	}
+	for _, e := range w.exceptions {
+		lines = append(lines, "lifts "+e.Rule+" for")
+		for _, clause := range e.Scope() {
+			lines = append(lines, "  "+plain.Line(clause))
+		}
+	}
+	return option{label: w.label, note: strings.Join(lines, "\n"), whole: true}
+}
+
+func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
+	palette, ways := style.For(out), f.ways(a)
+	fmt.Fprintln(out, palette.Strong.Render(hanging(plain.Block(a.Text), 0)))
+	for _, m := range a.Matches {
+		fmt.Fprintln(out, " ", actionStyle(palette, m.Action).Render(m.Rule), hanging(plain.Line(m.Reason), len(m.Rule)+3))
+	}
+	fmt.Fprintln(out)
+	switch {
+	case len(ways) == 0 && a.Ways.Command != nil:
+		return errors.New("gitvow cannot tell for sure what that call acts on; leave out --target to allow this command")
+	case len(ways) == 0:
+		return errors.New("no lasting exception can cover just that call; --once lets it pass, and 'disable' in a policy drops the rule")
+	}
+	chosen := ways[0]
+	if !f.yes {
+		var options []option
+		for _, w := range ways {
+			options = append(options, w.option())
+		}
+		at, err := pick(out, "Allow it?", options)
+		if errors.Is(err, errNoTerminal) {
+			return fmt.Errorf("%w; add --yes, with --once or --target if you like", err)
+		}
+		if err != nil {
+			return err
+		}
+		chosen = ways[at]
+	}
+	store, now := alarms.StoreOf(g.Home), time.Now().UTC()
+	if chosen.exceptions == nil {
+		if err := store.AllowOnce(a, now); err != nil {
+			return err
+		}
+		fmt.Fprintln(out, palette.Good.Render("Allowed once."), "Have the agent make exactly the same call within an hour.")
+		return nil
+	}
+	var added []policy.Allowance
+	var ids []string
+	for _, e := range chosen.exceptions {
+		e.Reason = strings.TrimSpace(f.reason)
+		added = append(added, policy.Allowance{Exception: e, At: now})
+		ids = append(ids, added[len(added)-1].ID())
+	}
+	if err := g.Loader().Allow(a.Place, added); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, palette.Good.Render("Allowed from now on."), "The agent can make the call again.")
+	printAllowed(out, palette, added)
+	fmt.Fprintln(out, "To take it back:", palette.Accent.Render("gitvow allow --remove "+strings.Join(ids, ",")))
+	return store.Forget(a)
+}
