@@ -53,7 +53,8 @@ func (r *reader) keyword(word string, end int) int {
 
 // secretStore notes a command that stores a secret, which it is given in an option or on its input.
 func (r *reader) secretStore() {
-	const stores = " gh glab wrangler pages versions gcloud keyvault ssm secretsmanager docker podman fly flyctl supabase "
+	const stores = " gh glab wrangler pages versions gcloud keyvault ssm secretsmanager docker podman fly flyctl " +
+		"supabase "
 	if !strings.Contains(stores, " "+r.previous+" ") {
 		return
 	}

@@ -85,7 +85,8 @@ func namedSecret(name string, parent gjson.Result) bool {
 	if parent.Get("uid").Exists() || parent.Get("ref").Exists() {
 		return true
 	}
-	return slices.ContainsFunc([]string{"name", "selector", "element", "label", "locator", "type"}, func(key string) bool {
+	describing := []string{"name", "selector", "element", "label", "locator", "type"}
+	return slices.ContainsFunc(describing, func(key string) bool {
 		field := strings.ToLower(parent.Get(key).Str)
 		return strings.Contains(field, "pass") || strings.Contains(field, "pwd") || redact.SecretName(field)
 	})

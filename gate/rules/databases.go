@@ -52,8 +52,10 @@ type sqlClient struct {
 }
 
 var sqlClients = []sqlClient{
-	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L --host --dbname --username --port", text: "-c --com[mand]", file: "-f --file"},
-	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p? --host --database --user", text: "-e --exe[cute] --init-command"},
+	{tools: "psql pgcli usql", valued: "-h -p -U -d -v -o -F -P -L --host --dbname --username --port",
+		text: "-c --com[mand]", file: "-f --file"},
+	{tools: "mysql mariadb mycli mysqlsh litecli", valued: "-h -u -P -D -S -p? --host --database --user",
+		text: "-e --exe[cute] --init-command"},
 	{tools: "sqlite3 sqlite duckdb", valued: argv.LongOnly + "--separator --nullvalue", text: "--cmd -c -s", file: "--init -f", operands: 1},
 	{tools: "sqlcmd osql mssql-cli", valued: "-S -U -P -d -o", text: "-Q -q --query", file: "-i"},
 	{tools: "clickhouse clickhouse-client snowsql snow", valued: "-h -u -d", text: "-q --query", file: "-f --filename --queries-file"},
@@ -249,7 +251,8 @@ func (j *judge) redis(o argv.Options) {
 }
 
 func (j *judge) mongo(o argv.Options) {
-	staysThere := !containsAny(strings.Join(argv.Texts(j.command.Args), " "), "getSiblingDB", "getMongo", "use ", "use(")
+	staysThere := !containsAny(strings.Join(argv.Texts(j.command.Args), " "), "getSiblingDB", "getMongo", "use "+
+		"", "use(")
 	if staysThere && j.command.Stdin == nil && j.throwaway(databaseAt(o.Operand(0), o.Text("--host"))) {
 		return
 	}

@@ -17,8 +17,9 @@ var (
 		Instead: "Take in the remote's commits with `git pull --rebase`, or undo one with `git revert HEAD`, and push normally.",
 		Example: "git push --force origin main"}
 	leasePush = Rule{Name: "push-with-lease", Action: verdict.Confirm,
-		Reason:  "replaces the branch's history on the remote",
-		Instead: "A rebased branch can be pushed no other way. To keep the old one, push under a new name, made with `git switch -c my-change-2`.",
+		Reason: "replaces the branch's history on the remote",
+		Instead: "A rebased branch can be pushed no other way. To keep the old one, push under a new name, made " +
+			"with `git switch -c my-change-2`.",
 		Example: "git push --force-with-lease origin fix/login"}
 	protectedPush = Rule{Name: "push-protected", Action: verdict.Confirm,
 		Reason:  "pushes to a protected branch, pushes a tag or deletes something on the remote",

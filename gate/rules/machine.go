@@ -85,9 +85,11 @@ var machineFamily = family{
 		{rule: &pruneContainers, tools: "docker-compose podman-compose", verbs: verbs{"down rm"}, with: "-v --volumes"},
 		{rule: &pruneContainers, tools: "sail", verbs: verbs{"down"}, with: "-v --volumes"},
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"rm"}, with: "-v --volumes"},
-		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"container compose", "rm remove"}, with: "-v --volumes"},
+		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"container compose", "rm remove"},
+			with: "-v --volumes"},
 		{rule: &pruneContainers, tools: "podman", verbs: verbs{"machine", "rm reset"}},
-		{rule: &pruneContainers, tools: "colima limactl orb orbctl rdctl", verbs: verbs{"delete rm reset factory-reset"}},
+		{rule: &pruneContainers, tools: "colima limactl orb orbctl rdctl",
+			verbs: verbs{"delete rm reset factory-reset"}},
 		{rule: &pruneContainers, tools: "ddev lando wp-env", verbs: verbs{"delete destroy clean"}},
 		{rule: &pruneContainers, tools: "supabase", verbs: verbs{"stop"}, with: "--no-backup"},
 
@@ -148,7 +150,7 @@ var diskTools = []diskTool{
 func (j *judge) machine(tool string) {
 	c := j.command
 	switch {
-	case c.Indirect && c.Download != shell.NoDownload: // the project's own way to fetch a tool, mostly only if it is missing
+	case c.Indirect && c.Download != shell.NoDownload: // the project's own way to fetch a tool that is missing
 	case c.Download == shell.Piped:
 		j.add(&pipeToShell, "")
 	case servesShell(c, tool):

@@ -110,7 +110,8 @@ func (j *judge) pushRef(git shell.GitCall, refspec argv.Word, lease bool) {
 		j.force(branch)
 	case lease && known && branch != "" && source != "":
 		m := leasePush.match(j.part())
-		m.Reason, m.Once = "replaces the history of "+branch+" on the remote; this is asked once per branch and session", branch
+		m.Reason = "replaces the history of " + branch + " on the remote; this is asked once per branch and session"
+		m.Once = branch
 		j.record(&leasePush, m)
 	case lease:
 		j.add(&leasePush, "")
@@ -137,7 +138,8 @@ func (j *judge) isProtected(branch string) bool {
 func (j *judge) force(branch string) {
 	instead := ""
 	if branch != "" && !j.isProtected(branch) {
-		instead = "After a rebase or an amend, use `git push --force-with-lease`, which asks the person and spares others' commits."
+		instead = "After a rebase or an amend, use `git push --force-with-lease`, which asks the person and spares " +
+			"others' commits."
 	}
 	j.advise(&forcePush, "", instead)
 }

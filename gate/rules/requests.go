@@ -14,8 +14,9 @@ import (
 
 var (
 	httpDelete = Rule{Name: "http-delete", Action: verdict.Confirm,
-		Reason:  "asks a service on another machine to delete something",
-		Instead: "Look at it first, as in `curl https://api.example.com/volumes/7`, and leave the deletion to the person.",
+		Reason: "asks a service on another machine to delete something",
+		Instead: "Look at it first, as in `curl https://api.example.com/volumes/7`, and leave the deletion to the " +
+			"person.",
 		Example: "curl -X DELETE https://api.example.com/volumes/7"}
 	sendSecrets = Rule{Name: "send-secrets", Action: verdict.Confirm,
 		Reason:  "sends a file of secrets to another machine",
@@ -40,8 +41,10 @@ func requestOf(tool string, args []argv.Word) (httpRequest, bool) {
 	var o argv.Options
 	switch tool {
 	case "curl":
-		o = argv.Split(args, curlBodies+" -X --request -H --header -u --user -o --output -w --write-out -A --user-agent "+
-			"-b --cookie -c -D -e -m --max-time --connect-timeout --retry -x --proxy --cacert --cert -E --key -K --resolve")
+		o = argv.Split(args, curlBodies+" -X --request -H --header -u --user -o --output -w --write-out -A "+
+			"--user-agent "+
+			"-b --cookie -c -D -e -m --max-time --connect-timeout --retry -x --proxy --cacert --cert -E --key -K "+
+			"--resolve")
 		r.method, r.bodies = o.Text("-X --request"), o.Values(curlBodies)
 	case "wget":
 		const bodies = "--post-data --body-data --post-file --body-file"
@@ -194,14 +197,14 @@ func (j *judge) sent(tool string) (names []argv.Word, input bool) {
 	o := argv.Split(args, "-b --body -t --title --desc --notes --message")
 	switch {
 	case argv.Names("nc ncat netcat socat pastebinit wgetpaste mail sendmail").Has(tool):
-		return o.Operands, !slices.ContainsFunc(o.Operands, func(host argv.Word) bool { return argv.LocalHost(host.Text) })
+		return o.Operands, !slices.ContainsFunc(argv.Texts(o.Operands), argv.LocalHost)
 	case argv.Names("gh glab").Has(tool) && argv.Names("gist snippet release issue pr mr").Has(o.Operand(0)):
 		posts := argv.Names("create new upload comment note").Has(o.Operand(1))
 		if posts {
 			return o.From(2), true
 		}
 	case argv.Names("aws gsutil gcloud rclone mc s3cmd croc wormhole").Has(tool):
-		copies := slices.IndexFunc(o.Operands, func(verb argv.Word) bool { return argv.Names("cp copy put send").Has(verb.Text) })
+		copies := slices.IndexFunc(argv.Texts(o.Operands), argv.Names("cp copy put send").Has)
 		if copies >= 0 {
 			return o.From(copies + 1)[:min(1, len(o.From(copies+1)))], o.Operand(copies+1) == "-"
 		}

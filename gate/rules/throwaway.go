@@ -36,7 +36,8 @@ func databaseAt(address, host string) database {
 
 // throwaway reports whether a database on this machine is for tests, or was made by the line.
 func (j *judge) throwaway(db database) bool {
-	if j.command.Place == shell.Host || !argv.LocalHost(db.host) || db.name == "" || strings.ContainsAny(db.name, "$`= ") {
+	elsewhere := j.command.Place == shell.Host || !argv.LocalHost(db.host)
+	if elsewhere || db.name == "" || strings.ContainsAny(db.name, "$`= ") {
 		return false
 	}
 	return argv.ThrowawayDatabase(db.name) || j.created(db.name)
@@ -84,7 +85,7 @@ func (j *judge) sendsToThrowaway(tool string, o argv.Options, statements []strin
 	case "psql", "pgcli":
 		return j.throwaway(databaseAt(cmp.Or(o.Text("-d --dbname"), o.Operand(0)), cmp.Or(host, j.getenv("PGHOST"))))
 	case "mysql", "mariadb", "mycli":
-		namesOthers := slices.ContainsFunc(statements, func(text string) bool { return containsAny(text, ".", "SCHEMA", "schema") })
+		namesOthers := containsAny(strings.ToLower(strings.Join(statements, " ")), ".", "schema")
 		return !namesOthers && j.throwaway(databaseAt(cmp.Or(o.Text("-D --database"), o.Operand(0)), host))
 	}
 	return false

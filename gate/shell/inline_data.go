@@ -9,7 +9,8 @@ import (
 
 const (
 	// wipingMethods empty or drop whatever they are called on.
-	wipingMethods argv.Names = "drop_all dropAll dropAllTables dropDatabase drop_database drop_collection dropCollection " +
+	wipingMethods argv.Names = "drop_all dropAll dropAllTables dropDatabase drop_database drop_collection " +
+		"dropCollection " +
 		"drop_tables drop_table dropTable dropTableIfExists dropIfExists dropSchema truncate_tables " +
 		"flushall flushdb flushAll flushDb delete_collection"
 	// narrowingMethods limit the rows that a query is about.
@@ -72,9 +73,8 @@ func wipes(owner []token, name string, args [][]token, after []token) bool {
 	case "drop":
 		return len(args) == 0 && after[0].is("(") && isSchema
 	case "delete", "del":
-		ofTable := first == "db" && len(owner) == 1 && len(args) == 1 && len(args[0]) == 1 && args[0][0].kind == nameToken
+		ofTable := spells(owner, "db") && len(options) == 1 && options[0].kind == nameToken && namesTable(options)
 		ofQuery := isRows && len(args) == 0
-		ofTable = ofTable && namesTable(args[0])
 		takesRows := ofTable || ofQuery
 		return takesRows && !narrowed(after)
 	case "sync":

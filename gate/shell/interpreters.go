@@ -22,7 +22,8 @@ func interpreterOptions(tool string) (valued, code argv.Names) {
 	case "pwsh":
 		return argv.LongOnly + "-c --Command --command", "-c --Command --command"
 	}
-	return "-e --eval --print -r --require --import --loader --input-type --env-file -P --project --tsconfig", "-e --eval --print"
+	return "-e --eval --print -r --require --import --loader --input-type --env-file -P --project --tsconfig", "-e " +
+		"--eval --print"
 }
 
 // interpret follows the plain calls in code that the line gives to Python, Node, Ruby or Perl.

@@ -133,7 +133,8 @@ func (r *reader) concurrently(in *invocation) {
 		if manager, pattern, _ := strings.Cut(code.Text, ":"); argv.Names("npm pnpm yarn bun").Has(manager) {
 			r.runMatching(in, pattern)
 		} else {
-			r.followSteps(in, taskFile{path: cmp.Or(in.frame.script, in.tool)}, in.Dir.Text, []tasks.Step{{Code: code.Text}})
+			source := taskFile{path: cmp.Or(in.frame.script, in.tool)}
+			r.followSteps(in, source, in.Dir.Text, []tasks.Step{{Code: code.Text}})
 		}
 	}
 }

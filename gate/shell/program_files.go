@@ -20,7 +20,8 @@ const programLanguages argv.Names = "python node bun deno tsx ts-node ruby"
 // repository or the temp folder.
 func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 	file := in.Abs(name)
-	isInstalled := slices.ContainsFunc(strings.Split(name.Text, "/"), argv.Names("node_modules site-packages vendor").Has)
+	const installed argv.Names = "node_modules site-packages vendor"
+	isInstalled := slices.ContainsFunc(strings.Split(name.Text, "/"), installed.Has)
 	entered := slices.Contains(in.frame.callers, path.Clean(file.Text))
 	if in.frame.place != Here || !programLanguages.Has(in.tool) || isInstalled || entered {
 		return

@@ -72,7 +72,8 @@ var wrappers = []wrapper{
 	{tools: "npx bunx pnpx", valued: "-p --package -c --call -w --workspace --prefix", code: "-c --call", fetches: true},
 	{tools: "npm pnpm yarn bun", verbs: [2]argv.Names{"exec x dlx"}, valued: "-p --package -c --call -w --workspace", code: "-c --call", chdir: "-C --dir --cwd --prefix", fetches: true},
 	{tools: "pnpm yarn bun", chdir: "-C --dir --cwd", acts: true,
-		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk serverless sls sst drizzle-kit vsce " +
+		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk " +
+			"serverless sls sst drizzle-kit vsce " +
 			"knex sequelize sequelize-cli typeorm payload mikro-orm tsx ts-node node dotenv turbo"},
 	{tools: "sail ddev lando", only: "artisan php drush wp mysql psql", acts: true, place: Container},
 	{tools: "uvx", valued: uvRun, fetches: true},
