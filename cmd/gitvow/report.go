@@ -101,7 +101,7 @@ policy at the base. It exits 0 whatever it finds.`,
 	flags.addDraft(cmd)
 	flags.addStandard(cmd)
 	flags.addApprovals(cmd)
-	cmd.Flags().BoolVar(&landed, "landed", false, "read a range as a branch's history, such as from one release to the next")
+	cmd.Flags().BoolVar(&landed, "landed", false, "read a range as a branch's history, as between releases")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a `file`, by default in the format of its extension")
 	cmd.Flags().String("format", "", formatNames)
 	exclusive := []string{"format"}
@@ -174,7 +174,7 @@ func chosenFormat(cmd *cobra.Command, output string) (reportFormat, error) {
 		return chosen, usageError(fmt.Sprintf("unknown format %q; use %s", name, formatNames))
 	}
 	if slices.Contains([]string{".pdf", ".xls", ".xlsx"}, extension) {
-		return chosen, usageError("gitvow writes no " + extension + "; write .html and print that, or .csv for a spreadsheet")
+		return chosen, usageError("gitvow writes no " + extension + "; use .csv, or .html and print that")
 	}
 	return chosen, nil
 }

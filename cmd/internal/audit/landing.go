@@ -55,7 +55,8 @@ type edit struct {
 // readLandings returns the landings from the start of the request's period on.
 func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline, error) {
 	merged := map[gitx.ObjectID]*forge.PullRequest{}
-	for _, pull := range lists.Where(req.PullRequests, func(p *forge.PullRequest) bool { return !p.MergedAt.IsZero() }) {
+	isMerged := func(pull *forge.PullRequest) bool { return !pull.MergedAt.IsZero() }
+	for _, pull := range lists.Where(req.PullRequests, isMerged) {
 		for _, id := range pull.Commits {
 			merged[id] = pull
 		}

@@ -80,7 +80,9 @@ func (h historian) run(ctx context.Context) (*Result, error) {
 	// Of what came after the period, only the answers matter.
 	h.judgeUnder(&eras[len(eras)-1])
 	if last := eras[len(eras)-1].Last.Commit; last != h.Head {
-		query := gitx.LogRequest{Revisions: between(last, h.Head), Containing: trailer.Prefix, Order: gitx.ChildrenFirst}
+		query := gitx.LogRequest{
+			Revisions: between(last, h.Head), Containing: trailer.Prefix, Order: gitx.ChildrenFirst,
+		}
 		if err := h.read(ctx, query); err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"gitvow/cmd/internal/audit"
-	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 )
 
@@ -39,13 +38,15 @@ var intervals = []interval{
 
 func decisionsOverTime(reports []Report) *chart {
 	c := &chart{Title: "Decisions over time", Empty: "No decisions are on record."}
-	for _, choice := range []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, uncounted} {
+	choices := []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, uncounted}
+	for _, choice := range choices {
 		c.Series = append(c.Series, string(choice))
 	}
 	var charted []counted
 	for _, r := range reports {
-		charted = append(charted, lists.Where(r.countedDecisions(), func(d counted) bool { return d.as != findings.Observed })...)
+		charted = append(charted, r.countedDecisions()...)
 	}
+	charted = slices.DeleteFunc(charted, func(d counted) bool { return d.as == findings.Observed })
 	if len(charted) == 0 {
 		return c
 	}

@@ -10,9 +10,9 @@ import (
 	"gitvow/cmd/internal/audit"
 )
 
-const csvHeader = "repository status exception finding path rule signals commit subject author authored agent session " +
-	"pull_request answer by how reason seal approved_by landed landed_in undone undone_in " +
-	"answered_late answered_late_by policy range remote gitvow"
+const csvHeader = "repository status exception finding path rule signals commit subject author authored " +
+	"agent session pull_request answer by how reason seal approved_by landed landed_in " +
+	"undone undone_in answered_late answered_late_by policy range remote gitvow"
 
 // CSV prints a header, and a row for each finding of every report.
 func CSV(out io.Writer, reports []Report) error {

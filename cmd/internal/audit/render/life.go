@@ -67,8 +67,8 @@ func (r Report) whenLive(item *audit.Item) []string {
 		}
 	}
 	if life.Agreed != nil {
-		answer := string(life.Late[len(life.Late)-1].Choice)
-		lines = append(lines, answer+" "+day(life.Agreed.At)+" by "+people(life.Late)+", "+after(life.Landed, life.Agreed))
+		answered := string(life.Late[len(life.Late)-1].Choice) + " " + day(life.Agreed.At)
+		lines = append(lines, answered+" by "+people(life.Late)+", "+after(life.Landed, life.Agreed))
 	}
 	return lines
 }
@@ -155,7 +155,9 @@ func answerOn(item *audit.Item, d *audit.Decision) agreement {
 		how += ", in " + d.Commit.ID.Short()
 	}
 	answer := card.Describe(findings.Reply{Choice: d.Choice, Scope: d.Scope, To: d.To})
-	return agreement{By: people(item.Answers), Answer: answer, Reason: plain.Line(d.Reason), How: how, Seal: item.Seal()}
+	return agreement{
+		By: people(item.Answers), Answer: answer, Reason: plain.Line(d.Reason), How: how, Seal: item.Seal(),
+	}
 }
 
 // lateAnswerOn returns the answer that settled an exception after it had landed.

@@ -57,7 +57,8 @@ func (s screen) table(g group, items []*audit.Item, r Report, lastTitle string, 
 		for _, line := range signalLines(item, card.FewSignals) {
 			finding = append(finding, markdownText(line))
 		}
-		commit := item.Commit.ID.Short() + " " + markdownText(plain.Clip(item.Commit.Subject, 60)+" ("+maker(item.Commit)+")")
+		c := item.Commit
+		commit := c.ID.Short() + " " + markdownText(plain.Clip(c.Subject, 60)+" ("+maker(c)+")")
 		row := "| " + strings.Join([]string{
 			"**" + string(item.Status) + "**",
 			strings.Join(finding, "<br>"),

@@ -46,7 +46,10 @@ func TestThePageInChromium(t *testing.T) {
 		t.Fatal(err)
 	}
 	dom := string(out)
-	for part, want := range map[string]int{"<svg": 2, "<table": 4, "<tr>": len(audit.Statuses) + 5, "<script": 0, "<img": 0, "</a>": 4, `<a href="#`: 4, "<title>run": 0} {
+	for part, want := range map[string]int{
+		"<svg": 2, "<table": 4, "<tr>": len(audit.Statuses) + 5, "<script": 0, "<img": 0,
+		"</a>": 4, `<a href="#`: 4, "<title>run": 0,
+	} {
 		if got := strings.Count(dom, part); got != want {
 			t.Errorf("the page has %d of %q, want %d", got, part, want)
 		}

@@ -30,8 +30,11 @@ func hostileReport() render.Report {
 	now := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
 	r := render.Report{
 		Result: &audit.Result{Commits: 20, Approvers: []string{hostile}},
-		Subject: render.Subject{Repo: hostile, Remotes: []gitx.Remote{{Name: hostile, URL: hostile}},
-			BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile, Authorities: [][]string{{hostile}}, WithReviews: true, Now: now},
+		Subject: render.Subject{
+			Repo: hostile, Remotes: []gitx.Remote{{Name: hostile, URL: hostile}},
+			BaseName: hostile, HeadName: "HEAD", Policy: hostile, Target: hostile,
+			Authorities: [][]string{{hostile}}, WithReviews: true, Now: now,
+		},
 	}
 	for i, status := range audit.Statuses {
 		c := &audit.Commit{
@@ -168,7 +171,7 @@ func TestEveryFormatGivesTheSignals(t *testing.T) {
 		"html":     {ofOne(render.HTML), []string{"<li>Line 9: adds a Stripe live key</li>", "Rotate the key"}},
 		"json":     {render.JSON, []string{`[{"rule":"added-secret","title":"adds a Stripe live key","line":9},`}},
 		"csv":      {ofOne(render.CSV), []string{"Line 9: adds a Stripe live key | Line 4"}},
-		"sarif":    {render.SARIF, []string{"Rotate the key", `"fullDescription"`, `"help"`, `"primaryLocationLineHash"`}},
+		"sarif":    {render.SARIF, []string{"Rotate the key", "fullDescription", `"help"`, "primaryLocationLineHash"}},
 	} {
 		var out strings.Builder
 		if err := c.write(&out, signalledReport()); err != nil || strings.Contains(out.String(), "accept --finding") {

@@ -116,7 +116,7 @@ func sarifRules(exceptions []*audit.Item) []sarifRule {
 	var all []sarifRule
 	for _, status := range audit.Statuses {
 		if !status.Settled() {
-			all = append(all, sarifRuleOf(string(status), status.Meaning(), "The policy puts such a change to a person."))
+			all = append(all, sarifRuleOf(string(status), status.Meaning(), "Such a change is put to a person."))
 		}
 	}
 	meanings := map[string]string{}
