@@ -224,7 +224,7 @@ func TestACrowdOfFilesWaitsAndADraftDoesNot(t *testing.T) {
 	}
 	l.Write("src/plan.md", "larger than the others")
 	l.Write("src/generated/0/site.db", "precious")
-	status, err := l.Repo.Repo.Status()
+	status, err := l.Status()
 	l.must(err)
 	turn := Origin{Agent: "claude", Project: l.Root, At: l.now}
 	if err := l.store.BeginTurn(turn, l.Repo.Repo, status); !strings.Contains(fmt.Sprint(err), "yet of 9 uncommitted") {
