@@ -65,8 +65,9 @@ were reviewed, since a squash or a rebase leaves them and their answers out of a
 				return err
 			}
 			if len(unfetched) > 0 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: %s could not be fetched, so some approvals and answers may not count; "+
-					"'git fetch %s %s' says why\n", plain.Count(len(unfetched), "reviewed commit"), plain.Line(req.Remote), unfetched[0])
+				fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: %s could not be fetched, "+
+					"so some approvals and answers may not count; 'git fetch %s %s' says why\n",
+					plain.Count(len(unfetched), "reviewed commit"), plain.Line(req.Remote), unfetched[0])
 			}
 			return writeJSON(cmd.OutOrStdout(), file)
 		},
@@ -76,7 +77,7 @@ were reviewed, since a squash or a rebase leaves them and their answers out of a
 	cmd.Flags().StringVar(&flags.since, "since", "", "only what landed from this `date` on, such as 2026-01-31 or 30d")
 	cmd.Flags().IntVar(&req.Number, "pull", 0, "the range is the open pull request with this `number`")
 	cmd.Flags().StringVar(&req.Queue, "queue", "", "the range is a group in this `branch`'s merge queue")
-	cmd.Flags().StringVar(&kind, "forge", "", "`github` or gitlab (default: gitlab in its CI or if the remote's address says so)")
+	cmd.Flags().StringVar(&kind, "forge", "", "`github` or gitlab (default: as the remote's address suggests)")
 	cmd.Flags().StringVar(&req.Remote, "remote", "origin", "fetch reviewed commits from the remote of this `name`")
 	cmd.MarkFlagsMutuallyExclusive("pull", "queue")
 	return cmd

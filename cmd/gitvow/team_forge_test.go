@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/gitx/gittest"
 )
 
@@ -133,7 +134,7 @@ func (f *mockForge) github(query string) object {
 		})}
 	}
 	for _, asked := range regexp.MustCompile(`(\w+): object\(oid: "(\w+)"\)`).FindAllStringSubmatch(query, -1) {
-		pulls := slices.DeleteFunc(slices.Clone(f.pulls), func(p *mockPull) bool { return !slices.Contains(p.credited, asked[2]) })
+		pulls := lists.Where(f.pulls, func(p *mockPull) bool { return slices.Contains(p.credited, asked[2]) })
 		answer[asked[1]] = object{"associatedPullRequests": nodes(pulls, func(p *mockPull) object {
 			return object{"number": p.number, "repository": object{"url": mockRepository}}
 		})}
@@ -155,7 +156,9 @@ func (p *mockPull) onGitHub() object {
 		"baseRefOid": p.base, "headRefOid": p.head, "mergedAt": nil, "mergeCommit": nil,
 		"assignees": nodes(p.assignees, actor), "commits": object{"nodes": []object{}},
 		"latestOpinionatedReviews": nodes(p.reviews, func(r mockReview) object {
-			return object{"author": actor(r.login), "commit": object{"oid": r.commit}, "submittedAt": r.at, "state": "APPROVED"}
+			return object{
+				"author": actor(r.login), "commit": object{"oid": r.commit}, "submittedAt": r.at, "state": "APPROVED",
+			}
 		}),
 	}
 	if !p.mergedAt.IsZero() {
@@ -223,7 +226,10 @@ func (f *mockForge) gitlabActivity(query string) object {
 				if r.login == "" {
 					action = "commit"
 				}
-				return object{"createdAt": r.at, "author": object{"username": r.login}, "systemNoteMetadata": object{"action": action}}
+				return object{
+					"createdAt": r.at, "author": object{"username": r.login},
+					"systemNoteMetadata": object{"action": action},
+				}
 			}),
 		}
 	})

@@ -33,7 +33,8 @@ func TestATeamsQuarter(t *testing.T) {
 // wantReport compares a quarter's report with rows of a path, a status, a pull request and who agreed.
 func (tm *team) wantReport(clone, branch string, want []string) {
 	tm.t.Helper()
-	out := tm.must(clone, "gitvow report "+branch+" --since 2026-01-01 --until 2026-03-31 --approvals ../approvals.json --json")
+	const options = " --since 2026-01-01 --until 2026-03-31 --approvals ../approvals.json --json"
+	out := tm.must(clone, "gitvow report "+branch+options)
 	var report struct {
 		Commits []struct {
 			Findings []struct {
@@ -245,7 +246,9 @@ func TestTheActionsInputs(t *testing.T) {
 	tm.replace("app/a.py", "import flask\n", "# One\n# Two\nimport flask\n")
 	tm.commit("ana", "Explain")
 	log := tm.check(p, "", "WARN_ONLY=true")
-	for _, text := range []string{"::warning title=gitvow%3A unanswered,file=app/a.py,line=8::", "drops the commits' messages"} {
+	for _, text := range []string{
+		"::warning title=gitvow%3A unanswered,file=app/a.py,line=8::", "drops the commits' messages",
+	} {
 		if !strings.Contains(log, text) {
 			t.Errorf("the log lacks %q:\n%s", text, log)
 		}
@@ -274,10 +277,10 @@ func TestAForgeThatFailsIsNoEmptyList(t *testing.T) {
 		{"url", 403, `{"message": "API rate limit exceeded"}`, "try again later"},
 		{"url", 401, `{"message": "Bad credentials"}`, "gh auth status"},
 		{"url", 200, `{"data": {"repository": null}}`, "not found"},
-		{"object(", 200, `{"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}`, "try again later"},
+		{"object(", 200, `{"errors": [{"message": "API rate limit exceeded"}]}`, "try again later"},
 		{"object(", 200, `{"data": {"repository": {}}}`, "withheld"},
-		{"pullRequest(", 200, `{"data": {"repository": {"p1": null}}, "errors": [{"message": "Resource not accessible"}]}`, "not accessible"},
-		{"pullRequest(", 200, `{"data": {"repository": {"p1": {"number": 1, "latestOpinionatedReviews": null}}}}`, "not all reviews"},
+		{"pullRequest(", 200, `{"data": {"repository": {}}, "errors": [{"message": "Forbidden"}]}`, "Forbidden"},
+		{"pullRequest(", 200, `{"data": {"repository": {"p1": {"number": 1}}}}`, "not all reviews"},
 		{"pullRequest(", 502, `<html>`, "HTTP 502"},
 	} {
 		tm.forge.refuse = func(w http.ResponseWriter, query string) bool {
@@ -310,7 +313,8 @@ func TestAThousandPullRequestsAreAskedForInBatches(t *testing.T) {
 	ids := strings.Fields(tm.Git("rev-list", "main"))
 	for i, id := range ids[:1000] {
 		tm.forge.pulls = append(tm.forge.pulls, &mockPull{
-			number: i + 1, author: "ana", base: ids[i+1], head: id, landedWith: id, credited: []string{id}, mergedAt: tm.now,
+			number: i + 1, author: "ana", base: ids[i+1], head: id,
+			landedWith: id, credited: []string{id}, mergedAt: tm.now,
 		})
 	}
 	out := tm.must(tm.Root, "gitvow approvals "+ids[1000]+"..main")

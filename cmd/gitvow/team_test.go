@@ -34,7 +34,8 @@ func newTeam(t *testing.T) *team {
 	tm.Git("config", "uploadpack.allowAnySHA1InWant", "true")
 	tm.Write(".gitvow/policy.json", `{"path_confirm": [{"pattern": "^vault/"}]}`)
 	for name := range strings.FieldsSeq("a b c d e f g h i j k l m n o p q r s") {
-		tm.Write("app/"+name+".py", "import flask\nLIMIT = 1\n\n\n@app.route('/"+name+"')\n@login_required\ndef view():\n    return 1\n")
+		tm.Write("app/"+name+".py", "import flask\nLIMIT = 1\n\n\n"+
+			"@app.route('/"+name+"')\n@login_required\ndef view():\n    return 1\n")
 	}
 	tm.Write("vault/versions.txt", "one 1\ntwo 1\nthree 1\nfour 1\nfive 1\n")
 	tm.commit("ana", "Start")

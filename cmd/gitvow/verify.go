@@ -86,7 +86,7 @@ approval of that change in --approvals. For each that is not, it says what to do
 	flags.addApprovals(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().BoolVar(&warnOnly, "warn-only", false, "say what is not settled, but exit 0")
-	cmd.Flags().StringVar(&annotations, "annotations", "", "write GitHub's annotations for what is not settled to a `file`")
+	cmd.Flags().StringVar(&annotations, "annotations", "", "write GitHub's annotations to a `file`")
 	return cmd
 }
 

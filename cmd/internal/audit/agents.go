@@ -1,10 +1,12 @@
 package audit
 
 import (
+	"cmp"
 	"strings"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/findings/trailer"
+	"gitvow/gate/call"
 	"gitvow/gitx"
 )
 
@@ -12,7 +14,7 @@ import (
 const UnnamedAgent = "unnamed agent"
 
 // agentOf returns the agent that authored or co-authored a commit, or "" for a person's.
-func agentOf(c *gitx.Commit, session string) string {
+func agentOf(c *gitx.Commit, record trailer.Record) string {
 	if spec := agents.CommittingAs(c.Author); spec != nil {
 		return spec.Maker()
 	}
@@ -21,7 +23,11 @@ func agentOf(c *gitx.Commit, session string) string {
 			return spec.Maker()
 		}
 	}
-	if session != "" || len(trailerValues(c.Message, "Entire-Checkpoint:")) > 0 {
+	// Where a client tells no session's id, its own name stands in for one.
+	if name := agents.Of(call.Agent(cmp.Or(record.Agent, record.Session))).Maker(); name != "" {
+		return name
+	}
+	if record.Session != "" || len(trailerValues(c.Message, "Entire-Checkpoint:")) > 0 {
 		return UnnamedAgent
 	}
 	return ""

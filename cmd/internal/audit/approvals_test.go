@@ -73,9 +73,13 @@ func TestAnApprovalSettlesWhatAnAcceptWould(t *testing.T) {
 			b.Git("rebase", "main")
 			b.approve("sec", b.commit())
 		}},
-		{"referred", "approved", func(b *branch) { b.approve("sec", b.commit(answer("referred by ana", b.set(5, "a")))) }},
+		{"referred", "approved", func(b *branch) {
+			b.approve("sec", b.commit(answer("referred by ana", b.set(5, "a"))))
+		}},
 		{"no authority", "approved", func(b *branch) { b.approve("sec", b.commit(answer(accept, b.set(5, "a")))) }},
-		{"declined", "declined", func(b *branch) { b.approve("sec", b.commit(answer("declined by ana", b.set(5, "a")))) }},
+		{"declined", "declined", func(b *branch) {
+			b.approve("sec", b.commit(answer("declined by ana", b.set(5, "a"))))
+		}},
 	})
 }
 
@@ -90,7 +94,7 @@ func TestWhoseApprovalCounts(t *testing.T) {
 		{"the branch's author", "bo", "", "ana", "unanswered", "unanswered"},
 		{"the change's author", "bo", "", "bo", "approved", "unanswered"},
 		{"a co-author", "bo", "Co-authored-by: Chen <chen@example.test>", "chen", "approved", "unanswered"},
-		{"who asked the agent", "Copilot", "Co-authored-by: Chen <chen@example.test>", "chen", "unanswered", "unanswered"},
+		{"who asked", "Copilot", "Co-authored-by: Chen <chen@example.test>", "chen", "unanswered", "unanswered"},
 		{"who answered", "bo", "accepted by chen", "chen", "accepted", "not-independent"},
 		{"another than who answered", "bo", "accepted by chen", "dee", "accepted", "accepted"},
 	} {
@@ -104,7 +108,7 @@ func TestWhoseApprovalCounts(t *testing.T) {
 			got := b.statuses()
 			b.request.Independent = true
 			if independent := b.statuses(); got != c.want || independent != c.wantIndependent {
-				t.Errorf("got %s, and %s with independence; want %s and %s", got, independent, c.want, c.wantIndependent)
+				t.Errorf("got %s and, if independent, %s; want %s and %s", got, independent, c.want, c.wantIndependent)
 			}
 		})
 	}
@@ -184,7 +188,8 @@ func (b *randomBranch) step() {
 	kind := kinds[b.random.IntN(len(kinds))]
 	b.steps = append(b.steps, kind)
 	review := func(login string) {
-		b.pull.Reviews = append(b.pull.Reviews, forge.Review{Login: login, Commit: string(b.id("HEAD")), State: forge.Approved})
+		approval := forge.Review{Login: login, Commit: string(b.id("HEAD")), State: forge.Approved}
+		b.pull.Reviews = append(b.pull.Reviews, approval)
 	}
 	switch {
 	case kind == "edit" && len(b.edits) < 5:
@@ -192,7 +197,7 @@ func (b *randomBranch) step() {
 	case kind == "amend" && b.canEdit:
 		last := b.edits[len(b.edits)-1]
 		b.edits = b.edits[:len(b.edits)-1]
-		for _, e := range b.edits { // what was approved is a state of the file, which the branch no longer passes through
+		for _, e := range b.edits { // the branch no longer passes through the version that was approved
 			e.approved = e.approved && !last.approved
 		}
 		b.Git("reset", "--hard", "HEAD~")
@@ -273,5 +278,5 @@ func TestAgreedChangesPassAndNoOthers(t *testing.T) {
 			}
 		})
 	}
-	t.Log(outcomes[true], "agreed changes and", outcomes[false], "others")
+	t.Log(outcomes[true], "agreed changes, and", outcomes[false], "others")
 }

@@ -41,7 +41,7 @@ type Commit struct {
 func commitOf(c *gitx.Commit, record trailer.Record) *Commit {
 	return &Commit{
 		ID: c.ID, Subject: c.Subject(), Author: c.Author, Committer: c.Committer, At: c.At,
-		Agent: agentOf(c, record.Session), Bot: agents.BotOf(c), Session: record.Session, Revisits: record.Revisits,
+		Agent: agentOf(c, record), Bot: agents.BotOf(c), Session: record.Session, Revisits: record.Revisits,
 		parent:   c.Parent(),
 		declines: slices.ContainsFunc(record.Entries, func(e trailer.Entry) bool { return e.Choice == findings.Decline }),
 	}

@@ -3,11 +3,14 @@ package audit
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/forge"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/findings/trailer"
 	"gitvow/gitx"
 )
 
@@ -25,7 +28,7 @@ func (p *proposal) original(ctx context.Context) ([]*Item, error) {
 		return nil, err
 	}
 	commits, err := branchCommits(ctx, p.repo, p.pull.Base, head)
-	if err != nil {
+	if err != nil || p.isPlain(commits) {
 		return nil, err
 	}
 	open := *p.pull
@@ -43,6 +46,16 @@ func (p *proposal) original(ctx context.Context) ([]*Item, error) {
 		return nil, err
 	}
 	return result.Items, nil
+}
+
+// isPlain reports whether a branch has nothing to add to what landed, which spares most their audit:
+// it holds no answers, it does not matter who wrote which commit, and every approval saw all of it.
+func (p *proposal) isPlain(commits []*gitx.Commit) bool {
+	telling := func(c *gitx.Commit) bool {
+		return strings.Contains(c.Message, trailer.Prefix) || agents.CommittingAs(c.Author) != nil
+	}
+	early := func(review forge.Review) bool { return review.Commit != string(p.pull.Head) }
+	return !p.Independent && !slices.ContainsFunc(commits, telling) && !slices.ContainsFunc(p.pull.Approvals(), early)
 }
 
 // inherit gives an item the status of its originals, if it is their change and nobody has answered it since.

@@ -68,10 +68,12 @@ func (r *reader) reworked(ctx context.Context, item *Item, fixes []*Item) (bool,
 		return false, err
 	}
 	net := gitx.Change{Path: fix.Path, Old: item.Change.Old, New: fix.New}
-	left, err := r.signals(ctx, r.Policy, gate.Changes{Parent: item.Commit.parent, Files: []gitx.Change{net}, Content: r.content})
+	changes := gate.Changes{Parent: item.Commit.parent, Files: []gitx.Change{net}, Content: r.content}
+	left, err := r.signals(ctx, r.Policy, changes)
 	unasked := func(s findings.Signal) bool {
 		livesOn := slices.ContainsFunc(left, func(f findings.Finding) bool { return raises(f, s) })
-		return livesOn && !slices.ContainsFunc(fixes, func(fix *Item) bool { return !fix.Undone && raises(*fix.Finding, s) })
+		asked := slices.ContainsFunc(fixes, func(fix *Item) bool { return !fix.Undone && raises(*fix.Finding, s) })
+		return livesOn && !asked
 	}
 	return !slices.ContainsFunc(item.Finding.Signals, unasked), err
 }
