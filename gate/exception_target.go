@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -107,11 +106,13 @@ func (j *judgement) databaseTarget(command *shell.Command) string {
 	if c.operand {
 		database = cmp.Or(database, o.Operand(0), getenv(c.variables[2]))
 	}
-	if address, err := url.Parse(database); err == nil && address.Host != "" && address.RawQuery == "" {
-		host, port = address.Hostname(), cmp.Or(address.Port(), port)
-		database = strings.TrimPrefix(address.Path, "/")
+	if _, address, isURL := strings.Cut(database, "://"); isURL { // net/url would slow the start of the hook
+		var server, ownPort string
+		server, database, _ = strings.Cut(address, "/")
+		server, ownPort, _ = strings.Cut(server[strings.Index(server, "@")+1:], ":")
+		host, port = cmp.Or(server, host), cmp.Or(ownPort, port)
 	}
-	if strings.ContainsAny(host+port+database, " =,:") {
+	if strings.ContainsAny(host+port+database, " =,:?@%") {
 		return "" // a list of hosts, or a connection string
 	}
 	target := "host=" + cmp.Or(host, "local")

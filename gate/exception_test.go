@@ -33,17 +33,17 @@ func (w *world) allow(exceptions []policy.Exception) {
 }
 
 func TestAnExceptionIsAsNarrowAsWhatWasChosen(t *testing.T) {
-	const scratch = "psql -h localhost scratch"
+	const scratch = "psql -h localhost mine"
 	// Whichever way a scratch database is freed, these reach another one.
 	const elsewhere = `
-		deny psql -h prod scratch` + drop + `
+		deny psql -h prod mine` + drop + `
 		deny psql -h localhost shop` + drop + `
-		deny psql -h localhost -p 6543 scratch` + drop + `
+		deny psql -h localhost -p 6543 mine` + drop + `
 		deny ` + scratch + drop + ` -h prod
-		deny ` + scratch + drop + `; psql -h prod scratch` + drop + `
+		deny ` + scratch + drop + `; psql -h prod mine` + drop + `
 		deny export PGHOSTADDR=10.0.0.1; ` + scratch + drop + `
-		deny psql -h $HOST scratch` + drop + `
-		deny psql -h localhost 'host=prod dbname=scratch'` + drop + `
+		deny psql -h $HOST mine` + drop + `
+		deny psql -h localhost 'host=prod dbname=mine'` + drop + `
 		deny ssh prod "` + scratch + drop + `"
 		deny ` + scratch + ` -c '\c shop'` + drop + `
 		deny ` + scratch + ` -c 'DROP DATABASE shop'
@@ -54,13 +54,13 @@ func TestAnExceptionIsAsNarrowAsWhatWasChosen(t *testing.T) {
 		table  string
 	}{
 		{scratch + drop, false, elsewhere + "no-opinion make && " + scratch + drop + "\n deny " + scratch + " -c 'DROP TABLE users'"},
-		{scratch + drop, true, elsewhere + "no-opinion psql postgres://localhost/scratch -c 'TRUNCATE users'"},
+		{scratch + drop, true, elsewhere + "no-opinion psql postgres://localhost/mine -c 'TRUNCATE users'"},
 		{"echo 'DROP TABLE a' | " + scratch, false, "deny echo 'DROP TABLE b' | " + scratch},
 		{"H=localhost; psql -h $H" + drop, false, "deny H=prod; psql -h $H" + drop},
 		{"psql $TEST_URL" + drop, false, "deny source prod.env; psql $TEST_URL" + drop},
-		{"docker exec scratch psql" + drop, false, "deny docker exec shop psql" + drop + "\n deny psql" + drop},
-		{"docker exec scratch psql" + drop, true, "deny docker exec shop psql" + drop +
-			"\n no-opinion docker exec scratch psql -c 'TRUNCATE a'"},
+		{"docker exec mine psql" + drop, false, "deny docker exec shop psql" + drop + "\n deny psql" + drop},
+		{"docker exec mine psql" + drop, true, "deny docker exec shop psql" + drop +
+			"\n no-opinion docker exec mine psql -c 'TRUNCATE a'"},
 		{"terraform destroy", false, "deny cd live && terraform destroy\n deny terraform workspace select live && terraform destroy"},
 		{"git push --force origin topic", true, "no-opinion git push -f origin topic\n deny git push -f origin main\n" +
 			"deny git push -f origin topic main\n deny git push -f origin topic --tags"},

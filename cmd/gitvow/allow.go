@@ -44,7 +44,7 @@ An exception is yours alone, and holds in this repository. To share one, write i
 "except" in the policy. Self-protection and the rules that someone wrote are never lifted.`,
 		Example: `  gitvow allow
   gitvow allow --last --yes
-  gitvow allow --yes --target -- "psql -h localhost scratch -c 'DROP TABLE t'"
+  gitvow allow --yes --target -- "psql -h localhost shop -c 'DROP TABLE t'"
   gitvow allow --list
   gitvow allow --remove 3fa9c1`,
 		PreRunE: personOnly,
