@@ -3,22 +3,23 @@ package card
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
 
-// Build returns the card for items, with its Repo and Branch, and each
+// Build returns the card for items, arranged, with its Repo and Branch, and each
 // item's Owner and Precedent. It gives no item a reply. A person can answer
 // without owners or history, so a failure to read those is only a Note.
 func Build(repo *gitx.Repo, items []Item) Card {
-	c := Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: slices.Clone(items)}
+	objects := repo.Objects()
+	defer objects.Close()
+	c := Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: Arrange(items, DiffsFrom(objects))}
 	var queries sync.WaitGroup
 	var ownersErr, historyErr error
 	if len(items) > 0 {
-		queries.Go(func() { ownersErr = addOwners(repo, c.Items) })
+		queries.Go(func() { ownersErr = addOwners(repo, objects, c.Items) })
 		queries.Go(func() { historyErr = addPrecedents(repo, c.Items) })
 	}
 	queries.Wait()
@@ -30,9 +31,7 @@ func Build(repo *gitx.Repo, items []Item) Card {
 	return c
 }
 
-func addOwners(repo *gitx.Repo, items []Item) error {
-	objects := repo.Objects()
-	defer objects.Close()
+func addOwners(repo *gitx.Repo, objects *gitx.Objects, items []Item) error {
 	owners, err := patch.ReadOwners(repo, objects)
 	for i := range items {
 		if path := items[i].Finding.Path; path != "" {

@@ -11,6 +11,7 @@ import (
 
 	"gitvow/findings"
 	"gitvow/findings/plain"
+	"gitvow/gitx"
 )
 
 // Card is everything that one commit, branch or call puts to a person.
@@ -24,6 +25,8 @@ type Card struct {
 	Items   []Item `json:"items"`
 	// Committed means that the changes are in history already, so none can be sent back.
 	Committed bool `json:"-"`
+	// Elsewhere is the path of the card's worktree, if the person is in another.
+	Elsewhere string `json:"-"`
 }
 
 // Item is one finding or one waiting call on a card.
@@ -39,6 +42,33 @@ type Item struct {
 	Owner     string          `json:"owner,omitempty"` // from CODEOWNERS, suggested for a referral
 	// Note says why the question is back, such as a hook that rewrote the file.
 	Note string `json:"note,omitempty"`
+	// Since is the version of the file that was answered before, if there is one.
+	Since gitx.Entry `json:"since,omitzero"`
+	Move  Move       `json:"move,omitzero"`
+	// Seen is what the commit will record of the finding beside an answer's seal.
+	Seen findings.Seen `json:"seen,omitzero"`
+	Part Part          `json:"part,omitzero"`
+}
+
+// Move is a file's way from one path to another. Both ends have the same one.
+type Move struct {
+	From string     `json:"from"`
+	To   string     `json:"to"`
+	Old  gitx.Entry `json:"old"`
+	New  gitx.Entry `json:"new"`
+}
+
+// Moved reports whether the item's path is one end of a move.
+func (i Item) Moved() bool { return i.Move.To != "" }
+
+func (i Item) deleted() bool { return i.Change.Old.Exists() && !i.Change.New.Exists() && !i.Moved() }
+
+// latest returns the item with only what has changed since it was answered, if it was.
+func (i Item) latest() Item {
+	if i.Since.Exists() {
+		i.Change.Old, i.Move = i.Since, Move{}
+	}
+	return i
 }
 
 // Precedent is what history says about the same finding.

@@ -22,18 +22,31 @@ type Preview struct {
 	Remark         string
 	Added, Removed int
 	Hunks          []patch.Hunk // whose lines have no endings
+	// Opaque says that the content has changed in a way that no lines show.
+	Opaque bool
+	raw    []patch.Hunk
 }
 
 // Preview reads the item's change. A failure is told in the remark, since the person must still be asked.
 func (i Item) Preview(diffs Diffs) Preview {
-	if diffs == nil || !i.Change.Old.Exists() && !i.Change.New.Exists() {
+	inFile := i.Change.Old.Exists() || i.Change.New.Exists()
+	if diffs == nil || !inFile {
 		return Preview{}
+	}
+	if i.Moved() {
+		i.Change.Old, i.Change.New = i.Move.Old, i.Move.New
 	}
 	d, err := diffs(i)
 	if err != nil {
-		return Preview{Remark: "the diff cannot be shown: " + plain.Line(err.Error())}
+		return Preview{Remark: "the diff cannot be shown: " + plain.Line(err.Error()), Opaque: true}
 	}
-	return Preview{Remark: remark(d), Added: d.Added, Removed: d.Removed, Hunks: visible(redacted(i.Change.Path, d.Hunks))}
+	p := Preview{Remark: remark(d), Added: d.Added, Removed: d.Removed, Opaque: d.Content != patch.Text, raw: d.Hunks}
+	hunks := redacted(i.Change.Path, d.Hunks)
+	if i.Moved() { // either name may say that it holds secrets
+		hunks = redacted(i.Move.From, redacted(i.Move.To, hunks))
+	}
+	p.Hunks = visible(hunks)
+	return p
 }
 
 // Summary is the change in a few words, such as "new file, +12".

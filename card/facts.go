@@ -30,6 +30,7 @@ const (
 	LabelEvidence Label = "Evidence"
 	LabelEarlier  Label = "Earlier"
 	LabelOwner    Label = "Owner"
+	LabelChange   Label = "Change"
 	LabelPlace    Label = "In"
 )
 

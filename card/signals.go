@@ -1,11 +1,10 @@
 package card
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -37,11 +36,7 @@ func SignalFacts(f findings.Finding, most int) []Fact {
 	}
 	facts := make([]Fact, 0, len(shown)+1)
 	for _, s := range shown {
-		text := s.Title
-		if s.Rule != f.Rule {
-			text += " (" + s.Rule + ")"
-		}
-		facts = append(facts, Fact{LabelLine + " " + Label(strconv.Itoa(s.Line)), plain.Line(text)})
+		facts = append(facts, spotted{Signal: s, item: Item{Finding: f}}.fact(false))
 	}
 	if len(others) > 0 {
 		facts = append(facts, Fact{LabelMore, countByRule(others)})
@@ -49,16 +44,25 @@ func SignalFacts(f findings.Finding, most int) []Fact {
 	return facts
 }
 
-// splitSignals picks so many signals, from each rule in turn. Both parts keep their order.
-func splitSignals(all []findings.Signal, count int) (picked, others []findings.Signal) {
-	round, order, seen := make([]int, len(all)), make([]int, len(all)), map[string]int{}
-	for i, s := range all {
-		round[i], order[i] = seen[s.Rule], i
+// inTurns returns signals with the first of each rule, then the second of each, and so on.
+func inTurns(all []findings.Signal) []findings.Signal {
+	var rounds [][]findings.Signal
+	seen := map[string]int{}
+	for _, s := range all {
+		if seen[s.Rule] == len(rounds) {
+			rounds = append(rounds, nil)
+		}
+		rounds[seen[s.Rule]] = append(rounds[seen[s.Rule]], s)
 		seen[s.Rule]++
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(round[a], round[b]) })
-	for i, s := range all {
-		if slices.Contains(order[:count], i) {
+	return slices.Concat(rounds...)
+}
+
+// splitSignals picks so many signals, from each rule in turn. Both parts keep their order.
+func splitSignals(all []findings.Signal, count int) (picked, others []findings.Signal) {
+	first := inTurns(all)[:count]
+	for _, s := range all {
+		if len(picked) < count && slices.Contains(first, s) {
 			picked = append(picked, s)
 		} else {
 			others = append(others, s)
@@ -88,38 +92,10 @@ func countByRule(signals []findings.Signal) string {
 // IsSignal reports whether the fact is a signal's title, under its line.
 func (f Fact) IsSignal() bool { return strings.HasPrefix(string(f.Label), string(LabelLine)+" ") }
 
-// Headline is the most telling thing that can be said of the item in one line. It is safe to print.
-func (i Item) Headline() string {
-	if len(i.Finding.Signals) > 0 {
-		return plain.Line(i.Finding.Signals[0].Title)
-	}
-	return plain.Line(i.Finding.Reason)
-}
-
-// Opening returns where the item's diff is first shown: a few lines before its first signal.
-// That is the very start if it has none, or little would be passed over.
-func (i Item) Opening(p Preview) (hunk, line int) {
-	const before, fewLines = 2, 4
-	if len(i.Finding.Signals) == 0 {
-		return 0, 0
-	}
-	for h, lines := range p.Hunks {
-		at := slices.IndexFunc(lines, func(l patch.Line) bool { return i.place(l) >= i.Finding.Signals[0].Line })
-		switch {
-		case at < 0:
-		case h == 0 && at <= fewLines:
-			return 0, 0
-		default:
-			return h, max(at-before, 0)
-		}
-	}
-	return 0, 0
-}
-
 // place numbers a line of the diff as a signal would.
 func (i Item) place(l patch.Line) int {
 	switch {
-	case !i.Change.New.Exists():
+	case i.deleted():
 		return l.Old
 	case l.Op == patch.Remove:
 		return l.New + 1
@@ -127,16 +103,59 @@ func (i Item) place(l patch.Line) int {
 	return l.New
 }
 
-// SignalFirst returns the diff from its Opening on, and then what comes before, for where it cannot scroll.
-func (i Item) SignalFirst(p Preview) Preview {
-	hunk, line := i.Opening(p)
-	if hunk == 0 && line == 0 {
-		return p
+// linesOf returns so many lines of a diff around the one that a signal is about. That is the line nearest
+// to its place, and among those, as in a run of removed ones, the one that its title quotes most.
+func (i Item) linesOf(s findings.Signal, p Preview, count int) patch.Hunk {
+	quoted := strings.FieldsFunc(s.Title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	var best patch.Hunk
+	var bestAt int
+	var bestFit []int
+	for _, hunk := range p.Hunks {
+		places := i.placesIn(hunk)
+		for at, line := range hunk {
+			fit := []int{-places[at].distance(s.Line), 0, 0, 0}
+			if bestFit != nil && fit[0] < bestFit[0] {
+				continue
+			}
+			if line.Op != patch.Keep {
+				fit[1] = 1
+			}
+			for _, word := range quoted {
+				if len(word) > 2 && strings.Contains(line.Text, word) {
+					fit[2] += len(word)
+				}
+			}
+			if line.Op == patch.Add {
+				fit[3] = 1
+			}
+			if slices.Compare(fit, bestFit) > 0 {
+				best, bestAt, bestFit = hunk, at, fit
+			}
+		}
 	}
-	split := p.Hunks[hunk]
-	p.Hunks = slices.Concat([]patch.Hunk{split[line:]}, p.Hunks[hunk+1:], p.Hunks[:hunk])
-	if line > 0 {
-		p.Hunks = append(p.Hunks, split[:line])
+	before := (count - 1) / 2
+	if count > 1 && bestAt > 0 && best[bestAt].Op == patch.Add && best[bestAt-1].Op == patch.Remove {
+		before = max(before, 1) // what it replaces says more than what follows
 	}
-	return p
+	from := max(min(bestAt-before, len(best)-count), 0)
+	return best[from:min(from+count, len(best))]
+}
+
+// stretch is a range of line numbers, with both its ends.
+type stretch struct{ from, to int }
+
+func (s stretch) distance(line int) int { return max(s.from-line, line-s.to, 0) }
+
+// placesIn returns where each line of a hunk is. A removed one stood anywhere among those that replace it.
+func (i Item) placesIn(hunk patch.Hunk) []stretch {
+	places := make([]stretch, len(hunk))
+	for at, line := range hunk {
+		places[at] = stretch{i.place(line), i.place(line)}
+	}
+	for removed, added := range Runs(hunk) {
+		for _, at := range removed {
+			places[at].to += len(added)
+		}
+	}
+	return places
 }

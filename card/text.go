@@ -27,20 +27,46 @@ func (c Card) text(before int) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, c.Heading())
 	digits := len(strconv.Itoa(before + len(c.Items)))
-	for n, item := range c.Items {
-		fmt.Fprintf(&out, "\n%*d. %s\n", digits, before+n+1, item.Title())
-		if item.Call != nil {
-			fmt.Fprintln(&out, strings.Join(item.Call.Quoted(), "\n"))
-		}
-		facts := item.FactsWith(ManySignals)
-		if item.Answered() {
-			facts = append(facts, Fact{"Answer", Describe(item.Reply)})
-		}
+	printFacts := func(facts []Fact) {
 		for _, fact := range facts {
 			fmt.Fprintf(&out, "%*s  %-9s %s\n", digits, "", fact.Label+":", fact.Text)
 		}
 	}
+	for _, g := range c.Groups() {
+		fmt.Fprintln(&out)
+		var shared []Fact
+		if len(g.Items) > 1 {
+			shared = g.Facts()
+			fmt.Fprintf(&out, "%d to %d: %s\n", before+g.First+1, before+g.First+len(g.Items), g.Title())
+			printFacts(shared)
+		}
+		for n, item := range g.Items {
+			fmt.Fprintf(&out, "%*d. %s\n", digits, before+g.First+n+1, item.Title())
+			if item.Call != nil {
+				fmt.Fprintln(&out, strings.Join(item.Call.Quoted(), "\n"))
+			}
+			facts := without(item.FactsWith(ManySignals), shared)
+			if nature := item.nature(); nature != "" && len(g.Items) == 1 {
+				facts = append(facts, Fact{LabelChange, nature})
+			}
+			if item.Answered() {
+				facts = append(facts, Fact{"Answer", Describe(item.Reply)})
+			}
+			printFacts(facts)
+		}
+	}
 	return out.String()
+}
+
+// nature says what the finding's own wording does not: that its file is deleted, moved or unlike the others.
+func (i Item) nature() string {
+	switch {
+	case i.deleted():
+		return "deleted"
+	case i.Moved():
+		return plain.Line("moved from " + i.Move.From + " to " + i.Move.To)
+	}
+	return i.Part.comparison()
 }
 
 // Heading says what the card holds, such as "2 findings in shop on main". It is safe to print.
@@ -50,12 +76,20 @@ func (c Card) Heading() string {
 	}
 	heading := plain.Count(len(c.Items), "finding")
 	if c.Repo != "" {
-		heading += " in " + c.Repo
+		heading += " in " + c.Place()
 	}
 	if c.Branch != "" {
 		heading += " on " + c.Branch
 	}
 	return plain.Line(heading)
+}
+
+// Place names the card's worktree.
+func (c Card) Place() string {
+	if c.Elsewhere != "" {
+		return "the worktree " + c.Elsewhere
+	}
+	return c.Repo
 }
 
 // Join joins the parts that are not empty.

@@ -9,20 +9,13 @@ package dialog
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gitvow/card"
 	"gitvow/card/question"
 )
 
-const (
-	maxQuestions = 4 // in one dialog
-	// Up to this many findings get a question each. More are grouped by rule.
-	maxSingles = 2 * maxQuestions
-	// A group is as large as can be listed in this many bytes, which leaves its question room for the rest.
-	maxListing = 1400
-)
+const maxQuestions = 4 // in one dialog
 
 // Page returns the next questions about the card's unanswered findings, at most
 // four, for a client that shows a preview beside each option and takes a note
@@ -42,8 +35,16 @@ func page(c card.Card, diffs card.Diffs, layout func(topic) question.Question) [
 		layout = topic.call
 	}
 	var questions []question.Question
-	for _, items := range nextGroups(c) {
-		questions = append(questions, layout(newTopic(c, items, diffs)))
+	groups := askable(c)
+	for n, g := range groups {
+		if g.Items[0].Answered() || len(questions) == maxQuestions {
+			continue
+		}
+		q := layout(topic{card: c, Reading: g.Read(diffs), number: n + 1, of: len(groups)})
+		for _, item := range g.Items {
+			q.About = append(q.About, reference(item))
+		}
+		questions = append(questions, q)
 	}
 	return questions
 }
@@ -51,40 +52,31 @@ func page(c card.Card, diffs card.Diffs, layout func(topic) question.Question) [
 // Fits reports whether a dialog can show all of a card's one call. Nobody may allow what they have not seen.
 func Fits(c card.Card) bool {
 	const mostLines = 20
-	text := newTopic(c, []int{0}, nil).call().Text
+	text := topic{card: c, Reading: c.Groups()[0].Read(nil)}.call().Text
 	return len(text) <= maxBytes && strings.Count(text, "\n") < mostLines
 }
 
-// nextGroups picks the unanswered items for each question of the next dialog.
-func nextGroups(c card.Card) [][]int {
-	open := c.Unanswered()
-	var groups [][]int
-	var full [maxQuestions]bool
-next:
-	for _, n := range open {
-		for i, group := range groups {
-			if len(open) <= maxSingles || full[i] || !c.Items[group[0]].SameRule(c.Items[n]) {
-				continue
-			}
-			larger := append(slices.Clone(group), n)
-			full[i] = listingSize(c, larger) > maxListing
-			if !full[i] {
-				groups[i] = larger
-				continue next
+// askable returns the card's changes, with any divided whose files one question could not name.
+// One edit in many files stays whole, since its question says all that they hold.
+func askable(c card.Card) []card.Group {
+	const mostFiles, mostBytes = 12, 900
+	var groups []card.Group
+	for _, g := range c.Groups() {
+		from, size := 0, 0
+		for n, item := range g.Items {
+			size += len(item.Action())
+			full := n-from == mostFiles || size > mostBytes
+			if full && n > from && !g.IsOneEdit() {
+				groups, from, size = append(groups, g.Slice(from, n)), n, len(item.Action())
 			}
 		}
-		if len(groups) < maxQuestions {
-			groups = append(groups, []int{n})
-		}
+		groups = append(groups, g.Slice(from, len(g.Items)))
 	}
 	return groups
 }
 
-// reference ends a question, tying it to the exact changes, or the call, that it is about.
-func reference(c card.Card, items []int) string {
-	hash := sha256.New()
-	for _, n := range items {
-		fmt.Fprintln(hash, c.Items[n].Key())
-	}
-	return fmt.Sprintf("[%x]", hash.Sum(nil)[:6])
+// reference ties a question to an exact change or call.
+func reference(item card.Item) string {
+	sum := sha256.Sum256([]byte(item.Key()))
+	return fmt.Sprintf("%x", sum[:16])
 }

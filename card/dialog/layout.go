@@ -2,11 +2,12 @@ package dialog
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -25,25 +26,18 @@ const (
 // room is how much may still be written.
 type room struct{ bytes, rows int }
 
+// withPreviews starts the change in the question, and goes on with it in the panel beside the options.
 func (t topic) withPreviews() question.Question {
-	facts, whole := t.facts(2)
-	var panel []string
-	if !whole {
-		for _, fact := range sharedFacts(t.card, t.items) {
-			panel = append(panel, fact.String())
-		}
-	}
-	panel = append(panel, t.diff()...)
-	q := t.question(facts, t.changes(), smallRows, "A note may start with scope=staging or to=@name")
+	q, rest := t.question(smallRows, 2)
 	for i, option := range q.Options { // a preview hides the description, so it starts with it
-		q.Options[i].Preview = fenced(option.Description, panel)
+		q.Options[i].Preview = fenced(option.Description, rest)
 	}
 	return q
 }
 
 func (t topic) plain() question.Question {
-	facts, _ := t.facts(8)
-	return t.question(facts, t.diff(), 3*smallRows, `Or type "accept scope=staging: why", or a note to the agent`)
+	q, _ := t.question(3*smallRows, 8)
+	return q
 }
 
 // call leaves nothing out; see Fits.
@@ -52,30 +46,75 @@ func (t topic) call() question.Question {
 	for _, fact := range t.first().Facts() {
 		lines = append(lines, "  "+fact.String())
 	}
-	lines = append(lines, "Allow it? "+reference(t.card, t.items))
+	lines = append(lines, "Allow it?")
 	return question.Question{Header: "gitvow", Text: strings.Join(lines, "\n"), Options: t.options()}
 }
 
-// question lays out the text, giving the diff what is left of so many rows.
-func (t topic) question(facts, diff []string, rows int, hint string) question.Question {
-	if t.addsSecret() {
-		hint = "A note goes to the agent"
+// question lays out the text in about so many rows, and returns the lines that it has left out.
+// The lead has the first claim on the rows, then the facts, and the diff gets what is left.
+func (t topic) question(rows, evidence int) (q question.Question, rest []string) {
+	lines, ending := []string{t.title()}, t.ending()
+	left := func(fewestRows int) room {
+		return room{
+			bytes: maxBytes - len(ending) - len(strings.Join(lines, "\n")) - 1,
+			rows:  max(rows-rowsOf(lines...)-rowsOf(ending), fewestRows),
+		}
 	}
-	if len(t.items) > 1 {
-		hint = fmt.Sprintf("One answer for all %d; gitvow review takes them one by one", len(t.items))
+	facts, unsaid := t.facts(evidence)
+	lead, leadLines := t.lead(left(0).rows - rowsOf(facts...))
+	if len(lead) > 0 {
+		said := fit(leadLines, left(minExcerptRows))
+		lines = append(lines, said...)
+		if rowsOf(facts...) > left(0).rows {
+			facts, unsaid = nil, t.allFacts()
+		}
+		if !slices.Equal(said, leadLines) {
+			unsaid = slices.Concat(leadLines[len(said)-1:], unsaid)
+		}
 	}
-	ending := hint + " " + reference(t.card, t.items)
-	lines := t.opening()
-	left := func(reserve int) int { return maxBytes - reserve - len(ending) - len(strings.Join(lines, "\n")) - 1 }
-	lines = append(lines, fit(facts, room{left(noticeBytes), maxBytes})...)
-	fewestRows := minExcerptRows
-	if len(t.first().Finding.Signals) > 0 { // they quote the change already
-		fewestRows = 1
+	names := t.names()
+	lines = append(lines, fit(facts, room{left(0).bytes - len(names) - 2*noticeBytes, maxBytes})...)
+	diff := t.diff()
+	switch {
+	case t.Tells(lead):
+		diff = nil
+	case len(lead) > 0 && rows == smallRows: // the panel has the whole change
+		unsaid = append(unsaid, names)
+	default:
+		lines = append(lines, names)
+		var said []string
+		said, diff = excerpt(diff, left(minExcerptRows))
+		lines = append(lines, said...)
 	}
-	rows = max(rows-rowsOf(lines...)-rowsOf(ending), fewestRows)
-	lines = append(lines, fit(diff, room{left(0), rows})...)
+	text := card.Join("\n", append(lines, ending)...)
+	rest = slices.DeleteFunc(slices.Concat(unsaid, diff), func(line string) bool { return line == "" })
+	return question.Question{Header: t.header(), Text: text, Options: t.options()}, rest
+}
 
-	return question.Question{Header: t.header(), Text: strings.Join(append(lines, ending), "\n"), Options: t.options()}
+// excerpt returns the start of a diff, without its context unless all of it fits, and the lines that follow.
+func excerpt(diff []string, left room) (said, rest []string) {
+	isHeader := func(line string) bool { return strings.HasPrefix(line, "@@") }
+	whole := diff
+	if len(diff) > 0 && isHeader(diff[0]) {
+		whole = diff[1:]
+	}
+	if slices.Equal(fit(whole, left), whole) {
+		return whole, nil
+	}
+	var changed []string
+	var places []int
+	for at, line := range diff {
+		if !isHeader(line) && !strings.HasPrefix(line, " ") {
+			changed, places = append(changed, line), append(places, at)
+		}
+	}
+	said = fit(changed, left)
+	for n, line := range said {
+		if line != changed[n] { // it is clipped, or says what is left out
+			return said, diff[places[n]:]
+		}
+	}
+	return said, nil
 }
 
 func (t topic) options() []question.Option {
@@ -100,9 +139,10 @@ func (t topic) effect(choice findings.Choice) string {
 	case choice == findings.SendBack:
 		return "No commit; the agent gets your note"
 	case choice == findings.Accept:
-		return "Recorded as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
+		return "Committed, as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
 	case choice == findings.Refer:
-		return "Left for " + plain.Clip(plain.Line(cmp.Or(t.card.Owner(t.items...), "someone else")), maxLine) + " to decide"
+		owner := cmp.Or(t.card.Owner(t.Indexes()...), "someone else")
+		return "Committed; " + plain.Clip(plain.Line(owner), maxLine) + " decides later"
 	case t.card.Stops(t.first(), choice):
 		return "No commit, because the policy is strict"
 	}

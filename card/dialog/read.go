@@ -14,16 +14,22 @@ import (
 // asked, index for index. A question about anything but the card's present
 // changes is ignored.
 func Read(c card.Card, asked []question.Question, responses []question.Response) card.Card {
-	answered := c
-	for _, items := range nextGroups(c) {
-		ending := reference(c, items)
-		for i, response := range responses[:min(len(asked), len(responses))] {
-			if strings.HasSuffix(asked[i].Text, ending) {
-				answered = answered.With(reply(c, c.Items[items[0]], response), items...)
+	open := map[string]int{}
+	for _, n := range c.Unanswered() {
+		open[reference(c.Items[n])] = n
+	}
+	for i, response := range responses[:min(len(asked), len(responses))] {
+		var items []int
+		for _, about := range asked[i].About {
+			if n, stands := open[about]; stands {
+				items = append(items, n)
 			}
 		}
+		if len(items) > 0 {
+			c = c.With(reply(c, c.Items[items[0]], response), items...)
+		}
 	}
-	return answered
+	return c
 }
 
 var (

@@ -7,7 +7,6 @@ import (
 
 	"gitvow/card"
 	"gitvow/findings"
-	"gitvow/gitx/patch"
 )
 
 // The answers to a call. Those to a finding are its findings.Choices.
@@ -30,37 +29,40 @@ func (a Answer) Reply() findings.Reply {
 	return findings.Reply{Choice: findings.Choice(a)}
 }
 
-// Item words the item of a card at an index. If it cannot be shown whole, no button lets it go ahead.
-func Item(c card.Card, index int, diffs card.Diffs) Message {
-	item := c.Items[index]
+// Item words one change of a card, or its call. If that cannot be shown whole, no button lets it go ahead.
+func Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, whole bool) {
+	item := g.Items[0]
 	var facts []string
-	for _, fact := range item.Facts() {
+	for _, fact := range g.Facts() {
 		facts = append(facts, fact.String())
 	}
 	if item.Call != nil {
-		m := callMessage(*item.Call, facts)
+		m = callMessage(*item.Call, facts)
 		m.Title = titleOf(card.Join(": ", c.Repo, item.Title()))
-		return m
+		return m, len(m.Buttons) > 1
 	}
 
-	readable := true
-	preview := item.Preview(func(item card.Item) (patch.Diff, error) {
-		d, err := diffs(item)
-		readable = err == nil && d.Content != patch.Binary && d.Content != patch.TooLarge
-		return d, err
-	})
-	head := card.Join("\n", card.Join(", ", item.Title(), preview.Summary()), strings.Join(facts, "\n"))
-	e := excerptOf(card.Join("\n\n", head, strings.Join(preview.Lines(), "\n")))
-	if !readable {
+	r := g.Read(diffs)
+	head := card.Join("\n", card.Join(", ", g.Title(), r.Total().Summary()), strings.Join(facts, "\n"))
+	e := excerptOf(card.Join("\n\n", head, changeText(r)))
+	if r.Total().Opaque {
 		e.flaw = "Its change cannot be shown as text"
 	}
 	var notes []string
-	if c.Subject != "" {
-		notes = []string{"Commit: " + c.Subject}
+	if g.IsOneEdit() {
+		var paths []string
+		for _, other := range g.Items[1:] {
+			paths = append(paths, other.Change.Path)
+		}
+		notes = append(notes, "And in "+strings.Join(paths, ", "))
 	}
-	body, whole := e.compose(notes, "so it can be accepted only at the terminal")
-	title := fmt.Sprintf("%s: finding %d of %d", card.Join(" on ", c.Repo, c.Branch), index+1, len(c.Items))
-	m := Message{Title: titleOf(title), Body: body}
+	if c.Subject != "" {
+		notes = append(notes, "Commit: "+c.Subject)
+	}
+	m.Body, whole = e.compose(notes, "so it can be accepted only at the terminal")
+	groups := c.Groups()
+	number := 1 + slices.IndexFunc(groups, func(other card.Group) bool { return g.First < other.First+len(other.Items) })
+	m.Title = titleOf(fmt.Sprintf("%s: finding %d of %d", card.Join(" on ", c.Repo, c.Branch), number, len(groups)))
 	for _, choice := range c.Choices() {
 		if choice == findings.Refer { // ntfy has room for three buttons
 			continue
@@ -69,7 +71,29 @@ func Item(c card.Card, index int, diffs card.Diffs) Message {
 			m.Buttons = append(m.Buttons, Button{c.Label(item, choice), Answer(choice)})
 		}
 	}
-	return m
+	return m, whole
+}
+
+// changeText returns a change's lead and then all of it. One file stands for all that hold one edit.
+func changeText(r card.Reading) string {
+	var parts []string
+	lead := r.Lead(1)
+	for _, passage := range lead {
+		parts = append(parts, strings.Join(passage.Text(), "\n"))
+	}
+	files := r.Whole
+	switch {
+	case r.Tells(lead):
+		files = nil
+	case r.IsOneEdit():
+		files = files[:1]
+	case len(files) == 1:
+		return card.Join("\n\n", append(parts, strings.Join(files[0].Lines(), "\n"))...)
+	}
+	for _, file := range files {
+		parts = append(parts, strings.Join(file.Text(), "\n"))
+	}
+	return card.Join("\n\n", parts...)
 }
 
 // callMessage offers Allow for session only where there is room to say what it covers.

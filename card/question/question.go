@@ -7,6 +7,8 @@ type Question struct {
 	Header  string   `json:"header"`
 	Text    string   `json:"text"` // unique among those asked together
 	Options []Option `json:"options"`
+	// About identifies the exact changes, or the call, that an answer is for. No client is given it.
+	About []string `json:"about,omitempty"`
 }
 
 // Option is one answer on offer.

@@ -7,6 +7,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
 	"gitvow/card"
 	"gitvow/card/style"
 	"gitvow/gitx/patch"
@@ -14,16 +17,20 @@ import (
 
 const labelWidth = 10
 
-// details is one finding laid out for one width. Long lines wrap, so that nothing hides past the edge.
+// details is one change laid out for one size of pane. Long lines wrap, so that nothing hides past the edge.
 type details struct {
-	item    int // from 1, so that the zero value is of none
-	preview card.Preview
-	width   int
-	facts   []string
-	signals []string // all of them, if facts leaves some out
-	diff    []diffRow
-	opening int // the row of diff that the facts stand before
-	digits  int // of the highest line number
+	key           string // of the group
+	reading       card.Reading
+	width, height int
+	rows          []row
+	signalEnds    []int // the row after each signal's lines
+	digits        int   // of the highest line number
+}
+
+// row is one screen row: styled text, or a part of a diff.
+type row struct {
+	text string
+	diff *diffRow
 }
 
 // diffRow is one screen row of a diff, styled only when it is shown. The zero diffRow parts two hunks.
@@ -37,22 +44,113 @@ type diffRow struct {
 // span is a range of bytes.
 type span struct{ from, to int }
 
-// selectedDetails reads the selected finding's diff when it is first shown.
-func (m *model) selectedDetails(width int) *details {
-	d := &m.details
-	if d.item != m.selected+1 {
-		*d = details{item: m.selected + 1, preview: m.item().Preview(m.diffs)}
-	}
-	if d.width != width {
-		item := m.item()
-		d.width, d.facts, d.signals = width, factRows(item.Facts(), width, m.palette), nil
-		if count := len(item.Finding.Signals); count > card.FewSignals {
-			d.signals = append([]string{"", m.palette.Faint.Render(fmt.Sprintf("All %d signals", count))},
-				factRows(card.SignalFacts(item.Finding, count), width, m.palette)...)
+// selectedDetails reads the selected change's diffs when it is first shown.
+func (m *model) selectedDetails(width, height int) *details {
+	d, g := &m.details, m.group()
+	if key := g.Key(); d.key != key {
+		*d = details{key: key, reading: g.Read(m.diffs), digits: 3}
+		for _, file := range d.reading.Whole {
+			if count := len(file.Hunks); count > 0 {
+				last := file.Hunks[count-1][len(file.Hunks[count-1])-1]
+				d.digits = max(d.digits, len(strconv.Itoa(max(last.Old, last.New))))
+			}
 		}
-		d.layOutDiff(item.Opening(d.preview))
+	}
+	if d.width != width || d.height != height {
+		d.width, d.height = width, height
+		d.layOut(m.palette)
 	}
 	return d
+}
+
+// layOut puts the lead first, with as many lines for each signal as leave all of it and the facts in view.
+func (d *details) layOut(p style.Palette) {
+	r, facts := d.reading, d.reading.Facts()
+	if remark := r.Total().Remark; remark != "" {
+		facts = append(facts, card.Fact{Label: card.LabelChange, Text: remark})
+	}
+	factLines := factRows(facts, d.width, p)
+	var lead []card.Passage
+	clipped := false
+	for _, lines := range []int{7, 5, 3, 2, 1} {
+		lead = r.Lead(lines)
+		d.layOutLead(lead, p, false)
+		if len(d.rows)+len(factLines) < d.height {
+			break
+		}
+	}
+	if len(d.rows) > d.height {
+		d.layOutLead(lead, p, true)
+		clipped = true
+	}
+	if len(lead) > 0 && len(factLines) > 0 {
+		d.add("")
+	}
+	d.add(factLines...)
+	if r.Tells(lead) && !clipped {
+		return
+	}
+	for _, file := range r.Whole {
+		switch {
+		case len(r.Whole) > 1:
+			d.add("")
+			d.addWrapped(card.Join("  ", file.Heading, file.Summary()), p.Strong)
+			d.add(factRows(file.Facts, d.width, p)...)
+		case len(file.Hunks) == 0:
+		case len(lead) > 0:
+			d.add("", p.Faint.Render("The whole change"))
+		case len(d.rows) > 0:
+			d.add("")
+		}
+		d.addDiff(file.Hunks, false)
+	}
+}
+
+// layOutLead starts the rows afresh. Where room is short, a line of code is clipped: the whole change has it in full.
+func (d *details) layOutLead(lead []card.Passage, p style.Palette, clip bool) {
+	d.rows, d.signalEnds = nil, nil
+	for _, passage := range lead {
+		d.addWrapped(card.Join("  ", passage.Heading, passage.Summary()), p.Warn.Bold(true))
+		d.addDiff(passage.Hunks, clip && passage.IsSignal)
+		if passage.IsSignal {
+			d.signalEnds = append(d.signalEnds, len(d.rows))
+		}
+	}
+}
+
+func (d *details) add(texts ...string) {
+	for _, text := range texts {
+		d.rows = append(d.rows, row{text: text})
+	}
+}
+
+func (d *details) addWrapped(text string, ink lipgloss.Style) {
+	for _, part := range wrap(text, d.width) {
+		d.add(ink.Render(part))
+	}
+}
+
+func (d *details) addDiff(hunks []patch.Hunk, clip bool) {
+	width := d.width - d.digits - len(" + ")
+	for h, hunk := range hunks {
+		if h > 0 {
+			d.rows = append(d.rows, row{diff: new(diffRow)})
+		}
+		changed := changedSpans(hunk)
+		for i, line := range hunk {
+			part := diffRow{op: line.Op, number: line.New, changed: changed[i]}
+			if line.Op == patch.Remove {
+				part.number = line.Old
+			}
+			if clip {
+				line.Text, part.changed = ansi.Truncate(strings.TrimSpace(line.Text), width, "…"), span{}
+			}
+			for _, part.text = range chop(line.Text, width) {
+				d.rows = append(d.rows, row{diff: new(part)})
+				part.number, part.changed = 0, span{part.changed.from - len(part.text), part.changed.to - len(part.text)}
+			}
+		}
+	}
 }
 
 func factRows(facts []card.Fact, width int, p style.Palette) []string {
@@ -69,8 +167,6 @@ func factRows(facts []card.Fact, width int, p style.Palette) []string {
 			ink = p.Warn
 		case fact.Label == card.LabelNote:
 			ink = p.Strong
-		case fact.IsSignal():
-			ink, previous = p.Strong, "" // two on one line each get their label
 		}
 		for _, text := range wrap(fact.Text, width-column) {
 			label := ""
@@ -83,54 +179,15 @@ func factRows(facts []card.Fact, width int, p style.Palette) []string {
 	return rows
 }
 
-func (d *details) layOutDiff(openingHunk, openingLine int) {
-	d.diff, d.opening = nil, 0
-	hunks := d.preview.Hunks
-	if len(hunks) == 0 {
-		return
-	}
-	lastHunk := hunks[len(hunks)-1]
-	last := lastHunk[len(lastHunk)-1]
-	d.digits = max(len(strconv.Itoa(max(last.Old, last.New))), 3)
-	for h, hunk := range hunks {
-		if h > 0 {
-			d.diff = append(d.diff, diffRow{})
-		}
-		changed := changedSpans(hunk)
-		for i, line := range hunk {
-			if h == openingHunk && i == openingLine {
-				d.opening = len(d.diff)
-			}
-			row := diffRow{op: line.Op, number: line.New, changed: changed[i]}
-			if line.Op == patch.Remove {
-				row.number = line.Old
-			}
-			for _, row.text = range chop(line.Text, d.width-d.digits-len(" + ")) {
-				d.diff = append(d.diff, row)
-				row.number, row.changed = 0, span{row.changed.from - len(row.text), row.changed.to - len(row.text)}
-			}
-		}
-	}
-}
-
 // changedSpans finds the words that differ, wherever lines are replaced one for one.
 func changedSpans(hunk patch.Hunk) []span {
 	spans := make([]span, len(hunk))
-	runEnd := func(from int, op patch.Op) int {
-		for from < len(hunk) && hunk[from].Op == op {
-			from++
-		}
-		return from
-	}
-	for start := 0; start < len(hunk); {
-		middle := runEnd(start, patch.Remove)
-		end := runEnd(middle, patch.Add)
-		if count := middle - start; count == end-middle {
-			for i := start; i < middle; i++ {
-				spans[i], spans[i+count] = differing(hunk[i].Text, hunk[i+count].Text)
+	for removed, added := range card.Runs(hunk) {
+		if len(removed) == len(added) {
+			for i, at := range removed {
+				spans[at], spans[added[i]] = differing(hunk[at].Text, hunk[added[i]].Text)
 			}
 		}
-		start = max(end, start+1)
 	}
 	return spans
 }

@@ -38,7 +38,9 @@ func endingOf(c card.Card, opts Options) ending {
 		end.lines = append(end.lines, endingLine{text: plain.Line(trailer.Session(c.Session))})
 	}
 	for _, item := range c.Items {
-		for _, text := range trailer.Lines(item.Answer(c.By, findings.ViaTerminal, time.Time{})) {
+		answer := item.Answer(c.By, findings.ViaTerminal, time.Time{})
+		answer.Seen = item.Seen
+		for _, text := range trailer.Lines(answer) {
 			line := endingLine{plain.Line(text), item.Reply.Choice}
 			if strings.HasPrefix(text, "Gitvow-Seal:") || strings.HasPrefix(text, "Gitvow-Seen:") {
 				line.choice = ""
@@ -78,14 +80,16 @@ func summary(c card.Card, p style.Palette) string {
 	const maxListed = 8
 	var out strings.Builder
 	counts := map[findings.Choice]int{}
-	for _, item := range c.Items {
-		counts[item.Reply.Choice]++
-		if len(c.Items) <= maxListed {
-			fmt.Fprintf(&out, "%s %s  %s\n", mark(item.Reply.Choice, p), item.Title(), p.Faint.Render(card.Describe(item.Reply)))
+	groups := c.Groups()
+	for _, g := range groups {
+		reply := g.Items[0].Reply
+		counts[reply.Choice] += len(g.Items)
+		if len(groups) <= maxListed {
+			fmt.Fprintf(&out, "%s %s  %s\n", mark(reply.Choice, p), g.Title(), p.Faint.Render(card.Describe(reply)))
 		}
 	}
 	for _, choice := range append(c.Choices(), "") {
-		if len(c.Items) > maxListed && counts[choice] > 0 {
+		if len(groups) > maxListed && counts[choice] > 0 {
 			fmt.Fprintf(&out, "%s %s %s\n", mark(choice, p), plain.Count(counts[choice], "finding"), card.Describe(findings.Reply{Choice: choice}))
 		}
 	}

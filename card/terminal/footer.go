@@ -3,10 +3,12 @@ package terminal
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/card"
+	"gitvow/findings"
 )
 
 // hint is a key and what it does.
@@ -26,37 +28,55 @@ func (m *model) footer() []string {
 	case m.page == pageTrailers:
 		return m.hints(width, 2, hint{"enter", endingOf(m.card, m.opts).verb}, hint{"esc", "back"}, hint{"u", "undo"}, hint{"ctrl+c", "abort"})
 	}
-	answers := []hint{{"a", "accept"}, {"s", "accept with scope"}, {"d", "decline"}, {"r", "refer"}}
-	secret := card.AddsSecret(m.item().Finding)
-	if secret {
-		answers = []hint{{"d", "decline"}, {"r", "refer"}, {"a", "accept: it is no real key"}}
-	}
-	switch {
-	case m.card.Committed:
-	case secret:
-		answers = slices.Insert(answers, 0, hint{"b", "send back"})
-	default:
-		answers = append(answers, hint{"b", "send back"})
-	}
-	var others []hint
+	var wayOn []hint
 	if len(m.card.Rest()) > 0 {
-		others = []hint{{"A", "accept the rest"}}
+		wayOn = []hint{{"A", "accept the rest"}}
 	}
 	if m.card.Finished() {
-		others = []hint{{"enter", "finish"}}
+		wayOn = []hint{{"enter", "finish"}}
 	}
-	wayOn := slices.Clone(others)
-	if count := len(sameRule(m.card, m.selected)); count > 1 {
+	others, g := slices.Clone(wayOn), m.group()
+	if len(g.Items) > 1 {
+		others = append(others, hint{"x", "file by file"})
+	}
+	if count := len(sameRule(m.card, g)); count > len(g.Items) {
 		others = append(others, hint{"g", fmt.Sprintf("whole rule (%d)", count)})
 	}
-	others = append(others, hint{"u", "undo"}, hint{"↑↓", "move"}, hint{"?", "help"}, hint{"q", "quit"})
-	if rows := append(m.hints(width, 2, answers...), m.hints(width, 2, others...)...); len(rows) == 2 {
-		return rows
+	others = append(others, hint{"u", "undo"}, hint{"↑↓", "move"}, hint{"q", "quit"}, hint{"?", "help"})
+	answers := m.answerHints()
+	if rows := m.hints(width, len(answers), answers...); len(rows) <= 2 && m.height >= roomyHeight {
+		return append(rows, m.hints(width, 1, others...)...)
 	}
-	if !secret {
-		answers[1].does = "scope"
+	for i, h := range answers {
+		answers[i].does, _, _ = strings.Cut(h.does, ":")
+		if h.key == "d" && !m.card.Committed { // alone, the word reads as "no"
+			answers[i] = h
+		}
 	}
 	return m.hints(width, min(m.height/6, 3), slices.Concat(answers, wayOn, []hint{{"?", "help"}})...)
+}
+
+// roomyHeight is that of a window with room to say what each answer does.
+const roomyHeight = 18
+
+// answerHints says what each answer does to the commit, starting with the one that says no.
+func (m *model) answerHints() []hint {
+	back, accept := hint{"b", "send back: no commit"}, hint{"a", "accept: commit it"}
+	decline, refer := hint{"d", "decline: commit anyway"}, hint{"r", "refer: commit, another decides"}
+	scope := hint{"s", "accept with scope"}
+	if m.card.Stops(m.item(), findings.Decline) {
+		decline.does = "decline: no commit"
+	}
+	secret := card.AddsSecret(m.item().Finding)
+	switch {
+	case m.card.Committed && secret:
+		return []hint{{"d", "decline"}, {"r", "refer"}, {"a", "accept: it is no real key"}}
+	case m.card.Committed:
+		return []hint{{"a", "accept"}, scope, {"d", "decline: record an objection"}, {"r", "refer: another decides"}}
+	case secret:
+		return []hint{back, decline, refer, {"a", "accept: it is no real key"}}
+	}
+	return []hint{back, accept, scope, decline, refer}
 }
 
 // hints flows keys over at most maxRows rows. It drops those before the last to make them fit.

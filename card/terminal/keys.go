@@ -67,6 +67,8 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 		m.undo()
 	case "g":
 		m.toggleTogether()
+	case "x":
+		m.split()
 	case "z":
 		m.zoomed = !m.zoomed
 	case "esc":
@@ -74,17 +76,17 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 	case "?":
 		m.show(pageHelp)
 	case "up", "k", "shift+tab":
-		m.selectItem(m.selected - 1)
+		m.move(-1)
 	case "down", "j", "tab":
-		m.selectItem(m.selected + 1)
+		m.move(1)
 	case "left":
-		m.selectItem(m.selected - m.layout().listRows)
+		m.move(-m.layout().listRows)
 	case "right":
-		m.selectItem(m.selected + m.layout().listRows)
+		m.move(m.layout().listRows)
 	case "home":
 		m.selectItem(0)
 	case "end":
-		m.selectItem(len(m.card.Items) - 1)
+		m.move(len(m.card.Items))
 	case "enter", "ctrl+j":
 		if m.card.Finished() {
 			m.show(pageTrailers)
@@ -97,7 +99,7 @@ func (m *model) pressOnFindings(key tea.KeyMsg) {
 }
 
 func (m *model) toggleTogether() {
-	if len(sameRule(m.card, m.selected)) == 1 {
+	if len(sameRule(m.card, m.group())) == len(m.group().Items) {
 		m.notice = "No other unanswered finding is under this rule."
 		return
 	}
@@ -153,6 +155,6 @@ func (m *model) scrollBy(key tea.KeyMsg, arrows bool) bool {
 	default:
 		return false
 	}
-	m.scroll, m.scrolled = max(min(m.scroll, last), 0), true
+	m.scroll = max(min(m.scroll, last), 0)
 	return true
 }

@@ -30,12 +30,11 @@ type model struct {
 
 	width, height int
 	page          page
-	selected      int
+	selected      int   // an item of the selected change
 	together      bool  // the next answer is for every unanswered finding under the selected one's rule
 	zoomed        bool  // the list gives its room to the diff
 	form          *form // the details of an answer being typed, if any
 	scroll        int   // rows of the pane that are above its top
-	scrolled      bool  // the person has moved the pane from where it opened
 	details       details
 	notice        string // shown until the next key
 	history       []step
@@ -77,28 +76,54 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) item() card.Item { return m.card.Items[m.selected] }
 
-func (m *model) show(p page) { m.page, m.scrolled, m.together = p, false, false }
+func (m *model) show(p page) { m.page, m.scroll, m.together = p, 0, false }
 
 func (m *model) selectItem(n int) {
-	m.selected = max(min(n, len(m.card.Items)-1), 0)
+	m.selected = n
 	m.show(pageFindings)
+}
+
+// place returns the card's changes, and the index of the selected one.
+func (m *model) place() (groups []card.Group, at int) {
+	groups = m.card.Groups()
+	return groups, slices.IndexFunc(groups, func(g card.Group) bool { return m.selected < g.First+len(g.Items) })
+}
+
+func (m *model) group() card.Group {
+	groups, at := m.place()
+	return groups[at]
+}
+
+// move selects the change that is so many further on, or the one at that end.
+func (m *model) move(by int) {
+	groups, at := m.place()
+	m.selectItem(groups[max(min(at+by, len(groups)-1), 0)].First)
+}
+
+// split takes the selected change's files one by one.
+func (m *model) split() {
+	if g := m.group(); len(g.Items) > 1 {
+		m.history = append(m.history, step{card: m.card, selected: m.selected})
+		m.card = m.card.Split(g)
+		m.selectItem(g.First)
+	}
 }
 
 // targets returns the items that the next answer is for.
 func (m *model) targets() []int {
 	if m.together {
-		return sameRule(m.card, m.selected)
+		return sameRule(m.card, m.group())
 	}
-	return []int{m.selected}
+	return m.group().Indexes()
 }
 
-// sameRule returns item n and the unanswered items under its rule.
-func sameRule(c card.Card, n int) []int {
+// sameRule returns the items of a change, and of the unanswered changes that are wholly under its rule.
+func sameRule(c card.Card, selected card.Group) []int {
+	unlike := func(item card.Item) bool { return item.Answered() || !item.SameRule(selected.Items[0]) }
 	var items []int
-	for i, item := range c.Items {
-		alike := !item.Answered() && item.SameRule(c.Items[n])
-		if i == n || alike {
-			items = append(items, i)
+	for _, g := range c.Groups() {
+		if g.First == selected.First || !slices.ContainsFunc(g.Items, unlike) {
+			items = append(items, g.Indexes()...)
 		}
 	}
 	return items
@@ -148,7 +173,7 @@ func (m *model) undo() {
 		m.card, m.history = last.card, m.history[:len(m.history)-1]
 		m.selectItem(last.selected)
 	case m.item().Answered():
-		m.card = m.card.With(findings.Reply{}, m.selected)
+		m.card = m.card.With(findings.Reply{}, m.group().Indexes()...)
 		m.show(pageFindings)
 	default:
 		m.notice = "Nothing to undo."

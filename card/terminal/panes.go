@@ -15,7 +15,7 @@ import (
 type pane struct {
 	title, aside string // styled; set into the border above
 	length       int
-	opening      int // the row that is first at the top
+	signalEnds   []int // the row after each signal
 	row          func(int) string
 }
 
@@ -24,63 +24,54 @@ func paneOf(title string, rows []string) pane {
 }
 
 // lastScroll is how far the pane scrolls in so many rows.
-func (p pane) lastScroll(rows int) int { return max(p.length-rows, p.opening) }
+func (p pane) lastScroll(rows int) int { return max(p.length-rows, 0) }
 
-// placePane returns the pane, once it is scrolled to its opening if it is new, and in any case no further than it goes.
+// placePane returns the pane, once it is scrolled no further than it goes.
 func (m *model) placePane(l layout) pane {
-	p := m.pane(l.paneWidth)
-	if !m.scrolled {
-		m.scroll = p.opening
-	}
+	p := m.pane(l.paneWidth, l.paneRows)
 	m.scroll = max(min(m.scroll, p.lastScroll(l.paneRows)), 0)
 	return p
 }
 
-func (m *model) pane(width int) pane {
+func (m *model) pane(width, height int) pane {
 	switch m.page {
 	case pageTrailers:
 		return m.trailersPane(width)
 	case pageHelp:
 		return m.helpPane(width)
 	}
-	return m.findingPane(width)
+	return m.changePane(width, height)
 }
 
-func (m *model) findingPane(width int) pane {
-	p, item, d := m.palette, m.item(), m.selectedDetails(width)
-	title, aside := item.Title(), m.counts(d.preview)
+func (m *model) changePane(width, height int) pane {
+	const countsWidth = len("- +1234 -1234 -")
+	p, item, title := m.palette, m.item(), m.group().Title()
 	var head []string
-	if room := width - ansi.StringWidth(aside) - 6; ansi.StringWidth(title) > room {
+	if ansi.StringWidth(title) > width-countsWidth {
 		for _, row := range wrap(title, width) { // the border cannot hold it, and it is what the person answers for
 			head = append(head, p.Strong.Render(row))
 		}
 		title = ""
 	}
+	d := m.selectedDetails(width, height-len(head))
 	if item.Answered() {
 		head = append(head, m.labelled("Answer", card.Describe(item.Reply), width, inkFor(item.Reply.Choice, p))...)
 	}
-	head = append(head, d.facts...)
-	if d.preview.Remark != "" {
-		head = append(head, m.labelled("Change", d.preview.Remark, width, p.Plain)...)
+	shown := pane{title: p.Strong.Render(title), aside: m.counts(d.reading.Total()), length: len(head) + len(d.rows)}
+	for _, end := range d.signalEnds {
+		shown.signalEnds = append(shown.signalEnds, len(head)+end)
 	}
-	if len(d.diff) > 0 && len(head) > 0 {
-		head = append(head, "")
-	}
-	// The facts stand within the diff, just before the first signal, so that both are on the first screen.
-	diffEnd := len(head) + len(d.diff)
-	row := func(i int) string {
-		switch {
-		case i < d.opening:
-			return d.diff[i].render(d.digits, p)
-		case i < d.opening+len(head):
-			return head[i-d.opening]
-		case i < diffEnd:
-			return d.diff[i-len(head)].render(d.digits, p)
+	shown.row = func(i int) string {
+		if i < len(head) {
+			return head[i]
 		}
-		return d.signals[i-diffEnd]
+		r := d.rows[i-len(head)]
+		if r.diff != nil {
+			return r.diff.render(d.digits, p)
+		}
+		return r.text
 	}
-	length := diffEnd + len(d.signals)
-	return pane{title: p.Strong.Render(title), aside: aside, length: length, opening: d.opening, row: row}
+	return shown
 }
 
 func (m *model) labelled(label, text string, width int, ink lipgloss.Style) []string {
@@ -128,15 +119,16 @@ func (m *model) trailersPane(width int) pane {
 
 func (m *model) helpPane(width int) pane {
 	help := [][2]string{
+		{"b", "Send back: the way to say no. Nothing is committed, and the agent gets your note."},
 		{"a", "Accept. Only an accepted change passes gitvow verify."},
 		{"s", "Accept, with a scope and a reason."},
 		{"d", m.card.Label(m.item(), findings.Decline) + ". Records that you disagree."},
-		{"r", "Refer. Names who should decide; the owner unless you say."},
-		{"b", "Send back. Stops the commit and gives the agent your note."},
+		{"r", "Refer, commit anyway. Names who should decide; the owner unless you say."},
+		{"x", "Take the files of this change one by one."},
 		{"g", "Give the next answer to every open finding under this rule."},
 		{"A", "Accept the rest, but for any that adds a secret."},
 		{"u", "Undo the last answer."},
-		{"↑ ↓  j k", "Choose a finding. ← → go by pages, Home and End to the ends."},
+		{"↑ ↓  j k", "Choose a change. ← → go by pages, Home and End to the ends."},
 		{"space", "Scroll the diff. So do PgUp and PgDn, and J and K by lines."},
 		{"z", "Zoom: hide the list, or bring it back."},
 		{"enter", "Once all is answered, see the trailers and " + m.opts.verb() + "."},

@@ -47,7 +47,7 @@ func askInPrompts(ctx context.Context, c card.Card, diffs card.Diffs, opts Optio
 		p.say("The policy is strict: a decline stops the commit.")
 	}
 	for finished := false; !finished; {
-		switch open := p.card.Unanswered(); {
+		switch open := p.card.OpenGroups(); {
 		case c.OfCalls():
 			p.askAboutCall()
 			finished = true
@@ -76,17 +76,18 @@ func (p *prompter) askAboutCall() {
 	p.choose("Your answer:", append(p.answers(0), action{"Leave it waiting", func() {}}))
 }
 
-func (p *prompter) askAbout(n int) {
-	item := p.card.Items[n]
-	p.say("\nFinding %d of %d: %s", n+1, len(p.card.Items), item.Title())
-	for _, fact := range item.FactsWith(card.ManySignals) {
+func (p *prompter) askAbout(g card.Group) {
+	groups := p.card.Groups()
+	at := slices.IndexFunc(groups, func(other card.Group) bool { return other.First == g.First })
+	p.say("\nFinding %d of %d: %s", at+1, len(groups), g.Title())
+	for _, fact := range g.Facts() {
 		p.say("%s", fact)
 	}
-	preview := item.SignalFirst(item.Preview(p.diffs))
-	if summary := preview.Summary(); summary != "" {
+	r := g.Read(p.diffs)
+	if summary := r.Total().Summary(); summary != "" {
 		p.say("Change: %s", summary)
 	}
-	unread := preview.Lines()
+	unread := linesOf(r)
 	read := func(count int) {
 		for _, line := range unread[:count] {
 			p.say("  %s", line)
@@ -94,13 +95,37 @@ func (p *prompter) askAbout(n int) {
 		unread = unread[count:]
 	}
 	read(min(len(unread), previewLines))
-	for !p.card.Items[n].Answered() && !p.in.ended {
-		actions := append(p.answers(n), p.shortcuts(n)...)
+	for split := false; !split && !p.card.Items[g.First].Answered() && !p.in.ended; {
+		actions := append(p.answers(g.Indexes()...), p.shortcuts(g)...)
+		if len(g.Items) > 1 {
+			actions = append(actions, action{"Take these files one by one", func() { p.card, split = p.card.Split(g), true }})
+		}
 		if len(unread) > 0 {
 			actions = append(actions, action{fmt.Sprintf("Show the rest of the diff (%d lines)", len(unread)), func() { read(len(unread)) }})
 		}
 		p.choose("Your answer:", actions)
 	}
+}
+
+// linesOf returns a change as text to read out, starting with its lead.
+func linesOf(r card.Reading) (lines []string) {
+	const linesOfSignal = 3
+	lead := r.Lead(linesOfSignal)
+	for _, passage := range lead {
+		lines = append(lines, passage.Text()...)
+	}
+	switch {
+	case r.Tells(lead):
+		return lines
+	case len(r.Whole) > 1:
+		for _, file := range r.Whole {
+			lines = append(lines, file.Text()...)
+		}
+		return lines
+	case len(lead) > 0:
+		lines = append(lines, "The whole change:")
+	}
+	return append(lines, r.Whole[0].Lines()...)
 }
 
 // answers are the ways to answer for items, numbered alike for every finding.
@@ -119,12 +144,12 @@ func (p *prompter) answers(items ...int) []action {
 	return append(actions, action{"Accept with a scope and a reason", func() { p.fillIn(findings.Accept, items) }})
 }
 
-func (p *prompter) shortcuts(n int) []action {
+func (p *prompter) shortcuts(g card.Group) []action {
 	var actions []action
-	if open := p.card.Rest(); len(open) > 1 && slices.Contains(open, n) {
+	if open := p.card.Rest(); len(open) > len(g.Items) && slices.Contains(open, g.First) {
 		actions = append(actions, action{fmt.Sprintf("Accept the rest (%d findings)", len(open)), func() { p.accept(open) }})
 	}
-	if alike := sameRule(p.card, n); len(alike) > 1 {
+	if alike := sameRule(p.card, g); len(alike) > len(g.Items) {
 		actions = append(actions, action{fmt.Sprintf("Answer all %d under this rule together", len(alike)), func() {
 			for _, n := range alike {
 				p.say("  %s", p.card.Items[n].Title())
@@ -167,8 +192,9 @@ func (p *prompter) confirm() (finished bool) {
 
 func (p *prompter) reopen() {
 	var actions []action
-	for n, item := range p.card.Items {
-		actions = append(actions, action{item.Title() + ", " + card.Describe(item.Reply), func() { p.card = p.card.With(findings.Reply{}, n) }})
+	for _, g := range p.card.Groups() {
+		reopen := func() { p.card = p.card.With(findings.Reply{}, g.Indexes()...) }
+		actions = append(actions, action{g.Title() + ", " + card.Describe(g.Items[0].Reply), reopen})
 	}
 	p.choose("Which one?", actions)
 }

@@ -11,7 +11,7 @@ import (
 // with its letters. A letter that is no key of the card's gives them away: it
 // takes back the accepts just before it, and keys count again only after a pause.
 const (
-	findingKeys = "aAsdrbugzjkJKq? "
+	findingKeys = "aAsdrbugxzjkJKq? "
 	trailerKeys = "aAujkJKq? " // one accept too many is not typing
 	typingPause = 500 * time.Millisecond
 )

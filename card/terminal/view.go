@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,8 +32,9 @@ func (m *model) layout() layout {
 	inner := m.width - frameWidth
 	l := layout{listWidth: inner, paneWidth: inner, footer: m.footer()}
 	l.paneRows = m.height - len(l.footer) - 2 // the top and bottom borders
-	listRows := max(min(len(m.card.Items), (m.height-6)/3), 1)
-	listed, fits := m.page == pageFindings && !m.zoomed, listRows == len(m.card.Items)
+	changes := len(m.card.Groups())
+	listRows := max(min(changes, (m.height-6)/4), 1)
+	listed, fits := m.page == pageFindings && !m.zoomed, listRows == changes
 	switch {
 	case listed && !fits && m.width >= sideBySideWidth:
 		l.beside, l.listWidth, l.listRows = true, min(inner*2/5, 72), l.paneRows-1
@@ -106,15 +108,18 @@ func (m *model) rule(start, end string, width int, left, right string) string {
 
 func (m *model) heading() string {
 	p, c := m.palette, m.card
-	about := plain.Line(card.Join(" · ", c.Repo, c.Branch, c.Subject))
+	about := plain.Line(card.Join(" · ", c.Place(), c.Branch, c.Subject))
 	room := m.width - ansi.StringWidth(m.progress()) - len("|- gitvow   -  -|")
 	return card.Join("  ", p.Accent.Bold(true).Render("gitvow"), ansi.Truncate(about, max(room, 0), "…"))
 }
 
 func (m *model) progress() string {
-	total := len(m.card.Items)
-	if answered := total - len(m.card.Unanswered()); answered > 0 {
+	total := len(m.card.Groups())
+	if answered := total - len(m.card.OpenGroups()); answered > 0 {
 		return fmt.Sprintf("%d of %d answered", answered, total)
+	}
+	if total < len(m.card.Items) {
+		return plain.Count(len(m.card.Items), "finding") + " in " + plain.Count(total, "item")
 	}
 	return plain.Count(total, "finding")
 }
@@ -125,46 +130,47 @@ func (m *model) more(p pane, rows int) string {
 	if m.form != nil {
 		key = "pgdn"
 	}
-	keyInk := m.palette.Accent.Bold(true)
-	var up, down string
-	if p.opening > 0 && m.scroll > 0 {
-		up = fmt.Sprintf("↑ %d above · %s", m.scroll, keyInk.Render("pgup"))
+	key = " · " + m.palette.Accent.Bold(true).Render(key)
+	inView, _ := slices.BinarySearch(p.signalEnds, m.scroll+rows+1)
+	switch below := p.length - rows - m.scroll; {
+	case inView < len(p.signalEnds):
+		return m.palette.Warn.Bold(true).Render("↓ "+plain.Count(len(p.signalEnds)-inView, "more signal")) + key
+	case below > 0:
+		return "↓ " + plain.Count(below, "more line") + key
 	}
-	if below := p.length - rows - m.scroll; below > 0 {
-		down = "↓ " + plain.Count(below, "more line") + " · " + keyInk.Render(key)
-	}
-	return card.Join("  ", up, down)
+	return ""
 }
 
-// list returns the rows of the findings around the selected one.
+// list returns the rows of the changes around the selected one.
 func (m *model) list(l layout) []string {
-	p, items := m.palette, m.card.Items
-	first := max(min(m.selected-l.listRows/2, len(items)-l.listRows), 0)
-	last := min(first+l.listRows, len(items))
-	digits := len(strconv.Itoa(len(items)))
+	p := m.palette
+	groups, selected := m.place()
+	first := max(min(selected-l.listRows/2, len(groups)-l.listRows), 0)
+	last := min(first+l.listRows, len(groups))
+	digits := len(strconv.Itoa(len(groups)))
 	room := l.listWidth - digits - len("> o  ")
 	titleWidth := 0
-	for _, item := range items[first:last] {
-		titleWidth = max(titleWidth, ansi.StringWidth(item.Title()))
+	for _, g := range groups[first:last] {
+		titleWidth = max(titleWidth, ansi.StringWidth(g.Title()))
 	}
 	if titleWidth = min(titleWidth, room); room > 50 {
 		titleWidth = min(titleWidth, room-len("  sent back"))
 	}
-	rows := make([]string, l.listRows)
+	rows, targets := make([]string, l.listRows), m.targets()
 	for n := first; n < last; n++ {
-		item, cursor, ink := items[n], " ", p.Plain
+		g, item, cursor, ink := groups[n], groups[n].Items[0], " ", p.Plain
 		switch {
-		case n == m.selected && m.page == pageFindings:
+		case n == selected && m.page == pageFindings:
 			cursor, ink = "❯", p.Accent.Bold(true)
-		case m.together && !item.Answered() && item.SameRule(m.item()):
+		case m.together && slices.Contains(targets, g.First):
 			cursor, ink = "┃", p.Accent
 		}
-		status, legible := item.Headline(), 18
+		status, legible := g.Headline(), 18
 		if item.Answered() {
 			status, legible = card.Describe(item.Reply), len("accepted")
 		}
 		row := fmt.Sprintf("%s %s %s %s", p.Accent.Render(cursor), p.Faint.Render(fmt.Sprintf("%*d", digits, n+1)),
-			mark(item.Reply.Choice, p), ink.Render(pad(shorten(item.Title(), titleWidth), titleWidth)))
+			mark(item.Reply.Choice, p), ink.Render(pad(shorten(g.Title(), titleWidth), titleWidth)))
 		if left := room - titleWidth - 2; left >= legible {
 			row += "  " + inkFor(item.Reply.Choice, p).Render(ansi.Truncate(status, left, "…"))
 		}

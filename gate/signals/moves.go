@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"gitvow/gate"
 	"gitvow/gate/signals/code"
 	"gitvow/gitx"
 )
@@ -81,4 +82,15 @@ func (f *file) movesWithin(place string) bool {
 		return inPlace(f.movedTo.path, place)
 	}
 	return f.old.entry == f.new.entry && inPlace(f.old.path, place)
+}
+
+// Moves returns the moves among a commit's changes: for the path that each file left, the one that it went to.
+func Moves(objects *gitx.Objects, changes []gitx.Change) map[string]string {
+	moves := map[string]string{}
+	for _, f := range newCommit(NewReader(objects), nil, gate.Changes{Files: changes, Content: objects}).files {
+		if f.movedAway() {
+			moves[f.path] = f.movedTo.path
+		}
+	}
+	return moves
 }

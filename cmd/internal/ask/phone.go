@@ -128,10 +128,7 @@ func (e *exchange) take(taps ...phone.Tap) error {
 	}
 	c := e.question.Card
 	for _, tap := range taps {
-		i := slices.IndexFunc(c.Items, func(item card.Item) bool { return item.Key() == tap.Ticket.About })
-		if i >= 0 && !c.Items[i].Answered() {
-			c = c.With(tap.Answer.Reply(), i)
-		}
+		c = c.With(tap.Answer.Reply(), openKeys(c)[tap.Ticket.About]...)
 	}
 	e.question, e.failed = e.question.take(c, findings.ViaPhone)
 	if e.failed != nil {
@@ -177,22 +174,52 @@ func (e *exchange) wait(ctx context.Context, limit time.Time, w Waiter) error {
 	return cmp.Or(context.Cause(waiting), err)
 }
 
-// send makes the phone show the first of the open items, and nothing else. It fails only if it then shows none.
+// openKeys returns the items that a tap can answer, by the key of an open change or of one of its files.
+func openKeys(c card.Card) map[string][]int {
+	keys := map[string][]int{}
+	for _, g := range c.OpenGroups() {
+		keys[g.Key()] = g.Indexes()
+		for n, item := range g.Items {
+			keys[item.Key()] = []int{g.First + n}
+		}
+	}
+	return keys
+}
+
+// send makes the phone show the first of the open changes, and nothing else. It fails only if it then shows none.
 func (e *exchange) send(ctx context.Context) error {
 	c := e.question.Card
 	open := map[string]bool{}
-	for _, i := range c.Unanswered() {
-		open[c.Items[i].Key()] = true
+	for key := range openKeys(c) {
+		open[key] = true
 	}
 	err := e.batch.keepOnly(open)
-	for _, i := range c.Unanswered() {
-		key := c.Items[i].Key()
-		if err == nil && len(e.batch.Tickets) < mostOnPhone && !e.batch.has(key) {
-			err = e.batch.send(ctx, key, phone.Item(c, i, e.diffs))
+	for _, g := range c.OpenGroups() {
+		if err == nil {
+			err = e.sendChange(ctx, g)
 		}
 	}
 	if len(e.batch.Tickets) > 0 {
 		return nil
 	}
 	return err
+}
+
+// sendChange puts a change on the phone, while there is room. One that is too long for a message goes file by file.
+func (e *exchange) sendChange(ctx context.Context, g card.Group) error {
+	if len(e.batch.Tickets) >= mostOnPhone || e.batch.has(g.Key()) {
+		return nil
+	}
+	m, whole := phone.Item(e.question.Card, g, e.diffs)
+	begun := slices.ContainsFunc(g.Items, func(item card.Item) bool { return e.batch.has(item.Key()) })
+	asOne := whole && !begun
+	if asOne || len(g.Items) == 1 {
+		return e.batch.send(ctx, g.Key(), m)
+	}
+	for n := range g.Items {
+		if err := e.sendChange(ctx, g.Slice(n, n+1)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
