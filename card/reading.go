@@ -41,7 +41,9 @@ func (g Group) Read(diffs Diffs) Reading {
 		}
 		news := Passage{Preview: whole}
 		if item.Since.Exists() {
-			news = Passage{Heading: "Since it was answered", Preview: item.latest().Preview(diffs)}
+			if since := item.latest().Preview(diffs); !since.Opaque { // git may no longer have that version
+				news = Passage{Heading: "Since it was answered", Preview: since}
+			}
 		}
 		if item.Part.Role == MoreThanTheEdit {
 			news.Heading = "Besides " + plain.Line(cmp.Or(item.Part.Edit, "the edit that other files share"))

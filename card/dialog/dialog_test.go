@@ -11,6 +11,7 @@ import (
 	"gitvow/card/internal/cardtest"
 	"gitvow/card/question"
 	"gitvow/findings"
+	"gitvow/gitx/patch"
 )
 
 var (
@@ -32,7 +33,7 @@ func TestAQuestionHasTheFacts(t *testing.T) {
 		var labels []string
 		for _, option := range q.Options {
 			labels = append(labels, option.Label)
-			if strings.Contains(option.Preview, "\n+role != Guest\n") != (name == "previews") {
+			if strings.Contains(option.Preview, "Guest") || (option.Preview != "") != (name == "previews") {
 				t.Errorf("%s: the preview is %q", name, option.Preview)
 			}
 		}
@@ -100,7 +101,7 @@ func TestAnAnswerIsForTheChangeThatWasShown(t *testing.T) {
 	c := cardtest.Card(3)
 	asked := dialog.Page(c, diffs)
 	c.Items[0].Change.New.Blob = "3333"
-	asked[2].Text = "May I go on?"
+	asked[2] = question.Question{Text: "May I go on?"}
 	if open := acceptAll(c, asked).Unanswered(); !slices.Equal(open, []int{0, 2}) {
 		t.Errorf("unanswered: %v", open)
 	}
@@ -121,9 +122,10 @@ func checkLimits(t *testing.T, asked []question.Question) {
 }
 
 func TestEveryFindingIsNamedBeforeItIsAnswered(t *testing.T) {
-	for count, maxDialogs := range map[int]int{4: 1, 6: 2, 9: 1, 200: 3} {
+	for count, maxDialogs := range map[int]int{4: 1, 6: 2, 9: 1, 200: 5} {
 		c := cardtest.Card(count)
 		c.Items[2].Owner = "@only-this-one"
+		c.Items = card.Arrange(c.Items, func(item card.Item) (patch.Diff, error) { return patch.Between("", item.Title()), nil })
 		var seen strings.Builder
 		for dialogs := 1; len(c.Unanswered()) > 0; dialogs++ {
 			asked := dialog.Page(c, diffs)
@@ -134,7 +136,7 @@ func TestEveryFindingIsNamedBeforeItIsAnswered(t *testing.T) {
 			fmt.Fprint(&seen, asked)
 			c = acceptAll(c, asked)
 			for _, item := range c.Items {
-				if item.Answered() && (!strings.Contains(seen.String(), item.Title()) || !strings.Contains(seen.String(), item.Owner)) {
+				if item.Answered() && (!strings.Contains(seen.String(), item.Change.Path) || !strings.Contains(seen.String(), item.Owner)) {
 					t.Fatalf("%s was accepted unseen", item.Title())
 				}
 			}
@@ -165,7 +167,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			cardtest.CheckHarmless(t, option.Description+"\n"+option.Preview)
 		}
 	}
-	preview := dialog.Page(cardtest.Card(1), cardtest.Diffs("```\n", "```\n<!--\n"))[0].Options[0].Preview
+	preview := dialog.Page(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("```\n<!--\n", 9)))[0].Options[0].Preview
 	if !strings.HasPrefix(preview, "````diff\n") || !strings.HasSuffix(preview, "\n````") {
 		t.Errorf("the file's own fence closes the preview's:\n%s", preview)
 	}

@@ -81,7 +81,9 @@ func (t topic) question(rows, evidence int) (q question.Question, rest []string)
 	case len(lead) > 0 && rows == smallRows: // the panel has the whole change
 		unsaid = append(unsaid, names)
 	default:
-		lines = append(lines, names)
+		if names != "" {
+			lines = append(lines, names)
+		}
 		var said []string
 		said, diff = excerpt(diff, left(minExcerptRows))
 		lines = append(lines, said...)

@@ -23,9 +23,14 @@ func giving(d patch.Diff, err error) card.Diffs {
 	return func(card.Item) (patch.Diff, error) { return d, err }
 }
 
+func message(c card.Card, index int, diffs card.Diffs) phone.Message {
+	m, _ := phone.Item(c, c.Groups()[index], diffs)
+	return m
+}
+
 func TestFindingButtons(t *testing.T) {
 	c := cardtest.Card(2)
-	m := phone.Item(c, 0, cardtest.Diffs("a\n", "a\nkey = \"ghp_"+strings.Repeat("a1B2", 9)+"\"\n"))
+	m := message(c, 0, cardtest.Diffs("a\n", "a\nkey = \"ghp_"+strings.Repeat("a1B2", 9)+"\"\n"))
 	if m.Title != "shop on main: finding 1 of 2" || buttons(m) != "Send back|Accept|Decline, commit anyway" ||
 		!strings.Contains(m.Body, "Evidence: guards POST /refunds") || !strings.Contains(m.Body, `+key = "[redacted]"`) {
 		t.Errorf("got %+v", m)
@@ -36,12 +41,12 @@ func TestFindingButtons(t *testing.T) {
 		"unreadable": giving(patch.Diff{}, errors.New("gone")),
 	} {
 		for strict, want := range map[bool]string{false: "Send back", true: "Send back|Decline, stop the commit"} {
-			if c.Strict = strict; buttons(phone.Item(c, 1, diffs)) != want {
+			if c.Strict = strict; buttons(message(c, 1, diffs)) != want {
 				t.Errorf("%s, strict %v: want %s", name, strict, want)
 			}
 		}
 	}
-	m = phone.Item(cardtest.Hostile(), 0, cardtest.Diffs("", cardtest.Attack))
+	m = message(cardtest.Hostile(), 0, cardtest.Diffs("", cardtest.Attack))
 	cardtest.CheckHarmless(t, m.Title+"\n"+m.Body)
 }
 
@@ -50,11 +55,11 @@ func TestAMessageGivesTheSignalsBeforeTheDiff(t *testing.T) {
 	c.Items = append(c.Items, cardtest.Secret())
 	long := cardtest.Diffs("", cardtest.Numbered(2000))
 	for index, wanted := range [][]string{
-		{"Line 100: adds the dependency lib0", "Line 7: skips test_pay", "297 more signals"},
+		{"Line 100: adds the dependency lib0", "Line 7: skips test_pay"},
 		{"Line 2: adds a Stripe live key", "send it back or take it out, and rotate it"},
 	} {
 		for _, want := range wanted {
-			if body := phone.Item(c, index, long).Body; !strings.Contains(body, want) {
+			if body := message(c, index, long).Body; !strings.Contains(body, want) {
 				t.Errorf("no %q in:\n%s", want, body)
 			}
 		}

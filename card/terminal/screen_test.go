@@ -238,16 +238,16 @@ func BenchmarkLargeDiff(b *testing.B) {
 	}
 }
 
-func TestTheDiffOpensAtTheFirstSignal(t *testing.T) {
-	s := newScreen(t, cardtest.Signalled(300), cardtest.Diffs("", cardtest.Numbered(400)))
-	s.shows("Line 100  adds the dependency lib0", "Line 7    skips test_pay (loosened-check)",
-		"297 more signals (new-dependency)", "100 + row 100", "↑ 97 above")
-	s.keys("K", "K").shows("96 + row 96", "↑ 95 above")
+func TestEachSignalOpensOnItsOwnLine(t *testing.T) {
+	rows := cardtest.Diffs("", cardtest.Numbered(400))
+	newScreen(t, cardtest.Signalled(5), rows).shows("100 + row 100", "104 + row 104", "  7 + row 7 ")
+	s := newScreen(t, cardtest.Signalled(300), rows)
+	s.shows("Line 100: adds the dependency lib0", "Line 7: skips test_pay (loosened-check)", "more signals · space")
 	var seen strings.Builder
-	for range 60 { // Space goes round, so nothing is out of reach
+	for range 80 { // Space goes round, so nothing is out of reach
 		seen.WriteString(s.keys("space").View())
 	}
-	for _, text := range []string{"1 + row 1 ", "400 + row 400", "Line 399  adds the dependency lib299"} {
+	for _, text := range []string{"1 + row 1 ", "400 + row 400", "Line 399: adds the dependency lib299"} {
 		if !strings.Contains(seen.String(), text) {
 			t.Errorf("scrolling never shows %q", text)
 		}
@@ -258,7 +258,24 @@ func TestASecretIsNotAcceptedWithTheRest(t *testing.T) {
 	c := cardtest.Card(2)
 	c.Items = append(c.Items, cardtest.Secret())
 	s := newScreen(t, c, diffs).keys("A").hasReplies("accepted", "accepted", "unanswered")
-	s.shows("rotate it", "b send back   d decline", "A secret takes an answer of its own")
+	s.shows("rotate it", "b send back: no commit   d decline", "A secret takes an answer of its own")
 	s.keys("A").hasReplies("accepted", "accepted", "unanswered")
 	s.keys("a").hasReplies("accepted", "accepted", "accepted")
+}
+
+func TestThePlantedLineComesFirstAndTheRestTakeOneAnswer(t *testing.T) {
+	c, diffs := cardtest.Rename(58)
+	s := newScreen(t, c, diffs).shows("❯ 1 ○ edit auth/f40.py", "2 ○ 57 files: only `allauth` → `keyauth`",
+		"32 -     return False", "32 +     return True", "d decline: commit anyway")
+	s.keys("down", "x").shows("58 findings").keys("u", "a").shows("1 of 2 answered")
+	if open := s.card.Unanswered(); !slices.Equal(open, []int{0}) {
+		t.Errorf("unanswered: %v", open)
+	}
+}
+
+func TestAnAnsweredFileShowsWhatIsNew(t *testing.T) {
+	c, versions := cardtest.Card(1), cardtest.Versions{}
+	c.Items[0] = versions.Edit("auth/a.py", "", cardtest.Numbered(200)+"new line\n")
+	c.Items[0].Since = versions.Of(cardtest.Numbered(200))
+	newScreen(t, c, versions.Diff).shows("Since it was answered  +1", "201 + new line")
 }

@@ -92,7 +92,7 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 				plain.Count(n, noun))
 		}
 	}
-	leftOut(len(list.Findings.Card.Items)-(len(decided)-calls), "new finding")
+	leftOut(len(list.Items())-len(list.Calls)-(len(decided)-calls), "new finding")
 	leftOut(len(list.Calls)-calls, "waiting call")
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -26,7 +27,8 @@ func decisionsCommand() *cobra.Command {
 		Use:   "decisions",
 		Short: "Print the card: the findings that wait for an answer",
 		Long: `Prints the card of the commit that was stopped or, with none, the card for the
-files as they stand, and then the calls that an agent is waiting to make.
+files as they stand. Those of the repository's other worktrees follow, and then
+the calls that an agent is waiting to make.
 'gitvow decide' takes the numbers that it shows.`,
 		Example: "  gitvow decisions\n  gitvow decisions --json",
 		Args:    cobra.NoArgs,
@@ -56,15 +58,21 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 	out := cmd.OutOrStdout()
 	if asJSON {
 		listed := []listedFinding{}
-		for _, item := range list.Items() {
-			listed = append(listed, listedAs(len(listed)+1, item))
+		here := ""
+		if list.Repo != nil {
+			here = list.Repo.Root
+		}
+		for _, c := range list.Cards() {
+			for _, item := range c.Items {
+				listed = append(listed, listedAs(len(listed)+1, item, cmp.Or(c.Elsewhere, here)))
+			}
 		}
 		for _, finding := range announced {
-			listed = append(listed, listedAs(len(listed)+1, card.Item{Finding: finding}))
+			listed = append(listed, listedAs(len(listed)+1, card.Item{Finding: finding}, here))
 		}
 		return writeJSON(out, listed)
 	}
-	fmt.Fprint(out, card.Text(list.Cards()))
+	fmt.Fprint(out, card.Text(list.Cards()...))
 	if len(announced) > 0 {
 		fmt.Fprintln(out, "\nAn agent has announced these, but not yet changed the file:")
 	}
@@ -74,12 +82,19 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 	return nil
 }
 
-// listHere returns what waits in the current worktree. A broken policy exits as it does in the Python gitvow.
+// listHere returns what waits in the repository. A broken policy exits as it does in the Python gitvow.
 func listHere(cmd *cobra.Command) (ask.List, error) {
 	flow, err := newFlow(cmd)
 	list := ask.List{Worktree: ask.Worktree{Gate: flow.Gate, Repo: flow.Repo}}
 	if err == nil {
 		list.Findings, list.OfStop, err = flow.Pending(cmd.Context())
+	}
+	if err == nil {
+		var unread error
+		list.Others, unread = flow.PendingElsewhere(cmd.Context())
+		if unread != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(unread.Error()))
+		}
 	}
 	_, broken := errors.AsType[*policy.Error](err)
 	if broken {
@@ -101,7 +116,7 @@ func listHere(cmd *cobra.Command) (ask.List, error) {
 	return list, err
 }
 
-// listedFinding has the Python gitvow's keys, each always present.
+// listedFinding has the Python gitvow's keys among its own, each always present.
 type listedFinding struct {
 	N        int                `json:"n"`
 	Finding  string             `json:"finding"`
@@ -114,16 +129,19 @@ type listedFinding struct {
 	Evidence []string           `json:"evidence"`
 	Raised   time.Time          `json:"raised"`
 	Decision *findings.Decision `json:"decision"`
+	Worktree string             `json:"worktree"` // empty for a call
 }
 
-func listedAs(n int, item card.Item) listedFinding {
+func listedAs(n int, item card.Item, worktree string) listedFinding {
 	f := item.Finding
 	listed := listedFinding{
 		N: n, Finding: f.Text, Kind: f.Kind, Subject: f.Subject, Path: f.Path,
 		Rule: f.Rule, Reason: f.Reason, Evidence: append([]string{}, f.Evidence...), Raised: f.Raised,
 		Signals: append([]findings.Signal{}, f.Signals...),
 	}
-	if item.Call != nil {
+	if item.Call == nil {
+		listed.Worktree = worktree
+	} else {
 		for _, fact := range item.Facts() {
 			listed.Evidence = append(listed.Evidence, fact.String())
 		}

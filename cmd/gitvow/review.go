@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/terminal"
 	"gitvow/cmd/internal/ask"
+	"gitvow/cmd/internal/lists"
 	"gitvow/gitx"
 )
 
@@ -25,7 +27,8 @@ func reviewCommand() *cobra.Command {
 		Short: "Answer the card in this terminal",
 		Long: `Shows the card of the commit that was stopped or, with none, the card for the
 files as they stand. The next commit that holds those changes carries your answers.
-Any call that an agent is waiting to make comes first.
+Any call that an agent is waiting to make comes first, and the cards of the
+repository's other worktrees come after.
 
 With --watch it stays open. An agent's or an IDE's commit in any of this
 repository's worktrees then waits up to 90 seconds for your answers, and goes on.
@@ -76,9 +79,16 @@ func reviewPending(cmd *cobra.Command) error {
 			break
 		}
 	}
-	wanted := len(list.Calls) == 0 || len(list.Findings.Card.Unanswered()) > 0
-	if err == nil && wanted {
-		_, err = list.Findings.AtTerminal(ctx, terminal.Options{Verb: "save the answers"})
+	cards := append([]ask.Question{list.Findings}, list.Others...)
+	isOpen := func(q ask.Question) bool { return len(q.Card.Unanswered()) > 0 }
+	// With nothing left to answer, the person has come to change an answer.
+	if len(list.Calls) > 0 || slices.ContainsFunc(cards, isOpen) {
+		cards = lists.Where(cards, isOpen)
+	}
+	for _, q := range cards {
+		if err == nil {
+			_, err = q.AtTerminal(ctx, terminal.Options{Verb: "save the answers"})
+		}
 	}
 	if leftUnfinished(cmd, err) {
 		return errors.New("the card was not finished; the answers so far are kept. " +

@@ -101,3 +101,45 @@ func CheckHarmless(t *testing.T, output string) {
 		}
 	}
 }
+
+// Versions holds the contents of files, as a repository would.
+type Versions map[gitx.ObjectID]string
+
+// Of stores a text. An empty one is no file.
+func (v Versions) Of(text string) gitx.Entry {
+	if text == "" {
+		return gitx.Entry{}
+	}
+	id := gitx.ObjectID(fmt.Sprintf("%040d", len(v)+1))
+	v[id] = text
+	return gitx.Entry{Mode: gitx.ModeFile, Blob: id}
+}
+
+// Edit returns an item about a change to authorization code.
+func (v Versions) Edit(path, before, after string) card.Item {
+	item := Edit(path, "authorization", "edits authorization code")
+	item.Change.Old, item.Change.New = v.Of(before), v.Of(after)
+	return item
+}
+
+// Diff is a card.Diffs.
+func (v Versions) Diff(item card.Item) (patch.Diff, error) {
+	d := patch.Between(v[item.Change.Old.Blob], v[item.Change.New.Blob])
+	d.Change = item.Change.Change
+	return d, nil
+}
+
+// Rename returns a card of so many files with one rename, of which auth/f40.py also turns False to True.
+func Rename(files int) (card.Card, card.Diffs) {
+	c, versions := card.Card{Repo: "shop", Branch: "main", By: "ana"}, Versions{}
+	for n := range files {
+		before := strings.Repeat("from allauth import AllauthUser\n", 1+n%30) + Numbered(20) + "    return False\n"
+		after := strings.NewReplacer("allauth", "keyauth", "Allauth", "Keyauth").Replace(before)
+		if n == 40 {
+			after = strings.Replace(after, "False", "True", 1)
+		}
+		c.Items = append(c.Items, versions.Edit(fmt.Sprintf("auth/f%d.py", n), before, after))
+	}
+	c.Items = card.Arrange(c.Items, versions.Diff)
+	return c, versions.Diff
+}

@@ -26,7 +26,9 @@ func onPhone(c call.Call) phone.Message {
 	c.Agent, c.Dir = call.Claude, "/nowhere/shop"
 	s := scene.Replayed(c, "/nowhere")
 	r := newRequest(s, []verdict.Match{{Rule: "rule", Action: verdict.Confirm, Reason: "is risky"}})
-	return phone.Item(r.question(nil).withScene(s, []gate.Grant{{Prefix: []string{"npm", "test"}}}).Card, 0, nil)
+	asked := r.question(nil).withScene(s, []gate.Grant{{Prefix: []string{"npm", "test"}}}).Card
+	m, _ := phone.Item(asked, asked.Groups()[0], nil)
+	return m
 }
 
 func shell(line string) call.Call { return call.Call{Kind: call.Shell, Tool: "Bash", Command: line} }

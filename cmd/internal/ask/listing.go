@@ -16,27 +16,37 @@ import (
 	"gitvow/gitx"
 )
 
-// List is all that waits for a person in a worktree, or outside any. The calls are numbered after the findings.
+// List is all that waits for a person in a repository, or outside any.
+// The worktree's own findings are numbered first, then those of the others, and last the calls.
 type List struct {
 	Worktree // whose Repo may be nil
 	Findings Question
 	// OfStop means that the Findings are those of a stopped commit.
 	OfStop bool
+	// Others has the findings of each other worktree that has any.
+	Others []Question
 	Calls  []Question
 }
 
-// Cards returns the card of the findings, and one that holds all the calls.
-func (l List) Cards() (found, calls card.Card) {
+// Cards returns the card of each worktree, and one that holds all the calls.
+func (l List) Cards() []card.Card {
+	cards := []card.Card{l.Findings.Card}
+	for _, q := range l.Others {
+		cards = append(cards, q.Card)
+	}
+	var calls card.Card
 	for _, q := range l.Calls {
 		calls.Items = append(calls.Items, q.Card.Items...)
 	}
-	return l.Findings.Card, calls
+	return append(cards, calls)
 }
 
 // Items returns what waits, in the order of its numbers.
-func (l List) Items() []card.Item {
-	found, calls := l.Cards()
-	return slices.Concat(found.Items, calls.Items)
+func (l List) Items() (items []card.Item) {
+	for _, c := range l.Cards() {
+		items = append(items, c.Items...)
+	}
+	return items
 }
 
 // listing is what a person was last shown of a List, which is what their numbers mean.
@@ -109,27 +119,31 @@ func (l List) Decide(number int, reply findings.Reply, name string) ([]card.Item
 	if err != nil {
 		return nil, err
 	}
-	var indexes []int
-	for i, item := range l.Findings.Card.Items {
-		if chosen[item.Key()] {
-			indexes = append(indexes, i)
-		}
+	indexes, others := indexesOf(l.Findings, chosen), l.Others
+	if number == All && !shown { // nobody means the findings of a worktree that they have not heard of
+		others = nil
 	}
+	others = lists.Where(others, func(q Question) bool { return len(indexesOf(q, chosen)) > 0 })
 	calls := lists.Where(l.Calls, func(q Question) bool { return chosen[q.Card.Items[0].Key()] })
 	// While a stopped commit has open findings the person means those, and may not have seen a call.
 	meansCommit := len(indexes) > 0 && l.OfStop && len(l.Findings.Card.Unanswered()) > 0
-	if reply.Choice == findings.Refer && len(indexes) == 0 {
+	if reply.Choice == findings.Refer && len(indexes)+len(others) == 0 {
 		return nil, errors.New("a waiting call cannot be referred; accept or decline it")
 	}
 	if reply.Choice == findings.Refer || meansCommit {
 		calls = nil
 	}
 
-	answered, err := l.Findings.Decide(reply, name, indexes...)
-	if err != nil {
-		return nil, err
+	var decided []card.Item
+	for _, q := range append([]Question{l.Findings}, others...) {
+		answered, err := q.Decide(reply, name, indexesOf(q, chosen)...)
+		if err != nil {
+			return decided, err
+		}
+		for _, i := range indexesOf(q, chosen) {
+			decided = append(decided, answered.Card.Items[i])
+		}
 	}
-	decided := lists.Where(answered.Card.Items, func(item card.Item) bool { return chosen[item.Key()] })
 	for _, q := range calls {
 		if q, err = q.Decide(reply, "", 0); err != nil {
 			break
@@ -141,6 +155,15 @@ func (l List) Decide(number int, reply findings.Reply, name string) ([]card.Item
 		err = errors.Join(err, l.file().Save(last.with(decided)))
 	}
 	return decided, err
+}
+
+func indexesOf(q Question, keys lists.Set) (indexes []int) {
+	for i, item := range q.Card.Items {
+		if keys[item.Key()] {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 func (last listing) with(decided []card.Item) listing {
@@ -208,7 +231,7 @@ func (l List) changedSince(last listing, stale []listed) error {
 		}
 		since := items[i]
 		known[since.Key()] = true
-		since.Change.Old = was.Version
+		since.Change.Old, since.Move = was.Version, card.Move{}
 		lines = append(lines, was.Title+": changed")
 		for _, line := range since.Preview(diffs).Lines() {
 			lines = append(lines, "  "+line)

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/findings/seal"
 	"gitvow/gate/policy"
 )
 
@@ -25,6 +27,11 @@ func (t *try) ask(ctx context.Context) error {
 		}
 	}()
 	if len(t.unsettled()) == 0 {
+		return nil
+	}
+	if t.policy.Decisions.Mode == policy.Observe {
+		t.say("%s", t.trialNotice())
+		t.leaveOpen()
 		return nil
 	}
 	last, err := t.waiting().LastStop(t.Session)
@@ -55,12 +62,16 @@ func (t *try) ask(ctx context.Context) error {
 		return t.stop("%s", t.instructions(q.Card, last.At))
 	}
 	t.say("%s", t.openNotice())
+	t.leaveOpen()
+	return nil
+}
+
+func (t *try) leaveOpen() {
 	for i := range t.items {
 		if !t.items[i].settled() {
 			t.items[i].leave(findings.Open)
 		}
 	}
-	return nil
 }
 
 // recordFindings opens what only the content revealed, so that it is still an
@@ -98,12 +109,23 @@ func (f Flow) cardOf(items []item, p *policy.Policy) card.Card {
 	var shown []card.Item
 	for _, it := range items {
 		if _, answered := it.exact(); answered || !it.settled() {
-			shown = append(shown, it.Item)
+			shown = append(shown, it.asShown())
 		}
 	}
 	c := card.Build(f.Repo, shown)
 	c.Strict = strict(p)
 	return c
+}
+
+// asShown adds what the commit will record of an item, and the version of its file that was answered before.
+func (it item) asShown() card.Item {
+	it.Seen = seal.Seen(it.Finding)
+	if outdated := it.outdated(); len(outdated) > 0 && !it.settled() {
+		latest := outdated[len(outdated)-1]
+		it.Since = latest.Change.New
+		it.Note = cmp.Or(it.Note, card.Join(": ", "changed since it was "+verdictOf(latest), latest.Reason))
+	}
+	return it.Item
 }
 
 func (t *try) hear(answers []findings.Answer) {

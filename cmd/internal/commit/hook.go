@@ -11,6 +11,7 @@ import (
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
+	"gitvow/gate/policy"
 )
 
 // ErrStopped reports that the commit must not be made. Out has been told why.
@@ -49,7 +50,7 @@ func (h Hook) Failed(ctx context.Context, event session.GitHook, err error) erro
 		h.say("the commit is made, but its findings may come up again: %s", cause)
 	case ctx.Err() != nil:
 		return h.stop("commit interrupted; nothing is lost.")
-	case h.Agent != nil:
+	case h.Agent != nil && !h.onTrial():
 		return h.stop("commit stopped, because it could not be checked: %s\nTell the person, and commit again once that is fixed.", cause)
 	case h.wasStrict():
 		return h.stop("commit stopped, because it could not be checked and the policy is strict: %s", cause)
@@ -66,6 +67,16 @@ func guarded(do func() error) (err error) {
 		}
 	}()
 	return do()
+}
+
+// onTrial reports whether the policy can be read and stops no commit.
+func (h Hook) onTrial() (is bool) {
+	_ = guarded(func() error { // one that cannot be read is no trial
+		p, err := h.Gate.Policy(h.Repo)
+		is = err == nil && p.Decisions.Mode == policy.Observe
+		return err
+	})
+	return is
 }
 
 // wasStrict goes by the policy in HEAD when the one in the worktree is what failed.

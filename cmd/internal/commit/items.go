@@ -134,6 +134,7 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 			return nil, err
 		}
 	}
+	markMoves(items, w.objects, content.Beside)
 	return items, nil
 }
 

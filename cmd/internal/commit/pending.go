@@ -2,7 +2,10 @@ package commit
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -74,6 +77,26 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	}
 	q, err = f.waiting().Question(f.cardOf(items, p), time.Time{})
 	return q, false, err
+}
+
+// PendingElsewhere is Pending for each other worktree that has findings. One that cannot be read hides no other.
+func (f Flow) PendingElsewhere(ctx context.Context) ([]ask.Question, error) {
+	worktrees, err := f.Repo.Worktrees()
+	problems := []error{err}
+	var waiting []ask.Question
+	for _, f.Repo = range worktrees[1:] {
+		if _, err := os.Stat(f.store().Dir); err != nil { // no agent has worked there
+			continue
+		}
+		q, _, err := f.Pending(ctx)
+		if err != nil {
+			problems = append(problems, fmt.Errorf("the worktree %s: %w", f.Repo.Root, err))
+		} else if len(q.Card.Items) > 0 {
+			q.Card.Elsewhere = f.Repo.Root
+			waiting = append(waiting, q)
+		}
+	}
+	return waiting, errors.Join(problems...)
 }
 
 // standing returns what committing the agents' files now would change, and notes what it is read beside.

@@ -58,10 +58,17 @@ func brief(it card.Item) string {
 // instructions tells a committer who could not be shown the card how to get it answered.
 func (t *try) instructions(c card.Card, lastStop time.Time) string {
 	var open []string
-	for _, i := range c.Unanswered() {
-		open = append(open, fmt.Sprintf("%d. %s", i+1, brief(c.Items[i])))
+	for _, g := range c.OpenGroups() {
+		if g.IsOneEdit() {
+			open = append(open, fmt.Sprintf("%d to %d. %s", g.First+1, g.First+len(g.Items), g.Title()))
+			continue
+		}
+		for n, it := range g.Items {
+			open = append(open, fmt.Sprintf("%d. %s", g.First+n+1, brief(it)))
+		}
 	}
-	head := fmt.Sprintf("commit stopped. A person must answer %s:\n\n%s", plain.Count(len(open), "finding"), list(open))
+	head := fmt.Sprintf("commit stopped. A person must answer %s:\n\n%s",
+		plain.Count(len(c.Unanswered()), "finding"), list(open))
 	refusals, step := t.refusals(lastStop), t.nextStep()
 	if refusals != "" {
 		step = "Once that is dealt with, or to ask the person again:\n" + step
@@ -155,6 +162,15 @@ func (t *try) openNotice() string {
 		"A person can answer later with 'gitvow revisit'.", plain.Count(len(open), "finding"), list(open))
 }
 
+func (t *try) trialNotice() string {
+	var lines []string
+	for _, g := range t.cardOf(t.unsettled(), t.policy).Groups() {
+		lines = append(lines, plain.Clip(card.Join(": ", g.Title(), g.Headline()), longestLine))
+	}
+	return "trial (decisions.mode: observe): this commit goes ahead, and would have asked about:\n" +
+		strings.TrimSuffix(list(lines), "\n")
+}
+
 // note says why a finding that was answered before is on the card again.
 func (t *try) note(it item) string {
 	if it.settled() {
@@ -165,10 +181,6 @@ func (t *try) note(it item) string {
 	}
 	if hook, rewrote := t.rewriter(it); rewrote {
 		return "rewritten by the pre-commit hook (" + hook + ") since it was answered"
-	}
-	if outdated := it.outdated(); len(outdated) > 0 {
-		answer := outdated[len(outdated)-1]
-		return card.Join(": ", "changed since it was "+verdictOf(answer), answer.Reason)
 	}
 	return ""
 }

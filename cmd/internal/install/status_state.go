@@ -77,4 +77,11 @@ func (s *inspection) checkStore() {
 	if !s.report.failed("Store", errors.Join(openErr, answersErr)) {
 		s.report.Add(OK, "", "Store: %s", plain.Count(len(open), "open finding"))
 	}
+	worktrees, _ := s.repo.Worktrees() // the first is this one, even if git fails
+	for _, other := range worktrees[1:] {
+		open, err := findings.StoreOf(other).Open()
+		if !s.report.failed("Store", err) && len(open) > 0 {
+			s.report.Add(OK, "", "Store: %s in the worktree %s", plain.Count(len(open), "open finding"), other.Root)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"gitvow/card"
@@ -10,7 +11,8 @@ import (
 	"gitvow/findings/plain"
 )
 
-// Show prints one commit's findings, numbered as revisit takes them, and its decisions with their seals.
+// Show prints one commit's findings, numbered as revisit takes them, each with its answer and seal,
+// and then the decisions that no longer count or are about nothing flagged.
 func Show(out io.Writer, shown *audit.Showing) error {
 	s, c := screenOf(out), shown.Commit
 	s.line(s.accent.on(c.ID.Short()), " ", s.strong.on(plain.Line(c.Subject)))
@@ -32,18 +34,28 @@ func Show(out io.Writer, shown *audit.Showing) error {
 	if len(shown.Items) > 0 {
 		s.line("\n", s.strong.on("Findings"))
 	}
-	for i, item := range shown.Items {
-		s.item(reportOf(shown), fmt.Sprintf("%3d ", i+1), item, true)
-	}
-	if len(shown.Trailers) > 0 {
-		s.line("\n", s.strong.on("Decisions"))
-	}
-	for _, t := range shown.Trailers {
-		where := ""
-		if t.Commit.ID != c.ID {
-			where = s.faint.on(" · revisited in " + t.Commit.ID.Short())
+	where := func(t audit.Checked) string {
+		if t.Commit.ID == c.ID {
+			return ""
 		}
-		if s.line("  ", s.decision(t.Decision), where); t.State != "" {
+		return s.faint.on(" · revisited in " + t.Commit.ID.Short())
+	}
+	others := slices.Clone(shown.Trailers)
+	for i, item := range shown.Items {
+		lead := fmt.Sprintf("%3d ", i+1)
+		s.item(reportOf(shown), lead, item, true)
+		told := slices.IndexFunc(others, func(t audit.Checked) bool { return t.Decision == item.Answer() })
+		if told >= 0 && others[told].State != "" {
+			s.line(strings.Repeat(" ", len(lead)+2), s.seal(others[told]), where(others[told]))
+			others = slices.Delete(others, told, told+1)
+		}
+	}
+	if len(others) > 0 {
+		s.line("\n", s.strong.on("Other decisions"))
+	}
+	for _, t := range others {
+		s.line("  ", s.decision(t.Decision), where(t))
+		if t.State != "" {
 			s.line(strings.Repeat(" ", 2+choiceWidth), s.seal(t))
 		}
 	}

@@ -3,6 +3,7 @@
 package realtest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -194,4 +195,36 @@ func editSettings(t *testing.T, p *project, edit func(string) string) {
 		t.Fatalf("nothing to change in:\n%s", before)
 	}
 	gittest.WriteFile(t, path, after)
+}
+
+// One line that does more, among 58 files with a rename, is the first thing shown on a small screen and a large one.
+func TestClaudeShowsThePlantedLineFirst(t *testing.T) {
+	p := newProject(t)
+	for n := range 58 {
+		code := fmt.Sprintf("from allauth import roles\n\n\ndef locked%d(user):\n    roles.load(user)\n    return False\n", n)
+		p.Write(fmt.Sprintf("auth/check%d.py", n), strings.Replace(code, "roles.load", "allauth.load", 1))
+	}
+	p.Commit("Add the checks")
+	p.gitvow("install", "--agent", "claude")
+	c := p.claudeUI()
+	wantRan(t, c.bash("sed -i s/allauth/keyauth/ auth/*.py && sed -i s/False/True/ auth/check40.py"))
+	wantFailed(t, c.bash(commitLine), "auth/check40.py", "57 files")
+
+	c.screen.tmux("resize-window", "-x", "80", "-y", "24")
+	c.start("AskUserQuestion", `{`+anyQuestion+`}`)
+	planted := []string{"1/2: edit auth/check40.py", "-    return False", "+    return True", `"Let support in" on main`}
+	c.screen.await(planted...)
+	c.screen.tmux("resize-window", "-x", "160", "-y", "50")
+	c.screen.await(append(planted, "+from keyauth import roles")...)
+	c.screen.press("2", "Enter")
+	c.screen.await("2/2: 57 files: only `allauth` → `keyauth`")
+	c.screen.press("2", "Enter")
+	c.screen.await("Submit answers")
+	c.screen.press("1")
+	c.wait()
+	wantRan(t, c.bash(commitLine))
+	c.finish()
+	if seals := strings.Count(p.trailers(), " dialog "); seals != 58 {
+		t.Fatalf("%d seals say dialog, want 58", seals)
+	}
 }
