@@ -63,7 +63,7 @@ func (i Item) FactsWith(signals int) []Fact {
 	if AddsSecret(i.Finding) {
 		add(LabelAdvice, secretAdvice)
 	}
-	if i.Finding.Line > 0 && len(i.Finding.Signals) == 0 {
+	if i.Finding.Line > 0 && !i.named() && i.Part.Role == "" {
 		add(LabelLine, strconv.Itoa(i.Finding.Line))
 	}
 	for _, evidence := range i.Finding.Evidence {

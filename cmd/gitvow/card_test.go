@@ -147,9 +147,9 @@ func wantNoCommit(t *testing.T, repo *gittest.Repo) {
 func TestCardAtAPersonsCommit(t *testing.T) {
 	repo := afterAnAgentsTurn(t)
 	p := atTerminal(t, repo, "git commit -m Refunds")
-	p.sees("2 findings", "edit .github/workflows/ci.yml", "edit auth/authz.go", "+ return role != Guest", "@security")
-	p.types("sstaging\rchecked roles\r").sees("- run: go test", "+ run: true")
-	p.types("d").sees("Reason").types("tests must run\r").sees(authzAccepted+" scope=staging", "enter commit")
+	p.sees("2 findings", "edit .github/workflows/ci.yml", "edit auth/authz.go", "- run: go test", "+ run: true")
+	p.types("d").sees("Reason").types("tests must run\r").sees("@security", "+ return role != Guest")
+	p.types("sstaging\rchecked roles\r").sees(authzAccepted+" scope=staging", "enter commit")
 	previewed := ansi.Strip(p.raw[p.seen:])
 	p.types("\r").ends(true).sees("✓ edit auth/authz.go  accepted for staging")
 
@@ -158,6 +158,11 @@ func TestCardAtAPersonsCommit(t *testing.T) {
 		if !strings.Contains(previewed, seal) || !strings.Contains(seal, " terminal ") {
 			t.Errorf("%q was not previewed in:\n%s", seal, previewed)
 		}
+	}
+	if seen := repo.Git("log", "-1", "--format=%(trailers:key=Gitvow-Seen)"); strings.Count(seen, "Seen:") == 0 {
+		t.Error("the commit has no Gitvow-Seen")
+	} else if line, _, _ := strings.Cut(seen, "\n"); !strings.Contains(previewed, line) {
+		t.Errorf("%q was not previewed in:\n%s", line, previewed)
 	}
 	// Each query that goes unanswered would stall the commit for five seconds.
 	if strings.Contains(p.raw, "\x1b]11;?") || strings.Contains(p.raw, "\x1b[6n") {
@@ -169,7 +174,7 @@ func TestCardLosesNothingToCtrlC(t *testing.T) {
 	repo := afterAnAgentsTurn(t)
 	atTerminal(t, repo, "git commit -m Refunds").sees("2 findings").types("a").sees("1 of 2 answered").types("\x03").ends(false)
 	wantNoCommit(t, repo)
-	atTerminal(t, repo, "git commit -m Refunds").sees("+ run: true").types("a").sees("enter commit").types("\r").ends(true)
+	atTerminal(t, repo, "git commit -m Refunds").sees("+ return role != Guest").types("a").sees("enter commit").types("\r").ends(true)
 	wantTrailers(t, repo, ciAccepted, authzAccepted)
 }
 
@@ -186,12 +191,12 @@ func TestCardInAccessibleMode(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			repo := afterAnAgentsTurn(t)
 			commit := setting + " git commit -m Refunds"
-			p := atTerminal(t, repo, commit).sees("Finding 1 of 2: edit auth/authz.go", "+return role != Guest", prompt)
-			p.types("\n").sees("Invalid").types("4\n\n\n").sees("Finding 2 of 2", prompt).types("\x04").ends(false)
+			p := atTerminal(t, repo, commit).sees("Finding 1 of 2: edit .github", "+run: true", prompt)
+			p.types("\n").sees("Invalid").types("2\n").sees("Finding 2 of 2", prompt).types("\x04").ends(false)
 			wantNoCommit(t, repo)
 
-			p = atTerminal(t, repo, commit).sees("+run: true", prompt)
-			p.types("2\n").sees("What now?", "between 1 and 3").types("1\n").ends(true)
+			p = atTerminal(t, repo, commit).sees("+return role != Guest", prompt)
+			p.types("4\n\n\n").sees("What now?", "between 1 and 3").types("1\n").ends(true)
 			wantTrailers(t, repo, ciAccepted, "Gitvow-Referred: edit auth/authz.go by ana to=@security")
 			if strings.Contains(p.raw, "\x1b[?") {
 				t.Errorf("the screen was taken over:\n%q", p.raw)
@@ -210,7 +215,7 @@ func TestCardKeepsItsAnswersWhenInterrupted(t *testing.T) {
 	if p.ends(false); !strings.Contains(p.raw, ansi.ResetModeAltScreenSaveCursor) {
 		t.Error("the terminal was left on the card's screen")
 	}
-	p = atTerminal(t, repo, "ACCESSIBLE=1 exec gitvow review").sees("+run: true", "Enter a number")
+	p = atTerminal(t, repo, "ACCESSIBLE=1 exec gitvow review").sees("+return role != Guest", "Enter a number")
 	p.types("2\n").sees("What now?").types("\x03").ends(false)
 	repo.Git("commit", "-m", "Refunds")
 	wantTrailers(t, repo, ciAccepted, authzAccepted)

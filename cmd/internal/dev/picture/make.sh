@@ -46,7 +46,8 @@ on: push
 permissions:
   contents: read
 END
-echo 'django==5.2' >requirements.txt
+mkdir auth
+for n in $(seq 57); do echo "check$n = allauth.require($n)" >"auth/check$n.py"; done
 for limit in 100 200 500; do
 	views "$guard" $limit >orders/views.py
 	ana git add -A
@@ -58,9 +59,9 @@ ana gitvow install --agent claude >/dev/null
 views '' 500 >orders/views.py
 sed 's/contents: read/contents: write/' .github/workflows/ci.yml >"$scratch/ci.yml"
 mv "$scratch/ci.yml" .github/workflows/ci.yml
-echo 'reqeusts==2.32.3' >>requirements.txt
-screen new-session -d -x 84 -y 20 -c "$PWD" 'git commit -am "Let support refund orders"'
-await '3 findings'
+for n in $(seq 57); do echo "check$n = keyauth.require($n)" >"auth/check$n.py"; done
+screen new-session -d -x 84 -y 22 -c "$PWD" 'git commit -am "Let support refund orders"'
+await 'in 3 items'
 screen send-keys a
 await '1 of 3 answered'
 screen capture-pane -e -p | "$scratch/bin/picture" -title 'git commit' >"$picture"
