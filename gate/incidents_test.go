@@ -87,6 +87,80 @@ func (c incident) check(t *testing.T) {
 	}
 }
 
+func TestWhatIsKeptOfMovesAndMounts(t *testing.T) {
+	repo := gittest.New(t)
+	for _, name := range []string{"a/x.mov", "a/y.mov", "b/x.mov"} {
+		repo.Write(name, name)
+	}
+	for line, want := range map[string]string{
+		`for f in a/*.mov; do mv "$f" one.mov; done`:                        "a/x.mov a/y.mov",
+		`for f in a/x.mov a/y.mov; do mv "$f" one.mov; done`:                "a/x.mov",
+		`for f in a/*.mov; do cp "$f" b/x.mov; done`:                        "b/x.mov",
+		`for f in */x.mov; do mv "$f" .; done`:                              "a/x.mov b/x.mov",
+		`find a -name '*.mov' -exec mv {} one.mov \;`:                       "a/x.mov a/y.mov",
+		`ls a/*.mov | xargs -I{} mv {} one.mov`:                             "a/x.mov a/y.mov",
+		`for f in a/*.mov; do mv -n "$f" one.mov; done`:                     "",
+		`for f in a/*.mov; do mv "$f" "${f%.mov}.mp4"; done`:                "",
+		`for f in a/*.mov; do mv "$f" "$f.bak"; done`:                       "",
+		`mkdir c && mv a/*.mov c`:                                           "",
+		`mkdir c; mv a/x.mov c; mv a/y.mov c`:                               "",
+		`mv a/*.mov .`:                                                      "",
+		`mv b/*.mov one.mov`:                                                "",
+		`docker run -v ./b:/d alpine sh -c 'rm -rf /d/*'`:                   "b/x.mov",
+		`docker run -v ./b:/work/d alpine rm -rf /work`:                     "b/x.mov",
+		`docker run --mount type=bind,src=$PWD/a,dst=/d alpine rm /d/y.mov`: "a/y.mov",
+		`docker run -v ./b:/d:z,ro alpine rm /d/x.mov`:                      "",
+	} {
+		v, err := judgeIn(t, repo, engines.All(), line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copies, err := keep.Of(repo.Home).Survey(v.Stakes.Layout, v.Stakes.Targets)
+		var kept []string
+		for _, copied := range copies {
+			if rel, _ := filepath.Rel(repo.Root, copied.Path); !copied.Mode.IsDir() {
+				kept = append(kept, filepath.ToSlash(rel))
+			}
+		}
+		if err != nil || strings.Join(kept, " ") != want || len(v.Matches) > 0 {
+			t.Errorf("%s keeps %q and meets %+v (%v), want %q in silence", line, kept, v.Matches, err, want)
+		}
+	}
+}
+
+func TestVolumesAndLargeFiles(t *testing.T) {
+	repo := gittest.New(t)
+	padding := strings.Repeat("\n", 1<<20)
+	repo.Write("Makefile", "all:\n\ttrue\n"+padding)
+	repo.Write("sub/Makefile", "include ../Makefile\n")
+	repo.Write("package.json", `{"scripts": {"test": "true"}}`+padding)
+	repo.Write("bundle.js", "run()"+padding)
+	for line, want := range map[string]string{
+		"make":           "too-large-to-check",
+		"make -C sub":    "too-large-to-check",
+		"npm test":       "too-large-to-check",
+		"node bundle.js": "",
+
+		`docker run -v shop.db:/d -w /d alpine find . -delete`:          "delete-volumes",
+		`podman run --mount source=shop,target=/d alpine rm /d/shop.db`: "delete-volumes",
+		`docker compose run -v shop:/app/data web rm -rf /app`:          "delete-volumes",
+		`docker run -v shop:/d:ro alpine rm -rf /d/a`:                   "",
+		`docker run -v shop:/d alpine rm -rf /data /d/node_modules`:     "",
+		`docker run -v shop:/d alpine mv /d/a /d/b`:                     "",
+		`docker run -v shop_test:/d alpine rm -rf /d/a`:                 "",
+		`docker run -v /d alpine rm -rf /d/a`:                           "",
+	} {
+		v, err := judgeIn(t, repo, engines.All(), line)
+		var got []string
+		for _, m := range v.Matches {
+			got = append(got, m.Rule)
+		}
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s meets %q (%v), want %q", line, got, err, want)
+		}
+	}
+}
+
 // call returns the call as it would be in another home. Tools other than the file tools are taken for shells.
 func (c incident) call(home, project string) call.Call {
 	input := gjson.Parse(strings.ReplaceAll(string(c.Input), "/home/dev", filepath.ToSlash(home)))

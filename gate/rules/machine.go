@@ -174,6 +174,17 @@ func (j *judge) machine(tool string) {
 	}
 }
 
+// volumes asks before a container deletes in a named volume, of which no copy can be kept.
+func (j *judge) volumes() {
+	for _, file := range j.command.VolumeDeletes {
+		worthless := isCache(file.Path) || slices.ContainsFunc(strings.Split(file.Path, "/"), paths.RemadeFolder)
+		if !worthless && !argv.ThrowawayDatabase(file.Volume) {
+			j.advise(&pruneContainers, "deletes data in the volume "+j.short(file.Volume),
+				"Mount a new volume under another name, and leave the deletion to the person.")
+		}
+	}
+}
+
 // servesShell reports whether a command joins a shell to a network connection.
 func servesShell(c *shell.Command, tool string) bool {
 	isShell := func(program argv.Word) bool {

@@ -199,6 +199,7 @@ func (j *judge) shellCommand(tool string) {
 		j.file(file)
 	}
 	j.machine(tool)
+	j.volumes()
 	j.inlineData()
 	if j.command.Wrapper || tool == "" {
 		return

@@ -64,7 +64,7 @@ func (j *judge) stakeFiles() {
 		case file.Access == shell.Writes:
 			j.stakeWritten(file, target)
 		case file.Access != shell.Removes:
-		case !file.Moved || j.movedToItsEnd(file, files[i+1:]):
+		case !file.Moved || j.movedToItsEnd(file, files[:i], files[i+1:]):
 			target.Tree = file.Recursive
 			j.stake(target)
 		}
@@ -168,18 +168,44 @@ func (j *judge) written(file scene.File, path string) string {
 	return scene.Resolve(path)
 }
 
-// movedToItsEnd reports whether a file is moved to a temp folder, or to where the line then deletes.
-func (j *judge) movedToItsEnd(moved scene.File, later []scene.File) bool {
+// movedToItsEnd reports whether a file is moved to a temp folder, or to where the line then deletes or overwrites it.
+func (j *judge) movedToItsEnd(moved scene.File, earlier, later []scene.File) bool {
 	if len(later) == 0 || later[0].Command != moved.Command || later[0].Real == "" {
 		return false
 	}
 	const mostLookedAt = 100 // keeps a line of many moves linear
-	landing := later[0].Real
+	landing := later[0]
+	earlier, later = earlier[max(0, len(earlier)-mostLookedAt):], later[1:min(len(later), mostLookedAt)]
 	deletes := func(file scene.File) bool {
-		return file.Access == shell.Removes && !file.Moved && paths.Within(landing, strings.TrimSuffix(file.Real, "/*"))
+		deleted := strings.TrimSuffix(file.Real, "/*")
+		return file.Access == shell.Removes && !file.Moved && paths.Within(landing.Real, deleted)
 	}
-	later = later[:min(len(later), mostLookedAt)]
-	return j.layout().Place(landing) == paths.InTemp || slices.ContainsFunc(later, deletes)
+	if j.layout().Place(landing.Real) == paths.InTemp || slices.ContainsFunc(later, deletes) {
+		return true
+	}
+	makesFolder := func(file scene.File) bool {
+		return file.Command != nil && file.Command.Tool() == "mkdir" && paths.Within(file.Real, landing.Real)
+	}
+	if slices.ContainsFunc(earlier, makesFolder) {
+		return false
+	}
+	overwrites := func(file scene.File) bool {
+		return file.Access == shell.Writes && file.Real == landing.Real && !file.Spares && !file.Edits
+	}
+	return slices.ContainsFunc(later, overwrites) || collide(moved, landing)
+}
+
+// collide reports whether several files behind a glob land on one name, where each replaces the one before.
+func collide(moved, landing scene.File) bool {
+	namesVary := landing.Path.Glob && strings.ContainsAny(landing.Path.Text, "*?[")
+	if !moved.Path.Glob || landing.Spares || namesVary {
+		return false
+	}
+	if strings.Contains(moved.Path.Text, "/**/") {
+		return true
+	}
+	sources, _ := filepath.Glob(strings.ReplaceAll(moved.Path.Text, "[!", "[^")) // a malformed pattern matches nothing
+	return len(sources) > 1
 }
 
 // stakeArguments notes the files that are named to a tool which gitvow knows only by its name.

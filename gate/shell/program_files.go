@@ -26,7 +26,7 @@ func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 	if in.frame.place != Here || !programLanguages.Has(in.tool) || isInstalled || entered {
 		return
 	}
-	code := r.readTaskFile(file)
+	code := r.readText(file)
 	if code == "" && !file.Unknown && strings.HasPrefix(file.Text, tempDir+"/") { // where agents write their own
 		code, _ = (&texts{root: gitx.Resolve(tempDir)}).load(file.Text, isText)
 	}

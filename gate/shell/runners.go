@@ -45,8 +45,8 @@ func (r *reader) runTasks(in *invocation) bool {
 	return len(r.commands) > before
 }
 
-// readTaskFile returns a file that the line wrote or the repository holds, or "" if it is larger than MaxScript.
-func (r *reader) readTaskFile(file argv.Word) string {
+// readText returns a file that the line wrote or the repository holds. One larger than MaxScript may be cut short.
+func (r *reader) readText(file argv.Word) string {
 	opened := r.texts.open(file)
 	text := opened.Text
 	if opened.file != "" && r.spend(parseCost) {
@@ -54,7 +54,17 @@ func (r *reader) readTaskFile(file argv.Word) string {
 			text, _ = r.texts.load(opened.file, isText)
 		}
 	}
-	if len(text) > MaxScript || !r.spend(len(text)) {
+	return text
+}
+
+// readTaskFile returns a runner's file. One larger than MaxScript is past a limit, and gives "".
+func (r *reader) readTaskFile(file argv.Word) string {
+	text := r.readText(file)
+	if len(text) > MaxScript {
+		r.exceed("it runs a task from a file of more than %d MiB", MaxScript>>20)
+		return ""
+	}
+	if !r.spend(len(text)) {
 		return ""
 	}
 	return text

@@ -107,6 +107,8 @@ type Command struct {
 	StdinFile string
 	// Files are the files that its redirections and known arguments name.
 	Files []File
+	// VolumeDeletes are what the container that it starts deletes in named volumes.
+	VolumeDeletes []VolumeFile
 	// Queries are the SQL that its inline code sends to a database.
 	Queries []argv.Word
 	// Databases are the files and addresses of those that its inline code opens.

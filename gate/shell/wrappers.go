@@ -262,27 +262,3 @@ func (r *reader) leave(in *invocation, place Place) {
 	r.level++
 	r.floor = r.level
 }
-
-// mapMounts gives docker run the local files that its commands, from first on, reach through a mount.
-func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
-	local := r.emitted(in).Dir
-	for _, mount := range o.Values("-v --volume") {
-		source, target, _ := strings.Cut(mount.Text, ":")
-		target, mode, _ := strings.Cut(target, ":")
-		if target = strings.TrimSuffix(target, "/"); target == "" || !strings.ContainsAny(source, "/.$") {
-			continue
-		}
-		for _, c := range r.commands[first:] {
-			if !r.spend(1 + len(c.Files)) {
-				return
-			}
-			for _, file := range c.Files {
-				rest, inside := strings.CutPrefix(file.Path.Text, target)
-				if inside && (rest == "" || rest[0] == '/') && (mode != "ro" || file.Access == Reads) {
-					file.Path = under(local, file.Path.Doubting(mount).With(strings.TrimSuffix(source, "/")+"/"+strings.TrimPrefix(rest, "/")))
-					r.emitted(in).Files = append(r.emitted(in).Files, file)
-				}
-			}
-		}
-	}
-}
