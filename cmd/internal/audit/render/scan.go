@@ -69,7 +69,7 @@ func (s screen) cards(survey audit.Survey) {
 // sighted is a signal and where it was seen.
 type sighted struct {
 	findings.Signal
-	audit.Sighting
+	in audit.Sighting
 }
 
 // striking prints the worst signals and then the rules, by how many findings each has a part in.
@@ -78,7 +78,7 @@ func (s screen) striking(cards audit.Cards) {
 		s.line("\n", s.strong.on("Most striking"))
 		for _, one := range shown {
 			s.line("  ", plain.Line(one.Title))
-			s.line("    ", s.faint.on(fmt.Sprintf("%s %s:%d", one.Commit.Short(), plain.Line(one.Path), one.Line)))
+			s.line("    ", s.faint.on(fmt.Sprintf("%s %s:%d", one.in.Commit.Short(), plain.Line(one.in.Path), one.Line)))
 		}
 	}
 	if len(cards.Rules) > 0 {
