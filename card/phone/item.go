@@ -60,9 +60,11 @@ func Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, whole bool) {
 		notes = append(notes, "Commit: "+c.Subject)
 	}
 	m.Body, whole = e.compose(notes, "so it can be accepted only at the terminal")
-	groups := c.Groups()
-	number := 1 + slices.IndexFunc(groups, func(other card.Group) bool { return g.First < other.First+len(other.Items) })
-	m.Title = titleOf(fmt.Sprintf("%s: finding %d of %d", card.Join(" on ", c.Repo, c.Branch), number, len(groups)))
+	which := fmt.Sprint("finding ", g.First+1)
+	if len(g.Items) > 1 {
+		which = fmt.Sprintf("findings %d to %d", g.First+1, g.First+len(g.Items))
+	}
+	m.Title = titleOf(fmt.Sprintf("%s: %s of %d", card.Join(" on ", c.Repo, c.Branch), which, len(c.Items)))
 	for _, choice := range c.Choices() {
 		if choice == findings.Refer { // ntfy has room for three buttons
 			continue

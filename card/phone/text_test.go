@@ -65,3 +65,14 @@ func TestAMessageGivesTheSignalsBeforeTheDiff(t *testing.T) {
 		}
 	}
 }
+
+func TestOneEditInManyFilesIsOneMessage(t *testing.T) {
+	c, diffs := cardtest.Rename(58)
+	if body := message(c, 0, diffs).Body; !strings.Contains(body, "`keyauth`\n@@ -31,2 +31,2 @@\n row 20\n-    return False") {
+		t.Errorf("the planted line does not lead:\n%s", body)
+	}
+	m := message(c, 1, diffs)
+	if !strings.HasPrefix(m.Body, "57 files: only") || !strings.Contains(buttons(m), "Accept") {
+		t.Errorf("got %+v", m)
+	}
+}

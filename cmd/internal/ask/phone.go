@@ -210,11 +210,12 @@ func (e *exchange) sendChange(ctx context.Context, g card.Group) error {
 	if len(e.batch.Tickets) >= mostOnPhone || e.batch.has(g.Key()) {
 		return nil
 	}
-	m, whole := phone.Item(e.question.Card, g, e.diffs)
 	begun := slices.ContainsFunc(g.Items, func(item card.Item) bool { return e.batch.has(item.Key()) })
-	asOne := whole && !begun
-	if asOne || len(g.Items) == 1 {
-		return e.batch.send(ctx, g.Key(), m)
+	if !begun {
+		m, whole := phone.Item(e.question.Card, g, e.diffs)
+		if whole || len(g.Items) == 1 {
+			return e.batch.send(ctx, g.Key(), m)
+		}
 	}
 	for n := range g.Items {
 		if err := e.sendChange(ctx, g.Slice(n, n+1)); err != nil {
