@@ -113,21 +113,11 @@ func (i Item) linesOf(s findings.Signal, p Preview, count int) patch.Hunk {
 	for _, hunk := range p.Hunks {
 		places := i.placesIn(hunk)
 		for at, line := range hunk {
-			fit := []int{-places[at].distance(s.Line), 0, 0, 0}
-			if bestFit != nil && fit[0] < bestFit[0] {
+			distance := places[at].distance(s.Line)
+			if bestFit != nil && -distance < bestFit[0] {
 				continue
 			}
-			if line.Op != patch.Keep {
-				fit[1] = 1
-			}
-			for _, word := range quoted {
-				if len(word) > 2 && strings.Contains(line.Text, word) {
-					fit[2] += len(word)
-				}
-			}
-			if line.Op == patch.Add {
-				fit[3] = 1
-			}
+			fit := fitOf(line, distance, quoted)
 			if slices.Compare(fit, bestFit) > 0 {
 				best, bestAt, bestFit = hunk, at, fit
 			}
@@ -139,6 +129,23 @@ func (i Item) linesOf(s findings.Signal, p Preview, count int) patch.Hunk {
 	}
 	from := max(min(bestAt-before, len(best)-count), 0)
 	return best[from:min(from+count, len(best))]
+}
+
+// fitOf ranks a line as the one that a title is about: by being near, changed, quoted and added, in that order.
+func fitOf(line patch.Line, distance int, title []string) []int {
+	var changed, quoted, added int
+	if line.Op != patch.Keep {
+		changed = 1
+	}
+	if line.Op == patch.Add {
+		added = 1
+	}
+	for _, word := range title {
+		if len(word) > 2 && strings.Contains(line.Text, word) {
+			quoted += len(word)
+		}
+	}
+	return []int{-distance, changed, quoted, added}
 }
 
 // stretch is a range of line numbers, with both its ends.

@@ -162,10 +162,10 @@ func factRows(facts []card.Fact, width int, p style.Palette) []string {
 	}
 	for _, fact := range facts {
 		ink := p.Plain
-		switch {
-		case fact.Label == card.LabelAdvice:
+		switch fact.Label {
+		case card.LabelAdvice:
 			ink = p.Warn
-		case fact.Label == card.LabelNote:
+		case card.LabelNote:
 			ink = p.Strong
 		}
 		for _, text := range wrap(fact.Text, width-column) {

@@ -98,7 +98,8 @@ func (p *prompter) askAbout(g card.Group) {
 	for split := false; !split && !p.card.Items[g.First].Answered() && !p.in.ended; {
 		actions := append(p.answers(g.Indexes()...), p.shortcuts(g)...)
 		if len(g.Items) > 1 {
-			actions = append(actions, action{"Take these files one by one", func() { p.card, split = p.card.Split(g), true }})
+			apart := func() { p.card, split = p.card.Split(g), true }
+			actions = append(actions, action{"Take these files one by one", apart})
 		}
 		if len(unread) > 0 {
 			actions = append(actions, action{fmt.Sprintf("Show the rest of the diff (%d lines)", len(unread)), func() { read(len(unread)) }})
