@@ -36,7 +36,7 @@ shows what a draft would have asked about.`,
 				return err
 			}
 			latest := 300
-			if all || flags.base+flags.since+flags.until != "" {
+			if all || asJSON || flags.base+flags.since+flags.until != "" {
 				latest = 0
 			}
 			stop := q.showProgress()
@@ -54,7 +54,7 @@ shows what a draft would have asked about.`,
 	flags.addRange(cmd)
 	flags.addPeriod(cmd)
 	flags.addDraft(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, about the whole history unless a range or period is given")
 	cmd.Flags().BoolVar(&all, "all", false, "read the whole history")
 	return cmd
 }

@@ -36,7 +36,8 @@ func databaseAt(address, host string) database {
 
 // throwaway reports whether a database on this machine is for tests, or was made by the line.
 func (j *judge) throwaway(db database) bool {
-	elsewhere := j.command.Place == shell.Host || !argv.LocalHost(db.host)
+	// A site under .test is served from this machine, but a database there may be a whole team's.
+	elsewhere := j.command.Place == shell.Host || !argv.LocalHost(db.host) || strings.HasSuffix(db.host, ".test")
 	if elsewhere || db.name == "" || strings.ContainsAny(db.name, "$`= ") {
 		return false
 	}

@@ -29,7 +29,7 @@ type Survey struct {
 	// Cards is about everyone's commits, since many agents leave no mark.
 	Cards Cards `json:"cards"`
 	// Limited says that there are older commits, which were not read.
-	Limited   bool `json:"limited,omitempty"`
+	Limited   bool `json:"-"`
 	CutOff    bool `json:"shallow,omitempty"`
 	Unfetched bool `json:"unfetched,omitempty"`
 }
