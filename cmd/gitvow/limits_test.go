@@ -132,7 +132,7 @@ func TestLimitsPageHasTheRealFigures(t *testing.T) {
 		"Values in a payload":              strconv.Itoa(hook.MaxValues),
 		"Nesting of a payload":             strconv.Itoa(hook.MaxNesting),
 		"A shell line":                     size(shell.MaxLine),
-		"A script or file of SQL":          size(shell.MaxScript),
+		"A script, a task runner":          size(shell.MaxScript),
 		"Nesting of a shell line":          strconv.Itoa(shell.MaxDepth),
 		"Commands in a line":               strconv.Itoa(shell.MaxCommands),
 		"Words from one word's braces":     strconv.Itoa(shell.MaxBraces),
