@@ -198,6 +198,22 @@ func survives(w workshop, fault fault) {
 	w.wantIn(w.must(headTrailers), "Accepted: edit auth/authz.go by ana: kept")
 }
 
+func TestAnAgentListsFindingsWithGitReadOnly(t *testing.T) {
+	w := newWorkshop(t)
+	w.must(`printf %s "$PAYLOAD" | gitvow-hook`, "PAYLOAD="+w.agent().Payload("UserPromptSubmit", "", nil))
+	w.agentWrites("auth/authz.go", "one")
+	hinder, lift := readOnly(".git")(w)
+	listed, err := hinder(w.shell("gitvow decisions", attended...)).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, listed)
+	}
+	lift()
+	w.wantIn(string(listed), "edit auth/authz.go")
+	if want := w.must("gitvow decisions", attended...); string(listed) != want {
+		t.Errorf("it listed:\n%s\nwant:\n%s", listed, want)
+	}
+}
+
 func TestReadOnlyHomeStopsNoWork(t *testing.T) {
 	w := newWorkshop(t)
 	gittest.WriteFile(t, w.home+"/.gitvow/policy.yaml", nukePolicy)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
 	"gitvow/cmd/internal/ask"
@@ -27,10 +29,10 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if err != nil {
 		return q, false, err
 	}
-	if err := f.sweepDrafts(ctx); err != nil {
+	if err := f.sweepDrafts(ctx); isFault(err) {
 		return q, false, err
 	}
-	if err := f.ledger().CatchUp(p); err != nil {
+	if err := f.ledger().CatchUp(p); isFault(err) {
 		return q, false, err
 	}
 	tips, err := f.undoneTips()
@@ -50,10 +52,18 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 		return q, stopped, err
 	}
 	if len(entries.Paths()) > 0 || p.Decisions.Review == policy.ReviewAll {
-		f.Repo, err = f.ledger().ForCard()
+		aside, err := f.ledger().ForCard()
+		if isReadOnly(err) { // such a card cannot be answered, so its content need not outlive this call
+			var dir string
+			if dir, err = os.MkdirTemp("", "gitvow-objects-"); err == nil {
+				defer os.RemoveAll(dir)
+				aside, err = f.Repo.Aside(dir)
+			}
+		}
 		if err != nil {
 			return q, false, err
 		}
+		f.Repo = aside
 	}
 	w := itemFinder{
 		Flow: f, policy: p, parent: progress.Head, objects: f.Repo.Objects(), entries: entries,
@@ -72,12 +82,21 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	for _, it := range items {
 		found = append(found, it.Finding)
 	}
-	if err := f.ledger().CloseHarmless(p, changes, found); err != nil {
+	if err := f.ledger().CloseHarmless(p, changes, found); isFault(err) {
 		return q, false, err
 	}
 	q, err = f.waiting().Question(f.cardOf(items, p), time.Time{})
 	return q, false, err
 }
+
+// isReadOnly reports whether a write was forbidden, as an agent's sandbox forbids those to .git.
+func isReadOnly(err error) bool {
+	return errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission)
+}
+
+// isFault reports whether an error in keeping the ledger current should stop a listing.
+// A forbidden write does not: the commit does the same work again.
+func isFault(err error) bool { return err != nil && !isReadOnly(err) }
 
 // PendingElsewhere is Pending for each other worktree that has findings. One that cannot be read hides no other.
 func (f Flow) PendingElsewhere(ctx context.Context) ([]ask.Question, error) {
@@ -113,7 +132,7 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := w.ledger().NoteUndone(w.entries, dirty); err != nil {
+	if err := w.ledger().NoteUndone(w.entries, dirty); isFault(err) {
 		return nil, err
 	}
 	if all {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -36,8 +37,25 @@ func openScreen(t *testing.T, dir string, env []string, argv ...string) *screen 
 		_ = syscall.Kill(-pid, syscall.SIGKILL) // the pane's process group; it may have ended already
 		_ = exec.Command("tmux", "-S", s.socket, "kill-server").Run()
 		_ = os.RemoveAll(folder)
+		awaitHooks(dir)
 	})
 	return s
+}
+
+// awaitHooks gives the hooks that run in dir a moment to end. A client starts them in process
+// groups of their own, so they outlive it, and would write into a folder that is being deleted.
+func awaitHooks(dir string) {
+	isHook := func(process string) bool {
+		program, _ := os.Readlink(filepath.Join(process, "exe"))
+		cwd, _ := os.Readlink(filepath.Join(process, "cwd"))
+		return strings.HasPrefix(filepath.Base(program), "gitvow") && strings.HasPrefix(cwd, dir)
+	}
+	for range 30 {
+		time.Sleep(100 * time.Millisecond)
+		if processes, _ := filepath.Glob("/proc/[0-9]*"); !slices.ContainsFunc(processes, isHook) {
+			return
+		}
+	}
 }
 
 func (s *screen) tmux(args ...string) string {
