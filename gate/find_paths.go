@@ -37,9 +37,6 @@ func ReadAtCommit(p *policy.Policy, m verdict.Match) bool {
 	return m.Layer == verdict.BuiltIn && m.Action == verdict.AtCommit && !slices.Contains(p.Signals.AlwaysAsk, m.Rule)
 }
 
-// Flags reports whether a rule objects to changes at a path.
-func Flags(p *policy.Policy, path string) bool { return len(pathRules(p)(path)) > 0 }
-
 // pathRules returns a function that gives the rules that object to changes at a path.
 func pathRules(p *policy.Policy) func(path string) []verdict.Match {
 	rules := commitRules(p, policy.Globs, policy.PathPattern)

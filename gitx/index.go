@@ -53,6 +53,20 @@ func (r *Repo) Aside(dir string) (*Repo, error) {
 	return &aside, os.WriteFile(filepath.Join(info, "alternates"), []byte(own+"\n"), 0o600)
 }
 
+// AsideForNow is Aside in a temporary folder, which discard deletes.
+func (r *Repo) AsideForNow() (aside *Repo, discard func(), err error) {
+	dir, err := os.MkdirTemp("", "gitvow-objects-")
+	if err != nil {
+		return nil, nil, err
+	}
+	discard = func() { _ = os.RemoveAll(dir) }
+	if aside, err = r.Aside(dir); err != nil {
+		discard()
+		return nil, nil, err
+	}
+	return aside, discard, nil
+}
+
 // isPlainFolder reports whether a path is now a folder other than a submodule, which git refuses to add as a file.
 func (r *Repo) isPlainFolder(path string) bool {
 	info, err := os.Lstat(r.Abs(path))

@@ -54,10 +54,9 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if len(entries.Paths()) > 0 || p.Decisions.Review == policy.ReviewAll {
 		aside, err := f.ledger().ForCard()
 		if isReadOnly(err) { // such a card cannot be answered, so its content need not outlive this call
-			var dir string
-			if dir, err = os.MkdirTemp("", "gitvow-objects-"); err == nil {
-				defer os.RemoveAll(dir)
-				aside, err = f.Repo.Aside(dir)
+			var discard func()
+			if aside, discard, err = f.Repo.AsideForNow(); err == nil {
+				defer discard()
 			}
 		}
 		if err != nil {

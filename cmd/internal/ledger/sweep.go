@@ -57,15 +57,11 @@ func (l Ledger) attribute(p *policy.Policy, session string, paths []string) erro
 
 // sweep reads the changes to some files, and keeps their findings and traces.
 func (l Ledger) sweep(p *policy.Policy, session string, head gitx.ObjectID, paths []string) error {
-	dir, err := os.MkdirTemp("", "gitvow-objects-")
+	repo, discard, err := l.repo.AsideForNow()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
-	repo, err := l.repo.Aside(dir)
-	if err != nil {
-		return err
-	}
+	defer discard()
 	all, err := repo.Standing(head, paths)
 	if err != nil {
 		return err
