@@ -24,7 +24,7 @@ type Card struct {
 	Strict  bool   `json:"strict,omitempty"`  // a decline stops the commit
 	Items   []Item `json:"items"`
 	// Committed means that the changes are in history already, so none can be sent back.
-	Committed bool `json:"-"`
+	Committed bool `json:"committed,omitempty"`
 	// Elsewhere is the path of the card's worktree, if the person is in another.
 	Elsewhere string `json:"-"`
 }
@@ -164,6 +164,8 @@ func (c Card) Label(item Item, choice findings.Choice) string {
 		return "Refer"
 	case c.Stops(item, choice):
 		return "Decline, stop the commit"
+	case c.Committed:
+		return "Decline"
 	}
 	return "Decline, commit anyway"
 }

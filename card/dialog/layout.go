@@ -121,7 +121,11 @@ func excerpt(diff []string, left room) (said, rest []string) {
 
 func (t topic) options() []question.Option {
 	var options []question.Option
-	for _, choice := range t.card.Choices() {
+	choices := t.card.Choices()
+	if t.card.Committed { // with no Send back, Decline is the one on which a stray Enter is harmless
+		choices = []findings.Choice{findings.Decline, findings.Accept, findings.Refer}
+	}
+	for _, choice := range choices {
 		options = append(options, question.Option{Label: t.card.Label(t.first(), choice), Description: t.effect(choice)})
 	}
 	return options
@@ -134,6 +138,10 @@ func (t topic) effect(choice findings.Choice) string {
 		return "This exact call runs one time"
 	case t.card.OfCalls():
 		return "It does not run"
+	case t.card.Committed && choice == findings.Accept && !t.addsSecret():
+		return "Settled, as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
+	case t.card.Committed && choice != findings.Accept:
+		return "On record, and verify still fails"
 	case t.addsSecret() && choice == findings.SendBack:
 		return "No commit; then rotate the key"
 	case t.addsSecret() && choice == findings.Accept:

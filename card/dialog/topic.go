@@ -49,6 +49,9 @@ func (t topic) title() string {
 // ending asks the question, naming the commit and its branch.
 func (t topic) ending() string {
 	ending := "Commit this"
+	if t.card.Committed {
+		ending = "Agree to this, which is already committed"
+	}
 	if subject := plain.Line(t.card.Subject); subject != "" {
 		ending += ` in "` + ansi.Truncate(subject, maxSubject, "…") + `"`
 	}

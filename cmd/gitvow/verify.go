@@ -17,7 +17,7 @@ func init() { register(sectionRecord, verifyCommand) }
 
 func verifyCommand() *cobra.Command {
 	var flags auditFlags
-	var asJSON, warnOnly bool
+	var asJSON, warnOnly, askFirst bool
 	var annotations string
 	cmd := &cobra.Command{
 		Use:   "verify [--base BRANCH]",
@@ -28,7 +28,10 @@ The base is by default origin's default branch.
 
 A finding is settled by an accept whose seal covers the change, in its own commit
 or a later one; by undoing the change; or, unless it was declined, by a reviewer's
-approval of that change in --approvals. For each that is not, it says what to do.`,
+approval of that change in --approvals. For each that is not, it says what to do.
+
+With --ask it first puts what would fail to a person, and records their answers in
+an empty commit. From an agent's shell, that goes to its dialog or to the phone.`,
 		Example: `  gitvow verify --base origin/main
   gitvow verify origin/main..topic
   gitvow verify --base origin/main --target main --approvals approvals.json`,
@@ -50,6 +53,11 @@ approval of that change in --approvals. For each that is not, it says what to do
 			q, err := flags.prepareIn(cmd, repo)
 			if err != nil {
 				return err
+			}
+			if askFirst {
+				if q.request.Head, err = askAboutBranch(cmd, q); err != nil {
+					return err
+				}
 			}
 			format := reportFormat{heading: "Verifying", write: render.Verification}
 			if asJSON {
@@ -85,6 +93,8 @@ approval of that change in --approvals. For each that is not, it says what to do
 	flags.addStandard(cmd)
 	flags.addApprovals(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	cmd.Flags().BoolVar(&askFirst, "ask", false, "first put what would fail to a person")
+	cmd.MarkFlagsMutuallyExclusive("ask", "json")
 	cmd.Flags().BoolVar(&warnOnly, "warn-only", false, "say what is not settled, but exit 0")
 	cmd.Flags().StringVar(&annotations, "annotations", "", "write GitHub's annotations to a `file`")
 	return cmd

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitvow/gate/call"
+	"gitvow/gate/rules"
 	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
@@ -48,6 +49,11 @@ func TestEveryClientsHookFilesAreGuarded(t *testing.T) {
 			holds := func(s call.Setting) bool { return strings.HasPrefix(file+"/", s.Path+"/") }
 			if !slices.ContainsFunc(guarded, holds) {
 				t.Errorf("%s is not guarded", file)
+			}
+		}
+		for _, file := range setup.RepoFiles {
+			if !slices.ContainsFunc(rules.Path(file), func(m verdict.Match) bool { return m.Rule == rules.HookSettings.Name }) {
+				t.Errorf("a commit that changes %s gets no card", file)
 			}
 		}
 	}

@@ -2,7 +2,7 @@
 //
 // A [Question] is a card together with the place that keeps its answers. There are three
 // kinds: a commit's findings (stopped.go), a call that waits (requests.go), and findings
-// from history (memory.go). Each way to reach a person takes any Question: the
+// from history (history.go). Each way to reach a person takes any Question: the
 // terminal (terminal.go), the agent's dialog (dialog.go), the phone (phone.go) and the
 // numbers of "gitvow decide" (listing.go). Package card words its items for all of them.
 //

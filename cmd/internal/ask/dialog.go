@@ -71,7 +71,7 @@ func waitingIn(g *gate.Gate, event agents.Event) ([]Question, error) {
 			continue
 		}
 		seen[repo.Root] = true
-		q, found, err := Worktree{g, repo}.Stopped(event.Call.Session)
+		q, found, err := Worktree{g, repo}.latest(event.Call.Session, func(Stop) bool { return true })
 		if err != nil {
 			return nil, err
 		}
@@ -193,9 +193,17 @@ func (q Question) nextStep(tool string) string {
 	case !c.Finished():
 		lines = append(lines, fmt.Sprintf("gitvow's card still has %s without an answer. "+
 			"Call %s again with any one question, and gitvow puts in the next page.", unanswered(q), tool))
+	case c.Committed:
+		return "gitvow has the person's answers. Run the same 'gitvow verify --ask' again, which records them."
 	default:
 		lines = append(lines, "gitvow has the person's answers. "+
 			"Run the same commit again; gitvow adds the trailers itself.")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// DialogStep tells a model how to show the person what waits in its session.
+func DialogStep(tool string) string {
+	return "Call the " + tool + " tool now, with any one question: gitvow puts in the real ones\n" +
+		"and reads the answers itself."
 }

@@ -26,8 +26,8 @@ type Worktree struct {
 
 func (w Worktree) store() findings.Store { return findings.StoreOf(w.Repo) }
 
-// Stop is the card of a commit that is waiting or was stopped. A worktree has one for
-// each agent session and one for the person. Its answers live in the store.
+// Stop is the card of a commit that is waiting or was stopped. A worktree has one for each agent
+// session and one for the person, and another for each that asks about history. Its answers live in the store.
 type Stop struct {
 	Card card.Card     `json:"card"`
 	Root string        `json:"root"`
@@ -37,6 +37,15 @@ type Stop struct {
 	ByAgent bool `json:"by_agent,omitempty"`
 	// Providers names those that were allowed to run.
 	Providers []string `json:"providers,omitempty"`
+}
+
+func (s Stop) key() string { return stopKey(s.Card) }
+
+func stopKey(c card.Card) string {
+	if c.Committed {
+		return "history " + c.Session
+	}
+	return c.Session
 }
 
 // belongsTo reports whether a stop may be an agent session's own.
@@ -61,7 +70,7 @@ func providerNames(p *policy.Policy) []string {
 type storedAnswers struct {
 	Worktree
 	card card.Card
-	// since is when the card went up. Whatever was refused before that is asked afresh.
+	// since is when the card went up. Whatever was refused before that is asked afresh, as is all of history.
 	since time.Time
 }
 
@@ -71,7 +80,8 @@ func (k storedAnswers) answer(item card.Item) (findings.Answer, error) {
 		if answer.Change != item.Change {
 			continue
 		}
-		if k.card.Stops(item, answer.Choice) && answer.At.Before(k.since) {
+		askedAfresh := k.card.Committed || k.card.Stops(item, answer.Choice)
+		if askedAfresh && answer.At.Before(k.since) {
 			break
 		}
 		return answer, err
@@ -115,7 +125,11 @@ func (w Worktree) Heard(c card.Card) {
 }
 
 func (w Worktree) question(c card.Card, since time.Time) Question {
-	return Question{Card: c, id: "card " + w.Repo.Root, keeper: storedAnswers{w, c, since}, repo: w.Repo}
+	id := "card " + w.Repo.Root
+	if c.Committed {
+		id = "history " + w.Repo.Root
+	}
+	return Question{Card: c, id: id, keeper: storedAnswers{w, c, since}, repo: w.Repo}
 }
 
 // Question returns a card's question for the user, with its answers so far. Whatever
@@ -138,7 +152,7 @@ func (w Worktree) PutUp(s Stop, p *policy.Policy) (Question, error) {
 		_ = session.Of(w.Gate.Home, s.Card.Session).NoteStop(w.Repo.Root)
 	}
 	s.Card, s.Root, s.Providers = q.Card, w.Repo.Root, providerNames(p)
-	return q, disk.Locked(w.store().Dir, func() error { return stopsIn(w.Repo).At(s.Card.Session).Save(s) })
+	return q, disk.Locked(w.store().Dir, func() error { return stopsIn(w.Repo).At(s.key()).Save(s) })
 }
 
 // LastStop returns the one that a session's commit, or for "" the person's, last put up. It may be zero.
@@ -160,7 +174,7 @@ func (w Worktree) Withdraw(session string, settled lists.Set) error {
 	return disk.Locked(w.store().Dir, func() error {
 		all, err := stops.All()
 		for _, s := range all {
-			file := stops.At(s.Card.Session)
+			file := stops.At(s.key())
 			left := lists.Where(s.Card.Items, func(it card.Item) bool { return !settled[it.Finding.Text] })
 			if len(left) == 0 || s.Card.Session == session {
 				err = errors.Join(err, file.Delete())
@@ -176,13 +190,18 @@ func (w Worktree) Withdraw(session string, settled lists.Set) error {
 // Stopped returns the question of the commit that stopped last. With a session,
 // it passes over the commits of the person and of other sessions.
 func (w Worktree) Stopped(session string) (Question, bool, error) {
+	return w.latest(session, func(s Stop) bool { return !s.Card.Committed })
+}
+
+func (w Worktree) latest(session string, wanted func(Stop) bool) (Question, bool, error) {
 	stops, err := stopsIn(w.Repo).All()
 	if err != nil {
 		return Question{}, false, err
 	}
 	slices.SortFunc(stops, func(a, b Stop) int { return b.At.Compare(a.At) })
 	for _, s := range stops {
-		if session != "" && !s.belongsTo(session) {
+		ofAnother := session != "" && !s.belongsTo(session)
+		if ofAnother || !wanted(s) {
 			continue
 		}
 		q, stands, err := w.reopen(s)
@@ -204,9 +223,14 @@ func (w Worktree) reopen(s Stop) (Question, bool, error) {
 }
 
 // stands reports whether each change on a stop's card is still to be committed, from the index or the worktree.
+// One about history stands until the branch moves.
 func (w Worktree) stands(s Stop) (bool, error) {
 	if s.Card.Branch != w.Repo.Branch() || w.trustChanged(s) {
 		return false, nil
+	}
+	head, _ := w.Repo.CommitID("HEAD") // none before the first commit
+	if s.Card.Committed {
+		return head == s.Head, nil
 	}
 	inFiles := lists.Where(s.Card.Items, func(it card.Item) bool { return it.Change.Path != "" })
 	if len(inFiles) == 0 {
@@ -216,7 +240,7 @@ func (w Worktree) stands(s Stop) (bool, error) {
 	for _, it := range inFiles {
 		paths = append(paths, it.Change.Path)
 	}
-	if head, _ := w.Repo.CommitID("HEAD"); head != s.Head { // none before the first commit
+	if head != s.Head {
 		dirty, err := w.Repo.Dirty(paths...)
 		uncommitted := lists.SetOf(dirty)
 		if slices.ContainsFunc(paths, func(path string) bool { return !uncommitted[path] }) {

@@ -104,7 +104,7 @@ func (w Worktree) attendStop(ctx context.Context, s Stop, opts terminal.Options)
 	}
 	// A bare retry replaces the stop, and leaves the card on screen standing.
 	return true, q.attend(ctx, opts, func() error {
-		latest, found, err := stopsIn(w.Repo).At(s.Card.Session).Load()
+		latest, found, err := stopsIn(w.Repo).At(s.key()).Load()
 		if err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (r Report) remedy(item *audit.Item) (advice, command string) {
 		return advice + ".", ""
 	}
 	if r.ForAgent {
-		return "Only a person can settle it: ask them to run the same command in a terminal of their own.", ""
+		return "Only a person can settle it. To put it to them, run the same command with --ask.", ""
 	}
 	command = "gitvow revisit " + item.Commit.ID.Short() + " accept --finding " + quote(item.Finding.Text)
 	switch item.Status {

@@ -1,10 +1,14 @@
 package ask
 
 import (
+	"context"
+	"errors"
 	"sync"
+	"time"
 
 	"gitvow/card"
 	"gitvow/findings"
+	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
 
@@ -48,5 +52,34 @@ func (m *Memory) History(repo *gitx.Repo, branch string, items []card.Item) (Que
 	}
 	c := card.Build(repo, fresh)
 	c.Branch, c.Committed = branch, true
-	return Question{Card: c, id: "history " + repo.Root + " " + branch, keeper: m, repo: repo}.by(gitx.PersonsShell)
+	return Question{Card: c, id: "branch " + repo.Root + " " + branch, keeper: m, repo: repo}.by(gitx.PersonsShell)
+}
+
+// ReachFromAgent is Reach for a question from History, in an agent's session. The question stays up until the
+// branch moves, so that the agent's dialog finds it and the next try takes its answers. Recording some would
+// move the branch, so the question gets its answers only once it has them all.
+func (w Waiter) ReachFromAgent(ctx context.Context, q Question, session string, p *policy.Policy) (Question, error) {
+	head, err := q.repo.CommitID("HEAD")
+	if err != nil {
+		return q, err
+	}
+	stop := Stop{Card: q.Card, Head: head, At: time.Now().UTC(), ByAgent: true}
+	stop.Card.Session = session
+	record := stopsIn(q.repo).At(stop.key())
+	last, _, err := record.Load()
+	if err != nil {
+		return q, err
+	}
+	if last.Head == head {
+		stop.At = last.At
+	}
+	waiting, err := Worktree{w.Gate, q.repo}.PutUp(stop, p)
+	if err == nil && !waiting.Card.Finished() {
+		waiting, err = w.Reach(ctx, waiting)
+	}
+	if err != nil {
+		return q, err
+	}
+	q.Card.Items = waiting.Card.Items
+	return q, errors.Join(q.keeper.keep(q.Card.Items), record.Delete())
 }
