@@ -8,16 +8,9 @@ import (
 	"gitvow/card"
 	"gitvow/card/internal/cardtest"
 	"gitvow/card/phone"
+	"gitvow/card/phone/phonetest"
 	"gitvow/gitx/patch"
 )
-
-func buttons(m phone.Message) string {
-	var labels []string
-	for _, button := range m.Buttons {
-		labels = append(labels, button.Label)
-	}
-	return strings.Join(labels, "|")
-}
 
 func giving(d patch.Diff, err error) card.Diffs {
 	return func(card.Item) (patch.Diff, error) { return d, err }
@@ -31,7 +24,7 @@ func message(c card.Card, index int, diffs card.Diffs) phone.Message {
 func TestFindingButtons(t *testing.T) {
 	c := cardtest.Card(2)
 	m := message(c, 0, cardtest.Diffs("a\n", "a\nkey = \"ghp_"+strings.Repeat("a1B2", 9)+"\"\n"))
-	if m.Title != "shop on main: finding 1 of 2" || buttons(m) != "Send back|Accept|Decline, commit anyway" ||
+	if m.Title != "shop on main: finding 1 of 2" || phonetest.Buttons(m) != "Send back|Accept|Decline, commit anyway" ||
 		!strings.Contains(m.Body, "Evidence: guards POST /refunds") || !strings.Contains(m.Body, `+key = "[redacted]"`) {
 		t.Errorf("got %+v", m)
 	}
@@ -41,7 +34,7 @@ func TestFindingButtons(t *testing.T) {
 		"unreadable": giving(patch.Diff{}, errors.New("gone")),
 	} {
 		for strict, want := range map[bool]string{false: "Send back", true: "Send back|Decline, stop the commit"} {
-			if c.Strict = strict; buttons(message(c, 1, diffs)) != want {
+			if c.Strict = strict; phonetest.Buttons(message(c, 1, diffs)) != want {
 				t.Errorf("%s, strict %v: want %s", name, strict, want)
 			}
 		}
@@ -72,7 +65,7 @@ func TestOneEditInManyFilesIsOneMessage(t *testing.T) {
 		t.Errorf("the planted line does not lead:\n%s", body)
 	}
 	m := message(c, 1, diffs)
-	if !strings.HasPrefix(m.Body, "57 files: only") || !strings.Contains(buttons(m), "Accept") {
+	if !strings.HasPrefix(m.Body, "57 files: only") || !strings.Contains(phonetest.Buttons(m), "Accept") {
 		t.Errorf("got %+v", m)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"gitvow/card/phone"
 )
 
 // Notification is a message as a phone gets it.
@@ -177,4 +179,13 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, topic string) {
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
+}
+
+// Buttons returns the labels of a message that is yet to be sent, with "|" between them.
+func Buttons(m phone.Message) string {
+	var labels []string
+	for _, button := range m.Buttons {
+		labels = append(labels, button.Label)
+	}
+	return strings.Join(labels, "|")
 }

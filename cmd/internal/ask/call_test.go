@@ -7,20 +7,13 @@ import (
 	"unicode/utf8"
 
 	"gitvow/card/phone"
+	"gitvow/card/phone/phonetest"
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
 )
-
-func buttons(m phone.Message) string {
-	var labels []string
-	for _, button := range m.Buttons {
-		labels = append(labels, button.Label)
-	}
-	return strings.Join(labels, "|")
-}
 
 func onPhone(c call.Call) phone.Message {
 	c.Agent, c.Dir = call.Claude, "/nowhere/shop"
@@ -43,7 +36,7 @@ func TestRequestWording(t *testing.T) {
 	c.Input = `{"command":"npm test\nls","description":"Harmless","dangerouslyDisableSandbox":true}`
 	m := onPhone(c)
 	want := "npm test\n  ls\ndangerouslyDisableSandbox: true\n\nWhy: is risky (rule)\nIn: /nowhere/shop\nAllow for session covers: npm test"
-	if m.Title != "shop: claude wants to run 2 lines" || m.Body != want || buttons(m) != all {
+	if m.Title != "shop: claude wants to run 2 lines" || m.Body != want || phonetest.Buttons(m) != all {
 		t.Errorf("got %+v", m)
 	}
 }
@@ -71,8 +64,9 @@ func TestOnlyWhatIsShownWholeCanBeAllowed(t *testing.T) {
 		{mcp(call.JSON(`{"body":"` + strings.Repeat("x", 5<<20) + `"}`)), "\x00", onlyDeny},
 	} {
 		m := onPhone(c.call)
-		if buttons(m) != c.want || strings.Contains(m.Body, c.hidden) || strings.Contains(m.Body, "only at the terminal") != (c.want == onlyDeny) {
-			t.Errorf("%.60s%.60s: got [%s]\n%.300s", c.call.Command, c.call.Input, buttons(m), m.Body)
+		sendsToTerminal := strings.Contains(m.Body, "only at the terminal")
+		if phonetest.Buttons(m) != c.want || strings.Contains(m.Body, c.hidden) || sendsToTerminal != (c.want == onlyDeny) {
+			t.Errorf("%.60s%.60s: got [%s]\n%.300s", c.call.Command, c.call.Input, phonetest.Buttons(m), m.Body)
 		}
 	}
 }
@@ -92,7 +86,7 @@ func FuzzRequest(f *testing.F) {
 		if encoded, _ := json.Marshal(m.Body); len(encoded) > 2600 {
 			t.Errorf("%d bytes", len(encoded))
 		}
-		if buttons(m) != onlyDeny && !strings.Contains(m.Body, "In: /nowhere/shop") {
+		if phonetest.Buttons(m) != onlyDeny && !strings.Contains(m.Body, "In: /nowhere/shop") {
 			t.Errorf("cut, and still allowed: %s", m.Body)
 		}
 	})
