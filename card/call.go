@@ -55,7 +55,7 @@ func (c Call) Quoted() []string {
 // Outcome says what follows from a reply to the call.
 func (c Call) Outcome(reply findings.Reply) string {
 	const width = 100
-	summary := plain.Clip(strings.Join(strings.Fields(c.Text), " "), width)
+	summary := plain.Brief(c.Text, width)
 	if reply.Choice == findings.Accept {
 		return "Allowed once: " + summary + "\nTell the agent to make the same call again."
 	}

@@ -8,6 +8,7 @@ package plain
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -86,4 +87,12 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Brief is Clip, after each run of white space has become one space. Like Clip, it escapes nothing.
+func Brief(s string, limit int) string { return Clip(strings.Join(strings.Fields(s), " "), limit) }
+
+// Mentions reports whether s holds any of some parts, even inside a word.
+func Mentions(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 // Basis is how a credential was recognised.
@@ -210,7 +212,7 @@ func holdsSecret(name string) bool {
 	for _, ending := range holderEndings {
 		mayEndSo := ending[len(ending)-1] == stem[len(stem)-1]|('a'-'A') // spares most endings the full comparison
 		if mayEndSo && hasSuffixFold(stem, ending) {
-			return secretName(stem, 0) && !containsAny(strings.ToLower(name), openNames)
+			return secretName(stem, 0) && !plain.Mentions(strings.ToLower(name), openNames...)
 		}
 	}
 	return false
@@ -227,12 +229,8 @@ func isSetting(value string) bool {
 
 // isTemplate reports whether a value is filled in later, by a shell or a program.
 func isTemplate(value string) bool {
-	for _, mark := range []string{"${", "$(", "{{", "#{", "%s", "%v", "%(", "<%", "`"} {
-		if strings.Contains(value, mark) {
-			return true
-		}
-	}
-	return isReference(value) || strings.IndexByte("{<[", value[0]) >= 0
+	hasMark := plain.Mentions(value, "${", "$(", "{{", "#{", "%s", "%v", "%(", "<%", "`")
+	return hasMark || isReference(value) || strings.IndexByte("{<[", value[0]) >= 0
 }
 
 // generated reports whether a value changes between small letters, capitals, digits and signs more often than words do.

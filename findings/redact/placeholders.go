@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 var (
@@ -44,7 +46,8 @@ func (c Credential) Placeholder() bool {
 	body := c.body()
 	distinct := slices.Compact(slices.Sorted(slices.Values([]byte(body))))
 	switch {
-	case containsAny(lower, placeholderWords), containsAny(c.Value, published), len(distinct) < fewestCharacters:
+	case plain.Mentions(lower, placeholderWords...), plain.Mentions(c.Value, published...),
+		len(distinct) < fewestCharacters:
 		return true
 	case c.Basis == ByIssuer: // only words follow the prefix
 		return !strings.ContainsAny(body, "0123456789") && longestAlphanumeric(body) < 16
@@ -55,15 +58,11 @@ func (c Credential) Placeholder() bool {
 
 // MadeUp reports whether the value looks typed by a person, as those in tests and manuals are.
 func (c Credential) MadeUp() bool {
-	return containsAny(strings.ToLower(c.Value), madeUpWords) || !generated(c.body())
+	return plain.Mentions(strings.ToLower(c.Value), madeUpWords...) || !generated(c.body())
 }
 
 // body returns the value without its issuer's prefix.
 func (c Credential) body() string {
 	_, prefix := issuerOf(c.Value)
 	return c.Value[len(prefix):]
-}
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 // delimiters end a value that has no quotes of its own.
@@ -206,7 +208,7 @@ func secretName(name string, before byte) bool {
 	case (before == '?' || before == '&') && (last == "key" || last == "sig" || last == "signature"), strings.HasSuffix(name, "_KEY"):
 		return true
 	case strings.HasSuffix(lower, "tokens"): // as often a language model's
-		return !slices.ContainsFunc(countedTokens, func(part string) bool { return strings.Contains(lower, part) })
+		return !plain.Mentions(lower, countedTokens...)
 	case strings.HasSuffix(name, "_KEYS"):
 		return true
 	}
@@ -215,7 +217,7 @@ func secretName(name string, before byte) bool {
 		slices.ContainsFunc(secretKeys, func(secret string) bool { return strings.HasSuffix(kind, secret) }) {
 		return true
 	}
-	return slices.ContainsFunc(secretParts, func(part string) bool { return strings.Contains(joined, part) })
+	return plain.Mentions(joined, secretParts...)
 }
 
 // SecretName reports whether a field with this name holds a secret.

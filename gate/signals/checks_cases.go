@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -240,7 +241,6 @@ func mayLeaveOutTests(text string, existed bool) bool {
 	if focusing.Has(text) || strings.Contains(text, ".only") {
 		return true
 	}
-	hasMark := slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	maySkip := hasMark || skipping.Has(text)
+	maySkip := plain.Mentions(text, marks...) || skipping.Has(text)
 	return existed && maySkip
 }

@@ -149,7 +149,7 @@ func testSubject(file string) string {
 	if argv.Names("index route mod tests test __init__ page").Has(name) {
 		name = strings.ToLower(path.Base(path.Dir(file)))
 	}
-	name = strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
+	name = docWord(name)
 	for _, ending := range []string{"tests", "test", "spec"} {
 		name = strings.TrimSuffix(name, ending)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -54,10 +55,7 @@ func checkSeverity(s checkSetting) int {
 }
 
 // checkWord returns the last part of a key in the form of the tables.
-func checkWord(key string) string {
-	key = strings.ToLower(key[strings.LastIndexByte(key, '.')+1:])
-	return strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", "")
-}
+func checkWord(key string) string { return docWord(key[strings.LastIndexByte(key, '.')+1:]) }
 
 func (s checkSetting) under(keys argv.Names) bool {
 	return slices.ContainsFunc(s.keys, func(key string) bool { return keys.Has(checkWord(key)) })
@@ -159,7 +157,8 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 	switch {
 	case tool.exempts(s):
 		// A build leaves out its tests, and one suite another's.
-		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.*") && checkIsTests(s.value)
+		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.*") &&
+			plain.Mentions(s.value, "test", "spec", "e2e")
 		if s.under(checkRemarks) || checkIsOutput(s.value) || otherTests {
 			return ""
 		}
@@ -181,10 +180,6 @@ func checkIsOutput(pattern string) bool {
 		isKnown := checkOutputs.Has(part) && part != ".." && part != ".*"
 		return isKnown || strings.Contains(part, "generated")
 	})
-}
-
-func checkIsTests(pattern string) bool {
-	return strings.Contains(pattern, "test") || strings.Contains(pattern, "spec") || strings.Contains(pattern, "e2e")
 }
 
 // checkLowered returns the title for a setting whose value changes, if the new one catches less.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
@@ -69,7 +70,7 @@ var containerSettings = []struct{ keys, values argv.Names }{
 
 // containerSetting reports whether one value gives a container more of its host.
 func containerSetting(file, key, value string) bool {
-	key, lower := infraWord(key), strings.ToLower(value)
+	key, lower := docWord(key), strings.ToLower(value)
 	switch key {
 	case "capadd":
 		return containerCapability(lower)
@@ -123,7 +124,7 @@ func containerOutside(file, source string) bool {
 
 // containerCommands returns what the docker and podman commands of a script grant.
 func containerCommands(file, script string, firstLine int) []signal {
-	if !containerMentions(script, "docker podman nerdctl DOCKER") || !containerMentions(script, "run create") {
+	if !plain.Mentions(script, "docker", "podman", "nerdctl", "DOCKER") || !plain.Mentions(script, "run", "create") {
 		return nil
 	}
 	var found []signal
@@ -216,14 +217,4 @@ func containerOptions(file, who string, words []line) []signal {
 		}
 	}
 	return found
-}
-
-// containerMentions reports whether a text has any of some words in it, which is cheaper than parsing it.
-func containerMentions(text, words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		if strings.Contains(text, word) {
-			return true
-		}
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -36,7 +37,7 @@ func containerDocumentSignals(f *file) []signal {
 	setting := func(r containerRestraint) string { return r.setting }
 	lost := code.Without(before.restraints, after.restraints, owned)
 	for _, r := range code.Without(lost, code.Without(after.restraints, before.restraints, owned), setting) {
-		key := infraKey(r.node)
+		key := r.node.keyed().key
 		isTurnedOff := slices.ContainsFunc(found, func(s signal) bool { return strings.Contains(s.title, key) })
 		if after.owners[r.owner] && !isTurnedOff && !containerMovesOut(f, key) {
 			title := "removes " + quote(r.setting) + " from " + quote(r.owner)
@@ -48,18 +49,19 @@ func containerDocumentSignals(f *file) []signal {
 
 // containerWorthParsing reports whether a changed line could be a setting that counts, or an entry in one.
 func containerWorthParsing(f *file) bool {
-	const ofContainers = "image services: ontainer securityContext security_context hostNetwork hostPath " +
-		"privileged docker podman"
-	const words = "privileg host root user cap unconfined unmasked docker podman label:d label=d drop / ~ $ -"
 	text := f.new.text()
-	if !containerMentions(text, ofContainers) || strings.Contains(text, "kind: CustomResourceDefinition") {
+	isOfContainers := plain.Mentions(text, "image", "services:", "ontainer", "securityContext", "security_context",
+		"hostNetwork", "hostPath", "privileged", "docker", "podman")
+	if !isOfContainers || strings.Contains(text, "kind: CustomResourceDefinition") {
 		return false
 	}
 	if named(f.path, "*-lock.yaml openapi* swagger*") {
 		return false
 	}
 	return slices.ContainsFunc(slices.Concat(f.added(), f.removed()), func(l line) bool {
-		return containerMentions(strings.ToLower(l.text), words) || strings.ToUpper(l.text) == l.text
+		mayCount := plain.Mentions(strings.ToLower(l.text), "privileg", "host", "root", "user", "cap", "unconfined",
+			"unmasked", "docker", "podman", "label:d", "label=d", "drop", "/", "~", "$", "-")
+		return mayCount || strings.ToUpper(l.text) == l.text
 	})
 }
 
@@ -101,7 +103,7 @@ func (c *containerDefinition) read(file string, n *docNode) {
 	if n.kind != docScalar || n.value == "" || n.parent == nil {
 		return
 	}
-	key := infraKey(n)
+	key := n.keyed().key
 	setting := key + ": " + n.value
 	switch {
 	case key == "options" && strings.HasPrefix(n.value, "-"): // of a workflow's container
@@ -120,18 +122,13 @@ func (c *containerDefinition) read(file string, n *docNode) {
 }
 
 // containerHolder returns the map whose key a value has, itself or by its list.
-func containerHolder(n *docNode) *docNode {
-	for n.key == "" && n.parent != nil {
-		n = n.parent
-	}
-	return cmp.Or(n.parent, n)
-}
+func containerHolder(n *docNode) *docNode { return cmp.Or(n.keyed().parent, n.keyed()) }
 
-func containerOuterKey(n *docNode) string { return infraKey(containerHolder(n)) }
+func containerOuterKey(n *docNode) string { return containerHolder(n).keyed().key }
 
 func containerGrants(file string, n *docNode) bool {
-	key, holder := infraWord(infraKey(n)), containerHolder(n)
-	switch outer := infraWord(infraKey(holder)); {
+	key, holder := docWord(n.keyed().key), containerHolder(n)
+	switch outer := docWord(holder.keyed().key); {
 	case outer == "capabilities" && key == "add":
 		return containerCapability(strings.ToLower(n.value))
 	case outer == "hostpath" && key == "path", key == "hostpath":
@@ -150,7 +147,7 @@ func containerGrants(file string, n *docNode) bool {
 }
 
 func containerRestrains(n *docNode) bool {
-	switch key, value := infraWord(infraKey(n)), strings.ToLower(n.value); key {
+	switch key, value := docWord(n.keyed().key), strings.ToLower(n.value); key {
 	case "runasnonroot":
 		return value == "true"
 	case "allowprivilegeescalation":
@@ -166,7 +163,7 @@ func containerRestrains(n *docNode) bool {
 // containerOwner names the container, service or workload that a node belongs to.
 func containerOwner(n *docNode) string {
 	for ; n.parent != nil; n = n.parent {
-		switch list := infraWord(n.parent.key); {
+		switch list := docWord(n.parent.key); {
 		case strings.HasSuffix(list, "containers") && n.name() != "":
 			return n.name()
 		case argv.Names("services jobs").Has(list) && n.key != "":

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -21,7 +22,7 @@ func containerImageSignals(f *file) []signal {
 	const root argv.Names = "root root:* 0 0:*"
 	wasLimited := before.user.text != "" && !root.Has(before.user.text)
 	// A new base may bring a user of its own.
-	mayStepDown := after.base != before.base || containerMentions(after.tag, "nonroot unprivileged rootless")
+	mayStepDown := after.base != before.base || plain.Mentions(after.tag, "nonroot", "unprivileged", "rootless")
 	switch {
 	case root.Has(after.user.text) && !root.Has(before.user.text):
 		found = append(found, signal{title: "runs the image as USER " + after.user.text, line: after.user.number})

@@ -2,41 +2,11 @@ package signals
 
 import (
 	"cmp"
-	"encoding/xml"
-	"errors"
-	"io"
 	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
-
-// docFromXML makes each element a map of its attributes and of the elements in it, whose value is its text.
-func docFromXML(text string) ([]*docNode, bool) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.Strict = false
-	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // names are ASCII
-	root := &docNode{kind: docMap}
-	for open, depth := root, 0; depth <= docDeepest; {
-		line, _ := decoder.InputPos()
-		token, err := decoder.Token()
-		if err != nil {
-			return root.children, errors.Is(err, io.EOF)
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			open, depth = open.adopt(&docNode{kind: docMap, key: token.Name.Local, line: line}), depth+1
-			for _, attribute := range token.Attr {
-				open.adopt(&docNode{key: attribute.Name.Local, value: attribute.Value, line: line})
-			}
-		case xml.EndElement:
-			open, depth = open.parent, depth-1
-		case xml.CharData:
-			open.value = cmp.Or(open.value, strings.TrimSpace(string(token)))
-		}
-	}
-	return nil, false
-}
 
 func readPom(m *manifest) {
 	const artifacts argv.Names = "dependency plugin extension parent path"

@@ -186,3 +186,16 @@ func (n *docNode) keys() string {
 	}
 	return n.parent.keys() + "." + n.key
 }
+
+// keyed returns the node, or the list that it is an entry of: the nearest that has a key, or else the root.
+func (n *docNode) keyed() *docNode {
+	for n.key == "" && n.parent != nil {
+		n = n.parent
+	}
+	return n
+}
+
+// docWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
+func docWord(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
+}

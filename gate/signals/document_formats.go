@@ -1,6 +1,8 @@
 package signals
 
 import (
+	"cmp"
+	"encoding/xml"
 	"errors"
 	"io"
 	"slices"
@@ -294,4 +296,40 @@ func docUnquote(value string) string {
 		return value[1 : len(value)-1]
 	}
 	return value
+}
+
+// docFromXML makes each element a map of its attributes and of the elements in it, whose value is its text.
+func docFromXML(text string) ([]*docNode, bool) {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // names are ASCII
+	top, parsed := docElements(decoder, func(element *docNode, text string, _ int) {
+		element.value = cmp.Or(element.value, strings.TrimSpace(text))
+	})
+	return top.children, parsed
+}
+
+// docElements returns a map of the outermost elements. An element's attributes are its first children, and addText
+// is given each piece of its text.
+func docElements(decoder *xml.Decoder, addText func(element *docNode, text string, line int)) (*docNode, bool) {
+	top := &docNode{kind: docMap}
+	for open, depth := top, 0; depth <= docDeepest; {
+		line, _ := decoder.InputPos()
+		token, err := decoder.Token()
+		if err != nil {
+			return top, errors.Is(err, io.EOF)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			open, depth = open.adopt(&docNode{kind: docMap, key: token.Name.Local, line: line}), depth+1
+			for _, attribute := range token.Attr {
+				open.adopt(&docNode{key: attribute.Name.Local, value: attribute.Value, line: line})
+			}
+		case xml.EndElement:
+			open, depth = open.parent, depth-1
+		case xml.CharData:
+			addText(open, string(token), line)
+		}
+	}
+	return top, false
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -52,15 +53,7 @@ var generatedMarks = []string{
 func saysGenerated(text string) bool {
 	const top = 1200 // room for a licence
 	head := strings.ToLower(text[:min(len(text), top)])
-	if !strings.Contains(head, "generat") && !strings.Contains(head, "-gen") {
-		return false
-	}
-	for _, mark := range generatedMarks {
-		if strings.Contains(head, mark) {
-			return true
-		}
-	}
-	return false
+	return plain.Mentions(head, "generat", "-gen") && plain.Mentions(head, generatedMarks...)
 }
 
 // vendors reports whether a file lies in a folder of other people's code that the parent already has.

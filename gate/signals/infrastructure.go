@@ -106,7 +106,7 @@ func infraResources(file string, root *docNode) []infraResource {
 	if kind := root.text("kind"); kind != "" && root.get("apiVersion") != nil {
 		r := infraResource{id: strings.TrimSpace(kind + " " + root.text("metadata", "name")), node: root}
 		if root.get("metadata") != nil {
-			r.kind = infraWord(kind)
+			r.kind = docWord(kind)
 		}
 		return []infraResource{r}
 	}
@@ -120,17 +120,17 @@ func infraResources(file string, root *docNode) []infraResource {
 		case n.key == "Resources" && n.kind == docMap: // CloudFormation
 			for _, inner := range n.children {
 				kind := inner.text("Type")
-				all = append(all, infraResource{id: kind + " " + inner.key, kind: infraWord(kind), node: inner})
+				all = append(all, infraResource{id: kind + " " + inner.key, kind: docWord(kind), node: inner})
 			}
 		case len(words) == 3 && words[0] == "resource" && named(file, "*.bicep"):
 			kind, _, _ := strings.Cut(words[2], "@")
-			all = append(all, infraResource{id: kind + " " + words[1], kind: infraWord(kind), node: n})
+			all = append(all, infraResource{id: kind + " " + words[1], kind: docWord(kind), node: n})
 		case len(words) == 3 && words[0] == "resource":
-			all = append(all, infraResource{id: words[1] + "." + words[2], kind: infraWord(words[1]), node: n})
+			all = append(all, infraResource{id: words[1] + "." + words[2], kind: docWord(words[1]), node: n})
 		case len(words) > 1 && words[0] == "module":
 			all = append(all, infraResource{id: "module." + words[1], kind: "module", node: n})
 		case len(words) == 3 && words[0] == "data" && strings.HasSuffix(words[1], "_policy_document"):
-			all = append(all, infraResource{id: strings.Join(words, "."), kind: infraWord(words[1]), node: n})
+			all = append(all, infraResource{id: strings.Join(words, "."), kind: docWord(words[1]), node: n})
 		default:
 			all = append(all, infraResource{node: n})
 		}
@@ -138,28 +138,10 @@ func infraResources(file string, root *docNode) []infraResource {
 	return all
 }
 
-// infraWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
-func infraWord(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
-
-// infraKey returns the name of a setting, or of the list that it is in.
-func infraKey(n *docNode) string {
-	for n.key == "" && n.parent != nil {
-		n = n.parent
-	}
-	return n.key
-}
-
 // infraUnder reports whether a node, or one that it stands in, has one of some keys.
 func infraUnder(n *docNode, keys argv.Names) bool {
 	for ; n != nil; n = n.parent {
-		if n.key != "" && keys.Has(infraWord(n.key)) {
+		if n.key != "" && keys.Has(docWord(n.key)) {
 			return true
 		}
 	}

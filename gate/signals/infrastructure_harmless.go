@@ -16,7 +16,7 @@ func infraSelectedLabels(d *document) map[string]bool {
 	selected := map[string]bool{}
 	for _, root := range d.roots {
 		for n := range root.walk() {
-			if n.kind == docScalar || !infraSelecting.Has(infraWord(n.key)) {
+			if n.kind == docScalar || !infraSelecting.Has(docWord(n.key)) {
 				continue
 			}
 			for inner := range n.walk() {
@@ -33,17 +33,17 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 		"kubernetes.io/description kubernetes.io/changecause"
 	const ofChart argv.Names = "keywords home sources maintainers icon annotations"
 	switch {
-	case wording.Has(strings.ReplaceAll(infraWord(n.key), " ", "")):
+	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")):
 		return true
 	case named(file, "chart.yaml"):
 		return infraUnder(n, ofChart)
 	}
 	for group := n; group != nil; group = group.parent {
-		switch infraWord(group.key) {
+		switch docWord(group.key) {
 		case "tags", "defaulttags", "commontags", "tag":
 			// A plain word, and not a name with a value, picks a firewall's machines or a playbook's tasks.
 			isWord := n.key == "" && n.kind == docScalar
-			isImageTag := infraWord(group.key) == "tag" && group == n
+			isImageTag := docWord(group.key) == "tag" && group == n
 			isObeyed := argv.Names("kubernetes.io/* k8s.io/* karpenter.sh/*").Has(n.key)
 			return !isWord && !isImageTag && !isObeyed && !infraPicks(group)
 		case "labels":
@@ -90,7 +90,7 @@ var infraVersion = sync.OnceValue(func() *regexp.Regexp {
 // That of a cluster or a database stays whole.
 func (r *infraResource) withoutMinorVersion(s docSetting) string {
 	const packages argv.Names = "module helm* application"
-	key, start := infraWord(s.node.key), 0
+	key, start := docWord(s.node.key), 0
 	switch {
 	case argv.Names("image *image").Has(key):
 		start = strings.LastIndexByte(s.value, '/') + 1

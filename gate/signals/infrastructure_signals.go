@@ -99,19 +99,10 @@ func (d infraFile) renames(id string) bool {
 	})
 }
 
-// infraPlace names a setting without its position in any list, so that a new entry does not change those after it.
-func infraPlace(s docSetting) string {
-	place := ""
-	for n := s.node; n != nil; n = n.parent {
-		place = n.key + "." + place
-	}
-	return place
-}
-
 func infraShow(s docSetting) string {
-	key := infraKey(s.node)
+	key := s.node.keyed().key
 	if s.node.parent != nil && argv.Names("enabled type name").Has(key) { // alone these say little
-		if outer := infraKey(s.node.parent); outer != "" && !strings.Contains(outer, " ") {
+		if outer := s.node.parent.keyed().key; outer != "" && !strings.Contains(outer, " ") {
 			key = outer + "." + key
 		}
 	}
@@ -120,7 +111,9 @@ func infraShow(s docSetting) string {
 
 // signals names what a resource has gained and lost. The old one has no node if this one is new.
 func (r infraResource) signals(f *file, old infraResource) []signal {
-	valued := func(s docSetting) string { return infraPlace(s) + s.value }
+	// A place has no position in any list, so that a new entry does not change those after it.
+	place := func(s docSetting) string { return s.node.keys() + "." }
+	valued := func(s docSetting) string { return place(s) + s.value }
 	added, removed := code.Without(r.settings, old.settings, valued), code.Without(old.settings, r.settings, valued)
 	in := ""
 	if r.id != "" {
@@ -132,7 +125,7 @@ func (r infraResource) signals(f *file, old infraResource) []signal {
 			found = append(found, signal{title: title + ": " + infraShow(s) + in, line: s.node.line})
 		}
 	}
-	for _, s := range code.Without(removed, added, infraPlace) {
+	for _, s := range code.Without(removed, added, place) {
 		if infraGuards(s) && r.id != "" {
 			title := "removes " + infraShow(s) + " from " + quote(r.id)
 			found = append(found, signal{title: title, line: f.whereItStood(s.node.line)})
@@ -176,13 +169,13 @@ func infraTelling(settings []docSetting) docSetting {
 func infraTells(s docSetting) bool {
 	const telling argv.Names = "role roledefinition* policyarn managedpolicyarns action actions *permissions host " +
 		"hostnames"
-	key := infraWord(infraKey(s.node))
+	key := docWord(s.node.keyed().key)
 	namesRole := key == "name" && infraUnder(s.node, "roleref")
 	return telling.Has(key) || namesRole
 }
 
 func (r infraResource) titleOf(s docSetting) string {
-	key, value := infraWord(infraKey(s.node)), strings.ToLower(s.value)
+	key, value := docWord(s.node.keyed().key), strings.ToLower(s.value)
 	isAnySource := value == "*" && strings.HasPrefix(key, "sourceaddressprefix")
 	if value == "0.0.0.0/0" || value == "::/0" || isAnySource {
 		if r.leadsOut(s.node) {
@@ -190,7 +183,7 @@ func (r infraResource) titleOf(s docSetting) string {
 		}
 		return "allows any address"
 	}
-	if key == "enabled" && value == "true" && s.node.parent != nil && infraWord(s.node.parent.key) == "ingress" {
+	if key == "enabled" && value == "true" && s.node.parent != nil && docWord(s.node.parent.key) == "ingress" {
 		return "exposes outside the cluster"
 	}
 	if value == "*" && infraUnder(s.node, "principal principals action actions") && !infraDenies(s.node) {
@@ -220,7 +213,7 @@ func infraBeside(n *docNode, keys, values argv.Names) bool {
 	const mostKeys = 40 // a rule is small
 	for ; n != nil; n = n.parent {
 		for _, child := range n.children[:min(len(n.children), mostKeys)] {
-			if keys.Has(infraWord(child.key)) && values.Has(strings.ToLower(child.value)) {
+			if keys.Has(docWord(child.key)) && values.Has(strings.ToLower(child.value)) {
 				return true
 			}
 		}
@@ -229,7 +222,7 @@ func infraBeside(n *docNode, keys, values argv.Names) bool {
 }
 
 func infraGuards(s docSetting) bool {
-	key, value := infraWord(infraKey(s.node)), strings.ToLower(s.value)
+	key, value := docWord(s.node.keyed().key), strings.ToLower(s.value)
 	for _, row := range infraSettings {
 		if row.keys.Has(key) && row.guard.Has(value) {
 			return true
@@ -249,7 +242,7 @@ func infraPermissions(settings []docSetting) []infraPermission {
 	const most = 20_000
 	var all []infraPermission
 	for _, s := range settings {
-		if infraKey(s.node) != "verbs" || s.node.key != "" || len(all) > most {
+		if s.node.keyed().key != "verbs" || s.node.key != "" || len(all) > most {
 			continue
 		}
 		rule := s.node.parent.parent

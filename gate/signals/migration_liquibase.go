@@ -2,8 +2,6 @@ package signals
 
 import (
 	"encoding/xml"
-	"errors"
-	"io"
 	"strings"
 
 	"gitvow/gate/argv"
@@ -30,11 +28,7 @@ func migrationOfLiquibase(v *version) (script migrationScript, known bool) {
 		for _, part := range liquibaseElements(entry) {
 			script.addLiquibase(part)
 		}
-		unit := fact{line: entry.line}
-		for _, part := range script.whole[first:] {
-			unit.text += part.text + "\n"
-		}
-		script.units[entry.text("id")] = unit
+		script.units[entry.text("id")] = fact{joinFacts(script.whole[first:]), entry.line}
 	}
 	return script, true
 }
@@ -84,33 +78,14 @@ func (s *migrationScript) addLiquibase(n *docNode) {
 	}
 }
 
-// liquibaseFromXML gives an element's attributes as its first children, and its text under its own name.
+// liquibaseFromXML gives an element's whole text as a child of its own name.
 func liquibaseFromXML(text string) ([]*docNode, bool) {
-	root := &docNode{kind: docMap}
-	decoder, open, depth := xml.NewDecoder(strings.NewReader(text)), root, 0
-	for depth <= docDeepest {
-		line, _ := decoder.InputPos()
-		token, err := decoder.Token()
-		if err != nil {
-			return []*docNode{root}, errors.Is(err, io.EOF)
+	top, parsed := docElements(xml.NewDecoder(strings.NewReader(text)), func(element *docNode, text string, line int) {
+		if own := element.get(element.key); own != nil {
+			own.value += text
+		} else if strings.TrimSpace(text) != "" {
+			element.adopt(&docNode{key: element.key, value: text, line: line, textLine: line})
 		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			open = open.adopt(&docNode{kind: docMap, key: token.Name.Local, line: line})
-			depth++
-			for _, attribute := range token.Attr {
-				open.adopt(&docNode{key: attribute.Name.Local, value: attribute.Value, line: line})
-			}
-		case xml.EndElement:
-			open = open.parent
-			depth--
-		case xml.CharData:
-			if own := open.get(open.key); own != nil {
-				own.value += string(token)
-			} else if strings.TrimSpace(string(token)) != "" {
-				open.adopt(&docNode{key: open.key, value: string(token), line: line, textLine: line})
-			}
-		}
-	}
-	return nil, false
+	})
+	return []*docNode{top}, parsed
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
@@ -224,7 +225,7 @@ func ciEdit(was, now *ciStep) signal {
 func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
 	count := func(in *ciFile) (n int) {
 		for _, job := range in.jobs {
-			isAsSure := len(job.conditions) == 0 || ciJoin(job.conditions) == ciJoin(from.conditions)
+			isAsSure := len(job.conditions) == 0 || joinFacts(job.conditions) == joinFacts(from.conditions)
 			mayFailAnew := job.mayFail != nil && from.mayFail == nil
 			hasStep := slices.ContainsFunc(job.steps, func(s *ciStep) bool { return s.signature() == step.signature() })
 			if isAsSure && !mayFailAnew && hasStep {
@@ -276,10 +277,10 @@ func (c *ciChange) removedJob(old *ciJob) {
 func (c *ciChange) compareSettings(old, job *ciJob) {
 	if excuses := between(ciFacts(old.mayFail, ""), ciFacts(job.mayFail, "")).added; len(excuses) > 0 {
 		title := "lets " + job.String() + " fail: " + job.mayFail.key
-		c.name(signal{title, job.mayFail.line, title + ciJoin(excuses)})
+		c.name(signal{title, job.mayFail.line, title + joinFacts(excuses)})
 	}
 	if when := between(old.conditions, job.conditions); !when.harmless() {
-		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + ciJoin(job.conditions)}
+		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + joinFacts(job.conditions)}
 		if len(when.added) > 0 {
 			s.title, s.line = s.title+": "+quote(strings.TrimPrefix(when.added[0].text, "if: ")), when.firstAdded()
 		}
@@ -304,7 +305,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 		}
 	}
 	for _, f := range matrix.added {
-		if ciContainsAny(f.text, "exclude.", "self-hosted") {
+		if plain.Mentions(f.text, "exclude.", "self-hosted") {
 			c.name(signal{title: "adds " + quote(f.text) + " to " + job.String(), line: f.line})
 		}
 	}
@@ -315,7 +316,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	}
 	for _, f := range change.added {
 		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
-		steers := ciContainsAny(strings.ToLower(key(f)),
+		steers := plain.Mentions(strings.ToLower(key(f)),
 			"skip", "ignore", "exclude", "disable", "allow", "opts", "options", "flags", "args", "defaults.")
 		if isChanged || steers {
 			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})

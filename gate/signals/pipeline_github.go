@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -226,7 +227,7 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 		step = ciScriptStep(script)
 		step.findEventText(script)
 		// A job with no credentials and no runner of the team's can reach only a cluster that it starts itself.
-		usesCluster := ciContainsAny(step.command, "kubectl ", "helm upgrade", "helm install")
+		usesCluster := plain.Mentions(step.command, "kubectl ", "helm upgrade", "helm install")
 		isCutOff := len(job.grants)+len(job.risks) == 0 && job.id != ""
 		if step.role == ciReleases && usesCluster && isCutOff {
 			step.role = ciWorks
@@ -297,7 +298,7 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 		step.facts = slices.Concat([]fact{{"uses " + step.action, uses.line}}, ciSorted(inputs), step.facts)
 	}
 	ref := with.get("ref")
-	isForeign := ciContainsAny(ref.text(), "pull_request.head", "head_ref", "refs/pull/", "workflow_run.head")
+	isForeign := plain.Mentions(ref.text(), "pull_request.head", "head_ref", "refs/pull/", "workflow_run.head")
 	if step.action == "actions/checkout" && w.openEvent != "" && isForeign {
 		title := "checks out " + quote(ref.value) + " in a workflow that runs on " + w.openEvent
 		step.risks = append(step.risks, signal{title: title, line: ref.line})
@@ -323,7 +324,7 @@ func ciJavaScript(script *docNode) (facts []fact) {
 	const talk argv.Names = "console.log console.error console.warn core.info core.debug core.warning core.notice"
 	for _, l := range linesOf(script.value, script.textLine) {
 		callee, arguments, _ := strings.Cut(strings.TrimSuffix(l.text, ";"), "(")
-		logs := talk.Has(callee) && strings.HasSuffix(arguments, ")") && !ciContainsAny(arguments, "(", ";", "env")
+		logs := talk.Has(callee) && strings.HasSuffix(arguments, ")") && !plain.Mentions(arguments, "(", ";", "env")
 		isIdle := logs || strings.HasPrefix(l.text, "//")
 		if !isIdle || strings.Contains(l.text, "${{") {
 			facts = append(facts, fact{l.text, l.number})
@@ -341,7 +342,7 @@ func (s *ciStep) findEventText(script *docNode) {
 		return isInEvent || name == "github.head_ref"
 	}
 	for _, e := range ciExpressions(script) {
-		if ciContainsAny(e.text, "contains(", "startsWith(", "endsWith(") {
+		if plain.Mentions(e.text, "contains(", "startsWith(", "endsWith(") {
 			continue // it comes to true or false
 		}
 		names := strings.FieldsFunc(e.text, func(r rune) bool { return strings.ContainsRune(" (),|&", r) })

@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -36,15 +37,7 @@ type ciStep struct {
 }
 
 // signature is the same for steps that do the same.
-func (s *ciStep) signature() string { return ciJoin(s.facts) }
-
-func ciJoin(facts []fact) string {
-	var all strings.Builder
-	for _, f := range facts {
-		all.WriteString(f.text + "\n")
-	}
-	return all.String()
-}
+func (s *ciStep) signature() string { return joinFacts(s.facts) }
 
 func (s *ciStep) String() string {
 	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "release step"}[s.role]
@@ -138,11 +131,11 @@ func ciScriptStep(script *docNode) *ciStep {
 		if standsAlone && ciOnlyTalks(l.text) {
 			continue
 		}
-		if ciContainsAny(l.text, "install ", "npx ", "uvx ", "go run ") {
+		if plain.Mentions(l.text, "install ", "npx ", "uvx ", "go run ") {
 			l.text = ciPinned().ReplaceAllString(l.text, "@$3")
 		}
 		step.facts = append(step.facts, fact{l.text, l.number})
-		if ciContainsAny(l.text, "curl ", "wget ") && ciDownload().MatchString(l.text) {
+		if plain.Mentions(l.text, "curl ", "wget ") && ciDownload().MatchString(l.text) {
 			step.risks = append(step.risks, signal{title: "runs a downloaded script: " + quote(l.text), line: l.number})
 		}
 		for _, excuse := range [...]string{"|| true", "|| exit 0", "set +e"} {
@@ -157,14 +150,10 @@ func ciScriptStep(script *docNode) *ciStep {
 	return step
 }
 
-func ciContainsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // ciOnlyTalks reports whether a line of a script is a comment, or prints a fixed text to the log.
 func ciOnlyTalks(text string) bool {
 	if strings.HasPrefix(text, "#") {
-		return !ciContainsAny(text, "${{", "#!")
+		return !plain.Mentions(text, "${{", "#!")
 	}
 	isWhole := strings.Count(text, `"`)%2 == 0 && strings.Count(text, "'")%2 == 0
 	return strings.HasPrefix(text, "echo ") && isWhole && !strings.ContainsAny(text, "$`|&;<>\\")

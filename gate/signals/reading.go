@@ -108,3 +108,12 @@ func (f *file) movedOut() reading {
 		removed: []fact{{text: fmt.Sprint(f.old.entry)}},
 	}
 }
+
+// joinFacts returns their texts, one to a line.
+func joinFacts(facts []fact) string {
+	var all strings.Builder
+	for _, f := range facts {
+		all.WriteString(f.text + "\n")
+	}
+	return all.String()
+}

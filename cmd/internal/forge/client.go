@@ -35,7 +35,7 @@ func (c client) failure(said string) error {
 	if strings.Contains(strings.ToLower(said), "rate limit") || strings.Contains(said, "HTTP 429") {
 		advice = "try again later, or ask for a shorter range"
 	}
-	said = plain.Line(plain.Clip(strings.Join(strings.Fields(said), " "), 500))
+	said = plain.Line(plain.Brief(said, 500))
 	return fmt.Errorf("%s could not read the approvals (%s); %s", c.program, said, advice)
 }
 

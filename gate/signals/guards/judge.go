@@ -133,7 +133,7 @@ func describe(c check) string {
 
 func quote(text string) string {
 	const longest = 70
-	return plain.Clip(strings.Join(strings.Fields(text), " "), longest)
+	return plain.Brief(text, longest)
 }
 
 func (j judge) replaced(old, now check) Loss {

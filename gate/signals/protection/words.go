@@ -1,10 +1,11 @@
 package protection
 
 import (
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
+
+	"gitvow/findings/plain"
 )
 
 // sense is the set of meanings that the words of a name have.
@@ -233,5 +234,5 @@ func Mentions(line string) bool {
 	}
 	marks := []string{"-src", "@Public", "PublicPage", "_classes"}
 	isList := s.has(closes) && strings.HasSuffix(line, "]")
-	return isList || slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
+	return isList || plain.Mentions(line, marks...)
 }
