@@ -162,10 +162,7 @@ func Run(ctx context.Context, repo *gitx.Repo, req Request) (*Result, error) {
 
 func (a *auditor) run(ctx context.Context) (*Result, error) {
 	defer a.close()
-	query := gitx.LogRequest{Revisions: []string{string(a.Head)}, Since: a.Since, Until: a.Until, Order: gitx.ChildrenFirst}
-	if a.Base != "" {
-		query.Revisions = append(query.Revisions, "^"+string(a.Base))
-	}
+	query := gitx.LogRequest{Revisions: between(a.Base, a.Head), Since: a.Since, Until: a.Until, Order: gitx.ChildrenFirst}
 	if err := a.read(ctx, query); err != nil {
 		return nil, err
 	}

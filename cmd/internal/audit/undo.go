@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gitx"
 )
@@ -92,10 +93,7 @@ func (a *auditor) undoUnchanged(threads []*thread) error {
 	if err != nil {
 		return err
 	}
-	changed := make(map[string]bool, len(changes))
-	for _, change := range changes {
-		changed[change.Path] = true
-	}
+	changed := lists.SetOf(gitx.Paths(changes))
 	trees := gitx.NewTrees(a.objects)
 	for _, t := range threads {
 		for _, item := range t.items {
