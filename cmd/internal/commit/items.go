@@ -79,19 +79,22 @@ func (w itemFinder) recallSpent(ctx context.Context, changes []gitx.Change) erro
 	if !w.store().MayHaveAnswers() {
 		return nil
 	}
+	var spent []findings.Answer
 	for _, change := range changes {
 		if err := w.spendRecorded(ctx, change.Path, w.parent); err != nil {
 			return err
 		}
-		answers, err := w.spentElsewhere(ctx, change.Path, w.parent)
+		lately, err := w.store().SpentAbout(change.Path, time.Now().Add(-rearranging))
 		if err != nil {
 			return err
 		}
-		for _, answer := range answers {
-			w.recorded[answer.Finding] = append(w.recorded[answer.Finding], answer)
-		}
+		spent = append(spent, lately...)
 	}
-	return nil
+	answers, err := w.rearranged(ctx, spent, w.parent)
+	for _, answer := range answers {
+		w.recorded[answer.Finding] = append(w.recorded[answer.Finding], answer)
+	}
+	return err
 }
 
 // derive returns the findings in those of the changes that may need a trailer.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"gitvow/cmd/internal/lists"
@@ -13,9 +14,9 @@ import (
 )
 
 // An answer is spent by the commit that records it, and settles no later change on top
-// of that commit, however alike. It can still serve while the same work is rearranged.
+// of that commit or on another branch, however alike. It can still serve while its own branch is rearranged.
 
-// rearranging is how long a spent answer can go into another commit of the same change, in a history that never had it.
+// rearranging is how long a spent answer can go into another commit of the same change, once its branch has lost it.
 const rearranging = 24 * time.Hour
 
 // unspent returns those of the answers that the history of a commit does not
@@ -49,10 +50,54 @@ func (f Flow) spendRecorded(ctx context.Context, path string, parent gitx.Object
 	return f.store().Spend("", lists.Where(stored, func(a findings.Answer) bool { return !slices.Contains(left, a) })...)
 }
 
-// spentElsewhere returns the lately spent answers about a file that a parent's history has never had.
-func (f Flow) spentElsewhere(ctx context.Context, path string, parent gitx.ObjectID) ([]findings.Answer, error) {
-	spent, err := f.store().SpentAbout(path, time.Now().Add(-rearranging))
-	return lists.Where(spent, func(answer findings.Answer) bool { return !f.mayHaveLanded(ctx, answer, parent) }), err
+// rearranged returns those of the lately spent answers whose commit this branch
+// has had, and has lost to an amend, a reset or a rebase.
+func (f Flow) rearranged(
+	ctx context.Context, spent []findings.Answer, parent gitx.ObjectID,
+) ([]findings.Answer, error) {
+	spent = lists.Where(spent, func(a findings.Answer) bool { return !f.mayHaveLanded(ctx, a, parent) })
+	if len(spent) == 0 {
+		return nil, nil
+	}
+	tips, err := f.formerTips()
+	if err != nil || len(tips) == 0 {
+		return nil, err
+	}
+	lost := gitx.LogRequest{Revisions: just(tips...).Revisions, Containing: trailer.Prefix}
+	if parent != "" {
+		lost.Revisions = append(lost.Revisions, "^"+string(parent))
+	}
+	recorded, err := f.readRecord(ctx, lost)
+	had := identities(recorded.answers)
+	return lists.Where(spent, func(a findings.Answer) bool { return had[identity(a)] }), err
+}
+
+// formerTips returns where the branch has lately stood, and where HEAD has since it came to this work.
+// HEAD's moves cover a rebase, which is on no branch, and a branch that was made after a reset.
+func (f Flow) formerTips() ([]gitx.ObjectID, error) {
+	const mostMoves = 100
+	moves, err := f.Repo.Moves("HEAD", mostMoves)
+	if err != nil {
+		return nil, err
+	}
+	var tips []gitx.ObjectID
+	for i, move := range moves {
+		tips = append(tips, move.To)
+		stayed := i+1 < len(moves) && moves[i+1].To == move.To
+		sameWork := stayed || move.Action == "reset" || strings.HasPrefix(move.Action, "commit")
+		if !sameWork {
+			break
+		}
+	}
+	branch := f.Repo.Branch()
+	if branch == "" {
+		return tips, nil
+	}
+	moves, err = f.Repo.Moves("refs/heads/"+branch, mostMoves)
+	for _, move := range moves {
+		tips = append(tips, move.To)
+	}
+	return tips, err
 }
 
 // mayHaveLanded looks for a commit with the answer, or one that changes its file

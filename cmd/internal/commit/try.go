@@ -105,7 +105,16 @@ func (t *try) readAnswers(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	unspent, err := t.unspent(ctx, quoted, t.progress.Head, time.Time{})
+	// Where a rebase has stopped for an edit, a new commit is not git's replay. It may be a part of the stopped one.
+	var split record
+	if t.progress.Picked && !t.method.amend && t.progress.Picking != "" {
+		split, err = t.readRecord(ctx, just(t.progress.Picking))
+		if err != nil {
+			return err
+		}
+		t.progress.Picking = ""
+	}
+	unspent, err := t.unspent(ctx, slices.Concat(quoted, split.answers), t.progress.Head, time.Time{})
 	t.quotable, t.reusable = slices.Concat(undone, quoted), slices.Concat(undone, squashed, unspent)
 	return err
 }
