@@ -9,10 +9,19 @@ import (
 	"gitvow/gitx/patch"
 )
 
-// Build returns the card for items, arranged, with its Repo and Branch, and each
+// BotOf names the bot under whose identity a commit was made, or returns "". It looks only at the author and committer.
+type BotOf func(*gitx.Commit) string
+
+// Build is New for a caller that knows of no bots.
+func Build(repo *gitx.Repo, items []Item) Card {
+	return New(repo, items, func(*gitx.Commit) string { return "" })
+}
+
+// New returns the card for items, arranged, with its Repo and Branch, and each
 // item's Owner and Precedent. It gives no item a reply. A person can answer
 // without owners or history, so a failure to read those is only a Note.
-func Build(repo *gitx.Repo, items []Item) Card {
+// An answer in a bot's commit is no precedent.
+func New(repo *gitx.Repo, items []Item, botOf BotOf) Card {
 	objects := repo.Objects()
 	defer objects.Close()
 	c := Card{Repo: filepath.Base(repo.Root), Branch: repo.Branch(), Items: Arrange(items, DiffsFrom(objects))}
@@ -20,7 +29,7 @@ func Build(repo *gitx.Repo, items []Item) Card {
 	var ownersErr, historyErr error
 	if len(items) > 0 {
 		queries.Go(func() { ownersErr = addOwners(repo, objects, c.Items) })
-		queries.Go(func() { historyErr = addPrecedents(repo, c.Items) })
+		queries.Go(func() { historyErr = addPrecedents(repo, c.Items, botOf) })
 	}
 	queries.Wait()
 	if missing := cmp.Or(historyErr, ownersErr); missing != nil {
@@ -43,12 +52,12 @@ func addOwners(repo *gitx.Repo, objects *gitx.Objects, items []Item) error {
 	return err
 }
 
-func addPrecedents(repo *gitx.Repo, items []Item) error {
+func addPrecedents(repo *gitx.Repo, items []Item, botOf BotOf) error {
 	texts := make([]string, len(items))
 	for i := range items {
 		texts[i] = items[i].Finding.Text
 	}
-	earlier, err := precedentsOf(repo, texts)
+	earlier, err := precedentsOf(repo, texts, botOf)
 	for i, text := range texts {
 		items[i].Precedent = earlier[text]
 	}

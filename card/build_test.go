@@ -8,16 +8,19 @@ import (
 
 	"gitvow/card"
 	"gitvow/findings"
+	"gitvow/gitx"
 	"gitvow/gitx/gittest"
 )
 
 var items = []card.Item{{Finding: findings.Edit("auth/authz.go")}, {Finding: findings.Command("make", "deploys", "")}}
 
+func noBots(*gitx.Commit) string { return "" }
+
 func TestBuildInformsAndAnswersNothing(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Write("CODEOWNERS", "* @all\n/auth/ @security @second\n")
 	repo.Commit("Check roles\n\nGitvow-Accepted: edit auth/authz.go by bo scope=staging")
-	c := card.Build(repo.Repo, items)
+	c := card.New(repo.Repo, items, noBots)
 	if c.Repo != "project" || c.Branch != "main" || len(c.Unanswered()) != 2 {
 		t.Fatalf("got %+v", c)
 	}
@@ -30,7 +33,7 @@ func TestBuildInformsAndAnswersNothing(t *testing.T) {
 }
 
 func TestBuildBeforeTheFirstCommit(t *testing.T) {
-	if c := card.Build(gittest.New(t).Repo, items); c.Items[0].Note != "" {
+	if c := card.New(gittest.New(t).Repo, items, noBots); c.Items[0].Note != "" {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -42,7 +45,7 @@ func TestDamagedHistoryStillGivesACard(t *testing.T) {
 	if err := os.Remove(filepath.Join(repo.GitDir, "objects", lost[:2], lost[2:])); err != nil {
 		t.Fatal(err)
 	}
-	if c := card.Build(repo.Repo, items); !strings.Contains(c.Items[0].Note, "may be missing") {
+	if c := card.New(repo.Repo, items, noBots); !strings.Contains(c.Items[0].Note, "may be missing") {
 		t.Errorf("got %+v", c)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"gitvow/gitx"
 )
 
-// Precedents come from an index of the decisions that one commit reaches, and corrects it by
+// Precedents come from an index of the decisions that one commit reaches, which is corrected by
 // the commits between that one and HEAD. So a new commit, a rebase or a branch
 // switch costs only the commits that differ, and no answer comes from a commit
 // that HEAD does not reach. A history too long to read at once is read newest
@@ -26,11 +26,11 @@ type budget struct {
 const worthSaving = 100
 
 // precedentsOf returns the precedent of each finding text that has one.
-func precedentsOf(repo *gitx.Repo, texts []string) (map[string]Precedent, error) {
-	return within(budget{cold: 800 * time.Millisecond, warm: 8 * time.Millisecond}, repo, texts)
+func precedentsOf(repo *gitx.Repo, texts []string, botOf BotOf) (map[string]Precedent, error) {
+	return within(budget{cold: 800 * time.Millisecond, warm: 8 * time.Millisecond}, repo, texts, botOf)
 }
 
-func within(b budget, repo *gitx.Repo, texts []string) (map[string]Precedent, error) {
+func within(b budget, repo *gitx.Repo, texts []string, botOf BotOf) (map[string]Precedent, error) {
 	head, err := repo.CommitID("HEAD")
 	if errors.Is(err, gitx.ErrNoCommit) {
 		return nil, nil
@@ -60,7 +60,7 @@ func within(b budget, repo *gitx.Repo, texts []string) (map[string]Precedent, er
 	if read >= worthSaving {
 		cache.save(x)
 	}
-	return x.tally(texts), nil
+	return x.tally(texts, botOf), nil
 }
 
 // moveTo makes the index that of another commit, and returns how many commits differ.

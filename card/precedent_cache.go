@@ -28,7 +28,7 @@ func indexCacheOf(repo *gitx.Repo, shallowEdge []gitx.ObjectID) indexCache {
 	return indexCache{
 		dir: filepath.Join(findings.StoreOf(repo).SharedDir, "precedent"),
 		own: disk.Name(repo.Branch()),
-		key: []string{"precedent 1", disk.Name(fmt.Sprint(shallowEdge))},
+		key: []string{"precedent 2", disk.Name(fmt.Sprint(shallowEdge))},
 	}
 }
 

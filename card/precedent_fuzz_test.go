@@ -17,7 +17,7 @@ func FuzzIndex(f *testing.F) {
 		}
 		damaged := index{lines: []byte(text)}
 		damaged.drop(map[gitx.ObjectID]bool{"c": true})
-		if found := damaged.tally([]string{"edit a"}); len(found) > 1 {
+		if found := damaged.tally([]string{"edit a"}, noBots); len(found) > 1 {
 			t.Errorf("got %v", found)
 		}
 	})

@@ -31,14 +31,23 @@ const (
 	fieldTo
 	fieldDigest
 	fieldReason
+	// Who made the commit is kept, and not whether that is a bot, because a later release may know more bots.
+	fieldAuthor
+	fieldAuthorEmail
+	fieldCommitter
+	fieldCommitterEmail
 	fieldCount
 )
 
 func appendDecisions(lines []byte, c *gitx.Commit) []byte {
 	for _, e := range trailer.Parse(c.Message).NewestFirst() {
 		if trailer.Answered(e.Choice) {
-			lines = fmt.Appendf(lines, "%s\t%s\t%d\t%s\t%s\t%s\t%s\t%x\t%s\n",
+			lines = fmt.Appendf(lines, "%s\t%s\t%d\t%s\t%s\t%s\t%s\t%x\t%s",
 				e.Finding, c.ID, c.At.Unix(), e.Choice, e.By, e.Scope, e.To, uint64(e.Answer().Change.Digest), e.Reason)
+			for _, field := range []string{c.Author.Name, c.Author.Email, c.Committer.Name, c.Committer.Email} {
+				lines = append(lines, "\t"+strings.ReplaceAll(field, "\t", " ")...)
+			}
+			lines = append(lines, '\n')
 		}
 	}
 	return lines
@@ -58,7 +67,7 @@ func (x *index) drop(commits map[gitx.ObjectID]bool) {
 	x.lines = kept
 }
 
-func (x *index) tally(texts []string) map[string]Precedent {
+func (x *index) tally(texts []string, botOf BotOf) map[string]Precedent {
 	wanted := make(map[string]bool, len(texts))
 	for _, text := range texts {
 		wanted[text] = true
@@ -71,6 +80,13 @@ func (x *index) tally(texts []string) map[string]Precedent {
 		}
 		fields := strings.Split(strings.TrimSuffix(string(line), "\n"), "\t")
 		if len(fields) != fieldCount {
+			continue
+		}
+		commit := gitx.Commit{
+			Author:    gitx.Identity{Name: fields[fieldAuthor], Email: fields[fieldAuthorEmail]},
+			Committer: gitx.Identity{Name: fields[fieldCommitter], Email: fields[fieldCommitterEmail]},
+		}
+		if botOf(&commit) != "" {
 			continue
 		}
 		// A cherry-pick, or a merge that quotes its branch's trailers, is not a second answer.

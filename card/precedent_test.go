@@ -7,14 +7,17 @@ import (
 	"testing"
 	"time"
 
+	"gitvow/gitx"
 	"gitvow/gitx/gittest"
 )
 
 const finding = "edit " + gittest.FlaggedPath
 
+func noBots(*gitx.Commit) string { return "" }
+
 func lookUp(t testing.TB, repo *gittest.Repo, b budget) Precedent {
 	t.Helper()
-	found, err := within(b, repo.Repo, []string{finding, "edit other"})
+	found, err := within(b, repo.Repo, []string{finding, "edit other"}, noBots)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -112,7 +112,7 @@ func (f Flow) cardOf(items []item, p *policy.Policy) card.Card {
 			shown = append(shown, it.asShown())
 		}
 	}
-	c := card.Build(f.Repo, shown)
+	c := card.New(f.Repo, shown, agents.BotOf)
 	c.Strict = strict(p)
 	return c
 }
