@@ -6,7 +6,8 @@ type Signal struct {
 	// Title says what happened and quotes the code, such as "removes @login_required from remove_project".
 	// It is one line, holds no secret, and claims no vulnerability.
 	Title string `json:"title"`
-	// Line is in the new version of the file: for what was removed, where it stood. In a deleted file it is in the old one.
+	// Line is in the new version of the file: for what was removed, where it stood.
+	// In a deleted file it is in the old one.
 	Line int `json:"line"`
 	// Key identifies what happened, whatever its line, layout and surroundings, so that it is the same in a
 	// commit and in a squash of that commit with quiet ones. It is not stored, and may hold a secret's hash.

@@ -88,7 +88,8 @@ func (s Store) move(from, to disk.Table[Finding], texts []string) error {
 		var problems []error
 		for _, text := range texts {
 			if file := from.At(text); file.Exists() {
-				problems = append(problems, disk.InDir(to.Dir, func() error { return os.Rename(file.Path, to.At(text).Path) }))
+				rename := func() error { return os.Rename(file.Path, to.At(text).Path) }
+				problems = append(problems, disk.InDir(to.Dir, rename))
 			}
 		}
 		return errors.Join(problems...)

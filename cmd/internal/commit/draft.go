@@ -120,7 +120,9 @@ func (h Hook) land(ctx context.Context) error {
 		}
 		h.say("corrected the trailers of this commit, which is now %s.", id.Short())
 	}
-	return errors.Join(h.close(d), h.discard(d), h.sweepDrafts(ctx), h.store().Prune(time.Now()), providers.ClearCache(h.Repo))
+	return errors.Join(
+		h.close(d), h.discard(d), h.sweepDrafts(ctx), h.store().Prune(time.Now()), providers.ClearCache(h.Repo),
+	)
 }
 
 // sweepDrafts finishes for the git commands that never reached post-commit:
@@ -152,9 +154,10 @@ func (f Flow) closeIfRecorded(ctx context.Context, d draft, head gitx.ObjectID) 
 	if head == "" || len(d.Stamp.Answers) == 0 {
 		return nil
 	}
-	l, err := f.readRecord(ctx, just(head))
-	recorded := spellings(l.answers)
-	if err != nil || slices.ContainsFunc(d.Stamp.Answers, func(a findings.Answer) bool { return !recorded[spelling(a)] }) {
+	latest, err := f.readRecord(ctx, just(head))
+	recorded := spellings(latest.answers)
+	missing := func(a findings.Answer) bool { return !recorded[spelling(a)] }
+	if err != nil || slices.ContainsFunc(d.Stamp.Answers, missing) {
 		return err
 	}
 	return f.close(d)
@@ -188,6 +191,7 @@ func (f Flow) close(d draft) error {
 	finished := lists.Where(paths, func(path string) bool { return !unfinished[path] })
 	return errors.Join(
 		f.store().Spend(d.Parent, d.Stamp.Answers...),
-		f.store().Close(closed...), f.ledger().Forget(finished...), f.waiting().Withdraw(f.Session, lists.SetOf(settled)),
+		f.store().Close(closed...), f.ledger().Forget(finished...),
+		f.waiting().Withdraw(f.Session, lists.SetOf(settled)),
 	)
 }

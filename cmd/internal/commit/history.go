@@ -41,7 +41,7 @@ func recordedIn(commit *gitx.Commit) []findings.Answer {
 	if agents.BotOf(commit) == "" {
 		return answers
 	}
-	return lists.Where(answers, func(a findings.Answer) bool { return !trailer.Answered(a.Choice) })
+	return lists.Where(answers, func(a findings.Answer) bool { return !answered(a) })
 }
 
 // just selects some commits without their ancestors.

@@ -51,7 +51,8 @@ func (h Hook) Failed(ctx context.Context, event session.GitHook, err error) erro
 	case ctx.Err() != nil:
 		return h.stop("commit interrupted; nothing is lost.")
 	case h.Agent != nil && !h.onTrial():
-		return h.stop("commit stopped, because it could not be checked: %s\nTell the person, and commit again once that is fixed.", cause)
+		return h.stop("commit stopped, because it could not be checked: %s\n"+
+			"Tell the person, and commit again once that is fixed.", cause)
 	case h.wasStrict():
 		return h.stop("commit stopped, because it could not be checked and the policy is strict: %s", cause)
 	default:
@@ -79,17 +80,20 @@ func (h Hook) onTrial() (is bool) {
 	return is
 }
 
-// wasStrict goes by the policy in HEAD when the one in the worktree is what failed.
+// wasStrict goes by the user's policy and the one in HEAD when the one in the worktree is what failed.
 func (h Hook) wasStrict() (is bool) {
 	_ = guarded(func() error { // a policy that cannot be read at all is not strict
 		p, err := h.Gate.Policy(h.Repo)
-		if err != nil {
-			if user, userErr := h.Gate.Policy(nil); userErr == nil && strict(user) {
-				is = true
-			}
-			p, err = h.Gate.PolicyAt(h.Repo, "HEAD")
+		if err == nil {
+			is = strict(p)
+			return nil
 		}
-		is = is || err == nil && strict(p)
+		user, err := h.Gate.Policy(nil)
+		is = err == nil && strict(user)
+		if !is {
+			p, err = h.Gate.PolicyAt(h.Repo, "HEAD")
+			is = err == nil && strict(p)
+		}
 		return err
 	})
 	return is

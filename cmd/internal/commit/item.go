@@ -9,7 +9,6 @@ import (
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/seal"
-	"gitvow/findings/trailer"
 )
 
 // item is one finding in a commit, with what has been said about it.
@@ -56,9 +55,8 @@ func (it *item) findCover(recorded []findings.Answer, strict bool) {
 	if it.Change.Path == "" {
 		return
 	}
-	it.cover = covering(it.Change, lists.Where(distinct(slices.Concat(recorded, it.said)), func(a findings.Answer) bool {
-		return trailer.Answered(a.Choice) && sealed(a) && !it.stoppedBy(a, strict)
-	}))
+	usable := func(a findings.Answer) bool { return answered(a) && sealed(a) && !it.stoppedBy(a, strict) }
+	it.cover = covering(it.Change, lists.Where(distinct(slices.Concat(recorded, it.said)), usable))
 	if it.settled() {
 		return
 	}
@@ -102,7 +100,8 @@ func covering(change findings.Change, answers []findings.Answer) []findings.Answ
 
 // leave records that nobody answered the item.
 func (it *item) leave(choice findings.Choice) {
-	it.cover = []findings.Answer{{Decision: findings.Decision{Finding: it.Finding.Text, Reply: findings.Reply{Choice: choice}}}}
+	decision := findings.Decision{Finding: it.Finding.Text, Reply: findings.Reply{Choice: choice}}
+	it.cover = []findings.Answer{{Decision: decision}}
 }
 
 // outdated returns the answers to earlier versions of the item's change.

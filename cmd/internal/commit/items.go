@@ -45,7 +45,8 @@ func (w itemFinder) items(ctx context.Context, changes []gitx.Change, commands [
 		return nil, err
 	}
 	for _, command := range commands {
-		derived = append(derived, card.Item{Finding: command, Change: standInChange(command.Raised.Format(time.RFC3339Nano))})
+		run := standInChange(command.Raised.Format(time.RFC3339Nano))
+		derived = append(derived, card.Item{Finding: command, Change: run})
 	}
 	anyCarded := slices.ContainsFunc(gitx.Paths(changes), w.carded)
 	var items []item
@@ -64,8 +65,8 @@ func (w itemFinder) items(ctx context.Context, changes []gitx.Change, commands [
 		if finding.Path != "" {
 			carded = w.carded(finding.Path)
 		}
-		answered := it.settled() && !finding.Observe
-		if carded || answered {
+		covered := it.settled() && !finding.Observe
+		if carded || covered {
 			items = append(items, it)
 		}
 	}
@@ -171,7 +172,7 @@ func (w itemFinder) relevant(changes []gitx.Change) ([]gitx.Change, error) {
 	for _, change := range changes {
 		keep, err := w.carded(change.Path), error(nil)
 		if !keep {
-			keep, err = w.answered(change, recorded[change.Path])
+			keep, err = w.hasAnswers(change, recorded[change.Path])
 		}
 		if err != nil {
 			return nil, err
@@ -183,7 +184,7 @@ func (w itemFinder) relevant(changes []gitx.Change) ([]gitx.Change, error) {
 	return kept, nil
 }
 
-func (w itemFinder) answered(change gitx.Change, recorded []findings.Answer) (bool, error) {
+func (w itemFinder) hasAnswers(change gitx.Change, recorded []findings.Answer) (bool, error) {
 	if slices.ContainsFunc(recorded, func(a findings.Answer) bool { return a.Seen != findings.Seen{} }) {
 		return true, nil
 	}

@@ -35,7 +35,8 @@ func (f Flow) Landed(before gitx.Move) (notice string, err error) {
 		}
 		if len(missed) > 0 {
 			const notice = "gitvow: commit %s missed its card and landed without its trailers for %s:\n%s"
-			notices = append(notices, fmt.Sprintf(notice, commit.ID.Short(), plain.Count(len(missed), "finding"), list(missed)))
+			count := plain.Count(len(missed), "finding")
+			notices = append(notices, fmt.Sprintf(notice, commit.ID.Short(), count, list(missed)))
 		}
 	}
 	if len(notices) == 0 {

@@ -24,10 +24,7 @@ func (t *try) warnOfVerify(ctx context.Context) {
 	if t.needsNoTrailers() {
 		held, _ = t.readContent(t.progress, t.method)
 	}
-	recorded := lists.Set{}
-	for _, answer := range t.stamp().Answers {
-		recorded[answer.Finding] = true
-	}
+	recorded := findingsOf(t.stamp().Answers)
 	own := lists.Where(held.changes, func(c gitx.Change) bool { return !t.carded(c.Path) })
 	for files := range slices.Chunk(own, filesAtOnce) {
 		changes := gate.Changes{Parent: held.parent, Files: files, Beside: held.beside, Content: t.objects}

@@ -29,21 +29,11 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if err != nil {
 		return q, false, err
 	}
-	if err := f.sweepDrafts(ctx); isFault(err) {
+	undone, err := f.followHead(ctx)
+	if err != nil && !isReadOnly(err) { // the next commit does the same work
 		return q, false, err
 	}
-	if err := f.ledger().CatchUp(p); isFault(err) {
-		return q, false, err
-	}
-	tips, err := f.undoneTips()
-	if err != nil {
-		return q, false, err
-	}
-	undone, err := f.reopenUndone(ctx, tips)
-	if err != nil {
-		return q, false, err
-	}
-	entries, err := f.ledger().Read()
+	entries, err := f.ledger().Current()
 	if err != nil {
 		return q, false, err
 	}
@@ -55,7 +45,8 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 		aside, err := f.ledger().ForCard()
 		if isReadOnly(err) { // such a card cannot be answered, so its content need not outlive this call
 			var discard func()
-			if aside, discard, err = f.Repo.AsideForNow(); err == nil {
+			aside, discard, err = f.Repo.AsideForNow()
+			if err == nil {
 				defer discard()
 			}
 		}
@@ -77,25 +68,27 @@ func (f Flow) Pending(ctx context.Context) (q ask.Question, stopped bool, err er
 	if err != nil {
 		return q, false, err
 	}
-	var found []findings.Finding
-	for _, it := range items {
-		found = append(found, it.Finding)
-	}
-	if err := f.ledger().CloseHarmless(p, changes, found); isFault(err) {
-		return q, false, err
-	}
 	q, err = f.waiting().Question(f.cardOf(items, p), time.Time{})
 	return q, false, err
+}
+
+// followHead brings the store up to date after what no hook was told of: a reset, or a commit that was killed
+// before post-commit. It writes only after one of those, and returns the answers of the commits that were undone.
+func (f Flow) followHead(ctx context.Context) ([]findings.Answer, error) {
+	if err := f.sweepDrafts(ctx); err != nil {
+		return nil, err
+	}
+	tips, err := f.undoneTips()
+	if err != nil {
+		return nil, err
+	}
+	return f.reopenUndone(ctx, tips)
 }
 
 // isReadOnly reports whether a write was forbidden, as an agent's sandbox forbids those to .git.
 func isReadOnly(err error) bool {
 	return errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission)
 }
-
-// isFault reports whether an error in keeping the ledger current should stop a listing.
-// A forbidden write does not: the commit does the same work again.
-func isFault(err error) bool { return err != nil && !isReadOnly(err) }
 
 // PendingElsewhere is Pending for each other worktree that has findings. One that cannot be read hides no other.
 func (f Flow) PendingElsewhere(ctx context.Context) ([]ask.Question, error) {
@@ -129,9 +122,6 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 	}
 	dirty, err := w.Repo.Dirty(within...)
 	if err != nil {
-		return nil, err
-	}
-	if err := w.ledger().NoteUndone(w.entries, dirty); isFault(err) {
 		return nil, err
 	}
 	if all {

@@ -42,7 +42,8 @@ func (h Hook) prepare(ctx context.Context, file string, source []string) error {
 	}
 	if !decided || h.Git.ID == "" {
 		t := try{Hook: h, progress: progress, message: m, repeatsPick: repeatsPick}
-		if d, err = t.decide(ctx, source); err != nil {
+		d, err = t.decide(ctx, source)
+		if err != nil {
 			return err
 		}
 		d.Editor = editor
@@ -55,7 +56,8 @@ func (t *try) decide(ctx context.Context, source []string) (d draft, err error) 
 	t.objects = t.Repo.Objects()
 	defer t.objects.Close()
 	t.preCommitHook = sync.OnceValue(func() string { return t.Repo.HookName("pre-commit") })
-	if t.policy, err = t.loadPolicy(); err != nil {
+	t.policy, err = t.loadPolicy()
+	if err != nil {
 		return d, err
 	}
 	if err := t.read(ctx, source); err != nil {
@@ -84,7 +86,8 @@ func (t *try) loadPolicy() (*policy.Policy, error) {
 		return p, err
 	}
 	changes, stagedErr := t.Repo.Staged(t.progress.Head)
-	if slices.ContainsFunc(changes, func(c gitx.Change) bool { return !c.New.Exists() && t.Repo.Abs(c.Path) == broken.File }) {
+	removesIt := func(c gitx.Change) bool { return !c.New.Exists() && t.Repo.Abs(c.Path) == broken.File }
+	if slices.ContainsFunc(changes, removesIt) {
 		return t.Gate.PolicyAt(t.Repo, t.progress.Head)
 	}
 	return nil, errors.Join(err, stagedErr)
@@ -96,7 +99,8 @@ func (h Hook) openMessage(file string, source []string) (editor, trailer.Message
 	e := editor{Opens: os.Getenv("GIT_EDITOR") != ":" || len(source) == 0 || source[0] == "" || template}
 	if e.Opens {
 		var err error
-		if e.Comment, err = h.Repo.CommentSetting(); err != nil {
+		e.Comment, err = h.Repo.CommentSetting()
+		if err != nil {
 			return e, trailer.Message{}, err
 		}
 	}

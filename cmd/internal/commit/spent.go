@@ -47,7 +47,8 @@ func (f Flow) spendRecorded(ctx context.Context, path string, parent gitx.Object
 	if err != nil {
 		return err
 	}
-	return f.store().Spend("", lists.Where(stored, func(a findings.Answer) bool { return !slices.Contains(left, a) })...)
+	recorded := lists.Where(stored, func(a findings.Answer) bool { return !slices.Contains(left, a) })
+	return f.store().Spend("", recorded...)
 }
 
 // rearranged returns those of the lately spent answers whose commit this branch
@@ -197,5 +198,5 @@ func (f Flow) reopenUndone(ctx context.Context, undone []gitx.ObjectID) ([]findi
 	if err := f.store().Restore(recorded.answers...); err != nil {
 		return nil, err
 	}
-	return recorded.answers, f.store().Reopen(slices.Collect(maps.Keys(byFinding(recorded.answers)))...)
+	return recorded.answers, f.store().Reopen(slices.Collect(maps.Keys(findingsOf(recorded.answers)))...)
 }

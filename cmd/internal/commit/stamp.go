@@ -81,21 +81,25 @@ func identity(answer findings.Answer) string {
 	return spelling(answer)
 }
 
-func identities(answers []findings.Answer) lists.Set {
+func identities(answers []findings.Answer) lists.Set { return setBy(identity, answers) }
+
+func spellings(answers []findings.Answer) lists.Set { return setBy(spelling, answers) }
+
+// findingsOf returns the texts of the findings that some answers are to.
+func findingsOf(answers []findings.Answer) lists.Set {
+	return setBy(func(a findings.Answer) string { return a.Finding }, answers)
+}
+
+func setBy(key func(findings.Answer) string, answers []findings.Answer) lists.Set {
 	all := make(lists.Set, len(answers))
 	for _, answer := range answers {
-		all[identity(answer)] = true
+		all[key(answer)] = true
 	}
 	return all
 }
 
-func spellings(answers []findings.Answer) lists.Set {
-	all := make(lists.Set, len(answers))
-	for _, answer := range answers {
-		all[spelling(answer)] = true
-	}
-	return all
-}
+// answered is false for a record that nobody answered: an open or an observed finding.
+func answered(answer findings.Answer) bool { return trailer.Answered(answer.Choice) }
 
 func distinct(answers []findings.Answer) []findings.Answer {
 	seen := lists.Set{}

@@ -34,7 +34,8 @@ type try struct {
 	replaced record
 	// repeated holds the spent answers of a commit that is being picked once more.
 	repeated []findings.Answer
-	// quotable holds the decisions of other commits that this one may repeat: those that a reset has undone or its message quotes.
+	// quotable holds the decisions of other commits that this one may repeat:
+	// those that a reset has undone or its message quotes.
 	quotable []findings.Answer
 	// reusable holds those of the quotable ones that are not spent, and so can settle a finding.
 	reusable []findings.Answer
@@ -101,7 +102,8 @@ func (t *try) readAnswers(ctx context.Context) (err error) {
 		return err
 	}
 	known := stamp{Answers: t.replaced.answers, Quoted: undone}
-	quoted, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(trailer.Given(t.progress.Offered))))
+	offered := trailer.Given(t.progress.Offered)
+	quoted, err := t.backed(ctx, slices.Concat(known.unknown(t.message), known.unknown(offered)))
 	if err != nil {
 		return err
 	}
@@ -138,7 +140,8 @@ func (t *try) amends(ctx context.Context, source []string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return strings.HasPrefix(os.Getenv("GIT_AUTHOR_DATE"), fmt.Sprintf("@%d ", head.At.Unix())) && time.Since(head.At) > tooRecentToTell, nil
+	keepsDate := strings.HasPrefix(os.Getenv("GIT_AUTHOR_DATE"), fmt.Sprintf("@%d ", head.At.Unix()))
+	return keepsDate && time.Since(head.At) > tooRecentToTell, nil
 }
 
 func (t *try) findItems(ctx context.Context) error {
@@ -172,17 +175,14 @@ func (t *try) findItems(ctx context.Context) error {
 
 // carried returns a test for the findings that an amend leaves as they were when they were answered.
 func (t *try) carried() func(findings.Finding) bool {
-	answered := lists.Set{}
-	for _, answer := range t.replaced.answers {
-		answered[answer.Finding] = answered[answer.Finding] || trailer.Answered(answer.Choice)
-	}
+	wasAnswered := findingsOf(lists.Where(t.replaced.answers, answered))
 	amended := t.content.amended
 	return func(f findings.Finding) bool {
 		unchanged := len(amended) == 0
 		if f.Path != "" {
 			unchanged = !amended[f.Path]
 		}
-		return amended != nil && unchanged && answered[f.Text] && f.Kind != findings.KindCommand
+		return amended != nil && unchanged && wasAnswered[f.Text] && f.Kind != findings.KindCommand
 	}
 }
 

@@ -188,14 +188,14 @@ func (t *try) note(it item) string {
 // rewriter returns the pre-commit hook if it has changed a file that was already answered.
 func (t *try) rewriter(it item) (string, bool) {
 	letThrough := func(a findings.Answer) bool { return !it.stoppedBy(a, strict(t.policy)) }
-	answered := len(lists.Where(it.outdated(), letThrough))
-	if answered == 0 {
+	rounds := len(lists.Where(it.outdated(), letThrough))
+	if rounds == 0 {
 		return "", false
 	}
 	// The file's time shows it at once. Otherwise it takes a second round to suspect the hook.
 	info, err := os.Lstat(t.Repo.Abs(it.Finding.Path))
 	during := err == nil && !t.Git.Started.IsZero() && info.ModTime().After(t.Git.Started)
-	suspected := answered >= 2 && t.Git.Started.IsZero()
+	suspected := rounds >= 2 && t.Git.Started.IsZero()
 	if !during && !suspected {
 		return "", false
 	}

@@ -57,6 +57,8 @@ func (l Ledger) Record(found ...findings.Finding) error {
 type Entries struct {
 	Open    []findings.Finding
 	Touched []string
+	// awake holds the files that a running turn has changed, whose records may still say that they sleep.
+	awake lists.Set
 }
 
 // Read returns the ledger's entries.
@@ -64,7 +66,7 @@ func (l Ledger) Read() (Entries, error) {
 	open, openErr := l.store.Open()
 	touched, touchedErr := l.touched().All()
 	crowd, _, crowdErr := l.crowd().Load()
-	return Entries{open, append(touched, crowd...)}, errors.Join(openErr, touchedErr, crowdErr)
+	return Entries{Open: open, Touched: append(touched, crowd...)}, errors.Join(openErr, touchedErr, crowdErr)
 }
 
 // Paths returns the files that agents have changed.

@@ -30,12 +30,9 @@ func (l Ledger) attribute(p *policy.Policy, session string, paths []string) erro
 	if err != nil {
 		return err
 	}
-	for _, source := range progress.Sources() {
-		differing, err := l.repo.Standing(source, paths)
-		if err != nil {
-			return err
-		}
-		paths = lists.Where(paths, lists.SetOf(gitx.Paths(differing)).Has)
+	paths, err = l.notBroughtIn(progress, paths)
+	if err != nil {
+		return err
 	}
 	if len(paths) <= mostSwept {
 		err = l.Touch(paths...)
@@ -53,6 +50,18 @@ func (l Ledger) attribute(p *policy.Policy, session string, paths []string) erro
 		return err
 	}
 	return l.sweep(p, session, progress.Head, paths)
+}
+
+// notBroughtIn returns those of the files that differ from what an unfinished merge or pick made of them.
+func (l Ledger) notBroughtIn(progress gitx.Progress, paths []string) ([]string, error) {
+	for _, source := range progress.Sources() {
+		differing, err := l.repo.Standing(source, paths)
+		if err != nil {
+			return nil, err
+		}
+		paths = lists.Where(paths, lists.SetOf(gitx.Paths(differing)).Has)
+	}
+	return paths, nil
 }
 
 // sweep reads the changes to some files, and keeps their findings and traces.
@@ -81,12 +90,12 @@ func (l Ledger) sweep(p *policy.Policy, session string, head gitx.ObjectID, path
 	for i := range found {
 		found[i].Session = session
 	}
-	return errors.Join(l.Record(found...), l.trace(objects, changes.Files), l.CloseHarmless(p, changes.Files, found))
+	return errors.Join(l.Record(found...), l.trace(objects, changes.Files), l.closeHarmless(p, changes.Files, found))
 }
 
-// CloseHarmless closes the open findings about edits that some changes, read afresh, no longer raise.
+// closeHarmless closes the open findings about edits that some changes, read afresh, no longer raise.
 // Their files stay an agent's.
-func (l Ledger) CloseHarmless(p *policy.Policy, changes []gitx.Change, found []findings.Finding) error {
+func (l Ledger) closeHarmless(p *policy.Policy, changes []gitx.Change, found []findings.Finding) error {
 	open, err := l.store.Open()
 	if err != nil {
 		return err

@@ -78,7 +78,8 @@ func (l Ledger) Forget(paths ...string) error {
 	}
 	problems := []error{l.wake(paths), l.leaveCrowd(lists.SetOf(paths).Has)}
 	for _, path := range paths {
-		problems = append(problems, l.touched().At(path).Delete(), l.bySubagent(path).Delete(), l.traces().At(path).Delete())
+		problems = append(problems,
+			l.touched().At(path).Delete(), l.bySubagent(path).Delete(), l.traces().At(path).Delete())
 	}
 	return errors.Join(problems...)
 }

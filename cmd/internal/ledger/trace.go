@@ -89,8 +89,8 @@ func traceOf(objects *gitx.Objects, change gitx.Change) (trace, error) {
 	return marks, nil
 }
 
-// NoteUndone puts to sleep the traced files that are neither among the dirty ones nor in a stash.
-func (l Ledger) NoteUndone(entries Entries, dirty []string) error {
+// noteUndone puts to sleep the traced files that are neither among the dirty ones nor in a stash.
+func (l Ledger) noteUndone(entries Entries, dirty []string) error {
 	changed := lists.SetOf(dirty)
 	gone := lists.Where(slices.Collect(maps.Keys(entries.Paths())), func(path string) bool {
 		return !changed[path] && l.hasTrace(path) && !l.asleep().At(path).Exists()
@@ -118,7 +118,7 @@ func (l Ledger) AgentsFiles(entries Entries, objects *gitx.Objects, changes []gi
 			continue
 		}
 		files[change.Path] = true
-		if !l.asleep().At(change.Path).Exists() {
+		if entries.awake[change.Path] || !l.asleep().At(change.Path).Exists() {
 			continue
 		}
 		known, _, loadErr := l.traces().At(change.Path).Load()

@@ -69,34 +69,64 @@ func (l Ledger) EndTurn(p *policy.Policy, session string) error {
 	if err := errors.Join(l.attribute(p, session, changed), l.dropAnnounced(session)); err != nil {
 		return err
 	}
-	return errors.Join(l.turns().At(session).Save(turn{Files: files}), l.tidy(now.entries, now.dirty), l.clearStanding())
+	saveErr := l.turns().At(session).Save(turn{Files: files})
+	return errors.Join(saveErr, l.tidy(now.entries, now.dirty), l.clearStanding())
+}
+
+// running returns the turns that have not ended.
+func (l Ledger) running() ([]turn, error) {
+	turns, err := l.turns().All()
+	return lists.Where(turns, func(t turn) bool { return t.Running && !t.Began.IsZero() }), err
+}
+
+// soFar is fingerprints for a turn that has not ended. It leaves out what changed too late to be that turn's.
+func (l Ledger) soFar(dirty []string, t turn) (files map[string]string, changed []string) {
+	latest := t.Began.Add(longestTurn)
+	files, changed = l.fingerprints(dirty, t)
+	return files, lists.Where(changed, func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) })
 }
 
 // CatchUp records what the turns that have not ended have changed so far.
 // A client tells no hook when a turn is interrupted, and the person may commit next.
 func (l Ledger) CatchUp(p *policy.Policy) error {
-	turns, err := l.turns().All()
-	if err != nil {
+	turns, err := l.running()
+	if err != nil || len(turns) == 0 {
 		return err
-	}
-	turns = lists.Where(turns, func(t turn) bool { return t.Running && !t.Began.IsZero() })
-	if len(turns) == 0 {
-		return nil
 	}
 	now, err := l.look()
 	if err != nil {
 		return err
 	}
 	for _, t := range turns {
-		latest := t.Began.Add(longestTurn)
-		inTime := func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) }
-		files, changed := l.fingerprints(now.dirty, t)
-		err = errors.Join(err, l.attribute(p, t.Session, lists.Where(changed, inTime)))
-		if time.Now().After(latest) {
+		files, changed := l.soFar(now.dirty, t)
+		err = errors.Join(err, l.attribute(p, t.Session, changed))
+		if time.Since(t.Began) > longestTurn {
 			err = errors.Join(err, l.turns().At(t.Session).Save(turn{Files: files}))
 		}
 	}
 	return err
+}
+
+// Current is Read with the files that CatchUp would add. It writes nothing, so it works where .git is read-only.
+func (l Ledger) Current() (Entries, error) {
+	entries, readErr := l.Read()
+	turns, turnsErr := l.running()
+	if err := errors.Join(readErr, turnsErr); err != nil || len(turns) == 0 {
+		return entries, err
+	}
+	dirty, dirtyErr := l.dirty()
+	progress, progressErr := l.repo.Progress()
+	if err := errors.Join(dirtyErr, progressErr); err != nil {
+		return entries, err
+	}
+	var paths []string
+	for _, t := range turns {
+		_, changed := l.soFar(dirty, t)
+		paths = append(paths, changed...)
+	}
+	paths, err := l.notBroughtIn(progress, paths)
+	entries.Touched, entries.awake = append(entries.Touched, paths...), lists.SetOf(paths)
+	return entries, err
 }
 
 // worktree is the uncommitted work at one moment.
@@ -112,7 +142,7 @@ func (l Ledger) look() (worktree, error) {
 	if err := errors.Join(dirtyErr, readErr); err != nil {
 		return worktree{}, err
 	}
-	return worktree{dirty, entries}, l.NoteUndone(entries, dirty)
+	return worktree{dirty, entries}, l.noteUndone(entries, dirty)
 }
 
 // fingerprints returns one for each uncommitted file, and the files that differ from how a turn found them.
