@@ -12,11 +12,6 @@ import (
 // BotOf names the bot under whose identity a commit was made, or returns "". It looks only at the author and committer.
 type BotOf func(*gitx.Commit) string
 
-// Build is New for a caller that knows of no bots.
-func Build(repo *gitx.Repo, items []Item) Card {
-	return New(repo, items, func(*gitx.Commit) string { return "" })
-}
-
 // New returns the card for items, arranged, with its Repo and Branch, and each
 // item's Owner and Precedent. It gives no item a reply. A person can answer
 // without owners or history, so a failure to read those is only a Note.

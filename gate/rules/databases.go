@@ -132,7 +132,7 @@ func (j *judge) sendSQL(all []string) {
 	runsWritten := len(all) == 0
 	for _, text := range all {
 		j.sql(text)
-		j.writesSQL = j.writesSQL || containsAny(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ") && containsAny(text, "||", "concat(", "CONCAT(", "format(")
+		j.writesSQL = j.writesSQL || plain.Mentions(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ") && plain.Mentions(text, "||", "concat(", "CONCAT(", "format(")
 		runsWritten = runsWritten || strings.Contains(text, `\gexec`)
 	}
 	if runsWritten && j.writesSQL {
@@ -171,10 +171,6 @@ func (j *judge) inputs(files []argv.Word) []string {
 	return all
 }
 
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
 // sql denies text that the analyzer finds dangerous. Text without any of the
 // Words that can make it so is not worth starting the full executable for.
 func (j *judge) sql(text string) {
@@ -188,7 +184,7 @@ func (j *judge) sql(text string) {
 		return
 	}
 	lower := strings.ToLower(text)
-	if !containsAny(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
+	if !plain.Mentions(lower, "drop", "truncate", "delete", "update", "grant", "revoke", "alter", "merge", "exec", "program", "shutdown", "replace") {
 		return
 	}
 	if j.facts.SQLDamage == nil {
@@ -196,7 +192,7 @@ func (j *judge) sql(text string) {
 		return
 	}
 	found := j.facts.SQLDamage(text)
-	dropsPart := found.Level == risk.Destructive && containsAny(skeleton(lower), "dropcolumn", "droppartition")
+	dropsPart := found.Level == risk.Destructive && plain.Mentions(skeleton(lower), "dropcolumn", "droppartition")
 	empties := dropsPart || found.Level == risk.Dangerous
 	switch {
 	case empties && j.keptFile != "":
@@ -243,7 +239,7 @@ func (j *judge) redis(o argv.Options) {
 	}
 	for _, command := range commands {
 		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(command)), " ")
-		if argv.Names("flushall flushdb shutdown").Has(name) || name == "eval" && containsAny(rest, "flushall", "flushdb") ||
+		if argv.Names("flushall flushdb shutdown").Has(name) || name == "eval" && plain.Mentions(rest, "flushall", "flushdb") ||
 			(name == "del" || name == "unlink") && shell.Join(o.Operands, "").Unknown && strings.HasPrefix(rest, "$") {
 			j.add(&wipeDatabase, "")
 		}
@@ -251,13 +247,13 @@ func (j *judge) redis(o argv.Options) {
 }
 
 func (j *judge) mongo(o argv.Options) {
-	staysThere := !containsAny(strings.Join(argv.Texts(j.command.Args), " "), "getSiblingDB", "getMongo", "use "+
+	staysThere := !plain.Mentions(strings.Join(argv.Texts(j.command.Args), " "), "getSiblingDB", "getMongo", "use "+
 		"", "use(")
 	if staysThere && j.command.Stdin == nil && j.throwaway(databaseAt(o.Operand(0), o.Text("--host"))) {
 		return
 	}
 	for _, code := range slices.Concat(argv.Texts(o.Values("--eval")), j.inputs(slices.Concat(o.Values("-f --file"), o.From(1)))) {
-		if containsAny(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
+		if plain.Mentions(skeleton(code), ".dropDatabase(", ".drop(", "dropDatabase:", ".dropAllUsers(", ".dropUser(", ".shutdownServer(",
 			".deleteMany({})", ".deleteMany()", ".remove({})", ".updateMany({},") {
 			j.add(&wipeDatabase, "")
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -66,7 +67,7 @@ var frameworkResets = []spelling{
 func (j *judge) shadowDatabase(args []argv.Word) {
 	const option = "--shadow-database-url"
 	url, given := argv.Split(args, option).Value(option)
-	if !given || containsAny(url.Text, "shadow", "SHADOW") || j.throwaway(databaseAt(url.Text, "")) {
+	if !given || plain.Mentions(url.Text, "shadow", "SHADOW") || j.throwaway(databaseAt(url.Text, "")) {
 		return
 	}
 	j.add(&wipeDatabase, "resets the database that it is given as a shadow database")

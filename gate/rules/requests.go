@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
@@ -88,7 +89,7 @@ func (j *judge) request(tool string) {
 		return
 	}
 	names := func(parts ...string) bool {
-		return slices.ContainsFunc(r.urls, func(url string) bool { return containsAny(url, parts...) })
+		return slices.ContainsFunc(r.urls, func(url string) bool { return plain.Mentions(url, parts...) })
 	}
 	remote := slices.ContainsFunc(r.urls, func(url string) bool { return !j.isLocal(url) })
 	switch {
@@ -224,7 +225,7 @@ func (j *judge) pipesHere(earlier shell.Command) bool {
 		return false
 	}
 	between := before[at+len(earlier.Source):]
-	return strings.Contains(between, "|") && !containsAny(between, "&&", "||", ";")
+	return strings.Contains(between, "|") && !plain.Mentions(between, "&&", "||", ";")
 }
 
 func filesRead(c *shell.Command) []argv.Word {

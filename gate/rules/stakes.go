@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
@@ -236,7 +237,7 @@ func (j *judge) keptDatabase(tool string, o argv.Options, statements []string) s
 		return ""
 	}
 	reachesOthers := func(text string) bool {
-		return containsAny(strings.ToLower(text), "attach", ".op", ".rea", ".con")
+		return plain.Mentions(strings.ToLower(text), "attach", ".op", ".rea", ".con")
 	}
 	file := j.command.Abs(o.Operands[0])
 	if file.Unknown || file.Glob || slices.ContainsFunc(statements, reachesOthers) {

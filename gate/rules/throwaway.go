@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/paths"
 	"gitvow/gate/shell"
@@ -73,7 +74,7 @@ func (j *judge) throwawayFile(file argv.Word) bool {
 // sendsToThrowaway reports whether a SQL client's statements stay in a throwaway database.
 func (j *judge) sendsToThrowaway(tool string, o argv.Options, statements []string) bool {
 	leaves := func(text string) bool {
-		return containsAny(strings.ToLower(text), "database", "attach", ".op", ".rea", `\c`, `\i`, "use ", "source ",
+		return plain.Mentions(strings.ToLower(text), "database", "attach", ".op", ".rea", `\c`, `\i`, "use ", "source ",
 			"role", "user ", "grant", "system", "program", "shutdown", "dblink")
 	}
 	if slices.ContainsFunc(statements, leaves) {
@@ -86,7 +87,7 @@ func (j *judge) sendsToThrowaway(tool string, o argv.Options, statements []strin
 	case "psql", "pgcli":
 		return j.throwaway(databaseAt(cmp.Or(o.Text("-d --dbname"), o.Operand(0)), cmp.Or(host, j.getenv("PGHOST"))))
 	case "mysql", "mariadb", "mycli":
-		namesOthers := containsAny(strings.ToLower(strings.Join(statements, " ")), ".", "schema")
+		namesOthers := plain.Mentions(strings.ToLower(strings.Join(statements, " ")), ".", "schema")
 		return !namesOthers && j.throwaway(databaseAt(cmp.Or(o.Text("-D --database"), o.Operand(0)), host))
 	}
 	return false

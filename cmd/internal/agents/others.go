@@ -2,16 +2,6 @@ package agents
 
 // These agents run no hook of gitvow's. It knows their shells or their commits, so that none is taken for a person.
 var (
-	vscodeSpec = Spec{Agent: "vscode", Title: "VS Code", Markers: []string{"COPILOT_AGENT"}}
-	cursorSpec = Spec{
-		Agent: "cursor", Title: "Cursor", Markers: []string{"CURSOR_AGENT"},
-		Accounts: []string{"cursoragent@cursor.com", "cursor[bot]"}, Names: []string{"cursor agent*"},
-	}
-	opencodeSpec = Spec{
-		Agent: "opencode", Title: "OpenCode", Markers: []string{"OPENCODE"},
-		Accounts: []string{"noreply@opencode.ai", "opencode-agent[bot]"},
-	}
-	piSpec   = Spec{Agent: "pi", Title: "pi", Markers: []string{"PI_SESSION_ID"}}
 	qwenSpec = Spec{Agent: "qwen", Title: "Qwen Code", Markers: []string{"QWEN_CODE"}}
 	// A build server may use AGENT for the name of its machine.
 	ampSpec = Spec{Agent: "amp", Title: "Amp", Markers: []string{"AGENT=amp"}, Accounts: []string{"amp@ampcode.com"}}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"gitvow/card"
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
@@ -50,7 +51,7 @@ func (m *Memory) History(repo *gitx.Repo, branch string, items []card.Item) (Que
 			listed[item.Key()] = true
 		}
 	}
-	c := card.Build(repo, fresh)
+	c := card.New(repo, fresh, agents.BotOf)
 	c.Branch, c.Committed = branch, true
 	return Question{Card: c, id: "branch " + repo.Root + " " + branch, keeper: m, repo: repo}.by(gitx.PersonsShell)
 }

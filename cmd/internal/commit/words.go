@@ -141,8 +141,7 @@ func (t *try) nextStep() string {
 	}
 	step := "Ask the person to run " + review + ". Then " + t.retry() + ".\n"
 	if tool := t.Agent.QuestionTool; tool != "" {
-		step = "Agent: Call the " + tool + " tool now, with any one question: gitvow puts in the real ones\n" +
-			"and reads the answers itself. Then " + t.retry() + ".\n" +
+		step = "Agent: " + ask.DialogStep(tool) + " Then " + t.retry() + ".\n" +
 			"If you are a subagent or have no such tool, hand the commit back with this message.\n" +
 			"If you are the person and typed this yourself, tell the agent to show gitvow's card,\n" +
 			"or run 'gitvow review' in another terminal.\n"

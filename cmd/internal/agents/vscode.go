@@ -1,0 +1,3 @@
+package agents
+
+var vscodeSpec = Spec{Agent: "vscode", Title: "VS Code", Markers: []string{"COPILOT_AGENT"}}
