@@ -50,9 +50,10 @@ type Call struct {
 	BareTool string // an MCP tool's name without its server
 	Input    JSON   // the tool's arguments as the client sent them
 
-	Command string // Shell: the whole line
-	Files   []File // Edit and Read; also Shell, when the line carries a patch
-	URL     string // Fetch
+	Command string  // Shell: the whole line
+	Dialect Dialect // Shell: the language of the line
+	Files   []File  // Edit and Read; also Shell, when the line carries a patch
+	URL     string  // Fetch
 
 	// Types means that the model can type into a command once it runs, and no hook is told.
 	Types bool

@@ -38,12 +38,13 @@ type Entry struct {
 	Repo    string     `json:"repo,omitempty"` // the top of the worktree
 	Branch  string     `json:"branch,omitempty"`
 
-	Kind     call.Kind `json:"kind"`
-	Tool     string    `json:"tool"`
-	BareTool string    `json:"bare_tool,omitempty"`
-	Command  string    `json:"command,omitempty"`
-	Paths    []string  `json:"paths,omitempty"`
-	URL      string    `json:"url,omitempty"`
+	Kind     call.Kind    `json:"kind"`
+	Tool     string       `json:"tool"`
+	BareTool string       `json:"bare_tool,omitempty"`
+	Command  string       `json:"command,omitempty"`
+	Dialect  call.Dialect `json:"shell,omitempty"`
+	Paths    []string     `json:"paths,omitempty"`
+	URL      string       `json:"url,omitempty"`
 	// Input is the tool's arguments, less a shell tool's command.
 	Input call.JSON `json:"input,omitempty"`
 
@@ -90,6 +91,7 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 		e.Repo = s.Repo.Root
 	}
 	e.Session, e.Dir = clip(c.Session, nameMax), clip(c.Dir, commandMax)
+	e.Dialect = c.Dialect
 	e.Tool, e.BareTool = clip(c.Tool, nameMax), clip(c.BareTool, nameMax)
 	e.Command, e.URL = clip(redact.Text(withoutContents(c.Command)), commandMax), clip(redact.Text(c.URL), commandMax)
 	e.Redacted = e.Command != c.Command || e.URL != c.URL
@@ -105,7 +107,8 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 func (e Entry) Call() call.Call {
 	c := call.Call{
 		Agent: e.Agent, Session: e.Session, Time: e.Time.Local(), Dir: e.Dir,
-		Kind: e.Kind, Tool: e.Tool, BareTool: e.BareTool, Command: e.Command, URL: e.URL, Input: cmp.Or(e.Input, "{}"),
+		Kind: e.Kind, Tool: e.Tool, BareTool: e.BareTool, Input: cmp.Or(e.Input, "{}"),
+		Command: e.Command, Dialect: e.Dialect, URL: e.URL,
 	}
 	if e.Kind == call.Shell {
 		members := strings.TrimSuffix(string(c.Input), "}")
@@ -143,6 +146,9 @@ func (e Entry) line() []byte {
 	member("tool", e.Tool)
 	member("bare_tool", e.BareTool)
 	member("command", e.Command)
+	if e.Dialect != call.Bash {
+		member("shell", e.Dialect.String())
+	}
 	out = appendList(out, "paths", e.Paths, gjson.AppendJSONString)
 	member("url", e.URL)
 	member("input", string(e.Input))
@@ -207,6 +213,8 @@ func (e *Entry) set(name string, value gjson.Result) (err error) {
 		e.BareTool = value.Str
 	case "command":
 		e.Command = value.Str
+	case "shell":
+		err = e.Dialect.UnmarshalText([]byte(value.Str))
 	case "paths":
 		for _, path := range value.ForEach {
 			e.Paths = append(e.Paths, path.Str)

@@ -87,6 +87,7 @@ func readsClock(p *policy.Policy) bool {
 // likeness is all of a call that its verdict can depend on. Agents repeat themselves, and each is judged once.
 type likeness struct {
 	agent                                               call.Agent
+	dialect                                             call.Dialect
 	dir, repo, branch, tool, command, paths, url, input string
 	weekday                                             time.Weekday
 	hour                                                int
@@ -99,7 +100,7 @@ type judgement struct {
 
 func (r *replayer) judge(ctx context.Context, e *journal.Entry, at place) judgement {
 	key := likeness{
-		agent: e.Agent, dir: e.Dir, repo: e.Repo, branch: e.Branch, tool: e.Tool,
+		agent: e.Agent, dialect: e.Dialect, dir: e.Dir, repo: e.Repo, branch: e.Branch, tool: e.Tool,
 		command: e.Command, paths: strings.Join(e.Paths, "\x00"), url: e.URL, input: string(e.Input),
 	}
 	if at.timed {
