@@ -4,18 +4,27 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 )
 
 // Setup is where a client keeps its hooks, and what can keep it from running them. Paths are slash-separated.
 type Setup struct {
-	Folder string // the client's own, below the home
+	// Shares is the client whose hook files serve this one, which has none. Installing either installs both.
+	Shares *Spec
+	// Signs are the folders below the home, and Commands the programs, that show the client
+	// to be on this machine. Its Folder and its Agent's name always do.
+	Signs, Commands []string
+
+	Folder string // the client's own, below the home; one in .config follows XDG_CONFIG_HOME
 	// FolderVariable moves that folder. HomeVariable moves the home in which the client looks for it.
 	FolderVariable, HomeVariable string
 
 	UserFile  string      // holds the user's hooks, in the client's folder
 	RepoFiles []string    // hold a worktree's; install writes the first
 	Managed   SystemPaths // holds those that an organisation pushes
+	// MoreManaged is a glob, beside Managed, for more such files. Each overrides those before it.
+	MoreManaged string
 	// Plugin is the gjson path in UserFile that is true while gitvow's plugin supplies the hooks.
 	Plugin string
 
@@ -26,6 +35,10 @@ type Setup struct {
 	AnyTool  string // the matcher that selects every tool, if it needs one
 	// Handler returns the entry that runs a command.
 	Handler func(HookCommand) Handler
+	// Script, for a client whose hooks are JavaScript, is its part of the whole file that install writes.
+	Script *string
+	// UserShell means that the user's own shell runs a command, after its start-up files.
+	UserShell bool
 	// RefuseUnrun is a shell command that refuses a call with NotRun, if the client would not show standard error.
 	RefuseUnrun string
 
@@ -33,7 +46,7 @@ type Setup struct {
 	OffSettings []OffSetting
 	// Probe is a payload for the first event, with verbs for the folder and the command as JSON.
 	Probe string
-	// ProbeDecision is the gjson path at which the answer to Probe says "deny".
+	// ProbeDecision is the gjson path at which the answer to Probe says "deny", unless that is a Refusal.
 	ProbeDecision string
 
 	// Guarded are the files and folders in the client's folder, or a project's of the same name, that decide which
@@ -41,6 +54,8 @@ type Setup struct {
 	Guarded, GuardedInRepo, GuardedVariables []string
 	// OffCommands are the client's own commands that can turn gitvow off. Each is a call.Switch's Subcommands.
 	OffCommands [][]string
+	// OffFlags and OffVariables start the client without its hooks.
+	OffFlags, OffVariables []string
 }
 
 // SystemPaths is one file's place on each system.
@@ -72,9 +87,18 @@ const (
 
 // OffSetting is a setting that turns every hook off.
 type OffSetting struct {
-	RepoFiles []string // each overrides those before it, and the user's settings.json
+	// UserFiles are below the home, one for each edition or system. With none, it is the folder's settings.json.
+	UserFiles []string
+	RepoFiles []string // each overrides those before it, and the user's; the managed settings override all
 	Key, Off  string   // a gjson path, and the JSON there that means off
 	Name      string   // for people, where Key is not
+
+	// Lock means that it counts only in the managed settings, and spares the hooks and plugins that those name.
+	Lock bool
+	// SparesPlugin means that a plugin's hooks still run.
+	SparesPlugin bool
+	// EvenManaged means that a user or a project can turn off managed hooks with it.
+	EvenManaged bool
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.
@@ -87,6 +111,10 @@ type HookCommand struct {
 
 	Line    string // for a shell
 	Guarded string // for a shell; if the hook cannot run, it says so, and before a tool it refuses the call
+	// Plain is one command with no comment, for a client that may add to it, in this system's shell.
+	Plain string
+	// PowerShell is Guarded for PowerShell. It is empty except on Windows.
+	PowerShell string
 	// Program and Args need no shell. Program is empty unless, given to one without Args, it would still run the hook.
 	Program string
 	Args    []string
@@ -97,13 +125,15 @@ func (c HookCommand) seconds() int64 { return int64(c.Timeout / time.Second) }
 // Handler is one hook in a client's settings. Each client uses some of the fields.
 type Handler struct {
 	Name       string   `json:"name,omitempty"`
-	Type       string   `json:"type"`
+	Type       string   `json:"type,omitempty"`
 	Command    string   `json:"command,omitempty"`
 	Bash       string   `json:"bash,omitempty"`
+	PowerShell string   `json:"powershell,omitempty"`
 	Args       []string `json:"args,omitempty"`
 	Timeout    int64    `json:"timeout,omitempty"`
 	TimeoutSec int64    `json:"timeoutSec,omitempty"`
 	OnFailure  string   `json:"onFailure,omitempty"`
+	FailClosed bool     `json:"failClosed,omitempty"`
 }
 
 // UserFolder returns the client's folder for the user whose home is given.
@@ -121,6 +151,10 @@ func (s *Setup) movedFolder(getenv func(string) string) string {
 	}
 	if home := getenv(s.HomeVariable); filepath.IsAbs(home) {
 		return filepath.Join(home, s.Folder)
+	}
+	name, inConfig := strings.CutPrefix(s.Folder, ".config/")
+	if config := getenv("XDG_CONFIG_HOME"); inConfig && filepath.IsAbs(config) {
+		return filepath.Join(config, name)
 	}
 	return ""
 }
