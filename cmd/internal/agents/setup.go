@@ -108,6 +108,7 @@ const NotRun = "gitvow could not run. If it was moved or removed, a person must 
 type HookCommand struct {
 	Moment  Moment
 	Timeout time.Duration // zero for the client's own
+	Matcher string        // selects the tools, for a client whose file is Flat
 
 	Line    string // for a shell
 	Guarded string // for a shell; if the hook cannot run, it says so, and before a tool it refuses the call
@@ -133,6 +134,7 @@ type Handler struct {
 	Timeout    int64    `json:"timeout,omitempty"`
 	TimeoutSec int64    `json:"timeoutSec,omitempty"`
 	OnFailure  string   `json:"onFailure,omitempty"`
+	Matcher    string   `json:"matcher,omitempty"` // in a Flat file
 	FailClosed bool     `json:"failClosed,omitempty"`
 }
 
