@@ -49,7 +49,7 @@ var pathRows = []pathRow{
 	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
 		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions " +
 			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol",
-		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate"},
+		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate alembic"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
 	// Elsewhere a security is as likely to be a share or a bond.

@@ -17,13 +17,16 @@ func readAuthorization(f *file) reading {
 		"*.config.js *.config.mjs biome.json turbo.json"
 	var read reading
 	switch {
-	case isTest(f.path), named(f.path, buildSettings) && !named(f.path, "auth*"):
+	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"):
+		return reading{}
+	case named(f.path, buildSettings) && !named(f.path, "auth*"):
 		return reading{}
 	case isView(f.path):
 		read = between(viewFacts(f.old), viewFacts(f.new))
-	case f.new.source().Language == code.Rust:
-		notTests := func(s *code.Statement) bool { return s.Plain() != "mod tests {" && s.Plain() != "# [ cfg ( test ) ]" }
-		read = between(chained(codeFacts(f.old.source(), notTests)), chained(codeFacts(f.new.source(), notTests)))
+	case runsInBrowser(f.path):
+		read = between(browserFacts(f.old), browserFacts(f.new))
+	case slices.Contains(code.Applications, code.LanguageOf(f.path)):
+		read = between(chained(runningFacts(f.old.source())), chained(runningFacts(f.new.source())))
 	default:
 		read = readText(f)
 	}
@@ -60,14 +63,25 @@ func changedFunctions(f *file, read reading) string {
 	return plain.Line(strings.Join(names, ", "))
 }
 
-// viewWords are in the names by which a page signs someone in, sends them elsewhere or decides what they may see.
-const viewWords argv.Names = "auth authenticate* authoriz* signin signout login logout permission* redirect cookie cookies"
+const (
+	// viewWords are in the names by which a page signs someone in, sends them elsewhere or decides what they may see.
+	viewWords argv.Names = "auth authenticate* authoriz* signin signout login logout permission* redirect cookie cookies"
+	// rankWords are in those that matter where a page tests them.
+	rankWords argv.Names = "role roles admin superuser owner allowed access can scope scopes"
+	// detailWords end the name of something that a page only shows or passes on.
+	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading pending"
+)
 
 func isAboutAccess(name string) bool {
 	words := rules.Words(name)
+	if len(words) == 0 || detailWords.Has(words[len(words)-1]) {
+		return false
+	}
 	joined := strings.Join(words, "")
 	return slices.ContainsFunc(words, viewWords.Has) || argv.Names("signin* signout* callbackurl *session").Has(joined)
 }
+
+func isAboutRank(name string) bool { return slices.ContainsFunc(rules.Words(name), rankWords.Has) }
 
 // viewFacts returns what a page does about access: the calls that it makes, and the tests. The rest is presentation.
 func viewFacts(v *version) []fact {
@@ -79,13 +93,18 @@ func viewFacts(v *version) []fact {
 			continue
 		}
 		for at, token := range t {
-			if token.Kind != code.Name || !isAboutAccess(token.Text) {
+			if token.Kind != code.Name {
 				continue
 			}
-			switch next := t.Text(at + 1); {
+			next := t.Text(at + 1)
+			isTested := t.Text(0) == "if" || argv.Names("&& || ? === !==").Has(next)
+			testsRank := isTested && isAboutRank(token.Text)
+			matters := testsRank || isAboutAccess(token.Text)
+			switch {
+			case !matters:
 			case next == "(":
 				facts = append(facts, fact{t[at:min(t.Closing(at+1)+1, len(t))].String(), token.Line()})
-			case t.Text(0) == "if", argv.Names("&& || ? === !==").Has(next):
+			case isTested:
 				facts = append(facts, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
 			case t.IsKey(at) && s.Parent != nil && s.Parent.Tokens.Has("("): // an argument on a line of its own
 				facts = append(facts, fact{s.Plain(), token.Line()})
@@ -93,4 +112,28 @@ func viewFacts(v *version) []fact {
 		}
 	}
 	return facts
+}
+
+// runsInBrowser reports whether a script's path shows it to be part of a page.
+func runsInBrowser(file string) bool {
+	const folders argv.Names = "frontend webapp clientapp ui components composables"
+	isScript := code.LanguageOf(file) == code.JavaScript
+	mayServe := inFolder(file, "server backend api routes") || named(file, "*server* middleware.*")
+	return isScript && inFolder(file, folders) && !mayServe
+}
+
+// browserFacts returns the statements of a page's script that speak of access or credentials, or that decide something.
+func browserFacts(v *version) []fact {
+	const credentialWords argv.Names = "token* password* secret* credential* jwt csrf xsrf storage origin user"
+	matters := func(token code.Token) bool {
+		isCredential := slices.ContainsFunc(rules.Words(token.Text), credentialWords.Has)
+		return isCredential || isAboutAccess(token.Text) || isAboutRank(token.Text)
+	}
+	source := v.source()
+	lines := map[int]bool{}
+	for _, s := range source.Statements {
+		decides := s.Tokens.Text(0) == "return" && s.Tokens.Has("true false")
+		lines[s.Line()] = decides || slices.ContainsFunc(s.Tokens, matters)
+	}
+	return slices.DeleteFunc(runningFacts(source), func(f fact) bool { return !lines[f.line] })
 }

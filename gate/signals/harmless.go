@@ -78,6 +78,10 @@ func isDirective(comment string) bool {
 // codeFacts returns the statements that are wanted and are neither logging, imports nor documentation, and the
 // comments that a tool obeys.
 func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
+	return spelledFacts(source, wanted, (*code.Statement).Plain)
+}
+
+func spelledFacts(source *code.Source, wanted func(*code.Statement) bool, spell func(*code.Statement) string) []fact {
 	var facts []fact
 	for _, comment := range source.Comments {
 		if isDirective(comment.Text) {
@@ -89,7 +93,7 @@ func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
 			if s.Imports(source.Language) || s.Tokens.Logs() || isDocstring(source.Language, s) || !wanted(s) {
 				return false
 			}
-			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + s.Plain(), s.Line()})
+			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + spell(s), s.Line()})
 			return true
 		})
 	}

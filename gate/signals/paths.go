@@ -25,12 +25,12 @@ func named(file string, names argv.Names) bool { return names.Has(strings.ToLowe
 // isTest reports whether a file is a test, or something that only tests use.
 func isTest(file string) bool {
 	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks e2e cypress " +
-		"testutil testutils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures"
+		"testing testutil testutils test-utils test_utils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures"
 	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs test.rs *_test.exs " +
 		"*_mock.go mock_*"
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return inFolder(file, folders) || named(file, names) || argv.Names("*.test *.spec *.cy *.stories *Test *Tests").Has(stem)
+	return inFolder(file, folders) || named(file, names) || argv.Names("*.test *.spec *.cy *.stories stories *.clienttest *.servertest *.mock *Test *Tests").Has(stem)
 }
 
 // isDocumentation reports whether a file is prose, a picture or an example.

@@ -1,0 +1,47 @@
+package signals
+
+import "testing"
+
+func TestWhatIsInertInAuthorizationCode(t *testing.T) {
+	const golang, askedGo = "auth/claims.go", "auth/claims.go authorization-code"
+	const claims = "package auth\ntype Claims struct {\n\tBase\n\tRole string `json:\"-\"`\n\tSeen int\n}\n" +
+		"type Store interface {\n\tGet() Claims\n}\n" +
+		"func use(c Claims) error {\n\tmetrics.Count(1)\n\tscope = \"read the profile\"\n" +
+		"\tif err.Error() == \"no such user\" {\n\t\treturn errors.New(\"the token is old\")\n\t}\n}\n"
+	const script, askedScript = "src/auth/session.ts", "src/auth/session.ts authorization-code"
+	const session = "export interface Session {\n  id: string\n}\ntype Age = number\nconst type = 1\n" +
+		"export function open() {\n  span.setAttribute('a', 1)\n  tracer.wrap('b', () => allow())\n}\n"
+	const java, askedJava = "src/main/security/Door.java", "src/main/security/Door.java authorization-code"
+	const door = "class Door {\n  @Operation(summary = \"Opens\")\n  @Tag(name = \"a\") @Open\n  void open(Key key) {\n    go();\n  }\n}\n"
+	const page, askedPage = "src/auth/Panel.tsx", "src/auth/Panel.tsx authorization-code"
+	const panel = "export function Panel() {\n  if (!authProviderId) return null\n" +
+		"  return <div>{user.role === 'admin' && <Tools />}</div>\n}\n"
+	const hook, askedHook = "frontend/auth/use-door.ts", "frontend/auth/use-door.ts authorization-code"
+	const useDoor = "function open() {\n  clearCache()\n  localStorage.setItem('t', a)\n  return false\n}\n"
+	check(t, []example{
+		edit("a plain field", golang, claims, "Seen int", "Seen int64\n\tNote string"),
+		edit("a field's tag", golang, claims, `json:"-"`, `json:"role"`, askedGo),
+		edit("an embedded type", golang, claims, "\tBase", "\tother.Base", askedGo),
+		edit("an interface", golang, claims, "Get() Claims", "Get(id int) Claims"),
+		edit("a metric", golang, claims, "metrics.Count(1)", "s.authMetrics.Count(2)"),
+		edit("an error's wording", golang, claims, "the token is old", "the token has expired"),
+		edit("a text that is compared", golang, claims, "no such user", "no such thing", askedGo),
+		edit("a list of scopes", golang, claims, "read the profile", "write the profile", askedGo),
+
+		edit("TypeScript's types", script, session, "id: string\n}\ntype Age = number", "id?: string\n}\ntype Age = bigint"),
+		edit("a variable named type", script, session, "type = 1", "type = 2", askedScript),
+		edit("a span", script, session, "'a', 1", "'a', 2"),
+		edit("code that a tracer runs", script, session, "allow()", "deny()", askedScript),
+		edit("a declaration file", "types/auth.d.ts", "declare const a: 1\n", "1", "2"),
+
+		edit("documentation", java, door, "Opens", "Unlocks"),
+		edit("an annotation beside it", java, door, "@Open\n", "@Shut\n", askedJava),
+		edit("a modifier", java, door, "(Key", "(final Key"),
+
+		edit("a browser's housekeeping", hook, useDoor, "clearCache", "clearAll"),
+		edit("what a browser stores", hook, useDoor, "'t', a", "'t', b", askedHook),
+		edit("what a browser decides", hook, useDoor, "false", "true", askedHook),
+		edit("a page's detail", page, panel, "!authProviderId", "!authProviderName"),
+		edit("a page's test of a role", page, panel, "'admin'", "'guest'", askedPage),
+	})
+}
