@@ -36,6 +36,10 @@ CI=true once npm npm install --prefix "$tools/npm" --no-audit --no-fund --loglev
 	@anthropic-ai/claude-code@2.1.328 @openai/codex@0.169.0 @google/gemini-cli@0.61.0 @github/copilot@1.0.102 \
 	husky@9.1.7 lefthook@2.3.3 @commitlint/cli@20.5.3 @commitlint/config-conventional@20.5.3
 
+CI=true once plugins npm install --prefix "$tools/plugins" --no-audit --no-fund --loglevel=error \
+	opencode-ai@1.19.5 @earendil-works/pi-coding-agent@1.11.0
+ln -sf "$tools/plugins/node_modules/.bin/opencode" "$tools/plugins/node_modules/.bin/pi" "$tools/bin/"
+
 # A copy of the SARIF schema, in a package whose own peers are not needed.
 once sarif npm install --prefix "$tools/sarif" --no-audit --no-fund --loglevel=error --ignore-scripts --legacy-peer-deps \
 	@microsoft/jest-sarif@1.0.0-beta.0

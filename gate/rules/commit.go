@@ -106,11 +106,12 @@ var pathRows = []pathRow{
 
 	{rule: &OwnPolicy, folder: ".gitvow"},
 
-	{rule: &HookSettings, folder: ".claude .gemini", name: "settings.json settings.local.json"},
+	{rule: &HookSettings, folder: ".claude .gemini .pi", name: "settings.json settings.local.json"},
 	{rule: &HookSettings, folder: ".codex .cursor", name: "hooks.json config.toml"},
 	{rule: &HookSettings, within: "/.claude/hooks/"},
 	{rule: &HookSettings, within: "/.cursor/hooks/"},
 	{rule: &HookSettings, within: "/.opencode/plugin"},
+	{rule: &HookSettings, within: "/.pi/extensions/"},
 	{rule: &HookSettings, within: "/.github/hooks/"},
 	{rule: &HookSettings, folder: ".husky .githooks"},
 	{rule: &HookSettings, name: ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml lefthook.toml"},
