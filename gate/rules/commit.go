@@ -48,10 +48,15 @@ const (
 var pathRows = []pathRow{
 	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
 		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions " +
-			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol",
+			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol " +
+			"passkey passkeys impersonation ldap ssrf",
 		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate alembic"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
+	{rule: &Authorization, extensions: ".go .py .rb .js .ts .java .kt .cs .php .rs", except: "components pages views cmd cli",
+		name: "login.* logincontroller.* login_controller.* sessions_controller.* passwords_controller.* " +
+			"password_reset* passwordreset* reset_password* resetpassword* two_factor* twofactor* two-factor* cors.*"},
+	{rule: &Authorization, name: "security.go security.py security.js security.ts security.yaml", except: "models workflows"},
 	// Elsewhere a security is as likely to be a share or a bond.
 	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},

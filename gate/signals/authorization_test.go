@@ -41,6 +41,9 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 		edit("a browser's housekeeping", hook, useDoor, "clearCache", "clearAll"),
 		edit("what a browser stores", hook, useDoor, "'t', a", "'t', b", askedHook),
 		edit("what a browser decides", hook, useDoor, "false", "true", askedHook),
+		edit("a sign-in handler", "app/controllers/sessions_controller.rb", "def create\n  a\nend\n", " a\n", " b\n",
+			"app/controllers/sessions_controller.rb authorization-code"),
+		edit("a share's model", "app/models/security.py", "price = 1\n", "1", "2"),
 		edit("a page's detail", page, panel, "!authProviderId", "!authProviderName"),
 		edit("a page's test of a role", page, panel, "'admin'", "'guest'", askedPage),
 	})
