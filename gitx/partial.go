@@ -35,9 +35,15 @@ func (r *Repo) FetchBlobs(changes []Change) error {
 	if len(blobs) == 0 {
 		return nil
 	}
+	list := strings.Join(blobs, "\n") + "\n"
+	// Offline, git says that an object is missing or else exits at it. Asking is far quicker than packing.
+	found, err := r.Offline().runWith(nil, list, "cat-file", "--buffer", "--batch-check=%(objectname)")
+	if err == nil && string(found) == list {
+		return nil
+	}
 	// Before it packs objects, git fetches all that are missing. The pack itself is not needed.
 	pack := r.command("pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0")
-	pack.Stdin = strings.NewReader(strings.Join(blobs, "\n") + "\n")
+	pack.Stdin = strings.NewReader(list)
 	if pack.Run() != nil {
 		return errors.New("this partial clone could not fetch the files that it lacks")
 	}

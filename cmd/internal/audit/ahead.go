@@ -21,12 +21,32 @@ import (
 // commit. So several readers do it ahead of the auditor, which keeps to the log's order.
 
 const (
-	mostReaders = 8
-	// batchSize is how many neighbours go to one reader, which then has the versions that they share.
-	batchSize = 32
+	// A batch of neighbours goes to one reader, which then has the versions that they share. The first
+	// is small, so that a short range still keeps every reader busy, and each is a little larger.
+	// Their size counts commits and changed files.
+	firstBatch, largestBatch = 32, 1024
 	// fetchSize is how many commits' files a partial clone fetches in one request.
-	fetchSize = 16 * batchSize
+	fetchSize = 512
 )
+
+// readers returns how many read at once.
+func readers() int {
+	const most = 8
+	return min(runtime.GOMAXPROCS(0), most)
+}
+
+// guard, deferred, turns a panic into an error: the commands' own guard does not reach a reader's goroutine.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error (%v); please report it", cause)
+	}
+}
+
+// collectLess has garbage collected less often until restore is called: parsed files are many, and short-lived.
+func collectLess() (restore func()) {
+	usual := debug.SetGCPercent(300)
+	return func() { debug.SetGCPercent(usual) }
+}
 
 // reading is what a commit's content says.
 type reading struct {
@@ -68,13 +88,12 @@ type batch struct {
 // readAhead yields the readings of some commits, in their order. One with an error is the last.
 func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit, error]) iter.Seq[*reading] {
 	return func(yield func(*reading) bool) {
-		defer debug.SetGCPercent(debug.SetGCPercent(300)) // parsed files are many, and most are short-lived
+		defer collectLess()()
 		ctx, cancel := context.WithCancel(ctx)
-		readers := min(runtime.GOMAXPROCS(0), mostReaders)
-		work, inOrder := make(chan batch, 4*readers), make(chan batch, 4*readers)
+		work, inOrder := make(chan batch, 4*readers()), make(chan batch, 4*readers())
 		var running sync.WaitGroup
 		defer running.Wait()
-		for range readers {
+		for range readers() {
 			running.Go(func() { a.readBatches(ctx, work) })
 		}
 		running.Go(func() {
@@ -118,23 +137,20 @@ func (a *auditor) readBatches(ctx context.Context, work <-chan batch) {
 
 // batches returns commits that are ready to be read, some at a time.
 func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*reading] {
-	size := batchSize
-	if a.partial {
-		size = fetchSize
-	}
 	return func(yield func([]*reading) bool) {
 		notes := newAgentNotes(a.repo)
 		defer notes.objects.Close()
-		var gathered []*reading
+		gathered := [][]*reading{nil} // the last is being filled
 		var wanted []gitx.Change
+		size, limit, unfetched := 0, firstBatch, 0
 		flush := func() bool {
 			a.fetch(wanted)
-			for readings := range slices.Chunk(gathered, batchSize) {
-				if !yield(readings) {
+			for _, readings := range gathered {
+				if len(readings) > 0 && !yield(readings) {
 					return false
 				}
 			}
-			gathered, wanted = nil, nil
+			gathered, wanted, unfetched = [][]*reading{nil}, nil, 0
 			return true
 		}
 		for c, err := range commits {
@@ -145,11 +161,20 @@ func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*re
 				one.err = notes.credit(one.commit)
 				one.exempt = a.exempts(one.commit)
 			}
-			gathered = append(gathered, one)
+			last := len(gathered) - 1
+			gathered[last], size, unfetched = append(gathered[last], one), size+1+len(one.changes), unfetched+1
 			if a.partial && !one.exempt {
 				wanted = append(wanted, one.changes...)
 			}
-			if len(gathered) == size && !flush() {
+			isFull := size >= limit
+			if isFull {
+				gathered, size, limit = append(gathered, nil), 0, min(limit+limit/4, largestBatch)
+			}
+			due := isFull
+			if a.partial {
+				due = unfetched == fetchSize
+			}
+			if due && !flush() {
 				return
 			}
 		}
@@ -174,11 +199,7 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 	if one.err != nil || one.exempt {
 		return
 	}
-	defer func() { // the commands' own guard does not reach this goroutine
-		if cause := recover(); cause != nil {
-			one.err = fmt.Errorf("internal error (%v); please report it", cause)
-		}
-	}()
+	defer guard(&one.err)
 	read := r.signals
 	if len(one.Parents) > 1 {
 		one.changes, one.merges, one.err = r.ownChanges(ctx, one.Commit)

@@ -2,7 +2,10 @@ package audit
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
+	"sync"
 
 	"gitvow/cmd/internal/lists"
 )
@@ -11,42 +14,77 @@ import (
 // A quarter has fewer, and an audit of years would otherwise take several times as long.
 const mostToFollow = 500
 
+// trail is a change, and the later edits of its file that may have undone it.
+type trail struct {
+	item  *Item
+	life  *Life
+	edits []edit
+}
+
 // findEnds finds the landing that undid each change, if one did. Exceptions are followed first, then the newest.
 func (h historian) findEnds(ctx context.Context, items []*Item) error {
-	r := h.newReader()
-	defer r.close()
 	settled := func(item *Item) bool { return item.Status.Settled() }
-	followed := 0
+	byPath, followed := map[string][]trail{}, 0
 	for _, item := range slices.Concat(slices.DeleteFunc(slices.Clone(items), settled), lists.Where(items, settled)) {
-		life := h.history.Lives[item]
+		life, path := h.history.Lives[item], item.Change.Path
 		if item.Undone {
 			life.Ended = life.Landed
 			continue
 		}
-		later := h.line.editsFrom(life.Landed.number+1, item.Change.Path)
+		later := h.line.editsFrom(life.Landed.number+1, path)
 		if len(later) == 0 || !item.exact() {
 			continue
 		}
 		// Deleting a new file may be moving it, which only reading can tell.
 		mayHaveMoved := !item.Change.Old.Exists() && item.Finding.ByContent()
-		end := slices.IndexFunc(later, func(e edit) bool { return e.New == item.Change.Old })
-		if end < 0 || mayHaveMoved {
-			end = len(later)
+		returns := slices.IndexFunc(later, func(e edit) bool { return e.New == item.Change.Old })
+		if returns >= 0 && !mayHaveMoved {
+			life.Ended, later = later[returns].landing, later[:returns]
 		}
 		switch {
-		case end == 0:
+		case len(later) == 0:
 		case followed == mostToFollow:
 			h.history.Unread++
 		default:
 			followed++
-			h.judgeUnder(life.Era)
-			var err error
-			if end, err = r.firstWithout(ctx, item, later[:end]); err != nil {
+			byPath[path] = append(byPath[path], trail{item, life, later})
+		}
+	}
+
+	// One file's trails go to one reader, since they pass through the same versions.
+	files := make(chan []trail, len(byPath))
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		files <- byPath[path]
+	}
+	close(files)
+	defer collectLess()()
+	failures := make([]error, readers())
+	var running sync.WaitGroup
+	for i := range failures {
+		running.Go(func() { failures[i] = h.follow(ctx, files) })
+	}
+	running.Wait()
+	return errors.Join(failures...)
+}
+
+// follow ends the lives of the changes that it finds undone.
+func (h historian) follow(ctx context.Context, files <-chan []trail) (err error) {
+	defer guard(&err)
+	a := newAuditor(h.repo, h.Request) // its own, since each trail has its era's policy
+	a.unreachable = h.unreachable
+	defer a.close()
+	r := a.newReader()
+	defer r.close()
+	for trails := range files {
+		for _, t := range trails {
+			a.Policy = t.life.Era.Policy
+			end, err := r.firstWithout(ctx, t.item, t.edits)
+			if err != nil {
 				return err
 			}
-		}
-		if end < len(later) {
-			life.Ended = later[end].landing
+			if end < len(t.edits) {
+				t.life.Ended = t.edits[end].landing
+			}
 		}
 	}
 	return nil

@@ -26,8 +26,8 @@ type auditor struct {
 	ancestry ancestry
 	result   Result
 
-	partial     bool        // the clone fetches objects when they are needed
-	unreachable atomic.Bool // and has failed to
+	partial     bool         // the clone fetches objects when they are needed
+	unreachable *atomic.Bool // and has failed to
 
 	policies      []*policy.Policy // whose rules apply; the last has the last word
 	digests       map[gitx.Change]findings.Digest
@@ -51,7 +51,7 @@ func newAuditor(repo *gitx.Repo, req Request) *auditor {
 		Request: req, repo: repo, objects: repo.Offline().Objects(), comparer: repo.Comparer(), partial: repo.IsPartial(),
 		result: Result{ByAgent: map[string]int{}}, policies: []*policy.Policy{req.Policy},
 		digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{}, boundary: map[gitx.ObjectID]bool{},
-		moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base},
+		unreachable: new(atomic.Bool), moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base},
 	}
 }
 

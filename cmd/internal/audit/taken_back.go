@@ -8,6 +8,7 @@ import (
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gate"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -88,7 +89,8 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 		})...)
 	}
 	r.fetch(net.Files)
-	left, err := r.signals(ctx, r.Policy, net)
+	p := signals.Narrow(r.Policy, *item.Finding)
+	left, err := r.signals(ctx, p, net)
 	if err != nil || r.unreachable.Load() || slices.ContainsFunc(left, item.livesOnIn) {
 		return false, err
 	}
@@ -98,7 +100,7 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 	// A signal also stops showing when its function is renamed, or its file can no longer be read.
 	// If it was really taken back, then going back to the item's version raises it again.
 	back := gitx.Change{Path: path, Old: later, New: item.Change.New}
-	again, err := r.signals(ctx, r.Policy, gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.content})
+	again, err := r.signals(ctx, p, gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.content})
 	if len(again) == 0 {
 		return false, err
 	}
