@@ -13,6 +13,7 @@ import (
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/commit/caller"
+	"gitvow/cmd/internal/install"
 	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
@@ -59,6 +60,11 @@ func runGitHook(cmd *cobra.Command, args []string) error {
 	if hook.Flow, err = newFlow(cmd); err != nil {
 		err = hook.Failed(cmd.Context(), event, err)
 	} else {
+		if event == session.PrepareCommitMsg {
+			for _, check := range install.Restore(hook.Repo, hook.Gate.Home) { // none of them stops the commit
+				printCheck(cmd.ErrOrStderr(), check)
+			}
+		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
 		err = hook.Run(ctx, event, args[1:])

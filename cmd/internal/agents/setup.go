@@ -56,6 +56,8 @@ type Setup struct {
 	OffCommands [][]string
 	// OffFlags and OffVariables start the client without its hooks.
 	OffFlags, OffVariables []string
+	// RepoOffVariable starts it without a project's hooks.
+	RepoOffVariable string
 }
 
 // SystemPaths is one file's place on each system.
@@ -83,6 +85,7 @@ const (
 	TrustNothing Trust = iota
 	TrustHooks         // each hook, by its hash in config.toml
 	TrustFolders       // the project, in trustedFolders.json
+	TrustProject       // the project, in trust.json, for the project's hooks alone
 )
 
 // OffSetting is a setting that turns every hook off.

@@ -1,11 +1,9 @@
 package install
 
 import (
-	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
-	"time"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/findings/disk"
@@ -13,26 +11,28 @@ import (
 	"gitvow/gitx"
 )
 
-// marker ends every shell line that gitvow writes into someone else's file.
-const marker = "# gitvow"
-
-// The hook gives up by itself after 50 seconds, and must do so before its client
-// does: most clients run the call when a hook times out.
-const (
-	callTimeout = time.Minute
-	holdTimeout = 10 * time.Minute // a request may wait for the phone
-)
-
 // client is an agent's spec, with what installing does with it.
 type client struct {
+	// Spec and Setup describe the hook files, which may be those of a client that this one shares them with.
 	*agents.Spec
 	*agents.Setup
+	// self is the client itself.
+	self    *agents.Spec
+	windows bool
 }
 
-// handler is one hook in a client's settings.
-type handler agents.Handler
-
-func clientOf(spec *agents.Spec) *client { return &client{spec, &spec.Setup} }
+func clientOf(spec *agents.Spec) *client {
+	c := &client{Spec: spec, Setup: &spec.Setup, self: spec, windows: runtime.GOOS == "windows"}
+	if owner := spec.Setup.Shares; owner != nil {
+		// It looks for the files in their usual places, and has its own ways of not running them.
+		files, own := *owner, spec.Setup
+		files.Title = spec.Title
+		c.Spec, c.Setup = &files, &files.Setup
+		c.FolderVariable, c.HomeVariable, c.Managed, c.Comments = "", "", agents.SystemPaths{}, own.Comments
+		c.OffSettings, c.Probe, c.ProbeDecision = own.OffSettings, own.Probe, own.ProbeDecision
+	}
+	return c
+}
 
 // named returns the clients with those names, or all of them for none.
 func named(names []call.Agent) []*client {
@@ -59,8 +59,14 @@ func chosen(names []call.Agent, home string) []*client {
 	return found
 }
 
+// present reports whether the client is on this machine.
 func (c *client) present(home string) bool {
-	return disk.Exists(c.UserFolder(home)) || Program(c.Agent).exists()
+	own := &c.self.Setup
+	hasFolder := own.Folder != "" && disk.Exists(own.UserFolder(home))
+	inHome := func(folder string) bool { return disk.Exists(filepath.Join(home, folder)) }
+	onPath := func(name string) bool { return Program(name).exists() }
+	return hasFolder || slices.ContainsFunc(own.Signs, inHome) ||
+		onPath(string(c.self.Agent)) || slices.ContainsFunc(own.Commands, onPath)
 }
 
 func (c *client) userPath(home string) string { return filepath.Join(c.UserFolder(home), c.UserFile) }
@@ -75,46 +81,6 @@ func (c *client) repoPaths(repo *gitx.Repo, home string) []string {
 		}
 	}
 	return paths
-}
-
-// matcher returns what selects every call at an event.
-func (c *client) matcher(e agents.EventName) string {
-	if e.Moment.HasCall() {
-		return c.AnyTool
-	}
-	return ""
-}
-
-// handler returns what makes the client run p at an event.
-func (c *client) handler(p Program, e agents.EventName) handler {
-	args := p.hookArgs("--agent", string(c.Agent), e.Name)
-	if c.Spec == agents.Default {
-		args = p.hookArgs(e.Name)
-	}
-	line := p.word() + " " + strings.Join(args, " ")
-
-	// A failure blocks only a tool call: blocking a prompt or the end of a turn would trap the person.
-	const complain = "echo " + agents.NotRun + " >&2"
-	onFailure := complain + "; exit 1"
-	if e.Moment == agents.BeforeTool {
-		onFailure = cmp.Or(c.RefuseUnrun, complain) + "; exit 2"
-	}
-	command := agents.HookCommand{
-		Moment: e.Moment, Timeout: callTimeout, Args: args,
-		Line:    line + " " + marker,
-		Guarded: line + " || sh -c " + quote(onFailure) + " " + marker, // the inner sh suits login shells such as fish
-	}
-	switch e.Moment {
-	case agents.Permission:
-		command.Timeout = holdTimeout
-	case agents.SessionEnd:
-		command.Timeout = 0 // a longer one would let the hook hold up the client's exit
-	}
-	hasOwnName := p.name() == fullName || p.name() == smallName
-	if hasOwnName && p.word() == filepath.ToSlash(string(p)) {
-		command.Program = p.word()
-	}
-	return handler(c.Handler(command))
 }
 
 // paths returns every file from which the client reads hooks in repo, which may be nil.

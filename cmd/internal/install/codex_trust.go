@@ -151,7 +151,7 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 	switch {
 	case switched != nil && !*switched:
 		return problem{"all hooks are switched off by features.hooks in " + shown(in, home, repo), "Remove that setting."}
-	case hooksFile == c.Managed.Here():
+	case c.isManaged(hooksFile):
 		return nil
 	case len(untrusted(c, config, hooksFile)) > 0:
 		return problem{"it skips the hooks, without a word, until you trust them", reviewInCodex}

@@ -63,6 +63,16 @@ func (r *run) apply(e edit) (changed bool, err error) {
 	return true, write(e.path, after, e.perm)
 }
 
+// pending reports whether making an edit would change its file.
+func (e edit) pending() (bool, error) {
+	content, _, err := read(e.path)
+	if err != nil {
+		return false, err
+	}
+	wanted, err := e.add(content)
+	return err == nil && !bytes.Equal(wanted, content), err
+}
+
 // applied reports whether any of an edit is in its file.
 func (e edit) applied() (bool, error) {
 	content, _, err := read(e.path)

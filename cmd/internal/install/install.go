@@ -97,7 +97,7 @@ func Repository(repo *gitx.Repo, options Options) (Report, error) {
 
 func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 	if err := r.remember(repo, func(agents []call.Agent) []call.Agent {
-		return slices.Compact(slices.Sorted(slices.Values(append(agents, c.Agent))))
+		return slices.Compact(slices.Sorted(slices.Values(append(agents, c.self.Agent))))
 	}); err != nil {
 		return err
 	}
@@ -120,7 +120,13 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		if !program.is(r.Program) {
 			return problem{
 				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not", r.shown(path)),
-				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.Agent),
+				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.self.Agent),
+			}
+		}
+		if powerShellWords(c.handler(program, c.Events[0]).line()) != nil {
+			return problem{
+				r.shown(path) + " is tracked by git, and a command for Windows would fail on other systems",
+				fmt.Sprintf("Run 'gitvow install --user --agent %s'.", c.self.Agent),
 			}
 		}
 	}
@@ -128,7 +134,7 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 	if err != nil {
 		return err
 	}
-	return r.installed(c, path, changed)
+	return r.installed(c, repo, path, changed)
 }
 
 // User installs the agents' hooks for every repository. Each gets its git hooks from Ensure.
@@ -163,15 +169,18 @@ func (r *run) installForUser(c *client) error {
 	if provider := c.provider(r.Home); provider != "" {
 		r.report.Add(OK, "", "%s: the hooks already come from %s", c.Title, provider)
 	} else {
-		path := c.userPath(r.Home)
-		changed, err := r.apply(c.settingsEdit(path, r.Program.fastest()))
+		e, err := r.userEdit(c)
 		if err != nil {
 			return err
 		}
-		r.report.failed(c.Title, r.installed(c, path, changed))
+		changed, err := r.apply(e)
+		if err != nil {
+			return err
+		}
+		r.report.failed(c.Title, r.installed(c, nil, e.path, changed))
 	}
 	for _, repo := range r.known() {
-		if slices.Contains(repo.agents, c.Agent) {
+		if slices.Contains(repo.agents, c.self.Agent) {
 			_, err := r.uninstallFromRepo(c, repo.Repo)
 			r.report.failed(c.Title, err)
 		}
@@ -179,16 +188,19 @@ func (r *run) installForUser(c *client) error {
 	return nil
 }
 
-func (r *run) installed(c *client, path string, changed bool) error {
+func (r *run) installed(c *client, repo *gitx.Repo, path string, changed bool) error {
 	if changed {
 		r.report.Add(OK, "", "%s: added the hooks to %s", c.Title, r.shown(path))
 	} else {
 		r.report.Add(OK, "", "%s: the hooks are already in %s", c.Title, r.shown(path))
 	}
-	if c.Trust != agents.TrustHooks {
-		return nil
+	if c.Trust == agents.TrustHooks {
+		return trustInCodex(r, c, path)
 	}
-	return trustInCodex(r, c, path)
+	if known, is := errors.AsType[problem](c.obstacle(repo, r.Home, path)); is {
+		r.report.Add(Warn, known.fix, "%s: %s", c.Title, known.what)
+	}
+	return nil
 }
 
 func (r *run) installedForUser(c *client) bool {

@@ -1,6 +1,10 @@
 package install
 
 import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
 	"gitvow/gate/call"
 )
 
@@ -11,22 +15,49 @@ const thePlugin = "the gitvow plugin"
 // of a machine, and the file in which they belong.
 func Managed(agent call.Agent, p Program) (settings []byte, path string, err error) {
 	c := named([]call.Agent{agent})[0]
-	settings, err = c.settingsEdit(c.Managed.Here(), p.fastest()).add(nil)
-	return settings, c.Managed.Here(), err
+	if path = c.Managed.Here(); path == "" {
+		return nil, "", fmt.Errorf("gitvow knows no system-wide hook file for %s; "+
+			"run 'gitvow install --user --agent %s' on each account", c.Title, agent)
+	}
+	settings, err = c.settingsEdit(path, p.fastest()).add(nil)
+	return settings, path, err
 }
+
+// managedPaths returns the files of an organisation's settings. Each overrides those before it.
+func (c *client) managedPaths() []string {
+	first := c.Managed.Here()
+	if first == "" {
+		return nil
+	}
+	if c.MoreManaged == "" {
+		return []string{first}
+	}
+	more, _ := filepath.Glob(filepath.Join(filepath.Dir(first), c.MoreManaged)) // the pattern is sound
+	hidden := func(path string) bool { return filepath.Base(path)[0] == '.' }
+	return append([]string{first}, slices.DeleteFunc(more, hidden)...)
+}
+
+func (c *client) isManaged(path string) bool { return slices.Contains(c.managedPaths(), path) }
 
 // provider returns what gives a client gitvow's hooks on this whole account
 // without an install: an organisation's settings or the plugin. It may be "".
 func (c *client) provider(home string) string {
-	if handlers, _ := c.registeredIn(c.Managed.Here(), handler.ours); len(handlers) > 0 {
-		return c.Managed.Here()
+	for _, path := range c.managedPaths() {
+		if handlers, _ := c.registeredIn(path, handler.ours); len(handlers) > 0 {
+			return path
+		}
 	}
-	if c.Plugin == "" {
-		return ""
-	}
-	settings, err := c.load(c.userPath(home))
-	if err == nil && settings.Get().Get(c.Plugin).Bool() {
+	if enabled, _ := c.pluginSetting(append([]string{c.userPath(home)}, c.managedPaths()...)); enabled {
 		return thePlugin
 	}
 	return ""
+}
+
+// pluginSetting returns whether some files enable gitvow's plugin, and the one that decides, which may be "".
+func (c *client) pluginSetting(paths []string) (enabled bool, in string) {
+	if c.Plugin == "" {
+		return false, ""
+	}
+	value, in := c.setting(paths, c.Plugin)
+	return value.Bool(), in
 }

@@ -13,7 +13,7 @@ import (
 func (h handler) python() bool {
 	words := h.words()
 	at := slices.IndexFunc(words, func(word string) bool { return Program(word).name() == fullName })
-	return at >= 0 && len(words) > at+2 && words[at+1] == "hook" &&
+	return at >= 0 && len(words) > at+2 && words[at+1] == "hook" && !namesAgent(words[at+2]) &&
 		h.Args == nil && h.OnFailure == "" && !strings.HasSuffix(h.line(), marker)
 }
 
@@ -34,7 +34,7 @@ func findPython(repo *gitx.Repo, home string) pythonInstall {
 	var found pythonInstall
 	for _, c := range allClients() {
 		for _, path := range c.paths(repo, home) {
-			if handlers, _ := c.registeredIn(path, handler.python); len(handlers) > 0 {
+			if handlers, _ := c.registeredIn(path, handler.python); len(handlers) > 0 && c.self.Setup.Shares == nil {
 				found.settings = append(found.settings, settingsFile{c, path})
 			}
 		}
@@ -81,7 +81,7 @@ func (r *run) replacePython(repo *gitx.Repo) error {
 	for _, file := range found.settings {
 		if _, err := r.undo(edit{path: file.path, part: "python", strip: func(content []byte) ([]byte, error) {
 			rest, err := file.client.without(file.path, content, handler.python)
-			if len(rest) == 0 && !file.client.Flat {
+			if len(rest) == 0 && !file.client.Flat && file.client.Script == nil {
 				rest = []byte("{}\n") // the file may be tracked, or linked to
 			}
 			return rest, err

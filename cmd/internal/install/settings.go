@@ -2,16 +2,11 @@ package install
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
-	"mvdan.cc/sh/v3/shell"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/install/jsonedit"
@@ -31,33 +26,6 @@ type registered struct {
 	path    jsonedit.Path
 	// entry is the element of the event's list that holds this handler and no other, if one does.
 	entry jsonedit.Path
-}
-
-// line returns the handler's shell command, or its program in the exec form.
-func (h handler) line() string { return cmp.Or(h.Command, h.Bash) }
-
-// words returns the program that a handler starts with, and its arguments.
-func (h handler) words() []string {
-	if h.Args != nil {
-		return append([]string{h.Command}, h.Args...)
-	}
-	line, _, _ := strings.Cut(strings.TrimSuffix(h.line(), marker), " || ")
-	words, _ := shell.Fields(line, func(string) string { return "" }) // what is not plain words is not ours
-	return words
-}
-
-func (h handler) program() Program {
-	if words := h.words(); len(words) > 0 {
-		return Program(filepath.FromSlash(words[0]))
-	}
-	return ""
-}
-
-// ours reports whether a handler runs this gitvow's hook, as install or a person wrote it.
-func (h handler) ours() bool {
-	name := h.program().name()
-	runsFullHook := name == fullName && slices.Index(h.words(), "hook") == 1 && !h.python()
-	return runsFullHook || name == smallName || strings.HasSuffix(h.line(), " "+marker)
 }
 
 func (c *client) parse(path string, content []byte) (*jsonedit.Document, error) {
@@ -120,18 +88,14 @@ func (c *client) load(path string) (*jsonedit.Document, error) {
 
 // registeredIn returns the handlers in a settings file that match.
 func (c *client) registeredIn(path string, match func(handler) bool) ([]registered, error) {
+	if c.Script != nil {
+		return c.scriptHandlers(path, match)
+	}
 	doc, err := c.load(path)
 	if err != nil {
 		return nil, err
 	}
 	return c.handlers(doc, match), nil
-}
-
-// current reports whether a handler is just what install would write for p.
-func (c *client) current(at registered, p Program) bool {
-	return slices.ContainsFunc(c.Events, func(e agents.EventName) bool {
-		return e.Name == at.event && c.matcher(e) == at.matcher && reflect.DeepEqual(at.handler, c.handler(p, e))
-	})
 }
 
 // entry returns what install adds to an event's list.
@@ -153,6 +117,9 @@ func encode[T any](value T) json.RawMessage {
 
 // settingsEdit registers p for each of a client's events.
 func (c *client) settingsEdit(path string, p Program) edit {
+	if c.Script != nil {
+		return c.scriptEdit(path, p)
+	}
 	return edit{
 		path: path, perm: 0o644,
 		add: func(content []byte) ([]byte, error) {
@@ -200,6 +167,12 @@ func (c *client) register(doc *jsonedit.Document, p Program) error {
 func (c *client) without(path string, content []byte, match func(handler) bool) ([]byte, error) {
 	if !bytes.Contains(content, []byte(fullName)) {
 		return content, nil // so that a file which is broken, and none of our business, is no error
+	}
+	if c.Script != nil {
+		if slices.ContainsFunc(c.handlersOfScript(content), func(at registered) bool { return match(at.handler) }) {
+			return nil, nil
+		}
+		return content, nil
 	}
 	doc, err := c.parse(path, content)
 	if err != nil {

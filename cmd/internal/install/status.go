@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gitvow/cmd/internal/agents"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -27,21 +26,7 @@ type inspection struct {
 func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 	home := g.Home
 	s := &inspection{repo: repo, home: home, running: running}
-	var absent []*client
-	everywhere := false
-	for _, c := range allClients() {
-		sources, err := s.sources(c)
-		if s.report.failed(c.Title, err) {
-			continue
-		}
-		if len(sources) == 0 {
-			absent = append(absent, c)
-			continue
-		}
-		everywhere = everywhere || c.provider(home) != "" || sources[0].path == c.userPath(home)
-		s.report.failed(c.Title, s.checkClient(c, sources))
-	}
-	s.noteAbsent(absent)
+	everywhere := s.checkClients()
 	if where := findPython(repo, home).describe(s.shown); where != "" {
 		s.report.Add(Fail, "Run 'gitvow install', which offers to replace it.", "%s", where)
 	}
@@ -57,20 +42,46 @@ func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 
 func (s *inspection) shown(path string) string { return shown(path, s.home, s.repo) }
 
-func (s *inspection) noteAbsent(absent []*client) {
-	if len(absent) == len(allClients()) {
+// checkClients gives each client a line, and reports whether any runs the hook in every repository.
+func (s *inspection) checkClients() (everywhere bool) {
+	var lost, unguarded []*client
+	if s.repo != nil {
+		lost = lostClients(s.repo, s.home)
+	}
+	installed := false
+	for _, c := range allClients() {
+		sources, err := s.sources(c)
+		wasLost := slices.ContainsFunc(lost, func(other *client) bool { return other.self == c.self })
+		switch {
+		case c.self.Setup.Shares != nil && !c.present(s.home):
+			continue // its files are there for the other client
+		case err != nil:
+		case len(sources) > 0:
+			everywhere = everywhere || c.provider(s.home) != "" || sources[0].path == c.userPath(s.home)
+			err = s.checkClient(c, sources)
+		case wasLost:
+			err = c.lostFrom(s.repo, s.home)
+		default:
+			unguarded = append(unguarded, c)
+			continue
+		}
+		installed = true
+		s.report.failed(c.Title, err)
+	}
+	if !installed {
 		fix := "Run 'gitvow install' for this repository, or 'gitvow install --user' for all."
 		if s.repo == nil {
 			fix = "Run 'gitvow install --user', or 'gitvow install' in a repository."
 		}
 		s.report.Add(Fail, fix, "Agents: gitvow's hooks are not installed")
-		return
 	}
-	for _, c := range absent {
+	for _, c := range unguarded {
 		if c.present(s.home) {
-			s.report.Add(Warn, fmt.Sprintf("If you use it, run 'gitvow install --agent %s'.", c.Agent), "%s: is on this machine, without gitvow's hooks", c.Title)
+			s.report.Add(Warn, fmt.Sprintf("If you use it, run 'gitvow install --agent %s'.", c.self.Agent),
+				"%s: is on this machine, without gitvow's hooks, so nothing guards it", c.Title)
 		}
 	}
+	return everywhere
 }
 
 // source is a place from which a client takes gitvow's hooks.
@@ -79,23 +90,23 @@ type source struct {
 	handlers []registered
 }
 
+func (s source) program() Program { return s.handlers[0].program() }
+
 // sources returns them with the user's first. A broken file is an error for a
 // client that has any, because it may skip them all in silence.
 func (s *inspection) sources(c *client) ([]source, error) {
 	var found []source
 	var broken error
-	paths := append(c.paths(s.repo, s.home), c.Managed.Here())
+	paths := append(c.paths(s.repo, s.home), c.managedPaths()...)
 	if c.Inherits && s.repo != nil && s.repo.GitDir != s.repo.CommonDir {
 		paths = append(paths, filepath.Join(filepath.Dir(s.repo.CommonDir), c.RepoFiles[0]))
 	}
 	for _, path := range paths {
 		handlers, err := c.registeredIn(path, handler.ours)
-		sameAsEarlier := func(other source) bool { return other.handlers[0].program() == handlers[0].program() }
-		merged := len(handlers) > 0 && c.Merges && slices.ContainsFunc(found, sameAsEarlier)
-		if len(handlers) > 0 && !merged {
+		if len(handlers) > 0 {
 			found = append(found, source{path, handlers})
 		}
-		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && path != c.Managed.Here() {
+		if _, ours := c.settingsEdit(path, "").applied(); ours != nil && !c.isManaged(path) {
 			return nil, ours
 		}
 		if _, isInvalid := errors.AsType[problem](err); isInvalid {
@@ -122,20 +133,27 @@ func (s *inspection) checkClient(c *client, sources []source) error {
 			return err
 		}
 	}
-	from := sources[0]
-	if len(sources) > 1 {
-		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice", c.Title, s.shown(from.path), s.shown(sources[1].path))
-	}
-	if from.path != c.Managed.Here() {
-		if err := s.switchedOff(c); err != nil {
-			return err
+	var live []source
+	var firstObstacle error
+	for _, from := range sources {
+		obstacle := c.obstacle(s.repo, s.home, from.path)
+		firstObstacle = cmp.Or(firstObstacle, obstacle)
+		sameAsEarlier := func(other source) bool { return other.program() == from.program() }
+		merged := c.Merges && from.path != thePlugin && slices.ContainsFunc(live, sameAsEarlier)
+		if obstacle == nil && !merged {
+			live = append(live, from)
 		}
 	}
-	if err := s.checkTrust(c, from.path); err != nil {
-		return err
+	if len(live) == 0 {
+		return firstObstacle
+	}
+	from := live[0]
+	if len(live) > 1 {
+		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice",
+			c.Title, s.shown(from.path), s.shown(live[1].path))
 	}
 	// This is the registered handler: checkSource has found them equal.
-	gate := c.handler(from.handlers[0].program(), c.Events[0])
+	gate := c.handler(from.program(), c.Events[0])
 	if err := c.probeHook(gate, orOutside(s.repo, s.home).Root); err != nil {
 		return err
 	}
@@ -143,31 +161,20 @@ func (s *inspection) checkClient(c *client, sources []source) error {
 	return nil
 }
 
-// checkTrust returns the trust that a client lacks to run the hooks in a file.
-func (s *inspection) checkTrust(c *client, hooksFile string) error {
-	switch c.Trust {
-	case agents.TrustHooks:
-		return codexObstacle(c, s.repo, s.home, hooksFile)
-	case agents.TrustFolders:
-		return folderObstacle(c, s.repo, s.home)
-	}
-	return nil
-}
-
 // checkSource wants every event registered just as install would, for a program that is there.
 func (s *inspection) checkSource(c *client, from source) error {
 	fix, fromRepo := installAgain, false
-	switch from.path {
-	case c.userPath(s.home):
+	switch {
+	case from.path == c.userPath(s.home):
 		fix = "Run 'gitvow install --user'."
-	case c.Managed.Here():
+	case c.isManaged(from.path):
 		fix = "Ask for it to be replaced with what 'gitvow install --print-managed' prints."
-	case thePlugin:
+	case from.path == thePlugin:
 		fix = "Put gitvow on PATH."
 	default:
 		fromRepo = true
 	}
-	p, where := from.handlers[0].program(), s.shown(from.path)
+	p, where := from.program(), s.shown(from.path)
 	// Status runs the program, so a cloned repository must not get to choose it.
 	if fromRepo && p != fullName && p != smallName {
 		if tracked, err := tracks(s.repo, gitx.Resolve(from.path)); err != nil || tracked {
@@ -181,6 +188,12 @@ func (s *inspection) checkSource(c *client, from source) error {
 		if !slices.ContainsFunc(from.handlers, func(at registered) bool { return at.event == e.Name && c.current(at, p) }) {
 			return problem{fmt.Sprintf("the %s hook in %s is missing or has been changed", e.Name, where), fix}
 		}
+	}
+	if content, _, _ := read(from.path); c.Script != nil && !c.isScript(content, p) {
+		return problem{where + " has been changed, or is from another version of gitvow", fix}
+	}
+	if from.path == c.userPath(s.home) && filepath.IsAbs(string(p)) && travels(from.path, s.home) {
+		s.report.Add(Warn, fix, "%s: %s is kept in git, and names a path that other machines may lack", c.Title, where)
 	}
 	return s.checkProgram(p, fix)
 }
@@ -205,29 +218,6 @@ func (s *inspection) checkProgram(p Program, fix string) error {
 	}
 	if !full.is(s.running) {
 		s.report.Add(Warn, fix, "The hooks run %s, not this gitvow (%s)", s.shown(full.file()), s.shown(string(s.running)))
-	}
-	return nil
-}
-
-func (s *inspection) switchedOff(c *client) error {
-	for _, setting := range c.OffSettings {
-		paths := []string{filepath.Join(c.UserFolder(s.home), "settings.json")}
-		if s.repo != nil {
-			for _, rel := range setting.RepoFiles {
-				paths = append(paths, s.repo.Abs(rel))
-			}
-		}
-		for _, path := range slices.Backward(paths) {
-			doc, err := c.load(path)
-			if err != nil {
-				continue // the client cannot read it either
-			}
-			if value := doc.Get().Get(setting.Key); value.Raw == setting.Off {
-				return problem{fmt.Sprintf("the hooks are switched off by %s in %s", cmp.Or(setting.Name, setting.Key), s.shown(path)), "Remove that setting."}
-			} else if value.Exists() {
-				break
-			}
-		}
 	}
 	return nil
 }

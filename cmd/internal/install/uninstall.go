@@ -40,14 +40,27 @@ func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
 func (r *run) dropFromRepo(c *client, repo *gitx.Repo) error {
 	removed, err := r.uninstallFromRepo(c, repo)
 	for _, path := range removed {
-		r.report.Add(OK, "", "%s: removed the hooks from %s", c.Title, r.shown(path))
+		r.removed(c, path)
 	}
 	if err != nil || !r.repositories().At(repo.Root).Exists() {
 		return err
 	}
-	return r.remember(repo, func(agents []call.Agent) []call.Agent {
-		return slices.DeleteFunc(agents, func(agent call.Agent) bool { return agent == c.Agent })
+	return r.remember(repo, func(installed []call.Agent) []call.Agent {
+		return slices.DeleteFunc(installed, func(agent call.Agent) bool {
+			return clientOf(agents.Of(agent)).Agent == c.Agent // or it shared the file
+		})
 	})
+}
+
+// removed reports a removal, and names any other client that it leaves unguarded.
+func (r *run) removed(c *client, path string) {
+	r.report.Add(OK, "", "%s: removed the hooks from %s", c.Title, r.shown(path))
+	for _, other := range allClients() {
+		unasked := len(r.Agents) > 0 && !slices.Contains(r.Agents, other.self.Agent)
+		if other.Agent == c.Agent && unasked && other.present(r.Home) {
+			r.report.Add(Warn, "To guard both again, run 'gitvow install'.", "%s: ran those hooks too", other.Title)
+		}
+	}
 }
 
 // uninstallFromRepo returns the files that it changed.
@@ -111,10 +124,10 @@ func (r *run) uninstallForUser(c *client) error {
 	if changed, err := r.undo(c.settingsEdit(path, "")); err != nil || !changed {
 		return err
 	}
-	r.report.Add(OK, "", "%s: removed the hooks from %s", c.Title, r.shown(path))
+	r.removed(c, path)
 	r.distrust(c, path)
 	for _, repo := range r.known() {
-		if slices.Contains(repo.agents, c.Agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
+		if slices.Contains(repo.agents, c.self.Agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
 			r.report.failed(c.Title, r.installInRepo(c, repo.Repo))
 		}
 	}

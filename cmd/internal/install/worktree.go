@@ -16,8 +16,7 @@ func (r *run) applyIn(repo *gitx.Repo, e edit, purpose string) (changed bool, er
 		return false, err
 	}
 	if tracked {
-		content, _, _ := read(path)
-		if wanted, err := e.add(content); err != nil || string(wanted) == string(content) {
+		if pending, err := e.pending(); !pending {
 			return false, err
 		}
 		if err := r.ask(r.shown(path)+" is tracked by git", "Change it, "+purpose+"?"); err != nil {
