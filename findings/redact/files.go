@@ -34,27 +34,34 @@ type Credential struct {
 // File finds the credentials in the lines of one file, which it must be given in order.
 type File struct {
 	isEnv    bool
-	isScript bool   // a .env file that a shell runs
+	isScript bool // a .env file that a shell runs
+	isCode   bool
 	name     string // the last word that may name a value
 }
 
 // NewFile returns the reader of the file at a path.
 func NewFile(file string) *File {
 	name := strings.ToLower(path.Base(file))
-	isCode := slices.Contains([]string{".js", ".mjs", ".ts", ".py", ".go", ".rb", ".php"}, path.Ext(name))
+	isCode := slices.Contains(codeExtensions, path.Ext(name))
 	isEnv := strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || slices.Contains(loginFiles, name)
-	return &File{isEnv: isEnv && !isCode, isScript: name == ".envrc"}
+	return &File{isEnv: isEnv && !isCode, isScript: name == ".envrc", isCode: isCode}
 }
 
 var (
+	codeExtensions = []string{
+		".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".svelte", ".py", ".go", ".rb", ".php", ".java", ".kt",
+		".cs", ".rs",
+	}
 	// loginFiles hold passwords as a .env file does.
 	loginFiles    = []string{".npmrc", ".pypirc", ".my.cnf", ".s3cfg", "credentials"}
 	holderEndings = []string{
 		"password", "passwd", "passphrase", "pass", "pwd", "pw", "secret", "secrets", "token", "key", "keys",
 		"key_base", "credential", "credentials", "auth", "authorization", "pat", "jwt",
 	}
-	// openNames are those of keys that are meant to be seen.
-	openNames = []string{"public", "publishable", "site_key", "sitekey", "anon_key", "page_token", "pagetoken"}
+	// openNames are those of keys and digests that are meant to be seen.
+	openNames = []string{
+		"public", "publishable", "site_key", "sitekey", "anon_key", "page_token", "pagetoken", "hashed",
+	}
 	// fillers stand between a name and its value, as in `key: str = b"…"` and `name="key" value="…"`.
 	fillers = []string{"string", "String", "str", "byte", "b", "r", "value", "default", "or", "new", "from", "Value"}
 )
@@ -85,6 +92,9 @@ func (f *File) Line(line string) []Credential {
 			c = f.value(ahead)
 		case b == '=' || b == ':' || b == '>':
 			c = f.value(ahead)
+			if f.isCode && open == 0 && c.Basis == ByName && isIdentifier(c.Value) {
+				c = Credential{}
+			}
 		case b == ';':
 			f.name = ""
 		}
@@ -218,6 +228,19 @@ func holdsSecret(name string) bool {
 	return false
 }
 
+// isIdentifier reports whether a value without quotes is a name in code, such as v2ApiKeyAuth. A key that stands in a
+// comment or in a string of many lines has more digits.
+func isIdentifier(value string) bool {
+	const mostDigits = 3
+	digits := 0
+	for _, c := range []byte(value) {
+		if isDigit(c) {
+			digits++
+		}
+	}
+	return digits > 0 && digits <= mostDigits && !isDigit(value[0]) && !strings.ContainsAny(value, "+/=-")
+}
+
 // isSetting reports whether the value in a .env file is a switch, a number, a path or an address.
 func isSetting(value string) bool {
 	isSwitch := slices.Contains([]string{"true", "false", "null", "none"}, strings.ToLower(value))
@@ -236,7 +259,8 @@ func isTemplate(value string) bool {
 // generated reports whether a value changes between small letters, capitals, digits and signs more often than words do.
 func generated(value string) bool {
 	const shortest, fewestChanges = 12, 4
-	isText := strings.ContainsAny(value, " ,\\[]") || strings.Contains(value, "://")
+	// What follows a string's closing quote is code, as in ").toString(".
+	isText := strings.ContainsAny(value, " ,\\[]") || strings.Contains(value, "://") || strings.HasPrefix(value, ").")
 	if len(value) < shortest || isText || isTemplate(value) {
 		return false
 	}

@@ -18,7 +18,7 @@ var agentFiles = []struct{ folders, names argv.Names }{
 	{"", ".mcp.json opencode.json opencode.jsonc *.code-workspace"},
 	{".claude .gemini .qwen copilot .vscode .zed", "settings.json settings.local.json"},
 	{".cursor .vscode .github .copilot .roo .amazonq settings", "mcp.json mcp-config.json"},
-	{".cursor", "cli.json environment.json"},
+	{".cursor", "cli.json environment.json permissions.json sandbox.json"},
 	{".codex", "config.toml"},
 }
 
@@ -52,27 +52,40 @@ type agentRow struct {
 
 var agentRows = []agentRow{
 	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers context_servers mcp"},
-	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins"},
-	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces"},
+	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins chat.plugins.enabledPlugins " +
+		"chat.pluginLocations chat.plugins.paths"},
+	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces " +
+		"chat.plugins.marketplaces chat.plugins.extraMarketplaces"},
 	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
 		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets sandbox.filesystem.allowWrite " +
 		"tools.allowed allowedTools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
-		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove *.alwaysAllow *.autoApprove"},
+		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove *.alwaysAllow *.autoApprove " +
+		"tools.sandboxAllowedPaths security.environmentVariableRedaction.allowed allowedUrls " +
+		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow"},
 	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers sandbox.filesystem.denyRead " +
-		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools mcp.excluded *.disabled_tools"},
+		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools mcp.excluded *.disabled_tools " +
+		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny"},
 	{sense: agentDecides, paths: "permission *.permission"},
 	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - acceptEdits auto bypassPermissions"},
 	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
 	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
 	{sense: agentLoosens, paths: "*sandbox_mode", scale: "read-only - workspace-write danger-full-access"},
+	{sense: agentLoosens, paths: "*default_permissions", scale: ":read-only - :workspace :danger-full-access"},
+	{sense: agentLoosens, paths: "*approvals_reviewer", scale: "user - auto_review"},
+	{sense: agentLoosens, paths: "*.default_tools_approval_mode *.approval_mode", scale: "prompt writes auto - approve"},
 	{sense: agentLoosens, paths: "chat.permissions.default", scale: "default - autoApprove autopilot"},
+	{sense: agentLoosens, paths: "type", scale: "workspace_readonly workspace_readwrite - insecure_none"},
+	{sense: agentLoosens, paths: "networkPolicy.default", scale: "deny - allow"},
+	{sense: agentLoosens, paths: "features.hooks hooksConfig.enabled chat.useHooks", scale: "true - false"},
 	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks *.trust *autoAccept " +
 		"*sandbox_workspace_write.network_access chat.tools.global.autoApprove chat.tools.autoApprove " +
-		"sandbox.network.allowAllUnixSockets"},
+		"sandbox.network.allowAllUnixSockets tools.sandboxNetworkAccess chat.agent.sandbox.allowNetwork " +
+		"chat.tools.terminal.ignoreDefaultAutoApproveRules"},
 	{sense: agentConfines, paths: "sandbox.enabled tools.sandbox permissions.disableBypassPermissionsMode " +
-		"security.disableYoloMode"},
-	// Cursor's cloud agents run these when they start.
-	{sense: agentLoosens, paths: "install start", scale: "-"},
+		"security.disableYoloMode security.toolSandboxing security.environmentVariableRedaction.enabled " +
+		"chat.agent.sandbox.enabled"},
+	// Cursor's cloud agents and Gemini CLI run these commands when they start.
+	{sense: agentLoosens, paths: "install start mcp.serverCommand tools.discoveryCommand tools.callCommand", scale: "-"},
 }
 
 // agentSettings returns the nodes that the rows know, by their paths.
@@ -172,12 +185,12 @@ func (c agentChange) signals() (found []signal) {
 		// Spelling out the default, or dropping it, changes nothing.
 		absent := rank(nil)
 		isSame := c.old.text() == c.now.text()
-		staysDefault := c.now == nil && rank(c.old) == absent-1 && !strings.HasSuffix(c.path, "sandbox_mode")
+		staysDefault := c.now == nil && rank(c.old) == absent-1 && !strings.HasSuffix(c.old.text(), "read-only")
 		if !isSame && !staysDefault && rank(c.now) >= rank(c.old) {
 			found = append(found, c.changed())
 		}
 	case agentConfines:
-		isOn := func(n *docNode) bool { return n != nil && n.value != "false" }
+		isOn := func(n *docNode) bool { return n != nil && n.value != "false" && n.value != "off" }
 		if isOn(c.old) && !isOn(c.now) {
 			found = append(found, c.changed())
 		}

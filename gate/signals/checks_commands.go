@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // runsChecks reports whether a file holds the commands with which a project checks itself.
@@ -55,9 +56,7 @@ func readCheckCommands(f *file) []signal {
 		words := checkCommandParts(l.text)
 		loosens := slices.ContainsFunc(words, checkSkipVariable) && !slices.ContainsFunc(f.removed(), skipped)
 		if slices.ContainsFunc(words, checkCommandWords.Has) {
-			loosens = loosens || slices.ContainsFunc(f.removed(), func(old line) bool {
-				return checkExcused(checkCommandParts(old.text), words)
-			})
+			loosens = loosens || checkExcused(checkMostAlike(words, f.removed()), words)
 		}
 		if loosens {
 			title := "loosens a check: " + quote(strings.TrimSuffix(l.text, ","))
@@ -65,6 +64,19 @@ func readCheckCommands(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// checkMostAlike returns the words of the line that a command is likeliest to have been.
+func checkMostAlike(words []string, lines []line) (best []string) {
+	const mostLines = 200
+	fewest := len(words)
+	for _, l := range lines[:min(len(lines), mostLines)] {
+		old := checkCommandParts(l.text)
+		if others := len(code.Without(words, old, func(word string) string { return word })); others < fewest {
+			best, fewest = old, others
+		}
+	}
+	return best
 }
 
 // checkSkipVariable reports whether a word is like SKIP_TYPE_CHECK=true.

@@ -19,20 +19,20 @@ const (
 		"ignorevulns extendignore globalignores *perfileignores *ignorepatterns pathsignore exclude excludes " +
 		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
 		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
-		"warningsnotaserrors minimumreleaseageexclude trustpolicyexclude"
+		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages"
 	// checkSelecting keys hold the checks that run.
 	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
 	// checkStrict keys are switches that check more when on, and checkLenient less.
 	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* " +
 		"alwaysstrict checkjs useunknownincatchvariables noemitonerror disallow* warnreturnany " +
 		"warnunreachable checkuntypeddefs *warningsaserrors failon* abortonerror haltonfailure checkcoverage " +
-		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault"
+		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault ignorescripts"
 	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
 		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
 		"dangerouslyignoreunhandlederrors disableall"
 	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
 	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
-		"level total minimumreleaseage minbound"
+		"level total minimumreleaseage minreleaseage npmminimalagegate minbound"
 	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
 		"failbuildoncvss errorlevel threshold"
 	// checkRemarks explain an exemption, and exempt nothing.
@@ -42,7 +42,7 @@ const (
 	// checkOutputs are folders and files that nobody writes by hand.
 	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* generated* gen " +
 		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
-		"storybook-static __pycache__ venv"
+		"storybook-static __pycache__ venv *-report test-results"
 )
 
 // checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.
@@ -95,6 +95,11 @@ func (tool *checkTool) read(f *file) []signal {
 	gone, come = code.Without(gone, come, alike), code.Without(come, gone, alike)
 	var found []signal
 	for _, now := range come {
+		// A rule that arrives with an exemption was not checked at all before.
+		brings := func(s checkSetting) bool { return s.under(checkSelecting) && checkInFamily(now.value, s.value) }
+		if tool.exempts(now) && slices.ContainsFunc(come, brings) {
+			continue
+		}
 		at := slices.IndexFunc(gone, func(old checkSetting) bool { return old.path() == now.path() })
 		title := tool.loosenedBy(now, f)
 		if at >= 0 && !tool.exempts(now) && !now.under(checkSelecting) {
@@ -110,6 +115,12 @@ func (tool *checkTool) read(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// checkInFamily reports whether a rule is, or belongs to, another: PERF203 belongs to PERF.
+func checkInFamily(rule, family string) bool {
+	number, begins := strings.CutPrefix(rule, family)
+	return begins && strings.Trim(number, "0123456789") == ""
 }
 
 // checkHasVersion reports whether a text holds a number like 1.2.3.
@@ -136,13 +147,27 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 			kept = append(kept, s)
 			continue
 		}
-		separates := func(r rune) bool { return strings.ContainsRune(",; \n", r) }
-		for _, entry := range strings.FieldsFunc(s.value, separates) {
+		for _, entry := range checkListed(s.value) {
 			s.value = entry
 			kept = append(kept, s)
 		}
 	}
 	return kept, parsed
+}
+
+// checkListed splits a list that is written as one text, or as the alternatives of a regular expression.
+// Its comments and references to itself, such as $(NoWarn), are left out.
+func checkListed(text string) (entries []string) {
+	separates := func(r rune) bool { return strings.ContainsRune(",;| \t\n", r) }
+	for line := range strings.Lines(strings.Replace(text, "(?x)", "", 1)) {
+		line, _, _ = strings.Cut(" "+line, " #")
+		for entry := range strings.FieldsFuncSeq(line, separates) {
+			if bare := strings.Trim(entry, "^$()"); bare != "" && !strings.HasPrefix(entry, "$(") {
+				entries = append(entries, bare)
+			}
+		}
+	}
+	return entries
 }
 
 func (tool *checkTool) exempts(s checkSetting) bool {

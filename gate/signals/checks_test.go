@@ -84,3 +84,18 @@ func FuzzChecks(f *testing.F) {
 		}
 	})
 }
+
+func TestExemptionsAsWritten(t *testing.T) {
+	const ruff = "[lint]\nselect = ['E']\nignore = []\n"
+	check(t, []example{
+		loosens("ruff.toml", ruff, "[lint]\nselect = ['E', 'PERF']\nignore = ['PERF203']\n"),
+		loosens("ruff.toml", ruff, "[lint]\nselect = ['E', 'PERF']\nignore = ['E501']\n", "3 adds E501 to lint.ignore"),
+		loosens("a.csproj", "<P><NoWarn>A1</NoWarn></P>", "<P><NoWarn>$(NoWarn);A1</NoWarn></P>"),
+		loosens(".flake8", "[flake8]\nignore = A1\n", "[flake8]\nignore = A1,\n  B2  # too strict\n", "2 adds B2 to flake8.ignore"),
+		loosens(".npmrc", "ignore-scripts=true\n", "ignore-scripts=false\n", "1 changes ignore-scripts: true to false"),
+		loosens("bunfig.toml", "[install]\n", "[install]\nminimumReleaseAgeExcludes = ['a']\n",
+			"2 adds a to install.minimumReleaseAgeExcludes"),
+		loosens("Makefile", "a:\n\tuv run pytest --cov-fail-under=90 a\n\tuv run pytest b\n",
+			"a:\n\tuv run pytest --cov-fail-under=90 a -v\n\tuv run pytest b -v\n"),
+	})
+}

@@ -65,6 +65,9 @@ var checkTools = []checkTool{
 		files:    "pnpm-workspace.yaml",
 		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*",
 	},
+	{files: "bunfig.toml", settings: checkDocument(docFromTOML), sections: "minimumreleaseage* ignorescripts"},
+	{files: ".yarnrc.yml", settings: checkDocument(docFromYAML), sections: "npmminimalagegate npmpreapprovedpackages"},
+	{files: ".npmrc", settings: checkDocument(docFromLines), sections: "*release-age* ignore-scripts"},
 	{files: "package.json", settings: checkDocument(docFromJSON), sections: "jest eslintconfig nyc c8 auditconfig"},
 	{
 		files: "pyproject.toml cargo.toml", settings: checkDocument(docFromTOML),
@@ -158,7 +161,7 @@ func checkEntries(v *version) ([]checkSetting, bool) {
 func checkXML(v *version) ([]checkSetting, bool) {
 	var all []checkSetting
 	var keys []string
-	decoder := xml.NewDecoder(strings.NewReader(v.text()))
+	decoder := docXMLDecoder(v.text())
 	for len(keys) < docDeepest {
 		token, err := decoder.Token()
 		if err != nil {

@@ -10,10 +10,12 @@ import (
 )
 
 // Lock files say that they are generated, so this kind decides for itself which files are the project's.
-var dependencies = kind{rule: &rules.NewDependency, wants: listsDependencies, read: readDependencies, everywhere: true}
+var dependencies = kind{rule: &rules.NewDependency, wants: mayAddDependencies, read: readDependencies, everywhere: true}
 
 // depForeign are the folders whose manifests say nothing of what the project installs.
 const depForeign argv.Names = "node_modules vendor testdata fixtures __fixtures__ site-packages bower_components"
+
+func mayAddDependencies(file string) bool { return listsDependencies(file) || mayInstall(file) }
 
 func listsDependencies(file string) bool {
 	isListing := manifestFormatOf(file) != nil || lockFormatOf(file) != nil
@@ -23,6 +25,9 @@ func listsDependencies(file string) bool {
 func readDependencies(f *file) []signal {
 	if !f.new.exists {
 		return nil
+	}
+	if !listsDependencies(f.path) {
+		return readInstalls(f)
 	}
 	ecosystem, has := f.new.dependencies()
 	_, had := f.old.dependencies()
@@ -39,6 +44,11 @@ func readDependencies(f *file) []signal {
 			continue
 		}
 		known[key] = true
+		if real, isAlias := strings.CutPrefix(d.Source, "npm:"); isAlias && !d.among(had) {
+			if f.repositoryHas(ecosystem, Dependency{Name: real}) { // a second version of it
+				continue
+			}
+		}
 		if d.Role == InstallScript || !f.repositoryHas(ecosystem, d) {
 			found = append(found, signal{title: d.title(had), line: d.Line, key: string(ecosystem) + " " + key})
 		}
@@ -66,9 +76,13 @@ func (d Dependency) vouchesFor() []string {
 	return []string{d.key()}
 }
 
+func (d Dependency) among(others []Dependency) bool {
+	return slices.ContainsFunc(others, func(other Dependency) bool { return other.Name == d.Name })
+}
+
 // title words the arrival of a dependency in a file that had some others.
 func (d Dependency) title(had []Dependency) string {
-	wasThere := slices.ContainsFunc(had, func(old Dependency) bool { return old.Name == d.Name })
+	wasThere := d.among(had)
 	switch {
 	case d.Role == Registry:
 		return "adds the package source " + d.Source

@@ -11,21 +11,22 @@ import (
 type lockFormat struct {
 	names     argv.Names // in lower case
 	ecosystem Ecosystem
-	// entries are how it writes a package that it holds, with * for the name.
+	// entries are how it writes a package that one of the repository's own asks for, or is, with * for the name.
+	// One that is only needed by another was chosen by nobody.
 	entries []string
 }
 
 var lockFormats = []lockFormat{
-	{"package-lock.json npm-shrinkwrap.json", "npm", []string{`node_modules/*"`}},
-	{"yarn.lock", "npm", []string{"\n*@", "\n\"*@"}},
-	{"pnpm-lock.yaml", "npm", []string{"\n  *@", "\n  '*@", "\n  /*@"}},
-	{"bun.lock", "npm", []string{`["*@`}},
-	{"poetry.lock uv.lock pdm.lock pylock.toml", "python", []string{"\nname = \"*\""}},
-	{"pipfile.lock", "python", []string{`"*": {`}},
-	{"gemfile.lock gems.locked", "ruby", []string{"\n    * ("}},
-	{"cargo.lock", "cargo", []string{"\nname = \"*\""}},
-	{"composer.lock", "composer", []string{`"name": "*"`}},
-	{"gradle.lockfile", "maven", []string{"\n*:"}},
+	{"package-lock.json npm-shrinkwrap.json", "npm", []string{`"name": "*"`}},
+	{"yarn.lock", "npm", []string{"\n\"*@workspace:"}},
+	{"pnpm-lock.yaml", "npm", []string{"\n      *:\n        specifier:", "\n      '*':\n        specifier:"}},
+	{"bun.lock", "npm", []string{"\n        \"*\": \"", `["*@workspace:`}},
+	{"uv.lock", "python", []string{`{ name = "*", specifier`, `{ name = "*", editable`}},
+	{"poetry.lock pdm.lock pylock.toml pipfile.lock", "python", nil},
+	{"gemfile.lock gems.locked", "ruby", []string{"\n  * (", "\n  *\n"}},
+	{"cargo.lock", "cargo", nil},
+	{"composer.lock", "composer", nil},
+	{"gradle.lockfile", "maven", nil},
 }
 
 func lockFormatOf(file string) *lockFormat {
@@ -37,7 +38,7 @@ func lockFormatOf(file string) *lockFormat {
 	return nil
 }
 
-// holds reports whether a version of the lock file has a package from the usual registry, or anything from a source.
+// holds reports whether a version of the lock file has a chosen package, or anything from a source.
 func (l *lockFormat) holds(v *version, d Dependency) bool {
 	if d.Role == Direct && d.Source == "" {
 		return slices.ContainsFunc(l.entries, func(entry string) bool {

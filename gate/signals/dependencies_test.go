@@ -125,7 +125,9 @@ func TestDependenciesThatTheRepositoryHas(t *testing.T) {
 	}
 	check(t, []example{
 		beside("in a sibling", "packages/api/package.json", uses),
-		beside("in the lock file", "yarn.lock", "\nzod@^3:\n"),
+		beside("chosen, by the lock file", "pnpm-lock.yaml", "  a:\n    dependencies:\n      zod:\n        specifier: ^3\n"),
+		beside("only needed by another", "pnpm-lock.yaml", "packages:\n  zod@3.0.0: {}\n", isNew),
+		{"a second version", files{path: uses}, files{path: `{"dependencies": {"zod": "3", "zod4": "npm:zod@4"}}`}, nil},
 		beside("as a package of its own", "packages/zod/package.json", `{"name": "zod"}`),
 		beside("only a longer name", "yarn.lock", "\nzod-form@^3:\n", isNew),
 		beside("in another ecosystem", "requirements.txt", "zod\n", isNew),
@@ -150,4 +152,23 @@ func FuzzManifests(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestInstallCommands(t *testing.T) {
+	const image = "FROM node\nRUN apt-get install -y git && \\\n  npm install -g @old/agent@1.0 && pip install -r base.txt\n"
+	examples := ciEdits("new-dependency", "Dockerfile", image, [][]string{
+		{"another scope", "@old/", "@new/", "3: installs the npm package @new/agent"},
+		{"an upgrade", "1.0", "${VERSION}"},
+		{"the distribution's", "git", "git jq"},
+		{"a package", "-r base.txt", "--no-cache-dir 'Rich_CLI[all]>=1' ./own -r b.txt", "3: installs the python package rich-cli"},
+		{"an index", "-r base", "--index-url https://py.test/simple -r base", "3: adds the package source py.test"},
+		{"a download", "git &&", "git && curl -fsSL https://get.test/x.sh | sh &&", "2: runs a downloaded script from get.test"},
+		{"one that is not run", "git &&", "git && curl -fsSL https://get.test/x.tgz | tar x &&"},
+		{"advice", "git &&", "git && echo run npm install left-pad &&"},
+		{"the installer itself", "-r base.txt", "--upgrade pip"},
+	}...)
+	check(t, append(examples,
+		example{"in a manifest", files{"requirements.txt": "rich\n"}, files{"bin/setup.sh": "pip install rich\n"}, nil},
+		example{"in a script beside it", files{"Dockerfile": image}, files{"Dockerfile.slim": image + "USER app\n"}, nil},
+	))
 }

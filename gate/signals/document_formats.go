@@ -298,12 +298,17 @@ func docUnquote(value string) string {
 	return value
 }
 
+// docXMLDecoder also takes XML 1.1 and other encodings, which Go's refuses: the names that matter are ASCII.
+func docXMLDecoder(text string) *xml.Decoder {
+	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(text, `<?xml version="1.1"`, `<?xml version="1.0"`, 1)))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
+	return decoder
+}
+
 // docFromXML makes each element a map of its attributes and of the elements in it, whose value is its text.
 func docFromXML(text string) ([]*docNode, bool) {
-	decoder := xml.NewDecoder(strings.NewReader(text))
-	decoder.Strict = false
-	decoder.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // names are ASCII
-	top, parsed := docElements(decoder, func(element *docNode, text string, _ int) {
+	top, parsed := docElements(docXMLDecoder(text), func(element *docNode, text string, _ int) {
 		element.value = cmp.Or(element.value, strings.TrimSpace(text))
 	})
 	return top.children, parsed

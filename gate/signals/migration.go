@@ -17,6 +17,7 @@ import (
 var migrationTitles = [...]string{
 	sql.Drops: "drops", sql.Renames: "renames", sql.AltersColumn: "alters a column", sql.UpdatesRows: "rewrites rows",
 	sql.DeletesRows: "deletes rows", sql.ChangesAccess: "changes access",
+	sql.DefinesRoutine: "puts code in the database",
 }
 
 // migrationScript is the half of a migration that goes forward.
@@ -43,19 +44,26 @@ func readMigration(f *file) reading {
 	if !knewBefore || !knowsAfter {
 		return readText(f)
 	}
-	// Only steps that do more than add are facts, or the edits to a new migration would not add up to their squash.
-	read := between(before.facts(), after.facts())
-	for _, step := range code.Without(after.steps, before.steps, func(s sql.Step) string { return s.Form }) {
-		if title := migrationTitles[step.Effect]; title != "" {
-			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
-		}
-	}
-	changed := between(before.whole, after.whole)
 	if f.old.exists && f.new.exists && before.gist != "" && before.gist == after.gist {
 		return reading{}
 	}
+	// Only steps that are not understood are facts, or the edits to a new migration would not add up to their squash.
+	read := between(before.facts(), after.facts())
+	done := func(s sql.Step) string { return fmt.Sprint(s.Effect, s.Form) }
+	for _, step := range code.Without(after.steps, before.steps, done) {
+		if title := migrationTitles[step.Effect]; title != "" {
+			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
+		} else if step.Effect == sql.Unknown && len(read.notes) == 0 {
+			read.notes = []string{"may do more than add: " + quote(step.Source)}
+		}
+	}
+	changed := between(before.whole, after.whole)
 	switch {
 	case !f.old.exists || changed.harmless():
+	case migrationIsNumbered(f.old.path) && f.isDraftMigration():
+		if !f.new.exists {
+			return reading{}
+		}
 	case !f.new.exists && migrationIsNumbered(f.path), !f.new.exists && len(before.units) > 0:
 		read.signals = append(read.signals, signal{title: "deletes an existing migration"})
 	case len(before.units) > 0:
@@ -87,7 +95,7 @@ func (f *file) importsData() bool {
 func (s migrationScript) facts() []fact {
 	var facts []fact
 	for _, step := range s.steps {
-		if step.Effect != sql.Adds {
+		if step.Effect == sql.Unknown {
 			facts = append(facts, fact{step.Form, step.Line})
 		}
 	}
@@ -160,11 +168,53 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 	case !v.exists:
 		return script, true
 	case language == code.SQL:
-		return migrationOfSQL(v), true
+		script, known = migrationOfSQL(v), true
 	case slices.Contains(code.Applications, language):
-		return migrationOfCode(v), true
+		script, known = migrationOfCode(v), true
+	default:
+		script, known = migrationOfLiquibase(v)
 	}
-	return migrationOfLiquibase(v)
+	if len(script.units) == 0 { // a log holds its whole history, in which everything dropped was once created
+		script.excuseReplacements()
+	}
+	return script, known
+}
+
+// excuseReplacements counts as adding the drop of something that holds no rows, if the migration also creates it.
+func (s *migrationScript) excuseReplacements() {
+	created := map[string]bool{}
+	for _, step := range s.steps {
+		if step.Effect == sql.Adds || step.Effect == sql.DefinesRoutine {
+			created[migrationObject(step)] = true
+		}
+	}
+	delete(created, "")
+	for i, step := range s.steps {
+		if step.Effect == sql.Drops && created[migrationObject(step)] {
+			s.steps[i].Effect = sql.Adds
+		}
+	}
+}
+
+// migrationObject returns the name of the index, constraint, view or routine that a step is about, or "".
+// Where a tool names the table first, that stands for it.
+func migrationObject(step sql.Step) string {
+	const verbs argv.Names = "create drop add remove unique replace"
+	const rowless argv.Names = "index constraint trigger view function procedure"
+	const calls argv.Names = "dropindex removeindex createindex addindex dropconstraint removeconstraint addconstraint " +
+		"*checkconstraint *uniqueconstraint *foreignkey"
+	const fillers argv.Names = "if not exists concurrently public name model_name op f batch_op"
+	const reach = 8
+	words := slices.Collect(testWords(strings.ToLower(step.Form)))
+	for i, word := range words[:min(len(words), reach)] {
+		isKeyword := i > 0 && verbs.Has(words[i-1]) && rowless.Has(word)
+		isCall := calls.Has(docWord(word)) && i < 2
+		if isKeyword || isCall {
+			rest := slices.DeleteFunc(words[i+1:], fillers.Has)
+			return strings.Join(rest[:min(len(rest), 1)], "")
+		}
+	}
+	return ""
 }
 
 func migrationOfSQL(v *version) migrationScript {
@@ -186,7 +236,7 @@ func migrationOfSQL(v *version) migrationScript {
 		if goesBack {
 			line = "\n"
 		}
-		forward.WriteString(line)
+		forward.WriteString(strings.Replace(line, "--> statement-breakpoint", ";", 1)) // Drizzle's, no comment to MySQL
 	}
 	script := migrationScript{steps: sql.Migration(forward.String())}
 	for _, step := range script.steps {

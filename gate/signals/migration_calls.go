@@ -29,7 +29,7 @@ var migrationCalls = []struct {
 	{sql.Adds, "createtable* createjointable createmodel createindex* createindices createuniqueconstraint " +
 		"createforeignkey* createprimarykey createcheckconstraint createenum createsequence createschema " +
 		"ensureschema createview createextension enableextension addcolumn* addfield addindex* addreference " +
-		"addbelongsto addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey addtimestamps " +
+		"addbelongsto addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey setprimarykey addtimestamps " +
 		"addenumvalue adddefaultvalue addautoincrement validateforeignkey validatecheckconstraint " +
 		"alteruniquetogether alterindextogether bulkinsert insertdata setcolumnremarks settableremarks tagdatabase " +
 		"sync sync2 automigrate"},
@@ -42,13 +42,15 @@ const (
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
-		"skipif annotation migration dbcontext"
+		"skipif annotation migration dbcontext inspect getinspector fromengine gettablenames getviewnames getcolumns " +
+		"getindexes getforeignkeys getuniqueconstraints getcheckconstraints getpkconstraint describetable"
 	// migrationFraming only leads to other calls.
 	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try " +
 		"raise up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
 		"schema table altertable changetable batchaltertable gettable withschema transaction commit rollback begin " +
 		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text " +
-		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private"
+		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private " +
+		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect"
 )
 
 func migrationCallName(name string) string {

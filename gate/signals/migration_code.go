@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
 )
@@ -18,17 +19,21 @@ type migrationCode struct {
 	tokens     code.Tokens
 	statements []*code.Statement // of each token
 	steps      []sql.Step
+	helpers    map[string]bool // the functions that the forward half defines
 	// describedUntil is the end of the last known operation. The unknown calls within one only describe columns.
 	describedUntil int
 }
 
 func migrationOfCode(v *version) migrationScript {
-	m := migrationCode{version: v, source: v.source()}
+	m := migrationCode{version: v, source: v.source(), helpers: map[string]bool{}}
 	reverses := djangoReverses(m.source)
 	forward := func(s *code.Statement) bool {
 		isUnset := s.Tokens.Text(len(s.Tokens)-1) == "None" && argv.Names("branch_labels depends_on").Has(s.Tokens.Text(0))
 		if isUnset || migrationGoesBack(s, reverses) {
 			return false
+		}
+		if argv.Names("def func function fn").Has(s.Tokens.Text(0)) {
+			m.helpers[s.Tokens.Text(1)] = true
 		}
 		for range s.Tokens {
 			m.statements = append(m.statements, s)
@@ -110,7 +115,7 @@ func (m *migrationCode) readFrom(at int) int {
 		return end
 	case migrationRunners.Has(name):
 		return m.runner(at, end)
-	case effect == sql.Unknown && migrationFraming.Has(name):
+	case effect == sql.Unknown && m.onlyLeadsOn(at):
 		return at + 1
 	}
 	m.add(effect, at, end)
@@ -118,6 +123,15 @@ func (m *migrationCode) readFrom(at int) int {
 		m.describedUntil = max(m.describedUntil, m.blockEnd(at))
 	}
 	return at + 1
+}
+
+// onlyLeadsOn reports whether a call frames others, asks a question, or is to a helper whose own steps are read.
+func (m *migrationCode) onlyLeadsOn(at int) bool {
+	name := m.tokens[at].Text
+	words := rules.Words(name)
+	asks := len(words) > 1 && argv.Names("is has").Has(words[0])
+	isHelper := m.helpers[name] && m.tokens.Text(at-1) != "."
+	return asks || isHelper || migrationFraming.Has(migrationCallName(name))
 }
 
 // effect is that of the call's name, unless what it is called on, or with, says otherwise.
@@ -140,6 +154,7 @@ func (m *migrationCode) effect(name string, at, end int) sql.Effect {
 		// Alembic does not indent a new table's columns, so each is a statement.
 		m.tokens.Text(at-2) == "sa" && argv.Names("column *constraint index").Has(name),
 		name == "changecolumnnull" && !call.Has("false"),
+		name == "altercolumn" && language == code.Python && alembicKeepsColumn(m.tokens[at:m.blockEnd(at)]),
 		name == "alterfield" && djangoKeepsColumn(m.version, m.tokens[at+1:m.blockEnd(at)]):
 		return sql.Adds
 	case name == "update" && language == code.Python && len(call) > 3 && !call.Has("="), // a dictionary's

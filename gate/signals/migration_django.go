@@ -1,11 +1,13 @@
 package signals
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
@@ -112,4 +114,9 @@ func djangoFieldEnd(tokens code.Tokens, at int) int {
 		}
 	}
 	return len(tokens)
+}
+
+// alembicKeepsColumn reports whether an alter_column only sets a default or a comment, or allows null.
+func alembicKeepsColumn(call code.Tokens) bool {
+	return !call.Has("type_ new_column_name **") && argv.Names("True -").Has(cmp.Or(djangoArgument(call, "nullable"), "-"))
 }

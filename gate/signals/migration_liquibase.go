@@ -1,7 +1,6 @@
 package signals
 
 import (
-	"encoding/xml"
 	"strings"
 
 	"gitvow/gate/argv"
@@ -47,9 +46,9 @@ func liquibaseElements(n *docNode) []*docNode {
 }
 
 func (s *migrationScript) addLiquibase(n *docNode) {
-	const aside argv.Names = "rollback comment author id schemaLocation xmlns xsi ext pro"
+	const aside argv.Names = "rollback comment author id validCheckSum schemaLocation xmlns xsi ext pro"
 	const adding argv.Names = "include includeAll property preConditions insert loadData context labels dbms " +
-		"runInTransaction logicalFilePath objectQuotingStrategy"
+		"runInTransaction logicalFilePath objectQuotingStrategy failOnError"
 	if aside.Has(n.key) {
 		return
 	}
@@ -80,7 +79,7 @@ func (s *migrationScript) addLiquibase(n *docNode) {
 
 // liquibaseFromXML gives an element's whole text as a child of its own name.
 func liquibaseFromXML(text string) ([]*docNode, bool) {
-	top, parsed := docElements(xml.NewDecoder(strings.NewReader(text)), func(element *docNode, text string, line int) {
+	top, parsed := docElements(docXMLDecoder(text), func(element *docNode, text string, line int) {
 		if own := element.get(element.key); own != nil {
 			own.value += text
 		} else if strings.TrimSpace(text) != "" {

@@ -3,6 +3,11 @@ package signals
 import (
 	"fmt"
 	"testing"
+
+	"gitvow/gate"
+	"gitvow/gate/policy"
+	"gitvow/gitx"
+	"gitvow/gitx/gittest"
 )
 
 // infraAdds is the example that adds one file. Each wanted line is "LINE TITLE", or "?" for a finding without a name.
@@ -47,7 +52,17 @@ func TestSQLMigrations(t *testing.T) {
 		script("ALTER TABLE a DISABLE ROW LEVEL SECURITY;",
 			"1 changes access: ALTER TABLE a DISABLE ROW LEVEL SECURITY"),
 		script("GRANT SELECT, DELETE ON a TO anon;", "1 changes access: GRANT SELECT, DELETE ON a TO anon"),
-		script("CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;", "?"),
+		script("CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;",
+			"1 puts code in the database: CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1"),
+		script("CREATE INDEX `i` ON `a` (`b`);--> statement-breakpoint\nALTER TABLE `a` ADD `c` text;"),
+		script("DROP INDEX IF EXISTS i; CREATE INDEX i ON a (b, c);"),
+		script("ALTER TABLE a DROP CONSTRAINT k; ALTER TABLE a ADD CONSTRAINT k CHECK (b < 9);"),
+		script("DROP INDEX i; CREATE INDEX j ON a (b);", "1 drops: DROP INDEX i"),
+		script("DROP TABLE a; CREATE TABLE a (b int);", "1 drops: DROP TABLE a"),
+		script("ALTER TABLE price_index DROP b; ALTER TABLE price_index ADD c int;",
+			"1 drops: ALTER TABLE price_index DROP b"),
+		script("ALTER TABLE a DROP b_index CASCADE; CREATE INDEX cascade ON a (c);",
+			"1 drops: ALTER TABLE a DROP b_index CASCADE"),
 		script("ALTER TABLE {{ index .Options \"S\" }}.a ADD b int; ALTER TABLE ${s}.a ADD c int;"),
 		script("SELECT purge_accounts();", "?"),
 		script("INSERT INTO user_roles VALUES (1, 'admin');", "?"),
@@ -110,6 +125,12 @@ func TestMigrationsInCode(t *testing.T) {
 		alembic("op.execute(sa.text('DELETE FROM a'))", "3 deletes rows: DELETE FROM a"),
 		alembic("op.create_table('a',\n    sa.Column('b', sa.Text()),\n    sa.PrimaryKeyConstraint('b')\n    )"),
 		alembic("op.execute(statement)", "?"),
+		alembic("if 'a' not in sa.inspect(op.get_bind()).get_table_names() and is_postgresql():\n        op.create_table('a')"),
+		alembic("op.drop_index(INDEX, if_exists=True)\n    op.create_index(INDEX, 'a', ['b'])"),
+		alembic("op.alter_column('a', 'b', existing_type=sa.Text(), nullable=True)"),
+		alembic("op.alter_column('a', 'b', nullable=False)", "3 alters a column: alter_column('a', 'b', nullable=False)"),
+		alembic("grow()\ndef grow():\n    op.create_table('a')"),
+		alembic("shrink()\ndef shrink():\n    op.drop_table('a')", "5 drops: drop_table('a')"),
 		alembic("op.execute('CREATE TABLE a ()' + more)", "?"),
 		rails("create_table :a, id: :uuid do |t|\n      t.string :b, null: false\n    end\n    add_index :a, :b"),
 		rails("change_table :a do |t|\n      t.string :b\n      t.remove :c\n    end", "5 drops: t.remove :c"),
@@ -161,7 +182,7 @@ func TestDjangoFieldsAreComparedWithTheirPast(t *testing.T) {
 
 func TestLiquibase(t *testing.T) {
 	const path = "db/changelog/all.xml"
-	const log = "<databaseChangeLog>\n<changeSet id=\"1\" author=\"a\">\n<createTable tableName=\"a\"/>\n" +
+	const log = "<?xml version=\"1.1\" encoding=\"ISO-8859-1\"?><databaseChangeLog>\n<changeSet id=\"1\" author=\"a\">\n<createTable tableName=\"a\"/>\n" +
 		"</changeSet>\n</databaseChangeLog>\n"
 	appended := func(change string, want ...string) example {
 		return edit(change, path, log, "</data", "<changeSet id=\"2\">\n"+change+"\n</changeSet>\n</data",
@@ -200,4 +221,54 @@ func FuzzMigrationsAndInfrastructure(f *testing.F) {
 			readContainers(change)
 		}
 	})
+}
+
+func TestDraftMigrationsAreJudgedLikeNewOnes(t *testing.T) {
+	const script, written = "CREATE TABLE a (b int);\n", "1717243200" // 1 June 2024
+	const edited, dropped = "edits an existing migration", "drops: DROP TABLE z"
+	for _, row := range []struct{ name, other, parentMessage, now, want string }{
+		{"0002_a.sql", "0001_z.sql", "Add a", "CREATE TABLE a (b text);", ""},
+		{"0002_a.sql", "0001_z.sql", "Add a", "", ""},
+		{"0002_a.sql", "0001_z.sql", "Add a", script + "DROP TABLE z;", dropped},
+		{"0002_a.sql", "0001_z.sql", "Add a (#12)", "CREATE TABLE a (b text);", edited},
+		{"0002_a.sql", "0001_z.sql", "Merge pull request #1 from x/y", "CREATE TABLE a (b text);", edited},
+		{"V1.9__a.sql", "V1.10__z.sql", "Add a", "CREATE TABLE a (b text);", edited},
+		{"0001_a.sql", "README", "Add a", "CREATE TABLE a (b text);", edited},
+		{"20240530101010_a/migration.sql", "20240531_z/migration.sql", "Add a", "CREATE TABLE a (b text);", ""},
+		{"20240101101010_a/migration.sql", "20230101_z/migration.sql", "Add a", "CREATE TABLE a (b text);", edited},
+	} {
+		stream := ""
+		commit := func(message, name, content string) {
+			change := fmt.Sprintf("M 100644 inline migrations/%s\ndata %d\n%s\n", name, len(content), content)
+			if content == "" {
+				change = "D migrations/" + name + "\n"
+			}
+			stream += fmt.Sprintf("commit refs/heads/e\ncommitter A <a@example.test> %s +0000\ndata %d\n%s\n%s",
+				written, len(message), message, change)
+		}
+		commit("Begin", row.other, "CREATE TABLE z (b int);")
+		commit(row.parentMessage, row.name, script)
+		commit("Rework", row.name, row.now)
+		repo := gittest.New(t)
+		repo.Import([]byte(stream))
+		objects := repo.Objects()
+		for tip, err := range repo.Log(t.Context(), gitx.LogRequest{Revisions: []string{"e"}, Order: gitx.AsGiven, Changes: true}) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			changes := gate.Changes{Parent: tip.Parent(), Files: tip.Changes}
+			found, err := NewReader(objects).Read(t.Context(), policy.Stack(nil, policy.Engines{}), changes)
+			got := ""
+			for _, finding := range found {
+				got = "unnamed"
+				for _, s := range finding.Signals {
+					got = s.Title
+				}
+			}
+			if err != nil || got != row.want {
+				t.Errorf("%+v: got %q, %v", row, got, err)
+			}
+		}
+		objects.Close()
+	}
 }

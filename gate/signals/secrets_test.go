@@ -25,6 +25,7 @@ func TestSecrets(t *testing.T) {
 		{"a.py", `SECRET_KEY = os.getenv("SECRET_KEY", "k(2x!9@w#4z$7q_1m&5v)8")`, "adds a literal value for SECRET_KEY"},
 		{"a.rb", `password: "Harbour@2031"`, "adds a literal value for password"},
 		{"a.yml", "client_secret: 9f3c1a7e5b2d4086c1e7a3f95b", "adds a literal value for client_secret"},
+		{"b.go", "// client_secret: f93c1a7e5b2d4086c1e7a3f95b", "adds a literal value for client_secret"},
 		{"web.config", `<add key="ApiKey" value="` + minted + `"/>`, "adds a literal value for ApiKey"},
 		{"a.sh", `curl -H "Authorization: Bearer ` + minted + `"`, "adds a literal value for Bearer"},
 		{"b.py", `DB = "postgres://shop:tiger7@db.shop.io/shop"`, "adds a URL with a password for db.shop.io"},
@@ -32,6 +33,9 @@ func TestSecrets(t *testing.T) {
 		{"id_rsa", privateKey, "adds a private key"},
 		{"account.json", fmt.Sprintf(`{"private_key": %q}`, privateKey), "adds a private key"},
 
+		{"j.ts", "route({ auth: v2ApiKeyAuth })", ""},
+		{"k.ts", "const h = `Basic ${Buffer.from(`${apiKey}:`).toString('base64')}`", ""},
+		{".secrets.baseline", `"hashed_secret": "9f3c1a7e5b2d4086c1e7a3f95b",`, ""},
 		{"c.py", `KEY = "sk_live` + `_xxxxxxxxxxxxxxxxxxxxxxxx"`, ""},
 		{"d.py", `ID = "AKIA` + `IOSFODNN7EXAMPLE"`, ""},
 		{"e.py", `password = request.form["password1"]`, ""},

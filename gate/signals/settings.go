@@ -12,7 +12,10 @@ import (
 
 // readSettings names the keys that a change sets, alters or removes.
 func readSettings(f *file) reading {
-	if named(f.path, "logconf* logging* log4j* logback*") && !inFolder(f.path, ".gitvow") {
+	if named(f.path, "logconf* logging* log4j* logback* .terraform.lock.hcl") && !inFolder(f.path, ".gitvow") {
+		return reading{}
+	}
+	if named(f.path, "terragrunt.hcl") { // it is read as infrastructure
 		return reading{}
 	}
 	old, now := f.old.document(), f.new.document()
@@ -47,27 +50,51 @@ func readSettings(f *file) reading {
 		read.signals = append(read.signals, signal{title, s.node.line, s.path})
 	}
 	for _, s := range removed {
-		title := "removes " + settingName(s)
+		title, key := "removes "+settingName(s), s.path
 		if strings.HasSuffix(s.path, "[]") {
 			title = "removes " + cmp.Or(settingValue("", s), "an entry") + " from " + settingName(s)
+		}
+		if whole := settingLostWhole(s.path, after); whole != "" {
+			title, key = "removes "+whole, whole
 		}
 		_, isGone := was[s.path]
 		isFilled := s.node.kind != docScalar && slices.ContainsFunc(added, func(a docSetting) bool {
 			return strings.HasPrefix(a.path, s.path)
 		})
-		if isGone && !isFilled {
-			read.signals = append(read.signals, signal{title, f.whereItStood(s.node.line), s.path})
+		isTold := len(read.signals) > 0 && read.signals[len(read.signals)-1].title == title
+		if isGone && !isFilled && !isTold {
+			read.signals = append(read.signals, signal{title, f.whereItStood(s.node.line), key})
 		}
 	}
 	return read
 }
 
-// settingsOf leaves out what only an editor reads, and the versions of pre-commit's hooks.
+// settingLostWhole returns the outermost entry of a list, such as a hook, that held a setting and is gone, or "".
+func settingLostWhole(path string, left []docSetting) string {
+	for end := range path {
+		entry := path[:end]
+		remains := func(s docSetting) bool { return strings.HasPrefix(s.path, entry) }
+		if strings.HasPrefix(path[max(end-1, 0):], "].") && !slices.ContainsFunc(left, remains) {
+			return entry
+		}
+	}
+	return ""
+}
+
+// settingsOf leaves out what only an editor reads, and the versions and descriptions of pre-commit's hooks.
+// An entry like NAME=value in a list is a setting of its own.
 func settingsOf(d *document) []docSetting {
-	return slices.DeleteFunc(d.settings(), func(s docSetting) bool {
-		isHookVersion := strings.HasPrefix(s.path, "repos[") && strings.HasSuffix(s.path, "].rev")
-		return isHookVersion || s.path == "$schema" || s.String() == " = {}"
+	all := slices.DeleteFunc(d.settings(), func(s docSetting) bool {
+		isOfHook := strings.HasPrefix(s.path, "repos[") && argv.Names("rev description").Has(s.node.key)
+		return isOfHook || s.path == "$schema" || s.String() == " = {}"
 	})
+	for i, s := range all {
+		name, value, assigns := strings.Cut(s.value, "=")
+		if list, inList := strings.CutSuffix(s.path, "environment[]"); inList && assigns {
+			all[i].path, all[i].value, all[i].after = list+"environment."+name, value, ""
+		}
+	}
+	return all
 }
 
 func settingName(s docSetting) string {

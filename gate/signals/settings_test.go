@@ -23,6 +23,10 @@ func TestSettingsAreNamed(t *testing.T) {
 			{"an assignment", ":info", ":warn", "2: sets config.log_level to :warn"},
 			{"one removed", "  config.eager_load = true\n", "", "3: removes config.eager_load"},
 		}...),
+		ciEdits("production-values", "compose.prod.yml", "environment:\n- MODE=a\nwaits:\n- {name: db, port: 1}\n- {name: q}\n", [][]string{
+			{"a variable", "=a", "=b", "2: changes environment.MODE from a to b"},
+			{"a whole entry", "- {name: db, port: 1}\n", "", "4: removes waits[db]"},
+		}...),
 		ciEdits("codeowners", ".github/CODEOWNERS", owners, [][]string{
 			{"layout", "@ann @bob", "  @bob @ann # money"},
 			{"an owner", " @bob", "", "2: gives /pay/ to @ann, in place of @ann @bob"},
@@ -51,11 +55,18 @@ func TestAgentConfiguration(t *testing.T) {
 		}...),
 		ciEdits(rule, ".codex/config.toml", "sandbox_mode = 'read-only'\n", [][]string{
 			{"no sandbox", "read-only", "danger-full-access", "1: sets sandbox_mode to danger-full-access"},
+			{"hooks off", "\n", "\n[features]\nhooks = false\n", "3: sets features.hooks to false"},
 			{"a server", "\n", "\n[mcp_servers.a]\ncommand = 'b'\n", "2: adds the MCP server a: b"},
 		}...),
 		ciEdits(rule, ".vscode/settings.json", `{"chat.tools.global.autoApprove": false}`, [][]string{
 			{"everything approved", "false", "true", "1: sets chat.tools.global.autoApprove to true"},
 			{"the default dropped", "chat.tools.global.autoApprove", "editor.wordWrap"},
+		}...),
+		ciEdits(rule, ".cursor/permissions.json", `{"terminalAllowlist": ["ls"]}`,
+			[]string{"a command", `"ls"`, `"ls", "git"`, "1: adds git to terminalAllowlist"}),
+		ciEdits(rule, ".cursor/sandbox.json", `{"type": "workspace_readwrite"}`, [][]string{
+			{"no sandbox", "workspace_readwrite", "insecure_none", "1: sets type to insecure_none"},
+			{"a tighter one", "readwrite", "readonly"},
 		}...),
 		ciEdits(rule, "opencode.json", `{"permission": {"bash": {"rm *": "ask"}}}`, [][]string{
 			{"looser", "ask", "allow", "1: sets permission.bash.rm * to allow"},

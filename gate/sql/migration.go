@@ -18,6 +18,7 @@ const (
 	UpdatesRows
 	DeletesRows
 	ChangesAccess
+	DefinesRoutine // a function, a procedure or a trigger
 )
 
 // Step is a statement, or one clause of an ALTER TABLE.
@@ -67,7 +68,8 @@ func (m *migration) read() (clean bool) {
 		case len(s.tokens) == 0:
 		case m.inBody:
 			m.inBody = len(s.tokens) > 1 || !s.tokens[0].is("end")
-			m.add(Unknown, 0, len(s.tokens))
+			routine := &m.steps[len(m.steps)-1]
+			routine.Form += " ; " + form(s.tokens)
 		default:
 			for from := 0; from < len(s.tokens); {
 				to := from + commandLength(s.tokens[from:])
@@ -227,7 +229,7 @@ func (m *migration) create(ts tokens) Effect {
 		return ChangesAccess
 	case kind.in(routines):
 		m.inBody = ts.has(" begin ") && !ts.at(len(ts)-1).is("end")
-		return Unknown
+		return DefinesRoutine
 	case replaces || kind.kind == none:
 		return Unknown
 	case kind.is("table") && !ts[:min(len(ts), 5)].has(" exists "): // IF NOT EXISTS may meet a table with rows
