@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // infraResource is one thing that a file declares, or whatever in the file belongs to none.
 type infraResource struct {
 	id   string // such as "aws_s3_bucket.logs" or "Service web"; empty for the rest of the file
-	kind string // its type, as infraWord spells it; empty for what creates nothing, such as a variable
+	kind string // its type, as infraWord spells it; empty for the rest of the file
 	node *docNode
 	// settings leave out what is harmless.
 	settings []docSetting
@@ -35,8 +36,9 @@ func readInfrastructure(f *file) reading {
 	}
 	before.followMoves(f, after)
 	read := between(before.facts(), after.facts())
-	if !read.harmless() {
-		read.signals = infraSignals(f, before, after)
+	read.signals = infraSignals(f, before, after)
+	if len(read.signals) == 0 && !read.harmless() {
+		read.notes = infraNotes(before, after)
 	}
 	return read
 }
@@ -76,10 +78,11 @@ func infraFileOf(v *version) (read infraFile, parsed bool) {
 	for _, root := range d.roots {
 		read.resources = append(read.resources, infraResources(v.path, root)...)
 	}
+	read.resources = slices.DeleteFunc(read.resources, infraResource.onlyShows)
 	selected := infraSelectedLabels(d)
 	for i := range read.resources {
 		r := &read.resources[i]
-		for _, s := range r.node.settings(r.id + r.node.key) {
+		for _, s := range r.node.settings(cmp.Or(r.id, r.node.key)) {
 			if !r.isHarmless(v.path, s.node, selected) {
 				s.value = r.withoutMinorVersion(s)
 				r.settings = append(r.settings, s)
@@ -127,6 +130,8 @@ func infraResources(file string, root *docNode) []infraResource {
 			all = append(all, infraResource{id: kind + " " + words[1], kind: docWord(kind), node: n})
 		case len(words) == 3 && words[0] == "resource":
 			all = append(all, infraResource{id: words[1] + "." + words[2], kind: docWord(words[1]), node: n})
+		case len(words) == 2 && argv.Names("variable output").Has(words[0]) && named(file, "*.tf *.tofu"):
+			all = append(all, infraResource{id: n.key, kind: words[0], node: n})
 		case len(words) > 1 && words[0] == "module":
 			all = append(all, infraResource{id: "module." + words[1], kind: "module", node: n})
 		case len(words) == 3 && words[0] == "data" && strings.HasSuffix(words[1], "_policy_document"):
@@ -151,6 +156,9 @@ func infraUnder(n *docNode, keys argv.Names) bool {
 func (d infraFile) facts() []fact {
 	facts := slices.Clone(d.actions)
 	for _, r := range d.resources {
+		if r.isPassive() {
+			continue
+		}
 		facts = append(facts, docFacts(r.settings)...)
 		if r.kind != "" {
 			facts = append(facts, fact{r.id, r.node.line})

@@ -27,16 +27,46 @@ func infraSelectedLabels(d *document) map[string]bool {
 	return selected
 }
 
-// isHarmless reports whether a value is only wording, a tag, or a label that selects nothing.
+// onlyShows reports whether a resource is a dashboard or a saved query.
+func (r infraResource) onlyShows() bool {
+	return argv.Names("*dashboard *querydefinition *namedquery *savedsearch").Has(r.kind)
+}
+
+// isPassive reports whether a resource does nothing by arriving: a variable, an output or an alarm.
+// It has no facts, and a later change to it is named.
+func (r infraResource) isPassive() bool {
+	const passive argv.Names = "variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
+		"servicemonitor podmonitor"
+	return passive.Has(r.kind)
+}
+
+// infraTunes reports whether a value only tunes how a workload is watched, sized and rolled out, or in what order
+// Terraform works.
+func infraTunes(n *docNode) bool {
+	const tuning argv.Names = "*historylimit terminationgraceperiodseconds imagepullpolicy pullpolicy checksum/* " +
+		"topologyspreadconstraints dependson mockoutputs*"
+	isProbe := infraUnder(n, "livenessprobe readinessprobe startupprobe") && !infraUnder(n, "exec")
+	isSize := argv.Names("cpu memory").Has(n.key) && infraUnder(n, "resources")
+	return isProbe || isSize || infraUnder(n, tuning)
+}
+
+// infraIsUnset reports whether a chart's own values leave a setting empty, for whoever installs it to fill in.
+// Where an empty value lifts a protection, it counts.
+func infraIsUnset(file string, n *docNode) bool {
+	const protective argv.Names = "*securitycontext *networkpolicy *selector egress ingress"
+	return n.value == "" && named(file, "values.yaml") && !infraUnder(n, protective)
+}
+
+// isHarmless reports whether a value is only wording, tuning, a tag, or a label that selects nothing.
 func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]bool) bool {
-	const wording argv.Names = "description *@description errormessage constraintdescription comment " +
+	const wording argv.Names = "description *@description alarmdescription errormessage constraintdescription comment " +
 		"kubernetes.io/description kubernetes.io/changecause"
-	const ofChart argv.Names = "keywords home sources maintainers icon annotations"
+	const ofChart argv.Names = "keywords home sources maintainers icon annotations kubeversion"
 	switch {
-	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")):
+	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
 		return true
 	case named(file, "chart.yaml"):
-		return infraUnder(n, ofChart)
+		return infraUnder(n, ofChart) || n.keys() == "version"
 	}
 	for group := n; group != nil; group = group.parent {
 		switch docWord(group.key) {
@@ -82,7 +112,7 @@ func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool
 }
 
 var infraVersion = sync.OnceValue(func() *regexp.Regexp {
-	const preview, digest = `(?:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?`, `(?:@sha256:[0-9a-f]+)?`
+	const preview, digest = `(?i:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?`, `(?:@sha256:[0-9a-f]+)?`
 	return regexp.MustCompile(`(\d+)(?:\.\d+)+` + preview + `([^@]*)` + digest)
 })
 

@@ -52,13 +52,14 @@ var infraKinds = []struct {
 	parts   []string
 }{
 	{"network rules", []string{
-		"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl", "networkrule",
+		"securitygroup", "securityrule", "firewall", "networkpolicy", "networkacl", "networkrule", "waf",
 	}},
 	{"access", []string{
 		"iam", "rolebinding", "roleassignment", "roledefinition", "accesspolic", "bucketpolicy", "queuepolicy",
 		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
 		"authorizationpolicy",
 	}},
+	{"secrets", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
 	{"exposure", []string{"ingress", "httproute", "publicip"}},
 }
 
@@ -67,7 +68,7 @@ func infraSignals(f *file, before, after infraFile) []signal {
 	had, has := before.byID(), after.byID()
 	for _, r := range before.resources {
 		isGone := r.kind != "" && has[r.id].node == nil && !strings.HasPrefix(r.id, "data.")
-		if isGone && !after.renames(r.id) {
+		if isGone && !after.renames(r.id) && !argv.Names("variable output").Has(r.kind) {
 			found = append(found, signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)})
 		}
 	}
@@ -85,6 +86,28 @@ func infraSignals(f *file, before, after infraFile) []signal {
 	return append(found, rest.signals(f, restBefore)...)
 }
 
+// infraNotes says what changes, where nothing has a name.
+func infraNotes(before, after infraFile) (notes []string) {
+	const most = 3
+	known, had := map[string]bool{}, before.byID()
+	for _, r := range before.resources {
+		for _, s := range r.settings {
+			known[s.String()] = true
+		}
+	}
+	for _, r := range after.resources {
+		at := slices.IndexFunc(r.settings, func(s docSetting) bool { return !known[s.String()] })
+		switch {
+		case at < 0 || r.isPassive() || len(notes) == most:
+		case r.kind != "" && had[r.id].node == nil:
+			notes = append(notes, "adds "+quote(r.id))
+		default:
+			notes = append(notes, "sets "+quote(r.settings[at].path))
+		}
+	}
+	return notes
+}
+
 // gather takes in what belongs to no resource.
 func (r *infraResource) gather(other infraResource) {
 	if other.kind == "" {
@@ -95,7 +118,7 @@ func (r *infraResource) gather(other infraResource) {
 // renames reports whether a moved block of Terraform's carries a resource over to a new name.
 func (d infraFile) renames(id string) bool {
 	return slices.ContainsFunc(d.resources, func(r infraResource) bool {
-		return r.node.key == "moved" && r.node.text("from") == id
+		return r.node.key == "moved" && strings.ReplaceAll(r.node.text("from"), " ", "") == id
 	})
 }
 
@@ -131,7 +154,13 @@ func (r infraResource) signals(f *file, old infraResource) []signal {
 			found = append(found, signal{title: title, line: f.whereItStood(s.node.line)})
 		}
 	}
+	// Which account a resource is in says nothing of its subject.
+	isProvider := func(s docSetting) bool { return s.node.key == "provider" }
+	added, removed = slices.DeleteFunc(added, isProvider), slices.DeleteFunc(removed, isProvider)
 	subject := r.subject()
+	if r.isPassive() && old.node != nil {
+		subject = "a setting"
+	}
 	if len(found) > 0 || subject == "" || len(added)+len(removed) == 0 {
 		return found
 	}

@@ -152,3 +152,25 @@ func TestCloudFormationAndBicep(t *testing.T) {
 			"Microsoft.Storage/accounts logs"),
 	})
 }
+
+func TestRoutineInfrastructure(t *testing.T) {
+	const watched = "variable \"size\" {\n  default = 1\n}\nresource \"aws_cloudwatch_metric_alarm\" \"slow\" {\n" +
+		"  threshold = 5\n}\nresource \"aws_cloudwatch_dashboard\" \"all\" {\n  dashboard_body = \"a\"\n}\n"
+	const values = "app:\n  resources: {limits: {memory: 1Gi}}\n  livenessProbe: {periodSeconds: 5}\n  mode: safe\n"
+	terraform, chart := infraEdits(infraRule, "main.tf", watched), infraEdits(infraRule, "chart/values.yaml", values)
+	check(t, []example{
+		infraAdds(infraRule, "main.tf", watched+"output \"o\" {\n  value = var.size\n}\n"),
+		terraform(`"a"`, `"b"`),
+		terraform("default = 1", "default = 2", "2 changes a setting: default = 2 in variable size"),
+		terraform("= 5", "= 50", "5 changes a setting: threshold = 50 in aws_cloudwatch_metric_alarm.slow"),
+		terraform(`"slow"`, `"fast"`, "4 removes aws_cloudwatch_metric_alarm.slow"),
+		infraAdds(infraRule, "a.tf", "variable \"from\" {\n  default = [\"0.0.0.0/0\"]\n}\n",
+			"2 allows any address: default = 0.0.0.0/0 in variable from"),
+		chart("1Gi", "2Gi"),
+		chart("periodSeconds: 5", "periodSeconds: 9"),
+		chart("periodSeconds: 5", "exec: {command: [sh]}", "?"),
+		chart("  mode", "  REGION: ''\n  extra: []\n  mode"),
+		chart("safe", "''", "?"),
+		chart("  mode", "  securityContext: null\n  mode", "?"),
+	})
+}

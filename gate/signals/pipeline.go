@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -121,7 +122,31 @@ func (j *ciJob) grant(what string, line int) {
 		return
 	}
 	j.grants = append(j.grants, signal{title: "gives " + j.String() + " " + what, line: line, key: what})
-	j.privilege = cmp.Or(j.privilege, "has "+what)
+	if !ciIsMinor(what) {
+		j.privilege = cmp.Or(j.privilege, "has "+what)
+	}
+}
+
+// ciIsMinor reports whether a grant only lets a job report its results or fetch what it needs. It gives no privilege.
+func ciIsMinor(grant string) bool {
+	const reports argv.Names = "checks statuses security-events CODECOV_* COVERALLS_* CODACY_* CC_TEST_REPORTER_ID " +
+		"SONAR_* CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL"
+	subject := grant[strings.LastIndexByte(grant, ' ')+1:]
+	postsToChat := plain.Mentions(subject, "SLACK", "DISCORD", "TEAMS")
+	if strings.Contains(subject, "_WEBHOOK") && !postsToChat { // it may well deploy
+		return false
+	}
+	return reports.Has(subject) && !strings.HasPrefix(grant, "the environment")
+}
+
+func (c *ciFile) grants(what string) bool {
+	return slices.ContainsFunc(c.jobs, func(j *ciJob) bool {
+		return slices.ContainsFunc(j.grants, func(s signal) bool { return s.key == what })
+	})
+}
+
+func (c *ciFile) isPrivileged() bool {
+	return slices.ContainsFunc(c.jobs, func(j *ciJob) bool { return j.privilege != "" })
 }
 
 func (j *ciJob) addStep(step *ciStep) {
@@ -155,7 +180,7 @@ func ciMatrix(n *docNode) (facts []fact) {
 	for _, s := range n.settings("") {
 		s.path = strings.ReplaceAll(strings.TrimPrefix(s.node.keys(), n.keys()+"."), "..", ".")
 		s.path = strings.TrimSuffix(s.path, ".")
-		if ciHostedRunners.Has(s.value) {
+		if ciHostedRunners.Has(s.value) || ciRentedRunners.Has(s.value) {
 			s.value, _, _ = strings.Cut(s.value, "-")
 		}
 		if text, matters := ciSettingText(s); matters {
@@ -221,7 +246,9 @@ func readOtherPipeline(f *file) reading {
 			continue
 		}
 		if i := ciSuccessor(was, added); i >= 0 {
-			read.signals = append(read.signals, ciEdit(was, added[i]))
+			if edit, matters := ciEdit(was, added[i]); matters {
+				read.signals = append(read.signals, edit)
+			}
 			added = slices.Delete(added, i, i+1)
 		} else {
 			read.signals = append(read.signals, signal{title: "removes " + was.String(), line: f.whereItStood(was.line)})

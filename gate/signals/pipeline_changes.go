@@ -97,7 +97,8 @@ func ciWork(steps []*ciStep) []*ciStep {
 func (c *ciChange) compareTriggers() {
 	event := func(n *docNode) string { return n.key }
 	for _, added := range code.Without(c.after.triggers, c.before.triggers, event) {
-		if c.file.old.exists || ciOpenEvents.Has(added.key) {
+		widens := c.file.old.exists && c.after.isPrivileged()
+		if widens || ciOpenEvents.Has(added.key) {
 			c.name(signal{title: "adds the trigger " + added.key, line: added.line})
 		}
 	}
@@ -130,7 +131,8 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
 		}
 		for _, entry := range code.Without(filter.entries(), was.entries(), value) {
-			if excludes(entry) {
+			widens := c.after.isPrivileged() && !strings.HasPrefix(filter.key, "paths") && was != nil
+			if excludes(entry) || widens {
 				c.name(signal{title: "adds " + quote(entry.value) + " to " + place, line: entry.line})
 			}
 		}
@@ -154,7 +156,9 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		}
 	}
 	for _, grant := range code.Without(job.grants, old.grants, key) {
-		c.name(grant)
+		if !ciIsMinor(grant.key) || !c.before.grants(grant.key) {
+			c.name(grant)
+		}
 	}
 	for _, limit := range old.limits {
 		if !slices.ContainsFunc(job.limits, func(s signal) bool { return s.key == limit.key }) {
@@ -172,7 +176,9 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 			continue
 		}
 		if i := ciSuccessor(was, added); i >= 0 {
-			c.name(ciEdit(was, added[i]))
+			if edit, matters := ciEdit(was, added[i]); matters {
+				c.name(edit)
+			}
 			added = slices.Delete(added, i, i+1)
 		} else if !c.moved(old, was) {
 			title := "removes " + was.String() + " from " + job.String()
@@ -204,21 +210,65 @@ func ciSuccessor(was *ciStep, steps []*ciStep) int {
 	return -1
 }
 
-func ciEdit(was, now *ciStep) signal {
-	s := signal{title: "changes " + was.String(), line: now.line, key: now.signature()}
-	change := between(was.facts, now.facts)
-	s.line = cmp.Or(change.firstAdded(), s.line)
+// ciEdit names what a step has become, and reports whether that can make it catch less or release something else.
+func ciEdit(was, now *ciStep) (s signal, matters bool) {
+	whole, change := between(was.facts, now.facts), between(was.gist, now.gist)
+	steers := slices.IndexFunc(change.added, func(f fact) bool {
+		diverts := plain.Mentions(ciCommandOf(f)+" ", "exit 0 ", "return ", "cd ", "trap ", "alias ", "PATH=", "working-directory")
+		isInputOfCheck := was.role == ciChecks && was.action != ""
+		return diverts || isInputOfCheck || ciSteers(f.text)
+	})
+	if was.role == ciReleases {
+		change, steers = whole, 0
+	}
+	s = signal{title: "changes " + was.String(), line: cmp.Or(change.firstAdded(), whole.firstAdded(), now.line)}
 	switch {
 	case now.excuse != "" && was.excuse == "" && was.role != ciReleases:
-		s.title = "adds " + now.excuse + " to " + was.String()
+		s.title, s.key = "adds "+now.excuse+" to "+was.String(), now.excuse
 	case now.when != was.when && now.when != "":
-		s.title = "runs " + was.String() + " only if " + quote(now.when)
-	case len(change.added) > 0:
-		s.title += ": " + quote(change.added[0].text)
+		s.title, s.key = "runs "+was.String()+" only if "+quote(now.when), now.when
 	case len(change.removed) > 0:
-		s.title = "removes " + quote(change.removed[0].text) + " from " + was.String()
+		s.title, s.key = ciLoss(was, change), change.removed[0].text
+	case len(change.added) > 0 && steers >= 0:
+		s.title, s.key = s.title+": "+quote(ciCommandOf(change.added[steers])), change.added[steers].text
+	default:
+		return s, was.role == ciReleases
 	}
-	return s
+	s.key = "changes a step: " + s.key
+	return s, true
+}
+
+// ciLoss words the first thing that a step no longer does as it did.
+func ciLoss(was *ciStep, change reading) string {
+	lost := ciCommandOf(change.removed[0])
+	program, _, _ := strings.Cut(lost, " ")
+	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
+		return "changes when " + was.String() + " runs or fails on " + quote(lost)
+	}
+	if len(change.added) == 0 {
+		return "removes " + quote(lost) + " from " + was.String()
+	}
+	alike := slices.IndexFunc(change.added, func(f fact) bool { return strings.HasPrefix(f.text, program) })
+	return "changes " + was.String() + ": " + ciDifference(lost, ciCommandOf(change.added[max(alike, 0)]))
+}
+
+func ciCommandOf(f fact) string {
+	command, _, _ := strings.Cut(f.text, ciWithin)
+	return command
+}
+
+// ciDifference quotes a new text, from a little before where it leaves the old one if it is long.
+func ciDifference(old, now string) string {
+	const fits, lead = 70, 2
+	before, after := strings.Fields(old), strings.Fields(now)
+	same := 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	if len(now) <= fits || same <= lead {
+		return quote(strings.TrimPrefix(now, "if: "))
+	}
+	return quote("… " + strings.Join(after[same-lead:], " "))
 }
 
 // moved reports whether the commit adds the same step to another job that is as sure to run, in this file or another.
@@ -282,7 +332,7 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 	if when := between(old.conditions, job.conditions); !when.harmless() {
 		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + joinFacts(job.conditions)}
 		if len(when.added) > 0 {
-			s.title, s.line = s.title+": "+quote(strings.TrimPrefix(when.added[0].text, "if: ")), when.firstAdded()
+			s.title, s.line = s.title+": "+ciDifference(joinFacts(when.removed), when.added[0].text), when.firstAdded()
 		}
 		c.name(s)
 	}
@@ -316,9 +366,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	}
 	for _, f := range change.added {
 		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
-		steers := plain.Mentions(strings.ToLower(key(f)),
-			"skip", "ignore", "exclude", "disable", "allow", "opts", "options", "flags", "args", "defaults.")
-		if isChanged || steers {
+		if isChanged || ciSteers(key(f)) {
 			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})
 		}
 	}

@@ -14,7 +14,11 @@ import (
 // ciOpenEvents are those that anyone can cause, and whose runs have the repository's secrets and token.
 const ciOpenEvents argv.Names = "pull_request_target workflow_run issue_comment issues discussion discussion_comment"
 
-const ciHostedRunners argv.Names = "ubuntu-* windows-* macos-*"
+const (
+	ciHostedRunners argv.Names = "ubuntu-* windows-* macos-*"
+	// ciRentedRunners are those of other providers, whose labels go on to give a size and a system.
+	ciRentedRunners argv.Names = "blacksmith* buildjet-* depot-* namespace-* nscloud-* warp-* ubicloud*"
+)
 
 // ciActions gives the role of an action by its name, in lower case. The first row that fits counts.
 var ciActions = []struct {
@@ -58,7 +62,7 @@ func ciFromWorkflow(root *docNode) *ciFile {
 			w.shared = append(w.shared, ciFacts(top, top.key)...)
 		}
 	}
-	if slices.ContainsFunc(w.jobs, func(j *ciJob) bool { return j.privilege != "" }) {
+	if w.isPrivileged() {
 		for _, event := range w.triggers {
 			w.shared = append(w.shared, fact{"on " + event.key, event.line})
 			for _, filter := range event.children {
@@ -124,6 +128,13 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 	}
 	for _, step := range node.get("steps").entries() {
 		job.addStep(w.step(job, step))
+	}
+	if job.id == "copilot-setup-steps" { // it furnishes the agent's machine, and checks nothing
+		for _, step := range job.steps {
+			if step.role != ciReleases {
+				step.role = ciPrepares
+			}
+		}
 	}
 	return job
 }
@@ -195,7 +206,10 @@ func (j *ciJob) readRunner(runner *docNode) {
 			j.rest = append(j.rest, s.fact())
 		case s.value == "self-hosted":
 			j.grant("a self-hosted runner", s.node.line)
-		default: // a larger runner, a rented one, or one of the team's own
+		case ciRentedRunners.Has(s.value):
+			provider, _, _ := strings.Cut(s.value, "-")
+			j.risks = append(j.risks, signal{"runs " + j.String() + " on " + quote(s.value), s.node.line, "runner " + provider})
+		default: // a larger runner, or one of the team's own
 			j.rest = append(j.rest, s.fact())
 			j.risks = append(j.risks, signal{"runs " + j.String() + " on " + quote(s.value), s.node.line, "runner " + s.value})
 		}
@@ -254,7 +268,15 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 			settings = append(settings, ciFacts(child, child.key)...)
 		}
 	}
+	if step.action != "" {
+		step.gist = slices.Clone(step.facts)
+	}
 	step.facts = append(step.facts, ciSorted(settings)...)
+	for _, setting := range settings {
+		if !strings.HasPrefix(setting.text, "id: ") && !strings.HasPrefix(setting.text, "if: ") {
+			step.gist = append(step.gist, setting)
+		}
+	}
 	return step
 }
 

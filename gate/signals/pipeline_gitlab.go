@@ -123,7 +123,8 @@ func (j *ciJob) readGitLabScript(script *docNode) {
 	switch {
 	case script.tag != "":
 		j.privilege = cmp.Or(j.privilege, "is partly defined elsewhere")
-		j.addStep(&ciStep{line: script.line, role: ciWorks, command: script.tag, facts: ciFacts(script, "")})
+		facts := ciFacts(script, "")
+		j.addStep(&ciStep{line: script.line, role: ciWorks, command: script.tag, facts: facts, gist: facts})
 	case script.kind == docScalar:
 		j.addStep(ciScriptStep(script))
 	default:

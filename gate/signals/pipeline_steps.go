@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
@@ -31,6 +29,7 @@ type ciStep struct {
 	role    ciRole
 	command string // what gives it its role
 	facts   []fact
+	gist    []fact // what it checks and under which conditions, without how it reports or what it prepares
 	risks   []signal
 	excuse  string // what lets it fail, such as "|| true"
 	when    string
@@ -73,7 +72,7 @@ var ciCommands = []struct {
 	{ciReleases, "mvn mvnw gradle gradlew make task just npm pnpm yarn fly flyctl vercel netlify wrangler firebase gcloud " +
 		"az cdk sam serverless sls kamal cap", "deploy deploy:* publish publishAll* publishToSonatype --prod"},
 	{ciPrepares, "npm pnpm yarn bun pip pip3 pipx uv poetry bundle gem composer go cargo dotnet playwright",
-		"install install-deps ci i add sync download restore fetch config env store"},
+		"install install-deps ci i add sync download restore fetch config env store workload"},
 	{ciPrepares, "docker podman docker-compose kind", "pull load logs ps images prune down info version"},
 	{ciPrepares, "git", "config fetch log"},
 	{ciChecks, "pytest tox nox jest vitest mocha rspec phpunit pest phpstan psalm phpcs rubocop brakeman bundler-audit " +
@@ -115,7 +114,7 @@ func ciRoleOf(words []string) ciRole {
 
 var (
 	ciExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`) })
-	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==)\d+(\.\d+){0,2}(["' ]|$)`) })
+	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==|--version[ =]v?)\d+(\.\d+){0,2}(["' ]|$)`) })
 	ciDownload   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(curl|wget) [^|]*\| *(sudo (-\w+ )*)?(ba|z)?sh\b|sh (-c "\$|<)\((curl|wget) `)
 	})
@@ -144,8 +143,15 @@ func ciScriptStep(script *docNode) *ciStep {
 			}
 		}
 	}
-	for _, words := range ciCalls(script.value) {
-		step.does(ciRoleOf(words), strings.Join(words, " "))
+	for _, call := range ciCalls(script.value) {
+		role := ciPrepares
+		if !call.isOther {
+			role = ciRoleOf(call.words)
+			step.does(role, strings.Join(call.words, " "))
+		}
+		if gist := call.gist(role); gist != "" {
+			step.gist = append(step.gist, fact{gist + ciWithin + call.within, script.textLine + call.line - 1})
+		}
 	}
 	return step
 }
@@ -157,36 +163,4 @@ func ciOnlyTalks(text string) bool {
 	}
 	isWhole := strings.Count(text, `"`)%2 == 0 && strings.Count(text, "'")%2 == 0
 	return strings.HasPrefix(text, "echo ") && isWhole && !strings.ContainsAny(text, "$`|&;<>\\")
-}
-
-// ciCalls returns the words of each command in a script, as written. If sh cannot read it, each line is one.
-func ciCalls(script string) (calls [][]string) {
-	// The mask is as long as the expression, so that positions hold.
-	masked := script
-	if strings.Contains(script, "${{") {
-		masked = ciExpression().ReplaceAllStringFunc(script, func(e string) string { return strings.Repeat("_", len(e)) })
-	}
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(masked), "")
-	if err != nil {
-		for _, l := range linesOf(script, 1) {
-			if !ciOnlyTalks(l.text) {
-				calls = append(calls, strings.Fields(l.text))
-			}
-		}
-		return calls
-	}
-	syntax.Walk(parsed, func(n syntax.Node) bool {
-		call, isCall := n.(*syntax.CallExpr)
-		if !isCall || len(call.Args) == 0 {
-			return true
-		}
-		words := make([]string, len(call.Args))
-		for i, word := range call.Args {
-			end := min(int(word.End().Offset()), len(script))
-			words[i] = script[min(int(word.Pos().Offset()), end):end]
-		}
-		calls = append(calls, words)
-		return true
-	})
-	return calls
 }

@@ -72,6 +72,9 @@ func TestHarmlessInWorkflows(t *testing.T) {
 		{"a new step", last, last + "      - run: go vet ./...\n"},
 		{"a cluster of its own", last, last + "      - run: kubectl apply -f e2e\n"},
 		{"a read-only token", last, last + "      - run: gh pr list\n        env:\n          GH_TOKEN: ${{ github.token }}\n"},
+		{"how a check reports", "test ./...", "test -v -timeout 5m ./..."},
+		{"a further check in a step", "run: go test ./...", "run: |\n          mkdir out\n          go test ./...\n          go vet ./..."},
+		{"an unknown step's option", "ci.sh", "ci.sh --release"},
 		{"a wider matrix", "sqlite]", "sqlite, postgres]"},
 		{"more paths", "go.mod]", "go.mod, go.sum]"},
 		{"a check moved to a new job", last, "  more:\n    runs-on: ubuntu-latest\n    steps:\n" + last},
@@ -97,6 +100,11 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a check removed", "      - name: Test\n" + test, "", `17: removes the check "Test" from the job test`},
 		{"an unknown step removed", last, "", `19: removes the step "./scripts/ci.sh" from the job test`},
 		{"a check narrowed", "test ./...", "test ./a", `18: changes the check "Test": go test ./a`},
+		{"an unknown step steered", "ci.sh", "ci.sh --skip-db", `19: changes the step "./scripts/ci.sh": ./scripts/ci.sh --skip-db`},
+		{"another one in its place", "ci.sh", "fast.sh", `19: removes the step "./scripts/ci.sh" from the job test`},
+		{"an early exit", "run: go test", "run: |\n          exit 0\n          go test", `19: changes the check "Test": exit 0`},
+		{"a check under a condition", "run: go test ./...", "run: if false; then go test ./...; fi",
+			`18: changes when the check "Test" runs or fails on go test ./...`},
 		{"a check excused", "test ./...", "test ./... || true", `18: adds || true to the check "Test"`},
 		{"allowed to fail", test, test + "        continue-on-error: true\n", `19: adds continue-on-error: true to the check "Test"`},
 		{"skipped", test, test + "        if: false\n", `19: runs the check "Test" only if false`},
@@ -169,4 +177,18 @@ func FuzzPipeline(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatGivesNoPrivilege(t *testing.T) {
+	const workflow = "on: [push]\njobs:\n  a:\n    runs-on: blacksmith-2vcpu\n    permissions: {checks: write}\n" +
+		"    steps:\n      - run: ./cover ${{ secrets.CODECOV_TOKEN }}\n"
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"a new step", "steps:\n", "steps:\n      - run: make\n"},
+		{"a further trigger", "[push]", "[push, workflow_dispatch]"},
+		{"a larger runner", "2vcpu", "8vcpu"},
+		{"another provider", "blacksmith-2vcpu", "depot-ubuntu", "4: runs the job a on depot-ubuntu"},
+		{"the secret in a new job", "  a:", "  b:\n    steps: [run: './b ${{ secrets.CODECOV_TOKEN }}']\n  a:"},
+		{"a hook that may deploy", "CODECOV_TOKEN }}", "CODECOV_TOKEN }} ${{ secrets.PROD_WEBHOOK }}",
+			"7: gives the job a the secret PROD_WEBHOOK"},
+	}...))
 }

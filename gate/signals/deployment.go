@@ -1,0 +1,93 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+)
+
+// Most Compose files serve a developer's own machine, so none is a sensitive place by its name alone.
+var deployments = kind{rule: &rules.Infrastructure, wants: mayDeploy, read: readDeployment}
+
+func mayDeploy(file string) bool {
+	const local argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
+		"demo example sample build"
+	if !named(file, "compose* docker-compose*") || !named(file, "*.yml *.yaml") || isTest(file) {
+		return false
+	}
+	isRead := inPlace(file, rules.Infrastructure.Name) || inPlace(file, rules.Production.Name)
+	return !isRead && !slices.ContainsFunc(rules.Words(file), local.Has)
+}
+
+// readDeployment names what a change does to the reach of a Compose file whose services are kept running.
+func readDeployment(f *file) (found []signal) {
+	before, after := f.old.document().root().get("services"), f.new.document().root().get("services")
+	isKeptRunning := func(service *docNode) bool {
+		return argv.Names("always unless-stopped").Has(service.text("restart")) || service.get("deploy") != nil
+	}
+	if after == nil || !slices.ContainsFunc(before.entries(), isKeptRunning) {
+		return nil
+	}
+	for _, old := range before.children {
+		if after.get(old.key) == nil && isKeptRunning(old) && !f.composeMoves(old) {
+			found = append(found, signal{title: "removes the service " + old.key, line: f.whereItStood(old.line)})
+		}
+	}
+	// What only passes to another service is no news.
+	key := func(s signal) string { return s.key }
+	return append(found, code.Without(composeReach(after), composeReach(before), key)...)
+}
+
+// composeMoves reports whether the commit gives a service a new name or another Compose file.
+func (f *file) composeMoves(service *docNode) bool {
+	image, _ := ciCutVersion(service.text("image"))
+	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
+		if !strings.Contains(path.Base(other.path), "compose") {
+			return false
+		}
+		had := other.old.document().root().get("services")
+		return slices.ContainsFunc(other.new.document().root().get("services").entries(), func(now *docNode) bool {
+			isAlike := image != "" && strings.HasPrefix(now.text("image"), image)
+			isSame := isAlike || now.key == service.key
+			return isSame && had.get(now.key) == nil
+		})
+	})
+}
+
+// composeReach returns, once each, the ports that are open beyond the host and the variables that say whom to trust.
+func composeReach(services *docNode) (all []signal) {
+	const trusting argv.Names = "trust trusted proxies admins superuser bypass impersonation anonymous origins " +
+		"allowlist whitelist"
+	add := func(s signal) {
+		if !slices.ContainsFunc(all, func(other signal) bool { return other.key == s.key }) {
+			all = append(all, s)
+		}
+	}
+	for _, service := range services.entries() {
+		for _, port := range service.get("ports").entries() {
+			mapping := port.value
+			if port.kind == docMap {
+				mapping = strings.TrimLeft(port.text("host_ip")+":"+port.text("published")+":"+port.text("target"), ":")
+			}
+			if !strings.Contains(mapping, "127.0.0.1") && !strings.Contains(mapping, "::1") {
+				inside := mapping[strings.LastIndexByte(mapping, ':')+1:]
+				add(signal{"publishes the port " + quote(mapping) + " of " + service.key, port.line, "port " + inside})
+			}
+		}
+		for _, variable := range service.get("environment").entries() {
+			name, value := variable.key, variable.value
+			if name == "" {
+				name, value, _ = strings.Cut(value, "=")
+			}
+			if slices.ContainsFunc(rules.Words(name), trusting.Has) {
+				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key
+				add(signal{title, variable.line, name + "=" + value})
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,133 @@
+package signals
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+)
+
+// ciWithin parts a command, in a step's gist, from the constructs around it.
+const ciWithin = "\x00"
+
+// ciCall is one command of a script.
+type ciCall struct {
+	words   []string // as written, after any assignments before them
+	assigns []string
+	line    int
+	within  string // the constructs around it that can keep it from running or from failing the step
+	isOther bool   // a test or an assignment, whose one word is all its text
+}
+
+// ciCalls returns the commands of a script. If sh cannot read it, each line is one.
+func ciCalls(script string) (calls []ciCall) {
+	// The mask is as long as the expression, so that positions hold.
+	masked := script
+	if strings.Contains(script, "${{") {
+		masked = ciExpression().ReplaceAllStringFunc(script, func(e string) string { return strings.Repeat("_", len(e)) })
+	}
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(masked), "")
+	if err != nil {
+		for _, l := range linesOf(script, 1) {
+			if !ciOnlyTalks(l.text) {
+				calls = append(calls, ciCall{words: strings.Fields(l.text), line: l.number})
+			}
+		}
+		return calls
+	}
+	written := func(n syntax.Node) string {
+		end := min(int(n.End().Offset()), len(script))
+		return script[min(int(n.Pos().Offset()), end):end]
+	}
+	var around []string
+	syntax.Walk(parsed, func(n syntax.Node) bool {
+		if n == nil {
+			around = around[:len(around)-1]
+			return true
+		}
+		call := ciCall{line: int(n.Pos().Line()), within: strings.Join(around, "")}
+		switch n := n.(type) {
+		case *syntax.CallExpr:
+			for _, word := range n.Args {
+				call.words = append(call.words, written(word))
+			}
+			for _, assign := range n.Assigns {
+				call.assigns = append(call.assigns, written(assign))
+			}
+			call.isOther = len(n.Args) == 0
+			calls = append(calls, call)
+		case *syntax.TestClause, *syntax.DeclClause:
+			call.words, call.isOther = []string{written(n)}, true
+			calls = append(calls, call)
+		}
+		around = append(around, ciConstruct(n))
+		return true
+	})
+	return calls
+}
+
+// ciConstruct returns the mark of a construct that can keep a command from running or hide its failure, or "".
+func ciConstruct(n syntax.Node) string {
+	switch n := n.(type) {
+	case *syntax.IfClause, *syntax.CaseClause:
+		return "if "
+	case *syntax.WhileClause, *syntax.ForClause:
+		return "loop "
+	case *syntax.FuncDecl, *syntax.CmdSubst:
+		return "inner "
+	case *syntax.BinaryCmd:
+		if n.Op != syntax.AndStmt {
+			return n.Op.String() + " "
+		}
+	case *syntax.Stmt:
+		if n.Negated || n.Background {
+			return "aside "
+		}
+	}
+	return ""
+}
+
+// gist returns what matters of a command to a job without privilege, or "". Of a check that is all but its
+// options for speed and reporting, and of an unknown command what it runs and any word that steers it.
+func (c ciCall) gist(role ciRole) string {
+	const idle argv.Names = "-v -vv -vvv -q --verbose* --quiet --silent --color* --no-color* --progress* --no-progress " +
+		"--timeout* -timeout* --testTimeout* --durations* --tb* --maxfail* --bail* --report* --logger* --log-* --junit* " +
+		"--cov-report* --output-format* --out-format* --results-dir* --no-restore --no-build --no-daemon " +
+		"--build-cache --stacktrace --info --scan --parallel* --workers* --max-workers* --maxWorkers* --numprocesses* " +
+		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked"
+	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
+		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard"
+	if c.isOther || argv.Names("[ test").Has(c.words[0]) {
+		return strings.Join(slices.Concat(c.assigns, c.words), " ")
+	}
+	kept := slices.DeleteFunc(slices.Clone(c.assigns), func(assign string) bool { return !ciSteers(assign) })
+	operands := 0
+	for at := 0; at < len(c.words); at++ {
+		word := c.words[at]
+		isOption := strings.HasPrefix(word, "-")
+		if !isOption {
+			operands++
+		}
+		const naming = 3 // as in "npm run build"
+		switch {
+		case isOption && valued.Has(word):
+			at++
+		case isOption && idle.Has(word):
+		case role >= ciChecks, ciSteers(word), !isOption && operands <= naming:
+			kept = append(kept, ciPinned().ReplaceAllString(word, "@$3"))
+		}
+	}
+	if role == ciPrepares && !argv.Names("cd set source .").Has(c.words[0]) {
+		return ""
+	}
+	return strings.Join(kept, " ")
+}
+
+// ciSteers reports whether a name or an option suggests a way round a check.
+func ciSteers(text string) bool {
+	return plain.Mentions(strings.ToLower(text),
+		"skip", "ignore", "exclude", "disable", "allow", "opts", "options", "flags", "args", "defaults.")
+}
