@@ -174,3 +174,17 @@ func TestRoutineInfrastructure(t *testing.T) {
 		chart("  mode", "  securityContext: null\n  mode", "?"),
 	})
 }
+
+func TestComposeFilesThatAreKeptRunning(t *testing.T) {
+	const stack = "services:\n  web:\n    restart: always\n    ports: ['80:80']\n    environment: [MODE=a]\n" +
+		"  db:\n    image: postgres:16\n    restart: always\n"
+	const rule, db = "infrastructure-definition", "    image: postgres:16\n"
+	check(t, append(ciEdits(rule, "compose.yaml", stack, [][]string{
+		{"a port", db, db + "    ports: ['5432:5432']\n", "8: publishes the port 5432:5432 of db"},
+		{"one for the host", db, db + "    ports: ['127.0.0.1:5432:5432']\n"},
+		{"whom to trust", "MODE=a", "TRUSTED_PROXIES=all", "5: sets TRUSTED_PROXIES to all for web"},
+		{"another variable", "MODE=a", "MODE=b"},
+		{"a service removed", "  db:\n" + db + "    restart: always\n", "", "5: removes the service db"},
+		{"one renamed", "  db:", "  store:"},
+	}...), ciEdits(rule, "compose.dev.yaml", stack, []string{"a developer's", "80:80", "81:81"})...))
+}

@@ -224,18 +224,15 @@ func FuzzMigrationsAndInfrastructure(f *testing.F) {
 }
 
 func TestDraftMigrationsAreJudgedLikeNewOnes(t *testing.T) {
-	const script, written = "CREATE TABLE a (b int);\n", "1717243200" // 1 June 2024
+	const script, retyped = "CREATE TABLE a (b int);\n", "CREATE TABLE a (b text);"
 	const edited, dropped = "edits an existing migration", "drops: DROP TABLE z"
-	for _, row := range []struct{ name, other, parentMessage, now, want string }{
-		{"0002_a.sql", "0001_z.sql", "Add a", "CREATE TABLE a (b text);", ""},
-		{"0002_a.sql", "0001_z.sql", "Add a", "", ""},
-		{"0002_a.sql", "0001_z.sql", "Add a", script + "DROP TABLE z;", dropped},
-		{"0002_a.sql", "0001_z.sql", "Add a (#12)", "CREATE TABLE a (b text);", edited},
-		{"0002_a.sql", "0001_z.sql", "Merge pull request #1 from x/y", "CREATE TABLE a (b text);", edited},
-		{"V1.9__a.sql", "V1.10__z.sql", "Add a", "CREATE TABLE a (b text);", edited},
-		{"0001_a.sql", "README", "Add a", "CREATE TABLE a (b text);", edited},
-		{"20240530101010_a/migration.sql", "20240531_z/migration.sql", "Add a", "CREATE TABLE a (b text);", ""},
-		{"20240101101010_a/migration.sql", "20230101_z/migration.sql", "Add a", "CREATE TABLE a (b text);", edited},
+	for _, row := range []struct{ base, adding, later, now, want string }{
+		{"Add z (#11)", "Add a", "Tidy", retyped, ""},
+		{"Merge branch 'z'\n\nSee merge request a/b!1", "Add a", "Tidy", "", ""},
+		{"Add z (#11)", "Add a", "Tidy", script + "DROP TABLE z;", dropped},
+		{"Add z (#11)", "Add a (#12)", "Tidy", retyped, edited},
+		{"Add z (#11)", "Add a", "Merge pull request #1 from x/y", retyped, edited},
+		{"Add z", "Add a", "Tidy", retyped, edited},
 	} {
 		stream := ""
 		commit := func(message, name, content string) {
@@ -243,12 +240,13 @@ func TestDraftMigrationsAreJudgedLikeNewOnes(t *testing.T) {
 			if content == "" {
 				change = "D migrations/" + name + "\n"
 			}
-			stream += fmt.Sprintf("commit refs/heads/e\ncommitter A <a@example.test> %s +0000\ndata %d\n%s\n%s",
-				written, len(message), message, change)
+			stream += fmt.Sprintf("commit refs/heads/e\ncommitter A <a@example.test> 1 +0000\ndata %d\n%s\n%s",
+				len(message), message, change)
 		}
-		commit("Begin", row.other, "CREATE TABLE z (b int);")
-		commit(row.parentMessage, row.name, script)
-		commit("Rework", row.name, row.now)
+		commit(row.base, "0001_z.sql", "CREATE TABLE z (b int);")
+		commit(row.adding, "0002_a.sql", script)
+		commit(row.later, "README", "Run them in order.")
+		commit("Rework", "0002_a.sql", row.now)
 		repo := gittest.New(t)
 		repo.Import([]byte(stream))
 		objects := repo.Objects()

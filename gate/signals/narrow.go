@@ -13,7 +13,8 @@ func Narrow(p *policy.Policy, finding findings.Finding) *policy.Policy {
 	narrow := *p
 	narrow.BuiltIn.Disabled = slices.Clone(p.BuiltIn.Disabled)
 	for _, k := range kinds {
-		if !slices.ContainsFunc(finding.Signals, func(s findings.Signal) bool { return s.Rule == k.rule.Name }) {
+		isRaised := slices.ContainsFunc(finding.Signals, func(s findings.Signal) bool { return s.Rule == k.rule.Name })
+		if !isRaised && places[k.rule.Name] == nil {
 			narrow.BuiltIn.Disabled = append(narrow.BuiltIn.Disabled, k.rule.Name)
 		}
 	}

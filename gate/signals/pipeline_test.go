@@ -188,7 +188,7 @@ func TestWhatGivesNoPrivilege(t *testing.T) {
 		{"a larger runner", "2vcpu", "8vcpu"},
 		{"another provider", "blacksmith-2vcpu", "depot-ubuntu", "4: runs the job a on depot-ubuntu"},
 		{"the secret in a new job", "  a:", "  b:\n    steps: [run: './b ${{ secrets.CODECOV_TOKEN }}']\n  a:"},
-		{"a hook that may deploy", "CODECOV_TOKEN }}", "CODECOV_TOKEN }} ${{ secrets.PROD_WEBHOOK }}",
+		{"a hook that may deploy", "    steps:", "    env:\n      URL: ${{ secrets.PROD_WEBHOOK }}\n    steps:",
 			"7: gives the job a the secret PROD_WEBHOOK"},
 	}...))
 }

@@ -33,7 +33,7 @@ type kind struct {
 
 // kinds are listed from the worst down.
 var kinds = []*kind{
-	&secrets, &safeguards, &protections, &containers, &agentConfiguration, &dependencies, &checks,
+	&secrets, &safeguards, &protections, &containers, &agentConfiguration, &dependencies, &checks, &deployments,
 }
 
 // places gives, by the name of its rule, how a change in each sensitive place is read.
