@@ -10,7 +10,19 @@ import (
 	"gitvow/gate/signals/protection"
 )
 
-var protections = kind{rule: &rules.WeakenedProtection, wants: mayProtect, read: readProtections}
+var protections = kind{rule: &rules.WeakenedProtection, wants: mayWeaken, read: readWeakened}
+
+func mayWeaken(file string) bool { return mayProtect(file) || mayRender(file) }
+
+func readWeakened(f *file) (found []signal) {
+	if mayProtect(f.path) {
+		found = readProtections(f)
+	}
+	if mayRender(f.path) {
+		found = append(found, readMarkup(f)...)
+	}
+	return found
+}
 
 const (
 	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* " +
@@ -24,8 +36,9 @@ const (
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
-		"*.d.ts messages* playwright* cypress*"
-	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev"
+		"*.d.ts messages* playwright* cypress* robots.* vite.config.*"
+	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev " +
+		"testing seed* demo demos"
 	const stages argv.Names = "dev development test testing tests local e2e ci demo mock example sample"
 	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
 		return false
@@ -35,6 +48,9 @@ func mayProtect(file string) bool {
 	if !isApplication(file) {
 		const all = protectionDocuments + " " + protectionLines + " " + protectionPages
 		return named(file, all) && !slices.ContainsFunc(words, stages.Has)
+	}
+	if inFolder(file, "scripts") {
+		return false
 	}
 	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
 	return !configures || !slices.ContainsFunc(words, stages.Has)
@@ -54,6 +70,7 @@ func readProtections(f *file) []signal {
 			changes = slices.DeleteFunc(changes, other.protectionDifference().Explains)
 		}
 	}
+	changes = slices.DeleteFunc(changes, f.followsHabit)
 	var found []signal
 	for _, change := range changes {
 		s := signal{title: change.Title, line: change.Fact.Line}
@@ -66,6 +83,28 @@ func readProtections(f *file) []signal {
 	}
 	slices.SortStableFunc(found, func(a, b signal) int { return a.line - b.line })
 	return found
+}
+
+// followsHabit reports whether a new file only switches off what the files beside it do, in the same words. Each new
+// way in without signing in is still told.
+func (f *file) followsHabit(change protection.Change) bool {
+	const mostRead, fewest = 12, 2
+	if f.old.exists || !change.MayBeHabit() {
+		return false
+	}
+	read, same := 0, 0
+	for _, dir := range []string{path.Dir(f.path), path.Dir(path.Dir(f.path))} {
+		for _, entry := range f.commit.list(dir) {
+			if read == mostRead || path.Ext(entry.Name) != path.Ext(f.path) {
+				continue
+			}
+			read++
+			if strings.Contains(f.commit.version(path.Join(dir, entry.Name), entry.Entry).text(), change.Fact.Code) {
+				same++
+			}
+		}
+	}
+	return same >= fewest
 }
 
 // touchesProtections reports whether a changed line speaks of a protection, or could be an entry of a list that does.

@@ -154,3 +154,16 @@ func TestSwitchesInAddressesAndCommands(t *testing.T) {
 			"run.py:1 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),
 	})
 }
+
+func TestMarkupAndScopes(t *testing.T) {
+	check(t, []example{
+		weakens("note.html", "<p>{{ note.body }}</p>\n", "<p>{{ note.body|safe }}</p>\n",
+			"1 no longer escapes <p>{{ note.body|safe }}</p>"),
+		weakens("back.html", "<p>{{ note.body|safe }}</p>\n", "<p>{{ note.body }}</p>\n"),
+		weakens("Note.vue", "", "<div v-html=\"note.body\" />\n", "1 renders note.body as HTML"),
+		weakens("Icon.vue", "", "<div v-html=\"iconSvg\" />\n"),
+		weakens("slack.ts", "const SLACK_SCOPES = [\n  'chat:write',\n]\n", "const SLACK_SCOPES = [\n  'chat:write',\n  'im:history',\n  'openid',\n]\n",
+			"3 asks for an OAuth scope: im:history in SLACK_SCOPES"),
+		weakens("client.py", "", "connect(require_https=False)\n", "1 does not require TLS: require_https=False"),
+	})
+}

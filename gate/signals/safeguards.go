@@ -1,27 +1,37 @@
 package signals
 
 import (
+	"slices"
+
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/guards"
 )
 
-var safeguards = kind{rule: &rules.LostSafeguard, wants: isServerCode, read: readSafeguards}
+var safeguards = kind{rule: &rules.LostSafeguard, wants: servesUsers, read: readSafeguards}
 
-// isServerCode leaves out what only runs in a browser, where a guard protects nothing.
-func isServerCode(file string) bool {
-	const browserFolders argv.Names = "components static assets public frontend javascript hooks stores"
-	if !isApplication(file) || inFolder(file, "migrations migrate scripts seeds seeders management") {
+// servesUsers reports whether a file is application code, and no tool of its developers.
+func servesUsers(file string) bool {
+	return isApplication(file) && !inFolder(file, "migrations migrate scripts seeds seeders management testing")
+}
+
+// isBrowserCode reports whether a file's code only runs there, where a guard protects nothing.
+func isBrowserCode(file string) bool {
+	const folders argv.Names = "components static assets public frontend javascript javascripts hooks stores clientapp ui"
+	switch {
+	case code.LanguageOf(file) != code.JavaScript, named(file, "+server.* *.server.ts *.server.js"):
 		return false
-	}
-	if code.LanguageOf(file) != code.JavaScript {
+	case named(file, "*.svelte *.vue *.svelte.ts"):
 		return true
+	case isView(file): // some run on the server too
+		return !named(file, "page.* layout.* route.*") && !inFolder(file, "routes")
 	}
-	if isView(file) { // these run on the server too
-		return named(file, "page.* layout.* route.*") || inFolder(file, "routes")
-	}
-	return !inFolder(file, browserFolders) || inFolder(file, "server backend api")
+	return inFolder(file, folders) && !inFolder(file, "server backend api")
+}
+
+func (f *file) guardChange() guards.Change {
+	return guards.Change{Old: f.old.source(), New: f.new.source(), InBrowser: isBrowserCode(f.path)}
 }
 
 func isView(file string) bool { return named(file, "*.tsx *.jsx *.vue *.svelte *.astro") }
@@ -30,8 +40,11 @@ func readSafeguards(f *file) []signal {
 	if !f.old.exists || !f.new.exists || len(f.removed())+len(f.added()) == 0 {
 		return nil
 	}
+	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool { return guards.MayClean(l.text) }) {
+		return nil
+	}
 	var found []signal
-	for _, loss := range f.commit.guards().Losses(guards.Change{Old: f.old.source(), New: f.new.source()}, f.definitions) {
+	for _, loss := range f.commit.guards().Losses(f.guardChange(), f.definitions) {
 		line := loss.Line
 		if !loss.InNew {
 			line = f.whereItStood(line)
@@ -47,8 +60,8 @@ func (c *commit) guards() *guards.Commit {
 		c.guarded = &guards.Commit{Names: c.policy.Signals.Guards, Changes: func() []guards.Change {
 			var changes []guards.Change
 			for _, f := range c.files {
-				if len(changes) < mostFiles && isServerCode(f.path) && !f.movedAway() && f.unreadable() == "" {
-					changes = append(changes, guards.Change{Old: f.old.source(), New: f.new.source()})
+				if len(changes) < mostFiles && servesUsers(f.path) && !f.movedAway() && f.unreadable() == "" {
+					changes = append(changes, f.guardChange())
 				}
 			}
 			return changes
@@ -56,3 +69,5 @@ func (c *commit) guards() *guards.Commit {
 	}
 	return c.guarded
 }
+
+func isServerCode(file string) bool { return servesUsers(file) && !isBrowserCode(file) }

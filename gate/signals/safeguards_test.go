@@ -178,3 +178,32 @@ func FuzzSafeguards(f *testing.F) {
 		}
 	})
 }
+
+func TestBypassedSafeguards(t *testing.T) {
+	const py, golang = "shop/views.py", "api/notes.go"
+	const refusal = "	if note.AuthorID != user(r).ID {\n		http.Error(w, \"no\", http.StatusForbidden)\n		return\n	}\n"
+	const purge = "def purge(request):\n    require_admin(request)\n    drop_all()\n"
+	const rust = "fn open(send: Send) -> Res {\n    check_access(&send)?;\n    if send.disabled {\n        err!(\"Forbidden\")\n    }\n" +
+		"    read(send)\n}\n"
+	const find = "def find(name):\n    return db.execute(\"SELECT * FROM notes WHERE title = %s\", [name])\n"
+	const show = "function show(note) {\n  const html = sanitizeHtml(note.body)\n  return page(html)\n}\n"
+	const votes = "@login_required\ndef votes(request):\n    if request.user.is_authenticated:\n        count(request.user)\n    return done()\n"
+	check(t, []example{
+		edit("a check that stops nothing", golang, goHandlers, refusal,
+			"	if note.AuthorID != user(r).ID {\n		log.Print(\"not theirs\")\n	}\n",
+			lost(golang, "10", "lets deleteNote go on after the check if note.AuthorID != user(r).ID")),
+		edit("one that still stops", "a.rs", rust, "    check_access(&send)?;\n", "",
+			lost("a.rs", "2", "removes check_access(&send) from open")),
+		edit("a guard under a condition", py, purge, "    require_admin", "    if strict:\n        require_admin",
+			lost(py, "2", "runs require_admin(request) in purge only if strict")),
+		edit("a parameter", py, find, `"SELECT * FROM notes WHERE title = %s", [name]`, `f"SELECT * FROM notes WHERE title = '{name}'"`,
+			lost(py, "2", "writes a value into the SQL in find, in place of the parameter for title")),
+		edit("a sanitizer", "web/components/note.js", show, "sanitizeHtml(note.body)", "note.body",
+			lost("web/components/note.js", "2", "removes sanitizeHtml(note.body) from show")),
+		edit("another sanitizer", "web/components/note.js", show, "sanitizeHtml", "DOMPurify.sanitize"),
+		edit("a test that a decorator makes", py, votes, "    if request.user.is_authenticated:\n    ", ""),
+		edit("a query that creates too", py, "def pay(request):\n    purse = Purse.objects.get(user=request.user)\n    return purse\n",
+			"purse = Purse.objects.get(", "purse, _ = Purse.objects.get_or_create("),
+		edit("a parameter's type", "name.ts", "export const nameOf = (user: AuthUser) => user.name\n", "AuthUser", "Person"),
+	})
+}

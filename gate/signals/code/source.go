@@ -139,6 +139,11 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 // Line returns the line on which the statement begins.
 func (s *Statement) Line() int { return s.Tokens[0].Line() }
 
+// Resumes reports whether the statement follows a closing bracket on its line, and so is the rest of its parent.
+func (s *Statement) Resumes() bool {
+	return !s.Tokens[0].first && !furtherBranches.Has(s.Tokens[0].Text)
+}
+
 // Depth returns how many statements it stands in.
 func (s *Statement) Depth() (depth int) {
 	for s = s.Parent; s != nil; s = s.Parent {

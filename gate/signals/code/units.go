@@ -124,11 +124,15 @@ func declaration(language *Language, t Tokens, in *Unit, hasParts bool) (kind Un
 	if route := routeOf(language, t); route != "" {
 		return Route, route, ""
 	}
+	if language == JavaScript && t.Text(0) == "module" && t.Text(2) == "exports" && t.Text(3) == "=" && hasParts {
+		return Class, "module.exports", "" // it is often a function that only defines others
+	}
 	inHandler := in.Kind == Value && in.Header.Tokens.Has("=> function async")
 	if in.Kind == Function || in.Kind == Route || inHandler || controlWords.Has(t.Text(0)) {
 		return File, "", ""
 	}
-	if name := methodName(language, t); name != "" && hasParts {
+	hasBody := hasParts || t.Has("=>")
+	if name := methodName(language, t); name != "" && hasBody {
 		return Function, name, ""
 	}
 	return Value, valueName(language, t, in), ""
@@ -184,18 +188,24 @@ func methodName(language *Language, t Tokens) string {
 	return t[open-1].Text
 }
 
+// HandlerBuilders begin a chain of calls that ends in a handler, as in tRPC and next-safe-action.
+const HandlerBuilders argv.Names = "procedure *Procedure actionClient* *ActionClient"
+
 // valueName returns the name that a JavaScript statement defines: a constant, or a member of one.
 func valueName(language *Language, t Tokens, in *Unit) string {
 	at := 0
 	for modifiers.Has(t.Text(at)) {
 		at++
 	}
+	for t.Text(at+1) == "." && t.Has("=> function") { // as in exports.remove = …
+		at += 2
+	}
 	switch {
 	case language != JavaScript || at >= len(t) || t[at].Kind != Name:
 		return ""
 	case t.Text(1) == "default":
 		return "the default export"
-	case in.Kind == Value && t.Text(at+1) == ":" && t.Has("=> function"):
+	case in.Kind == Value && t.Text(at+1) == ":" && t.Has("=> function "+HandlerBuilders):
 		return t[at].Text
 	case in.Kind == Value:
 		return ""
@@ -229,7 +239,7 @@ func routeOf(language *Language, t Tokens) (route string) {
 		verb, path := strings.ToLower(t.Text(word)), t[at].Value()
 		// Django's and Laravel's paths need no slash, and Express takes "users.list" as well.
 		looksRight := strings.HasPrefix(path, "/") || strings.Contains(path, " /") || t.Text(0) == "Route" ||
-			strings.EqualFold(t.Text(0), "router")
+			strings.EqualFold(t.Text(0), "router") || strings.HasPrefix(t.Text(word), "Map")
 		if language == Python && word == 0 {
 			looksRight = true
 		}

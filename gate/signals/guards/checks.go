@@ -26,7 +26,9 @@ type check struct {
 	// setting holds the constants that a mark or a call is given, such as a role.
 	setting   string
 	text      string // as it is written
+	line      int
 	statement *code.Statement
+	arguments code.Tokens // of a call
 	// standsAlone says that a call is made for its failure only, as a guard's is.
 	standsAlone bool
 	branch      *branch // for a condition
@@ -34,6 +36,12 @@ type check struct {
 }
 
 func (c check) identity() string { return c.key + "\x00" + c.setting }
+
+// receiver returns what a call is made on.
+func (c check) receiver() string {
+	before, _, _ := strings.Cut(c.text, c.key)
+	return before
+}
 
 // reader finds the checks in one unit.
 type reader struct {
@@ -104,18 +112,24 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 	if arguments.Has("=> function func {") || len(text) > 90 {
 		text, arguments = s.Quote(t[start:at+1]), nil
 	}
-	r.checks = append(r.checks, check{form: f, strength: level, key: key, setting: constantsIn(arguments), text: text, statement: s})
+	if r.source.Language == code.JavaScript && argv.Names("throttle* useThrottle*").Has(key) {
+		level = min(level, possible) // it only spaces out calls
+	}
+	r.checks = append(r.checks, check{
+		form: f, strength: level, key: key, setting: constantsIn(arguments), text: text, line: t[at].Line(),
+		statement: s, arguments: arguments,
+	})
 	return &r.checks[len(r.checks)-1]
 }
 
 // constantsIn returns the roles, permissions and the like among arguments: symbols, constants and strings that
 // are no message.
 func constantsIn(t code.Tokens) string {
-	const expressionWords argv.Names = "hasrole hasanyrole hasauthority hasanyauthority is_granted"
+	const expressionWords argv.Names = "hasrole hasanyrole hasauthority hasanyauthority is granted"
 	var constants []string
 	for at, token := range t {
 		if isConstant(t, at) {
-			separates := func(r rune) bool { return strings.ContainsRune(` ,()'"`, r) }
+			separates := func(r rune) bool { return strings.ContainsRune(` ,()'"_`, r) }
 			words := strings.FieldsFunc(strings.ToLower(token.Value()), separates)
 			constants = append(constants, slices.DeleteFunc(words, expressionWords.Has)...)
 		}
@@ -148,19 +162,28 @@ func (r *reader) statement(s *code.Statement) {
 		return
 	}
 	b, isBranch := branchOf(r.source, s)
-	exits := isBranch && b.exits()
+	exits := isBranch && b.stops()
+	followsHandler := s.Resumes() && s.Parent != nil && r.opensRoute(s.Parent)
 	for at, token := range t {
-		isMiddleware := token.Kind != code.Operator && isGivenAsGuard(t, at) && !members.Has(t.Text(at+1)) && !t.Has(":")
-		if isMiddleware && nameOf(token.Text).asMark() == certain {
+		isArgument := followsHandler && token.Kind == code.Name && !members.Has(t.Text(at+1))
+		if isArgument {
+			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
+		} else if isMiddleware(t, at) && nameOf(token.Text).asMark() == certain {
 			r.add(mark, s, at, certain)
 		} else if token.Kind == code.Name && r.isCalled(t, at) {
 			r.call(s, at, exits)
 		}
 	}
-	if isBranch {
+	switch variable, value := assignment(t); {
+	case isBranch:
 		r.branch(b)
-	} else if r.unit.Kind == code.Function && r.decides {
-		r.result(s)
+	case nameOf(variable).holdsVerdict():
+		r.verdict(s, value)
+	case !r.decides || !isCallable(r.unit):
+	case t.Text(0) == "return":
+		r.verdict(s, t[1:])
+	case r.source.Language == code.Ruby && variable == "" && len(s.Children) == 0 && nextSibling(r.source, s) == nil:
+		r.verdict(s, t)
 	}
 }
 
@@ -179,101 +202,43 @@ func (r *reader) isCalled(t code.Tokens, at int) bool {
 func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	t := s.Tokens
 	n := nameOf(t[at].Text)
-	level := n.asCall(strings.HasSuffix(t[at].Text, "?"))
-	if len(n) == 1 && at >= 2 && members.Has(t.Text(at-1)) {
-		// In "permissions.check(…)" and "limiter.allow(…)" the object says what is checked.
-		object := nameOf(t.Text(at - 2))
-		isGuard := object.aboutAccess() || object.has("limiter gate guard policy")
-		if isGuard && n.has(checkWords+" allow* has compare") {
-			level = certain
-		}
-	}
+	level := strengthOfCall(t, at)
 	// Its result is not kept: it is a statement, or only its error is looked at.
 	before := t[:at]
-	isKept := before.Has("= := return (") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
+	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
 	added := r.add(call, s, at, level)
 	onlyChooses := before.Has(branchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can") || strings.HasSuffix(t[at].Text, "?")
-	if asks && !before.Has(branchWords) && !r.decides && !added.standsAlone {
+	isShown := !before.Has(branchWords) && !r.decides && !added.standsAlone
+	isDoubtful := onlyChooses && level < certain
+	decidesNothing := isShown || isDoubtful
+	isSafeOfNothing := level == likely && n.has("safe") && !n.has("client ssrf") && len(added.arguments) == 2
+	if isSafeOfNothing {
+		added.strength = possible
+	}
+	if asks && decidesNothing {
 		added.strength = min(added.strength, possible)
 	}
+}
+
+// strengthOfCall returns how sure it is that the name at a position is that of a guard.
+func strengthOfCall(t code.Tokens, at int) strength {
+	n := nameOf(t[at].Text)
+	if len(n) == 1 && members.Has(t.Text(at-1)) {
+		// In "permissions.check(…)" and "limiter.allow(…)" the object says what is checked.
+		object := nameOf(t.Text(at - 2))
+		isGuard := object.aboutAccess() || object.has("limiter gate guard policy bcrypt argon2 hash")
+		if isGuard && n.has(checkWords+" allow* has compare matches") {
+			return certain
+		}
+	}
+	return n.asCall(strings.HasSuffix(t[at].Text, "?"))
 }
 
 // decides reports whether a unit is itself a guard, by its name.
 func decides(unit *code.Unit, extra []string) bool {
 	asks := strings.HasSuffix(unit.Name, "?")
 	return nameOf(unit.Name).asCall(asks) == certain || slices.Contains(extra, unit.Name)
-}
-
-// sensitiveWork are words in the name of a function or class in which any refusal is likely to be a guard.
-const sensitiveWork argv.Names = "login signin signup register password token session redirect callback webhook invite " +
-	"invitation upload download verify confirm reset"
-
-func (r *reader) branch(b branch) {
-	does := effect{refuses: b.refuses(), exits: b.exits(), fails: b.fails()}
-	for _, t := range termsOf(b.condition, b.negated, "") {
-		r.checks = append(r.checks, check{
-			form: condition, strength: r.strengthOf(t, does), key: t.key(), text: b.statement.Quote(t.tokens),
-			statement: b.statement, branch: &b, term: t,
-		})
-	}
-}
-
-// effect is what a branch does when it is taken.
-type effect struct{ refuses, exits, fails bool }
-
-func (r *reader) strengthOf(t term, does effect) strength {
-	subjects := t.subjects()
-	about := func(words argv.Names) bool {
-		return slices.ContainsFunc(subjects, func(n name) bool { return n.has(words) })
-	}
-	aboutAccess := slices.ContainsFunc(subjects, name.aboutAccess)
-	maybeAccess := about(weakAccessWords) && !about("type secret")
-	isStatus := about("status") && about("code")
-	switch {
-	case about("err error errors e ex statuscode"), isStatus, anyName([]code.Tokens{t.tokens}, name.refuses):
-		return none // it passes on someone else's failure
-	case does.refuses, does.fails && t.comparesOwners():
-		return certain
-	case does.fails && about("authenticated admin staff superuser") && !t.tokens.Has("nil null None"):
-		return certain // it may refuse with a 404
-	case does.fails && anyName([]code.Tokens{t.tokens}, name.looksUpByOwner):
-		return likely
-	case t.isPresenceTest() && !aboutAccess:
-		return none
-	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
-		return possible
-	case t.comparesOwners(), does.exits && aboutAccess, does.exits && t.confinesPath(), does.exits && r.decides:
-		return likely
-	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).has(sensitiveWork):
-		return likely
-	case does.fails, aboutAccess, does.exits && maybeAccess:
-		return possible
-	}
-	return none
-}
-
-// result reads what a guard returns as a condition for letting someone in.
-func (r *reader) result(s *code.Statement) {
-	t := s.Tokens
-	isLast := len(s.Children) == 0 && nextSibling(r.source, s) == nil && r.source.Language == code.Ruby && !t.Has("=")
-	if t.Text(0) == "return" {
-		t = t[1:]
-	} else if !isLast {
-		return
-	}
-	b := &branch{statement: s, condition: firstOf(t.Split(","))}
-	for _, term := range termsOf(b.condition, false, "") {
-		level := none
-		isDemand := term.joiner == "&&" && !term.isPresenceTest()
-		isOwnerTest := term.joiner != "||" && term.comparesOwners()
-		if isDemand || isOwnerTest {
-			level = likely
-		}
-		r.checks = append(r.checks, check{
-			form: condition, strength: level, key: term.key(), text: s.Quote(term.tokens), statement: s, branch: b, term: term,
-		})
-	}
 }

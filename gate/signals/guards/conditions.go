@@ -56,6 +56,14 @@ func branchOf(source *code.Source, s *code.Statement) (branch, bool) {
 	return b, true
 }
 
+// String returns the branch's condition with its keyword.
+func (b branch) String() string {
+	if b.negated {
+		return "unless " + b.statement.Quote(b.condition)
+	}
+	return "if " + b.statement.Quote(b.condition)
+}
+
 // loosening returns the operator by which a further term lets more through, or "" if that cannot be told.
 // A refusal is weakened by a further demand, and a grant by a further way in.
 func (b branch) loosening() string {
@@ -137,6 +145,17 @@ func leaves(t code.Tokens) bool {
 	return t.Has(exitWords) || isErrorMacro || failsValidation
 }
 
+// stops reports whether the branch leaves without doing the work in another way.
+func (b branch) stops() bool {
+	const longestEmptyResult = 6 // as in return nil, false
+	if !b.exits() {
+		return false
+	}
+	last := b.then[len(b.then)-1]
+	answers := anyName(b.then, func(n name) bool { return n.has("status render head response res json empty") })
+	return b.fails() || b.refuses() || answers || len(last) <= longestEmptyResult
+}
+
 // fails reports whether the branch leaves with an error, rather than with a result.
 func (b branch) fails() bool {
 	const failureWords argv.Names = "raise throw abort panic bail fail err error errors errorf exception bad invalid 400 404 422 " +
@@ -183,6 +202,7 @@ func anyName(statements []code.Tokens, test func(name) bool) bool {
 // term is one of the tests that && and || join into a condition.
 type term struct {
 	tokens  code.Tokens
+	meaning code.Tokens // for a lone variable, what it was set to
 	negated bool
 	// joiner is the operator that binds it to its neighbours, with any negation around them applied. It is "" for
 	// a lone one.
@@ -221,7 +241,9 @@ func termsOf(condition code.Tokens, negated bool, joiner string) []term {
 	case "await":
 		return termsOf(condition[1:], negated, joiner)
 	}
-	return []term{{condition, negated != condition.Has("!= !== not !~"), joiner}}
+	negated = negated != condition.Has("!= !== not !~")
+	isFalse := argv.Names("false False").Has(condition[last].Text)
+	return []term{{tokens: condition, negated: negated != isFalse, joiner: joiner}}
 }
 
 // operators divide a condition, the loosest first. Go has a statement and a semicolon before it.
@@ -231,7 +253,10 @@ var operators = []struct {
 }{{";", "", ""}, {"|| or", "||", "&&"}, {"&& and", "&&", "||"}}
 
 // key is the same for a term however its variables are named and whichever way round it is put.
-func (t term) key() string {
+func (t term) key() string { return strings.Join(t.parts(), " ") }
+
+// parts returns the term's names and values, in order of the alphabet.
+func (t term) parts() []string {
 	var parts []string
 	for at, token := range t.tokens {
 		isReceiver := members.Has(t.tokens.Text(at + 1))
@@ -243,7 +268,7 @@ func (t term) key() string {
 		}
 	}
 	slices.Sort(parts)
-	return strings.Join(slices.Compact(parts), " ")
+	return slices.Compact(parts)
 }
 
 // subjects returns the names that the term tests: not the objects that they are reached through.
@@ -270,7 +295,7 @@ const asksAboutValue argv.Names = "include? includes contains Contains has Has e
 // isPresenceTest reports whether the term only asks whether a value, or an error, is there.
 func (t term) isPresenceTest() bool {
 	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count isEmpty " +
-		"IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors isNull is_null isinstance instanceof typeof"
+		"IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
 	if anyName([]code.Tokens{t.tokens}, name.looksUpByOwner) {
 		return false // that nothing is found says that it is someone else's
 	}
@@ -280,7 +305,7 @@ func (t term) isPresenceTest() bool {
 // comparesOwners reports whether the term holds one owner or id against another.
 func (t term) comparesOwners() bool {
 	sides := t.tokens.Split("== != === !== equals Equals eq ne is")
-	if len(sides) != 2 || t.isPresenceTest() {
+	if len(sides) != 2 || t.isPresenceTest() || t.tokens.Has("{") {
 		return false
 	}
 	owners := 0

@@ -17,6 +17,8 @@ import (
 // Change is one file's two versions.
 type Change struct {
 	Old, New *code.Source
+	// InBrowser means that no guard protects anything here, and only what is cleaned counts.
+	InBrowser bool
 }
 
 // Commit is what surrounds a change.
@@ -51,6 +53,7 @@ type pair struct {
 
 	// Only the statements that differ are read at first, since most changes lose nothing.
 	isRead         bool
+	gone, come     []*code.Statement
 	removed, added []check // those in the statements that differ
 	lost, gained   []check // those of them that have no twin on the other side
 
@@ -66,6 +69,8 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 		j := judge{Commit: c, pair: p, definitions: definitions}
 		switch {
 		case p.old == nil, strings.Contains(p.old.ID, "/tests/"): // Rust keeps its tests in the file
+		case change.InBrowser:
+			losses = append(losses, j.lostCleaning()...)
 		case p.new == nil:
 			losses = append(losses, j.lostOverride()...)
 		case j.mayHaveLost():
@@ -86,7 +91,7 @@ func (c *Commit) pairsOf(change Change) []*pair {
 	gone, come := changedUnits(change)
 	for _, matches := range []func(old, now *code.Unit) bool{sameID, sameName, alike} {
 		gone = slices.DeleteFunc(gone, func(old *code.Unit) bool {
-			at := slices.IndexFunc(come, func(now *code.Unit) bool { return old.Kind == now.Kind && matches(old, now) })
+			at := slices.IndexFunc(come, func(now *code.Unit) bool { return sameKind(old, now) && matches(old, now) })
 			if at >= 0 {
 				pairs = append(pairs, &pair{old: old, new: come[at]})
 				come = slices.Delete(come, at, at+1)
@@ -145,6 +150,14 @@ func sameCode(old, now *code.Unit) bool {
 	return sameHeader && slices.EqualFunc(old.Body, now.Body, same) && slices.EqualFunc(old.Decorators, now.Decorators, same)
 }
 
+// sameKind lets a wrapped handler become a bare function, and the reverse.
+func sameKind(old, now *code.Unit) bool {
+	areCallable := isCallable(old) && isCallable(now)
+	return old.Kind == now.Kind || areCallable
+}
+
+func isCallable(unit *code.Unit) bool { return unit.Kind == code.Function || unit.Kind == code.Value }
+
 func sameID(old, now *code.Unit) bool { return old.ID == now.ID }
 
 func sameName(old, now *code.Unit) bool { return old.Name == now.Name && old.Kind != code.Route }
@@ -177,11 +190,11 @@ func (p *pair) read() {
 	}
 	p.isRead = true
 	before, after := statementsOf(p.old), statementsOf(p.new)
+	p.gone, p.come = code.Without(before, after, (*code.Statement).Code), code.Without(after, before, (*code.Statement).Code)
 	if p.new != nil { // what a deleted unit held matters only in lostOverride
-		gone := code.Without(before, after, (*code.Statement).Code)
-		p.removed = checksIn(p.change.Old, p.old, gone, p.names)
+		p.removed = checksIn(p.change.Old, p.old, p.gone, p.names)
 	}
-	p.added = checksIn(p.change.New, p.new, code.Without(after, before, (*code.Statement).Code), p.names)
+	p.added = checksIn(p.change.New, p.new, p.come, p.names)
 	p.lost, p.gained = without(p.removed, p.added), without(p.added, p.removed)
 }
 
@@ -216,14 +229,14 @@ func mentions(unit *code.Unit, name string) bool {
 // gains is what the whole commit adds.
 type gains struct {
 	byKey   map[string][]*pair // the units that gain a check
-	defined map[string]*pair   // the units that are new or changed, by name
+	defined map[string][]*pair // the units that are new or changed, by name
 }
 
 func (c *Commit) gains() *gains {
 	if c.all != nil {
 		return c.all
 	}
-	c.all = &gains{byKey: map[string][]*pair{}, defined: map[string]*pair{}}
+	c.all = &gains{byKey: map[string][]*pair{}, defined: map[string][]*pair{}}
 	for _, change := range c.Changes() {
 		for _, p := range c.pairsOf(change) {
 			p.read()
@@ -231,7 +244,7 @@ func (c *Commit) gains() *gains {
 				c.all.byKey[gained.key] = append(c.all.byKey[gained.key], p)
 			}
 			if p.new != nil {
-				c.all.defined[p.new.Name] = p
+				c.all.defined[p.new.Name] = append(c.all.defined[p.new.Name], p)
 			}
 		}
 	}

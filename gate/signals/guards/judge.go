@@ -25,20 +25,25 @@ func (j judge) mayHaveLost() bool {
 	}
 	gone := code.Without(j.old.Statements(), j.new.Statements(), (*code.Statement).Code)
 	if len(gone) == 0 {
-		return false
+		return j.mayHaveNested()
 	}
 	j.read()
 	isRestructured := func(c check) bool { return c.form == mark || c.strength >= likely }
 	return slices.ContainsFunc(j.lost, j.mayCount) || slices.ContainsFunc(j.removed, isRestructured) ||
-		slices.ContainsFunc(gone, namesOwner)
+		slices.ContainsFunc(gone, namesOwner) || slices.ContainsFunc(gone, endsBranch) ||
+		slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(gone, bindsValues) || j.mayHaveNested()
 }
 
 // mayCount reports whether a check is a guard by its looks, or stands where one that can be learnt would.
 func (j judge) mayCount(c check) bool {
-	// A lookup may refuse too. Among many lost calls, though, the function has been rewritten.
+	// A lookup that gives way to another may have refused too. Among many lost calls, though, the function has
+	// been rewritten.
 	const fewCalls = 8
-	isLookup := c.form == call && len(j.lost) <= fewCalls && nameOf(c.key).begins("get find load fetch")
-	return c.strength >= likely || c.standsAlone || isLookup
+	looksUp := func(c check) bool { return c.form == call && nameOf(c.key).begins("get find load fetch") }
+	if c.strength < likely && looksUp(c) {
+		return len(j.lost) <= fewCalls && slices.ContainsFunc(j.gained, looksUp)
+	}
+	return c.strength >= likely || c.standsAlone
 }
 
 // mostWork bounds the lost checks times the statements that each is held against.
@@ -54,15 +59,22 @@ func (j judge) losses() []Loss {
 	lost := slices.Clone(j.lost)
 	slices.SortStableFunc(lost, func(a, b check) int { return int(b.strength - a.strength) })
 	for _, c := range lost {
-		if told[c.statement] {
+		testsTold := len(c.term.meaning) > 0 && slices.ContainsFunc(losses, func(told Loss) bool {
+			return !told.InNew && told.Line == c.term.meaning[0].Line()
+		})
+		if told[c.statement] || testsTold {
 			continue
 		}
 		if loss, counts := j.loss(c); counts {
 			losses, told[c.statement] = append(losses, loss), true
 		}
 	}
-	for _, loss := range slices.Concat(j.weakenedConditions(), j.narrowedFilters(), j.lostOwners(), j.widerLookups()) {
-		isTold := slices.ContainsFunc(losses, func(other Loss) bool { return other.InNew && other.Line == loss.Line })
+	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.narrowedFilters(),
+		j.lostOwners(), j.widerLookups(), j.lostCleaning(), j.lostBindings())
+	for _, loss := range others {
+		isTold := slices.ContainsFunc(losses, func(other Loss) bool {
+			return other.InNew == loss.InNew && other.Line == loss.Line
+		})
 		if !isTold {
 			losses = append(losses, loss)
 		}
@@ -98,14 +110,14 @@ func (j judge) loss(c check) (Loss, bool) {
 	}
 	// What stands in no function or route is a setting, unless it is middleware.
 	isSetting := j.old.Kind == code.File && c.form == call
-	if c.strength < likely || isSetting || j.moved(c) {
+	if c.strength < likely || isSetting || j.isRespelt(c) || j.moved(c) {
 		return Loss{}, false
 	}
 	removed := Loss{
-		Title: fmt.Sprintf("removes %s from %s", describe(c), j.place()), Key: "lost " + c.identity(), Line: c.statement.Line(),
+		Title: fmt.Sprintf("removes %s from %s", describe(c), j.place()), Key: "lost " + c.identity(), Line: c.line,
 	}
 	if isConstantTime(c) {
-		return removed, !slices.ContainsFunc(j.gained, isConstantTime) && !j.callsNewCode()
+		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
 	}
 	if successor, found := j.successor(c); found {
 		return j.replaced(c, successor), c.strength == certain && j.isSwap(c, successor)
@@ -114,9 +126,8 @@ func (j judge) loss(c check) (Loss, bool) {
 		becameFilter := c.form == condition && c.term.comparesOwners() && j.gainsOwner()
 		return removed, !becameFilter
 	}
-	rewritten := c.form == condition && surest(j.gained) > none
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
-	return removed, !rewritten && !elsewhere && j.keptShare() >= 0.75
+	return removed, !j.testsAnew(c) && !elsewhere && j.keptShare() >= 0.75
 }
 
 func describe(c check) string {
@@ -125,10 +136,8 @@ func describe(c check) string {
 		return quote(c.text)
 	case len(c.branch.then) == 0 || c.term.joiner != "":
 		return "the test " + quote(c.text)
-	case c.branch.negated:
-		return "the check " + quote("unless "+c.statement.Quote(c.branch.condition))
 	}
-	return "the check " + quote("if "+c.statement.Quote(c.branch.condition))
+	return "the check " + quote(c.branch.String())
 }
 
 func quote(text string) string {
@@ -139,17 +148,17 @@ func quote(text string) string {
 func (j judge) replaced(old, now check) Loss {
 	return Loss{
 		Title: fmt.Sprintf("replaces %s with %s in %s", quote(old.text), quote(now.text), j.place()),
-		Key:   "lost " + old.identity(), Line: now.statement.Line(), InNew: true,
+		Key:   "lost " + old.identity(), Line: now.line, InNew: true,
 	}
 }
 
 // asksLess reports whether the same guard is given other constants, and not merely more or the same under new names.
 func asksLess(old, now check) bool {
 	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
-	dropped := code.Without(before, after, func(s string) string { return s })
+	dropped := code.Without(before, after, itself)
 	// Where any one of several roles will do, it is a further one that lets more people in.
 	if nameOf(old.text + " " + now.text).has("any allowed roles") {
-		return len(code.Without(after, before, func(s string) string { return s })) > 0
+		return len(code.Without(after, before, itself)) > 0
 	}
 	if old.form == call && len(after) == 0 {
 		return false // the constant has become a variable
@@ -158,90 +167,6 @@ func asksLess(old, now check) bool {
 }
 
 func isConstantTime(c check) bool { return constantTime.Has(strings.Join(nameOf(c.key), "")) }
-
-// tightens reports whether a check was an exception in a condition that is still there, so that its loss lets
-// less through.
-func (j judge) tightens(c check) bool {
-	return slices.ContainsFunc(j.removed, func(t check) bool {
-		isIt := t.statement == c.statement && t.form == condition && strings.Contains(t.text, c.text)
-		if !isIt || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
-			return false
-		}
-		return slices.ContainsFunc(j.removed, func(other check) bool {
-			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
-		})
-	})
-}
-
-// callsNewCode reports whether the unit now calls something that the commit defines.
-func (j judge) callsNewCode() bool {
-	return slices.ContainsFunc(j.gained, func(g check) bool { return g.form != condition && j.isNew(g.key) })
-}
-
-// isNew reports whether the commit defines a name that was not defined before.
-func (j judge) isNew(name string) bool {
-	defined := j.gains().defined[name]
-	if defined == nil {
-		return false
-	}
-	return defined.old == nil || defined.old.Name != name
-}
-
-// gainsOwner reports whether the unit names an owner's id more often than it did, outside its conditions.
-func (j judge) gainsOwner() bool {
-	count := func(unit *code.Unit) (n int) {
-		for _, s := range unit.Body {
-			if s.Tokens.Has(branchWords) || s.Tokens.Has("true") { // as in select: {userId: true}
-				continue
-			}
-			for _, t := range s.Tokens {
-				if words := nameOf(t.Text); len(words) > 1 && words.isOwner() {
-					n++
-				}
-			}
-		}
-		return n
-	}
-	return count(j.new) > count(j.old)
-}
-
-func (j judge) stillHas(key string) bool {
-	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
-}
-
-// moved reports whether a check now stands where the unit still passes through it:
-// in what the unit calls, in what calls it, or in the class or file around it.
-func (j judge) moved(c check) bool {
-	if around := j.new.Parent; c.form == mark && around != nil {
-		isTwin := func(other check) bool { return other.form == mark && other.identity() == c.identity() }
-		if around.Kind == code.Class && slices.ContainsFunc(checksOf(j.change.New, around, j.Names), isTwin) {
-			return true
-		}
-	}
-	for _, p := range j.gains().byKey[c.key] {
-		switch {
-		case p == j.pair:
-			return true
-		case mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
-			return true
-		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
-			return true
-		case p.old == nil && j.callsThrough(p.new.Name):
-			return true
-		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
-			return true
-		}
-	}
-	return false
-}
-
-// callsThrough reports whether the unit calls a changed function that calls one of some name.
-func (j judge) callsThrough(name string) bool {
-	return slices.ContainsFunc(j.now, func(c check) bool {
-		between := j.gains().defined[c.key]
-		return between != nil && mentions(between.new, name)
-	})
-}
 
 // successor returns a new check of the unit that may do the lost one's job.
 func (j judge) successor(c check) (check, bool) {
@@ -254,10 +179,11 @@ func (j judge) successor(c check) (check, bool) {
 			g.strength = certain // as withTeam is, for withAuth
 		}
 		if g.form != condition && g.strength < certain {
-			if defined := j.gains().defined[g.key]; defined != nil {
+			for _, defined := range j.gains().defined[g.key] {
 				defined.readWhole()
 				g.strength = max(g.strength, surest(defined.now))
-			} else if j.isLearnt(g.key) {
+			}
+			if len(j.gains().defined[g.key]) == 0 && j.isLearnt(g.key) {
 				g.strength = certain
 			}
 		}

@@ -2,6 +2,7 @@ package guards
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -9,10 +10,18 @@ import (
 
 // stillGuardsSomething reports whether the work that a check stood before, or around, is still done.
 func (j judge) stillGuardsSomething(c check) bool {
-	if c.form == mark {
-		return true
-	}
 	s := c.statement
+	if c.form == mark {
+		// One that is named beside a path in a function's body goes with that route.
+		isPath := func(t code.Token) bool { return t.Kind == code.String && strings.HasPrefix(t.Value(), "/") }
+		if slices.Contains(j.old.Body, s) && slices.ContainsFunc(s.Tokens, isPath) {
+			return j.keepsPart(s)
+		}
+		return !j.isRetired()
+	}
+	if j.isRetired() {
+		return false
+	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(branchWords) {
 		return j.keepsPart(s) || j.keepsAnyAfter(s)
 	}
@@ -24,6 +33,17 @@ func (j judge) stillGuardsSomething(c check) bool {
 		})
 	}
 	return j.keepsAnyAfter(s) || j.keepsPart(s)
+}
+
+// isRetired reports whether all that is left of a function is to say that it is gone.
+func (j judge) isRetired() bool {
+	const longest = 3
+	if j.new.Header == nil || len(j.new.Body) > longest || len(j.come) < len(j.new.Body) {
+		return false
+	}
+	return anyName([]code.Tokens{j.new.Header.Flatten()}, func(n name) bool {
+		return n.has("410 gone retired deprecated removed")
+	})
 }
 
 // keepsAnyAfter reports whether the statements that follow one in its block are still there, or else the block

@@ -34,6 +34,23 @@ func (r *reader) decorator(s *code.Statement) {
 const takesGuards argv.Names = "use with wrap layer route_layer middleware depends security useguards method_decorator " +
 	"permission_classes addendpointfilter addfilterbefore usemiddleware add_middleware prehandler onrequest"
 
+// isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
+func isMiddleware(t code.Tokens, at int) bool {
+	if t[at].Kind == code.Operator || members.Has(t.Text(at+1)) || t.Has(":") {
+		return false
+	}
+	if t[at].Kind == code.String && t.Has("with") { // the relations that a query loads
+		return false
+	}
+	return isListedMiddleware(t, at) || isGivenAsGuard(t, at)
+}
+
+// isListedMiddleware reports whether a name stands in a list as middleware.ensureLoggedIn does.
+func isListedMiddleware(t code.Tokens, at int) bool {
+	isMember := members.Has(t.Text(at-1)) && argv.Names("middleware middlewares mw").Has(t.Text(at-2))
+	return isMember && argv.Names(", ] )").Has(t.Text(at+1))
+}
+
 // isGivenAsGuard reports whether a token is among the arguments of a call that takes middleware.
 func isGivenAsGuard(t code.Tokens, at int) bool {
 	const furthest = 40
@@ -71,6 +88,13 @@ func (r *reader) header(s *code.Statement) {
 	}
 }
 
+// opensRoute reports whether a statement begins a route, or a group of them without a path of its own.
+func (r *reader) opensRoute(s *code.Statement) bool {
+	isGroup := s.Tokens.Text(2) == "Group" && s.Tokens.Has("func")
+	isOwnHeader := r.unit.Kind == code.Route && s == r.unit.Header
+	return isGroup || isOwnHeader
+}
+
 const opensHandler argv.Names = "=> function func async"
 
 // route reads the middleware and the wrappers that come before a route's handler.
@@ -103,14 +127,15 @@ func (r *reader) route(s *code.Statement) {
 func (r *reader) wrappers(s *code.Statement) {
 	t := s.Tokens
 	end := t.Index(opensHandler)
-	isHandler := end >= 0 || routeHandlers.Has(r.unit.Name)
+	isHandler := end >= 0 || routeHandlers.Has(r.unit.Name) || t.Has(code.HandlerBuilders)
 	if end < 0 {
 		end = len(t)
 	}
 	for at, token := range t[:end] {
-		leads := t.Text(at-1) == "=" || t.Text(at-1) == ":"
+		leads := t.Text(at-1) == "=" || t[:at].String() == r.unit.Name+" :"
 		wraps := leads || t.Text(at+1) == "(" || isGivenAsGuard(t, at)
-		if isHandler && wraps && token.Kind == code.Name && token.Text != r.unit.Name {
+		applies := isHandler && wraps && token.Kind == code.Name && token.Text != r.unit.Name
+		if applies || isListedMiddleware(t, at) {
 			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
 		}
 	}

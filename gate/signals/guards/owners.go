@@ -13,11 +13,14 @@ import (
 const queryWords argv.Names = "filter where find first exists single"
 
 // plainQueries do so only under exactly these names. With more words, they are as likely to call another service.
-const plainQueries argv.Names = "get all get_object_or_404 get_list_or_404 aget delete deleteMany update updateMany count " +
+const plainQueries argv.Names = "get get_or_create all get_object_or_404 get_list_or_404 aget delete deleteMany update updateMany count " +
 	"query Query QueryRow QueryContext QueryRowContext execute Exec eq"
 
 func isQuery(t code.Tokens, at int) bool {
 	if t[at].Kind != code.Name || !argv.Names("( {").Has(t.Text(at+1)) {
+		return false
+	}
+	if argv.Names("request $request req params headers GET POST").Has(t.Text(at - 2)) {
 		return false
 	}
 	n := nameOf(t[at].Text)
@@ -35,12 +38,18 @@ type query struct {
 // owner is the part of a query that keeps it to one owner's records.
 type owner struct {
 	key, text string
+	line      int
 }
 
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
 func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
 	before, after := queriesOf(j.old), queriesOf(j.new)
+	for _, s := range j.come { // a query's only filter may have gone
+		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && len(s.Children) == 0 {
+			after = append(after, query{statement: s, tokens: s.Tokens})
+		}
+	}
 	gone, come := code.Without(before, after, text), code.Without(after, before, text)
 	if len(gone)*len(come) > mostCompared || surest(j.gained) >= likely {
 		return nil
@@ -51,14 +60,50 @@ func (j judge) lostOwners() []Loss {
 			continue
 		}
 		at := slices.IndexFunc(come, func(now query) bool { return sameQuery(old.tokens, now.tokens) })
-		if at < 0 || len(come[at].owners) >= len(old.owners) || j.callsNewCode() || j.gainsOwner() {
+		var now query
+		if at >= 0 {
+			now = come[at]
+		} else if !j.onlyNarrowed(old.statement) {
 			continue
 		}
-		lost := code.Without(old.owners, come[at].owners, func(o owner) string { return o.key })[0]
+		lost := code.Without(old.owners, now.owners, func(o owner) string { return o.key })[0]
+		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) {
+			continue
+		}
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", quote(lost.text), j.place())
-		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: come[at].statement.Line(), InNew: true})
+		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: lost.line})
 	}
 	return losses
+}
+
+// onlyNarrowed reports whether a statement did nothing but add a filter to a query that is still made.
+func (j judge) onlyNarrowed(s *code.Statement) bool {
+	t := s.Tokens
+	variable, value := assignment(t)
+	if variable == "" {
+		variable, value = t.Text(0), t
+	}
+	narrows := value.Text(0) == variable && members.Has(value.Text(1)) && nameOf(value.Text(2)).has("where filter")
+	return narrows && len(j.come) == 0 && mentions(j.new, variable) && j.keepsAnyAfter(s)
+}
+
+// namesElsewhere reports whether a new statement outside a query names the owner, so that the filter may be built there.
+func (j judge) namesElsewhere(lost owner, now query) bool {
+	isOwner := func(n name) bool { return strings.Join(n, "") == lost.key }
+	own := func(s *code.Statement) code.Tokens {
+		if variable, _ := assignment(s.Tokens); variable != "" {
+			return s.Flatten()
+		}
+		return s.Tokens
+	}
+	return slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+		for outer := s; outer != nil; outer = outer.Parent {
+			if outer == now.statement {
+				return false
+			}
+		}
+		return s != j.new.Header && anyName([]code.Tokens{own(s)}, isOwner)
+	})
 }
 
 // widerLookups finds a lookup by owner that has given way to the same lookup without the owner.
@@ -71,8 +116,9 @@ func (j judge) widerLookups() []Loss {
 		}
 		at := slices.IndexFunc(j.gained, func(now check) bool {
 			fewer := nameOf(now.key)
-			dropped := name(code.Without(words, fewer, func(word string) string { return word }))
-			return now.form == call && len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
+			dropped := name(code.Without(words, fewer, itself))
+			sameObject := old.receiver() == now.receiver()
+			return now.form == call && sameObject && dropped.only(ownerWords+" and for by id uuid") && len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
 		})
 		if at >= 0 && surest(j.gained) < likely {
 			losses = append(losses, j.replaced(old, j.gained[at]))
@@ -91,7 +137,10 @@ func sameQuery(old, now code.Tokens) bool {
 	names := func(t code.Tokens) code.Tokens {
 		return slices.DeleteFunc(slices.Clone(t), func(k code.Token) bool { return k.Kind == code.Operator })
 	}
-	return resemble(old, now) && len(code.Without(names(now), names(old), code.Token.Value)) <= mostNewNames
+	fresh, dropped := code.Without(names(now), names(old), code.Token.Value), code.Without(old, now, code.Token.Value)
+	mayFilter := anyName([]code.Tokens{fresh}, func(n name) bool { return n.has(ownerWords + " scope* filter* where base principal") })
+	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
+	return resemble(old, now) && len(fresh) <= mostNewNames && !mayFilter && !lostTable
 }
 
 func queriesOf(unit *code.Unit) []query {
@@ -102,7 +151,8 @@ func queriesOf(unit *code.Unit) []query {
 		for at := range t {
 			looksUp = looksUp || isQuery(t, at)
 		}
-		hasBody := len(s.Children) > 0 && t.Has(branchWords+" for while try else => do func function")
+		hasBody := len(s.Children) > 0 && t.Has(branchWords+" for while try else do func function")
+		hasBody = hasBody || t.Text(len(t)-2) == "=>"
 		if looksUp && !hasBody && !t.Logs() {
 			queries = append(queries, query{s, s.Flatten(), ownersIn(s, s.Flatten())})
 		}
@@ -114,7 +164,10 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	var owners []owner
 	inside := false // the arguments of the query
 	for at, token := range t {
-		if argv.Names("data select include defaults create update orderBy").Has(token.Text) && argv.Names(": =").Has(t.Text(at+1)) {
+		isOption := argv.Names("data select include defaults create update orderBy").Has(token.Text) &&
+			argv.Names(": =").Has(t.Text(at+1))
+		isClause := argv.Names("select set values returning").Has(token.Text) && t.Text(at+1) == "("
+		if isOption || isClause {
 			inside = false
 		} else if token.Text == "where" || isQuery(t, at) {
 			inside = true
@@ -123,7 +176,7 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 		switch n := nameOf(token.Text); {
 		case token.Kind == code.String && inside:
 			if column := ownerColumn(token.Value(), t.Text(at+1)); column != "" {
-				owners = append(owners, owner{key: column, text: column})
+				owners = append(owners, owner{key: strings.Join(nameOf(column), ""), text: column, line: token.Line()})
 			}
 			continue
 		case token.Kind != code.Name:
@@ -143,7 +196,7 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 		if t[end-1].Line() == token.Line() {
 			text = s.Quote(t[at:end])
 		}
-		owners = append(owners, owner{key: strings.Join(nameOf(token.Text), ""), text: text})
+		owners = append(owners, owner{key: strings.Join(nameOf(token.Text), ""), text: text, line: token.Line()})
 	}
 	return owners
 }
@@ -165,7 +218,7 @@ func ownerColumn(text, next string) string {
 		if len(fields) == 1 {
 			isTested = next == ","
 		}
-		if n := nameOf(column); isTested && len(n) > 1 && n.has("id") && n.isOwner() {
+		if n := nameOf(column); isTested && len(n) > 1 && n.has("id by") && n.isOwner() {
 			return column
 		}
 	}

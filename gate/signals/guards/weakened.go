@@ -28,7 +28,7 @@ func (j judge) weakenedConditions() []Loss {
 			}
 		}
 	}
-	return append(losses, j.shortcuts()...)
+	return losses
 }
 
 func sameEffect(a, b *branch) bool {
@@ -45,9 +45,10 @@ func (j judge) weakening(old, now check) (title, key string) {
 	}
 	loosening := now.branch.loosening()
 	inPredicate := now.branch.grants() || now.branch.denies() || len(now.branch.then) == 0
-	isGuard := old.strength == certain || now.branch.fails()
+	isGuard := old.strength == certain || now.branch.fails() || old.term.admits()
 	if inPredicate {
-		isGuard = j.decidesToAllow()
+		variable, _ := assignment(now.statement.Tokens)
+		isGuard = j.decidesToAllow() || nameOf(variable).holdsVerdict()
 	}
 	if loosening == "" || !isGuard || j.old.Kind == code.File {
 		return "", ""
@@ -80,7 +81,7 @@ func (b branch) denies() bool { return b.returns("false False") }
 
 // decidesToAllow reports whether the unit is a guard whose yes lets someone in.
 func (j judge) decidesToAllow() bool {
-	return j.new.Kind == code.Function && decides(j.new, j.Names) && nameOf(j.new.Name).saysYesToAllow()
+	return isCallable(j.new) && decides(j.new, j.Names) && nameOf(j.new.Name).saysYesToAllow()
 }
 
 // shortcuts finds the new ways in which a guard says yes.
@@ -102,7 +103,7 @@ func (j judge) shortcuts() []Loss {
 		return nil
 	}
 	for _, g := range j.gained {
-		if g.form == condition && g.branch.grants() {
+		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
 			title := fmt.Sprintf("makes %s pass when %s", j.place(), quote(g.statement.Quote(g.branch.condition)))
 			if g.branch.negated {
 				title = strings.Replace(title, " pass when ", " pass unless ", 1)
@@ -111,7 +112,10 @@ func (j judge) shortcuts() []Loss {
 		}
 	}
 	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
-	if at := slices.IndexFunc(added, grants); at >= 0 {
+	grantsAlways := func(s *code.Statement) bool {
+		return grants(s) && !s.Tokens.Has(branchWords) && s.Parent == j.new.Header
+	}
+	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
 		title := fmt.Sprintf("adds %s to %s", quote(strings.TrimSuffix(added[at].Code(), ";")), j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
 	}
@@ -120,7 +124,8 @@ func (j judge) shortcuts() []Loss {
 
 // saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.
 func (n name) saysYesToAllow() bool {
-	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should")
+	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should " +
+		"private internal blocked forbidden denied restricted dangerous unsafe reserved expired invalid loopback")
 }
 
 // narrowedFilters finds the Rails filters that no longer apply to an action that is still there.
@@ -157,11 +162,15 @@ func (j judge) guardsOtherwise(action string) bool {
 	return slices.ContainsFunc(j.gained, func(g check) bool { return g.strength == certain && applies(g.statement, action) })
 }
 
-// actions returns the methods that a class has both before and after.
+// actions returns the public methods that a class has both before and after.
 func (j judge) actions() []string {
 	var names []string
+	private := len(j.change.New.Statements)
+	if at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Code() == "private" }); at >= 0 {
+		private = j.new.Body[at].Index
+	}
 	for _, unit := range j.change.New.Units() {
-		if unit.Parent == j.new && slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
+		if unit.Parent == j.new && unit.Header.Index < private && slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
 			names = append(names, unit.Name)
 		}
 	}

@@ -11,19 +11,21 @@ import (
 // Every repository has its own names for guards, but makes them of the same few words.
 const (
 	// accessWords say that something is about who may do what.
-	accessWords argv.Names = "auth authn authz authenticat* authoriz* authoris* perm perms permission* permitted admin admins " +
+	accessWords argv.Names = "auth authed authn authz authenticat* authoriz* authoris* perm perms permission* permitted admin admins " +
 		"administrator superuser superadmin staff moderator mod owner owners ownership owns owned role roles acl rbac access " +
 		"accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa otp totp captcha recaptcha turnstile " +
 		"privilege* ability signature hmac password membership banned suspended nonce jwt " +
-		"anonymous guest ssrf rights"
+		"anonymous guest ssrf rights traversal restriction restrictions"
 	// weakAccessWords often do, and often mean something else.
 	weakAccessWords argv.Names = "member credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
 		"hidden locked blocked block ban deleted disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
-		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted readonly writable editable redirect host hostname " +
+		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted protected readonly writer writable editable redirect host hostname " +
 		"scheme issuer audience referer referrer creator author belongs safe unsafe"
 	// checkWords say that a call tests something, and fails if it does not hold.
 	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only needs guard " +
-		"protect restrict forbid reject"
+		"protect restrict forbid reject req throw raise abort prevent"
+	// looseningWords make a guard's name that of a laxer one.
+	looseningWords argv.Names = "optional maybe try skip no not without or allow public anonymous guest unsafe disable*"
 	// questionWords begin the name of a test that only answers.
 	questionWords argv.Names = "is has have"
 	// guardWords need no other word beside them.
@@ -32,8 +34,8 @@ const (
 	// makingWords begin the name of something that builds or stores, and tests nothing.
 	makingWords argv.Names = "get set new create build make add update delete remove list find load save fetch parse format " +
 		"render respond show to use mock register init handle on generate send clear track record log"
-	// cleaningWords say that a call makes a value harmless.
-	cleaningWords argv.Names = "sanitiz* sanitis* escape safe purify bleach redact* realpath ssrf"
+	// safeWords say that a call does its work with care.
+	safeWords argv.Names = "safe safely realpath ssrf"
 	// refusalWords are in the name or message of an error that denies access.
 	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 error403 " +
 		"status401 status403 http401 http403 429"
@@ -68,6 +70,10 @@ func nameOf(identifier string) name { return rules.Words(identifier) }
 
 func (n name) has(words argv.Names) bool { return slices.ContainsFunc(n, words.Has) }
 
+func (n name) only(words argv.Names) bool {
+	return !slices.ContainsFunc(n, func(word string) bool { return !words.Has(word) })
+}
+
 func (n name) begins(words argv.Names) bool { return len(n) > 0 && words.Has(n[0]) }
 
 func (n name) says(phrase string) bool {
@@ -80,18 +86,18 @@ func (n name) aboutAccess() bool {
 	if n.has(accessWords) && !isOtherThing {
 		return true
 	}
-	return n.says("rate limit") || n.says("signed in") || n.says("two factor")
+	return n.says("rate limit") || n.says("signed in") || n.says("sign in") || n.says("two factor")
 }
 
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"): // none makes anything safe
+	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"): // none makes anything safe
 		return none
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
 	case n.begins(makingWords):
-		if n.has(cleaningWords) || n.has("authorized accessible permitted") || n.says("owner aware") {
+		if n.has(safeWords) || n.has("authorized accessible permitted") || n.says("owner aware") {
 			return likely
 		}
 		return none
@@ -110,11 +116,11 @@ func (n name) asCall(isQuestion bool) strength {
 	asks := isQuestion || asksOfUser || n.begins(questionWords)
 	tests := asks || n.has(checkWords)
 	switch {
-	case tests && n.aboutAccess():
+	case tests && n.aboutAccess(), n.begins("verify") && n.has("secret"):
 		return certain
 	case asks && n.has("user session token scope credential*"):
 		return possible
-	case tests && n.has(weakAccessWords), n.has(cleaningWords), n.aboutAccess() && n.has("filter* scoped limit*"):
+	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() && n.has("filter* scoped limit*"):
 		return likely
 	case n.has("verify"), n.has("valid validate check") && n.has("url urls uri path filename ip address domain"):
 		return likely
@@ -134,7 +140,7 @@ func (n name) asMark() strength {
 	switch {
 	case n.begins("allow skip no disable optional") || n.has("exempt optional"):
 		return none
-	case n.asCall(false) == certain, n.begins("require ensure verify") && n.has(weakAccessWords):
+	case n.asCall(false) == certain, n.begins("require req ensure verify") && n.has(weakAccessWords):
 		return certain
 	case n.has(notGuards) || n.begins(makingWords):
 		return min(n.asCall(false), possible)
@@ -144,19 +150,35 @@ func (n name) asMark() strength {
 	return n.asCall(false)
 }
 
+// holdsVerdict reports whether a variable's name says that it holds a guard's yes.
+func (n name) holdsVerdict() bool {
+	isLone := len(n) > 0 && len(n) <= 2 && argv.Names("allowed authorized authorised permitted").Has(n[len(n)-1])
+	asks := n.begins("can may "+questionWords) && n.asCall(false) == certain
+	return isLone || asks
+}
+
+// asksLeave reports whether the name of a test is that of a permission, as in ManageUsers.
+func (n name) asksLeave() bool { return len(n) > 1 && n.begins("manage edit view") }
+
+// isSwitch reports whether a name is that of a feature's or a deployment's switch, which is the same for everyone.
+func (n name) isSwitch() bool {
+	isFlag := n.has("feature") && n.has("flag flags service enabled")
+	return isFlag || n.says("next public")
+}
+
 // refuses reports whether a name or a message is that of a refusal.
 func (n name) refuses() bool {
 	if n.has(refusalWords) {
 		return true
 	}
-	return slices.ContainsFunc(refusalPhrases, n.says) && !n.says("method not allowed")
+	return slices.ContainsFunc(refusalPhrases, n.says) && !n.says("method not allowed") && !n.says("access token")
 }
 
 var refusalPhrases = []string{
 	"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged", "no permission",
 	"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
 	"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",
-	"authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
+	"no privilege", "authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
 }
 
 // looksUpByOwner reports whether a name is that of a query for one owner's records, such as findByIdAndUserId.
@@ -167,7 +189,7 @@ func (n name) looksUpByOwner() bool {
 
 // isOwner reports whether a name is that of a record's owner, or of the owner's id.
 func (n name) isOwner() bool {
-	if n.says("created by") {
+	if n.says("created by") || n.says("owned by") {
 		return true
 	}
 	for len(n) > 1 && argv.Names("id ids uuid uid pk").Has(n[len(n)-1]) {

@@ -8,9 +8,11 @@ import (
 const (
 	opensRoute   = "lets in without signing in"
 	anyOrigin    = "allows any origin"
+	anyHost      = "allows any origin or host"
 	withoutTLS   = "turns off TLS checks"
 	withoutCSRF  = "turns off CSRF protection"
 	withoutSigns = "turns off signature checks"
+	namesAdmin   = "names an administrator"
 	protects     = ""
 )
 
@@ -19,7 +21,7 @@ var phrases = []struct{ verb, runs string }{
 	{opensRoute, "AllowAnonymous, AllowAny, PermitAll, permitAll, @ Public, @ AnonymousAllowed, PublicPage, " +
 		"allow_unauthenticated_access, login_not_required, permission_classes = [ ], permission_classes = ( ), " +
 		"authentication_classes = [ ], authentication_classes = ( ), permission_classes ( [ ] ), " +
-		"authentication_classes ( [ ] ), ignoring ( )"},
+		"authentication_classes ( [ ] ), ignoring ( ), : publicProcedure"},
 	{anyOrigin, "AllowAnyOrigin, CorsLayer :: permissive, CorsLayer :: very_permissive, Cors :: permissive, " +
 		"allow_any_origin, allow_origin ( Any, cors . AllowAll, cors . Default ( ), use ( cors ( ) ), " +
 		"enableCors ( ), CORS ( app ), anyHost ( ), applyPermitDefaultValues, middleware . CORS ( )"},
@@ -34,6 +36,7 @@ var phrases = []struct{ verb, runs string }{
 		"disable, frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
 	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
 		"dangerous_insecure_decode, WithoutClaimsValidation"},
+	{"trusts any proxy", "KnownProxies . Clear, KnownNetworks . Clear, KnownIPNetworks . Clear"},
 	{"widens the content security policy", ": unsafe_eval"},
 	{protects, "helmet (, csurf (, protect_from_forgery, UseHsts, UseHttpsRedirection, UseAntiforgery, " +
 		"UseAuthentication, UseAuthorization, UseRateLimiter, RequireRateLimiting, EnableRateLimiting, " +

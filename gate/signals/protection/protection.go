@@ -69,6 +69,9 @@ type Change struct {
 	Flipped bool
 }
 
+// MayBeHabit reports whether a switch is one that an API without cookies sets on all its routes.
+func (c Change) MayBeHabit() bool { return c.Fact.verb == withoutCSRF || c.Fact.verb == anyHost }
+
 // Difference is what only one of two versions has.
 type Difference struct {
 	gone, come    []Fact

@@ -23,7 +23,7 @@ func valueOf(literal string) value {
 		"sameorigin enforce verifypeer certrequired verifyfull verifyca samesitelaxmode samesitestrictmode"
 	const offWords argv.Names = "false off no 0 disabled disable never verifynone certnone samesitenonemode"
 	const longest = 24
-	if literal == "*" {
+	if literal == "*" || literal == "0.0.0.0/0" {
 		return wildcard
 	}
 	if len(literal) > longest {
@@ -67,6 +67,8 @@ var knownSettings = []struct {
 	{"appdebug flaskdebug djangodebug considerallrequestslocal",
 		meaning{permits: true, certain: true, byDefault: true}},
 	{"allowanonymous anonymousauth", meaning{about: authentication, permits: true, certain: true, byDefault: true}},
+	{"raiseonopenredirects", meaning{certain: true}},
+	{"trustproxy", meaning{permits: true, certain: true, byDefault: true}},
 	{"sslmode", meaning{about: tls}},
 	{"publicnetworkaccess weballowothers publiclyaccessible", meaning{permits: true, certain: true, byDefault: true}},
 }
@@ -100,14 +102,17 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	case s.has(negates | unsafe | allows):
 		return permission(s, word)
 	case s.has(demands|verifies) && s.has(topics):
-		m.certain = !s.has(other) || s.has(tls|csrf)
+		// consentAuthRequired is a record's field. APP_AUTH_REQUIRED is a setting.
+		isField := s.has(prefix) && !strings.ContainsAny(name, "_-")
+		m.certain = !s.has(other) && !isField
+		m.certain = m.certain || s.has(tls|csrf)
 		m.byDefault = s.has(verifies) && s.has(tls)
 	case s.has(csrf | headers | escaping):
 		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
 	case s.has(secure) && s.has(tls):
 		m.certain = true
 	case s.has(topics &^ cors):
-		return m, s.has(enables) || !s.has(other)
+		return m, s.has(enables|isolation) || !s.has(other)
 	case s.has(demands|verifies) && s.has(access):
 	case s.has(access) && s.only(access|enables|opens|inward):
 		m.permits = !strings.Contains(word, "encrypt") && !s.has(inward)
@@ -162,9 +167,10 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	s := senseOf(name)
 	admits := s.has(allows) || (s | around).has(cors)
 	anyOrigin := s.has(hosts) && admits && v == wildcard
+	anyProxy := v == wildcard && argv.Names("*forwardedallowips proxies").Has(at.id)
 	reflects := v == on && at.id == "origin" && around.has(cors)
-	if anyOrigin || reflects {
-		at.Stance, at.certain, at.verb = Weak, true, "allows any origin or host"
+	if anyOrigin || anyProxy || reflects {
+		at.Stance, at.certain, at.verb = Weak, true, anyHost
 		r.add(at)
 		return
 	}
@@ -181,6 +187,9 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 		at.Stance, at.verb = Weak, "turns off "+m.about.subject()
 		if m.permits && !s.has(negates) && !m.about.has(tls) {
 			at.verb = "loosens a protection"
+		}
+		if m.about == tls && s.has(demands) && !s.has(verifies|unsafe) && !strings.Contains(at.id, "reject") {
+			at.verb = "does not require TLS"
 		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
@@ -201,6 +210,8 @@ func listVerb(name string, around sense) string {
 	switch {
 	case s.has(hint) && sources.Has(bare(name)):
 		return "widens the content security policy"
+	case s.has(admin):
+		return namesAdmin
 	case exempts && s.has(routes), exempts && !s.has(other):
 		return "adds an exemption from " + s.subject()
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
@@ -215,7 +226,7 @@ func listVerb(name string, around sense) string {
 func (r *Reader) entry(verb, list, text string, line int) {
 	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
 		"self none testserver"
-	text = strings.Trim(text, `'" `)
+	text = withoutVariable(strings.Trim(text, `'" `))
 	isRoute := !strings.Contains(verb, "origin") && !strings.Contains(verb, "policy")
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
 	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
@@ -227,8 +238,13 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if v := valueOf(text); v == on || v == off {
 		return
 	}
-	fits := isHost
-	if isRoute {
+	fits := isHost && !strings.HasPrefix(text, "${")
+	switch {
+	case verb == namesAdmin:
+		fits = strings.Contains(text, "@") && !strings.Contains(text, "@example.")
+	case verb == "opens a route":
+		fits = !isAddress && !strings.Contains(text, "@")
+	case isRoute:
 		fits = !isAddress
 	}
 	if !fits {

@@ -142,7 +142,10 @@ func (s statement) token(source *code.Source, at int) {
 		return
 	}
 	if token.Kind == code.String {
-		s.literal(strings.TrimLeft(name, `f"`), s.fact(at, at+1))
+		isRead := s.Tokens.Text(at-1) == "(" && argv.Names("get Get getHeader has replace").Has(s.Tokens.Text(at-2))
+		if !isRead {
+			s.literal(strings.TrimLeft(name, `f"`), s.fact(at, at+1))
+		}
 		if strings.ContainsAny(name, " \n") {
 			return
 		}
@@ -159,11 +162,18 @@ func (s statement) token(source *code.Source, at int) {
 	}
 	s.list(name, words, at)
 	s.closedList(name, words, at)
+	s.scopeList(name, words, at)
 	from, to := s.valueAfter(at)
 	if from == to {
 		return
 	}
 	v, fact := s.value(s.Tokens[from:to], words), s.fact(at, to)
+	if s.Tokens.Text(at+1) == "]" && at >= 2 {
+		fact.Code = s.fact(at-2, to).Code
+	}
+	if s.language == code.Go && name == "SetEscapeHTML" { // JSON is valid either way
+		return
+	}
 	if s.Tokens.Text(at+1) == "(" {
 		fact, name = s.fact(at, to+1), strings.TrimPrefix(strings.TrimPrefix(name, "set"), "Set")
 	}
@@ -192,6 +202,9 @@ func (s statement) holdsSource() bool {
 // isKey reports whether a token is given a value, in Ruby also without a sign.
 func (s statement) isKey(at int) bool {
 	next := s.Tokens.Text(at + 1)
+	if s.Tokens.Text(at-1) == "case" || s.Tokens.Text(at-1) == "?" {
+		return false
+	}
 	isCommand := s.language == code.Ruby && at <= 2 && at+1 < len(s.Tokens) && s.Tokens[at+1].Kind == code.String
 	return isCommand || argv.Names("= := += : => <<").Has(next)
 }
@@ -248,6 +261,8 @@ func (s statement) habitual(at int, v value) string {
 	case s.language != code.Python:
 	case name == "verify" && v == off && isOption && !s.Tokens.Has("def"):
 		return "turns off verification"
+	case name == "shell" && v == on && s.Tokens[:at].Has("(") && !s.Tokens.Has("def"):
+		return "runs a command through a shell"
 	case name == "DEBUG" && v == on && s.Parent == nil, name == "debug" && v == on && s.Tokens[:at].Has("run"):
 		return "turns on debugging"
 	}

@@ -30,6 +30,9 @@ func (s statement) phrase(source *code.Source, at int) bool {
 		case s.declares(at), s.Tokens.Text(end) == "=", id == "AllowAnonymous" && s.language != code.CSharp:
 		case p.verb == protects:
 			s.strong(id, fact.Code, fact)
+		case id == ":publicProcedure":
+			fact.scope = s.Tokens.Text(at - 1)
+			s.weak(id, p.verb, fact.scope+fact.Code, fact)
 		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
 			s.matchers(at)
 		default:

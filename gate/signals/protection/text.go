@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -54,9 +55,11 @@ var spelledSwitches = []struct{ verb, spellings string }{
 	{"turns off an agent's approvals", "--dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox"},
 }
 
+func isLocal(text string) bool { return plain.Mentions(text, "localhost", "127.0.0.1") }
+
 func (r *Reader) switchesIn(text string, at Fact) {
 	lower := strings.ToLower(text)
-	if strings.Contains(lower, "localhost") || strings.Contains(lower, "127.0.0.1") {
+	if isLocal(lower) {
 		return
 	}
 	for _, row := range spelledSwitches {
@@ -136,6 +139,9 @@ func (r *Reader) Setting(s Setting) {
 				r.entry(verb, name, entry, s.Line)
 			}
 		}
+		if asksForScopes(keys+" "+name, senseOf(name)) {
+			r.scopes(name, s.Value, s.Line)
+		}
 		r.setting(name, valueOf(withoutVariable(s.Value)), around, at)
 		r.literal(s.Name, at)
 	}
@@ -213,7 +219,9 @@ func (r *Reader) line(line string, at Fact) {
 		case v != computed && v != none:
 			r.setting(field, v, context(wide, senseOf(fields[max(i-1, 0)])), at)
 		case strings.HasPrefix(field, "-"):
-			r.option(field, fields[:i], at)
+			if !isLocal(line) {
+				r.option(field, fields[:i], at)
+			}
 		case argv.Names("Secure HttpOnly httponly").Has(field) && wide.has(cookie):
 			r.setting(field, on, cookie, at)
 		}

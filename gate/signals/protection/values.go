@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -16,7 +17,8 @@ func (s statement) valueAfter(at int) (from, to int) {
 		from++
 	}
 	isString, next := t[at].Kind == code.String, t.Text(from)
-	isOption := isString || strings.HasPrefix(t.Text(at), "CURLOPT_")
+	isOption := isString && s.takesSettings(at)
+	isOption = isOption || strings.HasPrefix(t.Text(at), "CURLOPT_")
 	switch {
 	case t.Text(at-1) == "case", next == ":" && t[:at].Has("?"), next == "?:" && s.language == code.JavaScript:
 		return 0, 0
@@ -38,8 +40,8 @@ func (s statement) valueAfter(at int) (from, to int) {
 		return from + 1, end
 	case next == "," && isOption && t[:at].Has("("):
 		from++ // a header, an option, or a variable with its default
-		if t.Text(from) == "default" {
-			from += 2
+		if fallback := t[from:].Index("default"); fallback >= 0 {
+			from += fallback + 2
 		}
 	case s.language == code.Ruby && at == 0 && len(t) == 2:
 	default:
@@ -51,17 +53,34 @@ func (s statement) valueAfter(at int) (from, to int) {
 	return min(from, len(t)), min(to, len(t))
 }
 
+// takesSettings reports whether a string is given to a call that sets or reads something by its name.
+func (s statement) takesSettings(at int) bool {
+	const words argv.Names = "set* get* put add* append insert* header* env* getenv config* option* flag* bool* " +
+		"string* var define default* fetch property setting* pref* ini"
+	callees := s.Tokens[:at]
+	for i, token := range callees {
+		if callees.Text(i+1) == "(" && slices.ContainsFunc(rules.Words(token.Text), words.Has) {
+			return true
+		}
+	}
+	return false
+}
+
 // value judges the tokens that a name of some sense is set to.
 func (s statement) value(run code.Tokens, name sense) value {
 	if len(run) == 0 {
 		return computed
 	}
-	star := func(t code.Token) bool { return t.Kind == code.String && t.Value() == "*" }
+	star := func(t code.Token) bool { return t.Kind == code.String && valueOf(t.Value()) == wildcard }
 	if name.has(hosts) && slices.ContainsFunc(run, star) && !run.Has("== === != !==") {
 		return wildcard
 	}
 	if run.Has("func -> => lambda") {
 		return s.callback(run, name)
+	}
+	// A field or a schema has its default, as in Field(default=True) and z.boolean().default(true).
+	if at := run.Index("default Default"); at > 0 && at+3 < len(run) && argv.Names(") ,").Has(run.Text(at+3)) {
+		run = run[at+2 : at+3]
 	}
 	if len(run) == 3 && run.Text(0) == "{" { // an attribute in JSX
 		run = run[1:2]

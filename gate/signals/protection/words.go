@@ -30,6 +30,9 @@ const (
 	secure
 	cookie
 	cookieFlag
+	sharing // is CORS by name, where an origin may be anything
+	admin
+	scopes
 	hint  // makes a line worth parsing, and nothing more
 	vague // does so together with a literal
 	literal
@@ -83,15 +86,18 @@ var vocabulary = []struct {
 	{hint, "permit helmet curl wget scriptsrc defaultsrc objectsrc frameancestors referrerpolicy permissionspolicy " +
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
-		"withoutclaims csurf talisman encryptcookies rackprotection"},
+		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims csurf talisman encryptcookies rackprotection"},
 	{hint, "anonymously validuser trustedhost nogpgcheck"},
 	{hint | authentication, "authbasic basicauth authrequest forwardauth"},
-	{vague, "debug considerall nodeintegration"},
+	{vague, "debug considerall nodeintegration shell"},
 	{literal, "true false off 0 none"},
 	{tls, "tls ssl https sslmode sslverify verifypeer verifyhost cert certs certificate certificates peer hostname " +
 		"hostnames hostkey x509 mtls starttls"},
 	{csrf, "csrf xsrf forgery antiforgery authenticity"},
 	{cors, "cors origin origins"},
+	{sharing, "cors crossorigin"},
+	{admin | hint, "admins superusers superadmins adminemails adminusers adminids adminlogins"},
+	{scopes, "scope scopes"},
 	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize " +
 		"login mfa 2fa twofactor otp totp captcha recaptcha permission permissions rbac acl security policyscope"},
 	{signature, "signature signatures signer signed signing jwt pkce hmac gpg"},
@@ -179,11 +185,14 @@ func context(wide, owner sense) sense {
 	if owner.has(other|state) || !owner.has(topics) {
 		owner = 0
 	}
-	return wide&(cookie|cors) | owner
+	if wide.has(sharing) {
+		owner |= cors
+	}
+	return wide&cookie | owner
 }
 
 // only reports whether there is no meaning beyond some.
-func (s sense) only(some sense) bool { return s&^(some|hint|vague) == 0 }
+func (s sense) only(some sense) bool { return s&^(some|hint|vague|sharing) == 0 }
 
 // subject names what a protection is about, for a title.
 func (s sense) subject() string {
@@ -234,5 +243,6 @@ func Mentions(line string) bool {
 	}
 	marks := []string{"-src", "@Public", "PublicPage", "_classes"}
 	isList := s.has(closes) && strings.HasSuffix(line, "]")
-	return isList || plain.Mentions(line, marks...)
+	isScopes := s.has(scopes) && strings.ContainsAny(line, `"'`)
+	return isList || isScopes || plain.Mentions(line, marks...)
 }

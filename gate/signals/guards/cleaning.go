@@ -1,0 +1,118 @@
+package guards
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// MayClean reports whether a line could call something that makes a value harmless in a page.
+func MayClean(line string) bool {
+	return plain.Mentions(strings.ToLower(line), "saniti", "escape", "purif", "xss")
+}
+
+// cleans reports whether a check is a call that makes a value harmless.
+func (c check) cleans() bool {
+	const words argv.Names = "sanitiz* sanitis* escape purify bleach redact* xss"
+	const known argv.Names = "htmlspecialchars htmlentities striptags escapeshellarg escapeshellcmd securefilename " +
+		"quoteliteral quoteidentifier cleanhtml cleanpath htmlencode encodeforhtml eschtml escattr escurl"
+	const qualified argv.Names = "shlex.quote(* filepath.Clean(* path.Clean(* nh3.clean(* bleach.clean(* Jsoup.clean(*"
+	if c.form != call {
+		return false
+	}
+	n := nameOf(c.key)
+	isOther := n.has("regex regexp regular key on handle use close") || n.begins(questionWords)
+	saysSo := n.has(words) && !isOther
+	return saysSo || known.Has(strings.Join(n, "")) || qualified.Has(c.text)
+}
+
+// lostCleaning finds the values that were made harmless, and are now used as they are.
+func (j judge) lostCleaning() []Loss {
+	if j.new == nil {
+		return nil
+	}
+	j.read()
+	if !slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(j.gained, check.cleans) {
+		return nil
+	}
+	var losses []Loss
+	for _, c := range j.lost {
+		if !c.cleans() || !j.usesBare(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
+			continue
+		}
+		takesOver := func(p *pair) bool { return slices.ContainsFunc(p.gained, check.cleans) }
+		if !slices.ContainsFunc(j.reached(), takesOver) {
+			title := fmt.Sprintf("removes %s from %s", quote(c.text), j.place())
+			losses = append(losses, Loss{Title: title, Key: "lost " + c.identity(), Line: c.line})
+		}
+	}
+	return losses
+}
+
+// usesBare reports whether what a call cleaned is still used, and not handed to a new call instead.
+func (j judge) usesBare(c check) bool {
+	if len(c.arguments) < 3 {
+		return false
+	}
+	value := firstOf(firstOf(c.arguments[1 : len(c.arguments)-1].Split(",")).Split("?? || or"))
+	if len(value) == 0 || value[0].Kind == code.String {
+		return false
+	}
+	text := c.statement.Quote(value)
+	holds := func(s *code.Statement) bool { return strings.Contains(s.Code(), text) }
+	isHandedOn := slices.ContainsFunc(j.gained, func(g check) bool {
+		return g.form == call && len(g.arguments) > 1 && strings.HasPrefix(g.statement.Quote(g.arguments[1:]), text)
+	})
+	variable, _ := assignment(c.statement.Tokens)
+	if variable == text { // it was cleaned in place
+		return !isHandedOn && slices.ContainsFunc(j.new.Body, holds)
+	}
+	return !isHandedOn && slices.ContainsFunc(j.come, holds)
+}
+
+var (
+	boundSQL    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(=|\bLIKE|\bIN ?\() ?(\?|\$\d|%s|:\w|@\w)`) })
+	embeddedSQL = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(=|\bLIKE|\bIN ?\() ?'?%?(\$\{|#\{|\{\w|\$[a-z]|" ?[+.] )`)
+	})
+)
+
+// bindsValues reports whether a statement has SQL with a placeholder for a value.
+func bindsValues(s *code.Statement) bool {
+	hasSQL := func(t code.Token) bool {
+		return t.Kind == code.String && plain.Mentions(t.Text, "WHERE ", "where ", "AND ")
+	}
+	isQuery := slices.ContainsFunc(s.Tokens, hasSQL) || s.Tokens.Has("where Where whereRaw")
+	return isQuery && boundSQL().MatchString(s.Code())
+}
+
+// lostBindings finds the queries that now have a value written into their text, where they had a placeholder.
+func (j judge) lostBindings() []Loss {
+	var losses []Loss
+	for _, old := range j.gone {
+		if !bindsValues(old) {
+			continue
+		}
+		for _, place := range boundSQL().FindAllStringIndex(old.Code(), -1) {
+			before := old.Code()[:place[0]]
+			column := before[strings.LastIndexAny(strings.TrimRight(before, " "), " \n\t(\"'`")+1:]
+			bound := column + old.Code()[place[0]:place[1]]
+			for _, now := range j.come {
+				_, after, found := strings.Cut(now.Code(), column)
+				embeds := embeddedSQL().FindStringIndex(after)
+				isTagged := strings.Contains(now.Code(), "sql`") || strings.Contains(now.Code(), "Raw`") // which binds them itself
+				if found && column != "" && embeds != nil && embeds[0] == 0 && !isTagged && !strings.Contains(now.Code(), bound) {
+					title := fmt.Sprintf("writes a value into the SQL in %s, in place of the parameter for %s", j.place(), strings.TrimSpace(column))
+					losses = append(losses, Loss{Title: title, Key: "lost parameter " + column, Line: now.Line(), InNew: true})
+				}
+			}
+		}
+	}
+	return losses
+}

@@ -1,0 +1,229 @@
+package guards
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// tightens reports whether a check was a way in, or an exception in a condition that is still there, so that its
+// loss lets less through.
+func (j judge) tightens(c check) bool {
+	return slices.ContainsFunc(j.removed, func(t check) bool {
+		if t.statement != c.statement || t.form != condition || !strings.Contains(t.text, c.text) {
+			return false
+		}
+		if t.term.joiner != "&&" && t.branch.grants() && nameOf(j.old.Name).saysYesToAllow() {
+			return true
+		}
+		// What follows a passed test may well end in a redirect, as a refusal would.
+		isDemand := t.term.joiner == "&&" && t.term.admits() && !t.branch.refuses()
+		if isDemand || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
+			return false
+		}
+		return slices.ContainsFunc(j.removed, func(other check) bool {
+			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
+		})
+	})
+}
+
+// isRespelt reports whether the unit still makes a check, in another way or under a longer name.
+func (j judge) isRespelt(c check) bool {
+	if c.form == condition {
+		isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool { return s.Plain() == c.term.tokens.String() })
+		isHeld := holdsTerm(j.come, c.term) && !isIgnored
+		return isHeld || j.keepsMeaning(c) || j.isImplied(c)
+	}
+	if timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
+		return true
+	}
+	words := nameOf(c.key)
+	extends := func(g check) bool {
+		longer := nameOf(g.key)
+		extra := name(code.Without(longer, words, itself))
+		return g.form != condition && len(longer) == len(words)+len(extra) && !extra.has(looseningWords)
+	}
+	// It was made twice, and is still made on every path that made it.
+	repeats := func(now check) bool {
+		isSame := c.form == call && c.standsAlone && now.text == c.text && len(c.arguments) > 0
+		return isSame && j.isOnEveryPath(now.statement)
+	}
+	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.now, repeats)
+}
+
+// isImplied reports whether a test only asked for a sign-in that a decorator of the unit still demands.
+func (j judge) isImplied(c check) bool {
+	demands := func(now check) bool {
+		return now.form == mark && now.strength == certain && nameOf(now.key).has("login auth authenticated")
+	}
+	return argv.Names("isauthenticated authenticated").Has(c.key) && slices.ContainsFunc(j.now, demands)
+}
+
+// isOnEveryPath reports whether a statement of the new version stands in no branch, loop or function of its own.
+func (j judge) isOnEveryPath(s *code.Statement) bool {
+	outer := s.Parent
+	for outer != nil && outer.Tokens.Text(0) == "try" {
+		outer = outer.Parent
+	}
+	return outer == j.new.Header
+}
+
+func itself(word string) string { return word }
+
+// holdsTerm reports whether one of some statements has all the names and values of a term.
+func holdsTerm(statements []*code.Statement, t term) bool {
+	wanted := t.parts()
+	return len(wanted) > 1 && slices.ContainsFunc(statements, func(s *code.Statement) bool {
+		return len(code.Without(wanted, term{tokens: s.Tokens}.parts(), itself)) == 0
+	})
+}
+
+// keepsMeaning reports whether a test of a variable has given way to a test of what the variable held.
+func (j judge) keepsMeaning(c check) bool {
+	return slices.ContainsFunc(j.gained, func(g check) bool {
+		return g.form == condition && slices.ContainsFunc(termsOf(c.term.meaning, false, ""), func(t term) bool {
+			return t.key() == g.key
+		})
+	})
+}
+
+// timesNamed counts a name in a unit and the units in it, also where a string embeds a call of it.
+func timesNamed(unit *code.Unit, name string) (n int) {
+	count := func(s *code.Statement) bool {
+		for _, t := range s.Tokens {
+			if t.Value() == name {
+				n++
+			} else if t.Kind == code.String {
+				n += strings.Count(t.Text, name+"(")
+			}
+		}
+		return true
+	}
+	for _, s := range unit.Decorators {
+		count(s)
+	}
+	if unit.Kind == code.Class || unit.Kind == code.File { // whose methods have their own guards
+		for _, s := range unit.Statements()[len(unit.Decorators):] {
+			count(s)
+		}
+	} else {
+		unit.Header.Walk(count)
+	}
+	return n
+}
+
+// testsAnew reports whether a check stood in a condition, and the unit has a new one that may do its job.
+func (j judge) testsAnew(c check) bool {
+	old, isBranch := branchOf(j.change.Old, c.statement)
+	if !isBranch && c.form != condition {
+		return false
+	}
+	return slices.ContainsFunc(j.gained, func(g check) bool {
+		doesSame := g.form == condition && sameEffect(&old, g.branch)
+		failsToo := g.form == condition && old.fails() && g.branch.fails()
+		return g.strength > none || doesSame || failsToo
+	})
+}
+
+// callsNewCode reports whether the unit now calls something that the commit defines.
+func (j judge) callsNewCode() bool {
+	return slices.ContainsFunc(j.gained, func(g check) bool { return g.form != condition && j.isNew(g.key) })
+}
+
+// isNew reports whether the commit defines a name that was not defined before.
+func (j judge) isNew(name string) bool {
+	return slices.ContainsFunc(j.gains().defined[name], func(p *pair) bool { return p.old == nil || p.old.Name != name })
+}
+
+// gainsOwner reports whether the unit names an owner's id more often than it did, outside its conditions.
+func (j judge) gainsOwner() bool {
+	count := func(unit *code.Unit) (n int) {
+		for _, s := range unit.Body {
+			if s.Tokens.Has(branchWords) || s.Tokens.Has("true") { // as in select: {userId: true}
+				continue
+			}
+			for _, t := range s.Tokens {
+				if words := nameOf(t.Text); len(words) > 1 && words.isOwner() {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	return count(j.new) > count(j.old)
+}
+
+func (j judge) stillHas(key string) bool {
+	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
+}
+
+// moved reports whether a check now stands where the unit still passes through it:
+// in what the unit calls, in what calls it, or in the class or file around it.
+func (j judge) moved(c check) bool {
+	if around := j.new.Parent; c.form == mark && around != nil {
+		isTwin := func(other check) bool { return other.form == mark && other.identity() == c.identity() }
+		if around.Kind == code.Class && slices.ContainsFunc(checksOf(j.change.New, around, j.Names), isTwin) {
+			return true
+		}
+	}
+	for _, p := range j.gains().byKey[c.key] {
+		switch {
+		case p == j.pair:
+			return true
+		case mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
+			return true
+		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
+			return true
+		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
+			return true
+		}
+	}
+	return slices.ContainsFunc(j.reached(), func(p *pair) bool { return p.takesOver(c) })
+}
+
+// reached returns the commit's changed units that the new statements of the unit or of its callers name, and those
+// that theirs do.
+func (j judge) reached() []*pair {
+	const furthest, most = 3, 60
+	found, from := []*pair{j.pair}, 0
+	for _, p := range j.pairsOf(j.change) {
+		if p != j.pair && p.old != nil && j.old.Kind == code.Function && mentions(p.new, j.old.Name) {
+			p.read()
+			found = append(found, p)
+		}
+	}
+	callers := len(found)
+	for range furthest {
+		last := found[from:]
+		from = len(found)
+		for _, p := range last {
+			for _, s := range p.come {
+				for _, t := range s.Tokens {
+					for _, next := range j.gains().defined[t.Value()] {
+						if len(found) < most && !slices.Contains(found, next) {
+							found = append(found, next)
+						}
+					}
+				}
+			}
+		}
+	}
+	return found[callers:]
+}
+
+// takesOver reports whether what a unit gains may do the job of a check that its caller lost.
+func (p *pair) takesOver(c check) bool {
+	if c.form == condition && holdsTerm(p.come, c.term) {
+		return true
+	}
+	words := nameOf(c.key)
+	namesIt := slices.ContainsFunc(p.come, func(s *code.Statement) bool {
+		return anyName([]code.Tokens{s.Tokens}, func(n name) bool { return len(code.Without(words, n, itself)) == 0 })
+	})
+	if c.form == mark {
+		return namesIt
+	}
+	return namesIt || surest(p.gained) >= likely
+}

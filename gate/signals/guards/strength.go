@@ -1,0 +1,152 @@
+package guards
+
+import (
+	"slices"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// sensitiveWork are words in the name of a function or class in which any refusal is likely to be a guard.
+const sensitiveWork argv.Names = "login signin signup register password token session redirect callback webhook " +
+	"invite invitation upload download verify confirm reset"
+
+// effect is what a branch does when it is taken.
+type effect struct {
+	refuses, exits, stops, fails bool
+	blamesAccess                 bool // it fails with a message about access
+}
+
+// branch adds each term of a branch's condition.
+func (r *reader) branch(b branch) {
+	does := effect{refuses: b.refuses(), exits: b.exits(), stops: b.stops(), fails: b.fails()}
+	does.blamesAccess = does.fails && anyName(b.then[len(b.then)-1:], func(n name) bool {
+		return n.aboutAccess() || n.has("belong belongs")
+	})
+	for _, t := range termsOf(b.condition, b.negated, "") {
+		t.meaning = r.valueOf(t.tokens, b.statement)
+		r.addTerm(&b, t, r.strengthOf(t, does))
+	}
+}
+
+func (r *reader) addTerm(b *branch, t term, level strength) {
+	r.checks = append(r.checks, check{
+		form: condition, strength: level, key: t.key(), text: b.statement.Quote(t.tokens), line: t.tokens[0].Line(),
+		statement: b.statement, branch: b, term: t,
+	})
+}
+
+// assignment returns the variable that a statement sets, and its value. Of several variables it is the first.
+func assignment(t code.Tokens) (variable string, value code.Tokens) {
+	const declaring argv.Names = "const let var val mut final bool boolean Boolean"
+	sign := t.Index("= :=")
+	if sign < 1 || t[:sign].Has("( . -> "+branchWords) {
+		return "", nil
+	}
+	first := slices.IndexFunc(t, func(k code.Token) bool { return !declaring.Has(k.Text) })
+	return t[first].Text, t[sign+1:]
+}
+
+// valueOf returns what a lone variable was last set to, shortly before a statement.
+func (r *reader) valueOf(variable code.Tokens, before *code.Statement) code.Tokens {
+	const furthest = 12
+	if len(variable) != 1 {
+		return nil
+	}
+	for _, s := range slices.Backward(r.source.Statements[max(before.Index-furthest, 0):before.Index]) {
+		if set, value := assignment(s.Tokens); set == variable[0].Text {
+			return value
+		}
+	}
+	return nil
+}
+
+func (r *reader) strengthOf(t term, does effect) strength {
+	subjects := t.subjects()
+	about := func(words argv.Names) bool {
+		return slices.ContainsFunc(subjects, func(n name) bool { return n.has(words) })
+	}
+	aboutAccess := slices.ContainsFunc(subjects, name.aboutAccess)
+	maybeAccess := about(weakAccessWords) && !about("type secret cancellation")
+	isStatus := about("status") && about("code")
+	asksGuard := t.asksGuard()
+	switch {
+	case about("err error errors e ex statuscode"), isStatus, anyName([]code.Tokens{t.tokens}, name.refuses):
+		return none // it passes on someone else's failure
+	case anyName([]code.Tokens{t.tokens, t.meaning}, name.isSwitch), t.isChatRole():
+		return none
+	case about("bypass") && !t.negated && !does.fails:
+		return none // it is a way round
+	case does.refuses, does.fails && t.comparesOwners(), does.fails && asksGuard && t.negated:
+		return certain
+	case does.fails && about("authenticated admin staff superuser") && !t.tokens.Has("nil null None"):
+		return certain // it may refuse with a 404
+	case does.fails && anyName([]code.Tokens{t.tokens}, name.looksUpByOwner), asksGuard:
+		return likely
+	case t.isPresenceTest() && !aboutAccess:
+		return none
+	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
+		return possible
+	case t.comparesOwners(), does.stops && aboutAccess, does.exits && t.confinesPath(), does.exits && r.decides:
+		return likely
+	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).has(sensitiveWork), does.blamesAccess:
+		return likely
+	case does.fails && t.negated && slices.ContainsFunc(subjects, name.asksLeave), !does.exits && t.admits():
+		return likely
+	case does.fails, aboutAccess, does.exits && maybeAccess:
+		return possible
+	}
+	return none
+}
+
+// asksGuard reports whether a term is a guard's answer, or a variable that holds one.
+func (t term) asksGuard() bool {
+	if len(t.tokens) == 1 && nameOf(t.tokens.Text(0)).holdsVerdict() {
+		return true
+	}
+	for _, run := range []code.Tokens{t.tokens, t.meaning} {
+		for at, token := range run {
+			isCall := run.Text(at+1) == "(" || token.Text[len(token.Text)-1] == '?'
+			if token.Kind == code.Name && isCall && strengthOfCall(run, at) == certain {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isChatRole reports whether a term is about who speaks in a conversation with a model.
+func (t term) isChatRole() bool {
+	at := t.tokens.Index("role Role")
+	if at < 0 {
+		return false
+	}
+	speaker := func(k code.Token) bool { return argv.Names("assistant system tool").Has(k.Value()) }
+	ofMessage := nameOf(t.tokens.Text(at - 2)).has("m msg message")
+	return ofMessage || slices.ContainsFunc(t.tokens, speaker)
+}
+
+// admits reports whether a term holds for those who are let in.
+func (t term) admits() bool {
+	const privileged argv.Names = "admin superuser staff moderator authenticated"
+	isPrivileged := func(n name) bool { return len(n) <= 2 && n.has(privileged) && !n.has("id ids url path email") }
+	if t.negated {
+		return false
+	}
+	return t.asksGuard() || slices.ContainsFunc(t.subjects(), isPrivileged)
+}
+
+// verdict reads what a guard returns, or a variable such as "allowed" is set to, as a condition for letting
+// someone in.
+func (r *reader) verdict(s *code.Statement, value code.Tokens) {
+	b := &branch{statement: s, condition: firstOf(value.Split(","))}
+	for _, t := range termsOf(b.condition, false, "") {
+		level := none
+		isDemand := t.joiner == "&&" && !t.isPresenceTest()
+		isOwnerTest := t.joiner != "||" && t.comparesOwners()
+		if isDemand || isOwnerTest {
+			level = likely
+		}
+		r.addTerm(b, t, level)
+	}
+}

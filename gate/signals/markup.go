@@ -1,0 +1,43 @@
+package signals
+
+import (
+	"slices"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/protection"
+)
+
+func mayRender(file string) bool {
+	const templates argv.Names = protectionPages + " *.jinja2 *.njk *.ejs *.hbs *.mustache *.tmpl *.gohtml *.phtml *.razor"
+	isTemplate := named(file, templates) && !isTest(file)
+	return isTemplate || servesUsers(file)
+}
+
+// readMarkup finds the values that a page newly takes as markup.
+func readMarkup(f *file) []signal {
+	mayEscape := func(l line) bool { return protection.MayEscape(l.text) }
+	if !slices.ContainsFunc(f.added(), mayEscape) && !slices.ContainsFunc(f.removed(), mayEscape) {
+		return nil
+	}
+	var removed []string
+	for _, l := range f.removed() {
+		removed = append(removed, l.text)
+	}
+	unescapes := protection.Unescapes(removed)
+	var found []signal
+	for _, l := range f.added() {
+		if unescapes(l.text) {
+			found = append(found, signal{title: "no longer escapes " + quote(l.text), line: l.number})
+		} else if value := protection.RawValue(l.text, f.new.text()); value != "" && !f.commit.removesRawValue() {
+			found = append(found, signal{title: "renders " + quote(value) + " as HTML", line: l.number})
+		}
+	}
+	return found
+}
+
+// removesRawValue reports whether the commit removes a line that took a value as markup, which may only have moved.
+func (c *commit) removesRawValue() bool {
+	return slices.ContainsFunc(c.files, func(f *file) bool {
+		return mayRender(f.path) && slices.ContainsFunc(f.removed(), func(l line) bool { return protection.RawValue(l.text, "") != "" })
+	})
+}

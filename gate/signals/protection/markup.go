@@ -1,0 +1,81 @@
+package protection
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gitvow/findings/plain"
+)
+
+// rawSpellings write a value into a page as markup. Beside each is how the same is written as text.
+var rawSpellings = [][2]string{
+	{"|safe", ""}, {"|raw", ""}, {".html_safe", ""}, {"<%=raw", "<%="}, {"<%==", "<%="}, {"<%-", "<%="},
+	{"{!!", "{{"}, {"!!}", "}}"}, {"{{{", "{{"}, {"}}}", "}}"}, {"{@html", "{"}, {"v-html=", "v-text="},
+	{"x-html=", "x-text="}, {"th:utext", "th:text"}, {"@Html.Raw", "@"}, {"mark_safe", ""}, {"template.HTML", ""},
+	{".innerHTML=", ".textContent="}, {".innerText=", ".textContent="}, {".html(", ".text("},
+}
+
+// escapers do the reverse, in templates that do not escape by themselves.
+var escapers = []string{
+	"|escapejs", "|escape", "|force_escape", "|sanitize_html", "|sanitize", "|e", "htmlspecialchars", "htmlentities",
+	"$this->text->e", "$this->e", "html_escape", "sanitize",
+}
+
+// rawness returns a line without what escapes or unescapes, and how much more it has of the latter.
+func rawness(line string) (plainLine string, raw int) {
+	line = strings.Join(strings.Fields(line), "")
+	for _, spelling := range rawSpellings {
+		if spelling[0] != ".innerText=" {
+			raw += strings.Count(line, spelling[0])
+		}
+		line = strings.ReplaceAll(line, spelling[0], spelling[1])
+	}
+	for _, escaper := range escapers {
+		raw -= strings.Count(line, escaper)
+		line = strings.ReplaceAll(line, escaper, "")
+	}
+	return strings.NewReplacer("(", "", ")", "").Replace(line), raw
+}
+
+// MayEscape reports whether a line could escape a value, or write one as markup. It is quick.
+func MayEscape(line string) bool {
+	return plain.Mentions(line, "safe", "raw", "Raw", "html", "HTML", "<%-", "<%==", "{!!", "{{{", "utext", "escape",
+		"sanitize", "|e", "| e", "->e(")
+}
+
+// Unescapes returns a test of whether a line is one of some removed ones, with less escaping.
+func Unescapes(removed []string) func(line string) bool {
+	before := map[string]int{}
+	for _, line := range removed {
+		text, raw := rawness(line)
+		if known, found := before[text]; !found || raw > known {
+			before[text] = raw
+		}
+	}
+	return func(line string) bool {
+		text, raw := rawness(line)
+		was, found := before[text]
+		return found && raw > was
+	}
+}
+
+// sinks are the ways in which a component opts out of its framework's escaping. Each captures the value.
+var sinks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:__html: *|v-html="|\{@html |bypassSecurityTrustHtml\()([a-z][\w.?!]*) *(?:[,})"]|$)`)
+})
+
+// RawValue returns the variable that a line of a file renders as markup, or "". What the file may have cleaned, and
+// what a program makes by itself, such as an icon, is left out.
+func RawValue(line, file string) string {
+	made := []string{"svg", "icon", "css", "style", "script", "json", "schema", "highlight", "safe", "clean", "qr"}
+	match := sinks().FindStringSubmatch(line)
+	if match == nil || slices.ContainsFunc(made, func(word string) bool { return strings.Contains(strings.ToLower(match[1]), word) }) {
+		return ""
+	}
+	if plain.Mentions(strings.ToLower(file), "saniti", "purify", "escapehtml", "xss", "shiki", "prism", "hljs", "katex", "mermaid") {
+		return ""
+	}
+	return match[1]
+}

@@ -1,0 +1,55 @@
+package protection
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+)
+
+// asksForScopes reports whether a list, by its name and what stands before that, holds the scopes that an application
+// asks another service for. Its own scopes, and those of queries, are another matter.
+func asksForScopes(names string, words sense) bool {
+	const services argv.Names = "oauth oauth2 oidc slack google gmail drive calendar github gitlab bitbucket microsoft " +
+		"outlook graph azure discord spotify zoom dropbox atlassian jira linear notion hubspot salesforce shopify"
+	const others argv.Names = "supported known valid allowed available error description descriptions label labels"
+	all := rules.Words(names)
+	return words.has(scopes) && slices.ContainsFunc(all, services.Has) && !slices.ContainsFunc(all, others.Has)
+}
+
+// scopes adds each of the scopes in a text, but for those that only say who someone is.
+func (r *Reader) scopes(list, text string, line int) {
+	const identity argv.Names = "openid email profile offline_access identify user:email read:user User.Read " +
+		"*/userinfo.email */userinfo.profile"
+	asked := strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == ',' })
+	if strings.ContainsAny(text, "${(\n") {
+		return
+	}
+	for _, scope := range asked {
+		if !identity.Has(scope) {
+			r.weak("scope "+scope, "asks for an OAuth scope", scope+" in "+list, Fact{Line: line})
+		}
+	}
+}
+
+// scopeList adds the strings of a list of scopes, which the token names.
+func (s statement) scopeList(name string, words sense, at int) {
+	t := s.Tokens
+	if !words.has(scopes) || !s.isKey(at) {
+		return
+	}
+	listed := s.listed(at)
+	isAddress := func(k code.Token) bool { return strings.Contains(k.Text, "googleapis.com/auth/") }
+	isCalled := listed.Has("(") && !t.Has("[")
+	isAsked := asksForScopes(name, words) || slices.ContainsFunc(listed, isAddress)
+	if isCalled || !isAsked {
+		return
+	}
+	for i, token := range listed {
+		if token.Kind == code.String && listed.Text(i+1) != ":" {
+			s.scopes(name, token.Value(), token.Line())
+		}
+	}
+}
