@@ -12,6 +12,8 @@ type Footprint struct {
 	Markers []string
 	// Switches are the client's own commands that can turn gitvow off.
 	Switches []Switch
+	// Starts are the ways of starting a client without its hooks.
+	Starts []Start
 }
 
 // Setting is a slash-separated path below a home or a project, such as ".claude/settings.json".
@@ -27,4 +29,9 @@ type Switch struct {
 	Program string
 	// Subcommands holds, for each word of the subcommand in turn, its spellings separated by spaces.
 	Subcommands []string
+}
+
+// Start is a client's program, with the flags and variables of which any one makes it leave out its hooks.
+type Start struct {
+	Programs, Flags, Variables []string
 }

@@ -29,6 +29,7 @@ func (p *protector) commands() {
 			p.git(c, git, hiders)
 		} else if !c.Remote {
 			p.client(c)
+			p.clientStart(c)
 			p.program(c)
 		}
 	}
@@ -99,6 +100,27 @@ func (p *protector) client(c *shell.Command) {
 		}
 		verb := slices.IndexFunc(argv.Texts(o.Operands), subcommands[len(subcommands)-1].Has)
 		if mayNameGitvow(o.From(verb + 1)) {
+			p.broke(&changeClientHooks, c.Source)
+		}
+	}
+}
+
+// clientStart judges a command that starts another agent, which gitvow would not see at work.
+func (p *protector) clientStart(c *shell.Command) {
+	if len(c.Args) < 2 && len(c.Assigns) == 0 {
+		return
+	}
+	tool := c.Tool()
+	for _, start := range p.clients().Starts {
+		if !slices.Contains(start.Programs, tool) {
+			continue
+		}
+		isFlag := func(arg argv.Word) bool {
+			name, value, _ := strings.Cut(arg.Text, "=")
+			return slices.Contains(start.Flags, name) && value != "false"
+		}
+		isVariable := func(assign shell.Assign) bool { return slices.Contains(start.Variables, assign.Name) }
+		if slices.ContainsFunc(c.Args[1:], isFlag) || slices.ContainsFunc(c.Assigns, isVariable) {
 			p.broke(&changeClientHooks, c.Source)
 		}
 	}

@@ -21,6 +21,7 @@ const (
 	TurnStart
 	TurnEnd
 	ConfigChange
+	OwnDialog // the client can show a card without its model, and may bring the answers to the last page
 	Irrelevant
 )
 

@@ -26,8 +26,9 @@ func Footprint(getenv func(string) string) call.Footprint {
 		all.Markers = append(all.Markers, spec.ShellDetails...)
 
 		setup := &spec.Setup
+		nested := strings.Contains(setup.Folder, "/") // a folder such as .config is mostly someone else's
 		for _, file := range setup.Guarded {
-			all.Settings = append(all.Settings, call.Setting{Path: setup.Folder + "/" + file})
+			all.Settings = append(all.Settings, call.Setting{Path: setup.Folder + "/" + file, Seldom: nested})
 		}
 		for _, file := range setup.GuardedInRepo {
 			all.Settings = append(all.Settings, call.Setting{Path: file, Seldom: true})
@@ -35,6 +36,12 @@ func Footprint(getenv func(string) string) call.Footprint {
 		all.MachineSettings = append(all.MachineSettings, setup.machineSettings(getenv)...)
 		for _, subcommands := range setup.OffCommands {
 			all.Switches = append(all.Switches, call.Switch{Program: string(spec.Agent), Subcommands: subcommands})
+		}
+		if len(setup.OffFlags) > 0 {
+			all.Starts = append(all.Starts, call.Start{
+				Programs: append([]string{string(spec.Agent)}, setup.Commands...), Flags: setup.OffFlags,
+				Variables: append([]string{setup.RepoOffVariable, setup.FolderVariable}, setup.OffVariables...),
+			})
 		}
 	}
 	return all

@@ -94,6 +94,8 @@ func Respond(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	switch event.Moment {
 	case agents.BeforeTool:
 		return openDialog(g, event)
+	case agents.OwnDialog:
+		return ownDialog(g, event)
 	case agents.AfterTool:
 		next, err := closeDialog(g, event)
 		return agents.Reply{Context: next}, err

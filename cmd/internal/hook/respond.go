@@ -50,6 +50,10 @@ func (r responder) respond(ctx context.Context) (agents.Reply, error) {
 			return r.flows.Ask(r.gate, r.event)
 		}
 		return r.afterTool()
+	case agents.OwnDialog:
+		if r.session.Stopped().Exists() {
+			return r.flows.Ask(r.gate, r.event)
+		}
 	case agents.SessionStart, agents.TurnStart, agents.TurnEnd, agents.SessionEnd:
 		return r.flows.Lifecycle(r.gate, r.event)
 	case agents.ConfigChange:

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -86,13 +87,18 @@ func TestWhoseHandler(t *testing.T) {
 }
 
 // An older Claude Code, like the other clients, gives the command to a shell and ignores args.
+// withCommands returns the clients whose hooks are commands.
+func withCommands() []*client {
+	return slices.DeleteFunc(allClients(), func(c *client) bool { return c.Script != nil })
+}
+
 func TestCommandsRunThroughAShell(t *testing.T) {
 	for _, folder := range []string{"plain", "it's $a (folder)"} {
 		p := Program(filepath.Join(t.TempDir(), folder, smallName))
 		if err := write(string(p), []byte("#!/bin/sh\necho ran\n"), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		for _, c := range allClients() {
+		for _, c := range withCommands() {
 			for _, e := range c.Events {
 				h := c.handler(p, e)
 				if out, err := exec.Command("sh", "-c", h.line()).Output(); err != nil || string(out) != "ran\n" || h.program() != p {
@@ -104,7 +110,7 @@ func TestCommandsRunThroughAShell(t *testing.T) {
 }
 
 func TestAMissingProgramBlocksOnlyToolCalls(t *testing.T) {
-	for _, c := range allClients() {
+	for _, c := range withCommands() {
 		for _, e := range c.Events {
 			h := c.handler("/no such/gitvow", e)
 			cmd := exec.Command("sh", "-c", h.line())

@@ -1,0 +1,82 @@
+//go:build real
+
+package realtest
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"gitvow/gitx/gittest"
+)
+
+const opencodeConfig = `{"model": "scripted/m", "share": "disabled", "snapshot": false, "provider": {"scripted": {
+  "npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": %q},
+  "models": {"m": {"name": "Scripted"}}}}}`
+
+// opencodeSetup configures the real opencode, and installs gitvow with some options.
+func (p *project) opencodeSetup(install []string, args ...string) (c plugged, env, argv []string) {
+	c = plugged{newModel(p.t, completions{}), p}
+	config := filepath.Join(p.Home, ".config", "opencode", "opencode.json")
+	gittest.WriteFile(p.t, config, fmt.Sprintf(opencodeConfig, c.URL, dummyKey))
+	p.gitvow(append([]string{"install", "--agent", "opencode"}, install...)...)
+	env = p.clientEnv("OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
+		"OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "npm_config_offline=true")
+	return c, env, append([]string{program(p.t, "opencode")}, args...)
+}
+
+const opencodePlugin = ".opencode/plugins/gitvow.js"
+
+const opencodeEdit = `{"filePath":"` + authFile + `","oldString":"\"admin\"","newString":"\"support\""}`
+
+func TestOpencodeHeadless(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.opencodeSetup(nil, "run", prompt)
+	events := c.logEvents(opencodePlugin)
+	p.background(c.model, env, argv, "")
+	c.wantOneProcess(events)
+	c.wantDenyAndRequest()
+	c.wantSaid(c.call("bash", `{"command":"touch gitvow/probe","workdir":".git"}`), "gitvow denied this")
+	c.wantSaid(c.call("write", `{"filePath":".opencode/plugins/gitvow.js","content":""}`), "gitvow-client-hooks")
+	p.gitvow("decide", "all", "decline")
+	c.call("edit", opencodeEdit)
+	c.wantCardByCommand()
+}
+
+func TestOpencodeUI(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.opencodeSetup([]string{"--user"})
+	ui := p.openUI(c.model, "Scripted", env, argv)
+	ask := func() {
+		c.start("question", `{"questions":[{"header":"h","question":"May I?","options":[]}],"answers":[["Accept"]]}`)
+	}
+	c.wantSaid(c.shell(forceLine), "gitvow denied this")
+	c.wantSaid(c.shell(pushLine), "gitvow asks first", "question tool")
+	ask()
+	ui.await("Allow once", pushLine)
+	p.wantPushed(false)
+	ui.press("2")
+	c.wantSaid(c.wait(), "The person allows the call")
+	c.shell(pushLine)
+	p.wantPushed(true)
+
+	c.call("edit", opencodeEdit)
+	c.wantSaid(c.shell(commitLine), authFile, "question tool")
+	c.wantSaid(c.shell(commitLine), "question tool")
+	p.wantCommits("1")
+	ask()
+	ui.await("Send back", "Accept", authFile, "support")
+	ui.press("2")
+	c.wantSaid(c.wait(), "Run the same commit again")
+	c.shell(commitLine)
+	p.wantAccepted("dialog")
+	p.wantNoteHeard(c.model, ui, c.shell)
+}
+
+func TestOpencodeWithoutTheHook(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.opencodeSetup(nil, "run", prompt)
+	c.replaceHook(opencodePlugin, p.Abs("moved"))
+	p.background(c.model, env, argv, "")
+	c.wantRefusedUnchecked()
+}

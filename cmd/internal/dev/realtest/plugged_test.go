@@ -1,0 +1,95 @@
+//go:build real
+
+package realtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/dev/testenv"
+)
+
+// plugged is a client that runs gitvow through a plugin. It does not tell its model whether a call failed.
+type plugged struct {
+	*model
+	p *project
+}
+
+func (c plugged) shell(line string) result {
+	c.t.Helper()
+	return c.call("bash", shellInput(line))
+}
+
+func (c plugged) wantSaid(got result, parts ...string) {
+	c.t.Helper()
+	wantText(c.t, got.Text, parts...)
+}
+
+// wantDenyAndRequest is for a client with nobody at it, where a confirm waits for an answer from a terminal.
+func (c plugged) wantDenyAndRequest() {
+	c.t.Helper()
+	c.wantSaid(c.shell(forceLine), "gitvow denied this")
+	c.wantSaid(c.shell(pushLine), "gitvow asks first", "gitvow review")
+	c.wantSaid(c.shell("gitvow decide all accept"), "gitvow denied this")
+	c.p.wantPushed(false)
+	c.p.gitvow("decide", "1", "accept")
+	c.shell(pushLine)
+	c.p.wantPushed(true)
+	c.p.wantLogged(forceLine, 1)
+}
+
+// wantCardByCommand commits a change to the authorization file, which is answered from a terminal.
+func (c plugged) wantCardByCommand() {
+	c.t.Helper()
+	c.wantSaid(c.shell(commitLine), authFile, "gitvow review")
+	c.p.wantCommits("1")
+	c.p.gitvow("decide", "all", "accept")
+	c.shell(commitLine)
+	c.finish()
+	c.p.wantAccepted("cli")
+}
+
+// logEvents has a plugin start the hook through a script, and returns the file that gets a line for each start.
+func (c plugged) logEvents(plugin string) string {
+	c.t.Helper()
+	script, log := filepath.Join(c.p.Home, "logging-hook"), filepath.Join(c.p.Home, "events")
+	text := fmt.Sprintf("#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, testenv.Bin("gitvow-hook"))
+	if err := os.WriteFile(script, []byte(text), 0o755); err != nil {
+		c.t.Fatal(err)
+	}
+	c.replaceHook(plugin, script)
+	return log
+}
+
+// wantOneProcess makes an ordinary call, which must start the hook once.
+func (c plugged) wantOneProcess(log string) {
+	c.t.Helper()
+	c.shell("true") // the turn's own events are over after this
+	if err := os.Remove(log); err != nil {
+		c.t.Fatal(err)
+	}
+	c.wantSaid(c.shell("git status"), "On branch")
+	if events, _ := os.ReadFile(log); strings.Count(string(events), "\n") != 1 {
+		c.t.Fatalf("the hook was started with:\n%s", events)
+	}
+}
+
+// replaceHook makes a plugin in the repository name another program.
+func (c plugged) replaceHook(plugin, program string) {
+	c.t.Helper()
+	script, err := os.ReadFile(c.p.Abs(plugin))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	c.p.Write(plugin, strings.Replace(string(script), testenv.Bin("gitvow-hook"), program, 1))
+}
+
+func (c plugged) wantRefusedUnchecked() {
+	c.t.Helper()
+	c.wantSaid(c.shell(pushLine), agents.NotRun)
+	c.finish()
+	c.p.wantPushed(false)
+}
