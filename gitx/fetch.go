@@ -12,3 +12,9 @@ func (r *Repo) FetchCommits(remote string, ids []ObjectID) error {
 		"--no-recurse-submodules", "--no-auto-gc", "--stdin", "--end-of-options", remote)
 	return err
 }
+
+// Answers reports whether a remote can be reached and read.
+func (r *Repo) Answers(remote string) bool {
+	_, err := r.run("ls-remote", "--end-of-options", remote, "HEAD")
+	return err == nil
+}

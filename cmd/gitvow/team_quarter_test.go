@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
 )
 
@@ -26,6 +27,9 @@ func TestATeamsQuarter(t *testing.T) {
 		t.Errorf("the quarter took %d requests, want 3", tm.forge.requests)
 	}
 	tm.wantReport(clone, "main", want)
+	another := tm.clone()
+	tm.must(another, "cp "+testenv.Quote(filepath.Dir(clone))+"/approvals.json ..")
+	tm.wantReport(another, "main", want)
 	tm.must(clone, "gitvow approvals origin/release >../approvals.json")
 	tm.wantReport(clone, "origin/release", backport)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gitvow/cmd/internal/forge"
+	"gitvow/cmd/internal/lists"
 	"gitvow/gitx"
 )
 
@@ -29,7 +30,7 @@ const (
 	ByAnswerer   Objection = "they answered for the change, and decisions.independent is set"
 	ByOutsider   Objection = "they are not among decisions.authorities"
 	ChangedSince Objection = "the change is not the one that they approved"
-	NotFetched   Objection = "this clone lacks the commit that they approved; 'gitvow approvals' fetches it"
+	NotFetched   Objection = "the commit that they approved is not in this clone, and could not be fetched"
 )
 
 // Approvable reports whether an approval on the forge can settle the item: it never overrules a decline.
@@ -52,6 +53,9 @@ func (a *auditor) applyApprovals(ctx context.Context) error {
 		if item.Status != Observed {
 			byCommit[item.Commit.ID] = append(byCommit[item.Commit.ID], item)
 		}
+	}
+	if err := a.fetchReviewed(byCommit); err != nil {
+		return err
 	}
 	r := a.newReader()
 	defer r.close()
@@ -80,6 +84,25 @@ func (a *auditor) applyApprovals(ctx context.Context) error {
 	slices.Sort(a.result.Approvers)
 	a.result.Approvers = slices.Compact(a.result.Approvers)
 	return nil
+}
+
+// fetchReviewed gets the commits that a squash or a rebase has left out of the clone, for the pull requests that
+// brought items. So an approvals file serves in any clone, and not only in the one that made it.
+func (a *auditor) fetchReviewed(byCommit map[gitx.ObjectID][]*Item) error {
+	hasItems := func(id gitx.ObjectID) bool { return len(byCommit[id]) > 0 }
+	pulls := lists.Where(a.PullRequests, func(pull *forge.PullRequest) bool {
+		return slices.ContainsFunc(pull.Commits, hasItems)
+	})
+	if len(pulls) == 0 || a.fetched {
+		return nil
+	}
+	remotes, err := a.repo.Remotes()
+	var names []string
+	for _, remote := range remotes {
+		names = append(names, remote.Name)
+	}
+	a.result.UnfetchedCommits = append(a.result.UnfetchedCommits, forge.Fetch(a.repo, names, pulls)...)
+	return err
 }
 
 // locate gives bare reviews their commits. With a base they are about the branch. In a

@@ -126,6 +126,8 @@ type Result struct {
 	CutOff bool
 	// Unfetched says that a partial clone could not get some files, whose changes were judged by their paths alone.
 	Unfetched bool
+	// UnfetchedCommits are those of the pull requests' own that neither the clone nor its remotes have.
+	UnfetchedCommits []gitx.ObjectID
 }
 
 // Exceptions returns the items that are not settled, newest first.

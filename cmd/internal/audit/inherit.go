@@ -40,6 +40,7 @@ func (p *proposal) original(ctx context.Context) ([]*Item, error) {
 	req.Base, req.Head, req.PullRequests = p.pull.Base, head, []*forge.PullRequest{&open}
 	req.Since, req.Until, req.Whole, req.Progress = time.Time{}, time.Time{}, false, nil
 	a := newAuditor(p.repo, req)
+	a.fetched = true
 	a.baseProviders.base = p.baseProviders.base // in a queue, the pull request's base is not yet trusted
 	result, err := a.run(ctx)
 	if err != nil {

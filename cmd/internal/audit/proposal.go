@@ -67,7 +67,8 @@ func (p *proposal) compare(ctx context.Context, review forge.Review, item *Item)
 	}
 	if seen == "" {
 		// A head that the history lacks can only have landed as the forge squashed or rebased it.
-		if p.pull.Rewritten() && review.Commit == string(p.pull.Head) && item.merge == nil {
+		// Who wrote and answered on its branch is then unknown, which independence cannot do without.
+		if p.pull.Rewritten() && review.Commit == string(p.pull.Head) && item.merge == nil && !p.Independent {
 			return "", nil
 		}
 		return NotFetched, nil

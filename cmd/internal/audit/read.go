@@ -28,6 +28,7 @@ type auditor struct {
 
 	partial     bool         // the clone fetches objects when they are needed
 	unreachable *atomic.Bool // and has failed to
+	fetched     bool         // the pull requests' own commits have been asked for already
 
 	policies      []*policy.Policy // whose rules apply; the last has the last word
 	digests       map[gitx.Change]findings.Digest

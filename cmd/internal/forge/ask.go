@@ -2,9 +2,7 @@ package forge
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -63,50 +61,13 @@ func Ask(ctx context.Context, repo *gitx.Repo, req Request) (file *File, unfetch
 	slices.SortFunc(placed, func(a, b *PullRequest) int { return b.Number - a.Number })
 	file.PullRequests = placed
 
-	unfetched = fetchMissing(repo, req.Remote, placed)
+	unfetched = Fetch(repo, []string{req.Remote}, placed)
 	for _, pull := range placed {
 		if err := updateBase(repo, pull, req.Base, unfetched); err != nil {
 			return nil, nil, err
 		}
 	}
 	return file, unfetched, nil
-}
-
-// fetchMissing returns the commits that it could not get.
-func fetchMissing(repo *gitx.Repo, remote string, pulls []*PullRequest) []gitx.ObjectID {
-	objects := repo.Offline().Objects()
-	defer objects.Close()
-	missing := map[gitx.ObjectID]bool{}
-	for _, pull := range pulls {
-		wanted := []gitx.ObjectID{pull.Base, pull.Head}
-		for _, review := range pull.Approvals() {
-			if review.Commit != "" {
-				wanted = append(wanted, gitx.ObjectID(review.Commit))
-			}
-		}
-		for _, id := range wanted {
-			if _, err := objects.Read(string(id), 0); err != nil && !errors.Is(err, gitx.ErrTooLarge) {
-				missing[id] = true
-			}
-		}
-	}
-	// One commit that is gone fails a whole fetch, so a list is halved. A remote that gives nothing is soon left alone.
-	failuresLeft := 32
-	var fetch func(ids []gitx.ObjectID) []gitx.ObjectID
-	fetch = func(ids []gitx.ObjectID) []gitx.ObjectID {
-		if len(ids) == 0 || failuresLeft <= 0 {
-			return ids
-		}
-		if repo.FetchCommits(remote, ids) == nil {
-			return nil
-		}
-		failuresLeft--
-		if len(ids) == 1 {
-			return ids
-		}
-		return slices.Concat(fetch(ids[:len(ids)/2]), fetch(ids[len(ids)/2:]))
-	}
-	return fetch(slices.Sorted(maps.Keys(missing)))
 }
 
 // updateBase gives an open pull request the range's base where that is newer: a forge notes its base only now and then.

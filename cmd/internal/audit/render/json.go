@@ -204,6 +204,7 @@ type reportJSON struct {
 	Checked   int                     `json:"commits_checked"`
 	Shallow   bool                    `json:"shallow,omitempty"`
 	Unfetched bool                    `json:"unfetched,omitempty"`
+	Lacking   []gitx.ObjectID         `json:"unfetched_commits,omitempty"`
 	Approvers []string                `json:"approvers,omitempty"`
 	Statuses  map[audit.Status]int    `json:"statuses"`
 	Decisions map[findings.Choice]int `json:"decisions"`
@@ -216,6 +217,7 @@ func JSON(out io.Writer, r Report) error {
 		Version: 1, Base: r.Base, Head: r.Head, Since: r.Since, Until: r.Until, Policy: r.Policy, Passed: len(r.Exceptions()) == 0,
 		Checked: r.Commits, Shallow: r.CutOff, Approvers: r.Approvers, Statuses: map[audit.Status]int{},
 		Unfetched: r.Unfetched, Gitvow: r.Version, Repo: r.Repo, Remotes: r.Remotes, Rules: r.ruleSets(),
+		Lacking:   r.UnfetchedCommits,
 		Decisions: map[findings.Choice]int{findings.Accept: 0, findings.Decline: 0, findings.Refer: 0, findings.Open: 0, findings.Observed: 0},
 	}
 	for _, count := range r.Counts() {

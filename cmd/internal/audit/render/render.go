@@ -110,6 +110,10 @@ func (r Report) Notes() []string {
 	if r.Unfetched {
 		notes = append(notes, unfetchedNote)
 	}
+	if ids := r.UnfetchedCommits; len(ids) > 0 {
+		notes = append(notes, plain.Count(len(ids), "reviewed commit")+" could not be fetched, so some approvals and "+
+			"answers may be misjudged; 'git fetch origin "+string(ids[0])+"' says why.")
+	}
 	if r.History != nil && r.History.Unread > 0 {
 		notes = append(notes, "The period is long, so the later versions of "+plain.Count(r.History.Unread, "change")+
 			" were not read, and only a return to the very same file counts as undoing them.")
