@@ -2,6 +2,7 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -54,6 +55,9 @@ type Decision struct {
 // Digest identifies a change to one file independently of its surroundings; see package seal.
 type Digest uint64
 
+// Hex returns a digest as trailers spell it.
+func (d Digest) Hex() string { return fmt.Sprintf("%016x", uint64(d)) }
+
 // Change is the exact change that an answer is about. It is zero for a finding without a path.
 type Change struct {
 	gitx.Change
@@ -71,11 +75,14 @@ type Seen struct {
 // Answer is a Decision bound to the change that the person saw.
 type Answer struct {
 	Decision
-	Via    Via       `json:"via"`
-	Change Change    `json:"change,omitzero"`
-	Seen   Seen      `json:"seen,omitzero"` // only in a commit's trailers, and on the way there
-	At     time.Time `json:"at"`
-	Spent  Spending  `json:"spent,omitzero"`
+	Via    Via    `json:"via"`
+	Change Change `json:"change,omitzero"`
+	Seen   Seen   `json:"seen,omitzero"` // only in a commit's trailers, and on the way there
+	// Reworks says that an accepted change completes the fix of declined ones. It has the Hex of their
+	// digests and of the fix's earlier parts, with spaces between them. Like Seen, it is not stored.
+	Reworks string    `json:"reworks,omitempty"`
+	At      time.Time `json:"at"`
+	Spent   Spending  `json:"spent,omitzero"`
 }
 
 // Spending says when a commit recorded an answer, and on which parent. It is zero until one has.

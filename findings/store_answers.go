@@ -89,7 +89,7 @@ func updateList(file disk.File[[]Answer], given []Answer, update func(kept, give
 
 func addAnswers(kept, fresh []Answer) []Answer {
 	for _, answer := range fresh {
-		answer.Seen = Seen{} // until it is committed, an answer is about one exact change
+		answer.Seen, answer.Reworks = Seen{}, "" // until it is committed, an answer is about one exact change
 		replaced := func(a Answer) bool { return a.Finding == answer.Finding && a.Change == answer.Change }
 		kept = append(slices.DeleteFunc(kept, replaced), answer)
 	}

@@ -57,6 +57,7 @@ type LogRequest struct {
 	Revisions    []string  // as git log takes them: "HEAD", "main..topic", "^main"
 	Since, Until time.Time // of the commit's date; zero for no bound
 	Containing   string    // only commits whose message holds this text
+	Most         int       // if not zero, only so many of the newest
 	Order        Order
 	Everywhere   bool // also starts from every ref
 	OffBranches  bool // leaves out whatever a local branch or HEAD holds
@@ -74,6 +75,7 @@ func (q LogRequest) args() []string {
 		{!q.Since.IsZero(), []string{"--max-age=" + strconv.FormatInt(max(q.Since.Unix(), 0), 10)}},
 		{!q.Until.IsZero(), []string{"--min-age=" + strconv.FormatInt(max(q.Until.Unix(), 0), 10)}},
 		{q.Containing != "", []string{"--fixed-strings", "--grep=" + q.Containing}},
+		{q.Most != 0, []string{"--max-count=" + strconv.Itoa(q.Most)}},
 		{q.Everywhere, []string{"--all"}},
 		{q.OffBranches, []string{"--not", "--branches", "HEAD", "--not"}},
 		{q.FirstParent, []string{"--first-parent"}},

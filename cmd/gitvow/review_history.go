@@ -107,7 +107,7 @@ func answerHistory(
 	if revisit.Len() == 0 {
 		return askErr
 	}
-	id, err := revisit.Commit(repo, branch)
+	id, err := revisit.Commit(cmd.Context(), newGate(), repo, branch)
 	if err != nil {
 		return err
 	}

@@ -99,5 +99,5 @@ func PosesAsAnswer(line string) bool {
 			return true
 		}
 	}
-	return strings.EqualFold(key, keySeal) || strings.EqualFold(key, keySeen)
+	return strings.EqualFold(key, keySeal) || strings.EqualFold(key, keySeen) || strings.EqualFold(key, keyReworks)
 }

@@ -138,7 +138,7 @@ func (m Message) separate() (theirs, ours []string) {
 	record := m.record()
 	spans := record.Strays
 	for _, entry := range record.Entries {
-		spans = append(spans, entry.Lines, entry.SealLines, entry.SeenLines)
+		spans = append(spans, entry.Lines, entry.SealLines, entry.SeenLines, entry.ReworksLines)
 	}
 	isOurs := make([]bool, len(m.body))
 	for _, span := range spans {

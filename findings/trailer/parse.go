@@ -14,7 +14,7 @@ type Record struct {
 	Agent    string   // the first Gitvow-Agent
 	Revisits []string // commit ids, possibly abbreviated
 	Entries  []Entry  // in the message's order
-	// Strays are the seal and seen lines that are malformed or name no decision in the message.
+	// Strays are the seals, and the additions to them, that are malformed or name no decision in the message.
 	Strays []Span
 
 	newestFirst bool
@@ -36,12 +36,15 @@ type Entry struct {
 	findings.Decision
 	Seal *Seal         // nil unless a seal names exactly this decision
 	Seen findings.Seen // zero unless a Gitvow-Seen names the seal
+	// Reworks is as in findings.Answer, and empty unless a Gitvow-Reworks names the seal.
+	Reworks string
 	// Broken says that the seal after the decision does not name it: one of them was edited.
 	Broken bool
 
-	Lines     Span
-	SealLines Span // empty without a Seal
-	SeenLines Span
+	Lines        Span
+	SealLines    Span // empty without a Seal
+	SeenLines    Span
+	ReworksLines Span
 }
 
 // Span is the lines Start up to but excluding End, counted from zero.
@@ -51,7 +54,7 @@ type Span struct{ Start, End int }
 func (e Entry) Answer() findings.Answer {
 	answer := findings.Answer{Decision: e.Decision}
 	if e.Seal != nil {
-		answer.Via, answer.Change, answer.Seen = e.Seal.Via, e.Seal.Change, e.Seen
+		answer.Via, answer.Change, answer.Seen, answer.Reworks = e.Seal.Via, e.Seal.Change, e.Seen, e.Reworks
 	}
 	return answer
 }
@@ -68,7 +71,8 @@ func Parse(message string) Record {
 		p.read(i)
 	}
 	p.pair()
-	p.pairSeen()
+	p.pairAdditions(p.seen)
+	p.pairAdditions(p.reworks)
 	p.record.newestFirst = strings.Contains(message, "\ncommit ") && strings.Contains(message, "\nAuthor: ")
 	return p.record
 }
@@ -78,7 +82,8 @@ type parser struct {
 	record    Record
 	decisions []pending
 	seals     []foundSeal
-	seen      []foundSeen
+	seen      []addition
+	reworks   []addition
 }
 
 // pending is a decision trailer whose end is not known yet.
@@ -118,7 +123,9 @@ func (p *parser) read(at int) {
 	case keySeal:
 		p.readSeal(at)
 	case keySeen:
-		p.readSeen(at)
+		p.seen = append(p.seen, p.readSeen(at))
+	case keyReworks:
+		p.reworks = append(p.reworks, p.readReworks(at))
 	default:
 		for _, known := range decisionKeys {
 			if known.key == key {

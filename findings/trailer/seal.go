@@ -36,7 +36,7 @@ func sealLine(decision string, answer findings.Answer) string {
 	blobs, digest := noField, noField
 	if change := answer.Change; change.Old.Blob != "" || change.New.Blob != "" {
 		blobs = Blobs(change.Change)
-		digest = fmt.Sprintf("%016x", uint64(change.Digest))
+		digest = change.Digest.Hex()
 	}
 	via := cmp.Or(findings.Word(string(answer.Via)), noField)
 	return fmt.Sprintf("%s %s %x %s %s %s", keySeal, sealVersion, lineHash(sum[:]), via, blobs, digest)

@@ -25,6 +25,7 @@ const (
 	keyRevisits = Prefix + "Revisits:"
 	keySeal     = Prefix + "Seal:"
 	keySeen     = Prefix + "Seen:"
+	keyReworks  = Prefix + "Reworks:"
 )
 
 var decisionKeys = [...]struct {
@@ -56,7 +57,7 @@ func Agent(name string) string { return keyAgent + " " + findings.Word(name) }
 // Revisits returns the trailer that says which earlier commit the decisions beside it are about.
 func Revisits(commit gitx.ObjectID) string { return keyRevisits + " " + string(commit) }
 
-// Lines returns an answer's decision trailer, folded, then its seal and what it saw. Open
+// Lines returns an answer's decision trailer, folded, then its seal and what adds to that. Open
 // and Observed have no seal, and a reply that records nothing has no lines.
 // Writing an answer that Parse has read gives the same lines again.
 func Lines(answer findings.Answer) []string {
@@ -67,7 +68,7 @@ func Lines(answer findings.Answer) []string {
 	lines := fold(head, reason)
 	if Answered(answer.Choice) {
 		sealed := sealLine(strings.Join(slices.Concat(head, reason), " "), answer)
-		lines = append(append(lines, sealed), seenLines(sealed, answer.Seen)...)
+		lines = slices.Concat(lines, []string{sealed}, seenLines(sealed, answer.Seen), reworksLines(sealed, answer.Reworks))
 	}
 	return lines
 }

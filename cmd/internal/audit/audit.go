@@ -82,6 +82,8 @@ type Item struct {
 
 	stale bool        // its answer is sealed to other content
 	merge *mergeSides // nil unless the change is a merge's own
+	// reworks are the declined items whose fix it completes, and the earlier parts of that fix.
+	reworks []*Item
 }
 
 // Answer returns the latest of the item's answers, or nil if no person has given one.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
+	"gitvow/gate"
 	"gitvow/gitx"
 )
 
@@ -124,6 +126,7 @@ func (s *Showing) pick(name string) *Item {
 type Revisit struct {
 	commits []gitx.ObjectID
 	answers []findings.Answer
+	asked   []findings.Finding // one for each answer
 }
 
 // Answer includes the answer to a question, with what it has seen.
@@ -133,7 +136,7 @@ func (r *Revisit) Answer(q Question, answer findings.Answer) {
 		r.commits = append(r.commits, q.Commit)
 	}
 	if !slices.Contains(r.answers, answer) {
-		r.answers = append(r.answers, answer)
+		r.answers, r.asked = append(r.answers, answer), append(r.asked, q.Finding)
 	}
 }
 
@@ -143,7 +146,18 @@ func (r *Revisit) Len() int { return len(r.answers) }
 // Commit records the answers in an empty commit on a branch. It runs no hook and
 // touches neither the index nor the worktree. The answers are also kept in the
 // store, from which a later local squash takes them.
-func (r *Revisit) Commit(repo *gitx.Repo, on gitx.Branch) (gitx.ObjectID, error) {
+func (r *Revisit) Commit(ctx context.Context, g *gate.Gate, repo *gitx.Repo, on gitx.Branch) (gitx.ObjectID, error) {
+	p, _, err := PolicyOrBuiltIn(g, repo, on.Tip)
+	if err != nil {
+		return "", err
+	}
+	fixes := make([]Fix, len(r.answers))
+	for i := range fixes {
+		fixes[i] = Fix{r.asked[i], &r.answers[i]}
+	}
+	if err := NoteReworks(ctx, repo, p, on.Tip, fixes); err != nil {
+		return "", err
+	}
 	about := plain.Count(len(r.commits), "commit")
 	if len(r.commits) == 1 {
 		about = r.commits[0].Short()

@@ -32,6 +32,8 @@ func (a *auditor) undoReworked(ctx context.Context, threads []*thread) error {
 			}
 			if reworked {
 				item.undo()
+				last := fixes[len(fixes)-1]
+				last.reworks = slices.Concat(last.reworks, []*Item{item}, fixes[:len(fixes)-1])
 			}
 		}
 	}

@@ -33,7 +33,7 @@ func (a *auditor) assignStatus(item *Item, answers []*Decision) error {
 		return err
 	}
 	var changes []findings.Change
-	if slices.ContainsFunc(answers, func(d *Decision) bool { return d.Seal != nil }) {
+	if slices.ContainsFunc(answers, (*Decision).sealed) {
 		var err error
 		if changes, err = a.measureAll(item); err != nil {
 			return err
@@ -176,13 +176,13 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 	valid := slices.DeleteFunc(slices.Clone(held.accepts), fallsShort)
 	used := coverInTurn(item, changes, valid)
 	if used == nil {
-		used = held.account(item, valid)
+		used = held.addUp(item, changes, valid)
 	}
 	if used == nil && len(valid) < len(held.accepts) {
 		used = coverInTurn(item, changes, held.accepts)
 	}
 	if used == nil && len(valid) < len(held.accepts) {
-		used = held.account(item, held.accepts)
+		used = held.addUp(item, changes, held.accepts)
 	}
 	if used != nil {
 		item.Status, item.Answers = Accepted, used
@@ -220,16 +220,18 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 	}
 }
 
-// account returns those of some accepts that have seen all there is to the item, unless a refusal saw part of it last.
-func (held *answersInForce) account(item *Item, accepts []*Decision) []*Decision {
+// addUp returns those of some accepts that settle a squash which they do not cover alone. Beside the declined
+// parts that they have reworked, they either cover it or have seen all there is to it.
+func (held *answersInForce) addUp(item *Item, changes []findings.Change, accepts []*Decision) []*Decision {
 	if held.refusal != nil {
 		return nil
 	}
-	used := account(item, slices.Concat(accepts, held.partials))
-	if slices.ContainsFunc(used, func(d *Decision) bool { return d.Choice != findings.Accept }) {
-		return nil
+	own := lists.Where(slices.Concat(accepts, held.partials), func(d *Decision) bool { return d.Commit == item.Commit })
+	slices.SortFunc(own, func(a, b *Decision) int { return b.age - a.age })
+	if used := acceptsAmong(cover(changes, own)); len(used) > 0 {
+		return used
 	}
-	return used
+	return acceptsAmong(account(item, own))
 }
 
 // account returns, oldest first, those of the decisions in an item's own commit that have seen all there is to it.
@@ -240,6 +242,9 @@ func account(item *Item, decisions []*Decision) []*Decision {
 	answers := make([]findings.Answer, len(own))
 	for i, d := range own {
 		answers[i] = d.Answer()
+		if d.reworkedByAny(own) { // its signals went or were asked again, so one that is back is new
+			answers[i].Seen.Marks = ""
+		}
 	}
 	var used []*Decision
 	for _, i := range seal.Account(*item.Finding, answers) {

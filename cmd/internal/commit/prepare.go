@@ -69,6 +69,9 @@ func (t *try) decide(ctx context.Context, source []string) (d draft, err error) 
 	if err := t.ask(ctx); err != nil {
 		return d, err
 	}
+	if err := t.noteReworks(ctx); err != nil {
+		return d, err
+	}
 	t.warnOfVerify(ctx)
 	return draft{
 		ID: t.Git.ID, Head: t.progress.Head, At: time.Now().UTC(), Stamp: t.stamp(), Closes: t.closes(),

@@ -77,7 +77,7 @@ func spelling(answer findings.Answer) string { return strings.Join(lines(answer)
 
 // identity is the same for an answer in the store and for its trailers read back, which may say more.
 func identity(answer findings.Answer) string {
-	answer.Seen = findings.Seen{}
+	answer.Seen, answer.Reworks = findings.Seen{}, ""
 	return spelling(answer)
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"gitvow/cmd/internal/audit"
 	"gitvow/cmd/internal/ledger"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
@@ -184,6 +185,17 @@ func (t *try) carried() func(findings.Finding) bool {
 		}
 		return amended != nil && unchanged && wasAnswered[f.Text] && f.Kind != findings.KindCommand
 	}
+}
+
+// noteReworks has each accept of exactly an item's change say which declined changes it fixes.
+func (t *try) noteReworks(ctx context.Context) error {
+	var fixes []audit.Fix
+	for _, it := range t.items {
+		if len(it.cover) == 1 && it.cover[0].Change == it.Change {
+			fixes = append(fixes, audit.Fix{Finding: it.Finding, Answer: &it.cover[0]})
+		}
+	}
+	return audit.NoteReworks(ctx, t.Repo, t.policy, t.content.parent, fixes)
 }
 
 func (t *try) stamp() stamp {

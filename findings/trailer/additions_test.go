@@ -48,3 +48,19 @@ func TestSeenStaysWithItsSeal(t *testing.T) {
 		}
 	}
 }
+
+func TestReworksSurvivesRewrapping(t *testing.T) {
+	fix := answer("edit a.go", "ana", findings.Reply{Choice: findings.Accept})
+	fix.Seen = findings.Seen{Marks: "0123456789ab"}
+	fix.Reworks = strings.TrimSpace(strings.Repeat("0123456789abcdef ", 7))
+	message := strings.ReplaceAll(text(fix), "\n  ", "\n")
+	if entries := trailer.Parse(message).Entries; entries[0].Reworks != fix.Reworks || entries[0].Seen != fix.Seen {
+		t.Errorf("got %+v from\n%s", entries, message)
+	}
+	if got := trailer.Parse(strings.Replace(message, "ana", "bo", 1)).Entries[0].Reworks; got != "" {
+		t.Errorf("an edited answer keeps %q", got)
+	}
+	if left := trailer.Given("Fix\n\n" + message).With(nil).String(); strings.Contains(left, "0123") {
+		t.Errorf("left %q", left)
+	}
+}
