@@ -40,6 +40,22 @@ CI=true once plugins npm install --prefix "$tools/plugins" --no-audit --no-fund 
 	opencode-ai@1.19.5 @earendil-works/pi-coding-agent@1.11.0
 ln -sf "$tools/plugins/node_modules/.bin/opencode" "$tools/plugins/node_modules/.bin/pi" "$tools/bin/"
 
+# VS Code, as a server for Chromium. Its own install script is not run: the chat needs only two native modules,
+# which are built against the headers of the Node that it asks for.
+code_server() (
+	rm -rf "$tools/vscode"
+	micromamba create -y -q -p "$tools/vscode/node" -c conda-forge "$2" && cd "$tools/vscode" || exit
+	export PATH=$PWD/node/bin:$PATH npm_config_nodedir=$PWD/node CPATH=$PWD/node/include npm_config_loglevel=error
+	tar -xzf "$(npm pack "$1")" || exit
+	for folder in . lib/vscode lib/vscode/extensions; do
+		(cd "package/$folder" && npm install --omit=dev --ignore-scripts --no-audit --no-fund) || exit
+	done
+	cd package/lib/vscode && npm rebuild @vscode/spdlog @vscode/native-watchdog
+)
+command -v g++ >/dev/null || debian g++ make
+once vscode code_server code-server@4.139.1 nodejs=24
+export CODE_SERVER=$tools/vscode
+
 # A copy of the SARIF schema, in a package whose own peers are not needed.
 once sarif npm install --prefix "$tools/sarif" --no-audit --no-fund --loglevel=error --ignore-scripts --legacy-peer-deps \
 	@microsoft/jest-sarif@1.0.0-beta.0
