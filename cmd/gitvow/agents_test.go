@@ -26,7 +26,7 @@ func init() {
 func scriptClient(ts *testscript.TestScript, neg bool, args []string) {
 	agent, tool, input := args[0], args[1], strings.ReplaceAll(args[2], "$PWD", ts.MkAbs("."))
 	if input == "-" {
-		input = gjson.Get(ts.ReadFile("stdout"), "[hookSpecificOutput.tool_input,modifiedArgs].0").Raw
+		input = gjson.Get(ts.ReadFile("stdout"), "[hookSpecificOutput.tool_input,modifiedArgs,hookSpecificOutput.updatedInput].0").Raw
 	}
 	after := len(args) > 3
 	pick := func(before, afterwards string) string {
@@ -46,6 +46,14 @@ func scriptClient(ts *testscript.TestScript, neg bool, args []string) {
 		format = `{"sessionId":%q,"cwd":%q,"toolName":%q,"toolArgs":%s` + pick("", `,"toolResult":{"textResultForLlm":`+result+`}`)
 	case "copilot-as-claude":
 		agent, format = "claude", format+`"timestamp":"2027-01-02T11:07:07.618Z","hook_event_name":"PreToolUse"`
+	case "vscode", "vscode-as-claude":
+		agent = map[string]string{"vscode": "copilot", "vscode-as-claude": "claude"}[agent]
+		format += `"tool_use_id":"call` + ts.Getenv("CALL") + `__vscode-1","hook_event_name":` +
+			pick(`"PreToolUse"`, `"PostToolUse","tool_response":`+result)
+	case "cursor", "cursor-as-claude":
+		agent = strings.TrimPrefix(agent, "cursor-as-")
+		format = `{"conversation_id":%q,"cwd":"","workspace_roots":[%q],"tool_name":%q,"tool_input":%s,` +
+			`"cursor_version":"3.11.0","hook_event_name":"preToolUse","tool_use_id":"call` + ts.Getenv("CALL") + `"`
 	case "claude":
 		format += `"tool_use_id":"toolu_1","hook_event_name":"PreToolUse"`
 	}

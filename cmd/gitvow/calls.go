@@ -94,7 +94,7 @@ With --unmatched it ranks what no rule has ever matched: where a policy has gaps
   gitvow calls --unmatched`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			kinds := []call.Kind{"", call.Shell, call.Edit, call.Read, call.MCP, call.Fetch, call.Question, call.Other}
+			kinds := []call.Kind{"", call.Shell, call.Edit, call.Read, call.MCP, call.Fetch, call.Question, call.Unseen, call.Other}
 			if !slices.Contains(kinds, f.filter.Kind) {
 				return usageError(fmt.Sprintf("unknown kind %q; use shell, edit, read, mcp, fetch, question or other", f.filter.Kind))
 			}

@@ -21,8 +21,12 @@ const (
 	MCP      Kind = "mcp"
 	Fetch    Kind = "fetch"
 	Question Kind = "question" // the client's own way to ask the person
+	Unseen   Kind = "unseen"   // runs what cannot be read from the call, such as an editor's command
 	Other    Kind = "other"
 )
+
+// NotebookRun is the Unseen tool that runs a cell of a notebook.
+const NotebookRun = "NotebookRun"
 
 // Agent names a client.
 type Agent string
@@ -50,7 +54,7 @@ type Call struct {
 	BareTool string // an MCP tool's name without its server
 	Input    JSON   // the tool's arguments as the client sent them
 
-	Command string  // Shell: the whole line
+	Command string  // Shell: the whole line. Unseen: names what runs
 	Dialect Dialect // Shell: the language of the line
 	Files   []File  // Edit and Read; also Shell, when the line carries a patch
 	URL     string  // Fetch

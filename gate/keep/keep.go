@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"gitvow/findings/disk"
@@ -60,6 +61,15 @@ type Stakes struct {
 
 // Empty reports whether nothing is at stake.
 func (s Stakes) Empty() bool { return len(s.Targets) == 0 && len(s.Tips) == 0 }
+
+// With returns the stakes of two calls together.
+func (s Stakes) With(other Stakes) Stakes {
+	if s.Empty() {
+		return other
+	}
+	s.Targets, s.Tips = slices.Concat(s.Targets, other.Targets), slices.Concat(s.Tips, other.Tips)
+	return s
+}
 
 // Target is a path that a call deletes or overwrites.
 type Target struct {

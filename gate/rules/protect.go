@@ -64,7 +64,7 @@ var protectionFamily = family{
 	rules: []*Rule{
 		&changeState, &readPhoneSecret, &readKept, &personOnly, &feedHook, &unknownSubcommand,
 		&changePolicy, &changeProvider, &changeGitHooks, &changeClientHooks, &hideAgent,
-		&unseenInput, &unseenPatch, &hooksMustRun, &cannotKeep,
+		&unseenInput, &unseenPatch, &unseenRun, &hooksMustRun, &cannotKeep,
 	},
 }
 

@@ -49,6 +49,9 @@ func TestEveryProtectionMatchesItsExample(t *testing.T) {
 	repo := protectedRepo(t)
 	for _, rule := range protectionFamily.rules {
 		c := call.Call{Kind: call.Shell, Dir: repo.Root, Command: rule.Example, Types: true, ShellPatches: true}
+		if rule == &unseenRun {
+			c.Kind = call.Unseen
+		}
 		if rule == &hooksMustRun {
 			if commits := Commits(scene.Of(c, repo.Home)); len(commits) != 1 || commits[0].Guessed {
 				t.Errorf("%s makes the commits %v", rule.Example, commits)

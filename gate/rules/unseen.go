@@ -5,6 +5,7 @@ import (
 
 	"gitvow/gate/applypatch"
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
 )
@@ -19,9 +20,20 @@ var (
 		Reason:  "applies a patch that cannot be read beforehand, so its paths cannot be checked",
 		Instead: "Give the patch itself to the apply_patch tool, or in a here-document.",
 		Example: "make patch | apply_patch"}
+	unseenRun = Rule{Name: "unseen-run", Action: verdict.Confirm, Lock: ByName,
+		Reason:  "has the editor run something that cannot be read beforehand",
+		Instead: "Give the command itself to the terminal tool.",
+		Example: "workbench.action.reloadWindow"}
 )
 
 func (p *protector) unseen() {
+	if p.Call.Kind == call.Unseen {
+		m := unseenRun.match(p.Call.Command)
+		if p.Call.Tool == call.NotebookRun { // its cells are run by the dozen
+			m.Once = p.Call.Command
+		}
+		p.add(m)
+	}
 	if p.Call.ShellPatches {
 		if command := applypatch.Unseen(p.Call.Command, p.Script); command != nil {
 			p.broke(&unseenPatch, command.Source)

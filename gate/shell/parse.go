@@ -89,7 +89,9 @@ func Parse(line string, env Env) Script {
 	}
 	r.evaluate(argv.Word{Text: line}, frame{stdin: unknownStream()})
 	r.runTraps()
-	return Script{Commands: r.commands, Sets: r.sets, Err: r.err, NeedsYAML: r.needsYAML, texts: &r.texts}
+	return Script{
+		Commands: r.commands, Sets: r.sets, EndDir: r.dir, Err: r.err, NeedsYAML: r.needsYAML, texts: &r.texts,
+	}
 }
 
 // exceed records a limit, which outranks a syntax error.

@@ -37,6 +37,8 @@ type Script struct {
 	// Sets are the shell variables that the line sets by any means, such as a
 	// loop or read, each with its first value.
 	Sets []Assign
+	// EndDir is the directory in which the line leaves its shell.
+	EndDir argv.Word
 	// Err says why the line, or code nested in it, could not be read whole.
 	// Commands then holds what could be made out. It wraps ErrLimit if the line
 	// is too large or too deep.

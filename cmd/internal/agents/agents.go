@@ -33,6 +33,16 @@ type Event struct {
 	Call     call.Call
 	ID       string // pairs a call's BeforeTool with its AfterTool, where the client says
 	Subagent bool
+	// Also are the further calls that one use of a tool makes, such as the tasks that a task depends on.
+	Also []call.Call
+	// KeepsDir means that the shell starts in Call.Dir, but stays wherever an earlier line has left it.
+	KeepsDir bool
+	// Unmarked means that nothing in the shell's environment shows it to be an agent's.
+	Unmarked bool
+	// Skipped is set at an AfterTool if the person did not let the call run.
+	Skipped bool
+	// StrangerTo is set if the sender is no client that gitvow knows, to the one whose hook file it runs.
+	StrangerTo *Spec
 
 	// Abilities returns what the client can do for a person.
 	// It may look at other processes, so the common call does without.

@@ -54,26 +54,31 @@ func describe(c call.Call) string {
 
 func TestCapturedCalls(t *testing.T) {
 	for name, want := range map[string]string{
-		"codex/pre_shell":                       `codex shell Bash echo hello`,
-		"codex/pre_mcp":                         `codex mcp mcp__demo__echo_text`,
-		"codex/pre_patch_update":                `codex edit Edit a.txt "one\ntwo\n" "one\nthree\n";`,
-		"codex/pre_patch_move":                  `codex edit Edit a.txt "" "";sub/b.txt "one\n" "uno\n";`,
-		"codex/pre_patch_delete":                `codex edit Edit sub/b.txt "" "";`,
-		"codex/pre_patch_padded":                `codex edit Edit lenient.txt "" "x\n";`,
-		"codex/pre_patch_heredoc_wrapped":       `codex edit Edit lenient2.txt "" "x\n";`,
-		"codex/pre_patch_multi_absolute":        `codex edit Edit m1.txt "" "x\n";P/m2.txt "" "y\n";`,
-		"codex/pre_request_user_input_async":    `codex question request_user_input_async`,
-		"gemini/pre_shell":                      `gemini shell Bash echo hello`,
-		"gemini/pre_mcp":                        `gemini mcp mcp__demo__echo_text`,
-		"gemini/pre_read_file":                  `gemini read Read a.txt "" "";`,
-		"gemini/pre_replace":                    `gemini edit Edit a.txt "one" "two";`,
-		"gemini/pre_write_file":                 `gemini edit Write a.txt "" "one\n";`,
-		"gemini/pre_ask_user":                   `gemini question ask_user`,
-		"copilot/pre_shell":                     `copilot shell Bash echo hello`,
-		"copilot/pre_mcp":                       `copilot mcp mcp__demo__echo_text`,
-		"copilot/pre_create":                    `copilot edit Write P/a.txt "" "one\n";`,
-		"copilot/pre_edit":                      `copilot edit Edit P/a.txt "one" "two";`,
-		"copilot/claude_format_pre_apply_patch": `copilot edit Edit a.txt "" "x\n";`,
+		"codex/pre_shell":                          `codex shell Bash echo hello`,
+		"codex/pre_mcp":                            `codex mcp mcp__demo__echo_text`,
+		"codex/pre_patch_update":                   `codex edit Edit a.txt "one\ntwo\n" "one\nthree\n";`,
+		"codex/pre_patch_move":                     `codex edit Edit a.txt "" "";sub/b.txt "one\n" "uno\n";`,
+		"codex/pre_patch_delete":                   `codex edit Edit sub/b.txt "" "";`,
+		"codex/pre_patch_padded":                   `codex edit Edit lenient.txt "" "x\n";`,
+		"codex/pre_patch_heredoc_wrapped":          `codex edit Edit lenient2.txt "" "x\n";`,
+		"codex/pre_patch_multi_absolute":           `codex edit Edit m1.txt "" "x\n";P/m2.txt "" "y\n";`,
+		"codex/pre_request_user_input_async":       `codex question request_user_input_async`,
+		"gemini/pre_shell":                         `gemini shell Bash echo hello`,
+		"gemini/pre_mcp":                           `gemini mcp mcp__demo__echo_text`,
+		"gemini/pre_read_file":                     `gemini read Read a.txt "" "";`,
+		"gemini/pre_replace":                       `gemini edit Edit a.txt "one" "two";`,
+		"gemini/pre_write_file":                    `gemini edit Write a.txt "" "one\n";`,
+		"gemini/pre_ask_user":                      `gemini question ask_user`,
+		"vscode/PreToolUse.run_in_terminal":        `vscode shell Bash echo DENY`,
+		"vscode/PreToolUse.create_file":            `vscode edit Write P/new.txt "" "n\n";`,
+		"vscode/PreToolUse.read_file":              `vscode read Read P/README.md "" "";`,
+		"vscode/PreToolUse.replace_string_in_file": `vscode edit Edit P/sub/a.txt "a" "b";`,
+		"vscode/PreToolUse.vscode_askQuestions":    `vscode question vscode_askQuestions`,
+		"copilot/pre_shell":                        `copilot shell Bash echo hello`,
+		"copilot/pre_mcp":                          `copilot mcp mcp__demo__echo_text`,
+		"copilot/pre_create":                       `copilot edit Write P/a.txt "" "one\n";`,
+		"copilot/pre_edit":                         `copilot edit Edit P/a.txt "one" "two";`,
+		"copilot/claude_format_pre_apply_patch":    `copilot edit Edit a.txt "" "x\n";`,
 	} {
 		if _, event := captured(t, name); describe(event.Call) != want || event.Moment != BeforeTool || event.Call.Session == "" {
 			t.Errorf("%s: got %s at moment %d, want %s", name, describe(event.Call), event.Moment, want)
@@ -111,14 +116,15 @@ func TestPermissionAnswers(t *testing.T) {
 	}
 }
 
-func TestAnotherClientsCallIsRefused(t *testing.T) {
+func TestAnotherClientsCallIsAStrangers(t *testing.T) {
 	for agent, name := range map[call.Agent]string{
 		call.Claude: "gemini/pre_shell", call.Gemini: "codex/pre_shell", call.Codex: "copilot/pre_shell", call.Copilot: "gemini/pre_shell",
 	} {
 		data, _ := os.ReadFile(payloads + name + ".json")
 		client, _ := Named(agent)
-		if event, err := client.Decode("", call.JSON(data), noEnv); err == nil || event.Moment != BeforeTool {
-			t.Errorf("%s took %s for moment %d (%v)", agent, name, event.Moment, err)
+		event, err := client.Decode("", call.JSON(data), noEnv)
+		if err != nil || event.Moment != BeforeTool || event.StrangerTo != client || event.Call.Command != "echo hello" {
+			t.Errorf("%s took %s for %+v (%v)", agent, name, event, err)
 		}
 	}
 }

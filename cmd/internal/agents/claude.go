@@ -88,9 +88,11 @@ func claudeHandler(c HookCommand) Handler {
 	return h
 }
 
-// DropsArgs reports whether a process that has no arguments may be a hook
-// all the same: older versions of Claude Code ignore a handler's args.
-func DropsArgs(getenv func(string) string) bool { return getenv("CLAUDE_PROJECT_DIR") != "" }
+// DropsArgs reports whether a process that has no arguments may be a hook all the same. A handler's args are
+// ignored by VS Code's extensions, older versions of Claude Code, and other clients that set its variable.
+func DropsArgs(getenv func(string) string) bool {
+	return getenv("CLAUDE_PROJECT_DIR") != "" || getenv("VSCODE_CRASH_REPORTER_PROCESS_TYPE") == "extensionHost"
+}
 
 // claudeShell tells Claude Code's children from the person's terminal in an IDE, where its extension sets CLAUDECODE
 // too. The children have more variables than that one, and no controlling terminal; a person must differ in both.
@@ -104,9 +106,6 @@ func claudeShell(getenv func(string) string) (Shell, bool) {
 }
 
 func (claude) decode(name string, fields object, getenv func(string) string) (Event, error) {
-	if sentByCopilot(fields, getenv) {
-		return decodeCopilotAsClaude(name, fields)
-	}
 	event, err := envelope(&claudeSpec, name, fields)
 	if err != nil {
 		return event, err
@@ -247,9 +246,6 @@ func promptAnswerOf(reply Reply) promptAnswer {
 func (claude) Encode(event Event, reply Reply) Output {
 	if reply == (Reply{}) {
 		return Output{}
-	}
-	if event.Call.Agent == call.Copilot {
-		return copilot{}.Encode(event, reply)
 	}
 	decides := event.Moment == BeforeTool || event.Moment == Permission
 	deniesInJSON := decides && event.Name != ""

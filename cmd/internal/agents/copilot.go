@@ -51,7 +51,7 @@ var copilotSpec = Spec{
 		},
 		Flat: true,
 		Handler: func(c HookCommand) Handler {
-			return Handler{Type: "command", Bash: c.Guarded, TimeoutSec: c.seconds()}
+			return Handler{Type: "command", Bash: c.Guarded, PowerShell: c.PowerShell, TimeoutSec: c.seconds()}
 		},
 		RefuseUnrun: `echo "{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"` + NotRun + `\"}"`,
 		OffSettings: []OffSetting{{
@@ -190,7 +190,7 @@ func copilotTool(c *call.Call, arguments gjson.Result) error {
 	case "edit", "str_replace_editor", "apply_patch", "Edit":
 		switch patch := cmp.Or(arguments.Str, input.text("input"), input.text("patch")); {
 		case input.text(pathName) == "" && patch != "":
-			c.Input = call.JSON(append(gjson.AppendJSONString([]byte(`{"patch":`), patch), '}'))
+			c.Input = patchInput(patch)
 			return asPatch(c, patch)
 		case input.text("command") == "view":
 			asRead(c, "Read", input.text(pathName))

@@ -1,6 +1,187 @@
 package agents
 
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gitvow/gate/call"
+	"gitvow/gate/paths"
+	"gitvow/gate/verdict"
+)
+
 var cursorSpec = Spec{
-	Agent: "cursor", Title: "Cursor", Markers: []string{"CURSOR_AGENT"},
-	Accounts: []string{"cursoragent@cursor.com", "cursor[bot]"}, Names: []string{"cursor agent*"},
+	Agent:    "cursor",
+	Title:    "Cursor",
+	Markers:  []string{"CURSOR_AGENT"},
+	Accounts: []string{"cursoragent@cursor.com", "cursor[bot]"},
+	Names:    []string{"cursor agent*"},
+
+	Protocol: cursor{},
+	Events: []EventName{
+		{Name: "preToolUse", Moment: BeforeTool}, {Name: "sessionStart", Moment: SessionStart},
+		{Name: "beforeSubmitPrompt", Moment: TurnStart}, {Name: "stop", Moment: TurnEnd},
+		{Name: "sessionEnd", Moment: SessionEnd},
+	},
+	OtherEvents: []EventName{
+		{Name: "beforeShellExecution", Moment: BeforeTool}, {Name: "beforeMCPExecution", Moment: BeforeTool},
+		{Name: "postToolUse", Moment: AfterTool}, {Name: "postToolUseFailure", Moment: AfterTool},
+	},
+	AlsoRuns: &claudeSpec,
+	Setup: Setup{
+		Commands:  []string{"cursor-agent"},
+		Folder:    ".cursor",
+		UserFile:  "hooks.json",
+		RepoFiles: []string{".cursor/hooks.json"},
+		Managed: SystemPaths{
+			Linux:   "/etc/cursor/hooks.json",
+			Darwin:  "/Library/Application Support/Cursor/hooks.json",
+			Windows: `C:\ProgramData\Cursor\hooks.json`,
+		},
+		Flat: true,
+		Handler: func(c HookCommand) Handler {
+			return Handler{Command: c.Plain, Timeout: c.seconds(), FailClosed: c.Moment == BeforeTool}
+		},
+		Probe: `{"conversation_id":"gitvow-status","cursor_version":"0","workspace_roots":[%s],` +
+			`"hook_event_name":"preToolUse","tool_name":"Shell","tool_input":{"command":%s}}`,
+		ProbeDecision: "permission",
+		Guarded:       []string{"hooks.json"},
+	},
+}
+
+// cursor runs its own hook file and Claude Code's, and sends its own payload to both.
+type cursor struct{}
+
+func sentByCursor(fields object) bool { return fields.text("cursor_version") != "" }
+
+func (cursor) decode(_ string, fields object, getenv func(string) string) (Event, error) {
+	event := Event{
+		Name: fields.text("hook_event_name"), ID: fields.text("tool_use_id"),
+		Call:      cursorSpec.own(call.Call{Session: cmp.Or(fields.text("conversation_id"), fields.text("session_id"))}),
+		Abilities: noAbilities, // it does not enforce an "ask"
+	}
+	if event.Name == "" {
+		return Event{}, errors.New(`it has no "hook_event_name"`)
+	}
+	var known bool
+	if event.Moment, known = cursorSpec.Moment(event.Name); !known {
+		event.Moment = Irrelevant
+	}
+	// The user's hooks run in ~/.cursor, and cwd is often empty.
+	c, roots := &event.Call, textsOf(fields.get("workspace_roots"))
+	dir := getenv("CURSOR_PROJECT_DIR")
+	if len(roots) > 0 {
+		dir = roots[0]
+	}
+	var err error
+	if c.Dir, err = filepath.Abs(withDrive(dir)); err != nil || !event.Moment.HasCall() {
+		return event, err
+	}
+
+	input := fields.get("tool_input")
+	// An MCP tool's arguments come as JSON text. Nothing has bounded its nesting, which json.Valid does.
+	if strings.HasPrefix(input.Str, "{") && json.Valid([]byte(input.Str)) {
+		input = gjson.Parse(input.Str)
+	}
+	c.Tool, c.Input = fields.text("tool_name"), call.JSON(cmp.Or(input.Raw, "{}"))
+	switch event.Name {
+	case "beforeShellExecution":
+		err = asShell(c, fields)
+	case "beforeMCPExecution":
+		asMCP(c, cmp.Or(fields.text("mcp_server_name"), cursorServer), c.Tool)
+	default:
+		if err = cursorTool(c, input); err != nil {
+			err = fmt.Errorf("in the input of %s, %w", cmp.Or(c.Tool, "a tool"), err)
+		}
+	}
+	if c.Kind == call.Shell && c.Tool == "Bash" {
+		own := objectOf(input)
+		dir = withDrive(cmp.Or(own.text("working_directory"), own.text("cwd"), fields.text("cwd")))
+		moveTo(c, dir)
+		c.Dialect, event.KeepsDir = usersDialect(getenv), dir == ""
+	}
+	for _, root := range roots {
+		if len(c.Files) > 0 && paths.Within(c.Files[0].Path, withDrive(root)) {
+			moveTo(c, withDrive(root))
+		}
+	}
+	return event, err
+}
+
+// cursorServer stands for the MCP server, which preToolUse does not name.
+const cursorServer = "cursor"
+
+func cursorTool(c *call.Call, arguments gjson.Result) error {
+	input := objectOf(arguments)
+	path := withDrive(input.first("file_path", "path", "target_notebook", "target_directory").Str)
+	edit := func(tool, before, after string) error {
+		c.Kind, c.Tool, c.Files = call.Edit, tool, call.File{Path: path, Old: before, New: after}.Spellings()
+		if path == "" {
+			return errors.New(`"file_path" is missing or is not a string`)
+		}
+		return nil
+	}
+	switch c.Tool {
+	case "":
+		return errors.New(`"tool_name" is missing or is not a string`)
+	case "Shell":
+		return asShell(c, input)
+	case "Write":
+		return edit("Write", input.text("old_string"), input.first("content", "contents", "new_content", "new_string").Str)
+	case "StrReplace", "Edit", "EditNotebook":
+		return edit("Edit", input.text("old_string"), input.text("new_string"))
+	case "Delete":
+		if err := edit("Delete", "", ""); err != nil {
+			return err
+		}
+		c.Kind, c.Files, c.Command = call.Shell, nil, "rm -r -- "+bashWord(path) // so that it is judged as a removal
+	case "ApplyPatch":
+		patch := cmp.Or(arguments.Str, input.text("patch"))
+		c.Input = patchInput(patch)
+		return asPatch(c, patch)
+	case "Read", "Grep", "Glob":
+		asRead(c, c.Tool, path)
+	case "WebFetch", "Fetch":
+		c.Kind, c.Tool, c.URL = call.Fetch, "WebFetch", input.text("url")
+	case "Task":
+		c.Kind, c.Tool = call.Other, "Agent"
+	default:
+		c.Kind = call.Other
+		if name, isMCP := strings.CutPrefix(c.Tool, "MCP:"); isMCP {
+			server, tool, named := strings.Cut(name, ":")
+			if !named {
+				server, tool = cursorServer, name
+			}
+			asMCP(c, server, tool)
+		}
+	}
+	return nil
+}
+
+type cursorOutput struct {
+	Permission string `json:"permission,omitempty"`
+	Continue   bool   `json:"continue,omitempty"`
+	ToUser     string `json:"user_message,omitempty"`
+	ToAgent    string `json:"agent_message,omitempty"`
+	Context    string `json:"additional_context,omitempty"`
+}
+
+// Encode answers every call, since silence is a failure under failClosed. "allow" leaves Cursor its own prompt.
+func (cursor) Encode(event Event, reply Reply) Output {
+	if event.Moment == BeforeTool && reply.Action >= verdict.Confirm {
+		refusal := Refusal(reply.Reason)
+		// The command-line agent gives the model only the user's message.
+		refusal.Stdout = printed(cursorOutput{Permission: "deny", ToUser: reply.Reason, ToAgent: reply.Reason}).Stdout
+		return refusal
+	}
+	out := cursorOutput{Continue: event.Moment == TurnStart, ToUser: reply.Notice, Context: reply.Context}
+	if event.Moment == BeforeTool {
+		out.Permission = "allow"
+	}
+	return printed(out)
 }

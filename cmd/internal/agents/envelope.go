@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"gitvow/cmd/internal/process"
 	"gitvow/gate/applypatch"
 	"gitvow/gate/call"
@@ -78,6 +80,13 @@ func asPatch(c *call.Call, patch string) error {
 	return nil
 }
 
+// patchInput is the input of a tool that takes a patch as a bare string.
+func patchInput(patch string) call.JSON {
+	return call.JSON(append(gjson.AppendJSONString([]byte(`{"patch":`), patch), '}'))
+}
+
+func asUnseen(c *call.Call, what string) { c.Kind, c.Command = call.Unseen, strings.TrimSpace(what) }
+
 func asRead(c *call.Call, tool string, paths ...string) {
 	c.Kind, c.Tool = call.Read, tool
 	for _, path := range paths {
@@ -94,6 +103,15 @@ func asOther(c *call.Call) {
 	c.Kind = call.Other
 	if bare, ok := call.BareTool(c.Tool); ok {
 		c.Kind, c.BareTool = call.MCP, bare
+	}
+}
+
+// asPrefixedMCP is asOther for a client that names an MCP tool mcp_SERVER_TOOL.
+func asPrefixedMCP(c *call.Call) {
+	c.Kind = call.Other
+	if name, ok := strings.CutPrefix(c.Tool, "mcp_"); ok {
+		server, tool, _ := strings.Cut(name, "_")
+		asMCP(c, server, tool)
 	}
 }
 

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -58,6 +59,11 @@ func (s *Setup) machineSettings(getenv func(string) string) []string {
 	if moved := s.movedFolder(getenv); moved != "" {
 		for _, file := range s.Guarded {
 			paths = append(paths, path.Join(filepath.ToSlash(moved), file))
+		}
+	}
+	if home := cmp.Or(getenv("HOME"), getenv("USERPROFILE")); home != "" {
+		for _, file := range s.GuardedInHome {
+			paths = append(paths, path.Join(filepath.ToSlash(home), file))
 		}
 	}
 	for _, variable := range s.GuardedVariables {

@@ -128,11 +128,7 @@ func geminiTool(c *call.Call, input object) error {
 	case geminiQuestionTool:
 		c.Kind = call.Question
 	default:
-		c.Kind = call.Other
-		if name, ok := strings.CutPrefix(c.Tool, "mcp_"); ok { // mcp_context, where there is one, knows better
-			server, tool, _ := strings.Cut(name, "_")
-			asMCP(c, server, tool)
-		}
+		asPrefixedMCP(c) // mcp_context, where there is one, knows better
 	}
 	return nil
 }

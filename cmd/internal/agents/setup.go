@@ -52,6 +52,8 @@ type Setup struct {
 	// Guarded are the files and folders in the client's folder, or a project's of the same name, that decide which
 	// hooks run. GuardedInRepo are the others in a project, and each of GuardedVariables may name one more.
 	Guarded, GuardedInRepo, GuardedVariables []string
+	// GuardedInHome are those elsewhere below the user's home.
+	GuardedInHome []string
 	// OffCommands are the client's own commands that can turn gitvow off. Each is a call.Switch's Subcommands.
 	OffCommands [][]string
 	// OffFlags and OffVariables start the client without its hooks.

@@ -55,6 +55,7 @@ type Protocol interface {
 // Decode reads a payload. name is the event, or "" to take the payload's.
 // It recurses as deep as the payload nests, which the hook has bounded.
 func (s *Spec) Decode(name string, payload call.JSON, getenv func(string) string) (Event, error) {
+	payload = call.JSON(strings.TrimPrefix(string(payload), "\uFEFF")) // Cursor writes one on Windows
 	value := gjson.Parse(string(payload))
 	switch {
 	case payload == "":
@@ -64,7 +65,7 @@ func (s *Spec) Decode(name string, payload call.JSON, getenv func(string) string
 	case !gjson.Valid(string(payload)):
 		return Event{}, errors.New("it is not valid JSON")
 	}
-	return s.decode(name, objectOf(value), getenv)
+	return s.read(name, objectOf(value), getenv)
 }
 
 // EventName is a client's word for a moment.

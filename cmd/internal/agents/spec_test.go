@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func TestEveryClientRefusesItsOwnProbe(t *testing.T) {
 func TestEveryClientsHookFilesAreGuarded(t *testing.T) {
 	guarded := Footprint(noEnv).Settings
 	for _, client := range Clients() {
-		setup := client.Setup
+		setup := cmp.Or(client.Setup.Shares, client).Setup
 		for _, file := range append([]string{setup.Folder + "/" + setup.UserFile}, setup.RepoFiles...) {
 			holds := func(s call.Setting) bool { return strings.HasPrefix(file+"/", s.Path+"/") }
 			if !slices.ContainsFunc(guarded, holds) {

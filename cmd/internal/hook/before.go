@@ -17,9 +17,9 @@ import (
 )
 
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
-	s := scene.Of(r.event.Call, r.gate.Home)
+	s := scene.Of(r.inTerminal(), r.gate.Home)
 	s.CheckHooks = r.ensure
-	ruling, err := r.rule(ctx, s)
+	ruling, err := r.ruleOnAll(ctx, s)
 	if err != nil {
 		return agents.Reply{}, err
 	}
@@ -87,6 +87,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if running.Approves != nil || running.Commits != nil {
 		_ = r.running().Save(running) // at worst the person is asked again
 	}
+	r.followTerminal(s)
 	reply := replyOf(v)
 	reply.GitHooks = hooks
 	return reply, nil

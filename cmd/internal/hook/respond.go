@@ -46,6 +46,7 @@ func (r responder) respond(ctx context.Context) (agents.Reply, error) {
 		return r.permission()
 	case agents.AfterTool:
 		r.release()
+		r.settleTerminal()
 		if r.event.Call.Kind == call.Question && disk.Exists(r.session.Dialog()) {
 			return r.flows.Ask(r.gate, r.event)
 		}

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"gitvow/cmd/internal/agents"
@@ -24,11 +25,33 @@ type judged struct {
 // beforeTool gives each call one verdict and one log line, even if it comes in two formats.
 // Whichever comes first is judged, so nothing depends on which hooks are installed.
 func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
-	if r.event.Format == "" || r.probe {
+	switch {
+	case r.event.StrangerTo != nil && !r.probe:
+		return r.beforeStrangersTool(ctx)
+	case r.event.Format == "" || r.probe:
 		return r.judge(ctx)
+	case r.event.ID == "":
+		return r.judgeOnce(ctx, r.event.Call.Dir)
 	}
+	// A client may run its hook files side by side, and an approval can be spent only once.
+	var reply agents.Reply
+	var err error
+	locked := false
+	_ = disk.Locked(filepath.Join(r.session.Path(judgedFolder), disk.Name(r.event.ID)), func() error {
+		locked = true
+		reply, err = r.judgeOnce(ctx, r.event.ID)
+		return nil
+	})
+	if !locked {
+		return r.judge(ctx) // as when the reply cannot be kept
+	}
+	return reply, err
+}
+
+// judgeOnce takes two calls for twins if they do the same and have the same key.
+func (r responder) judgeOnce(ctx context.Context, key string) (agents.Reply, error) {
 	replies := disk.Table[judged]{Dir: r.session.Path(judgedFolder)}
-	file, now := replies.At(r.event.Call.Dir+"\n"+r.event.Call.Essence()), r.event.Call.Time
+	file, now := replies.At(key+"\n"+r.event.Call.Essence()), r.event.Call.Time
 	first, found, _ := file.Load() // one that cannot be read is judged again
 	if found && first.Format != r.event.Format && now.Sub(first.At).Abs() < twinWindow && file.Delete() == nil {
 		if first.Reply.Action == verdict.Confirm && first.Reply.Dialog == nil {

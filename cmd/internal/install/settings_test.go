@@ -113,12 +113,15 @@ func TestAMissingProgramBlocksOnlyToolCalls(t *testing.T) {
 	for _, c := range withCommands() {
 		for _, e := range c.Events {
 			h := c.handler("/no such/gitvow", e)
+			if h.FailClosed && e.Moment == agents.BeforeTool {
+				continue // the client itself refuses the call
+			}
 			cmd := exec.Command("sh", "-c", h.line())
 			out, _ := cmd.CombinedOutput()
 			if blocked := cmd.ProcessState.ExitCode() == 2; blocked != (e.Moment == agents.BeforeTool) || blocked && !strings.Contains(string(out), agents.NotRun) {
 				t.Errorf("%s %s: %v, %q", c.Title, e.Name, cmd.ProcessState, out)
 			}
-			if h.OnFailure != "" && e.Moment != agents.BeforeTool {
+			if failsClosed := h.OnFailure != "" || h.FailClosed; failsClosed && e.Moment != agents.BeforeTool {
 				t.Errorf("%s %s would trap the person", c.Title, e.Name)
 			}
 		}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"gitvow/cmd/internal/session"
 	"gitvow/gate"
 	"gitvow/gitx"
 )
@@ -27,6 +29,11 @@ func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 	home := g.Home
 	s := &inspection{repo: repo, home: home, running: running}
 	everywhere := s.checkClients()
+	if seen, found, _ := session.LastStranger(home).Load(); found {
+		s.report.Add(Warn, "If it is one of gitvow's clients, run 'gitvow install --agent NAME'.",
+			"A client that gitvow does not know ran the hooks of %s on %s, and is only partly guarded",
+			seen.HooksOf, seen.At.Format(time.DateOnly))
+	}
 	if where := findPython(repo, home).describe(s.shown); where != "" {
 		s.report.Add(Fail, "Run 'gitvow install', which offers to replace it.", "%s", where)
 	}

@@ -84,6 +84,33 @@ func (s Session) Held() disk.Table[time.Time] {
 	return disk.Table[time.Time]{Dir: s.Path("held")}
 }
 
+// Terminal is where the shell of a client that keeps one between calls has been left.
+type Terminal struct {
+	Dir string `json:"dir"`
+	// Before is where it still is if the call MovedBy did not run. It is empty once that is known.
+	Before  string `json:"before,omitempty"`
+	MovedBy string `json:"moved_by,omitempty"`
+}
+
+// Terminal exists once a line has changed the shell's directory.
+func (s Session) Terminal() disk.File[Terminal] {
+	return disk.File[Terminal]{Path: s.Path("terminal.json")}
+}
+
+// Sighting is a call from a client that gitvow does not know.
+type Sighting struct {
+	HooksOf string    `json:"hooks_of"` // the client whose hook file it ran
+	At      time.Time `json:"at"`
+}
+
+// Stranger exists once the session's person has been told that gitvow does not know their client.
+func (s Session) Stranger() disk.File[Sighting] {
+	return disk.File[Sighting]{Path: s.Path("stranger.json")}
+}
+
+// LastStranger is the latest of all sessions' Stranger. It is forgotten as a session is.
+func LastStranger(home string) disk.File[Sighting] { return Of(home, "last stranger").Stranger() }
+
 // All returns the sessions that are remembered.
 func All(home string) ([]Session, error) {
 	entries, err := os.ReadDir(folder(home))
