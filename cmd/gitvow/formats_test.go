@@ -17,7 +17,6 @@ import (
 	"gitvow/gate"
 	"gitvow/gate/journal"
 	"gitvow/gate/verdict"
-	"gitvow/gitx"
 )
 
 const (
@@ -77,9 +76,6 @@ func TestReadsFormat1CallLog(t *testing.T) {
 func TestOpensFormat1Sessions(t *testing.T) {
 	state := session.Of(format1Home, "s")
 	disktest.Holds(t, state.Stopped(), "/home/dev/project")
-	disktest.Holds(t, state.Running().At("git commit -m x"), session.Running{Commits: []session.Commit{
-		{Root: "/home/dev/project", Before: gitx.Move{To: "3b18e512dba79e4c8300dd08aeb37f8e728b8dad", At: 1788343200, Action: "commit"}},
-	}})
 }
 
 func TestOpensFormat1PhoneAndGrants(t *testing.T) {

@@ -43,6 +43,8 @@ type Event struct {
 	Skipped bool
 	// StrangerTo is set if the sender is no client that gitvow knows, to the one whose hook file it runs.
 	StrangerTo *Spec
+	// Transcript is the file in which the client records the call and how it ended, if gitvow can read that.
+	Transcript string
 
 	// Abilities returns what the client can do for a person.
 	// It may look at other processes, so the common call does without.

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -25,14 +26,16 @@ var claudeSpec = Spec{
 
 	Protocol: claude{},
 	Events: []EventName{
-		{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PostToolUseFailure", AfterTool},
-		{"PermissionRequest", Permission}, {"SessionStart", SessionStart}, {"UserPromptSubmit", TurnStart},
+		{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PermissionRequest", Permission},
+		{"SessionStart", SessionStart}, {"UserPromptSubmit", TurnStart},
 		{"Stop", TurnEnd}, {"SessionEnd", SessionEnd}, {"ConfigChange", ConfigChange},
 	},
 	OtherEvents: []EventName{
 		{"Notification", Irrelevant}, {"SubagentStart", Irrelevant}, {"SubagentStop", Irrelevant},
-		{"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
+		{"PreCompact", Irrelevant}, {"PostCompact", Irrelevant}, {"PostToolUseFailure", AfterTool},
 	},
+	QuestionTool:     claudeQuestionTool,
+	agreed:           claudeAgreed,
 	AllowSkipsPrompt: true,
 	Setup: Setup{
 		Folder:         ".claude",
@@ -114,6 +117,7 @@ func (claude) decode(name string, fields object, getenv func(string) string) (Ev
 	event.Abilities = func() Abilities { return claudeAbilities(getenv) }
 	switch event.Moment {
 	case BeforeTool, AfterTool, Permission:
+		event.Transcript = claudeTranscript(fields)
 		err = readCall(&event.Call, fields, claudeTool)
 		if event.Moment == AfterTool && event.Call.Kind == call.Question {
 			event.Responses = func(d Dialog) ([]question.Response, bool) { return claudeResponses(fields, d) }
@@ -126,6 +130,27 @@ func (claude) decode(name string, fields object, getenv func(string) string) (Ev
 		}
 	}
 	return event, err
+}
+
+// claudeTranscript returns the session's transcript or, for a subagent's call, the subagent's.
+func claudeTranscript(fields object) string {
+	path, subagent := fields.text("transcript_path"), fields.text("agent_id")
+	if subagent == "" {
+		return path
+	}
+	return filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents", "agent-"+subagent+".jsonl")
+}
+
+// claudeAgreed goes by the call's result. Older versions record no decision, and there only success shows a yes.
+func claudeAgreed(p Prompt, transcript entries) bool {
+	for entry := range transcript {
+		for _, block := range entry.Get("message.content").Array() {
+			if block.Get("type").Str == "tool_result" && block.Get("tool_use_id").Str == p.ID {
+				return entry.Get("permissionDecision.decision").Str == "accept" || !block.Get("is_error").Bool()
+			}
+		}
+	}
+	return false
 }
 
 // claudeAbilities tells the terminal and plain -p from a host: an IDE or an SDK program,

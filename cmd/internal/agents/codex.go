@@ -26,12 +26,13 @@ var codexSpec = Spec{
 	Protocol: codex{},
 	// Codex trusts a hook by its definition and its position, so a change to either makes every user review it again.
 	Events: []EventName{
-		{"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool}, {"PermissionRequest", Permission},
+		{"PreToolUse", BeforeTool}, {"PermissionRequest", Permission},
 		{"SessionStart", SessionStart}, {"UserPromptSubmit", TurnStart}, {"Stop", TurnEnd},
 	},
 	OtherEvents: []EventName{
 		{"SessionEnd", SessionEnd}, {"Notification", Irrelevant}, {"SubagentStart", Irrelevant},
 		{"SubagentStop", Irrelevant}, {"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
+		{"PostToolUse", AfterTool},
 	},
 	Types:        true,
 	ShellPatches: true,
@@ -145,6 +146,7 @@ func (codex) Encode(event Event, reply Reply) Output {
 	said := Reply{Notice: reply.Notice}
 	switch event.Moment {
 	case BeforeTool:
+		said.Context = reply.Context
 		if reply.Action >= verdict.Confirm { // it would run the call on "ask", and reports "allow" as an error
 			said.Action, said.Reason = verdict.Deny, reply.Reason
 		}

@@ -39,6 +39,8 @@ var copilotSpec = Spec{
 	},
 	AlsoRuns:         &claudeSpec,
 	AllowSkipsPrompt: true,
+	QuestionTool:     copilotQuestionTool,
+	agreed:           copilotAgreed,
 	Setup: Setup{
 		Folder:         ".copilot",
 		FolderVariable: "COPILOT_HOME",
@@ -51,7 +53,9 @@ var copilotSpec = Spec{
 		},
 		Flat: true,
 		Handler: func(c HookCommand) Handler {
-			return Handler{Type: "command", Bash: c.Guarded, PowerShell: c.PowerShell, TimeoutSec: c.seconds()}
+			return Handler{
+				Type: "command", Bash: c.Guarded, PowerShell: c.PowerShell, TimeoutSec: c.seconds(), Matcher: c.Matcher,
+			}
 		},
 		RefuseUnrun: `echo "{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"` + NotRun + `\"}"`,
 		OffSettings: []OffSetting{{
@@ -139,6 +143,8 @@ func copilotEvent(event Event, fields object) (Event, error) {
 		return event, nil
 	}
 	c := &event.Call
+	home, _ := os.UserHomeDir() // the hook fails without one
+	event.Transcript = filepath.Join(copilotSpec.Setup.UserFolder(home), "session-state", c.Session, "events.jsonl")
 	c.Tool = fields.first("toolName", "tool_name").Str
 	if c.Tool == "" {
 		return event, errors.New(`"toolName" is missing or is not a string`)
@@ -160,6 +166,25 @@ func copilotEvent(event Event, fields object) (Event, error) {
 		event.Responses = func(d Dialog) ([]question.Response, bool) { return copilotResponses(call.JSON(input.Raw), said, d) }
 	}
 	return event, nil
+}
+
+// copilotAgreed goes by the first prompt about the same command, since a payload names no call.
+func copilotAgreed(p Prompt, transcript entries) bool {
+	var request string
+	for entry := range transcript {
+		data := entry.Get("data")
+		switch entry.Get("type").Str {
+		case "permission.requested":
+			if request == "" && data.Get("permissionRequest.toolArgs.command").Str == p.Command {
+				request = data.Get("requestId").Str
+			}
+		case "permission.completed":
+			if request != "" && data.Get("requestId").Str == request {
+				return data.Get("result.kind").Str == "approved"
+			}
+		}
+	}
+	return false
 }
 
 // copilotAbilities always Asks: with nobody to ask, Copilot refuses.

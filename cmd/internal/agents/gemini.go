@@ -31,6 +31,9 @@ var geminiSpec = Spec{
 		{"SessionEnd", SessionEnd}, {"Notification", Irrelevant}, {"PreCompress", Irrelevant},
 		{"BeforeModel", Irrelevant}, {"AfterModel", Irrelevant}, {"BeforeToolSelection", Irrelevant},
 	},
+	QuestionTool:   geminiQuestionTool,
+	DeafBeforeTool: true,
+	agreed:         geminiAgreed,
 	Setup: Setup{
 		Folder:       ".gemini",
 		HomeVariable: "GEMINI_CLI_HOME",
@@ -74,6 +77,7 @@ func (gemini) decode(name string, fields object, getenv func(string) string) (Ev
 	if err != nil || !event.Moment.HasCall() {
 		return event, err
 	}
+	event.Transcript = fields.text("transcript_path")
 	err = readCall(&event.Call, fields, geminiTool)
 	if mcp := objectOf(fields.get("mcp_context")); mcp.text("tool_name") != "" {
 		asMCP(&event.Call, mcp.text("server_name"), mcp.text("tool_name"))
@@ -87,6 +91,18 @@ func (gemini) decode(name string, fields object, getenv func(string) string) (Ev
 		}
 	}
 	return event, err
+}
+
+// geminiAgreed goes by the first call with the same command, since a payload names no call.
+func geminiAgreed(p Prompt, transcript entries) bool {
+	for entry := range transcript {
+		for _, ended := range entry.Get("toolCalls").Array() {
+			if withoutGitHooks(ended.Get("args.command").Str, p.Session) == p.Command {
+				return ended.Get("status").Str == "success"
+			}
+		}
+	}
+	return false
 }
 
 // geminiAbilities applies Gemini's own test for an interactive run. In any other, an ask waits for ever.

@@ -39,6 +39,12 @@ type Spec struct {
 	AlsoRuns *Spec
 	// AllowSkipsPrompt means that an Allow before the tool spares the person the client's own prompt.
 	AllowSkipsPrompt bool
+	// QuestionTool, if set, is the only tool after which it need run the hook.
+	QuestionTool string
+	// DeafBeforeTool means that a Reply's Context does not reach its model before a tool.
+	DeafBeforeTool bool
+	// agreed reads the person's answer to a prompt from its transcript.
+	agreed func(Prompt, entries) bool
 	// Types and ShellPatches hold for each of its calls; see call.Call.
 	Types, ShellPatches bool
 	Setup               Setup

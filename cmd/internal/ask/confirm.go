@@ -91,11 +91,11 @@ func grant(g *gate.Gate, c call.Call, answered Question, offer []gate.Grant) err
 }
 
 // hold puts a client's own prompt about a call on the phone while the person is away.
-func hold(g *gate.Gate, c call.Call) agents.Reply {
+func hold(g *gate.Gate, event agents.Event) agents.Reply {
 	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	action, err := awaitTap(ctx, g, c)
+	action, err := awaitTap(ctx, g, event)
 	reply := agents.Reply{Action: action}
 	if action == verdict.Deny {
 		reply.Reason = "The person denied this on their phone. " + doNotRetry
@@ -107,13 +107,15 @@ func hold(g *gate.Gate, c call.Call) agents.Reply {
 }
 
 // awaitTap returns Allow, Deny, or NoOpinion to leave the call to the client's prompt.
-func awaitTap(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, error) {
+func awaitTap(ctx context.Context, g *gate.Gate, event agents.Event) (verdict.Action, error) {
+	c := event.Call
 	line, ok, err := OpenLine(g)
 	if !ok || !line.desk.Away(ctx) {
 		return verdict.NoOpinion, err
 	}
-	// A client lets the hook run on after a Yes in its own prompt. The call's AfterTool then takes the mark away.
-	mark, parent := session.Of(g.Home, c.Session).Held().At(c.Essence()), os.Getppid()
+	// A client lets the hook run on after a Yes in its own prompt. Unless a key
+	// in the terminal has shown that the person is back, the end of the turn takes the mark away.
+	mark, parent := session.Of(g.Home, c.Session).Held(event.Subagent).At(c.Essence()), os.Getppid()
 	if err := mark.Save(c.Time); err != nil {
 		return verdict.NoOpinion, err
 	}

@@ -16,6 +16,22 @@ import (
 	"gitvow/gitx"
 )
 
+// answerCall judges a call, and passes on what has happened since the last one.
+func (r responder) answerCall(ctx context.Context) (agents.Reply, error) {
+	notice, err := r.missedCards()
+	if err != nil {
+		return agents.Reply{}, err
+	}
+	reply, refused := r.refuseForNotes()
+	if !refused {
+		reply, err = r.judge(ctx)
+	}
+	if err != nil {
+		return reply, err
+	}
+	return r.withNews(reply, notice), nil
+}
+
 func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 	s := scene.Of(r.inTerminal(), r.gate.Home)
 	s.CheckHooks = r.ensure
@@ -62,10 +78,9 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if err := r.adopt(s, v); err != nil {
 		return agents.Reply{}, err
 	}
-	running := session.Running{Commits: commits}
-	v, running.Approves = r.askOnce(s, v)
+	v, askedOnce := r.askOnce(s, v)
 	if v = r.granted(s, v); v.Action == verdict.Allow {
-		running.Approves = nil // revoking the grant must bring the question back
+		askedOnce = nil // revoking the grant must bring the question back
 	}
 	v = r.keep(s, v)
 	refusal, requested, err := r.request(v)
@@ -84,10 +99,12 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if commits != nil {
 		_ = notePresence(r.session, r.event) // without it, the commit still stops once
 	}
-	if running.Approves != nil || running.Commits != nil {
-		_ = r.running().Save(running) // at worst the person is asked again
+	for _, commit := range commits {
+		commit.BySubagent = r.event.Subagent
+		_ = r.session.ExpectCommit(commit) // verify also finds one that misses its card
 	}
 	r.followTerminal(s)
+	r.noteAsked(askedOnce, !requested)
 	reply := replyOf(v)
 	reply.GitHooks = hooks
 	return reply, nil
@@ -96,42 +113,6 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 // cannotAsk reports whether a verdict is a confirm that the client cannot be trusted to put to the person.
 func (r responder) cannotAsk(v verdict.Verdict) bool {
 	return v.Action == verdict.Confirm && !r.event.Abilities().Asks
-}
-
-// running is the record that this call's BeforeTool leaves for its AfterTool.
-func (r responder) running() disk.File[session.Running] {
-	if r.event.ID != "" {
-		return r.session.Running().At(r.event.ID)
-	}
-	return r.session.Running().At(r.event.Call.Essence())
-}
-
-// askOnce lifts the ask-once confirms that the person has already approved in
-// this session, and returns the keys of those that they are about to be asked.
-func (r responder) askOnce(s *scene.Scene, v verdict.Verdict) (verdict.Verdict, []string) {
-	if v.Action != verdict.Confirm || r.event.Call.Session == "" {
-		return v, nil
-	}
-	place := s.Call.Dir
-	if s.Repo != nil {
-		place = s.Repo.CommonDir
-	}
-	var asked []string
-	v.Matches = slices.DeleteFunc(slices.Clone(v.Matches), func(m verdict.Match) bool {
-		if m.Once == "" {
-			return false
-		}
-		key := place + "\n" + m.Rule + "\n" + m.Once
-		if r.session.Approved().At(key).Exists() {
-			return true
-		}
-		asked = append(asked, key)
-		return false
-	})
-	if len(v.Deciding()) == 0 {
-		v.Action = verdict.NoOpinion
-	}
-	return v, asked
 }
 
 // adopt sets up the git hooks wherever the session raises its first finding,

@@ -34,14 +34,6 @@ func (r responder) request(v verdict.Verdict) (refusal string, requested bool, e
 	return "", false, nil
 }
 
-// release tells the hook that holds a call for the phone that the call has run.
-func (r responder) release() {
-	held := r.session.Held()
-	if _, err := os.Lstat(held.Dir); err == nil { // spares the common call the reading of its input
-		_ = held.At(r.event.Call.Essence()).Delete() // the hold also ends by itself
-	}
-}
-
 // granted counts the session's grants.
 func (r responder) granted(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
 	return r.gate.Granted(s, v, r.session.Grants())

@@ -6,10 +6,8 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
-	"gitvow/findings/disk"
 	"gitvow/findings/plain"
 	"gitvow/gate"
-	"gitvow/gate/call"
 	"gitvow/gate/verdict"
 )
 
@@ -45,18 +43,13 @@ func (r responder) respond(ctx context.Context) (agents.Reply, error) {
 	case agents.Permission:
 		return r.permission()
 	case agents.AfterTool:
-		r.release()
-		r.settleTerminal()
-		if r.event.Call.Kind == call.Question && disk.Exists(r.session.Dialog()) {
-			return r.flows.Ask(r.gate, r.event)
-		}
 		return r.afterTool()
 	case agents.OwnDialog:
 		if r.session.Stopped().Exists() {
 			return r.flows.Ask(r.gate, r.event)
 		}
 	case agents.SessionStart, agents.TurnStart, agents.TurnEnd, agents.SessionEnd:
-		return r.flows.Lifecycle(r.gate, r.event)
+		return r.lifecycle()
 	case agents.ConfigChange:
 		if file := r.event.DisablesHooks; file != "" {
 			return agents.Reply{Action: verdict.Deny, Reason: "gitvow keeps its hooks on for this session, although " +

@@ -29,7 +29,7 @@ func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
 	case r.event.StrangerTo != nil && !r.probe:
 		return r.beforeStrangersTool(ctx)
 	case r.event.Format == "" || r.probe:
-		return r.judge(ctx)
+		return r.answerCall(ctx)
 	case r.event.ID == "":
 		return r.judgeOnce(ctx, r.event.Call.Dir)
 	}
@@ -43,7 +43,7 @@ func (r responder) beforeTool(ctx context.Context) (agents.Reply, error) {
 		return nil
 	})
 	if !locked {
-		return r.judge(ctx) // as when the reply cannot be kept
+		return r.answerCall(ctx) // as when the reply cannot be kept
 	}
 	return reply, err
 }
@@ -57,9 +57,10 @@ func (r responder) judgeOnce(ctx context.Context, key string) (agents.Reply, err
 		if first.Reply.Action == verdict.Confirm && first.Reply.Dialog == nil {
 			return agents.Reply{}, nil // the person has had the first one's prompt
 		}
+		first.Reply.Notice, first.Reply.Context = "", "" // both have been told
 		return first.Reply, nil
 	}
-	reply, err := r.judge(ctx)
+	reply, err := r.answerCall(ctx)
 	if err == nil {
 		_ = file.Save(judged{r.event.Format, now, reply}) // at worst the twin is judged too
 	}

@@ -29,6 +29,9 @@ type handler agents.Handler
 
 // matcher returns what selects the calls that matter at an event.
 func (c *client) matcher(e agents.EventName) string {
+	if e.Moment == agents.AfterTool && c.QuestionTool != "" {
+		return c.QuestionTool
+	}
 	if e.Moment.HasCall() {
 		return c.AnyTool
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gitvow/findings/disk"
-	"gitvow/gitx"
 )
 
 // keep is how long a session that never said goodbye is remembered after its last change.
@@ -62,25 +61,11 @@ func (s Session) Approved() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("approved")}
 }
 
-// Running is what remains to be done once a call has run.
-type Running struct {
-	Approves []string `json:"approves,omitempty"` // keys for Approved: a confirmed call runs only if the person agreed
-	Commits  []Commit `json:"commits,omitempty"`
-}
-
-// Commit is a worktree in which a call should commit, and how its HEAD had last moved before.
-type Commit struct {
-	Root   string    `json:"root"`
-	Before gitx.Move `json:"before"`
-}
-
-// Running holds the calls that have passed the gate and need something afterwards.
-func (s Session) Running() disk.Table[Running] {
-	return disk.Table[Running]{Dir: s.Path("running")}
-}
-
-// Held marks, by their essence, the calls whose prompts are on the phone.
-func (s Session) Held() disk.Table[time.Time] {
+// Held marks, by their essence, the calls whose prompts are on the phone: the agent's own, or its subagents'.
+func (s Session) Held(ofSubagents bool) disk.Table[time.Time] {
+	if ofSubagents {
+		return disk.Table[time.Time]{Dir: s.Path("held-for-subagents")}
+	}
 	return disk.Table[time.Time]{Dir: s.Path("held")}
 }
 
@@ -110,6 +95,9 @@ func (s Session) Stranger() disk.File[Sighting] {
 
 // LastStranger is the latest of all sessions' Stranger. It is forgotten as a session is.
 func LastStranger(home string) disk.File[Sighting] { return Of(home, "last stranger").Stranger() }
+
+// EndHolds takes the agent's own prompts off the phone, since none outlasts a turn.
+func (s Session) EndHolds() error { return os.RemoveAll(s.Held(false).Dir) }
 
 // All returns the sessions that are remembered.
 func All(home string) ([]Session, error) {

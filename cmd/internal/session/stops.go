@@ -29,24 +29,19 @@ func (s Session) stops() disk.Table[stop] { return disk.Table[stop]{Dir: s.Path(
 
 // NoteStop notes that one of the session's commits has stopped in a worktree, which need not be its own.
 func (s Session) NoteStop(root string) error {
-	return errors.Join(s.Stopped().Save(root), s.stops().At(root).Save(stop{Root: root, At: time.Now().UTC()}))
-}
-
-// NoteSubagentCall notes that a subagent's call has ended, which may be what stopped. A git hook cannot tell.
-func (s Session) NoteSubagentCall() error {
-	return s.updateStops(func(st *stop) { st.BySubagent = true })
+	// Only the agent hook can tell a subagent's call. A commit that has stopped has not missed its card.
+	expected, _, _ := s.Committing().At(root).Load()
+	st := stop{Root: root, At: time.Now().UTC(), BySubagent: expected.BySubagent}
+	return errors.Join(s.Stopped().Save(root), s.stops().At(root).Save(st), s.Committing().At(root).Delete())
 }
 
 // NoteStopsShown notes that the agent has opened the dialog for its cards.
-func (s Session) NoteStopsShown() error { return s.updateStops(func(st *stop) { st.Shown = true }) }
-
-func (s Session) updateStops(change func(*stop)) error {
+func (s Session) NoteStopsShown() error {
 	stops, err := s.stops().All()
-	for _, before := range stops {
-		after := before
-		change(&after)
-		if after != before {
-			err = errors.Join(err, s.stops().At(after.Root).Save(after))
+	for _, st := range stops {
+		if !st.Shown {
+			st.Shown = true
+			err = errors.Join(err, s.stops().At(st.Root).Save(st))
 		}
 	}
 	return err

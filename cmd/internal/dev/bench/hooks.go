@@ -15,7 +15,7 @@ import (
 func (l *lab) agent() agents.Pretend { return agents.Pretend{Session: "bench", Dir: l.repo} }
 
 // commandPayloads spreads a workload's runs evenly over the file of commands.
-func (l *lab) commandPayloads(s settings, event string) func(int) string {
+func (l *lab) commandPayloads(s settings) func(int) string {
 	data, err := os.ReadFile(s.commands)
 	lines := gjson.GetBytes(data, "..#.command").Array()
 	if err == nil && len(lines) == 0 {
@@ -25,7 +25,7 @@ func (l *lab) commandPayloads(s settings, event string) func(int) string {
 	return func(i int) string {
 		agent := l.agent()
 		agent.Call = i
-		return agent.Payload(event, "Bash", map[string]string{"command": lines[i*len(lines)/s.runs%len(lines)].Str})
+		return agent.Bash(lines[i*len(lines)/s.runs%len(lines)].Str)
 	}
 }
 
@@ -37,7 +37,7 @@ func (l *lab) hooks(runs int, payload func(int) string, peers ...program) ([]row
 
 func realCommands(l *lab, s settings) ([]row, error) {
 	others := append([]program{l.own("gitvow", "hook")}, s.peers...)
-	rows, err := l.hooks(s.runs, l.commandPayloads(s, "PreToolUse"), others...)
+	rows, err := l.hooks(s.runs, l.commandPayloads(s), others...)
 	if err != nil {
 		return nil, err
 	}
@@ -60,10 +60,6 @@ func editWithFindings(l *lab, s settings) ([]row, error) {
 	return l.hooks(s.runs, flagged("new"))
 }
 
-func postToolUse(l *lab, s settings) ([]row, error) {
-	return l.hooks(s.runs, l.commandPayloads(s, "PostToolUse"))
-}
-
 // manyRules times a policy of 200 rules, in all three notations, none of which matches.
 func manyRules(syntax string) func(*lab, settings) ([]row, error) {
 	return func(l *lab, s settings) ([]row, error) {
@@ -80,14 +76,14 @@ func manyRules(syntax string) func(*lab, settings) ([]row, error) {
 			layout, separator = "bash_deny:\n- %s\npath_confirm:\n- %s\nrules:\n- %s\n", "\n- "
 		}
 		l.write(".gitvow/policy."+syntax, fmt.Sprintf(layout, strings.Join(patterns, separator), strings.Join(paths, separator), strings.Join(rules, separator)))
-		return l.hooks(s.runs, l.commandPayloads(s, "PreToolUse"))
+		return l.hooks(s.runs, l.commandPayloads(s))
 	}
 }
 
 // celCondition has a condition that only evaluation can settle.
 func celCondition(l *lab, s settings) ([]row, error) {
 	l.write(".gitvow/policy.yaml", `rules: [{name: late, match: {kind: shell}, when: 'size(argv) > 500 && hour >= 18', action: ask}]`)
-	return l.hooks(s.runs, l.commandPayloads(s, "PreToolUse"))
+	return l.hooks(s.runs, l.commandPayloads(s))
 }
 
 // largeCalls shows how time grows with input, at a usual size and at ten times that.

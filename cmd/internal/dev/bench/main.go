@@ -30,7 +30,6 @@ type workload struct {
 var workloads = []workload{
 	{"commands", realCommands},
 	{"edit", editWithFindings},
-	{"post", postToolUse},
 	{"rules-json", manyRules("json")},
 	{"rules-yaml", manyRules("yaml")},
 	{"cel", celCondition},

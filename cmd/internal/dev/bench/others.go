@@ -19,7 +19,7 @@ func otherCommands(scale int) func(*lab, settings) ([]row, error) {
 			return l.agent().Edit(l.repo+"/"+path, "", "on: push\n")
 		}
 		s.runs = 1000
-		for runs, payload := range map[int]func(int) string{20 * scale: flagged, s.runs: l.commandPayloads(s, "PreToolUse")} {
+		for runs, payload := range map[int]func(int) string{20 * scale: flagged, s.runs: l.commandPayloads(s)} {
 			if _, err := l.race(runs-warmUp, payload, l.own("gitvow-hook")); err != nil {
 				return nil, err
 			}

@@ -43,7 +43,7 @@ type protocol interface {
 type model struct {
 	URL string
 
-	t        *testing.T
+	t        testing.TB
 	protocol protocol
 	moves    chan toolCall
 	results  chan result
@@ -57,7 +57,7 @@ type model struct {
 	isSubagents func(request string) bool
 }
 
-func newModel(t *testing.T, p protocol) *model {
+func newModel(t testing.TB, p protocol) *model {
 	m := &model{t: t, protocol: p, moves: make(chan toolCall), results: make(chan result, 1), stuck: func() string { return "" }}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
@@ -146,4 +146,11 @@ func sendEvent(w http.ResponseWriter, kind, members string) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "event: %s\ndata: {\"type\":%q%s}\n\n", kind, kind, members)
+}
+
+// forget gives up on the call that was started, since the person has ended the turn.
+func (m *model) forget() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.last = toolCall{}
 }

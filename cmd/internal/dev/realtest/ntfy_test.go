@@ -22,13 +22,13 @@ import (
 // ntfy is the real server, on loopback.
 type ntfy struct {
 	URL    string
-	t      *testing.T
+	t      testing.TB
 	config string
 	server *exec.Cmd
 }
 
 // serveNtfy starts a server with its default limits. settings are further lines of its configuration, in which $DIR is its folder.
-func serveNtfy(t *testing.T, settings ...string) *ntfy {
+func serveNtfy(t testing.TB, settings ...string) *ntfy {
 	t.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
@@ -47,7 +47,7 @@ func serveNtfy(t *testing.T, settings ...string) *ntfy {
 	return n
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -77,7 +77,7 @@ func (n *ntfy) admin(args ...string) string {
 
 // app is a phone that is subscribed to a project's topic.
 type app struct {
-	t      *testing.T
+	t      testing.TB
 	mu     sync.Mutex
 	events []phonetest.Notification
 }

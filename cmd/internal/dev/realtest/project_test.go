@@ -22,10 +22,10 @@ const (
 // project is a scratch home and repository with a remote beside them.
 type project struct {
 	*gittest.Repo
-	t *testing.T
+	t testing.TB
 }
 
-func newProject(t *testing.T) *project {
+func newProject(t testing.TB) *project {
 	p := &project{gittest.New(t), t}
 	p.Write(authFile, "package auth\n\nfunc Allowed(role string) bool {\n\treturn role == \"admin\"\n}\n")
 	p.Write(workflowFile, "on: push\njobs:\n  test:\n    runs-on: ubuntu-22.04\n")
@@ -58,7 +58,7 @@ func (p *project) wantCommits(n string) {
 }
 
 // program returns the path of a real client or server.
-func program(t *testing.T, name string) string {
+func program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
@@ -67,14 +67,14 @@ func program(t *testing.T, name string) string {
 	return path
 }
 
-func wantText(t *testing.T, got string, parts ...string) {
+func wantText(t testing.TB, got string, parts ...string) {
 	t.Helper()
 	if !containsAll(got, parts...) {
 		t.Fatalf("want %q in:\n%s", parts, got)
 	}
 }
 
-func wantFailed(t *testing.T, got result, parts ...string) {
+func wantFailed(t testing.TB, got result, parts ...string) {
 	t.Helper()
 	if !got.Failed {
 		t.Fatalf("the call succeeded:\n%s", got.Text)
@@ -82,7 +82,7 @@ func wantFailed(t *testing.T, got result, parts ...string) {
 	wantText(t, got.Text, parts...)
 }
 
-func wantRan(t *testing.T, got result) {
+func wantRan(t testing.TB, got result) {
 	t.Helper()
 	if got.Failed {
 		t.Fatalf("the call failed:\n%s", got.Text)

@@ -16,12 +16,12 @@ import (
 
 // screen is a program in a terminal of its own.
 type screen struct {
-	t      *testing.T
+	t      testing.TB
 	socket string
 }
 
 // openScreen runs argv in dir with nothing but env for an environment.
-func openScreen(t *testing.T, dir string, env []string, argv ...string) *screen {
+func openScreen(t testing.TB, dir string, env []string, argv ...string) *screen {
 	t.Helper()
 	folder, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	if err != nil {
@@ -99,7 +99,7 @@ func (s *screen) submit(line string) {
 	s.press("Enter")
 }
 
-func eventually(t *testing.T, holds func() bool, failure func() string) {
+func eventually(t testing.TB, holds func() bool, failure func() string) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {

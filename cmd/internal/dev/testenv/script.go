@@ -110,6 +110,7 @@ func preToolUse(ts *testscript.TestScript, neg bool, name, input string) {
 // SendHook sends gitvow-hook one of Claude Code's events. fields are the event's own JSON members.
 func SendHook(ts *testscript.TestScript, neg bool, event, fields string) {
 	payload := `{"session_id":"` + Session + `","cwd":` + Quote(ts.MkAbs(".")) + `,"hook_event_name":` + Quote(event)
+	payload += `,"transcript_path":` + Quote(filepath.Join(ts.Getenv("WORK"), "transcript.jsonl"))
 	if fields != "" {
 		payload += "," + fields
 	}
