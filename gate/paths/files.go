@@ -71,7 +71,8 @@ func (l Layout) inAnyHome(file string) (string, bool) {
 			return file[len(home)+1:], true
 		}
 	}
-	for _, homes := range []string{"/home/", "/Users/"} {
+	_, file = Drive(file)
+	for _, homes := range []string{"/home/", "/Users/", "/users/"} {
 		if rest, ok := strings.CutPrefix(file, homes); ok {
 			_, rel, found := strings.Cut(rest, "/")
 			return rel, found
@@ -80,8 +81,11 @@ func (l Layout) inAnyHome(file string) (string, bool) {
 	return "", false
 }
 
+// withinAny ignores case, as the usual file systems of macOS and Windows do.
 func withinAny(file string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(file, dir) })
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		return len(file) >= len(dir) && strings.EqualFold(file[:len(dir)], dir) && Within(file, file[:len(dir)])
+	})
 }
 
 func publicSSH(name string) bool {
@@ -98,7 +102,8 @@ var (
 		".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".bashrc.d", ".profile",
 		".zshrc", ".zshenv", ".zprofile", ".zlogin", ".zlogout", ".config/zsh", ".kshrc", ".cshrc", ".tcshrc", ".login",
 		".config/fish/config.fish", ".config/fish/conf.d", ".config/nushell", ".config/powershell",
-		"Documents/PowerShell", "Documents/WindowsPowerShell",
+		"Documents/PowerShell", "Documents/WindowsPowerShell", "OneDrive/Documents/PowerShell",
+		"OneDrive/Documents/WindowsPowerShell", "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup",
 		".xinitrc", ".xprofile", ".xsession", ".pam_environment", ".config/environment.d", ".config/autostart",
 		".config/systemd/user", "Library/LaunchAgents", ".ssh/rc", ".ssh/authorized_keys",
 	}
@@ -111,6 +116,9 @@ var (
 		".netrc", ".git-credentials", ".config/git/credentials", ".config/gh/hosts.yml", ".pgpass", ".my.cnf",
 		".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials",
 		".claude/.credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json",
+		"_netrc", "AppData/Roaming/GitHub CLI/hosts.yml", "AppData/Roaming/postgresql/pgpass.conf",
+		"AppData/Roaming/gcloud/credentials.db", "AppData/Roaming/gcloud/application_default_credentials.json",
+		"AppData/Roaming/Microsoft/Credentials", "AppData/Local/Microsoft/Credentials",
 	}
 	credentialFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".config/gcloud"}
 	systemCredentials = []string{"/etc/shadow", "/etc/gshadow", "/etc/master.passwd", "/etc/ssl/private", "/etc/kubernetes/admin.conf"}

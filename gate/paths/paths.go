@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gitx"
 )
 
@@ -49,6 +50,8 @@ func Of(home, project string) Layout {
 	layout := Layout{Project: project}
 	if filepath.IsAbs(home) {
 		layout.Home = gitx.Resolve(home)
+	} else if OnDrive(home) {
+		layout.Home = Clean(home)
 	}
 	if temp := os.TempDir(); temp != "/tmp" && filepath.IsAbs(temp) {
 		layout.Temp = gitx.Resolve(temp)
@@ -83,7 +86,13 @@ func (l Layout) Place(path string) Place {
 		return InTemp
 	case isStream(path):
 		return Stream
-	case slices.ContainsFunc(systemTrees, func(tree string) bool { return Within(path, tree) }):
+	}
+	drive, rest := Drive(path)
+	trees := systemTrees
+	if drive != "" {
+		trees = windowsTrees
+	}
+	if slices.ContainsFunc(trees, func(tree string) bool { return Within(rest, tree) }) {
 		return InSystem
 	}
 	return Elsewhere
@@ -97,13 +106,18 @@ func (l Layout) UnderTemp(path string) bool {
 }
 
 func vital(path, home string) (Place, bool) {
-	parent, _ := split(path)
+	drive, rest := Drive(path)
+	trees, folders, homes := systemTrees, systemFolders, argv.Names("/home /Users")
+	if drive != "" {
+		trees, folders, homes = windowsTrees, windowsFolders, "/users"
+	}
+	parent, _ := split(rest)
 	switch {
-	case path == "/":
+	case rest == "/":
 		return Root, true
-	case slices.Contains(systemTrees, path) || slices.Contains(systemFolders, path):
+	case slices.Contains(trees, rest) || slices.Contains(folders, rest):
 		return SystemFolder, true
-	case Within(home, path) || parent == "/home" || parent == "/Users":
+	case Within(home, path) || homes.Has(parent):
 		return Home, true
 	}
 	return Elsewhere, false
@@ -120,19 +134,45 @@ func (l Layout) tempFolder(path string) string {
 	if _, tooBig := vital(temp, portable(l.Home)); !tooBig && Within(path, temp) {
 		return temp
 	}
-	return ""
+	return windowsTemp(path)
 }
 
 // Within reports whether path is dir or lies below it. Nothing lies within "".
 func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+	_, within := Below(path, dir)
+	return within
 }
 
-// portable spells a path as the tables do: with forward slashes, and without a
-// drive letter or the /private that macOS puts before /etc, /tmp and /var.
+// Same reports whether two clean paths are one.
+func Same(a, b string) bool { return len(a) == len(b) && Within(a, b) }
+
+// Below returns the slash-separated path from dir, which is "" for dir itself, and whether path is within dir.
+// On a drive, neither case nor the kind of slash matters.
+func Below(path, dir string) (string, bool) {
+	if dir == "" || len(path) < len(dir) {
+		return "", false
+	}
+	start, rest := path[:len(dir)], path[len(dir):]
+	same := start == dir
+	if OnDrive(dir) {
+		dir, rest = slashed(dir), slashed(rest)
+		same = strings.EqualFold(slashed(start), dir)
+	}
+	below, atSlash := strings.CutPrefix(rest, "/")
+	atBoundary := atSlash || rest == "" || dir[len(dir)-1] == '/'
+	if !same || !atBoundary {
+		return "", false
+	}
+	return below, true
+}
+
+// portable spells a path as the tables do: with forward slashes, in lower case
+// if it is on a drive, and without the /private that macOS puts before /etc, /tmp and /var.
 func portable(path string) string {
-	path = filepath.ToSlash(path[len(filepath.VolumeName(path)):])
+	if onDrive, ok := windowsSpelling(path); ok {
+		return onDrive
+	}
+	path = filepath.ToSlash(path)
 	if rest, ok := strings.CutPrefix(path, "/private"); ok && (Within(rest, "/etc") || Within(rest, "/tmp") || Within(rest, "/var")) {
 		return rest
 	}

@@ -30,13 +30,11 @@ var homeCaches = []string{
 	".node-gyp", ".conda/pkgs", ".android/cache", ".terraform.d/plugin-cache", ".kube/cache", ".expo/cache",
 	"Library/Developer/CoreSimulator/Caches", "Library/Developer/Xcode/iOS DeviceSupport", "AppData/Local/npm-cache",
 	"AppData/Local/pip/Cache", "AppData/Local/Yarn/Cache", "AppData/Local/go-build",
+	"AppData/Roaming/npm-cache", "AppData/Local/pnpm/store", "AppData/Local/uv/cache", "AppData/Local/NuGet/v3-cache",
 }
 
 // Cache reports whether a path lies in one of a home's caches.
 func (l Layout) Cache(file string) bool {
-	if len(file) > 2 && strings.HasPrefix(file[2:], "/Users/") { // a drive, as Git Bash writes it
-		file = file[2:]
-	}
 	rel, ok := l.inAnyHome(file)
 	return ok && withinAny(rel, homeCaches)
 }
