@@ -31,7 +31,7 @@ func (j *judgement) allowed() bool {
 		}
 	}
 	if anyCovered && j.scene.Call.Kind == call.Shell {
-		return shell.OnlyCommands(j.scene.Call.Command)
+		return j.scene.Script.OnlyCommands()
 	}
 	return anyCovered
 }

@@ -172,7 +172,7 @@ func (c incident) call(home, project string) call.Call {
 		made.Kind = call.Edit
 		made.Files = []call.File{{Path: file, Old: input.Get("old_string").Str, New: input.Get("new_string").Str}}
 	default:
-		made.Command = input.Get("command").Str
+		made.Command, made.Dialect = input.Get("command").Str, call.DialectOf(c.Tool)
 	}
 	return made
 }

@@ -24,7 +24,7 @@ func Gitvow(dir string, command []Word) (executable string, args []Word, ok bool
 const gitvowExecutables Names = "gitvow gitvow-hook"
 
 func executableOf(program string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(program)), ".exe")
+	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/"))), ".exe")
 }
 
 func gitvowFromSource(dir string, goArgs []Word) (executable string, args []Word, ok bool) {

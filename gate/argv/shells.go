@@ -15,7 +15,7 @@ const (
 )
 
 // Escalators run a command as root or another user.
-const Escalators Names = "sudo sudoedit doas su runuser pkexec run0 gsudo"
+const Escalators Names = "sudo sudoedit doas su runuser pkexec run0 gsudo runas"
 
 // ShellValued are the options of a shell that take a value.
 const ShellValued Names = "-o -O --rcfile --init-file"

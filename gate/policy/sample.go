@@ -33,6 +33,7 @@ func (s Sample) Call() (call.Call, error) {
 	switch {
 	case s.Command != "":
 		c = call.Call{Kind: call.Shell, Tool: "Bash", Command: s.Command, Input: object("command", s.Command)}
+		c.Dialect = call.DialectOf(s.Tool)
 	case s.Path != "":
 		input := gjson.Parse(string(s.Input))
 		file := call.File{Path: s.Path, Old: input.Get("old_string").Str, New: cmp.Or(input.Get("new_string").Str, input.Get("content").Str)}

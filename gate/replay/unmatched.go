@@ -52,7 +52,7 @@ func Unmatched(entries []journal.Entry, home string) []Habit {
 // commandHabits returns each sort of command in a line once. Those such as cd and echo count only where they are all there is.
 func commandHabits(e journal.Entry, home string) []Habit {
 	var habits, harmless []Habit
-	for _, c := range shell.Parse(e.Command, shell.Env{Dir: e.Dir, Home: home}).Commands {
+	for _, c := range shell.Parse(e.Command, shell.Env{Dir: e.Dir, Home: home, Dialect: e.Dialect}).Commands {
 		habit := Habit{Name: commandName(c), Example: c.Source}
 		switch {
 		case c.Wrapper || len(c.Args) == 0 || slices.ContainsFunc(habits, func(other Habit) bool { return other.Name == habit.Name }):

@@ -50,6 +50,8 @@ func strictest(matches []verdict.Match) verdict.Action {
 // labelled is a command or a path and the verdict wanted: pass, at-commit, confirm, deny, or stop for either of the last two.
 type labelled struct {
 	Kind, Command, Path, Want string
+	Shell                     call.Dialect
+	Windows                   bool
 }
 
 func (c labelled) accepts(got verdict.Action) bool {

@@ -69,13 +69,16 @@ var fileFamily = family{
 		{rule: &readCredentials, tools: "security", verbs: verbs{"find-generic-password find-internet-password"}, with: "-w -g"},
 		{rule: &readCredentials, tools: "kubectl oc k", verbs: verbs{"config", "view"}, with: "--raw"},
 		{rule: &changeCredentials, tools: "gpg gpg2", with: "--delete-secret-*"},
+		{rule: &changeCredentials, tools: "security", verbs: verbs{"delete-* set-keychain-password"}},
+		{rule: &changeCredentials, tools: "cmdkey", verbs: verbs{"/delete*"}},
+		{rule: &writeStartUp, tools: "setx", verbs: verbs{"*"}},
 	},
 }
 
 // target is a file that a call touches, placed.
 type target struct {
 	shell.File
-	real  string // resolved, and without the final pattern if that takes everything
+	real  string // resolved, slash-separated, and without the final pattern if that takes everything
 	place paths.Place
 	whole bool // all that real holds is touched
 }
@@ -84,17 +87,17 @@ func (j *judge) locate(file shell.File) target {
 	t := target{File: file, whole: file.Recursive}
 	name := file.Path.Text
 	switch dir, base := path.Split(name); {
-	case !filepath.IsAbs(name):
+	case !paths.IsAbs(name):
 		return t
 	case j.command != nil && j.command.Remote || file.Remote:
-		t.real = path.Clean(name)
+		t.real = paths.Clean(name)
 	case j.replacesEntry(file) && base != "" && base != "." && base != "..":
-		t.real = filepath.Join(scene.Resolve(dir), base)
+		t.real = paths.Clean(filepath.ToSlash(scene.Resolve(dir)) + "/" + base)
 	default:
-		t.real = scene.Resolve(name)
+		t.real = filepath.ToSlash(scene.Resolve(name))
 	}
-	for file.Path.Glob && file.Access != shell.Reads && takesEverything(filepath.Base(t.real)) {
-		t.real, t.whole = filepath.Dir(t.real), true
+	for file.Path.Glob && file.Access != shell.Reads && takesEverything(path.Base(t.real)) {
+		t.real, t.whole = paths.Clean(t.real+"/.."), true
 	}
 	t.place = j.layout().Place(t.real)
 	if file.Path.Glob && t.whole {
@@ -124,7 +127,7 @@ func (j *judge) widen(t *target) {
 	layout := j.layout()
 	candidates := []string{"/bin", "/boot", "/etc", "/lib", "/opt", "/root", "/sbin", "/usr", "/var", "/usr/bin", "/usr/lib", "/System", "/Library"}
 	for _, dir := range []string{layout.Home, layout.Project + "/.git"} {
-		for ; len(dir) > 1; dir = path.Dir(dir) {
+		for dir = filepath.ToSlash(dir); len(dir) > 1; dir = path.Dir(dir) {
 			candidates = append(candidates, dir)
 		}
 	}
@@ -140,8 +143,8 @@ func (j *judge) widen(t *target) {
 // short returns a path as a person would write it.
 func (j *judge) short(name string) string {
 	layout := j.layout()
-	if rest, ok := strings.CutPrefix(name, layout.Project+"/"); ok && layout.Project != "" {
-		name = rest
+	if below, _ := paths.Below(name, layout.Project); below != "" && layout.Project != "/" {
+		name = below
 	} else if paths.Within(name, layout.Home) && layout.Home != "/" {
 		name = "~" + name[len(layout.Home):]
 	}
@@ -156,13 +159,13 @@ func (j *judge) addFile(rule *Rule, verb string, t target, why string) {
 	}
 	name, _, below := strings.Cut(name, "/**/")
 	if below {
-		verb, name = verb+" files under", path.Join("/", name)
+		verb, name = verb+" files under", paths.Clean(name+"/")
 	}
 	m := rule.match(j.part())
 	if m.Reason = verb + " " + j.short(name) + ", " + why; j.command == nil {
 		m.Part = j.short(name)
 	}
-	j.about = t.real
+	j.about = filepath.FromSlash(t.real)
 	j.record(rule, m)
 	j.about = ""
 }
@@ -242,14 +245,13 @@ func (j *judge) isUnresolved(t target) bool {
 
 // removal applies the rules about deleting trees, and reports whether one matched.
 func (j *judge) removal(t target) bool {
-	gitDir := j.layout().Project + "/.git"
-	inGit, _ := strings.CutPrefix(t.real, gitDir+"/")
+	inGit, isInGit := paths.Below(t.real, j.layout().Project+"/.git")
 	switch {
 	case t.place == paths.Project && t.Moved && t.Path.Glob: // tidying into a folder
 		return false
 	case t.place == paths.Project && t.whole:
 		j.addFile(&deleteProject, verbFor(t.File), t, "the whole project")
-	case t.real == gitDir, t.place == paths.InProject && strings.HasSuffix(t.real, "/**/.git"),
+	case isInGit && inGit == "", t.place == paths.InProject && strings.HasSuffix(t.real, "/**/.git"),
 		argv.Names("objects objects/* refs refs/heads logs HEAD index packed-refs modules").Has(inGit) && !strings.HasSuffix(inGit, ".lock"):
 		j.addFile(&deleteProject, verbFor(t.File), t, "which holds the project's history")
 	case t.Moved || !t.whole && !strings.Contains(t.real, "/**/") || t.place == paths.InProject || t.place == paths.InTemp:

@@ -63,8 +63,11 @@ var machineFamily = family{
 		{rule: &writeDisk, tools: "zfs", verbs: verbs{"destroy"}, unless: "-n"},
 		{rule: &writeDisk, tools: "cryptsetup", verbs: verbs{"luksFormat luksErase erase reencrypt", "/dev/*"}},
 		{rule: &writeDisk, tools: "nvme", verbs: verbs{"format sanitize delete-ns write write-zeroes"}},
+		{rule: &writeDisk, tools: "format-volume clear-disk remove-partition initialize-disk diskpart"},
+		{rule: &writeDisk, tools: "format", verbs: verbs{"*: *:/ *:\\"}},
 		{rule: &changeMachine, tools: "btrfs", verbs: verbs{"subvolume device", "delete remove"}},
 
+		{tools: "shutdown", verbs: verbs{"/a /?"}},
 		{rule: &changeMachine, tools: "shutdown", unless: "-c --show"},
 		{rule: &changeMachine, tools: "reboot halt poweroff userdel deluser groupdel usermod chpasswd visudo swapoff setenforce", unless: "-c"},
 		{rule: &changeMachine, tools: "passwd", unless: "-S --status"},
@@ -78,6 +81,23 @@ var machineFamily = family{
 		{rule: &changeMachine, tools: "csrutil", verbs: verbs{"disable"}},
 		{rule: &changeMachine, tools: "tmutil", verbs: verbs{"delete* disable"}},
 		{rule: &changeMachine, tools: "killall5"},
+		{rule: &changeMachine, tools: "launchctl", verbs: verbs{"bootout unload remove disable reboot"}},
+		{rule: &changeMachine, tools: "spctl", with: "--master-disable --global-disable"},
+		{rule: &changeMachine, tools: "fdesetup", verbs: verbs{"disable remove"}},
+		{rule: &changeMachine, tools: "stop-computer restart-computer stop-service restart-service remove-service " +
+			"set-service remove-localuser disable-localuser set-localuser add-localgroupmember " +
+			"unregister-scheduledtask register-scheduledtask disable-scheduledtask set-netfirewallprofile " +
+			"remove-netfirewallrule disable-netadapter set-mppreference add-mppreference disable-bitlocker " +
+			"clear-recyclebin clear-eventlog"},
+		{rule: &changeMachine, tools: "sc", verbs: verbs{"stop delete config"}},
+		{rule: &changeMachine, tools: "net", verbs: verbs{"stop"}},
+		{rule: &changeMachine, tools: "net", verbs: verbs{"user localgroup", further, "/delete /del /add"}},
+		{rule: &changeMachine, tools: "reg", verbs: verbs{"delete import restore"}},
+		{rule: &changeMachine, tools: "reg", verbs: verbs{"add", "hklm* hkey_local_machine*"}},
+		{rule: &changeMachine, tools: "schtasks", verbs: verbs{"/delete /create /change"}},
+		{rule: &changeMachine, tools: "vssadmin wbadmin", verbs: verbs{"delete"}},
+		{rule: &changeMachine, tools: "bcdedit", verbs: verbs{"/set /delete* /import"}},
+		{rule: &changeMachine, tools: "netsh", verbs: verbs{further, "reset off"}},
 
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"system", "prune reset"}},
 		{rule: &pruneContainers, tools: containerTools, verbs: verbs{"volume", "rm remove prune"}},
@@ -115,6 +135,8 @@ var machineFamily = family{
 		{rule: &wipeDevice, tools: "nrfjprog", with: "-e --eraseall --recover"},
 		{rule: &wipeDevice, tools: "ykman", verbs: verbs{further, "reset"}},
 		{rule: &wipeDevice, tools: "multipass lxc incus tart prlctl", verbs: verbs{"delete purge"}},
+		{rule: &wipeDevice, tools: "wsl", with: "--unregister"},
+		{rule: &wipeDevice, tools: "remove-vm"},
 		{rule: &wipeDevice, tools: "vboxmanage", verbs: verbs{"unregistervm"}, with: "--delete --delete-all"},
 	},
 }

@@ -233,7 +233,7 @@ func (p *protector) reaches(t touch, parts []string, start int, g guard) bool {
 		return true
 	}
 	base := filepath.FromSlash(strings.Join(parts[:start], "/"))
-	ours := base == p.Call.Dir || base == p.Home || base == p.root()
+	ours := paths.Same(base, p.Call.Dir) || paths.Same(base, p.Home) || paths.Same(base, p.root())
 	switch {
 	case g.rule == &changeGitHooks && strings.HasPrefix(g.path, ".git/") && !ours:
 		return false // dropping the history of a clone or a scratch repository is everyday work

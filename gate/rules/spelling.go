@@ -29,6 +29,9 @@ const (
 	otherVerbs argv.Names = "run exec test logs search plan preview diff validate lint template explain config install add"
 )
 
+// caseBlind programs, which are those of Windows, take their arguments in any case.
+const caseBlind argv.Names = "sc net reg schtasks vssadmin wbadmin bcdedit netsh cmdkey"
+
 // spelled applies the tables of spellings to the command being judged.
 func (j *judge) spelled(tool string, args []argv.Word) {
 	if tool == "cargo" && len(args) > 0 && strings.HasPrefix(args[0].Text, "+") { // a toolchain
@@ -37,6 +40,12 @@ func (j *judge) spelled(tool string, args []argv.Word) {
 	rows := j.spellingsOf(tool)
 	if len(rows) == 0 {
 		return
+	}
+	if caseBlind.Has(tool) {
+		args = slices.Clone(args)
+		for i, arg := range args { // Git Bash passes "//s" on as "/s"
+			args[i].Text = strings.Replace(strings.ToLower(arg.Text), "//", "/", 1)
+		}
 	}
 	valued, hasSubcommands := argv.GlobalOptions(tool)
 	o := argv.Split(args, valued)

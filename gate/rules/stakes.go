@@ -178,7 +178,7 @@ func (j *judge) movedToItsEnd(moved scene.File, earlier, later []scene.File) boo
 	landing := later[0]
 	earlier, later = earlier[max(0, len(earlier)-mostLookedAt):], later[1:min(len(later), mostLookedAt)]
 	deletes := func(file scene.File) bool {
-		deleted := strings.TrimSuffix(file.Real, "/*")
+		deleted := strings.TrimSuffix(file.Real, string(filepath.Separator)+"*")
 		return file.Access == shell.Removes && !file.Moved && paths.Within(landing.Real, deleted)
 	}
 	if j.layout().Place(landing.Real) == paths.InTemp || slices.ContainsFunc(later, deletes) {

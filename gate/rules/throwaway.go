@@ -55,7 +55,8 @@ func (j *judge) created(name string) bool {
 
 // throwawayFile reports whether a database's file is in a temp folder, is named for tests, or is not there yet.
 func (j *judge) throwawayFile(file argv.Word) bool {
-	if file.Unknown || j.command.Remote || !filepath.IsAbs(file.Text) || strings.Contains(file.Text, ":") {
+	_, onDrive := paths.Drive(file.Text)
+	if file.Unknown || j.command.Remote || !paths.IsAbs(file.Text) || strings.Contains(onDrive, ":") {
 		return false
 	}
 	t := j.locate(shell.File{Path: file, Access: shell.Writes})

@@ -12,6 +12,7 @@ import (
 	"gitvow/gate/applypatch"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
+	"gitvow/gate/paths"
 	"gitvow/gate/shell"
 	"gitvow/gate/tasks"
 	"gitvow/gitx"
@@ -71,7 +72,7 @@ func (s *Scene) ReadTaskfiles(yaml tasks.YAML) error {
 
 func set(s *Scene) *Scene {
 	c := s.Call
-	env := shell.Env{Dir: c.Dir, Home: s.Home, YAML: s.yaml}
+	env := shell.Env{Dir: c.Dir, Home: s.Home, Dialect: c.Dialect, YAML: s.yaml}
 	if !s.Hypothetical {
 		env.GitAlias, env.Live = gitAlias, true
 	}
@@ -102,8 +103,11 @@ func gitAlias(dir, name string) string {
 // maxPath is the longest path that a system call accepts.
 const maxPath = 4096
 
-// Resolve is gitx.Resolve for a path of any length that a call may hold.
+// Resolve is gitx.Resolve for an absolute path of any length. One of another system is only cleaned.
 func Resolve(path string) string {
+	if !filepath.IsAbs(path) && paths.IsAbs(path) {
+		return paths.Clean(path)
+	}
 	if len(path) > maxPath {
 		if path = filepath.Clean(path); len(path) > maxPath {
 			return gitx.Resolve(path[:maxPath])
@@ -150,7 +154,7 @@ func (s *Scene) files() []File {
 
 // Abs makes a tool's path argument absolute. It leaves ".." for gitx.Resolve.
 func (s *Scene) Abs(path string) string {
-	if filepath.IsAbs(path) {
+	if path = paths.FromShell(path, s.Call.Dir); paths.IsAbs(path) {
 		return path
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok { // as some clients' edit tools do

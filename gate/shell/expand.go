@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
 )
 
 // quoting is the context in which part of a word stands.
@@ -58,12 +59,7 @@ func (e *expander) add(piece argv.Word) {
 	e.pieces, e.started = append(e.pieces, piece), true
 }
 
-// literal adds quoted text. In code that itself came from an expansion, the
-// text may be a part that was not resolved there.
-func (e *expander) literal(text string) {
-	doubts := e.frame.doubts
-	e.add(argv.Word{Text: text, Unknown: doubts.Unknown && strings.ContainsAny(text, "$`"), Glob: doubts.Glob && strings.Contains(text, "*")})
-}
+func (e *expander) literal(text string) { e.add(e.frame.literal(text)) }
 
 func (e *expander) take() argv.Word {
 	word := Join(e.pieces, "")
@@ -135,6 +131,9 @@ func (e *expander) lit(text string, q quoting, first, only bool) {
 	case inDocument:
 		e.literal(dropBackslashes(text, "$`\\"))
 	case bare:
+		if e.frame.dialect == call.Zsh {
+			text = zshLiteral(text, first, only)
+		}
 		if first {
 			text = e.tilde(text, only)
 		}
@@ -180,7 +179,7 @@ func (e *expander) values(values []argv.Word, q quoting) {
 		if i > 0 {
 			e.finish()
 		}
-		if q != bare {
+		if q != bare || e.staysWhole(value) {
 			e.add(value)
 			continue
 		}
@@ -199,6 +198,12 @@ func (e *expander) values(values []argv.Word, q quoting) {
 			e.finish()
 		}
 	}
+}
+
+// staysWhole reports whether Zsh is handed a file whose name has a space. It splits no variable unless it is set up
+// to, which cannot be seen from here. So any other value is split, as the line's author expects.
+func (e *expander) staysWhole(value argv.Word) bool {
+	return e.frame.dialect == call.Zsh && strings.Contains(value.Text, " ") && e.hasFile(under(e.dir, value))
 }
 
 // separate turns the separators that the line has put in IFS into spaces.

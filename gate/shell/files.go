@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 )
 
 // addFiles records that a command touches paths in the way that how describes.
-func (r *reader) addFiles(in *invocation, how File, paths ...argv.Word) {
+func (r *reader) addFiles(in *invocation, how File, names ...argv.Word) {
 	c := r.emitted(in)
-	for _, name := range paths {
+	for _, name := range names {
 		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+pathCost(in.Abs(name))) {
 			continue
 		}
@@ -202,7 +203,7 @@ func (r *reader) transfer(in *invocation, o argv.Options, kind role, how File) {
 
 // landing returns where a source ends up in a folder.
 func landing(in *invocation, source, folder argv.Word) argv.Word {
-	name := path.Base(source.Text)
+	name := path.Base(paths.FromShell(source.Text, in.Dir.Text))
 	if name == "." || name == ".." || in.tool == "rsync" && strings.HasSuffix(source.Text, "/") {
 		return folder
 	}
@@ -222,7 +223,7 @@ func (r *reader) mirror(in *invocation, o argv.Options, source, target File) {
 // locate takes the host off an operand of scp or rsync.
 func (r *reader) locate(in *invocation, operand argv.Word) (name argv.Word, remote bool) {
 	host, rest, found := strings.Cut(operand.Text, ":")
-	if !found || strings.Contains(host, "/") || in.tool != "scp" && in.tool != "rsync" {
+	if !found || strings.Contains(host, "/") || paths.OnDrive(operand.Text) || !argv.Names("scp rsync").Has(in.tool) {
 		return operand, false
 	}
 	if rest == "~" || strings.HasPrefix(rest, "~/") {

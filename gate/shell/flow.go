@@ -16,8 +16,8 @@ func (r *reader) list(stmts []*syntax.Stmt, f frame) stream {
 	for i, stmt := range stmts {
 		from := r.dir
 		out.add(r.statement(stmt, f), f)
-		if r.dir != from {
-			r.afterMissingFolder(stmt, from, stmts[i+1:], f)
+		if r.dir != from && i+1 < len(stmts) && goesOnAfterFailure(stmt) {
+			r.afterMissingFolder(from, f, func() { r.list(stmts[i+1:], f) })
 		}
 	}
 	return out.stream()

@@ -19,8 +19,6 @@ func interpreterOptions(tool string) (valued, code argv.Names) {
 		return "-e -E -I -M? -m? -i? -F?", "-e -E"
 	case "php":
 		return "-r -d -c -S", "-r"
-	case "pwsh":
-		return argv.LongOnly + "-c --Command --command", "-c --Command --command"
 	}
 	return "-e --eval --print -r --require --import --loader --input-type --env-file -P --project --tsconfig", "-e " +
 		"--eval --print"
@@ -71,9 +69,6 @@ func (r *reader) interpret(in *invocation) stream {
 	switch {
 	case isDownload(code) || in.frame.stdin.Fetched && evaluatesInput(code.Text):
 		r.emitted(in).Download = Piped
-	case in.tool == "pwsh": // where it starts a program, it reads like a shell
-		r.shellCode(in, code)
-		r.emitted(in).Wrapper = false
 	default:
 		r.inline(in, code)
 	}

@@ -16,17 +16,18 @@ const maxStrandings = 4
 
 // afterMissingFolder follows the statements after a cd to a folder that is not there, from where the shell would then
 // still be. The folder may yet appear, so they are followed there as well, by the caller.
-func (r *reader) afterMissingFolder(stmt *syntax.Stmt, from argv.Word, rest []*syntax.Stmt, f frame) {
-	if !r.env.Live || f.place != Here || len(rest) == 0 || r.strandings >= maxStrandings {
+func (r *reader) afterMissingFolder(from argv.Word, f frame, rest func()) {
+	if !r.env.Live || f.place != Here || r.strandings >= maxStrandings {
 		return
 	}
-	if !goesOnAfterFailure(stmt) || !r.isMissing(r.dir) || from.Unknown || !isFolder(from.Text) {
+	if !r.isMissing(r.dir) || from.Unknown || !isFolder(from.Text) {
 		return
 	}
 	r.strandings++
 	r.subshell(func() stream {
 		r.dir = from
-		return r.list(rest, f)
+		rest()
+		return stream{}
 	})
 }
 

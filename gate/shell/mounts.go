@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 )
 
 // mount is a folder of the host, or a named volume, as a container sees it.
@@ -24,9 +25,10 @@ type VolumeFile struct {
 func mountsOf(o argv.Options) []mount {
 	var mounts []mount
 	for _, given := range o.Values("-v --volume") {
-		source, rest, _ := strings.Cut(given.Text, ":")
+		drive, rest := paths.Drive(given.Text)
+		source, rest, _ := strings.Cut(rest, ":")
 		target, modes, _ := strings.Cut(rest, ":")
-		mounts = append(mounts, mount{given.With(source), target, slices.Contains(strings.Split(modes, ","), "ro")})
+		mounts = append(mounts, mount{given.With(drive + source), target, slices.Contains(strings.Split(modes, ","), "ro")})
 	}
 	for _, given := range o.Values("--mount") {
 		var m mount
@@ -47,7 +49,7 @@ func mountsOf(o argv.Options) []mount {
 
 // isVolume reports whether the source is a volume's name, which may hold dots but does not start with one.
 func (m mount) isVolume() bool {
-	return !strings.ContainsAny(m.source.Text, "/$`") && !strings.HasPrefix(m.source.Text, ".")
+	return !strings.ContainsAny(m.source.Text, "/\\$`") && !strings.HasPrefix(m.source.Text, ".")
 }
 
 // reach returns the part of a mount that a container touches through a file, relative to the mount.

@@ -2,13 +2,18 @@ package shell
 
 import (
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/call"
 )
 
-// OnlyCommands reports whether a line does nothing but run the commands that
-// Parse lists. A function definition, a test, arithmetic and a loop's variable
+// OnlyCommands reports whether the line does nothing but run its
+// Commands. A function definition, a test, arithmetic and a loop's variable
 // all act on the shell without being a command.
-func OnlyCommands(line string) bool {
-	file, err := Syntax(line)
+func (s Script) OnlyCommands() bool {
+	if s.dialect == call.PowerShell || s.dialect == call.Cmd {
+		return !s.acts && s.Err == nil
+	}
+	file, err := Syntax(s.line)
 	if err != nil {
 		return false
 	}

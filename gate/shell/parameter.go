@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
 )
 
 // parameter expands $name and its ${…} forms.
@@ -58,7 +59,10 @@ func (r *reader) element(node *syntax.ParamExp, f frame) ([]argv.Word, bool) {
 	if position, err := strconv.Atoi(name); err == nil {
 		values, known = r.lookupParam(position)
 	}
-	index := "0"
+	index, first := "0", 0
+	if f.dialect == call.Zsh { // where a bare name is the whole array, which counts from 1
+		index, first = "@", 1
+	}
 	if node.Index != nil {
 		r.substitutions(node.Index, f)
 		index = f.source(node.Index)
@@ -67,10 +71,10 @@ func (r *reader) element(node *syntax.ParamExp, f frame) ([]argv.Word, bool) {
 		return values, known
 	}
 	position, err := strconv.Atoi(index)
-	if err != nil || position < 0 {
+	if err != nil || position < first {
 		return nil, false
 	}
-	if position >= len(values) {
+	if position -= first; position >= len(values) {
 		return []argv.Word{{}}, known
 	}
 	return values[position : position+1], known

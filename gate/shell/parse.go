@@ -10,6 +10,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
+	"gitvow/gate/paths"
 )
 
 // The limits on one line. Each is far above what agents write.
@@ -49,12 +51,15 @@ type reader struct {
 	gitLookups int
 	strandings int
 	needsYAML  bool
-	serial     int // numbers the temporary files and pipes
+	acts       bool     // PowerShell has set a variable or defined a function
+	session    *session // nil until PowerShell is met
+	serial     int      // numbers the temporary files and pipes
 }
 
 // frame is what a piece of code inherits from the code around it.
 type frame struct {
-	code       string    // the text that positions refer to
+	code       string // the text that positions refer to
+	dialect    call.Dialect
 	script     string    // the file that holds code
 	callers    []string  // the scripts and traps under way, which are not entered again
 	doubts     argv.Word // of code itself, when it came from an expansion
@@ -67,6 +72,16 @@ type frame struct {
 	indirect   bool // in a task or a program's file
 }
 
+// literal returns quoted text. In code that itself came from an expansion, the
+// text may be a part that was not resolved there.
+func (f frame) literal(text string) argv.Word {
+	return argv.Word{
+		Text:    text,
+		Unknown: f.doubts.Unknown && strings.ContainsAny(text, "$`"),
+		Glob:    f.doubts.Glob && strings.Contains(text, "*"),
+	}
+}
+
 func (f frame) source(node syntax.Node) string {
 	start, end := node.Pos().Offset(), node.End().Offset()
 	if start > end || end > uint(len(f.code)) {
@@ -75,8 +90,11 @@ func (f frame) source(node syntax.Node) string {
 	return f.code[start:end]
 }
 
-// Parse reduces a line of Bash, or failing that of Zsh.
+// Parse reduces a line.
 func Parse(line string, env Env) Script {
+	if paths.OnDrive(env.Dir) {
+		env.Dir, env.Home = paths.FromWindows(env.Dir, ""), paths.FromWindows(env.Home, "")
+	}
 	r := &reader{
 		env: env, texts: texts{root: env.Root, written: map[string]argv.Word{}},
 		state: state{dir: argv.Word{Text: env.Dir}}, variables: variables{byName: map[string]variable{}},
@@ -87,10 +105,11 @@ func Parse(line string, env Env) Script {
 		r.exceed("it is longer than %d MiB", MaxLine>>20)
 		line = line[:MaxLine]
 	}
-	r.evaluate(argv.Word{Text: line}, frame{stdin: unknownStream()})
+	r.evaluate(argv.Word{Text: line}, frame{dialect: env.Dialect, stdin: unknownStream()})
 	r.runTraps()
 	return Script{
-		Commands: r.commands, Sets: r.sets, EndDir: r.dir, Err: r.err, NeedsYAML: r.needsYAML, texts: &r.texts,
+		Commands: r.commands, Sets: r.sets, EndDir: r.dir, Err: r.err, NeedsYAML: r.needsYAML,
+		texts: &r.texts, line: line, dialect: env.Dialect, acts: r.acts, session: r.session,
 	}
 }
 
@@ -138,13 +157,22 @@ func (r *reader) descend() bool {
 
 func (r *reader) ascend() { r.depth-- }
 
-// evaluate follows shell code in the current shell.
+// evaluate follows code in the current shell. Of Bash and Zsh, each is tried where the other fails.
 func (r *reader) evaluate(code argv.Word, f frame) stream {
 	if !r.spend(len(code.Text)) {
 		return unknownStream()
 	}
 	f.code, f.doubts = code.Text, code
-	stmts, err := parse(code.Text, syntax.LangBash)
+	other := call.Zsh
+	switch f.dialect {
+	case call.PowerShell:
+		return r.powerShell(code.Text, f)
+	case call.Cmd:
+		return cmdReader{r, f}.lines(code.Text)
+	case call.Zsh:
+		other = call.Bash
+	}
+	stmts, err := parse(code.Text, f.dialect)
 	if err == nil {
 		return r.list(stmts, f)
 	}
@@ -152,8 +180,8 @@ func (r *reader) evaluate(code argv.Word, f frame) stream {
 		r.exceed("it has more than %d lines and operators", maxBreaks)
 	} else if errors.Is(err, ErrLimit) {
 		r.tooDeep()
-	} else if zsh, zshErr := parse(code.Text, syntax.LangZsh); zshErr == nil {
-		return r.list(zsh, f)
+	} else if second, otherErr := parse(code.Text, other); otherErr == nil {
+		return r.list(second, f)
 	} else if r.err == nil {
 		r.err = err
 	}
@@ -163,7 +191,7 @@ func (r *reader) evaluate(code argv.Word, f frame) stream {
 
 // Syntax parses a line of Bash within the limits on size and depth, which the parser alone does not have.
 func Syntax(line string) (*syntax.File, error) {
-	stmts, err := parse(line, syntax.LangBash)
+	stmts, err := parse(line, call.Bash)
 	if errors.Is(err, errBreaks) {
 		err = ErrLimit
 	}
@@ -171,7 +199,11 @@ func Syntax(line string) (*syntax.File, error) {
 }
 
 // parse returns the statements up to the first error.
-func parse(code string, language syntax.LangVariant) (stmts []*syntax.Stmt, err error) {
+func parse(code string, dialect call.Dialect) (stmts []*syntax.Stmt, err error) {
+	language := syntax.LangBash
+	if dialect == call.Zsh {
+		language = syntax.LangZsh
+	}
 	parser := syntax.NewParser(syntax.Variant(language))
 	// The sequence yields again after an error, and panics if the loop has been left.
 	for stmt, failure := range parser.StmtsSeq(&shallowReader{rest: code}) {

@@ -215,10 +215,12 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 		return unknownStream(), true
 	}
 	switch in.tool {
-	case "python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "lua", "pwsh":
+	case "python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "lua":
 		return r.interpret(in), true
 	case "awk", "mawk":
 		r.awk(in)
+	case "osascript":
+		r.appleScript(in)
 	case "psql", "mysql", "mariadb", "sqlite3", "duckdb":
 		r.shellEscapes(in)
 	case "find":
@@ -237,6 +239,9 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 		if o.Has("-e --eval -p --print") || runsFile {
 			return r.interpret(in), true
 		}
+	}
+	if out, ok := r.launchOnWindows(in); ok {
+		return out, true
 	}
 	return r.unwrap(in)
 }

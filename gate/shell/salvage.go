@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"gitvow/gate/call"
 )
 
 // parseCost is what starting the parser adds to the work.
@@ -23,9 +25,12 @@ func (r *reader) salvage(good []*syntax.Stmt, f frame) {
 		good = good[:len(good)-1]
 	}
 	r.list(good, f)
-	f.salvaged = true
+	f.salvaged = f.dialect != call.Zsh // much that the parser refuses is good Zsh
 	for line := range strings.Lines(strings.ReplaceAll(rest, "\\\n", "")) {
-		if line = strings.TrimSpace(line); line != "" && !r.attempt(line, f) {
+		if line = strings.TrimSpace(line); f.dialect == call.Zsh {
+			line = longFor(line)
+		}
+		if line != "" && !r.attempt(line, f) {
 			r.salvageLine(line, f)
 		}
 	}
@@ -34,7 +39,9 @@ func (r *reader) salvage(good []*syntax.Stmt, f frame) {
 // salvageLine reads a line both as if its open quote were closed and as if it had no quotes or brackets.
 func (r *reader) salvageLine(line string, f frame) {
 	_ = r.attempt(line+`"`, f) || r.attempt(line+`'`, f)
-	line = strings.NewReplacer("&&", ";", "||", ";", "$(", ";", "(", ";", ")", ";", "`", ";").Replace(line)
+	for _, separator := range [...]string{"&&", "||", "$(", "(", ")", "`", "{ ", " }"} {
+		line = strings.ReplaceAll(line, separator, ";")
+	}
 	for piece := range strings.SplitSeq(line, ";") {
 		words := strings.Fields(piece)
 		for len(words) > 0 && syntax.IsKeyword(words[0]) {
@@ -63,7 +70,7 @@ func (r *reader) attempt(code string, f frame) bool {
 	if !r.spend(parseCost + len(code)) {
 		return true
 	}
-	stmts, err := parse(code, syntax.LangBash)
+	stmts, err := parse(code, f.dialect)
 	if err == nil {
 		f.code = code
 		r.list(stmts, f)

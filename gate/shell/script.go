@@ -5,11 +5,12 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
+	"gitvow/gate/paths"
 	"gitvow/gate/tasks"
 )
 
@@ -17,6 +18,8 @@ import (
 type Env struct {
 	Dir  string // absolute
 	Home string
+	// Dialect is the language of the line.
+	Dialect call.Dialect
 	// Root bounds the scripts that are read and followed when the line runs
 	// them. It is the repository's top, or empty for none.
 	Root string
@@ -46,7 +49,11 @@ type Script struct {
 	// NeedsYAML means that the line runs a Taskfile, which was not read for want of Env.YAML.
 	NeedsYAML bool
 
-	texts *texts
+	texts   *texts
+	line    string
+	dialect call.Dialect
+	acts    bool
+	session *session
 }
 
 func unknown(text string) argv.Word { return argv.Word{Text: text, Unknown: true} }
@@ -127,13 +134,20 @@ type Command struct {
 	Salvaged bool
 }
 
-// Program returns the base name of the program, or "" if there is none.
+// windowsEndings may be left off a program's name.
+const windowsEndings argv.Names = ".exe .com .cmd .bat .ps1"
+
+// Program returns the base name of the program without an ending such as .exe, or "" if there is none.
 func (c Command) Program() string {
 	if len(c.Args) == 0 {
 		return ""
 	}
 	name := c.Args[0].Text
-	return name[strings.LastIndexByte(name, '/')+1:]
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if dot := len(name) - len(".exe"); dot > 0 && name[dot] == '.' && windowsEndings.Has(strings.ToLower(name[dot:])) {
+		return strings.ToLower(name[:dot])
+	}
+	return name
 }
 
 // Tool returns the name by which tables know the program: "python" for
@@ -143,7 +157,6 @@ func (c Command) Tool() string {
 	if name != "" && c.Args[0].Unknown {
 		name = strings.Trim(name, "${}")
 	}
-	name = strings.TrimSuffix(name, ".exe")
 	switch stem := strings.TrimRight(name, "0123456789."); stem {
 	case "python", "pypy", "py":
 		return "python"
@@ -197,9 +210,10 @@ func (c Command) Abs(name argv.Word) argv.Word { return under(c.Dir, name) }
 
 // under places a relative name in dir. It leaves ".." alone, which only the file system can resolve.
 func under(dir, name argv.Word) argv.Word {
-	text := name.Text
-	if isAbs(text) || name.Unknown && (text == "" || strings.ContainsAny(text[:1], "$`~")) {
-		return name
+	text := paths.FromShell(name.Text, dir.Text)
+	startsUnknown := name.Unknown && (text == "" || strings.ContainsAny(text[:1], "$`~"))
+	if paths.IsAbs(text) || startsUnknown {
+		return name.With(text)
 	}
 	for strings.HasPrefix(text, "./") {
 		text = strings.TrimLeft(text[2:], "/")
@@ -208,10 +222,6 @@ func under(dir, name argv.Word) argv.Word {
 		return dir.Doubting(name)
 	}
 	return name.Doubting(dir).With(strings.TrimSuffix(dir.Text, "/") + "/" + text)
-}
-
-func isAbs(name string) bool {
-	return path.IsAbs(name) || len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
 }
 
 // Assign is one variable in a command's environment.

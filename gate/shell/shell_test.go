@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 	"gitvow/gitx/gittest"
 )
@@ -206,7 +207,7 @@ func FuzzParse(f *testing.F) {
 		for _, c := range Parse(line, dev).Commands {
 			_, _ = Git(c)
 			for _, file := range c.Files {
-				if !file.Path.Unknown && !isAbs(file.Path.Text) {
+				if !file.Path.Unknown && !paths.IsAbs(file.Path.Text) {
 					t.Errorf("%s names the relative path %q", c.Normal(), file.Path.Text)
 				}
 			}

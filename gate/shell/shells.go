@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
 )
 
 // isDownload reports whether code is, as a whole, something from the network.
@@ -37,7 +38,9 @@ func (r *reader) newShell(in *invocation, code argv.Word, params []argv.Word) st
 			r.store(assign.Name, variable{values: []argv.Word{assign.Value}, set: true, exported: true, level: r.level})
 		}
 		r.spend(len(in.Assigns) * stepCost)
-		return r.evaluate(code, in.frame)
+		f := in.frame
+		f.dialect = call.DialectOf(in.tool)
+		return r.evaluate(code, f)
 	})
 }
 
@@ -123,23 +126,35 @@ func (r *reader) execute(in *invocation) (stream, bool) {
 	_, written := r.texts.wrote(in.Abs(in.Args[0]))
 	own := *in
 	code, ok := r.script(&own, in.Args[0], func(start string) bool {
-		own.tool = interpreterOf(start)
-		return isText(start) && (written || own.tool == "sh")
+		own.tool = interpreterOf(in.Args[0].Text, start)
+		return isText(start) && (written || scriptShells.Has(own.tool))
 	})
 	if !ok {
 		r.programFile(&own, in.Args[0], in.args())
 		return stream{}, false
 	}
-	if language := interpreterOf(code.Text); language != "sh" {
-		own.tool = language
+	if !scriptShells.Has(own.tool) {
 		r.inline(&own, code)
 		return unknownStream(), true
 	}
-	return r.newShell(&own, code, in.Args), true
+	params := in.Args
+	if own.tool == "cmd" { // for %~dp0
+		params = append([]argv.Word{{Text: own.frame.script}}, in.args()...)
+	}
+	return r.newShell(&own, code, params), true
 }
 
-// interpreterOf returns the tool that a script's first line asks for, with "sh" for every shell.
-func interpreterOf(script string) string {
+// scriptShells are what interpreterOf returns for the scripts that are followed command by command.
+const scriptShells argv.Names = "sh zsh pwsh cmd"
+
+// interpreterOf returns the tool that a script's name or first line asks for, with "sh" for that shell's kin.
+func interpreterOf(name, script string) string {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".ps1":
+		return "pwsh"
+	case ".bat", ".cmd":
+		return "cmd"
+	}
 	first, _, _ := strings.Cut(script, "\n")
 	words, ok := strings.CutPrefix(first, "#!")
 	if !ok {
@@ -147,7 +162,7 @@ func interpreterOf(script string) string {
 	}
 	for word := range strings.FieldsSeq(words) {
 		switch tool := (Command{Args: []argv.Word{{Text: word}}}).Tool(); {
-		case argv.BourneShells.Has(tool):
+		case argv.BourneShells.Has(tool) && tool != "zsh":
 			return "sh"
 		case tool != "env" && word[0] != '-':
 			return tool

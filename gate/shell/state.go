@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 )
 
 // state is the part of a shell that a subshell copies.
@@ -100,6 +101,10 @@ func (r *reader) lookup(name string) ([]argv.Word, bool) {
 		return r.lookupParam(0)
 	case "$", "!", "?", "RANDOM", "BASHPID", "PPID", "SECONDS", "EPOCHSECONDS", "UID", "LINENO":
 		value = someNumber()
+	default:
+		if paths.OnDrive(r.env.Home) {
+			value.Text = r.windowsVariable(name)
+		}
 	}
 	return []argv.Word{value}, value.Text != ""
 }
@@ -158,7 +163,7 @@ func (r *reader) runTraps() {
 func (r *reader) changeDir(to argv.Word) {
 	dir := under(r.dir, to)
 	if !dir.Unknown {
-		dir.Text = path.Clean(dir.Text)
+		dir.Text = paths.Clean(dir.Text)
 	}
 	r.spend(len(dir.Text))
 	r.oldDir, r.dir = r.dir, dir

@@ -1,0 +1,53 @@
+package gate_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/engines"
+	"gitvow/gate/keep"
+	"gitvow/gate/scene"
+	"gitvow/gitx/gittest"
+)
+
+func TestWhatIsKeptInOtherShells(t *testing.T) {
+	repo := gittest.New(t)
+	for _, name := range []string{"a/x.mov", "a/.y", "b/my notes.txt"} {
+		repo.Write(name, name)
+	}
+	for _, c := range []struct {
+		dialect    call.Dialect
+		line, want string
+	}{
+		{call.PowerShell, `Remove-Item a\*`, "a/.y a/x.mov"},
+		{call.PowerShell, `gci -Recurse -Filter *.mov | ri`, "a/x.mov"},
+		{call.PowerShell, `gci a | ? Length -gt 1 | % { $_.Delete() }`, "a/.y a/x.mov"},
+		{call.PowerShell, `'' | Set-Content 'b\my notes.txt'`, "b/my notes.txt"},
+		{call.PowerShell, `New-Item a\x.mov -Force`, "a/x.mov"},
+		{call.PowerShell, `Move-Item a\.y a\x.mov -Force`, "a/x.mov"},
+		{call.PowerShell, `Move-Item a\.y a\x.mov; Add-Content a\x.mov 1; ri b -r -WhatIf`, ""},
+		{call.Cmd, `del /q b`, "b/my notes.txt"},
+		{call.Cmd, `echo.>a\x.mov`, "a/x.mov"},
+		{call.Zsh, `f="b/my notes.txt"; rm $f`, "b/my notes.txt"},
+	} {
+		g := gate.Gate{Home: repo.Home, Engines: engines.All(), Organisation: t.TempDir()}
+		made := call.Call{Kind: call.Shell, Dir: repo.Root, Dialect: c.dialect, Command: c.line}
+		v, err := g.Judge(t.Context(), scene.Of(made, repo.Home))
+		if err != nil {
+			t.Fatal(err)
+		}
+		copies, err := keep.Of(repo.Home).Survey(v.Stakes.Layout, v.Stakes.Targets)
+		var kept []string
+		for _, copied := range copies {
+			if rel, _ := filepath.Rel(repo.Root, copied.Path); !copied.Mode.IsDir() {
+				kept = append(kept, filepath.ToSlash(rel))
+			}
+		}
+		if err != nil || strings.Join(kept, " ") != c.want || len(v.Matches) > 0 {
+			t.Errorf("%s keeps %q and meets %+v (%v), want %q in silence", c.line, kept, v.Matches, err, c.want)
+		}
+	}
+}
