@@ -15,6 +15,12 @@ func (r *reader) positional(word string, end int) span {
 		fewest = 1
 	case "wpa_passphrase", "add_user", "change_password", "authenticate_user":
 		fewest = 2
+	case "ConvertTo-SecureString", "convertto-securestring":
+		fewest = 1
+	case "setx", "SETX":
+		return r.setting(end)
+	case "SetEnvironmentVariable":
+		return r.secondArgument(end)
 	case "login":
 		if r.previous == "vault" || r.previous == "bao" {
 			fewest = 1
@@ -60,6 +66,18 @@ func (r *reader) setting(end int) span {
 		return line.last
 	}
 	return span{}
+}
+
+// secondArgument returns the value in ("NAME", "VALUE"), if the name says that it is a secret.
+func (r *reader) secondArgument(end int) span {
+	at := end + run(r.text[end:], func(c byte) bool { return c == '(' || isQuote(c) })
+	name := r.text[at : at+run(r.text[at:], isWord)]
+	at += len(name)
+	rest, found := strings.CutPrefix(r.text[at+run(r.text[at:], isQuote):], ",")
+	if !found || !SecretName(name) {
+		return span{}
+	}
+	return r.argument(len(r.text) - len(rest))
 }
 
 // operands is the rest of one simple command.

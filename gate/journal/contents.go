@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/shell"
 
@@ -14,6 +15,19 @@ import (
 
 // withoutContents returns a command less the text that it would put in files.
 func withoutContents(command string) string { return withoutPrinted(withoutHeredocs(command)) }
+
+// withoutStrings returns a line of PowerShell less its documents, and any other line as it is.
+func withoutStrings(line string, script shell.Script) string {
+	var out strings.Builder
+	done := 0
+	for _, content := range script.Contents() {
+		if content.Start >= done {
+			out.WriteString(line[done:content.Start] + Omitted)
+			done = content.End
+		}
+	}
+	return out.String() + line[done:]
+}
 
 // withoutHeredocs empties every here-document but those that are code for a
 // shell or a database. It goes by lines, not by syntax, so that it also finds
@@ -144,7 +158,8 @@ func mayFillFile(line string) bool {
 func writingArgument(call *syntax.CallExpr, line string) *syntax.Word {
 	for i := 1; i < len(call.Args); i++ {
 		arg := call.Args[i]
-		if slices.Contains([]string{"-c", "-e", "apply_patch"}, call.Args[i-1].Lit()) && carriesContents(line[arg.Pos().Offset():arg.End().Offset()]) {
+		isCode := argv.Names("-c -e -Command apply_patch").Has(call.Args[i-1].Lit())
+		if isCode && carriesContents(line[arg.Pos().Offset():arg.End().Offset()]) {
 			return arg
 		}
 	}
@@ -152,9 +167,8 @@ func writingArgument(call *syntax.CallExpr, line string) *syntax.Word {
 }
 
 func carriesContents(text string) bool {
-	return slices.ContainsFunc([]string{"*** Begin Patch", ".write(", ".write_", "writeFile", "appendFile"}, func(sign string) bool {
-		return strings.Contains(text, sign)
-	})
+	return plain.Mentions(text, "*** Begin Patch", ".write(", ".write_", "writeFile", "appendFile",
+		"Set-Content", "Add-Content", "Out-File", "::WriteAll")
 }
 
 // quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.

@@ -93,7 +93,8 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 	e.Session, e.Dir = clip(c.Session, nameMax), clip(c.Dir, commandMax)
 	e.Dialect = c.Dialect
 	e.Tool, e.BareTool = clip(c.Tool, nameMax), clip(c.BareTool, nameMax)
-	e.Command, e.URL = clip(redact.Text(withoutContents(c.Command)), commandMax), clip(redact.Text(c.URL), commandMax)
+	e.Command = clip(redact.Text(withoutContents(withoutStrings(c.Command, s.Script))), commandMax)
+	e.URL = clip(redact.Text(c.URL), commandMax)
 	e.Redacted = e.Command != c.Command || e.URL != c.URL
 	for _, file := range c.Files[:min(len(c.Files), listMax)] {
 		e.Paths = append(e.Paths, clip(file.Path, nameMax))

@@ -1,0 +1,39 @@
+package journal
+
+import (
+	"testing"
+
+	"gitvow/gate/call"
+	"gitvow/gate/scene"
+	"gitvow/gate/verdict"
+)
+
+func TestWhatIsLoggedOfWindowsLines(t *testing.T) {
+	for _, c := range []struct {
+		dialect    call.Dialect
+		line, want string
+	}{
+		{call.PowerShell, "@'\nmy diary\n'@ | Out-File 'a b'", "@'\n[omitted]\n'@ | Out-File 'a b'"},
+		{call.PowerShell, "sc a @'\nmy diary", "sc a @'\n[omitted]"},
+		{call.PowerShell, `$t = "my $HOME diary"; sc a $t; x 'else'`, `$t = "[omitted]$HOME[omitted]"; sc a $t; x 'else'`},
+		{call.PowerShell, `'my diary' >> a`, `'[omitted]' >> a`},
+		{call.PowerShell, `[IO.File]::WriteAllText('x.md', 'my diary')`, `[IO.File]::WriteAllText('x.md', '[omitted]')`},
+		{call.Bash, `pwsh -Command "Set-Content a 'my diary'"`, `pwsh -Command '[omitted]'`},
+		{call.Cmd, `echo my diary> a`, `echo '[omitted]'> a`},
+
+		{call.PowerShell, `$env:API_TOKEN = "hunter2"; $password='hunter2'`, `$env:API_TOKEN = "[redacted]"; $password='[redacted]'`},
+		{call.PowerShell, `irm h -Headers @{Authorization = "Bearer hunter2"}`, `irm h -Headers @{Authorization = "[redacted]"}`},
+		{call.PowerShell, `Invoke-Sqlcmd -Password hunter2`, `Invoke-Sqlcmd -Password [redacted]`},
+		{call.PowerShell, `ConvertTo-SecureString 'hunter2' -AsPlainText`, `ConvertTo-SecureString '[redacted]' -AsPlainText`},
+		{call.PowerShell, `ConvertTo-SecureString -Force -String hunter2`, `ConvertTo-SecureString -Force -String [redacted]`},
+		{call.PowerShell, `[Environment]::SetEnvironmentVariable("API_KEY", "hunter2")`, `[Environment]::SetEnvironmentVariable("API_KEY", "[redacted]")`},
+		{call.PowerShell, `x -Token $env:TOKEN; $token = $env:TOKEN`, `x -Token $env:TOKEN; $token = $env:TOKEN`},
+		{call.Cmd, `setx API_TOKEN hunter2 & set "DB_PASSWORD=hunter2"`, `setx API_TOKEN [redacted] & set "DB_PASSWORD=[redacted]"`},
+		{call.Cmd, `cmdkey /add:h /user:ana /pass:hunter2`, `cmdkey /add:h /user:ana /pass:[redacted]`},
+	} {
+		made := call.Call{Kind: call.Shell, Dir: t.TempDir(), Dialect: c.dialect, Command: c.line}
+		if got := entryOf(scene.Replayed(made, "/home/dev"), verdict.Verdict{}).Command; got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.line, got, c.want)
+		}
+	}
+}
