@@ -46,6 +46,7 @@ then raises nothing, and one that removes a guard raises a finding in any file.`
 		Example: `  gitvow check -- git push --force
   gitvow check -- 'make test && make deploy'
   gitvow check --agent codex -- bash
+  gitvow check --tool PowerShell -- 'Remove-Item -Recurse ~'
   gitvow check --path auth/authz.go
   gitvow check --mcp mcp__db__execute --input '{"sql": "DELETE FROM users"}'`,
 		RunE: flags.check,

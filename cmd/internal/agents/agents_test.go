@@ -166,7 +166,7 @@ func TestGitHooksReachGit(t *testing.T) {
 		{command, GitHooks{Dir: "/h"}, true},
 		{command, GitHooks{"/Ana's \"$HOME\" `x` \\", []string{command}}, true},
 	} {
-		line := withGitHooks(c.line, "s-1", c.hooks)
+		line := withGitHooks(call.Call{Command: c.line, Session: "s-1"}, c.hooks)
 		cmd := exec.Command("sh", "-c", line)
 		cmd.Dir, cmd.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0="}
 		out, err := cmd.CombinedOutput()

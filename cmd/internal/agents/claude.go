@@ -119,6 +119,11 @@ func (claude) decode(name string, fields object, getenv func(string) string) (Ev
 	case BeforeTool, AfterTool, Permission:
 		event.Transcript = claudeTranscript(fields)
 		err = readCall(&event.Call, fields, claudeTool)
+		if event.Call.Tool == "PowerShell" {
+			event.Call.Dialect = call.PowerShell
+		} else if event.Call.Kind == call.Shell {
+			event.Call.Dialect = bourneDialect(cmp.Or(getenv("CLAUDE_CODE_SHELL"), getenv("SHELL")))
+		}
 		if event.Moment == AfterTool && event.Call.Kind == call.Question {
 			event.Responses = func(d Dialog) ([]question.Response, bool) { return claudeResponses(fields, d) }
 		}

@@ -63,7 +63,7 @@ var codexSpec = Spec{
 // outside that subset for a failed hook, after which the call runs.
 type codex struct{}
 
-func (codex) decode(name string, fields object, _ func(string) string) (Event, error) {
+func (codex) decode(name string, fields object, getenv func(string) string) (Event, error) {
 	event, err := envelope(&codexSpec, name, fields)
 	event.Abilities = func() Abilities {
 		// Wherever it never prompts, the mode is bypassPermissions: under "codex exec", but also at a person's wish.
@@ -76,8 +76,16 @@ func (codex) decode(name string, fields object, _ func(string) string) (Event, e
 		return event, err
 	}
 	err = readCall(&event.Call, fields, codexTool)
-	if event.Moment == BeforeTool && event.Call.Kind == call.Shell {
-		moveTo(&event.Call, codexWorkdir(fields.text("transcript_path"), event.ID, len(event.Call.Input)))
+	if event.Call.Kind != call.Shell {
+		return event, err
+	}
+	event.Call.Dialect = usersDialect(getenv)
+	if event.Moment == BeforeTool {
+		arguments := codexArguments(fields.text("transcript_path"), event.ID, len(event.Call.Input))
+		moveTo(&event.Call, gjson.Get(arguments, "workdir").Str)
+		if shell := gjson.Get(arguments, "shell").Str; shell != "" {
+			event.Call.Dialect = call.DialectOf(shell)
+		}
 	}
 	return event, err
 }
@@ -111,9 +119,9 @@ func codexTool(c *call.Call, input object) error {
 	return nil
 }
 
-// codexWorkdir returns the directory that the model gave a command, or "". The payload leaves it out, but the
-// transcript has just had the whole call appended. A call made from a code-mode script is not there.
-func codexWorkdir(transcript, id string, inputSize int) string {
+// codexArguments returns the JSON that the model gave a command, or "". The payload leaves out its directory and
+// shell, but the transcript has just had the whole call appended. A call made from a code-mode script is not there.
+func codexArguments(transcript, id string, inputSize int) string {
 	if transcript == "" || id == "" || strings.HasPrefix(id, "exec-") {
 		return ""
 	}
@@ -129,17 +137,17 @@ func codexWorkdir(transcript, id string, inputSize int) string {
 	const neighbours = 64 << 10 // room for the calls made with it; its own text is escaped twice
 	tail := make([]byte, min(size, int64(neighbours+4*inputSize)))
 	n, _ := file.ReadAt(tail, size-int64(len(tail))) // a short read only finds less
-	var dir string
+	var arguments string
 	for line := range strings.Lines(string(tail[:n])) {
 		if !strings.Contains(line, id) {
 			continue
 		}
 		item := gjson.Get(line, "payload")
 		if item.Get("type").Str == "function_call" && item.Get("call_id").Str == id {
-			dir = gjson.Get(item.Get("arguments").Str, "workdir").Str
+			arguments = item.Get("arguments").Str
 		}
 	}
-	return dir
+	return arguments
 }
 
 func (codex) Encode(event Event, reply Reply) Output {

@@ -208,7 +208,11 @@ func copilotTool(c *call.Call, arguments gjson.Result) error {
 		pathName = "file_path"
 	}
 	switch c.Tool {
-	case "bash", "powershell", "Bash":
+	case "bash", "powershell":
+		c.Dialect = call.DialectOf(c.Tool)
+		return asShell(c, input)
+	case "Bash": // either of those
+		c.Dialect = systemDialect()
 		return asShell(c, input)
 	case "create", "Write":
 		return asEdit(c, "Write", input, pathName, "", input.text("file_text"))

@@ -126,6 +126,7 @@ func geminiTool(c *call.Call, input object) error {
 	switch c.Tool {
 	case "run_shell_command":
 		moveTo(c, input.text("dir_path"))
+		c.Dialect = systemDialect()
 		return asShell(c, input)
 	case "write_file":
 		return asEdit(c, "Write", input, "file_path", "", input.text("content"))
@@ -183,7 +184,7 @@ func (gemini) Encode(event Event, reply Reply) Output {
 		out.Decision, out.Reason, out.SystemMessage = decisionOf(reply.Action), reply.Reason, reply.Reason
 	}
 	if reply.GitHooks != nil && reply.Action != verdict.Deny {
-		input := withCommand(event.Call.Input, withGitHooks(event.Call.Command, event.Call.Session, *reply.GitHooks))
+		input := withCommand(event.Call.Input, withGitHooks(event.Call, *reply.GitHooks))
 		out.Specific.Input = &input
 	}
 	return printed(out)

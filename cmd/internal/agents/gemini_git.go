@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/call"
+	"gitvow/gate/powershell"
 )
 
 // Gemini's shell does not name its session, and empties core.hooksPath through GIT_CONFIG_COUNT. So a line
@@ -19,11 +20,15 @@ const (
 
 	exportStart = "export GIT_CONFIG_PARAMETERS="
 	exportEnd   = `" $GIT_CONFIG_PARAMETERS"` + "\n"
+
+	powerShellStart = "$env:GIT_CONFIG_PARAMETERS = "
+	powerShellEnd   = ` + " $env:GIT_CONFIG_PARAMETERS"` + "\n"
 )
 
 // withGitHooks returns a line that runs with hooks. It adds only options to git
 // where it can, since an export is one more command for Gemini's own rules to allow.
-func withGitHooks(line, session string, hooks GitHooks) string {
+func withGitHooks(c call.Call, hooks GitHooks) string {
+	line, session := c.Command, c.Session
 	options := " -c " + hooksKey + "=" + hooks.Dir + " -c " + sessionKey + "=" + session
 	inPlace := len(hooks.Commands) > 0 && bashWord(hooks.Dir+session) == hooks.Dir+session
 	rewritten := line
@@ -35,6 +40,9 @@ func withGitHooks(line, session string, hooks GitHooks) string {
 		return rewritten
 	}
 	parameters := gitParameter(hooksKey, hooks.Dir) + " " + gitParameter(sessionKey, session)
+	if c.Dialect == call.PowerShell {
+		return powerShellStart + powershell.Quote(parameters) + powerShellEnd + line
+	}
 	return exportStart + bashWord(parameters) + exportEnd + line
 }
 
@@ -50,9 +58,11 @@ func bashWord(text string) string {
 
 // withoutGitHooks undoes withGitHooks.
 func withoutGitHooks(line, session string) string {
-	export, rest, found := strings.Cut(line, exportEnd)
-	if found && strings.HasPrefix(export, exportStart) && strings.Contains(export, sessionKey) {
-		return rest
+	for _, around := range [...][2]string{{exportStart, exportEnd}, {powerShellStart, powerShellEnd}} {
+		export, rest, found := strings.Cut(line, around[1])
+		if found && strings.HasPrefix(export, around[0]) && strings.Contains(export, sessionKey) {
+			return rest
+		}
 	}
 	pieces := strings.Split(line, " -c "+sessionKey+"="+session)
 	for i, piece := range pieces[:len(pieces)-1] {
