@@ -13,7 +13,7 @@ import (
 
 // ciFile is a CI definition, in terms that fit every service.
 //
-// All that a privileged job does is a fact. A job without privilege has none, since it may gain
+// All but the routine that a privileged job does is a fact. A job without privilege has none, since it may gain
 // steps freely: what it loses, and what changes in it, is found by comparing the two versions.
 type ciFile struct {
 	jobs     []*ciJob
@@ -37,6 +37,7 @@ type ciJob struct {
 	limits    []signal // precautions, with titles that tell of their loss
 	risks     []signal // named when they are new, in any job
 	privilege string   // ends the sentence "The job …", and is empty if it has none
+	isOpen    bool     // anyone may be able to start it, so even its routine may run a stranger's code
 }
 
 // ciUse is code that comes from another repository.
@@ -98,7 +99,9 @@ func (j *ciJob) facts() []fact {
 	}
 	var steps []fact
 	for _, step := range j.steps {
-		steps = append(steps, step.facts...)
+		if !step.isRoutine || j.isOpen {
+			steps = append(steps, step.facts...)
+		}
 	}
 	facts := slices.Concat(chained(steps), j.conditions, j.inputs, j.matrix, j.rest)
 	for _, grant := range j.grants {
@@ -129,8 +132,9 @@ func (j *ciJob) grant(what string, line int) {
 
 // ciIsMinor reports whether a grant only lets a job report its results or fetch what it needs. It gives no privilege.
 func ciIsMinor(grant string) bool {
-	const reports argv.Names = "checks statuses security-events CODECOV_* COVERALLS_* CODACY_* CC_TEST_REPORTER_ID " +
-		"SONAR_* CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL"
+	const reports argv.Names = "checks statuses security-events issues pull-requests discussions " +
+		"CODECOV_* COVERALLS_* CODACY_* CC_TEST_REPORTER_ID SONAR_* " +
+		"CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL"
 	subject := grant[strings.LastIndexByte(grant, ' ')+1:]
 	postsToChat := plain.Mentions(subject, "SLACK", "DISCORD", "TEAMS")
 	if strings.Contains(subject, "_WEBHOOK") && !postsToChat { // it may well deploy

@@ -137,11 +137,17 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			}
 		}
 		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
-			if !excludes(entry) {
+			if !excludes(entry) && !c.leaves(entry.value) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}
 		}
 	}
+}
+
+// leaves reports whether the commit deletes or moves a file.
+func (c *ciChange) leaves(path string) bool {
+	f := c.file.commit.byPath[path]
+	return f != nil && !f.new.exists
 }
 
 func (c *ciChange) compareAccess(old, job *ciJob) {
@@ -366,11 +372,14 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	}
 	for _, f := range change.added {
 		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
-		if isChanged || ciSteers(key(f)) {
+		isRetuned := isChanged && ciTunesCheck(key(f))
+		if isRetuned || ciSteers(key(f)) {
 			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})
 		}
 	}
 	for _, f := range code.Without(change.removed, change.added, key) {
-		c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
+		if ciTunesCheck(key(f)) {
+			c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
+		}
 	}
 }

@@ -30,7 +30,8 @@ var ciActions = []struct {
 		"google-github-actions/deploy-* aws-actions/amazon-ecs-deploy-* rubygems/release-gem"},
 	{ciPrepares, "actions/checkout actions/setup-* actions/cache* actions/upload-artifact actions/download-artifact " +
 		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv oven-sh/setup-bun " +
-		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *-cache *-installer *setup-task *setup-helm"},
+		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *-cache *-installer */setup-* " +
+		"codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* *junit-report actions/labeler"},
 	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +
 		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action pre-commit/action snyk/* sonarsource/*"},
 }
@@ -45,7 +46,7 @@ type ciWorkflow struct {
 func ciFromWorkflow(root *docNode) *ciFile {
 	w := &ciWorkflow{root: root}
 	for _, event := range root.get("on").entries() {
-		if event.key == "" {
+		if event.key == "" || event.parent == root {
 			event = &docNode{key: event.value, line: event.line}
 		}
 		w.triggers = append(w.triggers, event)
@@ -77,7 +78,7 @@ func ciFromWorkflow(root *docNode) *ciFile {
 
 func ciFromAction(root *docNode) *ciFile {
 	w := &ciWorkflow{root: root}
-	job := &ciJob{line: 1, privilege: "has whatever the job that uses it has"}
+	job := &ciJob{line: 1, privilege: "has whatever the job that uses it has", isOpen: true}
 	job.rest = append(ciFacts(root.get("inputs"), "inputs"), ciFacts(root.get("outputs"), "outputs")...)
 	for _, step := range root.get("runs", "steps").entries() {
 		job.addStep(w.step(job, step))
@@ -124,7 +125,7 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 		job.grant("every secret (secrets: inherit)", node.get("secrets").line)
 	}
 	if w.openEvent != "" {
-		job.privilege = cmp.Or(job.privilege, "runs on "+w.openEvent)
+		job.privilege, job.isOpen = cmp.Or(job.privilege, "runs on "+w.openEvent), true
 	}
 	for _, step := range node.get("steps").entries() {
 		job.addStep(w.step(job, step))
@@ -250,6 +251,10 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 		step = w.actionStep(job, uses, node.get("with"))
 	}
 	step.name, step.line, step.when = node.text("name"), node.line, ciCondition(node.text("if"))
+	if argv.Names("always() !cancelled() success()").Has(step.when) { // it runs no less often
+		step.when = ""
+	}
+	step.isRoutine = step.isRoutine && node.get("env") == nil && !strings.Contains(node.text("shell"), " ")
 	isIdle := len(step.facts) == 0 // it only prints, caches or installs a tool
 	var settings []fact
 	for _, child := range node.children {
@@ -269,15 +274,32 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 		}
 	}
 	if step.action != "" {
-		step.gist = slices.Clone(step.facts)
+		step.gist = ciByLine(step.facts)
 	}
 	step.facts = append(step.facts, ciSorted(settings)...)
 	for _, setting := range settings {
-		if !strings.HasPrefix(setting.text, "id: ") && !strings.HasPrefix(setting.text, "if: ") {
+		if name, _, _ := strings.Cut(setting.text, " "); name != "continue-on-error:" && ciTunesCheck(name) {
 			step.gist = append(step.gist, setting)
 		}
 	}
 	return step
+}
+
+// ciByLine makes a fact of each line of an input, less its comments, so that a list can grow.
+func ciByLine(facts []fact) (lines []fact) {
+	for _, f := range facts {
+		name, value, _ := strings.Cut(f.text, " = ")
+		if !strings.Contains(value, "\n") {
+			lines = append(lines, f)
+			continue
+		}
+		for _, l := range linesOf(value, f.line+1) {
+			if text, _, _ := strings.Cut(" "+l.text, " #"); text != "" {
+				lines = append(lines, fact{name + " =" + text, l.number})
+			}
+		}
+	}
+	return lines
 }
 
 func ciSorted(facts []fact) []fact {
@@ -307,7 +329,7 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 	for _, input := range with.entries() {
 		switch {
 		case input.key == "script" && step.action == "actions/github-script":
-			step.facts = ciJavaScript(input)
+			step.readJavaScript(input)
 			step.findEventText(input)
 		case input.key == "persist-credentials" && input.value == "false":
 			title := "removes persist-credentials: false from " + job.String()
@@ -339,20 +361,6 @@ func ciUseOf(uses *docNode) ciUse {
 	}
 	use.thirdParty = !argv.Names("actions/* github/*").Has(strings.ToLower(use.name))
 	return use
-}
-
-// ciJavaScript returns the lines of a script, less those that are a comment or log a text.
-func ciJavaScript(script *docNode) (facts []fact) {
-	const talk argv.Names = "console.log console.error console.warn core.info core.debug core.warning core.notice"
-	for _, l := range linesOf(script.value, script.textLine) {
-		callee, arguments, _ := strings.Cut(strings.TrimSuffix(l.text, ";"), "(")
-		logs := talk.Has(callee) && strings.HasSuffix(arguments, ")") && !plain.Mentions(arguments, "(", ";", "env")
-		isIdle := logs || strings.HasPrefix(l.text, "//")
-		if !isIdle || strings.Contains(l.text, "${{") {
-			facts = append(facts, fact{l.text, l.number})
-		}
-	}
-	return facts
 }
 
 // findEventText looks for text that an outsider chooses, and that is pasted into a script before it is run.

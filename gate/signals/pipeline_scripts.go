@@ -97,14 +97,19 @@ func (c ciCall) gist(role ciRole) string {
 		"--timeout* -timeout* --testTimeout* --durations* --tb* --maxfail* --bail* --report* --logger* --log-* --junit* " +
 		"--cov-report* --output-format* --out-format* --results-dir* --no-restore --no-build --no-daemon " +
 		"--build-cache --stacktrace --info --scan --parallel* --workers* --max-workers* --maxWorkers* --numprocesses* " +
-		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked"
+		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked --max-parallel* -Dparallel* " +
+		"--batch-mode --isolated --retries* --reruns*"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
 		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard"
-	if c.isOther || argv.Names("[ test").Has(c.words[0]) {
+	if c.isOther || c.isTest() {
 		return strings.Join(slices.Concat(c.assigns, c.words), " ")
 	}
 	kept := slices.DeleteFunc(slices.Clone(c.assigns), func(assign string) bool { return !ciSteers(assign) })
 	operands := 0
+	if c.words[0] == "timeout" {
+		start := 1 + slices.IndexFunc(c.words[1:], func(word string) bool { return !ciIsOption(word) })
+		c.words = c.words[start:]
+	}
 	for at := 0; at < len(c.words); at++ {
 		word := c.words[at]
 		isOption := strings.HasPrefix(word, "-")
@@ -124,6 +129,35 @@ func (c ciCall) gist(role ciRole) string {
 		return ""
 	}
 	return strings.Join(kept, " ")
+}
+
+// isTest reports whether the command compares something, as "[" does.
+func (c ciCall) isTest() bool {
+	return len(c.words) > 0 && argv.Names("[* test").Has(c.words[0])
+}
+
+// isRoutine reports whether the command is a check, installs what the manifests list, or only finds its way.
+func (c ciCall) isRoutine(role ciRole) bool {
+	const installs argv.Names = "npm pnpm yarn bun uv poetry bundle composer go cargo dotnet"
+	const verbs argv.Names = "install ci i sync mod download fetch restore --frozen* --immutable --locked --no-* " +
+		"--prefer-* --ignore-scripts --all-* --dev --legacy-peer-deps"
+	if c.isOther || len(c.assigns) > 0 {
+		return false
+	}
+	namesMore := slices.ContainsFunc(c.words[1:], func(word string) bool { return !verbs.Has(word) })
+	onlyInstalls := installs.Has(c.words[0]) && !namesMore
+	return role == ciChecks || onlyInstalls || argv.Names("ls pwd df sleep").Has(c.words[0])
+}
+
+// ciIsOption reports whether a word is an option, an assignment or a number, and so names no program.
+func ciIsOption(word string) bool {
+	return strings.IndexAny(word, "-0123456789") == 0 || strings.Contains(word, "=")
+}
+
+// ciTunesCheck reports whether a variable's name suggests that it says how much is checked.
+func ciTunesCheck(name string) bool {
+	return ciSteers(name) || plain.Mentions(strings.ToLower(name), "thresh", "strict", "fail", "cov", "min_", "severity",
+		"filter", "path", "working-directory", "shell", "env.ci")
 }
 
 // ciSteers reports whether a name or an option suggests a way round a check.

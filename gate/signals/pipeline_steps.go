@@ -33,6 +33,8 @@ type ciStep struct {
 	risks   []signal
 	excuse  string // what lets it fail, such as "|| true"
 	when    string
+	// isRoutine means that it only installs what the manifests list and runs checks, and is handed no secret.
+	isRoutine bool
 }
 
 // signature is the same for steps that do the same.
@@ -61,7 +63,7 @@ var ciCommands = []struct {
 	{ciReleases, "docker podman buildah helm gem nuget git oras crane", "push --push"},
 	{ciReleases, "dotnet", "push"},
 	{ciReleases, "twine", "upload"},
-	{ciReleases, "gh glab", "release"},
+	{ciReleases, "gh glab", "release merge approve --approve"},
 	{ciReleases, "kubectl terraform tofu terragrunt", "apply destroy rollout"},
 	{ciReleases, "helm", "upgrade install"},
 	{ciReleases, "pulumi", "up"},
@@ -84,11 +86,10 @@ var ciCommands = []struct {
 
 // ciRoleOf looks through the programs that only start another.
 func ciRoleOf(words []string) ciRole {
-	const starters argv.Names = "sudo time env xvfb-run npx bunx uvx python python3 php"
+	const starters argv.Names = "sudo time timeout env xvfb-run npx bunx uvx python python3 php"
 	const runners argv.Names = "bundle poetry uv pipenv pnpm yarn npm coverage"
 	program, operands := path.Base(words[0]), words[1:]
-	isOption := func(word string) bool { return strings.HasPrefix(word, "-") || strings.Contains(word, "=") }
-	first := slices.IndexFunc(operands, func(word string) bool { return !isOption(word) })
+	first := slices.IndexFunc(operands, func(word string) bool { return !ciIsOption(word) })
 	if starters.Has(program) && first >= 0 {
 		return ciRoleOf(operands[first:])
 	}
@@ -143,17 +144,39 @@ func ciScriptStep(script *docNode) *ciStep {
 			}
 		}
 	}
-	for _, call := range ciCalls(script.value) {
-		role := ciPrepares
+	step.readCalls(ciCalls(script.value), script.textLine)
+	step.isRoutine = step.isRoutine && !plain.Mentions(script.value, "://", ">", "secrets", "token", "TOKEN")
+	return step
+}
+
+// readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.
+func (s *ciStep) readCalls(calls []ciCall, firstLine int) {
+	roles, checked, decides := make([]ciRole, len(calls)), "", false
+	s.isRoutine = len(calls) > 0
+	for i, call := range calls {
 		if !call.isOther {
-			role = ciRoleOf(call.words)
-			step.does(role, strings.Join(call.words, " "))
+			roles[i] = ciRoleOf(call.words)
+			s.does(roles[i], strings.Join(call.words, " "))
 		}
-		if gist := call.gist(role); gist != "" {
-			step.gist = append(step.gist, fact{gist + ciWithin + call.within, script.textLine + call.line - 1})
+		if roles[i] >= ciChecks {
+			checked += strings.Join(call.words, " ")
+			decides = decides || call.within != ""
+		}
+		decides = decides || slices.Contains(call.words, "exit")
+		s.isRoutine = s.isRoutine && call.isRoutine(roles[i])
+	}
+	// A test on its own fails the step.
+	decides = decides || slices.ContainsFunc(calls, func(c ciCall) bool { return c.isTest() && c.within != "if " })
+	for i, call := range calls {
+		gist := call.gist(roles[i])
+		name, _, _ := strings.Cut(strings.TrimPrefix(gist, "export "), "=")
+		switch {
+		case gist == "", call.isTest() && !decides:
+		case call.isOther && !call.isTest() && !ciTunesCheck(name) && !strings.Contains(checked, name):
+		default:
+			s.gist = append(s.gist, fact{gist + ciWithin + call.within, firstLine + call.line - 1})
 		}
 	}
-	return step
 }
 
 // ciOnlyTalks reports whether a line of a script is a comment, or prints a fixed text to the log.

@@ -75,6 +75,10 @@ func TestHarmlessInWorkflows(t *testing.T) {
 		{"how a check reports", "test ./...", "test -v -timeout 5m ./..."},
 		{"a further check in a step", "run: go test ./...", "run: |\n          mkdir out\n          go test ./...\n          go vet ./..."},
 		{"an unknown step's option", "ci.sh", "ci.sh --release"},
+		{"a time limit", "run: go test", "run: timeout --kill-after=30s 15m go test"},
+		{"a check that always runs", "run: go test ./...", "run: go test ./...\n        if: always()"},
+		{"a variable of a script's own", "run: ./scripts/ci.sh", "run: images=a; ./scripts/ci.sh"},
+		{"routine in a job with privilege", "      - name: Build", "      - run: npm ci && npm test\n      - name: Build"},
 		{"a wider matrix", "sqlite]", "sqlite, postgres]"},
 		{"more paths", "go.mod]", "go.mod, go.sum]"},
 		{"a check moved to a new job", last, "  more:\n    runs-on: ubuntu-latest\n    steps:\n" + last},
@@ -120,6 +124,8 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a release changed", "push app", "push other", `32: changes the release step "docker push app": docker push other`},
 		{"a runner", "ubuntu-22.04", "self-hosted", "9: gives the job test a self-hosted runner"},
 		{"anything else with privilege", "make image", "make other", "asked"},
+		{"a package for a job with privilege", "      - name: Build", "      - run: npm i a\n      - name: Build", "asked"},
+		{"a merge", last, last + "      - run: gh pr merge 1\n", "20: adds a step that runs gh pr merge 1"},
 		{"no YAML", "jobs:", "jobs: [", "asked"},
 	}...))
 }
@@ -190,5 +196,23 @@ func TestWhatGivesNoPrivilege(t *testing.T) {
 		{"the secret in a new job", "  a:", "  b:\n    steps: [run: './b ${{ secrets.CODECOV_TOKEN }}']\n  a:"},
 		{"a hook that may deploy", "    steps:", "    env:\n      URL: ${{ secrets.PROD_WEBHOOK }}\n    steps:",
 			"7: gives the job a the secret PROD_WEBHOOK"},
+	}...))
+}
+
+func TestScriptsThatOnlyReport(t *testing.T) {
+	const bot = "on: pull_request_target\npermissions: {contents: write}\njobs:\n  a:\n    steps:\n" +
+		"      - uses: actions/github-script@v7\n        with:\n          script: |\n" +
+		"            const files = await github.paginate(github.rest.pulls.listFiles, context.issue)\n" +
+		"            await github.rest.issues.addLabels({labels: ['big']})\n"
+	const labels, asked = "github.rest.issues.addLabels", "asked"
+	check(t, ciEdits("ci-definition", ciPath, bot, [][]string{
+		{"its logic", "['big']", "[files.length > 9 ? 'big' : 'github-small']"},
+		{"a comment", "addLabels", "createComment"},
+		{"a write", labels, "github.rest.repos.deleteFile", asked},
+		{"another name for the client", "const files", "const api = github, files", asked},
+		{"a program", labels, "exec.exec", asked},
+		{"the environment", "'big'", "process.env.KEY", asked},
+		{"a merge", labels, "github.rest.pulls.merge", "10: lets a script approve or merge pull requests"},
+		{"routine on an open event", "    steps:\n", "    steps:\n      - run: npm ci\n", asked},
 	}...))
 }
