@@ -7,7 +7,7 @@ import (
 
 // Names is a set of words, separated by spaces: a constant that costs nothing
 // at start-up. "--rec[ursive]" stands for every abbreviation from --rec up,
-// and "delete-*" for every word that begins so.
+// "delete-*" for every word that begins so, and "*cache*" for every word that holds it.
 type Names string
 
 // Has reports whether word is in the set.
@@ -36,6 +36,8 @@ func (n Names) Has(word string) bool {
 
 func spells(name, word string) bool {
 	switch last := len(name) - 1; {
+	case name[last] == '*' && name[0] == '*' && last > 1:
+		return strings.Contains(word, name[1:last])
 	case name[last] == '*':
 		return strings.HasPrefix(word, name[:last])
 	case name[0] == '*':
