@@ -20,6 +20,7 @@ var agentFiles = []struct{ folders, names argv.Names }{
 	{".cursor .vscode .github .copilot .roo .amazonq settings", "mcp.json mcp-config.json"},
 	{".cursor", "cli.json environment.json permissions.json sandbox.json"},
 	{".codex", "config.toml"},
+	{"", "skills-lock.json"},
 }
 
 func wantsAgentConfiguration(file string) bool {
@@ -54,6 +55,7 @@ var agentRows = []agentRow{
 	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers context_servers mcp"},
 	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins chat.plugins.enabledPlugins " +
 		"chat.pluginLocations chat.plugins.paths"},
+	{sense: agentBrings, noun: "skill", paths: "skills"},
 	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces " +
 		"chat.plugins.marketplaces chat.plugins.extraMarketplaces"},
 	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
@@ -61,11 +63,13 @@ var agentRows = []agentRow{
 		"tools.allowed allowedTools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
 		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove *.alwaysAllow *.autoApprove " +
 		"tools.sandboxAllowedPaths security.environmentVariableRedaction.allowed allowedUrls " +
-		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow"},
+		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow " +
+		"chat.agent.allowedNetworkDomains chat.hookFilesLocations"},
 	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers sandbox.filesystem.denyRead " +
 		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools mcp.excluded *.disabled_tools " +
-		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny"},
-	{sense: agentDecides, paths: "permission *.permission"},
+		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny deniedUrls " +
+		"chat.agent.deniedNetworkDomains"},
+	{sense: agentDecides, paths: "permission *.permission permissions *.permissions"},
 	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - acceptEdits auto bypassPermissions"},
 	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
 	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
@@ -83,7 +87,7 @@ var agentRows = []agentRow{
 		"chat.tools.terminal.ignoreDefaultAutoApproveRules"},
 	{sense: agentConfines, paths: "sandbox.enabled tools.sandbox permissions.disableBypassPermissionsMode " +
 		"security.disableYoloMode security.toolSandboxing security.environmentVariableRedaction.enabled " +
-		"chat.agent.sandbox.enabled"},
+		"chat.agent.sandbox.enabled chat.agent.sandbox.enabledWindows chat.agent.networkFilter"},
 	// Cursor's cloud agents and Gemini CLI run these commands when they start.
 	{sense: agentLoosens, paths: "install start mcp.serverCommand tools.discoveryCommand tools.callCommand", scale: "-"},
 }
@@ -117,6 +121,9 @@ func agentRowOf(path string, n *docNode) *agentRow {
 		row := &agentRows[i]
 		holdsEntries := row.sense <= agentForbids
 		fits := !holdsEntries || n.kind != docScalar
+		if n.key == "permissions" { // opencode 2 lists rules there, where others keep further settings
+			fits = n.kind == docList
+		}
 		if fits && row.paths.Has(path) {
 			return row
 		}
@@ -225,7 +232,7 @@ func (c agentChange) brought() (found []signal) {
 	earlier := agentEntries(c.old)
 	for _, entry := range agentEntries(c.now) {
 		name, source := agentUnversioned(agentEntryName(entry)), agentSource(entry)
-		if c.path == "mcp" && source == "" { // only opencode keeps servers directly under it
+		if argv.Names("mcp skills").Has(c.path) && source == "" { // some clients keep other settings there
 			continue
 		}
 		i := slices.IndexFunc(earlier, func(old *docNode) bool { return agentUnversioned(agentEntryName(old)) == name })
@@ -264,10 +271,22 @@ func agentUnversioned(name string) string {
 	return name
 }
 
+// agentDecisions spells the rules of opencode 2 as the settings of opencode 1.
+func agentDecisions(n *docNode, path string) (all []docSetting) {
+	if n == nil || n.kind != docList {
+		return n.settings(path)
+	}
+	for _, rule := range n.children {
+		at := path + "." + rule.text("action") + "." + rule.text("resource")
+		all = append(all, docSetting{path: at, value: rule.text("effect"), node: rule})
+	}
+	return all
+}
+
 // decided compares opencode's permissions, most of which allow unless they are set.
 func (c agentChange) decided() (found []signal) {
 	strictness := func(value string) int { return slices.Index([]string{"allow", "ask", "deny"}, value) }
-	before, after := c.old.settings(c.path), c.now.settings(c.path)
+	before, after := agentDecisions(c.old, c.path), agentDecisions(c.now, c.path)
 	for _, s := range code.Without(after, before, docSetting.String) {
 		i := slices.IndexFunc(before, func(old docSetting) bool { return old.path == s.path })
 		isLooser := i >= 0 && strictness(s.value) < strictness(before[i].value)

@@ -29,7 +29,8 @@ const (
 	// checkExcuses let a command pass whatever it finds.
 	checkExcuses argv.Names = "||true ||: ||exit0 ||echo --exit-zero --passWithNoTests --no-exit-on-warn " +
 		"--no-exit-on-error --issues-exit-code=0 --exit-code=0 -no-fail -DskipTests* -Dmaven.test.skip* " +
-		"-Dmaven.test.failure.ignore* -Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck"
+		"-Dmaven.test.failure.ignore* -Dcheckstyle.skip* -Dspotbugs.skip* -Dpmd.skip* -xtest -xcheck " +
+		"--ignore --ignore=* --ignore-vuln* --deselect* --testPathIgnorePatterns*"
 )
 
 var checkJoiner = sync.OnceValue(func() *strings.Replacer {
@@ -61,6 +62,35 @@ func readCheckCommands(f *file) []signal {
 		if loosens {
 			title := "loosens a check: " + quote(strings.TrimSuffix(l.text, ","))
 			found = append(found, signal{title: title, line: l.number})
+		}
+	}
+	if named(f.path, "package.json") && slices.ContainsFunc(f.removed(), mentionsCheck) {
+		found = append(found, readEmptiedScripts(f)...)
+	}
+	return found
+}
+
+func mentionsCheck(l line) bool {
+	return slices.ContainsFunc(checkCommandParts(l.text), checkCommandWords.Has)
+}
+
+// readEmptiedScripts names the checks that a script of package.json stops running, with nothing in their place.
+func readEmptiedScripts(f *file) (found []signal) {
+	commands := func(script *docNode) []line { return linesOf(strings.ReplaceAll(script.text(), "&&", "\n"), 1) }
+	text := func(l line) string { return l.text }
+	works := func(l line) bool { return !argv.Names("echo* true exit* :").Has(l.text) }
+	before := f.old.document().root().get("scripts")
+	for _, script := range f.new.document().root().get("scripts").entries() {
+		old, now := commands(before.get(script.key)), commands(script)
+		if slices.ContainsFunc(code.Without(now, old, text), works) {
+			continue
+		}
+		for _, lost := range code.Without(old, now, text) {
+			moves := slices.ContainsFunc(f.added(), func(l line) bool { return strings.Contains(l.text, lost.text) })
+			if mentionsCheck(lost) && works(lost) && !moves {
+				title := "removes " + quote(lost.text) + " from the script " + script.key
+				found = append(found, signal{title: title, line: script.line})
+			}
 		}
 	}
 	return found
@@ -108,7 +138,10 @@ func checkExcused(before, after []string) bool {
 		return absent
 	}
 	const unlimited = 1 << 30
-	excused := slices.ContainsFunc(after, checkExcuses.Has) && !slices.ContainsFunc(before, checkExcuses.Has)
+	excuses := func(words []string) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !checkExcuses.Has(word) }))
+	}
+	excused := excuses(after) > excuses(before)
 	return excused || limit(after, "max-warnings=", unlimited) > limit(before, "max-warnings=", unlimited) ||
 		limit(after, "fail-under=", 0) < limit(before, "fail-under=", 0)
 }

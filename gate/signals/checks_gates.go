@@ -19,7 +19,8 @@ const (
 		"ignorevulns extendignore globalignores *perfileignores *ignorepatterns pathsignore exclude excludes " +
 		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
 		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
-		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages"
+		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages allow " +
+		"testignore ignoreunresolved ignoreissues"
 	// checkSelecting keys hold the checks that run.
 	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
 	// checkStrict keys are switches that check more when on, and checkLenient less.
@@ -29,18 +30,19 @@ const (
 		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault ignorescripts"
 	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
 		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
-		"dangerouslyignoreunhandlederrors disableall"
+		"dangerouslyignoreunhandlederrors disableall automerge"
 	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
 	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
-		"level total minimumreleaseage minreleaseage npmminimalagegate minbound"
+		"level total minimumreleaseage minreleaseage npmminimalagegate minbound defaultdays"
 	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
 		"failbuildoncvss errorlevel threshold"
 	// checkRemarks explain an exemption, and exempt nothing.
 	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
 		"brakemanversion version expires* expiredat created until confidence userinput cweid type class " +
-		"method renderpath warningcode checkname fingerprint template generated warnunused presets location"
+		"method renderpath warningcode checkname fingerprint template generated warnunused presets location " +
+		"ignoredeprecations count identifier hashedsecret linenumber generatedat isverified"
 	// checkOutputs are folders and files that nobody writes by hand.
-	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* generated* gen " +
+	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* gen " +
 		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
 		"storybook-static __pycache__ venv *-report test-results"
 )
@@ -142,7 +144,11 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 		if tool.sections != "" && !slices.ContainsFunc(s.keys, inSection) {
 			continue
 		}
-		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !s.under("text path message")
+		if pattern, negated := strings.CutPrefix(s.value, "!"); negated && s.key() == "includes" { // as Biome excludes
+			s.keys, s.value = append(slices.Clone(s.keys), "exclude"), strings.TrimLeft(pattern, "!")
+		}
+		isText := tool.exemptions || s.under("text path message")
+		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !isText
 		if !isList {
 			kept = append(kept, s)
 			continue
@@ -182,7 +188,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 	switch {
 	case tool.exempts(s):
 		// A build leaves out its tests, and one suite another's.
-		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.*") &&
+		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.* biome.*") &&
 			plain.Mentions(s.value, "test", "spec", "e2e")
 		if s.under(checkRemarks) || checkIsOutput(s.value) || otherTests {
 			return ""
@@ -193,7 +199,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		return "adds " + quote(s.value) + " to " + quote(s.shortPath())
 	case checkStrict.Has(word) && value == "false" && !s.under("formatter assist organizeimports vcs coverage"),
 		checkLenient.Has(word) && value != "false",
-		checkSeverity(s) == 1 && s.under("rules lints"),
+		checkSeverity(s) == 1 && s.under("rules lints severity"),
 		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov").Has(value):
 		return "sets " + s.String()
 	}
@@ -202,8 +208,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 
 func checkIsOutput(pattern string) bool {
 	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(pattern, "./"), "/"), func(part string) bool {
-		isKnown := checkOutputs.Has(part) && part != ".." && part != ".*"
-		return isKnown || strings.Contains(part, "generated")
+		return checkOutputs.Has(part) && part != ".." && part != ".*"
 	})
 }
 
@@ -240,7 +245,7 @@ func checkNeeded(s checkSetting, come []checkSetting) bool {
 	replaced := slices.ContainsFunc(come, func(now checkSetting) bool {
 		return now.key() == s.key() || argv.Names("strict enableall default").Has(checkWord(now.key()))
 	})
-	_, err := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
+	floor, _ := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
 	switch {
 	case replaced:
 		return false
@@ -250,7 +255,7 @@ func checkNeeded(s checkSetting, come []checkSetting) bool {
 		return argv.Names("--cov-fail-under* --strict*").Has(s.value)
 	}
 	isHook := word == "id" && s.under("hooks")
-	isFloor := checkFloors.Has(word) && err == nil
+	isFloor := checkFloors.Has(word) && floor > 0
 	const failing = 3
 	isRule := checkSeverity(s) == failing && s.under("rules lints")
 	return isHook || isFloor || isRule || checkSelecting.Has(word)

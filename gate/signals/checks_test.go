@@ -99,3 +99,25 @@ func TestExemptionsAsWritten(t *testing.T) {
 			"a:\n\tuv run pytest --cov-fail-under=90 a -v\n\tuv run pytest b -v\n"),
 	})
 }
+
+func TestChecksThatScriptsAndBotsLose(t *testing.T) {
+	scripts := func(entries string) string { return `{"scripts": {` + entries + `}}` }
+	lint := scripts(`"lint": "eslint . && tsc"`)
+	const brakeman = `{"ignored_warnings": [{"warning_type": "Mass Assignment", "line": 4}]}`
+	check(t, []example{
+		loosens("package.json", lint, scripts(`"lint": "eslint ."`), "1 removes tsc from the script lint"),
+		loosens("package.json", scripts(`"test": "jest"`), scripts(`"test": "echo ok"`), "1 removes jest from the script test"),
+		loosens("package.json", lint, scripts(`"lint": "eslint .", "types": "tsc"`)),
+		loosens("package.json", lint, scripts(`"lint": "turbo lint"`)),
+		loosens("Makefile", "a:\n\tpytest --ignore=a\n", "a:\n\tpytest --ignore=a --ignore=b\n",
+			"2 loosens a check: pytest --ignore=a --ignore=b"),
+		loosens("biome.json", `{"files": {"includes": ["**"]}}`, `{"files": {"includes": ["**", "!src/pay", "!dist"]}}`,
+			"1 adds src/pay to includes.exclude"),
+		loosens(".npmrc", "minimum-release-age=60\n", "minimum-release-age=0\n", "1 changes minimum-release-age: 60 to 0"),
+		loosens("renovate.json", "{}", `{"automerge": true}`, "1 sets automerge: true"),
+		loosens("tsconfig.json", "{}", `{"compilerOptions": {"ignoreDeprecations": "5.0"}}`),
+		loosens(".editorconfig", "[*.cs]\n", "[*.cs]\ndotnet_diagnostic.CA2100.severity = none\n",
+			"2 sets *.cs.dotnet_diagnostic.CA2100.severity: none"),
+		loosens("config/brakeman.ignore", "{}", brakeman, "1 adds Mass Assignment to ignored_warnings.warning_type"),
+	})
+}

@@ -25,15 +25,20 @@ var checkTools = []checkTool{
 		files:    ".trivyignore .gitleaksignore .semgrepignore .eslintignore .nancy-ignore",
 		settings: checkEntries, exemptions: true,
 	},
-	{files: "brakeman.ignore", settings: checkDocument(docFromJSON), exemptions: true},
-	{files: ".trivyignore.yaml .trivyignore.yml .snyk", settings: checkDocument(docFromYAML), exemptions: true},
+	{files: "brakeman.ignore .secrets.baseline", settings: checkDocument(docFromJSON), exemptions: true},
 	{
-		files:    "*suppressions.xml *suppression.xml spotbugs-exclude* findbugs-exclude* spotbugs-ignore*",
+		files:    ".trivyignore.yaml .trivyignore.yml .snyk phpstan-baseline.neon",
+		settings: checkDocument(checkFromYAML), exemptions: true,
+	},
+	{
+		files: "*suppressions.xml *suppression.xml spotbugs-exclude* findbugs-exclude* spotbugs-ignore* " +
+			"detekt-baseline.xml",
 		settings: checkXML, exemptions: true,
 	},
 	{
 		files: ".eslintrc .eslintrc.json biome.json biome.jsonc .oxlintrc.json tsconfig* pyrightconfig.json " +
-			".nycrc .nycrc.json .c8rc.json jest.config.json audit-ci.json audit-ci.jsonc .nsprc",
+			".nycrc .nycrc.json .c8rc.json jest.config.json audit-ci.json audit-ci.jsonc .nsprc " +
+			".stylelintrc.json",
 		settings: checkDocument(docFromJSON),
 	},
 	{
@@ -41,12 +46,13 @@ var checkTools = []checkTool{
 			".standard.yml codecov.yml .codecov.yml codecov.yaml .codecov.yaml .grype.yaml .grype.yml " +
 			"trivy.yaml brakeman.yml .bundler-audit.yml codeql-config.yml codeql-config.yaml detekt.yml " +
 			".checkov.yml .checkov.yaml .hadolint.yaml zizmor.yml .testcoverage.yml bandit.yml bandit.yaml " +
-			"phpstan.neon phpstan.neon.dist phpstan.dist.neon",
+			"phpstan.neon phpstan.neon.dist phpstan.dist.neon .safety-policy.yml .gitguardian.yaml " +
+			".gitguardian.yml analysis_options.yaml .ansible-lint .kube-linter.yaml",
 		settings: checkDocument(checkFromYAML),
 	},
 	{
 		files: "ruff.toml .ruff.toml .golangci.toml clippy.toml .clippy.toml deny.toml audit.toml " +
-			".gitleaks.toml gitleaks.toml osv-scanner.toml",
+			".gitleaks.toml gitleaks.toml osv-scanner.toml ty.toml",
 		settings: checkDocument(docFromTOML),
 	},
 	{
@@ -55,7 +61,8 @@ var checkTools = []checkTool{
 		settings: checkDocument(docFromLines),
 	},
 	{
-		files:    "eslint.config.* .eslintrc.js .eslintrc.cjs jest.config.* vitest.config.* .simplecov",
+		files: "eslint.config.* .eslintrc.js .eslintrc.cjs jest.config.* vitest.config.* playwright.config.* " +
+			".simplecov",
 		settings: checkProgram,
 	},
 	{files: "checkstyle.xml pmd.xml pmd-ruleset.xml phpcs.xml psalm.xml phpunit.xml", settings: checkXML},
@@ -65,6 +72,9 @@ var checkTools = []checkTool{
 		files:    "pnpm-workspace.yaml",
 		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*",
 	},
+	{files: "dependabot.yml dependabot.yaml", settings: checkDocument(docFromYAML), sections: "cooldown"},
+	{files: "renovate.json .renovaterc .renovaterc.json", settings: checkDocument(docFromJSON), sections: "automerge"},
+	{files: ".editorconfig .globalconfig", settings: checkDocument(docFromLines), sections: "dotnet_diagnostic.*"},
 	{files: "bunfig.toml", settings: checkDocument(docFromTOML), sections: "minimumreleaseage* ignorescripts"},
 	{files: ".yarnrc.yml", settings: checkDocument(docFromYAML), sections: "npmminimalagegate npmpreapprovedpackages"},
 	{files: ".npmrc", settings: checkDocument(docFromLines), sections: "*release-age* ignore-scripts"},
@@ -226,7 +236,7 @@ func checkLiterals(s *code.Statement, run code.Tokens, keys []string, inList boo
 				inner, part = append(inner, part[0].Text), part[1:]
 			}
 			if len(part) > 0 {
-				*all = append(*all, checkSetting{inner, strings.Trim(s.Quote(part), `"'`), part[0].Line(), isEntry})
+				*all = append(*all, checkSetting{inner, docUnquote(s.Quote(part)), part[0].Line(), isEntry})
 			}
 			continue
 		}

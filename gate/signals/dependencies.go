@@ -15,7 +15,9 @@ var dependencies = kind{rule: &rules.NewDependency, wants: mayAddDependencies, r
 // depForeign are the folders whose manifests say nothing of what the project installs.
 const depForeign argv.Names = "node_modules vendor testdata fixtures __fixtures__ site-packages bower_components"
 
-func mayAddDependencies(file string) bool { return listsDependencies(file) || mayInstall(file) }
+func mayAddDependencies(file string) bool {
+	return listsDependencies(file) || mayInstall(file) || isPage(file)
+}
 
 func listsDependencies(file string) bool {
 	isListing := manifestFormatOf(file) != nil || lockFormatOf(file) != nil
@@ -25,6 +27,9 @@ func listsDependencies(file string) bool {
 func readDependencies(f *file) []signal {
 	if !f.new.exists {
 		return nil
+	}
+	if isPage(f.path) {
+		return readPageScripts(f)
 	}
 	if !listsDependencies(f.path) {
 		return readInstalls(f)
@@ -63,6 +68,8 @@ func (d Dependency) key() string {
 		return "source " + d.Source
 	case InstallScript:
 		return "script " + d.Name + " " + secretKey(d.Source) // a command may hold a secret
+	case Patched:
+		return "patch " + d.Name
 	case Direct, Indirect, Own:
 	}
 	return "package " + d.Name + " " + d.Source
@@ -86,6 +93,8 @@ func (d Dependency) title(had []Dependency) string {
 	switch {
 	case d.Role == Registry:
 		return "adds the package source " + d.Source
+	case d.Role == Patched:
+		return "patches the code of " + d.Name
 	case d.Role == Resolved:
 		return "locks a package to the new source " + d.Source
 	case d.Role == InstallScript && d.Source == "":

@@ -21,6 +21,7 @@ var installers = []struct {
 	{"cargo", "install binstall", "cargo"},
 	{"gem", "install", "ruby"},
 	{"composer", "require", "composer"},
+	{"dotnet", "install", "nuget"},
 }
 
 // installation is a package, a source or a script that a command brings in.
@@ -51,25 +52,31 @@ func readInstalls(f *file) (found []signal) {
 			title = "runs a downloaded script from " + in.Name
 		case Registry:
 			title = in.title(nil)
-		case Direct, Indirect, Own, Resolved:
+		case Direct, Indirect, Own, Resolved, Patched:
 		}
 		found = append(found, signal{title, in.Line, in.key()})
 	}
 	return found
 }
 
-// installedBefore looks in the manifests, in the commit's other scripts and in those beside the file.
-func (f *file) installedBefore(in installation) bool {
-	const mostScripts = 40
-	scripts := []*version{f.old}
+// earlierNeighbours returns the parent's versions of the file, of the commit's others and of those beside it, as far
+// as they are of one sort and within a fixed bound.
+func (f *file) earlierNeighbours(isOfSort func(path string) bool) []*version {
+	const most = 40
+	all := []*version{f.old}
 	for _, other := range f.commit.files {
-		scripts = append(scripts, other.old)
+		all = append(all, other.old)
 	}
 	for _, entry := range f.commit.list(path.Dir(f.path)) {
-		scripts = append(scripts, f.commit.version(path.Join(path.Dir(f.path), entry.Name), entry.Entry))
+		all = append(all, f.commit.version(path.Join(path.Dir(f.path), entry.Name), entry.Entry))
 	}
-	scripts = slices.DeleteFunc(scripts, func(v *version) bool { return !mayInstall(v.path) })
-	for _, script := range scripts[:min(len(scripts), mostScripts)] {
+	all = slices.DeleteFunc(all, func(v *version) bool { return !isOfSort(v.path) })
+	return all[:min(len(all), most)]
+}
+
+// installedBefore looks in the manifests, in the commit's other scripts and in those beside the file.
+func (f *file) installedBefore(in installation) bool {
+	for _, script := range f.earlierNeighbours(mayInstall) {
 		if slices.ContainsFunc(installations(script), func(old installation) bool { return old.key() == in.key() }) {
 			return true
 		}
@@ -107,7 +114,7 @@ func installedBy(words []line) []installation {
 	const reach = 3 // as in "uv tool install" and "yarn global add"
 	for _, row := range installers {
 		verb := slices.IndexFunc(operands[:min(len(operands), reach)], func(w line) bool { return row.verbs.Has(w.text) })
-		runsScript := len(operands) > 0 && argv.Names("run exec dlx x python").Has(operands[0].text)
+		runsScript := len(operands) > 0 && argv.Names("run exec dlx x python workload new").Has(operands[0].text)
 		if row.programs.Has(program) && verb >= 0 && !runsScript {
 			return installedPackages(row.ecosystem, operands[verb+1:])
 		}
@@ -135,7 +142,8 @@ func installedPackages(ecosystem Ecosystem, operands []line) (all []installation
 	const sources argv.Names = "--index-url --extra-index-url --index -i --find-links --registry --source --git"
 	const valued argv.Names = "-r -c -e -t -p -v -w -F -C --requirement --constraint --editable --target --python " +
 		"--prefix --root --version --filter --workspace --path --features --bin --tag --rev --branch --cache* --omit " +
-		"--*-dir --*-binary --platform --*timeout --retries --group --extra --cwd --*-strategy --linker --backend"
+		"--*-dir --*-binary --platform --*timeout --retries --group --extra --cwd --*-strategy --linker --backend " +
+		"--tool-path"
 	// These come with their language.
 	const given argv.Names = "npm pnpm yarn corepack pip setuptools wheel bundler"
 	for at := 0; at < len(operands); at++ {
@@ -176,6 +184,8 @@ func installedName(ecosystem Ecosystem, operand string) string {
 		return ""
 	case ecosystem == "python":
 		return pythonName(name)
+	case ecosystem == "nuget":
+		return strings.ToLower(name)
 	case ecosystem == "go":
 		module, _, _ := strings.Cut(name, "/cmd/")
 		return goModuleName(module)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ const (
 	Registry                  // says where packages come from
 	Resolved                  // says in a lock file where one came from
 	InstallScript             // runs on installation: the command in Source, or without one the scripts of a package
+	Patched                   // names a package whose code the repository alters
 )
 
 // Dependency is one entry of a manifest.
@@ -68,6 +70,11 @@ var manifestFormats = []manifestFormat{
 	{"cargo.toml", "cargo", readCargo},
 	{".cargo/config.toml", "cargo", readRegistrySettings},
 	{"*.csproj *.fsproj *.vbproj *.props *.targets packages.config nuget.config", "nuget", readNuGet},
+	{"pubspec.yaml", "pub", readPubspec},
+	{"mix.exs", "hex", readByPattern(`\{:(\w+), +(?:"[~>=\d]|git)`)},
+	{"podfile", "cocoapods", readByPattern(`^pod +['"]([^'"/]+)`)},
+	{"package.swift", "swift", readByPattern(`\.package\(.*url: *"(?:\w+://)?(?:[^"@]*@)?([^"]+?)(?:\.git)?"`)},
+	{".gitmodules", "git", readByPattern(`^url *= *(?:\w+://)?(?:[^@]*@)?(\S+?)(?:\.git)?$`)},
 }
 
 func manifestFormatOf(file string) *manifestFormat {
@@ -206,6 +213,34 @@ func readRegistrySettings(m *manifest) {
 				break
 			}
 			m.addRegistry(word, l.number)
+		}
+	}
+}
+
+// readByPattern reads a manifest that names a package on a line, as the first group of a regular expression.
+func readByPattern(pattern string) func(*manifest) {
+	return func(m *manifest) {
+		entry := regexp.MustCompile(pattern)
+		for _, l := range linesOf(m.text(), 1) {
+			isComment := strings.HasPrefix(l.text, "#") || strings.HasPrefix(l.text, "//")
+			if found := entry.FindStringSubmatch(l.text); found != nil && !isComment {
+				m.add(Dependency{Name: found[1], Line: l.number})
+			}
+		}
+	}
+}
+
+func readPubspec(m *manifest) {
+	root := m.tree(docFromYAML)
+	for _, section := range []string{"dependencies", "dev_dependencies"} {
+		for _, entry := range root.get(section).entries() {
+			d := Dependency{Name: entry.key, Version: entry.value, Section: section, Line: entry.line}
+			d.Source = depSource(cmp.Or(entry.text("git"), entry.text("git", "url"), entry.text("hosted")))
+			if folder := entry.text("path"); folder != "" {
+				m.addAtPath(d, folder)
+			} else if entry.get("sdk") == nil {
+				m.add(d)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -170,5 +171,33 @@ func TestInstallCommands(t *testing.T) {
 	check(t, append(examples,
 		example{"in a manifest", files{"requirements.txt": "rich\n"}, files{"bin/setup.sh": "pip install rich\n"}, nil},
 		example{"in a script beside it", files{"Dockerfile": image}, files{"Dockerfile.slim": image + "USER app\n"}, nil},
+	))
+}
+
+func TestOtherWaysToBringInCode(t *testing.T) {
+	const rule, page = "new-dependency", "<head>\n<script src=\"https://unpkg.com/htmx.org@1.9\"></script>\n"
+	const pubspec = "dependencies:\n  flutter: {sdk: flutter}\n  http: ^1.0.0\n"
+	check(t, slices.Concat(
+		ciEdits(rule, "templates/base.html", page, [][]string{
+			{"another package", "htmx.org", "@a/chart", "2: loads a script from unpkg.com/@a/chart"},
+			{"another site", "<head>", "<script async\n  src='//ads.test/a.js'>", "2: loads a script from ads.test"},
+			{"an upgrade", "1.9", "2.0"},
+			{"its own", "<head>", "<script src='/static/a.js'>"},
+		}...),
+		ciEdits(rule, "pubspec.yaml", pubspec, [][]string{
+			{"a package", "http:", "dio:", "3: adds the dependency dio"},
+			{"a fork", "^1.0.0", "{git: 'https://github.com/a/http'}", "3: takes http from github.com/a/http"},
+			{"an upgrade", "1.0.0", "2.0.0"},
+		}...),
+		ciEdits(rule, "mix.exs", "[\n{:plug, \"~> 1.0\"}\n]\n", []string{"Elixir", "plug", "req", "2: adds the dependency req"}),
+		ciEdits(rule, "Podfile", "pod 'A', '1'\n", []string{"CocoaPods", "'A", "'B", "1: adds the dependency B"}),
+		ciEdits(rule, "Package.swift", ".package(url: \"https://x.test/a.git\", from: \"1\")\n",
+			[]string{"Swift", "a.git", "b.git", "1: adds the dependency x.test/b"}),
+		ciEdits(rule, ".gitmodules", "[submodule \"a\"]\nurl = https://x.test/a.git\n",
+			[]string{"a submodule", "//x", "//me:pw@y", "2: adds the dependency y.test/a"}),
+		ciEdits(rule, "pnpm-workspace.yaml", "patchedDependencies:\n  a@1.0.0: a.patch\n", [][]string{
+			{"a patch", "a@", "b@", "2: patches the code of b"},
+			{"one for a newer version", "1.0.0", "1.0.1"},
+		}...),
 	))
 }

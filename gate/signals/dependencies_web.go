@@ -27,6 +27,8 @@ func readPackageJSON(m *manifest) {
 	}
 	m.addAllowedToRun(root.get("pnpm", "onlyBuiltDependencies"))
 	m.addAllowedToRun(root.get("trustedDependencies"))
+	m.addPatched(root.get("pnpm", "patchedDependencies"))
+	m.addPatched(root.get("patchedDependencies"))
 }
 
 func readPnpmWorkspace(m *manifest) {
@@ -36,6 +38,14 @@ func readPnpmWorkspace(m *manifest) {
 	m.addNpmTable(root.get("overrides"), "overrides")
 	m.addAllowedToRun(root.get("onlyBuiltDependencies"))
 	m.addAllowedToRun(root.get("allowBuilds"))
+	m.addPatched(root.get("patchedDependencies"))
+}
+
+// addPatched adds the packages whose code the repository alters on installation.
+func (m *manifest) addPatched(patches *docNode) {
+	for _, entry := range patches.entries() {
+		m.add(Dependency{Name: agentUnversioned(entry.key), Role: Patched, Line: entry.line})
+	}
 }
 
 // addAllowedToRun adds the packages that may run code on installation, from a list or a map of switches.

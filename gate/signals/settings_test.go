@@ -72,6 +72,12 @@ func TestAgentConfiguration(t *testing.T) {
 			{"looser", "ask", "allow", "1: sets permission.bash.rm * to allow"},
 			{"stricter", "ask", "deny"},
 		}...),
+		ciEdits(rule, "opencode.jsonc", `{"permissions": [{"action": "shell", "resource": "rm *", "effect": "ask"}]}`,
+			[]string{"a rule in a list", "ask", "allow", "1: sets permissions.shell.rm * to allow"}),
+		ciEdits(rule, "skills-lock.json", `{"skills": {"a": {"source": "x/a", "computedHash": "1"}}}`, [][]string{
+			{"a skill from elsewhere", "x/a", "y/a", "1: changes the skill a: y/a"},
+			{"a newer one", "1", "2"},
+		}...),
 		ciEdits(rule, "CLAUDE.md", "Be brief.\n", []string{"instructions", "brief", "bold"}),
 	))
 }
