@@ -73,7 +73,8 @@ var pathRows = []pathRow{
 	{rule: &Pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
 	{rule: &Pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
 		"bitbucket-pipelines.yml appveyor.yml .appveyor.yml"},
-	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.*", extensions: yamlFiles},
+	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.* .goreleaser.* .mergify.*",
+		extensions: yamlFiles},
 
 	{rule: &Production, word: productionWords, extensions: settingsFiles + " .ejson", except: "workflows .idea"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
@@ -84,6 +85,9 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, extensions: ".tf .tfvars .tofu .bicep"},
 	{rule: &Infrastructure, name: "*.tf.json terragrunt.hcl pulumi.yaml pulumi.yml cdk.json serverless.yml serverless.yaml kustomization.yaml kustomization.yml " +
 		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json"},
+	{rule: &Infrastructure, name: "wrangler.toml wrangler.json wrangler.jsonc render.yaml railway.json railway.toml " +
+		"heroku.yml samconfig.toml *.nomad *.nomad.hcl *.pkr.hcl"},
+	{rule: &Infrastructure, within: "/config/", name: "deploy.yml"}, // Kamal's
 	{rule: &Infrastructure, name: "pulumi.*", extensions: yamlFiles},
 	{rule: &Infrastructure, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
 	{rule: &Infrastructure, folder: "infra infrastructure cdk", word: "stack stacks", extensions: sourceFiles},
@@ -97,10 +101,12 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, folder: "deploy deployment deployments", extensions: yamlFiles,
 		word: "role binding service svc values"},
 
-	{rule: &Migration, folder: "migrations", extensions: sourceFiles + " " + yamlFiles},
+	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations", extensions: sourceFiles + " " + yamlFiles},
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",
 		extensions: sourceFiles},
+	{rule: &Migration, folder: "sql schema upgrade upgrades updates", name: "0* 1* 2* v0* v1* v2*", extensions: ".sql"},
+	{rule: &Migration, within: "/db/data/", name: "2*", extensions: ".rb"},
 	{rule: &Migration, folder: "liquibase", extensions: ".xml " + yamlFiles},
 	{rule: &Migration, folder: "db database migration resources", word: "changelog changelogs", extensions: ".xml .sql " + yamlFiles},
 	{rule: &Migration, folder: "post_migrate data_migrate", extensions: ".rb"},

@@ -10,21 +10,37 @@ import (
 	"gitvow/gate/signals/code"
 )
 
-// Most Compose files serve a developer's own machine, so none is a sensitive place by its name alone.
+// deployments are the definitions that no path shows to be in a sensitive place: Kubernetes' and CloudFormation's in
+// a folder of any name, and Compose files, most of which serve a developer's own machine.
 var deployments = kind{rule: &rules.Infrastructure, wants: mayDeploy, read: readDeployment}
 
 func mayDeploy(file string) bool {
 	const local argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
 		"demo example sample build"
-	if !named(file, "compose* docker-compose*") || !named(file, "*.yml *.yaml") || isTest(file) {
+	if !named(file, "*.yml *.yaml") || isTest(file) || infraIsTest(file) {
 		return false
 	}
 	isRead := inPlace(file, rules.Infrastructure.Name) || inPlace(file, rules.Production.Name)
 	return !isRead && !slices.ContainsFunc(rules.Words(file), local.Has)
 }
 
-// readDeployment names what a change does to the reach of a Compose file whose services are kept running.
-func readDeployment(f *file) (found []signal) {
+func readDeployment(f *file) []signal {
+	if named(f.path, "compose* docker-compose*") {
+		return readCompose(f)
+	}
+	declares := func(v *version) bool {
+		isManifest := strings.Contains(v.text(), "apiVersion:") && strings.Contains(v.text(), "\nmetadata:")
+		return isManifest || strings.Contains(v.text(), " Type: AWS::")
+	}
+	isSchema := strings.Contains(f.new.text(), "\nkind: CustomResourceDefinition")
+	if isSchema || !slices.ContainsFunc([]*version{f.old, f.new}, declares) {
+		return nil
+	}
+	return readInfrastructure(f).signals
+}
+
+// readCompose names what a change does to the reach of services that are kept running.
+func readCompose(f *file) (found []signal) {
 	before, after := f.old.document().root().get("services"), f.new.document().root().get("services")
 	isKeptRunning := func(service *docNode) bool {
 		return argv.Names("always unless-stopped").Has(service.text("restart")) || service.get("deploy") != nil
@@ -58,7 +74,8 @@ func (f *file) composeMoves(service *docNode) bool {
 	})
 }
 
-// composeReach returns, once each, the ports that are open beyond the host and the variables that say whom to trust.
+// composeReach returns, once each, the ports that are open beyond the host, the fixed passwords and the variables
+// that say whom to trust.
 func composeReach(services *docNode) (all []signal) {
 	const trusting argv.Names = "trust trusted proxies admins superuser bypass impersonation anonymous origins " +
 		"allowlist whitelist"
@@ -82,6 +99,10 @@ func composeReach(services *docNode) (all []signal) {
 			name, value := variable.key, variable.value
 			if name == "" {
 				name, value, _ = strings.Cut(value, "=")
+			}
+			isFixed := value != "" && !strings.Contains(value, "$")
+			if isFixed && strings.HasSuffix(name, "PASSWORD") {
+				add(signal{"gives " + service.key + " a fixed " + name, variable.line, name})
 			}
 			if slices.ContainsFunc(rules.Words(name), trusting.Has) {
 				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key

@@ -23,6 +23,7 @@ type infraResource struct {
 type infraFile struct {
 	resources []infraResource
 	actions   []fact // those of a template, and the comments that a tool obeys
+	path      string
 }
 
 func readInfrastructure(f *file) reading {
@@ -36,7 +37,7 @@ func readInfrastructure(f *file) reading {
 	}
 	before.followMoves(f, after)
 	read := between(before.facts(), after.facts())
-	read.signals = infraSignals(f, before, after)
+	read.signals = append(infraSignals(f, before, after), infraChangedOptions(f, before, after)...)
 	if len(read.signals) == 0 && !read.harmless() {
 		read.notes = infraNotes(before, after)
 	}
@@ -46,7 +47,8 @@ func readInfrastructure(f *file) reading {
 // infraIsTest tells a test of the definitions from an environment that is called "test".
 func infraIsTest(file string) bool {
 	isChartTest := path.Base(path.Dir(file)) == "ci" && named(file, "*-values.yaml") // as chart-testing names them
-	if isChartTest || inFolder(file, "testdata fixtures") || named(file, "*_test.yaml *_test.yml *.tftest.hcl") {
+	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.*"
+	if isChartTest || inFolder(file, "testdata fixtures") || named(file, names) {
 		return true
 	}
 	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file,
@@ -74,7 +76,7 @@ func infraDocument(v *version) (d *document, actions []fact) {
 
 func infraFileOf(v *version) (read infraFile, parsed bool) {
 	d, actions := infraDocument(v)
-	read.actions = slices.Concat(actions, infraDirectives(v))
+	read.path, read.actions = v.path, slices.Concat(actions, infraDirectives(v))
 	for _, root := range d.roots {
 		read.resources = append(read.resources, infraResources(v.path, root)...)
 	}
@@ -159,7 +161,11 @@ func (d infraFile) facts() []fact {
 		if r.isPassive() {
 			continue
 		}
-		facts = append(facts, docFacts(r.settings)...)
+		for _, s := range r.settings {
+			if !infraIsOption(d.path, s.node) {
+				facts = append(facts, s.fact())
+			}
+		}
 		if r.kind != "" {
 			facts = append(facts, fact{r.id, r.node.line})
 		}

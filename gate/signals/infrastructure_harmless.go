@@ -2,10 +2,12 @@ package signals
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 )
 
 // infraSelecting are the keys under which a tag or a label picks other things.
@@ -57,6 +59,16 @@ func infraIsUnset(file string, n *docNode) bool {
 	return n.value == "" && named(file, "values.yaml") && !infraUnder(n, protective)
 }
 
+// infraIsOption reports whether a value is one of a chart's own defaults that says nothing of access, of exposure or
+// of what runs. It does nothing by arriving, so it is no fact, and a later change to it is named.
+func infraIsOption(file string, n *docNode) bool {
+	const telling argv.Names = "*auth* *secur* rbac *role* rules *serviceaccount* ingress *route* *gateway* service " +
+		"*network* *tls* *ssl* *cert* host* *volume* *mount* persistence *image* repository registry command args " +
+		"*containers extra* *secret* *password* *token* *key admin* *public* cors *origin* allow* trust* *proxy* " +
+		"disable* *safe* skip* backup* retention*"
+	return named(file, "values.yaml") && !infraUnder(n, telling) && !slices.ContainsFunc(rules.Words(n.keys()), telling.Has)
+}
+
 // isHarmless reports whether a value is only wording, tuning, a tag, or a label that selects nothing.
 func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]bool) bool {
 	const wording argv.Names = "description *@description alarmdescription errormessage constraintdescription comment " +
@@ -64,6 +76,8 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	const ofChart argv.Names = "keywords home sources maintainers icon annotations kubeversion"
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
+		return true
+	case n.keyed().key == "ignore_changes" && strings.HasSuffix(n.value, "tags"):
 		return true
 	case named(file, "chart.yaml"):
 		return infraUnder(n, ofChart) || n.keys() == "version"

@@ -38,7 +38,7 @@ var infraSettings = []struct {
 	{"turns off key rotation", "enablekeyrotation", infraOff, infraOn},
 	{"allows old TLS", "mintlsversion minimumtlsversion minimaltlsversion", "1.0 1.1 tls1_0 tls1_1", ""},
 	{"turns off deletion protection", "*deletionprotection deletionprotectionenabled preventdestroy " +
-		"purgeprotectionenabled enablepurgeprotection enablesoftdelete disableapitermination", infraOff, infraOn},
+		"softdeleteenabled purgeprotectionenabled enablepurgeprotection enablesoftdelete disableapitermination", infraOff, infraOn},
 	{"turns off deletion protection", "forcedestroy forcedelete skipfinalsnapshot", infraOn, ""},
 	{"turns off deletion protection", "deletionpolicy updatereplacepolicy *reclaimpolicy helm.sh/resourcepolicy",
 		"delete", "retain snapshot keep"},
@@ -59,7 +59,7 @@ var infraKinds = []struct {
 		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
 		"authorizationpolicy",
 	}},
-	{"secrets", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
+	{"a store of credentials", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
 	{"exposure", []string{"ingress", "httproute", "publicip"}},
 }
 
@@ -84,6 +84,33 @@ func infraSignals(f *file, before, after infraFile) []signal {
 		}
 	}
 	return append(found, rest.signals(f, restBefore)...)
+}
+
+// infraChangedOptions names the defaults of a chart that take another value, or none.
+func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
+	has := map[string]docSetting{}
+	for _, r := range after.resources {
+		for _, s := range r.settings {
+			has[s.path], has[s.String()] = s, s
+		}
+	}
+	for _, r := range before.resources {
+		for _, old := range r.settings {
+			if _, isSame := has[old.String()]; isSame || !infraIsOption(f.path, old.node) {
+				continue
+			}
+			now, remains := has[old.path]
+			if !remains || old.node.key == "" {
+				title := "removes a default of " + settingName(old)
+				found = append(found, signal{title: title, line: f.whereItStood(old.node.line)})
+			} else if r.titleOf(now) == "" {
+				now.value = now.node.value
+				title := "changes the default of " + now.path + settingValue(" to ", now)
+				found = append(found, signal{title: title, line: now.node.line})
+			}
+		}
+	}
+	return found
 }
 
 // infraNotes says what changes, where nothing has a name.

@@ -170,7 +170,7 @@ func TestRoutineInfrastructure(t *testing.T) {
 		chart("periodSeconds: 5", "periodSeconds: 9"),
 		chart("periodSeconds: 5", "exec: {command: [sh]}", "?"),
 		chart("  mode", "  REGION: ''\n  extra: []\n  mode"),
-		chart("safe", "''", "?"),
+		chart("safe", "''", "4 removes a default of app.mode"),
 		chart("  mode", "  securityContext: null\n  mode", "?"),
 	})
 }
@@ -183,8 +183,23 @@ func TestComposeFilesThatAreKeptRunning(t *testing.T) {
 		{"a port", db, db + "    ports: ['5432:5432']\n", "8: publishes the port 5432:5432 of db"},
 		{"one for the host", db, db + "    ports: ['127.0.0.1:5432:5432']\n"},
 		{"whom to trust", "MODE=a", "TRUSTED_PROXIES=all", "5: sets TRUSTED_PROXIES to all for web"},
+		{"a password", "MODE=a", "DB_PASSWORD=root", "5: gives web a fixed DB_PASSWORD"},
 		{"another variable", "MODE=a", "MODE=b"},
 		{"a service removed", "  db:\n" + db + "    restart: always\n", "", "5: removes the service db"},
 		{"one renamed", "  db:", "  store:"},
 	}...), ciEdits(rule, "compose.dev.yaml", stack, []string{"a developer's", "80:80", "81:81"})...))
+}
+
+func TestChartDefaultsAndManifestsElsewhere(t *testing.T) {
+	const rule, values = "infrastructure-definition", "workers: 2\nauth:\n  mode: oidc\n"
+	const service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: db\nspec:\n  type: ClusterIP\n"
+	check(t, append(ciEdits(rule, "charts/app/values.yaml", values, [][]string{
+		{"a new option", "auth:", "cleanup: {schedule: daily}\nauth:"},
+		{"one changed", "2", "1", "1: changes the default of workers to 1"},
+		{"one about access", "auth:", "allowGuests: true\nauth:", "asked"},
+		{"one changed there", "oidc", "basic", "asked"},
+	}...), ciEdits(rule, "apps/db/base.yaml", service, [][]string{
+		{"exposure", "ClusterIP", "NodePort", "6: exposes outside the cluster: spec.type = NodePort in Service db"},
+		{"anything else", "ClusterIP", "ExternalName"},
+	}...)...))
 }

@@ -50,7 +50,13 @@ func readMigration(f *file) reading {
 	// Only steps that are not understood are facts, or the edits to a new migration would not add up to their squash.
 	read := between(before.facts(), after.facts())
 	done := func(s sql.Step) string { return fmt.Sprint(s.Effect, s.Form) }
-	for _, step := range code.Without(after.steps, before.steps, done) {
+	added := migrationScript{steps: code.Without(after.steps, before.steps, done)}
+	added.excuseReplacements()
+	// What loses rows comes before the drop of an index.
+	slices.SortStableFunc(added.steps, func(a, b sql.Step) int {
+		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
+	})
+	for _, step := range added.steps {
 		if title := migrationTitles[step.Effect]; title != "" {
 			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 {
