@@ -17,6 +17,7 @@ const SSHValued Names = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -
 
 var prompts = []prompt{
 	{tools: Shells, valued: ShellValued, batch: "-c --command -n", stays: "-s"},
+	{tools: "cmd"},
 	{tools: "python ipython node lua", valued: "-W -X -r", stays: "-i",
 		batch: "-c -m -e -p -v -V -h --eval --print --test --run"},
 	{tools: "ruby irb perl", valued: "-r -I", batch: "-c -e -E -v -V -h"},

@@ -96,8 +96,10 @@ func globMatches(pattern, name string) bool {
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
 		return false
 	}
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name) // a malformed pattern matches nothing
-	return matched
+	pattern = strings.ReplaceAll(pattern, "[!", "[^")
+	matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+	matchedInLowerCase, _ := path.Match(strings.ToLower(pattern), name)
+	return matched || matchedInLowerCase
 }
 
 // partsOf splits a slash-separated path. It spells the git directory of a linked worktree or a submodule ".git".

@@ -135,7 +135,7 @@ func (c cmdReader) list(code string) stream {
 }
 
 func (c cmdReader) statement(code string) stream {
-	code = strings.TrimSpace(strings.TrimLeft(code, " \t@"))
+	code = strings.TrimSpace(strings.TrimLeft(code, " \t@,;"))
 	word, rest := cutWord(code)
 	switch word = strings.ToLower(word); {
 	case code == "" || word == "rem" || code[0] == ':':
@@ -209,7 +209,7 @@ func (c cmdReader) loopItems(options []string, set string) []argv.Word {
 	has := func(name string) bool {
 		return slices.ContainsFunc(options, func(option string) bool { return strings.EqualFold(option, name) })
 	}
-	items := windowsFields(c.frame.literal(strings.ReplaceAll(set, ",", " ")), false)
+	items := windowsFields(c.frame.literal(withoutCommas(set)), false)
 	switch {
 	case has("/l"):
 		return []argv.Word{someNumber()}
@@ -229,6 +229,17 @@ func (c cmdReader) loopItems(options []string, set string) []argv.Word {
 		}
 	}
 	return items
+}
+
+// withoutCommas puts spaces for the commas and semicolons at which cmd's own commands also part their operands.
+func withoutCommas(code string) string {
+	spaced := []byte(code)
+	for at, c := range cmdSyntax(code) {
+		if c == ',' || c == ';' {
+			spaced[at] = ' '
+		}
+	}
+	return string(spaced)
 }
 
 func unescapeCarets(code string) string {
@@ -327,7 +338,11 @@ func (c cmdReader) simple(code string) stream {
 		command.Args = []argv.Word{{Text: "echo"}, c.frame.literal(rest)}
 		out = c.reader.run(command, c.frame)
 	default:
-		command.Args = slices.Concat(windowsFields(line.With(word), false), windowsFields(line.With(rest), !cmdBuiltins.Has(name)))
+		if cmdBuiltins.Has(name) {
+			rest = withoutCommas(rest)
+		}
+		args := windowsFields(line.With(rest), !cmdBuiltins.Has(name))
+		command.Args = append(windowsFields(line.With(word), false), args...)
 		out = c.run(command)
 	}
 	if to.stdout == nil {

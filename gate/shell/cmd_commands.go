@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 )
 
 // cmdBuiltins are the commands of cmd itself that take paths.
@@ -25,6 +26,10 @@ func (c cmdReader) run(command Command) stream {
 	}
 	in := &invocation{Command: command, frame: c.frame}
 	name := strings.ToLower(command.Args[0].Text)
+	if isDriveName(name) {
+		command.Args = []argv.Word{{Text: "cd"}, windowsPath(in, command.Args[0])}
+		return c.reader.run(command, c.frame)
+	}
 	if !cmdBuiltins.Has(name) {
 		command.Args[0] = c.locateProgram(in, name)
 		return c.reader.run(command, c.frame)
@@ -98,7 +103,11 @@ func (c cmdReader) asUnix(name string, o slashOptions, in *invocation) (unix str
 		slices.Reverse(operands)
 		return "ln -s -T", operands
 	case "cd", "chdir", "pushd":
-		if len(operands) == 0 {
+		here, _ := paths.Drive(in.Dir.Text)
+		there, _ := paths.Drive(Join(operands, " ").Text)
+		leavesDrive := here != "" && there != "" && here != there
+		staysPut := leavesDrive && name != "pushd" && !o.has("d")
+		if len(operands) == 0 || staysPut {
 			return "pwd", nil
 		}
 		return strings.Replace(name, "chdir", "cd", 1), []argv.Word{Join(operands, " ")}

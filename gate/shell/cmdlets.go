@@ -19,7 +19,8 @@ const (
 	literalPath = "literalpath|pspath|lp "
 	itemOptions = literalPath + "filter include exclude credential "
 	webValued   = "method custommethod|cm body outfile infile headers contenttype credential useragent proxy " +
-		"timeoutsec websession sessionvariable|sv token authentication form maximumredirection"
+		"timeoutsec websession sessionvariable|sv token authentication form maximumredirection " +
+		"maximumretrycount retryintervalsec"
 	webSwitches = "usebasicparsing usedefaultcredentials skipcertificatecheck skiphttperrorcheck passthru resume"
 )
 
@@ -40,7 +41,7 @@ var cmdlets = []cmdlet{
 		switches: "force nonewline passthru asbytestream", as: "tee -- /path <value"},
 	{names: "add-content ac", positional: "path value", valued: itemOptions + "encoding stream",
 		switches: "force nonewline passthru asbytestream", as: "tee -a -- /path <value"},
-	{names: "clear-content clc", positional: "path", valued: itemOptions + "stream", switches: "force",
+	{names: "clear-content clc clear-item cli", positional: "path", valued: itemOptions + "stream", switches: "force",
 		piped: "path", as: "truncate -s 0 -- /path"},
 	{names: "out-file", positional: "path|filepath encoding", valued: literalPath + "width inputobject",
 		switches: "append force noclobber|nooverwrite nonewline", as: "tee -a?append -a?noclobber -- /path <inputobject"},
@@ -95,7 +96,9 @@ var cmdlets = []cmdlet{
 			"redirectstandarderror|rse redirectstandardinput|rsi environment",
 		switches: "wait passthru nonewwindow|nnw"},
 	{names: "invoke-command icm start-job sajb", positional: "scriptblock|command",
-		valued: "argumentlist|args computername|cn session hostname vmname credential name"},
+		valued: "argumentlist|args computername|cn session hostname vmname credential name filepath " +
+			"workingdirectory initializationscript inputobject", switches: "nonewscope asjob"},
+	{names: "import-module ipmo", positional: "name", valued: "scope prefix", switches: "force global", as: ". /name"},
 	{names: "set-alias sal new-alias nal", positional: "name value", valued: "scope", switches: "force", as: "alias"},
 	{names: "set-variable sv set new-variable nv", positional: "name value", valued: "scope", switches: "force"},
 	{names: "get-command gcm", positional: "name", valued: "commandtype|type module", as: "which $name"},

@@ -69,6 +69,31 @@ func TestZshArguments(t *testing.T) {
 	})
 }
 
+func TestCmdStaysOnItsDrive(t *testing.T) {
+	for line, want := range map[string]string{`cd D:\a`: "C:/p", `cd /d D:\a`: "D:/a", `cd c:\a`: "C:/a", `d:`: "D:/"} {
+		if got := Parse(line, Env{Dir: `C:\p`, Dialect: call.Cmd}).EndDir.Text; got != want {
+			t.Errorf("%s ends in %s, want %s", line, got, want)
+		}
+	}
+}
+
+// An allow for x must not cover a line that also acts by other means.
+func TestPowerShellThatOnlyRunsCommands(t *testing.T) {
+	for line, want := range map[string]bool{
+		`x 2>&1 | select -First 1 | Out-String`: true,
+		`x; $env:PATH = 'a'`:                    false,
+		`x; [A]::GetAll() | % Kill`:             false,
+		`x | % Kill`:                            false,
+		`x; [IO.StreamWriter]'a'`:               false,
+		`start x -Environment @{PATH = 'a'}`:    false,
+		`x; (`:                                  false,
+	} {
+		if got := Parse(line, in(call.PowerShell)).OnlyCommands(); got != want {
+			t.Errorf("%s: got %t", line, got)
+		}
+	}
+}
+
 func TestWindowsFiles(t *testing.T) {
 	access := map[Access]string{Reads: "read", Writes: "write", Removes: "remove", Chmods: "chmod"}
 	for _, c := range []struct {

@@ -51,7 +51,7 @@ type reader struct {
 	gitLookups int
 	strandings int
 	needsYAML  bool
-	acts       bool     // PowerShell has set a variable or defined a function
+	acts       bool     // PowerShell has done what is no command, such as to set a variable
 	session    *session // nil until PowerShell is met
 	serial     int      // numbers the temporary files and pipes
 }

@@ -301,7 +301,12 @@ func (p psReader) decide(test powershell.Node) (holds, decided bool) {
 		}
 	case *powershell.Variable:
 		given, known := p.parameter(test)
-		return given == psTrue, known && argv.Names(psTrue+" "+psFalse).Has(given)
+		return given != psFalse && given != "", known && given != "0"
+	case *powershell.Member:
+		if strings.HasPrefix(strings.ToLower(test.Name.Source()), "isnullor") && len(test.Args) == 1 {
+			given, known := p.parameter(test.Args[0])
+			return given == "", known && given == strings.TrimSpace(given)
+		}
 	case *powershell.Operation:
 		step := test.Steps[0]
 		if test.First == nil && argv.Names("-not !").Has(step.Operator) {
@@ -326,6 +331,9 @@ func (p psReader) parameter(node powershell.Node) (string, bool) {
 	named, ok := node.(*powershell.Variable)
 	if !ok || !p.given[named.Name] || p.frame.repeated {
 		return "", false
+	}
+	if _, passed := p.visible(psPrefix + named.Name); !passed {
+		return "", true
 	}
 	values := p.variable(named)
 	value := Join(values, "")
@@ -362,7 +370,7 @@ func (p psReader) invoke(called thing, args []argument, dotted bool) objects {
 	mark := len(p.journal)
 	p.frame.script, p.frame.doubts = called.frame.script, called.frame.doubts
 	p.set("input", p.input)
-	p.unpiped().bindParameters(called.block, args)
+	p.bindParameters(called.block, args)
 	out := p.unpiped().statements(called.block.Body)
 	if dotted || !p.spend(len(p.journal)-mark) {
 		return out
@@ -395,14 +403,14 @@ func (p psReader) bindParameters(block *powershell.Block, args []argument) {
 		switch {
 		case given:
 		case parameter.Default != nil:
-			values = p.value(parameter.Default)
+			values = p.unpiped().value(parameter.Default)
 		case parameter.Switch:
 			values = objects{{Text: psFalse}}
-		default:
-			values = objects{unknown("$" + parameter.Name)}
 		}
-		p.set(parameter.Name, values)
-		p.given[parameter.Name] = !argv.List(bound.rest).HasUnknown()
+		if p.set(parameter.Name, values); values == nil && !given {
+			p.store(psPrefix+parameter.Name, variable{})
+		}
+		p.given[parameter.Name] = !p.piped && !bound.loose && !argv.List(bound.rest).HasUnknown()
 	}
 }
 

@@ -14,6 +14,7 @@ type argument struct {
 	values objects
 	valued bool
 	commas bool // it is written "a,b", which a program gets as one word
+	splat  bool // it is "@name" with an unknown value, so it may stand for any parameters
 }
 
 func (p psReader) arguments(written []powershell.Argument) []argument {
@@ -27,12 +28,14 @@ func (p psReader) arguments(written []powershell.Argument) []argument {
 			}
 		case arg.Splat && len(values) == 1 && p.things[values[0].Text].table != nil:
 			args = append(args, p.things[values[0].Text].table...)
+		case arg.Splat && argv.List(values).HasUnknown() && len(values) == 1:
+			args = append(args, argument{values: values, valued: true, splat: true})
 		case arg.Splat:
 			args = append(args, asArguments(values)...)
 		default:
 			_, isArray := arg.Value.(*powershell.Array)
 			commas := isArray && !strings.Contains(arg.Value.Source(), " ")
-			args = append(args, argument{arg.Name, values, arg.Value != nil, commas})
+			args = append(args, argument{name: arg.Name, values: values, valued: arg.Value != nil, commas: commas})
 		}
 		if !p.spend(len(args)) {
 			break
@@ -142,6 +145,7 @@ func (s signature) bind(args []argument) binding {
 	var unnamed []argument
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		b.loose = b.loose || arg.splat
 		var found []candidate
 		if arg.name != "" {
 			found = s.find(strings.ToLower(arg.name[1:]))

@@ -86,8 +86,10 @@ func rehearsed(args []argument) bool {
 // other follows a program, a script, or a cmdlet that is not in the table.
 func (p psReader) other(c Command, args []argument) objects {
 	name := strings.ToLower(c.Args[0].Text)
-	if verb, noun, _ := strings.Cut(name, "-"); cmdletVerbs.Has(verb) && noun != "" && !strings.Contains(noun, ".") {
+	if !argv.Names("pwsh powershell").Has(c.Tool()) { // which get a block as text
 		p.followBlocks(c.Args[1:])
+	}
+	if verb, noun, _ := strings.Cut(name, "-"); cmdletVerbs.Has(verb) && noun != "" && !strings.Contains(noun, ".") {
 		if rehearsed(args) {
 			c.Args = objects{{Text: name}, {Text: "--what-if"}}
 		} else if resource, ok := strings.CutPrefix(noun, "az"); ok && verb == "remove" {
@@ -95,11 +97,13 @@ func (p psReader) other(c Command, args []argument) objects {
 		}
 		return p.program(c)
 	}
-	if !isDownload(c.Args[0]) {
+	if isDriveName(name) {
+		c.Args = objects{{Text: "cd"}, p.path(c.Args[0])}
+	} else if !isDownload(c.Args[0]) {
 		c.Args[0] = p.path(c.Args[0])
 	}
 	if !strings.Contains(c.Args[0].Text, "/") && !c.Args[0].Unknown {
-		c.Args[0].Text = name
+		c.Args[0].Text = strings.ToLower(c.Args[0].Text)
 	}
 	for i, arg := range c.Args {
 		if arg.Text == "~" || strings.HasPrefix(arg.Text, "~/") || strings.HasPrefix(arg.Text, `~\`) {
@@ -198,6 +202,7 @@ func (p psReader) prepare(row *cmdlet, b binding) template {
 		if b.has("include") || b.has("filter") {
 			b.values["path"] = p.children(b)
 		}
+		b.values["path"] = p.withDotted(b.values["path"])
 	case "copy-item", "move-item":
 		if !b.has("destination") {
 			b.values["destination"] = objects{{Text: "."}}
@@ -223,6 +228,17 @@ func (p psReader) prepare(row *cmdlet, b binding) template {
 		}
 	}
 	return row.as
+}
+
+// withDotted adds ".*git*" to a pattern such as "*git*", which in PowerShell also matches what begins with a dot.
+func (p psReader) withDotted(names objects) objects {
+	for _, name := range names {
+		dir, last := path.Split(p.path(name).Text)
+		if len(last) > 1 && last[0] == '*' && last[1] != '.' {
+			names = append(names, name.With(dir+"."+last))
+		}
+	}
+	return names
 }
 
 func (p psReader) newItem(row *cmdlet, b binding) template {
@@ -345,6 +361,7 @@ func (p psReader) unlike(name string, b binding, c Command) objects {
 	case "get-date":
 		return objects{someNumber()}
 	case "new-object":
+		p.acts = true
 		kind := strings.TrimPrefix(strings.ToLower(b.text("typename").Text), "system.")
 		return p.method(kind, nil, "new", slices.Collect(slices.Chunk(b.values["argumentlist"], 1)), c.Source)
 	case "set-variable":
@@ -373,6 +390,7 @@ func (p psReader) filtered(name string, b binding, c Command) objects {
 		if member.Text == "" || p.things[member.Text].block != nil {
 			return results
 		}
+		p.acts = true // the member may be a method
 		if strings.EqualFold(member.Text, "delete") {
 			return p.method("", p.input, "delete", nil, c.Source)
 		}
@@ -397,6 +415,7 @@ func (p psReader) filtered(name string, b binding, c Command) objects {
 }
 
 func (p psReader) started(b binding, c Command) objects {
+	p.acts = true // it has more ways than these to change what the program does
 	if b.has("workingdirectory") {
 		c.Dir = c.Abs(p.path(b.text("workingdirectory")))
 	}
@@ -428,6 +447,9 @@ func (p psReader) invokeCommand(b binding, c Command) (out objects) {
 		if remote {
 			p.leave(in, Host)
 			p.frame, p.dir = in.frame, in.Dir
+		}
+		if b.has("filepath") {
+			p.runAs("pwsh -File /filepath $argumentlist", b, p.begin(c.Source))
 		}
 		for _, code := range slices.Concat(b.values["scriptblock"], b.rest) {
 			if called := p.things[code.Text]; called.block != nil {

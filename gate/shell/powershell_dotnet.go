@@ -54,12 +54,16 @@ func (p psReader) member(node *powershell.Member) objects {
 		this, owner = p.value(node.Of), &powershell.Type{}
 	}
 	name := strings.ToLower(p.text(node.Name).Text)
-	if !node.Called {
-		return p.property(this, name, node.Source())
-	}
+	p.acts = p.acts || node.Called
 	args := make([]objects, len(node.Args))
 	for i, arg := range node.Args {
 		args[i] = p.value(arg)
+	}
+	if argv.Names("guid datetime datetimeoffset").Has(owner.Name) || slices.Equal(this, objects{someNumber()}) {
+		return objects{someNumber()}
+	}
+	if !node.Called {
+		return p.property(this, name, node.Source())
 	}
 	return p.method(owner.Name, this, name, args, node.Source())
 }
@@ -186,7 +190,9 @@ func (p psReader) staticValue(name string, args objects, source string) (objects
 		value.Text = p.windowsVariable("TEMP")
 	case "io.path::gettempfilename":
 		value = p.temporaryFile()
-	case "io.path::getrandomfilename", "guid::newguid":
+	case "io.path::changeextension":
+		value = p.join(objects{first.With(strings.TrimSuffix(first.Text, path.Ext(first.Text))), Join(rest, "")}, "")
+	case "io.path::getrandomfilename":
 		value = someNumber()
 	case "io.path::getfullpath", "io.directoryinfo::new", "io.fileinfo::new":
 		value = under(p.dir, p.path(first))

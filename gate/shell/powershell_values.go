@@ -76,6 +76,7 @@ func (p psReader) expression(node powershell.Node) objects {
 		}
 		return p.table(entries)
 	case *powershell.Type:
+		p.acts = true // to convert a value is to run a constructor
 		if out = p.value(node.Operand); node.Name == "void" {
 			return nil
 		}
@@ -185,6 +186,9 @@ func (p psReader) variable(node *powershell.Variable) objects {
 
 func (p psReader) set(name string, values objects) {
 	name, outer := unscoped(name)
+	if name == "home" { // it is read-only, and the script goes on with the real one
+		return
+	}
 	delete(p.given, name)
 	p.store(psPrefix+name, variable{values: values, set: true, exported: outer, level: p.level})
 }
@@ -194,7 +198,8 @@ func (p psReader) assignment(node *powershell.Assignment) {
 	values := p.value(node.Value)
 	switch {
 	case node.Operator == "=", node.Operator == "??=":
-		p.lists[strings.ToLower(node.Target.Source())] = p.isList(node.Value)
+		declared, name, _ := strings.Cut(strings.ToLower(node.Target.Source()), "$")
+		p.lists["$"+name] = p.isList(node.Value) || strings.Contains(declared, "[]")
 	case node.Operator == "+=" && p.isList(node.Target):
 		values = slices.Concat(p.value(node.Target), values)
 	case node.Operator == "+=":

@@ -75,6 +75,9 @@ func (r *reader) setEnvironment(name string, value argv.Word, source string, f f
 	r.emit(c, f)
 }
 
+// isDriveName reports whether a command is one such as "D:", which goes to that drive.
+func isDriveName(name string) bool { return len(name) == len("D:") && paths.OnDrive(name+"/") }
+
 // windowsFields takes a command line apart. Programs read \" as a quote, but the commands of cmd itself do not.
 func windowsFields(line argv.Word, escapes bool) []argv.Word {
 	var fields []argv.Word
