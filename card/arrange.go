@@ -35,7 +35,7 @@ const (
 	manyFiles = 3 // share an edit before it is an item
 	// A card with more items than this is folded.
 	fewItems = 3
-	// signalsInView is how many signals fit, with their lines, in the smallest dialog.
+	// signalsInView is how many signals are sure to fit, with their lines, in the smallest dialog.
 	signalsInView = 4
 )
 
@@ -202,7 +202,7 @@ func sameMove(i Item) string {
 	if !i.Moved() || i.Finding.Kind != findings.KindEdit || AddsSecret(i.Finding) {
 		return ""
 	}
-	return i.Move.To
+	return fmt.Sprint(i.Move)
 }
 
 func sameEdit(i Item) string {

@@ -48,18 +48,9 @@ type Item struct {
 	// Seen is what the commit will record of the finding beside an answer's seal.
 	Seen findings.Seen `json:"seen,omitzero"`
 	Part Part          `json:"part,omitzero"`
+	// Liftable means that "gitvow allow" can lift a rule that raised the finding.
+	Liftable bool `json:"-"`
 }
-
-// Move is a file's way from one path to another. Both ends have the same one.
-type Move struct {
-	From string     `json:"from"`
-	To   string     `json:"to"`
-	Old  gitx.Entry `json:"old"`
-	New  gitx.Entry `json:"new"`
-}
-
-// Moved reports whether the item's path is one end of a move.
-func (i Item) Moved() bool { return i.Move.To != "" }
 
 func (i Item) deleted() bool { return i.Change.Old.Exists() && !i.Change.New.Exists() && !i.Moved() }
 

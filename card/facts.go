@@ -30,9 +30,12 @@ const (
 	LabelEvidence Label = "Evidence"
 	LabelEarlier  Label = "Earlier"
 	LabelOwner    Label = "Owner"
+	LabelTip      Label = "Tip"
 	LabelChange   Label = "Change"
 	LabelPlace    Label = "In"
 )
+
+var wayOut = Fact{LabelTip, "If this is a false alarm, 'gitvow allow' lifts it for good."}
 
 // Title is the finding's wording in a trailer, safe to print.
 func (i Item) Title() string { return plain.Line(i.Finding.Text) }
@@ -74,6 +77,9 @@ func (i Item) FactsWith(signals int) []Fact {
 	}
 	add(LabelEarlier, i.Precedent.String())
 	add(LabelOwner, i.Owner)
+	if i.Liftable {
+		facts = append(facts, wayOut)
+	}
 	return facts
 }
 

@@ -168,6 +168,23 @@ type spotted struct {
 	others int // how many more of the files have it
 }
 
+// Sighting identifies one signal in one file. The zero Sighting is none.
+type Sighting struct {
+	Path string
+	findings.Signal
+}
+
+func (s spotted) sighting() Sighting { return Sighting{s.item.Change.Path, s.Signal} }
+
+// Sightings returns the signals that a person must be shown before they can accept the group, in the order shown.
+func (g Group) Sightings() []Sighting {
+	var all []Sighting
+	for _, s := range signalsOf(g.Items) {
+		all = append(all, s.sighting())
+	}
+	return all
+}
+
 // signalsOf returns the signals of some files. One that several files have is given once.
 func signalsOf(items []Item) []spotted {
 	var all []spotted

@@ -3,6 +3,9 @@ package card
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/findings/plain"
 	"gitvow/gitx/patch"
@@ -13,16 +16,16 @@ type Reading struct {
 	Group
 	// Whole has the whole change of each of its Files, under the file's name and with the facts that are its own.
 	Whole []Passage
-	// news has what sets its files apart: what they hold beyond a shared edit, or since an earlier answer.
-	news     []Passage
+	// News has what sets its files apart: what they hold beyond a shared edit, or since an earlier answer.
+	News     []Passage
 	previews map[string]Preview // by path
 }
 
 // Passage is some lines of a diff under a heading. Its text is safe to print.
 type Passage struct {
-	Heading  string
-	Facts    []Fact
-	IsSignal bool
+	Heading string
+	Facts   []Fact
+	Signal  Sighting // if the passage shows one
 	Preview
 }
 
@@ -56,27 +59,27 @@ func (g Group) Read(diffs Diffs) Reading {
 		if len(files) > 1 {
 			news.Heading += ", in " + plain.Line(item.Change.Path)
 		}
-		r.news = append(r.news, news)
+		r.News = append(r.News, news)
 	}
 	return r
 }
 
-// Lead returns what a person must see before the rest: each signal with so many lines
-// of the diff, and then what sets the files apart. It is empty if nothing does.
-func (r Reading) Lead(lines int) []Passage {
-	var lead []Passage
+// Signals returns each of the group's Sightings, with so many lines of the diff.
+func (r Reading) Signals(lines int) []Passage {
+	var signals []Passage
 	for _, s := range signalsOf(r.Items) {
-		passage := Passage{Heading: s.fact(len(r.Whole) > 1).String(), IsSignal: true}
+		passage := Passage{Heading: s.fact(len(r.Whole) > 1).String(), Signal: s.sighting()}
 		if hunk := s.item.linesOf(s.Signal, r.previews[s.item.Change.Path], lines); len(hunk) > 0 && s.Line > 0 {
 			passage.Hunks = []patch.Hunk{hunk}
 		}
-		lead = append(lead, passage)
+		signals = append(signals, passage)
 	}
-	if slices.ContainsFunc(r.Items, func(item Item) bool { return item.Since.Exists() }) {
-		return slices.Concat(r.news, lead) // the signals may have been answered too
-	}
-	return append(lead, r.news...)
+	return signals
 }
+
+// Lead returns what a person must see before the rest: the News, and each signal
+// with so many lines of the diff. It is empty if there is neither.
+func (r Reading) Lead(lines int) []Passage { return slices.Concat(r.News, r.Signals(lines)) }
 
 // Tells reports whether a lead holds every changed line, so that the whole diff would only repeat it.
 func (r Reading) Tells(lead []Passage) bool {
@@ -113,4 +116,17 @@ func (p Passage) Text() []string {
 		lines = append(lines, fact.String())
 	}
 	return append(lines, p.Lines()...)
+}
+
+// IsSignal reports whether the passage shows a signal.
+func (p Passage) IsSignal() bool { return p.Signal != Sighting{} }
+
+// Beside returns a passage's only line, without its indentation, if that fits in a row of some width after its heading.
+func (p Passage) Beside(width int) (line patch.Line, fits bool) {
+	if len(p.Hunks) != 1 || len(p.Hunks[0]) != 1 {
+		return line, false
+	}
+	line = p.Hunks[0][0]
+	line.Text = strings.TrimSpace(line.Text)
+	return line, ansi.StringWidth(p.Heading+"  + "+line.Text) <= width
 }

@@ -20,6 +20,10 @@ func Text(cards ...Card) string {
 		}
 		before += len(c.Items)
 	}
+	liftable := func(c Card) bool { return slices.ContainsFunc(c.Items, func(item Item) bool { return item.Liftable }) }
+	if slices.ContainsFunc(cards, liftable) {
+		texts = append(texts, "If one is a false alarm, 'gitvow allow' lifts it for good.\n")
+	}
 	return cmp.Or(strings.Join(texts, "\n"), "No open findings.\n")
 }
 
@@ -28,7 +32,7 @@ func (c Card) text(before int) string {
 	fmt.Fprintln(&out, c.Heading())
 	digits := len(strconv.Itoa(before + len(c.Items)))
 	printFacts := func(facts []Fact) {
-		for _, fact := range facts {
+		for _, fact := range without(facts, []Fact{wayOut}) { // it is said once, at the end
 			fmt.Fprintf(&out, "%*s  %-9s %s\n", digits, "", fact.Label+":", fact.Text)
 		}
 	}

@@ -3,7 +3,8 @@
 //
 // A question counts only for the exact changes that it was asked about. Words
 // that do not plainly give an answer send the change back, and a skipped
-// question stays unanswered.
+// question stays unanswered. A change with more signals than one question can show
+// takes several, and is accepted only once all of them are.
 package dialog
 
 import (
@@ -17,36 +18,40 @@ import (
 
 const maxQuestions = 4 // in one dialog
 
-// Page returns the next questions about the card's unanswered findings, at most
-// four, for a client that shows a preview beside each option and takes a note
-// with it. Ask them, Read the responses, and repeat while Page returns any and
-// the card has not Stopped.
-func Page(c card.Card, diffs card.Diffs) []question.Question {
-	return page(c, diffs, topic.withPreviews)
+// Client is where the questions are shown.
+type Client struct {
+	// Previews means that it shows a panel beside each option, and takes a note with it.
+	Previews bool
+	// Columns and Rows are the size of its terminal, or zero if that is not known.
+	Columns, Rows int
 }
 
-// PlainPage is Page for a client that shows only a question's text and options.
-func PlainPage(c card.Card, diffs card.Diffs) []question.Question {
-	return page(c, diffs, topic.plain)
-}
-
-func page(c card.Card, diffs card.Diffs, layout func(topic) question.Question) []question.Question {
+// Page returns the next questions about the card's unanswered findings, at most four.
+// Ask them, Read the responses, and repeat while Page returns any and the card has not Stopped.
+func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.Question {
+	layout := topic.plain
 	if c.OfCalls() {
 		layout = topic.call
+	} else if client.Previews {
+		layout = topic.withPreviews
 	}
 	var questions []question.Question
 	groups := askable(c)
 	for n, g := range groups {
-		if g.Items[0].Answered() || len(questions) == maxQuestions {
+		if g.Items[0].Answered() || len(questions) >= maxQuestions {
 			continue
 		}
-		q := layout(topic{card: c, Reading: g.Read(diffs), number: n + 1, of: len(groups)})
-		for _, item := range g.Items {
-			q.About = append(q.About, reference(item))
+		whole := topic{card: c, client: client, Reading: g.Read(diffs), number: n + 1, of: len(groups)}
+		for _, t := range whole.shares(tally) {
+			q := layout(t)
+			q.Share = t.share
+			for _, item := range g.Items {
+				q.About = append(q.About, reference(item))
+			}
+			questions = append(questions, q)
 		}
-		questions = append(questions, q)
 	}
-	return questions
+	return questions[:min(len(questions), maxQuestions)]
 }
 
 // Fits reports whether a dialog can show all of a card's one call. Nobody may allow what they have not seen.

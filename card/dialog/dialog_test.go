@@ -16,8 +16,20 @@ import (
 
 var (
 	diffs   = cardtest.Diffs("a\nrole == Admin\n", "a\nrole != Guest\n")
-	layouts = map[string]func(card.Card, card.Diffs) []question.Question{"previews": dialog.Page, "plain": dialog.PlainPage}
+	layouts = map[string]func(card.Card, card.Diffs) []question.Question{"previews": withPreviews, "plain": plain}
 )
+
+func withPreviews(c card.Card, diffs card.Diffs) []question.Question {
+	return dialog.Page(c, diffs, dialog.Client{Previews: true}, nil)
+}
+
+func plain(c card.Card, diffs card.Diffs) []question.Question {
+	return dialog.Page(c, diffs, dialog.Client{}, nil)
+}
+
+func read(c card.Card, asked []question.Question, responses []question.Response) card.Card {
+	return dialog.Read(c, asked, responses, dialog.Tally{})
+}
 
 func TestAQuestionHasTheFacts(t *testing.T) {
 	for name, page := range layouts {
@@ -44,7 +56,7 @@ func TestAQuestionHasTheFacts(t *testing.T) {
 }
 
 func TestALongDiffLeavesTheQuestionOnASmallScreen(t *testing.T) {
-	q := dialog.Page(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("line\n", 100)))[0]
+	q := withPreviews(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("line\n", 100)))[0]
 	if strings.Count(q.Text, "\n") != 9 || !strings.Contains(q.Text, "97 more lines") {
 		t.Errorf("want ten rows that own up to the rest:\n%s", q.Text)
 	}
@@ -76,7 +88,7 @@ func TestRead(t *testing.T) {
 		{Answer: "yes"}:                          sendBack("yes"),
 	} {
 		c := cardtest.Card(2)
-		got := dialog.Read(c, dialog.Page(c, diffs), []question.Response{response})
+		got := read(c, withPreviews(c, diffs), []question.Response{response})
 		if got.Items[0].Reply != want || got.Items[1].Answered() || c.Items[0].Answered() {
 			t.Errorf("%+v: got %+v, want %+v", response, got.Items[0].Reply, want)
 		}
@@ -86,20 +98,20 @@ func TestRead(t *testing.T) {
 func TestStrictSaysThatADeclineStops(t *testing.T) {
 	c := cardtest.Card(1)
 	c.Strict = true
-	asked := dialog.Page(c, diffs)
+	asked := withPreviews(c, diffs)
 	label := asked[0].Options[2].Label
-	if got := dialog.Read(c, asked, []question.Response{{Answer: label}}); label != "Decline, stop the commit" || got.Items[0].Reply.Choice != findings.Decline {
+	if got := read(c, asked, []question.Response{{Answer: label}}); label != "Decline, stop the commit" || got.Items[0].Reply.Choice != findings.Decline {
 		t.Errorf("%q gave %+v", label, got.Items[0].Reply)
 	}
 }
 
 func acceptAll(c card.Card, asked []question.Question) card.Card {
-	return dialog.Read(c, asked, slices.Repeat([]question.Response{{Answer: "Accept"}}, len(asked)))
+	return read(c, asked, slices.Repeat([]question.Response{{Answer: "Accept"}}, len(asked)))
 }
 
 func TestAnAnswerIsForTheChangeThatWasShown(t *testing.T) {
 	c := cardtest.Card(3)
-	asked := dialog.Page(c, diffs)
+	asked := withPreviews(c, diffs)
 	c.Items[0].Change.New.Blob = "3333"
 	asked[2] = question.Question{Text: "May I go on?"}
 	if open := acceptAll(c, asked).Unanswered(); !slices.Equal(open, []int{0, 2}) {
@@ -128,7 +140,7 @@ func TestEveryFindingIsNamedBeforeItIsAnswered(t *testing.T) {
 		c.Items = card.Arrange(c.Items, func(item card.Item) (patch.Diff, error) { return patch.Between("", item.Title()), nil })
 		var seen strings.Builder
 		for dialogs := 1; len(c.Unanswered()) > 0; dialogs++ {
-			asked := dialog.Page(c, diffs)
+			asked := withPreviews(c, diffs)
 			checkLimits(t, asked)
 			if dialogs > maxDialogs {
 				t.Fatalf("%d findings take more than %d dialogs", count, maxDialogs)
@@ -167,7 +179,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			cardtest.CheckHarmless(t, option.Description+"\n"+option.Preview)
 		}
 	}
-	preview := dialog.Page(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("```\n<!--\n", 9)))[0].Options[0].Preview
+	preview := withPreviews(cardtest.Card(1), cardtest.Diffs("", strings.Repeat("```\n<!--\n", 9)))[0].Options[0].Preview
 	if !strings.HasPrefix(preview, "````diff\n") || !strings.HasSuffix(preview, "\n````") {
 		t.Errorf("the file's own fence closes the preview's:\n%s", preview)
 	}
@@ -177,9 +189,9 @@ func FuzzRead(f *testing.F) {
 	f.Add("accept scope=a: b", "c")
 	f.Add("(notes only)", "accept")
 	c := cardtest.Card(1)
-	asked := dialog.Page(c, diffs)
+	asked := withPreviews(c, diffs)
 	f.Fuzz(func(t *testing.T, answer, note string) {
-		reply := dialog.Read(c, asked, []question.Response{{Answer: answer, Note: note}}).Items[0].Reply
+		reply := read(c, asked, []question.Response{{Answer: answer, Note: note}}).Items[0].Reply
 		if reply.Choice == findings.Accept && !strings.Contains(strings.ToLower(answer+note), "accept") {
 			t.Errorf("%q, %q accepted", answer, note)
 		}

@@ -2,12 +2,12 @@ package dialog
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -20,15 +20,46 @@ const (
 	// At 80x24 it has ten rows for a question, whose top scrolls away past that,
 	// and one row for a preview. So the question itself starts on the diff.
 	smallRows, smallColumns = 10, 78
-	minExcerptRows          = 3
+	// The rest of a terminal goes to the dialog's frame and options.
+	frameRows, frameColumns = 14, 2
+	// The fewest rows worth giving to a diff, and to the facts.
+	minExcerptRows, minFactRows = 3, 2
 )
 
-// room is how much may still be written.
-type room struct{ bytes, rows int }
+// room is how much may still be written, in rows of so many columns.
+type room struct{ bytes, rows, columns int }
+
+// room returns what the client can show of a question at once.
+func (c Client) room() room {
+	switch {
+	case c.Rows > 0 && c.Columns > 0:
+		return room{maxBytes, max(c.Rows-frameRows, smallRows), max(c.Columns-frameColumns, smallColumns/2)}
+	case c.Previews:
+		return room{maxBytes, smallRows, smallColumns}
+	}
+	return room{maxBytes, 3 * smallRows, smallColumns}
+}
+
+// after returns the room that some lines leave.
+func (r room) after(lines ...string) room {
+	for _, line := range lines {
+		r.bytes -= len(line) + 1
+		r.rows -= 1 + strings.Count(ansi.Wrap(line, r.columns, ""), "\n")
+	}
+	return r
+}
+
+func (r room) overrun() bool { return r.bytes < 0 || r.rows < 0 }
+
+func (r room) withRows(rows int) room { return room{r.bytes, rows, r.columns} }
 
 // withPreviews starts the change in the question, and goes on with it in the panel beside the options.
 func (t topic) withPreviews() question.Question {
-	q, rest := t.question(smallRows, 2)
+	left := t.client.room()
+	if len(t.Lead(1)) == 0 {
+		left.rows = smallRows
+	}
+	q, rest := t.question(left, 2)
 	for i, option := range q.Options { // a preview hides the description, so it starts with it
 		q.Options[i].Preview = fenced(option.Description, rest)
 	}
@@ -36,7 +67,11 @@ func (t topic) withPreviews() question.Question {
 }
 
 func (t topic) plain() question.Question {
-	q, _ := t.question(3*smallRows, 8)
+	left := t.client.room()
+	if len(t.Sightings()) == 0 { // the top of a diff may scroll away, but no signal may
+		left.rows = max(left.rows, 3*smallRows)
+	}
+	q, _ := t.question(left, 8)
 	return q
 }
 
@@ -50,47 +85,52 @@ func (t topic) call() question.Question {
 	return question.Question{Header: "gitvow", Text: strings.Join(lines, "\n"), Options: t.options()}
 }
 
-// question lays out the text in about so many rows, and returns the lines that it has left out.
-// The lead has the first claim on the rows, then the facts, and the diff gets what is left.
-func (t topic) question(rows, evidence int) (q question.Question, rest []string) {
-	lines, ending := []string{t.title()}, t.ending()
-	left := func(fewestRows int) room {
-		return room{
-			bytes: maxBytes - len(ending) - len(strings.Join(lines, "\n")) - 1,
-			rows:  max(rows-rowsOf(lines...)-rowsOf(ending), fewestRows),
-		}
-	}
+// question lays out the text in some room, and returns the lines that it has left out.
+// The signals have the first claim on it, then the news, then the facts, and the diff gets what is left.
+func (t topic) question(left room, evidence int) (q question.Question, rest []string) {
+	title, ending := t.title(), t.ending()
+	left = left.after(title, ending)
+	news := t.news()
 	facts, unsaid := t.facts(evidence)
-	lead, leadLines := t.lead(left(0).rows - rowsOf(facts...))
-	if len(lead) > 0 {
-		said := fit(leadLines, left(minExcerptRows))
-		lines = append(lines, said...)
-		if rowsOf(facts...) > left(0).rows {
-			facts, unsaid = nil, t.allFacts()
+	signals, signalLines := t.signals(left.after(news...).after(facts...))
+	left = left.after(signalLines...)
+
+	saidNews := fit(news, left.withRows(max(left.rows, minExcerptRows)))
+	left = left.after(saidNews...)
+	hasLead := len(signals)+len(news) > 0
+	if hasLead {
+		kept := len(facts)
+		for kept > 0 && left.after(facts[:kept]...).overrun() {
+			kept--
 		}
-		if !slices.Equal(said, leadLines) {
-			unsaid = slices.Concat(leadLines[len(said)-1:], unsaid)
-		}
+		facts, unsaid = facts[:kept], slices.Concat(facts[kept:], unsaid)
+	} else {
+		facts = fit(facts, room{left.bytes - len(t.names()) - 2*noticeBytes, maxBytes, left.columns})
 	}
-	names := t.names()
-	lines = append(lines, fit(facts, room{left(0).bytes - len(names) - 2*noticeBytes, maxBytes})...)
-	diff := t.diff()
-	switch {
-	case t.Tells(lead):
-		diff = nil
-	case len(lead) > 0 && rows == smallRows: // the panel has the whole change
-		unsaid = append(unsaid, names)
-	default:
-		if names != "" {
-			lines = append(lines, names)
-		}
+	left = left.after(facts...)
+	if !slices.Equal(saidNews, news) {
+		unsaid = slices.Concat(news[len(saidNews)-1:], unsaid)
+	}
+
+	lines := slices.Concat([]string{title}, saidNews, signalLines, facts)
+	var names, diff []string
+	if !t.Tells(slices.Concat(t.News, signals)) {
+		names, diff = []string{t.names()}, t.diff()
+	}
+	if t.names() == "" {
+		names = nil
+	}
+	left = left.after(names...)
+	crowded := t.client.Previews || left.rows < minExcerptRows || left.bytes < noticeBytes
+	if hasLead && crowded { // the panel, if there is one, has the whole change
+		unsaid = append(unsaid, names...)
+	} else {
 		var said []string
-		said, diff = excerpt(diff, left(minExcerptRows))
-		lines = append(lines, said...)
+		said, diff = excerpt(diff, left.withRows(max(left.rows, minExcerptRows)))
+		lines = slices.Concat(lines, names, said)
 	}
-	text := card.Join("\n", append(lines, ending)...)
-	rest = slices.DeleteFunc(slices.Concat(unsaid, diff), func(line string) bool { return line == "" })
-	return question.Question{Header: t.header(), Text: text, Options: t.options()}, rest
+	text := strings.Join(append(lines, ending), "\n")
+	return question.Question{Header: t.header(), Text: text, Options: t.options()}, slices.Concat(unsaid, diff)
 }
 
 // excerpt returns the start of a diff, without its context unless all of it fits, and the lines that follow.
@@ -138,6 +178,8 @@ func (t topic) effect(choice findings.Choice) string {
 		return "This exact call runs one time"
 	case t.card.OfCalls():
 		return "It does not run"
+	case t.share.Of != "" && choice == findings.Accept && !t.addsSecret():
+		return fmt.Sprintf("These signals; all %d need your accept", t.share.Count)
 	case t.card.Committed && choice == findings.Accept && !t.addsSecret():
 		return "Settled, as accepted by " + plain.Clip(plain.Line(t.card.By), maxLine)
 	case t.card.Committed && choice != findings.Accept:
@@ -164,7 +206,7 @@ func fenced(lead string, lines []string) string {
 	fence := "```"
 	for {
 		frame := fence + "diff\n" + lead + "\n"
-		body := strings.Join(fit(lines, room{maxBytes - len(frame+fence), maxBytes}), "\n")
+		body := strings.Join(fit(lines, room{maxBytes - len(frame+fence), maxBytes, smallColumns}), "\n")
 		if !strings.Contains(lead+body, fence) {
 			return strings.TrimSuffix(frame+body, "\n") + "\n" + fence
 		}
@@ -180,7 +222,7 @@ func fit(lines []string, left room) []string {
 	var kept []string
 	for i, line := range lines {
 		line = plain.Clip(line, 2*maxLine)
-		left.bytes, left.rows = left.bytes-len(line)-1, left.rows-rowsOf(line)
+		left = left.after(line)
 		noRowForNotice := left.rows == 0 && i < len(lines)-1
 		if left.bytes < noticeBytes || left.rows < 0 || noRowForNotice {
 			return append(kept, "… "+plain.Count(len(lines)-i, "more line")+"; gitvow review shows all")
@@ -188,12 +230,4 @@ func fit(lines []string, left room) []string {
 		kept = append(kept, line)
 	}
 	return kept
-}
-
-// rowsOf estimates the height of lines in a small terminal.
-func rowsOf(lines ...string) (rows int) {
-	for _, line := range lines {
-		rows += 1 + max(ansi.StringWidth(line)-1, 0)/smallColumns
-	}
-	return rows
 }

@@ -11,13 +11,14 @@ import (
 )
 
 // Read returns the card with the replies that responses give to the questions
-// asked, index for index. A question about anything but the card's present
-// changes is ignored.
-func Read(c card.Card, asked []question.Question, responses []question.Response) card.Card {
+// asked, index for index, and adds to the tally those that do not settle their change yet.
+// A question about anything but the card's present changes is ignored.
+func Read(c card.Card, asked []question.Question, responses []question.Response, tally Tally) card.Card {
 	open := map[string]int{}
 	for _, n := range c.Unanswered() {
 		open[reference(c.Items[n])] = n
 	}
+	shared := map[question.Share][]int{} // the items of each change that is asked in shares
 	for i, response := range responses[:min(len(asked), len(responses))] {
 		var items []int
 		for _, about := range asked[i].About {
@@ -25,9 +26,19 @@ func Read(c card.Card, asked []question.Question, responses []question.Response)
 				items = append(items, n)
 			}
 		}
-		if len(items) > 0 {
-			c = c.With(reply(c, c.Items[items[0]], response), items...)
+		if len(items) == 0 {
+			continue
 		}
+		given := reply(c, c.Items[items[0]], response)
+		if share := asked[i].Share; share.Of == "" {
+			c = c.With(given, items...)
+		} else {
+			tally.add(share, given)
+			shared[question.Share{Of: share.Of, Count: share.Count}] = items
+		}
+	}
+	for share, items := range shared {
+		c = c.With(tally.settle(share), items...)
 	}
 	return c
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/card"
+	"gitvow/card/question"
 	"gitvow/findings/plain"
 )
 
@@ -25,7 +26,9 @@ const (
 type topic struct {
 	card.Reading
 	card       card.Card
+	client     Client
 	number, of int
+	share      question.Share // zero if the question has all the signals
 }
 
 func (t topic) first() card.Item { return t.Items[0] }
@@ -34,6 +37,9 @@ func (t topic) addsSecret() bool { return card.AddsSecret(t.first().Finding) }
 
 // header names the question's tab.
 func (t topic) header() string {
+	if t.share.Of != "" {
+		return fmt.Sprintf("%d: %d-%d", t.number, t.share.From+1, t.share.To)
+	}
 	if len(t.Whole) > 1 {
 		return plain.Count(len(t.Whole), "file")
 	}
@@ -43,6 +49,9 @@ func (t topic) header() string {
 
 func (t topic) title() string {
 	title := fmt.Sprintf("gitvow %d/%d: %s", t.number, t.of, plain.Clip(t.Title(), maxTitle))
+	if t.share.Of != "" {
+		return fmt.Sprintf("%s  signals %d to %d of %d", title, t.share.From+1, t.share.To, t.share.Count)
+	}
 	return card.Join("  ", title, plain.Clip(t.Total().Summary(), maxLine))
 }
 
@@ -61,26 +70,62 @@ func (t topic) ending() string {
 	return plain.Clip(ending, maxLine) + "?"
 }
 
-// lead returns the change's lead, with as many lines for each signal as fit in so many rows, and at least one.
-func (t topic) lead(rows int) (lead []card.Passage, lines []string) {
-	for count := 3; count > 0; count-- {
-		lead, lines = t.Lead(count), nil
-		for _, passage := range lead {
-			lines = append(lines, passage.Heading)
-			for _, line := range slices.Concat(passage.Hunks...) {
-				lines = append(lines, string(line.Op)+line.Text)
-			}
+// roomForSignals is what a question has left once all that it cannot do without is in.
+func (t topic) roomForSignals() room {
+	left := t.client.room().after(t.title(), t.ending())
+	left.bytes -= 2 * noticeBytes
+	if len(t.news()) > 0 {
+		left.rows, left.bytes = left.rows-minExcerptRows, left.bytes-maxLine
+	}
+	if !t.client.Previews { // there is no panel to take the facts
+		left.rows, left.bytes = left.rows-minFactRows, left.bytes-maxLine
+	}
+	return left
+}
+
+// signals returns the question's own, with as many lines each as fit in some room.
+func (t topic) signals(left room) (signals []card.Passage, lines []string) {
+	for count := 3; count >= 0; count-- { // last, each line goes beside its title
+		signals, lines = t.Signals(max(count, 1)), nil
+		if t.share.Of != "" {
+			signals = signals[t.share.From:t.share.To]
 		}
-		if rowsOf(lines...) <= rows {
+		for _, signal := range signals {
+			lines = append(lines, t.signalLines(signal, count == 0)...)
+		}
+		if !left.after(lines...).overrun() {
 			break
 		}
 	}
-	return lead, lines
+	return signals, lines
 }
 
-func (t topic) allFacts() (lines []string) {
-	for _, fact := range t.Facts() {
-		lines = append(lines, fact.String())
+// signalLines words a signal. A brief one takes a single row if it can, and its line at most two.
+func (t topic) signalLines(signal card.Passage, brief bool) []string {
+	columns := t.client.room().columns
+	if line, fits := signal.Beside(columns); brief && fits {
+		return []string{signal.Heading + "  " + string(line.Op) + " " + line.Text}
+	}
+	lines := []string{plain.Clip(signal.Heading, 2*maxLine)}
+	for _, line := range slices.Concat(signal.Hunks...) {
+		if brief {
+			line.Text = ansi.Truncate(strings.TrimSpace(line.Text), 2*columns-len("+…"), "…")
+		}
+		lines = append(lines, plain.Clip(string(line.Op)+line.Text, 2*maxLine))
+	}
+	return lines
+}
+
+// news returns what sets the files apart, which only a change's first question shows.
+func (t topic) news() (lines []string) {
+	if t.share.From > 0 {
+		return nil
+	}
+	for _, passage := range t.News {
+		lines = append(lines, passage.Heading)
+		for _, line := range slices.Concat(passage.Hunks...) {
+			lines = append(lines, string(line.Op)+line.Text)
+		}
 	}
 	return lines
 }

@@ -9,6 +9,16 @@ type Question struct {
 	Options []Option `json:"options"`
 	// About identifies the exact changes, or the call, that an answer is for. No client is given it.
 	About []string `json:"about,omitempty"`
+	// Share is set if the question shows only some of its change's signals. No client is given it either.
+	Share Share `json:"share,omitzero"`
+}
+
+// Share is the signals From and up to, but not including, To among the Count that a change has.
+type Share struct {
+	Of    string `json:"of"` // identifies the change with its signals
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Count int    `json:"count"`
 }
 
 // Option is one answer on offer.

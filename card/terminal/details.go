@@ -23,8 +23,8 @@ type details struct {
 	reading       card.Reading
 	width, height int
 	rows          []row
-	signalEnds    []int // the row after each signal's lines
-	digits        int   // of the highest line number
+	signals       []signalRows
+	digits        int // of the highest line number
 }
 
 // row is one screen row: styled text, or a part of a diff.
@@ -71,7 +71,7 @@ func (d *details) layOut(p style.Palette) {
 	}
 	factLines := factRows(facts, d.width, p)
 	var lead []card.Passage
-	clipped := false
+	brief := false
 	for _, lines := range []int{7, 5, 3, 2, 1} {
 		lead = r.Lead(lines)
 		d.layOutLead(lead, p, false)
@@ -81,13 +81,13 @@ func (d *details) layOut(p style.Palette) {
 	}
 	if len(d.rows) > d.height {
 		d.layOutLead(lead, p, true)
-		clipped = true
+		brief = true
 	}
 	if len(lead) > 0 && len(factLines) > 0 {
 		d.add("")
 	}
 	d.add(factLines...)
-	if r.Tells(lead) && !clipped {
+	if r.Tells(lead) && !brief {
 		return
 	}
 	for _, file := range r.Whole {
@@ -106,14 +106,21 @@ func (d *details) layOut(p style.Palette) {
 	}
 }
 
-// layOutLead starts the rows afresh. Where room is short, a line of code is clipped: the whole change has it in full.
-func (d *details) layOutLead(lead []card.Passage, p style.Palette, clip bool) {
-	d.rows, d.signalEnds = nil, nil
+// layOutLead starts the rows afresh. A brief signal takes a single row if it can,
+// and a long line of its code is cut short: the whole change has that in full.
+func (d *details) layOutLead(lead []card.Passage, p style.Palette, brief bool) {
+	d.rows, d.signals = nil, nil
+	heading := p.Warn.Bold(true)
 	for _, passage := range lead {
-		d.addWrapped(card.Join("  ", passage.Heading, passage.Summary()), p.Warn.Bold(true))
-		d.addDiff(passage.Hunks, clip && passage.IsSignal)
-		if passage.IsSignal {
-			d.signalEnds = append(d.signalEnds, len(d.rows))
+		from, isBrief := len(d.rows), brief && passage.IsSignal()
+		if line, fits := passage.Beside(d.width); isBrief && fits {
+			d.add(heading.Render(passage.Heading) + "  " + inkOfLine(line.Op, p).Render(string(line.Op)+" "+line.Text))
+		} else {
+			d.addWrapped(card.Join("  ", passage.Heading, passage.Summary()), heading)
+			d.addDiff(passage.Hunks, isBrief)
+		}
+		if passage.IsSignal() {
+			d.signals = append(d.signals, signalRows{passage.Signal, from, len(d.rows)})
 		}
 	}
 }
@@ -143,7 +150,7 @@ func (d *details) addDiff(hunks []patch.Hunk, clip bool) {
 				part.number = line.Old
 			}
 			if clip {
-				line.Text, part.changed = ansi.Truncate(strings.TrimSpace(line.Text), width, "…"), span{}
+				line.Text, part.changed = ansi.Truncate(strings.TrimSpace(line.Text), 2*width, "…"), span{}
 			}
 			for _, part.text = range chop(line.Text, width) {
 				d.rows = append(d.rows, row{diff: new(part)})
@@ -165,6 +172,8 @@ func factRows(facts []card.Fact, width int, p style.Palette) []string {
 		switch fact.Label {
 		case card.LabelAdvice:
 			ink = p.Warn
+		case card.LabelTip:
+			ink = p.Faint
 		case card.LabelNote:
 			ink = p.Strong
 		}
@@ -226,14 +235,18 @@ func (r diffRow) render(digits int, p style.Palette) string {
 	if r.number > 0 {
 		number = strconv.Itoa(r.number)
 	}
-	ink := p.Plain
-	switch r.op {
-	case patch.Add:
-		ink = p.Good
-	case patch.Remove:
-		ink = p.Bad
-	}
+	ink := inkOfLine(r.op, p)
 	from, to := min(max(r.changed.from, 0), len(r.text)), min(max(r.changed.to, 0), len(r.text))
 	return p.Faint.Render(fmt.Sprintf("%*s ", digits, number)) + ink.Render(string(r.op)+" "+r.text[:from]) +
 		ink.Reverse(true).Render(r.text[from:to]) + ink.Render(r.text[to:])
+}
+
+func inkOfLine(op patch.Op, p style.Palette) lipgloss.Style {
+	switch op {
+	case patch.Add:
+		return p.Good
+	case patch.Remove:
+		return p.Bad
+	}
+	return p.Plain
 }

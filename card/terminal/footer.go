@@ -67,12 +67,16 @@ func (m *model) answerHints() []hint {
 	if m.card.Stops(m.item(), findings.Decline) {
 		decline.does = "decline: no commit"
 	}
+	if m.unseen(m.group()) > 0 {
+		accept.does = "see more signals"
+	}
 	secret := card.AddsSecret(m.item().Finding)
 	switch {
 	case m.card.Committed && secret:
 		return []hint{{"d", "decline"}, {"r", "refer"}, {"a", "accept: it is no real key"}}
 	case m.card.Committed:
-		return []hint{{"a", "accept"}, scope, {"d", "decline: record an objection"}, {"r", "refer: another decides"}}
+		accept.does, _, _ = strings.Cut(accept.does, ":")
+		return []hint{accept, scope, {"d", "decline: record an objection"}, {"r", "refer: another decides"}}
 	case secret:
 		return []hint{back, decline, refer, {"a", "accept: it is no real key"}}
 	}

@@ -50,11 +50,15 @@ func isEnter(key tea.KeyMsg) bool { return key.Type == tea.KeyEnter || key.Type 
 func (m *model) pressOnFindings(key tea.KeyMsg) {
 	switch key.String() {
 	case "a":
-		m.accept(m.targets())
+		if !m.turnToUnseen() {
+			m.accept(m.targets())
+		}
 	case "A":
 		m.acceptRest()
 	case "s":
-		m.openForm(findings.Accept)
+		if !m.turnToUnseen() {
+			m.openForm(findings.Accept)
+		}
 	case "d":
 		m.openForm(findings.Decline)
 	case "r":

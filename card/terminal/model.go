@@ -36,7 +36,8 @@ type model struct {
 	form          *form // the details of an answer being typed, if any
 	scroll        int   // rows of the pane that are above its top
 	details       details
-	notice        string // shown until the next key
+	seen          map[card.Sighting]bool // the signals that have been on screen
+	notice        string                 // shown until the next key
 	history       []step
 	typedAt       time.Time // when the person last typed something that was not meant for the card
 	finished      bool
@@ -52,6 +53,7 @@ type step struct {
 func newModel(c card.Card, diffs card.Diffs, opts Options, palette style.Palette) *model {
 	// The size stands in for that of a terminal that reports none.
 	m := &model{card: c, diffs: diffs, opts: opts, palette: palette, now: time.Now, width: 80, height: 24}
+	m.seen = map[card.Sighting]bool{}
 	if open := c.Unanswered(); len(open) > 0 {
 		m.selected = open[0]
 	}
@@ -132,7 +134,7 @@ func sameRule(c card.Card, selected card.Group) []int {
 // answer gives items a reply, and moves on to the next unanswered one or to the trailers.
 func (m *model) answer(reply findings.Reply, items []int) {
 	m.history = append(m.history, step{card: m.card, selected: m.selected})
-	m.card = m.card.With(reply, items...)
+	m.card = m.card.With(reply, m.answerable(reply.Choice, items)...)
 	open := m.card.Unanswered()
 	if len(open) == 0 {
 		m.show(pageTrailers)
@@ -144,24 +146,29 @@ func (m *model) answer(reply findings.Reply, items []int) {
 
 // accept is the answer that takes a single key.
 func (m *model) accept(items []int) {
-	if len(items) == 0 {
-		m.show(pageTrailers)
-		return
-	}
 	m.answer(findings.Reply{Choice: findings.Accept}, items)
 	m.history[len(m.history)-1].keyedAt = m.now()
 }
 
-// acceptRest leaves the card on a secret, if that is all that is left.
+// acceptRest passes over secrets and unseen signals, and turns to the first of those.
 func (m *model) acceptRest() {
-	rest, open := m.card.Rest(), m.card.Unanswered()
-	if len(rest) == 0 && len(open) > 0 {
-		m.selectItem(open[0])
-	} else {
-		m.accept(rest)
+	shown, scroll := m.group().First, m.scroll
+	if ready := m.answerable(findings.Accept, m.card.Rest()); len(ready) > 0 {
+		m.accept(ready)
 	}
-	if len(rest) < len(open) {
+	rest, open := m.card.Rest(), m.card.Unanswered()
+	switch {
+	case slices.Contains(rest, shown):
+		m.selectItem(shown)
+		m.scroll = scroll
+		m.turnToUnseen()
+	case len(rest) > 0:
+		m.selectItem(rest[0])
+	case len(open) > 0:
+		m.selectItem(open[0])
 		m.notice = "A secret takes an answer of its own."
+	default:
+		m.show(pageTrailers)
 	}
 }
 

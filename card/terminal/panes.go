@@ -15,7 +15,7 @@ import (
 type pane struct {
 	title, aside string // styled; set into the border above
 	length       int
-	signalEnds   []int // the row after each signal
+	signals      []signalRows
 	row          func(int) string
 }
 
@@ -58,8 +58,8 @@ func (m *model) changePane(width, height int) pane {
 		head = append(head, m.labelled("Answer", card.Describe(item.Reply), width, inkFor(item.Reply.Choice, p))...)
 	}
 	shown := pane{title: p.Strong.Render(title), aside: m.counts(d.reading.Total()), length: len(head) + len(d.rows)}
-	for _, end := range d.signalEnds {
-		shown.signalEnds = append(shown.signalEnds, len(head)+end)
+	for _, s := range d.signals {
+		shown.signals = append(shown.signals, signalRows{s.signal, len(head) + s.from, len(head) + s.to})
 	}
 	shown.row = func(i int) string {
 		if i < len(head) {
@@ -120,13 +120,14 @@ func (m *model) trailersPane(width int) pane {
 func (m *model) helpPane(width int) pane {
 	help := [][2]string{
 		{"b", "Send back: the way to say no. Nothing is committed, and the agent gets your note."},
-		{"a", "Accept. Only an accepted change passes gitvow verify."},
+		{"a", "Accept, once every signal has been on screen; until then, show the next. " +
+			"Only an accepted change passes gitvow verify."},
 		{"s", "Accept, with a scope and a reason."},
 		{"d", m.card.Label(m.item(), findings.Decline) + ". Records that you disagree."},
 		{"r", "Refer, commit anyway. Names who should decide; the owner unless you say."},
 		{"x", "Take the files of this change one by one."},
 		{"g", "Give the next answer to every open finding under this rule."},
-		{"A", "Accept the rest, but for any that adds a secret."},
+		{"A", "Accept the rest, but for a secret and for signals that you have not seen."},
 		{"u", "Undo the last answer."},
 		{"↑ ↓  j k", "Choose a change. ← → go by pages, Home and End to the ends."},
 		{"space", "Scroll the diff. So do PgUp and PgDn, and J and K by lines."},

@@ -15,8 +15,11 @@ import (
 	"gitvow/findings"
 )
 
-// previewLines is how much of a diff is read out before the person asks for it all.
-const previewLines = 40
+const (
+	// previewLines is how much of a diff is read out before the person asks for it all. No signal is left out.
+	previewLines  = 40
+	linesOfSignal = 3
+)
 
 // prompter asks a card in huh's accessible mode: text that only ever grows, and numbered choices.
 type prompter struct {
@@ -94,7 +97,7 @@ func (p *prompter) askAbout(g card.Group) {
 		}
 		unread = unread[count:]
 	}
-	read(min(len(unread), previewLines))
+	read(min(len(unread), max(len(leadOf(r)), previewLines)))
 	for split := false; !split && !p.card.Items[g.First].Answered() && !p.in.ended; {
 		actions := append(p.answers(g.Indexes()...), p.shortcuts(g)...)
 		if len(g.Items) > 1 {
@@ -108,13 +111,16 @@ func (p *prompter) askAbout(g card.Group) {
 	}
 }
 
-// linesOf returns a change as text to read out, starting with its lead.
-func linesOf(r card.Reading) (lines []string) {
-	const linesOfSignal = 3
-	lead := r.Lead(linesOfSignal)
-	for _, passage := range lead {
+func leadOf(r card.Reading) (lines []string) {
+	for _, passage := range r.Lead(linesOfSignal) {
 		lines = append(lines, passage.Text()...)
 	}
+	return lines
+}
+
+// linesOf returns a change as text to read out, starting with its lead.
+func linesOf(r card.Reading) []string {
+	lead, lines := r.Lead(linesOfSignal), leadOf(r)
 	switch {
 	case r.Tells(lead):
 		return lines
@@ -147,10 +153,11 @@ func (p *prompter) answers(items ...int) []action {
 
 func (p *prompter) shortcuts(g card.Group) []action {
 	var actions []action
-	if open := p.card.Rest(); len(open) > len(g.Items) && slices.Contains(open, g.First) {
+	unread := func(n int) bool { return len(p.card.Items[n].Finding.Signals) > 0 && !slices.Contains(g.Indexes(), n) }
+	if open := slices.DeleteFunc(p.card.Rest(), unread); len(open) > len(g.Items) && slices.Contains(open, g.First) {
 		actions = append(actions, action{fmt.Sprintf("Accept the rest (%d findings)", len(open)), func() { p.accept(open) }})
 	}
-	if alike := sameRule(p.card, g); len(alike) > len(g.Items) {
+	if alike := slices.DeleteFunc(sameRule(p.card, g), unread); len(alike) > len(g.Items) {
 		actions = append(actions, action{fmt.Sprintf("Answer all %d under this rule together", len(alike)), func() {
 			for _, n := range alike {
 				p.say("  %s", p.card.Items[n].Title())

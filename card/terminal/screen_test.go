@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -50,6 +51,7 @@ func (s *screen) keys(keys ...string) *screen {
 
 func (s *screen) hurry(keys ...string) {
 	for _, key := range keys {
+		s.View() // as the program draws before each key
 		if named, ok := namedKeys[key]; ok {
 			s.Update(tea.KeyMsg{Type: named})
 		} else {
@@ -278,4 +280,45 @@ func TestAnAnsweredFileShowsWhatIsNew(t *testing.T) {
 	c.Items[0] = versions.Edit("auth/a.py", "", cardtest.Numbered(200)+"new line\n")
 	c.Items[0].Since = versions.Of(cardtest.Numbered(200))
 	newScreen(t, c, versions.Diff).shows("Since it was answered  +1", "201 + new line")
+}
+
+func TestNoKeyAcceptsASignalThatWasNeverOnScreen(t *testing.T) {
+	for size, mostKeys := range map[[2]int]int{{80, 24}: 7, {160, 50}: 3, {40, 12}: 101, {minWidth, minHeight}: 400} {
+		for _, key := range []string{"a", "A"} {
+			s := newScreen(t, cardtest.Signalled(100), cardtest.Diffs("", cardtest.Numbered(400)))
+			s.Update(tea.WindowSizeMsg{Width: size[0], Height: size[1]})
+			var seen strings.Builder
+			for keys := 0; !s.card.Finished(); keys++ {
+				if keys == mostKeys {
+					t.Fatalf("%v: %d times %s does not accept:\n%s", size, keys, key, s.View())
+				}
+				seen.WriteString(s.View())
+				s.keys(key)
+			}
+			for _, signal := range s.item().Finding.Signals {
+				titled := strings.Contains(seen.String(), fmt.Sprintf("Line %d:", signal.Line))
+				if !titled || !strings.Contains(seen.String(), fmt.Sprintf("+ row %d ", signal.Line)) {
+					t.Fatalf("%v: %s accepted %+v unseen", size, key, signal)
+				}
+			}
+		}
+	}
+}
+
+func TestShortcutsPassOverUnseenSignals(t *testing.T) {
+	c := cardtest.Signalled(1)
+	other := c.Items[0]
+	other.Change.Path, other.Finding.Text = "lib/setup.py", "edit lib/setup.py"
+	c.Items = append(c.Items, other, cardtest.Edit("a.tf", "infrastructure", "changes infrastructure"))
+	rows := cardtest.Diffs("", cardtest.Numbered(400))
+	s := newScreen(t, c, rows).keys("A").hasReplies("accepted", "unanswered", "accepted").shows("❯ 2", signalsFirst)
+	s.keys("A").hasReplies("accepted", "accepted", "accepted")
+	newScreen(t, c, rows).keys("g", "a").hasReplies("accepted", "unanswered", "unanswered")
+	newScreen(t, c, rows).keys("g", "s", "enter", "enter").hasReplies("accepted", "unanswered", "unanswered")
+	newScreen(t, c, rows).keys("g", "d", "enter").hasReplies("declined", "declined", "unanswered")
+
+	s = newScreen(t, cardtest.Signalled(100), rows).shows("a see more signals")
+	if s.keys("s").form != nil {
+		t.Error("a scope is asked for before the signals are seen")
+	}
 }

@@ -55,6 +55,10 @@ func (m *model) View() string {
 	}
 	l := m.layout()
 	pane := m.placePane(l)
+	m.noteSeen(pane, l.paneRows)
+	if footer := m.footer(); len(footer) == len(l.footer) { // it tells of the signals that are still unseen
+		l.footer = footer
+	}
 	list, side := m.list(l), m.palette.Faint.Render("│")
 	boxed := func(row string) string { return side + " " + pad(row, m.width-frameWidth) + " " + side }
 
@@ -131,10 +135,10 @@ func (m *model) more(p pane, rows int) string {
 		key = "pgdn"
 	}
 	key = " · " + m.palette.Accent.Bold(true).Render(key)
-	inView, _ := slices.BinarySearch(p.signalEnds, m.scroll+rows+1)
+	next := slices.IndexFunc(p.signals, func(s signalRows) bool { return s.to > m.scroll+rows })
 	switch below := p.length - rows - m.scroll; {
-	case inView < len(p.signalEnds):
-		return m.palette.Warn.Bold(true).Render("↓ "+plain.Count(len(p.signalEnds)-inView, "more signal")) + key
+	case next >= 0:
+		return m.palette.Warn.Bold(true).Render("↓ "+plain.Count(len(p.signals)-next, "more signal")) + key
 	case below > 0:
 		return "↓ " + plain.Count(below, "more line") + key
 	}

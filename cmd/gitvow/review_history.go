@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +14,7 @@ import (
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/plain"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -89,9 +92,9 @@ func answerHistory(
 	if err != nil {
 		return err
 	}
-	shown := make([]card.Item, len(found))
-	for i, finding := range found {
-		shown[i] = finding.Item
+	shown, err := withMoves(cmd.Context(), repo, found)
+	if err != nil {
+		return err
 	}
 	q, err := given.History(repo, branch.Name, shown)
 	if err != nil {
@@ -118,4 +121,31 @@ func answerHistory(
 			plain.Line(branch.Remote))
 	}
 	return askErr
+}
+
+// withMoves returns the findings of some commits as items, with the moves that each commit makes.
+func withMoves(ctx context.Context, repo *gitx.Repo, found []audit.Question) ([]card.Item, error) {
+	objects := repo.Objects()
+	defer objects.Close()
+	var all []card.Item
+	for first, n := 0, 0; n < len(found); n++ {
+		all = append(all, found[n].Item)
+		id := found[n].Commit
+		if n+1 < len(found) && found[n+1].Commit == id {
+			continue
+		}
+		items := all[first:]
+		first = n + 1
+		if !slices.ContainsFunc(items, card.Item.ComesOrGoes) {
+			continue
+		}
+		query := gitx.LogRequest{Revisions: []string{string(id)}, Order: gitx.AsGiven, Changes: true}
+		for commit, err := range repo.Log(ctx, query) {
+			if err != nil {
+				return nil, err
+			}
+			card.PairMoves(items, objects, commit.Changes, signals.Moves)
+		}
+	}
+	return all, nil
 }

@@ -14,6 +14,7 @@ import (
 	"gitvow/card/terminal"
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/ask/presence"
+	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/gate"
 	"gitvow/gate/engines"
@@ -71,8 +72,9 @@ var accepting = map[findings.Via]func(t *testing.T, w Worktree, q Question, labe
 		_, err := q.AtTerminal(t.Context(), terminal.Options{In: strings.NewReader(keys), Out: io.Discard})
 		return err
 	},
-	findings.ViaDialog: func(_ *testing.T, _ Worktree, q Question, label string) error {
-		_, err := q.read(q.page(agents.Abilities{PageSize: 4}), []question.Response{{Answer: label}})
+	findings.ViaDialog: func(_ *testing.T, w Worktree, q Question, label string) error {
+		state := session.Of(w.Gate.Home, "s")
+		_, err := q.read(q.page(agents.Abilities{PageSize: 4}, state), []question.Response{{Answer: label}}, state)
 		return err
 	},
 	findings.ViaPhone: func(t *testing.T, w Worktree, q Question, label string) error {

@@ -11,6 +11,7 @@ import (
 	"gitvow/card/dialog"
 	"gitvow/card/question"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/ask/presence"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
@@ -31,21 +32,35 @@ func shownPageOf(s session.Session) disk.File[shownPage] {
 	return disk.File[shownPage]{Path: s.Dialog()}
 }
 
+// tallyOf holds the replies to changes that the session's dialogs have not finished asking about.
+func tallyOf(s session.Session) (dialog.Tally, disk.File[dialog.Tally]) {
+	file := disk.File[dialog.Tally]{Path: s.Path("tally.json")}
+	tally, _, err := file.Load()
+	if err != nil || tally == nil { // what cannot be read is asked again
+		tally = dialog.Tally{}
+	}
+	return tally, file
+}
+
 // page returns the next questions for a client's dialog.
-func (q Question) page(client agents.Abilities) []question.Question {
+func (q Question) page(client agents.Abilities, s session.Session) []question.Question {
 	diffs, done := q.diffs()
 	defer done()
-	layout := dialog.PlainPage
-	if client.Previews {
-		layout = dialog.Page
-	}
-	questions := layout(q.Card, diffs)
+	screen := dialog.Client{Previews: client.Previews}
+	screen.Columns, screen.Rows = presence.Window()
+	tally, _ := tallyOf(s)
+	questions := dialog.Page(q.Card, diffs, screen, tally)
 	return questions[:min(len(questions), client.PageSize)]
 }
 
 // read keeps the responses to a page.
-func (q Question) read(asked []question.Question, responses []question.Response) (Question, error) {
-	return q.take(dialog.Read(q.Card, asked, responses), findings.ViaDialog)
+func (q Question) read(asked []question.Question, responses []question.Response, s session.Session) (Question, error) {
+	tally, file := tallyOf(s)
+	replied := dialog.Read(q.Card, asked, responses, tally)
+	if err := file.Save(tally); err != nil {
+		return q, err
+	}
+	return q.take(replied, findings.ViaDialog)
 }
 
 // waitingIn returns the unfinished questions of an event's session: the call that was last
@@ -118,7 +133,7 @@ func openDialog(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		return agents.Reply{}, err
 	}
 	q := waiting[0]
-	page := shownPage{agents.Dialog{Nonce: "gitvow-" + rand.Text(), Questions: q.page(client)}, event.ID, q.id}
+	page := shownPage{agents.Dialog{Nonce: "gitvow-" + rand.Text(), Questions: q.page(client, state)}, event.ID, q.id}
 	reason := "gitvow records these answers in the commit, as " + plain.Line(q.Card.By) + "."
 	if q.Card.OfCalls() {
 		reason = "gitvow asks whether a call may run."
@@ -135,7 +150,8 @@ const (
 
 // closeDialog keeps the answers to what openDialog put, and returns what to tell the model.
 func closeDialog(g *gate.Gate, event agents.Event) (string, error) {
-	file := shownPageOf(session.Of(g.Home, event.Call.Session))
+	state := session.Of(g.Home, event.Call.Session)
+	file := shownPageOf(state)
 	shown, found, err := file.Load()
 	if !found || shown.CallID != event.ID || event.Responses == nil {
 		return "", err
@@ -153,7 +169,7 @@ func closeDialog(g *gate.Gate, event agents.Event) (string, error) {
 	}
 	outcome := answeredElsewhere
 	if i := slices.IndexFunc(waiting, func(q Question) bool { return q.id == shown.Question }); i >= 0 {
-		answered, err := waiting[i].read(shown.Questions, responses)
+		answered, err := waiting[i].read(shown.Questions, responses, state)
 		if err == nil {
 			outcome = answered.nextStep(event.Call.Tool)
 		} else if !errors.Is(err, ErrGone) {

@@ -13,6 +13,7 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -138,7 +139,7 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 			return nil, err
 		}
 	}
-	markMoves(items, w.objects, content.Beside)
+	card.PairMoves(items, w.objects, content.Beside, signals.Moves)
 	return items, nil
 }
 

@@ -25,6 +25,20 @@ func terminalSign() sign {
 	}
 }
 
+// Window returns the size of the client's terminal, or zeros if it has none.
+func Window() (columns, rows int) {
+	fd, err := unix.Open(devicePath(clientTerminal()), unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return 0, 0
+	}
+	defer unix.Close(fd)
+	size, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
+	if err != nil {
+		return 0, 0
+	}
+	return int(size.Col), int(size.Row)
+}
+
 // clientTerminal returns the nearest terminal above this process, or 0. Under
 // git it passes over one that the client has opened just for that command.
 func clientTerminal() uint64 {
