@@ -30,24 +30,26 @@ func (a Answer) Reply() findings.Reply {
 }
 
 // Item words one change of a card, or its call. If that cannot be shown whole, no button lets it go ahead.
-func Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, whole bool) {
+func (p Phone) Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, whole bool) {
 	item := g.Items[0]
 	var facts []string
 	for _, fact := range g.Facts() {
-		facts = append(facts, fact.String())
+		if fact.Label != card.LabelTip {
+			facts = append(facts, fact.String())
+		}
 	}
 	if item.Call != nil {
-		m = callMessage(*item.Call, facts)
-		m.Title = titleOf(card.Join(": ", c.Repo, item.Title()))
+		title := titleOf(card.Join(": ", c.Repo, item.Title()))
+		m = callMessage(*item.Call, facts, p.room(title))
+		m.Title = title
 		return m, len(m.Buttons) > 1
 	}
 
-	r := g.Read(diffs)
-	head := card.Join("\n", card.Join(", ", g.Title(), r.Total().Summary()), strings.Join(facts, "\n"))
-	e := excerptOf(card.Join("\n\n", head, changeText(r)))
-	if r.Total().Opaque {
-		e.flaw = "Its change cannot be shown as text"
+	which := fmt.Sprint("finding ", g.First+1)
+	if len(g.Items) > 1 {
+		which = fmt.Sprintf("findings %d to %d", g.First+1, g.First+len(g.Items))
 	}
+	m.Title = titleOf(fmt.Sprintf("%s: %s of %d", card.Join(" on ", c.Repo, c.Branch), which, len(c.Items)))
 	var notes []string
 	if g.IsOneEdit() {
 		var paths []string
@@ -59,12 +61,19 @@ func Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, whole bool) {
 	if c.Subject != "" {
 		notes = append(notes, "Commit: "+c.Subject)
 	}
-	m.Body, whole = e.compose(notes, "so it can be accepted only at the terminal")
-	which := fmt.Sprint("finding ", g.First+1)
-	if len(g.Items) > 1 {
-		which = fmt.Sprintf("findings %d to %d", g.First+1, g.First+len(g.Items))
+	r := g.Read(diffs)
+	head := card.Join("\n", card.Join(", ", g.Title(), r.Total().Summary()), strings.Join(facts, "\n"))
+	change := changeText(r)
+	for _, text := range []string{change, withoutContext(change)} {
+		e := excerptOf(card.Join("\n\n", head, text))
+		if r.Total().Opaque {
+			e.flaw = "Its change cannot be shown as text"
+		}
+		m.Body, whole = e.compose(p.room(m.Title), notes, "so it can be accepted only at the terminal")
+		if whole || len(r.Whole) > 1 { // several files can go one by one instead
+			break
+		}
 	}
-	m.Title = titleOf(fmt.Sprintf("%s: %s of %d", card.Join(" on ", c.Repo, c.Branch), which, len(c.Items)))
 	for _, choice := range c.Choices() {
 		if choice == findings.Refer { // ntfy has room for three buttons
 			continue
@@ -98,8 +107,14 @@ func changeText(r card.Reading) string {
 	return card.Join("\n\n", parts...)
 }
 
+// withoutContext leaves out the unchanged lines of a diff, which alone start with a space.
+func withoutContext(text string) string {
+	unchanged := func(line string) bool { return strings.HasPrefix(line, " ") }
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), unchanged), "\n")
+}
+
 // callMessage offers Allow for session only where there is room to say what it covers.
-func callMessage(call card.Call, facts []string) Message {
+func callMessage(call card.Call, facts []string, room int) Message {
 	const so = "so it can be allowed only at the terminal"
 	e := excerpt{text: call.Text[:min(len(call.Text), maxSource)]}
 	if call.Concealed {
@@ -108,12 +123,12 @@ func callMessage(call card.Call, facts []string) Message {
 	once, deny := Button{"Allow once", AllowOnce}, Button{"Deny", Deny}
 	if call.Covers != "" {
 		covers := "Allow for session covers: " + call.Covers
-		body, whole := e.compose(append(slices.Clip(facts), covers), so)
+		body, whole := e.compose(room, append(slices.Clip(facts), covers), so)
 		if whole && strings.HasSuffix(body, covers) {
 			return Message{Body: body, Buttons: []Button{once, {"Allow for session", AllowForSession}, deny}}
 		}
 	}
-	body, whole := e.compose(facts, so)
+	body, whole := e.compose(room, facts, so)
 	if !whole {
 		return Message{Body: body, Buttons: []Button{deny}}
 	}

@@ -27,6 +27,8 @@ type Phone struct {
 	Key        string `json:"key"` // derives the buttons' tokens; never leaves the machine
 	// ButtonsLogIn means that the reply topic takes no anonymous post, so the buttons carry the access token.
 	ButtonsLogIn bool `json:"buttons_log_in,omitempty"`
+	// Private means that the topic could not be read anonymously at setup, so no push service carries its messages.
+	Private bool `json:"private,omitempty"`
 }
 
 // File holds a user's phone, if they have set one up.
@@ -88,6 +90,9 @@ func (p Phone) Prove(ctx context.Context) (Phone, error) {
 	}
 	m := Message{Title: "gitvow", Body: "Checking the server.", Buttons: []Button{{"OK", AllowOnce}}}
 	ticket := m.Ticket("", time.Now().Add(4*patience))
+	if p.Private, err = p.isPrivate(ctx); err != nil {
+		return p, err
+	}
 	if p.ButtonsLogIn, err = p.press(ctx, p.token(ticket, AllowOnce)); err != nil {
 		return p, err
 	}
@@ -103,6 +108,18 @@ func (p Phone) Prove(ctx context.Context) (Phone, error) {
 	return p, nil
 }
 
+func (p Phone) isPrivate(ctx context.Context) (bool, error) {
+	if p.AccessToken == "" {
+		return false, nil
+	}
+	p.AccessToken = ""
+	_, err := p.exchange(ctx, http.MethodGet, p.Topic+"/json?poll=1", "")
+	if forbidden(err) {
+		return true, nil
+	}
+	return false, err
+}
+
 // press posts a token as a button would, and reports whether that took the access token.
 func (p Phone) press(ctx context.Context, token string) (loggedIn bool, err error) {
 	anyone := p
@@ -111,12 +128,9 @@ func (p Phone) press(ctx context.Context, token string) (loggedIn bool, err erro
 	if !forbidden(err) || p.AccessToken == "" {
 		return false, err
 	}
-	// What anyone may read, a server also hands to its push service.
-	if _, err = anyone.exchange(ctx, http.MethodGet, p.Topic+"/json?poll=1", ""); err == nil {
+	if !p.Private {
 		return false, errors.New("this server lets anyone read but not post, so the buttons would give your access token away; " +
 			"on the server, run: ntfy access everyone 'gitvow-reply-*' write-only")
-	} else if !forbidden(err) {
-		return false, err
 	}
 	_, err = p.exchange(ctx, http.MethodPost, p.ReplyTopic, token)
 	return true, err

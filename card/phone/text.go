@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// maxBody bounds a body's size as a JSON string. ntfy itself takes 4,096 bytes, but cuts the body
-	// short to fit a whole message, buttons included, into the 4,000 that a push service carries.
-	maxBody  = 2600
-	maxTitle = 80
+	// maxBody bounds a body's size as a JSON string. With its buttons, it must fit the 4,096 bytes of Apple's push service.
+	maxBody    = 2600
+	maxTitle   = 80
+	maxButtons = 3
 	// maxSource is more than could fit even once its secrets are out.
 	maxSource = 16 * maxBody
 )
@@ -46,8 +46,12 @@ func excerptOf(source string) excerpt {
 
 // compose returns a body of the excerpt and then the notes, and whether all of the excerpt is in it.
 // If not, it opens by saying why, and what follows from that.
-func (e excerpt) compose(notes []string, so string) (string, bool) {
-	const maxNote = 300
+func (e excerpt) compose(room int, notes []string, so string) (string, bool) {
+	const maxNote = 200
+	fits := func(body string) bool {
+		const inAlert = 100 // bytes of it are pushed once more
+		return jsonSize(body)+jsonSize(body[:min(len(body), inAlert)])/2 <= room
+	}
 	lines := []string{e.text, ""}
 	for _, note := range notes {
 		lines = append(lines, plain.Clip(plain.Line(redact.Text(note)), maxNote))
@@ -66,9 +70,25 @@ func (e excerpt) compose(notes []string, so string) (string, bool) {
 	return plain.Clip(body, sort.Search(maxBody, func(n int) bool { return !fits(plain.Clip(body, n+1)) })), false
 }
 
-func fits(body string) bool {
-	encoded, _ := json.Marshal(body) // a string always encodes
-	return len(encoded) <= maxBody
+// room returns the size, as a JSON string, of the longest body that reaches the phone uncut under a title.
+//
+// ntfy hands what anyone may read to a push service, in 4,000 bytes that hold the body and the buttons twice
+// and the title three times. It cuts Android's copy of the body to fit. Of a private topic, phones fetch it whole.
+func (p Phone) room(title string) int {
+	const (
+		pushed   = 4000
+		envelope = 900 // the other fields, and the deadline
+		button   = 200 // without its server
+	)
+	if p.Private || p.ButtonsLogIn {
+		return maxBody
+	}
+	return (pushed-envelope-3*jsonSize(title))/2 - maxButtons*(button+len(p.Server))
+}
+
+func jsonSize(text string) int {
+	encoded, _ := json.Marshal(text) // a string always encodes
+	return len(encoded)
 }
 
 func titleOf(text string) string { return plain.Clip(plain.Line(redact.Text(text)), maxTitle) }

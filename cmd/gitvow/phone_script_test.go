@@ -35,6 +35,7 @@ func init() {
 //	phone serve           starts the server, whose address is $NTFY
 //	phone shows N         waits until N notifications are up, and prints them
 //	phone tap TEXT LABEL  presses a button on the last notification ever sent that holds TEXT
+//	phone sent TEXT       waits until a notification that holds TEXT has been sent, and prints it
 //	phone fail STATUS     makes the server answer everything so; 0 mends it
 //	phone untold          wants no token and no topic in any file but the settings
 func scriptPhone(ts *testscript.TestScript, _ bool, args []string) {
@@ -56,7 +57,13 @@ func scriptPhone(ts *testscript.TestScript, _ bool, args []string) {
 			fmt.Fprintf(ts.Stdout(), "%s\n%s\n[%s]\n", n.Title, n.Message, n.Buttons())
 		}
 	case "tap":
-		ts.Check(tapLast(server, args[1], args[2]))
+		n, err := lastWith(server, args[1])
+		ts.Check(err)
+		ts.Check(n.Tap(args[2]))
+	case "sent":
+		n, err := lastWith(server, args[1])
+		ts.Check(err)
+		fmt.Fprintln(ts.Stdout(), n.Message)
 	case "fail":
 		if server.Break(nil); number != 0 {
 			server.Break(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(number) })
@@ -68,15 +75,15 @@ func scriptPhone(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func tapLast(server *phonetest.Server, text, label string) error {
+func lastWith(server *phonetest.Server, text string) (phonetest.Notification, error) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		for _, n := range slices.Backward(server.Events()) {
 			if len(n.Actions) > 0 && strings.Contains(n.Message, text) {
-				return n.Tap(label)
+				return n, nil
 			}
 		}
 	}
-	return fmt.Errorf("no notification holds %q", text)
+	return phonetest.Notification{}, fmt.Errorf("no notification holds %q", text)
 }
 
 func untold(root string, events []phonetest.Notification) error {

@@ -96,6 +96,12 @@ func printSubscription(out io.Writer, p phone.Phone) error {
 	}
 	fmt.Fprintf(out, "\nSubscribe in the ntfy app: scan the code on Android, or add the topic by hand.\n  Server  %s\n  Topic   %s\n  Web     %s\n",
 		p.Server, ink.Accent.Render(p.Topic), p.WebLink())
+	fmt.Fprintln(out, "An iPhone cannot withdraw a notification, and only the newest has working buttons.")
+	if p.Server == phone.PublicServer {
+		fmt.Fprintln(out, "The public server takes 250 messages a day. After that, gitvow asks at your desk.")
+	} else {
+		fmt.Fprintln(out, "For an iPhone, set upstream-base-url on the server, or messages can take hours.")
+	}
 	if p.AccessToken != "" {
 		fmt.Fprintln(out, "Log the app in to the server too.")
 	}

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"gitvow/card/phone"
+	"gitvow/findings"
 	"gitvow/findings/disk"
 )
 
@@ -18,6 +20,8 @@ const remembered = 12 * time.Hour
 type sent struct {
 	Key     string         `json:"key"`
 	Tickets []phone.Ticket `json:"tickets"`
+	// In is the folder that has the tickets, if this only points to them.
+	In string `json:"in,omitempty"`
 }
 
 func batches(home string) disk.Table[sent] {
@@ -27,28 +31,38 @@ func batches(home string) disk.Table[sent] {
 // batch is one question's notifications. They outlive the process that sent them, so that
 // a later one can collect their answers. A ticket leaves it when it is answered.
 type batch struct {
-	line Line
+	line  Line
+	table disk.Table[sent]
 	sent
 }
 
-// batch returns the batch with a key, which may be empty.
-func (l Line) batch(key string) *batch {
-	held, _, _ := batches(l.home).At(key).Load() // what cannot be read is asked again
+// batch returns a question's, which may be empty. A card's is kept in its
+// repository, since an agent's sandbox lets a commit write there and not in the home.
+func (l Line) batch(q Question) *batch {
+	if q.repo == nil {
+		return l.batchIn(batches(l.home).Dir, q.id)
+	}
+	return l.batchIn(filepath.Join(findings.StoreOf(q.repo).Dir, "phoned"), q.id)
+}
+
+func (l Line) batchIn(dir, key string) *batch {
+	table := disk.Table[sent]{Dir: dir}
+	held, _, _ := table.At(key).Load() // what cannot be read is asked again
 	held.Key = key
-	return &batch{l, held}
+	return &batch{l, table, held}
 }
 
 func (b *batch) save() error {
-	file := batches(b.line.home).At(b.Key)
+	file, pointer := b.table.At(b.Key), batches(b.line.home).At(b.Key)
 	if len(b.Tickets) == 0 {
-		return file.Delete()
+		err := file.Delete()
+		_ = pointer.Delete() // one that stays leads nowhere
+		return err
+	}
+	if pointer.Path != file.Path {
+		_ = pointer.Save(sent{Key: b.Key, In: b.table.Dir}) // without it, the next try withdraws what Recall would
 	}
 	return file.Save(b.sent)
-}
-
-// has reports whether a question is on the phone.
-func (b *batch) has(about string) bool {
-	return slices.ContainsFunc(b.Tickets, func(t phone.Ticket) bool { return t.About == about })
 }
 
 // until is when the first of the batch's questions lapses, or when one sent now would.
@@ -63,7 +77,8 @@ func (b *batch) until() time.Time {
 func (b *batch) send(ctx context.Context, about string, m phone.Message) error {
 	ticket := m.Ticket(about, time.Now().Add(b.line.hold))
 	b.Tickets = append(b.Tickets, ticket)
-	_ = batches(b.line.home).Expire(time.Now().Add(-remembered)) // it is tried again at the next send
+	lapsed := time.Now().Add(-remembered)
+	_, _ = b.table.Expire(lapsed), batches(b.line.home).Expire(lapsed) // it is tried again at the next send
 	err := b.save()
 	if err == nil {
 		err = b.line.phone.Send(ctx, ticket, m)
@@ -113,9 +128,12 @@ func tapped(t phone.Ticket, taps []phone.Tap) bool {
 
 // Recall takes every batch off the phone, for a person who is back. Their answers can still be collected.
 func (l Line) Recall(ctx context.Context) error {
-	all, unread := batches(l.home).All()
+	stored, unread := batches(l.home).All()
+	var all []*batch
 	var tickets []phone.Ticket
-	for _, held := range all {
+	for _, s := range stored {
+		held := l.batchIn(cmp.Or(s.In, batches(l.home).Dir), s.Key)
+		all = append(all, held)
 		tickets = append(tickets, held.Tickets...)
 	}
 	if len(tickets) == 0 {
@@ -125,7 +143,7 @@ func (l Line) Recall(ctx context.Context) error {
 	problems := []error{unread, err}
 	for _, held := range all {
 		held.Tickets = slices.DeleteFunc(held.Tickets, func(t phone.Ticket) bool { return !tapped(t, taps) })
-		problems = append(problems, (&batch{l, held}).save())
+		problems = append(problems, held.save())
 	}
 	if err == nil {
 		problems = append(problems, l.phone.Withdraw(tickets...))

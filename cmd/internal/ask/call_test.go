@@ -20,7 +20,7 @@ func onPhone(c call.Call) phone.Message {
 	s := scene.Replayed(c, "/nowhere")
 	r := newRequest(s, []verdict.Match{{Rule: "rule", Action: verdict.Confirm, Reason: "is risky"}})
 	asked := r.question(nil).withScene(s, []gate.Grant{{Prefix: []string{"npm", "test"}}}).Card
-	m, _ := phone.Item(asked, asked.Groups()[0], nil)
+	m, _ := phone.Phone{Private: true}.Item(asked, asked.Groups()[0], nil)
 	return m
 }
 

@@ -16,7 +16,7 @@ const format1 = "../../../testdata/formats/v1"
 var format1Time = time.Date(2026, 9, 2, 10, 0, 0, 0, time.UTC)
 
 func TestOpensFormat1Batch(t *testing.T) {
-	disktest.Holds(t, batches(format1+"/home").At("s"), sent{"s", []phone.Ticket{
+	disktest.Holds(t, batches(format1+"/home").At("s"), sent{Key: "s", Tickets: []phone.Ticket{
 		{ID: "T1", About: "edit auth/authz.go", Answers: []phone.Answer{"accept"}, Until: format1Time},
 	}})
 }

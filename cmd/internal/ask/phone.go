@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"gitvow/card"
@@ -13,9 +12,6 @@ import (
 	"gitvow/findings"
 	"gitvow/gate"
 )
-
-// mostOnPhone is how many items of a card are on the phone at once. Each answer makes room for the next.
-const mostOnPhone = 10
 
 var (
 	errAtDesk     = errors.New("the person is at their desk")
@@ -60,7 +56,7 @@ func OpenLine(g *gate.Gate) (Line, bool, error) {
 func (l Line) ask(ctx context.Context, q Question, limit time.Time, w Waiter) (Question, error) {
 	diffs, done := q.diffs()
 	defer done()
-	e := &exchange{Line: l, question: q, batch: l.batch(q.id), diffs: diffs}
+	e := &exchange{Line: l, question: q, batch: l.batch(q), diffs: diffs}
 	taps, err := e.batch.collect(ctx)
 	state := e.refresh()
 	if err != nil && state == nil {
@@ -88,12 +84,12 @@ func (l Line) ask(ctx context.Context, q Question, limit time.Time, w Waiter) (Q
 
 // wants reports whether a question is on the phone, or belongs there.
 func (l Line) wants(ctx context.Context, q Question) bool {
-	return len(l.batch(q.id).Tickets) > 0 || l.desk.Away(ctx)
+	return len(l.batch(q).Tickets) > 0 || l.desk.Away(ctx)
 }
 
 // withdraw takes a question off the phone.
 func (l Line) withdraw(q Question) {
-	_ = l.batch(q.id).keepOnly(nil) // a ticket that stays fits only its own item, and lapses
+	_ = l.batch(q).keepOnly(nil) // a ticket that stays fits only its own item, and lapses
 }
 
 // exchange is a question on its way through the phone.
@@ -186,7 +182,8 @@ func openKeys(c card.Card) map[string][]int {
 	return keys
 }
 
-// send makes the phone show the first of the open changes, and nothing else. It fails only if it then shows none.
+// send makes the phone show one open change, and nothing else: on an iPhone, a notification replaces the
+// buttons of those before it. A change that is too long for a message goes file by file.
 func (e *exchange) send(ctx context.Context) error {
 	c := e.question.Card
 	open := map[string]bool{}
@@ -194,33 +191,18 @@ func (e *exchange) send(ctx context.Context) error {
 		open[key] = true
 	}
 	err := e.batch.keepOnly(open)
-	for _, g := range c.OpenGroups() {
-		if err == nil {
-			err = e.sendChange(ctx, g)
-		}
-	}
+	groups := c.OpenGroups()
 	if len(e.batch.Tickets) > 0 {
 		return nil
 	}
-	return err
-}
-
-// sendChange puts a change on the phone, while there is room. One that is too long for a message goes file by file.
-func (e *exchange) sendChange(ctx context.Context, g card.Group) error {
-	if len(e.batch.Tickets) >= mostOnPhone || e.batch.has(g.Key()) {
-		return nil
+	if err != nil || len(groups) == 0 {
+		return err
 	}
-	begun := slices.ContainsFunc(g.Items, func(item card.Item) bool { return e.batch.has(item.Key()) })
-	if !begun {
-		m, whole := phone.Item(e.question.Card, g, e.diffs)
-		if whole || len(g.Items) == 1 {
-			return e.batch.send(ctx, g.Key(), m)
-		}
+	g := groups[0]
+	m, whole := e.phone.Item(c, g, e.diffs)
+	if !whole && len(g.Items) > 1 {
+		g = g.Slice(0, 1)
+		m, _ = e.phone.Item(c, g, e.diffs)
 	}
-	for n := range g.Items {
-		if err := e.sendChange(ctx, g.Slice(n, n+1)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return e.batch.send(ctx, g.Key(), m)
 }

@@ -111,15 +111,16 @@ func TestPhoneCardWithAccessControl(t *testing.T) {
 	c.editBoth(p)
 
 	c.start("Bash", shellInput(commitLine))
-	card := a.shows(2)
-	wantText(t, card[0].Message+card[1].Message, authFile, workflowFile, "support", "self-hosted")
+	card := a.shows(1)
 	check(t, card[0].Tap("Accept"))
 	stopped := c.wait()
+	card = append(card, a.shows(1)...)
+	wantText(t, card[0].Message+card[1].Message, authFile, workflowFile, "support", "self-hosted")
 	wantFailed(t, stopped, "1 finding to answer on their phone", "run the same commit again")
 	if strings.Contains(stopped.Request, card[1].Actions[1].Body) || strings.Contains(stopped.Request, card[1].Topic) {
 		t.Fatal("the model was told a secret")
 	}
-	check(t, a.shows(1)[0].Tap("Accept"))
+	check(t, card[1].Tap("Accept"))
 	wantRan(t, c.bash(commitLine))
 	c.finish()
 	a.shows(0)
