@@ -3,7 +3,9 @@ package process
 import (
 	"encoding/binary"
 	"strings"
+	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -33,5 +35,18 @@ func Inspect(pid int) (Process, bool) {
 	}, true
 }
 
-// OnTerminal reports false, since the system does not show another process's streams.
-func (Process) OnTerminal() bool { return false }
+// openPath returns the path behind one of the process's descriptors, or "" for a pipe or if it is unknown.
+// It asks as libproc's proc_pidfdinfo does, with the numbers and the layout of <sys/proc_info.h>.
+func (p Process) openPath(descriptor int) string {
+	const callPidFdInfo, flavorVnodePath = 3, 2
+	var info struct { // vnode_fdinfowithpath
+		_    [24 + 152]byte // proc_fileinfo and vnode_info
+		path [1024]byte
+	}
+	_, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPidFdInfo, uintptr(p.ID), flavorVnodePath,
+		uintptr(descriptor), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	if errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(info.path[:])
+}

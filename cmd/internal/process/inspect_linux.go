@@ -35,13 +35,8 @@ func Inspect(pid int) (Process, bool) {
 	return p, true
 }
 
-// OnTerminal reports whether the process's standard input and output are both known to be terminals.
-func (p Process) OnTerminal() bool {
-	for _, stream := range []string{"0", "1"} {
-		device, _ := os.Readlink("/proc/" + strconv.Itoa(p.ID) + "/fd/" + stream) // unreadable is unknown
-		if !strings.HasPrefix(device, "/dev/pts/") && !strings.HasPrefix(device, "/dev/tty") {
-			return false
-		}
-	}
-	return true
+// openPath returns what one of the process's descriptors leads to, or "" if that is unknown.
+func (p Process) openPath(descriptor int) string {
+	path, _ := os.Readlink("/proc/" + strconv.Itoa(p.ID) + "/fd/" + strconv.Itoa(descriptor))
+	return path
 }
