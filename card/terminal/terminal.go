@@ -25,6 +25,12 @@ import (
 // ErrAborted reports that the person left the card before its last step.
 var ErrAborted = errors.New("the card was closed before it was finished")
 
+// TTY is a process's own terminal, whatever its standard streams are.
+type TTY struct {
+	In, Out *os.File
+	Close   func() error
+}
+
 // Options say where a card is shown and what comes after it.
 type Options struct {
 	In  io.Reader // standard input if nil

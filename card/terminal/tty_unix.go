@@ -12,17 +12,17 @@ import (
 
 // OpenTTY opens the controlling terminal, if there is one and this process is in
 // its foreground. A background job would be suspended at its first read.
-func OpenTTY() (*os.File, bool) {
+func OpenTTY() (TTY, bool) {
 	tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
 	if err != nil {
-		return nil, false
+		return TTY{}, false
 	}
 	foreground, err := unix.IoctlGetInt(int(tty.Fd()), unix.TIOCGPGRP)
 	if own, _ := unix.Getpgid(0); err != nil || foreground != own {
 		_ = tty.Close()
-		return nil, false
+		return TTY{}, false
 	}
-	return tty, true
+	return TTY{In: tty, Out: tty, Close: tty.Close}, true
 }
 
 // discardTypedAhead drops what was typed at a terminal before the card

@@ -69,7 +69,7 @@ func (w Waiter) atTerminal(ctx context.Context, q Question) (Question, error) {
 		return q, ErrNobody
 	}
 	defer tty.Close()
-	q, err := q.AtTerminal(ctx, terminal.Options{In: tty, Out: tty})
+	q, err := q.AtTerminal(ctx, terminal.Options{In: tty.In, Out: tty.Out})
 	if errors.Is(err, ErrNotKept) {
 		w.say("your answers hold for this try only: %v", err)
 	}
