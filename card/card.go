@@ -49,7 +49,7 @@ type Item struct {
 	Seen findings.Seen `json:"seen,omitzero"`
 	Part Part          `json:"part,omitzero"`
 	// Liftable means that "gitvow allow" can lift a rule that raised the finding.
-	Liftable bool `json:"-"`
+	Liftable bool `json:"liftable,omitempty"`
 }
 
 func (i Item) deleted() bool { return i.Change.Old.Exists() && !i.Change.New.Exists() && !i.Moved() }

@@ -77,7 +77,7 @@ func (i Item) FactsWith(signals int) []Fact {
 	}
 	add(LabelEarlier, i.Precedent.String())
 	add(LabelOwner, i.Owner)
-	if i.Liftable {
+	if i.Liftable && !AddsSecret(i.Finding) {
 		facts = append(facts, wayOut)
 	}
 	return facts

@@ -17,6 +17,14 @@ type Move struct {
 // Moved reports whether the item's path is one end of a move.
 func (i Item) Moved() bool { return i.Move.To != "" }
 
+// Paths returns the item's path or, for a move, both of its ends.
+func (i Item) Paths() []string {
+	if i.Moved() {
+		return []string{i.Move.From, i.Move.To}
+	}
+	return []string{i.Change.Path}
+}
+
 // ComesOrGoes reports whether the item's file is added or deleted, and so may be an end of a move.
 func (i Item) ComesOrGoes() bool { return i.Change.Old.Exists() != i.Change.New.Exists() }
 

@@ -53,6 +53,15 @@ func (j *judgement) allowances() []policy.Exception {
 	return j.personal
 }
 
+// allowedOnCard reports whether the person has lifted a rule for every change to a file of the call's repository.
+func (j *judgement) allowedOnCard(sub *subject, rule string) bool {
+	if sub.repo == nil || j.scene.Repo == nil || sub.repo.Root != j.scene.Repo.Root {
+		return false
+	}
+	own := policy.Policy{Exceptions: j.allowances()}
+	return own.Excepts(rule, sub.path)
+}
+
 // lifts reports whether an exception covers an alarm. Like an allow, it covers nothing that is unresolved.
 func (j *judgement) lifts(e policy.Exception, a alarm) bool {
 	switch {

@@ -152,7 +152,9 @@ func (j *judgement) applyOwnRules() error {
 	for _, sub := range j.subjects {
 		if name, ok := j.builtInName(sub); ok {
 			for _, m := range builtInPath(sub.policy, name) {
-				j.matchedFile(sub, m)
+				if !j.allowedOnCard(sub, m.Rule) {
+					j.matchedFile(sub, m)
+				}
 			}
 		}
 	}

@@ -129,7 +129,13 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 		said, diff = excerpt(diff, left.withRows(max(left.rows, minExcerptRows)))
 		lines = slices.Concat(lines, names, said)
 	}
-	text := strings.Join(append(lines, ending), "\n")
+	lines = append(lines, ending)
+	if tip := t.tip(); t.client.room().after(lines...).after(tip...).overrun() {
+		diff = slices.Concat(diff, tip)
+	} else {
+		lines = slices.Insert(lines, len(lines)-1, tip...)
+	}
+	text := strings.Join(lines, "\n")
 	return question.Question{Header: t.header(), Text: text, Options: t.options()}, slices.Concat(unsaid, diff)
 }
 

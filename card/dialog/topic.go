@@ -133,6 +133,9 @@ func (t topic) news() (lines []string) {
 // facts returns the facts with at most so many lines of evidence, and those that this leaves out or cuts short.
 func (t topic) facts(evidence int) (lines, unsaid []string) {
 	for _, fact := range t.Facts() {
+		if fact.Label == card.LabelTip {
+			continue
+		}
 		line := plain.Clip(fact.String(), maxLine)
 		if fact.Label == card.LabelEvidence {
 			evidence--
@@ -148,6 +151,16 @@ func (t topic) facts(evidence int) (lines, unsaid []string) {
 		}
 	}
 	return lines, unsaid
+}
+
+// tip returns the line that tells how to stop the question for good, if there is a way.
+func (t topic) tip() (lines []string) {
+	for _, fact := range t.Facts() {
+		if fact.Label == card.LabelTip {
+			lines = append(lines, fact.String())
+		}
+	}
+	return lines
 }
 
 // names lists the files of a change that has several. Those of one edit come after it, in the diff.

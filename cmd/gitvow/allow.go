@@ -24,7 +24,7 @@ func init() { register(sectionPolicy, allowCommand) }
 
 type allowFlags struct {
 	last, yes, once, target, list, json bool
-	reason                              string
+	reason, path, rule                  string
 	remove                              []string
 }
 
@@ -32,7 +32,7 @@ func allowCommand() *cobra.Command {
 	var flags allowFlags
 	cmd := &cobra.Command{
 		Use:   "allow [-- COMMAND...]",
-		Short: "Lift a false alarm: once, for this command, or for this target",
+		Short: "Lift a false alarm: once, or for this command, target, file or folder",
 		Long: `Pick one of the latest calls that a built-in rule refused or asked about here, or give a
 command, and lift that rule for it:
 
@@ -40,21 +40,27 @@ command, and lift that rule for it:
   this command   the same command, in the same folder and against the same target
   this target    anything against the same database, branch, cluster, file or tool
 
+What a built-in rule has put on the card is offered too, for its files or their folder.
+--path names a file or folder, and --rule the rule if that is not clear.
+
 An exception is yours alone, and holds in this repository. To share one, write it under
 "except" in the policy. Self-protection and the rules that someone wrote are never lifted.`,
 		Example: `  gitvow allow
   gitvow allow --last --yes
   gitvow allow --yes --target -- "psql -h localhost shop -c 'DROP TABLE t'"
+  gitvow allow --yes --path web/auth/styles --rule authorization-code
   gitvow allow --list
   gitvow allow --remove 3fa9c1`,
 		PreRunE: personOnly,
 		RunE:    flags.run,
 	}
 	f := cmd.Flags()
-	f.BoolVar(&flags.last, "last", false, "take the latest call")
+	f.BoolVar(&flags.last, "last", false, "take the latest call, or the latest card if it has one alarm")
 	f.BoolVarP(&flags.yes, "yes", "y", false, "do not ask, and make the narrowest exception that lasts")
 	f.BoolVar(&flags.once, "once", false, "let the call pass only once")
-	f.BoolVar(&flags.target, "target", false, "lift the rule for anything against the same target")
+	f.BoolVar(&flags.target, "target", false, "lift the rule for anything against the same target, or in the same folder")
+	f.StringVar(&flags.path, "path", "", "stop the card asking about this `file` or folder")
+	f.StringVar(&flags.rule, "rule", "", "the `rule` to lift for --path")
 	f.StringVar(&flags.reason, "reason", "", "`why` it is safe, to be kept with the exception")
 	f.BoolVar(&flags.list, "list", false, "list your exceptions here")
 	f.BoolVar(&flags.json, "json", false, "list them as JSON")
@@ -63,6 +69,8 @@ An exception is yours alone, and holds in this repository. To share one, write i
 	cmd.MarkFlagsMutuallyExclusive("once", "target", "json", "remove")
 	cmd.MarkFlagsMutuallyExclusive("last", "list", "remove")
 	cmd.MarkFlagsMutuallyExclusive("last", "json")
+	cmd.MarkFlagsMutuallyExclusive("path", "once", "target", "list", "remove")
+	cmd.MarkFlagsMutuallyExclusive("path", "last", "json")
 	return cmd
 }
 
@@ -76,20 +84,26 @@ func (f *allowFlags) run(cmd *cobra.Command, words []string) error {
 	switch {
 	case g.Home == "":
 		return errors.New("there is no home folder in which to keep exceptions")
-	case len(words) > 0 && (manages || f.last):
-		return usageError("a command cannot go with --last, --list or --remove")
+	case len(words) > 0 && (manages || f.last || f.path != ""):
+		return usageError("a command cannot go with --last, --path, --list or --remove")
+	case f.rule != "" && f.path == "":
+		return usageError("--rule needs --path")
 	case f.remove != nil:
 		return removeAllowed(out, g.Loader(), place, f.remove)
 	case manages:
 		return listAllowed(out, g.Loader(), place, f.json)
-	case f.yes && !f.last && len(words) == 0:
-		return usageError("--yes needs --last, or a command after --")
+	case f.yes && !f.last && f.path == "" && len(words) == 0:
+		return usageError("--yes needs --last, --path, or a command after --")
 	}
 	var alarm alarms.Alarm
-	if len(words) > 0 {
+	latest := func() []alarms.Alarm { return withPending(cmd, alarms.StoreOf(g.Home).Latest(time.Now())) }
+	switch {
+	case len(words) > 0:
 		alarm, err = alarmFor(cmd, g, words)
-	} else {
-		alarm, err = f.pickAlarm(out, alarms.StoreOf(g.Home).Latest(time.Now()), place)
+	case f.path != "":
+		alarm, err = f.alarmAtPath(latest())
+	default:
+		alarm, err = f.pickAlarm(out, latest(), place)
 	}
 	if err == nil {
 		err = f.lift(out, g, alarm)
@@ -134,14 +148,19 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 	case len(here) == 0:
 		return alarms.Alarm{}, fmt.Errorf("no built-in rule has stopped a call here lately; the latest was in %s, "+
 			"so run this there", all[0].Dir)
-	case f.last || len(here) == 1:
+	case len(here) == 1:
+		return here[0], nil
+	case f.last && here[0].OnCard() && here[1].At.Equal(here[0].At):
+		return alarms.Alarm{}, errors.New("the latest card has more than one alarm; " +
+			"pick one with 'gitvow allow', or name it with --path")
+	case f.last:
 		return here[0], nil
 	}
 	var options []option
 	for _, a := range here[:min(len(here), mostOffered)] {
 		options = append(options, option{label: plain.Line(a.Text), note: happened(a) + " · " + a.Matches[0].Rule})
 	}
-	at, err := pick(out, "Which call was a false alarm?", options)
+	at, err := pick(out, "Which was a false alarm?", options)
 	if errors.Is(err, errNoTerminal) {
 		err = fmt.Errorf("%w; to lift the first, run 'gitvow allow --last --yes'", err)
 	}
@@ -152,6 +171,8 @@ func happened(a alarms.Alarm) string {
 	verb, since := "asked about", time.Since(a.At)
 	if a.Action == verdict.Deny {
 		verb = "denied"
+	} else if a.OnCard() {
+		verb = "on the card"
 	}
 	switch {
 	case since < time.Minute:
@@ -174,14 +195,20 @@ type way struct {
 func (f *allowFlags) ways(a alarms.Alarm) []way {
 	var ways []way
 	lasting := f.yes || f.target
-	if f.once || !lasting {
+	narrow, wide := "This command", "Anything against this target"
+	switch {
+	case a.OnCard() && len(a.Files) > 1:
+		narrow, wide = "These files", "Anything in their folder"
+	case a.OnCard():
+		narrow, wide = "This file", "Anything in this folder"
+	case f.once || !lasting:
 		ways = append(ways, way{label: "Once"})
 	}
 	if a.Ways.Command != nil && !f.once && !f.target {
-		ways = append(ways, way{"This command, in this repository", a.Ways.Command})
+		ways = append(ways, way{narrow + ", in this repository", a.Ways.Command})
 	}
 	if a.Ways.Target != nil && !f.once {
-		ways = append(ways, way{"Anything against this target, in this repository", a.Ways.Target})
+		ways = append(ways, way{wide + ", in this repository", a.Ways.Target})
 	}
 	return ways
 }
@@ -208,6 +235,10 @@ func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
 	}
 	fmt.Fprintln(out)
 	switch {
+	case len(ways) == 0 && a.OnCard() && f.once:
+		return errors.New("to let just this change through, accept it on the card")
+	case len(ways) == 0 && a.OnCard():
+		return errors.New("its folder is the whole repository; leave out --target to lift the rule for its files")
 	case len(ways) == 0 && a.Ways.Command != nil:
 		return errors.New("gitvow cannot tell for sure what that call acts on; leave out --target to allow this command")
 	case len(ways) == 0:
@@ -246,7 +277,12 @@ func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
 	if err := g.Loader().Allow(a.Place, added); err != nil {
 		return err
 	}
-	fmt.Fprintln(out, palette.Good.Render("Allowed from now on."), "The agent can make the call again.")
+	next := "The agent can make the call again."
+	if a.OnCard() {
+		next = "Your card no longer asks about it."
+		defer printForPolicy(out, added[0].Exception)
+	}
+	fmt.Fprintln(out, palette.Good.Render("Allowed from now on."), next)
 	printAllowed(out, palette, added)
 	fmt.Fprintln(out, "To take it back:", palette.Accent.Render("gitvow allow --remove "+strings.Join(ids, ",")))
 	return store.Forget(a)

@@ -50,6 +50,18 @@ func (l Loader) Allowed(place string) ([]Allowance, error) {
 	return record.All, err
 }
 
+// WithAllowed returns a policy with the user's allowances in a repository among its exceptions.
+// It is for their own card: verify goes by what everyone can read.
+func (l Loader) WithAllowed(p *Policy, repo *gitx.Repo) *Policy {
+	allowed, _ := l.Allowed(PlaceOf(repo, "")) // damage lifts nothing, and 'policy status' names it
+	own := *p
+	own.Exceptions = slices.Clip(p.Exceptions)
+	for _, allowance := range allowed {
+		own.Exceptions = append(own.Exceptions, allowance.Exception)
+	}
+	return &own
+}
+
 // Allow adds exceptions to a place. One that is there already is replaced.
 func (l Loader) Allow(place string, added []Allowance) error {
 	return l.changeAllowed(place, func(all []Allowance) []Allowance {

@@ -56,3 +56,13 @@ func (p *Policy) Excepts(rule, path string) bool {
 		return slices.ContainsFunc(e.Path.Include, matches) && !slices.ContainsFunc(e.Path.Exclude, matches)
 	})
 }
+
+// ExceptsAll reports whether each of some rules is lifted at each of some paths.
+func (p *Policy) ExceptsAll(rules, paths []string) bool {
+	for _, rule := range rules {
+		if slices.ContainsFunc(paths, func(path string) bool { return !p.Excepts(rule, path) }) {
+			return false
+		}
+	}
+	return true
+}

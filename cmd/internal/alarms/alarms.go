@@ -1,4 +1,4 @@
-// Package alarms remembers the calls that built-in rules have lately stopped, so that a person can lift one.
+// Package alarms remembers the calls and changes that built-in rules have lately stopped, so that a person can lift one.
 //
 // An alarm is written when the call is judged, since its branch, cluster or script may have changed by
 // the time that the person looks. It holds no secret, and losing it costs only a repeated refusal.
@@ -28,7 +28,7 @@ const (
 	maxText   = 4 << 10
 )
 
-// Alarm is a call that built-in rules alone refused or asked about.
+// Alarm is a call that built-in rules alone refused or asked about, or a change that one of them put on a card.
 type Alarm struct {
 	// Key stands for the call and its directory.
 	Key     string          `json:"key"`
@@ -39,6 +39,8 @@ type Alarm struct {
 	Text    string          `json:"text"`
 	Matches []verdict.Match `json:"matches"`
 	Ways    gate.Ways       `json:"ways"`
+	// Files are those of a change, from the top of the repository.
+	Files []string `json:"files,omitempty"`
 	// Once is when a person allowed the call once.
 	Once time.Time `json:"once,omitzero"`
 }

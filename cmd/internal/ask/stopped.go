@@ -215,11 +215,24 @@ func (w Worktree) latest(session string, wanted func(Stop) bool) (Question, bool
 // reopen returns a stop's question, if it stands. That is named after whoever now answers
 // it, since the shell in which it stopped may have given git another identity.
 func (w Worktree) reopen(s Stop) (Question, bool, error) {
-	if stands, err := w.stands(s); !stands {
+	s.Card.Items = w.unlifted(s.Card.Items)
+	if stands, err := w.stands(s); !stands || len(s.Card.Items) == 0 {
 		return Question{}, false, err
 	}
 	q, err := w.Question(s.Card, s.At)
 	return q, err == nil, err
+}
+
+// unlifted leaves out the items whose rules the person has lifted since their card went up.
+func (w Worktree) unlifted(items []card.Item) []card.Item {
+	own := w.Gate.Loader().WithAllowed(&policy.Policy{}, w.Repo)
+	return lists.Where(items, func(it card.Item) bool {
+		rules := []string{it.Finding.Rule}
+		for _, s := range it.Finding.Signals {
+			rules = append(rules, s.Rule)
+		}
+		return !it.Liftable || !own.ExceptsAll(rules, it.Paths())
+	})
 }
 
 // stands reports whether each change on a stop's card is still to be committed, from the index or the worktree.

@@ -9,6 +9,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/alarms"
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
@@ -30,7 +31,9 @@ func (t *try) ask(ctx context.Context) error {
 		return nil
 	}
 	if t.policy.Decisions.Mode == policy.Observe {
-		t.say("%s", t.trialNotice())
+		c := t.cardOf(t.unsettled(), t.policy)
+		t.remember(c)
+		t.say("%s", trialNotice(c))
 		t.leaveOpen()
 		return nil
 	}
@@ -100,6 +103,7 @@ func (t *try) putUp() (ask.Question, error) {
 		c.Subject = written[0]
 	}
 	c.Session = t.Session
+	t.remember(c)
 	return t.waiting().PutUp(ask.Stop{Card: c, Head: t.progress.Head, At: t.putUpAt, ByAgent: t.Agent != nil}, t.policy)
 }
 
@@ -120,6 +124,7 @@ func (f Flow) cardOf(items []item, p *policy.Policy) card.Card {
 // asShown adds what the commit will record of an item, and the version of its file that was answered before.
 func (it item) asShown() card.Item {
 	it.Seen = seal.Seen(it.Finding)
+	it.Liftable = !it.Finding.Whole && len(alarms.RulesOf(it.Finding)) > 0
 	if outdated := it.outdated(); len(outdated) > 0 && !it.settled() {
 		latest := outdated[len(outdated)-1]
 		it.Since = latest.Change.New

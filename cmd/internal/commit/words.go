@@ -161,9 +161,9 @@ func (t *try) openNotice() string {
 		"A person can answer later with 'gitvow revisit'.", plain.Count(len(open), "finding"), list(open))
 }
 
-func (t *try) trialNotice() string {
+func trialNotice(c card.Card) string {
 	var lines []string
-	for _, g := range t.cardOf(t.unsettled(), t.policy).Groups() {
+	for _, g := range c.Groups() {
 		lines = append(lines, plain.Clip(card.Join(": ", g.Title(), g.Headline()), longestLine))
 	}
 	return "trial (decisions.mode: observe): this commit goes ahead, and would have asked about:\n" +

@@ -1,0 +1,46 @@
+package commit
+
+import (
+	"time"
+
+	"gitvow/card"
+	"gitvow/cmd/internal/alarms"
+)
+
+// Alarms returns what "gitvow allow" can lift on a card: one for each change and built-in rule, in the card's order.
+func (f Flow) Alarms(c card.Card, at time.Time) []alarms.Alarm {
+	var all []alarms.Alarm
+	for _, g := range c.Groups() {
+		var names []string
+		raised := map[string][]card.Item{}
+		for _, it := range g.Items {
+			for _, name := range alarms.RulesOf(it.Finding) {
+				if raised[name] == nil {
+					names = append(names, name)
+				}
+				raised[name] = append(raised[name], it)
+			}
+		}
+		for _, name := range names {
+			var files []string
+			for _, it := range raised[name] {
+				files = append(files, it.Paths()...)
+			}
+			rule, _ := alarms.CardRule(name)
+			all = append(all, alarms.OfChange(f.Repo, rule, card.Group{Items: raised[name]}.Title(), files, at))
+		}
+	}
+	return all
+}
+
+// remember keeps a card's first alarms, so that they can be lifted after its commit too.
+func (f Flow) remember(c card.Card) {
+	const most = 9
+	if f.Gate.Home == "" {
+		return
+	}
+	all := f.Alarms(c, time.Now())
+	for _, a := range all[:min(len(all), most)] {
+		_ = alarms.StoreOf(f.Gate.Home).Raise(a) // a sandbox may forbid it, and the card itself will do while it stands
+	}
+}
