@@ -46,14 +46,14 @@ func ownDialog(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		if !submitted {
 			return end(cardLeft)
 		}
-		if q, err = q.read(shown.Questions, responses); err != nil {
+		if q, err = q.read(shown.Questions, responses, state); err != nil {
 			return agents.Reply{}, err
 		}
 		if q.Card.Finished() {
 			return end(cardShown + q.nextStep(""))
 		}
 	}
-	page := shownPage{Dialog: agents.Dialog{Nonce: rand.Text(), Questions: q.page(client)}}
+	page := shownPage{Dialog: agents.Dialog{Nonce: rand.Text(), Questions: q.page(client, state)}}
 	return agents.Reply{Dialog: &page.Dialog}, file.Save(page)
 }
 
