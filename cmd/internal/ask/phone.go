@@ -9,6 +9,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/phone"
 	"gitvow/cmd/internal/ask/presence"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gate"
 )
@@ -17,6 +18,7 @@ var (
 	errAtDesk     = errors.New("the person is at their desk")
 	errReplaced   = errors.New("the phone was removed or set up again")
 	errFinished   = errors.New("the card needs no more answers")
+	errElsewhere  = errors.New("a part of the card was answered in another way")
 	errCannotWait = errors.New("the asker can wait no longer")
 )
 
@@ -63,8 +65,10 @@ func (l Line) ask(ctx context.Context, q Question, limit time.Time, w Waiter) (Q
 		return e.question, err // a tap may be waiting there
 	}
 	err = e.take(taps...)
-	if err == nil {
-		err = e.wait(ctx, limit, w)
+	for err == nil {
+		if err = e.wait(ctx, limit, w); errors.Is(err, errElsewhere) { // the next change takes its place
+			err = e.refresh()
+		}
 	}
 	if ctx.Err() != nil {
 		return e.question, ctx.Err()
@@ -143,7 +147,16 @@ func (e *exchange) wait(ctx context.Context, limit time.Time, w Waiter) error {
 		if now, _, _ := phone.Load(e.home); now != e.phone {
 			return errReplaced
 		}
-		return asked.overtaken()
+		now, err := asked.current()
+		switch {
+		case err != nil:
+			return err
+		case now.Card.Finished():
+			return ErrGone
+		case notByPhone(now) > notByPhone(asked):
+			return errElsewhere
+		}
+		return nil
 	})
 	defer cancel()
 	if err := e.send(ctx); err != nil { // even if other hooks have used up the asker's time
@@ -168,6 +181,11 @@ func (e *exchange) wait(ctx context.Context, limit time.Time, w Waiter) error {
 		}
 	}
 	return cmp.Or(context.Cause(waiting), err)
+}
+
+// notByPhone counts the answers that came in other ways.
+func notByPhone(q Question) int {
+	return len(lists.Where(q.Answers(), func(a findings.Answer) bool { return a.Via != findings.ViaPhone }))
 }
 
 // openKeys returns the items that a tap can answer, by the key of an open change or of one of its files.
