@@ -72,6 +72,9 @@ func Arrange(items []Item, diffs Diffs) []Item {
 
 func (i Item) named() bool { return len(i.Finding.Signals) > 0 }
 
+// StandsOut reports whether the item has signals, or holds more than an edit that many files share.
+func (i Item) StandsOut() bool { return i.named() || i.Part.Role == MoreThanTheEdit }
+
 func (i Item) rank() int {
 	firstToLast := []bool{AddsSecret(i.Finding), i.named(), i.Part.Role == MoreThanTheEdit, i.Part.Role == "", true}
 	return slices.Index(firstToLast, true)

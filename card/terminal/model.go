@@ -37,6 +37,7 @@ type model struct {
 	scroll        int   // rows of the pane that are above its top
 	details       details
 	seen          map[card.Sighting]bool // the signals that have been on screen
+	opened        map[string]bool        // the keys of the changes that have
 	notice        string                 // shown until the next key
 	history       []step
 	typedAt       time.Time // when the person last typed something that was not meant for the card
@@ -53,7 +54,7 @@ type step struct {
 func newModel(c card.Card, diffs card.Diffs, opts Options, palette style.Palette) *model {
 	// The size stands in for that of a terminal that reports none.
 	m := &model{card: c, diffs: diffs, opts: opts, palette: palette, now: time.Now, width: 80, height: 24}
-	m.seen = map[card.Sighting]bool{}
+	m.seen, m.opened = map[card.Sighting]bool{}, map[string]bool{}
 	if open := c.Unanswered(); len(open) > 0 {
 		m.selected = open[0]
 	}

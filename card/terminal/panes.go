@@ -127,7 +127,7 @@ func (m *model) helpPane(width int) pane {
 		{"r", "Refer, commit anyway. Names who should decide; the owner unless you say."},
 		{"x", "Take the files of this change one by one."},
 		{"g", "Give the next answer to every open finding under this rule."},
-		{"A", "Accept the rest, but for a secret and for signals that you have not seen."},
+		{"A", "Accept the rest, but for a secret and for what stands out and is unseen."},
 		{"u", "Undo the last answer."},
 		{"↑ ↓  j k", "Choose a change. ← → go by pages, Home and End to the ends."},
 		{"space", "Scroll the diff. So do PgUp and PgDn, and J and K by lines."},

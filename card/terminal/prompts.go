@@ -153,7 +153,7 @@ func (p *prompter) answers(items ...int) []action {
 
 func (p *prompter) shortcuts(g card.Group) []action {
 	var actions []action
-	unread := func(n int) bool { return len(p.card.Items[n].Finding.Signals) > 0 && !slices.Contains(g.Indexes(), n) }
+	unread := func(n int) bool { return p.card.Items[n].StandsOut() && !slices.Contains(g.Indexes(), n) }
 	if open := slices.DeleteFunc(p.card.Rest(), unread); len(open) > len(g.Items) && slices.Contains(open, g.First) {
 		actions = append(actions, action{fmt.Sprintf("Accept the rest (%d findings)", len(open)), func() { p.accept(open) }})
 	}

@@ -322,3 +322,13 @@ func TestShortcutsPassOverUnseenSignals(t *testing.T) {
 		t.Error("a scope is asked for before the signals are seen")
 	}
 }
+
+func TestShortcutsPassOverAPlantedLineThatWasNeverOpened(t *testing.T) {
+	c, diffs := cardtest.Rename(5)
+	c.Items = slices.Concat(c.Items[1:], c.Items[:1])
+	s := newScreen(t, c, diffs).keys("A").shows("return True", signalsFirst)
+	s.hasReplies("accepted", "accepted", "accepted", "accepted", "unanswered")
+	if !s.keys("A").card.Finished() {
+		t.Error("it cannot be accepted once it is seen")
+	}
+}

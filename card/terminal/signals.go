@@ -9,8 +9,9 @@ import (
 
 // A signal can be accepted only once it has been on screen with its line.
 // Until then, a key that would accept it turns to it instead.
+// A file that stands out among those with one edit must have been opened.
 
-const signalsFirst = "Signals can be accepted once you have seen them."
+const signalsFirst = "What stands out can be accepted once you have seen it."
 
 // signalRows are the rows of a pane that show one signal.
 type signalRows struct {
@@ -20,6 +21,9 @@ type signalRows struct {
 
 // noteSeen records the signals that are on screen. One that is taller than the pane counts at its end.
 func (m *model) noteSeen(p pane, rows int) {
+	if m.page == pageFindings {
+		m.opened[m.group().Key()] = true
+	}
 	for _, s := range p.signals {
 		startShown := s.from >= m.scroll || s.to-s.from > rows
 		if startShown && s.to > m.scroll && s.to <= m.scroll+rows {
@@ -56,7 +60,8 @@ func (m *model) answerable(choice findings.Choice, items []int) []int {
 	}
 	held := map[int]bool{}
 	for _, g := range m.card.Groups() {
-		if m.unseen(g) > 0 {
+		unopened := g.Items[0].StandsOut() && !m.opened[g.Key()]
+		if unopened || m.unseen(g) > 0 {
 			for _, n := range g.Indexes() {
 				held[n] = true
 			}
