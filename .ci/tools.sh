@@ -18,11 +18,12 @@ debian() {
 	$sudo apt-get update -qq && DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "$@"
 }
 
-for package in tmux chromium sqlite3; do
+for package in tmux chromium sqlite3 zsh socat; do
 	command -v "$package" >/dev/null || debian "$package"
 done
 command -v wine >/dev/null || debian wine wine64
 command -v x86_64-w64-mingw32-ld >/dev/null || debian binutils-mingw-w64-x86-64
+command -v bwrap >/dev/null || debian bubblewrap
 
 once conda micromamba create -y -q -p "$tools/conda" -c conda-forge \
 	golangci-lint=2.12.2 actionlint=1.7.12 ntfy=2.21.0 nodejs=26 pre-commit=4.7.0

@@ -174,15 +174,7 @@ func happened(a alarms.Alarm) string {
 	} else if a.OnCard() {
 		verb = "on the card"
 	}
-	switch {
-	case since < time.Minute:
-		return verb + " just now"
-	case since < time.Hour:
-		return verb + " " + plain.Count(int(since.Minutes()), "minute") + " ago"
-	case since < 48*time.Hour:
-		return verb + " " + plain.Count(int(since.Hours()), "hour") + " ago"
-	}
-	return verb + " " + plain.Count(int(since.Hours()/24), "day") + " ago"
+	return verb + " " + plain.Ago(since)
 }
 
 // way is one answer to an alarm. Allowing it once makes no exception.

@@ -31,6 +31,7 @@ To try a call by hand, use 'gitvow check'.`,
 	}
 	cmd.Flags().String("agent", string(agents.Default.Agent),
 		"the client that sends the payload: "+strings.Join(agents.ClientNames(), ", "))
+	cmd.Flags().Bool("by-status", false, "refuse a call of Codex's with exit status 2, which no stray output can spoil")
 	return cmd
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -87,6 +88,19 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Ago says how long ago something happened.
+func Ago(since time.Duration) string {
+	switch {
+	case since < time.Minute:
+		return "just now"
+	case since < time.Hour:
+		return Count(int(since.Minutes()), "minute") + " ago"
+	case since < 48*time.Hour:
+		return Count(int(since.Hours()), "hour") + " ago"
+	}
+	return Count(int(since.Hours()/24), "day") + " ago"
 }
 
 // Brief is Clip, after each run of white space has become one space. Like Clip, it escapes nothing.

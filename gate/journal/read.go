@@ -80,6 +80,31 @@ func (l Log) Read(f Filter) (entries []Entry, damaged int, err error) {
 	return entries, damaged, nil
 }
 
+// Latest returns when each agent's last call was logged, as far as the log can be read.
+// It looks only at the start of each line.
+func (l Log) Latest() map[call.Agent]time.Time {
+	const timeOpening, agentOpening = `,"time":"`, `","agent":"`
+	segments, _ := l.segments()
+	stamps := map[string]string{}
+	for _, path := range segments {
+		data, _ := readSince(path, time.Time{})
+		for line := range strings.Lines(data) {
+			_, rest, _ := strings.Cut(line, timeOpening)
+			stamp, rest, _ := strings.Cut(rest, agentOpening)
+			if agent, _, found := strings.Cut(rest, `"`); found {
+				stamps[agent] = stamp
+			}
+		}
+	}
+	latest := map[call.Agent]time.Time{}
+	for agent, stamp := range stamps {
+		if at, err := time.Parse(time.RFC3339, stamp); err == nil {
+			latest[call.Agent(agent)] = at
+		}
+	}
+	return latest
+}
+
 // readSince returns a segment's text, or none if it is older than since or has just been rotated away.
 func readSince(path string, since time.Time) (string, error) {
 	const clockSlack = time.Minute

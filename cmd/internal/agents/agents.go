@@ -51,6 +51,8 @@ type Event struct {
 	Abilities func() Abilities
 	// Format is set if the client may send the same event once more, in another format.
 	Format string
+	// ByStatus means that the hook was started with ByStatusFlag.
+	ByStatus bool
 	// GitHooksOff means that git runs no hook files in the client's shell, unless the Reply names a folder of them.
 	GitHooksOff bool
 

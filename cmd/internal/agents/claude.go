@@ -47,14 +47,22 @@ var claudeSpec = Spec{
 			Darwin:  "/Library/Application Support/ClaudeCode/managed-settings.json",
 			Windows: `C:\Program Files\ClaudeCode\managed-settings.json`,
 		},
-		Plugin:   `enabledPlugins.gitvow\@*`,
-		Inherits: true,
-		Merges:   true,
-		AnyTool:  "*",
-		Handler:  claudeHandler,
+		MoreManaged: "managed-settings.d/*.json",
+		Plugin:      `enabledPlugins.gitvow\@*`,
+		Inherits:    true,
+		Merges:      true,
+		AnyTool:     "*",
+		Handler:     claudeHandler,
 		OffSettings: []OffSetting{{
 			RepoFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 			Key:       "disableAllHooks", Off: "true",
+		}, {
+			Key: "allowManagedHooksOnly", Off: "true", Lock: true,
+		}, {
+			Key: "strictPluginOnlyCustomization", Off: "true", Lock: true, SparesPlugin: true,
+		}, {
+			Key: `strictPluginOnlyCustomization.#(=="hooks")`, Off: `"hooks"`, Lock: true, SparesPlugin: true,
+			Name: "strictPluginOnlyCustomization",
 		}},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,

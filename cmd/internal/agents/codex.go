@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -48,8 +49,9 @@ var codexSpec = Spec{
 		},
 		AnyTool: "*",
 		Handler: func(c HookCommand) Handler {
-			return Handler{Type: "command", Command: c.Guarded, Timeout: c.seconds()}
+			return Handler{Type: "command", Command: c.ByStatus, Timeout: c.seconds()}
 		},
+		Shell: LoginShell,
 		Trust: TrustHooks,
 		Probe: `{"session_id":"gitvow-status","turn_id":"probe","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"permission_mode":"default","tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
@@ -157,6 +159,9 @@ func (codex) Encode(event Event, reply Reply) Output {
 		said.Context = reply.Context
 		if reply.Action >= verdict.Confirm { // it would run the call on "ask", and reports "allow" as an error
 			said.Action, said.Reason = verdict.Deny, reply.Reason
+		}
+		if said.Action == verdict.Deny && event.ByStatus {
+			return Refusal(strings.TrimSpace(reply.Reason + "\n" + cmp.Or(reply.Context, reply.Notice)))
 		}
 	case Permission:
 		said.Action, said.Reason = reply.Action, reply.Reason

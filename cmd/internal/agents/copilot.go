@@ -55,8 +55,10 @@ var copilotSpec = Spec{
 		Handler: func(c HookCommand) Handler {
 			return Handler{
 				Type: "command", Bash: c.Guarded, PowerShell: c.PowerShell, TimeoutSec: c.seconds(), Matcher: c.Matcher,
+				Env: quietBash(),
 			}
 		},
+		Shell:       "bash",
 		RefuseUnrun: `echo "{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"` + NotRun + `\"}"`,
 		OffSettings: []OffSetting{{
 			RepoFiles: []string{

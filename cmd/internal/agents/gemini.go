@@ -47,8 +47,11 @@ var geminiSpec = Spec{
 		Comments: true,
 		Handler: func(c HookCommand) Handler {
 			// Without a name, Gemini shows the whole command each time that the hook runs.
-			return Handler{Name: "gitvow", Type: "command", Command: c.Guarded, Timeout: c.Timeout.Milliseconds()}
+			return Handler{
+				Name: "gitvow", Type: "command", Command: c.Guarded, Timeout: c.Timeout.Milliseconds(), Env: quietBash(),
+			}
 		},
+		Shell: "bash",
 		Trust: TrustFolders,
 		OffSettings: []OffSetting{{
 			RepoFiles: []string{".gemini/settings.json"},

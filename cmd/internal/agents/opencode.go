@@ -1,10 +1,8 @@
 package agents
 
 import (
-	"cmp"
 	_ "embed" // for the script
 	"regexp"
-	"runtime"
 	"strings"
 
 	"gitvow/card/question"
@@ -69,7 +67,10 @@ func (opencode) decode(name string, fields object, getenv func(string) string) (
 	err = readCall(&event.Call, fields, opencodeTool)
 	switch c := &event.Call; c.Kind {
 	case call.Shell:
-		c.Dialect = opencodeDialect(cmp.Or(fields.text("shell"), getenv("SHELL")))
+		c.Dialect = usersDialect(getenv)
+		if configured := fields.text("shell"); configured != "" {
+			c.Dialect = call.DialectOf(configured)
+		}
 	case call.Other:
 		opencodeMCP(c, textsOf(fields.get("mcp_servers")))
 	case call.Question:
@@ -90,13 +91,6 @@ func opencodeAbilities(mode string) Abilities {
 		return Abilities{QuestionTool: opencodeQuestionTool, PageSize: 4}
 	}
 	return Abilities{}
-}
-
-func opencodeDialect(shell string) call.Dialect {
-	if shell == "" && runtime.GOOS == "windows" {
-		return call.PowerShell
-	}
-	return call.DialectOf(shell)
 }
 
 func opencodeTool(c *call.Call, input object) error {

@@ -37,8 +37,8 @@ type Setup struct {
 	Handler func(HookCommand) Handler
 	// Script, for a client whose hooks are JavaScript, is its part of the whole file that install writes.
 	Script *string
-	// UserShell means that the user's own shell runs a command, after its start-up files.
-	UserShell bool
+	// Shell runs its commands: a program, LoginShell, or "" for sh.
+	Shell string
 	// RefuseUnrun is a shell command that refuses a call with NotRun, if the client would not show standard error.
 	RefuseUnrun string
 
@@ -61,6 +61,16 @@ type Setup struct {
 	// RepoOffVariable starts it without a project's hooks.
 	RepoOffVariable string
 }
+
+// LoginShell stands for the user's own shell.
+const LoginShell = "$SHELL"
+
+// quietBash is the environment in which Bash reads no start-up file, whose output would spoil the hook's answer.
+// At the top level it reads .bashrc if its input is a socket, as it is under Node.
+func quietBash() map[string]string { return map[string]string{"BASH_ENV": "", "SHLVL": "1"} }
+
+// ByStatusFlag has the hook refuse a call with a Refusal, which no stray output can spoil.
+const ByStatusFlag = "--by-status"
 
 // SystemPaths is one file's place on each system.
 type SystemPaths struct {
@@ -102,8 +112,6 @@ type OffSetting struct {
 	Lock bool
 	// SparesPlugin means that a plugin's hooks still run.
 	SparesPlugin bool
-	// EvenManaged means that a user or a project can turn off managed hooks with it.
-	EvenManaged bool
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.
@@ -117,6 +125,8 @@ type HookCommand struct {
 
 	Line    string // for a shell
 	Guarded string // for a shell; if the hook cannot run, it says so, and before a tool it refuses the call
+	// ByStatus is Guarded for a shell whose start-up files cannot be kept from printing; see ByStatusFlag.
+	ByStatus string
 	// Plain is one command with no comment, for a client that may add to it, in this system's shell.
 	Plain string
 	// PowerShell is Guarded for PowerShell. It is empty except on Windows.
@@ -141,6 +151,8 @@ type Handler struct {
 	OnFailure  string   `json:"onFailure,omitempty"`
 	Matcher    string   `json:"matcher,omitempty"` // in a Flat file
 	FailClosed bool     `json:"failClosed,omitempty"`
+
+	Env map[string]string `json:"env,omitempty"`
 }
 
 // UserFolder returns the client's folder for the user whose home is given.

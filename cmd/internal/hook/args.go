@@ -10,11 +10,13 @@ import (
 )
 
 // Usage is the command line of both executables.
-const Usage = "Usage: gitvow-hook [--agent NAME] [EVENT] < payload.json"
+const Usage = "Usage: gitvow-hook [--agent NAME] [--by-status] [EVENT] < payload.json"
 
 type options struct {
 	client *agents.Spec
 	name   string // the event, or "" for the payload's
+	// byStatus is agents.ByStatusFlag.
+	byStatus bool
 }
 
 // parseArgs reads the arguments by hand: a flag package would cost more than the rest of the call.
@@ -30,6 +32,8 @@ func parseArgs(args []string) (o options, err error) {
 				return o, errors.New("--agent needs a name")
 			}
 			agent = call.Agent(args[i])
+		case args[i] == agents.ByStatusFlag:
+			o.byStatus = true
 		case strings.HasPrefix(args[i], "-") || o.name != "":
 			return o, fmt.Errorf("unexpected argument %q", args[i])
 		default:
@@ -48,5 +52,5 @@ func parseArgs(args []string) (o options, err error) {
 // event is as much of the event as is known before the payload is read.
 func (o options) event() agents.Event {
 	moment, _ := o.client.Moment(o.name)
-	return agents.Event{Moment: moment}
+	return agents.Event{Moment: moment, ByStatus: o.byStatus}
 }

@@ -125,7 +125,7 @@ func (r *run) answer(ctx context.Context, args []string, stdin io.Reader) {
 
 func (r *run) decode(payload call.JSON) error {
 	event, err := r.options.client.Decode(r.options.name, payload, r.Getenv)
-	event.Call.Time = time.Now()
+	event.Call.Time, event.ByStatus = time.Now(), r.options.byStatus
 	if event.Name != "" {
 		r.mu.Lock()
 		defer r.mu.Unlock()

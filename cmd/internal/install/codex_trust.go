@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/gitx"
 )
 
@@ -17,6 +18,9 @@ const reviewInCodex = "Trust them with /hooks in Codex, or run 'gitvow install -
 
 // codexConfig is the part of config.toml that decides whether hooks run.
 type codexConfig struct {
+	// ManagedOnly counts in requirements.toml, beside the managed hooks.
+	ManagedOnly bool `toml:"allow_managed_hooks_only"`
+
 	Features struct {
 		Hooks *bool `toml:"hooks"`
 	} `toml:"features"`
@@ -77,7 +81,7 @@ func untrusted(c *client, config codexConfig, hooksFile string) []trustEntry {
 	handlers, _ := c.registeredIn(hooksFile, handler.ours)
 	var lacking []trustEntry
 	for _, at := range handlers {
-		if !c.current(at, at.program()) { // a cloned file may only look like ours
+		if !c.works(at, at.program()) { // a cloned file may only look like ours
 			continue
 		}
 		if entry := trustOf(hooksFile, at); config.Hooks.State[entry.key].TrustedHash != entry.hash {
@@ -87,15 +91,56 @@ func untrusted(c *client, config codexConfig, hooksFile string) []trustEntry {
 	return lacking
 }
 
+// trustHeader is a pattern for the start of an entry about hooksFile, and trustBody one for the lines below its first.
+func trustHeader(hooksFile string) string {
+	return `(?m)^\[hooks\.state\.` + regexp.QuoteMeta(strings.TrimSuffix(string(encode(hooksFile+":")), `"`))
+}
+
+const trustBody = `\r?\n(?:(?:trusted_hash|enabled) = .*\n?)*`
+
+// followHooks notes where the hooks in a file stand. Once it has been edited, the function that it returns
+// moves the person's trust along with each hook of theirs that has moved up, and drops that in ours that are gone.
+func (r *run) followHooks(c *client, hooksFile string) (moveTrust func()) {
+	if c.Trust != agents.TrustHooks {
+		return func() {}
+	}
+	positions := func(ours bool) (found []string) {
+		handlers, _ := c.registeredIn(hooksFile, func(h handler) bool { return h.ours() == ours })
+		for _, at := range handlers {
+			found = append(found, strings.TrimPrefix(trustOf(hooksFile, at).key, hooksFile+":"))
+		}
+		return found
+	}
+	oursBefore, theirsBefore := positions(true), positions(false)
+	return func() {
+		ours, theirs := positions(true), positions(false)
+		content, _, _ := read(c.configPath(r.Home)) // one that cannot be read is left alone
+		entry := regexp.MustCompile(`(` + trustHeader(hooksFile) + `)([^"]*)("\].*` + trustBody + `)`)
+		moved := entry.ReplaceAllFunc(content, func(text []byte) []byte {
+			parts := entry.FindSubmatch(text)
+			position := string(parts[2])
+			if i := slices.Index(theirsBefore, position); i >= 0 && len(theirs) == len(theirsBefore) {
+				return slices.Concat(parts[1], []byte(theirs[i]), parts[3])
+			}
+			if slices.Contains(oursBefore, position) && !slices.Contains(ours, position) {
+				return nil
+			}
+			return text
+		})
+		if _, err := parseCodexConfig("", moved); err == nil && !bytes.Equal(moved, content) {
+			r.report.failed(c.Title, write(c.configPath(r.Home), moved, 0o600))
+		}
+	}
+}
+
 // trustEdit records entries for the hooks in hooksFile.
 func trustEdit(path, hooksFile string, entries []trustEntry) edit {
-	header := `(?m)^\[hooks\.state\.` + regexp.QuoteMeta(strings.TrimSuffix(string(encode(hooksFile+":")), `"`))
-	const body = `\r?\n(?:(?:trusted_hash|enabled) = .*\n?)*`
+	header := trustHeader(hooksFile)
 	return edit{
 		path: path, part: hooksFile, perm: 0o600,
 		add: func(content []byte) ([]byte, error) {
 			for _, entry := range entries {
-				earlier := regexp.MustCompile(header + regexp.QuoteMeta(strings.TrimPrefix(entry.key, hooksFile+":")) + `"\].*` + body)
+				earlier := regexp.MustCompile(header + regexp.QuoteMeta(strings.TrimPrefix(entry.key, hooksFile+":")) + `"\].*` + trustBody)
 				content = appendBlock(earlier.ReplaceAll(content, nil),
 					fmt.Sprintf("[hooks.state.%s] %s\ntrusted_hash = %q\n", encode(entry.key), marker, entry.hash))
 			}
@@ -105,7 +150,7 @@ func trustEdit(path, hooksFile string, entries []trustEntry) edit {
 			return content, nil
 		},
 		strip: func(content []byte) ([]byte, error) {
-			return regexp.MustCompile(header+`.*"\] `+marker+body).ReplaceAll(content, nil), nil
+			return regexp.MustCompile(header+`.*"\] `+marker+trustBody).ReplaceAll(content, nil), nil
 		},
 	}
 }
@@ -148,11 +193,18 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 			switched, in = project.Features.Hooks, local
 		}
 	}
+	requirements := filepath.Join(filepath.Dir(c.Managed.Here()), "requirements.toml")
+	required, _ := readCodexConfig(requirements) // one that cannot be read requires nothing that we know of
+	if required.Features.Hooks != nil {
+		switched, in = required.Features.Hooks, requirements
+	}
 	switch {
 	case switched != nil && !*switched:
 		return problem{"all hooks are switched off by features.hooks in " + shown(in, home, repo), "Remove that setting."}
 	case c.isManaged(hooksFile):
 		return nil
+	case required.ManagedOnly:
+		return c.switchedOff("allow_managed_hooks_only", requirements, true)
 	case len(untrusted(c, config, hooksFile)) > 0:
 		return problem{"it skips the hooks, without a word, until you trust them", reviewInCodex}
 	case hooksFile != c.userPath(home) && !trusted:

@@ -67,7 +67,14 @@ func (c *client) command(p Program, e agents.EventName) agents.HookCommand {
 		Guarded: line + " || sh -c " + quote(onFailure) + " " + marker, // the inner sh suits login shells such as fish
 		Plain:   p.word() + " " + plainArgs,
 	}
+	command.ByStatus = command.Guarded
 	switch e.Moment {
+	case agents.BeforeTool:
+		// An ordinary refusal comes this way too. The last words are for a hook that was killed: Codex needs some.
+		refuse := `command -v "$0" >/dev/null || ` + complain + "; echo The call did not run. >&2; exit 2"
+		command.ByStatus = strings.Join([]string{
+			line, agents.ByStatusFlag, "|| sh -c", quote(refuse), p.word(), marker,
+		}, " ")
 	case agents.Permission:
 		command.Timeout = holdTimeout
 	case agents.SessionEnd:
@@ -162,10 +169,32 @@ func namesAgent(word string) bool {
 
 // current reports whether a handler is just what install would write for p.
 func (c *client) current(at registered, p Program) bool {
-	if !c.windows {
-		at.PowerShell = "" // a teammate's install may have added it to a tracked file
-	}
 	return slices.ContainsFunc(c.Events, func(e agents.EventName) bool {
-		return e.Name == at.event && c.matcher(e) == at.matcher && reflect.DeepEqual(at.handler, c.handler(p, e))
+		return e.Name == at.event && c.matcher(e) == at.matcher && c.same(at.handler, c.handler(p, e))
 	})
+}
+
+// works reports whether a handler is current, or is what an earlier release wrote for p. That
+// ran the hook after every tool, and did nothing about a shell that prints as it starts.
+func (c *client) works(at registered, p Program) bool {
+	if c.current(at, p) {
+		return true
+	}
+	return c.Script == nil && slices.ContainsFunc(c.Events, func(e agents.EventName) bool {
+		command, matcher := c.command(p, e), ""
+		if e.Moment.HasCall() {
+			matcher = c.AnyTool
+		}
+		command.ByStatus, command.Matcher = command.Guarded, matcher
+		earlier := handler(c.Handler(command))
+		earlier.Env = nil
+		return e.Name == at.event && matcher == at.matcher && c.same(at.handler, earlier)
+	})
+}
+
+func (c *client) same(found, wanted handler) bool {
+	if !c.windows {
+		found.PowerShell = "" // a teammate's install may have added it to a tracked file
+	}
+	return reflect.DeepEqual(found, wanted)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"gitvow/findings/disk"
 	"gitvow/gitx"
@@ -116,9 +117,14 @@ func digest(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// read takes a device for no file: Claude Code's sandbox puts one in the place of each missing file or folder
+// that the agent must not create.
 func read(path string) (content []byte, exists bool, err error) {
+	if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeDevice != 0 {
+		return nil, false, nil
+	}
 	content, err = os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, false, nil
 	}
 	return content, err == nil, err
@@ -128,6 +134,9 @@ func read(path string) (content []byte, exists bool, err error) {
 func write(path string, content []byte, perm fs.FileMode) error {
 	path = gitx.Resolve(path)
 	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return errors.New(path + " is not a regular file")
+		}
 		perm = info.Mode().Perm()
 	} else if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -130,10 +130,12 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 			}
 		}
 	}
+	moveTrust := r.followHooks(c, path)
 	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.Title+" here needs gitvow")
 	if err != nil {
 		return err
 	}
+	moveTrust()
 	return r.installed(c, repo, path, changed)
 }
 
@@ -173,10 +175,12 @@ func (r *run) installForUser(c *client) error {
 		if err != nil {
 			return err
 		}
+		moveTrust := r.followHooks(c, e.path)
 		changed, err := r.apply(e)
 		if err != nil {
 			return err
 		}
+		moveTrust()
 		r.report.failed(c.Title, r.installed(c, nil, e.path, changed))
 	}
 	for _, repo := range r.known() {

@@ -86,12 +86,12 @@ func TestWhoseHandler(t *testing.T) {
 	}
 }
 
-// An older Claude Code, like the other clients, gives the command to a shell and ignores args.
 // withCommands returns the clients whose hooks are commands.
 func withCommands() []*client {
 	return slices.DeleteFunc(allClients(), func(c *client) bool { return c.Script != nil })
 }
 
+// An older Claude Code, like the other clients, gives the command to a shell and ignores args.
 func TestCommandsRunThroughAShell(t *testing.T) {
 	for _, folder := range []string{"plain", "it's $a (folder)"} {
 		p := Program(filepath.Join(t.TempDir(), folder, smallName))
@@ -132,10 +132,10 @@ func TestProbeWantsARefusal(t *testing.T) {
 	for command, want := range map[string]string{
 		`echo '{"decision":"deny"}'`:          "",
 		`true`:                                "did not block",
-		`echo hi; echo '{"decision":"deny"}'`: "did not block",
+		`echo hi; echo '{"decision":"deny"}'`: `prints "hi"`,
 		`echo broken >&2; exit 2`:             "the hook fails: broken",
 	} {
-		err := clientOf(agents.Of("gemini")).probeHook(handler{Command: command}, t.TempDir())
+		_, err := clientOf(agents.Of("gemini")).probeHook(handler{Command: command}, t.TempDir())
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", command, err, want)
 		}
@@ -153,8 +153,10 @@ func TestThePluginHasTheHooksThatInstallWrites(t *testing.T) {
 // Codex stops running a hook whose command has changed by one character.
 func TestCodexCommandIsStable(t *testing.T) {
 	c := clientOf(agents.Of("codex"))
-	const want = `'/home/josé/it'\''s/gitvow-hook' --agent codex PreToolUse || sh -c 'echo gitvow could not run. ` +
-		`If it was moved or removed, a person must run gitvow install again. >&2; exit 2' # gitvow`
+	const want = `'/home/josé/it'\''s/gitvow-hook' --agent codex PreToolUse --by-status || ` +
+		`sh -c 'command -v "$0" >/dev/null || echo gitvow could not run. ` +
+		`If it was moved or removed, a person must run gitvow install again. >&2; ` +
+		`echo The call did not run. >&2; exit 2' '/home/josé/it'\''s/gitvow-hook' # gitvow`
 	if got := c.handler("/home/josé/it's/gitvow-hook", c.Events[0]); got.Command != want || got.Timeout != 60 {
 		t.Errorf("got %+v", got)
 	}

@@ -8,8 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
+	"gitvow/findings/plain"
 	"gitvow/gate"
+	"gitvow/gate/call"
+	"gitvow/gate/journal"
 	"gitvow/gitx"
 )
 
@@ -21,13 +25,15 @@ type inspection struct {
 	home    string
 	running Program
 	report  Report
+	// lastCalls holds when each client last had a call judged, in any repository.
+	lastCalls map[call.Agent]time.Time
 }
 
 // Status checks the agents' hooks and, unless repo is nil, its git hooks, by
 // running them. It also reads the policy and the store.
 func Status(repo *gitx.Repo, g *gate.Gate, running Program) Report {
 	home := g.Home
-	s := &inspection{repo: repo, home: home, running: running}
+	s := &inspection{repo: repo, home: home, running: running, lastCalls: journal.Of(home).Latest()}
 	everywhere := s.checkClients()
 	if seen, found, _ := session.LastStranger(home).Load(); found {
 		s.report.Add(Warn, "If it is one of gitvow's clients, run 'gitvow install --agent NAME'.",
@@ -99,6 +105,16 @@ type source struct {
 
 func (s source) program() Program { return s.handlers[0].program() }
 
+// working returns the handler that runs the hook at an event.
+func (s source) working(c *client, e agents.EventName) (handler, bool) {
+	for _, at := range s.handlers {
+		if at.event == e.Name && c.works(at, s.program()) {
+			return at.handler, true
+		}
+	}
+	return handler{}, false
+}
+
 // sources returns them with the user's first. A broken file is an error for a
 // client that has any, because it may skip them all in silence.
 func (s *inspection) sources(c *client) ([]source, error) {
@@ -159,16 +175,24 @@ func (s *inspection) checkClient(c *client, sources []source) error {
 		s.report.Add(Warn, "Remove one of them.", "%s: the hooks are in both %s and %s, and may run twice",
 			c.Title, s.shown(from.path), s.shown(live[1].path))
 	}
-	// This is the registered handler: checkSource has found them equal.
-	gate := c.handler(from.program(), c.Events[0])
-	if err := c.probeHook(gate, orOutside(s.repo, s.home).Root); err != nil {
+	gate, _ := from.working(c, c.Events[0]) // checkSource has found it
+	stray, err := c.probeHook(gate, orOutside(s.repo, s.home).Root)
+	if err != nil {
 		return err
 	}
-	s.report.Add(OK, "", "%s: the hook blocks a forbidden call (%s)", c.Title, s.shown(from.path))
+	called := "no call is logged yet"
+	if last, ever := s.lastCalls[c.self.Agent]; ever {
+		called = "last call " + plain.Ago(time.Since(last))
+	}
+	s.report.Add(OK, "", "%s: the hook blocks a forbidden call (%s); %s", c.Title, s.shown(from.path), called)
+	if stray != "" {
+		s.report.Add(Warn, "Have its start-up files print only in an interactive shell.",
+			"%s: your shell prints %q as it starts, which spoils gitvow's notices and notes", c.Title, stray)
+	}
 	return nil
 }
 
-// checkSource wants every event registered just as install would, for a program that is there.
+// checkSource wants every event registered as install does it, for a program that is there.
 func (s *inspection) checkSource(c *client, from source) error {
 	fix, fromRepo := installAgain, false
 	switch {
@@ -192,12 +216,16 @@ func (s *inspection) checkSource(c *client, from source) error {
 		return problem{fmt.Sprintf("%s runs %s, which is missing, so tool calls are refused", where, p), fix}
 	}
 	for _, e := range c.Events {
-		if !slices.ContainsFunc(from.handlers, func(at registered) bool { return at.event == e.Name && c.current(at, p) }) {
+		if _, found := from.working(c, e); !found {
 			return problem{fmt.Sprintf("the %s hook in %s is missing or has been changed", e.Name, where), fix}
 		}
 	}
 	if content, _, _ := read(from.path); c.Script != nil && !c.isScript(content, p) {
 		return problem{where + " has been changed, or is from another version of gitvow", fix}
+	}
+	if outdated, _ := c.settingsEdit(from.path, p).pending(); outdated && from.path != thePlugin {
+		s.report.Add(Warn, fix, "%s: the hooks in %s are an earlier gitvow's; newer ones are faster and surer",
+			c.Title, where)
 	}
 	if from.path == c.userPath(s.home) && filepath.IsAbs(string(p)) && travels(from.path, s.home) {
 		s.report.Add(Warn, fix, "%s: %s is kept in git, and names a path that other machines may lack", c.Title, where)

@@ -81,7 +81,7 @@ func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home,
 	onlyManagedCount := setting.Lock || byOrganisation
 	for _, userFile := range userFiles {
 		var paths []string
-		if !onlyManagedCount || setting.EvenManaged {
+		if !onlyManagedCount {
 			paths = append([]string{userFile}, inRepo(repo, setting.RepoFiles)...)
 		}
 		if value, in := c.setting(append(paths, managed...), setting.Key); value.Raw == setting.Off {

@@ -66,6 +66,7 @@ func (r *run) removed(c *client, path string) {
 // uninstallFromRepo returns the files that it changed.
 func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, err error) {
 	for _, path := range c.repoPaths(repo, r.Home) {
+		moveTrust := r.followHooks(c, path)
 		changed, err := r.undoIn(repo, c.settingsEdit(path, ""))
 		if err != nil {
 			return removed, err
@@ -73,6 +74,7 @@ func (r *run) uninstallFromRepo(c *client, repo *gitx.Repo) (removed []string, e
 		if changed {
 			removed = append(removed, path)
 			r.distrust(c, path)
+			moveTrust()
 		}
 	}
 	return removed, nil
@@ -121,11 +123,13 @@ func UninstallUser(options Options) (Report, error) {
 
 func (r *run) uninstallForUser(c *client) error {
 	path := c.userPath(r.Home)
+	moveTrust := r.followHooks(c, path)
 	if changed, err := r.undo(c.settingsEdit(path, "")); err != nil || !changed {
 		return err
 	}
 	r.removed(c, path)
 	r.distrust(c, path)
+	moveTrust()
 	for _, repo := range r.known() {
 		if slices.Contains(repo.agents, c.self.Agent) && len(c.repoPaths(repo.Repo, r.Home)) > 0 {
 			r.report.failed(c.Title, r.installInRepo(c, repo.Repo))

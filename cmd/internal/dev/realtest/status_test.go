@@ -1,0 +1,114 @@
+//go:build real
+
+package realtest
+
+import (
+	"path/filepath"
+	"testing"
+
+	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/gitx/gittest"
+)
+
+// wantStatusRight wants the client to have refused deniedLine or run it, and status to say which it would.
+func (p *project) wantStatusRight(guarded bool, env []string, etc map[string]string) {
+	p.t.Helper()
+	said, green := p.run(env, p.withEtc(etc, testenv.Bin("gitvow"), "status")...)
+	if ran := p.deniedLineRan(); ran == guarded || green != guarded {
+		p.t.Fatalf("guarded should be %v; the call ran: %v; status says:\n%s", guarded, ran, said)
+	}
+}
+
+func TestStatusAgreesWithClaude(t *testing.T) {
+	const (
+		managed     = "claude-code/managed-settings.json"
+		dropIn      = "claude-code/managed-settings.d/50-hooks.json"
+		managedOnly = `{"allowManagedHooksOnly":true}`
+	)
+	type files = map[string]string
+	for name, test := range map[string]struct {
+		etc             files
+		project         string
+		plugin, guarded bool
+	}{
+		"managed only":        {etc: files{managed: managedOnly}},
+		"disabled in drop-in": {etc: files{managed: `{}`, dropIn: `{"disableAllHooks":true}`}},
+		"lifted in drop-in":   {etc: files{managed: managedOnly, dropIn: `{"allowManagedHooksOnly":false}`}, guarded: true},
+		"plugins only":        {etc: files{dropIn: `{"strictPluginOnlyCustomization":["hooks"]}`}},
+		"other surfaces":      {etc: files{managed: `{"strictPluginOnlyCustomization":["mcp"]}`}, guarded: true},
+		"plugin, plugins only": {
+			etc: files{managed: `{"strictPluginOnlyCustomization":true}`}, plugin: true, guarded: true,
+		},
+		"plugin, managed only": {etc: files{managed: managedOnly}, plugin: true},
+		"plugin, required": {
+			etc:    files{managed: managedOnly, dropIn: `{"enabledPlugins":{"gitvow@gitvow":true}}`},
+			plugin: true, guarded: true,
+		},
+		"plugin, disabled by the project": {project: `{"enabledPlugins":{"gitvow@gitvow":false}}`, plugin: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			c := claude{model: newModel(t, anthropic{})}
+			env, argv := p.claudeSetup(c.model, "-p")
+			if test.plugin {
+				p.installClaudePlugin(env)
+			}
+			p.gitvow("install", "--user", "--agent", "claude")
+			if test.project != "" {
+				p.Write(".claude/settings.json", test.project)
+			}
+			p.background(c.model, env, p.withEtc(test.etc, argv...), prompt)
+			c.bash(deniedLine)
+			c.finish()
+			p.wantStatusRight(test.guarded, env, test.etc)
+		})
+	}
+}
+
+func (p *project) installClaudePlugin(env []string) {
+	p.t.Helper()
+	folder, err := filepath.Abs("../../../claude-plugin")
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	for _, args := range [][]string{{"marketplace", "add", folder}, {"install", "gitvow@gitvow"}} {
+		if out, ok := p.run(env, append([]string{program(p.t, "claude"), "plugin"}, args...)...); !ok {
+			p.t.Fatal(out)
+		}
+	}
+}
+
+func TestStatusAgreesWithCodex(t *testing.T) {
+	for requirements, guarded := range map[string]bool{
+		"allow_managed_hooks_only = true":  false,
+		"allow_managed_hooks_only = false": true,
+		"features.hooks = false":           false,
+	} {
+		t.Run(requirements, func(t *testing.T) {
+			p := newProject(t)
+			etc := map[string]string{"codex/requirements.toml": requirements}
+			c, env, argv := p.codexSetup("gpt-5.5", "exec", "-s", "danger-full-access", prompt)
+			p.background(c.model, env, p.withEtc(etc, argv...), "")
+			c.shell(deniedLine)
+			c.finish()
+			p.wantStatusRight(guarded, env, etc)
+		})
+	}
+}
+
+func TestStatusInClaudesSandbox(t *testing.T) {
+	bubblewrap(t)
+	for name, options := range map[string][]string{"repository": nil, "user": {"--user"}} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			gittest.WriteFile(t, filepath.Join(p.Home, ".claude", "settings.json"), `{"sandbox":{"enabled":true}}`)
+			p.gitvow(append([]string{"install", "--agent", "claude,copilot,opencode"}, options...)...)
+			c := p.claudeHeadless()
+			wantFailed(t, c.bash("touch ~/probe"), "Read-only")
+			status := c.bash("gitvow status")
+			wantRan(t, status)
+			wantText(t, status.Text, "✓ Claude Code", "last call", "✓ Git")
+			c.finish()
+		})
+	}
+}
