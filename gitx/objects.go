@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strconv"
 	"strings"
+	"unsafe"
 )
 
 // ErrTooLarge reports content past the limit that the caller gave.
@@ -63,6 +64,12 @@ func (o *Objects) Read(name string, limit int64) (content []byte, err error) {
 func (o *Objects) ReadEntry(e Entry, limit int64) (content []byte, err error) {
 	err = o.StreamEntry(e, into(&content, limit))
 	return content, err
+}
+
+// ReadText is ReadEntry for a string, which it spares a copy.
+func (o *Objects) ReadText(e Entry, limit int64) (string, error) {
+	content, err := o.ReadEntry(e, limit)
+	return unsafe.String(unsafe.SliceData(content), len(content)), err // nothing else holds the bytes
 }
 
 func into(content *[]byte, limit int64) func(int64, io.Reader) error {

@@ -49,13 +49,13 @@ func containerDocumentSignals(f *file) []signal {
 
 // containerWorthParsing reports whether a changed line could be a setting that counts, or an entry in one.
 func containerWorthParsing(f *file) bool {
+	if named(f.path, "*-lock.yaml openapi* swagger* *.swagger.yaml") || inFolder(f.path, "locales") {
+		return false
+	}
 	text := f.new.text()
 	isOfContainers := plain.Mentions(text, "image", "services:", "ontainer", "securityContext", "security_context",
 		"hostNetwork", "hostPath", "privileged", "docker", "podman")
 	if !isOfContainers || strings.Contains(text, "kind: CustomResourceDefinition") {
-		return false
-	}
-	if named(f.path, "*-lock.yaml openapi* swagger*") {
 		return false
 	}
 	return slices.ContainsFunc(slices.Concat(f.added(), f.removed()), func(l line) bool {

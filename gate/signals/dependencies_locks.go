@@ -42,7 +42,15 @@ func lockFormatOf(file string) *lockFormat {
 func (l *lockFormat) holds(v *version, d Dependency) bool {
 	if d.Role == Direct && d.Source == "" {
 		return slices.ContainsFunc(l.entries, func(entry string) bool {
-			return strings.Contains(v.text(), strings.Replace(entry, "*", d.Name, 1))
+			listed := remember(v, entry, func() string { // often only the first few of a very large file's lines
+				_, ending, _ := strings.Cut(entry, "*")
+				at := strings.LastIndex(v.text(), ending)
+				if at < 0 {
+					return ""
+				}
+				return v.text()[:at+len(ending)]
+			})
+			return strings.Contains(listed, strings.Replace(entry, "*", d.Name, 1))
 		})
 	}
 	_, sources := v.dependencies()

@@ -77,8 +77,8 @@ func (c *commit) load(entry gitx.Entry) *content {
 	if known := c.reader.texts.get(entry.Blob); known != nil {
 		return known
 	}
-	blob, err := c.reader.objects.ReadEntry(entry, largestFile)
-	loaded := contentOf(string(blob))
+	text, err := c.reader.objects.ReadText(entry, largestFile)
+	loaded := contentOf(text)
 	switch {
 	case errors.Is(err, gitx.ErrTooLarge):
 		loaded.problem = "it is too large to read"
@@ -145,9 +145,9 @@ func (f *file) compare() *lineChanges {
 		}
 		before, after = before[:start+1], after[:len(after)-len(before)+start+1]
 	}
-	old, now := linesOf(before, first), linesOf(after, first)
+	f.lines = &lineChanges{}
 	text := func(l line) string { return l.text }
-	f.lines = &lineChanges{removed: code.Without(old, now, text), added: code.Without(now, old, text)}
+	f.lines.removed, f.lines.added = code.Differences(linesOf(before, first), linesOf(after, first), text)
 	return f.lines
 }
 

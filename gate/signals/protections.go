@@ -36,7 +36,7 @@ const (
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
-		"*.d.ts messages* playwright* cypress* robots.* vite.config.*"
+		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev " +
 		"testing seed* demo demos"
 	const stages argv.Names = "dev development test testing tests local e2e ci demo mock example sample"

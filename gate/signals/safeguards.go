@@ -13,7 +13,9 @@ var safeguards = kind{rule: &rules.LostSafeguard, wants: servesUsers, read: read
 
 // servesUsers reports whether a file is application code, and no tool of its developers.
 func servesUsers(file string) bool {
-	return isApplication(file) && !inFolder(file, "migrations migrate scripts seeds seeders management testing")
+	isTool := named(file, "gemfile *.gemspec") ||
+		inFolder(file, "migrations migrate scripts seeds seeders management testing")
+	return isApplication(file) && !isTool
 }
 
 // isBrowserCode reports whether a file's code only runs there, where a guard protects nothing.

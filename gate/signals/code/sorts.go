@@ -42,28 +42,49 @@ func (t Tokens) Logs() bool {
 
 // Without returns all but those that have a twin among others. Each of the others is the twin of one only.
 func Without[T any](all, others []T, key func(T) string) []T {
-	for len(all) > 0 && len(others) > 0 && key(all[0]) == key(others[0]) {
-		all, others = all[1:], others[1:]
+	left, _ := Differences(all, others, key)
+	return left
+}
+
+// Differences returns each of two lists Without the other.
+func Differences[T any](a, b []T, key func(T) string) (onlyA, onlyB []T) {
+	for len(a) > 0 && len(b) > 0 && key(a[0]) == key(b[0]) {
+		a, b = a[1:], b[1:]
 	}
-	for len(all) > 0 && len(others) > 0 && key(all[len(all)-1]) == key(others[len(others)-1]) {
-		all, others = all[:len(all)-1], others[:len(others)-1]
+	for len(a) > 0 && len(b) > 0 && key(a[len(a)-1]) == key(b[len(b)-1]) {
+		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	if len(all) == 0 {
-		return nil
+	if len(a) == 0 || len(b) == 0 {
+		return append(onlyA, a...), append(onlyB, b...)
 	}
-	twins := make(map[string]int, len(others))
-	for _, other := range others {
-		twins[key(other)]++
+	// Each key is looked up once, and from then on known by the place of its first element in b.
+	places, placeOf := make(map[string]int, len(b)), make([]int, len(b))
+	counts := make([]struct{ free, taken int }, len(b))
+	for i, one := range b {
+		k := key(one)
+		place, known := places[k]
+		if !known {
+			place, places[k] = i, i
+		}
+		placeOf[i] = place
+		counts[place].free++
 	}
-	var left []T
-	for _, one := range all {
-		if k := key(one); twins[k] > 0 {
-			twins[k]--
+	for _, one := range a {
+		if place, known := places[key(one)]; known && counts[place].free > 0 {
+			counts[place].free--
+			counts[place].taken++
 		} else {
-			left = append(left, one)
+			onlyA = append(onlyA, one)
 		}
 	}
-	return left
+	for i, one := range b {
+		if count := &counts[placeOf[i]]; count.taken > 0 {
+			count.taken--
+		} else {
+			onlyB = append(onlyB, one)
+		}
+	}
+	return onlyA, onlyB
 }
 
 // Flatten returns a statement's tokens and those of all that stand in it.

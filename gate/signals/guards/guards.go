@@ -190,7 +190,7 @@ func (p *pair) read() {
 	}
 	p.isRead = true
 	before, after := statementsOf(p.old), statementsOf(p.new)
-	p.gone, p.come = code.Without(before, after, (*code.Statement).Code), code.Without(after, before, (*code.Statement).Code)
+	p.gone, p.come = code.Differences(before, after, (*code.Statement).Code)
 	if p.new != nil { // what a deleted unit held matters only in lostOverride
 		p.removed = checksIn(p.change.Old, p.old, p.gone, p.names)
 	}

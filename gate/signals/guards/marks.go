@@ -36,13 +36,14 @@ const takesGuards argv.Names = "use with wrap layer route_layer middleware depen
 
 // isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
 func isMiddleware(t code.Tokens, at int) bool {
-	if t[at].Kind == code.Operator || members.Has(t.Text(at+1)) || t.Has(":") {
+	if t[at].Kind == code.Operator || members.Has(t.Text(at+1)) {
 		return false
 	}
-	if t[at].Kind == code.String && t.Has("with") { // the relations that a query loads
+	if !isListedMiddleware(t, at) && !isGivenAsGuard(t, at) {
 		return false
 	}
-	return isListedMiddleware(t, at) || isGivenAsGuard(t, at)
+	loadsRelation := t[at].Kind == code.String && t.Has("with") // in a query
+	return !loadsRelation && !t.Has(":")
 }
 
 // isListedMiddleware reports whether a name stands in a list as middleware.ensureLoggedIn does.

@@ -36,7 +36,7 @@ func rawness(line string) (plainLine string, raw int) {
 		raw -= strings.Count(line, escaper)
 		line = strings.ReplaceAll(line, escaper, "")
 	}
-	return strings.NewReplacer("(", "", ")", "").Replace(line), raw
+	return strings.ReplaceAll(strings.ReplaceAll(line, "(", ""), ")", ""), raw
 }
 
 // MayEscape reports whether a line could escape a value, or write one as markup. It is quick.
