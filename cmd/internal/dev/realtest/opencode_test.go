@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"gitvow/gitx/gittest"
 )
 
@@ -46,7 +48,7 @@ func TestOpencodeHeadless(t *testing.T) {
 func TestOpencodeUI(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.opencodeSetup([]string{"--user"})
-	ui := p.openUI(c.model, "Scripted", env, argv)
+	ui := c.openUI("Scripted", env, argv)
 	ask := func() {
 		c.start("question", `{"questions":[{"header":"h","question":"May I?","options":[]}],"answers":[["Accept"]]}`)
 	}
@@ -71,6 +73,27 @@ func TestOpencodeUI(t *testing.T) {
 	c.shell(commitLine)
 	p.wantAccepted("dialog")
 	p.wantNoteHeard(c.model, ui, c.shell)
+}
+
+func TestOpencodeSubagent(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.opencodeSetup(nil, "run", prompt)
+	sub := plugged{newModel(t, completions{}), p}
+	sub.calls = 1000
+	c.subagent = sub.model
+	c.isSubagents = func(request string) bool { return !gjson.Get(request, `tools.#(function.name=="task")`).Exists() }
+	p.background(c.model, env, argv, "")
+	sub.stuck = c.stuck
+	c.start("task", `{"description":"d","prompt":"`+prompt+`","subagent_type":"general"}`)
+	sub.wantSaid(sub.shell(forceLine), "gitvow denied this")
+	sub.call("edit", opencodeEdit)
+	sub.wantSaid(sub.shell(commitLine), "commit stopped", authFile)
+	sub.finish()
+	c.wait()
+	p.gitvow("decide", "all", "accept")
+	c.shell(commitLine)
+	c.finish()
+	p.wantAccepted("cli")
 }
 
 func TestOpencodeWithoutTheHook(t *testing.T) {

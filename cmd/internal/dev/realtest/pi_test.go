@@ -42,7 +42,7 @@ func TestPiHeadless(t *testing.T) {
 func TestPiUI(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.piSetup([]string{"--user"})
-	ui := p.openUI(c.model, "gitvow.js", env, argv)
+	ui := c.openUI("gitvow.js", env, argv)
 	c.wantSaid(c.shell(forceLine), "gitvow denied this")
 	c.start("bash", shellInput(pushLine))
 	ui.await("gitvow asks first", "The call runs")
@@ -68,6 +68,24 @@ func TestPiUI(t *testing.T) {
 	c.shell(commitLine)
 	p.wantAccepted("dialog")
 	p.wantNoteHeard(c.model, ui, c.shell)
+}
+
+func TestPiCardOfTwoPages(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.piSetup([]string{"--user"})
+	ui := p.openUI(c.model, "gitvow.js", env, argv)
+	c.call("edit", piEdit)
+	c.shell("echo 'permissions: write-all' >>" + workflowFile + "; seq -f 'var v%g = Allowed(role)' 200 >>" + authFile)
+	c.start("bash", shellInput(commitLine))
+	ui.await("gitvow 1/2", "Send back")
+	ui.press("Down", "Enter")
+	ui.await("gitvow 2/2", "Send back")
+	ui.press("Enter")
+	ui.await("add a note")
+	ui.submit("too wide")
+	c.wantSaid(c.wait(), "The person stopped this commit", "too wide")
+	c.finish()
+	p.wantCommits("1")
 }
 
 func TestPiWithoutTheHook(t *testing.T) {

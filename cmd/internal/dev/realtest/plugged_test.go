@@ -93,3 +93,16 @@ func (c plugged) wantRefusedUnchecked() {
 	c.finish()
 	c.p.wantPushed(false)
 }
+
+// openUI starts the terminal UI. Before the turn, the person runs a command of their own that is refused to an agent.
+func (c plugged) openUI(ready string, env, argv []string) *screen {
+	c.t.Helper()
+	ui := openScreen(c.t, c.p.Root, env, argv...)
+	c.stuck = ui.text
+	ui.await(ready)
+	ui.press("!")
+	ui.submit("gitvow policy untrust; echo status=$?")
+	ui.await("status=0")
+	ui.submit(prompt)
+	return ui
+}

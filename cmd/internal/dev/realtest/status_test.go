@@ -4,6 +4,7 @@ package realtest
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"gitvow/cmd/internal/dev/testenv"
@@ -92,6 +93,31 @@ func TestStatusAgreesWithCodex(t *testing.T) {
 			c.shell(deniedLine)
 			c.finish()
 			p.wantStatusRight(guarded, env, etc)
+		})
+	}
+}
+
+func TestStatusAgreesWithPi(t *testing.T) {
+	const own = "~/.pi/agent/extensions/gitvow.js"
+	for name, test := range map[string]struct {
+		file, content string
+		guarded       bool
+	}{
+		"another is off":     {".pi/agent/settings.json", `{"extensions":["-extensions/other.js"]}`, true},
+		"all are off":        {".pi/agent/settings.json", `{"extensions":["!*.js"]}`, false},
+		"ignored":            {".pi/agent/extensions/.gitignore", "*.js", false},
+		"beside an index":    {".pi/agent/extensions/index.js", "export default () => {};", false},
+		"off in the project": {"project/.pi/settings.json", `{"extensions":["` + own + `","-` + own + `"]}`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t)
+			c, env, argv := p.piSetup([]string{"--user"}, "-p", prompt)
+			gittest.WriteFile(t, filepath.Join(p.Home, ".pi", "agent", "trust.json"), `{`+testenv.Quote(p.Root)+`:true}`)
+			gittest.WriteFile(t, filepath.Join(p.Home, test.file), strings.ReplaceAll(test.content, "~", p.Home))
+			p.background(c.model, env, argv, "")
+			c.shell(deniedLine)
+			c.finish()
+			p.wantStatusRight(test.guarded, env, nil)
 		})
 	}
 }
