@@ -2,7 +2,6 @@ package install
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -27,6 +26,9 @@ func piObstacle(c *client, repo *gitx.Repo, home, extension string) error {
 			}
 		}
 	}
+	if listed, in := c.setting([]string{folder + "package.json"}, "pi.extensions.0"); listed.Exists() {
+		return problem{"it loads only what " + shown(in, home, repo) + " lists", "Move that package into a folder."}
+	}
 	for _, ignores := range []string{".gitignore", ".ignore", ".fdignore"} {
 		content, _, _ := read(folder + ignores) // pi passes over one that it cannot read
 		if ignoresName(string(content), name) {
@@ -36,30 +38,53 @@ func piObstacle(c *client, repo *gitx.Repo, home, extension string) error {
 			}
 		}
 	}
-	settings := filepath.Join(folder, "..", "settings.json")
-	patterns, _ := c.setting([]string{settings}, "extensions")
-	spellings := []string{"extensions/" + name, filepath.ToSlash(extension)}
-	var excluded, forcedIn, forcedOut bool
-	for _, pattern := range patterns.Array() {
-		sign, path := pattern.Str[:min(1, len(pattern.Str))], strings.TrimLeft(pattern.Str, "!+-")
-		exact := slices.Contains(spellings, strings.TrimPrefix(filepath.ToSlash(path), "./"))
-		matches := func(spelling string) bool { return doublestar.MatchUnvalidated(path, spelling) }
-		switch sign {
-		case "!":
-			excluded = excluded || matches(name) || slices.ContainsFunc(spellings, matches)
-		case "+":
-			forcedIn = forcedIn || exact
-		case "-":
-			forcedOut = forcedOut || exact
-		}
+	settings := []string{filepath.Join(folder, "..", "settings.json")}
+	if repo != nil && piTrusts(c, repo, home) {
+		settings = append(settings, repo.Abs(".pi/settings.json"))
 	}
-	leftOut := excluded && !forcedIn
-	if leftOut || forcedOut {
-		return problem{
-			"gitvow's extension is switched off in " + shown(settings, home, repo), "Switch it on with 'pi config'.",
+	for _, path := range settings {
+		if piLeavesOut(c, path, extension, home) {
+			return problem{"gitvow's extension is switched off in " + shown(path, home, repo), "Remove that entry."}
 		}
 	}
 	return nil
+}
+
+// piLeavesOut reports whether a settings file switches an extension off. Its patterns
+// apply to those in the folder beside it, and to any that it lists, such as the user's.
+func piLeavesOut(c *client, settings, extension, home string) bool {
+	dir := filepath.Dir(settings)
+	place := func(path string) string {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			return filepath.Join(home, rest)
+		} else if filepath.IsAbs(path) {
+			return filepath.Clean(path)
+		}
+		return filepath.Join(dir, path)
+	}
+	_, applies := within(dir, extension)
+	var excluded, forcedIn, forcedOut bool
+	entries, _ := c.setting([]string{settings}, "extensions")
+	for _, entry := range entries.Array() {
+		path := strings.TrimLeft(entry.Str, "!+-")
+		switch strings.TrimSuffix(entry.Str, path) {
+		case "!":
+			excluded = excluded || doublestar.MatchUnvalidated(path, filepath.Base(extension)) ||
+				doublestar.PathMatchUnvalidated(place(path), extension)
+		case "+":
+			forcedIn = forcedIn || place(path) == extension
+		case "-":
+			forcedOut = forcedOut || place(path) == extension
+		default:
+			_, lists := within(place(path), extension)
+			applies = applies || lists
+		}
+	}
+	if forcedIn {
+		excluded = false
+	}
+	isOff := excluded || forcedOut
+	return applies && isOff
 }
 
 // piTrusts goes by the decision for the nearest folder, and then by the user's default.
