@@ -324,10 +324,12 @@ func TestShortcutsPassOverUnseenSignals(t *testing.T) {
 }
 
 func TestShortcutsPassOverAPlantedLineThatWasNeverOpened(t *testing.T) {
-	c, diffs := cardtest.Rename(5)
+	c, diffs := cardtest.Rename(58)
 	c.Items = slices.Concat(c.Items[1:], c.Items[:1])
 	s := newScreen(t, c, diffs).keys("A").shows("return True", signalsFirst)
-	s.hasReplies("accepted", "accepted", "accepted", "accepted", "unanswered")
+	if open := s.card.Unanswered(); !slices.Equal(open, []int{57}) {
+		t.Errorf("%v are unanswered", open)
+	}
 	if !s.keys("A").card.Finished() {
 		t.Error("it cannot be accepted once it is seen")
 	}
