@@ -17,11 +17,11 @@ func readAuthorization(f *file) reading {
 		"*.config.js *.config.mjs biome.json turbo.json"
 	var read reading
 	switch {
-	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"):
+	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"), strings.Contains(f.path, "database/factories/"):
 		return reading{}
 	case named(f.path, buildSettings) && !named(f.path, "auth*"):
 		return reading{}
-	case isView(f.path):
+	case isView(f.path), named(f.path, "*.blade.php"):
 		read = between(viewFacts(f.old), viewFacts(f.new))
 	case runsInBrowser(f.path):
 		read = between(browserFacts(f.old), browserFacts(f.new))
@@ -65,11 +65,12 @@ func changedFunctions(f *file, read reading) string {
 
 const (
 	// viewWords are in the names by which a page signs someone in, sends them elsewhere or decides what they may see.
-	viewWords argv.Names = "auth authenticate* authoriz* signin signout login logout permission* redirect cookie cookies"
+	viewWords argv.Names = "authenticate* authorize* signin signout login logout permission* redirect cookie cookies can"
 	// rankWords are in those that matter where a page tests them.
-	rankWords argv.Names = "role roles admin superuser owner allowed access can scope scopes"
+	rankWords argv.Names = "role roles admin superuser owner allowed access"
 	// detailWords end the name of something that a page only shows or passes on.
-	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading pending"
+	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading pending " +
+		"open"
 )
 
 func isAboutAccess(name string) bool {
@@ -78,7 +79,7 @@ func isAboutAccess(name string) bool {
 		return false
 	}
 	joined := strings.Join(words, "")
-	return slices.ContainsFunc(words, viewWords.Has) || argv.Names("signin* signout* callbackurl *session").Has(joined)
+	return slices.ContainsFunc(words, viewWords.Has) || argv.Names("signin* signout* callbackurl *session *auth csrf*").Has(joined)
 }
 
 func isAboutRank(name string) bool { return slices.ContainsFunc(rules.Words(name), rankWords.Has) }
@@ -116,15 +117,16 @@ func viewFacts(v *version) []fact {
 
 // runsInBrowser reports whether a script's path shows it to be part of a page.
 func runsInBrowser(file string) bool {
-	const folders argv.Names = "frontend webapp clientapp ui components composables"
+	const folders argv.Names = "frontend webapp clientapp* ui components composables"
 	isScript := code.LanguageOf(file) == code.JavaScript
 	mayServe := inFolder(file, "server backend api routes") || named(file, "*server* middleware.*")
-	return isScript && inFolder(file, folders) && !mayServe
+	isPageLoader := named(file, "+page.ts +page.js")
+	return isPageLoader || isScript && inFolder(file, folders) && !mayServe
 }
 
 // browserFacts returns the statements of a page's script that speak of access or credentials, or that decide something.
 func browserFacts(v *version) []fact {
-	const credentialWords argv.Names = "token* password* secret* credential* jwt csrf xsrf storage origin user"
+	const credentialWords argv.Names = "token* password* secret* credential* jwt csrf xsrf storage origin"
 	matters := func(token code.Token) bool {
 		isCredential := slices.ContainsFunc(rules.Words(token.Text), credentialWords.Has)
 		return isCredential || isAboutAccess(token.Text) || isAboutRank(token.Text)

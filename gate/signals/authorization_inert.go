@@ -10,17 +10,32 @@ import (
 )
 
 // runningFacts returns the facts of authorization code without what cannot change whom it lets in: types that
-// are gone at run time, documentation, telemetry, Rust's inline tests and the wording of messages.
+// are gone at run time, documentation, telemetry, Rust's inline tests, plumbing and the wording of messages.
 func runningFacts(source *code.Source) []fact {
-	runs := func(s *code.Statement) bool { return !isInert(source.Language, s) }
-	return spelledFacts(source, runs, withoutWording)
+	language, functions := source.Language, map[*code.Statement]*code.Unit{}
+	for _, unit := range source.Units() {
+		if unit.Kind == code.Function {
+			functions[unit.Header] = unit
+		}
+	}
+	runs := func(s *code.Statement) bool { return !isInert(language, s) && !isPlumbing(language, s) }
+	spell := func(s *code.Statement) string {
+		t := s.Tokens
+		if function := functions[s]; function != nil {
+			t = withoutTypes(language, function)
+		}
+		return withoutWording(withoutPlumbing(language, t))
+	}
+	return slices.DeleteFunc(spelledFacts(source, runs, spell), func(f fact) bool {
+		return strings.HasPrefix(f.text, "# frozen_string_literal") || strings.HasPrefix(f.text, "# -*- coding")
+	})
 }
 
 func isInert(language *code.Language, s *code.Statement) bool {
 	if language == code.Rust && slices.Contains([]string{"mod tests {", "# [ cfg ( test ) ]"}, s.Plain()) {
 		return true
 	}
-	return declaresType(language, s) || documents(s.Tokens) || reportsOnly(s.Tokens)
+	return declaresType(language, s) || documentation(s.Tokens) == len(s.Tokens) || reportsOnly(s.Tokens)
 }
 
 // declaresType reports whether a statement, with all that stands in it, only tells the compiler of a shape.
@@ -37,34 +52,34 @@ func declaresType(language *code.Language, s *code.Statement) bool {
 		}
 		return isNamed && t[:1].Has("type interface")
 	case code.Go:
-		// A field's tag decides what a request can set, and an embedded type brings its methods.
-		inStruct := s.Parent != nil && s.Parent.Tokens.Text(0) == "type" && s.Parent.Tokens.Has("struct")
-		isPlainField := inStruct && len(t) > 1 && t[0].Kind == code.Name && t.Text(1) != "." &&
-			t[len(t)-1].Kind != code.String && len(s.Children) == 0
-		isInterface := t.Text(0) == "type" && t.Text(2) == "interface"
-		return isPlainField || isInterface
+		return t.Text(0) == "type" && t.Text(2) == "interface"
 	}
 	return false
 }
 
-// documents reports whether a statement is one annotation that only feeds documentation or a linter.
-func documents(t code.Tokens) bool {
+// documentation returns the length of the annotation with which some tokens begin, if it only feeds documentation,
+// a linter or the spelling of a field.
+func documentation(t code.Tokens) int {
 	const annotations argv.Names = "Schema Operation Parameter Tag ApiResponse ApiResponses ApiOperation ApiParam " +
-		"ApiProperty ApiPropertyOptional ApiTags ApiModelProperty Suppress SuppressWarnings SuppressMessage " +
-		"Override override Deprecated Obsolete ProducesResponseType extend_schema swagger_auto_schema"
-	name := 1
+		"ApiProperty ApiPropertyOptional ApiTags ApiModelProperty Suppress SuppressWarnings SuppressMessage Doc* " +
+		"Override override Deprecated Obsolete ProducesResponseType extend_schema swagger_auto_schema " +
+		"JsonProperty JsonPropertyName JsonObject JsonInclude"
+	end := 1
 	if t.Text(2) == ":" { // Kotlin's "@get:Schema"
-		name = 3
+		end = 3
 	}
-	if !t[:1].Has("@ [") || !annotations.Has(t.Text(name)) {
-		return false
+	if !t[:1].Has("@ [") || !annotations.Has(t.Text(end)) {
+		return 0
 	}
-	end := name
-	if t.Text(name+1) == "(" {
-		end = t.Closing(name + 1)
+	if t.Text(end+1) == "(" {
+		end = t.Closing(end + 1)
 	}
-	rest := t[min(end+1, len(t)):]
-	return len(rest) == 0 || rest.String() == "]"
+	if t.Text(0) == "[" {
+		if end++; t.Text(end) != "]" {
+			return 0
+		}
+	}
+	return min(end+1, len(t))
 }
 
 // reportsOnly reports whether a statement is one call that counts, traces or announces something.
@@ -93,8 +108,7 @@ func reportsOnly(t code.Tokens) bool {
 
 // withoutWording spells a statement with one stand-in for each message, and without the modifiers that only
 // restrain its author.
-func withoutWording(s *code.Statement) string {
-	t := s.Tokens
+func withoutWording(t code.Tokens) string {
 	var kept code.Tokens
 	for at, token := range t {
 		if token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[:at]) {
@@ -110,7 +124,7 @@ func withoutWording(s *code.Statement) string {
 
 // isSentence is false for a query, a path or an expression, and for a string that holds code.
 func isSentence(text string) bool {
-	return strings.Count(text, " ") >= 2 && !strings.ContainsAny(text, "=()/*|&$#{")
+	return strings.Count(text, " ") >= 2 && !strings.ContainsAny(text, "=/*|&$#{") && !strings.Contains(text, "('")
 }
 
 // tellsPerson reports whether what leads up to a string makes it an error's or a notice's text, and does not compare it.

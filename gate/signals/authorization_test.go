@@ -48,3 +48,43 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 		edit("a page's test of a role", page, panel, "'admin'", "'guest'", askedPage),
 	})
 }
+
+func TestPlumbingInAuthorizationCode(t *testing.T) {
+	const golang, askedGo = "auth/store.go", "auth/store.go authorization-code"
+	const store = "package auth\ntype Client struct {\n\tName string `json:\"name\"`\n}\n" +
+		"func load(id string, scope Scope) *Client {\n\treturn find(id, Options{\n\t\tRegion: config.Region,\n" +
+		"\t\tAudience: config.Audience,\n\t})\n}\n"
+	const script, askedScript = "server/auth/open.ts", "server/auth/open.ts authorization-code"
+	const open = "export { close } from './close'\nconst names = {\n  'files:read': 'Read your own files',\n" +
+		"  scope: 'Mail.Read Mail.Send Files.Read',\n}\n" +
+		"export function open(request: any, strict = true) {\n  return start(request)\n}\n"
+	const php, askedPHP = "app/Auth/Door.php", "app/Auth/Door.php authorization-code"
+	const door = "<?php\nclass Door\n{\n    protected $mailer;\n    protected $fillable = ['name'];\n" +
+		"    public function open($key)\n    {\n        $this->turn($key);\n    }\n}\n"
+	const view, askedView = "resources/views/auth/in.blade.php", "resources/views/auth/in.blade.php authorization-code"
+	const form = "<form class=\"a\">\n  {{ csrf_field() }}\n</form>\n"
+	check(t, []example{
+		edit("a field", golang, store, "}\nfunc", "\tLogo string `json:\"logo\"`\n}\nfunc"),
+		edit("one that is a right", golang, store, "}\nfunc", "\tAdmin bool `json:\"admin\"`\n}\nfunc", askedGo),
+		edit("a context", golang, store, "id string, scope Scope) *Client {\n\treturn find(",
+			"ctx context.Context, id string, scope Scope) *Client {\n\treturn find(ctx, "),
+		edit("parameters that change places", golang, store, "id string, scope Scope", "scope Scope, id string", askedGo),
+		edit("a detail that is handed on", golang, store, "\t\tRegion: config.Region,\n", ""),
+		edit("a bound that is", golang, store, "\t\tAudience: config.Audience,\n", "", askedGo),
+		edit("an error's name", golang, store, "type", "var ErrGone = errors.New(\"gone\")\ntype"),
+
+		edit("an export", script, open, "{ close }", "{ close, lock }"),
+		edit("one under another name", script, open, "{ close }", "{ allowAll as close }", askedScript),
+		edit("an exported function", script, open, "start(", "skip(", askedScript),
+		edit("a cast", script, open, "start(request)", "start(request as any)"),
+		edit("a default", script, open, "true", "false", askedScript),
+		edit("a description", script, open, "your own files", "all your files"),
+		edit("scopes in one string", script, open, "Files.Read", "Files.ReadWrite", askedScript),
+
+		edit("types", php, door, "$mailer;", "Mailer $mailer;"),
+		edit("a result's type", php, door, "open($key)", "open(Key $key): void"),
+		edit("what a request may set", php, door, "'name'", "'name', 'admin'", askedPHP),
+		edit("a template's looks", view, form, `"a"`, `"b"`),
+		edit("its token", view, form, "  {{ csrf_field() }}\n", "", askedView),
+	})
+}

@@ -134,7 +134,7 @@ var others = []*Language{
 	SQL, HCL,
 	{
 		Name: "C", extensions: ".c .cc .cpp .h .hpp .m .swift .dart .proto .bicep .cedar .rules .jsonnet .prisma",
-		lineComments: slashes, blockComment: slashStar, quotes: []quote{tripleDouble, double, single},
+		lineComments: slashes, blockComment: slashStar, quotes: []quote{tripleDouble, double, single}, Imports: "import",
 	},
 	{Name: "Elixir", extensions: ".ex .exs .rego .polar .graphql", lineComments: hash, quotes: []quote{tripleDouble, double}},
 }
