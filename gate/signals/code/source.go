@@ -114,6 +114,10 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 		if language == Ruby && next.indent > sofar[0].indent {
 			return true
 		}
+	case "->":
+		if language == Kotlin { // the parameters of a lambda, or a branch of when
+			return false
+		}
 	case "=>":
 		if next.indent > sofar[0].indent {
 			return true

@@ -127,7 +127,7 @@ func declaration(language *Language, t Tokens, in *Unit, hasParts bool) (kind Un
 	if language == JavaScript && t.Text(0) == "module" && t.Text(2) == "exports" && t.Text(3) == "=" && hasParts {
 		return Class, "module.exports", "" // it is often a function that only defines others
 	}
-	inHandler := in.Kind == Value && in.Header.Tokens.Has("=> function async")
+	inHandler := in.Kind == Value && in.Header.Tokens.Has("=> function func async")
 	if in.Kind == Function || in.Kind == Route || inHandler || controlWords.Has(t.Text(0)) {
 		return File, "", ""
 	}
@@ -191,7 +191,7 @@ func methodName(language *Language, t Tokens) string {
 // HandlerBuilders begin a chain of calls that ends in a handler, as in tRPC and next-safe-action.
 const HandlerBuilders argv.Names = "procedure *Procedure actionClient* *ActionClient"
 
-// valueName returns the name that a JavaScript statement defines: a constant, or a member of one.
+// valueName returns the name that a statement defines: in JavaScript a constant or a member of one, in Go a handler.
 func valueName(language *Language, t Tokens, in *Unit) string {
 	at := 0
 	for modifiers.Has(t.Text(at)) {
@@ -200,7 +200,10 @@ func valueName(language *Language, t Tokens, in *Unit) string {
 	for t.Text(at+1) == "." && t.Has("=> function") { // as in exports.remove = …
 		at += 2
 	}
+	isGoHandler := language == Go && at == 1 && t.Text(2) == "=" && t.Has("func")
 	switch {
+	case isGoHandler:
+		return t[at].Text
 	case language != JavaScript || at >= len(t) || t[at].Kind != Name:
 		return ""
 	case t.Text(1) == "default":

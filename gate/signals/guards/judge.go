@@ -113,9 +113,11 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.strength < likely || isSetting || j.isRespelt(c) || j.moved(c) {
 		return Loss{}, false
 	}
-	removed := Loss{
-		Title: fmt.Sprintf("removes %s from %s", describe(c), j.place()), Key: "lost " + c.identity(), Line: c.line,
+	what := describe(c)
+	if c.form == condition && len(c.branch.then) > 0 && !slices.ContainsFunc(j.come, isBranching) {
+		what = "the check " + quote(c.branch.String()) // the whole of it has gone
 	}
+	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(), Line: c.line}
 	if isConstantTime(c) {
 		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
 	}
@@ -129,6 +131,8 @@ func (j judge) loss(c check) (Loss, bool) {
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
 	return removed, !j.testsAnew(c) && !elsewhere && j.keptShare() >= 0.75
 }
+
+func isBranching(s *code.Statement) bool { return s.Tokens.Has(branchWords) }
 
 func describe(c check) string {
 	switch {

@@ -52,7 +52,8 @@ func (j judge) keepsAnyAfter(s *code.Statement) bool {
 	const enough = 20
 	followers, kept := 0, 0
 	for next := nextSibling(j.change.Old, s); next != nil && followers < enough; next = nextSibling(j.change.Old, next) {
-		if slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == next && c.strength > none }) {
+		isGuard := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == next && c.strength > none })
+		if isGuard || next.Plain() == "if err != nil {" {
 			continue
 		}
 		followers++

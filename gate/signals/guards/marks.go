@@ -73,7 +73,13 @@ func isGivenAsGuard(t code.Tokens, at int) bool {
 // header reads what a class inherits and what a function's parameters demand.
 func (r *reader) header(s *code.Statement) {
 	t, language := s.Tokens, r.source.Language
+	body := t.Closing(max(t.Index("("), 0)) // an expression may follow the parameters, as the whole function
+	hasExpression := r.unit.Kind == code.Function && t[min(body, len(t)):].Has("= =>")
 	for at, token := range t {
+		if hasExpression && at > body && token.Kind == code.Name && r.isCalled(t, at) {
+			r.call(s, at, false)
+			continue
+		}
 		if token.Kind != code.Name || token.Text == r.unit.Name || members.Has(t.Text(at+1)) {
 			continue
 		}

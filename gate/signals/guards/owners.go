@@ -138,7 +138,11 @@ func sameQuery(old, now code.Tokens) bool {
 		return slices.DeleteFunc(slices.Clone(t), func(k code.Token) bool { return k.Kind == code.Operator })
 	}
 	fresh, dropped := code.Without(names(now), names(old), code.Token.Value), code.Without(old, now, code.Token.Value)
-	mayFilter := anyName([]code.Tokens{fresh}, func(n name) bool { return n.has(ownerWords + " scope* filter* where base principal") })
+	mayFilter := slices.ContainsFunc(fresh, func(k code.Token) bool {
+		n := nameOf(k.Text)
+		isModel := isCapitalised(k.Text) && len(n) == 1
+		return k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")
+	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
 	return resemble(old, now) && len(fresh) <= mostNewNames && !mayFilter && !lostTable
 }
@@ -151,11 +155,15 @@ func queriesOf(unit *code.Unit) []query {
 		for at := range t {
 			looksUp = looksUp || isQuery(t, at)
 		}
-		hasBody := len(s.Children) > 0 && t.Has(branchWords+" for while try else do func function")
-		hasBody = hasBody || t.Text(len(t)-2) == "=>"
-		if looksUp && !hasBody && !t.Logs() {
-			queries = append(queries, query{s, s.Flatten(), ownersIn(s, s.Flatten())})
+		isBlock := len(s.Children) > 0 && t.Has(branchWords+" for while try else")
+		if !looksUp || isBlock || t.Logs() {
+			continue
 		}
+		opensFunction := t.Has("do func function") || t.Text(len(t)-2) == "=>"
+		if !opensFunction {
+			t = s.Flatten()
+		}
+		queries = append(queries, query{s, t, ownersIn(s, t)})
 	}
 	return queries
 }
@@ -172,17 +180,22 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 		} else if token.Text == "where" || isQuery(t, at) {
 			inside = true
 		}
-		end := at + 1
+		start, end := at, at+1
 		switch n := nameOf(token.Text); {
 		case token.Kind == code.String && inside:
-			if column := ownerColumn(token.Value(), t.Text(at+1)); column != "" {
+			for _, column := range ownerColumns(token.Value(), t.Text(at+1)) {
 				owners = append(owners, owner{key: strings.Join(nameOf(column), ""), text: column, line: token.Line()})
 			}
 			continue
 		case token.Kind != code.Name:
 			continue
-		case isCurrentOwner(t, at):
+		case !inside && isCurrentOwner(t, at):
 			end = at + 3
+			if t.Text(at-2) == "Current" || t.Text(at-2) == "request" {
+				start = at - 2
+			}
+		case inside && n.isOwner() && t.Text(at-4) == "eq" && t.Text(at+1) == ",": // Drizzle's eq(notes.userId, id)
+			start, end = at-4, t.Closing(at-3)+1
 		case inside && n.isOwner() && !members.Has(t.Text(at-1)) && argv.Names("= : == =>").Has(t.Text(at+1)):
 			end = at + len(firstOf(t[at:].Split(", ) }")))
 		case inside && n.isOwner() && len(n) > 1 && members.Has(t.Text(at-1)) && t.Text(at+1) == "==":
@@ -193,8 +206,8 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 		}
 		text := token.Text
 		end = min(end, len(t))
-		if t[end-1].Line() == token.Line() {
-			text = s.Quote(t[at:end])
+		if t[end-1].Line() == t[start].Line() {
+			text = s.Quote(t[start:end])
 		}
 		owners = append(owners, owner{key: strings.Join(nameOf(token.Text), ""), text: text, line: token.Line()})
 	}
@@ -205,12 +218,12 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 // current_user.posts.find(id).
 func isCurrentOwner(t code.Tokens, at int) bool {
 	n := nameOf(t[at].Text)
-	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2))
-	return isCurrent && n.isOwner() && members.Has(t.Text(at+1)) && members.Has(t.Text(at+3)) && !argv.Names("= : (").Has(t.Text(at-3))
+	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2)) || t.Text(at-1)+t.Text(at) == "@user"
+	return isCurrent && n.isOwner() && members.Has(t.Text(at+1)) && members.Has(t.Text(at+3))
 }
 
-// ownerColumn returns the owner's column that a piece of SQL, or the first argument of a where, tests.
-func ownerColumn(text, next string) string {
+// ownerColumns returns the owners' columns that a piece of SQL, or the first argument of a where, tests.
+func ownerColumns(text, next string) (columns []string) {
 	fields := strings.Fields(strings.ReplaceAll(text, "=", " = "))
 	for at, field := range fields {
 		column := strings.Trim(field[strings.LastIndexByte(field, '.')+1:], "`\"(")
@@ -219,8 +232,8 @@ func ownerColumn(text, next string) string {
 			isTested = next == ","
 		}
 		if n := nameOf(column); isTested && len(n) > 1 && n.has("id by") && n.isOwner() {
-			return column
+			columns = append(columns, column)
 		}
 	}
-	return ""
+	return columns
 }
