@@ -198,3 +198,11 @@ func FuzzRead(f *testing.F) {
 		cardtest.CheckHarmless(t, "="+reply.Scope+reply.To+reply.Reason)
 	})
 }
+
+func TestAnExcerptOfARewriteShowsBothSides(t *testing.T) {
+	before := cardtest.Numbered(30)
+	q := withPreviews(cardtest.Card(1), cardtest.Diffs(before, strings.ReplaceAll(before, "row", "line")))[0]
+	if !strings.Contains(q.Text, "-row 1\n+line 1\n") {
+		t.Errorf("the question is:\n%s", q.Text)
+	}
+}

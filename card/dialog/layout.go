@@ -90,8 +90,11 @@ func (t topic) call() question.Question {
 func (t topic) question(left room, evidence int) (q question.Question, rest []string) {
 	title, ending := t.title(), t.ending()
 	left = left.after(title, ending)
-	news := t.news()
 	facts, unsaid := t.facts(evidence)
+	news := t.news(len(t.Sightings()) == 0)
+	if left.after(news...).after(facts...).overrun() {
+		news = t.news(false)
+	}
 	signals, signalLines := t.signals(left.after(news...).after(facts...))
 	left = left.after(signalLines...)
 
@@ -115,7 +118,7 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 	lines := slices.Concat([]string{title}, saidNews, signalLines, facts)
 	var names, diff []string
 	if !t.Tells(slices.Concat(t.News, signals)) {
-		names, diff = []string{t.names()}, t.diff()
+		names, diff = []string{t.names()}, inPairs(t.diff())
 	}
 	if t.names() == "" {
 		names = nil
@@ -163,6 +166,28 @@ func excerpt(diff []string, left room) (said, rest []string) {
 		}
 	}
 	return said, nil
+}
+
+// inPairs puts each line of a long rewritten run beside its new form, so that an excerpt is not all removals.
+func inPairs(diff []string) []string {
+	const longRun = 3
+	runAt := func(from int, sign string) (length int) {
+		for from+length < len(diff) && strings.HasPrefix(diff[from+length], sign) {
+			length++
+		}
+		return length
+	}
+	paired := slices.Clone(diff)
+	for at := 0; at < len(diff); at++ {
+		removed := runAt(at, "-")
+		if removed >= longRun && runAt(at+removed, "+") == removed {
+			for n := range removed {
+				paired[at+2*n], paired[at+2*n+1] = diff[at+n], diff[at+removed+n]
+			}
+		}
+		at += removed
+	}
+	return paired
 }
 
 func (t topic) options() []question.Option {

@@ -12,6 +12,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings/plain"
+	"gitvow/gitx/patch"
 )
 
 // The most characters that one part may take of a question, so that it cannot crowd out the others.
@@ -74,7 +75,7 @@ func (t topic) ending() string {
 func (t topic) roomForSignals() room {
 	left := t.client.room().after(t.title(), t.ending())
 	left.bytes -= 2 * noticeBytes
-	if len(t.news()) > 0 {
+	if len(t.news(false)) > 0 {
 		left.rows, left.bytes = left.rows-minExcerptRows, left.bytes-maxLine
 	}
 	if !t.client.Previews { // there is no panel to take the facts
@@ -85,7 +86,7 @@ func (t topic) roomForSignals() room {
 
 // signals returns the question's own, with as many lines each as fit in some room.
 func (t topic) signals(left room) (signals []card.Passage, lines []string) {
-	for count := 3; count >= 0; count-- { // last, each line goes beside its title
+	for _, count := range []int{5, 3, 2, 1, 0} { // last, each line goes beside its title
 		signals, lines = t.Signals(max(count, 1)), nil
 		if t.share.Of != "" {
 			signals = signals[t.share.From:t.share.To]
@@ -117,17 +118,19 @@ func (t topic) signalLines(signal card.Passage, brief bool) []string {
 }
 
 // news returns what sets the files apart, which only a change's first question shows.
-func (t topic) news() (lines []string) {
+func (t topic) news(withContext bool) (lines []string) {
 	if t.share.From > 0 {
 		return nil
 	}
 	for _, passage := range t.News {
 		lines = append(lines, passage.Heading)
 		for _, line := range slices.Concat(passage.Hunks...) {
-			lines = append(lines, string(line.Op)+line.Text)
+			if withContext || line.Op != patch.Keep {
+				lines = append(lines, string(line.Op)+line.Text)
+			}
 		}
 	}
-	return lines
+	return inPairs(lines)
 }
 
 // facts returns the facts with at most so many lines of evidence, and those that this leaves out or cuts short.
@@ -183,7 +186,7 @@ func (t topic) diff() []string {
 	var lines []string
 	for n, file := range t.Whole {
 		if n > 0 && t.IsOneEdit() {
-			file.Hunks = nil
+			file.Hunks, file.Facts = nil, nil
 		}
 		lines = append(lines, file.Text()...)
 	}
