@@ -18,7 +18,7 @@ func TestClaudeFalseAlarmsAreLifted(t *testing.T) {
 	standIn := filepath.Join(p.Home, "bin", "psql") // it reaches no database
 	gittest.WriteFile(t, standIn, "#!/bin/sh\necho \"ran on $2\"\n")
 	check(t, os.Chmod(standIn, 0o755))
-	drop := func(host string) string { return standIn + " -h " + host + " shop -c 'DROP TABLE scratch'" }
+	drop := func(host string) string { return standIn + " -h " + host + " shop -c 'DROP TABLE orders'" }
 	p.gitvow("install", "--agent", "claude")
 	c := p.claudeUI()
 
