@@ -168,8 +168,8 @@ const rulesIntroduction = `# Built-in rules
 
 <!-- Generated from the tables in gate/rules: go test ./gate/rules -run RulesPage -update -->
 
-These rules apply with no policy file, and under any that you add. *deny* refuses the call, *confirm* asks you
-now, and *at-commit* lets the edit through and puts it on the card. To drop one, name it in a trusted policy:
+These rules apply with no policy file, and under any that you add. *deny* refuses the call, *ask now* waits for
+you, and *ask at commit* lets the edit through and puts it on the card. To drop one, name it in a trusted policy:
 
     disable: [push-branch]   # unattended agents may push their own branches
 
@@ -236,13 +236,13 @@ func describeFamily(page *strings.Builder, f *family) {
 		fmt.Fprintf(page, protectionIntroduction, f.name)
 		for _, r := range f.rules {
 			off := map[Lock]string{ByName: "By name", Locked: "Never"}[r.Lock]
-			fmt.Fprintf(page, "| `%s` | %s | %s | `%s` | %s |\n", r.Name, r.Action, r.Reason, cell(r.Example), off)
+			fmt.Fprintf(page, "| `%s` | %s | %s | `%s` | %s |\n", r.Name, r.Action.Spoken(), r.Reason, cell(r.Example), off)
 		}
 		return
 	}
 	fmt.Fprintf(page, "\n## %s\n\n| Rule | Verdict | The call… | Example | Instead |\n|---|---|---|---|---|\n", f.name)
 	for _, r := range f.rules {
-		fmt.Fprintf(page, "| `%s` | %s | %s | `%s` | %s |\n", r.Name, r.Action, r.Reason, cell(r.Example), cell(r.Instead))
+		fmt.Fprintf(page, "| `%s` | %s | %s | `%s` | %s |\n", r.Name, r.Action.Spoken(), r.Reason, cell(r.Example), cell(r.Instead))
 	}
 	if len(f.spellings) == 0 {
 		return

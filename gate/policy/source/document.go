@@ -23,7 +23,7 @@ type document struct {
 	BashConfirm []commandRule `json:"bash_confirm,omitzero" jsonschema:"Shell commands to put to a person."`
 	PathConfirm []pathRule    `json:"path_confirm,omitzero" jsonschema:"Edits to put to a person."`
 	MCPDeny     []mcpName     `json:"mcp_deny,omitzero" jsonschema:"Regular expressions for the whole names of MCP tools to refuse."`
-	MCPAllow    []mcpName     `json:"mcp_allow,omitzero" jsonschema:"If not empty, an MCP tool that none of these matches is confirmed."`
+	MCPAllow    []mcpName     `json:"mcp_allow,omitzero" jsonschema:"If not empty, an MCP tool that none of these matches is asked about."`
 
 	Providers  []provider `json:"providers,omitzero" jsonschema:"Programs that are asked about changes. In a repository they need trust."`
 	Classifier classifier `json:"llm_classifier,omitzero" jsonschema:"A program that is asked about calls that nothing else decided."`
