@@ -98,7 +98,7 @@ func cutBlock(code string) (inside, rest string) {
 
 // cutWord returns the first word of code as it is written, and what follows it.
 func cutWord(code string) (word, rest string) {
-	code = strings.TrimLeft(code, " \t")
+	code = strings.TrimLeft(code, blanks)
 	for at, c := range cmdSyntax(code) {
 		if strings.ContainsRune(" \t\n", rune(c)) {
 			return code[:at], strings.TrimLeft(code[at:], " \t")

@@ -187,6 +187,7 @@ func FuzzPowerShell(f *testing.F) {
 
 func FuzzCmd(f *testing.F) {
 	fuzzDialect(f, call.Cmd,
+		"for a (\"b\nc",
 		"set \"A=b\"\nif not exist %A% (rd /s/q !A!) else (del /s a\\*.o 2>nul >>b <c)",
 		`for /f "tokens=1" %a in ('dir /b ^| x') do @copy "%~a" %~dp0 & for /r d %b in (*) do ren %b c`,
 		`echo x %1 %* > a.bat && call a.bat 1 | start "t" /d . mklink a b & cd\ & rem a`,

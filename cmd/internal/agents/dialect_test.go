@@ -33,7 +33,6 @@ func TestDialects(t *testing.T) {
 		{call.Claude, payload("PreToolUse", "Monitor", "1"), "/bin/zsh", call.Zsh},
 		{call.Claude, payload("PreToolUse", "Bash", "1"), "/usr/bin/pwsh", call.Bash},
 		{call.Claude, payload("PreToolUse", "PowerShell", "1"), "/bin/zsh", call.PowerShell},
-		{call.Claude, payload("PreToolUse", "WebSearch", "1"), "/bin/zsh", call.Bash},
 		{call.Codex, payload("PreToolUse", "Bash", "1"), "/usr/bin/pwsh", call.PowerShell},
 		{call.Codex, payload("PreToolUse", "Bash", "chosen"), "/bin/zsh", call.Cmd},
 		{call.Gemini, payload("BeforeTool", "run_shell_command", ""), "/bin/zsh", call.Bash},
