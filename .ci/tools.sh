@@ -67,5 +67,9 @@ export SARIF_SCHEMA=$tools/sarif/node_modules/@microsoft/jest-sarif/lib/schemas/
 once release micromamba create -y -q -p "$tools/release" -c conda-forge goreleaser=2.11.2
 ln -sf "$tools/release/bin/goreleaser" "$tools/bin/"
 
+once github npm install --prefix "$tools/github" --no-audit --no-fund --loglevel=error --ignore-scripts \
+	@octokit/graphql-schema@15.26.1
+export GITHUB_SCHEMA=$tools/github
+
 once forges micromamba create -y -q -p "$tools/forges" -c conda-forge gh=2.102.0 glab=1.91.0
 ln -sf "$tools/forges/bin/gh" "$tools/forges/bin/glab" "$tools/bin/"

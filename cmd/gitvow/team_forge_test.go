@@ -29,6 +29,7 @@ type mockForge struct {
 	pulls       []*mockPull // by number, from 1
 	queue       []*mockPull
 	requests    int
+	queries     []string // those for GitHub
 	// refuse, if set, answers a request in the forge's place and returns true.
 	refuse func(w http.ResponseWriter, query string) bool
 }
@@ -37,6 +38,7 @@ type mockPull struct {
 	number           int
 	author           string
 	assignees        []string
+	emails           []string // of its commits' authors and co-authors
 	base, head       string
 	onto, landedWith string // the branch before and after it landed, or will from the queue
 	credited         []string
@@ -53,6 +55,9 @@ type mockReview struct {
 
 // object is a JSON object.
 type object = map[string]any
+
+// mockLogins are the accounts that only the forge can tell from their emails.
+var mockLogins = map[string]string{"b.okafor@example.test": "bo"}
 
 const mockRepository = "https://forge.example.test/acme/shop"
 
@@ -92,6 +97,7 @@ func (f *mockForge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var answer any
 	switch {
 	case body.Variables.Owner+"/"+body.Variables.Name == "acme/shop":
+		f.queries = append(f.queries, body.Query)
 		answer = object{"data": object{"repository": f.github(body.Query)}}
 	case body.Variables.Path == "acme/shop":
 		answer = object{"data": object{"project": object{"mergeRequests": f.gitlabActivity(body.Query)}}}
@@ -154,7 +160,12 @@ func (p *mockPull) onGitHub() object {
 	pull := object{
 		"number": p.number, "url": fmt.Sprint(mockRepository, "/pull/", p.number), "author": actor(p.author),
 		"baseRefOid": p.base, "headRefOid": p.head, "mergedAt": nil, "mergeCommit": nil,
-		"assignees": nodes(p.assignees, actor), "commits": object{"nodes": []object{}},
+		"assignees":     nodes(p.assignees, actor),
+		"timelineItems": object{"nodes": []object{}},
+		"commits": nodes(p.emails, func(email string) object {
+			author := object{"email": email, "user": object{"login": mockLogins[email]}}
+			return object{"commit": object{"authors": object{"nodes": []object{author}}}}
+		}),
 		"latestOpinionatedReviews": nodes(p.reviews, func(r mockReview) object {
 			return object{
 				"author": actor(r.login), "commit": object{"oid": r.commit}, "submittedAt": r.at, "state": "APPROVED",
@@ -216,20 +227,28 @@ func (f *mockForge) gitlabREST(w http.ResponseWriter, r *http.Request) any {
 func (f *mockForge) gitlabActivity(query string) object {
 	return nodes(regexp.MustCompile(`"(\d+)"`).FindAllStringSubmatch(query, -1), func(iid []string) object {
 		p := f.pull(iid[1])
+		note := func(action, username string, at time.Time) object {
+			return object{
+				"createdAt": at, "author": object{"username": username}, "systemNoteMetadata": object{"action": action},
+			}
+		}
+		notes := []object{{"createdAt": p.pushes[0].at, "author": nil, "systemNoteMetadata": nil}} // a comment
+		for _, push := range p.pushes[1:] {
+			notes = append(notes, note("commit", p.author, push.at))
+		}
+		for _, review := range p.reviews {
+			notes = append(notes, note("approved", review.login, review.at))
+		}
+		if !p.retargetedAt.IsZero() {
+			notes = append(notes, note("branch", p.author, p.retargetedAt))
+		}
+		if !p.mergedAt.IsZero() { // the source branch is deleted
+			notes = append(notes, note("branch", p.author, p.mergedAt.Add(time.Second)))
+		}
 		return object{
-			"iid": iid[1], "diffRefs": object{"baseSha": p.base},
+			"iid": iid[1], "diffRefs": object{"baseSha": p.base}, "notes": object{"nodes": notes},
 			"approvedBy": nodes(p.reviews, func(r mockReview) object {
 				return object{"username": r.login, "bot": strings.Contains(r.login, "_bot_")}
-			}),
-			"notes": nodes(slices.Concat(p.pushes[1:], p.reviews), func(r mockReview) object {
-				action := "approved"
-				if r.login == "" {
-					action = "commit"
-				}
-				return object{
-					"createdAt": r.at, "author": object{"username": r.login},
-					"systemNoteMetadata": object{"action": action},
-				}
 			}),
 		}
 	})

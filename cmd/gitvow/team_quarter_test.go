@@ -3,13 +3,17 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gitvow/cmd/internal/dev/testenv"
 	"gitvow/gitx/gittest"
@@ -32,6 +36,27 @@ func TestATeamsQuarter(t *testing.T) {
 	tm.wantReport(another, "main", want)
 	tm.must(clone, "gitvow approvals origin/release >../approvals.json")
 	tm.wantReport(clone, "origin/release", backport)
+	tm.wantQueriesInSchema()
+}
+
+// githubSchema is read before a test scrubs the environment.
+var githubSchema = os.Getenv("GITHUB_SCHEMA")
+
+// wantQueriesInSchema holds what was asked, and one wrong query, against GitHub's published schema.
+func (tm *team) wantQueriesInSchema() {
+	const wrong = `{ viewer { noSuchField } }`
+	const script = `import { validate } from "@octokit/graphql-schema"; import { readFileSync } from "node:fs";
+		for (const query of JSON.parse(readFileSync(0))) for (const error of validate(query)) console.log(error.message)`
+	queries, err := json.Marshal(append(slices.Compact(slices.Sorted(slices.Values(tm.forge.queries))), wrong))
+	if err != nil {
+		tm.t.Fatal(err)
+	}
+	node := exec.CommandContext(tm.t.Context(), "node", "--input-type=module", "--eval", script)
+	node.Dir, node.Env, node.Stdin = githubSchema, testenv.Env(tm.Home), bytes.NewReader(queries)
+	out, err := node.CombinedOutput()
+	if err != nil || strings.Count(string(out), "\n") != 1 || !strings.Contains(string(out), "noSuchField") {
+		tm.t.Errorf("%v; with GITHUB_SCHEMA a folder that has the npm package @octokit/graphql-schema:\n%s", err, out)
+	}
 }
 
 // wantReport compares a quarter's report with rows of a path, a status, a pull request and who agreed.
@@ -264,6 +289,13 @@ func TestTheActionsInputs(t *testing.T) {
 	tm.check(p, "the log says why", "ORG_POLICY="+policy)
 	gittest.WriteFile(t, policy, "decisions: {authorities: [sec]}")
 	tm.check(p, "they are not among decisions.authorities", "ORG_POLICY="+policy)
+
+	gittest.WriteFile(t, policy, "decisions: {independent: true}")
+	p = tm.start("ana", "main")
+	p.emails = []string{"b.okafor@example.test"}
+	tm.unguard("ana", "b", "Co-authored-by: B. Okafor <b.okafor@example.test>")
+	tm.approve(p, "bo")
+	tm.check(p, "by bo does not count, because they wrote the change", "ORG_POLICY="+policy)
 }
 
 func TestAForgeThatFailsIsNoEmptyList(t *testing.T) {
@@ -356,6 +388,9 @@ func TestTheGitLabJobReadsApprovals(t *testing.T) {
 	check(first, "it is a bot's")
 	tm.approve(first, "bo")
 	check(first, "")
+	first.retargetedAt = tm.now.Add(1)
+	check(first, "1 not settled")
+	first.retargetedAt = time.Time{}
 	tm.merge(first, "merge")
 
 	second := tm.start("ana", "main")

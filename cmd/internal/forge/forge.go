@@ -75,3 +75,6 @@ type State string
 
 // Approved is the verdict that can settle a finding.
 const Approved State = "approved"
+
+// retargeted is an approval from before the base branch was changed, which was of another diff.
+const retargeted State = "retargeted"

@@ -18,14 +18,15 @@ const (
 	pullsPerQuery   = 50
 )
 
-// Anyone can review a public pull request, so only those who may push are asked for.
+// Anyone can review a public pull request, so only those who may push are asked for. A commit's authors include its
+// co-authors. Each commit that may be listed counts against the rate limit, so a query of 50 takes about 27 points.
 const githubPullFields = `
 fragment pull on PullRequest {
   number url baseRefOid headRefOid mergedAt
   mergeCommit { oid }
   author { __typename login }
   assignees(first: 10) { nodes { login } }
-  commits(last: 100) { nodes { commit { author { email user { login } } } } }
+  commits(last: 50) { nodes { commit { authors(first: 5) { nodes { email user { login } } } } } }
   timelineItems(itemTypes: [BASE_REF_CHANGED_EVENT], last: 1) { nodes { ... on BaseRefChangedEvent { createdAt } } }
   latestOpinionatedReviews(first: 100, writersOnly: true) {
     pageInfo { hasNextPage }
@@ -50,10 +51,10 @@ type githubPull struct {
 	Assignees              connection[githubActor]
 	Commits                connection[struct {
 		Commit struct {
-			Author struct {
+			Authors connection[struct {
 				Email string
 				User  githubActor
-			}
+			}]
 		}
 	}]
 	TimelineItems            connection[struct{ CreatedAt time.Time }]
@@ -228,21 +229,23 @@ func (g githubPull) convert() *PullRequest {
 		}
 	}
 	for _, node := range g.Commits.Nodes {
-		if author := node.Commit.Author; author.User.Login != "" {
-			pull.Logins[strings.ToLower(author.Email)] = author.User.Login
+		for _, author := range node.Commit.Authors.Nodes {
+			if author.User.Login != "" {
+				pull.Logins[strings.ToLower(author.Email)] = author.User.Login
+			}
 		}
 	}
-	var retargeted time.Time
+	var retargetedAt time.Time
 	for _, event := range g.TimelineItems.Nodes {
-		retargeted = event.CreatedAt
+		retargetedAt = event.CreatedAt
 	}
 	for _, node := range g.LatestOpinionatedReviews.Nodes {
 		review := Review{
 			Login: node.Author.name(), Bot: node.Author.Type == "Bot", Commit: string(node.Commit.Oid),
 			At: node.SubmittedAt, State: State(strings.ToLower(node.State)),
 		}
-		if review.State == Approved && review.At.Before(retargeted) { // against another base it showed another diff
-			review.State = "retargeted"
+		if review.State == Approved && review.At.Before(retargetedAt) {
+			review.State = retargeted
 		}
 		if review.Login != "" { // a deleted account has none
 			pull.Reviews = append(pull.Reviews, review)

@@ -163,6 +163,9 @@ func gitlabReviews(ctx context.Context, glab client, pull *PullRequest, activity
 	for _, user := range activity.ApprovedBy.Nodes {
 		review := Review{Login: user.Username, Bot: user.Bot, Commit: string(pull.Head), State: Approved}
 		review.At = activity.latest("approved", user.Username)
+		if activity.retargetedBetween(review.At, pull.MergedAt) {
+			review.State = retargeted
+		}
 		// The note about a push is written a moment after it, which matters while its pipeline runs.
 		mayBeOlder := pull.MergedAt.IsZero() || !activity.latest("commit", "").Before(review.At)
 		if mayBeOlder && versions == nil {
@@ -190,6 +193,18 @@ func (a gitlabActivity) latest(action, username string) time.Time {
 		}
 	}
 	return at
+}
+
+// retargetedBetween reports whether the target branch may have changed after one time and before another, if not zero.
+// GitLab Free keeps approvals through that. The note's action also stands for deleting or restoring either branch.
+func (a gitlabActivity) retargetedBetween(from, until time.Time) bool {
+	for _, note := range a.Notes.Nodes {
+		inTime := until.IsZero() || note.CreatedAt.Before(until)
+		if note.SystemNoteMetadata.Action == "branch" && note.CreatedAt.After(from) && inTime {
+			return true
+		}
+	}
+	return false
 }
 
 // headAt returns a merge request's head at a time. If that is unknown, it is the first that it had.
