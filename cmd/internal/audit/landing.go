@@ -20,7 +20,7 @@ import (
 type Landing struct {
 	Commit gitx.ObjectID // the last
 	At     time.Time
-	// PullRequest is the number that the forge or else the commit's message gives, or 0.
+	// PullRequest is its number, or 0. A commit's message is believed only where the forge has said nothing of the branch.
 	PullRequest int
 
 	parent  gitx.ObjectID // the branch before it; empty for a root
@@ -40,10 +40,11 @@ type Era struct {
 
 // mainline is a branch from the start of a period to its head.
 type mainline struct {
-	landings []*Landing // oldest first
-	inPeriod int        // how many of them are; the rest came after it
-	of       map[gitx.ObjectID]*Landing
-	edits    map[string][]edit // by path, oldest first
+	landings  []*Landing // oldest first
+	inPeriod  int        // how many of them are; the rest came after it
+	of        map[gitx.ObjectID]*Landing
+	edits     map[string][]edit // by path, oldest first
+	fromForge bool              // the forge's pull requests account for some of them
 }
 
 // edit is all that a landing did to a file.
@@ -74,7 +75,7 @@ func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline,
 		}
 		landing := all[len(all)-1]
 		if pull != nil {
-			landing.At, landing.PullRequest = pull.MergedAt.Local(), pull.Number
+			landing.At, landing.PullRequest, line.fromForge = pull.MergedAt.Local(), pull.Number, true
 		}
 		landing.parent, line.of[id], newer = detached(c.Parent()), landing, pull
 	}
@@ -82,6 +83,9 @@ func readLandings(ctx context.Context, repo *gitx.Repo, req Request) (*mainline,
 	// A commit can claim any date, but it landed after its parent, and not in the future.
 	tomorrow, previous := time.Now().AddDate(0, 0, 1), time.Unix(0, 0)
 	for _, landing := range all {
+		if line.fromForge && merged[landing.Commit] == nil {
+			landing.PullRequest = 0
+		}
 		if landing.At.Before(previous) || landing.At.After(tomorrow) {
 			landing.At = previous
 		}

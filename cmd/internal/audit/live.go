@@ -19,6 +19,8 @@ type History struct {
 	Lives map[*Item]*Life
 	// Unread is how many changes count as undone only if their file came back to the very version that it had.
 	Unread int
+	// FromForge says that the forge's pull requests account for some of the branch's landings.
+	FromForge bool
 }
 
 // Life is a change's time on a branch. Its item's status is the one that it landed with, unless it was refused since.
@@ -51,7 +53,7 @@ func RunLive(ctx context.Context, g *gate.Gate, repo *gitx.Repo, req Request) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	history := &History{Lives: map[*Item]*Life{}}
+	history := &History{Lives: map[*Item]*Life{}, FromForge: line.fromForge}
 	if line.inPeriod == 0 {
 		return &Result{}, history, nil
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -38,37 +39,50 @@ var intervals = []interval{
 
 func decisionsOverTime(reports []Report) *chart {
 	c := &chart{Title: "Decisions over time", Empty: "No decisions are on record."}
-	choices := []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, uncounted}
-	for _, choice := range choices {
-		c.Series = append(c.Series, string(choice))
+	c.Series = []string{
+		string(findings.Accept), string(audit.Approved), string(findings.Decline), string(findings.Refer),
+		string(findings.Open), string(uncounted),
 	}
-	var charted []counted
+	type event struct {
+		at     time.Time
+		series int
+	}
+	var charted []event
+	// A commit can claim any date, and one far ahead would stretch the chart without end.
+	add := func(at time.Time, series string) {
+		if index := slices.Index(c.Series, series); index >= 0 {
+			at = slices.MinFunc([]time.Time{at, reports[0].Now.AddDate(1, 0, 0)}, time.Time.Compare)
+			charted = append(charted, event{at.Local(), index})
+		}
+	}
 	for _, r := range reports {
-		charted = append(charted, r.countedDecisions()...)
+		for _, d := range r.countedDecisions() {
+			add(d.Commit.At, string(d.as))
+		}
+		for _, item := range r.Items {
+			if item.Status == audit.Approved && len(item.Approvals) > 0 {
+				add(cmp.Or(item.Approvals[0].At, item.Commit.At), string(audit.Approved))
+			}
+		}
 	}
-	charted = slices.DeleteFunc(charted, func(d counted) bool { return d.as == findings.Observed })
 	if len(charted) == 0 {
 		return c
 	}
-	// A commit can claim any date, and one far ahead would stretch the chart without end.
-	at := func(d counted) time.Time {
-		return slices.MinFunc([]time.Time{d.Commit.At, reports[0].Now.AddDate(1, 0, 0)}, time.Time.Compare)
-	}
-	slices.SortFunc(charted, func(a, b counted) int { return at(a).Compare(at(b)) })
-	first, last := at(charted[0]), at(charted[len(charted)-1])
+	slices.SortFunc(charted, func(a, b event) int { return a.at.Compare(b.at) })
+	first, last := charted[0].at, charted[len(charted)-1].at
 	if week := last.AddDate(0, 0, -6); week.Before(first) {
 		first = week
 	}
 	each := intervals[slices.IndexFunc(intervals, func(i interval) bool { return i.upToDays == 0 || last.Sub(first).Hours()/24 <= i.upToDays })]
-	c.Caption = "Trailers written each " + each.name + ". An uncounted accept settles nothing here"
+	c.Caption = "Answers and approved findings each " + each.name + ". An uncounted accept settles nothing here"
 	year, month, date := each.start(first.Year(), first.Month(), first.Day(), first.Weekday())
 	next := time.Date(year, month, date, 0, 0, 0, 0, first.Location())
-	for _, d := range charted {
-		for !at(d).Before(next) {
+	for _, e := range charted {
+		for !e.at.Before(next) {
 			c.addBar(next.Format(each.layout))
 			next = next.AddDate(each.step[0], each.step[1], each.step[2])
 		}
-		c.counts[len(c.counts)-1][slices.Index(c.Series, string(d.as))]++
+		c.counts[len(c.counts)-1][e.series]++
 	}
 	return c
 }

@@ -30,6 +30,7 @@ type page struct {
 	Charts       []*chart
 	Counts       []Count
 	BuiltIn      []rules.Rule
+	ByRule       []ruleCount // only if the rows are too many to take in
 
 	OutstandingRows, LateRows, SettledRows []row
 }
@@ -41,6 +42,32 @@ type repository struct {
 	RuleSets []ruleSet
 }
 
+// ruleCount is how many findings a rule leads, and how many of those are exceptions.
+type ruleCount struct {
+	Rule, Why            string
+	Findings, Exceptions int
+}
+
+// countByRule returns the rules with the most exceptions first.
+func countByRule(items []*audit.Item) []ruleCount {
+	var counts []ruleCount
+	for _, item := range items {
+		rule := plain.Line(cmp.Or(item.Finding.Rule, "known from a trailer only"))
+		at := slices.IndexFunc(counts, func(c ruleCount) bool { return c.Rule == rule })
+		if at < 0 {
+			at, counts = len(counts), append(counts, ruleCount{Rule: rule, Why: plain.Line(item.Finding.Reason)})
+		}
+		counts[at].Findings++
+		if !item.Status.Settled() {
+			counts[at].Exceptions++
+		}
+	}
+	slices.SortFunc(counts, func(a, b ruleCount) int {
+		return cmp.Or(b.Exceptions-a.Exceptions, b.Findings-a.Findings, strings.Compare(a.Rule, b.Rule))
+	})
+	return counts
+}
+
 // row is an item's cells, as visible text.
 type row struct {
 	Status                 audit.Status
@@ -48,7 +75,7 @@ type row struct {
 	Finding, Why, Advice   string
 	Signals, MoreSignals   []string
 	Commit, Subject, Date  string
-	PullRequest            int
+	PullRequest            string
 	Agent, Author, Session string
 	Unnamed                bool // the commit does not say which agent
 	Live                   []string
@@ -83,6 +110,10 @@ func pageOf(reports []Report) page {
 	if several {
 		p.Title = strconv.Itoa(len(reports)) + " repositories"
 	}
+	onAnother := func(r Report) bool { return r.Branch != p.Branch }
+	if p.Branch != "" && !slices.ContainsFunc(reports, onAnother) { // "HEAD" tells an auditor nothing
+		p.HeadName = p.Branch
+	}
 	var items []*audit.Item
 	lists := map[group]*[]row{outstanding: &p.OutstandingRows, closedLate: &p.LateRows, inOrder: &p.SettledRows}
 	for _, r := range reports {
@@ -105,6 +136,10 @@ func pageOf(reports []Report) page {
 			}
 		}
 	}
+	const fewRows = 50
+	if len(items) > fewRows {
+		p.ByRule = countByRule(items)
+	}
 	p.Counts = countsOf(items)
 	gravity := func(r row) int { return slices.Index(audit.Statuses, r.Status) }
 	for _, list := range lists { // the gravest first, then by repository, then the newest
@@ -119,7 +154,7 @@ func (r Report) row(item *audit.Item) row {
 		Status: item.Status, Finding: plain.Line(item.Finding.Text), Why: reasonOf(item),
 		Commit: c.ID.Short(), Subject: plain.Line(plain.Clip(c.Subject, 100)), Date: day(c.At),
 		Agent: c.Agent, Author: plain.Line(c.Author.Name), Session: plain.Line(plain.Clip(c.Session, 9)),
-		PullRequest: r.pullRequest(item), Live: r.whenLive(item),
+		PullRequest: r.wayIn(item), Live: r.whenLive(item),
 		Agreements: agreementOn(item), PassedOver: passedOver(item),
 		Signals: signalLines(item, len(item.Finding.Signals)), Unnamed: c.Agent == audit.UnnamedAgent,
 	}

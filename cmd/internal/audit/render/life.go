@@ -97,11 +97,18 @@ func (r Report) pullRequest(item *audit.Item) int {
 
 // landingLine says in one line how an item reached the branch and how long it stayed, or nothing.
 func (r Report) landingLine(item *audit.Item) string {
-	facts := r.whenLive(item)
-	if number := r.pullRequest(item); number != 0 {
-		facts = slices.Insert(facts, 0, "pull request "+strconv.Itoa(number))
+	return card.Join("; ", append([]string{r.wayIn(item)}, r.whenLive(item)...)...)
+}
+
+// wayIn words an item's pull request, or that the forge knows of none. It is empty if nothing is known.
+func (r Report) wayIn(item *audit.Item) string {
+	switch number := r.pullRequest(item); {
+	case number != 0:
+		return "pull request " + strconv.Itoa(number)
+	case r.History != nil && r.History.FromForge:
+		return "no pull request on record"
 	}
-	return strings.Join(facts, "; ")
+	return ""
 }
 
 // agreement is who answered for an item, and how.

@@ -1,10 +1,12 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"gitvow/cmd/internal/audit"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings/plain"
 	"gitvow/gate/policy"
 	"gitvow/gate/rules"
@@ -15,15 +17,16 @@ import (
 type ruleSet struct {
 	Source string `json:"source"`
 	// From and To are the first and last day on which a change landed under it.
-	From         string           `json:"from,omitempty"`
-	To           string           `json:"to,omitempty"`
-	Broken       string           `json:"broken,omitempty"`
-	Organisation bool             `json:"organisation"`
-	BuiltIn      []string         `json:"built_in"`
-	Off          []string         `json:"built_in_off"`
-	Written      []string         `json:"written"`
-	Signals      policy.Signals   `json:"signals"`
-	Decisions    policy.Decisions `json:"decisions"`
+	From         string             `json:"from,omitempty"`
+	To           string             `json:"to,omitempty"`
+	Broken       string             `json:"broken,omitempty"`
+	Organisation bool               `json:"organisation"`
+	BuiltIn      []string           `json:"built_in"`
+	Off          []string           `json:"built_in_off"`
+	Written      []string           `json:"written"`
+	Except       []policy.Exception `json:"except,omitempty"`
+	Signals      policy.Signals     `json:"signals"`
+	Decisions    policy.Decisions   `json:"decisions"`
 }
 
 // ruleSets returns the policies in force, oldest first.
@@ -76,6 +79,7 @@ func ruleSetOf(p *policy.Policy, source string) ruleSet {
 			set.Off = append(set.Off, rule.Name)
 		}
 	}
+	set.Except = lists.Where(p.Exceptions, policy.Exception.OnlyPaths) // the others are about calls
 	for _, layer := range p.Layers {
 		for _, rule := range layer.Rules {
 			atCommit := rule.Action == verdict.AtCommit || rule.Waits
@@ -90,6 +94,12 @@ func ruleSetOf(p *policy.Policy, source string) ruleSet {
 // fact is a line of a ruleSet for people.
 type fact struct{ Label, Text string }
 
+var modes = map[policy.Mode]string{
+	policy.Open:    "open, so a commit goes ahead if nobody can be asked",
+	policy.Strict:  "strict, so a commit waits for an answer",
+	policy.Observe: "observe, a trial in which no commit or check is stopped",
+}
+
 // Facts says how the set differs from the built-in policy, and whose answers count.
 func (s ruleSet) Facts() []fact {
 	organisation, independent := "none was given", ""
@@ -99,13 +109,25 @@ func (s ruleSet) Facts() []fact {
 	if s.Decisions.Independent {
 		independent = "required"
 	}
+	var lifted []string
+	for _, e := range s.Except {
+		text := fmt.Sprint(e.Rule, " in ", e.Path.Include)
+		if len(e.Path.Exclude) > 0 {
+			text += fmt.Sprint(" but not ", e.Path.Exclude)
+		}
+		if e.Reason != "" {
+			text += " (" + e.Reason + ")"
+		}
+		lifted = append(lifted, text)
+	}
 	facts := slices.DeleteFunc([]fact{
 		{"The repository's policy was broken", s.Broken},
 		{"Built-in rules switched off", strings.Join(s.Off, ", ")},
+		{"Lifted for some paths", strings.Join(lifted, "; ")},
 		{"Added rules", strings.Join(s.Written, ", ")},
 		{"Every change is asked about in", strings.Join(s.Signals.AlwaysAsk, ", ")},
 		{"Added guards", strings.Join(s.Signals.Guards, ", ")},
-		{"Mode", string(s.Decisions.Mode)},
+		{"Mode", modes[s.Decisions.Mode]},
 		{"Who may accept", s.Decisions.Authorities.String()},
 		{"Independent approval", independent},
 		{"Organisation's policy", organisation},

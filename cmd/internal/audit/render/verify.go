@@ -98,8 +98,16 @@ func (r Report) remedy(item *audit.Item) (advice, command string) {
 
 // approvalNotes say what part the forge's reviews have played on a branch.
 func (r Report) approvalNotes() []string {
-	if len(r.Approvers) == 0 || r.History != nil {
+	switch {
+	case r.History == nil && len(r.Approvers) > 0:
+		return []string{"Changes here were approved by " + plain.Line(strings.Join(r.Approvers, ", ")) + "."}
+	case r.History == nil, len(r.Exceptions()) == 0:
 		return nil
+	case !r.WithReviews:
+		return []string{"The forge's approvals were not read, so a reviewed change may be listed as an exception; " +
+			"give --approvals what 'gitvow approvals' prints."}
+	case !r.History.FromForge && len(r.Approvers) == 0:
+		return []string{"The approvals that were given name no pull request of this branch."}
 	}
-	return []string{"Changes here were approved by " + plain.Line(strings.Join(r.Approvers, ", ")) + "."}
+	return nil
 }
