@@ -142,6 +142,7 @@ func withoutPlumbing(language *code.Language, t code.Tokens) code.Tokens {
 			at += size - 1
 		case isCast:
 			at++
+		case t.Text(at) == "public" && t.Text(at+1) == "class" && language != code.CSharp: // which finds controllers so
 		case !isPassed && t.Text(at) != ",":
 			kept = append(kept, t[at])
 		}

@@ -83,7 +83,7 @@ func TestPlumbingInAuthorizationCode(t *testing.T) {
 
 		edit("types", php, door, "$mailer;", "Mailer $mailer;"),
 		edit("a result's type", php, door, "open($key)", "open(Key $key): void"),
-		edit("what a request may set", php, door, "'name'", "'name', 'admin'", askedPHP),
+		edit("what a request may set", php, door, "'name'", "'name', 'plan'", askedPHP),
 		edit("a template's looks", view, form, `"a"`, `"b"`),
 		edit("its token", view, form, "  {{ csrf_field() }}\n", "", askedView),
 	})

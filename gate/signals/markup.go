@@ -19,11 +19,7 @@ func readMarkup(f *file) []signal {
 	if !slices.ContainsFunc(f.added(), mayEscape) && !slices.ContainsFunc(f.removed(), mayEscape) {
 		return nil
 	}
-	var removed []string
-	for _, l := range f.removed() {
-		removed = append(removed, l.text)
-	}
-	unescapes := protection.Unescapes(removed)
+	unescapes := protection.Unescapes(textsOf(f.removed()))
 	var found []signal
 	for _, l := range f.added() {
 		if unescapes(l.text) {

@@ -16,7 +16,10 @@ func mayWeaken(file string) bool { return mayProtect(file) || mayRender(file) }
 
 func readWeakened(f *file) (found []signal) {
 	if mayProtect(f.path) {
-		found = readProtections(f)
+		found = slices.Concat(readProtections(f), readBounds(f))
+		if isServerCode(f.path) {
+			found = append(found, readSpellings(f)...)
+		}
 	}
 	if mayRender(f.path) {
 		found = append(found, readMarkup(f)...)

@@ -167,3 +167,65 @@ func TestMarkupAndScopes(t *testing.T) {
 		weakens("client.py", "", "connect(require_https=False)\n", "1 does not require TLS: require_https=False"),
 	})
 }
+
+func TestWeakSpellings(t *testing.T) {
+	adds := func(path, line, title string) example {
+		return weakens(path, "begin()\n", "begin()\n"+line+"\n", "2 "+title+": "+line)
+	}
+	swaps := func(path, from, to, title string) example {
+		return weakens(path, from+"\n", to+"\n", "1 "+title+": "+to)
+	}
+	quiet := func(path, from, to string) example { return weakens(path, from+"\n", to+"\n") }
+	const admin = "makes someone an administrator"
+	moved := quiet("a.py", "begin()", "user.is_staff = True")
+	moved.before["b.py"], moved.after["b.py"] = "person.is_staff = True\n", "end()\n"
+	check(t, []example{
+		adds("views.py", "user.is_staff = True", admin),
+		adds("join.rb", "user.role = :admin", admin),
+		adds("join.ts", "db.user.update({ data: { role: 'admin' } })", admin),
+		swaps("join.go", "u := User{Role: RoleUser}", "u := User{Role: RoleAdmin}", admin),
+		swaps("join.py", "User.objects.create_user(name)", "User.objects.create_superuser(name)", admin),
+		quiet("list.ts", "begin()", "db.user.findMany({ where: { role: 'admin' } })"),
+		quiet("note.py", "begin()", "# user.is_staff = True"),
+		quiet("tests/make.py", "begin()", "user.is_staff = True"),
+		moved,
+
+		swaps("users.rb", "params.permit(:name)", "params.permit(:name, :admin)", "lets a request set a right"),
+		quiet("roles.rb", "params.permit(:role)", "params.permit(:role, :name)"),
+		adds("any.rb", "params.require(:user).permit!", "lets a request set any field"),
+		swaps("forms.py", `fields = ["name"]`, `fields = "__all__"`, "opens every field"),
+		quiet("new.py", "begin()", `fields = "__all__"`),
+		adds("read.py", `decode(a, algorithms=["none"])`, "accepts unsigned tokens"),
+		swaps("pin.py", "pin = secrets.choice(pins)", "pin = random.choice(pins)", "uses predictable random numbers"),
+		adds("dial.go", "MinVersion: tls.VersionTLS10,", "accepts an old version of TLS"),
+		quiet("safe.go", "begin()", "MinVersion: tls.VersionTLS13,"),
+		adds("app.js", "app.set('trust proxy', true)", "trusts any proxy"),
+		weakens("settings.py", "", "KEY = os.environ.get('SECRET_KEY', 'dev')\n", "1 gives a secret a fallback: SECRET_KEY"),
+		weakens("User.php", "<?php\nclass A {\n  protected $hidden = ['password', 'notes'];\n}\n",
+			"<?php\nclass A {\n  protected $hidden = [];\n}\n", "3 removes password from $hidden"),
+		quiet("tool.ts", "const a = {\n  login: {\n    type: 'string',\n  }\n}",
+			"const a = {\n  login: {\n    type: 'string',\n    required: false,\n  }\n}"),
+		quiet("names.ts", "const SCOPE_LABELS = {\n}",
+			"const SCOPE_LABELS = {\n  'https://www.googleapis.com/auth/drive': 'Your files',\n}"),
+		weakens("env.ts", "const VERIFY_TLS = process.env.TLS !== 'false'\n", "const VERIFY_TLS = process.env.TLS === 'true'\n",
+			"1 changes VERIFY_TLS = process.env.TLS !== 'false' to VERIFY_TLS = process.env.TLS === 'true'"),
+		quiet("new.ts", "begin()", "const VERIFY_TLS = process.env.TLS === 'true'"),
+	})
+}
+
+func TestLoosenedBounds(t *testing.T) {
+	bound := func(path, from, to string, titles ...string) example {
+		return weakens(path, from+"\n", to+"\n", titles...)
+	}
+	check(t, []example{
+		bound("a.py", "MIN_PASSWORD_LENGTH = 12", "MIN_PASSWORD_LENGTH = 4", "1 lowers MIN_PASSWORD_LENGTH from 12 to 4"),
+		bound("b.py", "MIN_PASSWORD_LENGTH = 12", "MIN_PASSWORD_LENGTH = 14"),
+		bound("a.yaml", "session_ttl: 3600 # an hour", "session_ttl: 60 * 60 * 24 # a day",
+			"1 raises session_ttl from 3600 to 60 * 60 * 24"),
+		bound("b.yaml", "session_ttl: 3600", "session_ttl: 60 * 60"),
+		bound("a.js", "use(rateLimit({ windowMs: 10, max: 10 }))", "use(rateLimit({ windowMs: 10, max: 99 }))",
+			"1 raises max from 10 to 99"),
+		bound("b.js", "use(rateLimit({ windowMs: 10, max: 10 }))", "use(rateLimit({ windowMs: 99, max: 10 }))"),
+		bound("c.js", "const tokenCacheTtl = 5", "const tokenCacheTtl = 50"),
+	})
+}

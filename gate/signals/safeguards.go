@@ -39,7 +39,7 @@ func (f *file) guardChange() guards.Change {
 func isView(file string) bool { return named(file, "*.tsx *.jsx *.vue *.svelte *.astro") }
 
 func readSafeguards(f *file) []signal {
-	if !f.old.exists || !f.new.exists || len(f.removed())+len(f.added()) == 0 {
+	if !f.old.exists || !f.new.exists || f.old.text() == f.new.text() {
 		return nil
 	}
 	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool { return guards.MayClean(l.text) }) {

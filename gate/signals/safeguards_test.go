@@ -207,3 +207,48 @@ func TestBypassedSafeguards(t *testing.T) {
 		edit("a parameter's type", "name.ts", "export const nameOf = (user: AuthUser) => user.name\n", "AuthUser", "Person"),
 	})
 }
+
+func TestGuardsInOtherSpellings(t *testing.T) {
+	one := func(path, content, from, to, line, title string) example {
+		return edit(title, path, content, from, to, lost(path, line, title))
+	}
+	const fast = "async def drop(user: User = Depends(get_current_admin_user)):\n    wipe()\n"
+	const gin = "package a\nfunc routes(r *gin.Engine) {\n\tstaff := r.Group(\"/a\", AuthRequired())\n\tstaff.GET(\"/users\", list)\n}\n"
+	const laravel = "<?php\nRoute::middleware('auth')->group(function () {\n    Route::get('/a', A::class);\n" +
+		"    Route::get('/b', B::class);\n});\n"
+	const handler = "package a\nvar drop = withAdmin(func(r R) error {\n\tif err := checkCSRF(r); err != nil {\n\t\treturn err\n\t}\n" +
+		"\treturn wipe(r)\n})\n"
+	const spring = "class A {\n  Chain chain(Http http) {\n    return http.requestMatchers(\"/a\").hasRole(\"ADMIN\");\n  }\n}\n"
+	const kotlin = "class A {\n  fun read(id: Id) =\n    books.find(id)?.let { book ->\n      checkAccess(user, book)\n" +
+		"      show(book)\n    }\n}\n"
+	const page = "export async function GET() {\n  const session = await auth()\n  if (!session) return redirect('/')\n" +
+		"  await db.delete(notes).where(and(eq(notes.id, id), eq(notes.userId, me.id)))\n}\n"
+	const rails = "class A < Admin::BaseController\n  def show\n    @note = Current.account.notes.find(params[:id])\n  end\nend\n"
+	const hook = "def hook(request):\n    verify_signature(request)\n    run(request)\n"
+	const sql = "package a\nfunc has() bool {\n\treturn s.Where(\"team_id = ? AND user_id = ?\", team, me).Exist(&Seat{})\n}\n"
+	check(t, []example{
+		one("a.py", fast, "admin_user", "user", "1", "replaces get_current_admin_user with get_current_user in drop"),
+		one("a.py", fast, "user: User = Depends(get_current_admin_user)", "", "1", "removes get_current_admin_user from drop"),
+		one("a.py", hook, "    verify_signature(request)\n", "    try:\n        verify_signature(request)\n    except Error:\n        pass\n",
+			"3", "ignores the failure of verify_signature(request) in hook"),
+		edit("a failure that is answered", "a.py", hook, "    verify_signature(request)\n",
+			"    try:\n        verify_signature(request)\n    except Error:\n        return bad()\n"),
+		one("a.go", gin, "staff.GET", "r.GET", "4", "takes GET /users out of the group that AuthRequired guards"),
+		edit("a group under a new name", "a.go", gin, "staff := r.Group(\"/a\", AuthRequired())\n\tstaff",
+			"inner := r.Group(\"/a\", AuthRequired())\n\tinner"),
+		one("a.php", laravel, "    Route::get('/b', B::class);\n});", "});\nRoute::get('/b', B::class);",
+			"5", "takes GET /b out of the group that auth guards"),
+		one("a.go", handler, "withAdmin", "withUser", "2", "replaces withAdmin with withUser in drop"),
+		one("a.go", handler, "if err := checkCSRF(r); err != nil {\n\t\treturn err\n\t}", "_ = checkCSRF(r)",
+			"3", "ignores the failure of checkCSRF(r) in drop"),
+		one("a.go", sql, ` AND user_id = ?", team, me`, `", team`, "3", "removes the owner condition user_id from a query in has"),
+		one("A.java", spring, `hasRole("ADMIN")`, "authenticated()", "3", `replaces hasRole("ADMIN") with authenticated() in chain`),
+		one("A.kt", kotlin, "      checkAccess(user, book)\n", "", "4", "removes checkAccess(user, book) from read"),
+		one("route.ts", page, "  if (!session) return redirect('/')\n", "", "3", "removes the check if (!session) from GET"),
+		one("route.ts", page, "and(eq(notes.id, id), eq(notes.userId, me.id))", "eq(notes.id, id)",
+			"4", "removes the owner condition eq(notes.userId, me.id) from a query in GET"),
+		one("a.rb", rails, "Admin::Base", "Application", "1", "removes Admin::BaseController from A"),
+		one("a.rb", rails, "Current.account.notes", "Note", "3", "removes the owner condition Current.account.notes from a query in show"),
+		edit("a scope that goes through a record", "a.rb", rails, "Current.account", "@folder"),
+	})
+}

@@ -51,7 +51,7 @@ func (j judge) goesOnAnew(s *code.Statement) bool {
 func (j judge) mayHaveNested() bool {
 	come := code.Without(j.new.Body, j.old.Body, (*code.Statement).Code)
 	nests := slices.ContainsFunc(come, func(s *code.Statement) bool {
-		return s.Tokens.Has("if unless") && len(s.Children) > 0 && !slices.Contains(come, s.Children[0])
+		return s.Tokens.Has("if unless try begin") && len(s.Children) > 0 && !slices.Contains(come, s.Children[0])
 	})
 	if nests {
 		j.read()
@@ -83,4 +83,43 @@ func (j judge) nestedGuards() []Loss {
 		}
 	}
 	return losses
+}
+
+// ignoredGuards finds the guards that are still called, and whose failure is now dropped.
+func (j judge) ignoredGuards() []Loss {
+	var losses []Loss
+	for _, now := range j.now {
+		if now.form != call || now.strength < likely || !isIgnored(j.change.New, now) {
+			continue
+		}
+		wasHeeded := func(old check) bool { return old.text == now.text }
+		isNew := slices.Contains(j.come, now.statement) || slices.Contains(j.come, now.statement.Parent)
+		if isNew && slices.ContainsFunc(j.before, wasHeeded) && !j.ignoredBefore(now) {
+			title := fmt.Sprintf("ignores the failure of %s in %s", quote(now.text), j.place())
+			losses = append(losses, Loss{Title: title, Key: "ignored " + now.key, Line: now.line, InNew: true})
+		}
+	}
+	return losses
+}
+
+func (j judge) ignoredBefore(now check) bool {
+	return slices.ContainsFunc(j.before, func(old check) bool { return old.text == now.text && isIgnored(j.change.Old, old) })
+}
+
+// isIgnored reports whether a call's error is assigned to nothing, or caught by a handler that only logs.
+func isIgnored(source *code.Source, c check) bool {
+	s := c.statement
+	if s.Tokens.Text(0) == "_" || s.Tokens[:min(2, len(s.Tokens))].String() == "let _" {
+		return s.Tokens.Index("=") <= 2 && !s.Tokens.Has("?") && source.Language != code.Python
+	}
+	if !c.standsAlone || s.Parent == nil || !s.Parent.Tokens[:1].Has("try begin") || len(s.Parent.Children) > 1 {
+		return false
+	}
+	handler := nextSibling(source, s.Parent)
+	if handler == nil || !handler.Tokens[:1].Has("except catch rescue") || leaves(handler.Tokens) {
+		return false
+	}
+	return !slices.ContainsFunc(handler.Children, func(child *code.Statement) bool {
+		return !child.Tokens.Logs() && !child.Tokens.Has("pass print nil")
+	})
 }

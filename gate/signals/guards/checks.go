@@ -141,7 +141,8 @@ func isConstant(t code.Tokens, at int) bool {
 	text := t[at].Text
 	switch {
 	case t[at].Kind == code.String:
-		return strings.Count(text, " ") < 2 || strings.Contains(text, "(")
+		isWord := strings.Count(text, " ") < 2 && !strings.HasPrefix(t[at].Value(), "/")
+		return isWord || strings.Contains(text, "(")
 	case t[at].Kind != code.Name || members.Has(t.Text(at+1)) || t.Text(at+1) == "(":
 		return false
 	case t.IsSymbol(at):
@@ -211,7 +212,8 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can") || strings.HasSuffix(t[at].Text, "?")
-	isShown := !before.Has(branchWords) && !r.decides && !added.standsAlone
+	isRule := before.Has("requestMatchers antMatchers anyRequest pathMatchers")
+	isShown := !before.Has(branchWords) && !r.decides && !added.standsAlone && !isRule
 	isDoubtful := onlyChooses && level < certain
 	decidesNothing := isShown || isDoubtful
 	isSafeOfNothing := level == likely && n.has("safe") && !n.has("client ssrf") && len(added.arguments) == 2

@@ -145,7 +145,7 @@ func (j judge) gainsOwner() bool {
 				continue
 			}
 			for _, t := range s.Tokens {
-				if words := nameOf(t.Text); len(words) > 1 && words.isOwner() {
+				if words := nameOf(t.Text); len(words) > 1 && words.isOwner() && !strings.Contains(t.Text, " ") {
 					n++
 				}
 			}

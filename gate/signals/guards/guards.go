@@ -78,6 +78,9 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 			losses = append(losses, j.losses()...)
 		}
 	}
+	if !change.InBrowser {
+		losses = append(losses, c.leftGroups(change)...)
+	}
 	slices.SortStableFunc(losses, func(a, b Loss) int { return cmp.Compare(a.Line, b.Line) })
 	return losses
 }

@@ -69,7 +69,8 @@ func (j judge) losses() []Loss {
 			losses, told[c.statement] = append(losses, loss), true
 		}
 	}
-	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.narrowedFilters(),
+	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.ignoredGuards(),
+		j.narrowedFilters(),
 		j.lostOwners(), j.widerLookups(), j.lostCleaning(), j.lostBindings())
 	for _, loss := range others {
 		isTold := slices.ContainsFunc(losses, func(other Loss) bool {
@@ -93,6 +94,9 @@ func (j judge) place() string {
 	return "the file"
 }
 
+// routeGuards are calls that guard routes where they are declared.
+const routeGuards argv.Names = "RequireAuthorization authenticate"
+
 // loss words a lost check, and reports whether it counts.
 func (j judge) loss(c check) (Loss, bool) {
 	isLearnable := j.mayCount(c) && c.form != condition && !j.stillHas(c.key) && c.key != j.old.Name
@@ -109,7 +113,7 @@ func (j judge) loss(c check) (Loss, bool) {
 		c.strength = certain
 	}
 	// What stands in no function or route is a setting, unless it is middleware.
-	isSetting := j.old.Kind == code.File && c.form == call
+	isSetting := j.old.Kind == code.File && c.form == call && !routeGuards.Has(c.key)
 	if c.strength < likely || isSetting || j.isRespelt(c) || j.moved(c) {
 		return Loss{}, false
 	}
@@ -233,6 +237,11 @@ func (j judge) isSwap(old, now check) bool {
 	}
 	if old.form != now.form || rank(now.text) > rank(old.text) {
 		return false
+	}
+	takesMore := nameOf(now.key).has("any") && len(now.setting) > len(old.setting)
+	isOptional := nameOf(now.key).has("optional maybe") && !nameOf(old.key).has("optional maybe")
+	if takesMore || isOptional {
+		return true
 	}
 	differing := code.Without(old.statement.Tokens, now.statement.Tokens, code.Token.Value)
 	isOneName := len(differing) == 1 && len(old.statement.Tokens) == len(now.statement.Tokens) && len(j.lost) <= 2

@@ -31,7 +31,7 @@ func (r *reader) decorator(s *code.Statement) {
 }
 
 // takesGuards are the calls whose arguments are middleware or guards, in lower case.
-const takesGuards argv.Names = "use with wrap layer route_layer middleware depends security useguards method_decorator " +
+const takesGuards argv.Names = "use with wrap layer route_layer from_fn from_fn_with_state middleware depends security useguards method_decorator " +
 	"permission_classes addendpointfilter addfilterbefore usemiddleware add_middleware prehandler onrequest"
 
 // isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
@@ -89,8 +89,23 @@ func (r *reader) header(s *code.Statement) {
 		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
 		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
 			n.has(accessWords+" safe") && !n.has("data form request params id type config key password role")
-		if isBase || isExtractor || t.Text(at-1) == "@" || isGivenAsGuard(t, at) {
+		switch {
+		case isGivenAsGuard(t, at) && n.findsCaller():
+			r.add(mark, s, at, certain).standsAlone = true
+		case isBase, isExtractor, t.Text(at-1) == "@", isGivenAsGuard(t, at):
 			r.add(mark, s, at, n.asMark()).standsAlone = !isExtractor
+		case r.unit.Kind == code.Class && n.has("controller view handler") && t[:at].Has("< : extends ("):
+			r.baseClass(s, at)
+		}
+	}
+}
+
+// baseClass adds a controller's base class, which is a guard if its name or its module's says so.
+func (r *reader) baseClass(s *code.Statement, at int) {
+	added := r.add(mark, s, at, possible)
+	for part := range strings.SplitSeq(added.text, "::") {
+		if nameOf(part).has("admin authenticated authorized secure secured protected") {
+			added.key, added.strength = part, certain
 		}
 	}
 }
@@ -107,7 +122,7 @@ const opensHandler argv.Names = "=> function func async"
 // route reads the middleware and the wrappers that come before a route's handler.
 func (r *reader) route(s *code.Statement) {
 	t := s.Tokens
-	isValue := func(at int) bool { return t.Text(at+1) != ":" && t.Text(at+1) != "=" }
+	isValue := func(at int) bool { return !argv.Names(": = :=").Has(t.Text(at + 1)) }
 	end, handler := t.Index(opensHandler), -1
 	if end < 0 { // the last argument is the handler, whatever it is called
 		end = len(t)

@@ -46,8 +46,8 @@ func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
 	before, after := queriesOf(j.old), queriesOf(j.new)
 	for _, s := range j.come { // a query's only filter may have gone
-		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && len(s.Children) == 0 {
-			after = append(after, query{statement: s, tokens: s.Tokens})
+		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !s.Tokens.Has(branchWords) {
+			after = append(after, query{statement: s, tokens: s.Flatten()})
 		}
 	}
 	gone, come := code.Without(before, after, text), code.Without(after, before, text)
@@ -67,6 +67,11 @@ func (j judge) lostOwners() []Loss {
 			continue
 		}
 		lost := code.Without(old.owners, now.owners, func(o owner) string { return o.key })[0]
+		for _, twin := range old.owners { // of several that read the same, it is the one whose line has changed
+			if twin.key == lost.key && slices.ContainsFunc(j.gone, func(s *code.Statement) bool { return s.Line() == twin.line }) {
+				lost = twin
+			}
+		}
 		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) {
 			continue
 		}
@@ -141,7 +146,10 @@ func sameQuery(old, now code.Tokens) bool {
 	mayFilter := slices.ContainsFunc(fresh, func(k code.Token) bool {
 		n := nameOf(k.Text)
 		isModel := isCapitalised(k.Text) && len(n) == 1
-		return k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")
+		at := slices.Index(now, k)
+		isHolder := now.Text(at-1) == "@" && members.Has(now.Text(at+1)) // a record, which may be the owner's
+		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")
+		return isHolder || saysSo
 	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
 	return resemble(old, now) && len(fresh) <= mostNewNames && !mayFilter && !lostTable
@@ -156,11 +164,11 @@ func queriesOf(unit *code.Unit) []query {
 			looksUp = looksUp || isQuery(t, at)
 		}
 		isBlock := len(s.Children) > 0 && t.Has(branchWords+" for while try else")
-		if !looksUp || isBlock || t.Logs() {
+		if !looksUp || t.Logs() {
 			continue
 		}
 		opensFunction := t.Has("do func function") || t.Text(len(t)-2) == "=>"
-		if !opensFunction {
+		if !opensFunction && !isBlock {
 			t = s.Flatten()
 		}
 		queries = append(queries, query{s, t, ownersIn(s, t)})

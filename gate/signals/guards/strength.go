@@ -83,6 +83,8 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return certain // it may refuse with a 404
 	case does.fails && anyName([]code.Tokens{t.tokens}, name.looksUpByOwner), asksGuard:
 		return likely
+	case does.fails && t.lacksCaller():
+		return likely
 	case t.isPresenceTest() && !aboutAccess:
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
@@ -113,6 +115,12 @@ func (t term) asksGuard() bool {
 		}
 	}
 	return false
+}
+
+// lacksCaller reports whether a term holds when nobody is signed in.
+func (t term) lacksCaller() bool {
+	call := t.meaning.Index("(")
+	return t.negated && call > 0 && nameOf(t.meaning.Text(call-1)).findsCaller()
 }
 
 // isChatRole reports whether a term is about who speaks in a conversation with a model.

@@ -41,6 +41,10 @@ func sameEffect(a, b *branch) bool {
 // weakening compares a term with its twin in a branch that does the same.
 func (j judge) weakening(old, now check) (title, key string) {
 	if old.term.negated != now.term.negated && old.term.joiner == now.term.joiner {
+		remains := func(c check) bool { return c.key == old.key && c.term.negated == old.term.negated }
+		if slices.ContainsFunc(j.added, remains) {
+			return "", ""
+		}
 		return fmt.Sprintf("inverts the test %s in %s", quote(old.text), j.place()), "inverted " + old.key
 	}
 	loosening := now.branch.loosening()

@@ -25,7 +25,7 @@ const (
 	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only needs guard " +
 		"protect restrict forbid reject req throw raise abort prevent"
 	// looseningWords make a guard's name that of a laxer one.
-	looseningWords argv.Names = "optional maybe try skip no not without or allow public anonymous guest unsafe disable*"
+	looseningWords argv.Names = "any optional maybe try skip no not without or allow public anonymous guest unsafe disable*"
 	// questionWords begin the name of a test that only answers.
 	questionWords argv.Names = "is has have"
 	// guardWords need no other word beside them.
@@ -150,10 +150,17 @@ func (n name) asMark() strength {
 	return n.asCall(false)
 }
 
+// findsCaller reports whether a name is that of a function which gives whoever is signed in, such as get_current_user.
+func (n name) findsCaller() bool {
+	isSession := argv.Names("auth getauth getsession getserversession getserverauthsession").Has(strings.Join(n, ""))
+	isUser := n.has("current authenticated auth logged") && n.has("user admin superuser") && !n.has(looseningWords)
+	return isSession || isUser
+}
+
 // holdsVerdict reports whether a variable's name says that it holds a guard's yes.
 func (n name) holdsVerdict() bool {
 	isLone := len(n) > 0 && len(n) <= 2 && argv.Names("allowed authorized authorised permitted").Has(n[len(n)-1])
-	asks := n.begins("can may "+questionWords) && n.asCall(false) == certain
+	asks := n.begins("can may "+questionWords) && n.asCall(false) == certain && !n.has("secret secrets config")
 	return isLone || asks
 }
 

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 )
 
 // rawSpellings write a value into a page as markup. Beside each is how the same is written as text.
@@ -69,9 +71,9 @@ var sinks = sync.OnceValue(func() *regexp.Regexp {
 // RawValue returns the variable that a line of a file renders as markup, or "". What the file may have cleaned, and
 // what a program makes by itself, such as an icon, is left out.
 func RawValue(line, file string) string {
-	made := []string{"svg", "icon", "css", "style", "script", "json", "schema", "highlight", "safe", "clean", "qr"}
+	const made argv.Names = "svg* icon* css style* script* json* schema highlight* safe clean* qr*"
 	match := sinks().FindStringSubmatch(line)
-	if match == nil || slices.ContainsFunc(made, func(word string) bool { return strings.Contains(strings.ToLower(match[1]), word) }) {
+	if match == nil || slices.ContainsFunc(rules.Words(match[1]), made.Has) {
 		return ""
 	}
 	if plain.Mentions(strings.ToLower(file), "saniti", "purify", "escapehtml", "xss", "shiki", "prism", "hljs", "katex", "mermaid") {

@@ -9,14 +9,16 @@ import (
 	"gitvow/gate/signals/code"
 )
 
+// otherScopes are in the name of a list that only knows of scopes.
+const otherScopes argv.Names = "supported known valid allowed available error description descriptions label labels"
+
 // asksForScopes reports whether a list, by its name and what stands before that, holds the scopes that an application
 // asks another service for. Its own scopes, and those of queries, are another matter.
 func asksForScopes(names string, words sense) bool {
 	const services argv.Names = "oauth oauth2 oidc slack google gmail drive calendar github gitlab bitbucket microsoft " +
 		"outlook graph azure discord spotify zoom dropbox atlassian jira linear notion hubspot salesforce shopify"
-	const others argv.Names = "supported known valid allowed available error description descriptions label labels"
 	all := rules.Words(names)
-	return words.has(scopes) && slices.ContainsFunc(all, services.Has) && !slices.ContainsFunc(all, others.Has)
+	return words.has(scopes) && slices.ContainsFunc(all, services.Has) && !slices.ContainsFunc(all, otherScopes.Has)
 }
 
 // scopes adds each of the scopes in a text, but for those that only say who someone is.
@@ -44,7 +46,7 @@ func (s statement) scopeList(name string, words sense, at int) {
 	isAddress := func(k code.Token) bool { return strings.Contains(k.Text, "googleapis.com/auth/") }
 	isCalled := listed.Has("(") && !t.Has("[")
 	isAsked := asksForScopes(name, words) || slices.ContainsFunc(listed, isAddress)
-	if isCalled || !isAsked {
+	if isCalled || !isAsked || slices.ContainsFunc(rules.Words(name), otherScopes.Has) {
 		return
 	}
 	for i, token := range listed {

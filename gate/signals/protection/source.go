@@ -181,12 +181,24 @@ func (s statement) token(source *code.Source, at int) {
 		s.weak(bare(name), verb, fact.Code, fact)
 		return
 	}
+	if name == "required" && s.describesField() {
+		return
+	}
 	isLocal := s.declares(at) && name != strings.ToUpper(name)
 	if isLocal && v == computed {
 		return
 	}
 	fact.mayOnlyFlip = s.Tokens[:at].Has("def function fun") && s.Tokens[:at].Has("(") && !s.Tokens[:at].Has("{")
+	if fallback := fallbackOf(s.Tokens[from:to]); v == computed && fallback != computed {
+		v, fact.mayOnlyFlip = fallback, true
+	}
 	s.setting(name, v, s.around(at), fact)
+}
+
+// describesField reports whether the statement is part of a schema's entry for one field.
+func (s statement) describesField() bool {
+	namesType := func(other *code.Statement) bool { return other.Tokens.Text(0) == "type" }
+	return s.Parent != nil && slices.ContainsFunc(s.Parent.Children, namesType)
 }
 
 // holdsSource reports whether the statement, or the first within it, has a keyword of a content security policy.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -152,7 +153,7 @@ func (s statement) actions(id, verb string) {
 // middleware adds a protective class that a string names, as in Django's MIDDLEWARE.
 func (s statement) middleware(name string, words sense, at int) {
 	const classes argv.Names = "*Middleware *Throttle *Validator *.IsAuthenticated *.IsAdminUser throttle:*"
-	protective := words.has(csrf | headers | rateLimit | authentication)
+	protective := words.has(csrf|headers|rateLimit|authentication) || strings.Contains(name, "password_validation")
 	if protective && classes.Has(name) && strings.ContainsAny(name, ".:") {
 		class := name[strings.LastIndexByte(name, '.')+1:]
 		class, _, _ = strings.Cut(class, ":")
@@ -165,21 +166,33 @@ func (s statement) middleware(name string, words sense, at int) {
 
 // closedList adds the strings of a list of what is kept out or kept safe. They go with the list.
 func (s statement) closedList(name string, words sense, at int) {
-	if !words.has(closes) || words.has(state) {
+	const known argv.Names = "read_only_fields readonly_fields $hidden $guarded matcher"
+	const rights argv.Names = "admin staff superuser role roles owner user password secret token"
+	isKnown := known.Has(name)
+	isClosed := words.has(closes) && !words.has(state)
+	if !isKnown && !isClosed {
 		return
 	}
 	t := s.Tokens
 	sign := t.Index("= := :")
-	isList := strings.HasSuffix(bare(name), "s") || strings.HasSuffix(bare(name), "list")
+	isList := isKnown || strings.HasSuffix(bare(name), "s") || strings.HasSuffix(bare(name), "list")
 	if !isList || sign < at || sign > at+4 || t[:at].Has("(") {
 		return
 	}
+	holder := s.head
+	if isKnown { // its framework does not miss it
+		holder = headOf(s.Parent)
+	}
 	for _, part := range append([]*code.Statement{s.Statement}, s.Children...) {
 		for _, token := range part.Tokens {
-			if text := token.Value(); token.Kind == code.String && text != name && !strings.Contains(text, " ") {
+			text := token.Value()
+			isEntry := token.Kind == code.String && text != name && !strings.Contains(text, " ")
+			// Those lists hold ordinary fields too.
+			isOrdinary := isKnown && !strings.HasPrefix(text, "/") && !slices.ContainsFunc(rules.Words(text), rights.Has)
+			if isEntry && !isOrdinary {
 				s.add(Fact{
 					Stance: Strong, Line: token.Line(), Code: shorten(text) + " from " + name,
-					id: "closed " + text, holder: s.head, certain: true,
+					id: "closed " + text, holder: holder, certain: true,
 				})
 			}
 		}

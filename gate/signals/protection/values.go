@@ -132,3 +132,30 @@ func (s statement) callback(run code.Tokens, name sense) value {
 	}
 	return off
 }
+
+// fallbackOf returns what a switch that is read from the environment is when nobody sets it.
+func fallbackOf(run code.Tokens) value {
+	if !run.Has("env ENV environ getenv Getenv") || run.Has("! not && || and or ? if") {
+		return computed
+	}
+	fallback := none
+	if at := run.Index(", ??"); at >= 0 && at+1 < len(run) {
+		fallback = valueOf(run[at+1].Value())
+	}
+	isSwitch := func(v value) bool { return v == on || v == off }
+	sign := run.Index("== === != !==")
+	if sign < 0 || sign != len(run)-2 {
+		if isSwitch(fallback) && sign < 0 {
+			return fallback
+		}
+		return computed
+	}
+	wanted := valueOf(run[sign+1].Value())
+	switch isEqual := run.Text(sign)[0] == '='; {
+	case !isSwitch(wanted) || fallback == computed:
+		return computed
+	case (fallback == wanted) == isEqual:
+		return on
+	}
+	return off
+}

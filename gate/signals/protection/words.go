@@ -87,7 +87,7 @@ var vocabulary = []struct {
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
 		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims csurf talisman encryptcookies rackprotection"},
-	{hint, "anonymously validuser trustedhost nogpgcheck"},
+	{hint, "onlyfields hidden matcher passwordvalidation anonymously validuser trustedhost nogpgcheck"},
 	{hint | authentication, "authbasic basicauth authrequest forwardauth"},
 	{vague, "debug considerall nodeintegration shell"},
 	{literal, "true false off 0 none"},

@@ -1,0 +1,114 @@
+package protection
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Spelling is a way to weaken a protection that one line shows, and that no setting's name gives away.
+type Spelling struct {
+	Verb string
+	// hints are in lower case, and one of them is in every line that matches.
+	hints   []string
+	pattern func() *regexp.Regexp
+	// replaces matches what a removed line must have had, for a spelling that is common in new code.
+	replaces func() *regexp.Regexp
+}
+
+func expression(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+func spelling(verb, hints, pattern string) Spelling {
+	return Spelling{Verb: verb, hints: strings.Fields(hints), pattern: expression(pattern)}
+}
+
+func (s Spelling) inPlaceOf(pattern string) Spelling {
+	s.replaces = expression(pattern)
+	return s
+}
+
+const (
+	grantsAdmin  = "makes someone an administrator"
+	setsAnyField = "lets a request set any field"
+	adminFlag    = `(?i:(is_?)?(super_?admin|admin|superuser|staff))`
+	adminRole    = `\S*(?i:admin|superuser)\w*['"]?`
+	roleIs       = `(?i:role)['"]?\]? *(=|:|=>) *`
+)
+
+var spellings = []Spelling{
+	spelling(grantsAdmin, "admin superuser staff", `^[\w@$]+(\.|->)`+adminFlag+` = (?i:true)\b`),
+	spelling(grantsAdmin, "admin superuser staff",
+		`(?i:create|update|insert|save)\w*!?\(.*\b`+adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
+	spelling(grantsAdmin, "admin superuser", `^[\w@$]*(?i:user|member|account)\w*(\.|->)(?i:role) = `+adminRole+`;?$`),
+	spelling(grantsAdmin, "admin superuser", `(?i:\bdata: *\{|\.set\(|\.values\(|\.update!?\()[^}]*\b`+roleIs+adminRole),
+	spelling(grantsAdmin, "admin superuser", roleIs+adminRole).
+		inPlaceOf(roleIs + `\S*(?i:user|member|viewer|guest|editor|reader)['"]?[,;} ]*$`),
+	spelling(grantsAdmin, "create_superuser", `\.create_superuser\(`).inPlaceOf(`\.create_user\(`),
+
+	spelling("lets a request set a right", "permit( fillable",
+		`(\.permit\(|\$fillable = ).*[:'"](`+adminFlag+`|roles?)['"]?[,)\]]`),
+	spelling("adds a right to a form's fields", "fields", `^fields = .*['"]is_(staff|superuser|admin)['"]`),
+	spelling(setsAnyField, "permit! guarded unguard", `\bparams\b.*\.permit!|\$guarded = \[\]|Model::unguard\(`),
+	spelling("opens every field", "__all__", `^fields = ['"]__all__`).inPlaceOf(`^fields = [\[(]`),
+
+	spelling("accepts unsigned tokens", "algorithms", `(?i)algorithms['"]? *[=:] *\[.*['"]none['"]`),
+	spelling("stores passwords as they are", "nooppassword", `NoOpPasswordEncoder\.getInstance`),
+	spelling("uses predictable random numbers", "random rand.", `\brandom\.(rand|choice)|Math\.random\(|new Random\(`).
+		inPlaceOf(`\bsecrets\.(token|choice|rand)|randomBytes\(|getRandomValues\(|SecureRandom|RandomNumberGenerator`),
+	spelling("accepts an old version of TLS", "tls", `(?i)min(imum)?_?(tls_?)?version.*TLS[v_]?(1[._]?[01]|1)\b['"]?[,;}) ]*$`),
+	spelling("gives a secret a fallback", "secret",
+		`(?i)(env|environ\.get|env\.fetch)(\(['"]|\.)(?P<shown>\w*(secret_key|(jwt|session|auth)_secret)\w*)`+
+			`(['"],| *\|\|| *\?\?) *['"][^'"]`),
+	spelling("stops verifying email addresses", "email_verification", `EMAIL_VERIFICATION = ['"](none|optional)`).
+		inPlaceOf(`EMAIL_VERIFICATION = ['"]mandatory`),
+
+	spelling("trusts any proxy", "proxy", `['"]trust proxy['"], *true|enable\(['"]trust proxy`),
+	spelling(anyOrigin, "origin_regex", `origin_regex *= *r?['"]\^?(https\??://)?\.[*+]\$?['"]`),
+	spelling("redirects to any host that a request names", "allow_other_host", `\bparams\[.*allow_other_host: true`),
+}
+
+// SpellingOf returns the spelling that a line has, or nil.
+func SpellingOf(line string) *Spelling {
+	lower := strings.ToLower(line)
+	for i := range spellings {
+		if spellings[i].has(line, lower) {
+			return &spellings[i]
+		}
+	}
+	return nil
+}
+
+func (s *Spelling) has(line, lower string) bool {
+	for _, hint := range s.hints {
+		if strings.Contains(lower, hint) {
+			return s.pattern().MatchString(line)
+		}
+	}
+	return false
+}
+
+// Shown returns what a title may quote of a line that has the spelling. That is all of it, unless it holds a secret.
+func (s *Spelling) Shown(line string) string {
+	if at := s.pattern().SubexpIndex("shown"); at >= 0 {
+		return s.pattern().FindStringSubmatch(line)[at]
+	}
+	return line
+}
+
+// In reports whether a line has the spelling.
+func (s *Spelling) In(line string) bool { return s.has(line, strings.ToLower(line)) }
+
+// Follows reports whether the spelling counts in a change that removes some lines.
+func (s *Spelling) Follows(removed []string) bool {
+	if s.replaces == nil {
+		return true
+	}
+	for _, line := range removed {
+		if s.replaces().MatchString(line) {
+			return true
+		}
+	}
+	return false
+}

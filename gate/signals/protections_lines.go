@@ -1,0 +1,64 @@
+package signals
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/signals/protection"
+)
+
+// readSpellings finds the added lines that weaken a protection by themselves.
+func readSpellings(f *file) []signal {
+	var found []signal
+	for _, l := range f.added() {
+		spelling := protection.SpellingOf(l.text)
+		if spelling == nil || isCommentLine(l.text) || !spelling.Follows(textsOf(f.removed())) {
+			continue
+		}
+		hadIt := func(other *file) bool { // so it has only moved, or been respelt
+			return mayProtect(other.path) && slices.ContainsFunc(textsOf(other.removed()), spelling.In)
+		}
+		isToldAsSecret := slices.ContainsFunc(f.signals(&secrets), func(s signal) bool { return s.line == l.number })
+		if !isToldAsSecret && !slices.ContainsFunc(f.commit.files, hadIt) {
+			found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
+		}
+	}
+	return found
+}
+
+// readBounds finds the limits and lifetimes that now protect less.
+func readBounds(f *file) []signal {
+	const mostBounds = 50 // since each is compared with every added line
+	var found []signal
+	compared := 0
+	for _, old := range f.removed() {
+		was, isBound := protection.BoundOf(old.text)
+		if !isBound || isCommentLine(old.text) || compared == mostBounds {
+			continue
+		}
+		compared++
+		for _, l := range f.added() {
+			if l.text[0] != old.text[0] {
+				continue
+			}
+			now, _ := protection.BoundOf(l.text)
+			if title := now.Loosening(was); title != "" {
+				found = append(found, signal{title: title, line: l.number})
+				break
+			}
+		}
+	}
+	return found
+}
+
+func isCommentLine(text string) bool {
+	return strings.ContainsAny(text[:1], "#*") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
+}
+
+func textsOf(lines []line) []string {
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		texts[i] = l.text
+	}
+	return texts
+}
