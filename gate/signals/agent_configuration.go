@@ -142,6 +142,9 @@ func agentRowCovers(s docSetting) bool {
 }
 
 func readAgentConfiguration(f *file) (found []signal) {
+	if f.new.exists && f.changesTooMuch() {
+		return f.unnamedChange()
+	}
 	if !f.new.document().parsed {
 		return nil
 	}

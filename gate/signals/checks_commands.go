@@ -64,7 +64,7 @@ func readCheckCommands(f *file) []signal {
 			found = append(found, signal{title: title, line: l.number})
 		}
 	}
-	if named(f.path, "package.json") && slices.ContainsFunc(f.removed(), mentionsCheck) {
+	if named(f.path, "package.json") && !f.changesTooMuch() && slices.ContainsFunc(f.removed(), mentionsCheck) {
 		found = append(found, readEmptiedScripts(f)...)
 	}
 	return found

@@ -80,6 +80,9 @@ func (tool *checkTool) read(f *file) []signal {
 	if tool.sections != "" && onlyVersions { // most changes to a manifest, which is slow to parse
 		return nil
 	}
+	if f.changesTooMuch() {
+		return f.unnamedChange()
+	}
 	before, readBefore := tool.checked(f.old)
 	after, readAfter := tool.checked(f.new)
 	if !readBefore || !readAfter {
@@ -190,7 +193,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		// A build leaves out its tests, and one suite another's.
 		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.* biome.*") &&
 			plain.Mentions(s.value, "test", "spec", "e2e")
-		if s.under(checkRemarks) || checkIsOutput(s.value) || otherTests {
+		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests {
 			return ""
 		}
 		if len(s.keys) == 0 {

@@ -16,6 +16,9 @@ type ownersEntry struct {
 func (e ownersEntry) String() string { return e.pattern + " " + e.owners }
 
 func readCodeOwners(f *file) reading {
+	if f.changesTooMuch() {
+		return f.opaque(tooMuch)
+	}
 	before, after := ownersEntries(f.old), ownersEntries(f.new)
 	facts := func(entries []ownersEntry) (all []fact) {
 		for _, e := range entries {

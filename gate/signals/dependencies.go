@@ -15,13 +15,18 @@ var dependencies = kind{rule: &rules.NewDependency, wants: mayAddDependencies, r
 // depForeign are the folders whose manifests say nothing of what the project installs.
 const depForeign argv.Names = "node_modules vendor testdata fixtures __fixtures__ site-packages bower_components"
 
+// mostLookedUp is how many new packages a file may bring before the rest are named without a search of the repository.
+const mostLookedUp = 100
+
 func mayAddDependencies(file string) bool {
 	return listsDependencies(file) || mayInstall(file) || isPage(file)
 }
 
 func listsDependencies(file string) bool {
 	isListing := manifestFormatOf(file) != nil || lockFormatOf(file) != nil
-	return isListing && !inFolder(file, depForeign) && !isDocumentation(file)
+	// A suite has its manifest at its top. Those further down are what it tests.
+	isFixture := inFolder(path.Dir(path.Dir(file)), "test tests spec __tests__")
+	return isListing && !inFolder(file, depForeign) && !isDocumentation(file) && !isFixture
 }
 
 func readDependencies(f *file) []signal {
@@ -33,6 +38,9 @@ func readDependencies(f *file) []signal {
 	}
 	if !listsDependencies(f.path) {
 		return readInstalls(f)
+	}
+	if lockFormatOf(f.path) == nil && f.changesTooMuch() {
+		return f.unnamedChange()
 	}
 	ecosystem, has := f.new.dependencies()
 	_, had := f.old.dependencies()
@@ -54,7 +62,7 @@ func readDependencies(f *file) []signal {
 				continue
 			}
 		}
-		if d.Role == InstallScript || !f.repositoryHas(ecosystem, d) {
+		if d.Role == InstallScript || len(found) >= mostLookedUp || !f.repositoryHas(ecosystem, d) {
 			found = append(found, signal{title: d.title(had), line: d.Line, key: string(ecosystem) + " " + key})
 		}
 	}

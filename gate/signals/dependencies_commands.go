@@ -40,9 +40,19 @@ func readInstalls(f *file) (found []signal) {
 	if len(f.added()) == 0 || f.notOurCode() {
 		return nil
 	}
+	added := code.Without(installations(f.new), installations(f.old), installation.key)
+	if len(added) == 0 {
+		return nil
+	}
 	seen := map[string]bool{}
-	for _, in := range code.Without(installations(f.new), installations(f.old), installation.key) {
-		if seen[in.key()] || f.installedBefore(in) {
+	for _, script := range f.earlierNeighbours(mayInstall) {
+		for _, old := range installations(script) {
+			seen[old.key()] = true
+		}
+	}
+	for _, in := range added {
+		isListed := in.ecosystem != "" && len(found) < mostLookedUp && f.repositoryHas(in.ecosystem, in.Dependency)
+		if seen[in.key()] || isListed {
 			continue
 		}
 		seen[in.key()] = true
@@ -72,16 +82,6 @@ func (f *file) earlierNeighbours(isOfSort func(path string) bool) []*version {
 	}
 	all = slices.DeleteFunc(all, func(v *version) bool { return !isOfSort(v.path) })
 	return all[:min(len(all), most)]
-}
-
-// installedBefore looks in the manifests, in the commit's other scripts and in those beside the file.
-func (f *file) installedBefore(in installation) bool {
-	for _, script := range f.earlierNeighbours(mayInstall) {
-		if slices.ContainsFunc(installations(script), func(old installation) bool { return old.key() == in.key() }) {
-			return true
-		}
-	}
-	return in.ecosystem != "" && f.repositoryHas(in.ecosystem, in.Dependency)
 }
 
 func installations(v *version) (all []installation) {

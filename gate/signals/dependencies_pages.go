@@ -28,7 +28,8 @@ func readPageScripts(f *file) (found []signal) {
 	for _, at := range pageScript().FindAllStringSubmatchIndex(text, -1) {
 		source := text[at[2]:at[3]]
 		loads := func(v *version) bool { return strings.Contains(v.text(), "//"+source) }
-		if !seen[source] && !slices.ContainsFunc(pages, loads) {
+		isKnown := len(found) < mostLookedUp && slices.ContainsFunc(pages, loads)
+		if !seen[source] && !isKnown {
 			found = append(found, signal{title: "loads a script from " + source, line: lines.at(at[2])})
 		}
 		seen[source] = true

@@ -1,7 +1,6 @@
 package signals
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 // a folder of any name, and Compose files, most of which serve a developer's own machine.
 var deployments = kind{rule: &rules.Infrastructure, wants: mayDeploy, read: readDeployment}
 
+const composeFiles argv.Names = "compose* docker-compose*"
+
 func mayDeploy(file string) bool {
 	const local argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
 		"demo example sample build"
@@ -25,7 +26,7 @@ func mayDeploy(file string) bool {
 }
 
 func readDeployment(f *file) []signal {
-	if named(f.path, "compose* docker-compose*") {
+	if named(f.path, composeFiles) {
 		return readCompose(f)
 	}
 	declares := func(v *version) bool {
@@ -35,6 +36,9 @@ func readDeployment(f *file) []signal {
 	isSchema := strings.Contains(f.new.text(), "\nkind: CustomResourceDefinition")
 	if isSchema || !slices.ContainsFunc([]*version{f.old, f.new}, declares) {
 		return nil
+	}
+	if f.changesTooMuch() {
+		return f.unnamedChange()
 	}
 	return readInfrastructure(f).signals
 }
@@ -48,8 +52,10 @@ func readCompose(f *file) (found []signal) {
 	if after == nil || !slices.ContainsFunc(before.entries(), isKeptRunning) {
 		return nil
 	}
-	for _, old := range before.children {
-		if after.get(old.key) == nil && isKeptRunning(old) && !f.composeMoves(old) {
+	arrivals := f.commit.newServices()
+	for _, old := range code.Without(before.children, after.children, func(service *docNode) string { return service.key }) {
+		image, _ := ciCutVersion(old.text("image"))
+		if isKeptRunning(old) && !arrivals[old.key] && !arrivals["image "+image] {
 			found = append(found, signal{title: "removes the service " + old.key, line: f.whereItStood(old.line)})
 		}
 	}
@@ -58,20 +64,22 @@ func readCompose(f *file) (found []signal) {
 	return append(found, code.Without(composeReach(after), composeReach(before), key)...)
 }
 
-// composeMoves reports whether the commit gives a service a new name or another Compose file.
-func (f *file) composeMoves(service *docNode) bool {
-	image, _ := ciCutVersion(service.text("image"))
-	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
-		if !strings.Contains(path.Base(other.path), "compose") {
-			return false
+// newServices returns the names and images of the services that are new to any Compose file, and so may only have moved.
+func (c *commit) newServices() map[string]bool {
+	arrivals := map[string]bool{}
+	for _, f := range c.files {
+		if !named(f.path, composeFiles) {
+			continue
 		}
-		had := other.old.document().root().get("services")
-		return slices.ContainsFunc(other.new.document().root().get("services").entries(), func(now *docNode) bool {
-			isAlike := image != "" && strings.HasPrefix(now.text("image"), image)
-			isSame := isAlike || now.key == service.key
-			return isSame && had.get(now.key) == nil
-		})
-	})
+		had, has := f.old.document().root().get("services"), f.new.document().root().get("services")
+		for _, service := range code.Without(has.entries(), had.entries(), func(n *docNode) string { return n.key }) {
+			arrivals[service.key] = true
+			if image, _ := ciCutVersion(service.text("image")); image != "" {
+				arrivals["image "+image] = true
+			}
+		}
+	}
+	return arrivals
 }
 
 // composeReach returns, once each, the ports that are open beyond the host, the fixed passwords and the variables
@@ -79,9 +87,10 @@ func (f *file) composeMoves(service *docNode) bool {
 func composeReach(services *docNode) (all []signal) {
 	const trusting argv.Names = "trust trusted proxies admins superuser bypass impersonation anonymous origins " +
 		"allowlist whitelist"
+	seen := map[string]bool{}
 	add := func(s signal) {
-		if !slices.ContainsFunc(all, func(other signal) bool { return other.key == s.key }) {
-			all = append(all, s)
+		if !seen[s.key] {
+			all, seen[s.key] = append(all, s), true
 		}
 	}
 	for _, service := range services.entries() {

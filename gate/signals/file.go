@@ -15,6 +15,9 @@ const (
 	largestFile = 2 << 20
 	// minifiedLine is the average length of line from which a file counts as minified.
 	minifiedLine = 500
+	// largestChange is the most lines, added and removed, of a definition or a manifest that are read.
+	largestChange = 3000
+	tooMuch       = "too many of its lines change"
 )
 
 // file is one path's change.
@@ -123,6 +126,13 @@ func (f *file) removed() []line { return f.compare().removed }
 
 // added returns the lines that the new version has more of, wherever they stand.
 func (f *file) added() []line { return f.compare().added }
+
+func (f *file) changesTooMuch() bool { return len(f.added())+len(f.removed()) > largestChange }
+
+// unnamedChange stands for all that a change too large to be read may hold.
+func (f *file) unnamedChange() []signal {
+	return []signal{{title: "changes too many lines to be read", key: "unread " + string(f.new.entry.Blob)}}
+}
 
 // compare needs no diff algorithm, and is quick enough to say which files are worth parsing.
 func (f *file) compare() *lineChanges {

@@ -27,8 +27,12 @@ type infraFile struct {
 }
 
 func readInfrastructure(f *file) reading {
-	if infraIsTest(f.path) {
+	isDashboard := named(f.path, "*.yaml *.yml") && inFolder(f.path, "dashboards dashboards-*")
+	if infraIsTest(f.path) || isDashboard {
 		return reading{}
+	}
+	if f.changesTooMuch() {
+		return f.opaque(tooMuch)
 	}
 	before, knewBefore := infraFileOf(f.old)
 	after, knowsAfter := infraFileOf(f.new)
@@ -156,7 +160,10 @@ func infraUnder(n *docNode, keys argv.Names) bool {
 }
 
 func (d infraFile) facts() []fact {
-	facts := slices.Clone(d.actions)
+	var facts []fact
+	if len(d.resources) == 0 || slices.ContainsFunc(d.resources, func(r infraResource) bool { return !r.isPassive() }) {
+		facts = slices.Clone(d.actions)
+	}
 	for _, r := range d.resources {
 		if r.isPassive() {
 			continue

@@ -219,6 +219,10 @@ func FuzzMigrationsAndInfrastructure(f *testing.F) {
 			readMigration(change)
 			readInfrastructure(change)
 			readContainers(change)
+			readDeployment(change)
+			readCompose(change)
+			readInstalls(change)
+			readSettings(change)
 		}
 	})
 }

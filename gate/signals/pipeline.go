@@ -48,6 +48,9 @@ type ciUse struct {
 }
 
 func readPipeline(f *file) reading {
+	if f.changesTooMuch() {
+		return f.opaque(tooMuch)
+	}
 	before, after := ciFileOf(f.old), ciFileOf(f.new)
 	if before == nil || after == nil {
 		return readOtherPipeline(f)

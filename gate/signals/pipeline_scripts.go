@@ -122,7 +122,7 @@ func (c ciCall) gist(role ciRole) string {
 			at++
 		case isOption && idle.Has(word):
 		case role >= ciChecks, ciSteers(word), !isOption && operands <= naming:
-			kept = append(kept, ciPinned().ReplaceAllString(word, "@$3"))
+			kept = append(kept, ciRelease().ReplaceAllString(ciPinned().ReplaceAllString(word, "@$3"), "x"))
 		}
 	}
 	if role == ciPrepares && !argv.Names("cd set source .").Has(c.words[0]) {

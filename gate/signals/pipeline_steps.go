@@ -29,6 +29,7 @@ type ciStep struct {
 	role    ciRole
 	command string // what gives it its role
 	facts   []fact
+	joined  string // the facts as one text, once needed
 	gist    []fact // what it checks and under which conditions, without how it reports or what it prepares
 	risks   []signal
 	excuse  string // what lets it fail, such as "|| true"
@@ -38,7 +39,12 @@ type ciStep struct {
 }
 
 // signature is the same for steps that do the same.
-func (s *ciStep) signature() string { return joinFacts(s.facts) }
+func (s *ciStep) signature() string {
+	if s.joined == "" {
+		s.joined = joinFacts(s.facts)
+	}
+	return s.joined
+}
 
 func (s *ciStep) String() string {
 	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "release step"}[s.role]
@@ -58,7 +64,8 @@ var ciCommands = []struct {
 }{
 	{ciPrepares, "echo printf cat ls pwd cd mkdir cp mv ln rm chmod chown touch tar unzip sleep export source . set df du " +
 		"free which tee true : date sed tr cut head tail wc sort basename dirname apt apt-get apk dnf yum brew choco " +
-		"rustup corepack nvm sysctl systemctl service pg_isready createdb", ""},
+		"rustup corepack nvm sysctl systemctl service pg_isready createdb curl wget apt-key add-apt-repository " +
+		"sdkmanager useradd adduser update-alternatives pacman zypper mktemp ssh-add ssh-keyscan virtualenv", ""},
 	{ciReleases, "npm pnpm yarn bun cargo poetry uv hatch flit lerna changeset vsce ovsx jsr deno mix", "publish"},
 	{ciReleases, "docker podman buildah helm gem nuget git oras crane", "push --push"},
 	{ciReleases, "dotnet", "push"},
@@ -88,7 +95,7 @@ var ciCommands = []struct {
 func ciRoleOf(words []string) ciRole {
 	const starters argv.Names = "sudo time timeout env xvfb-run npx bunx uvx python python3 php"
 	const runners argv.Names = "bundle poetry uv pipenv pnpm yarn npm coverage"
-	program, operands := path.Base(words[0]), words[1:]
+	program, operands := strings.TrimPrefix(path.Base(words[0]), "$"), words[1:]
 	first := slices.IndexFunc(operands, func(word string) bool { return !ciIsOption(word) })
 	if starters.Has(program) && first >= 0 {
 		return ciRoleOf(operands[first:])
@@ -116,6 +123,7 @@ func ciRoleOf(words []string) ciRole {
 var (
 	ciExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`) })
 	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==|--version[ =]v?)\d+(\.\d+){0,2}(["' ]|$)`) })
+	ciRelease    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+`) })
 	ciDownload   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(curl|wget) [^|]*\| *(sudo (-\w+ )*)?(ba|z)?sh\b|sh (-c "\$|<)\((curl|wget) `)
 	})

@@ -150,6 +150,7 @@ func TestOtherPipelines(t *testing.T) {
 	examples := ciEdits("ci-definition", ".gitlab-ci.yml", ciGitLabExample, [][]string{
 		{"an image's version", "1.24", "1.25"},
 		{"a template's", "v1.0", "v1.1"},
+		{"a download", "./...\n", "./...\n    - wget https://x.test/sdk-1.2.3.zip\n"},
 		{"a new command", "./...\n", "./...\n    - go vet ./...\n  timeout: 5m\n"},
 		{"a secret", "./...\n", "./...\n    - ./x $NPM_TOKEN\n", "10: gives the job test the secret NPM_TOKEN"},
 		{"allowed to fail", "./...\n", "./...\n  allow_failure: true\n", "10: lets the job test fail: allow_failure"},
@@ -178,6 +179,11 @@ func FuzzPipeline(f *testing.F) {
 			v := versionWith(path, text)
 			ciOutline(v.document())
 			before, after := ciFileOf(v), ciFileOf(v)
+			for _, seed := range []string{ciExample, ciGitLabExample} {
+				other, c := versionWith(path, seed), &commit{}
+				readPipeline(&file{path: path, old: other, new: v, commit: c})
+				readPipeline(&file{path: path, old: v, new: other, commit: c})
+			}
 			if before != nil && !between(before.facts(), after.facts()).harmless() {
 				t.Errorf("%s differs from itself", path)
 			}

@@ -18,6 +18,9 @@ func readSettings(f *file) reading {
 	if named(f.path, "terragrunt.hcl") { // it is read as infrastructure
 		return reading{}
 	}
+	if f.changesTooMuch() {
+		return f.opaque(tooMuch)
+	}
 	old, now := f.old.document(), f.new.document()
 	if !old.parsed || !now.parsed {
 		read := readText(f)

@@ -128,3 +128,16 @@ func TestWhatOnlyLooksSensitive(t *testing.T) {
 		edit("a page behind the sign-in", "app/(authenticated)/list.ts", "const size = 1\n", "1", "2"),
 	})
 }
+
+func TestChangesPastTheLimitAreAskedAbout(t *testing.T) {
+	var packages, jobs strings.Builder
+	for i := range largestChange + 1 {
+		fmt.Fprintf(&packages, "p%d\n", i)
+		fmt.Fprintf(&jobs, "  j%d: {steps: [run: make]}\n", i)
+	}
+	check(t, []example{
+		edit("a manifest", "requirements.txt", "a\n", "a\n", packages.String(),
+			"requirements.txt:1 new-dependency: changes too many lines to be read"),
+		edit("a workflow", ciPath, "on: push\njobs:\n", "jobs:\n", "jobs:\n"+jobs.String(), ciPath+" ci-definition"),
+	})
+}
