@@ -19,7 +19,8 @@ func TestWindowsPlaces(t *testing.T) {
 
 func TestFromWindows(t *testing.T) {
 	for name, want := range map[string]string{
-		`a\b`: "a/b", `\a`: "C:/a", `c:a`: "./a", `d:a`: "D:/a", `a. \b.::$DATA`: "a/b", `..\a`: "../a", `NUL`: "/dev/null",
+		`a\b`: "a/b", `\a`: "C:/a", `c:a`: "./a", `d:a`: "D:/a", `a. \b.::$DATA`: "a/b", `..\a`: "../a",
+		`NUL`:      "/dev/null",
 		`\\?\d:\a`: "D:/a", `\\?\UNC\h\s\a`: `\\h\s/a`, `\\localhost\d$\a`: "D:/a",
 	} {
 		if got := FromWindows(name, `C:\shop`); got != want {

@@ -102,7 +102,8 @@ func (p *parser) array(commas bool) Node {
 		items = append(items, p.unary())
 		last = p.at
 	}
-	if p.back(last); len(items) == 1 {
+	p.back(last)
+	if len(items) == 1 {
 		return items[0]
 	}
 	return &Array{p.since(start), items}
@@ -137,7 +138,8 @@ func (p *parser) conversion() Node {
 	named := &Type{Name: p.typeName()}
 	named.Written = p.since(start)
 	after := p.at
-	if p.space(); unicode.IsDigit(p.peek()) || strings.ContainsRune(`$(@"'[{!`, p.peek()) {
+	p.space()
+	if unicode.IsDigit(p.peek()) || strings.ContainsRune(`$(@"'[{!`, p.peek()) {
 		named.Operand = p.unary()
 		named.Written = p.since(start)
 		return named
@@ -167,7 +169,8 @@ func (p *parser) balanced(opener, closer rune) string {
 		case closer:
 			open--
 		}
-		if p.next(); open == 0 {
+		p.next()
+		if open == 0 {
 			return p.code[start : p.at-1]
 		}
 	}
@@ -230,7 +233,8 @@ func (p *parser) table() Node {
 
 func (p *parser) seesMember() bool {
 	namesOne := isNamePart(p.second()) || strings.ContainsRune(`$'"(`, p.second())
-	return p.sees("::") || p.sees("?.") || (p.sees(".") && namesOne)
+	afterDot := p.sees(".") && namesOne
+	return afterDot || p.sees("::") || p.sees("?.")
 }
 
 // members reads the members and indexes that directly follow a value.
@@ -263,7 +267,8 @@ func (p *parser) methodArguments() (args []Node, called bool) {
 	}
 	for p.blank(); p.err == nil && !p.take(")"); p.blank() {
 		args = append(args, p.expression(false))
-		if p.blank(); !p.sees(")") {
+		p.blank()
+		if !p.sees(")") {
 			p.expect(",")
 		}
 	}

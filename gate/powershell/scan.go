@@ -48,7 +48,8 @@ func (p *parser) fail(wanted string) {
 
 // enter goes one level deeper. The caller defers leave.
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.stop(ErrTooDeep)
 	}
 }
@@ -57,7 +58,8 @@ func (p *parser) leave() { p.depth-- }
 
 // since returns the code of the node that began at start.
 func (p *parser) since(start int) Written {
-	if p.nodes++; p.nodes > MaxNodes {
+	p.nodes++
+	if p.nodes > MaxNodes {
 		p.stop(ErrTooLarge)
 	}
 	return Written{strings.TrimSpace(p.code[start:p.at])}
@@ -109,7 +111,8 @@ func (p *parser) take(text string) bool {
 }
 
 func (p *parser) expect(text string) {
-	if p.blank(); !p.take(text) {
+	p.blank()
+	if !p.take(text) {
 		p.fail(text)
 	}
 }
@@ -162,7 +165,8 @@ func (p *parser) keyword() string {
 	start := p.at
 	word := p.while(func(c rune) bool { return c < utf8.RuneSelf && unicode.IsLetter(c) })
 	alone := endsWord(p.peek())
-	if p.at = start; !alone {
+	p.at = start
+	if !alone {
 		return ""
 	}
 	return strings.ToLower(word)
@@ -244,7 +248,8 @@ func (p *parser) inHereString(b *textBuilder) {
 	closer := "\n" + string(quote) + "@"
 	closes := func() bool { return p.sees(closer) || p.sees("\r"+closer) }
 	if !closes() {
-		if p.take("\r"); !p.take("\n") {
+		p.take("\r")
+		if !p.take("\n") {
 			p.fail("a new line after the start of a here-string")
 		}
 		p.content(b, quote, true, closes)
@@ -335,12 +340,12 @@ func (p *parser) variable() *Variable {
 
 // Quote returns a string whose value is text.
 func Quote(text string) string {
-	quoted := "'"
+	var quoted strings.Builder
 	for p := (parser{code: text}); p.peek() != end; {
 		if p.peek() == '\'' {
-			quoted += "'"
+			quoted.WriteString("'")
 		}
-		quoted += p.next()
+		quoted.WriteString(p.next())
 	}
-	return quoted + "'"
+	return "'" + quoted.String() + "'"
 }

@@ -33,7 +33,8 @@ func (p *parser) body() *Block {
 		switch statement.(type) {
 		case *Control, *ForEach, *Function, *Type: // a Type is an attribute before "param"
 		default:
-			if p.space(); !p.endsStatement() && !p.take("&") {
+			p.space()
+			if !p.endsStatement() && !p.take("&") {
 				p.fail("the end of a statement")
 			}
 		}
@@ -88,7 +89,8 @@ func (p *parser) parameters() []Parameter {
 			p.fail("a parameter")
 		}
 		parameter.Name = p.variable().Name
-		if p.blank(); p.take("=") {
+		p.blank()
+		if p.take("=") {
 			parameter.Default = p.expression(false)
 		}
 		p.blank()
@@ -166,7 +168,8 @@ func (p *parser) notAlwaysKeyword(control *Control, start int) Node {
 // continuesWith consumes a keyword such as else, which may stand on a later line.
 func (p *parser) continuesWith(keyword string) bool {
 	start := p.at
-	if p.blank(); p.keyword() == keyword {
+	p.blank()
+	if p.keyword() == keyword {
 		p.at += len(keyword)
 		return true
 	}
@@ -225,11 +228,13 @@ func (p *parser) cases(control *Control) {
 
 func (p *parser) forEach(start int) Node {
 	p.expect("(")
-	if p.blank(); !p.sees("$") {
+	p.blank()
+	if !p.sees("$") {
 		p.fail("a variable")
 	}
 	loop := &ForEach{Variable: p.variable().Name}
-	if p.blank(); !strings.EqualFold(p.while(unicode.IsLetter), "in") {
+	p.blank()
+	if !strings.EqualFold(p.while(unicode.IsLetter), "in") {
 		p.fail("in")
 	}
 	loop.Items = p.statement()
@@ -264,10 +269,12 @@ func (p *parser) methods() *Block {
 func (p *parser) function(start int) *Function {
 	name := strings.ToLower(p.bareWord().code)
 	var parameters []Parameter
-	if p.blank(); p.sees("(") {
+	p.blank()
+	if p.sees("(") {
 		parameters = p.parameters()
 	}
-	if p.blank(); p.take(":") { // a constructor's call of its base
+	p.blank()
+	if p.take(":") { // a constructor's call of its base
 		p.blank()
 		p.name()
 		p.methodArguments()
@@ -306,7 +313,8 @@ func (p *parser) pipeline() Node {
 // pipes consumes a "|", which may begin the next line.
 func (p *parser) pipes() bool {
 	start := p.at
-	if p.blank(); !p.sees("||") && p.take("|") {
+	p.blank()
+	if !p.sees("||") && p.take("|") {
 		return true
 	}
 	p.back(start)
@@ -346,7 +354,8 @@ func (p *parser) assigner() string {
 }
 
 func (p *parser) seesRedirection() bool {
-	return p.sees(">") || (strings.ContainsRune("123456*", p.peek()) && p.second() == '>')
+	ofStream := strings.ContainsRune("123456*", p.peek()) && p.second() == '>'
+	return ofStream || p.sees(">")
 }
 
 // redirection adds the next one to a list, unless it only merges two streams.
@@ -357,7 +366,7 @@ func (p *parser) redirection(to []Redirection) []Redirection {
 	}
 	appends := p.take(">")
 	p.space()
-	return append(to, Redirection{p.word(), appends, strings.Contains("1*", stream)})
+	return append(to, Redirection{p.word(), appends, stream == "" || stream == "1" || stream == "*"})
 }
 
 func (p *parser) command() (*Command, []Redirection) {
@@ -422,7 +431,8 @@ func (p *parser) words() Node {
 		items = append(items, p.word())
 		last = p.at
 	}
-	if p.back(last); len(items) == 1 {
+	p.back(last)
+	if len(items) == 1 {
 		return items[0]
 	}
 	return &Array{p.since(start), items}

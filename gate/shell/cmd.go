@@ -30,7 +30,8 @@ func (c cmdReader) lines(code string) stream {
 func cmdLineEnd(code string) int {
 	end := 0
 	for {
-		if end += cmdPieceEnd(code[end:]); end == len(code) || code[end] == '\n' {
+		end += cmdPieceEnd(code[end:])
+		if end == len(code) || code[end] == '\n' {
 			return end
 		}
 		end++
@@ -72,7 +73,8 @@ func cmdSyntax(code string) func(yield func(at int, c byte) bool) {
 			case c == '^':
 				at++
 			default:
-				if inQuotes = false; !yield(at, c) {
+				inQuotes = false
+				if !yield(at, c) {
 					return
 				}
 			}
@@ -84,9 +86,10 @@ func cmdSyntax(code string) func(yield func(at int, c byte) bool) {
 func cutBlock(code string) (inside, rest string) {
 	open := 0
 	for at, c := range cmdSyntax(code) {
-		if c == '(' {
+		switch c {
+		case '(':
 			open++
-		} else if c == ')' {
+		case ')':
 			open--
 		}
 		if open == 0 {
@@ -122,7 +125,8 @@ func (c cmdReader) list(code string) stream {
 		c.frame.captured = outer.captured || pipes
 		from := c.dir
 		printed := c.statement(piece)
-		if c.frame = outer; pipes {
+		c.frame = outer
+		if pipes {
 			c.frame.stdin = printed
 			continue
 		}
@@ -265,11 +269,12 @@ func (r *reader) expandPercents(code string) string {
 			return argv.Word{Text: "%"}, 1
 		case strings.HasPrefix(rest, "*") && len(r.params) > 0:
 			return windowsLine(r.params[1:]), 1
-		case modified == "" || modified[0] < '0' || modified[0] > '9' || (length > 1 && rest[0] != '~'):
+		case modified == "" || modified[0] < '0' || modified[0] > '9', length > 1 && rest[0] != '~':
 			return value, 0
 		}
 		values, known := r.lookupParam(int(modified[0] - '0'))
-		if value = Join(values, ""); !known {
+		value = Join(values, "")
+		if !known {
 			value = unknown(modified[:1])
 		} else if strings.HasPrefix(rest, "~dp") {
 			value.Text = path.Dir(value.Text) + "/"
@@ -283,7 +288,8 @@ func (r *reader) expandBetween(code, mark string, special func(rest string) (arg
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(code, mark)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		value, length := special(rest)
@@ -331,10 +337,10 @@ func (c cmdReader) simple(code string) stream {
 		word, rest = word[:2], line.Text[2:]
 	}
 	var out stream
-	switch name := strings.ToLower(word); {
-	case name == "set":
+	switch name := strings.ToLower(word); name {
+	case "set":
 		c.setVariable(rest, command.Source)
-	case name == "echo":
+	case "echo":
 		command.Args = []argv.Word{{Text: "echo"}, c.frame.literal(rest)}
 		out = c.reader.run(command, c.frame)
 	default:
@@ -371,6 +377,7 @@ func (c cmdReader) redirections(code string, command *Command) (string, cmdRedir
 		ofErrors := strings.HasSuffix(before, " 2")
 		kept.WriteString(strings.TrimSuffix(strings.TrimSuffix(before, " 2"), " 1") + " ")
 		target, _ := cutWord(strings.TrimLeft(rest, "<>"))
+		c.spend(len(target))
 		target = target[:firstRedirection(target)]
 		code = strings.TrimLeft(rest, "<> \t")[len(target):]
 		if target == "" || target[0] == '&' {

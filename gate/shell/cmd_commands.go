@@ -16,6 +16,9 @@ const cmdBuiltins argv.Names = "del erase rd rmdir copy move ren rename md mkdir
 // run follows a command. One of cmd's own is read as the Unix command that does the same.
 func (c cmdReader) run(command Command) stream {
 	for len(command.Args) > 0 && argv.Names("call start").Has(strings.ToLower(command.Args[0].Text)) {
+		if !c.spend(len(command.Source)) {
+			return unknownStream()
+		}
 		command.Args = started(command)
 	}
 	if len(command.Args) == 0 {
@@ -139,7 +142,10 @@ func (c cmdReader) filesOf(in *invocation, o slashOptions) []argv.Word {
 
 // hasFile reports whether the line has written a file, or the disk holds it.
 func (r *reader) hasFile(file argv.Word) bool {
+	if !r.spend(parseCost) {
+		return false
+	}
 	_, written := r.texts.wrote(file)
 	_, err := os.Stat(file.Text)
-	return r.spend(parseCost) && (written || err == nil)
+	return written || err == nil
 }

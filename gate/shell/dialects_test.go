@@ -42,6 +42,26 @@ func TestPowerShellArguments(t *testing.T) {
 		{`x 1 && x 2 || x 3 <# x 4 #> # x 5`, `1; 2; 3`},
 		{`start x -args 'a "b c"' -wo /q`, `a|b c@/q`},
 		{`class A { static F() { x 1 } }; [A]::F()`, `1`},
+		{`class A : B { [int]$c = 1; A() : base(2) { x 1 } }; enum E { F }; [A]::new()`, `1`},
+		{`$a = [Collections.ArrayList]@('b'); $a.Add('c'); x $a (@('d') + 'e')`, `b|c|d|e`},
+		{`$a, $b = 1, 2; $c, $d = y; sv e 3; x $b $c $e`, `2|?$($c)|3`},
+		{`function f { $script:a = 1; return 2 }; x (f) $a`, `2|1`},
+		{`function f($a = 'b') { if ($a -eq 'c') { x 1 } elseif ($a -ne 'c') { x 2 } else { x 3 } }; f; f c`, `2; 1`},
+		{`function f($a) { switch ($a) { b { x 1 } default { x 2 } } }; f b; f c; switch -Regex (1) { 2 { x 3 } }`,
+			`1; 2; 3`},
+		{`function f { begin { x 0 } process { x $PSItem; f } }; 1 | f`, `0; 1`},
+		{`:a do { try { x 1 } catch [E], [F] { x 2 } finally { x 3 } } until ($a -or $b ? 1.5 * 2 : $c ?? 3)`,
+			`1; 2; 3`},
+		{`x ' a '.Trim() 'b/'.TrimEnd('/') 'c'.Replace('c', 'd') ('e' -replace 'e', 'f') ('g,h' -split ',')`,
+			`a|b|d|f|g|h`},
+		{"x \"`u{41}`t\" ([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String('Yg==')))", "A\t|b"},
+		{`x ([IO.Path]::Combine('/a', 'b')) ([IO.Path]::GetDirectoryName('/c/d')) (gi /e/f).Parent`, `/a/b|/c|/e`},
+		{`x ([Environment]::GetFolderPath('Desktop')) ([Convert]::ToString((Get-Random), 16))`,
+			`/home/dev/Desktop|~[0-9]*`},
+		{`(1, 2).ForEach{ x $_ }; { x $args }.Invoke(3); [scriptblock]::Create('x 4').Invoke()`, `1; 2; 3; 4`},
+		{`echo 1 | tee a | select @{n = 'b'; e = { x $_ }}; [Diagnostics.Process]::Start('x', '2 3')`, `1; 2|3`},
+		{`icm -cn h { param($a) x $a } -args 1; pwsh -wd /q -c x 2; wsl --cd /r -e x 3`, `1@/home/dev; 2@/q; 3@/r`},
+		{`sc d/a.ps1 '$b = $PSScriptRoot'; . d/a.ps1; x $b; sc c.ps1 'param($e) x $e'; pwsh c.ps1 -e 1`, `/p/d; 1`},
 		{`Write-Host x a; $b = { x c }; 'x d'`, ``},
 	})
 }
@@ -57,6 +77,9 @@ func TestCmdArguments(t *testing.T) {
 		{`for %i in (a, "b c") do x "%~i"`, `a; b c`},
 		{`for /f %i in ('echo a') do x %i`, `a`},
 		{`cd /d a b & x & cd.. & x`, `@/p/a b; `},
+		{`for /l %i in (1,1,9) do x %i %CD% & for /f %j in (a.txt) do x %j`, `~[0-9]*|/p; ?${j}`},
+		{`set /p A=Name: & start "t" /d . x !A! & runas /user:b "x \"c d\""`, `?${A}; c d`},
+		{"echo x %%1 %%~dp0 %%* > a.bat\na.bat b c", `b|/p/|b|c`},
 		{"@rem x 1\n:: x 2\necho x 3\ncall x.cmd 4", `4`},
 	})
 }
@@ -65,6 +88,7 @@ func TestZshArguments(t *testing.T) {
 	checkRuns(t, call.Zsh, [][2]string{
 		{`a=(b "c d"); x "$a[1]" ${a[2]}; x $a`, `b|c|d; b|c|d`},
 		{`=x = a=b *(.) '*(.)' *.(c|h)`, `=|a=b|~*|*(.)|~*.c*`},
+		{`x !(a)`, `~*`},
 		{`repeat 3 x 1; sh -c 'a=(b c); x $a'`, `1; b`},
 	})
 }
@@ -109,8 +133,16 @@ func TestWindowsFiles(t *testing.T) {
 		{call.PowerShell, `cd a; [IO.File]::Delete('b'); rm c -WhatIf`, `remove b`},
 		{call.Cmd, `del /q a b\*.o >nul 2>c`, `write c, remove a, remove ~b/*.o`},
 		{call.Cmd, `copy /y a b & rd /s c & del /s *.o`, `read a, write b, remove c..., remove ~**/*.o`},
+		{call.PowerShell, `ni a -Name b; curl -o c h; curl h -OutFile d; start y -rso e`,
+			`write a/b, write c, write d, write e`},
+		{call.PowerShell, `gc FileSystem::$env:windir\a; y > \\.\PhysicalDrive0`,
+			`read C:/Windows/a, write /dev/disk/PhysicalDrive0`},
+		{call.Cmd, `ren a\b c & mklink /j d e & y < f`, `remove a/b..., write a/c, write d, read f`},
+		{call.Cmd, `icacls a /grant b:F /t & icacls c & attrib +r d`, `chmod a..., chmod d`},
+		{call.Cmd, `robocopy a b /move & robocopy c d /mir /l`, `read a..., write b, remove a...`},
 		{call.Cmd, `robocopy a b /xd c /mir`, `read a..., write b, remove ~b/*...`},
-		{call.Bash, `rm /c/a /cygdrive/d/b 'E:\c' $APPDATA`, `remove C:/a, remove D:/b, remove E:/c, remove C:/Users/dev/AppData/Roaming`},
+		{call.Bash, `rm /c/a /cygdrive/d/b 'E:\c' $APPDATA`,
+			`remove C:/a, remove D:/b, remove E:/c, remove C:/Users/dev/AppData/Roaming`},
 	} {
 		var got []string
 		for _, command := range Parse(c.line, Env{Dir: `C:\p`, Home: `C:\Users\dev`, Dialect: c.dialect}).Commands {

@@ -98,7 +98,8 @@ func (p psReader) salvage(code string) {
 		return err == nil
 	}
 	for line := range strings.Lines(code) {
-		if line = strings.TrimSpace(line); attempt(line) {
+		line = strings.TrimSpace(line)
+		if attempt(line) {
 			continue
 		}
 		_ = attempt(line+`"`) || attempt(line+`'`)
@@ -260,10 +261,12 @@ func (p psReader) conditions(clauses []powershell.Clause) objects {
 		if decided && !holds {
 			continue
 		}
-		if certain = certain && decided; certain {
+		certain = certain && decided
+		if certain {
 			return p.statements(clause.Body.Body)
 		}
-		if out = append(out, p.guarded(clause.Body)...); decided {
+		out = append(out, p.guarded(clause.Body)...)
+		if decided {
 			break
 		}
 	}
@@ -283,7 +286,8 @@ func (p psReader) cases(node *powershell.Control, subject objects) objects {
 		matches := strings.EqualFold(pattern.Text, given)
 		differs := isText && !pattern.Unknown && !matches
 		pastDefault := clause.Test == nil && matched
-		if matched = matched || matches; !certain || !(differs || pastDefault) {
+		matched = matched || matches
+		if skipped := differs || pastDefault; !certain || !skipped {
 			out = append(out, p.guarded(clause.Body)...)
 		}
 	}
@@ -407,7 +411,8 @@ func (p psReader) bindParameters(block *powershell.Block, args []argument) {
 		case parameter.Switch:
 			values = objects{{Text: psFalse}}
 		}
-		if p.set(parameter.Name, values); values == nil && !given {
+		p.set(parameter.Name, values)
+		if values == nil && !given {
 			p.store(psPrefix+parameter.Name, variable{})
 		}
 		p.given[parameter.Name] = !p.piped && !bound.loose && !argv.List(bound.rest).HasUnknown()

@@ -52,7 +52,8 @@ func asArguments(words []argv.Word) []argument {
 		if len(name) < 2 || name[0] != '-' || name[1] == '-' || word.Unknown {
 			name, value, valued = "", word.Text, true
 		}
-		if args[i] = (argument{name: name, valued: valued}); valued {
+		args[i] = (argument{name: name, valued: valued})
+		if valued {
 			args[i].values = objects{word.With(value)}
 		}
 	}
@@ -112,12 +113,13 @@ type candidate struct {
 // find returns the parameters that a name spells or abbreviates. A command's own come before the common ones.
 func (s signature) find(written string) []candidate {
 	var exact, abbreviated []candidate
+	abbreviates := func(name string) bool { return strings.HasPrefix(name, written) }
 	search := func(parameters []string, isSwitch bool) {
 		for _, parameter := range parameters {
 			spellings := strings.Split(parameter, "|")
 			if slices.Contains(spellings, written) {
 				exact = append(exact, candidate{spellings[0], isSwitch})
-			} else if slices.ContainsFunc(spellings, func(name string) bool { return strings.HasPrefix(name, written) }) {
+			} else if slices.ContainsFunc(spellings, abbreviates) {
 				abbreviated = append(abbreviated, candidate{spellings[0], isSwitch})
 			}
 		}
@@ -234,7 +236,9 @@ func (p psReader) fill(field string, b binding) objects {
 		var files objects
 		for _, name := range b.values[field[1:]] {
 			file := p.path(name)
-			file.Glob = file.Glob || (!b.literal && isPattern(file.Text))
+			if !b.literal && isPattern(file.Text) {
+				file.Glob = true
+			}
 			files = append(files, file)
 		}
 		return files

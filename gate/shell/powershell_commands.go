@@ -46,7 +46,8 @@ func (p psReader) command(node *powershell.Command) objects {
 	}
 	bound := row.signature().bind(args)
 	switch {
-	case len(c.Args) > 2 && cmdBuiltins.Has(name) && isCmdSwitch(c.Args[1].Text): // PowerShell refuses it, but cmd would not
+	case len(c.Args) > 2 && cmdBuiltins.Has(name) && isCmdSwitch(c.Args[1].Text):
+		// PowerShell refuses it, but the line may be bound for cmd.
 		return p.asObjects(cmdReader{p.reader, p.frame}.run(c), c.Source)
 	case meansProgram(name, args, bound):
 		return p.unixProgram(c, name)
@@ -66,7 +67,8 @@ func meansProgram(name string, args []argument, bound binding) bool {
 	case "sc":
 		return argv.Names("query* start stop delete config create").Has(bound.text("path").Text)
 	}
-	return argv.Names("rm rmdir cp mv cat ls tee kill mkdir").Has(name) && (bound.loose || len(bound.rest) > 0)
+	misfits := bound.loose || len(bound.rest) > 0
+	return misfits && argv.Names("rm rmdir cp mv cat ls tee kill mkdir").Has(name)
 }
 
 func (p psReader) unixProgram(c Command, name string) objects {
@@ -109,7 +111,9 @@ func (p psReader) other(c Command, args []argument) objects {
 		if arg.Text == "~" || strings.HasPrefix(arg.Text, "~/") || strings.HasPrefix(arg.Text, `~\`) {
 			c.Args[i] = p.path(arg)
 		}
-		c.Args[i].Glob = arg.Glob || (strings.Contains(arg.Text, "*") && !strings.Contains(arg.Text, " "))
+		if strings.Contains(arg.Text, "*") && !strings.Contains(arg.Text, " ") {
+			c.Args[i].Glob = true
+		}
 	}
 	return p.program(c)
 }
@@ -148,7 +152,8 @@ func (p psReader) followBlocks(values objects) objects {
 
 // cmdlet follows one that is in the table.
 func (p psReader) cmdlet(row *cmdlet, b binding, c Command) objects {
-	if b.literal = b.has("literalpath"); b.literal {
+	b.literal = b.has("literalpath")
+	if b.literal {
 		b.values["path"] = b.values["literalpath"]
 	}
 	if row.piped != "" && p.piped && !b.has(row.piped) {
@@ -250,7 +255,8 @@ func (p psReader) newItem(row *cmdlet, b binding) template {
 		return "mkdir -- /path"
 	case argv.Names("s[ymboliclink] j[unction] h[ardlink]").Has(kind):
 		return "ln -s -T -- /value /path"
-	case row.name() == "new-item" && (b.on("force") || b.has("value")): // -Force empties a file that is there
+	case row.name() == "mkdir":
+	case b.on("force"), b.has("value"): // -Force empties a file that is there
 		return "tee -a!force -- /path <value"
 	}
 	return row.as
@@ -278,7 +284,8 @@ func (p psReader) children(b binding) objects {
 	for _, root := range roots {
 		names := patterns
 		if last := path.Base(root.Text); isPattern(last) && !b.literal && !strings.Contains(root.Text, "/**/") {
-			if root.Text = path.Dir(root.Text); len(names) == 0 {
+			root.Text = path.Dir(root.Text)
+			if len(names) == 0 {
 				names = objects{{Text: last}}
 			}
 		}
@@ -316,7 +323,8 @@ func (p psReader) inProviders(name string, b binding, c Command) bool {
 		case drive == "env" && argv.Names("remove-item clear-content set-item set-content new-item").Has(name):
 			p.setEnvironment(rest, b.text("value"), c.Source, p.frame)
 		case strings.HasPrefix(drive, "hk") || drive == "registry":
-			c.Args = objects{{Text: "reg"}, {Text: registryVerb(name)}, item.With(strings.TrimPrefix(drive+`\`, `registry\`) + rest)}
+			key := item.With(strings.TrimPrefix(drive+`\`, `registry\`) + rest)
+			c.Args = objects{{Text: "reg"}, {Text: registryVerb(name)}, key}
 			p.program(c)
 		case strings.HasSuffix(name, "-location"):
 			files = append(files, unknown("$PWD"))

@@ -43,8 +43,8 @@ var methods = []method{
 }
 
 // harmlessMethods only work out a value.
-const harmlessMethods argv.Names = "trim* to* substring startswith endswith contains* indexof lastindexof pad* equals " +
-	"replace split add* get* is* round floor ceiling min max abs match* escape parse* format join concat"
+const harmlessMethods argv.Names = "trim* to* substring startswith endswith contains* indexof lastindexof pad* " +
+	"equals replace split add* get* is* round floor ceiling min max abs match* escape parse* format join concat"
 
 // member follows a property or a method.
 func (p psReader) member(node *powershell.Member) objects {
@@ -64,6 +64,9 @@ func (p psReader) member(node *powershell.Member) objects {
 	}
 	if !node.Called {
 		return p.property(this, name, node.Source())
+	}
+	if list, ok := node.Of.(*powershell.Variable); ok && argv.Names("add addrange").Has(name) && len(args) == 1 {
+		p.set(list.Name, slices.Concat(this, args[0]))
 	}
 	return p.method(owner.Name, this, name, args, node.Source())
 }
@@ -94,7 +97,8 @@ func (p psReader) property(of objects, name, source string) objects {
 }
 
 func (p psReader) parent(item argv.Word) argv.Word {
-	if item = p.path(item); item.Unknown {
+	item = p.path(item)
+	if item.Unknown {
 		return item.With("$(Split-Path " + item.Text + ")")
 	}
 	if root, _, searched := strings.Cut(item.Text, "/**/"); searched {
@@ -162,15 +166,13 @@ func (p psReader) instanceValue(this objects, name string, args objects) (object
 		return objects{first.With(without(first.Text, "\x00"))}, true
 	case "foreach", "where":
 		p.input = this
-		if out = p.followBlocks(args); name == "where" {
+		out = p.followBlocks(args)
+		if name == "where" {
 			out = someOf(this)
 		}
 		return out, true
-	case "invoke", "invokereturnasis", "invokescript":
+	case "invoke", "invokereturnasis":
 		code := p.join(this, "\n")
-		if name == "invokescript" {
-			code = first
-		}
 		if called := p.things[code.Text]; called.block != nil {
 			return p.invoke(called, asArguments(args), false), true
 		}
@@ -216,10 +218,8 @@ func (p psReader) staticValue(name string, args objects, source string) (objects
 	case "convert::frombase64string":
 		decoded, _ := base64.StdEncoding.DecodeString(first.Text) // what is not base64 gives no value
 		value.Text = string(decoded)
-	case "string::join":
-		value = p.join(rest, first.Text)
-	case "string::format":
-		value = p.format(first, rest)
+	case "convert::tostring":
+		value = first
 	}
 	return objects{value}, value.Text != ""
 }
@@ -234,7 +234,8 @@ func asCode(code argv.Word) argv.Word {
 
 // compile returns code as a block, or as it is if it cannot be read.
 func (p psReader) compile(code argv.Word) objects {
-	if code = asCode(code); isDownload(code) || !p.spend(parseCost+len(code.Text)) {
+	code = asCode(code)
+	if isDownload(code) || !p.spend(parseCost+len(code.Text)) {
 		return objects{code}
 	}
 	if script, err := powershell.Parse(code.Text); err == nil && !code.Unknown {

@@ -72,12 +72,13 @@ func (p psReader) expression(node powershell.Node) objects {
 	case *powershell.Table:
 		entries := []argument{}
 		for i, key := range node.Keys {
-			entries = append(entries, argument{name: "-" + p.text(key).Text, values: p.value(node.Values[i]), valued: true})
+			entries = append(entries, tableEntry(p.text(key), p.value(node.Values[i])))
 		}
 		return p.table(entries)
 	case *powershell.Type:
 		p.acts = true // to convert a value is to run a constructor
-		if out = p.value(node.Operand); node.Name == "void" {
+		out = p.value(node.Operand)
+		if node.Name == "void" {
 			return nil
 		}
 		if argv.Names("char char[] byte[] int").Has(node.Name) {
@@ -89,9 +90,13 @@ func (p psReader) expression(node powershell.Node) objects {
 		return p.index(node)
 	case *powershell.Operation:
 		out = p.value(node.First)
+		isList := p.isList(node.First)
 		for _, step := range node.Steps {
+			if !p.spend(len(out) * stepCost) {
+				break
+			}
 			left, right := out, p.value(step.Operand)
-			if step.Operator == "+" && p.isList(node.First) {
+			if step.Operator == "+" && isList {
 				out = slices.Concat(left, right)
 			} else if out = p.operate(left, step.Operator, right); out == nil {
 				out = p.opaque(node.Source(), slices.Concat(left, right)...)
@@ -99,6 +104,11 @@ func (p psReader) expression(node powershell.Node) objects {
 		}
 	}
 	return out
+}
+
+// tableEntry returns a key and its values as the argument that they are when the table is splatted.
+func tableEntry(key argv.Word, values objects) argument {
+	return argument{name: "-" + key.Text, values: values, valued: true}
 }
 
 func (p psReader) table(entries []argument) objects {
@@ -239,7 +249,7 @@ func (p psReader) assignTo(target powershell.Node, values objects, source string
 func (p psReader) assignEntry(of, key powershell.Node, values objects, source string) {
 	holder, name := p.text(of), p.text(key)
 	if entries := p.things[holder.Text].table; entries != nil {
-		p.things[holder.Text] = thing{table: append(entries, argument{name: "-" + name.Text, values: values, valued: true})}
+		p.things[holder.Text] = thing{table: append(entries, tableEntry(name, values))}
 		return
 	}
 	if named, ok := of.(*powershell.Variable); ok {
@@ -250,7 +260,10 @@ func (p psReader) assignEntry(of, key powershell.Node, values objects, source st
 
 // isList reports whether a value is written as a list, which it is even if it holds one item.
 func (p psReader) isList(node powershell.Node) bool {
-	return node != nil && (strings.HasPrefix(node.Source(), "@(") || p.lists[strings.ToLower(node.Source())])
+	if node == nil {
+		return false
+	}
+	return strings.HasPrefix(node.Source(), "@(") || p.lists[strings.ToLower(node.Source())]
 }
 
 // add joins two texts, or two lists.
@@ -338,8 +351,6 @@ func (p psReader) path(name argv.Word) argv.Word {
 	text = paths.FromWindows(text, p.dir.Text)
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		text = p.env.Home + text[1:]
-	} else if drive, rest, _ := strings.Cut(text, ":"); strings.EqualFold(drive, "temp") && drive != text {
-		text = p.windowsVariable("TEMP") + "/" + rest
 	}
 	p.spend(len(text))
 	return name.With(text)

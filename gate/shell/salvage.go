@@ -27,7 +27,8 @@ func (r *reader) salvage(good []*syntax.Stmt, f frame) {
 	r.list(good, f)
 	f.salvaged = f.dialect != call.Zsh // much that the parser refuses is good Zsh
 	for line := range strings.Lines(strings.ReplaceAll(rest, "\\\n", "")) {
-		if line = strings.TrimSpace(line); f.dialect == call.Zsh {
+		line = strings.TrimSpace(line)
+		if f.dialect == call.Zsh {
 			line = longFor(line)
 		}
 		if line != "" && !r.attempt(line, f) {

@@ -94,15 +94,18 @@ func windowsFields(line argv.Word, escapes bool) []argv.Word {
 			}
 			text, started = rest, true
 		}
-		switch c := text[0]; {
+		c := text[0]
+		belongs := inQuotes || !strings.ContainsRune(blanks, rune(c))
+		switch {
 		case c == '"':
 			inQuotes, started = !inQuotes, true
-		case len(text) > 1 && (inQuotes || !strings.ContainsRune(blanks, rune(c))):
+		case belongs && len(text) > 1:
 			field.WriteByte(c)
 			started = true
 		case started:
 			word := argv.Word{Text: field.String()}
-			word.Unknown = strings.Contains(word.Text, "${") || (line.Unknown && strings.Contains(word.Text, "$"))
+			holdsUnknown := line.Unknown && strings.Contains(word.Text, "$")
+			word.Unknown = holdsUnknown || strings.Contains(word.Text, "${")
 			word.Fetched, word.Glob = word.Unknown && line.Fetched, strings.ContainsAny(word.Text, "*?")
 			fields, started = append(fields, word), false
 			field.Reset()
@@ -224,7 +227,8 @@ func (r *reader) interpretCmd(in *invocation) stream {
 	if at < 0 {
 		return r.shellFromStdin(in, nil)
 	}
-	if args[at].Text = args[at].Text[len("/c"):]; args[at].Text == "" {
+	args[at].Text = args[at].Text[len("/c"):]
+	if args[at].Text == "" {
 		at++
 	}
 	code := windowsLine(args[at:])

@@ -70,10 +70,11 @@ func TestWindowsHook(t *testing.T) {
 	w := newWindows(t)
 	home := w.run("", "wine", "cmd", "/c", "echo %USERPROFILE%")
 	inGitBash := "/c" + strings.ReplaceAll(home[len("C:"):], `\`, "/")
-	for _, file := range []string{".git/HEAD", ".git/objects/x", ".git/refs/x", ".git/gitvow/x", "build/x", "../notes/a.txt"} {
+	for file := range strings.FieldsSeq(".git/HEAD .git/objects/x .git/refs/x .git/gitvow/x build/x ../notes/a.txt") {
 		gittest.WriteFile(t, filepath.Join(w.drive, inGitBash[len("/c"):], "shop", file), "ref: refs/heads/main\n")
 	}
-	const envelope = `{"session_id":"s","cwd":%q,"permission_mode":"default","tool_use_id":"1","tool_input":{"command":%q},`
+	const envelope = `{"session_id":"s","cwd":%q,"permission_mode":"default",` +
+		`"tool_use_id":"1","tool_input":{"command":%q},`
 	clients := map[string][2]string{
 		"PowerShell": {"claude", envelope + `"hook_event_name":"PreToolUse","tool_name":"PowerShell"}`},
 		"Git Bash":   {"claude", envelope + `"hook_event_name":"PreToolUse","tool_name":"Bash"}`},
@@ -96,7 +97,8 @@ func TestWindowsHook(t *testing.T) {
 		{"Git Bash", `rm -rf D:/tmp/photos`, "ask", "deletes D:/tmp/photos, which is outside"},
 		{"Git Bash", `cat ` + inGitBash + `/.ssh/id_ed25519`, "ask", "read-credentials"},
 		{"Codex", `ri ~ -r`, "deny", "a whole home folder"},
-		{"Codex", "@'\n*** Begin Patch\n*** Delete File: .git\\gitvow\\x\n*** End Patch\n'@ | apply_patch", "deny", "gitvow-state"},
+		{"Codex", "@'\n*** Begin Patch\n*** Delete File: .git\\gitvow\\x\n*** End Patch\n'@ | apply_patch", "deny",
+			"gitvow-state"},
 		{"Gemini", `ri ~ -r`, "deny", "a whole home folder"},
 		{"Copilot", `ri ~ -r`, "deny", "a whole home folder"},
 	} {
