@@ -13,11 +13,12 @@ import (
 
 // readAuthorization reads a change in authorization code. Its named changes are the safeguards', which count anywhere.
 func readAuthorization(f *file) reading {
-	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml pom.xml " +
-		"*.config.js *.config.mjs biome.json turbo.json"
+	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml " +
+		"pom.xml *.config.js *.config.mjs biome.json turbo.json"
 	var read reading
 	switch {
-	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"), strings.Contains(f.path, "database/factories/"):
+	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"), strings.Contains(f.path,
+		"database/factories/"):
 		return reading{}
 	case named(f.path, buildSettings) && !named(f.path, "auth*"):
 		return reading{}
@@ -65,12 +66,13 @@ func changedFunctions(f *file, read reading) string {
 
 const (
 	// viewWords are in the names by which a page signs someone in, sends them elsewhere or decides what they may see.
-	viewWords argv.Names = "authenticate* authorize* signin signout login logout permission* redirect cookie cookies can"
+	viewWords argv.Names = "authenticate* authorize* signin signout login logout permission* redirect cookie cookies " +
+		"can"
 	// rankWords are in those that matter where a page tests them.
 	rankWords argv.Names = "role roles admin superuser owner allowed access"
 	// detailWords end the name of something that a page only shows or passes on.
-	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading pending " +
-		"open"
+	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading " +
+		"pending open"
 )
 
 func isAboutAccess(name string) bool {
@@ -79,7 +81,8 @@ func isAboutAccess(name string) bool {
 		return false
 	}
 	joined := strings.Join(words, "")
-	return slices.ContainsFunc(words, viewWords.Has) || argv.Names("signin* signout* callbackurl *session *auth csrf*").Has(joined)
+	return slices.ContainsFunc(words, viewWords.Has) ||
+		argv.Names("signin* signout* callbackurl *session *auth csrf*").Has(joined)
 }
 
 func isAboutRank(name string) bool { return slices.ContainsFunc(rules.Words(name), rankWords.Has) }

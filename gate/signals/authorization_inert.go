@@ -127,7 +127,7 @@ func isSentence(text string) bool {
 	return strings.Count(text, " ") >= 2 && !strings.ContainsAny(text, "=/*|&$#{") && !strings.Contains(text, "('")
 }
 
-// tellsPerson reports whether what leads up to a string makes it an error's or a notice's text, and does not compare it.
+// tellsPerson reports whether what leads up to a string makes it a message, and does not compare it.
 func tellsPerson(lead code.Tokens) bool {
 	const telling argv.Names = "error errors errorf exception raise throw panic abort message msg detail " +
 		"description alert notice flash"

@@ -14,15 +14,15 @@ import (
 // judged within one version, so that the changes of several commits add up to their squash's.
 
 // bearingWords are in a name that may hold who someone is, a right, or a bound on either.
-const bearingWords argv.Names = "verif* valid* check* require* enforce* authenticat* authoriz* login impersonat* allow* " +
-	"deny denied permit* grant* revok* block* ban banned lock* restrict* trust* bypass* skip* exempt* whitelist* " +
-	"insecure unsafe secure safe public private anonymous guest can admin* superuser staff owner* role* group* perm* " +
-	"privilege* scope* authorit* abilit* polic* acl tenant org organization team workspace project member* active " +
-	"enabled disabled status tier plan expir* exp ttl lifetime leeway age attempts limit* max password* secret* " +
-	"hash* salt sign* encrypt* alg* nonce pkce challenge csrf origin* cookie* site http tls ssl aud* issuer iss sub* " +
-	"claim* redirect* callback consent guard* middleware* filter* where strategy mode method* type kind token* " +
-	"session* credential* key* code state jwks mfa otp totp id ids email username domain* host* url uri path* " +
-	"action* resource* principal* identity"
+const bearingWords argv.Names = "verif* valid* check* require* enforce* authenticat* authoriz* login impersonat* " +
+	"allow* deny denied permit* grant* revok* block* ban banned lock* restrict* trust* bypass* skip* exempt* " +
+	"whitelist* insecure unsafe secure safe public private anonymous guest can admin* superuser staff owner* role* " +
+	"group* perm* privilege* scope* authorit* abilit* polic* acl tenant org organization team workspace project " +
+	"member* active enabled disabled status tier plan expir* exp ttl lifetime leeway age attempts limit* max " +
+	"password* secret* hash* salt sign* encrypt* alg* nonce pkce challenge csrf origin* cookie* site http tls ssl " +
+	"aud* issuer iss sub* claim* redirect* callback consent guard* middleware* filter* where strategy mode method* " +
+	"type kind token* session* credential* key* code state jwks mfa otp totp id ids email username domain* host* url " +
+	"uri path* action* resource* principal* identity"
 
 func bears(token code.Token) bool {
 	return slices.ContainsFunc(rules.Words(token.Text), bearingWords.Has)

@@ -93,7 +93,8 @@ func (c *commit) marksGenerated(file string) bool {
 			continue
 		}
 		for _, attribute := range fields[1:] {
-			if strings.Contains(attribute, "linguist-generated") || strings.Contains(attribute, "linguist-vendored") {
+			// Projects put linguist-vendored on their own code too, to keep it out of GitHub's language statistics.
+			if strings.Contains(attribute, "linguist-generated") {
 				marked = attribute[0] != '-' && attribute[0] != '!' && !strings.HasSuffix(attribute, "=false")
 			}
 		}

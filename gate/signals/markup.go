@@ -8,7 +8,8 @@ import (
 )
 
 func mayRender(file string) bool {
-	const templates argv.Names = protectionPages + " *.jinja2 *.njk *.ejs *.hbs *.mustache *.tmpl *.gohtml *.phtml *.razor"
+	const templates argv.Names = protectionPages + " *.jinja2 *.njk *.ejs *.hbs *.mustache " +
+		"*.tmpl *.gohtml *.phtml *.razor"
 	isTemplate := named(file, templates) && !isTest(file)
 	return isTemplate || servesUsers(file)
 }
@@ -34,6 +35,8 @@ func readMarkup(f *file) []signal {
 // removesRawValue reports whether the commit removes a line that took a value as markup, which may only have moved.
 func (c *commit) removesRawValue() bool {
 	return slices.ContainsFunc(c.files, func(f *file) bool {
-		return mayRender(f.path) && slices.ContainsFunc(f.removed(), func(l line) bool { return protection.RawValue(l.text, "") != "" })
+		return mayRender(f.path) && slices.ContainsFunc(f.removed(), func(l line) bool {
+			return protection.RawValue(l.text, "") != ""
+		})
 	})
 }

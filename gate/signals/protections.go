@@ -40,10 +40,10 @@ const (
 func mayProtect(file string) bool {
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
 		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.*"
-	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds dev " +
-		"testing seed* demo demos"
-	const stages argv.Names = "dev development test testing tests local e2e ci demo mock example sample"
-	if isTest(file) || named(file, notSettings) || inFolder(file, folders) {
+	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds " +
+		"dev testing seed* demo demos"
+	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"
+	if isTest(file) || strings.Contains(file, "scripts/ci/") || named(file, notSettings) || inFolder(file, folders) {
 		return false
 	}
 	separates := func(r rune) bool { return strings.ContainsRune("._-", r) }

@@ -229,3 +229,19 @@ func TestLoosenedBounds(t *testing.T) {
 		bound("c.js", "const tokenCacheTtl = 5", "const tokenCacheTtl = 50"),
 	})
 }
+
+func TestLookalikesOfProtections(t *testing.T) {
+	adds := func(path, lines string) example { return weakens(path, "begin()\n", "begin()\n"+lines+"\n") }
+	loses := func(path, lines string) example { return weakens(path, "begin()\n"+lines+"\n", "begin()\n") }
+	ownCode := weakens("ee/a.py", "begin()\n", "get(a, verify=False)\n", "1 turns off verification: verify=False")
+	ownCode.before[".gitattributes"] = "ee/** linguist-vendored\n"
+	check(t, []example{
+		adds("a.ts", "const SLACK_SCOPE_PREFIX = 'slack:'"),
+		adds("a.rb", `save(oauth_scope: answer["scope"])`),
+		adds("A.kt", "var escapeHtml: Boolean = false"),
+		adds("a.rs", "mod tests {\n    let allowed_hosts = [\"a.org\"];\n}"),
+		loses("a.py", "pace = RateLimiter(4)"),
+		weakens("b.ts", "const deniedIds = all.filter((a) => a === 'operation')\n", "const deniedIds = find(all)\n"),
+		ownCode,
+	})
+}

@@ -20,7 +20,8 @@ func servesUsers(file string) bool {
 
 // isBrowserCode reports whether a file's code only runs there, where a guard protects nothing.
 func isBrowserCode(file string) bool {
-	const folders argv.Names = "components static assets public frontend javascript javascripts hooks stores clientapp ui"
+	const folders argv.Names = "components static assets public frontend javascript javascripts hooks stores " +
+		"clientapp ui"
 	switch {
 	case code.LanguageOf(file) != code.JavaScript, named(file, "+server.* *.server.ts *.server.js"):
 		return false
@@ -42,7 +43,9 @@ func readSafeguards(f *file) []signal {
 	if !f.old.exists || !f.new.exists || f.old.text() == f.new.text() {
 		return nil
 	}
-	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool { return guards.MayClean(l.text) }) {
+	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool {
+		return guards.MayClean(l.text)
+	}) {
 		return nil
 	}
 	var found []signal

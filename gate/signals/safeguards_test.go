@@ -249,6 +249,9 @@ func TestGuardsInOtherSpellings(t *testing.T) {
 			"4", "removes the owner condition eq(notes.userId, me.id) from a query in GET"),
 		one("a.rb", rails, "Admin::Base", "Application", "1", "removes Admin::BaseController from A"),
 		one("a.rb", rails, "Current.account.notes", "Note", "3", "removes the owner condition Current.account.notes from a query in show"),
+		edit("records without an owner", "a.rb", "def find\n  Place.where(name: name, user_id: nil).first\nend\n", ", user_id: nil", ""),
+		edit("an interface", "I.cs", "interface IDoor\n{\n    bool CheckAccess(User user);\n    void Open();\n}\n",
+			"    bool CheckAccess(User user);\n", ""),
 		edit("a scope that goes through a record", "a.rb", rails, "Current.account", "@folder"),
 	})
 }

@@ -75,13 +75,15 @@ var (
 	}
 	Ruby = &Language{
 		Name: "Ruby", extensions: ".rb .rake .gemspec .ru", files: "gemfile rakefile",
-		lineComments: hash, blockComment: [2]string{"=begin", "\n=end"}, heredoc: "<<", regexps: true, nameEndings: "?!",
-		quotes:  []quote{{open: `"`, close: `"`, multiline: true, embeds: "#{"}, single},
-		Imports: "require require_relative", Functions: "def",
+		lineComments: hash, blockComment: [2]string{"=begin", "\n=end"}, heredoc: "<<", regexps: true,
+		nameEndings: "?!",
+		quotes:      []quote{{open: `"`, close: `"`, multiline: true, embeds: "#{"}, single},
+		Imports:     "require require_relative", Functions: "def",
 	}
 	Java = &Language{
-		Name: "Java", extensions: ".java .groovy .gradle", files: "jenkinsfile", lineComments: slashes, blockComment: slashStar,
-		quotes: []quote{tripleDouble, tripleSingle, double, single}, Imports: "import package",
+		Name: "Java", extensions: ".java .groovy .gradle", files: "jenkinsfile", lineComments: slashes,
+		blockComment: slashStar,
+		quotes:       []quote{tripleDouble, tripleSingle, double, single}, Imports: "import package",
 	}
 	Kotlin = &Language{
 		Name: "Kotlin", extensions: ".kt .kts .scala", lineComments: slashes, blockComment: slashStar,
@@ -97,7 +99,8 @@ var (
 	Rust = &Language{
 		Name: "Rust", extensions: ".rs", lineComments: slashes, blockComment: slashStar,
 		quotes: []quote{
-			{open: `r##"`, close: `"##`, raw: true, multiline: true}, {open: `r#"`, close: `"#`, raw: true, multiline: true},
+			{open: `r##"`, close: `"##`, raw: true, multiline: true}, {open: `r#"`, close: `"#`, raw: true,
+				multiline: true},
 			{open: `r"`, close: `"`, raw: true, multiline: true}, longDouble,
 			{open: `'"`, close: `'`}, {open: `'\`, close: `'`, raw: true}, // any other apostrophe may begin a lifetime
 			{open: `'(`, close: `'`}, {open: `')`, close: `'`}, {open: `'{`, close: `'`}, {open: `'}`, close: `'`},
@@ -134,9 +137,11 @@ var others = []*Language{
 	SQL, HCL,
 	{
 		Name: "C", extensions: ".c .cc .cpp .h .hpp .m .swift .dart .proto .bicep .cedar .rules .jsonnet .prisma",
-		lineComments: slashes, blockComment: slashStar, quotes: []quote{tripleDouble, double, single}, Imports: "import",
+		lineComments: slashes, blockComment: slashStar, quotes: []quote{tripleDouble, double, single},
+		Imports: "import",
 	},
-	{Name: "Elixir", extensions: ".ex .exs .rego .polar .graphql", lineComments: hash, quotes: []quote{tripleDouble, double}},
+	{Name: "Elixir", extensions: ".ex .exs .rego .polar .graphql", lineComments: hash, quotes: []quote{tripleDouble,
+		double}},
 }
 
 // LanguageOf returns the language of a file by its name, or nil.

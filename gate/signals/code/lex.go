@@ -112,7 +112,8 @@ func isNamePart(c byte) bool { return nameParts[c] }
 
 var nameParts = func() (parts [256]bool) {
 	for c := range parts {
-		parts[c] = c >= 0x80 || strings.ContainsRune("_$0123456789abcdefghijklmnopqrstuvwxyz", rune(c)) || isUpper(byte(c))
+		parts[c] = c >= 0x80 || strings.ContainsRune("_$0123456789abcdefghijklmnopqrstuvwxyz", rune(c)) ||
+			isUpper(byte(c))
 	}
 	return parts
 }()
@@ -147,7 +148,8 @@ func (l *lexer) operator() {
 		return
 	}
 	switch rest[:min(2, len(rest))] {
-	case "&&", "||", "==", "!=", "<=", ">=", "->", "=>", "::", "?.", "&.", "??", "?:", ":=", "+=", "-=", "|=", "++", "--",
+	case "&&", "||", "==", "!=", "<=", ">=", "->", "=>", "::", "?.", "&.", "??", "?:", ":=", "+=", "-=", "|=", "++",
+		"--",
 		"=~", "!~":
 		l.emit(Operator, 2)
 		return
@@ -165,7 +167,8 @@ func (l *lexer) opened() bool {
 			return true
 		}
 	}
-	if open, end := l.blockComment[0], l.blockComment[1]; open != "" && strings.HasPrefix(rest, open) && !l.unclosed[open] {
+	if open, end := l.blockComment[0], l.blockComment[1]; open != "" && strings.HasPrefix(rest, open) &&
+		!l.unclosed[open] {
 		if size := strings.Index(rest[len(open):], end); size >= 0 {
 			l.emit(Comment, len(open)+size+len(end))
 			return true

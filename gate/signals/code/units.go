@@ -102,7 +102,8 @@ const (
 	classWords   argv.Names = "class interface module mod object trait impl record"
 	controlWords argv.Names = "if else for foreach while switch case catch try do return throw new await using lock " +
 		"synchronized yield super this"
-	modifiers argv.Names = "export default const let var val public private protected internal static final readonly async"
+	modifiers argv.Names = "export default const let var val public private protected internal static final readonly " +
+		"async"
 )
 
 // declaration returns what a statement declares, or an empty name. owner is the type of a Go method.
@@ -220,8 +221,8 @@ func valueName(language *Language, t Tokens, in *Unit) string {
 
 const (
 	routeMethods argv.Names = "get post put patch delete head options"
-	routeWords   argv.Names = routeMethods + " all any match use route group resource resources mount handle handlefunc nest " +
-		"path re_path url mapget mappost mapput mappatch mapdelete mapgroup"
+	routeWords   argv.Names = routeMethods + " all any match use route group resource resources mount handle " +
+		"handlefunc nest path re_path url mapget mappost mapput mappatch mapdelete mapgroup"
 	// requestMakers send a request with the same words that declare a route.
 	requestMakers argv.Names = "return await const let var axios client requests httpx request fetch $http $"
 )

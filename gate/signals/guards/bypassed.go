@@ -68,12 +68,14 @@ func (j judge) nestedGuards() []Loss {
 		if now.form == condition {
 			stops = now.branch.exits()
 		}
-		if now.strength < certain || !stops || now.form == mark || s.Parent == nil || !slices.Contains(j.come, s.Parent) {
+		if now.strength < certain || !stops || now.form == mark || s.Parent == nil ||
+			!slices.Contains(j.come, s.Parent) {
 			continue
 		}
 		around, isBranch := branchOf(j.change.New, s.Parent)
 		at := slices.IndexFunc(j.old.Body, func(old *code.Statement) bool { return old.Plain() == s.Plain() })
-		if !isBranch || at < 0 || j.oldLines[s.Plain()] != j.newLines[s.Plain()] || j.old.Body[at].Depth() >= s.Depth() {
+		if !isBranch || at < 0 || j.oldLines[s.Plain()] != j.newLines[s.Plain()] ||
+			j.old.Body[at].Depth() >= s.Depth() {
 			continue
 		}
 		was, is := nextSibling(j.change.Old, j.old.Body[at]), nextSibling(j.change.New, s.Parent)
@@ -103,7 +105,9 @@ func (j judge) ignoredGuards() []Loss {
 }
 
 func (j judge) ignoredBefore(now check) bool {
-	return slices.ContainsFunc(j.before, func(old check) bool { return old.text == now.text && isIgnored(j.change.Old, old) })
+	return slices.ContainsFunc(j.before, func(old check) bool {
+		return old.text == now.text && isIgnored(j.change.Old, old)
+	})
 }
 
 // isIgnored reports whether a call's error is assigned to nothing, or caught by a handler that only logs.

@@ -167,11 +167,12 @@ func (r *reader) statement(s *code.Statement) {
 	followsHandler := s.Resumes() && s.Parent != nil && r.opensRoute(s.Parent)
 	for at, token := range t {
 		isArgument := followsHandler && token.Kind == code.Name && !members.Has(t.Text(at+1))
-		if isArgument {
+		switch {
+		case isArgument:
 			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
-		} else if isMiddleware(t, at) && nameOf(token.Text).asMark() == certain {
+		case isMiddleware(t, at) && nameOf(token.Text).asMark() == certain:
 			r.add(mark, s, at, certain)
-		} else if token.Kind == code.Name && r.isCalled(t, at) {
+		case token.Kind == code.Name && r.isCalled(t, at):
 			r.call(s, at, exits)
 		}
 	}

@@ -77,7 +77,9 @@ func (j judge) usesBare(c check) bool {
 }
 
 var (
-	boundSQL    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(=|\bLIKE|\bIN ?\() ?(\?|\$\d|%s|:\w|@\w)`) })
+	boundSQL = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(=|\bLIKE|\bIN ?\() ?(\?|\$\d|%s|:\w|@\w)`)
+	})
 	embeddedSQL = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(=|\bLIKE|\bIN ?\() ?'?%?(\$\{|#\{|\{\w|\$[a-z]|" ?[+.] )`)
 	})
@@ -106,10 +108,14 @@ func (j judge) lostBindings() []Loss {
 			for _, now := range j.come {
 				_, after, found := strings.Cut(now.Code(), column)
 				embeds := embeddedSQL().FindStringIndex(after)
-				isTagged := strings.Contains(now.Code(), "sql`") || strings.Contains(now.Code(), "Raw`") // which binds them itself
-				if found && column != "" && embeds != nil && embeds[0] == 0 && !isTagged && !strings.Contains(now.Code(), bound) {
-					title := fmt.Sprintf("writes a value into the SQL in %s, in place of the parameter for %s", j.place(), strings.TrimSpace(column))
-					losses = append(losses, Loss{Title: title, Key: "lost parameter " + column, Line: now.Line(), InNew: true})
+				// A tagged template binds its values itself.
+				isTagged := strings.Contains(now.Code(), "sql`") || strings.Contains(now.Code(), "Raw`")
+				if found && column != "" && embeds != nil && embeds[0] == 0 && !isTagged &&
+					!strings.Contains(now.Code(), bound) {
+					title := fmt.Sprintf("writes a value into the SQL in %s, in place of the parameter for %s",
+						j.place(), strings.TrimSpace(column))
+					losses = append(losses, Loss{Title: title, Key: "lost parameter " + column, Line: now.Line(),
+						InNew: true})
 				}
 			}
 		}

@@ -19,8 +19,8 @@ type branch struct {
 
 const (
 	branchWords argv.Names = "if elif elsif elseif unless"
-	exitWords   argv.Names = "return raise throw abort abort! panic bail die exit fail! halt error! continue next head " +
-		"redirect redirect_to notFound Err"
+	exitWords   argv.Names = "return raise throw abort abort! panic bail die exit fail! halt error! continue next " +
+		"head redirect redirect_to notFound Err"
 )
 
 // branchOf returns the statement as a branch, if it is one.
@@ -125,7 +125,9 @@ func siblings(source *code.Source, s *code.Statement) []*code.Statement {
 
 func nextSibling(source *code.Source, s *code.Statement) *code.Statement {
 	all := siblings(source, s)
-	at, _ := slices.BinarySearchFunc(all, s.Index, func(other *code.Statement, index int) int { return other.Index - index })
+	at, _ := slices.BinarySearchFunc(all, s.Index, func(other *code.Statement, index int) int {
+		return other.Index - index
+	})
 	if at+1 < len(all) {
 		return all[at+1]
 	}
@@ -158,8 +160,8 @@ func (b branch) stops() bool {
 
 // fails reports whether the branch leaves with an error, rather than with a result.
 func (b branch) fails() bool {
-	const failureWords argv.Names = "raise throw abort panic bail fail err error errors errorf exception bad invalid 400 404 422 " +
-		"http404 redirect found"
+	const failureWords argv.Names = "raise throw abort panic bail fail err error errors errorf exception bad invalid " +
+		"400 404 422 http404 redirect found"
 	return b.exits() && anyName(b.then, func(n name) bool { return n.has(failureWords) })
 }
 
@@ -257,10 +259,11 @@ func (t term) key() string { return strings.Join(t.parts(), " ") }
 
 // parts returns the term's names and values, in order of the alphabet.
 func (t term) parts() []string {
+	const fillers argv.Names = "not is nil null None undefined true false True False await self this $this"
 	var parts []string
 	for at, token := range t.tokens {
 		isReceiver := members.Has(t.tokens.Text(at + 1))
-		isFiller := argv.Names("not is nil null None undefined true false True False await self this $this").Has(token.Text)
+		isFiller := fillers.Has(token.Text)
 		if token.Kind == code.String {
 			parts = append(parts, token.Value())
 		} else if token.Kind != code.Operator && !isReceiver && !isFiller {
@@ -289,13 +292,15 @@ func (t term) subjects() []name {
 }
 
 // asksAboutValue are methods that say nothing themselves, so that what they are called on is the subject.
-const asksAboutValue argv.Names = "include? includes contains Contains has Has equals Equals equal nil? present? blank? any? some Any " +
-	"is_some is_none isEmpty exists exists? startsWith StartsWith startswith start_with? endsWith endswith end_with?"
+const asksAboutValue argv.Names = "include? includes contains Contains has Has equals Equals equal nil? present? " +
+	"blank? any? some Any is_some is_none isEmpty exists exists? startsWith StartsWith startswith start_with? " +
+	"endsWith endswith end_with?"
 
 // isPresenceTest reports whether the term only asks whether a value, or an error, is there.
 func (t term) isPresenceTest() bool {
-	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count isEmpty " +
-		"IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
+	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count " +
+		"isEmpty IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank " +
+		"isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
 	if anyName([]code.Tokens{t.tokens}, name.looksUpByOwner) {
 		return false // that nothing is found says that it is someone else's
 	}
@@ -329,14 +334,17 @@ func (t term) comparesOwners() bool {
 
 // confinesPath reports whether the term keeps a path or an address within bounds.
 func (t term) confinesPath() bool {
-	const prefixTests argv.Names = "startsWith StartsWith startswith start_with? HasPrefix starts_with str_starts_with strpos"
-	const pathTests argv.Names = "IsLocal IsAbs isabs is_relative_to IsPathRooted isAbsolute IsLoopback IsPrivate is_private " +
-		"is_loopback isLoopbackAddress isSiteLocalAddress"
+	const prefixTests argv.Names = "startsWith StartsWith startswith start_with? HasPrefix starts_with " +
+		"str_starts_with strpos"
+	const pathTests argv.Names = "IsLocal IsAbs isabs is_relative_to IsPathRooted isAbsolute IsLoopback IsPrivate " +
+		"is_private is_loopback isLoopbackAddress isSiteLocalAddress"
 	climbs := func(k code.Token) bool { return k.Value() == ".." || k.Value() == "../" }
 	if t.tokens.Has(pathTests) || slices.ContainsFunc(t.tokens, climbs) {
 		return true
 	}
 	hasLiteral := slices.ContainsFunc(t.tokens, func(k code.Token) bool { return k.Kind == code.String })
-	aboutPaths := anyName([]code.Tokens{t.tokens}, func(n name) bool { return n.has("path dir directory root base folder") })
+	aboutPaths := anyName([]code.Tokens{t.tokens}, func(n name) bool {
+		return n.has("path dir directory root base folder")
+	})
 	return t.tokens.Has(prefixTests) && aboutPaths && !hasLiteral
 }

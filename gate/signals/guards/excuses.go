@@ -32,7 +32,9 @@ func (j judge) tightens(c check) bool {
 // isRespelt reports whether the unit still makes a check, in another way or under a longer name.
 func (j judge) isRespelt(c check) bool {
 	if c.form == condition {
-		isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool { return s.Plain() == c.term.tokens.String() })
+		isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+			return s.Plain() == c.term.tokens.String()
+		})
 		isHeld := holdsTerm(j.come, c.term) && !isIgnored
 		return isHeld || j.keepsMeaning(c) || j.isImplied(c)
 	}
@@ -134,7 +136,9 @@ func (j judge) callsNewCode() bool {
 
 // isNew reports whether the commit defines a name that was not defined before.
 func (j judge) isNew(name string) bool {
-	return slices.ContainsFunc(j.gains().defined[name], func(p *pair) bool { return p.old == nil || p.old.Name != name })
+	return slices.ContainsFunc(j.gains().defined[name], func(p *pair) bool {
+		return p.old == nil || p.old.Name != name
+	})
 }
 
 // gainsOwner reports whether the unit names an owner's id more often than it did, outside its conditions.
@@ -199,18 +203,25 @@ func (j judge) reached() []*pair {
 		last := found[from:]
 		from = len(found)
 		for _, p := range last {
-			for _, s := range p.come {
-				for _, t := range s.Tokens {
-					for _, next := range j.gains().defined[t.Value()] {
-						if len(found) < most && !slices.Contains(found, next) {
-							found = append(found, next)
-						}
-					}
+			for _, next := range j.namedAnew(p) {
+				if len(found) < most && !slices.Contains(found, next) {
+					found = append(found, next)
 				}
 			}
 		}
 	}
 	return found[callers:]
+}
+
+// namedAnew returns the commit's changed units that a unit's new statements name.
+func (j judge) namedAnew(p *pair) []*pair {
+	var named []*pair
+	for _, s := range p.come {
+		for _, t := range s.Tokens {
+			named = append(named, j.gains().defined[t.Value()]...)
+		}
+	}
+	return named
 }
 
 // takesOver reports whether what a unit gains may do the job of a check that its caller lost.

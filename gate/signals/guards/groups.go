@@ -63,7 +63,8 @@ func (c *Commit) groupGuard(source *code.Source, route *code.Unit) string {
 		variable, value := assignment(t)
 		makesRouter := slices.Contains(routers, variable)
 		installs := slices.Contains(routers, t.Text(0)) && t[:min(len(t), 3)].Has("Use use")
-		opensGroup := slices.Contains(around, s) && t.Has("group Group middleware authenticate authenticated constraints")
+		opensGroup := slices.Contains(around, s) &&
+			t.Has("group Group middleware authenticate authenticated constraints")
 		if makesRouter {
 			routers, t = append(routers, value.Text(0)), value
 		}

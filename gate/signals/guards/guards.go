@@ -60,6 +60,7 @@ type pair struct {
 	isReadWhole        bool
 	before, now        []check
 	oldLines, newLines map[string]int // how often each statement stands in either
+	kept               *float64       // keptShare, once known
 }
 
 // Losses returns what one of the commit's files has lost.
@@ -69,6 +70,7 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 		j := judge{Commit: c, pair: p, definitions: definitions}
 		switch {
 		case p.old == nil, strings.Contains(p.old.ID, "/tests/"): // Rust keeps its tests in the file
+		case p.old.Kind == code.Class && p.old.Header.Tokens.Has("interface") && len(p.old.Decorators) == 0:
 		case change.InBrowser:
 			losses = append(losses, j.lostCleaning()...)
 		case p.new == nil:
@@ -150,7 +152,8 @@ func changedUnits(change Change) (gone, come []*code.Unit) {
 func sameCode(old, now *code.Unit) bool {
 	same := func(a, b *code.Statement) bool { return a.Code() == b.Code() }
 	sameHeader := old.Header == nil || same(old.Header, now.Header)
-	return sameHeader && slices.EqualFunc(old.Body, now.Body, same) && slices.EqualFunc(old.Decorators, now.Decorators, same)
+	return sameHeader && slices.EqualFunc(old.Body, now.Body, same) &&
+		slices.EqualFunc(old.Decorators, now.Decorators, same)
 }
 
 // sameKind lets a wrapped handler become a bare function, and the reverse.

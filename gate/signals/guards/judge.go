@@ -121,7 +121,8 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.form == condition && len(c.branch.then) > 0 && !slices.ContainsFunc(j.come, isBranching) {
 		what = "the check " + quote(c.branch.String()) // the whole of it has gone
 	}
-	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(), Line: c.line}
+	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(),
+		Line: c.line}
 	if isConstantTime(c) {
 		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
 	}
@@ -187,13 +188,7 @@ func (j judge) successor(c check) (check, bool) {
 			g.strength = certain // as withTeam is, for withAuth
 		}
 		if g.form != condition && g.strength < certain {
-			for _, defined := range j.gains().defined[g.key] {
-				defined.readWhole()
-				g.strength = max(g.strength, surest(defined.now))
-			}
-			if len(j.gains().defined[g.key]) == 0 && j.isLearnt(g.key) {
-				g.strength = certain
-			}
+			g.strength = max(g.strength, j.strengthByDefinition(g.key))
 		}
 		isCloser := g.strength == best.strength && g.form == c.form && best.form != c.form
 		if g.strength > best.strength || isCloser {
@@ -211,6 +206,18 @@ func (j judge) successor(c check) (check, bool) {
 		}
 	}
 	return best, false
+}
+
+// strengthByDefinition returns how surely a name guards, by what the commit or else its parent defines it as.
+func (j judge) strengthByDefinition(name string) (level strength) {
+	for _, defined := range j.gains().defined[name] {
+		defined.readWhole()
+		level = max(level, surest(defined.now))
+	}
+	if len(j.gains().defined[name]) == 0 && j.isLearnt(name) {
+		return certain
+	}
+	return level
 }
 
 func (p *pair) gainsGuard() bool {
@@ -246,7 +253,8 @@ func (j judge) isSwap(old, now check) bool {
 	differing := code.Without(old.statement.Tokens, now.statement.Tokens, code.Token.Value)
 	isOneName := len(differing) == 1 && len(old.statement.Tokens) == len(now.statement.Tokens) && len(j.lost) <= 2
 	if old.form == condition {
-		return isOneName && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) && !j.isRenamed(differing[0].Text)
+		return isOneName && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
+			!j.isRenamed(differing[0].Text)
 	}
 	return rank(now.text) < rank(old.text)
 }
@@ -288,9 +296,9 @@ var ranks = []struct {
 }
 
 // overrides are methods that a framework calls before a handler, so that the handler outlives their deletion.
-const overrides argv.Names = "dispatch has_permission has_object_permission test_func get_permissions check_permissions " +
-	"check_object_permissions get_queryset get_object authorize prepare has_change_permission has_delete_permission validate_* " +
-	"has_add_permission has_view_permission preHandle OnActionExecuting"
+const overrides argv.Names = "dispatch has_permission has_object_permission test_func get_permissions " +
+	"check_permissions check_object_permissions get_queryset get_object authorize prepare has_change_permission " +
+	"has_delete_permission validate_* has_add_permission has_view_permission preHandle OnActionExecuting"
 
 func (j judge) lostOverride() []Loss {
 	if j.old.Kind != code.Function || j.old.Parent.Kind != code.Class || !overrides.Has(j.old.Name) {

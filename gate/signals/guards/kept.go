@@ -51,7 +51,8 @@ func (j judge) isRetired() bool {
 func (j judge) keepsAnyAfter(s *code.Statement) bool {
 	const enough = 20
 	followers, kept := 0, 0
-	for next := nextSibling(j.change.Old, s); next != nil && followers < enough; next = nextSibling(j.change.Old, next) {
+	for next := nextSibling(j.change.Old, s); next != nil &&
+		followers < enough; next = nextSibling(j.change.Old, next) {
 		isGuard := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == next && c.strength > none })
 		if isGuard || next.Plain() == "if err != nil {" {
 			continue
@@ -79,25 +80,53 @@ func (j judge) keepsPart(s *code.Statement) bool {
 }
 
 // resemble reports whether most of the names and values of the shorter of two statements are in the other.
-func resemble(a, b code.Tokens) bool {
-	words := func(t code.Tokens) code.Tokens {
-		return slices.DeleteFunc(slices.Clone(t), func(k code.Token) bool {
-			return k.Kind == code.Operator || argv.Names("if return const let var await err nil self this $this").Has(k.Text)
-		})
+func resemble(a, b code.Tokens) bool { return overlap(wordsIn(a), wordsIn(b)) }
+
+// wordsIn returns the names and values of a statement, in order of the alphabet.
+func wordsIn(t code.Tokens) []string {
+	const fillers argv.Names = "if return const let var await err nil self this $this"
+	var words []string
+	for _, token := range t {
+		if token.Kind != code.Operator && !fillers.Has(token.Text) {
+			words = append(words, token.Value())
+		}
 	}
-	a, b = words(a), words(b)
-	shared := len(a) - len(code.Without(a, b, code.Token.Value))
-	return shared >= 2 && shared*3 >= min(len(a), len(b))*2 && shared*3 >= max(len(a), len(b))
+	slices.Sort(words)
+	return words
+}
+
+func overlap(a, b []string) bool {
+	shorter, longer, shared := min(len(a), len(b)), max(len(a), len(b)), 0
+	for len(a) > 0 && len(b) > 0 {
+		switch strings.Compare(a[0], b[0]) {
+		case -1:
+			a = a[1:]
+		case 1:
+			b = b[1:]
+		default:
+			a, b, shared = a[1:], b[1:], shared+1
+		}
+	}
+	return shared >= 2 && shared*3 >= shorter*2 && shared*3 >= longer
 }
 
 // keptShare returns how much of the new version was there before.
 func (j judge) keptShare() float64 {
-	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
+	if j.kept != nil {
+		return *j.kept
+	}
+	var before [][]string
+	for _, old := range j.old.Body {
+		before = append(before, wordsIn(old.Tokens))
+	}
 	fresh := 0
-	for _, s := range added {
-		if !slices.ContainsFunc(j.old.Body, func(old *code.Statement) bool { return resemble(old.Tokens, s.Tokens) }) {
+	for _, s := range code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain) {
+		words := wordsIn(s.Tokens)
+		if !slices.ContainsFunc(before, func(old []string) bool { return overlap(old, words) }) {
 			fresh++
 		}
 	}
-	return 1 - float64(fresh)/float64(max(len(j.new.Body), 1))
+	share := 1 - float64(fresh)/float64(max(len(j.new.Body), 1))
+	j.kept = &share
+	return share
 }

@@ -41,7 +41,8 @@ func onlyGuards(source *code.Source, unit *code.Unit, names []string) bool {
 		if c.form != condition || c.strength < likely {
 			return false
 		}
-		exitsOnAccess := c.branch.exits() && !c.term.isPresenceTest() && slices.ContainsFunc(c.term.subjects(), name.aboutAccess)
+		exitsOnAccess := c.branch.exits() && !c.term.isPresenceTest() &&
+			slices.ContainsFunc(c.term.subjects(), name.aboutAccess)
 		return c.strength == certain || exitsOnAccess
 	}
 	return size <= longestGuard && slices.ContainsFunc(parts, func(part *code.Unit) bool {

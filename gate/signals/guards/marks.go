@@ -31,8 +31,9 @@ func (r *reader) decorator(s *code.Statement) {
 }
 
 // takesGuards are the calls whose arguments are middleware or guards, in lower case.
-const takesGuards argv.Names = "use with wrap layer route_layer from_fn from_fn_with_state middleware depends security useguards method_decorator " +
-	"permission_classes addendpointfilter addfilterbefore usemiddleware add_middleware prehandler onrequest"
+const takesGuards argv.Names = "use with wrap layer route_layer from_fn from_fn_with_state middleware depends " +
+	"security useguards method_decorator permission_classes addendpointfilter addfilterbefore usemiddleware " +
+	"add_middleware prehandler onrequest"
 
 // isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
 func isMiddleware(t code.Tokens, at int) bool {
@@ -167,9 +168,9 @@ func (r *reader) wrappers(s *code.Statement) {
 const routeHandlers argv.Names = "GET POST PUT PATCH DELETE handler loader action getServerSideProps"
 
 // filterLists begin a statement of a class that lists its guards.
-const filterLists argv.Names = "before_action before_filter prepend_before_action around_action before_save before_create " +
-	"before_update before_destroy permission_classes " +
-	"authentication_classes throttle_classes decorators method_decorators"
+const filterLists argv.Names = "before_action before_filter prepend_before_action around_action before_save " +
+	"before_create before_update before_destroy permission_classes authentication_classes throttle_classes " +
+	"decorators method_decorators"
 
 // filters reads such a list up to its options.
 func (r *reader) filters(s *code.Statement) {

@@ -13,14 +13,17 @@ import (
 const queryWords argv.Names = "filter where find first exists single"
 
 // plainQueries do so only under exactly these names. With more words, they are as likely to call another service.
-const plainQueries argv.Names = "get get_or_create all get_object_or_404 get_list_or_404 aget delete deleteMany update updateMany count " +
-	"query Query QueryRow QueryContext QueryRowContext execute Exec eq"
+const plainQueries argv.Names = "get get_or_create all get_object_or_404 get_list_or_404 aget delete deleteMany " +
+	"update updateMany count query Query QueryRow QueryContext QueryRowContext execute Exec eq"
 
 func isQuery(t code.Tokens, at int) bool {
 	if t[at].Kind != code.Name || !argv.Names("( {").Has(t.Text(at+1)) {
 		return false
 	}
 	if argv.Names("request $request req params headers GET POST").Has(t.Text(at - 2)) {
+		return false
+	}
+	if t.Text(at) == "get" && at+2 < len(t) && t[at+2].Kind == code.String { // from a map
 		return false
 	}
 	n := nameOf(t[at].Text)
@@ -56,7 +59,9 @@ func (j judge) lostOwners() []Loss {
 	}
 	var losses []Loss
 	for _, old := range gone {
-		if len(old.owners) == 0 || slices.ContainsFunc(come, func(q query) bool { return len(q.owners) >= len(old.owners) }) {
+		if len(old.owners) == 0 || slices.ContainsFunc(come, func(q query) bool {
+			return len(q.owners) >= len(old.owners)
+		}) {
 			continue
 		}
 		at := slices.IndexFunc(come, func(now query) bool { return sameQuery(old.tokens, now.tokens) })
@@ -68,7 +73,9 @@ func (j judge) lostOwners() []Loss {
 		}
 		lost := code.Without(old.owners, now.owners, func(o owner) string { return o.key })[0]
 		for _, twin := range old.owners { // of several that read the same, it is the one whose line has changed
-			if twin.key == lost.key && slices.ContainsFunc(j.gone, func(s *code.Statement) bool { return s.Line() == twin.line }) {
+			if twin.key == lost.key && slices.ContainsFunc(j.gone, func(s *code.Statement) bool {
+				return s.Line() == twin.line
+			}) {
 				lost = twin
 			}
 		}
@@ -92,7 +99,7 @@ func (j judge) onlyNarrowed(s *code.Statement) bool {
 	return narrows && len(j.come) == 0 && mentions(j.new, variable) && j.keepsAnyAfter(s)
 }
 
-// namesElsewhere reports whether a new statement outside a query names the owner, so that the filter may be built there.
+// namesElsewhere reports whether a new statement outside a query names the owner, and so may build the filter.
 func (j judge) namesElsewhere(lost owner, now query) bool {
 	isOwner := func(n name) bool { return strings.Join(n, "") == lost.key }
 	own := func(s *code.Statement) code.Tokens {
@@ -123,7 +130,8 @@ func (j judge) widerLookups() []Loss {
 			fewer := nameOf(now.key)
 			dropped := name(code.Without(words, fewer, itself))
 			sameObject := old.receiver() == now.receiver()
-			return now.form == call && sameObject && dropped.only(ownerWords+" and for by id uuid") && len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
+			return now.form == call && sameObject && dropped.only(ownerWords+" and for by id uuid") &&
+				len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
 		})
 		if at >= 0 && surest(j.gained) < likely {
 			losses = append(losses, j.replaced(old, j.gained[at]))
@@ -188,28 +196,13 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 		} else if token.Text == "where" || isQuery(t, at) {
 			inside = true
 		}
-		start, end := at, at+1
-		switch n := nameOf(token.Text); {
-		case token.Kind == code.String && inside:
+		if token.Kind == code.String && inside {
 			for _, column := range ownerColumns(token.Value(), t.Text(at+1)) {
 				owners = append(owners, owner{key: strings.Join(nameOf(column), ""), text: column, line: token.Line()})
 			}
-			continue
-		case token.Kind != code.Name:
-			continue
-		case !inside && isCurrentOwner(t, at):
-			end = at + 3
-			if t.Text(at-2) == "Current" || t.Text(at-2) == "request" {
-				start = at - 2
-			}
-		case inside && n.isOwner() && t.Text(at-4) == "eq" && t.Text(at+1) == ",": // Drizzle's eq(notes.userId, id)
-			start, end = at-4, t.Closing(at-3)+1
-		case inside && n.isOwner() && !members.Has(t.Text(at-1)) && argv.Names("= : == =>").Has(t.Text(at+1)):
-			end = at + len(firstOf(t[at:].Split(", ) }")))
-		case inside && n.isOwner() && len(n) > 1 && members.Has(t.Text(at-1)) && t.Text(at+1) == "==":
-		case inside && n.isOwner() && len(n) > 1 && t.Text(at+1) == "." && t.Text(at+2) == "eq":
-		case inside && n.isOwner() && len(n) > 1 && t.Has("where") && argv.Names("{ ,").Has(t.Text(at-1)) && !members.Has(t.Text(at+1)):
-		default:
+		}
+		start, end := ownerAt(t, at, inside)
+		if start == end {
 			continue
 		}
 		text := token.Text
@@ -222,11 +215,37 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	return owners
 }
 
+// ownerAt returns the run of tokens in which a name keeps a query to an owner's records. It is empty if there is none.
+func ownerAt(t code.Tokens, at int, inQuery bool) (start, end int) {
+	if t[at].Kind != code.Name || argv.Names("nil null None").Has(t.Text(at+2)) {
+		return at, at
+	}
+	n, previous, next := nameOf(t[at].Text), t.Text(at-1), t.Text(at+1)
+	switch {
+	case !n.isOwner():
+	case !inQuery && !isCurrentOwner(t, at):
+	case !inQuery && argv.Names("Current request").Has(t.Text(at-2)):
+		return at - 2, at + 3
+	case !inQuery:
+		return at, at + 3
+	case t.Text(at-4) == "eq" && next == ",": // Drizzle's eq(notes.userId, id)
+		return at - 4, t.Closing(at-3) + 1
+	case !members.Has(previous) && argv.Names("= : == =>").Has(next):
+		return at, at + len(firstOf(t[at:].Split(", ) }")))
+	case len(n) == 1:
+	case members.Has(previous) && next == "==", next == "." && t.Text(at+2) == "eq",
+		t.Has("where") && argv.Names("{ ,").Has(previous) && !members.Has(next):
+		return at, at + 1
+	}
+	return at, at
+}
+
 // isCurrentOwner reports whether a query starts from the records of whoever is signed in, as in
 // current_user.posts.find(id).
 func isCurrentOwner(t code.Tokens, at int) bool {
 	n := nameOf(t[at].Text)
-	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2)) || t.Text(at-1)+t.Text(at) == "@user"
+	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2)) ||
+		t.Text(at-1)+t.Text(at) == "@user"
 	return isCurrent && n.isOwner() && members.Has(t.Text(at+1)) && members.Has(t.Text(at+3))
 }
 

@@ -62,8 +62,10 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "rejoined " + old.key
 	}
 	for _, g := range j.gained {
-		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening && now.term.joiner == loosening
-		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 && strings.Contains(old.text, g.term.tokens[0].Text)
+		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening &&
+			now.term.joiner == loosening
+		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 &&
+			strings.Contains(old.text, g.term.tokens[0].Text)
 		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
 		if isException && !isNullCheck && !lostAny {
 			whole := quote(now.statement.Quote(now.branch.condition))
@@ -163,7 +165,9 @@ func (j judge) narrowedFilters() []Loss {
 
 // guardsOtherwise reports whether a new guard applies to an action.
 func (j judge) guardsOtherwise(action string) bool {
-	return slices.ContainsFunc(j.gained, func(g check) bool { return g.strength == certain && applies(g.statement, action) })
+	return slices.ContainsFunc(j.gained, func(g check) bool {
+		return g.strength == certain && applies(g.statement, action)
+	})
 }
 
 // actions returns the public methods that a class has both before and after.
@@ -174,7 +178,8 @@ func (j judge) actions() []string {
 		private = j.new.Body[at].Index
 	}
 	for _, unit := range j.change.New.Units() {
-		if unit.Parent == j.new && unit.Header.Index < private && slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
+		if unit.Parent == j.new && unit.Header.Index < private &&
+			slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
 			names = append(names, unit.Name)
 		}
 	}

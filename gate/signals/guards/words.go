@@ -11,42 +11,45 @@ import (
 // Every repository has its own names for guards, but makes them of the same few words.
 const (
 	// accessWords say that something is about who may do what.
-	accessWords argv.Names = "auth authed authn authz authenticat* authoriz* authoris* perm perms permission* permitted admin admins " +
-		"administrator superuser superadmin staff moderator mod owner owners ownership owns owned role roles acl rbac access " +
-		"accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa otp totp captcha recaptcha turnstile " +
-		"privilege* ability signature hmac password membership banned suspended nonce jwt " +
-		"anonymous guest ssrf rights traversal restriction restrictions"
+	accessWords argv.Names = "auth authed authn authz authenticat* authoriz* authoris* perm perms permission* " +
+		"permitted admin admins administrator superuser superadmin staff moderator mod owner owners ownership owns " +
+		"owned role roles acl rbac access accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa " +
+		"otp totp captcha recaptcha turnstile privilege* ability signature hmac password membership banned suspended " +
+		"nonce jwt anonymous guest ssrf rights traversal restriction restrictions"
 	// weakAccessWords often do, and often mean something else.
-	weakAccessWords argv.Names = "member credential* token session user scope scopes policy origin secret tenant private public visibility visible " +
-		"hidden locked blocked block ban deleted disabled deactivated revoked expired expiry verified confirmed unconfirmed approved trusted " +
-		"allowed allowlist* whitelist* denylist* blacklist* blocklist* restricted protected readonly writer writable editable redirect host hostname " +
-		"scheme issuer audience referer referrer creator author belongs safe unsafe"
+	weakAccessWords argv.Names = "member credential* token session user scope scopes policy origin secret tenant " +
+		"private public visibility visible hidden locked blocked block ban deleted disabled deactivated revoked " +
+		"expired expiry verified confirmed unconfirmed approved trusted allowed allowlist* whitelist* denylist* " +
+		"blacklist* blocklist* restricted protected readonly writer writable editable redirect host hostname scheme " +
+		"issuer audience referer referrer creator author belongs safe unsafe"
 	// checkWords say that a call tests something, and fails if it does not hold.
-	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only needs guard " +
-		"protect restrict forbid reject req throw raise abort prevent"
+	checkWords argv.Names = "require requires required ensure assert check verify validate must enforce deny only " +
+		"needs guard protect restrict forbid reject req throw raise abort prevent"
 	// looseningWords make a guard's name that of a laxer one.
-	looseningWords argv.Names = "any optional maybe try skip no not without or allow public anonymous guest unsafe disable*"
+	looseningWords argv.Names = "any optional maybe try skip no not without or allow public anonymous guest unsafe " +
+		"disable*"
 	// questionWords begin the name of a test that only answers.
 	questionWords argv.Names = "is has have"
 	// guardWords need no other word beside them.
-	guardWords argv.Names = "authorize authorise authorized authorised authenticate authenticated preauthorize postauthorize " +
-		"secured ratelimit ratelimited throttle throttled checkpw can cannot may"
+	guardWords argv.Names = "authorize authorise authorized authorised authenticate authenticated preauthorize " +
+		"postauthorize secured ratelimit ratelimited throttle throttled checkpw can cannot may"
 	// makingWords begin the name of something that builds or stores, and tests nothing.
-	makingWords argv.Names = "get set new create build make add update delete remove list find load save fetch parse format " +
-		"render respond show to use mock register init handle on generate send clear track record log"
+	makingWords argv.Names = "get set new create build make add update delete remove list find load save fetch parse " +
+		"format render respond show to use mock register init handle on generate send clear track record log"
 	// safeWords say that a call does its work with care.
 	safeWords argv.Names = "safe safely realpath ssrf"
 	// refusalWords are in the name or message of an error that denies access.
-	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 error403 " +
-		"status401 status403 http401 http403 429"
+	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 " +
+		"error403 status401 status403 http401 http403 429"
 	// ownerWords name whom a record belongs to.
-	ownerWords argv.Names = "user owner creator author account tenant org organization organisation team workspace company " +
-		"family customer member project"
+	ownerWords argv.Names = "user owner creator author account tenant org organization organisation team workspace " +
+		"company family customer member project"
 )
 
 // knownGuards are libraries' names that the words do not give away, in lower case and without underscores.
 const knownGuards argv.Names = constantTime + " " +
-	"comparehashandpassword passwordverify policyscope userpassestest userpassestestmixin rolesallowed denyall useguards " +
+	"comparehashandpassword passwordverify policyscope userpassestest userpassestestmixin rolesallowed " +
+	"denyall useguards " +
 	"resetsession cyclekey regeneratesession sessionregenerateid urlhasallowedhostandscheme issafeurl islocalurl " +
 	"requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
 
@@ -92,8 +95,8 @@ func (n name) aboutAccess() bool {
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"): // none makes anything safe
-		return none
+	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"):
+		return none // none of them makes anything safe
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
 	case n.begins(makingWords):
@@ -109,7 +112,8 @@ func (n name) asCall(isQuestion bool) strength {
 	case n.has(guardWords) && !n.has("url uri request response code endpoint params header headers"):
 		return certain
 	}
-	if n.has("config configs configmap configuration configured enabled settings options") && !n.begins("require check") {
+	if n.has("config configs configmap configuration configured enabled settings options") &&
+		!n.begins("require check") {
 		return none // it is about how something is set up
 	}
 	asksOfUser := n.begins("user") && n[1:].begins(questionWords+" can")
@@ -120,7 +124,8 @@ func (n name) asCall(isQuestion bool) strength {
 		return certain
 	case asks && n.has("user session token scope credential*"):
 		return possible
-	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() && n.has("filter* scoped limit*"):
+	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() &&
+		n.has("filter* scoped limit*"):
 		return likely
 	case n.has("verify"), n.has("valid validate check") && n.has("url urls uri path filename ip address domain"):
 		return likely
@@ -130,13 +135,14 @@ func (n name) asCall(isQuestion bool) strength {
 	return none
 }
 
-const permittedActions argv.Names = "read write view see edit update delete destroy remove create add manage access admin* " +
-	"modify moderate invite share do user perform publish approve download upload change be list export transfer"
+const permittedActions argv.Names = "read write view see edit update delete destroy remove create add manage access " +
+	"admin* modify moderate invite share do user perform publish approve download upload change be list export " +
+	"transfer"
 
 // asMark returns how sure it is that a decorator, a middleware or a wrapper of this name is a guard.
 func (n name) asMark() strength {
-	const notGuards argv.Names = "allow skip exempt optional no disable public register display action model serializer " +
-		"schema view views controller handler form site api principal service url urls param"
+	const notGuards argv.Names = "allow skip exempt optional no disable public register display action model " +
+		"serializer schema view views controller handler form site api principal service url urls param"
 	switch {
 	case n.begins("allow skip no disable optional") || n.has("exempt optional"):
 		return none
@@ -144,7 +150,8 @@ func (n name) asMark() strength {
 		return certain
 	case n.has(notGuards) || n.begins(makingWords):
 		return min(n.asCall(false), possible)
-	case n.aboutAccess(), n.has("protected guard guards limiter"), len(n) > 1 && n.has("required") && n[0] != "required":
+	case n.aboutAccess(), n.has("protected guard guards limiter"), len(n) > 1 && n.has("required") &&
+		n[0] != "required":
 		return certain
 	}
 	return n.asCall(false)
@@ -182,16 +189,19 @@ func (n name) refuses() bool {
 }
 
 var refusalPhrases = []string{
-	"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged", "no permission",
+	"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged",
+	"no permission",
 	"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
 	"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",
-	"no privilege", "authentication failed", "authentication required", "permission error", "security exception", "insufficient perm",
+	"no privilege", "authentication failed", "authentication required", "permission error", "security exception",
+	"insufficient perm",
 }
 
 // looksUpByOwner reports whether a name is that of a query for one owner's records, such as findByIdAndUserId.
 func (n name) looksUpByOwner() bool {
 	at := slices.IndexFunc(n, argv.Names("by for").Has)
-	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(ownerWords) && n[at:].has("and for")
+	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(ownerWords) &&
+		n[at:].has("and for")
 }
 
 // isOwner reports whether a name is that of a record's owner, or of the owner's id.

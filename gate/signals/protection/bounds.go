@@ -56,7 +56,8 @@ func BoundOf(line string) (Bound, bool) {
 }
 
 func mayBound(lower string) bool {
-	hints := []string{"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit"}
+	hints := []string{"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max",
+		"limit"}
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
 }
 

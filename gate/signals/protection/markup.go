@@ -76,7 +76,8 @@ func RawValue(line, file string) string {
 	if match == nil || slices.ContainsFunc(rules.Words(match[1]), made.Has) {
 		return ""
 	}
-	if plain.Mentions(strings.ToLower(file), "saniti", "purify", "escapehtml", "xss", "shiki", "prism", "hljs", "katex", "mermaid") {
+	if plain.Mentions(strings.ToLower(file), "saniti", "purify", "escapehtml", "xss", "shiki", "prism", "hljs",
+		"katex", "mermaid") {
 		return ""
 	}
 	return match[1]

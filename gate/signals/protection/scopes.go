@@ -15,8 +15,9 @@ const otherScopes argv.Names = "supported known valid allowed available error de
 // asksForScopes reports whether a list, by its name and what stands before that, holds the scopes that an application
 // asks another service for. Its own scopes, and those of queries, are another matter.
 func asksForScopes(names string, words sense) bool {
-	const services argv.Names = "oauth oauth2 oidc slack google gmail drive calendar github gitlab bitbucket microsoft " +
-		"outlook graph azure discord spotify zoom dropbox atlassian jira linear notion hubspot salesforce shopify"
+	const services argv.Names = "oauth oauth2 oidc slack google gmail drive calendar github gitlab bitbucket " +
+		"microsoft outlook graph azure discord spotify zoom dropbox atlassian jira linear notion hubspot salesforce " +
+		"shopify"
 	all := rules.Words(names)
 	return words.has(scopes) && slices.ContainsFunc(all, services.Has) && !slices.ContainsFunc(all, otherScopes.Has)
 }
@@ -39,7 +40,7 @@ func (r *Reader) scopes(list, text string, line int) {
 // scopeList adds the strings of a list of scopes, which the token names.
 func (s statement) scopeList(name string, words sense, at int) {
 	t := s.Tokens
-	if !words.has(scopes) || !s.isKey(at) {
+	if !argv.Names("*scope *scopes").Has(bare(name)) || !s.isKey(at) {
 		return
 	}
 	listed := s.listed(at)
@@ -50,7 +51,8 @@ func (s statement) scopeList(name string, words sense, at int) {
 		return
 	}
 	for i, token := range listed {
-		if token.Kind == code.String && listed.Text(i+1) != ":" {
+		isIndex := i > 1 && listed.Text(i-1) == "[" && listed[i-2].Kind == code.Name && listed.Text(i+1) == "]"
+		if token.Kind == code.String && listed.Text(i+1) != ":" && !isIndex {
 			s.scopes(name, token.Value(), token.Line())
 		}
 	}

@@ -225,7 +225,7 @@ func listVerb(name string, around sense) string {
 // entry adds the fact that a list, which has a verb, holds a text.
 func (r *Reader) entry(verb, list, text string, line int) {
 	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
-		"self none testserver"
+		"self none testserver *.local *.example.com example.com"
 	text = withoutVariable(strings.Trim(text, `'" `))
 	isRoute := !strings.Contains(verb, "origin") && !strings.Contains(verb, "policy")
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")

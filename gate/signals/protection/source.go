@@ -42,7 +42,8 @@ func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
 			imports := s.Parent == nil && source.Language.Imports.Has(s.Tokens.Text(0)) && source.Language != code.Ruby
-			if imports {
+			isRustTest := source.Language == code.Rust && s.Plain() == "mod tests {"
+			if imports || isRustTest {
 				return false
 			}
 			current := statement{r, s, source.Language, headOf(s)}
@@ -163,6 +164,11 @@ func (s statement) token(source *code.Source, at int) {
 	s.list(name, words, at)
 	s.closedList(name, words, at)
 	s.scopeList(name, words, at)
+	s.assigned(name, words, at)
+}
+
+// assigned adds the setting that a name is given, if any.
+func (s statement) assigned(name string, words sense, at int) {
 	from, to := s.valueAfter(at)
 	if from == to {
 		return
@@ -189,6 +195,9 @@ func (s statement) token(source *code.Source, at int) {
 		return
 	}
 	fact.mayOnlyFlip = s.Tokens[:at].Has("def function fun") && s.Tokens[:at].Has("(") && !s.Tokens[:at].Has("{")
+	if isLocal && senseOf(name).has(escaping) { // an option that the application offers
+		fact.mayOnlyFlip = true
+	}
 	if fallback := fallbackOf(s.Tokens[from:to]); v == computed && fallback != computed {
 		v, fact.mayOnlyFlip = fallback, true
 	}
@@ -236,7 +245,8 @@ func (s statement) limit(source *code.Source, words sense, at int) {
 	isCommand := s.language == code.Ruby && at == 0 && t.Text(end) != "="
 	isCalled := t.Text(end) == "(" || isCommand
 	manages := t.Text(at-1) == "new" || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at))
-	if isLodash || !isCalled || manages || s.declares(at) {
+	constructs := isUpper(t[at].Text[0]) && t.Text(at-1) == "=" && s.language == code.Python
+	if isLodash || !isCalled || manages || constructs || s.declares(at) {
 		return
 	}
 	fact := s.fact(at, t.Closing(end)+1)

@@ -2,6 +2,7 @@ package protection
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -42,7 +43,8 @@ var spellings = []Spelling{
 	spelling(grantsAdmin, "admin superuser staff",
 		`(?i:create|update|insert|save)\w*!?\(.*\b`+adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
 	spelling(grantsAdmin, "admin superuser", `^[\w@$]*(?i:user|member|account)\w*(\.|->)(?i:role) = `+adminRole+`;?$`),
-	spelling(grantsAdmin, "admin superuser", `(?i:\bdata: *\{|\.set\(|\.values\(|\.update!?\()[^}]*\b`+roleIs+adminRole),
+	spelling(grantsAdmin, "admin superuser",
+		`(?i:\bdata: *\{|\.set\(|\.values\(|\.update!?\()[^}]*\b`+roleIs+adminRole),
 	spelling(grantsAdmin, "admin superuser", roleIs+adminRole).
 		inPlaceOf(roleIs + `\S*(?i:user|member|viewer|guest|editor|reader)['"]?[,;} ]*$`),
 	spelling(grantsAdmin, "create_superuser", `\.create_superuser\(`).inPlaceOf(`\.create_user\(`),
@@ -57,7 +59,8 @@ var spellings = []Spelling{
 	spelling("stores passwords as they are", "nooppassword", `NoOpPasswordEncoder\.getInstance`),
 	spelling("uses predictable random numbers", "random rand.", `\brandom\.(rand|choice)|Math\.random\(|new Random\(`).
 		inPlaceOf(`\bsecrets\.(token|choice|rand)|randomBytes\(|getRandomValues\(|SecureRandom|RandomNumberGenerator`),
-	spelling("accepts an old version of TLS", "tls", `(?i)min(imum)?_?(tls_?)?version.*TLS[v_]?(1[._]?[01]|1)\b['"]?[,;}) ]*$`),
+	spelling("accepts an old version of TLS", "tls",
+		`(?i)min(imum)?_?(tls_?)?version.*TLS[v_]?(1[._]?[01]|1)\b['"]?[,;}) ]*$`),
 	spelling("gives a secret a fallback", "secret",
 		`(?i)(env|environ\.get|env\.fetch)(\(['"]|\.)(?P<shown>\w*(secret_key|(jwt|session|auth)_secret)\w*)`+
 			`(['"],| *\|\|| *\?\?) *['"][^'"]`),
@@ -102,13 +105,5 @@ func (s *Spelling) In(line string) bool { return s.has(line, strings.ToLower(lin
 
 // Follows reports whether the spelling counts in a change that removes some lines.
 func (s *Spelling) Follows(removed []string) bool {
-	if s.replaces == nil {
-		return true
-	}
-	for _, line := range removed {
-		if s.replaces().MatchString(line) {
-			return true
-		}
-	}
-	return false
+	return s.replaces == nil || slices.ContainsFunc(removed, s.replaces().MatchString)
 }

@@ -176,7 +176,8 @@ func (s statement) closedList(name string, words sense, at int) {
 	t := s.Tokens
 	sign := t.Index("= := :")
 	isList := isKnown || strings.HasSuffix(bare(name), "s") || strings.HasSuffix(bare(name), "list")
-	if !isList || sign < at || sign > at+4 || t[:at].Has("(") {
+	isWorkedOut := t.Has("=> filter map")
+	if !isList || isWorkedOut || sign < at || sign > at+4 || t[:at].Has("(") {
 		return
 	}
 	holder := s.head
@@ -188,7 +189,8 @@ func (s statement) closedList(name string, words sense, at int) {
 			text := token.Value()
 			isEntry := token.Kind == code.String && text != name && !strings.Contains(text, " ")
 			// Those lists hold ordinary fields too.
-			isOrdinary := isKnown && !strings.HasPrefix(text, "/") && !slices.ContainsFunc(rules.Words(text), rights.Has)
+			isOrdinary := isKnown && !strings.HasPrefix(text, "/") &&
+				!slices.ContainsFunc(rules.Words(text), rights.Has)
 			if isEntry && !isOrdinary {
 				s.add(Fact{
 					Stance: Strong, Line: token.Line(), Code: shorten(text) + " from " + name,

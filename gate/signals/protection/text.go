@@ -193,13 +193,7 @@ func (r *Reader) line(line string, at Fact) {
 	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
 	for i, field := range fields {
 		field = strings.TrimSuffix(field, ":")
-		next := ""
-		if i+1 < len(fields) {
-			next = fields[i+1]
-		}
-		if next == "value" && i+2 < len(fields) { // <property name="secure" value="true"/>
-			next = fields[i+2]
-		}
+		next := firstValue(fields[i+1:])
 		at.Code = whole
 		switch v := valueOf(withoutVariable(next)); {
 		case securityHeaders.Has(strings.ToLower(field)):
@@ -231,6 +225,17 @@ func (r *Reader) line(line string, at Fact) {
 			r.policy(quoted, at)
 		}
 	}
+}
+
+// firstValue returns the value with which the fields after a name begin, or "".
+func firstValue(fields []string) string {
+	switch {
+	case len(fields) == 0:
+		return ""
+	case fields[0] == "value" && len(fields) > 1: // <property name="secure" value="true"/>
+		return fields[1]
+	}
+	return fields[0]
 }
 
 func (r *Reader) option(option string, before []string, at Fact) {

@@ -71,7 +71,9 @@ var vocabulary = []struct {
 	{opens, "public anonymous unauthenticated unprotected unsecured noauth permitall whitelist"},
 	{closes, "protected blocked blocklist blacklist blacklisted denylist denied forbidden disallowed restricted " +
 		"sensitive dangerous guarded"},
-	{routes, "path paths route routes url urls uri uris endpoint endpoints pages prefixes patterns matchers views"},
+	{routes,
+		"path paths route routes url urls uri uris endpoint endpoints pages prefixes " +
+			"patterns matchers views matcher hidden"},
 	{hosts, "hosts origin origins proxies"},
 	{inward, "http private invalid localhost loopback internal local"},
 	{follows, "allowredirects followredirects followlocation autoredirect"},
@@ -86,8 +88,9 @@ var vocabulary = []struct {
 	{hint, "permit helmet curl wget scriptsrc defaultsrc objectsrc frameancestors referrerpolicy permissionspolicy " +
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
-		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims csurf talisman encryptcookies rackprotection"},
-	{hint, "onlyfields hidden matcher passwordvalidation anonymously validuser trustedhost nogpgcheck"},
+		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims " +
+		"csurf talisman encryptcookies rackprotection"},
+	{hint, "onlyfields passwordvalidation anonymously validuser trustedhost nogpgcheck"},
 	{hint | authentication, "authbasic basicauth authrequest forwardauth"},
 	{vague, "debug considerall nodeintegration shell"},
 	{literal, "true false off 0 none"},
@@ -241,7 +244,7 @@ func Mentions(line string) bool {
 	case s.has(literal) && s.has(topics|verbs|access|hosts|vague):
 		return true
 	}
-	marks := []string{"-src", "@Public", "PublicPage", "_classes"}
+	marks := []string{"-src", "@Public", "PublicPage", "_classes", "$hidden", "matcher:"}
 	isList := s.has(closes) && strings.HasSuffix(line, "]")
 	isScopes := s.has(scopes) && strings.ContainsAny(line, `"'`)
 	return isList || isScopes || plain.Mentions(line, marks...)
