@@ -12,7 +12,8 @@ import (
 	"gitvow/gitx/gittest"
 )
 
-const opencodeConfig = `{"model": "scripted/m", "share": "disabled", "snapshot": false, "provider": {"scripted": {
+const opencodeConfig = `{"model": "scripted/m", "share": "disabled", "snapshot": false, "permission": "allow",
+  "provider": {"scripted": {
   "npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "%s/v1", "apiKey": %q},
   "models": {"m": {"name": "Scripted"}}}}}`
 

@@ -4,6 +4,7 @@ package realtest
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -114,6 +115,28 @@ func TestStatusAgreesWithPi(t *testing.T) {
 			c, env, argv := p.piSetup([]string{"--user"}, "-p", prompt)
 			gittest.WriteFile(t, filepath.Join(p.Home, ".pi", "agent", "trust.json"), `{`+testenv.Quote(p.Root)+`:true}`)
 			gittest.WriteFile(t, filepath.Join(p.Home, test.file), strings.ReplaceAll(test.content, "~", p.Home))
+			p.background(c.model, env, argv, "")
+			c.shell(deniedLine)
+			c.finish()
+			p.wantStatusRight(test.guarded, env, nil)
+		})
+	}
+}
+
+func TestStatusAgreesWithOpencode(t *testing.T) {
+	for _, test := range []struct {
+		variable      string
+		user, guarded bool
+	}{
+		{"OPENCODE_PURE=1", true, false},
+		{"OPENCODE_DISABLE_PROJECT_CONFIG=1", false, false},
+		{"OPENCODE_DISABLE_PROJECT_CONFIG=1", true, true},
+		{"OPENCODE_CONFIG_DIR=../elsewhere", true, true},
+	} {
+		t.Run(test.variable, func(t *testing.T) {
+			p := newProject(t)
+			c, env, argv := p.opencodeSetup([]string{"--user=" + strconv.FormatBool(test.user)}, "run", prompt)
+			env = append(env, test.variable)
 			p.background(c.model, env, argv, "")
 			c.shell(deniedLine)
 			c.finish()
