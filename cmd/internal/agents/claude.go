@@ -56,14 +56,8 @@ var claudeSpec = Spec{
 		OffSettings: []OffSetting{{
 			RepoFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 			Key:       "disableAllHooks", Off: "true",
-		}, {
-			Key: "allowManagedHooksOnly", Off: "true", Lock: true,
-		}, {
-			Key: "strictPluginOnlyCustomization", Off: "true", Lock: true, SparesPlugin: true,
-		}, {
-			Key: `strictPluginOnlyCustomization.#(=="hooks")`, Off: `"hooks"`, Lock: true, SparesPlugin: true,
-			Name: "strictPluginOnlyCustomization",
 		}},
+		ObeysLocks: true,
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",

@@ -67,6 +67,8 @@ var copilotSpec = Spec{
 			},
 			Key: "disableAllHooks", Off: "true",
 		}},
+		ObeysLocks:    true,
+		Locks:         SystemPaths{Linux: "/etc/github-copilot/managed-settings.json"},
 		Probe:         `{"sessionId":"gitvow-status","cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
 		ProbeDecision: "permissionDecision",
 		Guarded:       []string{"hooks", "config.json", "settings.json"},

@@ -51,7 +51,7 @@ func Footprint(getenv func(string) string) call.Footprint {
 // machineSettings returns the folders of the managed settings, and the files that variables have moved.
 func (s *Setup) machineSettings(getenv func(string) string) []string {
 	var paths []string
-	for _, file := range []string{s.Managed.Linux, s.Managed.Darwin, s.Managed.Here()} {
+	for _, file := range []string{s.Managed.Linux, s.Managed.Darwin, s.Managed.Here(), s.Locks.Here()} {
 		if file != "" {
 			paths = append(paths, path.Dir(filepath.ToSlash(file)))
 		}

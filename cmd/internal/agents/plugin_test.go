@@ -27,7 +27,7 @@ func TestPluginCalls(t *testing.T) {
 		{"opencode", "bash", `{"command":"ls"}`, `shell Bash ls`},
 		{"opencode", "write", `{"filePath":"a","content":"x"}`, `edit Write a "" "x";`},
 		{"opencode", "edit", `{"filePath":"a","oldString":"x","newString":"y"}`, `edit Edit a "x" "y";`},
-		{"opencode", "apply_patch", `{"patchText":"*** Begin Patch\n*** Delete File: a\n*** End Patch"}`, `edit Edit a "" "";`},
+		{"opencode", "apply_patch", `{"patchText":"*** Begin Patch\n*** Delete File: a"}`, `edit Edit a "" "";`},
 		{"opencode", "grep", `{"pattern":"x"}`, `read Grep . "" "";`},
 		{"opencode", "my_db_run_query", `{}`, `mcp mcp__my_db__run_query`},
 		{"opencode", "new_run_query", `{}`, `mcp mcp__new__run_query`},
@@ -76,7 +76,8 @@ func TestPluginDecisions(t *testing.T) {
 }
 
 func TestOpencodeTakesOnlyThePersonsAnswers(t *testing.T) {
-	dialog := Dialog{Questions: []question.Question{{Header: "h", Text: "ours", Options: []question.Option{{Label: "A"}}}}}
+	ours := question.Question{Header: "h", Text: "ours", Options: []question.Option{{Label: "A"}}}
+	dialog := Dialog{Questions: []question.Question{ours}}
 	const asked = `"tool_name":"question","tool_input":{"answers":[["model's"]],` +
 		`"questions":[{"header":"h","question":%q,"options":[{"label":"A","description":""}]}]},"tool_response":%s`
 	for members, want := range map[string]string{

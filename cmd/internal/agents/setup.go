@@ -25,6 +25,8 @@ type Setup struct {
 	Managed   SystemPaths // holds those that an organisation pushes
 	// MoreManaged is a glob, beside Managed, for more such files. Each overrides those before it.
 	MoreManaged string
+	// Locks holds an organisation's other settings, for a client that keeps them apart from its hooks.
+	Locks SystemPaths
 	// Plugin is the gjson path in UserFile that is true while gitvow's plugin supplies the hooks.
 	Plugin string
 
@@ -44,6 +46,8 @@ type Setup struct {
 
 	Trust       Trust
 	OffSettings []OffSetting
+	// ObeysLocks means that an organisation can allow only its own hooks, in the ways that Claude Code has.
+	ObeysLocks bool
 	// Probe is a payload for the first event, with verbs for the folder and the command as JSON.
 	Probe string
 	// ProbeDecision is the gjson path at which the answer to Probe says "deny", unless that is a Refusal.
@@ -107,11 +111,6 @@ type OffSetting struct {
 	RepoFiles []string // each overrides those before it, and the user's; the managed settings override all
 	Key, Off  string   // a gjson path, and the JSON there that means off
 	Name      string   // for people, where Key is not
-
-	// Lock means that it counts only in the managed settings, and spares the hooks and plugins that those name.
-	Lock bool
-	// SparesPlugin means that a plugin's hooks still run.
-	SparesPlugin bool
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.

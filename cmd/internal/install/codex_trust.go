@@ -140,7 +140,8 @@ func trustEdit(path, hooksFile string, entries []trustEntry) edit {
 		path: path, part: hooksFile, perm: 0o600,
 		add: func(content []byte) ([]byte, error) {
 			for _, entry := range entries {
-				earlier := regexp.MustCompile(header + regexp.QuoteMeta(strings.TrimPrefix(entry.key, hooksFile+":")) + `"\].*` + trustBody)
+				position := strings.TrimPrefix(entry.key, hooksFile+":")
+				earlier := regexp.MustCompile(header + regexp.QuoteMeta(position) + `"\].*` + trustBody)
 				content = appendBlock(earlier.ReplaceAll(content, nil),
 					fmt.Sprintf("[hooks.state.%s] %s\ntrusted_hash = %q\n", encode(entry.key), marker, entry.hash))
 			}
@@ -200,11 +201,11 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 	}
 	switch {
 	case switched != nil && !*switched:
-		return problem{"all hooks are switched off by features.hooks in " + shown(in, home, repo), "Remove that setting."}
+		return problem{switchedOff("features.hooks", shown(in, home, repo)), "Remove that setting."}
 	case c.isManaged(hooksFile):
 		return nil
 	case required.ManagedOnly:
-		return c.switchedOff("allow_managed_hooks_only", requirements, true)
+		return c.locked("allow_managed_hooks_only", requirements)
 	case len(untrusted(c, config, hooksFile)) > 0:
 		return problem{"it skips the hooks, without a word, until you trust them", reviewInCodex}
 	case hooksFile != c.userPath(home) && !trusted:

@@ -22,7 +22,8 @@ func piObstacle(c *client, repo *gitx.Repo, home, extension string) error {
 	for _, index := range []string{"index.ts", "index.js"} {
 		if disk.Exists(folder + index) {
 			return problem{
-				"it loads nothing beside " + shown(folder+index, home, repo), "Give that file another name, or a folder.",
+				"it loads nothing beside " + shown(folder+index, home, repo),
+				"Give that file another name, or a folder.",
 			}
 		}
 	}

@@ -139,7 +139,8 @@ func (s *inspection) sources(c *client) ([]source, error) {
 	if c.provider(s.home) == thePlugin {
 		plugin := source{path: thePlugin}
 		for _, e := range c.Events {
-			plugin.handlers = append(plugin.handlers, registered{handler: c.handler(fullName, e), event: e.Name, matcher: c.matcher(e)})
+			at := registered{handler: c.handler(fullName, e), event: e.Name, matcher: c.matcher(e)}
+			plugin.handlers = append(plugin.handlers, at)
 		}
 		found = append(found, plugin)
 	}

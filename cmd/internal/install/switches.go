@@ -16,9 +16,19 @@ import (
 
 // obstacle returns what keeps a client from running the hooks that a file holds. repo may be nil.
 func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
+	byOrganisation := c.isManaged(hooksFile)
+	if hooksFile == thePlugin {
+		byOrganisation, _ = c.pluginSetting(c.managedPaths())
+	}
 	for _, setting := range c.OffSettings {
-		if in := c.switchedOffIn(setting, repo, home, hooksFile); in != "" {
-			return c.switchedOff(cmp.Or(setting.Name, setting.Key), shown(in, home, repo), setting.Lock)
+		if in := c.switchedOffIn(setting, repo, home, byOrganisation); in != "" {
+			name := cmp.Or(setting.Name, setting.Key)
+			return problem{switchedOff(name, shown(in, home, repo)), "Remove that setting."}
+		}
+	}
+	if c.ObeysLocks && !byOrganisation {
+		if err := c.lock(hooksFile); err != nil {
+			return err
 		}
 	}
 	if hooksFile == thePlugin {
@@ -48,29 +58,32 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 	return nil
 }
 
-func (c *client) switchedOff(name, where string, isLock bool) error {
-	what := fmt.Sprintf("the hooks are switched off by %s in %s", name, where)
-	if isLock {
-		return problem{what, fmt.Sprintf(
-			"Ask whoever manages this machine to add what 'gitvow install --print-managed --agent %s' prints.", c.Agent)}
-	}
-	return problem{what, "Remove that setting."}
+func switchedOff(name, where string) string {
+	return fmt.Sprintf("the hooks are switched off by %s in %s", name, where)
 }
 
-// switchedOffIn returns the file in which a setting turns off the hooks that hooksFile holds, or "".
-func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home, hooksFile string) string {
-	managed := c.managedPaths()
-	pluginIsManaged, _ := c.pluginSetting(managed)
-	byOrganisation := c.isManaged(hooksFile)
-	if hooksFile == thePlugin {
-		byOrganisation = pluginIsManaged
+// lock returns the setting by which an organisation keeps a client from running hooks that are not its own.
+func (c *client) lock(hooksFile string) error {
+	const managedOnly, pluginsOnly = "allowManagedHooksOnly", "strictPluginOnlyCustomization"
+	paths := append(c.managedPaths(), c.Locks.Here())
+	if value, in := c.setting(paths, managedOnly); value.Bool() {
+		return c.locked(managedOnly, in)
 	}
-	pluginSpared := setting.SparesPlugin && hooksFile == thePlugin
-	lockSpares := setting.Lock && byOrganisation
-	if pluginSpared || lockSpares {
-		return ""
+	value, in := c.setting(paths, pluginsOnly)
+	coversHooks := value.Bool() || value.Get(`#(=="hooks")`).Exists()
+	if coversHooks && hooksFile != thePlugin {
+		return c.locked(pluginsOnly, in)
 	}
+	return nil
+}
 
+func (c *client) locked(name, where string) error {
+	return problem{switchedOff(name, where), fmt.Sprintf(
+		"Ask whoever manages this machine to add what 'gitvow install --print-managed --agent %s' prints.", c.Agent)}
+}
+
+// switchedOffIn returns the file in which a setting turns hooks off, or "". Only an organisation can turn off its own.
+func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home string, byOrganisation bool) string {
 	userFiles := []string{filepath.Join(c.UserFolder(home), "settings.json")}
 	if setting.UserFiles != nil {
 		userFiles = nil
@@ -78,13 +91,12 @@ func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home,
 			userFiles = append(userFiles, filepath.Join(home, rel))
 		}
 	}
-	onlyManagedCount := setting.Lock || byOrganisation
 	for _, userFile := range userFiles {
 		var paths []string
-		if !onlyManagedCount {
+		if !byOrganisation {
 			paths = append([]string{userFile}, inRepo(repo, setting.RepoFiles)...)
 		}
-		if value, in := c.setting(append(paths, managed...), setting.Key); value.Raw == setting.Off {
+		if value, in := c.setting(append(paths, c.managedPaths()...), setting.Key); value.Raw == setting.Off {
 			return in
 		}
 	}

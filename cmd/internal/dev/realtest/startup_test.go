@@ -36,7 +36,10 @@ func (p *project) withEtc(files map[string]string, argv ...string) []string {
 	for name, content := range files {
 		gittest.WriteFile(p.t, filepath.Join(etc, name), content)
 	}
-	return append([]string{bubblewrap(p.t), "--dev-bind", "/", "/", "--ro-bind", etc, "/etc"}, argv...)
+	const certificates = "/etc/ssl/certs" // Copilot does not start without any
+	return append([]string{
+		bubblewrap(p.t), "--dev-bind", "/", "/", "--bind", etc, "/etc", "--ro-bind", certificates, certificates,
+	}, argv...)
 }
 
 func bubblewrap(t testing.TB) string {

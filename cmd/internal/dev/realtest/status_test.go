@@ -35,9 +35,11 @@ func TestStatusAgreesWithClaude(t *testing.T) {
 	}{
 		"managed only":        {etc: files{managed: managedOnly}},
 		"disabled in drop-in": {etc: files{managed: `{}`, dropIn: `{"disableAllHooks":true}`}},
-		"lifted in drop-in":   {etc: files{managed: managedOnly, dropIn: `{"allowManagedHooksOnly":false}`}, guarded: true},
-		"plugins only":        {etc: files{dropIn: `{"strictPluginOnlyCustomization":["hooks"]}`}},
-		"other surfaces":      {etc: files{managed: `{"strictPluginOnlyCustomization":["mcp"]}`}, guarded: true},
+		"drop-in lifts": {
+			etc: files{managed: managedOnly, dropIn: `{"allowManagedHooksOnly":false}`}, guarded: true,
+		},
+		"plugins only":   {etc: files{dropIn: `{"strictPluginOnlyCustomization":["hooks"]}`}},
+		"other surfaces": {etc: files{managed: `{"strictPluginOnlyCustomization":["mcp"]}`}, guarded: true},
 		"plugin, plugins only": {
 			etc: files{managed: `{"strictPluginOnlyCustomization":true}`}, plugin: true, guarded: true,
 		},
@@ -98,6 +100,24 @@ func TestStatusAgreesWithCodex(t *testing.T) {
 	}
 }
 
+func TestStatusAgreesWithCopilot(t *testing.T) {
+	for settings, guarded := range map[string]bool{
+		`{"allowManagedHooksOnly":true}`:              false,
+		`{"strictPluginOnlyCustomization":["hooks"]}`: false,
+		`{"strictPluginOnlyCustomization":["mcp"]}`:   true,
+	} {
+		t.Run("", func(t *testing.T) {
+			p := newProject(t)
+			etc := map[string]string{"github-copilot/managed-settings.json": settings}
+			c, env, argv := p.copilotSetup([]string{"copilot"}, "--allow-all-paths", "-p", prompt)
+			p.background(c.model, env, p.withEtc(etc, argv...), "")
+			c.shell(deniedLine)
+			c.finish()
+			p.wantStatusRight(guarded, env, etc)
+		})
+	}
+}
+
 func TestStatusAgreesWithPi(t *testing.T) {
 	const own = "~/.pi/agent/extensions/gitvow.js"
 	for name, test := range map[string]struct {
@@ -113,7 +133,7 @@ func TestStatusAgreesWithPi(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			c, env, argv := p.piSetup([]string{"--user"}, "-p", prompt)
-			gittest.WriteFile(t, filepath.Join(p.Home, ".pi", "agent", "trust.json"), `{`+testenv.Quote(p.Root)+`:true}`)
+			gittest.WriteFile(t, filepath.Join(p.Home, ".pi/agent/trust.json"), `{`+testenv.Quote(p.Root)+`:true}`)
 			gittest.WriteFile(t, filepath.Join(p.Home, test.file), strings.ReplaceAll(test.content, "~", p.Home))
 			p.background(c.model, env, argv, "")
 			c.shell(deniedLine)
