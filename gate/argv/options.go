@@ -12,7 +12,11 @@ type Names string
 
 // Has reports whether word is in the set.
 func (n Names) Has(word string) bool {
+	const short = 12
 	if word == "" {
+		return false
+	}
+	if len(n) > short && outlining.Load() && !n.outline().admits(word) {
 		return false
 	}
 	for at := range len(n) {

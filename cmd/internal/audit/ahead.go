@@ -12,6 +12,7 @@ import (
 	"gitvow/findings"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
+	"gitvow/gate/argv"
 	"gitvow/gate/policy"
 	"gitvow/gate/signals"
 	"gitvow/gitx"
@@ -88,6 +89,7 @@ type batch struct {
 // readAhead yields the readings of some commits, in their order. One with an error is the last.
 func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit, error]) iter.Seq[*reading] {
 	return func(yield func(*reading) bool) {
+		argv.ExpectManyWords()
 		defer collectLess()()
 		ctx, cancel := context.WithCancel(ctx)
 		work, inOrder := make(chan batch, 4*readers()), make(chan batch, 4*readers())
