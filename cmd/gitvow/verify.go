@@ -67,26 +67,7 @@ an empty commit. From an agent's shell, that goes to its dialog or to the phone.
 			if err != nil {
 				return err
 			}
-			var excuse string
-			switch {
-			case q.request.Policy.Decisions.Mode == policy.Observe:
-				excuse = "the policy at the base is on trial (decisions.mode: observe)"
-			case warnOnly:
-				excuse = "--warn-only is set"
-			}
-			if annotations != "" {
-				if err := writeAnnotations(annotations, repo, report, excuse != ""); err != nil {
-					return err
-				}
-			}
-			switch {
-			case len(report.Exceptions()) == 0:
-				return nil
-			case excuse == "":
-				return exitFailed
-			}
-			fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: this would have failed, but "+excuse+".")
-			return nil
+			return conclude(cmd, q, report, annotations, warnOnly)
 		},
 	}
 	flags.addRange(cmd)
@@ -98,6 +79,30 @@ an empty commit. From an agent's shell, that goes to its dialog or to the phone.
 	cmd.Flags().BoolVar(&warnOnly, "warn-only", false, "say what is not settled, but exit 0")
 	cmd.Flags().StringVar(&annotations, "annotations", "", "write GitHub's annotations to a `file`")
 	return cmd
+}
+
+// conclude writes any annotations, and fails if there is an exception and no excuse for it.
+func conclude(cmd *cobra.Command, q inquiry, report render.Report, annotations string, warnOnly bool) error {
+	var excuse string
+	switch {
+	case q.request.Policy.Decisions.Mode == policy.Observe:
+		excuse = "the policy at the base is on trial (decisions.mode: observe)"
+	case warnOnly:
+		excuse = "--warn-only is set"
+	}
+	if annotations != "" {
+		if err := writeAnnotations(annotations, q.repo, report, excuse != ""); err != nil {
+			return err
+		}
+	}
+	switch {
+	case len(report.Exceptions()) == 0:
+		return nil
+	case excuse == "":
+		return exitFailed
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: this would have failed, but "+excuse+".")
+	return nil
 }
 
 func writeAnnotations(path string, repo *gitx.Repo, report render.Report, warnOnly bool) error {

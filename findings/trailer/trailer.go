@@ -68,7 +68,8 @@ func Lines(answer findings.Answer) []string {
 	lines := fold(head, reason)
 	if Answered(answer.Choice) {
 		sealed := sealLine(strings.Join(slices.Concat(head, reason), " "), answer)
-		lines = slices.Concat(lines, []string{sealed}, seenLines(sealed, answer.Seen), reworksLines(sealed, answer.Reworks))
+		lines = append(lines, sealed)
+		lines = slices.Concat(lines, seenLines(sealed, answer.Seen), reworksLines(sealed, answer.Reworks))
 	}
 	return lines
 }

@@ -156,13 +156,7 @@ func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*re
 			return true
 		}
 		for c, err := range commits {
-			one := &reading{Commit: c, err: err}
-			if err == nil {
-				one.record, one.changes = trailer.Parse(c.Message), c.Changes
-				one.commit = commitOf(c, one.record)
-				one.err = notes.credit(one.commit)
-				one.exempt = a.exempts(one.commit)
-			}
+			one := a.beginReading(c, err, notes)
 			last := len(gathered) - 1
 			gathered[last], size, unfetched = append(gathered[last], one), size+1+len(one.changes), unfetched+1
 			if a.partial && !one.exempt {
@@ -182,6 +176,18 @@ func (a *auditor) batches(commits iter.Seq2[*gitx.Commit, error]) iter.Seq[[]*re
 		}
 		flush()
 	}
+}
+
+// beginReading reads what a commit's message and notes say, unless the log has failed in its place.
+func (a *auditor) beginReading(c *gitx.Commit, logErr error, notes agentNotes) *reading {
+	if logErr != nil {
+		return &reading{err: logErr}
+	}
+	one := &reading{Commit: c, record: trailer.Parse(c.Message), changes: c.Changes}
+	one.commit = commitOf(c, one.record)
+	one.err = notes.credit(one.commit)
+	one.exempt = a.exempts(one.commit)
+	return one
 }
 
 // fetch gets what a partial clone lacks of some changes. After one failure it no longer tries.

@@ -20,7 +20,7 @@ import (
 type Landing struct {
 	Commit gitx.ObjectID // the last
 	At     time.Time
-	// PullRequest is its number, or 0. A commit's message is believed only where the forge has said nothing of the branch.
+	// PullRequest is its number, or 0. A message is believed only if the forge has said nothing of the branch.
 	PullRequest int
 
 	parent  gitx.ObjectID // the branch before it; empty for a root

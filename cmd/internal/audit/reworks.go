@@ -27,7 +27,9 @@ type Fix struct {
 // NoteReworks sets Reworks in those accepts that complete the fix of a declined change.
 // Each is about a change that head has in its history, or that follows on it.
 func NoteReworks(ctx context.Context, repo *gitx.Repo, p *policy.Policy, head gitx.ObjectID, fixes []Fix) error {
-	fixes = lists.Where(fixes, func(f Fix) bool { return f.Answer.Choice == findings.Accept && f.Answer.Change.Path != "" })
+	fixes = lists.Where(fixes, func(f Fix) bool {
+		return f.Answer.Choice == findings.Accept && f.Answer.Change.Path != ""
+	})
 	if len(fixes) == 0 || head == "" {
 		return nil
 	}
