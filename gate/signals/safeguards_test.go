@@ -255,3 +255,28 @@ func TestGuardsInOtherSpellings(t *testing.T) {
 		edit("a scope that goes through a record", "a.rb", rails, "Current.account", "@folder"),
 	})
 }
+
+func TestNewHandlerWithoutItsNeighboursGuard(t *testing.T) {
+	const express = "router.get('/a', requireUser, a)\nrouter.get('/b', requireUser, b)\nrouter.get('/c', requireUser, c)\n"
+	view := func(name string) string { return "@login_required\ndef " + name + "(request):\n    return " + name + "_page()\n" }
+	django := view("a") + view("b") + view("c")
+	method := func(name string) string {
+		return "  @PreAuthorize(\"ok\")\n  @GetMapping(\"/" + name + "\")\n  Page " + name + "() {\n    return page();\n  }\n"
+	}
+	spring := "class A {\n" + method("a") + method("b") + method("c") + "}\n"
+	adds := func(name, path, content, more string, want ...string) example {
+		return example{name, files{path: content}, files{path: content + more}, want}
+	}
+	check(t, []example{
+		adds("a route", "a.js", express, "router.delete('/d', d)\n",
+			lost("a.js", "4", "adds DELETE /d without requireUser, which the 3 handlers beside it have")),
+		adds("one with another guard", "a.js", express, "router.delete('/d', requireAdmin, d)\n"),
+		adds("one beside an open route", "a.js", "router.get('/', home)\n"+express, "router.delete('/d', d)\n"),
+		adds("a view", "a.py", django, "def d(request):\n    return wipe()\n",
+			lost("a.py", "10", "adds d without login_required, which the 3 handlers beside it have")),
+		adds("one that guards itself", "a.py", django, "def d(request):\n    check_signature(request)\n    return wipe()\n"),
+		adds("a helper", "a.py", django, "def _d(request):\n    return wipe()\n"),
+		edit("a method", "A.java", spring, "class A {\n", "class A {\n  @PostMapping(\"/d\")\n  void d() {\n    wipe();\n  }\n",
+			lost("A.java", "3", "adds d without PreAuthorize, which the 3 handlers beside it have")),
+	})
+}

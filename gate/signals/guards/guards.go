@@ -69,6 +69,8 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 	for _, p := range c.pairsOf(change) {
 		j := judge{Commit: c, pair: p, definitions: definitions}
 		switch {
+		case p.old == nil && !change.InBrowser:
+			losses = append(losses, j.unguardedHandler()...)
 		case p.old == nil, strings.Contains(p.old.ID, "/tests/"): // Rust keeps its tests in the file
 		case p.old.Kind == code.Class && p.old.Header.Tokens.Has("interface") && len(p.old.Decorators) == 0:
 		case change.InBrowser:

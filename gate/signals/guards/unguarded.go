@@ -1,0 +1,69 @@
+package guards
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// unguardedHandler finds that a new handler has no guard at all, where every one beside it has the same.
+func (j judge) unguardedHandler() []Loss {
+	const fewest = 3
+	if !isHandler(j.new) {
+		return nil
+	}
+	var shared []check
+	others := 0
+	for _, old := range j.change.Old.Units() {
+		if !isHandler(old) || old.Parent.ID != j.new.Parent.ID {
+			continue
+		}
+		marks := checksIn(j.change.Old, old, append(slices.Clone(old.Decorators), old.Header), j.Names)
+		if others++; others == 1 {
+			shared = marks
+		}
+		shared = slices.DeleteFunc(shared, func(c check) bool {
+			isSame := func(other check) bool { return other.key == c.key }
+			return c.form != mark || c.strength < certain || !slices.ContainsFunc(marks, isSame)
+		})
+		if len(shared) == 0 {
+			return nil
+		}
+	}
+	j.readWhole()
+	mayGuard := func(c check) bool {
+		saysItIsOpen := c.form == mark && nameOf(c.key).has(looseningWords) // which is told as a switch
+		return c.strength >= likely || saysItIsOpen
+	}
+	if others < fewest || slices.ContainsFunc(j.now, mayGuard) {
+		return nil
+	}
+	title := fmt.Sprintf("adds %s without %s, which the %d handlers beside it have", j.new.Name, shared[0].key, others)
+	return []Loss{{Title: title, Key: "unguarded " + j.new.Name, Line: j.new.Header.Line(), InNew: true}}
+}
+
+// isHandler reports whether a unit answers requests, by its route, its decorators or its first parameter.
+func isHandler(unit *code.Unit) bool {
+	const decorators argv.Names = "get post put patch delete route protected_route api_view *mapping httpget httppost " +
+		"httpput httppatch httpdelete"
+	if unit.Header == nil {
+		return false
+	}
+	t := unit.Header.Tokens
+	switch unit.Kind {
+	case code.Route:
+		return strings.ToUpper(unit.Name[:1]) == unit.Name[:1]
+	case code.Value:
+		return routeHandlers.Has(unit.Name)
+	case code.Function:
+		routes := func(s *code.Statement) bool {
+			return decorators.Has(strings.ToLower(s.Tokens.Text(s.Tokens.Index("( ]") - 1)))
+		}
+		isView := t.Text(0) == "def" && t.Text(3) == "request" && !strings.HasPrefix(unit.Name, "_")
+		return isView || slices.ContainsFunc(unit.Decorators, routes)
+	}
+	return false
+}
