@@ -142,6 +142,8 @@ func withoutPlumbing(language *code.Language, t code.Tokens) code.Tokens {
 			at += size - 1
 		case isCast:
 			at++
+		case t.Text(at-2) == "fmt" && t.Text(at) == "Errorf" && !wrapsError(t[at+1:]):
+			kept, at = append(kept, t[at]), t.Closing(at+1)
 		case t.Text(at) == "public" && t.Text(at+1) == "class" && language != code.CSharp: // which finds controllers so
 		case !isPassed && t.Text(at) != ",":
 			kept = append(kept, t[at])
@@ -169,3 +171,8 @@ func withoutTypes(language *code.Language, function *code.Unit) code.Tokens {
 }
 
 func isCapitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+// wrapsError reports whether the arguments of Errorf wrap an error that has a name, which callers may test for.
+func wrapsError(arguments code.Tokens) bool {
+	return strings.Contains(arguments.Text(1), "%w") && arguments.Has("Err*")
+}

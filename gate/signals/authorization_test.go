@@ -71,6 +71,9 @@ func TestPlumbingInAuthorizationCode(t *testing.T) {
 		edit("parameters that change places", golang, store, "id string, scope Scope", "scope Scope, id string", askedGo),
 		edit("a detail that is handed on", golang, store, "\t\tRegion: config.Region,\n", ""),
 		edit("a bound that is", golang, store, "\t\tAudience: config.Audience,\n", "", askedGo),
+		edit("what an error quotes", golang, "package auth\nfunc no() error {\n\treturn fmt.Errorf(\"no %s\", a)\n}\n", `%s", a`, `%s/%d", a, b`),
+		edit("the error that it wraps", golang, "package auth\nfunc no() error {\n\treturn fmt.Errorf(\"%w\", ErrDenied)\n}\n",
+			"ErrDenied", "ErrAbsent", askedGo),
 		edit("an error's name", golang, store, "type", "var ErrGone = errors.New(\"gone\")\ntype"),
 
 		edit("an export", script, open, "{ close }", "{ close, lock }"),

@@ -258,7 +258,9 @@ func TestGuardsInOtherSpellings(t *testing.T) {
 
 func TestNewHandlerWithoutItsNeighboursGuard(t *testing.T) {
 	const express = "router.get('/a', requireUser, a)\nrouter.get('/b', requireUser, b)\nrouter.get('/c', requireUser, c)\n"
-	view := func(name string) string { return "@login_required\ndef " + name + "(request):\n    return " + name + "_page()\n" }
+	view := func(name string) string {
+		return "@login_required\ndef " + name + "(request):\n    return " + name + "_page()\n"
+	}
 	django := view("a") + view("b") + view("c")
 	method := func(name string) string {
 		return "  @PreAuthorize(\"ok\")\n  @GetMapping(\"/" + name + "\")\n  Page " + name + "() {\n    return page();\n  }\n"
