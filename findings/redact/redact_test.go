@@ -163,3 +163,15 @@ func BenchmarkText(b *testing.B) {
 		})
 	}
 }
+
+func TestMembersAndSwitchesStay(t *testing.T) {
+	for text, want := range map[string]string{
+		"VerifyCsrfToken::class,":          "VerifyCsrfToken::class,",
+		"ValidateIssuerSigningKey = false": "ValidateIssuerSigningKey = false",
+		"password = false-Alarm9":          "password = " + Mark,
+	} {
+		if got := Text(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

@@ -37,10 +37,21 @@ func (r *reader) named(start, end int) int {
 	}
 	operator := separator[:run(separator, func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
 	at += len(operator)
+	if isMemberOrSwitch(operator, r.text[at:]) {
+		return 0
+	}
 	if operator == "=" && gap == 0 {
 		return r.glued(r.take(r.assignment(at, before)))
 	}
 	return r.take(r.field(name, at+run(r.text[at:], isBlank), before))
+}
+
+// isMemberOrSwitch reports whether what follows a secret's name is a member, as in Token::class, or just a switch.
+func isMemberOrSwitch(operator, rest string) bool {
+	rest = rest[run(rest, isBlank):]
+	word := rest[:run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte(",;)", c) < 0 })]
+	isMember := operator == "::" && run(word, isLetter) == len(word)
+	return isMember || slices.Contains([]string{"true", "false", "True", "False", "null", "nil", "None"}, word)
 }
 
 // keyed takes the value of something named as a key, if it looks generated. Most keys are names or files.

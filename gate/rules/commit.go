@@ -105,6 +105,7 @@ var pathRows = []pathRow{
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",
 		extensions: sourceFiles},
+	{rule: &Migration, folder: "db database sql", name: "*__*", extensions: ".sql"}, // Flyway's
 	{rule: &Migration, folder: "sql schema upgrade upgrades updates", name: "0* 1* 2* v0* v1* v2*", extensions: ".sql"},
 	{rule: &Migration, within: "/db/data/", name: "2*", extensions: ".rb"},
 	{rule: &Migration, folder: "liquibase", extensions: ".xml " + yamlFiles},

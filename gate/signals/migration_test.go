@@ -200,6 +200,15 @@ func TestLiquibase(t *testing.T) {
 	})
 }
 
+func TestMigrationsInOtherFolders(t *testing.T) {
+	var examples []example
+	for _, path := range []string{"db/pg/V4_1__Drop.sql", "sql/002_drop.sql", "db_migrations/1.sql"} {
+		examples = append(examples, example{path, files{"a": "b"}, files{path: "DROP TABLE a;"},
+			[]string{path + ":1 database-migration: drops: DROP TABLE a"}})
+	}
+	check(t, examples)
+}
+
 func FuzzMigrationsAndInfrastructure(f *testing.F) {
 	for _, seed := range []string{
 		"DO $$ ALTER TABLE a DROP b, $$; x", "execute <<~SQL\na\nSQL\nt.remove :a", "RunPython(", "a = [{ b = f(c)\n}]",
