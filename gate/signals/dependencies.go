@@ -57,8 +57,8 @@ func readDependencies(f *file) []signal {
 			continue
 		}
 		known[key] = true
-		if real, isAlias := strings.CutPrefix(d.Source, "npm:"); isAlias && !d.among(had) {
-			if f.repositoryHas(ecosystem, Dependency{Name: real}) { // a second version of it
+		if original, isAlias := strings.CutPrefix(d.Source, "npm:"); isAlias && !d.among(had) {
+			if f.repositoryHas(ecosystem, Dependency{Name: original}) { // a second version of it
 				continue
 			}
 		}

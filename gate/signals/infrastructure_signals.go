@@ -156,7 +156,7 @@ func infraShow(s docSetting) string {
 			key = outer + "." + key
 		}
 	}
-	return quote(key + " = " + s.value)
+	return quote(key + " = " + cmp.Or(s.value, `""`))
 }
 
 // signals names what a resource has gained and lost. The old one has no node if this one is new.

@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -168,8 +170,18 @@ func migrationIsNumbered(file string) bool {
 	return isRevision || path.Base(path.Dir(file)) == "versions"
 }
 
+// migrationGuard matches the argument that lets a step of Alembic's or Rails's run twice, which changes no result.
+// Its group is the line break that must stay.
+var migrationGuard = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`,(\s*)if_(?:not_)?exists(?:=True|: true)`)
+})
+
 func migrationScriptOf(v *version) (script migrationScript, known bool) {
 	language := code.LanguageOf(v.path)
+	if strings.Contains(v.text(), "_exists") {
+		bare := migrationGuard().ReplaceAllString(v.text(), "$1")
+		v = &version{path: v.path, exists: true, commit: v.commit, loaded: &content{text: bare}}
+	}
 	switch {
 	case !v.exists:
 		return script, true

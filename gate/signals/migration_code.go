@@ -56,7 +56,7 @@ func (m *migrationCode) gist() string {
 	var gist strings.Builder
 	for _, step := range m.steps {
 		if step.Effect != sql.Unknown {
-			gist.WriteString(step.Form + "\n")
+			gist.WriteString(strings.TrimRight(step.Form, ", )") + "\n")
 		}
 	}
 	for at, token := range m.tokens {

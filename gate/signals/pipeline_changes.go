@@ -127,7 +127,9 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		was, ignores := old.get(filter.key), strings.HasSuffix(filter.key, "-ignore")
 		excludes := func(n *docNode) bool { return ignores != strings.HasPrefix(n.value, "!") }
 		place := now.key + "." + filter.key
-		if was == nil && !ignores {
+		usual := []*docNode{{value: "opened"}, {value: "synchronize"}} // the types of a pull request that bring code
+		keepsDefaults := filter.key == "types" && len(code.Without(usual, filter.entries(), value)) == 0
+		if was == nil && !ignores && !keepsDefaults {
 			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
 		}
 		for _, entry := range code.Without(filter.entries(), was.entries(), value) {

@@ -181,8 +181,11 @@ func FuzzPipeline(f *testing.F) {
 			before, after := ciFileOf(v), ciFileOf(v)
 			for _, seed := range []string{ciExample, ciGitLabExample} {
 				other, c := versionWith(path, seed), &commit{}
-				readPipeline(&file{path: path, old: other, new: v, commit: c})
-				readPipeline(&file{path: path, old: v, new: other, commit: c})
+				forth := readPipeline(&file{path: path, old: other, new: v, commit: c})
+				back := readPipeline(&file{path: path, old: v, new: other, commit: c})
+				if forth.digest(path)+back.digest(path) != 0 {
+					t.Errorf("a change to %s and its reverse do not cancel out", path)
+				}
 			}
 			if before != nil && !between(before.facts(), after.facts()).harmless() {
 				t.Errorf("%s differs from itself", path)
@@ -220,5 +223,13 @@ func TestScriptsThatOnlyReport(t *testing.T) {
 		{"the environment", "'big'", "process.env.KEY", asked},
 		{"a merge", labels, "github.rest.pulls.merge", "10: lets a script approve or merge pull requests"},
 		{"routine on an open event", "    steps:\n", "    steps:\n      - run: npm ci\n", asked},
+	}...))
+}
+
+func TestTypesOfPullRequests(t *testing.T) {
+	const workflow = "on:\n  pull_request:\njobs:\n  a:\n    steps: [run: make]\n"
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"further ones", "jobs:", "    types: [opened, synchronize, reopened, labeled]\njobs:"},
+		{"fewer", "jobs:", "    types: [opened]\njobs:", "3: filters the trigger pull_request by types"},
 	}...))
 }

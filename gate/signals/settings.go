@@ -33,6 +33,12 @@ func readSettings(f *file) reading {
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
 		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
 	}
+	read.signals = settingsNamed(f, removed, added, after)
+	return read
+}
+
+// settingsNamed words each setting that arrives, changes or goes, given all that the file now has.
+func settingsNamed(f *file, removed, added, after []docSetting) (found []signal) {
 	was := map[string]docSetting{}
 	for _, s := range removed {
 		was[s.path] = s
@@ -50,7 +56,7 @@ func readSettings(f *file) reading {
 			}
 			delete(was, s.path)
 		}
-		read.signals = append(read.signals, signal{title, s.node.line, s.path})
+		found = append(found, signal{title, s.node.line, s.path})
 	}
 	for _, s := range removed {
 		title, key := "removes "+settingName(s), s.path
@@ -64,12 +70,12 @@ func readSettings(f *file) reading {
 		isFilled := s.node.kind != docScalar && slices.ContainsFunc(added, func(a docSetting) bool {
 			return strings.HasPrefix(a.path, s.path)
 		})
-		isTold := len(read.signals) > 0 && read.signals[len(read.signals)-1].title == title
+		isTold := len(found) > 0 && found[len(found)-1].title == title
 		if isGone && !isFilled && !isTold {
-			read.signals = append(read.signals, signal{title, f.whereItStood(s.node.line), key})
+			found = append(found, signal{title, f.whereItStood(s.node.line), key})
 		}
 	}
-	return read
+	return found
 }
 
 // settingLostWhole returns the outermost entry of a list, such as a hook, that held a setting and is gone, or "".

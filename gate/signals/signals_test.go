@@ -124,6 +124,8 @@ func TestWhatOnlyLooksSensitive(t *testing.T) {
 		edit("a revision's empty field", "alembic/versions/1_a.py", revision, "depends_on =", "depends_on: str | None ="),
 		edit("a library's new call", "db/migrations/1_a.go", "package m\nfunc up(tx T) {\n\ttx.Exec(\"drop table a\")\n}\n",
 			"tx T) {\n\ttx.Exec(", "ctx C, tx T) {\n\ttx.ExecContext(ctx, "),
+		edit("a step that may run twice", "alembic/versions/1_a.py", revision+"    op.drop_table('u')\n", "('u')",
+			"(\n        'u',\n        if_exists=True,\n    )"),
 		edit("a hook's version", ".pre-commit-config.yaml", "repos:\n- repo: https://a.test/b\n  rev: v1\n", "v1", "v2"),
 		edit("a page behind the sign-in", "app/(authenticated)/list.ts", "const size = 1\n", "1", "2"),
 	})
