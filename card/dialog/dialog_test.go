@@ -100,7 +100,8 @@ func TestStrictSaysThatADeclineStops(t *testing.T) {
 	c.Strict = true
 	asked := withPreviews(c, diffs)
 	label := asked[0].Options[2].Label
-	if got := read(c, asked, []question.Response{{Answer: label}}); label != "Decline, stop the commit" || got.Items[0].Reply.Choice != findings.Decline {
+	got := read(c, asked, []question.Response{{Answer: label}})
+	if label != "Decline, stop the commit" || got.Items[0].Reply.Choice != findings.Decline {
 		t.Errorf("%q gave %+v", label, got.Items[0].Reply)
 	}
 }

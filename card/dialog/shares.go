@@ -86,7 +86,8 @@ func (t Tally) settle(share question.Share) findings.Reply {
 		var scopes, names, reasons []string
 		for _, reply := range replies {
 			if reply.Choice == choice {
-				scopes, names, reasons = append(scopes, reply.Scope), append(names, reply.To), append(reasons, reply.Reason)
+				scopes, names = append(scopes, reply.Scope), append(names, reply.To)
+				reasons = append(reasons, reply.Reason)
 			}
 		}
 		if len(reasons) == 0 {

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxBody bounds a body's size as a JSON string. With its buttons, it must fit the 4,096 bytes of Apple's push service.
+	// maxBody bounds a body's size as a JSON string. ntfy takes 4,096 bytes; more becomes an attachment.
 	maxBody    = 2600
 	maxTitle   = 80
 	maxButtons = 3

@@ -58,7 +58,7 @@ An exception is yours alone, and holds in this repository. To share one, write i
 	f.BoolVar(&flags.last, "last", false, "take the latest call, or the latest card if it has one alarm")
 	f.BoolVarP(&flags.yes, "yes", "y", false, "do not ask, and make the narrowest exception that lasts")
 	f.BoolVar(&flags.once, "once", false, "let the call pass only once")
-	f.BoolVar(&flags.target, "target", false, "lift the rule for anything against the same target, or in the same folder")
+	f.BoolVar(&flags.target, "target", false, "lift the rule for anything against the same target or folder")
 	f.StringVar(&flags.path, "path", "", "stop the card asking about this `file` or folder")
 	f.StringVar(&flags.rule, "rule", "", "the `rule` to lift for --path")
 	f.StringVar(&flags.reason, "reason", "", "`why` it is safe, to be kept with the exception")
@@ -80,11 +80,12 @@ func (f *allowFlags) run(cmd *cobra.Command, words []string) error {
 		return err
 	}
 	g, out, place := newGate(), cmd.OutOrStdout(), policy.PlaceOf(repoIfAny(), dir)
+	namesOne := f.last || f.path != ""
 	manages := f.list || f.json || f.remove != nil
 	switch {
 	case g.Home == "":
 		return errors.New("there is no home folder in which to keep exceptions")
-	case len(words) > 0 && (manages || f.last || f.path != ""):
+	case len(words) > 0 && manages, len(words) > 0 && namesOne:
 		return usageError("a command cannot go with --last, --path, --list or --remove")
 	case f.rule != "" && f.path == "":
 		return usageError("--rule needs --path")
@@ -92,7 +93,7 @@ func (f *allowFlags) run(cmd *cobra.Command, words []string) error {
 		return removeAllowed(out, g.Loader(), place, f.remove)
 	case manages:
 		return listAllowed(out, g.Loader(), place, f.json)
-	case f.yes && !f.last && f.path == "" && len(words) == 0:
+	case f.yes && !namesOne && len(words) == 0:
 		return usageError("--yes needs --last, --path, or a command after --")
 	}
 	var alarm alarms.Alarm

@@ -65,9 +65,9 @@ func (f *allowFlags) alarmAtPath(known []alarms.Alarm) (alarms.Alarm, error) {
 	isFolder := isDirectory(abs)
 	var names []string
 	for _, a := range known {
-		holds := slices.Contains(a.Files, rel)
 		below := slices.ContainsFunc(a.Files, func(file string) bool { return strings.HasPrefix(file, rel+"/") })
-		if a.OnCard() && (holds || below) && policy.SamePlace(a.Place, repo.CommonDir) {
+		concerned := below || slices.Contains(a.Files, rel)
+		if concerned && policy.SamePlace(a.Place, repo.CommonDir) {
 			names, isFolder, missing = append(names, a.Matches[0].Rule), below, nil
 		}
 	}
@@ -109,5 +109,6 @@ func printForPolicy(out io.Writer, e policy.Exception) {
 		globs = append(globs, strconv.Quote(string(glob)))
 	}
 	fmt.Fprintf(out, "\n'gitvow verify' still wants an answer there. If you run it, put this under\n"+
-		"\"except\" in the repository's policy:\n  - {rule: %s, match: {path: [%s]}}\n", e.Rule, strings.Join(globs, ", "))
+		"\"except\" in the repository's policy:\n  - {rule: %s, match: {path: [%s]}}\n",
+		e.Rule, strings.Join(globs, ", "))
 }

@@ -1,4 +1,4 @@
-// Package alarms remembers the calls and changes that built-in rules have lately stopped, so that a person can lift one.
+// Package alarms remembers the calls and changes that built-in rules have lately stopped, for a person to lift.
 //
 // An alarm is written when the call is judged, since its branch, cluster or script may have changed by
 // the time that the person looks. It holds no secret, and losing it costs only a repeated refusal.

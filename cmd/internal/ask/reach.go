@@ -68,7 +68,7 @@ func (w Waiter) atTerminal(ctx context.Context, q Question) (Question, error) {
 	if !ok {
 		return q, ErrNobody
 	}
-	defer tty.Close()
+	defer tty.Close() //nolint:errcheck // the answers are kept by then
 	q, err := q.AtTerminal(ctx, terminal.Options{In: tty.In, Out: tty.Out})
 	if errors.Is(err, ErrNotKept) {
 		w.say("your answers hold for this try only: %v", err)
