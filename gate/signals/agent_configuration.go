@@ -59,29 +59,36 @@ var agentRows = []agentRow{
 	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces " +
 		"chat.plugins.marketplaces chat.plugins.extraMarketplaces"},
 	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
-		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets sandbox.filesystem.allowWrite " +
+		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets " +
+		"sandbox.filesystem.allowWrite " +
 		"tools.allowed allowedTools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
-		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove *.alwaysAllow *.autoApprove " +
+		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove " +
+		"*.alwaysAllow *.autoApprove " +
 		"tools.sandboxAllowedPaths security.environmentVariableRedaction.allowed allowedUrls " +
 		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow " +
 		"chat.agent.allowedNetworkDomains chat.hookFilesLocations"},
-	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers sandbox.filesystem.denyRead " +
-		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools mcp.excluded *.disabled_tools " +
+	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers " +
+		"sandbox.filesystem.denyRead " +
+		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools " +
+		"mcp.excluded *.disabled_tools " +
 		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny deniedUrls " +
 		"chat.agent.deniedNetworkDomains"},
 	{sense: agentDecides, paths: "permission *.permission permissions *.permissions"},
-	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - acceptEdits auto bypassPermissions"},
+	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - " +
+		"acceptEdits auto bypassPermissions"},
 	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
 	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
 	{sense: agentLoosens, paths: "*sandbox_mode", scale: "read-only - workspace-write danger-full-access"},
 	{sense: agentLoosens, paths: "*default_permissions", scale: ":read-only - :workspace :danger-full-access"},
 	{sense: agentLoosens, paths: "*approvals_reviewer", scale: "user - auto_review"},
-	{sense: agentLoosens, paths: "*.default_tools_approval_mode *.approval_mode", scale: "prompt writes auto - approve"},
+	{sense: agentLoosens, paths: "*.default_tools_approval_mode " +
+		"*.approval_mode", scale: "prompt writes auto - approve"},
 	{sense: agentLoosens, paths: "chat.permissions.default", scale: "default - autoApprove autopilot"},
 	{sense: agentLoosens, paths: "type", scale: "workspace_readonly workspace_readwrite - insecure_none"},
 	{sense: agentLoosens, paths: "networkPolicy.default", scale: "deny - allow"},
 	{sense: agentLoosens, paths: "features.hooks hooksConfig.enabled chat.useHooks", scale: "true - false"},
-	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks *.trust *autoAccept " +
+	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks " +
+		"*.trust *autoAccept " +
 		"*sandbox_workspace_write.network_access chat.tools.global.autoApprove chat.tools.autoApprove " +
 		"sandbox.network.allowAllUnixSockets tools.sandboxNetworkAccess chat.agent.sandbox.allowNetwork " +
 		"chat.tools.terminal.ignoreDefaultAutoApproveRules"},
@@ -89,7 +96,8 @@ var agentRows = []agentRow{
 		"security.disableYoloMode security.toolSandboxing security.environmentVariableRedaction.enabled " +
 		"chat.agent.sandbox.enabled chat.agent.sandbox.enabledWindows chat.agent.networkFilter"},
 	// Cursor's cloud agents and Gemini CLI run these commands when they start.
-	{sense: agentLoosens, paths: "install start mcp.serverCommand tools.discoveryCommand tools.callCommand", scale: "-"},
+	{sense: agentLoosens, paths: "install start mcp.serverCommand tools.discoveryCommand " +
+		"tools.callCommand", scale: "-"},
 }
 
 // agentSettings returns the nodes that the rows know, by their paths.

@@ -64,7 +64,8 @@ func readCompose(f *file) (found []signal) {
 	return append(found, code.Without(composeReach(after), composeReach(before), key)...)
 }
 
-// newServices returns the names and images of the services that are new to any Compose file, and so may only have moved.
+// newServices returns the names and images of the services that are new to any Compose file, and so may only have
+// moved.
 func (c *commit) newServices() map[string]bool {
 	arrivals := map[string]bool{}
 	for _, f := range c.files {

@@ -71,8 +71,8 @@ func infraIsOption(file string, n *docNode) bool {
 
 // isHarmless reports whether a value is only wording, tuning, a tag, or a label that selects nothing.
 func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]bool) bool {
-	const wording argv.Names = "description *@description alarmdescription errormessage constraintdescription comment " +
-		"kubernetes.io/description kubernetes.io/changecause"
+	const wording argv.Names = "description *@description alarmdescription errormessage " +
+		"constraintdescription comment kubernetes.io/description kubernetes.io/changecause"
 	const ofChart argv.Names = "keywords home sources maintainers icon annotations kubeversion"
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):

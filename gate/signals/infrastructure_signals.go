@@ -38,7 +38,8 @@ var infraSettings = []struct {
 	{"turns off key rotation", "enablekeyrotation", infraOff, infraOn},
 	{"allows old TLS", "mintlsversion minimumtlsversion minimaltlsversion", "1.0 1.1 tls1_0 tls1_1", ""},
 	{"turns off deletion protection", "*deletionprotection deletionprotectionenabled preventdestroy " +
-		"softdeleteenabled purgeprotectionenabled enablepurgeprotection enablesoftdelete disableapitermination", infraOff, infraOn},
+		"softdeleteenabled purgeprotectionenabled enablepurgeprotection enablesoftdelete " +
+		"disableapitermination", infraOff, infraOn},
 	{"turns off deletion protection", "forcedestroy forcedelete skipfinalsnapshot", infraOn, ""},
 	{"turns off deletion protection", "deletionpolicy updatereplacepolicy *reclaimpolicy helm.sh/resourcepolicy",
 		"delete", "retain snapshot keep"},

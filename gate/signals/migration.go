@@ -219,8 +219,8 @@ func (s *migrationScript) excuseReplacements() {
 func migrationObject(step sql.Step) string {
 	const verbs argv.Names = "create drop add remove unique replace"
 	const rowless argv.Names = "index constraint trigger view function procedure"
-	const calls argv.Names = "dropindex removeindex createindex addindex dropconstraint removeconstraint addconstraint " +
-		"*checkconstraint *uniqueconstraint *foreignkey"
+	const calls argv.Names = "dropindex removeindex createindex addindex dropconstraint " +
+		"removeconstraint addconstraint *checkconstraint *uniqueconstraint *foreignkey"
 	const fillers argv.Names = "if not exists concurrently public name model_name op f batch_op"
 	const reach = 8
 	words := slices.Collect(testWords(strings.ToLower(step.Form)))

@@ -29,7 +29,8 @@ var migrationCalls = []struct {
 	{sql.Adds, "createtable* createjointable createmodel createindex* createindices createuniqueconstraint " +
 		"createforeignkey* createprimarykey createcheckconstraint createenum createsequence createschema " +
 		"ensureschema createview createextension enableextension addcolumn* addfield addindex* addreference " +
-		"addbelongsto addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey setprimarykey addtimestamps " +
+		"addbelongsto addforeignkey* addconstraint addcheckconstraint addunique* addprimarykey " +
+		"setprimarykey addtimestamps " +
 		"addenumvalue adddefaultvalue addautoincrement validateforeignkey validatecheckconstraint " +
 		"alteruniquetogether alterindextogether bulkinsert insertdata setcolumnremarks settableremarks tagdatabase " +
 		"sync sync2 automigrate"},

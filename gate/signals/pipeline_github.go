@@ -25,16 +25,20 @@ var ciActions = []struct {
 	role  ciRole
 	names argv.Names
 }{
-	{ciReleases, "*publish *publish-action *deploy *deploy-action *deploy-pages *gh-pages *gh-release *release-action " +
-		"*create-release *releaser-action *please-action *upload-release-asset changesets/action cloudflare/wrangler-action " +
+	{ciReleases, "*publish *publish-action *deploy *deploy-action *deploy-pages *gh-pages " +
+		"*gh-release *release-action " +
+		"*create-release *releaser-action *please-action *upload-release-asset changesets/action " +
+		"cloudflare/wrangler-action " +
 		"google-github-actions/deploy-* aws-actions/amazon-ecs-deploy-* rubygems/release-gem"},
 	{ciPrepares, "actions/checkout actions/setup-* actions/cache* actions/upload-artifact actions/download-artifact " +
-		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv oven-sh/setup-bun " +
+		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv " +
+		"oven-sh/setup-bun " +
 		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *-cache *-installer */setup-* " +
 		"codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* *junit-report actions/labeler " +
 		"*create-an-issue"},
 	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +
-		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action pre-commit/action snyk/* sonarsource/*"},
+		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action " +
+		"pre-commit/action snyk/* sonarsource/*"},
 }
 
 // ciWorkflow is a GitHub workflow or composite action while it is read. Gitea and Forgejo have the same form.
@@ -366,7 +370,8 @@ func ciUseOf(uses *docNode) ciUse {
 
 // findEventText looks for text that an outsider chooses, and that is pasted into a script before it is run.
 func (s *ciStep) findEventText(script *docNode) {
-	const chosen argv.Names = "*.title *.body *.message *.head.ref *.head.label *.head_branch *.display_title *.page_name " +
+	const chosen argv.Names = "*.title *.body *.message *.head.ref *.head.label *.head_branch " +
+		"*.display_title *.page_name " +
 		"*.author.name *.author.email *.committer.name *.committer.email *.head.repo.default_branch *.description"
 	isChosen := func(name string) bool {
 		isInEvent := strings.HasPrefix(name, "github.event.") && chosen.Has(name)

@@ -93,10 +93,13 @@ func ciConstruct(n syntax.Node) string {
 // gist returns what matters of a command to a job without privilege, or "". Of a check that is all but its
 // options for speed and reporting, and of an unknown command what it runs and any word that steers it.
 func (c ciCall) gist(role ciRole) string {
-	const idle argv.Names = "-v -vv -vvv -q --verbose* --quiet --silent --color* --no-color* --progress* --no-progress " +
-		"--timeout* -timeout* --testTimeout* --durations* --tb* --maxfail* --bail* --report* --logger* --log-* --junit* " +
+	const idle argv.Names = "-v -vv -vvv -q --verbose* --quiet --silent --color* --no-color* " +
+		"--progress* --no-progress " +
+		"--timeout* -timeout* --testTimeout* --durations* --tb* --maxfail* --bail* --report* " +
+		"--logger* --log-* --junit* " +
 		"--cov-report* --output-format* --out-format* --results-dir* --no-restore --no-build --no-daemon " +
-		"--build-cache --stacktrace --info --scan --parallel* --workers* --max-workers* --maxWorkers* --numprocesses* " +
+		"--build-cache --stacktrace --info --scan --parallel* --workers* --max-workers* " +
+		"--maxWorkers* --numprocesses* " +
 		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked --max-parallel* -Dparallel* " +
 		"--batch-mode --isolated --retries* --reruns*"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +

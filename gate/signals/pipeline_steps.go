@@ -62,7 +62,8 @@ var ciCommands = []struct {
 	role               ciRole
 	programs, operands argv.Names // any operands, if there are none
 }{
-	{ciPrepares, "echo printf cat ls pwd cd mkdir cp mv ln rm chmod chown touch tar unzip sleep export source . set df du " +
+	{ciPrepares, "echo printf cat ls pwd cd mkdir cp mv ln rm chmod chown touch tar unzip sleep " +
+		"export source . set df du " +
 		"free which tee true : date sed tr cut head tail wc sort basename dirname apt apt-get apk dnf yum brew choco " +
 		"rustup corepack nvm sysctl systemctl service pg_isready createdb curl wget apt-key add-apt-repository " +
 		"sdkmanager useradd adduser update-alternatives pacman zypper mktemp ssh-add ssh-keyscan virtualenv", ""},
@@ -78,13 +79,15 @@ var ciCommands = []struct {
 	{ciReleases, "cosign notarytool xcrun", "sign sign-blob attest submit notarytool"},
 	{ciReleases, "semantic-release ansible-playbook codesign signtool", ""},
 	{ciReleases, "goreleaser", "release"},
-	{ciReleases, "mvn mvnw gradle gradlew make task just npm pnpm yarn fly flyctl vercel netlify wrangler firebase gcloud " +
+	{ciReleases, "mvn mvnw gradle gradlew make task just npm pnpm yarn fly flyctl vercel netlify " +
+		"wrangler firebase gcloud " +
 		"az cdk sam serverless sls kamal cap", "deploy deploy:* publish publishAll* publishToSonatype --prod"},
 	{ciPrepares, "npm pnpm yarn bun pip pip3 pipx uv poetry bundle gem composer go cargo dotnet playwright",
 		"install install-deps ci i add sync download restore fetch config env store workload"},
 	{ciPrepares, "docker podman docker-compose kind", "pull load logs ps images prune down info version"},
 	{ciPrepares, "git", "config fetch log"},
-	{ciChecks, "pytest tox nox jest vitest mocha rspec phpunit pest phpstan psalm phpcs rubocop brakeman bundler-audit " +
+	{ciChecks, "pytest tox nox jest vitest mocha rspec phpunit pest phpstan psalm phpcs rubocop " +
+		"brakeman bundler-audit " +
 		"*lint golangci-lint staticcheck govulncheck gosec gotestsum ruff flake8 mypy pyright bandit pip-audit tsc " +
 		"shellcheck semgrep trivy grype snyk gitleaks zizmor checkov tfsec pre-commit codespell ctest", ""},
 	{ciChecks, "*", "test tests test:* test-* *:test *-test *-tests *Test unittest nextest lint lint:* lint-* *:lint " +

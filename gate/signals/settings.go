@@ -112,7 +112,8 @@ func settingName(s docSetting) string {
 
 // settingValue returns a value for a title, after some words. It returns "" for one that may be secret.
 func settingValue(words string, s docSetting) string {
-	const holdSecrets argv.Names = "*key *keys *token *tokens *salt *dsn *seed *pepper *webhook *webhook_url data stringdata headers"
+	const holdSecrets argv.Names = "*key *keys *token *tokens *salt *dsn *seed *pepper *webhook " +
+		"*webhook_url data stringdata headers"
 	isSwitch := argv.Names("true false").Has(strings.ToLower(s.value))
 	for key := range strings.FieldsFuncSeq(s.path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
 		isSecret := redact.SecretName(key) || holdSecrets.Has(strings.ToLower(key)) || strings.Contains(strings.ToLower(key), "secret")
