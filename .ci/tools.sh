@@ -57,7 +57,8 @@ code_server() (
 )
 command -v g++ >/dev/null || debian g++ make
 once vscode code_server code-server@4.139.1 nodejs=24
-export CODE_SERVER=$tools/vscode
+once browser npm install --prefix "$tools/browser" --no-audit --no-fund --loglevel=error playwright-core@1.66.1
+export NODE_PATH=$tools/browser/node_modules CODE_SERVER=$tools/vscode
 
 # A copy of the SARIF schema, in a package whose own peers are not needed.
 once sarif npm install --prefix "$tools/sarif" --no-audit --no-fund --loglevel=error --ignore-scripts --legacy-peer-deps \

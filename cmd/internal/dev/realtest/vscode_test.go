@@ -1,0 +1,178 @@
+//go:build real
+
+package realtest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/gitx/gittest"
+)
+
+// These are read before a test clears the environment.
+var codeServer, nodePath = os.Getenv("CODE_SERVER"), os.Getenv("NODE_PATH")
+
+// The parts of VS Code's window.
+const (
+	chatPane    = ".part.auxiliarybar"
+	chatInput   = chatPane + " .interactive-input-editor"
+	modelPicker = chatPane + ` [aria-label^="Models"], ` + chatPane + ` [aria-label^="Pick Model"]`
+	menuRow     = ".action-widget .monaco-list-row"
+	chatPrompt  = chatPane + " .chat-confirmation-widget2"
+	chatDialog  = chatPane + " .chat-question-carousel-container"
+)
+
+// vscode is VS Code's chat, with a scripted model behind it and a person in front.
+type vscode struct {
+	*model
+	ui       *browser
+	settings string
+}
+
+// vscodeSettings let every call run unasked, so that only gitvow can cause a prompt.
+const vscodeSettings = `{
+	"chat.disableAIFeatures": false, "chat.useClaudeHooks": true, "workbench.startupEditor": "none",
+	"chat.tools.terminal.autoApprove": {"/.*/": true}, "chat.tools.terminal.ignoreDefaultAutoApproveRules": true,
+	"chat.permissions.default": "autoApprove", "chat.agent.maxRequests": 100, "workbench.reduceMotion": "on",
+	"extensions.autoCheckUpdates": false, "telemetry.telemetryLevel": "off", "git.enabled": false,
+	"workbench.editor.useModal": "off"%s
+}`
+
+const vscodeModels = `[{"name": "Scripted", "vendor": "customendpoint", "apiType": "chat-completions", "models": [{
+	"id": "m", "name": "ScriptedModel", "url": %q, "toolCalling": true, "vision": false,
+	"maxInputTokens": 900000, "maxOutputTokens": 8000}]}]`
+
+// openVSCode starts a turn in the project.
+func (p *project) openVSCode() vscode {
+	user := filepath.Join(p.Home, ".local/share/code-server/User")
+	c := vscode{model: newModel(p.t, completions{}), settings: filepath.Join(user, "settings.json")}
+	c.set("")
+	gittest.WriteFile(p.t, filepath.Join(user, "chatLanguageModels.json"),
+		fmt.Sprintf(vscodeModels, c.URL+"/v1/chat/completions"))
+	c.ui = openBrowser(p.t, p.serveVSCode(c.URL)+"?folder="+p.Root)
+	c.stuck = func() string { return c.ui.do("text", "body") }
+	c.pickModel()
+	c.submit()
+	return c
+}
+
+func (c vscode) set(moreSettings string) {
+	gittest.WriteFile(c.t, c.settings, fmt.Sprintf(vscodeSettings, moreSettings))
+}
+
+// serveVSCode returns the server's address. Whatever it would send to the internet goes to proxy, and fails.
+func (p *project) serveVSCode(proxy string) (url string) {
+	log, err := os.Create(filepath.Join(p.t.ArtifactDir(), "server.log"))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer log.Close()
+	cmd := exec.Command(program(p.t, filepath.Join(codeServer, "node/bin/node")), filepath.Join(codeServer, "package"),
+		"--auth", "none", "--bind-addr", "127.0.0.1:0",
+		"--disable-telemetry", "--disable-update-check", "--disable-workspace-trust")
+	cmd.Env = p.clientEnv("EXTENSIONS_GALLERY={}", "HTTPS_PROXY="+proxy, "NO_PROXY=127.0.0.1")
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.Root, log, log, &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // its process group; it may have ended already
+		_ = cmd.Wait()
+		awaitHooks(p.Root)
+	})
+	said := func() string {
+		text, _ := os.ReadFile(log.Name())
+		return string(text)
+	}
+	eventually(p.t, func() bool {
+		url = regexp.MustCompile(`http://127.0.0.1:\d+/`).FindString(said())
+		return url != ""
+	}, said)
+	return url
+}
+
+// pickModel goes through "Manage Models", since the default model wants an account.
+func (c vscode) pickModel() {
+	c.ui.await(modelPicker)
+	c.ui.until(func() bool {
+		switch {
+		case c.ui.shows(modelPicker, "ScriptedModel"):
+			c.ui.do("press", "Escape")
+			return !c.ui.shows(menuRow)
+		case c.ui.shows(menuRow, "ScriptedModel"):
+			c.ui.do("tap", menuRow+`:has-text("ScriptedModel")`)
+		case c.ui.shows(menuRow, "Manage Models"):
+			c.ui.do("tap", menuRow+`:has-text("Manage Models")`)
+		default:
+			c.ui.do("press", "Escape")
+			c.ui.do("tap", modelPicker)
+		}
+		return false
+	}, "the scripted model")
+}
+
+func (c vscode) submit() {
+	c.ui.until(func() bool {
+		c.ui.do("press", "Escape") // a menu may have opened late
+		c.ui.do("tap", chatInput)
+		return c.ui.do("count", chatInput+":focus-within") == "1"
+	}, "the focus in the chat")
+	c.ui.do("insert", prompt)
+	c.ui.await(chatInput, prompt)
+	c.ui.do("press", "Enter")
+}
+
+func terminalInput(line string) string {
+	return `{"command":` + testenv.Quote(line) + `,"explanation":"Run it","goal":"Run it","mode":"sync"}`
+}
+
+func (c vscode) shell(line string) string {
+	c.t.Helper()
+	return c.call("run_in_terminal", terminalInput(line)).Text
+}
+
+func TestVSCode(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--agent", "vscode", "--agent", "claude")
+	c := p.openVSCode()
+
+	wantText(t, c.shell(forceLine), "gitvow denied this")
+	p.wantLogged(forceLine, 1)
+
+	c.start("run_in_terminal", terminalInput(pushLine))
+	c.ui.await(chatPrompt, "gitvow asks first")
+	c.ui.picture("prompt")
+	p.wantPushed(false)
+	c.ui.do("click", chatPrompt+` .monaco-button:text-is("Allow")`)
+	c.wait()
+	p.wantPushed(true)
+	p.wantLogged(pushLine, 1)
+
+	c.shell("cd .git")
+	wantText(t, c.shell("pwd"), "/.git")
+	wantText(t, c.shell("touch gitvow/x"), "gitvow-state")
+	c.shell("cd ..")
+
+	c.call("replace_string_in_file", `{"filePath":`+testenv.Quote(p.Abs(authFile))+
+		`,"oldString":"\"admin\"","newString":"\"support\" || *a* == __b__"}`)
+	eventually(t, func() bool { return strings.Contains(p.Git("diff"), "support") }, c.stuck)
+	wantText(t, c.shell(commitLine), authFile, "vscode_askQuestions")
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
+
+	const ownQuestion = `{"questions":[{"header":"h","question":"May I?"}]}`
+	c.start("vscode_askQuestions", ownQuestion)
+	c.ui.await(chatDialog, "Send back", "Accept", authFile, "*a* == __b__")
+	c.ui.picture("card")
+	c.ui.do("click", chatDialog+` [role=option]:has-text("Accept") >> nth=0`)
+	wantText(t, c.wait().Request, "Run the same commit again")
+	c.shell(commitLine)
+	c.finish()
+	p.wantAccepted("dialog")
+}
