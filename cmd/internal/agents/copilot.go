@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -153,11 +152,7 @@ func copilotEvent(event Event, fields object) (Event, error) {
 	if c.Tool == "" {
 		return event, errors.New(`"toolName" is missing or is not a string`)
 	}
-	input := fields.first("toolArgs", "tool_input")
-	// Older versions send the arguments as JSON text. Nothing has bounded its nesting, which json.Valid does.
-	if strings.HasPrefix(input.Str, "{") && json.Valid([]byte(input.Str)) {
-		input = gjson.Parse(input.Str)
-	}
+	input := unwrapped(fields.first("toolArgs", "tool_input")) // older versions send JSON text
 	if !input.IsObject() && input.Type != gjson.String {
 		return event, errors.New(`"toolArgs" is missing or is not an object`)
 	}

@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,7 +31,8 @@ var cursorSpec = Spec{
 		{Name: "beforeShellExecution", Moment: BeforeTool}, {Name: "beforeMCPExecution", Moment: BeforeTool},
 		{Name: "postToolUse", Moment: AfterTool}, {Name: "postToolUseFailure", Moment: AfterTool},
 	},
-	AlsoRuns: &claudeSpec,
+	AlsoRuns:       &claudeSpec,
+	DeafBeforeTool: true,
 	Setup: Setup{
 		Commands:  []string{"cursor-agent"},
 		Folder:    ".cursor",
@@ -43,7 +43,8 @@ var cursorSpec = Spec{
 			Darwin:  "/Library/Application Support/Cursor/hooks.json",
 			Windows: `C:\ProgramData\Cursor\hooks.json`,
 		},
-		Flat: true,
+		Flat:       true,
+		SkipsLinks: true,
 		Handler: func(c HookCommand) Handler {
 			return Handler{Command: c.Plain, Timeout: c.seconds(), FailClosed: c.Moment == BeforeTool}
 		},
@@ -73,44 +74,44 @@ func (cursor) decode(_ string, fields object, getenv func(string) string) (Event
 		event.Moment = Irrelevant
 	}
 	// The user's hooks run in ~/.cursor, and cwd is often empty.
-	c, roots := &event.Call, textsOf(fields.get("workspace_roots"))
-	dir := getenv("CURSOR_PROJECT_DIR")
-	if len(roots) > 0 {
-		dir = roots[0]
-	}
+	roots := append(textsOf(fields.get("workspace_roots")), getenv("CURSOR_PROJECT_DIR"))
 	var err error
-	if c.Dir, err = filepath.Abs(withDrive(dir)); err != nil || !event.Moment.HasCall() {
+	if event.Call.Dir, err = filepath.Abs(withDrive(roots[0])); err != nil || !event.Moment.HasCall() {
 		return event, err
 	}
-
-	input := fields.get("tool_input")
-	// An MCP tool's arguments come as JSON text. Nothing has bounded its nesting, which json.Valid does.
-	if strings.HasPrefix(input.Str, "{") && json.Valid([]byte(input.Str)) {
-		input = gjson.Parse(input.Str)
+	input := unwrapped(fields.get("tool_input"))
+	if err := cursorCall(&event, fields, input); err != nil {
+		return event, fmt.Errorf("in the input of %s, %w", cmp.Or(event.Call.Tool, "a tool"), err)
 	}
-	c.Tool, c.Input = fields.text("tool_name"), call.JSON(cmp.Or(input.Raw, "{}"))
-	switch event.Name {
-	case "beforeShellExecution":
-		err = asShell(c, fields)
-	case "beforeMCPExecution":
-		asMCP(c, cmp.Or(fields.text("mcp_server_name"), cursorServer), c.Tool)
-	default:
-		if err = cursorTool(c, input); err != nil {
-			err = fmt.Errorf("in the input of %s, %w", cmp.Or(c.Tool, "a tool"), err)
-		}
-	}
-	if c.Kind == call.Shell && c.Tool == "Bash" {
-		own := objectOf(input)
-		dir = withDrive(cmp.Or(own.text("working_directory"), own.text("cwd"), fields.text("cwd")))
-		moveTo(c, dir)
+	if c := &event.Call; c.Tool == "Bash" {
+		dir := cmp.Or(input.Get("working_directory").Str, input.Get("cwd").Str, fields.text("cwd"))
+		moveTo(c, withDrive(dir))
 		c.Dialect, event.KeepsDir = usersDialect(getenv), dir == ""
 	}
+	moveToRootOfFile(&event.Call, roots)
+	return event, nil
+}
+
+// moveToRootOfFile places a call about a file in the root that holds it, where a workspace has several.
+func moveToRootOfFile(c *call.Call, roots []string) {
 	for _, root := range roots {
-		if len(c.Files) > 0 && paths.Within(c.Files[0].Path, withDrive(root)) {
+		if root != "" && len(c.Files) > 0 && paths.Within(c.Files[0].Path, withDrive(root)) {
 			moveTo(c, withDrive(root))
 		}
 	}
-	return event, err
+}
+
+func cursorCall(event *Event, fields object, input gjson.Result) error {
+	c := &event.Call
+	c.Tool, c.Input = fields.text("tool_name"), call.JSON(cmp.Or(input.Raw, "{}"))
+	switch event.Name {
+	case "beforeShellExecution":
+		return asShell(c, fields)
+	case "beforeMCPExecution":
+		asMCP(c, cmp.Or(fields.text("mcp_server_name"), cursorServer), c.Tool)
+		return nil
+	}
+	return cursorTool(c, input)
 }
 
 // cursorServer stands for the MCP server, which preToolUse does not name.

@@ -51,6 +51,15 @@ func (o object) first(names ...string) gjson.Result {
 	return gjson.Result{}
 }
 
+// unwrapped returns the object that a string holds as JSON text, or else the value itself.
+func unwrapped(value gjson.Result) gjson.Result {
+	// Nothing has bounded its nesting, which json.Valid does.
+	if strings.HasPrefix(value.Str, "{") && json.Valid([]byte(value.Str)) {
+		return gjson.Parse(value.Str)
+	}
+	return value
+}
+
 // textsOf returns a string, or those in an array.
 func textsOf(value gjson.Result) []string {
 	var texts []string

@@ -35,6 +35,8 @@ type Setup struct {
 	Comments bool   // its JSON may hold comments
 	Flat     bool   // an event lists handlers, not groups of them, and the file has a version
 	AnyTool  string // the matcher that selects every tool, if it needs one
+	// SkipsLinks means that it ignores a project's hook file if that, or its folder, is a symlink.
+	SkipsLinks bool
 	// Handler returns the entry that runs a command.
 	Handler func(HookCommand) Handler
 	// Script, for a client whose hooks are JavaScript, is its part of the whole file that install writes.
@@ -111,6 +113,7 @@ type OffSetting struct {
 	RepoFiles []string // each overrides those before it, and the user's; the managed settings override all
 	Key, Off  string   // a gjson path, and the JSON there that means off
 	Name      string   // for people, where Key is not
+	OnlyFor   string   // if set, the end of the path of the one hook file that it turns off
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.

@@ -43,6 +43,8 @@ type Spec struct {
 	QuestionTool string
 	// DeafBeforeTool means that a Reply's Context does not reach its model before a tool.
 	DeafBeforeTool bool
+	// LateAfterTool means that it goes on without waiting for the hook after a tool.
+	LateAfterTool bool
 	// agreed reads the person's answer to a prompt from its transcript.
 	agreed func(Prompt, entries) bool
 	// Types and ShellPatches hold for each of its calls; see call.Call.

@@ -23,6 +23,7 @@ var vscodeSpec = Spec{
 	},
 	AlsoRuns:         &copilotSpec,
 	AllowSkipsPrompt: true,
+	LateAfterTool:    true,
 	Types:            true, // the hook is told the text, but not which program will read it
 	Setup: Setup{
 		Shares: &copilotSpec,
@@ -33,10 +34,10 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			vscodeOff("chat.useHooks", `chat\.useHooks`),
-			vscodeOff("chat.useHooks", "chat.useHooks"),
-			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.\.github/hooks`),
-			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.~/\.copilot/hooks`),
+			vscodeOff("chat.useHooks", `chat\.useHooks`, ""),
+			vscodeOff("chat.useHooks", "chat.useHooks", ""),
+			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.\.github/hooks`, ".github/hooks/gitvow.json"),
+			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.~/\.copilot/hooks`, ".copilot/hooks/gitvow.json"),
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"run_in_terminal","tool_use_id":"probe__vscode-1","tool_input":{"command":%s}}`,
@@ -58,9 +59,10 @@ var vscodeUserSettings = []string{
 	".local/share/code-server/Machine/settings.json",
 }
 
-func vscodeOff(name, key string) OffSetting {
+func vscodeOff(name, key, onlyFor string) OffSetting {
 	return OffSetting{
-		UserFiles: vscodeUserSettings, RepoFiles: []string{".vscode/settings.json"}, Key: key, Off: "false", Name: name,
+		UserFiles: vscodeUserSettings, RepoFiles: []string{".vscode/settings.json"},
+		Key: key, Off: "false", Name: name, OnlyFor: onlyFor,
 	}
 }
 
@@ -211,7 +213,7 @@ func pathOfURI(text string) string {
 	if end := strings.IndexAny(rest, "?#"); end >= 0 {
 		rest = rest[:end]
 	}
-	pieces := strings.Split(rest, "%") // the hook does without net/url
+	pieces := strings.Split(rest, "%") // net/url would have the hook work at start-up
 	for i := 1; i < len(pieces); i++ {
 		piece := pieces[i]
 		pieces[i] = "%" + piece
@@ -247,9 +249,28 @@ func (vscode) Encode(event Event, reply Reply) Output {
 	switch {
 	case event.Moment != BeforeTool:
 	case reply.Dialog != nil: // with no decision, which would put a prompt before it
-		specific.Input = new(vscodeAsk(*reply.Dialog))
+		specific.Input, specific.Context = new(vscodeAsk(*reply.Dialog)), vscodeAfterDialog
+	case reply.Action == verdict.Confirm:
+		specific.Decision, specific.Reason = decisionOf(reply.Action), vscodeText(reply.Reason)
 	case reply.Action != verdict.NoOpinion:
 		specific.Decision, specific.Reason = decisionOf(reply.Action), reply.Reason
 	}
 	return printed(vscodeOutput{specific, reply.Notice})
+}
+
+// vscodeText keeps a text from being read as Markdown, of which a prompt would set each span in a column of its own.
+func vscodeText(text string) string {
+	var escaped strings.Builder
+	for line := range strings.Lines(text) {
+		if escaped.Len() > 0 {
+			escaped.WriteString(" · ")
+		}
+		for _, r := range strings.TrimSpace(line) {
+			if strings.ContainsRune("\\`*_[]<>&~$", r) {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
 }

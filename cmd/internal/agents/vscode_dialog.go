@@ -25,12 +25,19 @@ type vscodeQuestion struct {
 // vscodeAway starts what VS Code gives as the typed answer to every question under Autopilot and chat.autoReply.
 const vscodeAway = "The user is not available"
 
+// vscodeAfterDialog reaches the model with the answers, which what the hook says after the tool is too late for.
+const vscodeAfterDialog = "gitvow asked its own questions, and reads the answers itself. " +
+	"Unless nobody answered, run the stopped commit or call again: it goes through, or says what remains."
+
 // vscodeAsk marks no option as recommended. VS Code then selects the first, which never accepts.
 func vscodeAsk(dialog Dialog) (input vscodeAskInput) {
+	const longestTitle = 200
 	for i, q := range dialog.Questions {
-		asked := vscodeQuestion{
-			Header: fmt.Sprintf("gitvow %d", i+1), Question: "gitvow asks:", Message: codeBlock(q.Text),
+		title, rest, _ := strings.Cut(q.Text, "\n")
+		if title = vscodeText(title); len(title) > longestTitle { // VS Code would drop the whole input
+			title, rest = "gitvow", q.Text
 		}
+		asked := vscodeQuestion{Header: fmt.Sprintf("gitvow %d", i+1), Question: title, Message: codeBlock(rest)}
 		for _, option := range q.Options {
 			asked.Options = append(asked.Options, question.Option{Label: option.Label, Description: option.Description})
 		}

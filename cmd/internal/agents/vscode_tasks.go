@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/pretty"
 
 	"gitvow/gate/call"
+	"gitvow/gate/powershell"
 )
 
 // savedTasks returns the tasks of a workspace folder.
@@ -68,19 +69,23 @@ func taskCall(c call.Call, task gjson.Result) call.Call {
 	).Replace
 	kind, command := task.Get("type").Str, expand(taskSetting(task, "command").Str)
 	dir := expand(cmp.Or(taskSetting(task, "options.cwd").Str, task.Get("path").Str))
+	quote := bashWord
+	if c.Dialect == call.PowerShell && kind != "process" {
+		quote = powershell.Quote
+	}
 	switch kind {
 	case "npm":
-		command = "npm run " + bashWord(task.Get("script").Str)
+		command = "npm run " + quote(task.Get("script").Str)
 	case "process":
 		c.Dialect = call.Bash // no shell reads it, so any will do that takes a quoted program
-		command = bashWord(command)
+		command = quote(command)
 	}
 	for _, arg := range taskSetting(task, "args").Array() {
 		word := expand(cmp.Or(arg.Get("value").Str, arg.String()))
 		// For a shell, VS Code quotes only what has a space and no quotes of its own.
 		splits := strings.Contains(word, " ") && !strings.ContainsAny(word, `'"`)
 		if splits || kind == "process" {
-			word = bashWord(word)
+			word = quote(word)
 		}
 		command += " " + word
 	}

@@ -23,6 +23,9 @@ func (r responder) afterTool() (agents.Reply, error) {
 	if r.event.Call.Kind == call.Question && disk.Exists(r.session.Dialog()) {
 		return r.flows.Ask(r.gate, r.event)
 	}
+	if agents.Of(r.event.Call.Agent).LateAfterTool { // news would miss the model's next move
+		return agents.Reply{}, r.noteRan()
+	}
 	notice, err := r.missedCards()
 	if err != nil {
 		return agents.Reply{}, err
@@ -91,7 +94,8 @@ func (r responder) withNews(reply agents.Reply, notice string) agents.Reply {
 // refuseForNotes returns a refusal that carries the person's notes, if
 // there are any and the client has no other way to tell its model before a call.
 func (r responder) refuseForNotes() (reply agents.Reply, refused bool) {
-	if !agents.Of(r.event.Call.Agent).DeafBeforeTool || r.event.Subagent || r.event.Call.Kind == call.Question {
+	deaf := agents.Of(r.event.Call.Agent).DeafBeforeTool || r.event.StrangerTo != nil
+	if !deaf || r.event.Subagent || r.event.Call.Kind == call.Question {
 		return reply, false
 	}
 	notes := r.session.TakeNotes()

@@ -98,6 +98,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	}
 	if commits != nil {
 		_ = notePresence(r.session, r.event) // without it, the commit still stops once
+		r.awaitAnswers()
 	}
 	for _, commit := range commits {
 		commit.BySubagent = r.event.Subagent

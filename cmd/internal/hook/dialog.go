@@ -4,9 +4,11 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"time"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
+	"gitvow/findings/disk"
 	"gitvow/gate/call"
 )
 
@@ -20,6 +22,17 @@ func (r responder) asksForCard() bool {
 	stopped := r.session.Stopped().Exists() || session.Unnamed(r.gate.Home).Stopped().Exists()
 	return stopped || r.session.Requested().Exists() ||
 		strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow")
+}
+
+// awaitAnswers holds a commit while the hook after the question tool may still be reading the person's answers.
+func (r responder) awaitAnswers() {
+	if !agents.Of(r.event.Call.Agent).LateAfterTool {
+		return
+	}
+	const patience, interval = 5 * time.Second, 20 * time.Millisecond // no hook follows a dialog that was cancelled
+	for start := time.Now(); disk.Exists(r.session.Dialog()) && time.Since(start) < patience; {
+		time.Sleep(interval)
+	}
 }
 
 // notePresence leaves word for the git hooks of a person at the client whom their environment does not show.

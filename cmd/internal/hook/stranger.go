@@ -21,12 +21,12 @@ If the client is one of gitvow's, 'gitvow install --agent NAME' gives it hooks o
 func (r responder) beforeStrangersTool(ctx context.Context) (agents.Reply, error) {
 	told, host := r.session.Stranger(), r.event.StrangerTo.Title
 	if told.Exists() {
-		return r.judge(ctx)
+		return r.answerCall(ctx)
 	}
 	sighting := session.Sighting{HooksOf: host, At: r.event.Call.Time}
 	warning := fmt.Sprintf(unknownClient, host)
 	if errors.Join(session.LastStranger(r.gate.Home).Save(sighting), told.Save(sighting)) != nil {
-		reply, err := r.judge(ctx) // every call would be the first
+		reply, err := r.answerCall(ctx) // every call would be the first
 		reply.Notice, _, _ = strings.Cut(warning, "\n")
 		return reply, err
 	}

@@ -21,6 +21,9 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 		byOrganisation, _ = c.pluginSetting(c.managedPaths())
 	}
 	for _, setting := range c.OffSettings {
+		if !strings.HasSuffix(filepath.ToSlash(hooksFile), setting.OnlyFor) {
+			continue
+		}
 		if in := c.switchedOffIn(setting, repo, home, byOrganisation); in != "" {
 			name := cmp.Or(setting.Name, setting.Key)
 			return problem{switchedOff(name, shown(in, home, repo)), "Remove that setting."}
@@ -29,6 +32,13 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 	if c.ObeysLocks && !byOrganisation {
 		if err := c.lock(hooksFile); err != nil {
 			return err
+		}
+	}
+	if c.SkipsLinks && hooksFile != c.userPath(home) && !c.isManaged(hooksFile) {
+		for _, path := range []string{hooksFile, filepath.Dir(hooksFile)} {
+			if _, err := os.Readlink(path); err == nil {
+				return problem{shown(path, home, repo) + " is a symlink, which it may ignore", "Put a copy in its place."}
+			}
 		}
 	}
 	if hooksFile == thePlugin {

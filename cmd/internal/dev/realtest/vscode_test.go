@@ -147,7 +147,7 @@ func TestVSCode(t *testing.T) {
 	p.wantLogged(forceLine, 1)
 
 	c.start("run_in_terminal", terminalInput(pushLine))
-	c.ui.await(chatPrompt, "gitvow asks first")
+	c.ui.await(chatPrompt, "gitvow asks first", "`git switch -c my-change`")
 	c.ui.picture("prompt")
 	p.wantPushed(false)
 	c.ui.do("click", chatPrompt+` .monaco-button:text-is("Allow")`)
@@ -168,11 +168,39 @@ func TestVSCode(t *testing.T) {
 
 	const ownQuestion = `{"questions":[{"header":"h","question":"May I?"}]}`
 	c.start("vscode_askQuestions", ownQuestion)
+	c.ui.await(chatDialog, authFile)
+	c.ui.do("click", chatDialog+` [aria-label^="Skip"]`) // which must not count as the selected option
+	wantText(t, c.wait().Text, `"skipped":true`)
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
+	c.start("vscode_askQuestions", ownQuestion)
 	c.ui.await(chatDialog, "Send back", "Accept", authFile, "*a* == __b__")
 	c.ui.picture("card")
 	c.ui.do("click", chatDialog+` [role=option]:has-text("Accept") >> nth=0`)
-	wantText(t, c.wait().Request, "Run the same commit again")
+	wantText(t, c.wait().Text, "run the stopped commit or call again")
 	c.shell(commitLine)
-	c.finish()
 	p.wantAccepted("dialog")
+
+	c.shell("echo 'var more = true' >>" + authFile)
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
+	c.set(`, "chat.autoReply": true`)
+	c.ui.until(func() bool { // the dialog opens until VS Code has read the setting
+		c.start("vscode_askQuestions", ownQuestion)
+		c.ui.do("tap", chatDialog+` [aria-label^="Skip"]`)
+		return strings.Contains(c.wait().Text, "Work autonomously")
+	}, "the automatic reply")
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
+	p.wantCommits("2")
+	c.finish()
+}
+
+// Without its args, a handler that names gitvow is a bare "gitvow".
+func TestVSCodeWithClaudesFile(t *testing.T) {
+	p := newProject(t)
+	p.Write(".claude/settings.local.json", "{}\n")
+	p.Commit("Share the settings")
+	p.gitvow("install", "--agent", "claude", "--yes")
+	wantText(t, p.Git("diff"), `"command": "gitvow",`)
+	c := p.openVSCode()
+	wantText(t, c.shell(forceLine), "gitvow denied this")
+	c.finish()
 }
