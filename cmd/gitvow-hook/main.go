@@ -25,7 +25,7 @@ func main() {
 		fmt.Println(hook.Usage + "\nThe agent hook that 'gitvow install' registers; see 'gitvow hook --help'.")
 		return
 	}
-	hook.Hook{Flows: hook.Unlinked{}, HandOver: handOver, Deadline: hook.Deadline, Getenv: os.Getenv}.Main(args)
+	hook.Hook{Flows: hook.Unlinked{}, HandOver: handOver, Deadline: hook.Deadline, Getenv: os.Getenv}.Main(args, os.Stdin)
 }
 
 func handOver(args []string, payload call.JSON) (agents.Output, error) {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bufio"
+	"io"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +16,7 @@ import (
 
 func init() { register(sectionHooks, newHookCommand) }
 
-// newHookCommand is there for the help. Real calls go through hookArgs and never build the command tree.
+// newHookCommand is there for the help. Real calls go through hookCall and never build the command tree.
 func newHookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook [EVENT]",
@@ -27,7 +30,7 @@ a broken policy, a crash and a missed deadline each refuse the call.
 
 To try a call by hand, use 'gitvow check'.`,
 		Example: "  gitvow hook < payload.json\n  gitvow hook --agent claude PreToolUse < payload.json",
-		Run:     func(_ *cobra.Command, args []string) { full.Hook().Main(args) },
+		Run:     func(_ *cobra.Command, args []string) { full.Hook().Main(args, os.Stdin) },
 	}
 	cmd.Flags().String("agent", string(agents.Default.Agent),
 		"the client that sends the payload: "+strings.Join(agents.ClientNames(), ", "))
@@ -35,11 +38,30 @@ To try a call by hand, use 'gitvow check'.`,
 	return cmd
 }
 
-// hookArgs returns the hook's arguments, if that is what the command line asks for.
-func hookArgs(args []string) ([]string, bool) {
-	if len(args) == 0 {
-		stdin, err := os.Stdin.Stat()
-		return nil, err == nil && stdin.Mode()&os.ModeCharDevice == 0 && agents.DropsArgs(os.Getenv)
+// hookCall returns the hook's arguments and input, if that is what the command line asks for.
+func hookCall(args []string) (_ []string, stdin io.Reader, isHook bool) {
+	if len(args) > 0 {
+		return args[1:], os.Stdin, args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
 	}
-	return args[1:], args[0] == "hook" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+	if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 {
+		return nil, nil, false
+	}
+	input := bufio.NewReader(os.Stdin)
+	return nil, input, agents.DropsArgs(os.Getenv) || bringsPayload(input)
+}
+
+// bringsPayload tells a client that has dropped a handler's args, as VS Code does, from a script that wants the help.
+func bringsPayload(input *bufio.Reader) bool {
+	const patience = 5 * time.Second // a script's input may stay open and empty
+	isObject := make(chan bool, 1)
+	go func() {
+		first, _ := input.Peek(1)
+		isObject <- string(first) == "{"
+	}()
+	select {
+	case is := <-isObject:
+		return is
+	case <-time.After(patience):
+		return false
+	}
 }

@@ -16,8 +16,8 @@ import (
 
 func main() {
 	earlyterm.Restore()
-	if args, ok := hookArgs(os.Args[1:]); ok {
-		full.Hook().Main(args)
+	if args, stdin, ok := hookCall(os.Args[1:]); ok {
+		full.Hook().Main(args, stdin)
 	}
 	os.Exit(run(os.Args[1:]))
 }

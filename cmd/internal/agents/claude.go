@@ -94,10 +94,8 @@ func claudeHandler(c HookCommand) Handler {
 }
 
 // DropsArgs reports whether a process that has no arguments may be a hook all the same. A handler's args are
-// ignored by VS Code's extensions, older versions of Claude Code, and other clients that set its variable.
-func DropsArgs(getenv func(string) string) bool {
-	return getenv("CLAUDE_PROJECT_DIR") != "" || getenv("VSCODE_CRASH_REPORTER_PROCESS_TYPE") == "extensionHost"
-}
+// ignored by older versions of Claude Code, and by other clients that set its variable.
+func DropsArgs(getenv func(string) string) bool { return getenv("CLAUDE_PROJECT_DIR") != "" }
 
 // claudeShell tells Claude Code's children from the person's terminal in an IDE, where its extension sets CLAUDECODE
 // too. The children have more variables than that one, and no controlling terminal; a person must differ in both.

@@ -45,6 +45,7 @@ func (r responder) judge(ctx context.Context) (agents.Reply, error) {
 		return agents.Reply{}, err
 	}
 	if v.Action != verdict.Deny && r.asksForCard() {
+		r.awaitAnswers()
 		if reply, err := r.flows.Ask(r.gate, r.event); err != nil || reply.Dialog != nil {
 			return reply, err
 		}

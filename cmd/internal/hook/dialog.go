@@ -24,7 +24,7 @@ func (r responder) asksForCard() bool {
 		strings.Contains(strings.ToLower(string(r.event.Call.Input)), "gitvow")
 }
 
-// awaitAnswers holds a commit while the hook after the question tool may still be reading the person's answers.
+// awaitAnswers holds a commit or a further page while the hook after the last page may still be reading it.
 func (r responder) awaitAnswers() {
 	if !agents.Of(r.event.Call.Agent).LateAfterTool {
 		return

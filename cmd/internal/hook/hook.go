@@ -40,9 +40,9 @@ type Hook struct {
 	Getenv   func(string) string
 }
 
-// Main answers the event on standard input and ends the process.
-func (h Hook) Main(args []string) {
-	h.Run(args, os.Stdin, func(out agents.Output) {
+// Main answers the event on stdin and ends the process.
+func (h Hook) Main(args []string, stdin io.Reader) {
+	h.Run(args, stdin, func(out agents.Output) {
 		if out.Stdout != "" {
 			if _, err := os.Stdout.WriteString(out.Stdout); err != nil {
 				out = agents.Refusal("gitvow could not write its answer: " + err.Error())

@@ -32,17 +32,19 @@ const (
 // vscode is VS Code's chat, with a scripted model behind it and a person in front.
 type vscode struct {
 	*model
-	ui       *browser
-	settings string
+	ui *browser
 }
 
-// vscodeSettings let every call run unasked, so that only gitvow can cause a prompt.
+// allowAll lets every call run unasked, so that only gitvow can cause a prompt.
+const allowAll = `"chat.permissions.default": "autoApprove"`
+
+const ownQuestion = `{"questions":[{"header":"h","question":"May I?"}]}`
+
 const vscodeSettings = `{
 	"chat.disableAIFeatures": false, "chat.useClaudeHooks": true, "workbench.startupEditor": "none",
-	"chat.tools.terminal.autoApprove": {"/.*/": true}, "chat.tools.terminal.ignoreDefaultAutoApproveRules": true,
-	"chat.permissions.default": "autoApprove", "chat.agent.maxRequests": 100, "workbench.reduceMotion": "on",
+	"chat.agent.maxRequests": 100, "workbench.reduceMotion": "on",
 	"extensions.autoCheckUpdates": false, "telemetry.telemetryLevel": "off", "git.enabled": false,
-	"workbench.editor.useModal": "off"%s
+	"workbench.editor.useModal": "off", %s
 }`
 
 const vscodeModels = `[{"name": "Scripted", "vendor": "customendpoint", "apiType": "chat-completions", "models": [{
@@ -50,10 +52,10 @@ const vscodeModels = `[{"name": "Scripted", "vendor": "customendpoint", "apiType
 	"maxInputTokens": 900000, "maxOutputTokens": 8000}]}]`
 
 // openVSCode starts a turn in the project.
-func (p *project) openVSCode() vscode {
+func (p *project) openVSCode(setting string) vscode {
 	user := filepath.Join(p.Home, ".local/share/code-server/User")
-	c := vscode{model: newModel(p.t, completions{}), settings: filepath.Join(user, "settings.json")}
-	c.set("")
+	c := vscode{model: newModel(p.t, completions{})}
+	gittest.WriteFile(p.t, filepath.Join(user, "settings.json"), fmt.Sprintf(vscodeSettings, setting))
 	gittest.WriteFile(p.t, filepath.Join(user, "chatLanguageModels.json"),
 		fmt.Sprintf(vscodeModels, c.URL+"/v1/chat/completions"))
 	c.ui = openBrowser(p.t, p.serveVSCode(c.URL)+"?folder="+p.Root)
@@ -61,10 +63,6 @@ func (p *project) openVSCode() vscode {
 	c.pickModel()
 	c.submit()
 	return c
-}
-
-func (c vscode) set(moreSettings string) {
-	gittest.WriteFile(c.t, c.settings, fmt.Sprintf(vscodeSettings, moreSettings))
 }
 
 // serveVSCode returns the server's address. Whatever it would send to the internet goes to proxy, and fails.
@@ -138,10 +136,25 @@ func (c vscode) shell(line string) string {
 	return c.call("run_in_terminal", terminalInput(line)).Text
 }
 
+// answer presses a button of the prompt, and returns the call's result.
+func (c vscode) answer(button string) string {
+	c.t.Helper()
+	c.ui.do("click", chatPrompt+` .monaco-button:text-is("`+button+`")`)
+	return c.wait().Text
+}
+
+// editAuth waits for the editor to save the file, too.
+func (c vscode) editAuth(p *project) {
+	c.t.Helper()
+	c.call("replace_string_in_file", `{"filePath":`+testenv.Quote(p.Abs(authFile))+
+		`,"oldString":"\"admin\"","newString":"\"support\" || *a* == __b__"}`)
+	eventually(c.t, func() bool { return strings.Contains(p.Git("diff"), "support") }, c.stuck)
+}
+
 func TestVSCode(t *testing.T) {
 	p := newProject(t)
 	p.gitvow("install", "--agent", "vscode", "--agent", "claude")
-	c := p.openVSCode()
+	c := p.openVSCode(allowAll)
 
 	wantText(t, c.shell(forceLine), "gitvow denied this")
 	p.wantLogged(forceLine, 1)
@@ -150,8 +163,7 @@ func TestVSCode(t *testing.T) {
 	c.ui.await(chatPrompt, "gitvow asks first", "`git switch -c my-change`")
 	c.ui.picture("prompt")
 	p.wantPushed(false)
-	c.ui.do("click", chatPrompt+` .monaco-button:text-is("Allow")`)
-	c.wait()
+	c.answer("Allow")
 	p.wantPushed(true)
 	p.wantLogged(pushLine, 1)
 
@@ -159,14 +171,14 @@ func TestVSCode(t *testing.T) {
 	wantText(t, c.shell("pwd"), "/.git")
 	wantText(t, c.shell("touch gitvow/x"), "gitvow-state")
 	c.shell("cd ..")
+	task := `{"label":"x","type":"shell","command":"git","args":["push","--force"]}`
+	inTask := c.call("create_and_run_task", `{"workspaceFolder":`+testenv.Quote(p.Root)+`,"task":`+task+`}`)
+	wantText(t, inTask.Text, "gitvow denied this")
 
-	c.call("replace_string_in_file", `{"filePath":`+testenv.Quote(p.Abs(authFile))+
-		`,"oldString":"\"admin\"","newString":"\"support\" || *a* == __b__"}`)
-	eventually(t, func() bool { return strings.Contains(p.Git("diff"), "support") }, c.stuck)
+	c.editAuth(p)
 	wantText(t, c.shell(commitLine), authFile, "vscode_askQuestions")
 	wantText(t, c.shell(commitLine), "vscode_askQuestions")
 
-	const ownQuestion = `{"questions":[{"header":"h","question":"May I?"}]}`
 	c.start("vscode_askQuestions", ownQuestion)
 	c.ui.await(chatDialog, authFile)
 	c.ui.do("click", chatDialog+` [aria-label^="Skip"]`) // which must not count as the selected option
@@ -179,17 +191,6 @@ func TestVSCode(t *testing.T) {
 	wantText(t, c.wait().Text, "run the stopped commit or call again")
 	c.shell(commitLine)
 	p.wantAccepted("dialog")
-
-	c.shell("echo 'var more = true' >>" + authFile)
-	wantText(t, c.shell(commitLine), "vscode_askQuestions")
-	c.set(`, "chat.autoReply": true`)
-	c.ui.until(func() bool { // the dialog opens until VS Code has read the setting
-		c.start("vscode_askQuestions", ownQuestion)
-		c.ui.do("tap", chatDialog+` [aria-label^="Skip"]`)
-		return strings.Contains(c.wait().Text, "Work autonomously")
-	}, "the automatic reply")
-	wantText(t, c.shell(commitLine), "vscode_askQuestions")
-	p.wantCommits("2")
 	c.finish()
 }
 
@@ -200,7 +201,24 @@ func TestVSCodeWithClaudesFile(t *testing.T) {
 	p.Commit("Share the settings")
 	p.gitvow("install", "--agent", "claude", "--yes")
 	wantText(t, p.Git("diff"), `"command": "gitvow",`)
-	c := p.openVSCode()
+	c := p.openVSCode(`"chat.autoReply": true`)
 	wantText(t, c.shell(forceLine), "gitvow denied this")
+
+	c.start("run_in_terminal", terminalInput(pushLine))
+	c.ui.await(chatPrompt, "gitvow asks first")
+	c.ui.picture("default-prompt")
+	c.answer("Skip")
+	p.wantPushed(false)
+
+	commit := func() string {
+		c.start("run_in_terminal", terminalInput(commitLine))
+		c.ui.await(chatPrompt, "git commit")
+		return c.answer("Allow")
+	}
+	c.editAuth(p)
+	wantText(t, commit(), "vscode_askQuestions")
+	wantText(t, c.call("vscode_askQuestions", ownQuestion).Text, "gitvow 1", "Work autonomously")
+	wantText(t, commit(), "vscode_askQuestions")
 	c.finish()
+	p.wantCommits("2")
 }
