@@ -116,15 +116,24 @@ func (c vscode) pickModel() {
 	}, "the scripted model")
 }
 
+// submit repeats each step until it shows, since a menu or an editor that opens late takes the focus.
 func (c vscode) submit() {
-	c.ui.until(func() bool {
-		c.ui.do("press", "Escape") // a menu may have opened late
-		c.ui.do("tap", chatInput)
-		return c.ui.do("count", chatInput+":focus-within") == "1"
-	}, "the focus in the chat")
-	c.ui.do("insert", prompt)
-	c.ui.await(chatInput, prompt)
-	c.ui.do("press", "Enter")
+	for _, step := range []struct {
+		action, text string
+		showsPrompt  bool
+	}{{"insert", prompt, true}, {"press", "Enter", false}} {
+		c.ui.until(func() bool {
+			if c.ui.shows(chatInput, prompt) == step.showsPrompt {
+				return true
+			}
+			if c.ui.shows(menuRow) {
+				c.ui.do("press", "Escape")
+			}
+			c.ui.do("tap", chatInput)
+			c.ui.do(step.action, step.text)
+			return false
+		}, "the prompt to be sent")
+	}
 }
 
 func terminalInput(line string) string {
@@ -199,6 +208,8 @@ func TestVSCodeWithClaudesFile(t *testing.T) {
 	p := newProject(t)
 	p.Write(".claude/settings.local.json", "{}\n")
 	p.Commit("Share the settings")
+	// VS Code takes its PATH from a login shell.
+	gittest.WriteFile(t, filepath.Join(p.Home, ".profile"), "PATH="+filepath.Dir(testenv.Bin("gitvow"))+":$PATH\n")
 	p.gitvow("install", "--agent", "claude", "--yes")
 	wantText(t, p.Git("diff"), `"command": "gitvow",`)
 	c := p.openVSCode(`"chat.autoReply": true`)

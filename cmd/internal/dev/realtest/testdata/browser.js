@@ -14,7 +14,6 @@ async function main(executablePath, patience) {
     // tap is for what may be gone, or replaced, by the time that it is clicked.
     tap: (selector) => find(selector).last().click({ timeout: 5000 }).catch(() => {}),
     text: async (selector) => (await find(selector).allInnerTexts()).join("\n").replaceAll("\u00a0", " "),
-    count: async (selector) => String(await find(selector).count()),
     insert: (text) => page.keyboard.insertText(text),
     press: (key) => page.keyboard.press(key),
     picture: async (path) => void (await page.screenshot({ path })),
