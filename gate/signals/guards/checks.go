@@ -237,7 +237,12 @@ func strengthOfCall(t code.Tokens, at int) strength {
 			return certain
 		}
 	}
-	return n.asCall(strings.HasSuffix(t[at].Text, "?"))
+	level := n.asCall(strings.HasSuffix(t[at].Text, "?"))
+	const guarding argv.Names = "security permission permissions authz"
+	if level == possible && n.begins(checkWords) && members.Has(t.Text(at-1)) && nameOf(t.Text(at-2)).has(guarding) {
+		return likely // as in securityService.checkBranch(…)
+	}
+	return level
 }
 
 // decides reports whether a unit is itself a guard, by its name.

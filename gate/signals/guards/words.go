@@ -148,6 +148,8 @@ func (n name) asMark() strength {
 		return none
 	case n.asCall(false) == certain, n.begins("require req ensure verify") && n.has(weakAccessWords):
 		return certain
+	case n.has("middleware") && n.has("token tokens"):
+		return certain
 	case n.has(notGuards) || n.begins(makingWords):
 		return min(n.asCall(false), possible)
 	case n.aboutAccess(), n.has("protected guard guards limiter"), len(n) > 1 && n.has("required") &&
