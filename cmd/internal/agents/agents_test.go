@@ -218,3 +218,13 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+// Copilot drops the args of Claude Code's handlers, so that nothing names the event but its own word for it.
+func TestCopilotsOwnEventIsNoStrangersCall(t *testing.T) {
+	const payload = `{"hookName":"permissionRequest","sessionId":"s","cwd":"/p","toolName":"edit",` +
+		`"toolInput":{"file_path":"/p/a.txt","diff":"+one"}}`
+	client, event := decode(t, call.Claude, payload)
+	if event.Moment != Irrelevant || event.StrangerTo != nil || client.Encode(event, Reply{}) != (Output{}) {
+		t.Errorf("got %+v", event)
+	}
+}

@@ -18,7 +18,7 @@ func (s *Spec) readStranger(name string, fields object, asOurs Event, getenv fun
 	if asClaudes && getenv("CLAUDE_CODE_ENTRYPOINT") != "" {
 		return Event{}, false
 	}
-	_, knowsEvent := s.Moment(asOurs.Name)
+	_, knowsEvent := Of(cmp.Or(asOurs.Call.Agent, s.Agent)).Moment(asOurs.Name)
 	lacksTool := asOurs.Moment == BeforeTool && asOurs.Call.Tool == ""
 	switch {
 	case !knowsEvent, lacksTool: // an envelope of its own
