@@ -61,9 +61,10 @@ type cursor struct{}
 func sentByCursor(fields object) bool { return fields.text("cursor_version") != "" }
 
 func (cursor) decode(_ string, fields object, getenv func(string) string) (Event, error) {
+	session := cmp.Or(fields.text("conversation_id"), fields.text("session_id"))
 	event := Event{
 		Name: fields.text("hook_event_name"), ID: fields.text("tool_use_id"),
-		Call:      cursorSpec.own(call.Call{Session: cmp.Or(fields.text("conversation_id"), fields.text("session_id"))}),
+		Call:      cursorSpec.own(call.Call{Session: session}),
 		Abilities: noAbilities, // it does not enforce an "ask"
 	}
 	if event.Name == "" {
@@ -133,7 +134,8 @@ func cursorTool(c *call.Call, arguments gjson.Result) error {
 	case "Shell":
 		return asShell(c, input)
 	case "Write":
-		return edit("Write", input.text("old_string"), input.first("content", "contents", "new_content", "new_string").Str)
+		content := input.first("content", "contents", "new_content", "new_string").Str
+		return edit("Write", input.text("old_string"), content)
 	case "StrReplace", "Edit", "EditNotebook":
 		return edit("Edit", input.text("old_string"), input.text("new_string"))
 	case "Delete":

@@ -34,10 +34,10 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			vscodeOff("chat.useHooks", `chat\.useHooks`, ""),
-			vscodeOff("chat.useHooks", "chat.useHooks", ""),
-			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.\.github/hooks`, ".github/hooks/gitvow.json"),
-			vscodeOff("chat.hookFilesLocations", `chat\.hookFilesLocations.~/\.copilot/hooks`, ".copilot/hooks/gitvow.json"),
+			vscodeOff(`chat\.useHooks`, ""),
+			vscodeOff("chat.useHooks", ""), // nested,
+			vscodeOff(`chat\.hookFilesLocations.\.github/hooks`, ".github/hooks/gitvow.json"),
+			vscodeOff(`chat\.hookFilesLocations.~/\.copilot/hooks`, ".copilot/hooks/gitvow.json"),
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"run_in_terminal","tool_use_id":"probe__vscode-1","tool_input":{"command":%s}}`,
@@ -59,10 +59,10 @@ var vscodeUserSettings = []string{
 	".local/share/code-server/Machine/settings.json",
 }
 
-func vscodeOff(name, key, onlyFor string) OffSetting {
+func vscodeOff(key, onlyFor string) OffSetting {
 	return OffSetting{
 		UserFiles: vscodeUserSettings, RepoFiles: []string{".vscode/settings.json"},
-		Key: key, Off: "false", Name: name, OnlyFor: onlyFor,
+		Key: key, Off: "false", Name: strings.ReplaceAll(key, `\`, ""), OnlyFor: onlyFor,
 	}
 }
 
@@ -200,7 +200,7 @@ func asFetches(event *Event, addresses []string) {
 	}
 }
 
-// pathOfURI returns the path in a URI for a file, which the editors take wherever they take a path, or else its argument.
+// pathOfURI returns the path in a URI for a file, which the editors take for a path, or else its argument.
 func pathOfURI(text string) string {
 	scheme, rest, _ := strings.Cut(text, ":")
 	if !strings.EqualFold(scheme, "file") && !strings.EqualFold(scheme, "vscode-remote") {

@@ -62,7 +62,7 @@ func (r responder) ruleOnAll(ctx context.Context, s *scene.Scene) (gate.Ruling, 
 	}
 
 	ruling, err := r.rule(ctx, s)
-	if err == nil && ruling.Verdict.Action != verdict.Deny {
+	if err == nil && ruling.Action != verdict.Deny {
 		ruling.Verdict = joined(ruling.Verdict, others)
 	}
 	return ruling, err

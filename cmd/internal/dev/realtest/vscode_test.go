@@ -203,7 +203,7 @@ func TestVSCode(t *testing.T) {
 	c.finish()
 }
 
-// Without its args, a handler that names gitvow is a bare "gitvow".
+// Without its args, a handler that names gitvow is a bare "gitvow". Autopilot answers questions by itself.
 func TestVSCodeWithClaudesFile(t *testing.T) {
 	p := newProject(t)
 	p.Write(".claude/settings.local.json", "{}\n")
@@ -212,24 +212,19 @@ func TestVSCodeWithClaudesFile(t *testing.T) {
 	gittest.WriteFile(t, filepath.Join(p.Home, ".profile"), "PATH="+filepath.Dir(testenv.Bin("gitvow"))+":$PATH\n")
 	p.gitvow("install", "--agent", "claude", "--yes")
 	wantText(t, p.Git("diff"), `"command": "gitvow",`)
-	c := p.openVSCode(`"chat.autoReply": true`)
+	p.Git("update-index", "--assume-unchanged", ".claude/settings.local.json")
+	c := p.openVSCode(`"chat.permissions.default": "autopilot"`)
 	wantText(t, c.shell(forceLine), "gitvow denied this")
 
 	c.start("run_in_terminal", terminalInput(pushLine))
 	c.ui.await(chatPrompt, "gitvow asks first")
-	c.ui.picture("default-prompt")
 	c.answer("Skip")
 	p.wantPushed(false)
 
-	commit := func() string {
-		c.start("run_in_terminal", terminalInput(commitLine))
-		c.ui.await(chatPrompt, "git commit")
-		return c.answer("Allow")
-	}
 	c.editAuth(p)
-	wantText(t, commit(), "vscode_askQuestions")
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
 	wantText(t, c.call("vscode_askQuestions", ownQuestion).Text, "gitvow 1", "Work autonomously")
-	wantText(t, commit(), "vscode_askQuestions")
+	wantText(t, c.shell(commitLine), "vscode_askQuestions")
 	c.finish()
 	p.wantCommits("2")
 }
