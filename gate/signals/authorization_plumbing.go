@@ -33,8 +33,8 @@ func isPlumbing(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
 	listsNames := t.Text(1) == "{" || t.Text(1) == "*"
 	exports := t.Text(0) == "export" && listsNames && !s.Flatten().Has("as")
-	isPackage := t.Text(0) == "package" || s.Code() == "<?php" || s.Code() == `"use client";`
-	return exports || isPackage || t.Text(0) == "__all__" || declaresField(language, s) || handsOnDetail(s) ||
+	isPreamble := s.Code() == "<?php" || s.Code() == `"use client";`
+	return exports || isPreamble || t.Text(0) == "__all__" || declaresField(language, s) || handsOnDetail(s) ||
 		isLabel(t) || declaresError(s) || keepsArgument(t) || isHousekeeping(t)
 }
 
