@@ -1,8 +1,6 @@
 package hook
 
 import (
-	"os"
-
 	"gitvow/cmd/internal/agents"
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
@@ -20,8 +18,7 @@ func (r responder) permission() (agents.Reply, error) {
 }
 
 func (r responder) hasPhone() bool {
-	_, err := os.Lstat(disk.PhoneFile(r.gate.Home))
-	return err == nil && !r.probe
+	return !r.probe && disk.Exists(disk.PhoneFile(r.gate.Home))
 }
 
 // request makes a pending request of a confirm that the client's own prompt would not bring to the person.
@@ -34,7 +31,10 @@ func (r responder) request(v verdict.Verdict) (refusal string, requested bool, e
 	return "", false, nil
 }
 
-// granted counts the session's grants.
+// granted counts the session's grants. They are held against one call, so a tool that makes more gets none.
 func (r responder) granted(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
+	if len(r.event.Also) > 0 {
+		return v
+	}
 	return r.gate.Granted(s, v, r.session.Grants())
 }

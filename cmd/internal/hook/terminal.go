@@ -37,6 +37,7 @@ func (r responder) inTerminal() call.Call {
 // person may have skipped the last cd, and a client replaces a terminal that is busy or closed with a new one.
 func (r responder) ruleOnAll(ctx context.Context, s *scene.Scene) (gate.Ruling, error) {
 	var others verdict.Verdict
+	othersAllowed := true
 	for _, c := range r.event.Also {
 		c.Time = s.Call.Time
 		other := scene.Of(c, r.gate.Home)
@@ -44,6 +45,7 @@ func (r responder) ruleOnAll(ctx context.Context, s *scene.Scene) (gate.Ruling, 
 		if err != nil {
 			return gate.Ruling{}, err
 		}
+		othersAllowed = othersAllowed && v.Action == verdict.Allow
 		others = joined(joined(others, v), r.unmarkedCommit(other))
 	}
 	others = joined(others, r.unmarkedCommit(s))
@@ -62,6 +64,9 @@ func (r responder) ruleOnAll(ctx context.Context, s *scene.Scene) (gate.Ruling, 
 	}
 
 	ruling, err := r.rule(ctx, s)
+	if ruling.Action == verdict.Allow && !othersAllowed { // it would spare them the client's prompt too
+		ruling.Action = verdict.NoOpinion
+	}
 	if err == nil && ruling.Action != verdict.Deny {
 		ruling.Verdict = joined(ruling.Verdict, others)
 	}
