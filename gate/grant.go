@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gate/call"
 	"gitvow/gate/policy"
 	"gitvow/gate/rules"
@@ -142,7 +143,7 @@ func (j *judgement) askedOf(v verdict.Verdict) map[*subject][]Lift {
 	quoted := map[string][]*subject{}
 	for _, sub := range actors {
 		if sub.command != nil {
-			part := plain.Clip(sub.command.Source, rules.MaxPart)
+			part := redact.Clip(sub.command.Source, rules.MaxPart)
 			quoted[part] = append(quoted[part], sub)
 		}
 	}

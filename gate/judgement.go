@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gate/call"
 	"gitvow/gate/keep"
 	"gitvow/gate/policy"
@@ -183,7 +183,7 @@ func (j *judgement) applyLayer(p *policy.Policy, layer *policy.Layer) error {
 // add notes matches, each once, although a layer that several repositories share is evaluated for each.
 func (j *judgement) add(matches ...verdict.Match) {
 	for _, m := range matches {
-		m.Part = plain.Clip(m.Part, maxPart)
+		m.Part = redact.Clip(m.Part, maxPart)
 		if !j.seen[m] {
 			j.seen[m] = true
 			j.matches = append(j.matches, m)

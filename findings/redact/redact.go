@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 // Mark stands where a secret was.
@@ -32,6 +34,16 @@ func Text(s string) string {
 	}
 	out.WriteString(s[done:])
 	return out.String()
+}
+
+// Clip is plain.Clip for a text that may be redacted later. Half of a secret would not be
+// known for one then, so a text that has to be cut loses its secrets now.
+func Clip(s string, limit int) string {
+	const lookahead = 4 << 10 // for the end of a secret that lies across the cut
+	if plain.Clip(s, limit) == s {
+		return s
+	}
+	return plain.Clip(Text(plain.Clip(s, limit+lookahead)), limit)
 }
 
 // Secrets returns what Text takes out of s.

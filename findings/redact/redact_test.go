@@ -175,3 +175,15 @@ func TestMembersAndSwitchesStay(t *testing.T) {
 		}
 	}
 }
+
+func TestClipLeavesNoPartOfASecret(t *testing.T) {
+	const line = "git clone https://bot:Vq7rTz29kLm4Xw8p@git.example.com/a"
+	for limit := 1; limit <= len(line); limit++ {
+		if got := Text(Clip(line, limit)); strings.Contains(got, "V") {
+			t.Errorf("at %d: %s", limit, got)
+		}
+	}
+	if got := Clip(line, len(line)); got != line {
+		t.Errorf("a text that fits became %s", got)
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"errors"
 	"slices"
 
-	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gate/analyze"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
@@ -257,13 +257,13 @@ func (j *judge) record(rule *Rule, m verdict.Match) {
 func (j *judge) part() string {
 	switch {
 	case j.command == nil && j.Call.Kind == call.Shell:
-		return plain.Clip(j.Call.Command, MaxPart)
+		return redact.Clip(j.Call.Command, MaxPart)
 	case j.command == nil:
 		return j.Call.Tool
 	case j.command.Script != "":
-		return plain.Clip(j.command.Source, MaxPart) + " (in " + j.short(j.command.Script) + ")"
+		return redact.Clip(j.command.Source, MaxPart) + " (in " + j.short(j.command.Script) + ")"
 	}
-	return plain.Clip(j.command.Source, MaxPart)
+	return redact.Clip(j.command.Source, MaxPart)
 }
 
 // layout returns the user's folders. Outside a repository, the project is the working directory, unless that is a temp folder.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -180,7 +179,7 @@ func (s *scanner) declare(found shape, statement *code.Statement, tokens code.To
 	filtered := s.hasFilter(found.beside) || s.covered(found.receiver, found.route)
 	s.found = append(s.found, declaration{
 		method: strings.ToUpper(found.method), route: found.route, line: tokens[0].Line(),
-		text:    plain.Brief(statement.Quote(tokens), longestText),
+		text:    code.Brief(statement.Quote(tokens), longestText),
 		guarded: filtered && !optOut().MatchString(found.beside),
 	})
 }

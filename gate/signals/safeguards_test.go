@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"strings"
 	"testing"
 
 	"gitvow/gate/signals/code"
@@ -285,4 +286,28 @@ func TestNewHandlerWithoutItsNeighboursGuard(t *testing.T) {
 		edit("a method", "A.java", spring, "class A {\n", "class A {\n  @PostMapping(\"/d\")\n  void d() {\n    wipe();\n  }\n",
 			lost("A.java", "3", "adds d without PreAuthorize, which the 3 handlers beside it have")),
 	})
+}
+
+func TestTitlesHoldNoPartOfASecret(t *testing.T) {
+	const password = "Vq7rTz29kLm4Xw8pNc5hJd3s"
+	var examples []example
+	for padding := 0; padding < 40; padding += 4 {
+		address := `"https://` + strings.Repeat("u", padding) + `bot:` + password + `@git.example.com/all/of/it"`
+		guard := "    if request.user.role != " + address + ":\n        abort(403)\n"
+		view := "def drop(request):\n" + guard + "    wipe()\n"
+		command := "curl --insecure " + address + "\n"
+		examples = append(examples,
+			edit("guard", "app/views.py", view, guard, ""),
+			edit("protection", "deploy.sh", "true\n", "true\n", command))
+	}
+	for i, found := range findAll(t, examples) {
+		if len(found) == 0 || len(found[0].Signals) == 0 {
+			t.Fatalf("%s: no signal", examples[i].name)
+		}
+		for _, s := range found[0].Signals {
+			if strings.Contains(s.Title, password[:4]) {
+				t.Errorf("%s: %s", examples[i].name, s.Title)
+			}
+		}
+	}
 }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gate/risk"
 )
 
@@ -62,7 +62,7 @@ func (a analysis) text(text string) risk.Assessment {
 		}
 		worst = worse(worst, r.whole)
 	}
-	worst.Part = plain.Clip(worst.Part, partMax)
+	worst.Part = redact.Clip(worst.Part, partMax)
 	return risk.Worse(worst, risk.Assessment{Reason: "holds no statement"})
 }
 

@@ -3,6 +3,7 @@ package code
 import (
 	"strings"
 
+	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 )
 
@@ -263,3 +264,11 @@ func (t Tokens) String() string {
 	}
 	return out.String()
 }
+
+// Brief returns code on one line of at most limit characters, without cutting a secret in two.
+func Brief(code string, limit int) string {
+	return redact.Clip(strings.Join(strings.Fields(code), " "), limit)
+}
+
+// Excerpt is Brief at the length that fits into a signal's title.
+func Excerpt(code string) string { return Brief(code, 70) }

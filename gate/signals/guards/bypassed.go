@@ -32,7 +32,7 @@ func (j judge) lostExits() []Loss {
 		if next == nil || next.Tokens.Has("else elif elsif elseif") || stillStops || j.goesOnAnew(s) {
 			continue
 		}
-		title := fmt.Sprintf("lets %s go on after the check %s", j.place(), quote(was.String()))
+		title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(was.String()))
 		losses = append(losses, Loss{Title: title, Key: "no exit " + old.key, Line: s.Line(), InNew: true})
 	}
 	return losses
@@ -80,7 +80,7 @@ func (j judge) nestedGuards() []Loss {
 		}
 		was, is := nextSibling(j.change.Old, j.old.Body[at]), nextSibling(j.change.New, s.Parent)
 		if was != nil && is != nil && was.Plain() == is.Plain() {
-			title := fmt.Sprintf("runs %s in %s only %s", describe(now), j.place(), quote(around.String()))
+			title := fmt.Sprintf("runs %s in %s only %s", describe(now), j.place(), code.Excerpt(around.String()))
 			losses = append(losses, Loss{Title: title, Key: "nested " + now.key, Line: s.Parent.Line(), InNew: true})
 		}
 	}
@@ -97,7 +97,7 @@ func (j judge) ignoredGuards() []Loss {
 		wasHeeded := func(old check) bool { return old.text == now.text }
 		isNew := slices.Contains(j.come, now.statement) || slices.Contains(j.come, now.statement.Parent)
 		if isNew && slices.ContainsFunc(j.before, wasHeeded) && !j.ignoredBefore(now) {
-			title := fmt.Sprintf("ignores the failure of %s in %s", quote(now.text), j.place())
+			title := fmt.Sprintf("ignores the failure of %s in %s", code.Excerpt(now.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "ignored " + now.key, Line: now.line, InNew: true})
 		}
 	}

@@ -48,7 +48,7 @@ func (j judge) lostCleaning() []Loss {
 		}
 		takesOver := func(p *pair) bool { return slices.ContainsFunc(p.gained, check.cleans) }
 		if !slices.ContainsFunc(j.reached(), takesOver) {
-			title := fmt.Sprintf("removes %s from %s", quote(c.text), j.place())
+			title := fmt.Sprintf("removes %s from %s", code.Excerpt(c.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "lost " + c.identity(), Line: c.line})
 		}
 	}

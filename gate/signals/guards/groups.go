@@ -23,7 +23,7 @@ func (c *Commit) leftGroups(change Change) []Loss {
 		}
 		was := c.groupGuard(change.Old, old)
 		if was != "" && c.groupGuard(change.New, now) == "" && surest(checksOf(change.New, now, c.Names)) < certain {
-			title := fmt.Sprintf("takes %s out of the group that %s guards", name, quote(was))
+			title := fmt.Sprintf("takes %s out of the group that %s guards", name, code.Excerpt(was))
 			losses = append(losses, Loss{Title: title, Key: "ungrouped " + name, Line: now.Header.Line(), InNew: true})
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -119,7 +118,7 @@ func (j judge) loss(c check) (Loss, bool) {
 	}
 	what := describe(c)
 	if c.form == condition && len(c.branch.then) > 0 && !slices.ContainsFunc(j.come, isBranching) {
-		what = "the check " + quote(c.branch.String()) // the whole of it has gone
+		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
 	}
 	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(),
 		Line: c.line}
@@ -142,21 +141,16 @@ func isBranching(s *code.Statement) bool { return s.Tokens.Has(branchWords) }
 func describe(c check) string {
 	switch {
 	case c.form != condition:
-		return quote(c.text)
+		return code.Excerpt(c.text)
 	case len(c.branch.then) == 0 || c.term.joiner != "":
-		return "the test " + quote(c.text)
+		return "the test " + code.Excerpt(c.text)
 	}
-	return "the check " + quote(c.branch.String())
-}
-
-func quote(text string) string {
-	const longest = 70
-	return plain.Brief(text, longest)
+	return "the check " + code.Excerpt(c.branch.String())
 }
 
 func (j judge) replaced(old, now check) Loss {
 	return Loss{
-		Title: fmt.Sprintf("replaces %s with %s in %s", quote(old.text), quote(now.text), j.place()),
+		Title: fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(old.text), code.Excerpt(now.text), j.place()),
 		Key:   "lost " + old.identity(), Line: now.line, InNew: true,
 	}
 }

@@ -82,7 +82,7 @@ func (j judge) lostOwners() []Loss {
 		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) {
 			continue
 		}
-		title := fmt.Sprintf("removes the owner condition %s from a query in %s", quote(lost.text), j.place())
+		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: lost.line})
 	}
 	return losses

@@ -45,7 +45,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 		if slices.ContainsFunc(j.added, remains) {
 			return "", ""
 		}
-		return fmt.Sprintf("inverts the test %s in %s", quote(old.text), j.place()), "inverted " + old.key
+		return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key
 	}
 	loosening := now.branch.loosening()
 	inPredicate := now.branch.grants() || now.branch.denies() || len(now.branch.then) == 0
@@ -58,7 +58,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return "", ""
 	}
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {
-		whole := quote(now.statement.Quote(now.branch.condition))
+		whole := code.Excerpt(now.statement.Quote(now.branch.condition))
 		return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "rejoined " + old.key
 	}
 	for _, g := range j.gained {
@@ -68,7 +68,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 			strings.Contains(old.text, g.term.tokens[0].Text)
 		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
 		if isException && !isNullCheck && !lostAny {
-			whole := quote(now.statement.Quote(now.branch.condition))
+			whole := code.Excerpt(now.statement.Quote(now.branch.condition))
 			return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "excepted " + old.key
 		}
 	}
@@ -110,7 +110,7 @@ func (j judge) shortcuts() []Loss {
 	}
 	for _, g := range j.gained {
 		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
-			title := fmt.Sprintf("makes %s pass when %s", j.place(), quote(g.statement.Quote(g.branch.condition)))
+			title := fmt.Sprintf("makes %s pass when %s", j.place(), code.Excerpt(g.statement.Quote(g.branch.condition)))
 			if g.branch.negated {
 				title = strings.Replace(title, " pass when ", " pass unless ", 1)
 			}
@@ -122,7 +122,7 @@ func (j judge) shortcuts() []Loss {
 		return grants(s) && !s.Tokens.Has(branchWords) && s.Parent == j.new.Header
 	}
 	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
-		title := fmt.Sprintf("adds %s to %s", quote(strings.TrimSuffix(added[at].Code(), ";")), j.place())
+		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
 	}
 	return nil

@@ -5,7 +5,6 @@ package protection
 
 import (
 	"slices"
-	"strings"
 )
 
 // Stance is whether a fact protects.
@@ -147,14 +146,4 @@ func (d *Difference) Explains(c Change) bool {
 	}
 	_, found := take(&d.gone, c.Fact.alike)
 	return found
-}
-
-// shorten makes code fit into a title beside other code.
-func shorten(code string) string {
-	const longest = 70
-	code = strings.Join(strings.Fields(code), " ")
-	if len(code) > longest {
-		return strings.ToValidUTF8(code[:longest], "") + "…"
-	}
-	return code
 }

@@ -79,7 +79,7 @@ func headOf(s *code.Statement) string {
 // fact returns where a run of tokens stands. What is a statement of its own belongs to the block around it.
 func (s statement) fact(from, to int) Fact {
 	f := Fact{Line: s.Tokens[from].Line(), holder: headOf(s.Parent)}
-	f.Code = shorten(s.Quote(s.Tokens[from:min(to, len(s.Tokens))]))
+	f.Code = code.Excerpt(s.Quote(s.Tokens[from:min(to, len(s.Tokens))]))
 	f.scope = f.holder + " " + s.head
 	isValue := s.Tokens[from].Kind == code.String && from > 1
 	if isValue || s.Tokens[:from].Has("( {") {

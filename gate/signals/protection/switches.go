@@ -25,7 +25,7 @@ func (s statement) phrase(source *code.Source, at int) bool {
 		}
 		fact := s.fact(at, end)
 		if end == at+1 && p.verb != protects { // a lone name says little
-			fact.Code = shorten(s.Code())
+			fact.Code = code.Excerpt(s.Code())
 		}
 		switch {
 		case s.declares(at), s.Tokens.Text(end) == "=", id == "AllowAnonymous" && s.language != code.CSharp:
@@ -84,7 +84,7 @@ func (s statement) switchOff(source *code.Source, id, verb string, fact Fact) {
 		if class := next.Tokens.Index("class"); class >= 0 {
 			name = next.Tokens.Text(class + 1)
 		}
-		fact.scope, fact.Code = name, strings.TrimSuffix(shorten(s.Code())+" on "+name, " on ")
+		fact.scope, fact.Code = name, strings.TrimSuffix(code.Excerpt(s.Code())+" on "+name, " on ")
 	}
 	s.weak(id, verb, fact.Code, fact)
 }
@@ -193,7 +193,7 @@ func (s statement) closedList(name string, words sense, at int) {
 				!slices.ContainsFunc(rules.Words(text), rights.Has)
 			if isEntry && !isOrdinary {
 				s.add(Fact{
-					Stance: Strong, Line: token.Line(), Code: shorten(text) + " from " + name,
+					Stance: Strong, Line: token.Line(), Code: code.Excerpt(text) + " from " + name,
 					id: "closed " + text, holder: holder, certain: true,
 				})
 			}

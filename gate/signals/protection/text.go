@@ -6,6 +6,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 )
 
 // securityHeaders are in lower case.
@@ -130,7 +131,7 @@ func (r *Reader) attributes(text string, at Fact) {
 func (r *Reader) Setting(s Setting) {
 	at := Fact{Line: s.Line, scope: s.Within, holder: s.Within}
 	if senseOf(s.Name).known() {
-		at.Code = shorten(s.Name + ": " + s.Value)
+		at.Code = code.Excerpt(s.Name + ": " + s.Value)
 		name := s.Name[strings.LastIndexAny(s.Name, "./")+1:]
 		keys := strings.TrimRight(s.Within+" "+strings.TrimSuffix(s.Name, name), " ./")
 		around := context(senseOf(keys), senseOf(keys[strings.LastIndexAny(keys, " ./")+1:]))
@@ -186,7 +187,7 @@ func (r *Reader) Page(text string) {
 
 func (r *Reader) line(line string, at Fact) {
 	fields := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
-	wide, whole := senseOf(line), shorten(line)
+	wide, whole := senseOf(line), code.Excerpt(line)
 	if strings.Contains(line, "://") || strings.Contains(line, "--dangerously") {
 		r.switchesIn(line, at)
 	}
