@@ -122,7 +122,7 @@ func TestLargeCallsAreJudgedToTheirEnd(t *testing.T) {
 }
 
 func TestLimitsPageHasTheRealFigures(t *testing.T) {
-	page := strings.ReplaceAll(readTestdata(t, "../../docs/limits.md"), ",000", "000")
+	page := strings.ReplaceAll(readTestdata(t, "../../docs/security.md"), ",000", "000")
 	size := func(bytes int) string { return fmt.Sprint(bytes>>20, " MiB") }
 	seconds := func(d time.Duration) string { return fmt.Sprint(d.Seconds(), " s") }
 	for row, figure := range map[string]string{
@@ -148,7 +148,7 @@ func TestLimitsPageHasTheRealFigures(t *testing.T) {
 	} {
 		_, rest, _ := strings.Cut(page, "\n| "+row)
 		if _, cell, _ := strings.Cut(rest, "| "); !strings.HasPrefix(cell, figure+" ") {
-			t.Errorf("docs/limits.md should give %s for %q", figure, row)
+			t.Errorf("docs/security.md should give %s for %q", figure, row)
 		}
 	}
 }

@@ -190,12 +190,12 @@ func TestProtectionFromOtherTools(t *testing.T) {
 }
 
 func TestEveryProtectionIsDocumented(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "self-protection.md"))
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "security.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, rule := range protectionFamily.rules {
-		if !strings.Contains(string(page), "`"+rule.Name+"` | "+rule.Action.String()) {
+		if !strings.Contains(string(page), "`"+rule.Name+"` | "+rule.Action.Spoken()+" |") {
 			t.Errorf("the page lacks %s", rule.Name)
 		}
 	}

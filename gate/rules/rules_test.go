@@ -192,7 +192,14 @@ Help and dry runs pass.
 const protectionIntroduction = `
 ## %s
 
-[self-protection.md](self-protection.md) says when each applies. Dropping all the built-in rules leaves these in force.
+[security.md](security.md#self-protection) says when each applies. Dropping all the built-in rules leaves these in force.
+
+- Changing a file is writing, removing, moving or linking to it, or changing its permissions. Removing or moving the
+  folder around it counts too, and so does a glob that can name it.
+- A path counts as written and with its symlinks resolved, in any letter case.
+- A client's hook settings are the files that [install](install.md#the-hooks) writes, and those that can turn them off:
+  its other settings, in the repository and your home, and its managed ones.
+- A gitvow command counts behind any wrapper. An unknown program is taken to write gitvow's state if an argument names it.
 
 | Rule | Verdict | Why | Example | Can be disabled |
 |---|---|---|---|---|
