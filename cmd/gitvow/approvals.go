@@ -27,7 +27,13 @@ func approvalsCommand() *cobra.Command {
 a range's commits and their reviews. The range is by default all of HEAD's history.
 
 It asks through gh or glab, which must be logged in. It also fetches the commits that
-were reviewed, since a squash or a rebase leaves them and their answers out of a clone.`,
+were reviewed, since a squash or a rebase leaves them and their answers out of a clone.
+
+The file holds no source and serves in any clone, which fetches those commits from its
+remotes. If none has them, a squashed or rebased pull request keeps only the approvals
+of its last commit, and none under decisions.independent.
+
+For GitHub Enterprise, set GH_HOST. A rate limit or any other error prints no list.`,
 		Example: `  gitvow approvals origin/main..HEAD | gitvow verify --base origin/main --approvals -
   gitvow approvals --since 2026-01-01 > approvals.json
   gitvow report --since 2026-01-01 --approvals approvals.json -o q1.html`,

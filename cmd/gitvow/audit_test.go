@@ -32,7 +32,7 @@ func gitlabScript(ts *testscript.TestScript, _ bool, _ []string) {
 
 // gitlabJob returns the documented job's script. Its before_script installs what the tests already have.
 func gitlabJob() (string, error) {
-	page, err := os.ReadFile("../../docs/ci.md")
+	page, err := os.ReadFile("../../docs/teams.md")
 	if err != nil {
 		return "", err
 	}

@@ -85,8 +85,9 @@ func callsCommand() *cobra.Command {
 		Use:   "calls [TEXT]",
 		Short: "List the calls that agents have made, and their verdicts",
 		Long: `Calls lists the log in ~/.gitvow/calls, oldest first. With TEXT it lists only the
-calls whose command, path or arguments hold it. The log has no secrets and no
-file contents.
+calls whose command, path or arguments hold it. The log leaves out file
+contents, and the secrets that it can tell by their shape or position. Of a tool's
+other arguments it keeps one line of 256 bytes, or 2 KiB of SQL or commands.
 
 With --unmatched it ranks what no rule has ever matched: where a policy has gaps.`,
 		Example: `  gitvow calls --since 1d --verdict deny,confirm

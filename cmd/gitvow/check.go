@@ -42,7 +42,11 @@ the commit) or ALLOW. "ALLOW (no opinion)" means that no rule decided, so the cl
 settings do. The exit status is 2 for DENY and CONFIRM, and otherwise 0.
 
 What an edit does is read only at the commit. A harmless change in a sensitive place
-then raises nothing, and one that removes a guard raises a finding in any file.`,
+then raises nothing, and one that removes a guard raises a finding in any file.
+
+Trusted providers and the classifier run as they would in the hook, except with --policy.
+In --json, "verdict" is deny, confirm, at-commit, observe, allow or no-opinion, and
+"read_at_commit" says that a harmless change would raise nothing.`,
 		Example: `  gitvow check -- git push --force
   gitvow check -- 'make test && make deploy'
   gitvow check --agent codex -- bash

@@ -31,7 +31,11 @@ classifier, and changes nothing.
 
 It uses the policies as they stand now. With --policy, that file stands in,
 trusted, for the policy of the repository you are in, and only that repository's
-calls are replayed. A file in ~/.gitvow stands in for your own policy instead.`,
+calls are replayed. A file in ~/.gitvow stands in for your own policy instead.
+
+Providers, the classifier and built-in rules keep the answers that they gave. A call is
+"uncertain" if a rule needs something that the log left out, and "skipped" if it was too
+big to log or its worktree is gone. Symlinks and scripts are read as they are now.`,
 		Example: `  gitvow policy replay --since 7d
   gitvow policy replay --policy draft.yaml --json`,
 		Args: cobra.NoArgs,

@@ -30,7 +30,12 @@ func policyTrustCommand() *cobra.Command {
 its allows, exceptions, overrides, providers and classifier, and asks before switching them on.
 
 Trust covers exactly those parts and the files that their commands run, in all of the
-repository's worktrees. A part that changes waits for trust again, and the others stay on.`,
+repository's worktrees. A part that changes waits for trust again, and the others stay on.
+
+The files are those that a command names (for a folder, the files directly in it), the
+file in which a runner such as make or npm finds its task, and the module of python -m.
+What they load in turn is not covered. Trusted versions are remembered, so switching
+branches asks nothing.`,
 		Example: "  gitvow policy trust\n  gitvow policy trust --yes",
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,

@@ -23,7 +23,15 @@ func newRunRoutes() *cobra.Command {
 		Short: "Find HTTP routes without an authorization filter",
 		Long: `Find HTTP routes that are added without an authorization filter or lose theirs,
 and removed routes that other files still use. Add the entry below to "providers"
-in .gitvow/policy.json, then run 'gitvow policy trust'.`,
+in .gitvow/policy.json, then run 'gitvow policy trust'.
+
+It knows calls (Express, net/http, chi, Gin, Echo, Laravel), decorators (Flask, FastAPI,
+Spring, NestJS, ASP.NET) and Rails or Sinatra lines, but not Django's urlpatterns or
+file-based routes. Tests and vendored code are skipped.
+
+It reads one file at a time and goes by names, such as requireAuth or login_required.
+A filter counts in the declaration, on its class or group, or in an earlier "use". One
+that is applied in another file is not seen, and one with a fitting name is believed.`,
 		Example: `  {"name": "routes", "command": "gitvow provider run routes --public /health",
    "questions": ["route_gate", "route_callers", "review_change"]}`,
 		Args: cobra.NoArgs,
@@ -50,9 +58,13 @@ func newRunDependencies() *cobra.Command {
 	return &cobra.Command{
 		Use:   "dependencies",
 		Short: "Find new dependencies in a manifest",
-		Long: `Find each dependency that a commit adds, or takes from a new source, in go.mod,
-package.json, requirements files, pyproject.toml, Cargo.toml or Gemfile. Add the
-entry below to "providers" in .gitvow/policy.json, then run 'gitvow policy trust'.`,
+		Long: `Find each dependency that a commit adds, or takes from a new source. Add the
+entry below to "providers" in .gitvow/policy.json, then run 'gitvow policy trust'.
+
+It reads the same manifests as the built-in rule new-dependency, and no lock files.
+Upgrades, moves, local paths and indirect dependencies raise nothing, and a manifest
+that cannot be parsed is a finding. The rule asks once for each manifest, and this once
+for each dependency. To be asked only by this, disable the rule.`,
 		Example: `  {"name": "dependencies", "command": "gitvow provider run dependencies",
    "questions": ["review_change"]}`,
 		Args: cobra.NoArgs,

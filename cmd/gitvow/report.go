@@ -69,7 +69,16 @@ with the exceptions first. Each change is judged under the policy in force when
 it landed, and stays an exception if it was undone or answered only later.
 
 Given a base and no period, it judges a pull request as verify does, under the
-policy at the base. It exits 0 whatever it finds.`,
+policy at the base. It exits 0 whatever it finds.
+
+Each REPOSITORY, which may be bare, is read at the same range. If a branch has the same
+name, write ./NAME.
+
+A landing that is dated before the one before it, or in the future, takes that one's date.
+Pushing the merge that 'git pull' makes dates the commits pulled in by that merge.
+
+SARIF's primaryLocationLineHash identifies the signal and not its line, so upload-sarif
+warns that it differs from its own, and keeps it.`,
 		Example: `  gitvow report origin/main..HEAD --markdown
   gitvow report --since 2026-01-01 --until 2026-03-31 -o q1.html
   gitvow report origin/HEAD ../api ../web --since 90d -o quarter.csv

@@ -35,7 +35,8 @@ repository's worktrees then waits up to 90 seconds for your answers, and goes on
 
 With --base it asks about everything that 'gitvow verify' would fail on this
 branch, and with --branches about what unattended agents left on every branch.
-Those answers go into an empty commit on the branch.`,
+Those answers go into an empty commit on the branch. --branches checks none out, and
+makes a local branch, for you to push, of one that only a remote has.`,
 		Example: "  gitvow review\n  gitvow review --watch\n" +
 			"  gitvow review --base origin/main\n  gitvow review --branches",
 		Args:    cobra.NoArgs,

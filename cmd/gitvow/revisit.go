@@ -25,7 +25,9 @@ an empty commit on the current branch. Nothing that is staged goes into it.
 Without an answer, it lists the findings.
 
 Who answers is your git identity. A name given with --by is recorded, but makes
-no one an authority.`,
+no one an authority.
+
+The commit runs no hooks, and is signed if commit.gpgSign is set.`,
 		Example: `  gitvow revisit 3f2a9c1
   gitvow revisit 3f2a9c1 accept --reason "checked the roles"
   gitvow revisit HEAD~2 refer --finding auth/authz.go --to @security`,

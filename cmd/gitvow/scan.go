@@ -21,7 +21,10 @@ how many would have had a card and shows the most striking signals. Of those tha
 marked as theirs, it counts how many record who agreed.
 
 It works in any repository, with nothing installed, and changes nothing. With --policy, it
-shows what a draft would have asked about.`,
+shows what a draft would have asked about.
+
+In --json, "cards" is about everyone's commits, and "flagged", "recorded", "files",
+"rules" and "findings" about agents' only.`,
 		Example: "  gitvow scan\n  gitvow scan --since 90d --json\n  gitvow scan --policy draft.yaml",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

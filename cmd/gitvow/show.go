@@ -19,7 +19,15 @@ func showCommand() *cobra.Command {
 		Use:   "show [COMMIT]",
 		Short: "Show one commit's findings, answers and seals",
 		Long: `Shows what is flagged in a commit, by default HEAD, where each finding stands after
-any revisits, and whether each seal is valid, stale, broken or missing.`,
+any revisits, and whether each seal is valid, stale, broken or missing.
+
+  valid       it covers the change, alone or with the other parts of a squash
+  stale       it is about other content
+  broken      it or its decision was edited
+  unsealed    there is none
+  unchecked   this clone lacks the change
+
+The policy is that of the commit's parent and, until it is merged, the default branch's too.`,
 		Example: "  gitvow show\n  gitvow show 3f2a9c1 --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

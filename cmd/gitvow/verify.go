@@ -31,7 +31,13 @@ or a later one; by undoing the change; or, unless it was declined, by a reviewer
 approval of that change in --approvals. For each that is not, it says what to do.
 
 With --ask it first puts what would fail to a person, and records their answers in
-an empty commit. From an agent's shell, that goes to its dialog or to the phone.`,
+an empty commit. From an agent's shell, that goes to its dialog or to the phone.
+
+--providers runs them in a scratch checkout of each commit. .gitvow and the files that
+their commands name are the base's, but whatever else they read is the commit's.
+
+A partial clone fetches the files that it needs. One that cannot be fetched is a finding
+only in a sensitive place.`,
 		Example: `  gitvow verify --base origin/main
   gitvow verify origin/main..topic
   gitvow verify --base origin/main --target main --approvals approvals.json`,

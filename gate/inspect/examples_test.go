@@ -18,7 +18,8 @@ import (
 	"gitvow/gitx/gittest"
 )
 
-// TestExamples runs the tests of every policy that gitvow ships or documents, as YAML and as JSON.
+// TestExamples runs the tests of every policy that gitvow ships or documents, and of those in testdata,
+// as YAML and as JSON.
 func TestExamples(t *testing.T) {
 	read := func(path string) string {
 		content, err := os.ReadFile(path)
@@ -32,6 +33,7 @@ func TestExamples(t *testing.T) {
 		strings.ReplaceAll(source.StarterYAML, "\n#  ", "\n  "), gjson.Get(source.StarterJSON, "_examples").Raw,
 		read("../../.gitvow/policy.yaml"),
 	}
+	examples = append(examples, strings.Split(read("testdata/policies.yaml"), "\n---\n")...)
 	docs := read("../../docs/policy.md") + read("../../docs/policy-reference.md")
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(docs, -1) {
 		examples = append(examples, block[1])
