@@ -61,7 +61,8 @@ func newRunDependencies() *cobra.Command {
 		Long: `Find each dependency that a commit adds, or takes from a new source. Add the
 entry below to "providers" in .gitvow/policy.json, then run 'gitvow policy trust'.
 
-It reads the same manifests as the built-in rule new-dependency, and no lock files.
+It reads the same manifests as the built-in rule new-dependency, such as go.mod and
+package.json, outside vendor, node_modules, testdata and fixtures, and no lock files.
 Upgrades, moves, local paths and indirect dependencies raise nothing, and a manifest
 that cannot be parsed is a finding. The rule asks once for each manifest, and this once
 for each dependency. To be asked only by this, disable the rule.`,
