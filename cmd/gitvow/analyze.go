@@ -37,7 +37,13 @@ dangerous, just as a policy's "tools" entry would. The worst part decides. Text
 that cannot be read is "unknown", and takes the fallback. Nothing is run.
 
 For filesystem, TEXT is one path to a line, or a tool's arguments as JSON. The
-paths count as written, unless --tool names a tool that reads.`,
+paths count as written, unless --tool names a tool that reads.
+
+For sql, a WHERE that is always true counts as none, and running a program is
+dangerous. A statement inside another, as in a CTE or a DO block, counts as itself.
+SQL that is not in the text, as with psql's \i, cannot be read.
+
+The JSON has risk, reason, part and unparsed.`,
 		Example: `  gitvow analyze shell 'find . -name "*.log" -delete'
   gitvow analyze sql --json < migration.sql
   gitvow analyze filesystem --tool read_file /etc/hosts`,

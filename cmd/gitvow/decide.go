@@ -33,7 +33,10 @@ refused if that has changed since.
   refer      name who should decide; by default the file's owner in CODEOWNERS
   send-back  stop the commit, and give --reason to the agent as your note
 
-For a waiting call, accept lets it run once, and decline or send-back refuses it.`,
+For a waiting call, accept lets it run once, and decline or send-back refuses it.
+
+The exit status is 1 if there is no such finding or it has changed, and 2 for bad
+usage or a broken policy.`,
 		Example: `  gitvow decide 1 accept --scope staging --reason "checked the roles"
   gitvow decide 2 refer --to @security
   gitvow decide all accept`,

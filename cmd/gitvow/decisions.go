@@ -29,7 +29,8 @@ func decisionsCommand() *cobra.Command {
 		Long: `Prints the card of the commit that was stopped or, with none, the card for the
 files as they stand. Those of the repository's other worktrees follow, and then
 the calls that an agent is waiting to make.
-'gitvow decide' takes the numbers that it shows.`,
+'gitvow decide' takes the numbers that it shows. It prints up to 30 signals for a
+file, and --json gives them all.`,
 		Example: "  gitvow decisions\n  gitvow decisions --json",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return listDecisions(cmd, asJSON) },

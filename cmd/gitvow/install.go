@@ -37,7 +37,14 @@ func newInstall() *cobra.Command {
 agent works in. It finds the agents on this machine unless --agent names them.
 
 Everything else in your settings and git hooks stays as it is, and it asks before
-it changes a tracked or shared file. Run it again after moving gitvow.`,
+it changes a tracked or shared file. Run it again after moving gitvow.
+
+A client gets its hooks once: --user takes them out of single repositories, and
+'uninstall --user' hands them back. If a step fails, the others still happen and
+the exit status is 1.
+
+It ends with some of what is covered here, from up to 3,000 folders and 80 files
+of HEAD. That list limits nothing: the card looks a guard up when it is lost.`,
 		Example: `  gitvow install                 this repository
   gitvow install --user          every repository
   gitvow install --agent codex   one agent`,

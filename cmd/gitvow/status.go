@@ -20,7 +20,8 @@ func newStatus() *cobra.Command {
 it must refuse, and git is asked to run its first hook. Nothing is committed or
 logged. The policy and the store of findings are read too.
 
-Each fault comes with its fix. The exit status is 1 if a check fails.`,
+Each fault comes with its fix. A check's state is ok, warn or fail, and the exit
+status is 1 if one fails.`,
 		Example: `  gitvow status
   gitvow status --json`,
 		Args: cobra.NoArgs,

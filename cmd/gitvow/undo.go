@@ -37,7 +37,11 @@ func undoCommand() *cobra.Command {
 of whatever git does not have, for 30 days.
 
 On a terminal, with no arguments, pick from a list with a preview. A PATH may be a file, a
-folder, a branch, or the word stash. Whatever a restore would overwrite is kept first.`,
+folder, a branch, or the word stash. Whatever a restore would overwrite is kept first.
+
+Content, mode, time, symlinks and empty folders come back as they were. A mere edit is taken
+back only for a file that you name or pick. A branch whose name is in use comes back as
+NAME-COMMIT.`,
 		Example: `  gitvow undo
   gitvow undo .env drafts
   gitvow undo --turn

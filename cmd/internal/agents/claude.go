@@ -77,7 +77,7 @@ const claudeQuestionTool = "AskUserQuestion"
 // client that ignores args and gives command to sh would run the same program.
 func claudeHandler(c HookCommand) Handler {
 	h := Handler{Type: "command", Timeout: c.seconds()}
-	if c.Moment == BeforeTool {
+	if c.Moment == BeforeTool { // no other event blocks, so that the person can always type a prompt or end a turn
 		h.OnFailure = "block"
 	}
 	switch {
