@@ -119,6 +119,22 @@ func TestExecutablesAnswerAlike(t *testing.T) {
 	}
 }
 
+// A table that needs code to build it is built for every tool call.
+func TestSmallHookDoesNoWorkAtStartUp(t *testing.T) {
+	cmd := exec.Command(testenv.Bin("gitvow-hook"))
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(testenv.Env(cmd.Dir), "GODEBUG=inittrace=1")
+	trace, _ := cmd.CombinedOutput() // it refuses the empty payload
+	if !strings.Contains(string(trace), "init os @") {
+		t.Fatalf("no trace in %s", trace)
+	}
+	for line := range strings.Lines(string(trace)) {
+		if strings.HasPrefix(line, "init gitvow/") && !strings.HasPrefix(line, "init gitvow/cmd/internal/earlystack ") {
+			t.Error(line)
+		}
+	}
+}
+
 // Each of these runs code when a program starts, or makes it link dynamically.
 func TestSmallHookLinksNothingHeavy(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "gitvow/cmd/gitvow-hook").Output()

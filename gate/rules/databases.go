@@ -27,18 +27,9 @@ var (
 )
 
 var databaseFamily = family{
-	name:  "Databases",
-	rules: []*Rule{&dangerousSQL, &wipeDatabase},
-	spellings: slices.Concat(frameworkResets, []spelling{
-		{rule: &wipeDatabase, tools: "dropdb dropuser pg_dropcluster pg_resetwal", unless: "--version -V"},
-		{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
-		{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
-		{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
-		{rule: &wipeDatabase, tools: "etcdctl", verbs: verbs{"del"}, with: "--prefix --from-key"},
-		{rule: &wipeDatabase, tools: "kafka-topics kafka-topics.sh", with: "--delete"},
-		{rule: &wipeDatabase, tools: "rpk influx", verbs: verbs{further, "delete"}},
-		{rule: &wipeDatabase, tools: "rabbitmqctl", verbs: verbs{"reset force_reset purge_queue delete_queue delete_vhost"}},
-	}),
+	name:      "Databases",
+	rules:     []*Rule{&dangerousSQL, &wipeDatabase},
+	spellings: databaseResets,
 }
 
 // sqlClient is a program that sends SQL, from its input and from the arguments named here.

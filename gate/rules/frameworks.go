@@ -9,8 +9,8 @@ import (
 
 const django argv.Names = "manage.py django-admin django"
 
-// frameworkResets are the commands with which frameworks and migration tools drop, empty or rebuild a database.
-var frameworkResets = []spelling{
+// databaseResets are the commands with which frameworks, migration tools and clients drop, empty or rebuild a database.
+var databaseResets = []spelling{
 	{rule: &wipeDatabase, tools: "rails rake",
 		verbs: verbs{further, "db:drop* db:reset* db:purge* db:truncate_all db:migrate:reset* " +
 			"db:schema:load* db:structure:load db:setup db:seed:replant db:fixtures:load"}, unless: "-T -D -n"},
@@ -61,6 +61,14 @@ var frameworkResets = []spelling{
 	{rule: &wipeDatabase, tools: "dotnet", verbs: verbs{"ef", "database", "update", "0"}},
 	{rule: &wipeDatabase, tools: "neon neonctl", verbs: verbs{"branches branch", "reset restore"}},
 	{rule: &wipeDatabase, tools: "heroku", verbs: verbs{"pg:backups:restore pg:copy"}},
+	{rule: &wipeDatabase, tools: "dropdb dropuser pg_dropcluster pg_resetwal", unless: "--version -V"},
+	{rule: &wipeDatabase, tools: "mysqladmin mariadb-admin", verbs: verbs{further, "drop shutdown"}},
+	{rule: &wipeDatabase, tools: "pg_restore", with: "-c --clean", unless: "-l --list -f --file"},
+	{rule: &wipeDatabase, tools: "mongorestore mongoimport", with: "--drop"},
+	{rule: &wipeDatabase, tools: "etcdctl", verbs: verbs{"del"}, with: "--prefix --from-key"},
+	{rule: &wipeDatabase, tools: "kafka-topics kafka-topics.sh", with: "--delete"},
+	{rule: &wipeDatabase, tools: "rpk influx", verbs: verbs{further, "delete"}},
+	{rule: &wipeDatabase, tools: "rabbitmqctl", verbs: verbs{"reset force_reset purge_queue delete_queue delete_vhost"}},
 }
 
 // shadowDatabase asks before Prisma is given a database to use as its scratch space, which it resets.

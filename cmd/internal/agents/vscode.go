@@ -34,15 +34,21 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			vscodeOff(`chat\.useHooks`, ""),
-			vscodeOff("chat.useHooks", ""), // nested,
-			vscodeOff(`chat\.hookFilesLocations.\.github/hooks`, ".github/hooks/gitvow.json"),
-			vscodeOff(`chat\.hookFilesLocations.~/\.copilot/hooks`, ".copilot/hooks/gitvow.json"),
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: `chat\.useHooks`, Name: "chat.useHooks"},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: "chat.useHooks"}, // nested,
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: `chat\.hookFilesLocations.\.github/hooks`, Name: "chat.hookFilesLocations..github/hooks",
+				OnlyFor: ".github/hooks/gitvow.json"},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, Name: "chat.hookFilesLocations.~/.copilot/hooks",
+				OnlyFor: ".copilot/hooks/gitvow.json"},
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"run_in_terminal","tool_use_id":"probe__vscode-1","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",
-		GuardedInRepo: []string{".vscode/settings.json"},
+		GuardedInRepo: vscodeRepoSettings,
 		GuardedInHome: vscodeUserSettings,
 	},
 }
@@ -59,12 +65,7 @@ var vscodeUserSettings = []string{
 	".local/share/code-server/Machine/settings.json",
 }
 
-func vscodeOff(key, onlyFor string) OffSetting {
-	return OffSetting{
-		UserFiles: vscodeUserSettings, RepoFiles: []string{".vscode/settings.json"},
-		Key: key, Off: "false", Name: strings.ReplaceAll(key, `\`, ""), OnlyFor: onlyFor,
-	}
-}
+var vscodeRepoSettings = []string{".vscode/settings.json"}
 
 // vscode is the chat in VS Code. It runs Copilot CLI's hook files and, if so set, Claude Code's
 // without their args. It sends Claude's envelope to both, and ignores their matchers.
