@@ -48,12 +48,15 @@ func named(names []call.Agent) []*client {
 
 func allClients() []*client { return named(nil) }
 
-// chosen returns the named clients or else those on this machine, and the default one if there is none.
-func chosen(names []call.Agent, home string) []*client {
+// chosen returns the named clients or else those on this machine and those installed earlier, and the default one
+// if there is none.
+func chosen(names, earlier []call.Agent, home string) []*client {
 	if len(names) > 0 {
 		return named(names)
 	}
-	found := slices.DeleteFunc(allClients(), func(c *client) bool { return !c.present(home) })
+	found := slices.DeleteFunc(allClients(), func(c *client) bool {
+		return !slices.Contains(earlier, c.self.Agent) && !c.present(home)
+	})
 	if len(found) == 0 {
 		return []*client{clientOf(agents.Default)}
 	}

@@ -100,6 +100,7 @@ const trustBody = `\r?\n(?:(?:trusted_hash|enabled) = .*\n?)*`
 
 // followHooks notes where the hooks in a file stand. Once it has been edited, the function that it returns
 // moves the person's trust along with each hook of theirs that has moved up, and drops that in ours that are gone.
+// Trust in ours passes to their new wording if they run the same program, so that an upgrade never switches them off.
 func (r *run) followHooks(c *client, hooksFile string) (moveTrust func()) {
 	if c.Trust != agents.TrustHooks {
 		return func() {}
@@ -112,6 +113,7 @@ func (r *run) followHooks(c *client, hooksFile string) (moveTrust func()) {
 		return found
 	}
 	oursBefore, theirsBefore := positions(true), positions(false)
+	trusted := r.trustedProgram(c, hooksFile)
 	return func() {
 		ours, theirs := positions(true), positions(false)
 		content, _, _ := read(c.configPath(r.Home)) // one that cannot be read is left alone
@@ -130,7 +132,38 @@ func (r *run) followHooks(c *client, hooksFile string) (moveTrust func()) {
 		if _, err := parseCodexConfig("", moved); err == nil && !bytes.Equal(moved, content) {
 			r.report.failed(c.Title, write(c.configPath(r.Home), moved, 0o600))
 		}
+		if trusted != "" {
+			r.report.failed(c.Title, r.renewTrust(c, hooksFile, trusted))
+		}
 	}
+}
+
+// trustedProgram returns the gitvow that our hooks in a file run, if Codex runs them all, and otherwise "".
+func (r *run) trustedProgram(c *client, hooksFile string) (program Program) {
+	config, _ := readCodexConfig(c.configPath(r.Home)) // one that cannot be read trusts nothing
+	handlers, _ := c.registeredIn(hooksFile, handler.ours)
+	for _, at := range handlers {
+		entry := trustOf(hooksFile, at)
+		state := config.Hooks.State[entry.key]
+		switchedOff := state.Enabled != nil && !*state.Enabled
+		if switchedOff || state.TrustedHash != entry.hash {
+			return ""
+		}
+		program = at.program()
+	}
+	return program
+}
+
+// renewTrust has Codex trust our hooks in a file, provided that they run a program which it trusted there before.
+func (r *run) renewTrust(c *client, hooksFile string, trusted Program) error {
+	path := c.configPath(r.Home)
+	config, err := readCodexConfig(path)
+	handlers, _ := c.registeredIn(hooksFile, handler.ours)
+	runsAnother := slices.ContainsFunc(handlers, func(at registered) bool { return at.program() != trusted })
+	if lacking := untrusted(c, config, hooksFile); err == nil && len(lacking) > 0 && !runsAnother {
+		_, err = r.apply(trustEdit(path, hooksFile, lacking))
+	}
+	return err
 }
 
 // trustEdit records entries for the hooks in hooksFile.

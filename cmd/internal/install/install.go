@@ -82,7 +82,8 @@ func Repository(repo *gitx.Repo, options Options) (Report, error) {
 		if err := r.replacePython(repo); err != nil {
 			return err
 		}
-		for _, c := range chosen(r.Agents, r.Home) {
+		earlier, _, _ := r.repositories().At(repo.Root).Load() // a damaged record is written afresh
+		for _, c := range chosen(r.Agents, earlier.Agents, r.Home) {
 			r.report.failed(c.Title, r.installInRepo(c, repo))
 		}
 		if !r.report.failed("Git", r.installGit(repo)) {
@@ -145,7 +146,7 @@ func User(options Options) (Report, error) {
 		if err := r.replacePython(nil); err != nil {
 			return err
 		}
-		for _, c := range chosen(r.Agents, r.Home) {
+		for _, c := range chosen(r.Agents, nil, r.Home) {
 			r.report.failed(c.Title, r.installForUser(c))
 		}
 		git := gitx.Outside(r.Home)
