@@ -17,7 +17,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.release={{ .Version }}"]
+    ldflags: ["-s -w -X main.release={{ .Version }} -X main.releaseCommit={{ .FullCommit }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: gitvow-hook

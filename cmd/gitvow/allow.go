@@ -20,7 +20,7 @@ import (
 	"gitvow/gate/verdict"
 )
 
-func init() { register(sectionPolicy, allowCommand) }
+func init() { register(sectionDaily, allowCommand) }
 
 type allowFlags struct {
 	last, yes, once, target, list, json bool

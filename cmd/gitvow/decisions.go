@@ -19,7 +19,7 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionCard, decisionsCommand) }
+func init() { register(sectionDaily, decisionsCommand) }
 
 func decisionsCommand() *cobra.Command {
 	var asJSON bool

@@ -17,7 +17,7 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionCard, reviewCommand) }
+func init() { register(sectionDaily, reviewCommand) }
 
 func reviewCommand() *cobra.Command {
 	var watch, branches bool

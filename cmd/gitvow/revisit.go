@@ -11,7 +11,7 @@ import (
 	"gitvow/findings/trailer"
 )
 
-func init() { register(sectionRecord, revisitCommand) }
+func init() { register(sectionCard, revisitCommand) }
 
 func revisitCommand() *cobra.Command {
 	var reply findings.Reply

@@ -10,8 +10,9 @@ import (
 type section string
 
 const (
+	sectionDaily     section = "Every day:"
 	sectionSetup     section = "Set up:"
-	sectionCard      section = "Answer the card:"
+	sectionCard      section = "Answer from a script, or after the commit:"
 	sectionRecord    section = "Read the record:"
 	sectionPolicy    section = "Policy and providers:"
 	sectionApprovals section = "Approve from elsewhere:"
@@ -19,6 +20,11 @@ const (
 
 	underPolicy section = "policy"
 )
+
+// sections are the headings in the help's order.
+var sections = []section{
+	sectionDaily, sectionSetup, sectionCard, sectionRecord, sectionPolicy, sectionApprovals, sectionHooks,
+}
 
 var constructors = map[section][]func() *cobra.Command{}
 
@@ -42,8 +48,8 @@ func newRoot() (root *cobra.Command, started *bool) {
 		Long: `gitvow stops what a coding agent cannot undo before it runs, and puts everything
 else that matters to you on one card at git commit. Your answers become trailers.
 
-Start with 'gitvow demo', then 'gitvow install'.`,
-		Version:       version(),
+New here? Try 'gitvow demo', then 'gitvow install' and 'gitvow scan'.`,
+		Version:       versionWithCommit(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -57,7 +63,7 @@ Start with 'gitvow demo', then 'gitvow install'.`,
 			return nil
 		},
 	}
-	for _, in := range []section{sectionSetup, sectionCard, sectionRecord, sectionPolicy, sectionApprovals, sectionHooks} {
+	for _, in := range sections {
 		root.AddGroup(&cobra.Group{ID: string(in), Title: string(in)})
 		for _, cmd := range built(in) {
 			cmd.GroupID = string(in)

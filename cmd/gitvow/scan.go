@@ -8,7 +8,7 @@ import (
 	"gitvow/cmd/internal/session"
 )
 
-func init() { register(sectionRecord, scanCommand) }
+func init() { register(sectionSetup, scanCommand) }
 
 func scanCommand() *cobra.Command {
 	var flags auditFlags

@@ -9,7 +9,7 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionSetup, newStatus) }
+func init() { register(sectionDaily, newStatus) }
 
 func newStatus() *cobra.Command {
 	var asJSON bool

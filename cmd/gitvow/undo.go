@@ -21,7 +21,7 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionRecord, undoCommand) }
+func init() { register(sectionDaily, undoCommand) }
 
 type undoFlags struct {
 	turn                    string
