@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
@@ -29,7 +30,7 @@ func New(repo *gitx.Repo, items []Item, botOf BotOf) Card {
 	queries.Wait()
 	if missing := cmp.Or(historyErr, ownersErr); missing != nil {
 		for i, item := range c.Items {
-			c.Items[i].Note = Join(" ", item.Note, "Earlier decisions or owners may be missing: "+missing.Error())
+			c.Items[i].Note = plain.Join(" ", item.Note, "Earlier decisions or owners may be missing: "+missing.Error())
 		}
 	}
 	return c

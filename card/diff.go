@@ -58,7 +58,7 @@ func (p Preview) Summary() string {
 	if p.Removed > 0 {
 		counts = append(counts, fmt.Sprintf("-%d", p.Removed))
 	}
-	return Join(", ", p.Remark, strings.Join(counts, " "))
+	return plain.Join(", ", p.Remark, strings.Join(counts, " "))
 }
 
 // Lines returns the hunks as the lines of a unified diff.
@@ -98,7 +98,7 @@ func remark(d patch.Diff) string {
 	case d.New.Mode != gitx.ModeSymlink:
 		content = finalNewline(d)
 	}
-	return Join(", ", kind, content)
+	return plain.Join(", ", kind, content)
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }

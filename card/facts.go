@@ -88,7 +88,7 @@ func (i Item) FactsWith(signals int) []Fact {
 func why(f findings.Finding) string {
 	reason, quoted := f.Reason, ""
 	for _, evidence := range f.Evidence {
-		if quoted = Join("; ", quoted, evidence); len(quoted) > len(f.Reason) {
+		if quoted = plain.Join("; ", quoted, evidence); len(quoted) > len(f.Reason) {
 			break
 		}
 		if short, found := strings.CutSuffix(f.Reason, ": "+quoted); found {

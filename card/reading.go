@@ -111,7 +111,7 @@ func (r Reading) Total() Preview {
 
 // Text returns the passage as plain lines: its heading with a summary, its facts and its diff.
 func (p Passage) Text() []string {
-	lines := []string{Join("  ", p.Heading, p.Summary())}
+	lines := []string{plain.Join("  ", p.Heading, p.Summary())}
 	for _, fact := range p.Facts {
 		lines = append(lines, fact.String())
 	}

@@ -95,8 +95,3 @@ func (c Card) Place() string {
 	}
 	return c.Repo
 }
-
-// Join joins the parts that are not empty.
-func Join(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}

@@ -1,10 +1,11 @@
 package findings
 
 import (
-	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 // Parts is what a finding's text says of the finding.
@@ -77,13 +78,8 @@ func (p Parts) PathAmong(known func(path string) bool) string {
 
 // Unescape undoes Escape. It leaves a text that was never escaped, such as the Python gitvow's, as it is.
 func Unescape(text string) string {
-	parts := strings.Split(text, "%") // by hand, since net/url is too heavy for the hook
-	for i := 1; i < len(parts); i++ {
-		char, err := hex.DecodeString(parts[i][:min(2, len(parts[i]))])
-		if err != nil || len(char) == 0 {
-			return text
-		}
-		parts[i] = string(char) + parts[i][2:]
+	if decoded, wellFormed := plain.Unpercent(text); wellFormed {
+		return decoded
 	}
-	return strings.Join(parts, "")
+	return text
 }

@@ -203,5 +203,5 @@ func quoteWord(word string) string {
 	if word != "" && !strings.ContainsAny(word, " \t\n'\"<>") {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return argv.SingleQuoted(word)
 }

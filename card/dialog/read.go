@@ -8,6 +8,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 )
 
 // Read returns the card with the replies that responses give to the questions
@@ -73,13 +74,13 @@ func reply(c card.Card, item card.Item, response question.Response) findings.Rep
 			return withNote(choice, note)
 		}
 		if verb, _, _ := strings.Cut(label, ","); typed != nil && strings.EqualFold(typed[1], verb) {
-			return withNote(choice, card.Join(" ", strings.TrimSpace(typed[2]+typed[3]), note))
+			return withNote(choice, plain.Join(" ", strings.TrimSpace(typed[2]+typed[3]), note))
 		}
 	}
 	if c.Committed {
 		return findings.Reply{}
 	}
-	return withNote(findings.SendBack, card.Join(" ", answer, note))
+	return withNote(findings.SendBack, plain.Join(" ", answer, note))
 }
 
 // withNote reads a note such as "scope=staging: checked roles" or "to=@security".

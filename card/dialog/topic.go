@@ -53,7 +53,7 @@ func (t topic) title() string {
 	if t.share.Of != "" {
 		return fmt.Sprintf("%s  signals %d to %d of %d", title, t.share.From+1, t.share.To, t.share.Count)
 	}
-	return card.Join("  ", title, plain.Clip(t.Total().Summary(), maxLine))
+	return plain.Join("  ", title, plain.Clip(t.Total().Summary(), maxLine))
 }
 
 // ending asks the question, naming the commit and its branch.

@@ -7,6 +7,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 )
 
 // The answers to a call. Those to a finding are its findings.Choices.
@@ -39,7 +40,7 @@ func (p Phone) Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, who
 		}
 	}
 	if item.Call != nil {
-		title := titleOf(card.Join(": ", c.Repo, item.Title()))
+		title := titleOf(plain.Join(": ", c.Repo, item.Title()))
 		m = callMessage(*item.Call, facts, p.room(title))
 		m.Title = title
 		return m, len(m.Buttons) > 1
@@ -49,7 +50,7 @@ func (p Phone) Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, who
 	if len(g.Items) > 1 {
 		which = fmt.Sprintf("findings %d to %d", g.First+1, g.First+len(g.Items))
 	}
-	m.Title = titleOf(fmt.Sprintf("%s: %s of %d", card.Join(" on ", c.Repo, c.Branch), which, len(c.Items)))
+	m.Title = titleOf(fmt.Sprintf("%s: %s of %d", plain.Join(" on ", c.Repo, c.Branch), which, len(c.Items)))
 	var notes []string
 	if g.IsOneEdit() {
 		var paths []string
@@ -62,10 +63,10 @@ func (p Phone) Item(c card.Card, g card.Group, diffs card.Diffs) (m Message, who
 		notes = append(notes, "Commit: "+c.Subject)
 	}
 	r := g.Read(diffs)
-	head := card.Join("\n", card.Join(", ", g.Title(), r.Total().Summary()), strings.Join(facts, "\n"))
+	head := plain.Join("\n", plain.Join(", ", g.Title(), r.Total().Summary()), strings.Join(facts, "\n"))
 	change := changeText(r)
 	for _, text := range []string{change, withoutContext(change)} {
-		e := excerptOf(card.Join("\n\n", head, text))
+		e := excerptOf(plain.Join("\n\n", head, text))
 		if r.Total().Opaque {
 			e.flaw = "Its change cannot be shown as text"
 		}
@@ -99,12 +100,12 @@ func changeText(r card.Reading) string {
 	case r.IsOneEdit():
 		files = files[:1]
 	case len(files) == 1:
-		return card.Join("\n\n", append(parts, strings.Join(files[0].Lines(), "\n"))...)
+		return plain.Join("\n\n", append(parts, strings.Join(files[0].Lines(), "\n"))...)
 	}
 	for _, file := range files {
 		parts = append(parts, strings.Join(file.Text(), "\n"))
 	}
-	return card.Join("\n\n", parts...)
+	return plain.Join("\n\n", parts...)
 }
 
 // withoutContext leaves out the unchanged lines of a diff, which alone start with a space.

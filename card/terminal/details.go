@@ -12,6 +12,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/card/style"
+	"gitvow/findings/plain"
 	"gitvow/gitx/patch"
 )
 
@@ -94,7 +95,7 @@ func (d *details) layOut(p style.Palette) {
 		switch {
 		case len(r.Whole) > 1:
 			d.add("")
-			d.addWrapped(card.Join("  ", file.Heading, file.Summary()), p.Strong)
+			d.addWrapped(plain.Join("  ", file.Heading, file.Summary()), p.Strong)
 			d.add(factRows(file.Facts, d.width, p)...)
 		case len(file.Hunks) == 0:
 		case len(lead) > 0:
@@ -116,7 +117,7 @@ func (d *details) layOutLead(lead []card.Passage, p style.Palette, brief bool) {
 		if line, fits := passage.Beside(d.width); isBrief && fits {
 			d.add(heading.Render(passage.Heading) + "  " + inkOfLine(line.Op, p).Render(string(line.Op)+" "+line.Text))
 		} else {
-			d.addWrapped(card.Join("  ", passage.Heading, passage.Summary()), heading)
+			d.addWrapped(plain.Join("  ", passage.Heading, passage.Summary()), heading)
 			d.addDiff(passage.Hunks, isBrief)
 		}
 		if passage.IsSignal() {

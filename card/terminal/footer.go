@@ -9,6 +9,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 )
 
 // hint is a key and what it does.
@@ -90,7 +91,7 @@ func (m *model) hints(width, maxRows int, hints ...hint) []string {
 	for _, h := range hints {
 		text := m.palette.Accent.Bold(true).Render(h.key) + " " + h.does
 		if last := len(rows) - 1; rows[last] == "" || ansi.StringWidth(rows[last]+gap+text) <= width {
-			rows[last] = card.Join(gap, rows[last], text)
+			rows[last] = plain.Join(gap, rows[last], text)
 		} else {
 			rows = append(rows, text)
 		}

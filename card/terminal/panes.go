@@ -9,6 +9,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 )
 
 // pane is the part of the card that scrolls.
@@ -90,7 +91,7 @@ func (m *model) counts(preview card.Preview) string {
 	if preview.Removed > 0 {
 		removed = m.palette.Bad.Render("-" + strconv.Itoa(preview.Removed))
 	}
-	return card.Join(" ", added, removed)
+	return plain.Join(" ", added, removed)
 }
 
 func (m *model) trailersPane(width int) pane {

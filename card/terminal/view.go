@@ -112,9 +112,9 @@ func (m *model) rule(start, end string, width int, left, right string) string {
 
 func (m *model) heading() string {
 	p, c := m.palette, m.card
-	about := plain.Line(card.Join(" · ", c.Place(), c.Branch, c.Subject))
+	about := plain.Line(plain.Join(" · ", c.Place(), c.Branch, c.Subject))
 	room := m.width - ansi.StringWidth(m.progress()) - len("|- gitvow   -  -|")
-	return card.Join("  ", p.Accent.Bold(true).Render("gitvow"), ansi.Truncate(about, max(room, 0), "…"))
+	return plain.Join("  ", p.Accent.Bold(true).Render("gitvow"), ansi.Truncate(about, max(room, 0), "…"))
 }
 
 func (m *model) progress() string {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/alarms"
 	"gitvow/findings/plain"
 	"gitvow/gate"
@@ -118,7 +119,7 @@ func (f *allowFlags) run(cmd *cobra.Command, words []string) error {
 
 // alarmFor judges a command as text, as "check" does.
 func alarmFor(cmd *cobra.Command, g *gate.Gate, words []string) (alarms.Alarm, error) {
-	c, err := (&checkFlags{agent: "claude"}).call(words)
+	c, err := (&checkFlags{agent: string(agents.Default.Agent)}).call(words)
 	if err != nil {
 		return alarms.Alarm{}, err
 	}

@@ -75,7 +75,7 @@ func (f *checkFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.sample.MCP, "mcp", "", "judge a call of the MCP tool with this `name`")
 	flags.StringVar(&f.sample.Tool, "tool", "", "the tool's `name`, if not the usual one: Write with --path, or WebSearch alone")
 	flags.StringVar((*string)(&f.sample.Input), "input", "", "the tool's arguments, as a `JSON` object")
-	flags.StringVar(&f.agent, "agent", string(call.Claude), "the `client` that makes the call")
+	flags.StringVar(&f.agent, "agent", string(agents.Default.Agent), "the `client` that makes the call")
 	flags.StringVar(&f.candidate, "policy", "", "use this `file`, as if trusted, in place of the repository's policy")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 }

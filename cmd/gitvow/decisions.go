@@ -78,7 +78,7 @@ func listDecisions(cmd *cobra.Command, asJSON bool) error {
 		fmt.Fprintln(out, "\nAn agent has announced these, but not yet changed the file:")
 	}
 	for _, finding := range announced {
-		fmt.Fprintln(out, " ", plain.Line(card.Join(": ", finding.Text, finding.Reason)))
+		fmt.Fprintln(out, " ", plain.Line(plain.Join(": ", finding.Text, finding.Reason)))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ package plain
 
 import (
 	"bytes"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strconv"
@@ -109,4 +110,25 @@ func Brief(s string, limit int) string { return Clip(strings.Join(strings.Fields
 // Mentions reports whether s holds any of some parts, even inside a word.
 func Mentions(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// Join joins those of some parts that are not empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+}
+
+// Unpercent undoes percent-encoding, and reports whether each "%" began an escape. One that does not stays, as it
+// does in editors and in Python, where net/url would decode nothing.
+func Unpercent(text string) (decoded string, wellFormed bool) {
+	pieces := strings.Split(text, "%")
+	wellFormed = true
+	for i := 1; i < len(pieces); i++ {
+		piece := pieces[i]
+		if escaped, _ := hex.DecodeString(piece[:min(2, len(piece))]); len(escaped) == 1 {
+			pieces[i] = string(escaped) + piece[2:]
+		} else {
+			pieces[i], wellFormed = "%"+piece, false
+		}
+	}
+	return strings.Join(pieces, ""), wellFormed
 }

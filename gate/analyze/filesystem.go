@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/paths"
@@ -109,7 +109,8 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 		return "", false
 	}
 	if address, ok := strings.CutPrefix(text, "file:/"); ok {
-		text = "/" + strings.TrimLeft(unescape(strings.TrimPrefix(address, "/localhost/")), "/")
+		decoded, _ := plain.Unpercent(strings.TrimPrefix(address, "/localhost/"))
+		text = "/" + strings.TrimLeft(decoded, "/")
 	}
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		text = s.Home + text[1:]
@@ -123,19 +124,6 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 		return "", false
 	}
 	return s.Abs(text), true
-}
-
-// unescape undoes percent-encoding. Linking net/url for it would slow the start of every hook call.
-func unescape(text string) string {
-	parts := strings.Split(text, "%")
-	for i, part := range parts[1:] {
-		if code, err := strconv.ParseUint(part[:min(2, len(part))], 16, 8); err == nil && len(part) >= 2 {
-			parts[i+1] = string([]byte{byte(code)}) + part[2:]
-		} else {
-			parts[i+1] = "%" + part
-		}
-	}
-	return strings.Join(parts, "")
 }
 
 // toolAccess returns what a tool does to the paths that it is given. Only a name that plainly says so reads.

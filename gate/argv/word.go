@@ -47,3 +47,6 @@ func Texts(words []Word) []string {
 }
 
 func isOption(word Word) bool { return strings.HasPrefix(word.Text, "-") }
+
+// SingleQuoted returns text as one word for any POSIX shell, and for git.
+func SingleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -187,9 +187,6 @@ func (p *Policy) Providers() []providers.Provider {
 	return all
 }
 
-// HasProviders counts the untrusted ones too, because not running is itself a finding.
-func (p *Policy) HasProviders() bool { return len(p.Providers())+len(p.UntrustedProviders()) > 0 }
-
 // UntrustedProviders returns the providers that would run if the repository were trusted.
 func (p *Policy) UntrustedProviders() []providers.Provider {
 	if layer := p.Layer(verdict.Repository); layer != nil && !layer.Trusted {

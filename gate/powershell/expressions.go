@@ -48,7 +48,12 @@ func (p *parser) expression(commas bool) Node { return p.operation(choosing, com
 func (p *parser) operation(least int, commas bool) Node {
 	p.blank()
 	start := p.at
-	operation := &Operation{First: p.array(commas)}
+	operation := &Operation{}
+	if commas {
+		operation.First = p.array(p.unary)
+	} else {
+		operation.First = p.unary()
+	}
 	for {
 		before := p.at
 		operator, binds := p.operator()
@@ -94,12 +99,14 @@ func (p *parser) operator() (operator string, binds int) {
 	return "", noOperator
 }
 
-func (p *parser) array(commas bool) Node {
+// array reads one item, or several with commas between them.
+func (p *parser) array(item func() Node) Node {
 	start := p.at
-	items := []Node{p.unary()}
+	items := []Node{item()}
 	last := p.at
-	for p.space(); commas && p.take(","); p.space() {
-		items = append(items, p.unary())
+	for p.space(); p.take(","); p.space() {
+		p.blank()
+		items = append(items, item())
 		last = p.at
 	}
 	p.back(last)
@@ -200,7 +207,7 @@ func (p *parser) primary() Node {
 
 func (p *parser) plainSince(start int) *Text {
 	written := p.since(start)
-	return &Text{written, []Part{{Plain: written.code}}, true}
+	return &Text{written, []Part{{Plain: written.code}}}
 }
 
 // name reads the name of a member or a key, which may also be a string or a variable.

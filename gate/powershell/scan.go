@@ -215,7 +215,7 @@ func (p *parser) bareWord() *Text {
 	if p.at == start {
 		p.fail("a word")
 	}
-	return &Text{p.since(start), b.finish(), true}
+	return &Text{p.since(start), b.finish()}
 }
 
 func (p *parser) seesHereString() bool {
@@ -231,7 +231,7 @@ func (p *parser) quotedText() *Text {
 	} else {
 		p.inQuotes(&b)
 	}
-	return &Text{p.since(start), b.finish(), false}
+	return &Text{p.since(start), b.finish()}
 }
 
 func (p *parser) inQuotes(b *textBuilder) {
@@ -342,10 +342,12 @@ func (p *parser) variable() *Variable {
 func Quote(text string) string {
 	var quoted strings.Builder
 	for p := (parser{code: text}); p.peek() != end; {
-		if p.peek() == '\'' {
-			quoted.WriteString("'")
+		isQuote := p.peek() == '\''
+		written := p.next()
+		quoted.WriteString(written)
+		if isQuote {
+			quoted.WriteString(written)
 		}
-		quoted.WriteString(p.next())
 	}
 	return "'" + quoted.String() + "'"
 }

@@ -410,7 +410,7 @@ func (p *parser) argument() Argument {
 		name := "-" + p.while(func(c rune) bool { return c == '-' || isNamePart(c) })
 		if p.take(":") {
 			p.space()
-			return Argument{Name: name, Value: p.words()}
+			return Argument{Name: name, Value: p.array(p.word)}
 		}
 		if endsWord(p.peek()) {
 			p.nodes++
@@ -418,24 +418,7 @@ func (p *parser) argument() Argument {
 		}
 		p.back(start)
 	}
-	return Argument{Value: p.words()}
-}
-
-// words reads an argument's value, which commas make an array.
-func (p *parser) words() Node {
-	start := p.at
-	items := []Node{p.word()}
-	last := p.at
-	for p.space(); p.take(","); p.space() {
-		p.blank()
-		items = append(items, p.word())
-		last = p.at
-	}
-	p.back(last)
-	if len(items) == 1 {
-		return items[0]
-	}
-	return &Array{p.since(start), items}
+	return Argument{Value: p.array(p.word)}
 }
 
 // word reads one value among a command's arguments. One that begins with a quote or a bracket ends with it.

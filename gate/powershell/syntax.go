@@ -124,7 +124,6 @@ type Function struct {
 type Text struct {
 	Written
 	Parts []Part
-	Bare  bool
 }
 
 // Part is plain text, or else something to expand.

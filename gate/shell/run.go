@@ -259,7 +259,7 @@ func (r *reader) start(parent *invocation, args []argv.Word) stream {
 func quoted(args []argv.Word) argv.Word {
 	words := make([]argv.Word, len(args))
 	for i, arg := range args {
-		words[i] = arg.With("'" + strings.ReplaceAll(arg.Text, "'", `'\''`) + "'")
+		words[i] = arg.With(argv.SingleQuoted(arg.Text))
 	}
 	return Join(words, " ")
 }

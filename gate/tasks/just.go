@@ -141,7 +141,7 @@ func (j *justfile) run(name string, words []string) []string {
 
 func (j *justfile) addBody(called *recipe, arguments map[string]string) {
 	lines := called.body
-	if first := firstOf(lines); strings.HasPrefix(first, "#!") {
+	if first := cmp.Or(lines...); strings.HasPrefix(first, "#!") {
 		lines = []string{strings.Join(lines, "\n")}
 		if !strings.Contains(first, "sh") { // a script in another language
 			return

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func Make(text string, request Request) []Step {
 	}
 	m.read(text)
 	if len(goals) == 0 {
-		goals = []string{firstOf([]string{m.expand(m.values[".DEFAULT_GOAL"], 0), m.first})}
+		goals = []string{cmp.Or(m.expand(m.values[".DEFAULT_GOAL"], 0), m.first)}
 	}
 	for _, goal := range goals {
 		m.build(goal)
@@ -301,7 +302,7 @@ func (m *makefile) build(target string) {
 		}
 	}
 	m.values["@"], m.values["*"] = target, stem
-	m.values["<"], m.values["^"] = firstOf(needs), strings.Join(needs, " ")
+	m.values["<"], m.values["^"] = cmp.Or(needs...), strings.Join(needs, " ")
 	var lines []string
 	for _, written := range rule.recipe {
 		if !m.affords("", 0) {

@@ -4,7 +4,6 @@
 package tasks
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -122,11 +121,3 @@ func logicalLines(text string) []string {
 
 // withoutMarks takes off the signs with which a recipe's line is made quiet or allowed to fail.
 func withoutMarks(line string) string { return strings.TrimLeft(line, "@-+ \t") }
-
-// firstOf returns the first value that is not empty.
-func firstOf(values []string) string {
-	if at := slices.IndexFunc(values, func(value string) bool { return value != "" }); at >= 0 {
-		return values[at]
-	}
-	return ""
-}

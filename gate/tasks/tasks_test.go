@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 )
@@ -200,7 +201,7 @@ func FuzzTask(f *testing.F) {
 
 func FuzzManifest(f *testing.F) {
 	fuzz(f, sampleManifest, func(text string, r Request) []Step {
-		name := firstOf(r.Words)
+		name := cmp.Or(r.Words...)
 		return append(append(PackageScript(text, name, ""), DenoTask(text, name, "")...), ComposerScript(text, name, "")...)
 	})
 }

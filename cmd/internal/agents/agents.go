@@ -95,6 +95,12 @@ type Reply struct {
 	Context string // for the model
 }
 
+// What a model is told of a call that its person has refused.
+const (
+	DoNotRetry = "Do not retry it, and do not look for another way to do it."
+	Refused    = "The person refused this call. " + DoNotRetry
+)
+
 // GitHooks is a folder of hooks for the commits that a shell line makes.
 type GitHooks struct {
 	Dir string

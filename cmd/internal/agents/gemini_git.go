@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/powershell"
 )
@@ -48,7 +49,7 @@ func withGitHooks(c call.Call, hooks GitHooks) string {
 
 // gitParameter spells a setting for GIT_CONFIG_PARAMETERS, in which git reads only single quotes.
 func gitParameter(key, value string) string {
-	return "'" + key + "=" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	return argv.SingleQuoted(key + "=" + value)
 }
 
 func bashWord(text string) string {

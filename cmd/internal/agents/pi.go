@@ -119,7 +119,7 @@ func (pi) Encode(event Event, reply Reply) Output {
 	if reply.Action == verdict.Confirm && reply.Dialog == nil {
 		out.Decision, out.After = "ask", true
 		out.Questions = []pluginQuestion{piPrompt(event.Call, reply.Reason)}
-		out.Reason += "\nThe person refused this call. Do not retry it, and do not look for another way to do it."
+		out.Reason += "\n" + Refused
 	}
 	return printed(&out)
 }

@@ -78,6 +78,9 @@ func quietBash() map[string]string { return map[string]string{"BASH_ENV": "", "S
 // ByStatusFlag has the hook refuse a call with a Refusal, which no stray output can spoil.
 const ByStatusFlag = "--by-status"
 
+// ProbeVariable is set while "gitvow status" tests a hook, whose call then leaves no trace.
+const ProbeVariable = "GITVOW_PROBE"
+
 // SystemPaths is one file's place on each system.
 type SystemPaths struct {
 	Linux, Darwin, Windows string

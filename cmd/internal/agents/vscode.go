@@ -1,10 +1,10 @@
 package agents
 
 import (
-	"encoding/hex"
 	"strings"
 
 	"gitvow/card/question"
+	"gitvow/findings/plain"
 	"gitvow/gate/call"
 	"gitvow/gate/verdict"
 )
@@ -34,16 +34,16 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
-				Key: `chat\.useHooks`, Name: "chat.useHooks"},
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
-				Key: "chat.useHooks"}, // nested,
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
-				Key: `chat\.hookFilesLocations.\.github/hooks`, Name: "chat.hookFilesLocations..github/hooks",
-				OnlyFor: ".github/hooks/gitvow.json"},
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
-				Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, Name: "chat.hookFilesLocations.~/.copilot/hooks",
-				OnlyFor: ".copilot/hooks/gitvow.json"},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false", Key: `chat\.useHooks`},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false", Key: "chat.useHooks"},
+			{
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: `chat\.hookFilesLocations.\.github/hooks`, OnlyFor: ".github/hooks/gitvow.json",
+			},
+			{
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, OnlyFor: ".copilot/hooks/gitvow.json",
+			},
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"run_in_terminal","tool_use_id":"probe__vscode-1","tool_input":{"command":%s}}`,
@@ -52,6 +52,8 @@ var vscodeSpec = Spec{
 		GuardedInHome: vscodeUserSettings,
 	},
 }
+
+var vscodeRepoSettings = []string{".vscode/settings.json"}
 
 var vscodeUserSettings = []string{
 	".config/Code/User/settings.json",
@@ -64,8 +66,6 @@ var vscodeUserSettings = []string{
 	".local/share/code-server/User/settings.json",
 	".local/share/code-server/Machine/settings.json",
 }
-
-var vscodeRepoSettings = []string{".vscode/settings.json"}
 
 // vscode is the chat in VS Code. It runs Copilot CLI's hook files and, if so set, Claude Code's
 // without their args. It sends Claude's envelope to both, and ignores their matchers.
@@ -214,15 +214,8 @@ func pathOfURI(text string) string {
 	if end := strings.IndexAny(rest, "?#"); end >= 0 {
 		rest = rest[:end]
 	}
-	pieces := strings.Split(rest, "%") // net/url would have the hook work at start-up
-	for i := 1; i < len(pieces); i++ {
-		piece := pieces[i]
-		pieces[i] = "%" + piece
-		if escaped, _ := hex.DecodeString(piece[:min(2, len(piece))]); len(escaped) == 1 {
-			pieces[i] = string(escaped) + piece[2:]
-		}
-	}
-	return withDrive(strings.Join(pieces, ""))
+	path, _ := plain.Unpercent(rest)
+	return withDrive(path)
 }
 
 // withDrive turns /c:/x, as the editors spell a path on Windows, into c:/x.

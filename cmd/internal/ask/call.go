@@ -40,7 +40,7 @@ func textOf(c call.Call) (text string, secrets []string) {
 		lines = append(lines, plain.Line(name.Str)+": "+text)
 		return true
 	})
-	return card.Join("\n", lines...), secrets
+	return plain.Join("\n", lines...), secrets
 }
 
 // indented keeps a text's later lines from posing as an argument or a fact.
@@ -72,7 +72,7 @@ func actsOn(s *scene.Scene, secret string) bool {
 
 // item returns the request as every card shows it.
 func (r request) item() card.Item {
-	shown := card.Call{ID: r.ID, Text: r.Text, Cut: r.Cut, Where: card.Join(" on ", r.Dir, r.Branch)}
+	shown := card.Call{ID: r.ID, Text: r.Text, Cut: r.Cut, Where: plain.Join(" on ", r.Dir, r.Branch)}
 	for _, m := range r.Matches {
 		why := fmt.Sprintf("%s (%s)", m.Reason, m.Rule)
 		if !strings.Contains(r.Text, m.Part) && m.Part != r.Tool { // as when a script holds it

@@ -25,12 +25,11 @@ import (
 
 const (
 	callAgain  = "make exactly the same call again, and it runs once"
-	doNotRetry = "Do not retry it, and do not look for another way to do it."
 	noOtherWay = "Do not look for another way to do this."
 )
 
 func refused(note string) string {
-	return card.Join("\n", "The person refused this call. "+doNotRetry, plain.Line(note))
+	return plain.Join("\n", agents.Refused, plain.Line(note))
 }
 
 // Request leaves a call for the person to confirm, and returns what to tell the agent. That is
@@ -98,7 +97,7 @@ func hold(g *gate.Gate, event agents.Event) agents.Reply {
 	action, err := awaitTap(ctx, g, event)
 	reply := agents.Reply{Action: action}
 	if action == verdict.Deny {
-		reply.Reason = "The person denied this on their phone. " + doNotRetry
+		reply.Reason = "The person denied this on their phone. " + agents.DoNotRetry
 	}
 	if err != nil {
 		reply.Notice = "gitvow: " + plain.Text(err.Error())

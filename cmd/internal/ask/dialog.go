@@ -95,7 +95,7 @@ func waitingIn(g *gate.Gate, event agents.Event) ([]Question, error) {
 		}
 		if here == nil || here.Root != repo.Root {
 			for i, item := range q.Card.Items {
-				q.Card.Items[i].Note = card.Join("; ", "in the worktree "+q.Card.Repo, item.Note)
+				q.Card.Items[i].Note = plain.Join("; ", "in the worktree "+q.Card.Repo, item.Note)
 			}
 		}
 		waiting = append(waiting, q)

@@ -13,6 +13,7 @@ import (
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/findings/plain"
 	"gitvow/findings/seal"
 	"gitvow/gate/policy"
 )
@@ -128,7 +129,7 @@ func (it item) asShown() card.Item {
 	if outdated := it.outdated(); len(outdated) > 0 && !it.settled() {
 		latest := outdated[len(outdated)-1]
 		it.Since = latest.Change.New
-		it.Note = cmp.Or(it.Note, card.Join(": ", "changed since it was "+verdictOf(latest), latest.Reason))
+		it.Note = cmp.Or(it.Note, plain.Join(": ", "changed since it was "+verdictOf(latest), latest.Reason))
 	}
 	return it.Item
 }

@@ -39,7 +39,7 @@ func brief(it card.Item) string {
 	if strings.Contains(f.Text, "("+f.Reason+")") {
 		f.Reason = ""
 	}
-	lines := []string{card.Join(": ", f.Text, f.Reason)}
+	lines := []string{plain.Join(": ", f.Text, f.Reason)}
 	if f.Kind == findings.KindUnchecked {
 		lines = append(lines, f.Evidence...)
 	}
@@ -73,7 +73,7 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 	if refusals != "" {
 		step = "Once that is dealt with, or to ask the person again:\n" + step
 	}
-	return card.Join("\n", head, refusals, t.formatterAdvice(), step)
+	return plain.Join("\n", head, refusals, t.formatterAdvice(), step)
 }
 
 // afterCard says why a commit stops although a person was reached.
@@ -102,7 +102,7 @@ func (t *try) refusals(lastStop time.Time) string {
 	for _, it := range t.unsettled() {
 		if answer, refused := t.refusal(it, lastStop); refused {
 			note := plain.Clip(plain.Line(answer.Reason), longestNote)
-			lines = append(lines, card.Join(": ", it.Title()+" was "+verdictOf(answer), note))
+			lines = append(lines, plain.Join(": ", it.Title()+" was "+verdictOf(answer), note))
 		}
 	}
 	if len(lines) == 0 {
@@ -164,7 +164,7 @@ func (t *try) openNotice() string {
 func trialNotice(c card.Card) string {
 	var lines []string
 	for _, g := range c.Groups() {
-		lines = append(lines, plain.Clip(card.Join(": ", g.Title(), g.Headline()), longestLine))
+		lines = append(lines, plain.Clip(plain.Join(": ", g.Title(), g.Headline()), longestLine))
 	}
 	return "trial (decisions.mode: observe): this commit goes ahead, and would have asked about:\n" +
 		strings.TrimSuffix(list(lines), "\n")
@@ -176,7 +176,7 @@ func (t *try) note(it item) string {
 		return ""
 	}
 	if answer, objected := it.objection(strict(t.policy)); objected {
-		return card.Join(": ", "unchanged since it was "+verdictOf(answer), answer.Reason)
+		return plain.Join(": ", "unchanged since it was "+verdictOf(answer), answer.Reason)
 	}
 	if hook, rewrote := t.rewriter(it); rewrote {
 		return "rewritten by the pre-commit hook (" + hook + ") since it was answered"

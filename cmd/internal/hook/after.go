@@ -2,8 +2,6 @@ package hook
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
@@ -46,7 +44,7 @@ func (r responder) lifecycle() (agents.Reply, error) {
 		return agents.Reply{}, err
 	}
 	reply, err := r.flows.Lifecycle(r.gate, r.event)
-	reply.Notice = joinLines(notice, reply.Notice)
+	reply.Notice = plain.Join("\n", notice, reply.Notice)
 	if err != nil {
 		return reply, err
 	}
@@ -74,7 +72,7 @@ func (r responder) missedCards() (notice string, err error) {
 		if err != nil { // no reason to refuse the next call
 			missed = "gitvow could not check the last commit: " + plain.Text(err.Error())
 		}
-		notice = joinLines(notice, missed)
+		notice = plain.Join("\n", notice, missed)
 		_ = r.session.Committing().At(commit.Root).Delete() // at worst the person is told twice
 	}
 	return notice, nil
@@ -82,12 +80,12 @@ func (r responder) missedCards() (notice string, err error) {
 
 // withNews adds a notice to the reply about a call, and the notes that the person has left for the agent.
 func (r responder) withNews(reply agents.Reply, notice string) agents.Reply {
-	reply.Notice = joinLines(reply.Notice, notice)
+	reply.Notice = plain.Join("\n", reply.Notice, notice)
 	var notes string
 	if !r.event.Subagent && reply.Dialog == nil {
 		notes = r.session.TakeNotes()
 	}
-	reply.Context = joinLines(reply.Context, notice, notes)
+	reply.Context = plain.Join("\n", reply.Context, notice, notes)
 	return reply
 }
 
@@ -100,9 +98,5 @@ func (r responder) refuseForNotes() (reply agents.Reply, refused bool) {
 	}
 	notes := r.session.TakeNotes()
 	const again = "This call was held back only to tell you that. Make it again if you still need it."
-	return agents.Reply{Action: verdict.Deny, Reason: joinLines(notes, again)}, notes != ""
-}
-
-func joinLines(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n")
+	return agents.Reply{Action: verdict.Deny, Reason: plain.Join("\n", notes, again)}, notes != ""
 }

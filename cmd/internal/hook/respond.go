@@ -32,7 +32,7 @@ func (r *run) respond(ctx context.Context) (agents.Reply, error) {
 		gate:    &gate.Gate{Home: home, Engines: r.Engines, Clients: agents.LazyFootprint(r.Getenv)},
 		flows:   r.Flows,
 		session: session.Of(home, r.event.Call.Session),
-		probe:   r.Getenv("GITVOW_PROBE") != "",
+		probe:   r.Getenv(agents.ProbeVariable) != "",
 	}.respond(ctx)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"gitvow/cmd/internal/agents"
+	"gitvow/gate/powershell"
 )
 
 // marker ends every shell line that gitvow writes into someone else's file.
@@ -108,27 +108,21 @@ func guardedPowerShell(p Program, args []string, moment agents.Moment) string {
 		"; if ($LASTEXITCODE) " + fail("gitvow stopped.") + " " + marker
 }
 
-// powerShellQuotes all end a string in single quotes, unless they are doubled.
-const powerShellQuotes = "'‘’‚‛"
-
-func (p Program) powerShellCall() string {
-	quotes := regexp.MustCompile("[" + powerShellQuotes + "]")
-	return "& '" + quotes.ReplaceAllString(filepath.ToSlash(string(p)), "$0$0") + "'"
-}
+func (p Program) powerShellCall() string { return "& " + powershell.Quote(filepath.ToSlash(string(p))) }
 
 // powerShellWords reads a line that starts with a powerShellCall, and returns nil for any other.
 func powerShellWords(line string) []string {
-	rest, isCall := strings.CutPrefix(strings.TrimPrefix(line, "try { "), "& '")
-	if !isCall {
+	code, _, _ := strings.Cut(strings.TrimPrefix(line, "try { "), " } catch ")
+	if !strings.HasPrefix(code, "& '") {
 		return nil
 	}
-	rest, _, _ = strings.Cut(rest, " } catch ")
-	end := strings.LastIndex(rest, "' ")
-	if end < 0 {
+	script, err := powershell.Parse(code)
+	if err != nil || len(script.Quoted) == 0 {
 		return nil
 	}
-	doubled := regexp.MustCompile("([" + powerShellQuotes + "]).")
-	return append([]string{doubled.ReplaceAllString(rest[:end], "$1")}, strings.Fields(rest[end+1:])...)
+	program := script.Quoted[0]
+	_, args, _ := strings.Cut(code[program.End:], " ")
+	return append([]string{program.Value}, strings.Fields(args)...)
 }
 
 // line returns the handler's shell command, or its program in the exec form.

@@ -19,7 +19,7 @@ import (
 const (
 	programKey = "gitvow.program"
 	// probeVariable makes the hooks show that they ran, and leave no trace.
-	probeVariable = "GITVOW_PROBE"
+	probeVariable = agents.ProbeVariable
 	probeAnswer   = "gitvow-probe-reached"
 )
 

@@ -109,7 +109,7 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 	// Hooks that the team has committed serve as they are, and must not fire twice.
 	path := paths[0]
 	for _, other := range paths {
-		if handlers, _ := c.registeredIn(other, handler.ours); len(handlers) > 0 {
+		if c.hasHooksIn(other) {
 			path = other
 		}
 	}
@@ -208,9 +208,6 @@ func (r *run) installed(c *client, repo *gitx.Repo, path string, changed bool) e
 	return nil
 }
 
-func (r *run) installedForUser(c *client) bool {
-	handlers, _ := c.registeredIn(c.userPath(r.Home), handler.ours)
-	return len(handlers) > 0
-}
+func (r *run) installedForUser(c *client) bool { return c.hasHooksIn(c.userPath(r.Home)) }
 
 func (r *run) hasUserInstall() bool { return slices.ContainsFunc(allClients(), r.installedForUser) }

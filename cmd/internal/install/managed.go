@@ -43,7 +43,7 @@ func (c *client) isManaged(path string) bool { return slices.Contains(c.managedP
 // without an install: an organisation's settings or the plugin. It may be "".
 func (c *client) provider(home string) string {
 	for _, path := range c.managedPaths() {
-		if handlers, _ := c.registeredIn(path, handler.ours); len(handlers) > 0 {
+		if c.hasHooksIn(path) {
 			return path
 		}
 	}

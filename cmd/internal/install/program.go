@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gitx"
 )
 
@@ -110,7 +111,7 @@ func quote(text string) string {
 	if text != "" && strings.Trim(text, bare) == "" {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return argv.SingleQuoted(text)
 }
 
 func executable(name string) string {

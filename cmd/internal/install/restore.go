@@ -44,11 +44,7 @@ func lostClients(repo *gitx.Repo, home string) []*client {
 		if !slices.Contains(record.Agents, c.self.Agent) || len(c.repoPaths(repo, home)) == 0 {
 			return true
 		}
-		hasHooks := func(path string) bool {
-			handlers, _ := c.registeredIn(path, handler.ours)
-			return len(handlers) > 0
-		}
-		return slices.ContainsFunc(c.paths(repo, home), hasHooks) || c.provider(home) != ""
+		return slices.ContainsFunc(c.paths(repo, home), c.hasHooksIn) || c.provider(home) != ""
 	})
 }
 

@@ -98,6 +98,12 @@ func (c *client) registeredIn(path string, match func(handler) bool) ([]register
 	return c.handlers(doc, match), nil
 }
 
+// hasHooksIn reports whether a file holds any of gitvow's hooks. One that cannot be read holds none.
+func (c *client) hasHooksIn(path string) bool {
+	handlers, _ := c.registeredIn(path, handler.ours)
+	return len(handlers) > 0
+}
+
 // entry returns what install adds to an event's list.
 func (c *client) entry(p Program, e agents.EventName) json.RawMessage {
 	if c.Flat {

@@ -25,7 +25,7 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 			continue
 		}
 		if in := c.switchedOffIn(setting, repo, home, byOrganisation); in != "" {
-			name := cmp.Or(setting.Name, setting.Key)
+			name := cmp.Or(setting.Name, strings.ReplaceAll(setting.Key, `\`, ""))
 			return problem{switchedOff(name, shown(in, home, repo)), "Remove that setting."}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"gitvow/card"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/plain"
 )
@@ -29,9 +28,9 @@ func Annotations(out io.Writer, r Report, places []audit.Place, warnOnly bool) e
 		if place.Line > 0 {
 			properties += fmt.Sprint(",line=", place.Line)
 		}
-		what := plain.Line(cmp.Or(place.Signal.Title, card.Join(": ", item.Finding.Text, reasonOf(item))))
+		what := plain.Line(cmp.Or(place.Signal.Title, plain.Join(": ", item.Finding.Text, reasonOf(item))))
 		advice, command := r.remedy(item)
-		text := card.Join("\n", what+" ("+item.Commit.ID.Short()+")", r.why(item), advice, command)
+		text := plain.Join("\n", what+" ("+item.Commit.ID.Short()+")", r.why(item), advice, command)
 		s.line("::", level, " ", properties, "::", message.Replace(text))
 	}
 	return s.Flush()

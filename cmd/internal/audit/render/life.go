@@ -97,7 +97,7 @@ func (r Report) pullRequest(item *audit.Item) int {
 
 // landingLine says in one line how an item reached the branch and how long it stayed, or nothing.
 func (r Report) landingLine(item *audit.Item) string {
-	return card.Join("; ", append([]string{r.wayIn(item)}, r.whenLive(item)...)...)
+	return plain.Join("; ", append([]string{r.wayIn(item)}, r.whenLive(item)...)...)
 }
 
 // wayIn words an item's pull request, or that the forge knows of none. It is empty if nothing is known.

@@ -24,11 +24,11 @@ func Markdown(out io.Writer, r Report) error {
 		mark = "❌"
 	}
 	s.line("### ", mark, " gitvow: ", markdownText(r.Verdict()), "\n")
-	s.line(markdownText(card.Join(" ", append([]string{r.Range() + ", under " + r.Policy + "."}, r.Notes()...)...)))
+	s.line(markdownText(plain.Join(" ", append([]string{r.Range() + ", under " + r.Policy + "."}, r.Notes()...)...)))
 	if items := r.itemsIn(outstanding); len(items) > 0 {
 		s.table(outstanding, items, r, "To settle it", func(item *audit.Item) string {
 			advice, command := r.remedy(item)
-			return card.Join(" ", markdownText(r.why(item)+" "+advice), markdownCode(command))
+			return plain.Join(" ", markdownText(r.why(item)+" "+advice), markdownCode(command))
 		})
 	}
 	for _, g := range []group{closedLate, inOrder} {
@@ -62,7 +62,7 @@ func (s screen) table(g group, items []*audit.Item, r Report, lastTitle string, 
 		row := "| " + strings.Join([]string{
 			"**" + string(item.Status) + "**",
 			strings.Join(finding, "<br>"),
-			card.Join("<br>", commit, markdownText(r.landingLine(item))),
+			plain.Join("<br>", commit, markdownText(r.landingLine(item))),
 			markdownText(r.answerOf(item)),
 			last(item),
 		}, " | ") + " |"

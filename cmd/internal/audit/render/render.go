@@ -148,7 +148,7 @@ func (r Report) tally() string {
 func (r Report) answerOf(item *audit.Item) string {
 	var parts []string
 	if answer := item.Answer(); answer != nil && item.Status != audit.Approved {
-		parts = append(parts, card.Join(" ", person(answer), card.Describe(answer.Reply)))
+		parts = append(parts, plain.Join(" ", person(answer), card.Describe(answer.Reply)))
 	}
 	if approvers := item.Approvers(); len(approvers) > 0 {
 		parts = append(parts, plain.Line(strings.Join(approvers, ", "))+" approved on the forge")

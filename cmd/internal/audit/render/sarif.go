@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"gitvow/card"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
@@ -157,7 +156,7 @@ func (r Report) sarifResults(item *audit.Item) []sarifResult {
 
 func (r Report) sarifResult(item *audit.Item, rule, title string, region sarifRegion, identity string) sarifResult {
 	advice, command := r.remedy(item)
-	text := card.Join(" ", plain.Line(title)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice, command)
+	text := plain.Join(" ", plain.Line(title)+", in commit "+item.Commit.ID.Short()+".", r.why(item), advice, command)
 	var location sarifLocation
 	// Code scanning refuses a result without a place, so a command's is the policy's folder.
 	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: cmp.Or(item.Finding.Path, ".gitvow")}).String()

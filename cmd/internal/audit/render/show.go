@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/card"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/plain"
 )
@@ -71,7 +70,7 @@ func reportOf(shown *audit.Showing) Report {
 func (s screen) seal(t audit.Checked) string {
 	var facts string
 	if t.Seal != nil {
-		facts = s.faint.on(" · " + card.Join(" ", "via", plain.Line(string(t.Seal.Via)), blobsOf(t.Decision)))
+		facts = s.faint.on(" · " + plain.Join(" ", "via", plain.Line(string(t.Seal.Via)), blobsOf(t.Decision)))
 	}
 	switch t.State {
 	case audit.SealValid:
