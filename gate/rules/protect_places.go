@@ -80,6 +80,7 @@ func relate(parts []string, guarded string, glob bool) relation {
 		name, guarded, _ = strings.Cut(guarded, "/")
 		switch {
 		case strings.EqualFold(part, name):
+		case strings.Contains(name, "*") && argv.Names(strings.ToLower(name)).Has(strings.ToLower(part)):
 		case glob && globMatches(part, name):
 			found = mayName
 		default:

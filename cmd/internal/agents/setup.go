@@ -58,7 +58,7 @@ type Setup struct {
 	// Guarded are the files and folders in the client's folder, or a project's of the same name, that decide which
 	// hooks run. GuardedInRepo are the others in a project, and each of GuardedVariables may name one more.
 	Guarded, GuardedInRepo, GuardedVariables []string
-	// GuardedInHome are those elsewhere below the user's home.
+	// GuardedInHome are those elsewhere below the user's home. A * in these or GuardedInRepo is any part of a name.
 	GuardedInHome []string
 	// OffCommands are the client's own commands that can turn gitvow off. Each is a call.Switch's Subcommands.
 	OffCommands [][]string
@@ -111,12 +111,14 @@ const (
 
 // OffSetting is a setting that turns every hook off.
 type OffSetting struct {
-	// UserFiles are below the home, one for each edition or system. With none, it is the folder's settings.json.
+	// UserFiles are globs below the home, for each edition and profile. With none, it is the folder's settings.json.
 	UserFiles []string
 	RepoFiles []string // each overrides those before it, and the user's; the managed settings override all
-	Key, Off  string   // a gjson path, and the JSON there that means off
-	Name      string   // for people, where Key is not
-	OnlyFor   string   // if set, the end of the path of the one hook file that it turns off
+	// Workspaces is a glob at the top of a project, for files that may be opened in its place and have "settings".
+	Workspaces string
+	Key, Off   string // a gjson path, and the JSON there that means off
+	Name       string // for people, where Key is not
+	OnlyFor    string // if set, the end of the path of the one hook file that it turns off
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.

@@ -34,38 +34,42 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false", Key: `chat\.useHooks`},
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false", Key: "chat.useHooks"},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false", Key: `chat\.useHooks`},
+			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false", Key: "chat.useHooks"},
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
 				Key: `chat\.hookFilesLocations.\.github/hooks`, OnlyFor: ".github/hooks/gitvow.json",
 			},
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Off: "false",
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
 				Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, OnlyFor: ".copilot/hooks/gitvow.json",
 			},
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"run_in_terminal","tool_use_id":"probe__vscode-1","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",
-		GuardedInRepo: vscodeRepoSettings,
+		GuardedInRepo: []string{".vscode/settings.json", vscodeWorkspaces},
 		GuardedInHome: vscodeUserSettings,
 	},
 }
 
 var vscodeRepoSettings = []string{".vscode/settings.json"}
 
+// vscodeUserSettings has each edition's own settings, and those of its profiles.
 var vscodeUserSettings = []string{
-	".config/Code/User/settings.json",
-	".config/Code - Insiders/User/settings.json",
-	"Library/Application Support/Code/User/settings.json",
-	"Library/Application Support/Code - Insiders/User/settings.json",
-	"AppData/Roaming/Code/User/settings.json",
-	"AppData/Roaming/Code - Insiders/User/settings.json",
-	".vscode-server/data/Machine/settings.json",
+	".config/Code*/User/settings.json",
+	".config/Code*/User/profiles/*/settings.json",
+	"Library/Application Support/Code*/User/settings.json",
+	"Library/Application Support/Code*/User/profiles/*/settings.json",
+	"AppData/Roaming/Code*/User/settings.json",
+	"AppData/Roaming/Code*/User/profiles/*/settings.json",
+	".vscode-server*/data/Machine/settings.json",
 	".local/share/code-server/User/settings.json",
 	".local/share/code-server/Machine/settings.json",
+	".local/share/code-server/User/profiles/*/settings.json",
 }
+
+const vscodeWorkspaces = "*.code-workspace"
 
 // vscode is the chat in VS Code. It runs Copilot CLI's hook files and, if so set, Claude Code's
 // without their args. It sends Claude's envelope to both, and ignores their matchers.

@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,10 +97,10 @@ func (c *client) locked(name, where string) error {
 func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home string, byOrganisation bool) string {
 	userFiles := []string{filepath.Join(c.UserFolder(home), "settings.json")}
 	if setting.UserFiles != nil {
-		userFiles = nil
-		for _, rel := range setting.UserFiles {
-			userFiles = append(userFiles, filepath.Join(home, rel))
-		}
+		userFiles = matching(home, setting.UserFiles...)
+	}
+	if len(userFiles) == 0 {
+		userFiles = []string{""} // a project's still count
 	}
 	for _, userFile := range userFiles {
 		var paths []string
@@ -110,7 +111,26 @@ func (c *client) switchedOffIn(setting agents.OffSetting, repo *gitx.Repo, home 
 			return in
 		}
 	}
+	if repo == nil || setting.Workspaces == "" {
+		return ""
+	}
+	for _, workspace := range matching(repo.Root, setting.Workspaces) {
+		if value, _ := c.setting([]string{workspace}, "settings."+setting.Key); value.Raw == setting.Off {
+			return workspace
+		}
+	}
 	return ""
+}
+
+// matching returns the files below a folder that match any of some globs.
+func matching(folder string, globs ...string) (paths []string) {
+	for _, glob := range globs {
+		found, _ := fs.Glob(os.DirFS(folder), glob) // the specs' globs are well formed
+		for _, rel := range found {
+			paths = append(paths, filepath.Join(folder, rel))
+		}
+	}
+	return paths
 }
 
 func inRepo(repo *gitx.Repo, files []string) (paths []string) {
