@@ -34,8 +34,14 @@ var vscodeSpec = Spec{
 		Commands: []string{"code", "code-insiders", "code-server"},
 		Comments: true,
 		OffSettings: []OffSetting{
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false", Key: `chat\.useHooks`},
-			{UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false", Key: "chat.useHooks"},
+			{
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
+				Key: `chat\.useHooks`,
+			},
+			{
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
+				Key: "chat.useHooks",
+			},
 			{
 				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
 				Key: `chat\.hookFilesLocations.\.github/hooks`, OnlyFor: ".github/hooks/gitvow.json",
