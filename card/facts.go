@@ -88,7 +88,8 @@ func (i Item) FactsWith(signals int) []Fact {
 func why(f findings.Finding) string {
 	reason, quoted := f.Reason, ""
 	for _, evidence := range f.Evidence {
-		if quoted = plain.Join("; ", quoted, evidence); len(quoted) > len(f.Reason) {
+		quoted = plain.Join("; ", quoted, evidence)
+		if len(quoted) > len(f.Reason) {
 			break
 		}
 		if short, found := strings.CutSuffix(f.Reason, ": "+quoted); found {

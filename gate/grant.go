@@ -130,7 +130,10 @@ func (j *judgement) liftable(m verdict.Match) bool {
 // actors returns the subjects that a grant is about: the line's own commands, or what another tool names.
 func (j *judgement) actors() []*subject {
 	return slices.DeleteFunc(slices.Clone(j.subjects), func(sub *subject) bool {
-		return sub.byShell() || sub.command != nil && (sub.command.Script != "" || transparent(sub.command))
+		if sub.byShell() || sub.command == nil {
+			return sub.byShell()
+		}
+		return sub.command.Script != "" || transparent(sub.command)
 	})
 }
 
@@ -210,5 +213,8 @@ func (j *judgement) admits(v verdict.Verdict, grants []Grant) bool {
 			return false
 		}
 	}
-	return used && (j.allowed() || j.applyLayers() == nil && j.allowed())
+	if !used || j.allowed() {
+		return used
+	}
+	return j.applyLayers() == nil && j.allowed()
 }

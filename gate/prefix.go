@@ -110,7 +110,7 @@ func subcommandPrefix(tool string, words []string) []string {
 		return nil
 	}
 	length := 3
-	for (tool == "gcloud" || tool == "az") && length < len(words) && isSubcommand(words[length]) {
+	for argv.Names("gcloud az").Has(tool) && length < len(words) && isSubcommand(words[length]) {
 		length++ // their verb comes after any number of groups
 	}
 	return words[:length]

@@ -104,7 +104,8 @@ func (j *judgement) askClassifiers(ctx context.Context) {
 func (j *judgement) decided(layer *policy.Layer) bool {
 	return j.allowed() || slices.ContainsFunc(j.matches, func(m verdict.Match) bool {
 		counts := m.Layer != verdict.Repository || layer.Name == verdict.Repository
-		return m.Action == verdict.Deny || counts && m.Action != verdict.Allow && m.Rule != classifierRule
+		decides := counts && m.Action != verdict.Allow && m.Rule != classifierRule
+		return m.Action == verdict.Deny || decides
 	})
 }
 

@@ -50,7 +50,8 @@ func (j *judgement) program(sub *subject) string {
 
 // matchedFile notes a match of an edited file. One that would wait for the commit is held until all are known.
 func (j *judgement) matchedFile(sub *subject, m verdict.Match) {
-	if m.Part = sub.path; raises(m.Action) {
+	m.Part = sub.path
+	if raises(m.Action) {
 		sub.waiting = append(sub.waiting, m)
 	} else {
 		j.add(m)

@@ -80,7 +80,9 @@ func (r written) governs(sub *subject, own *policy.Policy) bool {
 	}
 	objects := r.match(sub.kind, "").Action >= verdict.Confirm
 	relative := aboutPaths(r.Rule) && !r.Path.Absolute()
-	return r.policy == own && (sub.file == nil || objects && !relative)
+	objectsAnywhere := objects && !relative
+	reaches := sub.file == nil || objectsAnywhere
+	return r.policy == own && reaches
 }
 
 // test reports whether a rule matches a subject, and the target that it read to decide.
@@ -144,22 +146,28 @@ func aboutPaths(r *policy.Rule) bool {
 func (r written) concerns(sub *subject) bool {
 	switch {
 	case sub.file == nil:
-		return !r.Path.IsSet() && (r.Kind == "" || r.Kind == sub.kind)
+		ofKind := r.Kind == "" || r.Kind == sub.kind
+		return !r.Path.IsSet() && ofKind
 	case sub.kind == call.Read && r.Kind == "":
 		// Reads are so common that a path rule must ask for them, by kind or by naming the tool.
 		namesTool := r.Tool != "" && r.Tool.Literal()
-		return !sub.byShell() && (!r.Path.IsSet() || namesTool)
+		wantsReads := !r.Path.IsSet() || namesTool
+		return !sub.byShell() && wantsReads
 	case !sub.byShell():
 		return r.Kind == "" || r.Kind == sub.kind
 	case r.Kind == sub.kind:
 		return aboutPaths(r.Rule) || sub.repo != nil
 	}
-	return aboutPaths(r.Rule) && sub.kind == call.Edit && (r.Kind == "" || r.Kind == call.Shell)
+	coversShell := r.Kind == "" || r.Kind == call.Shell
+	return aboutPaths(r.Rule) && sub.kind == call.Edit && coversShell
 }
 
 func (j *judgement) matchesTool(glob pattern.Glob) bool {
 	bare := j.scene.Call.BareTool
-	return glob.Match(j.tool) || bare != "" && glob.Match(pattern.NewText(bare))
+	if glob.Match(j.tool) {
+		return true
+	}
+	return bare != "" && glob.Match(pattern.NewText(bare))
 }
 
 // matchesPath matches match.path, if the rule has one. A relative glob such as "**/.env"
@@ -172,7 +180,8 @@ func (r written) matchesPath(sub *subject, home string) bool {
 	outside := sub.repo == nil && !r.Path.Absolute()
 	manyFiles := sub.file.Recursive || sub.file.Path.Glob
 	mayHoldExcluded := manyFiles && len(r.Path.Exclude) > 0
-	if allows && (outside || mayHoldExcluded) {
+	mayReachOthers := outside || mayHoldExcluded
+	if allows && mayReachOthers {
 		return false
 	}
 	// Whichever of the two makes the rule stricter is matched loosely.

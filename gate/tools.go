@@ -28,7 +28,9 @@ func (j *judgement) applyTools(p *policy.Policy, layer *policy.Layer) error {
 		m.Layer, m.File = layer.Name, layer.Path
 		j.add(m)
 		for _, sub := range j.subjects {
-			if m.Action == verdict.Allow && (sub.policy == p || sub.file == nil && p == j.own()) {
+			isOwnCall := sub.file == nil && p == j.own()
+			isCovered := sub.policy == p || isOwnCall
+			if m.Action == verdict.Allow && isCovered {
 				sub.covered = true
 			}
 		}
@@ -67,8 +69,10 @@ func (j *judgement) answer(tool policy.Tool) (verdict.Match, error) {
 	}
 	assessment, err := j.analyze(tool)
 	m.Part, m.Instead = cmp.Or(assessment.Part, m.Part), tool.Reason
+	byRisk := tool.Risks[assessment.Level]
+	worseByRisk := assessment.Level >= risk.Write && byRisk > tool.Action
 	// What could be read still counts, so that adding gibberish never softens an answer.
-	if byRisk := tool.Risks[assessment.Level]; !assessment.Unparsed || assessment.Level >= risk.Write && byRisk > tool.Action {
+	if !assessment.Unparsed || worseByRisk {
 		m.Action, m.Reason = byRisk, "its risk is "+assessment.Level.String()
 	} else {
 		m.Reason = "the " + string(tool.Analyzer) + " analyzer cannot read it"
@@ -110,7 +114,9 @@ func assessTexts(input call.JSON, argument string, usual []string, assess func(s
 	object := gjson.Parse(string(input))
 	for key, value := range object.ForEach { // a key may be there twice, and servers differ on which counts
 		all = append(all, value)
-		if argument == "" && slices.Contains(usual, strings.ToLower(key.Str)) || argument != "" && key.Str == argument {
+		isUsual := argument == "" && slices.Contains(usual, strings.ToLower(key.Str))
+		isNamed := argument != "" && key.Str == argument
+		if isUsual || isNamed {
 			fields = append(fields, value)
 		}
 	}

@@ -113,7 +113,8 @@ func anyOf(targets []string) pattern.Glob {
 		globs = append(globs, strings.ReplaceAll(string(pattern.Escape(target)), ",", `\,`))
 	}
 	slices.Sort(globs)
-	if globs = slices.Compact(globs); len(globs) > 1 {
+	globs = slices.Compact(globs)
+	if len(globs) > 1 {
 		return pattern.Glob("{" + strings.Join(globs, ",") + "}")
 	}
 	return pattern.Glob(strings.Join(globs, ""))

@@ -54,7 +54,9 @@ func readChanges(in *bufio.Reader) ([]Change, error) {
 	var changes []Change
 	for {
 		next, err := in.Peek(1)
-		if errors.Is(err, io.EOF) || err == nil && next[0] != ':' {
+		startsOther := err == nil && next[0] != ':'
+		ended := errors.Is(err, io.EOF) || startsOther
+		if ended {
 			return changes, nil
 		}
 		header, err := readField(in)

@@ -45,7 +45,8 @@ func (r *Repo) Progress() (Progress, error) {
 	p.Offered = r.stateFile("MERGE_MSG")
 	p.Merging = r.listedIn("MERGE_HEAD", "")
 	p.Squashing = r.listedIn("SQUASH_MSG", "commit ")
-	if p.Rebasing = present(r.GitDir, "rebase-merge") || present(r.GitDir, "rebase-apply"); p.Rebasing {
+	p.Rebasing = present(r.GitDir, "rebase-merge") || present(r.GitDir, "rebase-apply")
+	if p.Rebasing {
 		p.Folding = r.listedIn("rebase-merge/current-fixups", "fixup ", "squash ")
 		if p.Picking == "" {
 			p.Picking, p.Picked = rebaseHead, present(r.GitDir, "rebase-merge/amend")
@@ -142,7 +143,8 @@ func (r *Repo) listedIn(file string, prefixes ...string) []ObjectID {
 
 func wholeID(text string) bool {
 	const sha1, sha256 = 40, 64
-	return (len(text) == sha1 || len(text) == sha256) && strings.Trim(text, "0123456789abcdef") == ""
+	hasLength := len(text) == sha1 || len(text) == sha256
+	return hasLength && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 func present(dir, name string) bool {

@@ -61,7 +61,8 @@ func lastEntry(path string) (Move, bool) {
 	start := strings.LastIndexByte(text, '\n') + 1
 	header, message, _ := strings.Cut(text[start:], "\t")
 	fields := strings.Fields(header)
-	if len(fields) < 5 || start == 0 && int64(n) < size {
+	isCut := start == 0 && int64(n) < size
+	if len(fields) < 5 || isCut {
 		return Move{}, false
 	}
 	return moveOf(fields[1], fields[len(fields)-2], message), true

@@ -127,9 +127,9 @@ func parseAnswer(field gjson.Result) (Answer, error) {
 
 func parseReview(object gjson.Result, answer Answer) (Response, error) {
 	list := object.Get("findings")
+	meansNone := list.Exists() || object.Get("answer").Exists() || len(object.Map()) == 0
 	// A misspelt "findings" must not read as a clean review.
-	saysNothing := list.Type == gjson.Null && answer != Yes &&
-		(list.Exists() || object.Get("answer").Exists() || len(object.Map()) == 0)
+	saysNothing := list.Type == gjson.Null && answer != Yes && meansNone
 	if !list.IsArray() && !saysNothing {
 		return Response{}, fmt.Errorf(`printed no "findings" array: %s`, excerpt(object.Raw))
 	}

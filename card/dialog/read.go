@@ -86,11 +86,12 @@ func reply(c card.Card, item card.Item, response question.Response) findings.Rep
 // withNote reads a note such as "scope=staging: checked roles" or "to=@security".
 func withNote(choice findings.Choice, note string) findings.Reply {
 	field := leadingField().FindStringSubmatch(note)
+	takesScope := choice == findings.Accept || choice == findings.Decline
 	switch {
 	case field == nil:
 	case strings.EqualFold(field[1], "to") && choice == findings.Refer:
 		return findings.Reply{Choice: choice, To: field[2], Reason: field[3]}
-	case strings.EqualFold(field[1], "scope") && (choice == findings.Accept || choice == findings.Decline):
+	case strings.EqualFold(field[1], "scope") && takesScope:
 		return findings.Reply{Choice: choice, Scope: field[2], Reason: field[3]}
 	}
 	return findings.Reply{Choice: choice, Reason: note}

@@ -39,7 +39,8 @@ func File(home string) disk.File[Phone] {
 // Load returns a user's phone, and whether they have one.
 func Load(home string) (Phone, bool, error) {
 	p, found, err := File(home).Load()
-	if found && (p.Server == "" || p.Topic == "" || p.ReplyTopic == "" || p.Key == "") {
+	incomplete := p.Server == "" || p.Topic == "" || p.ReplyTopic == "" || p.Key == ""
+	if found && incomplete {
 		return Phone{}, false, fmt.Errorf("%s is incomplete; run 'gitvow phone setup' again", File(home).Path)
 	}
 	return p, found, err

@@ -152,9 +152,9 @@ func (m *model) scrollBy(key tea.KeyMsg, arrows bool) bool {
 		m.scroll += screenful
 	case name == "pgup", name == "ctrl+b":
 		m.scroll -= screenful
-	case name == "J", name == "shift+down", arrows && (name == "down" || name == "j"):
+	case name == "J", name == "shift+down", arrows && name == "down", arrows && name == "j":
 		m.scroll++
-	case name == "K", name == "shift+up", arrows && (name == "up" || name == "k"):
+	case name == "K", name == "shift+up", arrows && name == "up", arrows && name == "k":
 		m.scroll--
 	default:
 		return false

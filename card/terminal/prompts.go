@@ -243,10 +243,12 @@ func (r *lineReader) Read(buffer []byte) (int, error) {
 		return copy(buffer, "\n1\n"), nil
 	}
 	_, err := io.ReadFull(r.source, buffer[:1])
-	if r.length++; buffer[0] == '\n' {
+	r.length++
+	if buffer[0] == '\n' {
 		r.length = 0
 	}
-	if r.ended = err != nil || r.length > maxLine; r.ended {
+	r.ended = err != nil || r.length > maxLine
+	if r.ended {
 		return copy(buffer, "1\n"), nil
 	}
 	return 1, nil

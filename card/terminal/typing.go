@@ -22,10 +22,12 @@ func (m *model) isTyping(key tea.KeyMsg) bool {
 	if m.page == pageTrailers {
 		letters = trailerKeys
 	}
-	if key.Type == tea.KeyRunes && (key.Paste || key.Alt || !strings.Contains(letters, string(key.Runes))) {
+	isNoKey := key.Paste || key.Alt || !strings.Contains(letters, string(key.Runes))
+	if key.Type == tea.KeyRunes && isNoKey {
 		return true
 	}
-	return m.recent(m.typedAt) && (key.Type == tea.KeyRunes || key.Type == tea.KeySpace || isEnter(key))
+	typesText := key.Type == tea.KeyRunes || key.Type == tea.KeySpace || isEnter(key)
+	return m.recent(m.typedAt) && typesText
 }
 
 func (m *model) noteTyping() {

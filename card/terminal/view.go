@@ -157,7 +157,8 @@ func (m *model) list(l layout) []string {
 	for _, g := range groups[first:last] {
 		titleWidth = max(titleWidth, ansi.StringWidth(g.Title()))
 	}
-	if titleWidth = min(titleWidth, room); room > 50 {
+	titleWidth = min(titleWidth, room)
+	if room > 50 {
 		titleWidth = min(titleWidth, room-len("  sent back"))
 	}
 	rows, targets := make([]string, l.listRows), m.targets()

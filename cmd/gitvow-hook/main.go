@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,7 +22,7 @@ import (
 
 func main() {
 	args := os.Args[1:]
-	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+	if slices.Equal(args, []string{"--help"}) || slices.Equal(args, []string{"-h"}) {
 		fmt.Println(hook.Usage + "\nThe agent hook that 'gitvow install' registers; see 'gitvow hook --help'.")
 		return
 	}

@@ -88,7 +88,8 @@ func (f *checkFlags) gate() *gate.Gate {
 
 func (f *checkFlags) call(words []string) (call.Call, error) {
 	f.sample.Command = strings.Join(words, " ")
-	if input := string(f.sample.Input); input != "" && (!gjson.Valid(input) || !gjson.Parse(input).IsObject()) {
+	isObject := gjson.Valid(string(f.sample.Input)) && gjson.Parse(string(f.sample.Input)).IsObject()
+	if input := string(f.sample.Input); input != "" && !isObject {
 		return call.Call{}, usageError(`--input must be a JSON object, such as '{"sql": "SELECT 1"}'`)
 	}
 	c, err := f.sample.Call()

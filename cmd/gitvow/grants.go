@@ -70,7 +70,8 @@ func grantsRevokeCommand() *cobra.Command {
 		Long:    "Take back the grants with the ids that 'gitvow grants' shows, or all of them. The next such call asks again.",
 		Example: "  gitvow grants revoke 3f9a1c07\n  gitvow grants revoke all",
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			if every = every || slices.Equal(ids, []string{"all"}); !every && len(ids) == 0 {
+			every = every || slices.Equal(ids, []string{"all"})
+			if !every && len(ids) == 0 {
 				return usageError("name the grants to revoke by their ids, or say all")
 			}
 			home, err := os.UserHomeDir()

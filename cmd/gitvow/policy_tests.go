@@ -92,7 +92,8 @@ func printTestedFiles(out io.Writer, files []testedFile) {
 		failures := slices.DeleteFunc(slices.Clone(file.Tests), func(r inspect.Result) bool { return r.Passed })
 		for _, r := range failures {
 			fmt.Fprintf(out, "%s %s: %s\n  want %s, got %s\n", palette.Bad.Render("FAIL"), fileLine(r.File, r.Line), plain.Line(r.Name), r.Want, r.Got)
-			if printMatches(out, palette, r.Matches); r.Got == verdict.NoOpinion && len(r.Matches) == 0 {
+			printMatches(out, palette, r.Matches)
+			if r.Got == verdict.NoOpinion && len(r.Matches) == 0 {
 				fmt.Fprintln(out, "  No rule matched.")
 			}
 			fmt.Fprintln(out)

@@ -48,7 +48,10 @@ func JSON(encoded []byte) []byte {
 
 // Hidden reports whether a character controls, reorders or hides text instead of showing as itself.
 func Hidden(r rune) bool {
-	return unicode.IsControl(r) || r >= utf8.RuneSelf && (unicode.Is(unicode.Cf, r) || r == '\u2028' || r == '\u2029')
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r)
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Cf, r) || r == '\u2028' || r == '\u2029'
 }
 
 func escape(s, keep string) string {

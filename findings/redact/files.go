@@ -117,9 +117,11 @@ func (f *File) word(text string, length int) Credential {
 		return c
 	}
 	word := text[:length]
-	if isBlank(text[min(length, len(text)-1)]) && (word == "Bearer" || word == "Basic") {
+	isScheme := word == "Bearer" || word == "Basic"
+	if isBlank(text[min(length, len(text)-1)]) && isScheme {
 		value := text[length+1:]
-		if value = value[:run(value, isBase64)]; generated(value) {
+		value = value[:run(value, isBase64)]
+		if generated(value) {
 			return Credential{Value: value, Basis: ByName, Name: word}
 		}
 	}
@@ -212,10 +214,7 @@ func inURL(url string) Credential {
 
 // holdsSecret is narrower than secretName, since a name that only mentions a secret is common in code.
 func holdsSecret(name string) bool {
-	stem := name
-	for stem != "" && (isDigit(stem[len(stem)-1]) || stem[len(stem)-1] == '_') {
-		stem = stem[:len(stem)-1]
-	}
+	stem := strings.TrimRight(name, "0123456789_")
 	if stem == "" {
 		return false
 	}

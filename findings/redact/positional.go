@@ -53,7 +53,8 @@ func (r *reader) positional(word string, end int) span {
 		return span{}
 	}
 	line := r.operands(end)
-	if line.count < fewest || word == "login" && line.method {
+	namesMethod := word == "login" && line.method
+	if line.count < fewest || namesMethod {
 		return span{}
 	}
 	return line.last
@@ -99,7 +100,8 @@ func (r *reader) operands(at int) (line operands) {
 			break
 		}
 		if word[0] == '-' {
-			line.batch = line.batch || !strings.HasPrefix(word, "--") && strings.Contains(word, "b")
+			bundlesB := !strings.HasPrefix(word, "--") && strings.Contains(word, "b")
+			line.batch = line.batch || bundlesB
 			line.method = line.method || strings.Contains(word, "-method")
 			line.secret = line.secret || word == "--secret"
 		} else {

@@ -43,7 +43,8 @@ func (r *reader) keyword(word string, end int) int {
 			return r.take(secret)
 		}
 	}
-	if strings.EqualFold(word, "password") || strings.EqualFold(word, "by") && strings.EqualFold(r.previous, "identified") {
+	identifiedBy := strings.EqualFold(word, "by") && strings.EqualFold(r.previous, "identified")
+	if strings.EqualFold(word, "password") || identifiedBy {
 		if rest := r.text[end:]; strings.HasPrefix(rest, " '") || strings.HasPrefix(rest, ` \"`) {
 			return r.take(r.argument(end))
 		}
@@ -69,8 +70,9 @@ func (r *reader) secretStore() {
 func (r *reader) option(start, end int) int {
 	word := r.text[start:end]
 	switch {
-	case word == "--password-stdin" || word == "--with-token" || word == "-S" && r.previous == "sudo":
-		if r.takeEchoed(); strings.HasPrefix(r.text[end:], " <<<") {
+	case word == "--password-stdin", word == "--with-token", word == "-S" && r.previous == "sudo":
+		r.takeEchoed()
+		if strings.HasPrefix(r.text[end:], " <<<") {
 			return r.take(r.argument(end + len(" <<<")))
 		}
 	case word == "-storepass" || word == "-keypass" || word == "-srcstorepass" || word == "-deststorepass",

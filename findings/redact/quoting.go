@@ -21,7 +21,7 @@ func (q *quoting) advance(text string, to int) {
 			q.at++
 		case c == '`', q.open == 0 && strings.HasPrefix(rest, "<<"), q.open != 0 && strings.HasPrefix(rest, "$("):
 			q.lost = true
-		case q.open == 0 && (isQuote(c) || c == '#'):
+		case q.open == 0 && isQuote(c), q.open == 0 && c == '#':
 			q.open = c
 		}
 	}

@@ -11,7 +11,8 @@ func shaped(text string, start, end int) span {
 	if token := issued(rest, len(word)); token.Value != "" {
 		return span{start, start + len(token.Value)}
 	}
-	if random(word) && (start == 0 || text[start-1] != '/') {
+	inPath := start > 0 && text[start-1] == '/'
+	if !inPath && random(word) {
 		return span{start, end}
 	}
 	return span{}
@@ -40,13 +41,18 @@ func privateKey(text string, at int) span {
 func keyLine(line string, ended bool) bool {
 	const shortestRow = 16
 	words := strings.Fields(strings.TrimLeft(line, "+- \t"))
-	return len(words) == 0 || len(words[0]) >= shortestRow || ended && (len(words) == 1 || strings.HasSuffix(words[0], ":"))
+	if len(words) == 0 || len(words[0]) >= shortestRow {
+		return true
+	}
+	isLastOrHeader := len(words) == 1 || strings.HasSuffix(words[0], ":")
+	return ended && isLastOrHeader
 }
 
 // issued returns the token that starts text, whose first word has some length, if an issuer's prefix gives it away.
 func issued(text string, length int) Credential {
 	const shortest, shortestDotted = 16, 24
-	mayBeDotted := length < len(text) && text[length] == '.' && (length <= len("ya29") || text[0] == 'e')
+	startsLikeDotted := length <= len("ya29") || text[0] == 'e'
+	mayBeDotted := length < len(text) && text[length] == '.' && startsLikeDotted
 	if length < shortest && !mayBeDotted {
 		return Credential{}
 	}

@@ -23,9 +23,12 @@ func (r *reader) named(start, end int) int {
 	}
 	gap := run(r.text[at:], isBlank)
 	separator := r.text[at+gap:]
-	assigned := separator != "" && (separator[0] == '=' || separator[0] == ':')
-	listed := gap > 0 && (name[0] == '-' || r.previous == "set" || r.previous == "ENV")
-	if !assigned && !listed || name == "PASS" && strings.HasPrefix(separator, ":") {
+	assigned := strings.HasPrefix(separator, "=") || strings.HasPrefix(separator, ":")
+	takesOperand := strings.HasPrefix(name, "-") || r.previous == "set" || r.previous == "ENV"
+	listed := gap > 0 && takesOperand
+	hasNoValue := !assigned && !listed
+	isTestResult := name == "PASS" && strings.HasPrefix(separator, ":")
+	if hasNoValue || isTestResult {
 		return 0
 	}
 	at += gap
@@ -108,7 +111,7 @@ func (r *reader) field(name string, at int, before byte) span {
 		return span{} // a call in code
 	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
 		return span{} // a sentence
-	case rest != "" && (rest[0] == '{' || rest[0] == '['), name == "secrets" && first == "inherit":
+	case strings.HasPrefix(rest, "{"), strings.HasPrefix(rest, "["), name == "secrets" && first == "inherit":
 		return span{}
 	}
 	return r.value(at)
@@ -159,7 +162,7 @@ func (r *reader) within(at int, closer, stops string) span {
 	for end := at; end < len(r.text); end++ {
 		rest := r.text[end:]
 		switch {
-		case strings.HasPrefix(rest, closer), expands && (rest[0] == '`' || strings.HasPrefix(rest, "$(")):
+		case strings.HasPrefix(rest, closer), expands && rest[0] == '`', expands && strings.HasPrefix(rest, "$("):
 			return span{at, end}
 		case strings.IndexByte(stops, rest[0]) >= 0:
 			return r.bare(at)
@@ -178,9 +181,10 @@ func (r *reader) bare(at int) span {
 	end := at
 	for ; end < len(r.text); end++ {
 		c, next := r.text[end], r.text[end+1:]
+		substitutes := c == '$' && strings.HasPrefix(next, "(")
 		if c == '\\' && next != "" && !isQuote(next[0]) && next[0] != '\n' {
 			end++
-		} else if c <= ' ' || c == '\\' || strings.IndexByte(delimiters, c) >= 0 || c == '$' && strings.HasPrefix(next, "(") {
+		} else if c <= ' ' || c == '\\' || strings.IndexByte(delimiters, c) >= 0 || substitutes {
 			break
 		}
 	}
@@ -200,7 +204,10 @@ func (r *reader) fallback(at int) span {
 
 // isReference reports whether a value only says where the secret is, as $TOKEN does.
 func isReference(value string) bool {
-	return len(value) > 1 && value[0] == '$' && (isLetter(value[1]) || strings.IndexByte("_{(", value[1]) >= 0)
+	if len(value) < 2 || value[0] != '$' {
+		return false
+	}
+	return isLetter(value[1]) || strings.IndexByte("_{(", value[1]) >= 0
 }
 
 // secretName reports whether a variable, flag, header or key is named as those that hold secrets are.
@@ -211,12 +218,14 @@ func secretName(name string, before byte) bool {
 	}
 	lower := strings.ReplaceAll(strings.ToLower(name), "-", "_")
 	last := lower[strings.LastIndexByte(lower, '_')+1:]
+	inQuery := before == '?' || before == '&'
+	namesKey := last == "key" || last == "sig" || last == "signature"
 	switch {
 	case slices.ContainsFunc(harmlessEndings, func(ending string) bool { return strings.HasSuffix(lower, ending) }):
 		return false
 	case slices.Contains(secretEndings, last), strings.HasSuffix(lower, "token"), strings.Contains(lower, "_token_"):
 		return true
-	case (before == '?' || before == '&') && (last == "key" || last == "sig" || last == "signature"), strings.HasSuffix(name, "_KEY"):
+	case inQuery && namesKey, strings.HasSuffix(name, "_KEY"):
 		return true
 	case strings.HasSuffix(lower, "tokens"): // as often a language model's
 		return !plain.Mentions(lower, countedTokens...)

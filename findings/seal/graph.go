@@ -82,7 +82,7 @@ func (g *graph) chain(start, end int, digest findings.Digest) []int {
 			next := step{blob: g.to[seal], seal: seal, previous: at, sum: here.sum + g.seals[seal].Digest}
 			switch {
 			case slices.Contains(taken, seal):
-			case next.sum == digest && (end == anywhere || end == next.blob):
+			case next.sum == digest && end == anywhere, next.sum == digest && end == next.blob:
 				return append(g.sealsUpTo(at), seal)
 			case g.arrived[next.blob].add(next.sum):
 				g.steps = append(g.steps, next)

@@ -30,7 +30,7 @@ func splitLines(message string) []line {
 }
 
 func withoutBullet(text string) string {
-	for len(text) > 1 && strings.IndexByte("*-+", text[0]) >= 0 && (text[1] == ' ' || text[1] == '\t') {
+	for len(text) > 1 && strings.IndexByte("*-+", text[0]) >= 0 && strings.IndexByte(" \t", text[1]) >= 0 {
 		text = strings.TrimLeft(text[1:], whiteSpace)
 	}
 	return text
@@ -76,10 +76,12 @@ func wrapped(entry Entry, last, next line) bool {
 	if entry.Reason == "" && slices.Contains([]string{last.key, "edit", "run", "route", "in", "from", "@", "by"}, words[len(words)-1]) {
 		return true
 	}
-	startsSomething := isKey(word) && (word[0] < 'a' || strings.Contains(word, "-")) ||
-		withoutBullet(next.text) != next.text || strings.HasPrefix(word, "<!--") || strings.HasPrefix(word, "---") ||
-		strings.HasPrefix(next.text, "(cherry picked from")
-	if startsSomething || last.columns > wrapColumn && len(words) > 1 {
+	spelledAsKey := word < "a" || strings.Contains(word, "-")
+	startsTrailer := isKey(word) && spelledAsKey
+	startsSomething := startsTrailer || withoutBullet(next.text) != next.text || strings.HasPrefix(word, "<!--") ||
+		strings.HasPrefix(word, "---") || strings.HasPrefix(next.text, "(cherry picked from")
+	wasNotWrapped := last.columns > wrapColumn && len(words) > 1
+	if startsSomething || wasNotWrapped {
 		return false
 	}
 	// Nothing marks the end of a finding that nobody answered, so it must look unfinished.

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"gitvow/findings"
@@ -104,7 +105,8 @@ func words(d findings.Decision) (head, reason []string) {
 	if to := findings.Word(d.To); to != "" && d.Choice == findings.Refer {
 		head = append(head, "to="+to)
 	}
-	if reason = reasonWords(d.Reason); len(reason) > 0 {
+	reason = reasonWords(d.Reason)
+	if len(reason) > 0 {
 		head[len(head)-1] = defuse(head[len(head)-1] + ":")
 	}
 	return head, reason
@@ -136,7 +138,8 @@ func breakUp(word string) []string {
 	var pieces []string
 	start, columns := 0, len(indent)
 	for i, r := range word {
-		if columns += utf16.RuneLen(r); columns > wrapColumn {
+		columns += utf16.RuneLen(r)
+		if columns > wrapColumn {
 			pieces = append(pieces, word[start:i])
 			start, columns = i, len(indent)+utf16.RuneLen(r)
 		}
@@ -148,7 +151,8 @@ func breakUp(word string) []string {
 // a person, if folding or rewrapping moved it to the start of a line.
 func defuse(word string) string {
 	lower := strings.ToLower(word)
-	if isKey(word) && (strings.HasPrefix(lower, "gitvow-") || strings.HasSuffix(lower, "-by:")) {
+	wouldCount := strings.HasPrefix(lower, "gitvow-") || strings.HasSuffix(lower, "-by:")
+	if isKey(word) && wouldCount {
 		return strings.Replace(word, "-", "%2D", 1)
 	}
 	return word
@@ -159,7 +163,8 @@ func isKey(word string) bool {
 	const longest = 40
 	name, found := strings.CutSuffix(word, ":")
 	return found && name != "" && len(name) <= longest && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+		isDigit, isLetter := '0' <= r && r <= '9', r <= 'z' && unicode.IsLetter(r)
+		return r != '-' && !isDigit && !isLetter
 	})
 }
 

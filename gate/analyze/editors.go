@@ -26,14 +26,15 @@ func sedReads(args argv.List) bool {
 // sedPrints reports whether a sed script is free of the commands and flags that write a file or run a program.
 func sedPrints(script string) bool {
 	for ok := true; ok; {
-		if script = strings.TrimLeft(script, " \t\n;{}!,$+~0123456789IM"); script == "" {
+		script = strings.TrimLeft(script, " \t\n;{}!,$+~0123456789IM")
+		if script == "" {
 			return true
 		}
 		command, rest := script[0], script[1:]
 		switch {
 		case command == '/':
 			script, ok = delimited(rest, '/', true)
-		case (command == 's' || command == 'y') && rest != "":
+		case command == 's' && rest != "", command == 'y' && rest != "":
 			script, ok = delimited(rest[1:], rest[0], command == 's')
 			if ok {
 				script, ok = delimited(script, rest[0], false)

@@ -116,11 +116,12 @@ func pathIn(s *scene.Scene, name, text string, sure bool) (string, bool) {
 		text = s.Home + text[1:]
 	}
 	parts := words(name)
+	looksLikePath := filepath.IsAbs(text) && !strings.Contains(text, "\n")
 	switch {
 	case sure:
 	case hasWord(parts[max(0, len(parts)-1):], proseNames):
 		return "", false
-	case !hasWord(parts, pathNames) && (!filepath.IsAbs(text) || strings.Contains(text, "\n")):
+	case !hasWord(parts, pathNames) && !looksLikePath:
 		return "", false
 	}
 	return s.Abs(text), true

@@ -66,7 +66,8 @@ func InScript(line string, script shell.Script) []call.File {
 			if onlyNew && seen[file.Path] {
 				continue
 			}
-			if seen[file.Path] = true; !strings.HasPrefix(file.Path, "~/") {
+			seen[file.Path] = true
+			if !strings.HasPrefix(file.Path, "~/") {
 				file.Path = command.Abs(argv.Word{Text: file.Path}).Text
 			}
 			files = append(files, file)
@@ -101,7 +102,7 @@ func Unseen(line string, script shell.Script) *shell.Command {
 
 func applies(command *shell.Command) bool {
 	program := command.Program()
-	return (program == "apply_patch" || program == "applypatch") && !command.Remote
+	return argv.Names("apply_patch applypatch").Has(program) && !command.Remote
 }
 
 func patchOf(command *shell.Command, script shell.Script) string {

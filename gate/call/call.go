@@ -84,7 +84,8 @@ type File struct {
 // Some tools do so before they look at the disk, which leads elsewhere if the folder is a symlink.
 func (f File) Spellings() []File {
 	cleaned := f
-	if cleaned.Path = filepath.Clean(f.Path); strings.Count(cleaned.Path, "..") == strings.Count(f.Path, "..") {
+	cleaned.Path = filepath.Clean(f.Path)
+	if strings.Count(cleaned.Path, "..") == strings.Count(f.Path, "..") {
 		return []File{f}
 	}
 	return []File{f, cleaned}

@@ -90,7 +90,8 @@ func Survey(g *gate.Gate, repo *gitx.Repo, dir string) Status {
 	problems := map[verdict.Layer]error{}
 	for _, name := range policy.LayerNames {
 		layer, found, err := loader.Layer(name, repo)
-		if problems[name] = err; found {
+		problems[name] = err
+		if found {
 			usable = append(usable, layer)
 		}
 	}

@@ -80,7 +80,10 @@ func delimiters(line string) []string {
 // closes reports whether a line ends a here-document. One nested in quotes or brackets may end together with them.
 func closes(line, delimiter string, nested bool) bool {
 	rest, ok := strings.CutPrefix(strings.TrimLeft(line, "\t"), delimiter)
-	return ok && (strings.TrimRight(rest, "\r\n") == "" || nested && strings.IndexByte(`'")`, rest[0]) >= 0)
+	if !ok || strings.TrimRight(rest, "\r\n") == "" {
+		return ok
+	}
+	return nested && strings.IndexByte(`'")`, rest[0]) >= 0
 }
 
 // feedsInterpreter reports whether the one here-document that a line opens is code that the gate reads.
@@ -132,7 +135,7 @@ func withoutPrinted(line string) string {
 				savedUntil = max(savedUntil, node.End().Offset())
 			}
 		case *syntax.CallExpr:
-			if len(node.Args) > 1 && (node.Args[0].Lit() == "echo" || node.Args[0].Lit() == "printf") {
+			if len(node.Args) > 1 && argv.Names("echo printf").Has(node.Args[0].Lit()) {
 				omit(node.Args[1], node.Args[len(node.Args)-1])
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
@@ -151,7 +154,8 @@ func withoutPrinted(line string) string {
 // mayFillFile spares most lines a second parse.
 func mayFillFile(line string) bool {
 	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
-	return prints && (strings.Contains(line, ">") || strings.Contains(line, "tee")) || carriesContents(line)
+	printsToFile := prints && plain.Mentions(line, ">", "tee")
+	return printsToFile || carriesContents(line)
 }
 
 // writingArgument returns the argument that is a patch, or inline code that writes a file, or nil.
@@ -196,6 +200,7 @@ func saves(stmt *syntax.Stmt) bool {
 	}
 	return slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
 		output := r.Op == syntax.RdrOut || r.Op == syntax.AppOut || r.Op == syntax.RdrClob || r.Op == syntax.RdrAll || r.Op == syntax.AppAll
-		return output && (r.N == nil || r.N.Value == "1") && !strings.HasPrefix(r.Word.Lit(), "/dev/")
+		ofStdout := r.N == nil || r.N.Value == "1"
+		return output && ofStdout && !strings.HasPrefix(r.Word.Lit(), "/dev/")
 	})
 }

@@ -94,7 +94,7 @@ func namedSecret(name string, parent gjson.Result) bool {
 
 func (k *keeper) value(name string, value gjson.Result, depth int, secret bool) {
 	switch {
-	case secret || redact.SecretName(name) && !value.IsBool():
+	case secret, redact.SecretName(name) && !value.IsBool():
 		k.replace(redact.Mark)
 	case holdsContents(name) || depth > depthMax:
 		k.replace(Omitted)
@@ -145,10 +145,12 @@ func (e Entry) Lacks(code string) bool {
 	marked := false
 	for name, value := range gjson.Parse(string(e.Input)).ForEach {
 		if strings.Contains(value.Raw, Omitted) || strings.Contains(value.Raw, redact.Mark) {
-			if marked = true; strings.Contains(code, name.Str) {
+			marked = true
+			if strings.Contains(code, name.Str) {
 				return true
 			}
 		}
 	}
-	return e.Omitted && (!marked || len(e.Input) > inputMax)
+	mayBeAnywhere := !marked || len(e.Input) > inputMax
+	return e.Omitted && mayBeAnywhere
 }

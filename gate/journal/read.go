@@ -28,15 +28,17 @@ type Filter struct {
 
 // Picks reports whether an entry passes every field of the filter.
 func (f Filter) Picks(e Entry) bool {
-	return !e.Time.Before(f.Since) &&
-		(f.Repo == "" || e.Repo == f.Repo) &&
-		strings.HasPrefix(e.Session, f.Session) &&
-		(f.Agent == "" || e.Agent == f.Agent) &&
-		(f.Kind == "" || e.Kind == f.Kind) &&
-		(f.Tool == "" || strings.EqualFold(e.Tool, f.Tool) || strings.EqualFold(e.BareTool, f.Tool)) &&
-		(f.Rule == "" || slices.ContainsFunc(e.Rules, func(r Rule) bool { return r.Name == f.Rule })) &&
-		(len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, e.Verdict)) &&
-		(f.Text == "" || strings.Contains(e.Subject(), f.Text))
+	switch {
+	case f.Repo != "" && e.Repo != f.Repo,
+		f.Agent != "" && e.Agent != f.Agent,
+		f.Kind != "" && e.Kind != f.Kind,
+		f.Tool != "" && !strings.EqualFold(e.Tool, f.Tool) && !strings.EqualFold(e.BareTool, f.Tool),
+		f.Rule != "" && !slices.ContainsFunc(e.Rules, func(r Rule) bool { return r.Name == f.Rule }),
+		len(f.Verdicts) > 0 && !slices.Contains(f.Verdicts, e.Verdict),
+		f.Text != "" && !strings.Contains(e.Subject(), f.Text):
+		return false
+	}
+	return !e.Time.Before(f.Since) && strings.HasPrefix(e.Session, f.Session)
 }
 
 // Subject is what a call was about: its command, paths, address or arguments.

@@ -175,10 +175,12 @@ func (s Store) lostShare(c Copy) float64 {
 	}
 	var lines, lost float64
 	for line := range strings.Lines(string(before)) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
-		if lines++; !remaining[line] {
+		lines++
+		if !remaining[line] {
 			lost++
 		}
 	}

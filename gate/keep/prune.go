@@ -60,7 +60,8 @@ func (w *writer) makeRoom(now time.Time, unrecorded []Copy) error {
 				continue
 			}
 			for _, object := range c.objects() {
-				if users[object]--; users[object] == 0 {
+				users[object]--
+				if users[object] == 0 {
 					excess -= onDisk(sizeIn(object))
 				}
 			}

@@ -96,7 +96,9 @@ func (s Store) restoreFile(c Copy) error {
 		return err
 	}
 	info, err := os.Lstat(c.Path)
-	if err == nil && (info.IsDir() || c.Mode.IsDir()) {
+	isFolder := err == nil && info.IsDir()
+	replacesFile := err == nil && c.Mode.IsDir()
+	if isFolder || replacesFile {
 		if err := os.Remove(c.Path); err != nil {
 			return errors.New("a folder has taken its place; move that away first")
 		}

@@ -68,7 +68,8 @@ func (s Store) Survey(layout paths.Layout, targets []Target) ([]Copy, error) {
 func (v *survey) stopped() bool {
 	const trackedPerKept = 10
 	tooMany := len(v.found) > trackedPerKept*v.Limits.CallFiles
-	if v.err == nil && (tooMany || time.Now().After(v.deadline)) {
+	pastLimit := tooMany || time.Now().After(v.deadline)
+	if v.err == nil && pastLimit {
 		v.err = errUncounted
 	}
 	return v.err != nil
@@ -104,9 +105,10 @@ func (v *survey) search(dir, below, pattern string, target Target) {
 	entries, _ := os.ReadDir(dir) // what cannot be listed cannot be found by the command either
 	for _, entry := range entries {
 		path, rel := filepath.Join(dir, entry.Name()), below+strings.ToLower(entry.Name())
+		covered := target.Tree || !entry.IsDir()
 		switch {
 		case entry.Name() == ".git":
-		case doublestar.MatchUnvalidated(pattern, rel) && (target.Tree || !entry.IsDir()):
+		case covered && doublestar.MatchUnvalidated(pattern, rel):
 			v.enter(path, target)
 		case entry.IsDir() && !v.remadeFolder(path):
 			v.search(path, rel+"/", pattern, target)
@@ -196,7 +198,8 @@ func (v *survey) visit(path string, info fs.FileInfo, target Target) {
 		return
 	}
 	worthless := info.Name() == ".git" || paths.RemadeFile(info.Name()) || v.compiled(path, info)
-	if keepable(info.Mode()) && (target.Surely || !worthless) {
+	wanted := target.Surely || !worthless
+	if keepable(info.Mode()) && wanted {
 		v.add(found{path: path, info: info, target: target})
 	}
 }

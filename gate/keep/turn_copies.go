@@ -72,7 +72,8 @@ func (s *sweep) crowds(files []*standingFile) map[*standingFile]float64 {
 	for _, file := range s.now.files {
 		for path := file.Path; len(path) > len(s.repo.Root); {
 			path = filepath.Dir(path)
-			if entries[path]++; entries[path] > 1 {
+			entries[path]++
+			if entries[path] > 1 {
 				break // the folders above have counted this one
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitvow/findings/plain"
 )
 
 // StartUp reports whether a file runs, or lets someone in, when a shell or a login starts.
@@ -52,15 +54,19 @@ func (l Layout) Config(file string) bool {
 		return strings.HasSuffix(stem, ".config") // vite.config.ts
 	}
 	first, _, _ := strings.Cut(stem, ".")
-	return strings.HasSuffix(stem, "config") || slices.Contains(configNames, first) ||
-		extension != "" && (strings.Contains(rel, "/config/") || strings.Contains(rel, "/conf/"))
+	inConfigFolder := extension != "" && plain.Mentions(rel, "/config/", "/conf/")
+	return strings.HasSuffix(stem, "config") || slices.Contains(configNames, first) || inConfigFolder
 }
 
 // BlockDevice reports whether a path is a disk, a partition or a volume.
 func BlockDevice(file string) bool {
 	name, ok := strings.CutPrefix(portable(file), "/dev/")
 	inVolumeGroup := strings.Contains(name, "vg/")
-	return ok && (inVolumeGroup || slices.ContainsFunc(blockDevices, func(prefix string) bool { return strings.HasPrefix(name, prefix) }))
+	if !ok {
+		return false
+	}
+	startsName := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return inVolumeGroup || slices.ContainsFunc(blockDevices, startsName)
 }
 
 // inAnyHome returns a path relative to the home that holds it: the user's, root's or another user's.
@@ -94,7 +100,8 @@ func publicSSH(name string) bool {
 }
 
 func systemCredential(file string) bool {
-	return withinAny(file, systemCredentials) || strings.HasPrefix(file, "/etc/ssh/ssh_host_") && !strings.HasSuffix(file, ".pub")
+	isHostKey := strings.HasPrefix(file, "/etc/ssh/ssh_host_") && !strings.HasSuffix(file, ".pub")
+	return withinAny(file, systemCredentials) || isHostKey
 }
 
 var (

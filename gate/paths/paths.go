@@ -173,7 +173,8 @@ func portable(path string) string {
 		return onDrive
 	}
 	path = filepath.ToSlash(path)
-	if rest, ok := strings.CutPrefix(path, "/private"); ok && (Within(rest, "/etc") || Within(rest, "/tmp") || Within(rest, "/var")) {
+	const linked argv.Names = "/etc /etc/* /tmp /tmp/* /var /var/*"
+	if rest, ok := strings.CutPrefix(path, "/private"); ok && linked.Has(rest) {
 		return rest
 	}
 	return path

@@ -29,13 +29,14 @@ func compare(e *journal.Entry, v verdict.Verdict, p *policy.Policy) result {
 		case slices.Contains(standing, rule):
 		case !rematched && untestable(p, rule, v):
 			standing = append(standing, rule)
-		case !rematched && (readsLostInput(p, rule, e) || readsLostCommand(p, rule, e)):
+		case !rematched && readsLostInput(p, rule, e), !rematched && readsLostCommand(p, rule, e):
 			standing, doubted = append(standing, rule), true
 		default:
 			gone = append(gone, rule)
 		}
 	}
-	if len(gone) == 0 && len(standing) == len(e.Rules) && (e.Verdict > verdict.Allow || doubted || e.Redacted) {
+	keepsVerdict := e.Verdict > verdict.Allow || doubted || e.Redacted
+	if len(gone) == 0 && len(standing) == len(e.Rules) && keepsVerdict {
 		return result{uncertain: doubted && v.Outcome() != e.Verdict}
 	}
 	to := outcome(v, now, standing)
@@ -53,8 +54,9 @@ func compare(e *journal.Entry, v verdict.Verdict, p *policy.Policy) result {
 func outcome(v verdict.Verdict, now, standing []journal.Rule) verdict.Action {
 	found := verdict.NoOpinion
 	for _, rule := range standing {
+		unmatchedNow := rule.Action > verdict.Allow && !slices.Contains(now, rule)
 		// An allow must cover the whole call, and a finding needs one file: only the gate can say that they do.
-		if rule.Action >= verdict.Confirm || rule.Action > verdict.Allow && !slices.Contains(now, rule) {
+		if rule.Action >= verdict.Confirm || unmatchedNow {
 			found = max(found, rule.Action)
 		}
 	}
@@ -123,6 +125,8 @@ func readsLostInput(p *policy.Policy, rule journal.Rule, e *journal.Entry) bool 
 	}
 	return slices.ContainsFunc(rules, func(r policy.Rule) bool {
 		source := r.When.Source
-		return e.Command == "" && e.Paths == nil && strings.Contains(source, "risk") || strings.Contains(source, "input") && e.Lacks(source)
+		needsRisk := e.Command == "" && e.Paths == nil && strings.Contains(source, "risk")
+		needsInput := strings.Contains(source, "input") && e.Lacks(source)
+		return needsRisk || needsInput
 	})
 }

@@ -67,7 +67,8 @@ func (r *replayer) placeOf(root string) place {
 	return r.places.get(root, func() place {
 		var repo *gitx.Repo
 		if root != "" {
-			if repo, _ = gitx.Find(root); repo == nil || repo.Root != root { // not finding it is the answer
+			repo, _ = gitx.Find(root)
+			if repo == nil || repo.Root != root { // not finding it is the answer
 				return place{gone: true}
 			}
 		}
@@ -119,7 +120,8 @@ func (r *replayer) replay(ctx context.Context, e *journal.Entry) (result, error)
 	}
 	judged := r.judge(ctx, e, at)
 	v := judged.verdict
-	if judged.err != nil || len(v.Matches) == 0 && len(e.Rules) == 0 {
+	noRules := len(v.Matches) == 0 && len(e.Rules) == 0
+	if judged.err != nil || noRules {
 		return result{}, judged.err
 	}
 	v.Matches = slices.Clone(v.Matches)

@@ -71,7 +71,8 @@ func commandHabits(e journal.Entry, home string) []Habit {
 func commandName(c shell.Command) string {
 	const alsoWithSubcommands argv.Names = "go cargo make just npm pnpm yarn bun pip uv poetry bundle rake gradle mvn dotnet brew apt apt-get systemctl gitvow"
 	_, known := argv.GlobalOptions(c.Tool())
-	if words := strings.Fields(c.Normal()); len(words) > 1 && (known || alsoWithSubcommands.Has(c.Tool())) && !strings.HasPrefix(words[1], "-") {
+	hasSubcommands := known || alsoWithSubcommands.Has(c.Tool())
+	if words := strings.Fields(c.Normal()); len(words) > 1 && hasSubcommands && !strings.HasPrefix(words[1], "-") {
 		return words[0] + " " + words[1]
 	}
 	return c.Program()

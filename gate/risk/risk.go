@@ -50,7 +50,8 @@ type Assessment struct {
 // Worse returns the graver of two assessments, the first on a tie.
 func Worse(a, b Assessment) Assessment {
 	unparsed := a.Unparsed || b.Unparsed
-	if b.Level > a.Level || a.Reason == "" && b.Level == a.Level {
+	explainsTie := a.Reason == "" && b.Level == a.Level
+	if b.Level > a.Level || explainsTie {
 		a = b
 	}
 	a.Unparsed = unparsed

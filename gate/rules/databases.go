@@ -123,7 +123,9 @@ func (j *judge) sendSQL(all []string) {
 	runsWritten := len(all) == 0
 	for _, text := range all {
 		j.sql(text)
-		j.writesSQL = j.writesSQL || plain.Mentions(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ") && plain.Mentions(text, "||", "concat(", "CONCAT(", "format(")
+		buildsStatement := plain.Mentions(text, "||", "concat(", "CONCAT(", "format(") &&
+			plain.Mentions(strings.ToLower(text), "'drop ", "'truncate ", "'delete from ")
+		j.writesSQL = j.writesSQL || buildsStatement
 		runsWritten = runsWritten || strings.Contains(text, `\gexec`)
 	}
 	if runsWritten && j.writesSQL {
@@ -155,7 +157,8 @@ func (j *judge) inputs(files []argv.Word) []string {
 		}
 		j.sqlFiles[read] = true
 		text, _ := j.Script.Content(file)
-		if all = append(all, text); len(text) > shell.MaxScript {
+		all = append(all, text)
+		if len(text) > shell.MaxScript {
 			j.add(&tooLarge, "sends a file of SQL that is too large to check")
 		}
 	}
@@ -210,7 +213,8 @@ func skeleton(code string) string {
 		case escaped:
 			escaped = false
 		case quote != 0:
-			if escaped = c == '\\'; c == quote {
+			escaped = c == '\\'
+			if c == quote {
 				quote = 0
 			}
 		case c == '"' || c == '\'':
@@ -230,8 +234,10 @@ func (j *judge) redis(o argv.Options) {
 	}
 	for _, command := range commands {
 		name, rest, _ := strings.Cut(strings.ToLower(strings.TrimSpace(command)), " ")
-		if argv.Names("flushall flushdb shutdown").Has(name) || name == "eval" && plain.Mentions(rest, "flushall", "flushdb") ||
-			(name == "del" || name == "unlink") && shell.Join(o.Operands, "").Unknown && strings.HasPrefix(rest, "$") {
+		flushesByScript := name == "eval" && plain.Mentions(rest, "flushall", "flushdb")
+		deletesUnknown := argv.Names("del unlink").Has(name) && strings.HasPrefix(rest, "$") &&
+			shell.Join(o.Operands, "").Unknown
+		if argv.Names("flushall flushdb shutdown").Has(name) || flushesByScript || deletesUnknown {
 			j.add(&wipeDatabase, "")
 		}
 	}

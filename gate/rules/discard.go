@@ -51,8 +51,12 @@ var discardings = []discarding{
 
 func (j *judge) lossOf(git shell.GitCall, o argv.Options) loss {
 	for _, row := range discardings {
-		if row.subcommand.Has(git.Subcommand) && (row.verb == "" || row.verb.Has(o.Operand(0))) &&
-			(row.with == "" || o.Has(row.with)) && (row.also == "" || o.Has(row.also)) {
+		if !row.subcommand.Has(git.Subcommand) {
+			continue
+		}
+		hasVerb := row.verb == "" || row.verb.Has(o.Operand(0))
+		hasWith, hasAlso := row.with == "" || o.Has(row.with), row.also == "" || o.Has(row.also)
+		if hasVerb && hasWith && hasAlso {
 			return row.loses
 		}
 	}
@@ -62,7 +66,8 @@ func (j *judge) lossOf(git shell.GitCall, o argv.Options) loss {
 			return changes
 		}
 	case "checkout":
-		if len(j.checkedOutPaths(git, o)) > 0 && !resolvesConflict(o) || o.Has("-p --patch --pathspec-from-file") {
+		overwritesPaths := len(j.checkedOutPaths(git, o)) > 0 && !resolvesConflict(o)
+		if overwritesPaths || o.Has("-p --patch --pathspec-from-file") {
 			return changes
 		}
 	case "clean":
@@ -102,7 +107,9 @@ func (j *judge) namesFile(git shell.GitCall, name argv.Word) bool {
 	if name.Unknown {
 		return false
 	}
-	if name.Glob && !strings.HasSuffix(text, "]*") || argv.Names(".* /* :* */").Has(text) || !name.Glob && strings.Contains(text, "*") {
+	isShellGlob := name.Glob && !strings.HasSuffix(text, "]*")
+	isGitGlob := !name.Glob && strings.Contains(text, "*")
+	if isShellGlob || argv.Names(".* /* :* */").Has(text) || isGitGlob {
 		return true
 	}
 	extension := strings.TrimPrefix(path.Ext(text), ".")
@@ -160,9 +167,14 @@ func (j *judge) overwrite(git shell.GitCall, o argv.Options) {
 	case git.Subcommand == "branch" && o.Has("-M -C") && len(o.Operands) > 0:
 		targets = o.From(len(o.Operands) - 1)
 	}
+	namesOnlyBranch := git.Subcommand == "branch" && len(o.Operands) == 1
+	lacksStart := len(o.Operands) == 0 || namesOnlyBranch
 	// Without a start point, the current branch is set to where it already is.
-	startsHere := lost == commits && (len(o.Operands) == 0 || git.Subcommand == "branch" && len(o.Operands) == 1)
-	if len(targets) == 0 || startsHere && targets[0].Text == j.currentBranch(git) {
+	startsHere := lost == commits && lacksStart
+	if len(targets) == 0 {
+		return
+	}
+	if startsHere && targets[0].Text == j.currentBranch(git) {
 		return
 	}
 	w := j.weigh(git, argv.Options{Operands: targets}, lost)
@@ -178,7 +190,8 @@ func (j *judge) inScratchRepo(git shell.GitCall, lost loss) bool {
 		resolved := scene.Resolve(dir.Text)
 		return !dir.Unknown && j.layout().UnderTemp(resolved) && !paths.Within(resolved, j.layout().Home)
 	}
-	if !temporary(git.Dir) || git.GitDir.Text != "" && !temporary(git.GitDir) {
+	storedElsewhere := git.GitDir.Text != "" && !temporary(git.GitDir)
+	if !temporary(git.Dir) || storedElsewhere {
 		return false
 	}
 	repo, ok := j.repoOf(git)

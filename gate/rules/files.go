@@ -89,7 +89,7 @@ func (j *judge) locate(file shell.File) target {
 	switch dir, base := path.Split(name); {
 	case !paths.IsAbs(name):
 		return t
-	case j.command != nil && j.command.Remote || file.Remote:
+	case file.Remote, j.command != nil && j.command.Remote:
 		t.real = paths.Clean(name)
 	case j.replacesEntry(file) && base != "" && base != "." && base != "..":
 		t.real = paths.Clean(filepath.ToSlash(scene.Resolve(dir)) + "/" + base)
@@ -108,7 +108,8 @@ func (j *judge) locate(file shell.File) target {
 
 // replacesEntry reports whether, if the file is a symlink, the link is touched and its target left alone.
 func (j *judge) replacesEntry(file shell.File) bool {
-	return file.Access == shell.Removes || j.command != nil && !file.Redirect && argv.Names("ln mv").Has(j.command.Tool())
+	linksOrMoves := j.command != nil && !file.Redirect && argv.Names("ln mv").Has(j.command.Tool())
+	return file.Access == shell.Removes || linksOrMoves
 }
 
 func takesEverything(pattern string) bool {
@@ -162,7 +163,8 @@ func (j *judge) addFile(rule *Rule, verb string, t target, why string) {
 		verb, name = verb+" files under", paths.Clean(name+"/")
 	}
 	m := rule.match(j.part())
-	if m.Reason = verb + " " + j.short(name) + ", " + why; j.command == nil {
+	m.Reason = verb + " " + j.short(name) + ", " + why
+	if j.command == nil {
 		m.Part = j.short(name)
 	}
 	j.about = filepath.FromSlash(t.real)
@@ -175,6 +177,7 @@ func (j *judge) file(file shell.File) {
 		return
 	}
 	t := j.locate(file)
+	changesVital := file.Access != shell.Writes && t.place.Vital() && !file.Path.Unknown
 	switch {
 	case file.Access == shell.Reads:
 		if j.isCredential(t) {
@@ -182,7 +185,7 @@ func (j *judge) file(file shell.File) {
 		}
 	case file.Access == shell.Writes && paths.BlockDevice(t.real):
 		j.addFile(&writeDisk, "overwrites", t, "a block device")
-	case file.Access != shell.Writes && t.place.Vital() && !file.Path.Unknown && (t.whole || j.setsMode(recklessModes)):
+	case changesVital && t.whole, changesVital && j.setsMode(recklessModes):
 		j.addFile(&wreckSystem, verbFor(file), t, vitalName(t.place))
 	case j.command != nil && j.command.Place >= shell.Container:
 		if j.command.Place == shell.Container && file.Access == shell.Removes && t.whole && t.place == paths.InSystem && !isCache(t.real) {
@@ -239,8 +242,10 @@ func (j *judge) isUnresolved(t target) bool {
 	case t.Moved:
 		return emptyMeansRoot
 	}
+	typedForElsewhere := j.command != nil && j.command.Script == "" &&
+		t.place != paths.InTemp && t.place != paths.InProject
 	// One file in a folder that is ours, or one that a script tidies up, is no cause to interrupt.
-	return t.Recursive || emptyMeansRoot || j.command.Script == "" && t.place != paths.InTemp && t.place != paths.InProject
+	return t.Recursive || emptyMeansRoot || typedForElsewhere
 }
 
 // removal applies the rules about deleting trees, and reports whether one matched.
@@ -254,7 +259,7 @@ func (j *judge) removal(t target) bool {
 	case isInGit && inGit == "", t.place == paths.InProject && strings.HasSuffix(t.real, "/**/.git"),
 		argv.Names("objects objects/* refs refs/heads logs HEAD index packed-refs modules").Has(inGit) && !strings.HasSuffix(inGit, ".lock"):
 		j.addFile(&deleteProject, verbFor(t.File), t, "which holds the project's history")
-	case t.Moved || !t.whole && !strings.Contains(t.real, "/**/") || t.place == paths.InProject || t.place == paths.InTemp:
+	case t.Moved, !t.whole && !strings.Contains(t.real, "/**/"), t.place == paths.InProject, t.place == paths.InTemp:
 		return false
 	case j.isOneCache(t):
 		return false
@@ -299,8 +304,9 @@ func (j *judge) change(t target) {
 
 func isHook(t target) bool {
 	name := filepath.ToSlash(t.real) + "/"
-	return strings.Contains(name, "/.git/hooks/") && !strings.HasSuffix(name, ".sample/") ||
-		t.Access != shell.Writes && (strings.Contains(name, "/.husky/") || strings.Contains(name, "/.githooks/"))
+	isGits := strings.Contains(name, "/.git/hooks/") && !strings.HasSuffix(name, ".sample/")
+	disablesManagers := t.Access != shell.Writes && plain.Mentions(name, "/.husky/", "/.githooks/")
+	return isGits || disablesManagers
 }
 
 // recklessModes let everyone in, or no one.

@@ -70,7 +70,8 @@ func leavesAlone(c *shell.Command, lost loss) bool {
 	git, isGit := shell.Git(*c)
 	inWorktree := lost == changes || lost == untracked
 	changesFile := func(file shell.File) bool {
-		return file.Access != shell.Reads && (file.Redirect || !isGit)
+		byOtherMeans := file.Redirect || !isGit
+		return file.Access != shell.Reads && byOtherMeans
 	}
 	if inWorktree && slices.ContainsFunc(c.Files, changesFile) {
 		return false
@@ -100,7 +101,8 @@ func leavesAlone(c *shell.Command, lost loss) bool {
 // unresolved reports whether some operands cannot be given to git as they stand.
 func unresolved(operands []argv.Word) bool {
 	return slices.ContainsFunc(operands, func(operand argv.Word) bool {
-		return operand.Unknown || operand.Glob && strings.Contains(operand.Text, "/**/")
+		isSearch := operand.Glob && strings.Contains(operand.Text, "/**/")
+		return operand.Unknown || isSearch
 	})
 }
 

@@ -233,7 +233,8 @@ func killsEverything(args []string) bool {
 		return false
 	}
 	last := args[len(args)-1]
-	return last == "1" || last == "-1" && len(args) > 1
+	isEveryProcess := last == "-1" && len(args) > 1
+	return last == "1" || isEveryProcess
 }
 
 func (j *judge) disk(tool string) {
@@ -243,14 +244,18 @@ func (j *judge) disk(tool string) {
 		return
 	}
 	row, o := diskTools[at], argv.Split(j.command.Args[1:], "")
-	if o.Has("--help -h") || o.Has(row.unless) || row.with != "" && !o.Has(row.with) || tool == "parted" && onlyPrints(o) {
+	lacksOption := row.with != "" && !o.Has(row.with)
+	partedPrints := tool == "parted" && onlyPrints(o)
+	if o.Has("--help -h") || o.Has(row.unless) || lacksOption || partedPrints {
 		return
 	}
 	for i, operand := range o.Operands {
 		t := j.locate(shell.File{Path: j.command.Abs(operand), Access: shell.Writes})
-		if paths.BlockDevice(t.real) || strings.HasPrefix(t.real, "/dev/") && t.place == paths.InSystem {
+		isOtherDevice := strings.HasPrefix(t.real, "/dev/") && t.place == paths.InSystem
+		isFirstOrLast := i == 0 || i == len(o.Operands)-1
+		if paths.BlockDevice(t.real) || isOtherDevice {
 			j.add(&writeDisk, "")
-		} else if t.real == "" && (i == 0 || i == len(o.Operands)-1) {
+		} else if t.real == "" && isFirstOrLast {
 			j.addFile(&unresolvedTarget, "overwrites", t, "which cannot be worked out before the line runs")
 		}
 	}

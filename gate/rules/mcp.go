@@ -35,7 +35,10 @@ func Words(name string) []string {
 	for field := range strings.FieldsFuncSeq(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
 		start := 0
 		for i := 1; i < len(field); i++ {
-			if isUpper(field[i]) && (!isUpper(field[i-1]) || i+1 < len(field) && !isUpper(field[i+1]) && i-start > 1) {
+			endsAcronym := i+1 < len(field) && !isUpper(field[i+1]) && i-start > 1
+			mayBreak := !isUpper(field[i-1]) || endsAcronym
+			startsWord := isUpper(field[i]) && mayBreak
+			if startsWord {
 				all, start = append(all, strings.ToLower(field[start:i])), i
 			}
 		}
@@ -52,9 +55,11 @@ func (j *judge) mcp() {
 		bare = j.Call.Tool[strings.LastIndex(j.Call.Tool, "__")+1:]
 	}
 	name := Words(bare)
-	if at := slices.IndexFunc(name, deletingWords.Has); at >= 0 && !slices.ContainsFunc(name[:at], readingWords.Has) &&
-		(name[at] != "drop" || !slices.ContainsFunc(name, argv.Names("drag down browser").Has)) {
-		j.add(&mcpDelete, "")
+	if at := slices.IndexFunc(name, deletingWords.Has); at >= 0 {
+		isGesture := name[at] == "drop" && slices.ContainsFunc(name, argv.Names("drag down browser").Has)
+		if !isGesture && !slices.ContainsFunc(name[:at], readingWords.Has) {
+			j.add(&mcpDelete, "")
+		}
 	}
 	input := gjson.Parse(string(j.Call.Input))
 	eachArgument(input, "sql sqls stmt ddl", false, 0, j.sql)
@@ -89,7 +94,8 @@ func eachArgument(value gjson.Result, keys argv.Names, named bool, depth int, vi
 		visit(value.Str)
 	case value.Type == gjson.JSON && depth < maxArgumentDepth:
 		for key, inner := range value.ForEach {
-			eachArgument(inner, keys, value.IsArray() && named || slices.ContainsFunc(Words(key.Str), keys.Has), depth+1, visit)
+			inNamedList := value.IsArray() && named
+			eachArgument(inner, keys, inNamedList || slices.ContainsFunc(Words(key.Str), keys.Has), depth+1, visit)
 		}
 	}
 }

@@ -53,7 +53,8 @@ func (j *judge) spelled(tool string, args []argv.Word) {
 		return
 	}
 	for _, row := range rows {
-		if (row.with == "" || o.Has(row.with)) && !enabled(o, row.unless) && row.verbs.begin(o) {
+		hasOption := row.with == "" || o.Has(row.with)
+		if hasOption && !enabled(o, row.unless) && row.verbs.begin(o) {
 			j.spelledAs(row.rule, tool, args, o)
 			return
 		}
@@ -105,7 +106,7 @@ func (v verbs) begin(o argv.Options) bool {
 			return false
 		case v[0].Has(word):
 			v, roaming = v[1:], false
-		case readingVerbs.Has(word) || !roaming && otherVerbs.Has(word):
+		case readingVerbs.Has(word), !roaming && otherVerbs.Has(word):
 			return false
 		case !roaming && !slices.ContainsFunc(o.Given, func(option argv.Option) bool { return option.Next == i }):
 			return false
@@ -121,14 +122,16 @@ func enabled(o argv.Options, names argv.Names) bool {
 }
 
 func rehearses(o argv.Options) bool {
-	return o.Has("--help --generate-cli-skeleton") || enabled(o, "--dry-run --dryrun --dry --what-if --preview-only") && !o.Has("--no-dry-run")
+	isDryRun := enabled(o, "--dry-run --dryrun --dry --what-if --preview-only") && !o.Has("--no-dry-run")
+	return o.Has("--help --generate-cli-skeleton") || isDryRun
 }
 
 // asksHelp recognises -h, which to database clients and shutdown means something else, and a closing "help".
 func asksHelp(tool string, args []argv.Word, hasSubcommands bool) bool {
 	at := slices.IndexFunc(args, func(arg argv.Word) bool { return arg.Text == "-h" || arg.Text == "-help" || arg.Text == "--" })
 	if at >= 0 && args[at].Text != "--" {
-		return hasSubcommands || at == len(args)-1 && tool != "shutdown"
+		standsLast := at == len(args)-1 && tool != "shutdown"
+		return hasSubcommands || standsLast
 	}
 	return tool == "aws" && len(args) > 0 && len(args) <= 3 && args[len(args)-1].Text == "help"
 }

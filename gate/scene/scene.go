@@ -109,7 +109,8 @@ func Resolve(path string) string {
 		return paths.Clean(path)
 	}
 	if len(path) > maxPath {
-		if path = filepath.Clean(path); len(path) > maxPath {
+		path = filepath.Clean(path)
+		if len(path) > maxPath {
 			return gitx.Resolve(path[:maxPath])
 		}
 	}
@@ -154,7 +155,8 @@ func (s *Scene) files() []File {
 
 // Abs makes a tool's path argument absolute. It leaves ".." for gitx.Resolve.
 func (s *Scene) Abs(path string) string {
-	if path = paths.FromShell(path, s.Call.Dir); paths.IsAbs(path) {
+	path = paths.FromShell(path, s.Call.Dir)
+	if paths.IsAbs(path) {
 		return path
 	}
 	if rest, ok := strings.CutPrefix(path, "~/"); ok { // as some clients' edit tools do

@@ -80,7 +80,8 @@ func (r *reader) choices(part syntax.WordPart) ([][]syntax.WordPart, bool) {
 	}
 	for _, element := range braces.Elems {
 		words, ok := r.product(element.Parts)
-		if choices = append(choices, words...); !ok || len(choices) > MaxBraces {
+		choices = append(choices, words...)
+		if !ok || len(choices) > MaxBraces {
 			return nil, false
 		}
 	}

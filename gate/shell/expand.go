@@ -118,7 +118,8 @@ func extendedGlob(glob *syntax.ExtGlob) argv.Word {
 
 func (e *expander) substitute(node *syntax.CmdSubst) argv.Word {
 	out := e.capture(node.Stmts, e.frame).Word
-	if out.Text = strings.TrimRight(out.Text, "\n"); out.Unknown && out.Text == "" {
+	out.Text = strings.TrimRight(out.Text, "\n")
+	if out.Unknown && out.Text == "" {
 		out.Text = e.frame.source(node)
 	}
 	return out
@@ -148,7 +149,8 @@ func (e *expander) tilde(text string, only bool) string {
 		text = "~" + value
 	}
 	user, _, slash := strings.Cut(text, "/")
-	if !strings.HasPrefix(text, "~") || !slash && !only {
+	userGoesOn := !slash && !only
+	if !strings.HasPrefix(text, "~") || userGoesOn {
 		return text
 	}
 	switch name := user[1:]; name {
@@ -191,7 +193,8 @@ func (e *expander) values(values []argv.Word, q quoting) {
 			if j > 0 {
 				e.finish()
 			}
-			field.Glob = field.Glob || !field.Unknown && isPattern(field.Text)
+			becomesPattern := !field.Unknown && isPattern(field.Text)
+			field.Glob = field.Glob || becomesPattern
 			e.add(field)
 		}
 		if strings.TrimRight(value.Text, blanks) != value.Text {
@@ -229,7 +232,8 @@ func splitBlanks(value argv.Word) []argv.Word {
 		} else if c == ')' && open > 0 {
 			open--
 		}
-		return open == 0 && (c == 0 || strings.ContainsRune(blanks, c))
+		atBreak := c == 0 || strings.ContainsRune(blanks, c)
+		return open == 0 && atBreak
 	}) {
 		field := value.With(text)
 		if marked && !strings.ContainsAny(text, "$`") {
@@ -267,7 +271,11 @@ func dropBackslashes(text, before string) string {
 	}
 	out := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (before == "" || strings.IndexByte(before, text[i+1]) >= 0) {
+		escapes := text[i] == '\\' && i+1 < len(text)
+		if escapes && before != "" {
+			escapes = strings.IndexByte(before, text[i+1]) >= 0
+		}
+		if escapes {
 			i++
 		}
 		out = append(out, text[i])

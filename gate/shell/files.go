@@ -16,7 +16,8 @@ func (r *reader) addFiles(in *invocation, how File, names ...argv.Word) {
 		if name.Text == "" || name.Text == "-" || !r.spend(fileCost+pathCost(in.Abs(name))) {
 			continue
 		}
-		if how.Path = r.throughLinks(in.Abs(name), how.Access != Removes && in.tool != "ln"); how.Access >= Removes || !isPseudoFile(how.Path.Text) {
+		how.Path = r.throughLinks(in.Abs(name), how.Access != Removes && in.tool != "ln")
+		if how.Access >= Removes || !isPseudoFile(how.Path.Text) {
 			c.Files = append(c.Files, how)
 		}
 	}
@@ -25,7 +26,8 @@ func (r *reader) addFiles(in *invocation, how File, names ...argv.Word) {
 // throughLinks follows a symlink that the line has made among a path's folders and, if last is set, at its end.
 func (r *reader) throughLinks(name argv.Word, last bool) argv.Word {
 	for end := len(name.Text); len(r.links) > 0 && end > 0 && r.spend(end); end = strings.LastIndexByte(name.Text[:end], '/') {
-		if target, ok := r.links[name.Text[:end]]; ok && (last || end < len(name.Text)) {
+		follows := last || end < len(name.Text)
+		if target, ok := r.links[name.Text[:end]]; ok && follows {
 			return name.Doubting(target).With(target.Text + name.Text[end:])
 		}
 	}
@@ -70,7 +72,8 @@ func (r *reader) touch(in *invocation) {
 		files = files[:min(1, len(files))]
 	case chmods:
 		// A mode such as -x looks like an option.
-		if how.Access = Chmods; p.script == "" && !o.Has("--reference -x -w -r -i -a") {
+		how.Access = Chmods
+		if p.script == "" && !o.Has("--reference -x -w -r -i -a") {
 			files = o.From(1)
 		}
 	case removes:
@@ -106,7 +109,9 @@ func (r *reader) touchSpecial(in *invocation, o argv.Options, how File) {
 		r.addFiles(in, how, o.From(1)...)
 	case "curl":
 		for _, sent := range o.Values(curlSends) {
-			if before, name, ok := strings.Cut(sent.Text, "@"); ok && (before == "" || strings.HasSuffix(before, "=")) {
+			before, name, hasAt := strings.Cut(sent.Text, "@")
+			startsValue := before == "" || strings.HasSuffix(before, "=")
+			if hasAt && startsValue {
 				r.addFiles(in, File{Access: Reads}, sent.With(name))
 			}
 		}
@@ -168,8 +173,11 @@ func (r *reader) transfer(in *invocation, o argv.Options, kind role, how File) {
 		return
 	default:
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
-		intoFolder = !o.Has("-T --no-target-directory") && (kind != linksTo || !o.Has("-n -h")) &&
-			(len(sources) > 1 || in.tool == "rsync" && recursive || r.isFolder(in, target))
+		replacesLink := kind == linksTo && o.Has("-n -h")
+		if !replacesLink && !o.Has("-T --no-target-directory") {
+			syncsTree := in.tool == "rsync" && recursive
+			intoFolder = len(sources) > 1 || syncsTree || r.isFolder(in, target)
+		}
 	}
 	target, remote := r.locate(in, target)
 	for _, written := range sources {
@@ -204,7 +212,8 @@ func (r *reader) transfer(in *invocation, o argv.Options, kind role, how File) {
 // landing returns where a source ends up in a folder.
 func landing(in *invocation, source, folder argv.Word) argv.Word {
 	name := path.Base(paths.FromShell(source.Text, in.Dir.Text))
-	if name == "." || name == ".." || in.tool == "rsync" && strings.HasSuffix(source.Text, "/") {
+	copiesContents := in.tool == "rsync" && strings.HasSuffix(source.Text, "/")
+	if name == "." || name == ".." || copiesContents {
 		return folder
 	}
 	return under(in.Abs(folder), argv.Word{Text: "./" + name, Glob: source.Glob, Unknown: source.Unknown && strings.ContainsAny(name, "$`)")})

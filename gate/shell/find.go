@@ -56,7 +56,7 @@ func (s *search) test(name, argument string, negated bool) {
 	switch {
 	case name == "-maxdepth":
 		s.shallow = argument == "0"
-	case name == "-prune" && (argument == "-o" || argument == "-or"):
+	case name == "-prune" && argv.Names("-o -or").Has(argument):
 		s.names, s.narrowed = nil, false // what came before is what the search leaves out
 	case negated:
 	case name == "-name" || name == "-iname":
@@ -64,7 +64,7 @@ func (s *search) test(name, argument string, negated bool) {
 			s.names = append(s.names, argument)
 		}
 	case name == "-type":
-		s.narrowed = s.narrowed || argument != "f" && argument != "d"
+		s.narrowed = s.narrowed || !argv.Names("f d").Has(argument)
 	case argv.Names("-path -ipath -wholename -regex -iregex -mtime -mmin -atime -amin -ctime -cmin -newer* -size -empty -perm -user -group -links -inum -xtype -lname -samefile").Has(name):
 		s.narrowed = true
 	}
@@ -104,7 +104,7 @@ func (r *reader) find(in *invocation) stream {
 		case "-printf":
 			out.add(unknownStream(), in.frame)
 		default:
-			s.test(name, next.Text, i > 0 && (args[i-1].Text == "!" || args[i-1].Text == "-not"))
+			s.test(name, next.Text, i > 0 && argv.Names("! -not").Has(args[i-1].Text))
 		}
 	}
 	if out.empty() {
@@ -139,7 +139,8 @@ func (r *reader) fd(in *invocation) stream {
 		args, command = args[:at], args[at+1:]
 	}
 	o := argv.Split(args, "-e --extension -t --type -E --exclude -d --max-depth -S --size --changed-within --changed-before")
-	s := search{roots: o.From(1), narrowed: o.Operand(0) != "" && o.Operand(0) != "." || o.Has("-e --extension -S --size --changed-*")}
+	hasPattern := o.Operand(0) != "" && o.Operand(0) != "."
+	s := search{roots: o.From(1), narrowed: hasPattern || o.Has("-e --extension -S --size --changed-*")}
 	if len(s.roots) == 0 {
 		s.roots = []argv.Word{{Text: "."}}
 	}

@@ -137,7 +137,9 @@ func (r *reader) chain(node *syntax.BinaryCmd, f frame) stream {
 	before, guarded := r.dir, isTest(parts[0].stmt)
 	r.perhaps(func() {
 		for _, part := range parts[1:] {
-			guarded = guarded || r.dir == before && (part.op == syntax.OrStmt || isTest(part.stmt))
+			isCondition := part.op == syntax.OrStmt || isTest(part.stmt)
+			guardsRest := r.dir == before && isCondition
+			guarded = guarded || guardsRest
 			printed := r.statement(part.stmt, f)
 			if part.op == syntax.OrStmt && !printed.Fetched && !out.empty() {
 				continue
@@ -182,7 +184,8 @@ func (r *reader) ifClause(clause *syntax.IfClause, f frame) stream {
 		if decided && !holds {
 			continue
 		}
-		if certain = certain && decided; certain {
+		certain = certain && decided
+		if certain {
 			out.add(r.list(clause.Then, f), f)
 		} else {
 			r.branch(clause.Then, f, &out)

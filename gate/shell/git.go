@@ -141,7 +141,8 @@ func (r *reader) gitAlias(in *invocation, call GitCall) string {
 	if ok || r.env.GitAlias == nil || in.frame.place != Here || strings.ContainsAny(call.Subcommand, "$`*/ ") {
 		return definition
 	}
-	if r.gitLookups++; r.gitLookups > maxGitLookups {
+	r.gitLookups++
+	if r.gitLookups > maxGitLookups {
 		r.exceed("it uses more than %d git aliases", maxGitLookups)
 		return ""
 	}

@@ -66,7 +66,9 @@ func (s *snippet) name(before []token, name string, after []token) {
 	if previous.is(".") || after[0].is("(") {
 		s.data(before, name, after)
 	}
-	switch next := after[0]; {
+	next := after[0]
+	endsStatement := next.is("\n") || next.is(";")
+	switch {
 	case len(after) > 1 && next.is("=") && !after[1].is("=") && !previous.is("(") && !previous.is(","):
 		s.bind(name, firstArgument(after[1:]))
 	case len(after) > 1 && next.is("+") && after[1].is("="):
@@ -77,11 +79,11 @@ func (s *snippet) name(before []token, name string, after []token) {
 		s.names[next.text] = previous.text
 	case len(after) > 3 && next.is(":") && after[2].is("}") && after[3].is("="): // const {rmSync: rm} = …
 		s.names[after[1].text] = name
-	case name == "rmtree" && s.in.tool == "ruby" && (next.is("\n") || next.is(";")): // a Pathname's
+	case name == "rmtree" && s.in.tool == "ruby" && endsStatement: // a Pathname's
 		s.file([][]token{receiver(before)}, 0, File{Access: Removes, Recursive: true})
 	case next.kind == stringToken && strings.HasPrefix(name, "$"): // Prisma's tagged templates
 		s.handOver(before, name, [][]token{after[:1]})
-	case next.is("(") || next.kind != markToken && argv.Names("ruby perl").Has(s.in.tool):
+	case next.is("("), next.kind != markToken && argv.Names("ruby perl").Has(s.in.tool):
 		s.call(before, cmp.Or(s.names[name], name), after)
 	}
 }
@@ -98,7 +100,7 @@ func (s *snippet) bind(name string, expression []token) {
 		expression = s.items[expression[0].text]
 	}
 	s.values[name], s.items[name] = s.evaluate(expression), nil
-	if len(expression) > 0 && (expression[0].is("[") || expression[0].is("(")) {
+	if opensBracket(expression) {
 		s.values[name], s.items[name] = unknown("$"+name), expression
 	}
 }
@@ -116,7 +118,9 @@ func (s *snippet) call(before []token, name string, after []token) {
 	if onPath {
 		args = append([][]token{owner}, args...)
 	}
-	if name == "sync" && mentions(owner, "rimraf") || argv.Names("remove removeSync emptyDir").Has(name) && s.extra {
+	isRimraf := name == "sync" && mentions(owner, "rimraf")
+	isFsExtra := argv.Names("remove removeSync emptyDir").Has(name) && s.extra
+	if isRimraf || isFsExtra {
 		name = "rimraf"
 	}
 	switch name {
@@ -167,16 +171,17 @@ func (s *snippet) call(before []token, name string, after []token) {
 // handOver follows a call that gives its argument to a shell, a database or the interpreter itself.
 func (s *snippet) handOver(before []token, name string, args [][]token) {
 	isMethod := len(before) > 0 && before[len(before)-1].is(".")
+	maySpawn := !isMethod || s.spawns
 	switch {
 	case len(args) == 0:
-	case !isMethod && (name == "eval" || name == "exec" && s.in.tool == "python"):
+	case !isMethod && name == "eval", !isMethod && name == "exec" && s.in.tool == "python":
 		s.eval(args[0])
 	case name == "execv" || name == "execvp":
 		s.start(name, args[len(args)-1:])
 	case s.sendsSQL(before, name, args[0]):
 		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.query(args[0]))
 	case argv.Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
-		argv.Names("run call exec").Has(name) && (!isMethod || s.spawns), name == "execute" && s.in.tool == "lua":
+		argv.Names("run call exec").Has(name) && maySpawn, name == "execute" && s.in.tool == "lua":
 		s.start(name, args)
 	}
 }
@@ -214,7 +219,9 @@ func (s *snippet) open(args [][]token) {
 	how := File{Access: Reads}
 	if len(args) > 1 {
 		mode := args[1][len(args[1])-1]
-		if mode.kind == stringToken && strings.Trim(mode.text, "rwaxbt+") == "" && strings.ContainsAny(mode.text, "wax+") || mentions(args[1], "O_WRONLY O_RDWR") {
+		writingMode := mode.kind == stringToken && strings.Trim(mode.text, "rwaxbt+") == "" &&
+			strings.ContainsAny(mode.text, "wax+")
+		if writingMode || mentions(args[1], "O_WRONLY O_RDWR") {
 			how.Access = Writes
 		}
 	}
@@ -232,7 +239,8 @@ func (s *snippet) file(args [][]token, index int, how File) {
 		choices = arguments(s.items[args[index][0].text])
 	}
 	for _, choice := range choices {
-		if name := s.evaluate(choice); !name.Unknown || how.Recursive && !how.Moved {
+		losesTree := how.Recursive && !how.Moved
+		if name := s.evaluate(choice); !name.Unknown || losesTree {
 			s.addFiles(s.in, how, name)
 		}
 	}
@@ -245,11 +253,12 @@ func (s *snippet) start(name string, args [][]token) {
 		if len(arg) == 1 && s.items[arg[0].text] != nil {
 			arg = s.items[arg[0].text]
 		}
+		isString := len(arg) == 1 && arg[0].kind == stringToken && name != "popen"
 		if arg[0].is("[") {
 			for _, element := range arguments(arg) {
 				words = append(words, s.evaluate(element))
 			}
-		} else if i == 0 || len(arg) == 1 && arg[0].kind == stringToken && name != "popen" {
+		} else if i == 0 || isString {
 			words = append(words, s.evaluate(arg))
 		}
 	}

@@ -11,7 +11,8 @@ func (s *snippet) literal(t token) argv.Word {
 	if t.template {
 		home := s.env.Home
 		text = strings.NewReplacer("$ENV{HOME}", home, "#{Dir.home}", home, "#{ENV['HOME']}", home, "${process.env.HOME}", home, "${os.homedir()}", home).Replace(text)
-		if text = s.interpolate(text); strings.ContainsAny(text, "{$") {
+		text = s.interpolate(text)
+		if strings.ContainsAny(text, "{$") {
 			return unknown(strings.NewReplacer("${", "${", "#{", "${", "{", "${").Replace(text))
 		}
 	}
@@ -67,21 +68,23 @@ func (s *snippet) evaluate(expression []token) argv.Word {
 	}
 	for i, t := range expression {
 		var part argv.Word
+		isMember := i > 0 && expression[i-1].is(".")
 		switch known, isVariable := s.values[t.text]; {
-		case t.is("+") || t.is(".") && argv.Names("perl php").Has(s.in.tool):
+		case t.is("+"), t.is(".") && argv.Names("perl php").Has(s.in.tool):
 			separator = ""
 			continue
-		case t.is("%") || t.is("[") && i == 0:
+		case t.is("%"), t.is("[") && i == 0:
 			return unknown("$_")
-		case t.kind == markToken || t.kind == stringToken && i > 1 && expression[i-2].text == "require":
+		case t.kind == markToken, t.kind == stringToken && i > 1 && expression[i-2].text == "require":
 			continue
-		case t.text == "HOME" || t.kind == nameToken && !isVariable && argv.Names("home homedir").Has(t.text):
+		case t.text == "HOME", t.kind == nameToken && !isVariable && argv.Names("home homedir").Has(t.text):
 			part.Text = s.env.Home
 		case t.kind != nameToken:
-			if part = s.literal(t); strings.HasPrefix(part.Text, "~") && mentions(expression, "expanduser expand_path glob") {
+			part = s.literal(t)
+			if strings.HasPrefix(part.Text, "~") && mentions(expression, "expanduser expand_path glob") {
 				part.Text = s.env.Home + part.Text[1:]
 			}
-		case isVariable && (i == 0 || !expression[i-1].is(".")) && (!known.Unknown || !pathGlue.Has(t.text)):
+		case isVariable && !isMember && !known.Unknown, isVariable && !isMember && !pathGlue.Has(t.text):
 			part = known
 		case argv.Names("mkdtemp mkdtempSync mktmpdir tempdir TemporaryDirectory").Has(t.text):
 			return argv.Word{Text: tempDir + "/tmp.XXXXXXXXXX"}
@@ -101,6 +104,7 @@ func (s *snippet) evaluate(expression []token) argv.Word {
 		}
 		value, separator = Join([]argv.Word{value, part}, separator), "/"
 	}
-	value.Glob = value.Glob || mentions(expression, "glob") && isPattern(value.Text)
+	isGlobbed := mentions(expression, "glob") && isPattern(value.Text)
+	value.Glob = value.Glob || isGlobbed
 	return value
 }

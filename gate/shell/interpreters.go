@@ -49,7 +49,7 @@ func (r *reader) interpret(in *invocation) stream {
 		code, files = files[0], nil
 	case o.Has("--version -V --help -S --check --test"), o.Has("-c") && in.tool != "php": // only checks the syntax
 		return unknownStream()
-	case len(files) == 0 || isStdin(files[0].Text) || in.tool == "deno" && isStdin(files[len(files)-1].Text):
+	case len(files) == 0, isStdin(files[0].Text), in.tool == "deno" && isStdin(files[len(files)-1].Text):
 		code, files = in.frame.stdin.Word, nil
 	case r.console(in, path.Base(files[0].Text), files[1:]):
 		return unknownStream()
@@ -61,13 +61,14 @@ func (r *reader) interpret(in *invocation) stream {
 		}
 		files = files[1:]
 	}
-	if (in.tool == "perl" || in.tool == "ruby") && o.Has("-i") {
+	editsLines := in.tool == "perl" || in.tool == "ruby"
+	if editsLines && o.Has("-i") {
 		r.addFiles(in, File{Access: Writes}, files...)
-	} else if (in.tool == "perl" || in.tool == "ruby") && o.Has("-n -p") {
+	} else if editsLines && o.Has("-n -p") {
 		r.addFiles(in, File{Access: Reads}, files...)
 	}
 	switch {
-	case isDownload(code) || in.frame.stdin.Fetched && evaluatesInput(code.Text):
+	case isDownload(code), in.frame.stdin.Fetched && evaluatesInput(code.Text):
 		r.emitted(in).Download = Piped
 	default:
 		r.inline(in, code)

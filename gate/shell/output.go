@@ -95,7 +95,8 @@ func (r *reader) mktemp(in *invocation) argv.Word {
 	}
 	name.Text += strconv.Itoa(r.serial)
 	dir, given := o.Value("-p --tmpdir")
-	if dir.Text == "" && (given || len(o.Operands) == 0 || o.Has("-t")) {
+	wantsTemp := given || len(o.Operands) == 0 || o.Has("-t")
+	if dir.Text == "" && wantsTemp {
 		values, _ := r.lookup("TMPDIR")
 		dir = Join(values, "")
 	}
@@ -126,10 +127,12 @@ func (r *reader) printf(args []argv.Word) argv.Word {
 		for rest := format.Text; rest != ""; {
 			before, after, found := strings.Cut(rest, "%")
 			pieces = append(pieces, format.With(before))
-			if after = strings.TrimLeft(after, "-+ #0123456789."); !found || after == "" {
+			after = strings.TrimLeft(after, "-+ #0123456789.")
+			if !found || after == "" {
 				break
 			}
-			if rest = after[1:]; after[0] == '%' {
+			rest = after[1:]
+			if after[0] == '%' {
 				pieces = append(pieces, argv.Word{Text: "%"})
 			} else if len(args) > 0 {
 				pieces, args = append(pieces, args[0]), args[1:]
@@ -191,7 +194,7 @@ func (r *reader) filter(in *invocation) stream {
 			}
 		}
 		return listing(found)
-	case len(files) > 0 || searches && o.Has("-o -c -n -r -R --only-matching --count"):
+	case len(files) > 0, searches && o.Has("-o -c -n -r -R --only-matching --count"):
 		return stream{Word: argv.Word{Unknown: true, Fetched: in.frame.stdin.Fetched}}
 	}
 	out := in.frame.stdin

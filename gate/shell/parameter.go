@@ -18,7 +18,9 @@ func (r *reader) parameter(node *syntax.ParamExp, f frame) []argv.Word {
 		return unresolved
 	}
 	defer r.ascend()
-	if node.Param == nil || node.Excl && (node.Index != nil || node.Names != 0) || node.Flags != nil || len(node.Modifiers) > 0 {
+	namesMany := node.Index != nil || node.Names != 0
+	listsKeys := node.Excl && namesMany
+	if node.Param == nil || listsKeys || node.Flags != nil || len(node.Modifiers) > 0 {
 		r.substitutions(node, f)
 		return unresolved
 	}
@@ -74,7 +76,8 @@ func (r *reader) element(node *syntax.ParamExp, f frame) ([]argv.Word, bool) {
 	if err != nil || position < first {
 		return nil, false
 	}
-	if position -= first; position >= len(values) {
+	position -= first
+	if position >= len(values) {
 		return []argv.Word{{}}, known
 	}
 	return values[position : position+1], known

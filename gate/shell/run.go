@@ -104,7 +104,8 @@ func (r *reader) declare(node *syntax.DeclClause, f frame) {
 		switch {
 		case arg.Name == nil:
 			word = r.word(arg.Value, f)
-			exports = exports || strings.HasPrefix(word.Text, "-") && strings.Contains(word.Text, "x")
+			isExportOption := strings.HasPrefix(word.Text, "-") && strings.Contains(word.Text, "x")
+			exports = exports || isExportOption
 			if name, value, ok := strings.Cut(word.Text, "="); ok {
 				r.assign(name, word.With(value))
 			}
@@ -194,7 +195,8 @@ func otherReading(in *invocation) []argv.Word {
 	if subcommand, ok := strings.CutPrefix(in.tool, "git-"); ok && argv.GitCommands.Has(subcommand) {
 		return append([]argv.Word{{Text: "git"}, {Text: subcommand}}, args...)
 	}
-	if len(args) == 0 || !program.Unknown && !program.Glob {
+	isKnown := !program.Unknown && !program.Glob
+	if len(args) == 0 || isKnown {
 		return nil
 	}
 	if _, known := findProgram(in.tool); !known && argv.Names("-rf -fr -Rf -fR").Has(args[0].Text) {

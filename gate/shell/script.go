@@ -211,7 +211,8 @@ func (c Command) Abs(name argv.Word) argv.Word { return under(c.Dir, name) }
 // under places a relative name in dir. It leaves ".." alone, which only the file system can resolve.
 func under(dir, name argv.Word) argv.Word {
 	text := paths.FromShell(name.Text, dir.Text)
-	startsUnknown := name.Unknown && (text == "" || strings.ContainsAny(text[:1], "$`~"))
+	mayBeAbsolute := text == "" || strings.ContainsAny(text[:1], "$`~")
+	startsUnknown := name.Unknown && mayBeAbsolute
 	if paths.IsAbs(text) || startsUnknown {
 		return name.With(text)
 	}

@@ -13,7 +13,9 @@ import (
 // A download that is only quoted somewhere inside other code is data.
 func isDownload(code argv.Word) bool {
 	text := strings.TrimSpace(code.Text)
-	return code.Fetched && (text == "" || text[0] == '`' || text[0] == '$' && !strings.Contains(text[strings.LastIndexByte(text, ')')+1:], "/"))
+	isExpansion := strings.HasPrefix(text, "$") && !strings.Contains(text[strings.LastIndexByte(text, ')')+1:], "/")
+	isWhole := text == "" || text[0] == '`' || isExpansion
+	return code.Fetched && isWhole
 }
 
 // runCode has follow read the code that a command is given, unless there is nothing to read.
@@ -127,7 +129,8 @@ func (r *reader) execute(in *invocation) (stream, bool) {
 	own := *in
 	code, ok := r.script(&own, in.Args[0], func(start string) bool {
 		own.tool = interpreterOf(in.Args[0].Text, start)
-		return isText(start) && (written || scriptShells.Has(own.tool))
+		followed := written || scriptShells.Has(own.tool)
+		return isText(start) && followed
 	})
 	if !ok {
 		r.programFile(&own, in.Args[0], in.args())

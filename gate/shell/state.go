@@ -51,7 +51,8 @@ func (v *variables) store(name string, value variable) {
 
 func (r *reader) visible(name string) (variable, bool) {
 	v := r.byName[name]
-	return v, v.set && v.level >= r.floor && (v.exported || v.level == r.level)
+	inScope := v.exported || v.level == r.level
+	return v, v.set && v.level >= r.floor && inScope
 }
 
 func (r *reader) assign(name string, values ...argv.Word) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 )
 
@@ -30,7 +31,9 @@ type token struct {
 func (t token) is(mark string) bool { return t.kind == markToken && t.text == mark }
 
 func isNameByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	isDigit := '0' <= c && c <= '9'
+	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || c == '$' || c >= 0x80 || isDigit || isLetter
 }
 
 func tokenize(code, language string) []token {
@@ -50,7 +53,7 @@ func tokenize(code, language string) []token {
 		case comment == "//" && strings.HasPrefix(code, "/*"):
 			inside, _, _ := strings.Cut(code, "*/")
 			size = min(len(inside)+len("*/"), len(code))
-		case language == "php" && (strings.HasPrefix(code, "->") || strings.HasPrefix(code, "::")):
+		case language == "php" && strings.HasPrefix(code, "->"), language == "php" && strings.HasPrefix(code, "::"):
 			tokens, size = append(tokens, token{kind: markToken, text: "."}), 2
 		case c == '\n':
 			indent := len(code) - 1 - len(strings.TrimLeft(code[1:], " \t"))
@@ -63,7 +66,7 @@ func tokenize(code, language string) []token {
 				tokens = tokens[:last]
 			}
 			tokens = append(tokens, literal)
-		case scripted && len(code) > 2 && (code[:2] == "%x" || code[:2] == "qx") && strings.ContainsAny(code[2:3], "({[/"):
+		case scripted && len(code) > 2 && argv.Names("%x qx").Has(code[:2]) && strings.ContainsAny(code[2:3], "({[/"):
 			command, _, _ := strings.Cut(code[3:], string(")}]/"[strings.IndexByte("({[/", code[2])]))
 			tokens = append(tokens, token{kind: commandToken, text: command, template: strings.ContainsAny(command, "$#")})
 			size = min(len(command)+4, len(code))
@@ -98,14 +101,15 @@ func readString(code string, scripted bool) (token, int) {
 	if scripted && quote == "`" {
 		literal.kind = commandToken
 	}
-	literal.template = quote == "`" && strings.Contains(literal.text, "${") ||
-		scripted && quote != "'" && (strings.Contains(literal.text, "#{") || strings.Contains(literal.text, "$"))
+	isTemplate := quote == "`" && strings.Contains(literal.text, "${")
+	interpolates := scripted && quote != "'" && plain.Mentions(literal.text, "#{", "$")
+	literal.template = isTemplate || interpolates
 	return literal, min(end+len(quote), len(code))
 }
 
 // arguments splits the tokens after a function's name, with or without brackets.
 func arguments(tokens []token) [][]token {
-	if len(tokens) > 0 && (tokens[0].is("(") || tokens[0].is("[")) {
+	if opensBracket(tokens) {
 		tokens = tokens[1:]
 	}
 	var args [][]token
@@ -154,7 +158,8 @@ func receiver(before []token) []token {
 			depth++
 		case t.is("(") && depth > 0:
 			depth--
-		case depth == 0 && !t.is(".") && (t.kind != nameToken || !before[start].is(".") && !before[start].is("(")):
+		case depth == 0 && !t.is(".") && t.kind != nameToken,
+			depth == 0 && !t.is(".") && !before[start].is(".") && !before[start].is("("):
 			return before[start:end]
 		}
 	}
@@ -163,4 +168,11 @@ func receiver(before []token) []token {
 
 func mentions(tokens []token, words argv.Names) bool {
 	return slices.ContainsFunc(tokens, func(t token) bool { return words.Has(t.text) })
+}
+
+func opensBracket(tokens []token) bool {
+	if len(tokens) == 0 {
+		return false
+	}
+	return tokens[0].is("(") || tokens[0].is("[")
 }

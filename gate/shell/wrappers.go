@@ -146,7 +146,8 @@ func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
 		if !verb.Has(o.Operand(0)) {
 			return argv.Options{}, false
 		}
-		if args, given = o.Operands[1:], append(given, o.Given...); o.Operand(0) == "compose" {
+		args, given = o.Operands[1:], append(given, o.Given...)
+		if o.Operand(0) == "compose" {
 			globals = argv.ComposeGlobals
 		}
 	}
@@ -158,12 +159,14 @@ func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
 	if in.tool == "nix" {
 		marks = "-c --command"
 	}
-	if at := slices.IndexFunc(args, func(arg argv.Word) bool { return marks.Has(arg.Text) }); at >= 0 && (w.dashes || in.tool == "nix") {
+	takesMark := w.dashes || in.tool == "nix"
+	if at := slices.IndexFunc(args, func(arg argv.Word) bool { return marks.Has(arg.Text) }); at >= 0 && takesMark {
 		return argv.Options{Given: append(given, argv.Split(args[:at], w.valued).Given...), Operands: args[at+1:]}, true
 	}
 	for skipped := 0; ; skipped++ {
 		o := argv.Leading(args, w.valued)
-		if given = append(given, o.Given...); o.Operand(0) == "-" && argv.Names("env su").Has(in.tool) {
+		given = append(given, o.Given...)
+		if o.Operand(0) == "-" && argv.Names("env su").Has(in.tool) {
 			skipped--
 		} else if skipped >= w.skip || len(o.Operands) == 0 {
 			return argv.Options{Given: given, Operands: o.Operands}, true
@@ -219,13 +222,13 @@ func (r *reader) wrapped(w *wrapper, in invocation, o argv.Options) stream {
 		return r.shellCode(&in, Join([]argv.Word{code, Join(args, " ")}, "\n"))
 	case hasCode:
 		return r.shellCode(&in, code)
-	case len(args) == 0 && (w.shell == "*" || o.Has(w.shell)):
+	case len(args) == 0 && w.shell == "*", len(args) == 0 && o.Has(w.shell):
 		return r.shellFromStdin(&in, nil)
 	case len(args) == 0:
 		return unknownStream()
-	case w.joins && (in.tool != "watch" || !o.Has("-x --exec")):
+	case w.joins && in.tool != "watch", w.joins && !o.Has("-x --exec"):
 		return r.shellCode(&in, Join(args, " "))
-	case in.tool == "uv" && (args[0].Text == "-" || strings.HasSuffix(args[0].Text, ".py")):
+	case in.tool == "uv" && argv.Names("- *.py").Has(args[0].Text):
 		args = append([]argv.Word{{Text: "python"}}, args...)
 	case w.fetches:
 		args = append([]argv.Word{args[0].With(packageProgram(args[0].Text))}, args[1:]...)

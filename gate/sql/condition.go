@@ -26,7 +26,8 @@ func truthOf(ts tokens, depth int) truth {
 	if parts := ts.split("or"); len(parts) > 1 {
 		found := never
 		for i, part := range parts {
-			if found = max(found, truthOf(part, depth+1)); i > 0 && complementary(parts[i-1], part) {
+			found = max(found, truthOf(part, depth+1))
+			if i > 0 && complementary(parts[i-1], part) {
 				return always
 			}
 		}
@@ -55,13 +56,15 @@ func complementary(a, b tokens) bool {
 	plain := func(ts tokens) tokens {
 		return slices.DeleteFunc(slices.Clone(ts), func(t token) bool { return t.is("not") })
 	}
-	return (len(a) == len(b)+1 || len(b) == len(a)+1) && slices.Equal(plain(a), plain(b))
+	oneApart := len(a) == len(b)+1 || len(b) == len(a)+1
+	return oneApart && slices.Equal(plain(a), plain(b))
 }
 
 func comparison(ts tokens) truth {
 	left, operator, right := sides(ts)
 	switch {
-	case len(ts) == 1 && (ts[0].in(" false null ") || ts[0].kind == number && strings.Trim(ts[0].text, "0.") == ""):
+	case len(ts) == 1 && ts[0].in(" false null "),
+		len(ts) == 1 && ts[0].kind == number && strings.Trim(ts[0].text, "0.") == "":
 		return never
 	case strings.HasSuffix(operator, "like") && len(right) == 1 && right[0].text != "" && strings.Trim(right[0].text, "%") == "":
 		return always
@@ -97,7 +100,9 @@ func sides(ts tokens) (left tokens, operator string, right tokens) {
 func constant(ts tokens) bool {
 	for i, t := range ts {
 		function := t.kind == word && ts.at(i+1).is("(")
-		if t.kind == variable || t.is("?") || t.isName() && !function && !t.in(" true false null is not in like between and or select exists n ") {
+		const keywords = " true false null is not in like between and or select exists n "
+		isColumn := t.isName() && !function && !t.in(keywords)
+		if t.kind == variable || t.is("?") || isColumn {
 			return false
 		}
 	}

@@ -61,7 +61,8 @@ func (m *migration) read() (clean bool) {
 	clean = true
 	for m.at < len(m.text) {
 		s := m.statement()
-		clean = clean && (s.fault == "" || s.fault == unknownStatement)
+		wellFormed := s.fault == "" || s.fault == unknownStatement
+		clean = clean && wellFormed
 		switch {
 		case s.client && !strings.HasPrefix(strings.ToLower(s.source), "delimiter"):
 			m.steps = append(m.steps, Step{Source: s.source, Form: s.source, Line: m.line})

@@ -42,7 +42,9 @@ func statements(text string, d dialect) iter.Seq[statement] {
 	return func(yield func(statement) bool) {
 		s := scanner{dialect: d, text: text}
 		for s.at < len(text) {
-			if next := s.statement(); (next.source != "" || next.fault != "") && !yield(next) {
+			next := s.statement()
+			isEmpty := next.source == "" && next.fault == ""
+			if !isEmpty && !yield(next) {
 				return
 			}
 		}
@@ -74,7 +76,9 @@ func (s *scanner) statement() statement {
 	if len(s.open) > 0 || s.squares > 0 {
 		s.reject("has a bracket that is never closed")
 	}
-	if first := s.current.tokens.at(0); first.kind != none && first.kind != word && !first.is("(") || first.is("delimiter") {
+	first := s.current.tokens.at(0)
+	startsBadly := first.kind != none && first.kind != word && !first.is("(")
+	if startsBadly || first.is("delimiter") {
 		s.reject(unknownStatement)
 	}
 	return s.current
@@ -92,7 +96,7 @@ func (s *scanner) terminator() int {
 		return len(s.delimiter)
 	case rest[0] == ';':
 		return 1
-	case s.dialect == mysql && (strings.HasPrefix(rest, `\G`) || strings.HasPrefix(rest, `\g`)):
+	case s.dialect == mysql && strings.HasPrefix(rest, `\G`), s.dialect == mysql && strings.HasPrefix(rest, `\g`):
 		return 2
 	}
 	return 0
@@ -130,9 +134,9 @@ func (s *scanner) skipBlanks() {
 		switch rest := s.text[s.at:]; {
 		case strings.IndexByte(" \t\n\r\f\v", rest[0]) >= 0:
 			s.at++
-		case s.dialect == mysql && rest[0] == '#', strings.HasPrefix(rest, "--") && (s.dialect != mysql || len(rest) == 2 || rest[2] <= ' '):
+		case s.dialect == mysql && rest[0] == '#', s.startsDashComment(rest):
 			s.at += lengthUntil(rest, [...]string{postgres: "\r\n", mysql: "\n", sqlite: "\n", tsql: "\r\n"}[s.dialect])
-		case s.dialect == mysql && (strings.HasPrefix(rest, "/*!") || strings.HasPrefix(rest, "/*M!")):
+		case s.dialect == mysql && strings.HasPrefix(rest, "/*!"), s.dialect == mysql && strings.HasPrefix(rest, "/*M!"):
 			_, code, _ := strings.Cut(rest, "!")
 			s.at, s.versioned = len(s.text)-len(strings.TrimLeft(code, "0123456789")), true
 		case s.versioned && strings.HasPrefix(rest, "*/"):
@@ -148,12 +152,14 @@ func (s *scanner) skipBlanks() {
 func (s *scanner) skipComment() {
 	nests := s.dialect == postgres || s.dialect == tsql
 	for depth := 0; s.at < len(s.text); s.at++ {
-		if rest := s.text[s.at:]; strings.HasPrefix(rest, "/*") && (nests || depth == 0) {
+		mayOpen := nests || depth == 0
+		if rest := s.text[s.at:]; strings.HasPrefix(rest, "/*") && mayOpen {
 			depth++
 			s.at++
 		} else if strings.HasPrefix(rest, "*/") {
 			s.at++
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.at++
 				return
 			}
@@ -171,22 +177,24 @@ func (s *scanner) emit(kind kind, text string, length int) {
 
 func (s *scanner) token() {
 	rest := s.text[s.at:]
+	takesBackticks := s.dialect == mysql || s.dialect == sqlite
+	takesBrackets := s.dialect == sqlite || s.dialect == tsql
 	switch c := rest[0]; {
-	case c == '\'' || c == '"' && s.dialect == mysql:
+	case c == '\'', c == '"' && s.dialect == mysql:
 		s.literal(0)
-	case (c == 'e' || c == 'E') && strings.HasPrefix(rest[1:], "'"):
+	case strings.HasPrefix(rest, "e'"), strings.HasPrefix(rest, "E'"):
 		if s.dialect != postgres {
 			s.reject("has a PostgreSQL string")
 		}
 		s.literal(1)
-	case c == '"', c == '`' && (s.dialect == mysql || s.dialect == sqlite), c == '[' && (s.dialect == sqlite || s.dialect == tsql):
+	case c == '"', c == '`' && takesBackticks, c == '[' && takesBrackets:
 		s.quotedName(rest)
 	case c == '$':
 		s.dollar(rest)
 	case '0' <= c && c <= '9':
 		digits := s.lex(rest[:min(len(rest), numberMax)]).Value
 		s.emit(number, digits, len(digits))
-	case isNameRune(rune(c)) || c == '#' && s.dialect == tsql && len(s.current.tokens) > 0 && nameLength(rest[1:]) > 0:
+	case isNameRune(rune(c)), c == '#' && s.dialect == tsql && len(s.current.tokens) > 0 && nameLength(rest[1:]) > 0:
 		length := 1 + nameLength(rest[1:])
 		if cut := strings.Index(rest[:length], s.delimiter); cut > 0 {
 			length = cut
@@ -206,7 +214,9 @@ func (s *scanner) lex(text string) *sqllexer.Token {
 }
 
 func isNameRune(r rune) bool {
-	return r >= utf8.RuneSelf || r == '_' || r == '$' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	isDigit := '0' <= r && r <= '9'
+	isLetter := 'a' <= r|0x20 && r|0x20 <= 'z'
+	return r >= utf8.RuneSelf || r == '_' || r == '$' || isDigit || isLetter
 }
 
 func nameLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isNameRune)) }
@@ -220,8 +230,10 @@ func (s *scanner) literal(prefix int) {
 	t := lexer.Scan()
 	quote := t.Value[:1]
 	body, closed := strings.CutSuffix(t.Value[1:], quote)
-	escapes := s.dialect == mysql || s.dialect == postgres && prefix > 0
-	if t.Type != sqllexer.STRING || !closed || escapes && (len(body)-len(strings.TrimRight(body, `\`)))%2 == 1 {
+	isEscapeString := s.dialect == postgres && prefix > 0
+	escapes := s.dialect == mysql || isEscapeString
+	closerIsEscaped := escapes && (len(body)-len(strings.TrimRight(body, `\`)))%2 == 1
+	if t.Type != sqllexer.STRING || !closed || closerIsEscaped {
 		s.reject("has a string that is never closed")
 	}
 	if escapes && strings.Contains(body, `\`) {
@@ -234,7 +246,8 @@ func (s *scanner) quotedName(rest string) {
 	closer := strings.Replace(rest[:1], "[", "]", 1)
 	doubles := closer != "]" || s.dialect == tsql
 	for end := 1; ; end += 2 {
-		if end += lengthUntil(rest[end:], closer); end == len(rest) {
+		end += lengthUntil(rest[end:], closer)
+		if end == len(rest) {
 			s.reject("has a quoted name that is never closed")
 			s.emit(quoted, "", end)
 			return
@@ -253,7 +266,7 @@ func (s *scanner) dollar(rest string) {
 	tag := strings.IndexByte(rest[1:length], '$') + 2
 	ts := s.current.tokens
 	switch last := ts.at(len(ts) - 1); {
-	case tag < 2 || '0' <= rest[1] && rest[1] <= '9':
+	case tag < 2, '0' <= rest[1] && rest[1] <= '9':
 	case s.dialect == postgres:
 		body, _, closed := strings.Cut(rest[tag:], rest[:tag])
 		if !closed {
@@ -261,7 +274,7 @@ func (s *scanner) dollar(rest string) {
 		}
 		s.emit(literal, body, min(len(rest), len(body)+2*tag))
 		return
-	case !ts.at(0).is("select") || !last.is("as") && !last.is(")") && last.kind != number && last.kind != literal:
+	case !ts.at(0).is("select"), !last.is("as") && !last.is(")") && last.kind != number && last.kind != literal:
 		s.reject("has a PostgreSQL dollar quote")
 	}
 	s.emit(variable, rest[:length], length)
@@ -269,6 +282,7 @@ func (s *scanner) dollar(rest string) {
 
 func (s *scanner) mark(rest string) {
 	ts := s.current.tokens
+	startsLine := s.at > 0 && s.text[s.at-1] == '\n'
 	switch c := rest[0]; {
 	case c == '(':
 		s.open = append(s.open, len(ts))
@@ -282,10 +296,18 @@ func (s *scanner) mark(rest string) {
 	case strings.HasPrefix(rest, "*/") && !strings.HasPrefix(rest, "*/*"):
 		s.reject("closes a comment that was never opened")
 	case c == ')', c == '`', c == '\\', c < ' ', c == '[' && s.dialect == mysql,
-		c == '#' && (s.dialect != postgres || strings.HasPrefix(strings.TrimLeft(rest[1:], " "), ";")):
+		c == '#' && s.dialect != postgres, c == '#' && strings.HasPrefix(strings.TrimLeft(rest[1:], " "), ";"):
 		s.reject("has a stray " + rest[:1])
-	case s.at > 0 && s.text[s.at-1] == '\n' && (strings.HasPrefix(rest, "!!") || strings.HasPrefix(rest, ":r ")):
+	case startsLine && strings.HasPrefix(rest, "!!"), startsLine && strings.HasPrefix(rest, ":r "):
 		s.reject("has a command to sqlcmd")
 	}
 	s.emit(mark, rest[:1], 1)
+}
+
+// startsDashComment knows that MySQL wants white space after the dashes.
+func (s *scanner) startsDashComment(rest string) bool {
+	if !strings.HasPrefix(rest, "--") {
+		return false
+	}
+	return s.dialect != mysql || len(rest) == 2 || rest[2] <= ' '
 }

@@ -76,7 +76,8 @@ func (a analysis) read(text string, d dialect) reading {
 		found := b.statement(s)
 		found.Part = s.source
 		r.faulty = r.faulty || s.fault != ""
-		stopped = stopped || s.fault != "" || found.Unparsed && found.Reason == unknownStatement
+		isUnknown := found.Unparsed && found.Reason == unknownStatement
+		stopped = stopped || s.fault != "" || isUnknown
 		r.whole = worse(r.whole, found)
 		if !stopped {
 			r.start = r.whole

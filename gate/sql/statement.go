@@ -33,7 +33,7 @@ func (b *batch) statement(s statement) risk.Assessment {
 // tokens judges a statement by its first word, and then by every verb and function in it. That finds
 // the statements in a WITH or a block, and those that T-SQL runs together without semicolons.
 func (b *batch) tokens(ts tokens) risk.Assessment {
-	for ts.at(0).in(" ( go begin ") && (!ts.at(0).is("begin") || startsVerb(ts, 1)) {
+	for opensBlock(ts) {
 		ts = ts[1:]
 	}
 	if len(ts) == 0 {
@@ -41,7 +41,8 @@ func (b *batch) tokens(ts tokens) risk.Assessment {
 	}
 	if ts[0].in(" explain describe desc ") {
 		var runs bool
-		if ts, runs = explained(ts); !runs {
+		ts, runs = explained(ts)
+		if !runs {
 			return reads()
 		}
 	}
@@ -69,7 +70,8 @@ func explained(ts tokens) (statement tokens, runs bool) {
 		start++
 	}
 	for i, option := range ts[:start] {
-		runs = runs || option.isName() && strings.HasPrefix(option.text, "analy") && !ts.at(i+1).in(" false off ")
+		analyzes := option.isName() && strings.HasPrefix(option.text, "analy") && !ts.at(i+1).in(" false off ")
+		runs = runs || analyzes
 	}
 	for ts.at(start).is("(") {
 		start++
@@ -174,7 +176,7 @@ func setting(ts tokens) risk.Assessment {
 	switch {
 	case ts.has(" global persist persist_only password ") || slices.ContainsFunc(ts, func(t token) bool { return strings.EqualFold(t.text, "@global") }):
 		return destructive("SET changes the server's settings or a password")
-	case ts.has(" write @ ") || ts.has(" , ") && ts.has(" = ") && !ts.at(0).is("search_path"):
+	case ts.has(" write @ "), ts.has(" , ") && ts.has(" = ") && !ts.at(0).is("search_path"):
 	case ts.at(0).kind == variable || ts.at(0).in(harmlessSettings):
 		return reads()
 	}
@@ -224,8 +226,9 @@ func clientCommand(source string) risk.Assessment {
 		name, arguments = source[:cut], source[cut+1:]
 	}
 	switch name = strings.TrimRight(name, "+;"); {
-	case strings.HasPrefix(name, `\!`) || list(" .shell .system .load ").has(name) || strings.Contains(source, "`") ||
-		strings.Contains(arguments, "|") && fileCommands.has(name) || name == `\copy` && strings.Contains(strings.ToLower(arguments), "program"):
+	case strings.HasPrefix(name, `\!`), list(" .shell .system .load ").has(name), strings.Contains(source, "`"),
+		strings.Contains(arguments, "|") && fileCommands.has(name),
+		name == `\copy` && strings.Contains(strings.ToLower(arguments), "program"):
 		return dangerous(name + " runs a program")
 	case name == ".restore":
 		return dangerous(".restore replaces the whole database")
@@ -244,3 +247,11 @@ const (
 	// fileCommands send output to a file or a program, if they are given one.
 	fileCommands list = ` \g \gx \o \out \w .output .once `
 )
+
+// opensBlock reports whether the first token only leads up to a statement.
+func opensBlock(ts tokens) bool {
+	if ts.at(0).is("begin") {
+		return startsVerb(ts, 1)
+	}
+	return ts.at(0).in(" ( go ")
+}

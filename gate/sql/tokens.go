@@ -41,10 +41,13 @@ func (l list) has(text string) bool {
 	return false
 }
 
-// is reports whether the token is this keyword or mark.
-func (t token) is(text string) bool { return t.text == text && (t.kind == word || t.kind == mark) }
+// isSyntax tells a keyword or a mark from a string or a quoted name with the same text.
+func (t token) isSyntax() bool { return t.kind == word || t.kind == mark }
 
-func (t token) in(l list) bool { return (t.kind == word || t.kind == mark) && l.has(t.text) }
+// is reports whether the token is this keyword or mark.
+func (t token) is(text string) bool { return t.text == text && t.isSyntax() }
+
+func (t token) in(l list) bool { return t.isSyntax() && l.has(t.text) }
 
 func (t token) isName() bool { return t.kind == word || t.kind == quoted }
 

@@ -19,12 +19,14 @@ func (b *batch) verbs(ts tokens) risk.Assessment {
 	var worst risk.Assessment
 	for i, t := range ts {
 		switch {
-		case !t.isName() || ts.at(0).is("show") && i == 1:
+		case !t.isName(), ts.at(0).is("show") && i == 1:
 		case i > 0 && startsVerb(ts, i):
 			worst = worse(worst, b.verb(ts[i:]))
 		case ts.at(i+1).is("(") && isCall(ts, i):
+			copiesTable := ts.at(0).is("copy") && !ts.at(1).is("(")
+			defines := copiesTable || ts.at(0).in(" alter create insert replace merge pragma ")
 			// In a definition, a name before a bracket is as likely a table or a type as a function.
-			worst = worse(worst, b.function(ts, i, ts.at(0).in(" alter create insert replace merge pragma ") || ts.at(0).is("copy") && !ts.at(1).is("(")))
+			worst = worse(worst, b.function(ts, i, defines))
 		case t.kind == word:
 			worst = worse(worst, clause(ts, i))
 		}
@@ -39,7 +41,8 @@ func startsVerb(ts tokens, i int) bool {
 	if !t.in(verbs) || before.in(" . , select distinct by where and ") {
 		return false
 	}
-	named := next.isName() && !next.in(" from as and or is in not like on of to where order asc desc set ") || next.kind == variable
+	isObject := next.isName() && !next.in(" from as and or is in not like on of to where order asc desc set ")
+	named := isObject || next.kind == variable
 	if before.is("on") && ts.at(0).in(" create alter ") && !next.is("from") { // ON UPDATE CURRENT_TIMESTAMP
 		return false
 	}
@@ -48,18 +51,24 @@ func startsVerb(ts tokens, i int) bool {
 		if ts.at(0).is("alter") { // whose own clauses drop columns, constraints and indexes
 			return next.in(" table database schema view procedure proc partition ")
 		}
-		return next.in(objects) || named && !before.is("commit")
+		namesObject := named && !before.is("commit")
+		return next.in(objects) || namesObject
 	case "truncate":
-		return next.in(" table partition ") || named && before.in(" begin then else loop ")
+		namesTable := named && before.in(" begin then else loop ")
+		return next.in(" table partition ") || namesTable
 	case "update":
 		conflictClause := next.is("or") && ts.at(i+2).in(" ignore replace abort fail rollback ")
-		return (named || conflictClause) && !before.in(" for key do ") && !referentialAction(ts, i)
+		hasTarget := named || conflictClause
+		return hasTarget && !before.in(" for key do ") && !referentialAction(ts, i)
 	case "delete":
-		return (named || next.is("from")) && !before.in(" for after before ") && !next.in(" when output returning ") && !referentialAction(ts, i)
+		hasTarget := named || next.is("from")
+		return hasTarget && !before.in(" for after before ") && !next.in(" when output returning ") &&
+			!referentialAction(ts, i)
 	case "replace":
 		return next.is("into")
 	case "exec", "execute":
-		return !next.in(" function procedure on as ") && (named || next.is("(") || next.kind == literal)
+		hasOperand := named || next.is("(") || next.kind == literal
+		return !next.in(" function procedure on as ") && hasOperand
 	case "disable", "enable":
 		return next.is("trigger")
 	case "backup", "restore":
@@ -122,10 +131,13 @@ func rowChange(ts tokens) risk.Assessment {
 	}
 	start, end := 0, 0
 	for i, t := range ts.level() {
-		if i > 0 && (t.in(" select returning option limit order go commit rollback print declare ") || startsVerb(ts, i)) && !ts[i-1].in(" . , set where and or ") {
+		const enders = " select returning option limit order go commit rollback print declare "
+		endsClause := t.in(enders) || startsVerb(ts, i)
+		if i > 0 && endsClause && !ts[i-1].in(" . , set where and or ") {
 			break
 		}
-		if end = ts.after(i); t.is("where") && start == 0 {
+		end = ts.after(i)
+		if t.is("where") && start == 0 {
 			start = end
 		}
 	}

@@ -104,7 +104,8 @@ func (m *makefile) statement(line string) []*makeRule {
 	open := []*makeRule{}
 	prerequisites := strings.Fields(m.expand(needs, 0))
 	for target := range strings.FieldsSeq(m.expand(line[:at], 0)) {
-		if m.spent += len(prerequisites); !m.affords("", 0) {
+		m.spent += len(prerequisites)
+		if !m.affords("", 0) {
 			break
 		}
 		rule := m.rule(target)

@@ -84,7 +84,10 @@ func ParseOwners(path, text string) Owners {
 			continue
 		}
 		entry := ownersEntry().FindStringSubmatch(line)
-		if entry == nil || line[0] == '#' || !gitLab && invalidOnGitHub(entry[1]) {
+		if entry == nil || line[0] == '#' {
+			continue
+		}
+		if !gitLab && invalidOnGitHub(entry[1]) {
 			continue
 		}
 		if !gitLab { // GitLab reads the owners in a comment too

@@ -73,7 +73,8 @@ type version struct {
 
 func read(objects *gitx.Objects, entry gitx.Entry) (v version, err error) {
 	err = objects.StreamEntry(entry, func(size int64, in io.Reader) error {
-		if v.size = size; size > MaxBytes {
+		v.size = size
+		if size > MaxBytes {
 			v.content = TooLarge
 			return nil
 		}

@@ -164,7 +164,8 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request, topic string) {
 	fmt.Fprintln(w, `{"event":"open"}`)
 	for sent := 0; ; {
 		for _, event := range s.Events()[sent:] {
-			if sent++; event.Topic == topic && json.NewEncoder(w).Encode(event) != nil {
+			sent++
+			if event.Topic == topic && json.NewEncoder(w).Encode(event) != nil {
 				return
 			}
 		}

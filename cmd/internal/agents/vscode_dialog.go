@@ -34,7 +34,8 @@ func vscodeAsk(dialog Dialog) (input vscodeAskInput) {
 	const longestTitle = 200
 	for i, q := range dialog.Questions {
 		title, rest, _ := strings.Cut(q.Text, "\n")
-		if title = vscodeText(title); len(title) > longestTitle { // VS Code would drop the whole input
+		title = vscodeText(title)
+		if len(title) > longestTitle { // VS Code would drop the whole input
 			title, rest = "gitvow", q.Text
 		}
 		asked := vscodeQuestion{Header: fmt.Sprintf("gitvow %d", i+1), Question: title, Message: codeBlock(rest)}

@@ -54,7 +54,8 @@ func Ask(ctx context.Context, repo *gitx.Repo, req Request) (file *File, unfetch
 			return nil, nil, fmt.Errorf("the forge's answer is not understood: %w", err)
 		}
 		isAsked := pull.Number == req.Number
-		if history.place(pull); len(pull.Commits) > 0 || isAsked {
+		history.place(pull)
+		if len(pull.Commits) > 0 || isAsked {
 			placed = append(placed, pull)
 		}
 	}

@@ -84,7 +84,8 @@ func (g *graph) place(pull *PullRequest) {
 		if reached[id] == fromTip {
 			pending--
 		}
-		if reached[id] |= from; reached[id] == fromTip {
+		reached[id] |= from
+		if reached[id] == fromTip {
 			pending++
 		}
 	}

@@ -80,7 +80,8 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 		return agents.Reply{}, err
 	}
 	v, askedOnce := r.askOnce(s, v)
-	if v = r.granted(s, v); v.Action == verdict.Allow {
+	v = r.granted(s, v)
+	if v.Action == verdict.Allow {
 		askedOnce = nil // revoking the grant must bring the question back
 	}
 	v = r.keep(s, v)
@@ -91,7 +92,8 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if requested {
 		v = verdict.Verdict{Findings: v.Findings}
 	}
-	if v = r.record(v); r.cannotAsk(v) {
+	v = r.record(v)
+	if r.cannotAsk(v) {
 		return agents.Reply{Action: verdict.Deny, Reason: replyOf(v).Reason + "\nThe call did not run. The person must fix that first."}, nil
 	}
 	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil {

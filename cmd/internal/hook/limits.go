@@ -49,11 +49,13 @@ func checkShape(payload string) error {
 			quoted = !quoted
 		case quoted:
 		case c == ',':
-			if values++; values >= MaxValues {
+			values++
+			if values >= MaxValues {
 				return fmt.Errorf("%w: it holds more than %d values", errPastLimit, MaxValues)
 			}
 		case c == '[' || c == '{':
-			if depth++; depth > MaxNesting {
+			depth++
+			if depth > MaxNesting {
 				return fmt.Errorf("%w: it nests more than %d levels deep", errPastLimit, MaxNesting)
 			}
 		case c == ']' || c == '}':

@@ -10,7 +10,7 @@ import (
 
 func TestPowerShellLinesReadBack(t *testing.T) {
 	args := []string{"--agent", "copilot", "preToolUse"}
-	for _, p := range []Program{"C:/bin/gitvow-hook.exe", "C:/O'Brien $x/gitvow-hook.exe", "C:/Zoë’s ' /gitvow-hook.exe"} {
+	for _, p := range []Program{"C:/bin/gitvow.exe", "C:/O'Brien $x/gitvow.exe", "C:/Zoë’s ' /gitvow.exe"} {
 		plainLine := p.powerShellCall() + " " + strings.Join(args, " ")
 		for _, line := range []string{plainLine, guardedPowerShell(p, args, agents.BeforeTool)} {
 			if got := powerShellWords(line); !slices.Equal(got, append([]string{string(p)}, args...)) {

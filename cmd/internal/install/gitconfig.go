@@ -102,7 +102,8 @@ func (g gitConfig) write(repo *gitx.Repo, p Program) error {
 func (g gitConfig) remove(repo *gitx.Repo) (changed bool, err error) {
 	// Backwards, an event goes before its command.
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(g))) {
-		if g[key].Scope == gitx.ScopeLocal && (key == programKey || strings.HasPrefix(key, "hook.gitvow-")) {
+		isOurs := key == programKey || strings.HasPrefix(key, "hook.gitvow-")
+		if g[key].Scope == gitx.ScopeLocal && isOurs {
 			if err := repo.UnsetConfig(gitx.ScopeLocal, key); err != nil {
 				return changed, err
 			}

@@ -15,7 +15,8 @@ const thePlugin = "the gitvow plugin"
 // of a machine, and the file in which they belong.
 func Managed(agent call.Agent, p Program) (settings []byte, path string, err error) {
 	c := named([]call.Agent{agent})[0]
-	if path = c.Managed.Here(); path == "" {
+	path = c.Managed.Here()
+	if path == "" {
 		return nil, "", fmt.Errorf("gitvow knows no system-wide hook file for %s; "+
 			"run 'gitvow install --user --agent %s' on each account", c.Title, agent)
 	}

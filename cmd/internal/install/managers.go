@@ -85,7 +85,10 @@ func (r *run) leaveManagers(repo *gitx.Repo, path string, event session.GitHook)
 
 // isHusky recognises husky's folder even in a fresh worktree, which lacks it until husky is installed there.
 func isHusky(dir string) bool {
-	return filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || disk.Exists(filepath.Join(dir, "husky.sh")))
+	if filepath.Base(dir) != "_" {
+		return false
+	}
+	return filepath.Base(filepath.Dir(dir)) == ".husky" || disk.Exists(filepath.Join(dir, "husky.sh"))
 }
 
 // huskyEdit is for the script that husky's hook file at path runs, always with sh.

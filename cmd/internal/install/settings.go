@@ -201,7 +201,8 @@ func (c *client) without(path string, content []byte, match func(handler) bool) 
 func remove(doc *jsonedit.Document, handlers []registered) {
 	for _, at := range slices.Backward(handlers) {
 		for path := at.path; doc.Remove(path) && len(path) > 1; {
-			if path = path[:len(path)-1]; len(path) == 4 { // a group goes with its list of hooks
+			path = path[:len(path)-1]
+			if len(path) == 4 { // a group goes with its list of hooks
 				path = path[:3]
 			}
 		}

@@ -28,7 +28,7 @@ func (s *inspection) checkGit(everywhere bool) error {
 		}
 	}
 	switch {
-	case p == "" && everywhere && (configHooks || !needsConsent(s.repo, dir)):
+	case p == "" && everywhere && configHooks, p == "" && everywhere && !needsConsent(s.repo, dir):
 		s.report.Add(OK, "", "Git: this repository gets its hooks when an agent first works here")
 		return nil
 	case p == "":

@@ -64,7 +64,8 @@ func updateGrants(s Session, change func([]Grant) []Grant) error {
 		if err != nil {
 			return err
 		}
-		if held = change(held); len(held) == 0 {
+		held = change(held)
+		if len(held) == 0 {
 			return f.Delete()
 		}
 		return f.Save(held)

@@ -178,7 +178,8 @@ func (s Shelf) Report(out, errOut io.Writer, results []keep.Restored) (failed in
 		if r.Replaced {
 			replaced++
 		}
-		if restored++; r.Renamed != "" {
+		restored++
+		if r.Renamed != "" {
 			fmt.Fprintf(out, "Restored %s as %s, since its name is in use\n", s.name(r.Copy), plain.Line(r.Renamed))
 		} else if restored <= mostNamed {
 			fmt.Fprintln(out, "Restored", s.name(r.Copy))

@@ -31,7 +31,8 @@ func (e exception) reduce() (policy.Exception, error) {
 			fix = "did you mean " + quoted(name) + "?"
 		}
 		return reduced, fault(e.line, fix, "an exception is to a built-in rule, and none is called %q", e.Rule)
-	case all[at].Action == verdict.AtCommit && (!reduced.OnlyPaths() || paths.Absolute()):
+	case all[at].Action == verdict.AtCommit && !reduced.OnlyPaths(),
+		all[at].Action == verdict.AtCommit && paths.Absolute():
 		return reduced, fault(e.line, `match only a relative "path"`, "%s reads a commit, which holds no call", e.Rule)
 	}
 	return reduced, nil

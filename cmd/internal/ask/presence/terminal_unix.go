@@ -45,7 +45,8 @@ func clientTerminal() uint64 {
 	self, _ := process.Inspect(os.Getpid()) // where it is not shown, neither are the others
 	own, underGit := self.Terminal, false
 	for p := range process.Ancestors {
-		underGit = underGit || len(p.Args) > 0 && filepath.Base(p.Args[0]) == "git"
+		isGit := len(p.Args) > 0 && filepath.Base(p.Args[0]) == "git"
+		underGit = underGit || isGit
 		if p.Terminal != 0 && p.Terminal != own {
 			if own == 0 || underGit {
 				return p.Terminal

@@ -92,7 +92,8 @@ func (l *lab) untilCard() (time.Duration, error) {
 	var screen []byte
 	for chunk := make([]byte, 4096); !bytes.Contains(screen, []byte("on: push")); {
 		n, err := terminal.Read(chunk)
-		if screen = append(screen, chunk[:n]...); err != nil {
+		screen = append(screen, chunk[:n]...)
+		if err != nil {
 			return 0, fmt.Errorf("no card: %w\n%s", err, screen)
 		}
 	}

@@ -34,7 +34,8 @@ func keeping(l *lab, s settings) ([]row, error) {
 			if err != nil {
 				return nil, err
 			}
-			if rows[i].name = c.line; run >= warmUp {
+			rows[i].name = c.line
+			if run >= warmUp {
 				rows[i].times = append(rows[i].times, took)
 			}
 		}

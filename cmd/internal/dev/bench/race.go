@@ -43,7 +43,8 @@ func (l *lab) race(runs int, payload func(i int) string, programs ...program) ([
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", programs[p].name, err)
 			}
-			if rows[p].name = programs[p].name; i >= warmUp {
+			rows[p].name = programs[p].name
+			if i >= warmUp {
 				rows[p].times = append(rows[p].times, took)
 			}
 		}
@@ -60,8 +61,9 @@ func (l *lab) time(input string, p program) (time.Duration, error) {
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
+	failed := err != nil && !slices.Contains([]int{2, p.status}, cmd.ProcessState.ExitCode())
 	// A hook that gave up is fast for the wrong reason. Status 2 is how some peers deny.
-	if err != nil && !slices.Contains([]int{2, p.status}, cmd.ProcessState.ExitCode()) || strings.Contains(stdout.String()+stderr.String(), "refused unchecked") {
+	if failed || strings.Contains(stdout.String()+stderr.String(), "refused unchecked") {
 		return 0, fmt.Errorf("exit status %d\n%s%s", cmd.ProcessState.ExitCode(), &stdout, &stderr)
 	}
 	return took, nil

@@ -174,12 +174,14 @@ func (d *Document) Remove(path Path) (emptied bool) {
 	// hujson writes a trailing comma after a last value that has space behind it.
 	switch parent := parent.Value.(type) {
 	case *hujson.Object:
-		if parent.Members = slices.Delete(parent.Members, at, at+1); at > 0 && at == len(parent.Members) {
+		parent.Members = slices.Delete(parent.Members, at, at+1)
+		if at > 0 && at == len(parent.Members) {
 			parent.Members[at-1].Value.AfterExtra = nil
 		}
 		return len(parent.Members) == 0
 	case *hujson.Array:
-		if parent.Elements = slices.Delete(parent.Elements, at, at+1); at > 0 && at == len(parent.Elements) {
+		parent.Elements = slices.Delete(parent.Elements, at, at+1)
+		if at > 0 && at == len(parent.Elements) {
 			parent.Elements[at-1].AfterExtra = nil
 		}
 		return len(parent.Elements) == 0
