@@ -104,6 +104,13 @@ func TestOpensFormat1(t *testing.T) {
 	disktest.Holds(t, s.answers().At(edit.Path), []Answer{answer})
 }
 
+func TestOpensSignalsAndSpentAnswers(t *testing.T) {
+	const dir = "../testdata/formats/added/git-dir/gitvow"
+	s := Store{Dir: dir, SharedDir: dir}
+	disktest.LosesNothing(t, s.open())
+	disktest.LosesNothing(t, s.answers())
+}
+
 func TestRestoreFindsTheFileOfATitleThatHoldsIn(t *testing.T) {
 	s := Store{Dir: t.TempDir(), SharedDir: t.TempDir()}
 	finding := Review("injection in a query", "api.go")

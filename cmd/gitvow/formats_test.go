@@ -6,15 +6,18 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
 	"gitvow/card/phone"
+	"gitvow/cmd/internal/alarms"
 	"gitvow/cmd/internal/ask/presence"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/disk"
 	"gitvow/findings/disk/disktest"
 	"gitvow/gate"
+	"gitvow/gate/call"
 	"gitvow/gate/journal"
 	"gitvow/gate/verdict"
 )
@@ -22,6 +25,8 @@ import (
 const (
 	format1     = "../../testdata/formats/v1"
 	format1Home = format1 + "/home"
+	// addedHome has the records and members that came after the first release.
+	addedHome = format1 + "/../added/home"
 )
 
 var format1Time = time.Date(2026, 9, 2, 10, 0, 0, 0, time.UTC)
@@ -48,11 +53,16 @@ func TestHonoursFormat1Trust(t *testing.T) {
 	w := newWorkshop(t)
 	w.must(`cp -R "$FIXTURE/." ..`, fixture(t, "home"))
 	w.wantReply(w.hook(w.agent().Bash("go test")), verdict.NoOpinion)
-	trust := disk.Table[string]{Dir: w.home + "/.gitvow/trust"}
-	if err := os.Rename(trust.At("/home/dev/project/.git").Path, trust.At(w.root+"/.git").Path); err != nil {
-		t.Fatal(err)
-	}
+	w.adopt("trust")
 	w.wantReply(w.hook(w.agent().Bash("go test")), verdict.Allow)
+}
+
+// adopt makes the record that a table in the home has about the fixtures' repository one about the workshop's.
+func (w workshop) adopt(name string) {
+	table := disk.Table[string]{Dir: w.home + "/.gitvow/" + name}
+	if err := os.Rename(table.At("/home/dev/project/.git").Path, table.At(w.root+"/.git").Path); err != nil {
+		w.t.Fatal(err)
+	}
 }
 
 func TestReadsFormat1CallLog(t *testing.T) {
@@ -98,4 +108,37 @@ func TestVerifiesASquashByWhatItsAnswersSaw(t *testing.T) {
 	w := newWorkshop(t)
 	w.must(`git fast-import --quiet --force <"$FIXTURE" && git reset -q --hard`, fixture(t, "../seen/history.fast-import"))
 	w.wantIn(w.must("gitvow verify --base HEAD~"), "2 findings in 1 commit, all settled")
+}
+
+// A decline and the accept that reworks it are squashed into one commit. The last has only an approval.
+func TestVerifiesAddedTrailersAndApprovals(t *testing.T) {
+	w := newWorkshop(t)
+	added := fixture(t, "../added")
+	w.must(`git fast-import --quiet --force <"$FIXTURE/history.fast-import" && git reset -q --hard`, added)
+	w.wantIn(w.must("gitvow verify HEAD~2..HEAD~"), "1 finding in 1 commit, all settled")
+	w.wantIn(w.must("gitvow show HEAD~"), "Claude Code")
+	w.must("! gitvow verify --base HEAD~")
+	w.wantIn(w.must(`gitvow verify --base HEAD~ --json --approvals "$FIXTURE/approvals.json"`, added), `"approved_by":["bo"]`)
+}
+
+// An exception's words and its target's are stored, both in trust and by allow.
+func TestHonoursStoredExceptions(t *testing.T) {
+	w := newWorkshop(t)
+	w.must(`cp -R "$FIXTURE/." .. && mkdir api`, fixture(t, "../added/home"))
+	for table, line := range map[string]string{"trust": "cd api && dropdb scratchpad", "exceptions": "dropdb shop"} {
+		w.wantReply(w.hook(w.agent().Bash(line)), verdict.Confirm)
+		w.adopt(table)
+		w.wantReply(w.hook(w.agent().Bash(line)), verdict.NoOpinion)
+	}
+	if status := w.must("gitvow policy status"); strings.Contains(status, "not trusted") {
+		t.Error(status)
+	}
+}
+
+func TestOpensAlarmsAndALoggedShell(t *testing.T) {
+	disktest.LosesNothing(t, disk.Table[alarms.Alarm]{Dir: addedHome + "/.gitvow/alarms"})
+	entries, damaged, err := journal.Of(addedHome).Read(journal.Filter{Repo: "/home/dev/project", Since: format1Time})
+	if err != nil || damaged > 0 || len(entries) != 4 || entries[2].Dialect != call.PowerShell {
+		t.Errorf("got %+v, %d damaged, %v", entries, damaged, err)
+	}
 }

@@ -306,3 +306,15 @@ func TestOpensFormat1(t *testing.T) {
 		t.Errorf("got %+v, %v", w, err)
 	}
 }
+
+func TestOpensAMaskedCopy(t *testing.T) {
+	store := Of("../../testdata/formats/added/home")
+	turns, err := store.Turns()
+	if err != nil || len(turns) != 1 {
+		t.Fatal(turns, err)
+	}
+	var content strings.Builder
+	if err := store.read(turns[0][0].Object, &content); err != nil || content.String() != "The only copy.\n" {
+		t.Errorf("got %q, %v", &content, err)
+	}
+}

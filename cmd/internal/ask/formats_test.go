@@ -7,6 +7,7 @@ import (
 	"gitvow/card"
 	"gitvow/card/phone"
 	"gitvow/findings"
+	"gitvow/findings/disk"
 	"gitvow/findings/disk/disktest"
 	"gitvow/gitx"
 )
@@ -49,4 +50,11 @@ func TestOpensFormat1Request(t *testing.T) {
 	if got := card.Text(waiting[0].question(nil).Card); got != want {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestOpensAddedFormats(t *testing.T) {
+	const added = format1 + "/../added"
+	disktest.LosesNothing(t, stopsIn(&gitx.Repo{GitDir: added + "/git-dir"}))
+	disktest.LosesNothing(t, disk.Table[request]{Dir: added + "/home/.gitvow/requests"})
+	disktest.LosesNothing(t, disk.Table[listing]{Dir: added + "/home/.gitvow/listed"})
 }

@@ -23,6 +23,7 @@ func TestOpensFormat1(t *testing.T) {
 	disktest.Holds(t, l.touched().At("caf\xe9.go"), "caf\xe9.go")
 	disktest.Holds(t, l.traces().At(path), trace{"+0123456789ab", "-ba9876543210"})
 	disktest.Holds(t, l.asleep().At(path), path)
+	disktest.LosesNothing(t, Of(&gitx.Repo{GitDir: "../../../testdata/formats/added/git-dir"}).turns())
 }
 
 func TestAbandonedTurnLeavesLaterEditsToThePerson(t *testing.T) {
