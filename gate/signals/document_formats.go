@@ -20,6 +20,8 @@ const (
 	docDeepest = 100
 	// docExpansion is the most bytes that YAML's aliases may add to a document.
 	docExpansion = 4 << 20
+	// docBrackets is the most "[" and "{" in JSON. It keeps the parser, which has no bound, from exhausting the stack.
+	docBrackets = 100_000
 )
 
 // docFormats says by a file's name how it is parsed. The first row that fits counts.
@@ -155,6 +157,9 @@ func (l *docLines) at(offset int) int {
 }
 
 func docFromJSON(text string) ([]*docNode, bool) {
+	if strings.Count(text, "[")+strings.Count(text, "{") > docBrackets {
+		return nil, false
+	}
 	top, err := hujson.Parse([]byte(text + "\n")) // a last comment needs its line's end
 	if err != nil {
 		return nil, false
@@ -195,7 +200,7 @@ func docFromJSON(text string) ([]*docNode, bool) {
 func docFromTOML(text string) ([]*docNode, bool) {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	root, b := &docNode{kind: docMap, line: 1}, docTOML{lines: docLines{text: text}}
+	root, b := &docNode{kind: docMap, line: 1}, docTOML{lines: docLines{text: text}, members: map[docMember]*docNode{}}
 	table := root
 	for parser.NextExpression() {
 		switch expression := parser.Expression(); expression.Kind {
@@ -214,8 +219,14 @@ func docFromTOML(text string) ([]*docNode, bool) {
 }
 
 type docTOML struct {
-	lines  docLines
-	failed bool
+	lines   docLines
+	members map[docMember]*docNode
+	failed  bool
+}
+
+type docMember struct {
+	of  *docNode
+	key string
 }
 
 // descend follows an expression's dotted key, and makes the maps that are missing.
@@ -226,11 +237,11 @@ func (b *docTOML) descend(n *docNode, expression *unstable.Node) *docNode {
 		}
 		key, line := string(keys.Node().Data), b.lines.at(int(keys.Node().Raw.Offset))
 		b.failed = b.failed || n.kind != docMap || depth > docDeepest
-		child := n.get(key)
-		if child == nil {
-			child = n.adopt(&docNode{kind: docMap, key: key, line: line})
+		member := docMember{n, key}
+		if b.members[member] == nil {
+			b.members[member] = n.adopt(&docNode{kind: docMap, key: key, line: line})
 		}
-		n = child
+		n = b.members[member]
 	}
 	return n
 }
@@ -262,6 +273,7 @@ func docFromLines(text string) ([]*docNode, bool) {
 	root := &docNode{kind: docMap, line: 1}
 	section, keyIndent := root, 0
 	var last *docNode
+	var lastValue strings.Builder
 	for i, raw := range strings.Split(text, "\n") {
 		trimmed := strings.TrimSpace(raw)
 		if trimmed == "" || strings.ContainsAny(trimmed[:1], "#;") {
@@ -272,7 +284,8 @@ func docFromLines(text string) ([]*docNode, bool) {
 		continues := isDeeper || strings.HasSuffix(last.text(), `\`)
 		switch {
 		case last != nil && continues:
-			last.value += "\n" + trimmed
+			lastValue.WriteString("\n" + trimmed)
+			last.value = lastValue.String()
 		case strings.HasPrefix(trimmed, "[") && strings.HasSuffix(trimmed, "]"):
 			section, last = root.adopt(&docNode{kind: docMap, key: trimmed[1 : len(trimmed)-1], line: i + 1}), nil
 		default:
@@ -286,6 +299,8 @@ func docFromLines(text string) ([]*docNode, bool) {
 			key, value := strings.TrimPrefix(strings.TrimSpace(trimmed[:at]), "export "), strings.TrimSpace(trimmed[at+1:])
 			last = section.adopt(&docNode{key: key, value: docUnquote(value), line: i + 1, textLine: i + 1})
 			keyIndent = indent
+			lastValue.Reset()
+			lastValue.WriteString(last.value)
 		}
 	}
 	return []*docNode{root}, true

@@ -43,6 +43,14 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestDocumentsOfNothingButNestingAreRefused(t *testing.T) {
+	for path, start := range map[string]string{"a.json": "", "a.toml": "a = ", "a.yml": "a: "} {
+		if versionWith(path, start+strings.Repeat("[[[\n", largestFile/4-1)).document().parsed {
+			t.Errorf("%s was parsed", path)
+		}
+	}
+}
+
 func FuzzDocument(f *testing.F) {
 	for _, e := range documentExamples {
 		f.Add(e.text)

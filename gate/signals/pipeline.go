@@ -64,6 +64,9 @@ func readPipeline(f *file) reading {
 	return read
 }
 
+// ciMostJobs bounds the comparison of each job with every other. A definition with more is read as an outline.
+const ciMostJobs = 1000
+
 // ciFileOf returns nil if the version is in no form that is known.
 func ciFileOf(v *version) *ciFile {
 	if !v.exists {
@@ -75,6 +78,8 @@ func ciFileOf(v *version) *ciFile {
 	d := v.document()
 	switch {
 	case len(d.roots) == 0 || d.root().kind != docMap:
+		return nil
+	case len(d.roots[len(d.roots)-1].children) > ciMostJobs, len(d.root().get("jobs").entries()) > ciMostJobs:
 		return nil
 	case strings.Contains(v.path, ".gitlab"):
 		return ciFromGitLab(d.roots)

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -169,6 +170,19 @@ func TestOtherPipelines(t *testing.T) {
 		{"one edited", "npm test", "npm test a", `6: changes the check "npm test": npm test a`},
 		{"anything else", "  a:", "  b:", "asked"},
 	}...)...))
+}
+
+func TestADefinitionWithTooManyJobsStillShowsALostCheck(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("on: push\njobs:\n  test: {steps: [run: go test ./...]}\n")
+	for i := range ciMostJobs {
+		fmt.Fprintf(&text, "  j%d: {}\n", i)
+	}
+	before, after := versionWith(ciPath, text.String()), versionWith(ciPath, strings.Replace(text.String(), "go test", "ls", 1))
+	read := readPipeline(&file{path: ciPath, old: before, new: after, commit: &commit{}})
+	if ciFileOf(before) != nil || len(read.signals) != 1 {
+		t.Errorf("got %+v", read.signals)
+	}
 }
 
 func FuzzPipeline(f *testing.F) {
