@@ -2,6 +2,8 @@
 // program (the floor) and any peers. Commands are judged as text and never run.
 //
 //	go run ./cmd/internal/dev/bench [-commands FILE] [-peer NAME=COMMAND]... [-only REGEXP]
+//
+// With "-only growth" it shows how CPU time grows from a usual input to ten times that.
 package main
 
 import (
@@ -9,6 +11,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -40,9 +43,16 @@ var workloads = []workload{
 	{"card", largeCard},
 	{"usual", otherCommands(1)},
 	{"tenfold", otherCommands(10)},
+	{"growth-calls", growth(callSteps)},
+	{"growth-work", growth(workSteps)},
+	{"growth-history", growth(historySteps)},
+	{"growth-files", growth(fileSteps)},
 }
 
 func main() {
+	if filepath.Base(os.Args[0]) == "gh" {
+		os.Exit(answerAsGitHub())
+	}
 	s := settings{only: regexp.MustCompile("")}
 	flag.StringVar(&s.commands, "commands", "testdata/cases/commands.jsonl", "JSON lines, each with a \"command\"")
 	flag.IntVar(&s.runs, "runs", 1000, "runs of each program in a hook workload")

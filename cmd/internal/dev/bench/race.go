@@ -52,8 +52,19 @@ func (l *lab) race(runs int, payload func(i int) string, programs ...program) ([
 	return rows, l.err
 }
 
-// time runs a process as a client does, with pipes on all three streams.
 func (l *lab) time(input string, p program) (time.Duration, error) {
+	result, err := l.run(input, p)
+	return result.wall, err
+}
+
+// outcome is one run of a program. Its CPU time includes that of its children.
+type outcome struct {
+	wall, cpu time.Duration
+	printed   string
+}
+
+// run runs a process as a client does, with pipes on all three streams.
+func (l *lab) run(input string, p program) (outcome, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := l.command(p.argv...)
 	cmd.Env = append(cmd.Env, p.env...)
@@ -61,12 +72,13 @@ func (l *lab) time(input string, p program) (time.Duration, error) {
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)
-	failed := err != nil && !slices.Contains([]int{2, p.status}, cmd.ProcessState.ExitCode())
-	// A hook that gave up is fast for the wrong reason. Status 2 is how some peers deny.
-	if failed || strings.Contains(stdout.String()+stderr.String(), "refused unchecked") {
-		return 0, fmt.Errorf("exit status %d\n%s%s", cmd.ProcessState.ExitCode(), &stdout, &stderr)
+	state, printed := cmd.ProcessState, stdout.String()+stderr.String()
+	failed := err != nil && !slices.Contains([]int{2, p.status}, state.ExitCode()) // status 2 is how some peers deny
+	// A hook that gave up is fast for the wrong reason.
+	if failed || strings.Contains(printed, "refused unchecked") {
+		return outcome{}, fmt.Errorf("exit status %d\n%s", state.ExitCode(), printed)
 	}
-	return took, nil
+	return outcome{took, state.UserTime() + state.SystemTime(), printed}, nil
 }
 
 // peakMemory asks GNU time, because a child of this process would be charged with this process's own peak.
@@ -84,7 +96,7 @@ func (l *lab) peakMemory(input string, p program) string {
 	return strings.TrimSpace(stderr.String())
 }
 
-const layout = "%-11s %-34s %10s %10s %9s %9s  %s\n"
+const layout = "%-14s %-34s %10s %10s %9s %9s  %s\n"
 
 func printHeading() {
 	fmt.Printf(layout, "workload", "program", "median ms", "p95 ms", "median x", "p95 x", "")
