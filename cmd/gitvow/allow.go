@@ -33,7 +33,7 @@ func allowCommand() *cobra.Command {
 	var flags allowFlags
 	cmd := &cobra.Command{
 		Use:   "allow [-- COMMAND...]",
-		Short: "Lift a false alarm: once, or for this command, target, file or folder",
+		Short: "Lift a false alarm, once or for good",
 		Long: `Pick one of the latest calls that a built-in rule refused or asked about here, or give a
 command, and lift that rule for it:
 

@@ -28,7 +28,7 @@ func newAsk() *cobra.Command {
 	var draft string
 	cmd := &cobra.Command{
 		Use:   "ask QUESTION [SUBJECT]",
-		Short: "Put one question to the providers, and show the request, the response and the time",
+		Short: "Try one question on the providers",
 		Long: `Put one question to each provider that takes it. Nothing is recorded or cached.
 
   gate_bearing PATH     Does this file bear on authorization?

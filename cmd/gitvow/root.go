@@ -45,8 +45,9 @@ func newRoot() (root *cobra.Command, started *bool) {
 	root = &cobra.Command{
 		Use:   "gitvow",
 		Short: "Stop what a coding agent cannot undo, and review the rest on one card at git commit",
-		Long: `gitvow stops what a coding agent cannot undo before it runs, and puts everything
-else that matters to you on one card at git commit. Your answers become trailers.
+		Long: `gitvow stops what a coding agent cannot undo before it runs, and puts
+everything else that matters to you on one card at git commit. Your answers
+become trailers.
 
 New here? Try 'gitvow demo', then 'gitvow install' and 'gitvow scan'.`,
 		Version:       versionWithCommit(),
