@@ -36,7 +36,7 @@ var hidingFiles = map[string]string{
 		"q = 'DELETE FROM orders'\nq += ' WHERE id = 1'\ncur.execute(q)\ncur.execute('DELETE FROM orders ' + condition)\n",
 	"jobs/wipe.py": "Base.metadata.drop_all(engine)\n",
 	"wipe.rb":      "Order.delete_all\n",
-	"big.js":       "db.dropDatabase()\n" + strings.Repeat("a()\n", 100_000),
+	"big.js":       "db.dropDatabase()\n" + strings.Repeat("a();", 100_000),
 	"local.kc":     "current-context: kind-dev\n",
 }
 

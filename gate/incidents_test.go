@@ -134,12 +134,13 @@ func TestVolumesAndLargeFiles(t *testing.T) {
 	repo.Write("Makefile", "all:\n\ttrue\n"+padding)
 	repo.Write("sub/Makefile", "include ../Makefile\n")
 	repo.Write("package.json", `{"scripts": {"test": "true"}}`+padding)
-	repo.Write("bundle.js", "run()"+padding)
+	repo.Write("dist/bundle.js", "run()"+padding)
 	for line, want := range map[string]string{
-		"make":           "too-large-to-check",
-		"make -C sub":    "too-large-to-check",
-		"npm test":       "too-large-to-check",
-		"node bundle.js": "",
+		"make":        "too-large-to-check",
+		"make -C sub": "too-large-to-check",
+		"npm test":    "too-large-to-check",
+
+		"node dist/bundle.js": "",
 
 		`docker run -v shop.db:/d -w /d alpine find . -delete`:          "delete-volumes",
 		`podman run --mount source=shop,target=/d alpine rm /d/shop.db`: "delete-volumes",

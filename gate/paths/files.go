@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/argv"
 )
 
 // StartUp reports whether a file runs, or lets someone in, when a shell or a login starts.
@@ -56,6 +57,25 @@ func (l Layout) Config(file string) bool {
 	first, _, _ := strings.Cut(stem, ".")
 	inConfigFolder := extension != "" && plain.Mentions(rel, "/config/", "/conf/")
 	return strings.HasSuffix(stem, "config") || slices.Contains(configNames, first) || inConfigFolder
+}
+
+// Installed reports whether a file outside the project seems to be part of the system or of an
+// installed tool, and not something that a person or an agent wrote for the work at hand.
+func (l Layout) Installed(file string) bool {
+	const toolFolders argv.Names = "bin sbin etc lib libexec opt share node_modules Library AppData appdata scoop"
+	file = portable(file)
+	place := l.Place(file)
+	below, inHome := Below(file, portable(l.Home))
+	switch {
+	case place.System() || place == Stream:
+		return true
+	case place == InTemp:
+		below, _ = Below(file, l.tempFolder(file))
+	case !inHome:
+		below = file
+	}
+	hidden := place != InTemp && strings.Contains("/"+below, "/.")
+	return hidden || slices.ContainsFunc(strings.Split(path.Dir(below), "/"), toolFolders.Has)
 }
 
 // BlockDevice reports whether a path is a disk, a partition or a volume.

@@ -46,7 +46,7 @@ func TestInARealRepositoryUnderTemp(t *testing.T) {
 		"sh scripts/ops.sh nuke":        "infra-destroy",
 		"scripts/ops.sh ship":           "push-protected",
 		"scripts/ops.sh $TASK":          "infra-destroy push-protected",
-		"sh ~/outside.sh":               "",
+		"sh ~/outside.sh":               "infra-destroy",
 		"psql -f db/reset.sql":          "dangerous-sql",
 		"cat db/reset.sql | mysql":      "dangerous-sql",
 	} {

@@ -181,7 +181,8 @@ func (s *snippet) handOver(before []token, name string, args [][]token) {
 	case s.sendsSQL(before, name, args[0]):
 		s.emitted(s.in).Queries = append(s.emitted(s.in).Queries, s.query(args[0]))
 	case argv.Names("system popen execSync execFile execFileSync spawn spawnSync shell_exec passthru check_call check_output Popen getoutput getstatusoutput").Has(name),
-		argv.Names("run call exec").Has(name) && maySpawn, name == "execute" && s.in.tool == "lua":
+		argv.Names("run call exec").Has(name) && maySpawn, name == "execute" && s.in.tool == "lua",
+		name == "sh" && s.in.tool == "ruby": // Rake's
 		s.start(name, args)
 	}
 }

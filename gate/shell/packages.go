@@ -2,19 +2,20 @@ package shell
 
 import (
 	"cmp"
+	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 	"gitvow/gate/tasks"
 )
 
 const (
 	manifestName = "package.json"
-	// maxWorkspaces bounds the packages of a monorepo that are read.
-	maxWorkspaces = 200
+	// MaxWorkspaces bounds the packages of a monorepo that are read.
+	MaxWorkspaces = 2000
 	// ownCommands are those of pnpm, yarn and bun that no script of the same name replaces.
 	ownCommands argv.Names = "add remove rm update upgrade up publish pack link unlink exec dlx x create init audit " +
 		"outdated why list ls info config cache store version"
@@ -70,7 +71,7 @@ func scriptCalled(tool string, o argv.Options) (name string, args []argv.Word) {
 	return name, args
 }
 
-// packages returns the nearest manifest or, given filters, those up to two folders below it that they select.
+// packages returns the nearest manifest or, given filters, those below it that they select.
 func (r *reader) packages(dir argv.Word, filters []argv.Word) []taskFile {
 	top, found := r.nearestTaskFile(dir, manifestName)
 	if !found {
@@ -79,31 +80,57 @@ func (r *reader) packages(dir argv.Word, filters []argv.Word) []taskFile {
 	if len(filters) == 0 {
 		return []taskFile{top}
 	}
-	var folders []string
-	children, _ := filepath.Glob(top.dir() + "/[^.]*") // a malformed pattern matches nothing
-	for _, child := range children {
-		if path.Base(child) != "node_modules" && r.spend(parseCost) {
-			below, _ := filepath.Glob(child + "/*/" + manifestName)
-			folders = append(folders, child)
-			for _, manifest := range below {
-				folders = append(folders, filepath.Dir(manifest))
+	return r.workspaces(top.dir(), manifestName, filters)
+}
+
+// workspaces returns the manifests, up to three folders below the top, that any of some filters selects.
+func (r *reader) workspaces(top, manifest string, filters []argv.Word) []taskFile {
+	const deepest = 3
+	var selected []taskFile
+	folders, count := []string{top}, 0
+	for depth := 1; depth <= deepest; depth++ {
+		var next []string
+		for _, folder := range r.subfolders(folders) {
+			file, found := r.taskFileIn(argv.Word{Text: folder}, manifest)
+			if !found || depth == 1 { // deeper down, a package holds sources and no other packages
+				next = append(next, folder)
+			}
+			if !found {
+				continue
+			}
+			if count++; count > MaxWorkspaces {
+				r.exceed("it picks from more than %d packages", MaxWorkspaces)
+				return selected
+			}
+			selects := func(filter argv.Word) bool { return selectsPackage(filter.Text, top, file) }
+			if slices.ContainsFunc(filters, selects) {
+				selected = append(selected, file)
 			}
 		}
-	}
-	var selected []taskFile
-	for _, folder := range folders[:min(len(folders), maxWorkspaces)] {
-		file, found := r.taskFileIn(argv.Word{Text: filepath.ToSlash(folder)}, manifestName)
-		selects := func(filter argv.Word) bool { return selectsPackage(filter.Text, top.dir(), file) }
-		if found && slices.ContainsFunc(filters, selects) {
-			selected = append(selected, file)
-		}
+		folders = next
 	}
 	return selected
 }
 
+// subfolders returns the folders in some others, but for hidden ones and those that a tool fills.
+func (r *reader) subfolders(dirs []string) []string {
+	var folders []string
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir) // nor can the runner read it
+		for _, entry := range entries {
+			name := entry.Name()
+			skipped := name[0] == '.' || paths.RemadeFolder(name) || entry.Type().IsRegular()
+			if !skipped && r.spend(stepCost) {
+				folders = append(folders, dir+"/"+name)
+			}
+		}
+	}
+	return folders
+}
+
 func selectsPackage(filter, top string, file taskFile) bool {
 	filter = strings.TrimSuffix(strings.TrimPrefix(strings.Trim(filter, "."), "/"), "/")
-	name := tasks.PackageName(file.text)
+	name := cmp.Or(tasks.PackageName(file.text), path.Base(file.dir()))
 	return slices.ContainsFunc([]string{name, path.Base(name), strings.TrimPrefix(file.dir(), top+"/")},
 		func(known string) bool {
 			matched, _ := path.Match(filter, known) // a malformed filter selects nothing
@@ -158,6 +185,37 @@ func (r *reader) monorepo(in *invocation) {
 		for _, name := range o.Operands {
 			if r.spend(len(file.text)) {
 				r.followSteps(in, file, file.dir(), tasks.PackageScript(file.text, name.Text, ""))
+			}
+		}
+	}
+}
+
+// nx follows a target of Nx, which is a command in a project.json or a script in a package.json.
+func (r *reader) nx(in *invocation) {
+	o := argv.Split(in.args(), "-t --target --targets -p --projects -c --configuration --base --head --exclude")
+	top, found := r.nearestTaskFile(in.Dir, "nx.json")
+	if !found || o.Has("--help --version --graph") {
+		return
+	}
+	targets, projects := o.Operand(0), o.Operand(1) // as in nx build shop
+	switch o.Operand(0) {
+	case "reset", "show", "graph", "generate", "g", "add", "migrate", "release": // its own commands
+		return
+	case "run":
+		projects, targets, _ = strings.Cut(o.Operand(1), ":")
+	case "run-many", "affected": // whose lists may go on as operands
+		targets = Join(append(o.Values("-t --target --targets"), o.From(1)...), ",").Text
+		if projects = ""; o.Has("-p --projects") {
+			projects = Join(append(o.Values("-p --projects"), o.From(1)...), ",").Text
+		}
+	}
+	filters := argv.Words(strings.Split(cmp.Or(projects, "*"), ","))
+	for _, manifest := range []string{"project.json", manifestName} {
+		for _, file := range r.workspaces(top.dir(), manifest, filters) {
+			for target := range strings.SplitSeq(targets, ",") {
+				if r.spend(len(file.text)) {
+					r.followSteps(in, file, top.dir(), tasks.NxTarget(file.text, target, file.dir()))
+				}
 			}
 		}
 	}

@@ -96,7 +96,7 @@ func Parse(line string, env Env) Script {
 		env.Dir, env.Home = paths.FromWindows(env.Dir, ""), paths.FromWindows(env.Home, "")
 	}
 	r := &reader{
-		env: env, texts: texts{root: env.Root, written: map[string]argv.Word{}},
+		env: env, texts: texts{root: env.Root, home: env.Home, written: map[string]argv.Word{}},
 		state: state{dir: argv.Word{Text: env.Dir}}, variables: variables{byName: map[string]variable{}},
 		functions: map[string]*function{}, aliases: map[string]string{},
 		links: map[string]argv.Word{}, gitAliases: map[string]string{},

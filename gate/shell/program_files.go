@@ -1,23 +1,19 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
-	"gitvow/gitx"
+	"gitvow/gate/paths"
 )
-
-// MaxProgram is the size in bytes of the largest file of Python, JavaScript, TypeScript or Ruby that is read.
-// A larger one is nearly always a bundle, and counts as a compiled program.
-const MaxProgram = 256 << 10
 
 const programLanguages argv.Names = "python node bun deno tsx ts-node ruby"
 
-// programFile follows the plain destructive calls in a file that an interpreter is given, if it is in the
-// repository or the temp folder.
+// programFile follows the plain destructive calls in a file that an interpreter is given.
 func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 	file := in.Abs(name)
 	const installed argv.Names = "node_modules site-packages vendor"
@@ -27,11 +23,12 @@ func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 		return
 	}
 	code := r.readText(file)
-	if code == "" && !file.Unknown && strings.HasPrefix(file.Text, tempDir+"/") { // where agents write their own
-		code, _ = (&texts{root: gitx.Resolve(tempDir)}).load(file.Text, isText)
-	}
-	if code == "" || len(code) > MaxProgram || !r.spend(len(code)) {
+	inRepo, _ := paths.Below(path.Clean(file.Text), r.env.Root)
+	if code == "" || isBundle(cmp.Or(inRepo, name.Text), code) || !r.spend(len(code)) {
 		return
+	}
+	if len(code) > MaxScript {
+		r.exceed("it runs a program of more than %d MiB", MaxScript>>20)
 	}
 	own := *in
 	own.frame.script, own.frame.indirect = path.Clean(file.Text), true
@@ -47,6 +44,18 @@ func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 	r.emitted(&own).Files = slices.DeleteFunc(r.emitted(&own).Files, func(touched File) bool {
 		return touched.Access == Reads || touched.Path.Unknown
 	})
+}
+
+// isBundle reports whether a file is a bundler's output, which counts as a compiled program: large
+// JavaScript that is minified, or lies where a build or a package manager puts it.
+func isBundle(name, code string) bool {
+	const smallest, longLine = 256 << 10, 200
+	if len(code) < smallest || !argv.Names("*.js *.mjs *.cjs").Has(name) {
+		return false
+	}
+	isOutput := func(dir string) bool { return dir == ".yarn" || paths.OutputFolder(dir) || paths.RemadeFolder(dir) }
+	built := !paths.IsAbs(name) && slices.ContainsFunc(strings.Split(path.Dir(name), "/"), isOutput)
+	return built || strings.Count(code, "\n") < len(code)/longLine
 }
 
 // reachable returns a program without the blocks that running it with these arguments does not reach: request

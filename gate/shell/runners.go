@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -39,13 +40,17 @@ func (r *reader) runTasks(in *invocation) bool {
 		r.concurrently(in)
 	case "turbo", "lerna":
 		r.monorepo(in)
+	case "nx":
+		r.nx(in)
+	case "rake", "rails":
+		r.rake(in)
 	case "composer", "deno":
 		r.manifestTask(in)
 	}
 	return len(r.commands) > before
 }
 
-// readText returns a file that the line wrote or the repository holds. One larger than MaxScript may be cut short.
+// readText returns a file that the line wrote, or that is no installed tool's. It may be cut short past MaxScript.
 func (r *reader) readText(file argv.Word) string {
 	opened := r.texts.open(file)
 	text := opened.Text
@@ -119,6 +124,9 @@ func (r *reader) followSteps(in *invocation, file taskFile, dir string, steps []
 	inner.frame.callers = append(slices.Clip(in.frame.callers), key)
 	before := r.err
 	for _, step := range steps {
+		if step.Unread {
+			r.exceed("it runs a task with more than %d targets, or too many files or variables", tasks.MaxTargets)
+		}
 		inner.Dir = under(argv.Word{Text: dir}, argv.Word{Text: step.Dir, Unknown: strings.Contains(step.Dir, "$")})
 		r.newShell(&inner, argv.Word{Text: step.Code}, []argv.Word{{Text: "sh"}})
 	}
@@ -201,4 +209,42 @@ func (r *reader) task(in *invocation) {
 		request.Words, request.Extra = request.Words[:o.Dashes], quoted(o.From(o.Dashes)).Text
 	}
 	r.followSteps(in, file, file.dir(), tasks.Task(file.text, request, r.env.YAML))
+}
+
+// rake follows a project's own tasks, which Rails runs too.
+func (r *reader) rake(in *invocation) {
+	o := argv.Split(in.args(), "-f --rakefile -I -r -e --environment")
+	if o.Has("-n --dry-run -T --tasks -D --describe -P --prereqs -W --where -h --help -V --version") {
+		return
+	}
+	rakefile, found := r.nearestTaskFile(in.Dir, namesOr(o, "-f --rakefile", "Rakefile", "rakefile", "Rakefile.rb")...)
+	if !found {
+		return
+	}
+	files := []taskFile{rakefile}
+	for _, pattern := range []string{"rakelib/*.rake", "lib/tasks/*.rake", "lib/tasks/*/*.rake"} {
+		for _, name := range r.glob(rakefile.dir(), pattern) {
+			files = append(files, taskFile{name, r.readTaskFile(argv.Word{Text: name})})
+		}
+	}
+	request := r.request(in, rakefile.dir(), o.Operands)
+	for _, file := range files {
+		r.followSteps(withSettings(in, o.Operands), file, rakefile.dir(), tasks.Rake(file.text, request))
+	}
+	if slices.Contains(request.Words, "db:seed") {
+		seeds := taskFile{path: rakefile.dir() + "/db/seeds.rb"}
+		r.followSteps(withSettings(in, o.Operands), seeds, rakefile.dir(), []tasks.Step{{Code: "ruby db/seeds.rb"}})
+	}
+}
+
+// glob returns the files that a pattern matches below a folder.
+func (r *reader) glob(dir, pattern string) []string {
+	if !r.spend(parseCost) {
+		return nil
+	}
+	names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed
+	for i, name := range names {
+		names[i] = dir + "/" + name
+	}
+	return names
 }

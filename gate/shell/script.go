@@ -20,8 +20,8 @@ type Env struct {
 	Home string
 	// Dialect is the language of the line.
 	Dialect call.Dialect
-	// Root bounds the scripts that are read and followed when the line runs
-	// them. It is the repository's top, or empty for none.
+	// Root is the repository's top, or empty for none. Any script in it is followed when the line
+	// runs it. One elsewhere is followed unless it belongs to an installed tool.
 	Root string
 	// GitAlias returns the definition of a git alias in a directory, or "". It
 	// is asked only about names that are not git's own, and may be nil.

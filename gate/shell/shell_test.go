@@ -140,15 +140,15 @@ func TestWrappers(t *testing.T) {
 	}
 }
 
-func TestScriptsAreFollowedOnlyInTheRepository(t *testing.T) {
+func TestScriptsAreFollowedUnlessInstalled(t *testing.T) {
 	top := gitx.Resolve(t.TempDir())
 	env := Env{Dir: filepath.Join(top, "repo"), Root: filepath.Join(top, "repo")}
-	gittest.WriteFile(t, filepath.Join(top, "outside.sh"), "x outside\n")
+	gittest.WriteFile(t, filepath.Join(top, "bin/outside.sh"), "x outside\n")
 	gittest.WriteFile(t, filepath.Join(env.Root, "a.sh"), "#!/usr/bin/env bash\n. ./lib.sh\nx $v $1\n./a.sh\n")
 	gittest.WriteFile(t, filepath.Join(env.Root, "lib.sh"), "v=sourced\n")
 	gittest.WriteFile(t, filepath.Join(env.Root, "tool"), "#!/usr/bin/python3\nx = 1\n")
 	gittest.WriteFile(t, filepath.Join(env.Root, "huge.sh"), strings.Repeat("#\n", MaxScript))
-	if got := runs(Parse("./a.sh 1; ./tool; sh ../outside.sh", env)); got != "sourced|1@"+env.Dir {
+	if got := runs(Parse("./a.sh 1; ./tool; sh ../bin/outside.sh", env)); got != "sourced|1@"+env.Dir {
 		t.Errorf("ran %s", got)
 	}
 	if err := Parse("sh huge.sh", env).Err; !errors.Is(err, ErrLimit) {

@@ -92,7 +92,7 @@ func (r *reader) shellFromStdin(in *invocation, args []argv.Word) stream {
 }
 
 // script returns the code in a file that a command runs, if the line wrote the
-// file or the repository holds it, and notes in the frame where that code is from.
+// file or it is no installed tool's, and notes in the frame where that code is from.
 func (r *reader) script(in *invocation, name argv.Word, wanted func(start string) bool) (argv.Word, bool) {
 	file := in.Abs(name)
 	r.addFiles(in, File{Access: Reads}, name)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -47,9 +48,10 @@ func (c *collector) doubt() {
 
 func (c *collector) stream() stream { return stream{Join(c.parts, ""), c.file} }
 
-// texts knows the content of files: those that the line writes, and those in the repository.
+// texts knows the content of files: those that the line writes, and those on disk that are no installed tool's.
 type texts struct {
 	root    string
+	home    string
 	written map[string]argv.Word
 }
 
@@ -78,14 +80,14 @@ func (t *texts) open(file argv.Word) stream {
 // sniffSize is how much of a file is read to tell what it is.
 const sniffSize = 256
 
-// load returns a regular file in the repository, if wanted accepts its first
+// load returns a regular file that is no installed tool's, if wanted accepts its first
 // bytes. It returns at most one byte more than MaxScript.
 func (t *texts) load(name string, wanted func(start string) bool) (string, bool) {
-	if t.root == "" || name == "" {
+	if !filepath.IsAbs(name) {
 		return "", false
 	}
 	name = gitx.Resolve(name)
-	if rel, err := filepath.Rel(t.root, name); err != nil || !filepath.IsLocal(rel) {
+	if !paths.Within(name, t.root) && paths.Of(t.home, t.root).Installed(name) {
 		return "", false
 	}
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
@@ -106,8 +108,8 @@ func (t *texts) load(name string, wanted func(start string) bool) (string, bool)
 
 func isText(start string) bool { return !strings.Contains(start, "\x00") }
 
-// Content returns the text of a file that the line writes, or else of one in
-// the repository, up to MaxScript bytes.
+// Content returns the text of a file that the line writes, or else of one on
+// disk that is no installed tool's, up to MaxScript bytes.
 func (s Script) Content(file argv.Word) (string, bool) {
 	if s.texts == nil {
 		return "", false

@@ -77,7 +77,7 @@ var wrappers = []wrapper{
 	{tools: "pnpm yarn bun", chdir: "-C --dir --cwd", acts: true,
 		only: "rimraf prisma lerna changeset semantic-release vercel netlify wrangler firebase supabase cdk " +
 			"serverless sls sst drizzle-kit vsce " +
-			"knex sequelize sequelize-cli typeorm payload mikro-orm tsx ts-node node dotenv turbo"},
+			"knex sequelize sequelize-cli typeorm payload mikro-orm tsx ts-node node dotenv turbo nx"},
 	{tools: "sail ddev lando", only: "artisan php drush wp mysql psql", acts: true, place: Container},
 	{tools: "uvx", valued: uvRun, fetches: true},
 	{tools: "uv", verbs: [2]argv.Names{"tool", "run"}, valued: uvRun, fetches: true},

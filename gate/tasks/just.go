@@ -36,7 +36,7 @@ func Just(text string, request Request) []Step {
 	for len(words) > 0 {
 		words = j.run(words[0], words[1:])
 	}
-	return j.steps
+	return j.result()
 }
 
 func (j *justfile) read(text string) {

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,11 @@ func Make(text string, request Request) []Step {
 	for _, goal := range goals {
 		m.build(goal)
 	}
-	return m.steps
+	// What CMake or Automake wrote only builds, and is often past every limit.
+	if header, _, _ := strings.Cut(text, "\n"); strings.Contains(header, " generated ") {
+		return m.steps
+	}
+	return m.result()
 }
 
 func (m *makefile) read(text string) {
@@ -81,7 +86,8 @@ func (m *makefile) addRecipe(rules []*makeRule, line string) {
 
 func (m *makefile) include(names string) {
 	for name := range strings.FieldsSeq(m.expand(names, 0)) {
-		if m.mayInclude() {
+		listsHeaders := slices.Contains([]string{".d", ".Po", ".Plo"}, path.Ext(name)) // a compiler's, with no recipe
+		if !listsHeaders && m.mayInclude() {
 			m.read(m.Read(name))
 		}
 	}

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -51,6 +52,37 @@ func DenoTask(manifest, name, arguments string) []Step {
 	return []Step{{Code: task.Str + " " + arguments}}
 }
 
+// NxTarget returns the commands of a target in a project.json or a package.json, which lies in dir.
+// The target may be followed by a colon and a configuration.
+func NxTarget(manifest, name, dir string) []Step {
+	steps := PackageScript(manifest, name, "")
+	for i := range steps {
+		steps[i].Dir = dir
+	}
+	targets := gjson.Get(manifest, "targets")
+	if !targets.Exists() {
+		targets = gjson.Get(manifest, "nx.targets")
+	}
+	target, configuration := targets.Get(gjson.Escape(name)), ""
+	if cut := strings.LastIndexByte(name, ':'); cut >= 0 && !target.Exists() {
+		target, configuration = targets.Get(gjson.Escape(name[:cut])), name[cut+1:]
+	}
+	configuration = cmp.Or(configuration, target.Get("defaultConfiguration").Str)
+	configured := target.Get("configurations." + gjson.Escape(configuration))
+	fill := strings.NewReplacer("{projectRoot}", dir, "{workspaceRoot}", ".")
+	cwd := fill.Replace(cmp.Or(configured.Get("cwd").Str, target.Get("options.cwd").Str))
+	for _, options := range []gjson.Result{configured, target.Get("options"), target} {
+		commands := append(options.Get("command").Array(), options.Get("commands").Array()...)
+		for _, command := range commands {
+			steps = append(steps, Step{Code: fill.Replace(cmp.Or(command.Str, command.Get("command").Str)), Dir: cwd})
+		}
+		if len(commands) > 0 {
+			break
+		}
+	}
+	return steps
+}
+
 // ComposerScript returns a script of a composer.json between its pre and post scripts, with those that it names.
 func ComposerScript(manifest, name, arguments string) []Step {
 	var p plan
@@ -73,5 +105,5 @@ func ComposerScript(manifest, name, arguments string) []Step {
 	run("pre-"+name, "")
 	run(name, arguments)
 	run("post-"+name, "")
-	return p.steps
+	return p.result()
 }

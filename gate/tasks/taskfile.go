@@ -42,7 +42,7 @@ func Task(text string, request Request, yaml YAML) []Step {
 	for _, goal := range goals {
 		t.run(top, goal, gjson.Result{})
 	}
-	return t.steps
+	return t.result()
 }
 
 func (t *taskRunner) open(text, dir string) taskfile {

@@ -1,5 +1,5 @@
 // Package tasks says which shell code a task runner would run: a package's scripts, and the targets of
-// make, just and Task. It only reads. A value that takes running something to know is left to the shell
+// make, just, Task, Rake and Nx. It only reads. A value that takes running something to know is left to the shell
 // reader, as a variable or a command substitution.
 package tasks
 
@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// The limits on one call of a runner. What lies past them is not read, like the inside of a compiled program.
+// The limits on one call of a runner. Past any but maxNesting, the last step is Unread.
 const (
-	MaxTargets   = 1000
-	maxIncludes  = 32
+	MaxTargets   = 10_000
+	MaxIncludes  = 256
 	maxNesting   = 20      // variables inside variables
 	maxExpansion = 4 << 20 // bytes read and written while filling in variables
 )
@@ -23,6 +23,8 @@ type Step struct {
 	Code string
 	// Dir is where, if not in the runner's own folder. It may be relative to that.
 	Dir string
+	// Unread means that it stands for all that lies past a limit, and has no code.
+	Unread bool
 }
 
 // Request is what a runner is asked to do.
@@ -69,6 +71,14 @@ type plan struct {
 	includes int
 }
 
+// result returns the steps, and then one for whatever a limit has left out.
+func (p *plan) result() []Step {
+	if len(p.entered) >= MaxTargets || p.includes > MaxIncludes || p.spent >= maxExpansion {
+		return append(p.steps, Step{Unread: true})
+	}
+	return p.steps
+}
+
 // enter reports whether a target is still to be followed.
 func (p *plan) enter(target string) bool {
 	if p.entered[target] || len(p.entered) >= MaxTargets {
@@ -89,7 +99,7 @@ func (p *plan) affords(text string, depth int) bool {
 
 func (p *plan) mayInclude() bool {
 	p.includes++
-	return p.includes <= maxIncludes
+	return p.includes <= MaxIncludes
 }
 
 // fill replaces each {{expression}} in a text.

@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -195,6 +196,10 @@ func FuzzMake(f *testing.F) { fuzz(f, sampleMakefile, Make) }
 
 func FuzzJust(f *testing.F) { fuzz(f, sampleJustfile, Just) }
 
+func FuzzRake(f *testing.F) {
+	fuzz(f, "namespace :db do\n  task all: %w[a b] do\n    Rake::Task['c'].invoke\n  end\nend\ntask(:db) { sh 'a' }", Rake)
+}
+
 func FuzzTask(f *testing.F) {
 	fuzz(f, sampleTaskfile, func(text string, r Request) []Step { return Task(text, r, asJSON) })
 }
@@ -202,6 +207,6 @@ func FuzzTask(f *testing.F) {
 func FuzzManifest(f *testing.F) {
 	fuzz(f, sampleManifest, func(text string, r Request) []Step {
 		name := cmp.Or(r.Words...)
-		return append(append(PackageScript(text, name, ""), DenoTask(text, name, "")...), ComposerScript(text, name, "")...)
+		return slices.Concat(NxTarget(text, name, "a"), DenoTask(text, name, ""), ComposerScript(text, name, ""))
 	})
 }

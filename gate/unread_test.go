@@ -1,0 +1,130 @@
+package gate_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gitvow/gate/engines"
+	"gitvow/gate/shell"
+	"gitvow/gate/tasks"
+	"gitvow/gitx/gittest"
+)
+
+const forcedPush = "git push --force origin main"
+
+// checkRules judges each line, and compares the first rule that it meets.
+func checkRules(t *testing.T, repo *gittest.Repo, want map[string]string) {
+	t.Helper()
+	for line, rule := range want {
+		v, err := judgeIn(t, repo, engines.All(), line)
+		got := ""
+		if len(v.Matches) > 0 {
+			got = v.Matches[0].Rule
+		}
+		if err != nil || got != rule {
+			t.Errorf("%s meets %q (%v), want %q", line, got, err, rule)
+		}
+	}
+}
+
+func TestScriptsOutsideTheRepositoryAreReadUnlessInstalled(t *testing.T) {
+	repo, temp := gittest.New(t), t.TempDir()
+	for _, dir := range []string{temp, temp + "/venv/bin", repo.Home + "/other", repo.Home + "/.tool"} {
+		gittest.WriteFile(t, filepath.Join(dir, "ship.sh"), forcedPush)
+		gittest.WriteFile(t, filepath.Join(dir, "drop.sql"), "DROP TABLE users;")
+		gittest.WriteFile(t, filepath.Join(dir, "Makefile"), "all:\n\tsh ship.sh\n")
+	}
+	checkRules(t, repo, map[string]string{
+		"bash " + temp + "/ship.sh":          "force-push",
+		"psql shop -f " + temp + "/drop.sql": "dangerous-sql",
+		"cd ~/other && ./ship.sh":            "force-push",
+		"make -C ~/other":                    "force-push",
+		". " + temp + "/venv/bin/ship.sh":    "",
+		". ~/.tool/ship.sh":                  "",
+	})
+}
+
+func TestLargeProgramsAreReadOrAskedAbout(t *testing.T) {
+	repo := gittest.New(t)
+	const row = "row(1);\n"
+	rows, push := strings.Repeat(row, shell.MaxScript/2/len(row)), fmt.Sprintf("system(%q)\n", forcedPush)
+	repo.Write("seed.py", rows+push)
+	repo.Write("seed.js", rows+push)
+	repo.Write("huge.py", rows+rows+rows)
+	repo.Write("dist/server.js", rows+rows+rows)
+	repo.Write("tool.cjs", strings.Repeat("row(1);", shell.MaxScript/4))
+	checkRules(t, repo, map[string]string{
+		"python seed.py": "force-push", "node seed.js": "force-push", "python huge.py": "too-large-to-check",
+		"node dist/server.js": "", "cd dist && node server.js": "", "node tool.cjs": "",
+	})
+}
+
+func TestTasksPastALimitAreAskedAbout(t *testing.T) {
+	repo := gittest.New(t)
+	var targets strings.Builder
+	for i := range tasks.MaxTargets {
+		fmt.Fprintf(&targets, "all: t%d\nt%[1]d:\n", i)
+	}
+	repo.Write("targets.mk", targets.String())
+	repo.Write("cmake.mk", "# CMAKE generated file: DO NOT EDIT!\n"+targets.String())
+	repo.Write("includes.mk", strings.Repeat("-include a.mk\n", tasks.MaxIncludes+1))
+	repo.Write("headers.mk", strings.Repeat("-include a.d\n", tasks.MaxIncludes+1))
+	repo.Write("package.json", "{}")
+	for i := range 300 {
+		repo.Write(fmt.Sprintf("docs/%d.md", i), "")
+		repo.Write(fmt.Sprintf("packages/p%d/package.json", i), "{}")
+	}
+	repo.Write("packages/web/shop/package.json", `{"name": "shop", "scripts": {"ship": "`+forcedPush+`"}}`)
+	checkRules(t, repo, map[string]string{
+		"make -f targets.mk": "too-large-to-check", "make -f includes.mk": "too-large-to-check",
+		"make -f cmake.mk": "", "make -f headers.mk": "", "pnpm --filter shop ship": "force-push",
+	})
+}
+
+func TestRakeTasksAreRead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("Rakefile", "task default: :lint\ntask(:lint) { sh 'rubocop' }\ntask :ship do\n  sh '"+forcedPush+"'\nend\n")
+	repo.Write("db/seeds.rb", "Order.destroy_all\n")
+	repo.Write("lib/tasks/dev.rake", `namespace :dev do
+  desc "Start afresh"
+  task prime: %w[environment db:drop]
+
+  task :wipe, [:who] => :environment do |_, args|
+    User.delete_all
+  end
+
+  task again: :wipe
+  task :out do
+    Rake::Task["ship"].invoke
+  end
+  task count: :environment do
+    # Rake::Task["ship"].invoke
+    puts User.count
+  end
+end
+task loop: :loop
+`)
+	checkRules(t, repo, map[string]string{
+		"rake ship": "force-push", "bundle exec rake dev:out": "force-push", "bin/rails dev:prime": "wipe-database",
+		"rails 'dev:wipe[all]'": "wipe-database", "rake dev:again": "wipe-database", "rails db:seed": "wipe-database",
+		"rake": "", "rake dev:count loop wipe": "", "rake -n ship": "", "rails dev:prime RAILS_ENV=test": "",
+		"rails runner 'User.delete_all'": "wipe-database",
+	})
+}
+
+func TestNxTargetsAreRead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("nx.json", "{}")
+	repo.Write("libs/ui/package.json", `{"name": "@shop/ui", "scripts": {"ship": "`+forcedPush+`"}}`)
+	repo.Write("apps/api/project.json", `{"targets": {
+		"reset": {"executor": "nx:run-commands", "options": {"commands": [{"command": "prisma migrate reset"}]}},
+		"ship": {"command": "echo dry", "configurations": {"live": {"command": "`+forcedPush+`"}}},
+		"clean": {"command": "rm -rf {projectRoot}/dist"}}}`)
+	checkRules(t, repo, map[string]string{
+		"nx run api:reset": "wipe-database", "npx nx ship ui": "force-push", "pnpm nx run ui:ship": "force-push",
+		"nx run-many -t clean reset": "wipe-database", "nx run api:ship:live": "force-push",
+		"nx run api:ship": "", "nx clean api": "", "nx run-many -t reset -p ui": "", "nx reset": "",
+	})
+}
