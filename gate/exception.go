@@ -14,6 +14,7 @@ import (
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
 	"gitvow/gate/verdict"
+	"gitvow/gitx"
 )
 
 // alarm is a match of a built-in rule, with what set it off.
@@ -87,7 +88,7 @@ func (j *judgement) liftsFile(paths policy.Paths, a alarm) bool {
 			sub.repo, sub.path = j.scene.Repo, rel
 		}
 	}
-	info, err := os.Stat(a.file)
+	info, err := gitx.Stat(a.file)
 	isFolder := err == nil && info.IsDir()
 	sub.file.Recursive = isFolder || strings.ContainsAny(a.file, "*?[")
 	return written{Rule: &policy.Rule{Action: verdict.Allow, Path: paths}}.matchesPath(sub, j.scene.Home)

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -92,7 +91,7 @@ func namesOneFile(sub *subject) bool {
 	if !sub.byShell() {
 		return true
 	}
-	if info, err := os.Lstat(sub.file.Real); err == nil {
+	if info, err := gitx.Lstat(sub.file.Real); err == nil {
 		return !info.IsDir()
 	}
 	return !sub.file.Recursive && !sub.file.Path.Glob

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,7 +87,7 @@ func (j *judgement) addFile(file scene.File) {
 		sub.path, _ = sub.repo.Rel(file.Real)
 	}
 	if file.Path.Glob && j.worthExpanding(sub) {
-		names, _ := filepath.Glob(file.Real) // a malformed glob names only itself
+		names, _ := gitx.Glob(file.Real) // a malformed glob names only itself
 		if len(names) > maxExpansion {
 			j.crowdedGlob = sub.path
 		}
@@ -136,7 +135,7 @@ func (j *judgement) holder(dir string) *gitx.Repo {
 	if known {
 		return repo
 	}
-	if _, err := os.Lstat(dir + string(filepath.Separator) + ".git"); err == nil {
+	if _, err := gitx.Lstat(dir + string(filepath.Separator) + ".git"); err == nil {
 		repo, _ = gitx.Find(dir) // its only error is that there is none
 	} else if parent := filepath.Dir(dir); parent != dir {
 		repo = j.holder(parent)

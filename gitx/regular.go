@@ -14,7 +14,9 @@ var errIrregular = errors.New("not a regular file")
 // ReadRegular reads a whole file of at most limit bytes. A clone can make any
 // path a link to a pipe or an endless device, so it neither waits to open nor reads anything else.
 func ReadRegular(path string, limit int64) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := unlessForeign(path, func(path string) (*os.File, error) {
+		return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	})
 	if err != nil {
 		return "", err
 	}

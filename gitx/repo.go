@@ -72,7 +72,7 @@ func Current() (*Repo, error) {
 
 func gitDirOf(dir string) (string, bool) {
 	dotGit := filepath.Join(dir, ".git")
-	info, err := os.Lstat(dotGit)
+	info, err := Lstat(dotGit)
 	if err != nil {
 		return "", false
 	}

@@ -21,7 +21,7 @@ func Resolve(path string) string {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
 		next := filepath.Join(done, name)
-		target, err := os.Readlink(next)
+		target, err := unlessForeign(next, os.Readlink)
 		if errors.Is(err, fs.ErrNotExist) {
 			done, rest = belowMissing(next, rest)
 			continue

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path"
@@ -81,6 +82,22 @@ func TestImportsPointDown(t *testing.T) {
 				if inFolder(name, barred.from) && inFolder(target, barred.to) {
 					t.Errorf("%s imports %s; %s", name, target, barred.why)
 				}
+			}
+		}
+	})
+}
+
+// A call may name a Windows share, which must not be contacted before the verdict.
+func TestTheGateLooksPathsUpThroughGitx(t *testing.T) {
+	judging := []string{"gate", "gate/analyze", "gate/applypatch", "gate/rules", "gate/scene", "gate/shell"}
+	lookUps := []string{"os.Stat", "os.Lstat", "os.ReadDir", "os.ReadFile", "os.Readlink", "filepath.Glob"}
+	eachSourceFile(t, func(name string, file *ast.File, _ []string) {
+		if !slices.Contains(judging, path.Dir(name)) || strings.HasSuffix(name, "_test.go") {
+			return
+		}
+		for node := range ast.Preorder(file) {
+			if used, ok := node.(*ast.SelectorExpr); ok && slices.Contains(lookUps, types.ExprString(used)) {
+				t.Errorf("%s uses %s; gitx has a form that leaves other machines alone", name, types.ExprString(used))
 			}
 		}
 	})

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"gitvow/gitx"
 )
 
 // UserDir is the folder of a user's policy and state.
@@ -94,7 +96,7 @@ func Locked(dir string, do func() error) error {
 
 // Exists reports whether anything is at path, a dangling symlink included.
 func Exists(path string) bool {
-	_, err := os.Lstat(path)
+	_, err := gitx.Lstat(path)
 	return err == nil
 }
 

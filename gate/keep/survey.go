@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -51,9 +52,15 @@ func (s Store) Survey(layout paths.Layout, targets []Target) ([]Copy, error) {
 		seen:    map[string]bool{}, repos: map[string]*gitx.Repo{},
 	}
 	for _, target := range targets {
-		if target.Glob {
+		if gitx.Foreign(target.From) {
+			target.From = "" // so it may replace anything
+		}
+		switch {
+		case foreign(target):
+			v.err = gitx.ErrForeign
+		case target.Glob:
 			v.expand(target)
-		} else {
+		default:
 			v.enter(target.Path, target)
 		}
 	}
@@ -62,6 +69,11 @@ func (s Store) Survey(layout paths.Layout, targets []Target) ([]Copy, error) {
 		v.err = fmt.Errorf("the limit for one call is %d files", s.Limits.CallFiles)
 	}
 	return copies, v.err
+}
+
+// foreign reports whether a target lies where it must not be looked up, if only through a link.
+func foreign(target Target) bool {
+	return runtime.GOOS == "windows" && gitx.Foreign(gitx.Resolve(target.Path))
 }
 
 // stopped reports whether the survey has failed or has run out of time.

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"os"
 	"path"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"gitvow/gate/paths"
 	"gitvow/gate/scene"
 	"gitvow/gate/shell"
+	"gitvow/gitx"
 )
 
 // loss is what a git command throws away.
@@ -115,7 +115,7 @@ func (j *judge) namesFile(git shell.GitCall, name argv.Word) bool {
 	extension := strings.TrimPrefix(path.Ext(text), ".")
 	likely := extension != "" && extension != "x" && len(extension) <= 6 && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
 	if !likely || branchPrefixes.Has(text) {
-		_, err := os.Lstat(git.Dir.Text + "/" + text)
+		_, err := gitx.Lstat(git.Dir.Text + "/" + text)
 		likely = err == nil
 	}
 	return likely && !j.hasRef(git, text) && !j.hasRef(git, "origin/"+text)

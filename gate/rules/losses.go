@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -128,7 +127,7 @@ func (j *judge) weighChanges(repo *gitx.Repo, git shell.GitCall, o argv.Options)
 		absent, err := repo.Absent(revision, git.Dir.Text, pathspecs)
 		keepable = err == nil
 		for _, file := range absent {
-			if _, err := os.Lstat(repo.Abs(file)); err == nil {
+			if _, err := gitx.Lstat(repo.Abs(file)); err == nil {
 				files = append(files, file)
 			}
 		}
@@ -137,7 +136,7 @@ func (j *judge) weighChanges(repo *gitx.Repo, git shell.GitCall, o argv.Options)
 	for _, file := range files {
 		targets = append(targets, keep.Target{Path: repo.Abs(file), Surely: true})
 		// Otherwise the change is only in the index, or in a submodule.
-		if info, err := os.Lstat(repo.Abs(file)); err != nil || info.IsDir() {
+		if info, err := gitx.Lstat(repo.Abs(file)); err != nil || info.IsDir() {
 			keepable = false
 		}
 	}

@@ -309,6 +309,6 @@ func matchesAny(dir string, parts []string) bool {
 	if len(parts) == 0 {
 		return disk.Exists(dir)
 	}
-	found, _ := filepath.Glob(filepath.Join(dir, filepath.Join(parts...))) // a malformed pattern matches nothing
+	found, _ := gitx.Glob(filepath.Join(dir, filepath.Join(parts...))) // a malformed pattern matches nothing
 	return len(found) > 0
 }

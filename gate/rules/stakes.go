@@ -2,8 +2,8 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,7 +76,10 @@ func (j *judge) stakeFiles() {
 // that is a mere edit in the worktree, which the start of the turn covers.
 func (j *judge) stakeEdit(edit call.File, mayBeMove bool) {
 	target := keep.Target{Path: scene.Resolve(j.Abs(edit.Path))}
-	info, err := os.Stat(target.Path)
+	info, err := gitx.Stat(target.Path)
+	if errors.Is(err, gitx.ErrForeign) {
+		j.stake(target)
+	}
 	if err != nil {
 		return
 	}
@@ -143,7 +146,7 @@ func (j *judge) stakeWritten(file scene.File, target keep.Target) {
 	}
 	sources, intoFolder := []string{file.From.Text}, false
 	if file.From.Glob && !strings.Contains(file.From.Text, "/**/") {
-		sources, _ = filepath.Glob(file.From.Text) // a malformed pattern matches nothing
+		sources, _ = gitx.Glob(file.From.Text) // a malformed pattern matches nothing
 		intoFolder, target.Glob = filepath.Base(file.From.Text) == filepath.Base(target.Path), false
 	}
 	for _, source := range sources {
@@ -205,7 +208,7 @@ func collide(moved, landing scene.File) bool {
 	if strings.Contains(moved.Path.Text, "/**/") {
 		return true
 	}
-	sources, _ := filepath.Glob(strings.ReplaceAll(moved.Path.Text, "[!", "[^")) // a malformed pattern matches nothing
+	sources, _ := gitx.Glob(strings.ReplaceAll(moved.Path.Text, "[!", "[^")) // a malformed pattern matches nothing
 	return len(sources) > 1
 }
 
@@ -244,7 +247,7 @@ func (j *judge) keptDatabase(tool string, o argv.Options, statements []string) s
 		return ""
 	}
 	path := scene.Resolve(file.Text)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := gitx.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	return path

@@ -11,6 +11,7 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/paths"
 	"gitvow/gate/shell"
+	"gitvow/gitx"
 )
 
 // maxLookBack is how many earlier commands are searched for what bears on one, which keeps a long line linear.
@@ -66,8 +67,8 @@ func (j *judge) throwawayFile(file argv.Word) bool {
 	if j.Hypothetical || file.Glob {
 		return false
 	}
-	_, missing := os.Lstat(t.real)
-	_, folderErr := os.Stat(filepath.Dir(t.real))
+	_, missing := gitx.Lstat(t.real)
+	_, folderErr := gitx.Stat(filepath.Dir(t.real))
 	bringsIt := func(c shell.Command) bool { return !argv.Names("cd sqlite3 sqlite duckdb").Has(c.Tool()) }
 	return os.IsNotExist(missing) && folderErr == nil && !slices.ContainsFunc(j.earlier(), bringsIt)
 }

@@ -1,13 +1,13 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/paths"
+	"gitvow/gitx"
 )
 
 // cmdBuiltins are the commands of cmd itself that take paths.
@@ -146,6 +146,6 @@ func (r *reader) hasFile(file argv.Word) bool {
 		return false
 	}
 	_, written := r.texts.wrote(file)
-	_, err := os.Stat(file.Text)
+	_, err := gitx.Stat(file.Text)
 	return written || err == nil
 }

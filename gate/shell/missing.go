@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gitvow/gate/argv"
+	"gitvow/gitx"
 )
 
 // maxStrandings bounds how often the rest of a line is followed a second time.
@@ -67,6 +67,6 @@ func (r *reader) isMissing(dir argv.Word) bool {
 }
 
 func isFolder(name string) bool {
-	info, err := os.Stat(name)
+	info, err := gitx.Stat(name)
 	return err == nil && info.IsDir()
 }

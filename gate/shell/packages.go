@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/paths"
 	"gitvow/gate/tasks"
+	"gitvow/gitx"
 )
 
 const (
@@ -116,7 +116,7 @@ func (r *reader) workspaces(top, manifest string, filters []argv.Word) []taskFil
 func (r *reader) subfolders(dirs []string) []string {
 	var folders []string
 	for _, dir := range dirs {
-		entries, _ := os.ReadDir(dir) // nor can the runner read it
+		entries, _ := gitx.ReadDir(dir) // nor can the runner read it
 		for _, entry := range entries {
 			name := entry.Name()
 			skipped := name[0] == '.' || paths.RemadeFolder(name) || entry.Type().IsRegular()

@@ -10,6 +10,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/tasks"
+	"gitvow/gitx"
 )
 
 // taskFile is a runner's file, read.
@@ -55,7 +56,7 @@ func (r *reader) readText(file argv.Word) string {
 	opened := r.texts.open(file)
 	text := opened.Text
 	if opened.file != "" && r.spend(parseCost) {
-		if _, err := os.Stat(opened.file); err == nil { // which costs less than resolving each name that is tried
+		if _, err := gitx.Stat(opened.file); err == nil { // which costs less than resolving each name that is tried
 			text, _ = r.texts.load(opened.file, isText)
 		}
 	}
@@ -103,7 +104,7 @@ func (r *reader) request(in *invocation, dir string, words []argv.Word) tasks.Re
 		Words: argv.Texts(words), Dir: dir,
 		Read: func(name string) string { return r.readTaskFile(inDir(name)) },
 		Exists: func(name string) bool {
-			_, err := os.Stat(inDir(name).Text)
+			_, err := gitx.Stat(inDir(name).Text)
 			return err == nil
 		},
 		Getenv: func(name string) (string, bool) {
@@ -239,7 +240,7 @@ func (r *reader) rake(in *invocation) {
 
 // glob returns the files that a pattern matches below a folder.
 func (r *reader) glob(dir, pattern string) []string {
-	if !r.spend(parseCost) {
+	if gitx.Foreign(dir) || !r.spend(parseCost) {
 		return nil
 	}
 	names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are well formed

@@ -90,7 +90,7 @@ func (t *texts) load(name string, wanted func(start string) bool) (string, bool)
 	if !paths.Within(name, t.root) && paths.Of(t.home, t.root).Installed(name) {
 		return "", false
 	}
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	if info, err := gitx.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
 	file, err := os.Open(name)

@@ -1,13 +1,13 @@
 package agents
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"gitvow/findings"
 	"gitvow/gate/call"
+	"gitvow/gitx"
 )
 
 // addGeminiPaths adds to a call every other file that Gemini may take its paths to mean. It drops NULs
@@ -34,13 +34,13 @@ func addGeminiPaths(c *call.Call) {
 
 // endingIn returns the files near the top of dir whose paths end in rel, unless rel itself is there.
 func endingIn(dir, rel string) (found []string) {
-	if _, err := os.Lstat(filepath.Join(dir, rel)); err == nil {
+	if _, err := gitx.Lstat(filepath.Join(dir, rel)); err == nil {
 		return nil
 	}
 	const mostFolders = 500 // Gemini reads 50, not counting the ignored ones
 	queue := []string{dir}
 	for i := 0; i < min(len(queue), mostFolders); i++ {
-		entries, _ := os.ReadDir(queue[i]) // nor can Gemini read it
+		entries, _ := gitx.ReadDir(queue[i]) // nor can Gemini read it
 		for _, entry := range entries {
 			switch path := filepath.Join(queue[i], entry.Name()); {
 			case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":

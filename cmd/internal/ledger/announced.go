@@ -1,12 +1,12 @@
 package ledger
 
 import (
-	"os"
 	"path/filepath"
 	"time"
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/gitx"
 )
 
 // A finding is recorded before its edit runs, and the edit may yet fail or be refused.
@@ -32,7 +32,7 @@ func (l Ledger) Announced() ([]findings.Finding, error) {
 // lastTouched returns when a file last changed or, for one that is not there, the nearest folder above it.
 func lastTouched(path string) time.Time {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Lstat(path); err == nil {
+		if info, err := gitx.Lstat(path); err == nil {
 			return info.ModTime()
 		}
 	}
