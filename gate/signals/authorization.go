@@ -124,7 +124,8 @@ func runsInBrowser(file string) bool {
 	isScript := code.LanguageOf(file) == code.JavaScript
 	mayServe := inFolder(file, "server backend api routes") || named(file, "*server* middleware.*")
 	isPageLoader := named(file, "+page.ts +page.js")
-	return isPageLoader || isScript && inFolder(file, folders) && !mayServe
+	isPageScript := isScript && inFolder(file, folders) && !mayServe
+	return isPageLoader || isPageScript
 }
 
 // browserFacts returns the statements of a page's script that speak of access or credentials, or that decide something.

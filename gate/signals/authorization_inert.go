@@ -75,7 +75,8 @@ func documentation(t code.Tokens) int {
 		end = t.Closing(end + 1)
 	}
 	if t.Text(0) == "[" {
-		if end++; t.Text(end) != "]" {
+		end++
+		if t.Text(end) != "]" {
 			return 0
 		}
 	}

@@ -41,7 +41,7 @@ func isPlumbing(language *code.Language, s *code.Statement) bool {
 // isLabel reports whether a statement is an entry whose value is a sentence, as in a table of descriptions.
 func isLabel(t code.Tokens) bool {
 	isEntry := len(t) > 2 && t.IsKey(0) && t[2].Kind == code.String && t[3:].String() == ""
-	return isEntry && isCapitalised(t[2].Value()) && isSentence(t[2].Value()) && !listsScopes(t)
+	return isEntry && code.IsCapitalised(t[2].Value()) && isSentence(t[2].Value()) && !listsScopes(t)
 }
 
 // listsScopes reports whether an entry's words may be rights, as in scope: "Mail.Read Mail.Send Files.Read".
@@ -162,15 +162,13 @@ func withoutTypes(language *code.Language, function *code.Unit) code.Tokens {
 	}
 	var kept code.Tokens
 	for at, token := range t {
-		isParameter := token.Kind == code.Name && bears(token) && !isCapitalised(token.Text) && t.Text(at+1) != "."
+		isParameter := token.Kind == code.Name && bears(token) && !code.IsCapitalised(token.Text) && t.Text(at+1) != "."
 		if token.Text == function.Name || isParameter {
 			kept = append(kept, token)
 		}
 	}
 	return kept
 }
-
-func isCapitalised(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 // wrapsError reports whether the arguments of Errorf wrap an error that has a name, which callers may test for.
 func wrapsError(arguments code.Tokens) bool {

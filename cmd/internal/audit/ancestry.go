@@ -83,7 +83,8 @@ func (g *ancestry) within(ours, theirs gitx.ObjectID) gitx.ObjectID {
 	reach(theirs, fromTheirs)
 	for len(next) > 0 {
 		place := next[len(next)-1]
-		if next = next[:len(next)-1]; reached[place] == fromOurs|fromTheirs {
+		next = next[:len(next)-1]
+		if reached[place] == fromOurs|fromTheirs {
 			return g.commits[place].id
 		}
 		if len(next) == 0 { // the other side has left the range

@@ -62,7 +62,8 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 		original := ancestor(path, change.New)
 		versions := side.changedVersions(original, len(merge.Parents))
 		var clean bool
-		if side.exact = len(versions) == 1; side.exact {
+		side.exact = len(versions) == 1
+		if side.exact {
 			clean, change.Old = versions[0] == change.New, versions[0]
 		} else if clean, err = r.mergesTo(original, versions, change.New); err != nil {
 			return nil, nil, err
@@ -139,7 +140,8 @@ func (r *reader) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.En
 	}
 	contents := make([][]byte, 0, len(versions)+2)
 	for _, entry := range slices.Concat([]gitx.Entry{base, result}, versions) {
-		if entry.Mode != gitx.ModeFile && entry.Mode != gitx.ModeExecutable || mode != result.Mode {
+		isIrregular := entry.Mode != gitx.ModeFile && entry.Mode != gitx.ModeExecutable
+		if isIrregular || mode != result.Mode {
 			return false, nil
 		}
 		content, err := r.content.ReadEntry(entry, patch.MaxBytes)

@@ -80,11 +80,14 @@ func (b *baseProviders) fromBase(command []string) []string {
 	command = slices.Clone(command)
 	for i, word := range command {
 		isPath := filepath.Base(word) != word
-		if !filepath.IsLocal(word) || i == 0 && !isPath {
+		isOnPath := i == 0 && !isPath
+		if !filepath.IsLocal(word) || isOnPath {
 			continue
 		}
+		info, err := os.Stat(b.programs.Abs(word))
+		isFile := err == nil && !info.IsDir()
 		// A program that the base lacks must fail, not be found in the branch.
-		if info, err := os.Stat(b.programs.Abs(word)); i == 0 || err == nil && !info.IsDir() {
+		if i == 0 || isFile {
 			command[i] = b.programs.Abs(word)
 		}
 	}

@@ -119,7 +119,8 @@ func (a *auditor) add(ctx context.Context, one *reading) error {
 		if item != nil {
 			d.Finding, own[item] = item.Finding.Text, append(own[item], d)
 		}
-		if trailer.Answered(d.Choice) && (item == nil || len(commit.Revisits) > 0) {
+		isAboutEarlier := item == nil || len(commit.Revisits) > 0
+		if trailer.Answered(d.Choice) && isAboutEarlier {
 			revisits = append(revisits, d)
 		}
 	}
@@ -139,7 +140,8 @@ func (a *auditor) add(ctx context.Context, one *reading) error {
 }
 
 func (a *auditor) count(c *gitx.Commit, agent string) {
-	if a.result.Commits++; a.Progress != nil {
+	a.result.Commits++
+	if a.Progress != nil {
 		a.Progress.Add(1)
 	}
 	if agent != "" {

@@ -30,7 +30,8 @@ func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 			continue
 		}
 		orphaned, err := l.moves.orphaned(revisit.Commit)
-		if err != nil || orphaned && revisit.Seal.Change == (findings.Change{}) {
+		isUnsealedOrphan := orphaned && revisit.Seal.Change == (findings.Change{})
+		if err != nil || isUnsealedOrphan {
 			return true, err
 		}
 		if orphaned {

@@ -63,7 +63,8 @@ func Show(ctx context.Context, g *gate.Gate, repo *gitx.Repo, id, head gitx.Obje
 	if err != nil {
 		return nil, err
 	}
-	if shown.CutOff = slices.Contains(edge, id); shown.CutOff {
+	shown.CutOff = slices.Contains(edge, id)
+	if shown.CutOff {
 		shown.changes = nil
 	}
 	shown.Unfetched = a.result.Unfetched
@@ -75,7 +76,8 @@ func Show(ctx context.Context, g *gate.Gate, repo *gitx.Repo, id, head gitx.Obje
 	for _, d := range slices.Backward(a.result.Decisions) {
 		settles := slices.ContainsFunc(shown.Items, func(item *Item) bool { return slices.Contains(item.Answers, d) })
 		concerns := slices.ContainsFunc(a.thread(d.Finding).items, func(item *Item) bool { return item.Commit.ID == id })
-		if d.Commit.ID == id || settles || concerns && d.names(shown.Commit) {
+		namesIt := concerns && d.names(shown.Commit)
+		if d.Commit.ID == id || settles || namesIt {
 			state, err := a.check(d)
 			if err != nil {
 				return nil, err
@@ -147,12 +149,17 @@ func (a *auditor) check(d *Decision) (SealState, error) {
 	if d.Seal.Change == (findings.Change{}) && !slices.ContainsFunc(items, func(item *Item) bool { return item.Change.Path != "" }) {
 		return SealValid, nil
 	}
-	if len(items) == 0 && (len(d.Commit.Revisits) > 0 || a.result.CutOff) {
+	mayBeOutOfSight := len(d.Commit.Revisits) > 0 || a.result.CutOff
+	if len(items) == 0 && mayBeOutOfSight {
 		return SealUnchecked, nil
 	}
 	var together []*Decision // the parts of a squash
 	for _, other := range slices.Backward(a.result.Decisions) {
-		if other.Commit == d.Commit && other.Finding == d.Finding && other.Seal != nil && (other == d || other.Seal.Change != d.Seal.Change) {
+		if other.Seal == nil {
+			continue
+		}
+		repeats := other != d && other.Seal.Change == d.Seal.Change
+		if other.Commit == d.Commit && other.Finding == d.Finding && !repeats {
 			together = append(together, other)
 		}
 	}

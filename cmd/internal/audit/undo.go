@@ -48,20 +48,28 @@ func (a *auditor) findUndone(ctx context.Context) error {
 func undoable(item *Item) bool { return item.Change.Path != "" && !item.Status.Settled() }
 
 func (i *Item) undo() {
-	if i.Undone = true; !i.Status.Settled() {
+	i.Undone = true
+	if !i.Status.Settled() {
 		i.Status = Undone
 	}
 }
 
 // exact reports whether the item's Change is all that its commit did to the file, and no more.
-func (i *Item) exact() bool { return i.Change.Path != "" && (i.merge == nil || i.merge.exact) }
+func (i *Item) exact() bool {
+	if i.Change.Path == "" {
+		return false
+	}
+	return i.merge == nil || i.merge.exact
+}
 
 // undoRoundTrips finds the unbroken series of changes that bring a file back to a version that it had.
 func undoRoundTrips(newestFirst []*Item) {
 	var series []*Item
 	starts := map[gitx.Entry]int{} // where in the series the file had each version
 	for _, item := range slices.Backward(newestFirst) {
-		if n := len(series); !item.exact() || n > 0 && series[n-1].Change.New != item.Change.Old {
+		n := len(series)
+		breaksSeries := n > 0 && series[n-1].Change.New != item.Change.Old
+		if !item.exact() || breaksSeries {
 			series, starts = nil, map[gitx.Entry]int{}
 		}
 		if !item.exact() {

@@ -290,3 +290,6 @@ func (l *lexer) readHeredocs() {
 	}
 	l.heredocs = nil
 }
+
+// IsCapitalised reports whether a text starts with a letter from A to Z.
+func IsCapitalised(text string) bool { return text != "" && isUpper(text[0]) }

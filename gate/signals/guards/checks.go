@@ -148,12 +148,10 @@ func isConstant(t code.Tokens, at int) bool {
 	case t.IsSymbol(at):
 		return true
 	case members.Has(t.Text(at - 1)): // as in Role.Admin
-		return isCapitalised(text) && isCapitalised(t.Text(at-2))
+		return code.IsCapitalised(text) && code.IsCapitalised(t.Text(at-2))
 	}
-	return len(text) > 3 && isCapitalised(text) && text == strings.ToUpper(text)
+	return len(text) > 3 && code.IsCapitalised(text) && text == strings.ToUpper(text)
 }
-
-func isCapitalised(text string) bool { return text != "" && text[0] >= 'A' && text[0] <= 'Z' }
 
 func (r *reader) statement(s *code.Statement) {
 	t := s.Tokens

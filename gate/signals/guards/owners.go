@@ -153,7 +153,7 @@ func sameQuery(old, now code.Tokens) bool {
 	fresh, dropped := code.Without(names(now), names(old), code.Token.Value), code.Without(old, now, code.Token.Value)
 	mayFilter := slices.ContainsFunc(fresh, func(k code.Token) bool {
 		n := nameOf(k.Text)
-		isModel := isCapitalised(k.Text) && len(n) == 1
+		isModel := code.IsCapitalised(k.Text) && len(n) == 1
 		at := slices.Index(now, k)
 		isHolder := now.Text(at-1) == "@" && members.Has(now.Text(at+1)) // a record, which may be the owner's
 		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")

@@ -22,7 +22,8 @@ func (j judge) unguardedHandler() []Loss {
 			continue
 		}
 		marks := checksIn(j.change.Old, old, append(slices.Clone(old.Decorators), old.Header), j.Names)
-		if others++; others == 1 {
+		others++
+		if others == 1 {
 			shared = marks
 		}
 		shared = slices.DeleteFunc(shared, func(c check) bool {

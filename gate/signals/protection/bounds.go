@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 )
@@ -55,12 +56,6 @@ func BoundOf(line string) (Bound, bool) {
 	return Bound{}, false
 }
 
-func mayBound(lower string) bool {
-	hints := []string{"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max",
-		"limit"}
-	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) })
-}
-
 func parseBound(line string, isFloor bool) Bound {
 	line, _, _ = strings.Cut(line, " //")
 	line, _, _ = strings.Cut(line, " #")
@@ -99,4 +94,9 @@ func (b Bound) Loosening(old Bound) (title string) {
 		return "raises " + name + " from " + was + " to " + now
 	}
 	return ""
+}
+
+func mayBound(lower string) bool {
+	return plain.Mentions(lower,
+		"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit")
 }

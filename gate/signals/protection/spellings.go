@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"gitvow/findings/plain"
 )
 
 // Spelling is a way to weaken a protection that one line shows, and that no setting's name gives away.
@@ -84,12 +86,7 @@ func SpellingOf(line string) *Spelling {
 }
 
 func (s *Spelling) has(line, lower string) bool {
-	for _, hint := range s.hints {
-		if strings.Contains(lower, hint) {
-			return s.pattern().MatchString(line)
-		}
-	}
-	return false
+	return plain.Mentions(lower, s.hints...) && s.pattern().MatchString(line)
 }
 
 // Shown returns what a title may quote of a line that has the spelling. That is all of it, unless it holds a secret.

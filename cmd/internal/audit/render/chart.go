@@ -153,7 +153,8 @@ func (c *chart) Drawing() *drawing {
 	for i, bar := range c.counts {
 		middle, y := plotLeft+slot*(float64(i)+0.5), plotBottom
 		for series, n := range bar {
-			if y -= unit * float64(n); n > 0 {
+			y -= unit * float64(n)
+			if n > 0 {
 				d.Boxes = append(d.Boxes, box{middle - width/2, y, width, unit * float64(n), c.Series[series], c.labels[i] + ": " + strconv.Itoa(n) + " " + c.Series[series]})
 			}
 		}

@@ -30,7 +30,8 @@ func newJSONList(out io.Writer, before string) *jsonList {
 }
 
 func appendJSON[T any](list *jsonList, value T) error {
-	if list.element.Reset(); list.started {
+	list.element.Reset()
+	if list.started {
 		list.element.WriteByte(',')
 	}
 	list.started = true

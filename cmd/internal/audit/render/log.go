@@ -28,7 +28,9 @@ func stream(out *bufio.Writer, decisions Decisions, write func(*audit.Decision) 
 		if err == nil {
 			err = write(d)
 		}
-		if n++; err == nil && (n < 100 || time.Since(flushed) > patience) {
+		n++
+		isDue := n < 100 || time.Since(flushed) > patience
+		if err == nil && isDue {
 			err, flushed = out.Flush(), time.Now()
 		}
 		if err != nil {

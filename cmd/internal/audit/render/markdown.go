@@ -66,7 +66,8 @@ func (s screen) table(g group, items []*audit.Item, r Report, lastTitle string, 
 			markdownText(r.answerOf(item)),
 			last(item),
 		}, " | ") + " |"
-		if size += len(row); size > mostMarkdown {
+		size += len(row)
+		if size > mostMarkdown {
 			s.line(fmt.Sprintf("\nAnd %d more; `gitvow report --html` lists them all.", len(items)-i))
 			return
 		}
@@ -79,7 +80,10 @@ func markdownText(text string) string {
 	const wordJoiner = "&#8288;"
 	runes := []rune(plain.Line(text))
 	inWord := func(i int) bool {
-		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+		if i < 0 || i >= len(runes) {
+			return false
+		}
+		return unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i])
 	}
 	var out strings.Builder
 	for i, r := range runes {
@@ -96,7 +100,7 @@ func markdownText(text string) string {
 			out.WriteString(string(r) + wordJoiner)
 		case r == ':' && i+1 < len(runes) && runes[i+1] != ' ', r == '.' && i >= 3 && strings.EqualFold(string(runes[i-3:i]), "www"):
 			out.WriteString(wordJoiner + string(r))
-		case strings.ContainsRune("`*[]|~$", r), r == '_' && (!inWord(i-1) || !inWord(i+1)):
+		case strings.ContainsRune("`*[]|~$", r), r == '_' && !inWord(i-1), r == '_' && !inWord(i+1):
 			out.WriteString(`\` + string(r))
 		default:
 			out.WriteRune(r)
