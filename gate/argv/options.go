@@ -12,12 +12,13 @@ type Names string
 
 // Has reports whether word is in the set.
 func (n Names) Has(word string) bool {
-	const short = 12
 	if word == "" {
 		return false
 	}
-	if len(n) > short && outlining.Load() && !n.outline().admits(word) {
-		return false
+	if outlining.Load() {
+		if o := n.outline(); o != nil {
+			return o.holds(word)
+		}
 	}
 	for at := range len(n) {
 		mayMatch := n[at] == word[0] || n[at] == '*' // spares most names the full comparison

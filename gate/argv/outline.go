@@ -1,8 +1,10 @@
 package argv
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Reading a history asks the same few sets about millions of words, nearly all of which they lack.
@@ -15,20 +17,39 @@ func ExpectManyWords() { outlining.Store(true) }
 
 // outline is a Bloom filter of a set's plain names, and of how its other names start or end.
 type outline struct {
-	set       Names
-	bits      [16]uint64
-	admitsAll bool // some name fixes less than two bytes
+	set      Names
+	bits     [16]uint64
+	loose    []string // the names that fix less than two bytes at an end, and so are not in the filter
+	plain    []string
+	patterns []string
 }
 
-// outlines is a cache. Two sets that share a place in it only replace each other.
-var outlines [4093]atomic.Pointer[outline]
+// outlines is a hash table by the address of a set's text, which is nearly always a constant.
+var outlines [1 << 12]atomic.Pointer[outline]
 
+// outline returns nil for a set that has no place in the table.
 func (n Names) outline() *outline {
-	hash := uint(len(n))<<21 ^ uint(n[0])<<14 ^ uint(n[len(n)/2])<<7 ^ uint(n[len(n)-1])
-	place := &outlines[hash%uint(len(outlines))]
-	if known := place.Load(); known != nil && known.set == n {
-		return known
+	const mostProbes = 8
+	address := uint64(uintptr(unsafe.Pointer(unsafe.StringData(string(n)))))
+	first := address * 0x9e3779b97f4a7c15 >> 52
+	for probe := range uint64(mostProbes) {
+		place := &outlines[(first+probe)%uint64(len(outlines))]
+		known := place.Load()
+		if known == nil {
+			if !strings.Contains(string(n), " ") { // one name is as quickly scanned, and may be a piece of a file
+				return nil
+			}
+			known = newOutline(n)
+			place.Store(known)
+		}
+		if known.set == n {
+			return known
+		}
 	}
+	return nil
+}
+
+func newOutline(n Names) *outline {
 	o := &outline{set: n}
 	for name := range strings.SplitSeq(string(n), " ") {
 		if name == "" {
@@ -37,27 +58,43 @@ func (n Names) outline() *outline {
 		switch first, last := name[0], name[len(name)-1]; {
 		case first != '*' && last != '*' && !strings.Contains(name[1:], "]"):
 			o.add(wholeBit(name))
+			o.plain = append(o.plain, name)
 		case len(name) > 2 && first == '*' && last != '*':
 			o.add(endBit(name))
+			o.patterns = append(o.patterns, name)
 		case len(name) > 2 && !strings.ContainsAny(name[:2], "*["):
 			o.add(startBit(name))
+			o.patterns = append(o.patterns, name)
 		default:
-			o.admitsAll = true
+			o.loose = append(o.loose, name)
 		}
 	}
-	place.Store(o)
 	return o
 }
 
-// admits is false only for a word that is not in the set.
-func (o *outline) admits(word string) bool {
-	if o.admitsAll || o.has(wholeBit(word)) {
+// holds reports whether a word, which is not empty, is in the set.
+func (o *outline) holds(word string) bool {
+	if o.has(wholeBit(word)) && slices.Contains(o.plain, word) {
 		return true
 	}
-	if len(word) < 2 {
+	if len(o.loose) > 0 && anySpells(o.loose, word) {
+		return true
+	}
+	if len(o.patterns) == 0 || len(word) < 2 {
 		return false
 	}
-	return o.has(startBit(word)) || o.has(endBit(word))
+	mayMatch := o.has(startBit(word)) || o.has(endBit(word))
+	return mayMatch && anySpells(o.patterns, word)
+}
+
+func anySpells(names []string, word string) bool {
+	for _, name := range names {
+		mayMatch := name[0] == word[0] || name[0] == '*'
+		if mayMatch && spells(name, word) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o *outline) add(bit uint)      { o.bits[bit/64%16] |= 1 << (bit % 64) }

@@ -3,11 +3,12 @@ package argv
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
 
-func TestAnOutlineTurnsAwayNoMember(t *testing.T) {
+func TestAnOutlineHoldsExactlyItsSet(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func(letters string) string {
 		text := make([]byte, 1+random.IntN(5))
@@ -19,18 +20,33 @@ func TestAnOutlineTurnsAwayNoMember(t *testing.T) {
 	members := 0
 	for range 5000 {
 		names := []string{word("ab*[]"), word("aabb*[]"), word("abc")}
-		outline := Names(strings.Join(names, " ")).outline()
+		outline := newOutline(Names(strings.Join(names, " ")))
 		for range 20 {
 			asked := word("aabbc*[]")
-			if !slices.ContainsFunc(names, func(name string) bool { return spells(name, asked) }) {
-				continue
+			want := slices.ContainsFunc(names, func(name string) bool { return spells(name, asked) })
+			if got := outline.holds(asked); got != want {
+				t.Fatalf("%q holds %q: got %v", names, asked, got)
 			}
-			if members++; !outline.admits(asked) {
-				t.Fatalf("%q turns away %q", names, asked)
+			if want {
+				members++
 			}
 		}
 	}
-	if members < 1000 || Names("delete-* *.go --rec[ursive] rm").outline().admits("ls") {
-		t.Errorf("only %d members were tried, or an outline turns away nothing", members)
+	if members < 1000 {
+		t.Errorf("only %d members were tried", members)
+	}
+}
+
+func TestASetNeverGetsAnothersOutline(t *testing.T) {
+	t.Cleanup(func() {
+		for i := range outlines {
+			outlines[i].Store(nil)
+		}
+	})
+	for i := range 2 * len(outlines) {
+		set := Names("a " + strconv.Itoa(i))
+		if o := set.outline(); o != nil && o.set != set {
+			t.Fatalf("%q gets the outline of %q", set, o.set)
+		}
 	}
 }

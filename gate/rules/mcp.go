@@ -31,7 +31,8 @@ const (
 
 // Words splits a name at punctuation and at changes of case, into lower case.
 func Words(name string) []string {
-	var all []string
+	const usualWords = 4
+	all := make([]string, 0, usualWords)
 	for field := range strings.FieldsFuncSeq(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
 		start := 0
 		for i := 1; i < len(field); i++ {

@@ -110,7 +110,7 @@ func reportsOnly(t code.Tokens) bool {
 // withoutWording spells a statement with one stand-in for each message, and without the modifiers that only
 // restrain its author.
 func withoutWording(t code.Tokens) string {
-	var kept code.Tokens
+	kept := make(code.Tokens, 0, len(t))
 	for at, token := range t {
 		if token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[:at]) {
 			token.Text = `"…"`

@@ -131,7 +131,7 @@ func isHousekeeping(t code.Tokens) bool {
 // withoutPlumbing leaves out of a statement what only the compiler reads, and the contexts and loggers that it passes.
 func withoutPlumbing(language *code.Language, t code.Tokens) code.Tokens {
 	const passed argv.Names = "ctx logger log cancellationToken"
-	var kept code.Tokens
+	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
 		isArgument := argv.Names("( ,").Has(t.Text(at-1)) && argv.Names(", )").Has(t.Text(at+1))
 		isCast := language == code.JavaScript && t.Text(at) == "as" && !argv.Names(". <").Has(t.Text(at+2))

@@ -123,6 +123,7 @@ func (d Dependency) title(had []Dependency) string {
 
 // repositoryHas reports whether a dependency that is new to the file is known elsewhere in the repository.
 func (f *file) repositoryHas(ecosystem Ecosystem, d Dependency) bool {
+	key := d.key()
 	vouches := func(v *version, counts func(Dependency) bool) bool {
 		format := manifestFormatOf(v.path)
 		if format == nil || format.ecosystem != ecosystem || !listsDependencies(v.path) {
@@ -130,7 +131,7 @@ func (f *file) repositoryHas(ecosystem Ecosystem, d Dependency) bool {
 		}
 		_, listed := v.dependencies()
 		return slices.ContainsFunc(listed, func(other Dependency) bool {
-			return counts(other) && slices.Contains(other.vouchesFor(), d.key())
+			return counts(other) && slices.Contains(other.vouchesFor(), key)
 		})
 	}
 	always := func(Dependency) bool { return true }

@@ -35,11 +35,11 @@ var docFormats = []struct {
 	{"*.ini *.cfg *.properties *.env .env .env.* .npmrc .coveragerc .flake8 .pylintrc pylintrc", docFromLines},
 }
 
-// document parses the content, in the format that the file's name implies.
+// document parses the content, in the format that the file's name implies. Nobody may change the result.
 func (v *version) document() *document {
 	for _, format := range docFormats {
 		if named(v.path, format.names) {
-			return v.documentAs(format.parse)
+			return remember(v, "document", func() *document { return v.documentAs(format.parse) })
 		}
 	}
 	return &document{parsed: !v.exists}

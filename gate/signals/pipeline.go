@@ -75,6 +75,10 @@ func ciFileOf(v *version) *ciFile {
 	if !named(v.path, "*.yml *.yaml") {
 		return nil
 	}
+	return remember(v, "pipeline", func() *ciFile { return ciFromYAML(v) })
+}
+
+func ciFromYAML(v *version) *ciFile {
 	d := v.document()
 	switch {
 	case len(d.roots) == 0 || d.root().kind != docMap:

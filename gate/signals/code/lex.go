@@ -49,7 +49,7 @@ type lexer struct {
 }
 
 func lex(language *Language, text string) (tokens, comments []Token) {
-	const usualTokenSize = 6
+	const usualTokenSize = 4
 	l := lexer{Language: language, text: text, line: 1, first: true, unclosed: map[string]bool{}}
 	l.tokens = make([]Token, 0, len(text)/usualTokenSize+1)
 	for _, opening := range append([]string{l.blockComment[0], l.heredoc}, l.lineComments...) {

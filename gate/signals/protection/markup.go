@@ -29,14 +29,19 @@ var escapers = []string{
 func rawness(line string) (plainLine string, raw int) {
 	line = strings.Join(strings.Fields(line), "")
 	for _, spelling := range rawSpellings {
+		count := strings.Count(line, spelling[0])
+		if count == 0 {
+			continue
+		}
 		if spelling[0] != ".innerText=" {
-			raw += strings.Count(line, spelling[0])
+			raw += count
 		}
 		line = strings.ReplaceAll(line, spelling[0], spelling[1])
 	}
 	for _, escaper := range escapers {
-		raw -= strings.Count(line, escaper)
-		line = strings.ReplaceAll(line, escaper, "")
+		if count := strings.Count(line, escaper); count > 0 {
+			raw, line = raw-count, strings.ReplaceAll(line, escaper, "")
+		}
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(line, "(", ""), ")", ""), raw
 }
@@ -57,6 +62,9 @@ func Unescapes(removed []string) func(line string) bool {
 		}
 	}
 	return func(line string) bool {
+		if len(before) == 0 {
+			return false
+		}
 		text, raw := rawness(line)
 		was, found := before[text]
 		return found && raw > was
@@ -72,6 +80,9 @@ var sinks = sync.OnceValue(func() *regexp.Regexp {
 // what a program makes by itself, such as an icon, is left out.
 func RawValue(line, file string) string {
 	const made argv.Names = "svg* icon* css style* script* json* schema highlight* safe clean* qr*"
+	if !plain.Mentions(line, "html", "Html(") { // as every sink does
+		return ""
+	}
 	match := sinks().FindStringSubmatch(line)
 	if match == nil || slices.ContainsFunc(rules.Words(match[1]), made.Has) {
 		return ""
