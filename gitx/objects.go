@@ -30,7 +30,15 @@ func (o *Objects) Stream(name string, read func(size int64, content io.Reader) e
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	size, err := o.request(name)
+	if err := o.send(name + "\n"); err != nil {
+		return err
+	}
+	return o.receive(name, read)
+}
+
+// receive hands the next reply to read.
+func (o *Objects) receive(name string, read func(size int64, content io.Reader) error) error {
+	size, err := o.nextSize(name)
 	if err != nil {
 		return err
 	}
@@ -69,8 +77,35 @@ func (o *Objects) ReadEntry(e Entry, limit int64) (content []byte, err error) {
 // ReadText is ReadEntry for a string, which it spares a copy.
 func (o *Objects) ReadText(e Entry, limit int64) (string, error) {
 	content, err := o.ReadEntry(e, limit)
-	return unsafe.String(unsafe.SliceData(content), len(content)), err // nothing else holds the bytes
+	return asText(content), err
 }
+
+// MostAtOnce is how many blobs ReadTexts takes. Their names fit into any pipe, so asking never waits for git.
+const MostAtOnce = 32
+
+// ReadTexts is ReadText for several blobs, with one wait for git. If git ends, take is not called for the rest.
+func (o *Objects) ReadTexts(blobs []ObjectID, limit int64, take func(blob ObjectID, text string, err error)) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	var request strings.Builder
+	for _, blob := range blobs {
+		request.WriteString(string(blob) + "\n")
+	}
+	if o.send(request.String()) != nil {
+		return
+	}
+	for _, blob := range blobs {
+		var content []byte
+		err := o.receive(string(blob), into(&content, limit))
+		if o.cmd == nil {
+			return
+		}
+		take(blob, asText(content), err)
+	}
+}
+
+// asText is for bytes that nothing else holds.
+func asText(content []byte) string { return unsafe.String(unsafe.SliceData(content), len(content)) }
 
 func into(content *[]byte, limit int64) func(int64, io.Reader) error {
 	return func(size int64, in io.Reader) error {
@@ -83,10 +118,7 @@ func into(content *[]byte, limit int64) func(int64, io.Reader) error {
 	}
 }
 
-func (o *Objects) request(name string) (size int64, err error) {
-	if err := o.send(name + "\n"); err != nil {
-		return 0, err
-	}
+func (o *Objects) nextSize(name string) (size int64, err error) {
 	header, err := o.replies.ReadString('\n')
 	if err != nil {
 		err = errors.Join(o.stop(), err)

@@ -77,10 +77,18 @@ func (c *commit) load(entry gitx.Entry) *content {
 	if entry.Mode == gitx.ModeSymlink || entry.Mode == gitx.ModeSubmodule {
 		return &content{problem: "it is a link or a submodule"}
 	}
+	if c.reader.texts.get(entry.Blob) == nil {
+		c.readExpected(entry.Blob)
+	}
 	if known := c.reader.texts.get(entry.Blob); known != nil {
 		return known
 	}
 	text, err := c.reader.objects.ReadText(entry, largestFile)
+	return c.keep(entry.Blob, text, err)
+}
+
+// keep caches what reading a blob gave.
+func (c *commit) keep(blob gitx.ObjectID, text string, err error) *content {
 	loaded := contentOf(text)
 	switch {
 	case errors.Is(err, gitx.ErrTooLarge):
@@ -90,7 +98,7 @@ func (c *commit) load(entry gitx.Entry) *content {
 	case err != nil:
 		c.err = err
 	}
-	c.reader.texts.put(entry.Blob, loaded)
+	c.reader.texts.put(blob, loaded)
 	return loaded
 }
 

@@ -53,6 +53,8 @@ type Reader struct {
 	objects *gitx.Objects
 	trees   *gitx.Trees
 	texts   cache
+	// expected are the blobs that are likely to be read next, in order.
+	expected []gitx.ObjectID
 }
 
 // NewReader returns a reader of a repository's objects, which must stay open while it is used.

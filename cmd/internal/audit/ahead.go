@@ -67,12 +67,12 @@ type reader struct {
 	*auditor
 	content  *gitx.Objects // never fetches
 	comparer *gitx.Comparer
-	signals  gate.Signals
+	signals  *signals.Reader
 }
 
 func (a *auditor) newReader() *reader {
 	content := a.repo.Offline().Objects()
-	return &reader{auditor: a, content: content, comparer: a.repo.Comparer(), signals: signals.NewReader(content).Read}
+	return &reader{auditor: a, content: content, comparer: a.repo.Comparer(), signals: signals.NewReader(content)}
 }
 
 func (r *reader) close() {
@@ -130,6 +130,13 @@ func (a *auditor) readBatches(ctx context.Context, work <-chan batch) {
 	r := a.newReader()
 	defer r.close()
 	for b := range work {
+		var changes []gitx.Change
+		for _, one := range b.readings {
+			if !one.exempt {
+				changes = append(changes, one.changes...)
+			}
+		}
+		r.signals.Expect(changes)
 		for _, one := range b.readings {
 			r.fill(ctx, one)
 		}
@@ -208,7 +215,7 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 		return
 	}
 	defer guard(&one.err)
-	read := r.signals
+	read := gate.Signals(r.signals.Read)
 	if len(one.Parents) > 1 {
 		one.changes, one.merges, one.err = r.ownChanges(ctx, one.Commit)
 		sides := sidesOf(one.changes, one.merges)

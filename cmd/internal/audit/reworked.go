@@ -71,7 +71,7 @@ func (r *reader) reworked(ctx context.Context, item *Item, fixes []*Item) (bool,
 	}
 	net := gitx.Change{Path: fix.Path, Old: item.Change.Old, New: fix.New}
 	changes := gate.Changes{Parent: item.Commit.parent, Files: []gitx.Change{net}, Content: r.content}
-	left, err := r.signals(ctx, r.Policy, changes)
+	left, err := r.signals.Read(ctx, r.Policy, changes)
 	unasked := func(s findings.Signal) bool {
 		livesOn := slices.ContainsFunc(left, func(f findings.Finding) bool { return raises(f, s) })
 		asked := slices.ContainsFunc(fixes, func(fix *Item) bool { return !fix.Undone && raises(*fix.Finding, s) })

@@ -90,7 +90,7 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 	}
 	r.fetch(net.Files)
 	p := signals.Narrow(r.Policy, *item.Finding)
-	left, err := r.signals(ctx, p, net)
+	left, err := r.signals.Read(ctx, p, net)
 	if err != nil || r.unreachable.Load() || slices.ContainsFunc(left, item.livesOnIn) {
 		return false, err
 	}
@@ -100,7 +100,7 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 	// A signal also stops showing when its function is renamed, or its file can no longer be read.
 	// If it was really taken back, then going back to the item's version raises it again.
 	back := gitx.Change{Path: path, Old: later, New: item.Change.New}
-	again, err := r.signals(ctx, p, gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.content})
+	again, err := r.signals.Read(ctx, p, gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.content})
 	if len(again) == 0 {
 		return false, err
 	}

@@ -15,14 +15,13 @@ func endsBranch(s *code.Statement) bool {
 // lostExits finds the guards that are still tested, and no longer stop anything.
 func (j judge) lostExits() []Loss {
 	var losses []Loss
-	for _, old := range j.before {
-		if old.strength < likely || j.oldLines[old.statement.Plain()] != 1 {
+	for _, old := range j.old.Statements() {
+		was, isBranch := branchOf(j.change.Old, old)
+		if !isBranch || j.oldLines[old.Plain()] != 1 || j.newLines[old.Plain()] == 0 || !was.exits() {
 			continue
 		}
-		was, isBranch := branchOf(j.change.Old, old.statement)
-		at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Plain() == old.statement.Plain() })
-		refused := was.fails() || was.refuses()
-		if !isBranch || !was.exits() || !refused || at < 0 {
+		at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Plain() == old.Plain() })
+		if at < 0 {
 			continue
 		}
 		s := j.new.Body[at]
@@ -32,8 +31,13 @@ func (j judge) lostExits() []Loss {
 		if next == nil || next.Tokens.Has("else elif elsif elseif") || stillStops || j.goesOnAnew(s) {
 			continue
 		}
-		title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(was.String()))
-		losses = append(losses, Loss{Title: title, Key: "no exit " + old.key, Line: s.Line(), InNew: true})
+		refused := was.fails() || was.refuses()
+		for _, c := range checksIn(j.change.Old, j.old, []*code.Statement{old}, j.names) {
+			if refused && c.strength >= likely {
+				title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(was.String()))
+				losses = append(losses, Loss{Title: title, Key: "no exit " + c.key, Line: s.Line(), InNew: true})
+			}
+		}
 	}
 	return losses
 }
@@ -96,7 +100,7 @@ func (j judge) ignoredGuards() []Loss {
 		}
 		wasHeeded := func(old check) bool { return old.text == now.text }
 		isNew := slices.Contains(j.come, now.statement) || slices.Contains(j.come, now.statement.Parent)
-		if isNew && slices.ContainsFunc(j.before, wasHeeded) && !j.ignoredBefore(now) {
+		if isNew && slices.ContainsFunc(j.before(), wasHeeded) && !j.ignoredBefore(now) {
 			title := fmt.Sprintf("ignores the failure of %s in %s", code.Excerpt(now.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "ignored " + now.key, Line: now.line, InNew: true})
 		}
@@ -105,7 +109,7 @@ func (j judge) ignoredGuards() []Loss {
 }
 
 func (j judge) ignoredBefore(now check) bool {
-	return slices.ContainsFunc(j.before, func(old check) bool {
+	return slices.ContainsFunc(j.before(), func(old check) bool {
 		return old.text == now.text && isIgnored(j.change.Old, old)
 	})
 }

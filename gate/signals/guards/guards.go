@@ -58,8 +58,9 @@ type pair struct {
 	lost, gained   []check // those of them that have no twin on the other side
 
 	isReadWhole        bool
-	before, now        []check
+	now                []check
 	oldLines, newLines map[string]int // how often each statement stands in either
+	oldChecks          *[]check       // before, once known
 	kept               *float64       // keptShare, once known
 }
 
@@ -211,8 +212,16 @@ func (p *pair) readWhole() {
 		return
 	}
 	p.isReadWhole = true
-	p.before, p.oldLines = checksOf(p.change.Old, p.old, p.names), linesOf(statementsOf(p.old))
+	p.oldLines = linesOf(statementsOf(p.old))
 	p.now, p.newLines = checksOf(p.change.New, p.new, p.names), linesOf(statementsOf(p.new))
+}
+
+// before returns all the old unit's checks, which few changes need.
+func (p *pair) before() []check {
+	if p.oldChecks == nil {
+		p.oldChecks = new(checksOf(p.change.Old, p.old, p.names))
+	}
+	return *p.oldChecks
 }
 
 func statementsOf(unit *code.Unit) []*code.Statement {

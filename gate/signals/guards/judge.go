@@ -300,7 +300,7 @@ func (j judge) lostOverride() []Loss {
 	}
 	survives := slices.ContainsFunc(j.change.New.Units(), func(u *code.Unit) bool { return u.ID == j.old.Parent.ID })
 	j.readWhole()
-	isGuard := surest(j.before) == certain || nameOf(j.old.Name).asCall(false) == certain
+	isGuard := surest(j.before()) == certain || nameOf(j.old.Name).asCall(false) == certain
 	if !survives || !isGuard || slices.ContainsFunc(j.pairsOf(j.change), (*pair).gainsGuard) {
 		return nil
 	}
