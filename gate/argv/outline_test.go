@@ -2,9 +2,7 @@ package argv
 
 import (
 	"math/rand/v2"
-	"slices"
 	"strconv"
-	"strings"
 	"testing"
 )
 
@@ -19,11 +17,11 @@ func TestAnOutlineHoldsExactlyItsSet(t *testing.T) {
 	}
 	members := 0
 	for range 5000 {
-		names := []string{word("ab*[]"), word("aabb*[]"), word("abc")}
-		outline := newOutline(Names(strings.Join(names, " ")))
+		names := Names(word("ab*[]") + " " + word("aabb*[]") + " " + word("abc"))
+		outline := newOutline(names)
 		for range 20 {
 			asked := word("aabbc*[]")
-			want := slices.ContainsFunc(names, func(name string) bool { return spells(name, asked) })
+			want := names.Has(asked) // by a scan
 			if got := outline.holds(asked); got != want {
 				t.Fatalf("%q holds %q: got %v", names, asked, got)
 			}
