@@ -34,6 +34,7 @@ type ownersSection struct {
 
 type ownersRule struct {
 	globs   []string
+	literal int // how many characters of the pattern are no star or slash
 	exclude bool
 	owners  []string
 }
@@ -95,6 +96,7 @@ func ParseOwners(path, text string) Owners {
 		}
 		pattern, exclude := strings.CutPrefix(entry[1], "!")
 		rule := ownersRule{globs: ownersGlobs(pattern, gitLab), exclude: exclude, owners: ownerNames(entry[2])}
+		rule.literal = len(pattern) - strings.Count(pattern, "*") - strings.Count(pattern, "/")
 		if rule.owners == nil {
 			rule.owners = defaults
 		}
@@ -152,12 +154,17 @@ func ownersGlobs(pattern string, gitLab bool) []string {
 	return []string{glob, inside}
 }
 
-// Of returns the owners of a repository-relative path: those of the last rule
-// that matches it in each section, unless the section excludes it.
+// Of returns the owners of a repository-relative path: those of the last rule that matches it in each
+// section, unless the section excludes it. Those whose pattern spells out the most of the path come first.
 func (o Owners) Of(path string) []string {
+	rules := make([]ownersRule, len(o.sections))
+	for i, section := range o.sections {
+		rules[i] = section.ruleFor(path)
+	}
+	slices.SortStableFunc(rules, func(a, b ownersRule) int { return b.literal - a.literal })
 	var all []string
-	for _, section := range o.sections {
-		for _, owner := range section.ownersOf(path) {
+	for _, rule := range rules {
+		for _, owner := range rule.owners {
 			if !slices.Contains(all, owner) {
 				all = append(all, owner)
 			}
@@ -166,15 +173,15 @@ func (o Owners) Of(path string) []string {
 	return all
 }
 
-func (s ownersSection) ownersOf(path string) (owners []string) {
+func (s ownersSection) ruleFor(path string) (last ownersRule) {
 	for _, rule := range s.rules {
 		if !slices.ContainsFunc(rule.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }) {
 			continue
 		}
 		if rule.exclude {
-			return nil
+			return ownersRule{}
 		}
-		owners = rule.owners
+		last = rule
 	}
-	return owners
+	return last
 }

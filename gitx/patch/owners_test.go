@@ -49,9 +49,12 @@ func TestOwners(t *testing.T) {
 			"lib/a.js": "@lib @second", "lib/free/a": "", "x/my file": "@spaced", "app/[id]/a": "@next", "app/i/a": "@all",
 			"a.c": "@all", "a.[ch]": "@all", "#a": "@all",
 		},
+		"* @all\n[Go]\n*.go @go\n[Security]\n/auth/ @security\n[Rest]\n/**/* @rest\n": {
+			"auth/a.go": "@security @go @all @rest", "a.go": "@go @all @rest", "a": "@all @rest",
+		},
 		gitLabOwners: {
 			"x/internal/README.md": "@anywhere", "docs/a.md": "@writers", "docs/generated/a.md": "", "docs/api/a.md": "@api",
-			"docs/model/db/a": "@writers @dba", "config/a.yml": "@special", "other": "",
+			"docs/model/db/a": "@dba @writers", "config/a.yml": "@special", "other": "",
 			"odd/a": "@odd", "odd/a/b": "", "#a": "@commented",
 		},
 	} {
