@@ -18,7 +18,7 @@ debian() {
 	$sudo apt-get update -qq && DEBIAN_FRONTEND=noninteractive $sudo apt-get install -y -qq --no-install-recommends "$@"
 }
 
-for package in tmux chromium sqlite3 zsh socat; do
+for package in tmux chromium sqlite3 zsh socat git-lfs; do
 	command -v "$package" >/dev/null || debian "$package"
 done
 command -v wine >/dev/null || debian wine wine64

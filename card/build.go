@@ -62,5 +62,5 @@ func addPrecedents(repo *gitx.Repo, items []Item, botOf BotOf) error {
 
 // DiffsFrom reads items' changes from objects, which must stay open while the card is shown.
 func DiffsFrom(objects *gitx.Objects) Diffs {
-	return func(item Item) (patch.Diff, error) { return patch.Of(objects, item.Change.Change) }
+	return func(item Item) (patch.Diff, error) { return patch.ThroughLFS(objects, item.Change.Change) }
 }

@@ -91,14 +91,15 @@ func remark(d patch.Diff) string {
 		content = "binary, " + sizes
 	case d.Content == patch.TooLarge:
 		content = "too large to show, " + sizes
-	case d.Old.Blob == d.New.Blob:
+	case d.Old.Blob == d.New.Blob, len(d.Hunks) == 0 && d.NewSize > 0:
 		content = "same content"
 	case len(d.Hunks) == 0:
 		content = "empty"
 	case d.New.Mode != gitx.ModeSymlink:
 		content = finalNewline(d)
 	}
-	return plain.Join(", ", kind, content)
+	storage := map[patch.Storage]string{patch.InLFS: "in Git LFS", patch.NotFetched: "in Git LFS and not fetched"}
+	return plain.Join(", ", kind, storage[d.Storage], content)
 }
 
 func size(bytes int64) string { return humanize.Bytes(uint64(bytes)) }

@@ -37,6 +37,7 @@ const (
 type Diff struct {
 	gitx.Change
 	Content          Content
+	Storage          Storage
 	OldSize, NewSize int64 // in bytes
 	Added, Removed   int   // in lines
 	Hunks            []Hunk
@@ -45,23 +46,11 @@ type Diff struct {
 // Of compares the two versions of a file. A symlink's content is its target, and
 // a submodule's is the line "Subproject commit <id>".
 func Of(objects *gitx.Objects, change gitx.Change) (Diff, error) {
-	if change.Old.Blob == change.New.Blob {
-		return Diff{Change: change}, nil
-	}
-	before, err := read(objects, change.Old)
+	before, after, err := versions(objects, change)
 	if err != nil {
-		return Diff{}, fmt.Errorf("reading the old %s: %w", change.Path, err)
+		return Diff{}, err
 	}
-	after, err := read(objects, change.New)
-	if err != nil {
-		return Diff{}, fmt.Errorf("reading the new %s: %w", change.Path, err)
-	}
-	d := Diff{Content: max(before.content, after.content)}
-	if d.Content == Text {
-		d = Between(before.text, after.text)
-	}
-	d.Change, d.OldSize, d.NewSize = change, before.size, after.size
-	return d, nil
+	return compareVersions(change, before, after), nil
 }
 
 // version is one side of a change.
@@ -71,26 +60,50 @@ type version struct {
 	text    string
 }
 
+// versions reads both sides of a change. They are empty if the content is the same.
+func versions(objects *gitx.Objects, change gitx.Change) (before, after version, err error) {
+	if change.Old.Blob == change.New.Blob {
+		return before, after, nil
+	}
+	if before, err = read(objects, change.Old); err != nil {
+		return before, after, fmt.Errorf("reading the old %s: %w", change.Path, err)
+	}
+	if after, err = read(objects, change.New); err != nil {
+		return before, after, fmt.Errorf("reading the new %s: %w", change.Path, err)
+	}
+	return before, after, nil
+}
+
+func compareVersions(change gitx.Change, before, after version) Diff {
+	d := Diff{Content: max(before.content, after.content)}
+	if d.Content == Text && before.text != after.text {
+		d = Between(before.text, after.text)
+	}
+	d.Change, d.OldSize, d.NewSize = change, before.size, after.size
+	return d
+}
+
 func read(objects *gitx.Objects, entry gitx.Entry) (v version, err error) {
-	err = objects.StreamEntry(entry, func(size int64, in io.Reader) error {
-		v.size = size
-		if size > MaxBytes {
-			v.content = TooLarge
-			return nil
-		}
-		data := make([]byte, size)
-		if _, err := io.ReadFull(in, data); err != nil {
-			return err
-		}
-		isBinary, err := binary.IsBinary(bytes.NewReader(data))
-		if isBinary {
-			v.content = Binary
-		} else {
-			v.text = string(data)
-		}
+	err = objects.StreamEntry(entry, func(size int64, in io.Reader) (err error) {
+		v, err = readVersion(size, in)
 		return err
 	})
 	return v, err
+}
+
+func readVersion(size int64, in io.Reader) (version, error) {
+	if size > MaxBytes {
+		return version{content: TooLarge, size: size}, nil
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(in, data); err != nil {
+		return version{}, err
+	}
+	isBinary, err := binary.IsBinary(bytes.NewReader(data))
+	if isBinary {
+		return version{content: Binary, size: size}, err
+	}
+	return version{size: size, text: string(data)}, err
 }
 
 // Between compares two texts.

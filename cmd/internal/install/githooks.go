@@ -148,7 +148,7 @@ func (r *run) installFiles(repo *gitx.Repo) error {
 	}
 	for _, event := range session.GitHooks {
 		path := filepath.Join(dir, string(event))
-		if !hasLine(path, event) {
+		if !hasLine(path, event) || inWayOfLFS(path) {
 			if err := r.addToHook(repo, path, event); err != nil {
 				return err
 			}

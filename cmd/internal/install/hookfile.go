@@ -38,7 +38,11 @@ func lineEdit(path string, event session.GitHook) edit {
 	return edit{
 		path: path, perm: 0o755,
 		add: func(content []byte) ([]byte, error) {
-			if bytes.Contains(content, []byte(fileLine(event)+"\n")) {
+			if shared, claimed := besideLFS(path, withoutLine(content)); claimed {
+				return shared, nil
+			}
+			indented := bytes.HasPrefix(content, []byte(" ")) // for Git LFS, and since renamed by a hook manager
+			if !indented && bytes.Contains(content, []byte(fileLine(event)+"\n")) {
 				return content, nil
 			}
 			head, body := splitShebang(withoutLine(content))

@@ -10,6 +10,9 @@ import (
 // Restore puts back the agents' hook files that a person installed in a worktree, which "git clean -x" deletes.
 // It reports each, and each that it leaves because the file is there without the hooks. Usually it reports nothing.
 func Restore(repo *gitx.Repo, home string) Report {
+	if displacedByLFS(repo) {
+		_ = Ensure(repo, home) // without post-commit, the next commit finishes this one's work
+	}
 	lost := lostClients(repo, home)
 	if len(lost) == 0 {
 		return nil
