@@ -17,7 +17,17 @@ type commandError struct {
 }
 
 func (e *commandError) Error() string {
-	return "git " + e.command + ": " + cmp.Or(e.stderr, e.err.Error())
+	text := "git " + e.command + ": " + cmp.Or(e.stderr, e.err.Error())
+	if e.damagedIndex() {
+		text += ". Git's index is damaged: delete the file that 'git rev-parse --git-path index' names, " +
+			"then run 'git reset'. That keeps every file, and forgets only what was staged"
+	}
+	return text
+}
+
+func (e *commandError) damagedIndex() bool {
+	signs := []string{"index file corrupt", "index file smaller than expected", "unknown index entry format"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(e.stderr, sign) })
 }
 
 func (e *commandError) Unwrap() error { return e.err }
@@ -97,6 +107,9 @@ func failure(cmd *exec.Cmd, stderr *bytes.Buffer, err error) error {
 	args := cmd.Args[1:]
 	for len(args) > 2 && args[0] == "-c" {
 		args = args[2:]
+	}
+	if args[0] == "--literal-pathspecs" {
+		args = args[1:]
 	}
 	return &commandError{command: args[0], stderr: strings.TrimSpace(stderr.String()), err: err}
 }

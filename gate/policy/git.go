@@ -98,8 +98,7 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 	}
 	switch path, sparse, err := repo.Tracked(trackedNames()...); {
 	case err != nil:
-		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + err.Error() + ")",
-			Fix: "repair the repository, so that 'git status' works"}
+		return withoutIndex(repo, dir, err)
 	case sparse:
 		indexed, err := inRevision(repo, "")
 		indexed.path = repo.Abs(path)
@@ -121,6 +120,19 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 		_ = disk.Remove(l.snapshotPath(dir)) // left behind, it costs only time
 	}
 	return text{}, nil
+}
+
+// withoutIndex goes by HEAD while the index cannot be read, so that the calls that repair it can be judged.
+func withoutIndex(repo *gitx.Repo, dir string, indexErr error) (text, error) {
+	committed, err := inRevision(repo, "HEAD")
+	if err != nil {
+		return text{}, &Error{File: dir, Cause: "git cannot say whether a policy belongs here (" + indexErr.Error() + ")",
+			Fix: "repair the repository, so that 'git status' works"}
+	}
+	if committed.path != "" {
+		committed.path = repo.Abs(committed.path)
+	}
+	return committed, nil
 }
 
 // Expect notes that HEAD holds a policy, so that its removal is noticed even if

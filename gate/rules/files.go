@@ -256,8 +256,10 @@ func (j *judge) removal(t target) bool {
 		return false
 	case t.place == paths.Project && t.whole:
 		j.addFile(&deleteProject, verbFor(t.File), t, "the whole project")
+	case inGit == "index":
+		j.addFile(&deleteProject, verbFor(t.File), t, "which holds what is staged")
 	case isInGit && inGit == "", t.place == paths.InProject && strings.HasSuffix(t.real, "/**/.git"),
-		argv.Names("objects objects/* refs refs/heads logs HEAD index packed-refs modules").Has(inGit) && !strings.HasSuffix(inGit, ".lock"):
+		argv.Names("objects objects/* refs refs/heads logs HEAD packed-refs modules").Has(inGit) && !strings.HasSuffix(inGit, ".lock"):
 		j.addFile(&deleteProject, verbFor(t.File), t, "which holds the project's history")
 	case t.Moved, !t.whole && !strings.Contains(t.real, "/**/"), t.place == paths.InProject, t.place == paths.InTemp:
 		return false
