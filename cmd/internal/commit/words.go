@@ -73,7 +73,7 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 	if refusals != "" {
 		step = "Once that is dealt with, or to ask the person again:\n" + step
 	}
-	return plain.Join("\n", head, refusals, t.formatterAdvice(), step)
+	return plain.Join("\n", head, refusals, t.formatterAdvice(), t.filterAdvice(), step)
 }
 
 // afterCard says why a commit stops although a person was reached.
@@ -178,6 +178,9 @@ func (t *try) note(it item) string {
 	if answer, objected := it.objection(strict(t.policy)); objected {
 		return plain.Join(": ", "unchanged since it was "+verdictOf(answer), answer.Reason)
 	}
+	if filter := t.unstableFilter(it); filter != "" {
+		return "rewritten by git's clean filter (" + filter + ") since it was answered; stage it, and commit without -a"
+	}
 	if hook, rewrote := t.rewriter(it); rewrote {
 		return "rewritten by the pre-commit hook (" + hook + ") since it was answered"
 	}
@@ -217,4 +220,42 @@ func (t *try) formatterAdvice() string {
 		"If it does that on every try, no answer can hold. The way out: once this card is answered,\n" +
 		"commit with --no-verify, which skips that hook but not gitvow. Or the person commits in\n" +
 		"their own terminal, where the card comes after the hook.\n"
+}
+
+// unstableFilter returns the clean filter, if any, that has given an answered file a new content although nobody
+// has touched it.
+func (t *try) unstableFilter(it item) string {
+	path := it.Finding.Path
+	info, err := os.Lstat(t.Repo.Abs(path))
+	if err != nil {
+		return ""
+	}
+	rounds := len(lists.Where(it.outdated(), func(a findings.Answer) bool { return a.At.After(info.ModTime()) }))
+	if rounds == 0 {
+		return ""
+	}
+	filter := t.Repo.CleanFilter(path)
+	if filter == "" {
+		return ""
+	}
+	// One that writes the time may give the same twice running. It takes a second round to suspect that.
+	if rounds >= 2 || t.Repo.AddsUnstably(path) {
+		return filter
+	}
+	return ""
+}
+
+func (t *try) filterAdvice() string {
+	var files []string
+	for _, it := range t.unsettled() {
+		if filter := t.unstableFilter(it); filter != "" {
+			files = append(files, plain.Line(it.Finding.Path+" (filter="+filter+")"))
+		}
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	return "A clean filter gives these another content each time that git adds them, so no answer can hold:\n" +
+		list(files) + "The way out: run 'git add' on them once, and from then on commit without -a or paths.\n" +
+		"That asks one more time.\n"
 }
