@@ -46,7 +46,7 @@ func (r *Repo) Branches() ([]Branch, error) {
 // has moved from its Tip. A remote's branch becomes a local one. No commit hook
 // runs, and the commit is signed if the user's commits are.
 func (r *Repo) AppendEmpty(branch Branch, message string) (ObjectID, error) {
-	args := []string{"commit-tree", "-p", string(branch.Tip), string(branch.Tip) + "^{tree}"}
+	args := append(commitTree(), "-p", string(branch.Tip), string(branch.Tip)+"^{tree}")
 	if sign, _ := r.line("config", "--type=bool", "--get", "commit.gpgSign"); sign == "true" {
 		args = append(args, "-S")
 	}

@@ -19,7 +19,7 @@ func (r *Repo) RewordHead(message string) (ObjectID, error) {
 		return "", err
 	}
 	header, _, _ := strings.Cut(raw, "\n\n")
-	args, env := []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree"}, []string(nil)
+	args, env := commitTree(), []string(nil)
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
@@ -43,6 +43,9 @@ func (r *Repo) RewordHead(message string) (ObjectID, error) {
 	_, err = r.run("update-ref", "-m", "commit (amend): gitvow's trailers", "HEAD", id, string(old))
 	return ObjectID(id), err
 }
+
+// commitTree starts the command that makes a commit of gitvow's, whose message is always UTF-8.
+func commitTree() []string { return []string{"-c", "i18n.commitEncoding=UTF-8", "commit-tree"} }
 
 // CommentSetting returns what git is told starts a comment in a message: a string, "auto", or "" if unset.
 func (r *Repo) CommentSetting() (string, error) {

@@ -96,6 +96,15 @@ func (m Message) Entries() []Entry { return m.record().Entries }
 
 func (m Message) record() Record { return Parse(strings.Join(m.body, "\n")) }
 
+// Decisions returns the first line of whatever reads as a decision, without its indentation.
+func (m Message) Decisions() []string {
+	var lines []string
+	for _, entry := range m.Entries() {
+		lines = append(lines, strings.TrimSpace(m.body[entry.Lines.Start]))
+	}
+	return lines
+}
+
 // Sessions returns the agent sessions that the message names.
 func (m Message) Sessions() []string {
 	var sessions []string

@@ -101,7 +101,7 @@ func (t *try) putUp() (ask.Question, error) {
 	t.putUpAt = time.Now().UTC()
 	c := t.cardOf(t.items, t.policy)
 	if written := t.message.Written(); len(written) > 0 {
-		c.Subject = written[0]
+		c.Subject = t.readable(written[0])
 	}
 	c.Session = t.Session
 	t.remember(c)

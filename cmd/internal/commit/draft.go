@@ -8,11 +8,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
+	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
 	"gitvow/providers"
@@ -74,10 +77,13 @@ func (h Hook) write(ctx context.Context, d draft, m trailer.Message, file string
 	if written := m.Written(); len(written) == 0 || slices.Equal(written, d.Editor.Template) {
 		m = m.With(nil)
 	} else {
-		m = d.Stamp.on(m)
+		stamped := d.Stamp.on(m)
+		h.tellOfRemoved(m, stamped, d.Stamp)
+		m = stamped
 	}
 	if there, err := d.Editor.read(file); err != nil || there.String() != m.String() {
-		if err := disk.Replace(file, []byte(m.String()), 0o644, disk.Quick); err != nil {
+		// In place, as git writes it: in a shared repository its owner and mode must stay.
+		if err := os.WriteFile(file, []byte(m.String()), 0o644); err != nil {
 			return err
 		}
 	}
@@ -110,19 +116,86 @@ func (h Hook) land(ctx context.Context) error {
 		return err
 	}
 	// History now holds this very message, so only what was backed before the commit may stay.
-	m := trailer.Given(head.Message)
+	text, mixed, err := h.messageOf(ctx, head, d)
+	if err != nil {
+		return err
+	}
+	m := trailer.Given(text)
 	stamped := d.Stamp.on(m)
-	if stamped.String() != m.String() {
+	if mixed || stamped.String() != m.String() {
 		id, err := h.Repo.RewordHead(strings.TrimLeft(stamped.String(), "\n"))
 		if err != nil {
 			h.say("this commit landed without its trailers. Run 'git commit --amend --no-edit' to add them.")
 			return errors.Join(err, h.discard(d))
 		}
-		h.say("corrected the trailers of this commit, which is now %s.", id.Short())
+		if mixed {
+			h.say("this commit is now %s, with its message in UTF-8 like its trailers.", id.Short())
+		} else {
+			h.say("corrected the trailers of this commit, which is now %s.", id.Short())
+		}
+		h.tellOfRemoved(m, stamped, d.Stamp)
 	}
 	return errors.Join(
 		h.close(d), h.discard(d), h.sweepDrafts(ctx), h.store().Prune(time.Now()), providers.ClearCache(h.Repo),
 	)
+}
+
+// messageOf returns the message of a commit that has just been stamped, and whether
+// it is stored in two encodings: the trailers' UTF-8 and the repository's own.
+func (h Hook) messageOf(ctx context.Context, commit *gitx.Commit, d draft) (text string, mixed bool, err error) {
+	var ours []string
+	for _, answer := range slices.Concat(d.Stamp.Answers, d.Stamp.Quoted) {
+		ours = append(ours, lines(answer)...)
+	}
+	if isASCII(strings.Join(ours, "")) {
+		return commit.Message, false, nil
+	}
+	if d.Head != "" && d.Head != commit.Parent() { // an amend keeps in UTF-8 a message that git cannot convert
+		amended, err := h.commitAt(ctx, d.Head)
+		if err != nil {
+			return "", false, err
+		}
+		ours = append(ours, lists.Where(strings.Split(amended.Message, "\n"), utf8.ValidString)...)
+	}
+	stored, err := h.Repo.StoredMessage(commit.ID)
+	if err != nil {
+		return "", false, err
+	}
+	return h.Repo.InUTF8(stored, ours)
+}
+
+// isASCII reports whether text reads the same in every commit encoding. Some shift with an escape.
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII || r == '\x1b' })
+}
+
+// readable returns a line of the message file as a person can be shown it.
+func (f Flow) readable(line string) string {
+	if !isASCII(line) {
+		line, _, _ = f.Repo.InUTF8(line, nil) // after a failure it is as it was
+	}
+	return line
+}
+
+// tellOfRemoved names the decisions that have left a message with nothing in their place, such as an example.
+func (f Flow) tellOfRemoved(before, after trailer.Message, s stamp) {
+	kept, outdated := lists.SetOf(after.Decisions()), lists.SetOf(s.Void)
+	recorded := findingsOf(answersIn(after))
+	superseded := func(a findings.Answer) bool { return outdated[a.Finding] || recorded[a.Finding] }
+	var removed []string
+	for _, line := range before.Decisions() {
+		if kept[line] {
+			continue
+		}
+		line = f.readable(line)
+		if !slices.ContainsFunc(answersIn(trailer.Given(line)), superseded) {
+			removed = append(removed, plain.Clip(plain.Line(line), longestLine))
+		}
+	}
+	if len(removed) > 0 {
+		f.say("left out of the message, because it reads as a decision and none was made for this commit:\n%s"+
+			"To keep such a line as an example, start it with '> '.", list(removed))
+	}
 }
 
 // sweepDrafts finishes for the git commands that never reached post-commit:

@@ -52,9 +52,12 @@ func (f Flow) madeSince(before gitx.Move) ([]gitx.ObjectID, error) {
 	const mostMoves = 200
 	moves, err := f.Repo.Moves("HEAD", mostMoves)
 	var made []gitx.ObjectID
-	for _, move := range moves {
+	for i, move := range moves {
 		if move == before {
 			break
+		}
+		if i > 0 && moves[i-1].Action == "commit (amend)" { // the commit that replaced this one holds all of it
+			continue
 		}
 		// update-ref, which ends a commit made with plumbing, gives no action.
 		if slices.Contains([]string{"", "commit", "commit (initial)", "commit (amend)", "revert", "am"}, move.Action) {
