@@ -22,6 +22,10 @@ func (s Script) OnlyCommands() bool {
 		case *syntax.FuncDecl, *syntax.TestClause, *syntax.ArithmCmd, *syntax.ArithmExp, *syntax.LetClause,
 			*syntax.ForClause, *syntax.CaseClause, *syntax.CoprocClause:
 			return false
+		case *syntax.ExtGlob: // Zsh reads a pattern's qualifiers there, and *(e:CODE:) and *(+NAME) run code
+			if s.dialect == call.Zsh {
+				return false
+			}
 		case *syntax.ParamExp:
 			if node.Exp != nil || node.Index != nil || node.Slice != nil {
 				return false
