@@ -2,6 +2,7 @@ package keep
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -147,7 +148,34 @@ func (s Store) historyOf(project string) history {
 	if !listed {
 		w = watch{}
 	}
+	if maker, found := s.turnThatMade(project, w); found && maker.Running {
+		w = maker
+	}
 	return newHistory(project, w, list)
+}
+
+// turnThatMade returns the watch of the worktree during whose latest turn a linked one
+// was made, if no turn has begun in that one since. The turn has then moved there.
+func (s Store) turnThatMade(project string, own watch) (maker watch, found bool) {
+	link, err := os.Lstat(filepath.Join(project, ".git"))
+	if err != nil || link.IsDir() || own.Last.At.After(link.ModTime()) {
+		return watch{}, false
+	}
+	repo, err := gitx.Find(project)
+	if err != nil {
+		return watch{}, false
+	}
+	all, _ := s.watches().All() // the next turn reports one that is damaged
+	for _, other := range all {
+		during := link.ModTime().After(other.Last.At) && history{watch: other}.inAnyTurn(link.ModTime())
+		if !during || other.Last.At.Before(maker.Last.At) {
+			continue
+		}
+		if sibling, err := gitx.Find(other.Last.Project); err == nil && sibling.CommonDir == repo.CommonDir {
+			maker, found = other, true
+		}
+	}
+	return maker, found
 }
 
 func (h history) inThisTurn(at time.Time) bool {

@@ -34,10 +34,22 @@ func (s Store) BeginTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error
 
 // EndTurn lists the copies of what has changed or gone since BeginTurn, and notes which files are the agent's.
 func (s Store) EndTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error {
-	if !s.watches().At(repo.Root).Exists() {
+	own, watched, err := s.watches().At(repo.Root).Load()
+	if err != nil {
+		return err
+	}
+	maker, made := s.turnThatMade(repo.Root, own)
+	movedHere := made && maker.Last.Session == turn.Session
+	if !watched && !movedHere {
 		return nil
 	}
 	return s.write(func(w *writer) error {
+		if movedHere {
+			maker.Last.Project = repo.Root
+			if err := w.watches().At(repo.Root).Save(maker); err != nil {
+				return err
+			}
+		}
 		sweep, err := w.sweep(repo, status, false)
 		if err != nil {
 			return err
