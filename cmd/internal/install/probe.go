@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -71,12 +73,28 @@ func (c *client) argv(h handler) []string {
 	}
 	shell := cmp.Or(c.Shell, "sh")
 	if shell == agents.LoginShell {
-		shell = os.Getenv("SHELL")
+		shell = accountShell()
 		if name := filepath.Base(shell); name != "zsh" && name != "bash" {
 			shell = "sh"
 		}
 	}
 	return []string{shell, "-c", h.line()}
+}
+
+// accountShell returns the shell in the user's account, which SHELL need not name. The account may be in a directory
+// service, so the system is asked.
+func accountShell() string {
+	argv := []string{"getent", "passwd", strconv.Itoa(os.Getuid())}
+	if runtime.GOOS == "darwin" {
+		argv = []string{"id", "-P"}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	entry, err := exec.CommandContext(ctx, argv[0], argv[1:]...).Output()
+	if err != nil {
+		return os.Getenv("SHELL")
+	}
+	return strings.TrimSpace(string(entry[bytes.LastIndexByte(entry, ':')+1:]))
 }
 
 func firstLine(text string) string {

@@ -81,7 +81,7 @@ func TestCodexUnderATalkativeZsh(t *testing.T) {
 	wantText(t, c.shell("git status").Text, "Welcome back", "On branch")
 	c.finish()
 
-	said, _ := p.run(append(env, "SHELL="+program(t, "zsh")), testenv.Bin("gitvow"), "status")
+	said, _ := p.run(env, p.withEtc(nil, testenv.Bin("gitvow"), "status")...)
 	wantText(t, said, "✓ Codex: the hook blocks", "last call", `! Codex: your shell prints "Welcome back"`)
 }
 
