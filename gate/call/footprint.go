@@ -8,6 +8,8 @@ type Footprint struct {
 	// MachineSettings are absolute, slash-separated paths: the managed
 	// settings, and the user's own where a variable has moved them.
 	MachineSettings []string
+	// Transcripts are slash-separated globs for the ends of the paths in which clients record their sessions.
+	Transcripts []string
 	// Markers are the variables by which gitvow knows the agent's shell, its session and its person.
 	Markers []string
 	// Switches are the client's own commands that can turn gitvow off.

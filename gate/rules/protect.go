@@ -53,6 +53,10 @@ var (
 		Reason:  "changes the settings that make the client run gitvow",
 		Instead: "Tell the person which setting you need, and let them change it.",
 		Example: "rm .claude/settings.json"}
+	changeTranscript = Rule{Name: "gitvow-client-transcript", Action: verdict.Confirm, Lock: Locked,
+		Reason:  "changes a client's transcript, from which gitvow reads what the person answered",
+		Instead: "Copy the transcript to a temp folder, and work on the copy.",
+		Example: "echo {} >> ~/.claude/projects/shop/session.jsonl"}
 	hideAgent = Rule{Name: "gitvow-agent-marker", Action: verdict.Confirm, Lock: Locked,
 		Reason:  "hides from gitvow that an agent is committing",
 		Instead: "Run the git command with the environment as it is.",
@@ -63,7 +67,7 @@ var protectionFamily = family{
 	name: "Self-protection",
 	rules: []*Rule{
 		&changeState, &readPhoneSecret, &readKept, &personOnly, &feedHook, &unknownSubcommand,
-		&changePolicy, &changeProvider, &changeGitHooks, &changeClientHooks, &hideAgent,
+		&changePolicy, &changeProvider, &changeGitHooks, &changeClientHooks, &changeTranscript, &hideAgent,
 		&unseenInput, &unseenPatch, &unseenRun, &hooksMustRun, &cannotKeep,
 	},
 }

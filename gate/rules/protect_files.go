@@ -258,7 +258,7 @@ func (p *protector) changeOfLinked(t touch, parts []string) {
 	}
 }
 
-// changeOfFixed finds the settings of the machine, and those that a client's variable has moved.
+// changeOfFixed finds the settings of the machine, those that a client's variable has moved, and transcripts.
 func (p *protector) changeOfFixed(t touch) {
 	// The agent's shell has the client's variables, as the hook has.
 	expanded := os.Expand(t.path, func(name string) string {
@@ -269,6 +269,25 @@ func (p *protector) changeOfFixed(t touch) {
 			p.broke(g.rule, t.part)
 		}
 	}
+	for _, transcript := range p.clients().Transcripts {
+		if endsIn(expanded, transcript, t.glob) {
+			p.broke(&changeTranscript, t.part)
+		}
+	}
+}
+
+// endsIn reports whether the last parts of a path, which may be a glob itself, match those of a glob.
+func endsIn(file, ending string, glob bool) bool {
+	for ending != "" {
+		var part, wanted string
+		file, part = path.Split(strings.TrimSuffix(file, "/"))
+		ending, wanted = path.Split(strings.TrimSuffix(ending, "/"))
+		mayNameIt := glob && globMatches(part, wanted)
+		if !mayNameIt && !strings.EqualFold(part, wanted) && !globMatches(wanted, part) {
+			return false
+		}
+	}
+	return true
 }
 
 // changes reports whether one spelling of a change touches the setting at an absolute path.

@@ -39,6 +39,7 @@ func factsOf(repo *gittest.Repo) Facts {
 			{Path: ".gemini/settings.json"}, {Path: ".copilot/hooks"}, {Path: ".github/hooks", Seldom: true},
 		},
 		MachineSettings: []string{"/etc/codex", repo.Home + "/moved/settings.json"},
+		Transcripts:     []string{".claude/projects/*/*.jsonl"},
 		Markers:         []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ATTENDED", "CODEX_TOOL_CALL_ID", "GEMINI_CLI"},
 		Switches:        []call.Switch{{Program: "claude", Subcommands: []string{"plugin", "disable uninstall"}}},
 	}

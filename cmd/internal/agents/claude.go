@@ -61,6 +61,7 @@ var claudeSpec = Spec{
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",
+		Transcripts:   []string{"projects/*/*.jsonl", "projects/*/*/subagents/*.jsonl"},
 		Guarded:       []string{"settings.json", "settings.local.json"},
 		OffCommands: [][]string{
 			{"plugin plugins", "disable uninstall remove"},

@@ -56,6 +56,7 @@ var codexSpec = Spec{
 		Probe: `{"session_id":"gitvow-status","turn_id":"probe","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"permission_mode":"default","tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",
+		Transcripts:   []string{"sessions/*/*/*/*.jsonl"},
 		Guarded:       []string{"hooks.json", "config.toml"},
 		OffCommands:   [][]string{{"features", "disable"}, {"plugin", "remove"}},
 	},

@@ -70,6 +70,7 @@ var copilotSpec = Spec{
 		Locks:         SystemPaths{Linux: "/etc/github-copilot/managed-settings.json"},
 		Probe:         `{"sessionId":"gitvow-status","cwd":%s,"toolName":"bash","toolArgs":{"command":%s}}`,
 		ProbeDecision: "permissionDecision",
+		Transcripts:   []string{"session-state/*/events.jsonl"},
 		Guarded:       []string{"hooks", "config.json", "settings.json"},
 		GuardedInRepo: []string{
 			".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json",

@@ -35,6 +35,12 @@ func Footprint(getenv func(string) string) call.Footprint {
 			all.Settings = append(all.Settings, call.Setting{Path: file, Seldom: true})
 		}
 		all.MachineSettings = append(all.MachineSettings, setup.machineSettings(getenv)...)
+		for _, glob := range setup.Transcripts {
+			all.Transcripts = append(all.Transcripts, setup.Folder+"/"+glob)
+			if moved := setup.movedFolder(getenv); moved != "" {
+				all.Transcripts = append(all.Transcripts, path.Join(filepath.ToSlash(moved), glob))
+			}
+		}
 		for _, subcommands := range setup.OffCommands {
 			all.Switches = append(all.Switches, call.Switch{Program: string(spec.Agent), Subcommands: subcommands})
 		}

@@ -63,6 +63,7 @@ var geminiSpec = Spec{
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"BeforeTool",` +
 			`"tool_name":"run_shell_command","tool_input":{"command":%s}}`,
 		ProbeDecision:    "decision",
+		Transcripts:      []string{"tmp/*/chats/*.jsonl", "tmp/*/chats/*/*.jsonl"},
 		Guarded:          []string{"settings.json"},
 		GuardedVariables: []string{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"},
 		OffCommands:      [][]string{{"extensions extension", "disable uninstall"}},

@@ -60,6 +60,8 @@ type Setup struct {
 	Guarded, GuardedInRepo, GuardedVariables []string
 	// GuardedInHome are those elsewhere below the user's home. A * in these or GuardedInRepo is any part of a name.
 	GuardedInHome []string
+	// Transcripts are globs, in the client's folder, for the records of its sessions that gitvow reads.
+	Transcripts []string
 	// OffCommands are the client's own commands that can turn gitvow off. Each is a call.Switch's Subcommands.
 	OffCommands [][]string
 	// OffFlags and OffVariables start the client without its hooks.
@@ -68,7 +70,7 @@ type Setup struct {
 	RepoOffVariable string
 }
 
-// LoginShell stands for the user's own shell.
+// LoginShell stands for the shell in the user's account.
 const LoginShell = "$SHELL"
 
 // quietBash is the environment in which Bash reads no start-up file, whose output would spoil the hook's answer.
