@@ -36,7 +36,7 @@ func (r *Repo) Standing(base ObjectID, paths []string) ([]Change, error) {
 		args = append(args, "--info-only")
 	}
 	if _, err := r.runWith(env, list, append(args, "-z", "--stdin")...); err != nil {
-		return nil, err
+		return nil, r.unlessBare(err)
 	}
 	return r.diffIndex(env, base)
 }
@@ -122,7 +122,7 @@ func (r *Repo) Dirty(paths ...string) ([]string, error) {
 			dirty = append(dirty, path)
 		}
 	}
-	return dirty, err
+	return dirty, r.unlessBare(err)
 }
 
 // Resolved returns the paths whose conflicts have been resolved in the index, some more than once.

@@ -26,6 +26,8 @@ type Repo struct {
 	// describe the commit under way in a git hook, and would point git at the
 	// wrong repository anywhere else.
 	inherits bool
+	// apart says that no .git leads from Root to GitDir, so git must be told both.
+	apart bool
 	// aside is the folder that takes new objects in place of the repository's own, if there is one.
 	aside string
 	// offline keeps a partial clone from fetching the objects that it lacks.
@@ -33,8 +35,13 @@ type Repo struct {
 }
 
 // Find returns the worktree that holds path, which is absolute and need not exist.
+// It knows the one that GIT_DIR and GIT_WORK_TREE name together.
 func Find(path string) (*Repo, error) {
+	named := namedByEnvironment()
 	for dir := Resolve(path); ; {
+		if named != nil && named.Root == dir {
+			return named, nil
+		}
 		if gitDir, ok := gitDirOf(dir); ok {
 			return &Repo{Root: dir, GitDir: gitDir, CommonDir: commonDirOf(gitDir)}, nil
 		}
@@ -44,6 +51,48 @@ func Find(path string) (*Repo, error) {
 		}
 		dir = parent
 	}
+}
+
+func namedByEnvironment() *Repo {
+	gitDir, root := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE")
+	if gitDir == "" || root == "" {
+		return nil
+	}
+	here, _ := os.Getwd() // without it, only absolute paths name anything
+	repo, _ := Open(pointedTo(here, gitDir), pointedTo(here, root))
+	return repo
+}
+
+// Open returns the worktree at root whose git directory is gitDir, wherever that is. Both are absolute.
+func Open(gitDir, root string) (*Repo, error) {
+	gitDir, root = Resolve(gitDir), Resolve(root)
+	if !present(gitDir, "HEAD") {
+		return nil, ErrNoRepo
+	}
+	linked, _ := gitDirOf(root)
+	return &Repo{Root: root, GitDir: gitDir, CommonDir: commonDirOf(gitDir), apart: linked != gitDir}, nil
+}
+
+// Variables returns those that git needs in its environment to find the worktree. Usually there are none.
+func (r *Repo) Variables() []string {
+	if !r.apart {
+		return nil
+	}
+	return []string{"GIT_DIR=" + r.GitDir, "GIT_WORK_TREE=" + r.Root}
+}
+
+// IsBare reports whether Root has no files of the repository's, and only holds a bare one and its worktrees.
+func (r *Repo) IsBare() bool {
+	bare, _ := r.line("rev-parse", "--is-bare-repository") // a failure shows in the caller's own question
+	return bare == "true"
+}
+
+// unlessBare drops the error of a question about files if there are none.
+func (r *Repo) unlessBare(err error) error {
+	if err != nil && r.IsBare() {
+		return nil
+	}
+	return err
 }
 
 // Current returns the worktree that git itself would use here, honouring
@@ -66,8 +115,11 @@ func Current() (*Repo, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoRepo, err)
 	}
 	root, gitDir, _ := strings.Cut(out, "\n")
-	gitDir = Resolve(gitDir)
-	return &Repo{Root: Resolve(root), GitDir: gitDir, CommonDir: commonDirOf(gitDir), inherits: true}, nil
+	repo, err := Open(gitDir, root)
+	if err == nil {
+		repo.inherits = true
+	}
+	return repo, err
 }
 
 func gitDirOf(dir string) (string, bool) {

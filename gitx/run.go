@@ -56,6 +56,7 @@ func (r *Repo) command(args ...string) *exec.Cmd {
 			return slices.Contains(repoVariables, name)
 		})
 	}
+	cmd.Env = append(cmd.Env, r.Variables()...)
 	// A query must not take index.lock from under the user's own git.
 	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0")
 	if r.aside != "" {

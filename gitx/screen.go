@@ -36,7 +36,7 @@ func (r *Repo) Ignored(rel string) (bool, error) {
 	if saidNo(err) {
 		return false, nil
 	}
-	return err == nil, err
+	return err == nil, r.unlessBare(err)
 }
 
 // MayIgnore is a quick screen before Ignored. It reports false only if no

@@ -37,7 +37,7 @@ func (r *Repo) Status() (Status, error) {
 			status.Infos[status.Dirty[i]] = info
 		}
 	}
-	return status, err
+	return status, r.unlessBare(err)
 }
 
 // lstatAll looks at many files on every core. The entry of one that is missing is nil.

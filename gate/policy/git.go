@@ -112,6 +112,8 @@ func (l Loader) onlyInGit(repo *gitx.Repo) (text, error) {
 	switch committed, err := inRevision(repo, "HEAD"); {
 	case err != nil:
 		return text{}, err
+	case committed.path != "" && repo.IsBare():
+		return text{repo.Abs(committed.path), committed.content}, nil
 	case committed.path != "":
 		return text{}, deleted(repo, committed.path, "git restore --staged --worktree")
 	case remembered && l.Engines.Parse == nil:

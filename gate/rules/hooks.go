@@ -40,6 +40,11 @@ func Commits(s *scene.Scene) []Commit {
 			dir = git.Dir
 		}
 		repo, err := gitx.Find(dir.Text)
+		if git.GitDir.Text != "" && !git.GitDir.Unknown {
+			if named, namedErr := gitx.Open(git.GitDir.Text, dir.Text); namedErr == nil && !sameGitDir(repo, named) {
+				repo, err = named, nil
+			}
+		}
 		if dir.Unknown || err != nil { // the line may be about to create the repository
 			continue
 		}
@@ -53,6 +58,8 @@ func Commits(s *scene.Scene) []Commit {
 	}
 	return commits
 }
+
+func sameGitDir(found, named *gitx.Repo) bool { return found != nil && found.GitDir == named.GitDir }
 
 // MissesCard is the match of a commit for which git would not run gitvow's hooks. The cause gives the fix.
 func (c Commit) MissesCard(cause error) verdict.Match {

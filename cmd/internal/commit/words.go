@@ -73,7 +73,16 @@ func (t *try) instructions(c card.Card, lastStop time.Time) string {
 	if refusals != "" {
 		step = "Once that is dealt with, or to ask the person again:\n" + step
 	}
-	return plain.Join("\n", head, refusals, t.formatterAdvice(), t.filterAdvice(), step)
+	return plain.Join("\n", head, refusals, t.formatterAdvice(), t.filterAdvice(), step, t.whereToReview())
+}
+
+// whereToReview tells how to reach a worktree that has no .git.
+func (t *try) whereToReview() string {
+	variables := t.Repo.Variables()
+	if len(variables) == 0 {
+		return ""
+	}
+	return "'gitvow review' finds this repository only with " + plain.Line(strings.Join(variables, " and ")) + "."
 }
 
 // afterCard says why a commit stops although a person was reached.

@@ -50,6 +50,8 @@ func (r *run) known() []knownRepo {
 			if config, _ := readGitConfig(repo); config.program() != "" {
 				known = append(known, knownRepo{Repo: repo})
 			}
+		} else if repo, err := gitx.Open(record.CommonDir, record.Root); err == nil && disk.Exists(record.Root) {
+			known = append(known, knownRepo{repo, record.Agents}) // it is used through GIT_DIR
 		}
 	}
 	return known

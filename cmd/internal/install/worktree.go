@@ -85,7 +85,8 @@ func tracks(repo *gitx.Repo, path string) (bool, error) { return holder(repo, pa
 
 func committable(repo *gitx.Repo, path string) (rel string, ok bool) {
 	rel, inside := repo.Rel(path)
-	return rel, inside && !strings.HasPrefix(rel, ".git/")
+	_, inGitDir := within(repo.CommonDir, path)
+	return rel, inside && !inGitDir && !strings.HasPrefix(rel, ".git/")
 }
 
 // exclusion goes at the top, so that several can be taken out in any order
