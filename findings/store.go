@@ -20,7 +20,7 @@ type Store struct {
 
 // StoreOf returns a worktree's store. Nothing is created until something is kept.
 func StoreOf(repo *gitx.Repo) Store {
-	return Store{Dir: filepath.Join(repo.GitDir, "gitvow"), SharedDir: filepath.Join(repo.CommonDir, "gitvow")}
+	return Store{filepath.Join(repo.GitDir, disk.StoreName), filepath.Join(repo.CommonDir, disk.StoreName)}
 }
 
 func (s Store) open() disk.Table[Finding] {
@@ -29,6 +29,19 @@ func (s Store) open() disk.Table[Finding] {
 
 func (s Store) closed() disk.Table[Finding] {
 	return disk.Table[Finding]{Dir: filepath.Join(s.Dir, "closed")}
+}
+
+func (s Store) dormant() disk.Table[Finding] {
+	return disk.Table[Finding]{Dir: filepath.Join(s.Dir, "dormant")}
+}
+
+// Shelve takes findings whose changes are gone out of the open ones, in case those come back.
+func (s Store) Shelve(texts ...string) error { return s.move(s.open(), s.dormant(), texts) }
+
+// Dormant returns the shelved findings that have not been raised again.
+func (s Store) Dormant() ([]Finding, error) {
+	found, err := s.dormant().All()
+	return slices.DeleteFunc(found, func(f Finding) bool { return s.IsOpen(f.Text) }), err
 }
 
 // Record keeps findings open. One that is open already stays as it was first raised.
@@ -72,8 +85,10 @@ func (s Store) Open() ([]Finding, error) {
 	return found, err
 }
 
-// Close sets aside the open findings with these texts, in case their commit is undone.
-func (s Store) Close(texts ...string) error { return s.move(s.open(), s.closed(), texts) }
+// Close sets aside the open or dormant findings with these texts, in case their commit is undone.
+func (s Store) Close(texts ...string) error {
+	return errors.Join(s.move(s.dormant(), s.closed(), texts), s.move(s.open(), s.closed(), texts))
+}
 
 // Reopen undoes Close. It passes over a text that was never closed or is open again.
 func (s Store) Reopen(texts ...string) error {

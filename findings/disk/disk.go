@@ -1,4 +1,4 @@
-// Package disk keeps gitvow's state in files that are private to the user and
+// Package disk keeps gitvow's state in files that are private to the user (or a repository's users) and
 // are replaced whole or not at all, so that a crash leaves nothing half written.
 // A File is a record, whose loss is an error, and a Cache can be derived again.
 // It is also the one place that tells whether a file has changed.
@@ -18,6 +18,9 @@ import (
 
 // UserDir is the folder of a user's policy and state.
 func UserDir(home string) string { return filepath.Join(home, ".gitvow") }
+
+// StoreName is the folder of a repository's state, in its git directory.
+const StoreName = "gitvow"
 
 // PhoneName is the file, in UserDir, of the phone's settings and secret.
 const PhoneName = "phone.json"
@@ -51,6 +54,7 @@ func Replace(path string, data []byte, perm fs.FileMode, durability Durability) 
 	if err != nil {
 		return err
 	}
+	Share(temp.Name())
 	_, err = temp.Write(data)
 	if err == nil && perm != 0o600 {
 		err = temp.Chmod(perm)
@@ -78,10 +82,23 @@ func InDir(dir string, create func() error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := MakeDir(dir); err != nil {
 		return err
 	}
 	return create()
+}
+
+// MakeDir makes a private folder, and those above it.
+func MakeDir(dir string) error {
+	var missing []string
+	for above := dir; !Exists(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
+		missing = append(missing, above)
+	}
+	err := os.MkdirAll(dir, 0o700)
+	for _, made := range missing {
+		Share(made)
+	}
+	return err
 }
 
 // Locked runs do while it alone holds dir's lock. The system releases the lock
@@ -91,6 +108,7 @@ func Locked(dir string, do func() error) error {
 	if err := InDir(dir, lock.Lock); err != nil {
 		return fmt.Errorf("locking %s: %w", dir, err)
 	}
+	Share(lock.Path())
 	return errors.Join(do(), lock.Unlock())
 }
 

@@ -21,7 +21,7 @@ import (
 
 // watchLock is held by the repository's watcher. The system releases it if the watcher dies.
 func watchLock(repo *gitx.Repo) *flock.Flock {
-	return flock.New(filepath.Join(findings.StoreOf(repo).SharedDir, "watch.lock"))
+	return flock.New(disk.PerUser(filepath.Join(findings.StoreOf(repo).SharedDir, "watch.lock")))
 }
 
 func watched(repo *gitx.Repo) bool {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/ledger"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/findings/plain"
@@ -72,14 +73,14 @@ func (s *inspection) checkStore() {
 		s.report.Add(Fail, "Repair or delete it. A changed file is found again at commit; a lost answer is asked again.", "Store: %s is damaged%s", damaged[0], more)
 		return
 	}
-	open, openErr := store.Open()
+	open, openErr := ledger.Of(s.repo).Open()
 	_, answersErr := store.Answers()
 	if !s.report.failed("Store", errors.Join(openErr, answersErr)) {
 		s.report.Add(OK, "", "Store: %s", plain.Count(len(open), "open finding"))
 	}
 	worktrees, _ := s.repo.Worktrees() // the first is this one, even if git fails
 	for _, other := range worktrees[1:] {
-		open, err := findings.StoreOf(other).Open()
+		open, err := ledger.Of(other).Open()
 		if !s.report.failed("Store", err) && len(open) > 0 {
 			s.report.Add(OK, "", "Store: %s in the worktree %s", plain.Count(len(open), "open finding"), other.Root)
 		}

@@ -14,10 +14,7 @@ import (
 // Announced returns the open findings about edits that have not been made.
 func (l Ledger) Announced() ([]findings.Finding, error) {
 	open, err := l.store.Open()
-	untouched := lists.Where(open, func(finding findings.Finding) bool {
-		recorded, err := l.store.RecordedAt(finding.Text)
-		return err == nil && finding.Path != "" && lastTouched(l.repo.Abs(finding.Path)).Before(recorded)
-	})
+	untouched := lists.Where(open, l.untouchedSince)
 	if err != nil || len(untouched) == 0 {
 		return nil, err
 	}
@@ -27,6 +24,12 @@ func (l Ledger) Announced() ([]findings.Finding, error) {
 	}
 	changed := lists.SetOf(dirty)
 	return lists.Where(untouched, func(finding findings.Finding) bool { return !changed[finding.Path] }), nil
+}
+
+// untouchedSince reports whether an open finding's file is as it was when the finding was recorded.
+func (l Ledger) untouchedSince(finding findings.Finding) bool {
+	recorded, err := l.store.RecordedAt(finding.Text)
+	return err == nil && finding.Path != "" && lastTouched(l.repo.Abs(finding.Path)).Before(recorded)
 }
 
 // lastTouched returns when a file last changed or, for one that is not there, the nearest folder above it.

@@ -61,8 +61,17 @@ type Entries struct {
 	awake lists.Set
 }
 
-// Read returns the ledger's entries.
+// Read returns the ledger's entries, with those about changes that are gone and may come back.
 func (l Ledger) Read() (Entries, error) {
+	entries, liveErr := l.Live()
+	dormant, dormantErr := l.store.Dormant()
+	sleeping, sleepingErr := l.asleep().All()
+	entries.Open, entries.Touched = append(entries.Open, dormant...), append(entries.Touched, sleeping...)
+	return entries, errors.Join(liveErr, dormantErr, sleepingErr)
+}
+
+// Live is Read without the files that sleep, and costs the same however many those are.
+func (l Ledger) Live() (Entries, error) {
 	open, openErr := l.store.Open()
 	touched, touchedErr := l.touched().All()
 	crowd, _, crowdErr := l.crowd().Load()

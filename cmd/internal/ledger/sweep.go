@@ -10,6 +10,7 @@ import (
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
+	"gitvow/findings/disk"
 	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
@@ -127,11 +128,14 @@ func ByCall(p *policy.Policy) func(findings.Finding) bool {
 	return func(f findings.Finding) bool { return rules[f.Rule] && len(f.Signals) == 0 }
 }
 
-func (l Ledger) standingDir() string { return filepath.Join(l.store.Dir, "standing") }
+func (l Ledger) standingDir() string { return disk.PerUser(filepath.Join(l.store.Dir, "standing")) }
 
 // ForCard returns the worktree with a place of its own for the content of
 // uncommitted files, which a card reads for as long as it is open.
 func (l Ledger) ForCard() (*gitx.Repo, error) {
+	if err := disk.MakeDir(l.store.Dir); err != nil {
+		return nil, err
+	}
 	repo, err := l.repo.Aside(l.standingDir())
 	return repo, errors.Join(err, os.Chtimes(l.standingDir(), time.Time{}, time.Now()))
 }

@@ -3,11 +3,12 @@ package ledger
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"gitvow/cmd/internal/lists"
+	"gitvow/findings"
 	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
@@ -89,25 +90,76 @@ func traceOf(objects *gitx.Objects, change gitx.Change) (trace, error) {
 	return marks, nil
 }
 
-// noteUndone puts to sleep the traced files that are neither among the dirty ones nor in a stash.
-func (l Ledger) noteUndone(entries Entries, dirty []string) error {
-	changed := lists.SetOf(dirty)
-	gone := lists.Where(slices.Collect(maps.Keys(entries.Paths())), func(path string) bool {
-		return !changed[path] && l.hasTrace(path) && !l.asleep().At(path).Exists()
-	})
-	if len(gone) == 0 {
-		return nil
-	}
-	stashed, err := l.repo.Stashed()
-	if err != nil {
-		return err
-	}
-	for _, path := range gone {
-		if !slices.Contains(stashed, path) {
-			err = errors.Join(err, l.asleep().At(path).Save(path))
+// undone returns the files on the ledger whose changes were made, and are now neither dirty nor in a stash.
+func (l Ledger) undone(entries Entries, dirty []string) (lists.Set, error) {
+	changed, gone := lists.SetOf(dirty), lists.Set{}
+	for path := range entries.Paths() {
+		if !changed[path] && l.hasTrace(path) {
+			gone[path] = true
 		}
 	}
-	return err
+	for _, finding := range entries.Open { // one that was made and undone within a turn has no trace
+		unseen := finding.Path != "" && !changed[finding.Path] && !gone[finding.Path]
+		if unseen && !l.untouchedSince(finding) {
+			gone[finding.Path] = true
+		}
+	}
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	stashed, err := l.repo.Stashed()
+	for _, path := range stashed {
+		delete(gone, path)
+	}
+	return gone, err
+}
+
+// noteUndone puts the undone files to sleep, where no turn reads their records.
+func (l Ledger) noteUndone(entries Entries, dirty []string) error {
+	gone, err := l.undone(entries, dirty)
+	if err != nil || len(gone) == 0 {
+		return err
+	}
+	for path := range gone {
+		if sleeper := l.asleep().At(path); !sleeper.Exists() {
+			if err := sleeper.Save(path); err != nil {
+				return err
+			}
+		}
+		err = errors.Join(err, l.touched().At(path).Delete(), l.bySubagent(path).Delete())
+	}
+	dormant := lists.Where(entries.Open, func(f findings.Finding) bool { return gone[f.Path] })
+	return errors.Join(err, l.store.Shelve(findings.Texts(dormant)...))
+}
+
+// Open returns the open findings, less those whose changes are gone. It writes nothing.
+func (l Ledger) Open() ([]findings.Finding, error) {
+	open, err := l.store.Open()
+	if err != nil || len(open) == 0 {
+		return open, err
+	}
+	dirty, err := l.dirty()
+	if err != nil {
+		return nil, err
+	}
+	gone, err := l.undone(Entries{Open: open}, dirty)
+	return lists.Where(open, func(f findings.Finding) bool { return !gone[f.Path] }), err
+}
+
+// expireSleepers forgets the files that have slept for long. Very many, which slow each commit, go sooner.
+func (l Ledger) expireSleepers() error {
+	const crowdsRetention = 7 * 24 * time.Hour
+	expired := l.asleep().Older(time.Now().Add(-crowdsRetention))
+	if len(expired) <= mostSwept {
+		expired = l.asleep().Older(time.Now().Add(-findings.Retention))
+	}
+	if len(expired) == 0 {
+		return nil
+	}
+	dormant, err := l.store.Dormant()
+	isExpired := lists.SetOf(expired)
+	old := lists.Where(dormant, func(f findings.Finding) bool { return isExpired[f.Path] })
+	return errors.Join(err, l.store.Close(findings.Texts(old)...), l.Forget(expired...))
 }
 
 // AgentsFiles returns the paths of those changes that are, at least in part, an agent's.

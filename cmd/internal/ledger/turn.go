@@ -32,7 +32,7 @@ func (l Ledger) BeginSession(session string) error {
 		return err
 	}
 	expireErr := l.turns().Expire(time.Now().Add(-findings.Retention))
-	return errors.Join(expireErr, l.note(session, turn{}))
+	return errors.Join(expireErr, l.expireSleepers(), l.note(session, turn{}))
 }
 
 // BeginTurn notes the uncommitted work as it is, so that EndTurn does not take a person's for the agent's.
@@ -138,7 +138,7 @@ type worktree struct {
 // look also notes which of the agents' changes the worktree no longer holds.
 func (l Ledger) look() (worktree, error) {
 	dirty, dirtyErr := l.dirty()
-	entries, readErr := l.Read()
+	entries, readErr := l.Live()
 	if err := errors.Join(dirtyErr, readErr); err != nil {
 		return worktree{}, err
 	}

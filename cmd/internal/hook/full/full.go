@@ -137,7 +137,7 @@ func tellLedger(g *gate.Gate, l ledger.Ledger, repo *gitx.Repo, event agents.Eve
 		return err
 	}
 	// The person may commit next, and the turn may have put a hook manager in place of our hooks.
-	entries, err := l.Read()
+	entries, err := l.Live()
 	if len(entries.Open) == 0 {
 		return err
 	}
