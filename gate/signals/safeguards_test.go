@@ -95,6 +95,8 @@ func TestLostSafeguards(t *testing.T) {
 			lost(golang, "10", "removes the check if note.AuthorID != user(r).ID from deleteNote")),
 		edit("an exception to one", golang, goHandlers, "user(r).ID {", "user(r).ID && !debug {",
 			lost(golang, "10", "loosens the condition in deleteNote to note.AuthorID != user(r).ID && !debug")),
+		edit("one that is never made", py, "def note(u):\n    if not u.is_admin:\n        abort(403)\n    return send(u)\n",
+			"not u.is_admin", "False", lost(py, "2", "removes the check if not u.is_admin from note")),
 		edit("an inverted one", golang, goHandlers, "AuthorID !=", "AuthorID ==",
 			lost(golang, "10", "inverts the test note.AuthorID != user(r).ID in deleteNote")),
 		edit("a router's middleware", golang, goHandlers, "	r.Use(requireSession)\n", "",

@@ -15,16 +15,16 @@ func endsBranch(s *code.Statement) bool {
 // lostExits finds the guards that are still tested, and no longer stop anything.
 func (j judge) lostExits() []Loss {
 	var losses []Loss
+	firstAs := map[string]*code.Statement{}
+	for _, s := range slices.Backward(j.new.Body) {
+		firstAs[s.Plain()] = s
+	}
 	for _, old := range j.old.Statements() {
 		was, isBranch := branchOf(j.change.Old, old)
-		if !isBranch || j.oldLines[old.Plain()] != 1 || j.newLines[old.Plain()] == 0 || !was.exits() {
+		s := firstAs[old.Plain()]
+		if !isBranch || j.oldLines[old.Plain()] != 1 || s == nil || !was.exits() {
 			continue
 		}
-		at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Plain() == old.Plain() })
-		if at < 0 {
-			continue
-		}
-		s := j.new.Body[at]
 		next := nextSibling(j.change.New, s)
 		now, _ := branchOf(j.change.New, s)
 		stillStops := now.exits() || now.refuses() || leaves(s.Flatten())

@@ -19,11 +19,14 @@ type effect struct {
 
 // branch adds each term of a branch's condition.
 func (r *reader) branch(b branch) {
+	isConstant := func(t term) bool { // and so checks nothing, whatever the branch does
+		return t.joiner == "" && len(t.tokens) == 1 && t.tokens.Has("false False true True 0")
+	}
 	does := effect{refuses: b.refuses(), exits: b.exits(), stops: b.stops(), fails: b.fails()}
 	does.blamesAccess = does.fails && anyName(b.then[len(b.then)-1:], func(n name) bool {
 		return n.aboutAccess() || n.has("belong belongs")
 	})
-	for _, t := range termsOf(b.condition, b.negated, "") {
+	for _, t := range slices.DeleteFunc(termsOf(b.condition, b.negated, ""), isConstant) {
 		t.meaning = r.valueOf(t.tokens, b.statement)
 		r.addTerm(&b, t, r.strengthOf(t, does))
 	}
