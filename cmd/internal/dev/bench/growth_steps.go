@@ -126,6 +126,8 @@ func historySteps(l *lab, scale int) []step {
 	l.standInForGitHub()
 	const approvals = "approvals --forge github --base base"
 	l.sh("gitvow " + approvals + " >../approved")
+	pulls := l.typed(approvals, 0, "approved")
+	pulls.name = "approvals"
 	return []step{
 		l.typed("scan", 0, "Scanning"),
 		l.typed("scan --all", 0, "Scanning"),
@@ -133,7 +135,7 @@ func historySteps(l *lab, scale int) []step {
 		l.typed("review --base base", 1, "Your answer"),
 		l.typed("report --html", 0, "auth_"),
 		l.typed("report --csv", 0, "auth_"),
-		l.typed(approvals, 0, "approved"),
+		pulls,
 		l.typed("report --approvals ../approved", 0, "reviewer"),
 	}
 }
@@ -149,7 +151,7 @@ var grownFiles = []struct{ path, head, part, tail, old, new, want string }{
 	{"package.json", "{\"dependencies\": {\n", "\"p§\": \"1.0.§\",\n", "\"z\": \"1\"}}\n", "p0", "left-pad", "left-pad"},
 	{"Cargo.toml", "[dependencies]\n", "p§ = \"1.0.§\"\n", "", "p0", "left-pad", "left-pad"},
 	{"go.mod", "module m\nrequire (\n", "\texample.test/p§ v1.0.§\n", ")\n", "p0", "leftpad", "leftpad"},
-	{".github/workflows/ci.yml", "on: push\njobs:\n", "  j§:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make t§\n", "",
+	{".github/workflows/ci.yml", "on: push\njobs:\n  test:\n    steps:\n", "      - run: make t§\n", "",
 		"run: make t0", "uses: stranger/action@v1", "stranger/action"},
 	{"compose.yml", "services:\n", "  s§:\n    image: app:§\n    privileged: false\n", "", "false", "true", "privileged"},
 	{"infra/main.tf", "", "resource \"aws_db_instance\" \"d§\" {\n  publicly_accessible = false\n}\n", "",
