@@ -7,6 +7,7 @@ import (
 
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -33,7 +34,11 @@ func readSettings(f *file) reading {
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
 		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
 	}
-	read.signals = settingsNamed(f, removed, added, after)
+	var own []signal
+	if inPlace(f.path, rules.HookSettings.Name) {
+		added, own = withoutOwnHooks(before, added)
+	}
+	read.signals = append(settingsNamed(f, removed, added, after), own...)
 	return read
 }
 

@@ -81,3 +81,25 @@ func TestAgentConfiguration(t *testing.T) {
 		ciEdits(rule, "CLAUDE.md", "Be brief.\n", []string{"instructions", "brief", "bold"}),
 	))
 }
+
+func TestOwnHooksAreOneSignal(t *testing.T) {
+	const path, own = ".claude/settings.json", "1: adds gitvow's hooks, which run /bin/gitvow"
+	const direct = `{"command": "/bin/gitvow", "args": ["hook", "Stop"], "timeout": 60}`
+	hooks := func(hook string) string { return `{"hooks": {"Stop": [{"hooks": [` + hook + `]}]}}` }
+	line := func(rest string) string { return hooks(`{"command": "/bin/gitvow ` + rest + `"}`) }
+	const sets = "1: sets hooks.Stop[0].hooks[0]."
+	check(t, slices.Concat(
+		ciEdits("hook-settings", path, "{}", [][]string{
+			{"a program", "{}", hooks(direct), own},
+			{"a line", "{}", line("hook Stop || sh -c 'echo It failed. >&2; exit 1' # gitvow"), own},
+			{"another hook too", "{}", hooks(`{"command": "lint"}, ` + direct), sets + "command to lint", own},
+			{"a variable", "{}", hooks(`{"env": {"BASH_ENV": "x"}, ` + direct[1:]), sets + "env.BASH_ENV to x", own},
+			{"a second command", "{}", line("hook Stop; x # gitvow"), sets + "command to /bin/gitvow hook Stop; x # gitvow"},
+			{"one on failure", "{}", line("hook || sh -c 'x; exit 1'"),
+				sets + "command to /bin/gitvow hook || sh -c 'x; exit 1'"},
+			{"no hook", "{}", line("uninstall"), sets + "command to /bin/gitvow uninstall"},
+		}...),
+		ciEdits("hook-settings", path, hooks(direct),
+			[]string{"a later change", "60", "1", "1: changes hooks.Stop[0].hooks[0].timeout from 60 to 1"}),
+	))
+}
