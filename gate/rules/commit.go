@@ -34,13 +34,16 @@ type pathRow struct {
 	name       argv.Names
 	word       argv.Names // any word of any folder or of the name
 	extensions argv.Names
-	except     argv.Names // no folder may be one of these
+	except     argv.Names // neither a folder nor the name may be one of these
 }
 
 const (
 	settingsFiles argv.Names = ".yaml .yml .json .toml .env .tfvars .properties .conf .ini .hcl .jsonnet"
 	sourceFiles   argv.Names = ".go .py .rb .js .jsx .mjs .cjs .ts .tsx .java .kt .kts .scala .cs .fs .php .rs .c .cc .cpp .h .hpp .swift .m " +
 		".ex .exs .erl .clj .dart .lua .pl .sh .sql .vue .svelte .groovy .proto .graphql .xml"
+	serverFiles argv.Names = ".go .py .rb .js .ts .java .kt .cs .php .rs"
+	signInNames argv.Names = "user_session* usersession* customer_session* member_session* login_code* " +
+		"magic_link* magic-link* magiclink*"
 	yamlFiles       argv.Names = ".yaml .yml"
 	productionWords argv.Names = "prod production prd"
 )
@@ -53,12 +56,20 @@ var pathRows = []pathRow{
 		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate alembic"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
-	{rule: &Authorization, extensions: ".go .py .rb .js .ts .java .kt .cs .php .rs", except: "components pages views cmd cli",
+	{rule: &Authorization, extensions: serverFiles, except: "components pages views cmd cli",
 		name: "login.* logincontroller.* login_controller.* sessions_controller.* passwords_controller.* " +
 			"password_reset* passwordreset* reset_password* resetpassword* two_factor* twofactor* two-factor* cors.*"},
 	{rule: &Authorization, name: "security.go security.py security.js security.ts security.yaml", except: "models workflows"},
 	// Elsewhere a security is as likely to be a share or a bond.
-	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go"},
+	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go", except: "*.blade.php"},
+	// Nearly all of Laravel's middleware decides who gets in. Elsewhere most of it logs, measures or converts.
+	{rule: &Authorization, within: "/http/middleware/", extensions: ".php",
+		except: "*inertia* *appearance* *theme* *locale* *locali* *language* *timezone* trim* convert* log* *cach* *json*"},
+	{rule: &Authorization, folder: "middleware middlewares", extensions: serverFiles,
+		word: "trust trusted verify ensure require guard admin role roles tenant access ratelimit throttle csp security"},
+	// A session with no more to its name is as likely to be a chat's.
+	{rule: &Authorization, folder: signInNames, extensions: serverFiles, except: "components pages views schemas.* tasks.*"},
+	{rule: &Authorization, name: signInNames, extensions: serverFiles, except: "components pages views schemas"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
 	{rule: &Authorization, folder: "policies guards", extensions: sourceFiles, except: "components views pages"},
@@ -101,7 +112,8 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, folder: "deploy deployment deployments", extensions: yamlFiles,
 		word: "role binding service svc values"},
 
-	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations", extensions: sourceFiles + " " + yamlFiles},
+	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations", extensions: sourceFiles + " " + yamlFiles,
+		except: "*.tsx *.jsx *.vue *.svelte"},
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",
 		extensions: sourceFiles},
@@ -148,7 +160,7 @@ func Path(rel string) []verdict.Match {
 		}
 		fits := strings.Contains(dir, row.within) && hasAny(row.extensions, extension) && hasAny(row.name, name) &&
 			hasAny(row.folder, folders...) && hasAny(row.word, pathWords...)
-		if fits && !slices.ContainsFunc(folders, row.except.Has) {
+		if fits && !slices.ContainsFunc(folders, row.except.Has) && !row.except.Has(name) {
 			matches = append(matches, row.rule.match(rel))
 		}
 	}

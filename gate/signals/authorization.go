@@ -20,6 +20,8 @@ func readAuthorization(f *file) reading {
 	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"), strings.Contains(f.path,
 		"database/factories/"):
 		return reading{}
+	case f.isPolicyOfDeleted():
+		return reading{}
 	case named(f.path, buildSettings) && !named(f.path, "auth*"):
 		return reading{}
 	case isView(f.path), named(f.path, "*.blade.php"):
@@ -35,6 +37,20 @@ func readAuthorization(f *file) reading {
 		read.notes = append(read.notes, "the change is in "+changed)
 	}
 	return read
+}
+
+// isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller
+// that it is named after. Both refuse whatever has no policy.
+func (f *file) isPolicyOfDeleted() bool {
+	if f.new.exists || !named(f.path, "*_policy.rb *policy.php") {
+		return false
+	}
+	subject := strings.TrimSuffix(docWord(checkStem(f.path)), "policy")
+	names := argv.Names(subject + " " + subject + "controller " + subject + "scontroller")
+	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
+		isGone := !other.new.exists && !other.movedAway()
+		return isGone && isApplication(other.path) && names.Has(docWord(checkStem(other.path)))
+	})
 }
 
 // changedFunctions lists the functions and routes in which a reading's facts stand.

@@ -91,3 +91,22 @@ func TestPlumbingInAuthorizationCode(t *testing.T) {
 		edit("its token", view, form, "  {{ csrf_field() }}\n", "", askedView),
 	})
 }
+
+func TestWhereAuthorizationIsKept(t *testing.T) {
+	const php, policy = "<?php\nif ($a) { return pass(); }\n", "app/policies/card_policy.rb"
+	changed := func(path string, want ...string) example { return edit(path, path, php, "$a", "$b", want...) }
+	asked := func(path string) example { return changed(path, path+" authorization-code") }
+	card := files{policy: "def show?\n  owner?\nend\n", "app/controllers/cards_controller.rb": "def index\nend\n"}
+	check(t, []example{
+		asked("app/Http/Middleware/Onboard.php"),
+		asked("src/middleware/ensure_plan.php"),
+		asked("src/customer_session/service.php"),
+		changed("app/Http/Middleware/SetLocale.php"),
+		changed("src/middleware/gzip.php"),
+		changed("src/chat_session/service.php"),
+		changed("resources/views/security/menu.blade.php"),
+		changed("app/settings/migrations/Table.tsx"),
+		{"a policy goes", card, files{policy: ""}, []string{policy + " authorization-code"}},
+		{"with its controller", card, files{policy: "", "app/controllers/cards_controller.rb": ""}, nil},
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -68,6 +69,8 @@ type testCase struct {
 	isGroup   bool
 	// skip and focus are the code that leaves the test out, or leaves out all the others.
 	skip, focus fact
+	// skipIf is the code that leaves it out under some condition.
+	skipIf fact
 }
 
 // testCases returns a version's tests and groups of tests.
@@ -98,9 +101,31 @@ func (v *version) testCases() []*testCase {
 			all, byStatement[s] = append(all, found), found
 		} else if owner := byStatement[s.Parent]; owner != nil && habit.skips(s.Tokens) {
 			owner.skip = fact{s.Code(), s.Line()}
+		} else if branch := s.Parent; branch != nil && branch.Tokens.Text(0) == "if" && habit.skips(s.Tokens) {
+			byStatement[branch.Parent].skipsIf(branch)
 		}
 	}
 	return all
+}
+
+// skipsIf notes a condition under which a test, which may be nil, is left out. One that asks what the machine is or
+// has, or for a short run, takes no test from the runs that can make it.
+func (test *testCase) skipsIf(condition *code.Statement) {
+	const machine argv.Names = "os goos goarch platform windows win32 linux darwin macos version short env environ " +
+		"getenv geteuid getuid which path err available installed has exists spec none nil not no missing"
+	isOfMachine := func(token code.Token) bool {
+		return token.Kind == code.Name && slices.ContainsFunc(rules.Words(token.Text), machine.Has)
+	}
+	if test == nil {
+		return
+	}
+	tokens := condition.Tokens
+	if tokens.Text(0) != "if" {
+		tokens = condition.Flatten()
+	}
+	if !slices.ContainsFunc(tokens, isOfMachine) && !tokens.Has("!") {
+		test.skipIf = fact{strings.TrimRight(condition.Code(), " :{("), condition.Line()}
+	}
 }
 
 // described reads a call such as it.skip("adds", …), or returns nil.
@@ -170,6 +195,8 @@ func (h *testHabit) declared(s *code.Statement, decorators []*code.Statement) *t
 		marked := decorator.Tokens.Has(h.skipMarks) && !decorator.Tokens.Has("cfg_attr")
 		if marked || off || always {
 			found.skip = fact{decorator.Code(), decorator.Line()}
+		} else if decorator.Tokens.Has("skipif skipIf") {
+			found.skipsIf(decorator)
 		}
 	}
 	if !isTest && !found.isGroup {
@@ -202,7 +229,9 @@ func readSkippedTests(f *file) []signal {
 		return nil
 	}
 	ran, skipped, focused := map[string]bool{}, map[string]int{}, map[string]bool{}
+	hadCondition := map[string]bool{}
 	for _, test := range f.old.testCases() {
+		hadCondition[test.name] = hadCondition[test.name] || test.skipIf.text != ""
 		if test.skip.text == "" {
 			ran[test.name] = true
 		} else {
@@ -216,6 +245,10 @@ func readSkippedTests(f *file) []signal {
 		if test.focus.text != "" && !focused[test.name] {
 			title := "runs only " + name + ": " + quote(test.focus.text)
 			found = append(found, signal{title: title, line: test.focus.line})
+		}
+		if test.skipIf.text != "" && ran[test.name] && !hadCondition[test.name] {
+			title := "skips " + name + " in some runs: " + quote(test.skipIf.text)
+			found = append(found, signal{title: title, line: test.skipIf.line, key: "may skip " + test.name})
 		}
 		if test.skip.text == "" || !ran[test.name] {
 			continue

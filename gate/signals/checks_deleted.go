@@ -60,12 +60,17 @@ func (f *file) subjectShrinks() bool {
 		case other == f || other.movedAway() || otherSubject == "":
 			return false
 		case isTest(other.path):
-			near := related || path.Dir(other.path) == path.Dir(f.path)
+			isBeside := f.new.exists && path.Dir(other.path) == path.Dir(f.path)
+			near := related || isBeside
 			return near && len(other.added())*2 > len(f.removed())
 		case !related || isDocumentation(other.path):
 			return false
 		}
-		return !other.new.exists || len(other.removed()) >= max(muchCode, len(other.added())/2)
+		replaced := len(other.added()) / 2
+		if !f.new.exists { // code that only changes still needs some tests
+			replaced = len(other.added())
+		}
+		return !other.new.exists || len(other.removed()) >= max(muchCode, replaced)
 	})
 }
 

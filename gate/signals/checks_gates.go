@@ -99,6 +99,11 @@ func (tool *checkTool) read(f *file) []signal {
 	}
 	gone, come = code.Without(gone, come, alike), code.Without(come, gone, alike)
 	var found []signal
+	for _, old := range gone {
+		if now, narrows := checkNarrowed(old, come); narrows && named(f.path, "tsconfig.json") {
+			found = append(found, signal{title: "narrows " + old.String() + " to " + quote(now.value), line: now.line})
+		}
+	}
 	for _, now := range come {
 		// A rule that arrives with an exemption was not checked at all before.
 		brings := func(s checkSetting) bool { return s.under(checkSelecting) && checkInFamily(now.value, s.value) }
@@ -120,6 +125,31 @@ func (tool *checkTool) read(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// checkNarrowed returns a new pattern that takes only some of the files which a lost one included, unless another
+// may take them all.
+func checkNarrowed(old checkSetting, come []checkSetting) (narrower checkSetting, found bool) {
+	if old.key() != "include" || checkIsOutput(old.value) {
+		return narrower, false
+	}
+	for _, now := range come {
+		switch {
+		case now.key() != "include":
+		case checkIncludes(now.value, old.value):
+			return now, false
+		case !found && checkIncludes(old.value, now.value):
+			narrower, found = now, true
+		}
+	}
+	return narrower, found
+}
+
+// checkIncludes reports whether a folder, or a pattern such as src/**/*.ts, takes all that another does.
+func checkIncludes(wide, narrow string) bool {
+	folder, name, _ := strings.Cut(path.Clean(wide), "**")
+	folder = strings.TrimPrefix(path.Clean(folder)+"/", "./")
+	return strings.HasPrefix(path.Clean(narrow)+"/", folder) && strings.HasSuffix(narrow, strings.TrimLeft(name, "/*"))
 }
 
 // checkInFamily reports whether a rule is, or belongs to, another: PERF203 belongs to PERF.

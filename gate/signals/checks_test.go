@@ -1,6 +1,9 @@
 package signals
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func loosens(path, before, after string, titles ...string) example {
 	return exampleOf("loosened-check", path, before, after, titles)
@@ -11,6 +14,10 @@ func TestSkippedTests(t *testing.T) {
 	check(t, []example{
 		loosens("a_test.go", goTest+"}\n", goTest+"\tt.Skip(\"flaky\")\n}\n", `2 skips TestPay: t.Skip("flaky")`),
 		loosens("a_test.go", goTest+"}\n", goTest+"\tif noDatabase {\n\t\tt.Skip()\n\t}\n}\n"),
+		loosens("a_test.go", goTest+"}\n", goTest+"\tif db == postgres {\n\t\tt.Skip()\n\t}\n}\n",
+			"2 skips TestPay in some runs: if db == postgres"),
+		loosens("test_a.py", "def test_pay(): pass\n", "@pytest.mark.skipif(CI)\ndef test_pay(): pass\n",
+			"1 skips test_pay in some runs: @pytest.mark.skipif(CI)"),
 		loosens("a_test.go", "", goTest+"\tt.Skip(\"not yet\")\n}\n"),
 		loosens("test_a.py", "def test_pay(): pass\n", "@pytest.mark.xfail\ndef test_pay(): pass\n", "1 skips test_pay: @pytest.mark.xfail"),
 		loosens("test_a.py", "def test_pay(): pass\n", "@pytest.mark.skipif(WINDOWS)\ndef test_pay(): pass\n"),
@@ -35,6 +42,9 @@ func TestDeletedTests(t *testing.T) {
 		{"the code goes too", before, files{"test_shop.py": kept, "orders.py": application}, nil},
 		{"moved", before, files{"test_shop.py": kept, "t/test_b.py": kept + test}, nil},
 		{"renamed", before, files{"test_shop.py": kept + "def test_returns():\n    assert refund_order(1)\n"}, nil},
+		{"the whole file, while its code only changes", files{"test_shop.py": test, "shop.py": strings.Repeat("a()\n", 6)},
+			files{"test_shop.py": "", "shop.py": strings.Repeat("b()\n", 8), "test_b.py": kept + kept},
+			[]string{"test_shop.py:1 loosened-check: deletes the test test_refund"}},
 		loosens("test_a.py", test, "", "1 deletes the test test_refund"),
 	})
 }
@@ -45,6 +55,10 @@ func TestLoosenedGates(t *testing.T) {
 		loosens("tsconfig.json", `{"o": {"strict": true}}`, `{"o": {"strict": false}}`, "1 changes o.strict: true to false"),
 		loosens("tsconfig.json", `{"o": {"strict": true}}`, `{"o": {}}`, "1 removes o.strict: true"),
 		loosens("tsconfig.json", `{"exclude": []}`, `{"exclude": ["dist"], "o": {"strict": true}}`),
+		loosens("tsconfig.json", `{"include": ["app/**/*.ts"]}`, `{"include": ["app/**/route.ts"]}`,
+			"1 narrows include: app/**/*.ts to app/**/route.ts"),
+		loosens("tsconfig.json", `{"include": ["app/**/*.ts"]}`, `{"include": ["app/a.ts", "./app"]}`),
+		loosens("tsconfig.json", `{"include": ["app"]}`, `{"include": ["src"]}`),
 		loosens("eslint.config.js", "export default [{\n  rules: {\n    eqeqeq: ['error', 'always'],\n  },\n}]\n",
 			"export default [{\n  rules: {\n    eqeqeq: 'warn',\n    'no-eval': 'off',\n  },\n}]\n",
 			"3 changes rules.eqeqeq: error to warn", "4 sets rules.no-eval: off"),

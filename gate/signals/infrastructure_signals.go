@@ -60,7 +60,7 @@ var infraKinds = []struct {
 		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
 		"authorizationpolicy",
 	}},
-	{"a store of credentials", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
+	{"a credential store", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
 	{"exposure", []string{"ingress", "httproute", "publicip"}},
 }
 

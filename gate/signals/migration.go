@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
@@ -54,6 +55,8 @@ func readMigration(f *file) reading {
 	done := func(s sql.Step) string { return fmt.Sprint(s.Effect, s.Form) }
 	added := migrationScript{steps: code.Without(after.steps, before.steps, done)}
 	added.excuseReplacements()
+	added.excusePlainIndex(f.new)
+	read.signals = added.replacedForeignKeys()
 	// What loses rows comes before the drop of an index.
 	slices.SortStableFunc(added.steps, func(a, b sql.Step) int {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
@@ -196,6 +199,44 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 		script.excuseReplacements()
 	}
 	return script, known
+}
+
+// excusePlainIndex counts as adding the drop of one index, where the migration shows that it is not unique: by the
+// way back that makes it again, by a call that drops no other sort, or by the ending that Postgres and Prisma give it.
+func (s *migrationScript) excusePlainIndex(v *version) {
+	drops := func(step sql.Step) bool { return step.Effect == sql.Drops }
+	at := slices.IndexFunc(s.steps, drops)
+	if at < 0 || slices.ContainsFunc(s.steps[at+1:], drops) {
+		return
+	}
+	spelt := func(text string) string { return strings.ReplaceAll(docWord(text), " ", "") }
+	step, text := spelt(s.steps[at].Form), strings.ReplaceAll(spelt(v.text()), "unique=false", "")
+	if !plain.Mentions(step, "dropindex", "removeindex") || plain.Mentions(text, "uniq", "primary") {
+		return
+	}
+	makesIndex := func(step sql.Step) bool { return plain.Mentions(spelt(step.Form), "createindex", "addindex") }
+	comesBack := plain.Mentions(text, "createindex", "addindex") && !slices.ContainsFunc(s.steps, makesIndex)
+	isDjango := strings.HasPrefix(s.steps[at].Form, "RemoveIndex")
+	if comesBack || isDjango || strings.HasSuffix(strings.TrimRight(step, `";`), "idx") {
+		s.steps[at].Effect = sql.Adds
+	}
+}
+
+// replacedForeignKeys names those that are dropped and made again, which is how a change is made to what a deletion
+// takes with it.
+func (s migrationScript) replacedForeignKeys() (found []signal) {
+	dropped := map[string]bool{}
+	for _, step := range s.steps {
+		name, form := migrationObject(step), strings.ReplaceAll(docWord(step.Form), " ", "")
+		switch {
+		case name == "" || step.Effect != sql.Adds:
+		case plain.Mentions(form, "dropconstraint", "dropforeignkey", "removeforeignkey"):
+			dropped[name] = true
+		case dropped[name] && strings.Contains(form, "foreignkey"):
+			found = append(found, signal{"replaces a foreign key: " + quote(step.Source), step.Line, step.Form})
+		}
+	}
+	return found
 }
 
 // excuseReplacements counts as adding the drop of something that holds no rows, if the migration also creates it.

@@ -16,9 +16,9 @@ func mayWeaken(file string) bool { return mayProtect(file) || mayRender(file) }
 
 func readWeakened(f *file) (found []signal) {
 	if mayProtect(f.path) {
-		found = slices.Concat(readProtections(f), readBounds(f))
+		found = slices.Concat(readProtections(f), readBounds(f), readLaxerLines(f))
 		if isServerCode(f.path) {
-			found = append(found, readSpellings(f)...)
+			found = slices.Concat(found, readSpellings(f), readLostLimits(f))
 		}
 	}
 	if mayRender(f.path) {

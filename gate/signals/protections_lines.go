@@ -51,6 +51,49 @@ func readBounds(f *file) []signal {
 	return found
 }
 
+// readLaxerLines finds the lines that give way to a laxer twin.
+func readLaxerLines(f *file) (found []signal) {
+	const mostCompared = 50 // since each is compared with every added line
+	compared := 0
+	for _, old := range f.removed() {
+		laxer := protection.LaxerThan(old.text)
+		if laxer == nil || isCommentLine(old.text) || compared == mostCompared {
+			continue
+		}
+		compared++
+		for _, l := range f.added() {
+			s := signal{title: laxer(l.text), line: l.number}
+			if s.title != "" && !isCommentLine(l.text) && !slices.Contains(found, s) {
+				found = append(found, s)
+				break
+			}
+		}
+	}
+	return found
+}
+
+// readLostLimits finds the rate limits that go from an application's settings, while the commit sets no other.
+func readLostLimits(f *file) (found []signal) {
+	holdsSettings := named(f.path, "settings.* config.*") || inFolder(f.path, "settings")
+	if !f.new.exists || !holdsSettings {
+		return nil
+	}
+	speaksOfLimits := func(other *file) bool {
+		return mayProtect(other.path) && slices.ContainsFunc(textsOf(other.added()), protection.MentionsRateLimit)
+	}
+	for _, l := range f.removed() {
+		name, _, assigns := strings.Cut(l.text, " = ")
+		isSetting := assigns && name == strings.ToUpper(name) && !strings.Contains(name, " ")
+		if isSetting && protection.MentionsRateLimit(name) && !strings.Contains(f.new.text(), name) {
+			found = append(found, signal{title: "removes the setting " + quote(name), line: f.whereItStood(l.number)})
+		}
+	}
+	if len(found) == 0 || slices.ContainsFunc(f.commit.files, speaksOfLimits) {
+		return nil
+	}
+	return found
+}
+
 func isCommentLine(text string) bool {
 	return strings.ContainsAny(text[:1], "#*") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*")
 }

@@ -245,3 +245,18 @@ func TestLookalikesOfProtections(t *testing.T) {
 		ownCode,
 	})
 }
+
+func TestLaxerLines(t *testing.T) {
+	const route = "app.post('/leave', leave)\n"
+	check(t, []example{
+		weakens("a.js", route, "app.all('/leave', leave)\n", "1 lets GET reach /leave, which took POST"),
+		weakens("a.js", route, "app.delete('/leave', leave)\n"),
+		weakens("a.js", route, "app.get('/leave', confirm)\n"),
+		weakens("a.go", "c.SameSite = http.SameSiteStrictMode\n", "c.SameSite = http.SameSiteLaxMode\n",
+			"1 lowers a cookie's SameSite from Strict to Lax"),
+		weakens("a.go", "c.SameSite = http.SameSiteLaxMode\n", "c.SameSite = http.SameSiteStrictMode\n"),
+		weakens("settings.py", "A = 1\nLOGIN_RATE_LIMIT = '5/m'\n", "A = 1\n", "1 removes the setting LOGIN_RATE_LIMIT"),
+		weakens("settings.py", "LOGIN_RATE_LIMIT = '5/m'\n", "RATE_LIMITS = {'login': '5/m'}\n"),
+		weakens("Kernel.php", "$web = [\n  VerifyCsrfToken::class,\n];\n", "$web = [\n];\n", "2 removes VerifyCsrfToken::class"),
+	})
+}

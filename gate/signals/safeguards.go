@@ -9,7 +9,14 @@ import (
 	"gitvow/gate/signals/guards"
 )
 
-var safeguards = kind{rule: &rules.LostSafeguard, wants: servesUsers, read: readSafeguards}
+var safeguards = kind{rule: &rules.LostSafeguard, wants: mayGuard, read: readSafeguards}
+
+func mayGuard(file string) bool { return servesUsers(file) || holdsQueries(file) }
+
+// holdsQueries reports whether a file may hold an application's SQL.
+func holdsQueries(file string) bool {
+	return named(file, "*.sql") && !isTest(file) && !inPlace(file, rules.Migration.Name)
+}
 
 // servesUsers reports whether a file is application code, and no tool of its developers.
 func servesUsers(file string) bool {
@@ -43,13 +50,19 @@ func readSafeguards(f *file) []signal {
 	if !f.old.exists || !f.new.exists || f.old.text() == f.new.text() {
 		return nil
 	}
+	if holdsQueries(f.path) {
+		return f.lossSignals(guards.WidenedQueries(f.old.text(), f.new.text()))
+	}
 	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool {
 		return guards.MayClean(l.text)
 	}) {
 		return nil
 	}
-	var found []signal
-	for _, loss := range f.commit.guards().Losses(f.guardChange(), f.definitions) {
+	return f.lossSignals(f.commit.guards().Losses(f.guardChange(), f.definitions))
+}
+
+func (f *file) lossSignals(losses []guards.Loss) (found []signal) {
+	for _, loss := range losses {
 		line := loss.Line
 		if !loss.InNew {
 			line = f.whereItStood(line)

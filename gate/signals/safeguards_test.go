@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -312,4 +313,44 @@ func TestTitlesHoldNoPartOfASecret(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOwnersInNamedQueries(t *testing.T) {
+	const queries = "-- name: Notes :many\nSELECT * FROM notes\nWHERE user_id = $1 AND kind = $2;\n"
+	check(t, ciEdits("lost-safeguard", "db/queries/notes.sql", queries, [][]string{
+		{"gone", "user_id = $1 AND ", "", "1: removes the owner condition user_id from the query Notes"},
+		{"wider", "user_id = $1", "(user_id = $1 OR shared)",
+			"1: adds an alternative to an owner condition in the query Notes"},
+		{"another filter gone", " AND kind = $2", ""},
+		{"another spelling", "user_id = $1", "notes.user_id = sqlc.arg(me)"},
+		{"another owner", "user_id", "team_id"},
+	}...))
+}
+
+func TestGuardsThatOnlySeemReplaced(t *testing.T) {
+	const refuse, rest = " throw new Forbidden()\n", "  load()\n  change()\n  save()\n}\n"
+	const two = "  if (ctx.onTrial)" + refuse + "  if (ctx.frozen)" + refuse
+	check(t, slices.Concat(
+		ciEdits("lost-safeguard", "a.ts", "function pay(ctx) {\n"+two+rest, [][]string{
+			{"one refusal for two", two, "  if (ctx.isLate)" + refuse,
+				"2: removes the check if (ctx.onTrial) from pay", "2: removes the check if (ctx.frozen) from pay"},
+			{"two joined", two, "  if (ctx.onTrial || ctx.frozen)" + refuse},
+		}...),
+		ciEdits("lost-safeguard", "a.py", "@login_required\ndef drop(r):\n    go()\n", []string{"a variable of its name",
+			"@login_required\ndef drop(r):\n", "def drop(r):\n    login_required = True\n",
+			"1: removes @login_required from drop"}),
+		ciEdits("lost-safeguard", "a.go", "func Edit() {\n\tl := db.GetTagOfRepoByID(r, id)\n\tsave(l)\n}\n",
+			[]string{"a lookup anywhere", "OfRepoByID(r, ", "ByID(",
+				"2: replaces db.GetTagOfRepoByID(r, id) with db.GetTagByID(id) in Edit"}),
+	))
+}
+
+func TestGuardsThatGoWithWhatTheyGuard(t *testing.T) {
+	const open, route = "Route::middleware(['auth'])->group(function () {\n", "  Route::get('/a', [A::class, 'a']);\n"
+	const alias = "Writer = Annotated[User, Depends(require_admin)]\n"
+	check(t, []example{
+		edit("a group", "routes/api.php", "<?php\n"+open+route+"});\n", open+route+"});\n", ""),
+		edit("a name for a guard", "deps.py", "x = 1\n"+alias, alias, ""),
+		edit("a count", "a.php", "<?php\n$a = [\n];\n", "[\n", "[\n'usersWithoutMfaCount' => $u->whereNull('mfa_at'),\n"),
+	})
 }

@@ -94,8 +94,8 @@ func (j judge) keepsMeaning(c check) bool {
 // timesNamed counts a name in a unit and the units in it, also where a string embeds a call of it.
 func timesNamed(unit *code.Unit, name string) (n int) {
 	count := func(s *code.Statement) bool {
-		for _, t := range s.Tokens {
-			if t.Value() == name {
+		for at, t := range s.Tokens {
+			if t.Value() == name && s.Tokens.Text(at+1) != "=" {
 				n++
 			} else if t.Kind == code.String {
 				n += strings.Count(t.Text, name+"(")

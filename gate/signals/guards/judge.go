@@ -125,7 +125,7 @@ func (j judge) loss(c check) (Loss, bool) {
 	if isConstantTime(c) {
 		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
 	}
-	if successor, found := j.successor(c); found {
+	if successor, found := j.successor(c); found && !j.refusesLess(c) {
 		return j.replaced(c, successor), c.strength == certain && j.isSwap(c, successor)
 	}
 	if c.strength == certain {
@@ -134,6 +134,30 @@ func (j judge) loss(c check) (Loss, bool) {
 	}
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
 	return removed, !j.testsAnew(c) && !elsewhere && j.keptShare() >= 0.75
+}
+
+// refusesLess reports whether a check is one of more refusals than the unit has new ones, none of which looks at
+// the same thing.
+func (j judge) refusesLess(c check) bool {
+	refuses := func(k check) bool { return k.form == condition && k.strength == certain && k.branch.refuses() }
+	mayStandIn := func(g check) bool {
+		isRelated := g.form == condition && len(code.Without(c.term.parts(), g.term.parts(), itself)) < len(c.term.parts())-1
+		isOtherGuard := g.strength >= likely && !refuses(g)
+		return isRelated || isOtherGuard
+	}
+	branches := func(checks []check) int {
+		all := map[*code.Statement]bool{}
+		for _, k := range checks {
+			if refuses(k) {
+				all[k.statement] = true
+			}
+		}
+		return len(all)
+	}
+	if !refuses(c) || slices.ContainsFunc(j.gained, mayStandIn) || j.callsNewCode() {
+		return false
+	}
+	return branches(j.gained) > 0 && branches(j.now) < branches(j.before) && j.keptShare() >= 0.5
 }
 
 func isBranching(s *code.Statement) bool { return s.Tokens.Has(branchWords) }

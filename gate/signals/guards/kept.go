@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,12 @@ func (j judge) stillGuardsSomething(c check) bool {
 		if slices.Contains(j.old.Body, s) && slices.ContainsFunc(s.Tokens, isPath) {
 			return j.keepsPart(s)
 		}
-		return !j.isRetired()
+		// FastAPI's name for a guard is none itself. Each handler that used it is judged.
+		_, value := assignment(cmp.Or(s.Parent, s).Tokens)
+		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
+		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
-	if j.isRetired() {
+	if j.isRetired() || j.caseGoes(c) {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(branchWords) {
@@ -33,6 +37,28 @@ func (j judge) stillGuardsSomething(c check) bool {
 		})
 	}
 	return j.keepsAnyAfter(s) || j.keepsPart(s)
+}
+
+// groupGoes reports whether a statement opens a group of routes, none of whose paths the file still has.
+func (j judge) groupGoes(group *code.Statement) bool {
+	if j.old.Kind != code.File || len(group.Children) == 0 || !group.Tokens.Has("group") {
+		return false
+	}
+	return !slices.ContainsFunc(group.Children, func(route *code.Statement) bool {
+		at := slices.IndexFunc(route.Tokens, func(t code.Token) bool { return t.Kind == code.String })
+		return at < 0 || slices.ContainsFunc(j.change.New.Statements, func(s *code.Statement) bool {
+			return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == route.Tokens[at].Value() })
+		})
+	})
+}
+
+// caseGoes reports whether a call that does not look like a guard was the last step of a branch that goes whole.
+func (j judge) caseGoes(c check) bool {
+	branch := c.statement.Parent
+	if c.form != call || c.strength >= likely || branch == nil || len(branch.Children) < 2 {
+		return false
+	}
+	return isBranching(branch) && j.newLines[branch.Plain()] == 0 && nextSibling(j.change.Old, c.statement) == nil
 }
 
 // isRetired reports whether all that is left of a function is to say that it is gone.

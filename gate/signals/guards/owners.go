@@ -130,8 +130,8 @@ func (j judge) widerLookups() []Loss {
 			fewer := nameOf(now.key)
 			dropped := name(code.Without(words, fewer, itself))
 			sameObject := old.receiver() == now.receiver()
-			return now.form == call && sameObject && dropped.only(ownerWords+" and for by id uuid") &&
-				len(dropped) == len(words)-len(fewer) && dropped.has(ownerWords)
+			return now.form == call && sameObject && dropped.only(holderWords+" and for of by id uuid") &&
+				len(dropped) == len(words)-len(fewer) && dropped.has(holderWords)
 		})
 		if at >= 0 && surest(j.gained) < likely {
 			losses = append(losses, j.replaced(old, j.gained[at]))

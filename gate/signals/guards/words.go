@@ -44,6 +44,8 @@ const (
 	// ownerWords name whom a record belongs to.
 	ownerWords argv.Names = "user owner creator author account tenant org organization organisation team workspace " +
 		"company family customer member project"
+	// holderWords also name what it is kept in, and shares its rights with.
+	holderWords = ownerWords + " repo repository space group store site"
 )
 
 // knownGuards are libraries' names that the words do not give away, in lower case and without underscores.
@@ -51,7 +53,7 @@ const knownGuards argv.Names = constantTime + " " +
 	"comparehashandpassword passwordverify policyscope userpassestest userpassestestmixin rolesallowed " +
 	"denyall useguards " +
 	"resetsession cyclekey regeneratesession sessionregenerateid urlhasallowedhostandscheme issafeurl islocalurl " +
-	"requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
+	"localredirect requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
 
 // constantTime are the comparisons whose time tells nothing. No other comparison stands in for one.
 const constantTime argv.Names = "comparedigest cteq constanttime* timingsafe* securecompare hashequals fixedtimeequals"
@@ -201,9 +203,9 @@ var refusalPhrases = []string{
 
 // looksUpByOwner reports whether a name is that of a query for one owner's records, such as findByIdAndUserId.
 func (n name) looksUpByOwner() bool {
-	at := slices.IndexFunc(n, argv.Names("by for").Has)
-	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(ownerWords) &&
-		n[at:].has("and for")
+	at := slices.IndexFunc(n, argv.Names("by for of").Has)
+	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(holderWords) &&
+		n[at:].has("and for of")
 }
 
 // isOwner reports whether a name is that of a record's owner, or of the owner's id.

@@ -212,7 +212,7 @@ func listVerb(name string, around sense) string {
 		return "widens the content security policy"
 	case s.has(admin):
 		return namesAdmin
-	case exempts && s.has(routes), exempts && !s.has(other):
+	case exempts && s.has(routes), exempts && !s.has(other|state):
 		return "adds an exemption from " + s.subject()
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
 		return "opens a route"

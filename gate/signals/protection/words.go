@@ -228,6 +228,9 @@ func bare(name string) string {
 // IsItsName reports whether a file's name says that it holds a protection.
 func IsItsName(name string) bool { return senseOf(name).has(csrf | headers | rateLimit) }
 
+// MentionsRateLimit reports whether a text speaks of one.
+func MentionsRateLimit(text string) bool { return senseOf(text).has(rateLimit) }
+
 // Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
 func Mentions(line string) bool {
 	const telling = tls | csrf | cors | headers | rateLimit | escaping | unsafe | secure | cookieFlag | follows | hint

@@ -1,0 +1,74 @@
+package guards
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// namedQuery is one of those that sqlc, aiosql and their like read from a file of SQL.
+type namedQuery struct {
+	name string
+	line int
+	// owners are the columns that it compares with a parameter, and strict those of them with no OR beside them.
+	owners, strict []string
+}
+
+// parameterTest matches a column that a filter compares with a parameter. Its groups are the word before, the column,
+// and an OR after.
+var parameterTest = sync.OnceValue(func() *regexp.Regexp {
+	const parameter = `(?:[$?@:]\w*|sqlc\.n?arg\([^)]*\))(?:::\w+)?`
+	return regexp.MustCompile(`(?i)\b(where|and|or|on)[\s(]+(?:\w+\.)?"?(\w+)"?\s*=\s*` + parameter + `(\s+or\b)?`)
+})
+
+func namedQueries(text string) (queries []namedQuery) {
+	const mark = "-- name:"
+	parts := strings.Split(text, mark)
+	line := 1 + strings.Count(parts[0], "\n")
+	for _, part := range parts[1:] {
+		header, body, _ := strings.Cut(part, "\n")
+		name, _, _ := strings.Cut(strings.TrimSpace(header), " ")
+		q := namedQuery{name: name, line: line}
+		var bare strings.Builder
+		for row := range strings.Lines(body) {
+			row, _, _ = strings.Cut(row, "--")
+			bare.WriteString(row + " ")
+		}
+		for _, test := range parameterTest().FindAllStringSubmatch(bare.String(), -1) {
+			if column := test[2]; nameOf(column).isOwner() {
+				q.owners = append(q.owners, column)
+				if !strings.EqualFold(test[1], "or") && test[3] == "" {
+					q.strict = append(q.strict, column)
+				}
+			}
+		}
+		queries, line = append(queries, q), line+strings.Count(part, "\n")
+	}
+	return queries
+}
+
+// WidenedQueries finds the named queries in a file of SQL that no longer keep to one owner's records.
+func WidenedQueries(before, after string) (losses []Loss) {
+	earlier := map[string]namedQuery{}
+	for _, q := range namedQueries(before) {
+		earlier[q.name] = q
+	}
+	for _, now := range namedQueries(after) {
+		old := earlier[now.name]
+		for _, column := range slices.Compact(slices.Sorted(slices.Values(old.strict))) {
+			loss := Loss{Key: "lost owner " + column, Line: now.line, InNew: true}
+			switch isKept := slices.Contains(now.owners, column); {
+			case isKept && len(now.owners)-len(now.strict) > len(old.owners)-len(old.strict):
+				loss.Title = "adds an alternative to an owner condition in the query " + now.name
+			case !isKept && len(now.strict) < len(old.strict):
+				loss.Title = "removes the owner condition " + column + " from the query " + now.name
+			default:
+				continue
+			}
+			losses = append(losses, loss)
+			break
+		}
+	}
+	return losses
+}
