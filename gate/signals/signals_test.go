@@ -143,3 +143,14 @@ func TestChangesPastTheLimitAreAskedAbout(t *testing.T) {
 		edit("a workflow", ciPath, "on: push\njobs:\n", "jobs:\n", "jobs:\n"+jobs.String(), ciPath+" ci-definition"),
 	})
 }
+
+func TestFoldersOfTests(t *testing.T) {
+	for path, want := range map[string]bool{
+		"shop/tests_e2e/helpers.py": true, "shop/e2e_test_cart.py": true, "web-e2e/login.ts": true,
+		"Shop.UnitTests/Setup.cs": true, "ab_test/assign.py": false, "api_spec/routes.py": false,
+	} {
+		if isTest(path) != want {
+			t.Errorf("%s: want %v", path, want)
+		}
+	}
+}
