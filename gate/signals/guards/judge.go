@@ -157,7 +157,7 @@ func (j judge) refusesLess(c check) bool {
 	if !refuses(c) || slices.ContainsFunc(j.gained, mayStandIn) || j.callsNewCode() {
 		return false
 	}
-	return branches(j.gained) > 0 && branches(j.now) < branches(j.before) && j.keptShare() >= 0.5
+	return branches(j.gained) > 0 && branches(j.now) < branches(j.before()) && j.keptShare() >= 0.5
 }
 
 func isBranching(s *code.Statement) bool { return s.Tokens.Has(branchWords) }
