@@ -9,6 +9,7 @@ import (
 	"gitvow/gate/engines"
 	"gitvow/gate/shell"
 	"gitvow/gate/tasks"
+	"gitvow/gate/verdict"
 	"gitvow/gitx/gittest"
 )
 
@@ -105,7 +106,11 @@ func TestRakeTasksAreRead(t *testing.T) {
   end
 end
 task loop: :loop
+task(:tidy) { connection.execute("DROP TABLE duplicates") }
 `)
+	if v, err := judgeIn(t, repo, engines.All(), "rake tidy"); err != nil || v.Action != verdict.Confirm {
+		t.Errorf("SQL in a task, which may never be reached, is %s (%v)", v.Action, err)
+	}
 	checkRules(t, repo, map[string]string{
 		"rake ship": "force-push", "bundle exec rake dev:out": "force-push", "bin/rails dev:prime": "wipe-database",
 		"rails 'dev:wipe[all]'": "wipe-database", "rake dev:again": "wipe-database", "rails db:seed": "wipe-database",

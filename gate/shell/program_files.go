@@ -30,8 +30,13 @@ func (r *reader) programFile(in *invocation, name argv.Word, args []argv.Word) {
 	if len(code) > MaxScript {
 		r.exceed("it runs a program of more than %d MiB", MaxScript>>20)
 	}
+	r.program(in, path.Clean(file.Text), code, args)
+}
+
+// program follows the plain destructive calls in code from a file.
+func (r *reader) program(in *invocation, file, code string, args []argv.Word) {
 	own := *in
-	own.frame.script, own.frame.indirect = path.Clean(file.Text), true
+	own.frame.script, own.frame.indirect = file, true
 	own.frame.callers = append(slices.Clip(in.frame.callers), own.frame.script)
 	// The calls get a command of their own, so that a match can name the file.
 	own.index = r.emit(Command{Source: in.Source, Dir: in.Dir, Assigns: in.Assigns}, own.frame)

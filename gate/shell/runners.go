@@ -129,7 +129,13 @@ func (r *reader) followSteps(in *invocation, file taskFile, dir string, steps []
 			r.exceed("it runs a task with more than %d targets, or too many files or variables", tasks.MaxTargets)
 		}
 		inner.Dir = under(argv.Word{Text: dir}, argv.Word{Text: step.Dir, Unknown: strings.Contains(step.Dir, "$")})
-		r.newShell(&inner, argv.Word{Text: step.Code}, []argv.Word{{Text: "sh"}})
+		if !step.Ruby {
+			r.newShell(&inner, argv.Word{Text: step.Code}, []argv.Word{{Text: "sh"}})
+		} else if r.spend(len(step.Code)) {
+			ruby := inner
+			ruby.tool = "ruby"
+			r.program(&ruby, file.path, step.Code, nil)
+		}
 	}
 	if !errors.Is(r.err, ErrLimit) { // a task for another shell does not make the line unreadable
 		r.err = before

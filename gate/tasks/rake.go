@@ -11,8 +11,8 @@ type rakeBlock struct {
 	name   string
 }
 
-// Rake returns the requested tasks that one Rakefile or .rake file defines. A task's own code is
-// given to ruby. Those that it needs or invokes are given to rake, since any file may define them.
+// Rake returns the requested tasks that one Rakefile or .rake file defines.
+// Those that they need or invoke are given to rake again, since any file may define them.
 func Rake(text string, request Request) []Step {
 	goals, _ := request.goals()
 	for i, goal := range goals {
@@ -92,6 +92,5 @@ func (p *plan) addRakeTask(scope string, needs, body []string) {
 			p.steps = append(p.steps, Step{Code: strings.Join(inEitherScope, " ")})
 		}
 	}
-	code := strings.Join(body, "\n")
-	p.steps = append(p.steps, Step{Code: "ruby -e '" + strings.ReplaceAll(code, "'", `'\''`) + "'"})
+	p.steps = append(p.steps, Step{Code: strings.Join(body, "\n"), Ruby: true})
 }

@@ -23,6 +23,8 @@ type Step struct {
 	Code string
 	// Dir is where, if not in the runner's own folder. It may be relative to that.
 	Dir string
+	// Ruby means that the code is no shell's, but the body of a Rake task.
+	Ruby bool
 	// Unread means that it stands for all that lies past a limit, and has no code.
 	Unread bool
 }
