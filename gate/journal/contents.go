@@ -137,6 +137,10 @@ func withoutPrinted(line string) string {
 		case *syntax.CallExpr:
 			if len(node.Args) > 1 && argv.Names("echo printf").Has(node.Args[0].Lit()) {
 				omit(node.Args[1], node.Args[len(node.Args)-1])
+			} else if edits := substitutions(node, line, node.Pos().Offset() < savedUntil); edits != nil {
+				for _, edit := range edits {
+					replace(edit.Pos().Offset(), edit.End().Offset(), "'"+Omitted+"'")
+				}
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
 			} else if arg := writingArgument(node, line); arg != nil {
@@ -155,7 +159,29 @@ func withoutPrinted(line string) string {
 func mayFillFile(line string) bool {
 	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
 	printsToFile := prints && plain.Mentions(line, ">", "tee")
-	return printsToFile || carriesContents(line)
+	edits := strings.Contains(line, "sed ") && plain.Mentions(line, "-i", "-Ei", "-ri", ">", "tee")
+	return printsToFile || edits || carriesContents(line)
+}
+
+// substitutions returns the s commands of a sed that edits in place, or whose output is saved.
+func substitutions(call *syntax.CallExpr, line string, saved bool) (edits []*syntax.Word) {
+	at := slices.IndexFunc(call.Args, func(arg *syntax.Word) bool { return argv.Names("sed gsed").Has(arg.Lit()) })
+	if at < 0 {
+		return nil
+	}
+	for _, arg := range call.Args[at+1:] {
+		written := line[arg.Pos().Offset():arg.End().Offset()]
+		saved = saved || argv.Names("-i* -Ei* -ri* --in-place*").Has(written)
+		script := strings.TrimLeft(written, `'"0123456789,$`)
+		startsSo := len(script) > 1 && script[0] == 's' && strings.ContainsAny(script[1:2], "/|#@,:!~%")
+		if startsSo && strings.Count(script, script[1:2]) >= 3 {
+			edits = append(edits, arg)
+		}
+	}
+	if !saved {
+		return nil
+	}
+	return edits
 }
 
 // writingArgument returns the argument that is a patch, or inline code that writes a file, or nil.

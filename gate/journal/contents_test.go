@@ -45,3 +45,17 @@ func TestWhatIsLoggedOfWindowsLines(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatSedPutsInAFileIsNotLogged(t *testing.T) {
+	for line, want := range map[string]string{
+		`sed -i 's/changeme/hunter2/' .env`:                `sed -i '[omitted]' .env`,
+		`sudo sed -i.bak -e "2s|a|$B c|g" -e s/a/b/ s/a`:   `sudo sed -i.bak -e '[omitted]' -e '[omitted]' s/a`,
+		`sed 's/changeme/hunter2/' .env.example > .env`:    `sed '[omitted]' .env.example > .env`,
+		`sh -c "sed -Ei 's/changeme/hunter2/' .env"`:       `sh -c "sed -Ei '[omitted]' .env"`,
+		`grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`: `grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`,
+	} {
+		if got := withoutContents(line); got != want {
+			t.Errorf("%s\n got %s\nwant %s", line, got, want)
+		}
+	}
+}
