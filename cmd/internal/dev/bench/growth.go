@@ -35,7 +35,8 @@ func growth(stepsOf func(l *lab, scale int) []step) func(*lab, settings) ([]row,
 			}
 			first.note = fmt.Sprintf("CPU %.1f ms", firstCPU.Seconds()*1000)
 			second.name = "  tenfold"
-			second.note = fmt.Sprintf("CPU %.1f ms, %.1f times", secondCPU.Seconds()*1000, float64(secondCPU)/float64(firstCPU))
+			ratio := secondCPU.Seconds() / firstCPU.Seconds()
+			second.note = fmt.Sprintf("CPU %.1f ms, %.1f times", secondCPU.Seconds()*1000, ratio)
 			rows = append(rows, first, second)
 		}
 		return rows, nil

@@ -47,7 +47,8 @@ func callSteps(l *lab, scale int) []step {
 
 // views returns 300 lines of Python, whose first route has a guard or not.
 func views(guarded bool, edit int) string {
-	text := numbered("@app.route('/notes/§')\n@login_required\ndef note§(id):\n    return render(load(id, §))\n\n", 60)
+	const route = "@app.route('/notes/§')\n@login_required\ndef note§(id):\n    return render(load(id, §))\n\n"
+	text := numbered(route, 60)
 	if !guarded {
 		text = strings.Replace(text, "@login_required\n", "", 1)
 	}
@@ -72,7 +73,8 @@ func workSteps(l *lab, scale int) []step {
 	l.populate(1000*scale, "")
 	editViews(true)
 	l.sh(`sleep 1 && git add -A && git commit -qm Files && git gc -q &&
-		gitvow install --user --yes --agent claude,codex,gemini,copilot,cursor,vscode,opencode,pi && gitvow install --yes`)
+		gitvow install --user --yes --agent claude,codex,gemini,copilot,cursor,vscode,opencode,pi &&
+		gitvow install --yes`)
 	for i := range 20 * scale {
 		l.send(l.agent().Bash(fmt.Sprint("dropdb shop", i)))
 	}
@@ -108,7 +110,8 @@ func workSteps(l *lab, scale int) []step {
 		event("pi", "tool_result", "tool_call"),
 		event("pi", "before_agent_start", "agent_settled"),
 		event("pi", "agent_settled", "before_agent_start"),
-		{name: "a commit with signals", program: commit, want: "login_required", before: func(int) { editViews(false) }},
+		{name: "a commit with signals", program: commit, want: "login_required",
+			before: func(int) { editViews(false) }},
 		l.typed("decisions", 0, "login_required"),
 		{name: "rm -r drafts", program: l.own("gitvow-hook"), input: remove, before: writeDrafts},
 		l.typed("undo --list", 0, "drafts"),
@@ -122,7 +125,8 @@ func workSteps(l *lab, scale int) []step {
 // historySteps read 1,000 commits to 500 files, the last 100 of which came through a pull request each.
 func historySteps(l *lab, scale int) []step {
 	l.write("../history", string(gittest.HistoryStream(1000*scale, 500*scale)))
-	l.sh(fmt.Sprintf("git fast-import --quiet --force <../history && git reset -q --hard && git branch base HEAD~%d", 100*scale))
+	l.sh("git fast-import --quiet --force <../history && git reset -q --hard")
+	l.sh(fmt.Sprint("git branch base HEAD~", 100*scale))
 	l.standInForGitHub()
 	const approvals = "approvals --forge github --base base"
 	l.sh("gitvow " + approvals + " >../approved")
@@ -142,18 +146,21 @@ func historySteps(l *lab, scale int) []step {
 
 // grownFiles are made of a head, a part 500 times over and a tail. The change replaces a text in the first part.
 var grownFiles = []struct{ path, head, part, tail, old, new, want string }{
-	{"views.py", "", "@login_required\ndef note§(id):\n    return load(id)\n", "", "@login_required\n", "", "login_required"},
+	{"views.py", "", "@login_required\ndef note§(id):\n    return load(id)\n", "",
+		"@login_required\n", "", "login_required"},
 	{"routes.ts", "", "app.get('/n/§', requireAuth, (req, res) => {\n  res.send(load(§))\n})\n", "",
 		" requireAuth,", "", "requireAuth"},
 	{"notes.go", "package p\n", "func note§(w W, r *R) {\n\trequireAdmin(r)\n\tsend(w, load(§))\n}\n", "",
 		"\trequireAdmin(r)\n", "", "requireAdmin"},
 	{"notes_test.py", "", "def test_§():\n    assert load(§)\n", "", "def", "@pytest.mark.skip\ndef", "test_0"},
-	{"package.json", "{\"dependencies\": {\n", "\"p§\": \"1.0.§\",\n", "\"z\": \"1\"}}\n", "p0", "left-pad", "left-pad"},
+	{"package.json", "{\"dependencies\": {\n", "\"p§\": \"1.0.§\",\n", "\"z\": \"1\"}}\n",
+		"p0", "left-pad", "left-pad"},
 	{"Cargo.toml", "[dependencies]\n", "p§ = \"1.0.§\"\n", "", "p0", "left-pad", "left-pad"},
 	{"go.mod", "module m\nrequire (\n", "\texample.test/p§ v1.0.§\n", ")\n", "p0", "leftpad", "leftpad"},
 	{".github/workflows/ci.yml", "on: push\njobs:\n  test:\n    steps:\n", "      - run: make t§\n", "",
 		"run: make t0", "uses: stranger/action@v1", "stranger/action"},
-	{"compose.yml", "services:\n", "  s§:\n    image: app:§\n    privileged: false\n", "", "false", "true", "privileged"},
+	{"compose.yml", "services:\n", "  s§:\n    image: app:§\n    privileged: false\n", "",
+		"false", "true", "privileged"},
 	{"infra/main.tf", "", "resource \"aws_db_instance\" \"d§\" {\n  publicly_accessible = false\n}\n", "",
 		"false", "true", "publicly_accessible"},
 	{"migrations/1.sql", "", "ALTER TABLE t§ ADD COLUMN c int;\n", "", "ADD COLUMN c int", "DROP COLUMN c", "t0"},
