@@ -64,11 +64,13 @@ var pathRows = []pathRow{
 	{rule: &Authorization, folder: "security", extensions: ".java .kt .scala .cs .php .go", except: "*.blade.php"},
 	// Nearly all of Laravel's middleware decides who gets in. Elsewhere most of it logs, measures or converts.
 	{rule: &Authorization, within: "/http/middleware/", extensions: ".php",
-		except: "*inertia* *appearance* *theme* *locale* *locali* *language* *timezone* trim* convert* log* *cach* *json*"},
+		except: "*inertia* *appearance* *theme* *locale* *locali* *language* *timezone* trim* convert* " +
+			"logrequest* logging* *logger* *cach* *json*"},
 	{rule: &Authorization, folder: "middleware middlewares", extensions: serverFiles,
 		word: "trust trusted verify ensure require guard admin role roles tenant access ratelimit throttle csp security"},
 	// A session with no more to its name is as likely to be a chat's.
-	{rule: &Authorization, folder: signInNames, extensions: serverFiles, except: "components pages views schemas.* tasks.*"},
+	{rule: &Authorization, folder: signInNames, extensions: serverFiles,
+		except: "components pages views schemas.* tasks.*"},
 	{rule: &Authorization, name: signInNames, extensions: serverFiles, except: "components pages views schemas"},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
@@ -112,8 +114,8 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, folder: "deploy deployment deployments", extensions: yamlFiles,
 		word: "role binding service svc values"},
 
-	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations", extensions: sourceFiles + " " + yamlFiles,
-		except: "*.tsx *.jsx *.vue *.svelte"},
+	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations",
+		extensions: sourceFiles + " " + yamlFiles, except: "*.tsx *.jsx *.vue *.svelte"},
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",
 		extensions: sourceFiles},

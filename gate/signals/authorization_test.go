@@ -99,6 +99,7 @@ func TestWhereAuthorizationIsKept(t *testing.T) {
 	card := files{policy: "def show?\n  owner?\nend\n", "app/controllers/cards_controller.rb": "def index\nend\n"}
 	check(t, []example{
 		asked("app/Http/Middleware/Onboard.php"),
+		asked("app/Http/Middleware/LogoutIfBanned.php"),
 		asked("src/middleware/ensure_plan.php"),
 		asked("src/customer_session/service.php"),
 		changed("app/Http/Middleware/SetLocale.php"),

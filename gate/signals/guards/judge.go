@@ -141,7 +141,8 @@ func (j judge) loss(c check) (Loss, bool) {
 func (j judge) refusesLess(c check) bool {
 	refuses := func(k check) bool { return k.form == condition && k.strength == certain && k.branch.refuses() }
 	mayStandIn := func(g check) bool {
-		isRelated := g.form == condition && len(code.Without(c.term.parts(), g.term.parts(), itself)) < len(c.term.parts())-1
+		parts := c.term.parts()
+		isRelated := g.form == condition && len(code.Without(parts, g.term.parts(), itself)) < len(parts)-1
 		isOtherGuard := g.strength >= likely && !refuses(g)
 		return isRelated || isOtherGuard
 	}
