@@ -29,7 +29,7 @@ func readAuthorization(f *file) reading {
 	case runsInBrowser(f.path):
 		read = between(browserFacts(f.old), browserFacts(f.new))
 	case slices.Contains(code.Applications, code.LanguageOf(f.path)):
-		read = between(chained(runningFacts(f.old.source())), chained(runningFacts(f.new.source())))
+		read = between(serverFacts(f.old), serverFacts(f.new))
 	default:
 		read = readText(f)
 	}
@@ -51,6 +51,10 @@ func (f *file) isPolicyOfDeleted() bool {
 		isGone := !other.new.exists && !other.movedAway()
 		return isGone && isApplication(other.path) && names.Has(docWord(checkStem(other.path)))
 	})
+}
+
+func serverFacts(v *version) []fact {
+	return remember(v, "running facts", func() []fact { return chained(runningFacts(v.source())) })
 }
 
 // changedFunctions lists the functions and routes in which a reading's facts stand.

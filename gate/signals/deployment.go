@@ -30,11 +30,15 @@ func readDeployment(f *file) []signal {
 		return readCompose(f)
 	}
 	declares := func(v *version) bool {
-		isManifest := strings.Contains(v.text(), "apiVersion:") && strings.Contains(v.text(), "\nmetadata:")
-		return isManifest || strings.Contains(v.text(), " Type: AWS::")
+		return remember(v, "deployment", func() bool {
+			isManifest := strings.Contains(v.text(), "apiVersion:") && strings.Contains(v.text(), "\nmetadata:")
+			return isManifest || strings.Contains(v.text(), " Type: AWS::")
+		})
 	}
-	isSchema := strings.Contains(f.new.text(), "\nkind: CustomResourceDefinition")
-	if isSchema || !slices.ContainsFunc([]*version{f.old, f.new}, declares) {
+	if !declares(f.old) && !declares(f.new) {
+		return nil
+	}
+	if strings.Contains(f.new.text(), "\nkind: CustomResourceDefinition") {
 		return nil
 	}
 	if f.changesTooMuch() {

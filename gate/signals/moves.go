@@ -56,12 +56,16 @@ func (f *file) moveTo(target *file) { f.movedTo, target.old = target, f.old }
 // moveToLikest pairs a deleted file with the candidate that shares most lines with it, if that is over half of both.
 func (f *file) moveToLikest(candidates []*file) {
 	var likest *file
+	var before []line
 	best := 0.5
 	for _, candidate := range candidates {
 		if f.movedAway() || candidate.old.exists || path.Ext(candidate.path) != path.Ext(f.path) {
 			continue
 		}
-		before, after := linesOf(f.old.text(), 1), linesOf(candidate.new.text(), 1)
+		if before == nil {
+			before = linesOf(f.old.text(), 1)
+		}
+		after := linesOf(candidate.new.text(), 1)
 		shared := len(before) - len(code.Without(before, after, func(l line) string { return l.text }))
 		if share := float64(shared) / float64(max(len(before), len(after), 1)); share > best {
 			likest, best = candidate, share

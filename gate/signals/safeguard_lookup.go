@@ -38,6 +38,9 @@ func (f *file) definitions(name string) []*code.Source {
 
 // defines reports whether a text has a name on a line that begins like a declaration. Only such texts are parsed.
 func defines(text, name string) bool {
+	if !strings.Contains(text, name) { // far quicker than a search that begins with a space
+		return false
+	}
 	for from := 0; ; {
 		at := strings.Index(text[from:], " "+name)
 		if at < 0 {

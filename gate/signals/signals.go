@@ -53,13 +53,36 @@ type Reader struct {
 	objects *gitx.Objects
 	trees   *gitx.Trees
 	texts   cache
+	routes  map[string]route // by path
 	// expected are the blobs that are likely to be read next, in order.
 	expected []gitx.ObjectID
 }
 
 // NewReader returns a reader of a repository's objects, which must stay open while it is used.
 func NewReader(objects *gitx.Objects) *Reader {
-	return &Reader{objects: objects, trees: gitx.NewTrees(objects)}
+	return &Reader{objects: objects, trees: gitx.NewTrees(objects), routes: map[string]route{}}
+}
+
+// route is what a path alone says of how to read a file.
+type route struct {
+	kinds  []*kind
+	places []verdict.Match
+}
+
+// routeOf works out each path's once, since a history changes the same files again and again.
+func (r *Reader) routeOf(path string) route {
+	const mostKept = 20_000
+	found, known := r.routes[path]
+	if known {
+		return found
+	}
+	found.kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.wants(path) })
+	found.places = rules.Path(path)
+	if len(r.routes) == mostKept {
+		clear(r.routes)
+	}
+	r.routes[path] = found
+	return found
 }
 
 // Read is a gate.Signals.
@@ -105,12 +128,13 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 			}
 		}
 	}
-	for _, k := range kinds {
+	route := f.commit.reader.routeOf(f.path)
+	for _, k := range route.kinds {
 		if found := f.signals(k); len(found) > 0 {
 			name(k.rule.Name, k.rule.Reason, found)
 		}
 	}
-	for _, place := range rules.Path(f.path) {
+	for _, place := range route.places {
 		if !rules.InForce(f.commit.policy, place.Rule, place.Action) || f.excepted(place.Rule) {
 			continue
 		}
@@ -130,9 +154,9 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 	return finding, finding.Rule != ""
 }
 
-// signals returns those of one kind in the file's change.
+// signals returns those of one kind, which must want the file, in its change.
 func (f *file) signals(k *kind) []signal {
-	if !k.wants(f.path) || f.movedAway() || !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) {
+	if f.movedAway() || !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) {
 		return nil
 	}
 	if f.excepted(k.rule.Name) {

@@ -60,7 +60,8 @@ func Parse(language *Language, text string) *Source {
 
 // split divides tokens into logical lines.
 func split(language *Language, tokens []Token) []Tokens {
-	var lines []Tokens
+	const usualLength = 8
+	lines := make([]Tokens, 0, len(tokens)/usualLength+1)
 	start, depth := 0, 0
 	end := func(at int) {
 		first := start

@@ -111,11 +111,26 @@ var vocabulary = []struct {
 	{isolation, "isolate isolation sandbox"},
 }
 
-var senses = sync.OnceValue(func() map[string]sense {
-	all := map[string]sense{}
+// lexicon holds the vocabulary's words.
+type lexicon struct {
+	senses map[string]sense
+	// lengths has, for each first letter, a bit for each length of word. It spares most words the look-up.
+	lengths [256]uint64
+}
+
+func (l *lexicon) find(word []byte) sense {
+	if l.lengths[word[0]]&(1<<len(word)) == 0 {
+		return 0
+	}
+	return l.senses[string(word)]
+}
+
+var senses = sync.OnceValue(func() *lexicon {
+	all := &lexicon{senses: map[string]sense{}}
 	for _, row := range vocabulary {
 		for word := range strings.FieldsSeq(row.words) {
-			all[word] |= row.sense
+			all.senses[word] |= row.sense
+			all.lengths[word[0]] |= 1 << len(word)
 		}
 	}
 	return all
@@ -137,11 +152,11 @@ func senseOf(text string) sense {
 		for _, c := range []byte(text[at : at+min(size, longestPair/2)]) {
 			pair = append(pair, c|('a'-'A'))
 		}
-		current := known[string(pair[split:])]
+		current := known.find(pair[split:])
 		if current == 0 {
 			current = other
 		}
-		if joined := known[string(pair)]; split > 0 && joined != 0 {
+		if joined := known.find(pair); split > 0 && joined != 0 {
 			previous, current = 0, joined // "http only" demands nothing of HTTP
 		}
 		if previous == other && found.only(prefix) {
