@@ -5,7 +5,7 @@ import "testing"
 func TestOnlyServersAlreadyInUseAreLookedAt(t *testing.T) {
 	for path, want := range map[string]bool{
 		`C:\shop\a`: false, `a\b`: false, `\a`: false, `\\?\C:\a`: false, `\\wsl$\Ubuntu\a`: false,
-		`\\Office\other\a`: false, `//office/ana/a`: false, `\\?\UNC\office\ana`: false,
+		`\\Office\team\a`: false, `//office/ana/a`: false, `\\?\UNC\office\ana`: false,
 
 		`\\far\share\a`: true, `//far/share`: true, `\/far\share`: true, `\\far`: true, `\\\far\share`: true,
 		`\\office.invalid\ana`: true, `\\office@SSL\dav`: true, `\\localhost@8080\dav`: true, `\\*\share`: true,

@@ -6,7 +6,7 @@ import "strings"
 // operand, if the word that ends at an offset names such a command.
 func (r *reader) positional(word string, end int) span {
 	fewest := 0 // operands, when the secret is among them
-	switch word {
+	switch strings.ToLower(word) { // on Windows, any case runs the command
 	case "htpasswd", "mosquitto_passwd":
 		if line := r.operands(end); line.batch && line.count >= 2 {
 			return line.last
@@ -15,11 +15,11 @@ func (r *reader) positional(word string, end int) span {
 		fewest = 1
 	case "wpa_passphrase", "add_user", "change_password", "authenticate_user":
 		fewest = 2
-	case "ConvertTo-SecureString", "convertto-securestring":
+	case "convertto-securestring":
 		fewest = 1
-	case "setx", "SETX":
+	case "setx":
 		return r.setting(end)
-	case "SetEnvironmentVariable":
+	case "setenvironmentvariable":
 		return r.secondArgument(end)
 	case "login":
 		if r.previous == "vault" || r.previous == "bao" {
@@ -37,7 +37,7 @@ func (r *reader) positional(word string, end int) span {
 		if r.flag == "-p" && r.attached { // mysqladmin
 			fewest = 1
 		}
-	case "AUTH", "auth":
+	case "auth":
 		if r.flag == "-a" { // redis-cli
 			fewest = 1
 		}

@@ -30,6 +30,7 @@ func TestWhatIsLoggedOfWindowsLines(t *testing.T) {
 		{call.PowerShell, `Invoke-Sqlcmd -Password hunter2`, `Invoke-Sqlcmd -Password [redacted]`},
 		{call.PowerShell, `ConvertTo-SecureString 'hunter2' -AsPlainText`,
 			`ConvertTo-SecureString '[redacted]' -AsPlainText`},
+		{call.PowerShell, `Convertto-Securestring hunter2`, `Convertto-Securestring [redacted]`},
 		{call.PowerShell, `ConvertTo-SecureString -Force -String hunter2`,
 			`ConvertTo-SecureString -Force -String [redacted]`},
 		{call.PowerShell, `[Environment]::SetEnvironmentVariable("API_KEY", "hunter2")`,

@@ -97,7 +97,11 @@ func (j *judge) locate(file shell.File) target {
 		t.real = filepath.ToSlash(scene.Resolve(name))
 	}
 	for file.Path.Glob && file.Access != shell.Reads && takesEverything(path.Base(t.real)) {
-		t.real, t.whole = paths.Clean(t.real+"/.."), true
+		above := paths.Clean(t.real + "/..")
+		if above == t.real { // a share named *
+			break
+		}
+		t.real, t.whole = above, true
 	}
 	t.place = j.layout().Place(t.real)
 	if file.Path.Glob && t.whole {

@@ -73,7 +73,8 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 // blockAt returns the first line, and those after it that are indented further.
 func blockAt(lines []string) []string {
 	end, indent := 1, indentOf(lines[0])
-	for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || indentOf(lines[end]) > indent) {
+	isInside := func(line string) bool { return strings.TrimSpace(line) == "" || indentOf(line) > indent }
+	for end < len(lines) && isInside(lines[end]) {
 		end++
 	}
 	return lines[:end]

@@ -55,14 +55,14 @@ func TestClaudeShowsEverySignal(t *testing.T) {
 			wantFailed(t, c.bash(commitLine), "requirements.txt")
 
 			c.start("AskUserQuestion", `{`+anyQuestion+`}`)
-			var seen string
+			var seen strings.Builder
 			for range size.questions {
 				c.screen.await("gitvow 1/1: edit requirements.txt", "Send back")
-				seen += c.screen.text()
+				seen.WriteString(c.screen.text())
 				c.screen.press("2", "Enter", "")
 			}
 			for n := 1; n <= signals; n++ {
-				wantText(t, seen, fmt.Sprintf("Line %d: ", n+1), fmt.Sprintf("lib%02d==1.0", n))
+				wantText(t, seen.String(), fmt.Sprintf("Line %d: ", n+1), fmt.Sprintf("lib%02d==1.0", n))
 			}
 			if size.questions > 1 {
 				c.screen.await("Submit answers")

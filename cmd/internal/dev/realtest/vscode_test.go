@@ -145,11 +145,11 @@ func (c vscode) shell(line string) string {
 	return c.call("run_in_terminal", terminalInput(line)).Text
 }
 
-// answer presses a button of the prompt, and returns the call's result.
-func (c vscode) answer(button string) string {
+// answer presses a button of the prompt, and waits for the call to end.
+func (c vscode) answer(button string) {
 	c.t.Helper()
 	c.ui.do("click", chatPrompt+` .monaco-button:text-is("`+button+`")`)
-	return c.wait().Text
+	c.wait()
 }
 
 // editAuth waits for the editor to save the file, too.
