@@ -86,7 +86,8 @@ func TestTasksPastALimitAreAskedAbout(t *testing.T) {
 
 func TestRakeTasksAreRead(t *testing.T) {
 	repo := gittest.New(t)
-	repo.Write("Rakefile", "task default: :lint\ntask(:lint) { sh 'rubocop' }\ntask :ship do\n  sh '"+forcedPush+"'\nend\n")
+	repo.Write("Rakefile", "task default: :lint\ntask(:lint) { sh 'rubocop' }\n"+
+		"task :ship do\n  sh '"+forcedPush+"'\nend\n")
 	repo.Write("db/seeds.rb", "Order.destroy_all\n")
 	repo.Write("lib/tasks/dev.rake", `namespace :dev do
   desc "Start afresh"

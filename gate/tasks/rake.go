@@ -57,7 +57,8 @@ func rakeWords(line string) []string {
 		line = line[:end]
 	}
 	var words []string
-	for _, word := range strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t,()[]=>'\"", c) }) {
+	separates := func(c rune) bool { return strings.ContainsRune(" \t,()[]=>'\"", c) }
+	for word := range strings.FieldsFuncSeq(line, separates) {
 		if word == "do" {
 			break
 		}

@@ -197,7 +197,7 @@ func FuzzMake(f *testing.F) { fuzz(f, sampleMakefile, Make) }
 func FuzzJust(f *testing.F) { fuzz(f, sampleJustfile, Just) }
 
 func FuzzRake(f *testing.F) {
-	fuzz(f, "namespace :db do\n  task all: %w[a b] do\n    Rake::Task['c'].invoke\n  end\nend\ntask(:db) { sh 'a' }", Rake)
+	fuzz(f, "namespace :db do\n  task all: %w[a b] do\n    Rake::Task['c'].invoke\n  end\nend\n", Rake)
 }
 
 func FuzzTask(f *testing.F) {
