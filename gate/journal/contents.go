@@ -137,13 +137,10 @@ func withoutPrinted(line string) string {
 		case *syntax.CallExpr:
 			if len(node.Args) > 1 && argv.Names("echo printf").Has(node.Args[0].Lit()) {
 				omit(node.Args[1], node.Args[len(node.Args)-1])
-			} else if edits := substitutions(node, line, node.Pos().Offset() < savedUntil); edits != nil {
-				for _, edit := range edits {
-					replace(edit.Pos().Offset(), edit.End().Offset(), "'"+Omitted+"'")
-				}
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
-			} else if arg := writingArgument(node, line); arg != nil {
+			}
+			for _, arg := range writingArguments(node, line, node.Pos().Offset() < savedUntil) {
 				replace(arg.Pos().Offset(), arg.End().Offset(), "'"+Omitted+"'")
 			}
 		case *syntax.Redirect:
@@ -184,13 +181,16 @@ func substitutions(call *syntax.CallExpr, line string, saved bool) (edits []*syn
 	return edits
 }
 
-// writingArgument returns the argument that is a patch, or inline code that writes a file, or nil.
-func writingArgument(call *syntax.CallExpr, line string) *syntax.Word {
+// writingArguments returns the arguments that are a patch, inline code that writes a file, or sed's edits to one.
+func writingArguments(call *syntax.CallExpr, line string, saved bool) []*syntax.Word {
+	if edits := substitutions(call, line, saved); edits != nil {
+		return edits
+	}
 	for i := 1; i < len(call.Args); i++ {
 		arg := call.Args[i]
 		isCode := argv.Names("-c -e -Command apply_patch").Has(call.Args[i-1].Lit())
 		if isCode && carriesContents(line[arg.Pos().Offset():arg.End().Offset()]) {
-			return arg
+			return []*syntax.Word{arg}
 		}
 	}
 	return nil
