@@ -5,7 +5,7 @@ import "strings"
 // positional returns the secret that a well-known command takes as its last
 // operand, if the word that ends at an offset names such a command.
 func (r *reader) positional(word string, end int) span {
-	fewest := 0 // operands, when the secret is among them
+	fewest := 0                    // operands, when the secret is among them
 	switch strings.ToLower(word) { // on Windows, any case runs the command
 	case "htpasswd", "mosquitto_passwd":
 		if line := r.operands(end); line.batch && line.count >= 2 {

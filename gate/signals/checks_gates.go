@@ -97,7 +97,11 @@ func (tool *checkTool) read(f *file) []signal {
 		}
 		return s.key() + "=" + s.value
 	}
-	gone, come = code.Without(gone, come, alike), code.Without(come, gone, alike)
+	return tool.loosenings(f, code.Without(gone, come, alike), code.Without(come, gone, alike))
+}
+
+// loosenings names those of the settings that have gone or come which let more through.
+func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 	var found []signal
 	for _, old := range gone {
 		if now, narrows := checkNarrowed(old, come); narrows && named(f.path, "tsconfig.json") {
