@@ -23,10 +23,11 @@ var peer = flag.String("peer", "", "the command of another PreToolUse hook, for 
 // turns in a shuffled order, so that drift in the machine favours none. Give it a count: -benchtime 400x.
 func BenchmarkClaudeCall(b *testing.B) {
 	type contestant struct {
-		name   string
-		setUp  func(*project)
-		client claude
-		times  []time.Duration
+		name  string
+		setUp func(*project)
+		// clients are several, because one process of the client is steadily slower than the next.
+		clients [4]claude
+		times   []time.Duration
 	}
 	contestants := []*contestant{
 		{name: "none", setUp: func(*project) {}},
@@ -39,11 +40,13 @@ func BenchmarkClaudeCall(b *testing.B) {
 	}
 	lines := []string{"true", "echo one two", "test -d auth && cd auth && cd ..", "echo built >/dev/null 2>&1"}
 	for _, c := range contestants {
-		p := newProject(b)
-		c.setUp(p)
-		c.client = p.claudeHeadless()
-		for _, line := range lines { // the first calls start the shell and fill the caches
-			wantRan(b, c.client.bash(line))
+		for i := range c.clients {
+			p := newProject(b)
+			c.setUp(p)
+			c.clients[i] = p.claudeHeadless()
+			for _, line := range lines { // the first calls start the shell and fill the caches
+				wantRan(b, c.clients[i].bash(line))
+			}
 		}
 	}
 	shuffle := rand.New(rand.NewPCG(1, 1))
@@ -52,7 +55,7 @@ func BenchmarkClaudeCall(b *testing.B) {
 			c := contestants[turn]
 			time.Sleep(20 * time.Millisecond) // for what the last client does after its call
 			start := time.Now()
-			wantRan(b, c.client.bash(lines[i%len(lines)]))
+			wantRan(b, c.clients[i%len(c.clients)].bash(lines[i/len(c.clients)%len(lines)]))
 			c.times = append(c.times, time.Since(start))
 		}
 	}
