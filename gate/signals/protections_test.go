@@ -236,6 +236,11 @@ func TestLookalikesOfProtections(t *testing.T) {
 	ownCode := weakens("ee/a.py", "begin()\n", "get(a, verify=False)\n", "1 turns off verification: verify=False")
 	ownCode.before[".gitattributes"] = "ee/** linguist-vendored\n"
 	check(t, []example{
+		adds("form.ts", "show({ label: m.disable_tls() });"),
+		weakens("a.go", "", "var o = websocket.AcceptOptions{InsecureSkipVerify: true}\n",
+			"1 turns off origin checks: InsecureSkipVerify: true"),
+		weakens("a.go", "", "var c = &tls.Config{\n\tInsecureSkipVerify: true,\n}\n",
+			"2 turns off TLS checks: InsecureSkipVerify: true"),
 		adds("a.ts", "const SLACK_SCOPE_PREFIX = 'slack:'"),
 		adds("a.rb", `save(oauth_scope: answer["scope"])`),
 		adds("A.kt", "var escapeHtml: Boolean = false"),

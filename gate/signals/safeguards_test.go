@@ -137,6 +137,9 @@ func TestKeptSafeguards(t *testing.T) {
 	extracted.after["api/mine.go"] = "package api\n\nfunc mine(w W, r R, note Note) bool {\n" + refusal + "	return true\n}\n"
 	check(t, []example{
 		extracted,
+		edit("another test of an error", golang,
+			"package api\n\nfunc create() error {\n\terr := save()\n\tif IsInvalidRoleError(err) {\n\t\treturn bad(err)\n\t}\n\treturn err\n}\n",
+			"IsInvalidRoleError(err)", "errors.Is(err, ErrInvalid)"),
 		edit("an added guard", py, djangoViews, "@team_gate", "@login_required\n@team_gate"),
 		edit("a stricter guard", py, djangoViews, "@login_required", "@staff_member_required"),
 		edit("a renamed function", py, djangoViews, "def remove_project", "def delete_project"),

@@ -99,6 +99,8 @@ func (n name) asCall(isQuestion bool) strength {
 	switch {
 	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"):
 		return none // none of them makes anything safe
+	case n.begins("is") && n[len(n)-1:].has("error err exception"):
+		return none // it sorts someone else's failure
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
 	case n.begins(makingWords):

@@ -1,6 +1,7 @@
 package protection
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -200,6 +201,9 @@ func (s statement) assigned(name string, words sense, at int) {
 	}
 	if fallback := fallbackOf(s.Tokens[from:to]); v == computed && fallback != computed {
 		v, fact.mayOnlyFlip = fallback, true
+	}
+	if name == "InsecureSkipVerify" && cmp.Or(s.Parent, s.Statement).Flatten().Has("AcceptOptions") {
+		name = "SkipCORSCheck" // which is what it means in Go's WebSocket library
 	}
 	s.setting(name, v, s.around(at), fact)
 }

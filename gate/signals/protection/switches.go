@@ -108,6 +108,8 @@ func (s statement) exemption(source *code.Source, words sense, at int) bool {
 		t.Text(at+1) != "=" && !strings.HasSuffix(t.Text(at), "?")
 	isCall := t.Text(at+1) == "(" && valueOf(t.Text(at+2)) == computed && !t[:at].Has("if ! && || void func")
 	isCall = isCall && t.Text(len(t)-1) != "{" && !argv.Names("No* no* Not* not*").Has(t.Text(at))
+	isLabel := t.Text(at-1) == "." && argv.Names("m t i18n messages LL").Has(t.Text(at-2)) // a translated one
+	isCall = isCall && !isLabel
 	if !decorates && !isMacro && !isCall {
 		return false
 	}
