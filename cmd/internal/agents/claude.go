@@ -37,6 +37,7 @@ var claudeSpec = Spec{
 	QuestionTool:     claudeQuestionTool,
 	agreed:           claudeAgreed,
 	AllowSkipsPrompt: true,
+	ClipsRefusals:    true,
 	Setup: Setup{
 		Folder:         ".claude",
 		FolderVariable: "CLAUDE_CONFIG_DIR",

@@ -41,6 +41,8 @@ type Spec struct {
 	AllowSkipsPrompt bool
 	// QuestionTool, if set, is the only tool after which it need run the hook.
 	QuestionTool string
+	// ClipsRefusals means that it shows the person only the first line of a refusal.
+	ClipsRefusals bool
 	// DeafBeforeTool means that a Reply's Context does not reach its model before a tool.
 	DeafBeforeTool bool
 	// LateAfterTool means that it goes on without waiting for the hook after a tool.

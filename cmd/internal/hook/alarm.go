@@ -41,6 +41,9 @@ func (r responder) withWayOut(s *scene.Scene, ruling gate.Ruling, reply agents.R
 	}
 	if reply.Action == verdict.Deny {
 		reply.Reason += "\nIf this is a false alarm, the person can lift it for good with 'gitvow allow'."
+		if agents.Of(s.Call.Agent).ClipsRefusals {
+			reply.Notice = "A false alarm? 'gitvow allow' in a terminal lifts it for good."
+		}
 	} else {
 		reply.Reason += "\nTo stop being asked this, run 'gitvow allow' in a terminal."
 	}

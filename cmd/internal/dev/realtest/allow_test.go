@@ -23,6 +23,7 @@ func TestClaudeFalseAlarmsAreLifted(t *testing.T) {
 	c := p.claudeUI()
 
 	wantFailed(t, c.bash(drop("localhost")), "dangerous-sql", "gitvow allow")
+	c.screen.await("A false alarm? 'gitvow allow'")
 	wantFailed(t, c.bash("gitvow allow --last --yes"), "gitvow denied this")
 	wantText(t, p.gitvow("allow", "--last", "--yes"), "Allowed from now on", "host=localhost")
 	for range 2 {
