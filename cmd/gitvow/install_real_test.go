@@ -38,8 +38,8 @@ func TestRealCodexTrustsTheInstalledHooks(t *testing.T) {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		hooks := codexHooks(t, inRepo("codex", "app-server"), repo.Root)
-		if all, trusted := hooks.Get("#").Int(), len(hooks.Get(`#(trustStatus=="trusted")#`).Array()); all != 6 || trusted != 6 {
-			t.Errorf("install %s: Codex has %d hooks and trusts %d, want 6 of each\n%s", scope, all, trusted, hooks)
+		if all, trusted := hooks.Get("#").Int(), len(hooks.Get(`#(trustStatus=="trusted")#`).Array()); all != 5 || trusted != 5 {
+			t.Errorf("install %s: Codex has %d hooks and trusts %d, want 5 of each\n%s", scope, all, trusted, hooks)
 		}
 	}
 }
