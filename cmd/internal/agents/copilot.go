@@ -175,7 +175,7 @@ func copilotAgreed(p Prompt, transcript entries) bool {
 		data := entry.Get("data")
 		switch entry.Get("type").Str {
 		case "permission.requested":
-			if request == "" && data.Get("permissionRequest.toolArgs.command").Str == p.Command {
+			if request == "" && p.runs(data.Get("permissionRequest.toolArgs.command").Str) {
 				request = data.Get("requestId").Str
 			}
 		case "permission.completed":

@@ -101,7 +101,7 @@ func (gemini) decode(name string, fields object, getenv func(string) string) (Ev
 func geminiAgreed(p Prompt, transcript entries) bool {
 	for entry := range transcript {
 		for _, ended := range entry.Get("toolCalls").Array() {
-			if withoutGitHooks(ended.Get("args.command").Str, p.Session) == p.Command {
+			if p.runs(withoutGitHooks(ended.Get("args.command").Str, p.Session)) {
 				return ended.Get("status").Str == "success"
 			}
 		}

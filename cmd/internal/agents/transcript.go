@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gitvow/findings/disk"
 	"gitvow/gate/call"
 )
 
@@ -17,7 +18,7 @@ type Prompt struct {
 	Agent      call.Agent `json:"agent"`
 	Session    string     `json:"session"`
 	ID         string     `json:"id,omitempty"`
-	Command    string     `json:"command"`
+	Command    string     `json:"command"` // a hash, since a command may hold a secret
 	Transcript string     `json:"transcript,omitempty"`
 	From       int64      `json:"from,omitempty"` // the transcript's size before the prompt
 }
@@ -25,7 +26,8 @@ type Prompt struct {
 // PromptAt returns the prompt that an event's call is about to get.
 func PromptAt(event Event) Prompt {
 	c := event.Call
-	p := Prompt{Agent: c.Agent, Session: c.Session, ID: event.ID, Command: c.Command, Transcript: event.Transcript}
+	p := Prompt{Agent: c.Agent, Session: c.Session, ID: event.ID, Transcript: event.Transcript}
+	p.Command = disk.Name(c.Command)
 	if info, err := os.Stat(p.Transcript); err == nil {
 		p.From = info.Size()
 	}
@@ -33,7 +35,9 @@ func PromptAt(event Event) Prompt {
 }
 
 // IsAbout reports whether an event is of the same call.
-func (p Prompt) IsAbout(event Event) bool { return p.ID == event.ID && p.Command == event.Call.Command }
+func (p Prompt) IsAbout(event Event) bool { return p.ID == event.ID && p.runs(event.Call.Command) }
+
+func (p Prompt) runs(command string) bool { return p.Command == disk.Name(command) }
 
 // entries are the lines that a transcript has gained since a prompt, each a JSON object.
 type entries = iter.Seq[gjson.Result]

@@ -90,11 +90,11 @@ func grant(g *gate.Gate, c call.Call, answered Question, offer []gate.Grant) err
 }
 
 // hold puts a client's own prompt about a call on the phone while the person is away.
-func hold(g *gate.Gate, event agents.Event) agents.Reply {
+func hold(g *gate.Gate, c call.Call) agents.Reply {
 	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	action, err := awaitTap(ctx, g, event)
+	action, err := awaitTap(ctx, g, c)
 	reply := agents.Reply{Action: action}
 	if action == verdict.Deny {
 		reply.Reason = "The person denied this on their phone. " + agents.DoNotRetry
@@ -106,20 +106,15 @@ func hold(g *gate.Gate, event agents.Event) agents.Reply {
 }
 
 // awaitTap returns Allow, Deny, or NoOpinion to leave the call to the client's prompt.
-func awaitTap(ctx context.Context, g *gate.Gate, event agents.Event) (verdict.Action, error) {
-	c := event.Call
+func awaitTap(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, error) {
 	line, ok, err := OpenLine(g)
 	if !ok || !line.desk.Away(ctx) {
 		return verdict.NoOpinion, err
 	}
-	// A client lets the hook run on after a Yes in its own prompt. Unless a key
-	// in the terminal has shown that the person is back, the end of the turn takes the mark away.
-	mark, parent := session.Of(g.Home, c.Session).Held(event.Subagent).At(c.Essence()), os.Getppid()
-	if err := mark.Save(c.Time); err != nil {
-		return verdict.NoOpinion, err
-	}
-	defer mark.Delete() //nolint:errcheck // a mark that nobody watches does nothing
-	prompt := heldPrompt{new(Memory), func() bool { return mark.Exists() && os.Getppid() == parent }}
+	// A client lets the hook run on after a Yes in its own prompt, and a terminal shows keys only in steps of seconds.
+	inClient, _, _ := session.Of(g.Home, c.Session).Prompts().At(c.Essence()).Load()
+	parent := os.Getppid()
+	prompt := heldPrompt{new(Memory), func() bool { return os.Getppid() == parent && !inClient.Agreed() }}
 
 	s := scene.Of(c, g.Home)
 	v, err := g.Judge(ctx, s)

@@ -115,7 +115,7 @@ func Respond(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		next, err := closeDialog(g, event)
 		return agents.Reply{Context: next}, err
 	}
-	return hold(g, event), nil
+	return hold(g, event.Call), nil
 }
 
 // openDialog puts the next page of what waits in the session in place of the agent's question.

@@ -28,7 +28,6 @@ func (r responder) afterTool() (agents.Reply, error) {
 	if err != nil {
 		return agents.Reply{}, err
 	}
-	_ = r.session.Held(r.event.Subagent).At(r.event.Call.Essence()).Delete() // the hold also ends by itself
 	return r.withNews(agents.Reply{}, notice), r.noteRan()
 }
 
@@ -50,7 +49,7 @@ func (r responder) lifecycle() (agents.Reply, error) {
 	}
 	// A subagent in the background works on when its parent's turn ends.
 	over := func(c session.Commit) bool { return r.event.Moment == agents.TurnStart || !c.BySubagent }
-	return reply, errors.Join(r.session.ForgetCommits(over), r.session.EndHolds())
+	return reply, r.session.ForgetCommits(over)
 }
 
 // missedCards looks at the commits that the session's calls have made since it last looked, which are nearly

@@ -109,6 +109,7 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	}
 	r.followTerminal(s)
 	r.noteAsked(askedOnce, !requested)
+	r.notePrompt()
 	reply := replyOf(v)
 	reply.GitHooks = hooks
 	return reply, nil

@@ -53,6 +53,6 @@ func notePresence(s session.Session, event agents.Event) error {
 func BeginTurn(s session.Session, event agents.Event) error {
 	return errors.Join(
 		s.LeaveStops(event.Call.Dir), s.Requested().Delete(),
-		os.RemoveAll(s.Path(judgedFolder)), notePresence(s, event),
+		os.RemoveAll(s.Path(judgedFolder)), os.RemoveAll(s.Prompts().Dir), notePresence(s, event),
 	)
 }

@@ -31,6 +31,13 @@ func (r responder) request(v verdict.Verdict) (refusal string, requested bool, e
 	return "", false, nil
 }
 
+// notePrompt lets the hook that may hold this call's prompt for the phone see when it is answered in the client.
+func (r responder) notePrompt() {
+	if r.event.Transcript != "" && agents.Of(r.event.Call.Agent).HoldsPrompts() && r.hasPhone() {
+		_ = r.session.Prompts().At(r.event.Call.Essence()).Save(agents.PromptAt(r.event)) // the hold also ends by itself
+	}
+}
+
 // granted counts the session's grants. They are held against one call, so a tool that makes more gets none.
 func (r responder) granted(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
 	if len(r.event.Also) > 0 {

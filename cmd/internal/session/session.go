@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/findings/disk"
 )
 
@@ -61,12 +62,10 @@ func (s Session) Approved() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("approved")}
 }
 
-// Held marks, by their essence, the calls whose prompts are on the phone: the agent's own, or its subagents'.
-func (s Session) Held(ofSubagents bool) disk.Table[time.Time] {
-	if ofSubagents {
-		return disk.Table[time.Time]{Dir: s.Path("held-for-subagents")}
-	}
-	return disk.Table[time.Time]{Dir: s.Path("held")}
+// Prompts holds, by their essence, this turn's calls whose prompts may go to the phone.
+// The client's event about a prompt does not say which call it is for.
+func (s Session) Prompts() disk.Table[agents.Prompt] {
+	return disk.Table[agents.Prompt]{Dir: s.Path("prompts")}
 }
 
 // Terminal is where the shell of a client that keeps one between calls has been left.
@@ -95,9 +94,6 @@ func (s Session) Stranger() disk.File[Sighting] {
 
 // LastStranger is the latest of all sessions' Stranger. It is forgotten as a session is.
 func LastStranger(home string) disk.File[Sighting] { return Of(home, "last stranger").Stranger() }
-
-// EndHolds takes the agent's own prompts off the phone, since none outlasts a turn.
-func (s Session) EndHolds() error { return os.RemoveAll(s.Held(false).Dir) }
 
 // All returns the sessions that are remembered.
 func All(home string) ([]Session, error) {
