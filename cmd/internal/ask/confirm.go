@@ -133,8 +133,9 @@ func awaitTap(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, e
 	q.id = "prompt " + q.Card.Items[0].Key()
 	q, err = line.ask(ctx, q, c.Time.Add(2*line.hold), Waiter{}) // so the hold runs out first
 	leftToPrompt := errors.Is(err, phone.ErrUnanswered) || errors.Is(err, presence.ErrBack) || errors.Is(err, errAtDesk)
+	overtaken := ctx.Err() != nil || !prompt.waits()
 	switch {
-	case leftToPrompt, ctx.Err() != nil, !prompt.waits():
+	case leftToPrompt, overtaken:
 		line.withdraw(q)
 		return verdict.NoOpinion, nil
 	case err != nil:
