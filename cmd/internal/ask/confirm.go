@@ -112,7 +112,9 @@ func awaitTap(ctx context.Context, g *gate.Gate, c call.Call) (verdict.Action, e
 		return verdict.NoOpinion, err
 	}
 	// A client lets the hook run on after a Yes in its own prompt, and a terminal shows keys only in steps of seconds.
-	inClient, _, _ := session.Of(g.Home, c.Session).Prompts().At(c.Essence()).Load()
+	noted := session.Of(g.Home, c.Session).Prompts().At(c.Essence())
+	inClient, _, _ := noted.Load() // without it, the hold still ends by itself
+	_ = noted.Delete()             // it is about this prompt alone
 	parent := os.Getppid()
 	prompt := heldPrompt{new(Memory), func() bool { return os.Getppid() == parent && !inClient.Agreed() }}
 
