@@ -1,14 +1,11 @@
 package gate_test
 
 import (
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"gitvow/gate"
 	"gitvow/gate/call"
 	"gitvow/gate/engines"
-	"gitvow/gate/keep"
 	"gitvow/gate/scene"
 	"gitvow/gitx/gittest"
 )
@@ -39,15 +36,6 @@ func TestWhatIsKeptInOtherShells(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		copies, err := keep.Of(repo.Home).Survey(v.Stakes.Layout, v.Stakes.Targets)
-		var kept []string
-		for _, copied := range copies {
-			if rel, _ := filepath.Rel(repo.Root, copied.Path); !copied.Mode.IsDir() {
-				kept = append(kept, filepath.ToSlash(rel))
-			}
-		}
-		if err != nil || strings.Join(kept, " ") != c.want || len(v.Matches) > 0 {
-			t.Errorf("%s keeps %q and meets %+v (%v), want %q in silence", c.line, kept, v.Matches, err, c.want)
-		}
+		wantKeptInSilence(t, repo, v, c.line, c.want)
 	}
 }

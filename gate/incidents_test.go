@@ -115,16 +115,7 @@ func TestWhatIsKeptOfMovesAndMounts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		copies, err := keep.Of(repo.Home).Survey(v.Stakes.Layout, v.Stakes.Targets)
-		var kept []string
-		for _, copied := range copies {
-			if rel, _ := filepath.Rel(repo.Root, copied.Path); !copied.Mode.IsDir() {
-				kept = append(kept, filepath.ToSlash(rel))
-			}
-		}
-		if err != nil || strings.Join(kept, " ") != want || len(v.Matches) > 0 {
-			t.Errorf("%s keeps %q and meets %+v (%v), want %q in silence", line, kept, v.Matches, err, want)
-		}
+		wantKeptInSilence(t, repo, v, line, want)
 	}
 }
 
@@ -176,4 +167,19 @@ func (c incident) call(home, project string) call.Call {
 		made.Command, made.Dialect = input.Get("command").Str, call.DialectOf(c.Tool)
 	}
 	return made
+}
+
+// wantKeptInSilence checks that a line's verdict keeps just the files that want lists, and meets no rule.
+func wantKeptInSilence(t *testing.T, repo *gittest.Repo, v verdict.Verdict, line, want string) {
+	t.Helper()
+	copies, err := keep.Of(repo.Home).Survey(v.Stakes.Layout, v.Stakes.Targets)
+	var kept []string
+	for _, copied := range copies {
+		if rel, _ := filepath.Rel(repo.Root, copied.Path); !copied.Mode.IsDir() {
+			kept = append(kept, filepath.ToSlash(rel))
+		}
+	}
+	if err != nil || strings.Join(kept, " ") != want || len(v.Matches) > 0 {
+		t.Errorf("%s keeps %q and meets %+v (%v), want %q in silence", line, kept, v.Matches, err, want)
+	}
 }

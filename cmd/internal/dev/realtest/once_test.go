@@ -4,12 +4,8 @@ package realtest
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"gitvow/cmd/internal/dev/testenv"
-	"gitvow/gitx/gittest"
 )
 
 const pushTopic = "git push origin HEAD:topic"
@@ -23,24 +19,13 @@ type asker struct {
 	yes, no []string
 }
 
-// traceHook puts a script before the hook in a settings file, and returns a function that lists the events so far.
-func (p *project) traceHook(settings string) func() string {
-	script, log := filepath.Join(p.Home, "bin", "gitvow-hook"), filepath.Join(p.Home, "events")
-	hook := testenv.Bin("gitvow-hook")
-	gittest.WriteFile(p.t, script, "#!/bin/sh\necho \"$*\" >>"+log+"\nexec "+hook+" \"$@\"\n")
-	check(p.t, os.Chmod(script, 0o755))
-	content, err := os.ReadFile(p.Abs(settings))
-	check(p.t, err)
-	p.Write(settings, strings.ReplaceAll(string(content), hook, script))
-	return func() string {
-		events, err := os.ReadFile(log)
-		check(p.t, err)
-		return string(events)
-	}
-}
-
 func TestOrdinaryCallStartsOneHook(t *testing.T) {
-	run := func(p *project, events func() string, shell func(string) result) {
+	run := func(p *project, log string, shell func(string) result) {
+		events := func() string {
+			text, err := os.ReadFile(log)
+			check(p.t, err)
+			return string(text)
+		}
 		wantRan(p.t, shell("git status"))
 		before := strings.Count(events(), "\n")
 		wantRan(p.t, shell("git log"))
@@ -52,20 +37,20 @@ func TestOrdinaryCallStartsOneHook(t *testing.T) {
 	t.Run("claude", func(t *testing.T) {
 		p := newProject(t)
 		p.gitvow("install", "--agent", "claude")
-		events := p.traceHook(".claude/settings.local.json")
+		events := p.logEvents(".claude/settings.local.json")
 		run(p, events, p.claudeHeadless().bash)
 	})
 	t.Run("gemini", func(t *testing.T) {
 		p := newProject(t)
 		g, env, argv := p.geminiSetup("--yolo", "-p", prompt)
-		events := p.traceHook(".gemini/settings.json")
+		events := p.logEvents(".gemini/settings.json")
 		p.background(g.model, env, argv, "")
 		run(p, events, g.shell)
 	})
 	t.Run("copilot", func(t *testing.T) {
 		p := newProject(t)
 		c, env, argv := p.copilotSetup(copilotInstalls["own"], "-p", prompt)
-		events := p.traceHook(".github/hooks/gitvow.json")
+		events := p.logEvents(".github/hooks/gitvow.json")
 		p.background(c.model, env, argv, "")
 		run(p, events, c.shell)
 	})

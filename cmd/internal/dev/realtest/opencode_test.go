@@ -35,7 +35,7 @@ const opencodeEdit = `{"filePath":"` + authFile + `","oldString":"\"admin\"","ne
 func TestOpencodeHeadless(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.opencodeSetup(nil, "run", prompt)
-	events := c.logEvents(opencodePlugin)
+	events := p.logEvents(opencodePlugin)
 	p.background(c.model, env, argv, "")
 	c.wantOneProcess(events)
 	c.wantDenyAndRequest()
@@ -100,7 +100,7 @@ func TestOpencodeSubagent(t *testing.T) {
 func TestOpencodeWithoutTheHook(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.opencodeSetup(nil, "run", prompt)
-	c.replaceHook(opencodePlugin, p.Abs("moved"))
+	p.replaceHook(opencodePlugin, p.Abs("moved"))
 	p.background(c.model, env, argv, "")
 	c.wantRefusedUnchecked()
 }

@@ -29,7 +29,7 @@ const piEdit = `{"path":"` + authFile + `","edits":[{"oldText":"\"admin\"","newT
 func TestPiHeadless(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.piSetup(nil, "--approve", "-p", prompt)
-	events := c.logEvents(piPlugin)
+	events := p.logEvents(piPlugin)
 	p.background(c.model, env, argv, "")
 	c.wantOneProcess(events)
 	c.wantDenyAndRequest()
@@ -91,7 +91,7 @@ func TestPiCardOfTwoPages(t *testing.T) {
 func TestPiWithoutTheHook(t *testing.T) {
 	p := newProject(t)
 	c, env, argv := p.piSetup(nil, "--approve", "-p", prompt)
-	c.replaceHook(piPlugin, p.Abs("moved"))
+	p.replaceHook(piPlugin, p.Abs("moved"))
 	p.background(c.model, env, argv, "")
 	c.wantRefusedUnchecked()
 }

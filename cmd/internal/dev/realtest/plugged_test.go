@@ -3,13 +3,10 @@
 package realtest
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"gitvow/cmd/internal/agents"
-	"gitvow/cmd/internal/dev/testenv"
 )
 
 // plugged is a client that runs gitvow through a plugin. It does not tell its model whether a call failed.
@@ -52,18 +49,6 @@ func (c plugged) wantCardByCommand() {
 	c.p.wantAccepted("cli")
 }
 
-// logEvents has a plugin start the hook through a script, and returns the file that gets a line for each start.
-func (c plugged) logEvents(plugin string) string {
-	c.t.Helper()
-	script, log := filepath.Join(c.p.Home, "logging-hook"), filepath.Join(c.p.Home, "events")
-	text := fmt.Sprintf("#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, testenv.Bin("gitvow-hook"))
-	if err := os.WriteFile(script, []byte(text), 0o755); err != nil {
-		c.t.Fatal(err)
-	}
-	c.replaceHook(plugin, script)
-	return log
-}
-
 // wantOneProcess makes an ordinary call, which must start the hook once.
 func (c plugged) wantOneProcess(log string) {
 	c.t.Helper()
@@ -75,16 +60,6 @@ func (c plugged) wantOneProcess(log string) {
 	if events, _ := os.ReadFile(log); strings.Count(string(events), "\n") != 1 {
 		c.t.Fatalf("the hook was started with:\n%s", events)
 	}
-}
-
-// replaceHook makes a plugin in the repository name another program.
-func (c plugged) replaceHook(plugin, program string) {
-	c.t.Helper()
-	script, err := os.ReadFile(c.p.Abs(plugin))
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	c.p.Write(plugin, strings.Replace(string(script), testenv.Bin("gitvow-hook"), program, 1))
 }
 
 func (c plugged) wantRefusedUnchecked() {

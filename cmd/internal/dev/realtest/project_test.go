@@ -3,6 +3,8 @@
 package realtest
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -87,4 +89,24 @@ func wantRan(t testing.TB, got result) {
 	if got.Failed {
 		t.Fatalf("the call failed:\n%s", got.Text)
 	}
+}
+
+// logEvents has a settings file or a plugin start the hook through a
+// script, and returns the file that gets a line for each start.
+func (p *project) logEvents(file string) string {
+	p.t.Helper()
+	script, log := filepath.Join(p.Home, "bin", "gitvow-hook"), filepath.Join(p.Home, "events")
+	text := fmt.Sprintf("#!/bin/sh\necho \"$*\" >>%s\nexec %s \"$@\"\n", log, testenv.Bin("gitvow-hook"))
+	gittest.WriteFile(p.t, script, text)
+	check(p.t, os.Chmod(script, 0o755))
+	p.replaceHook(file, script)
+	return log
+}
+
+// replaceHook makes a settings file or a plugin in the repository name another program.
+func (p *project) replaceHook(file, program string) {
+	p.t.Helper()
+	content, err := os.ReadFile(p.Abs(file))
+	check(p.t, err)
+	p.Write(file, strings.ReplaceAll(string(content), testenv.Bin("gitvow-hook"), program))
 }
