@@ -11,7 +11,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
 
 	"gitvow/card/style"
 )
@@ -115,12 +114,4 @@ func (p *picker) list(cursor int) string {
 		}
 	}
 	return strings.Join(lines, "\n") + "\n"
-}
-
-func outputHeight() int {
-	_, height, err := term.GetSize(int(os.Stdout.Fd()))
-	if err != nil || height == 0 {
-		return 24
-	}
-	return height
 }

@@ -152,8 +152,3 @@ func (r analysisReport) print(out io.Writer) {
 		fmt.Fprintln(out, palette.Faint.Render("Some of it cannot be read, so a policy takes its fallback."))
 	}
 }
-
-// oneLine returns the start of a command or the like, with its line breaks and indentation collapsed.
-func oneLine(text string, width int) string {
-	return plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), width)
-}

@@ -89,7 +89,7 @@ func panelFor(stderr io.Writer, question providers.Question, name string) (provi
 	}
 	p, err := newGate().Policy(repo)
 	if err != nil {
-		fmt.Fprintln(stderr, "gitvow:", plain.Text(err.Error()))
+		warn(stderr, err)
 		return providers.Panel{}, exitBlocked
 	}
 	takes := func(provider providers.Provider) bool { return provider.Takes(question) }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/audit"
@@ -200,13 +199,4 @@ func finishList(cmd *cobra.Command, rows string, shown, total int) error {
 		fmt.Fprintf(cmd.ErrOrStderr(), "Showing %d of %d; --limit 0 shows all.\n", shown, total)
 	}
 	return err
-}
-
-// outputWidth is the width to which rows are cut. A pipe gets them whole.
-func outputWidth() int {
-	const narrowest = 60
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		return max(width, narrowest)
-	}
-	return math.MaxInt32
 }

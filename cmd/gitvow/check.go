@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
@@ -24,7 +21,6 @@ import (
 	"gitvow/gate/policy"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
-	"gitvow/gitx"
 )
 
 func init() { register(sectionPolicy, checkCommand) }
@@ -223,32 +219,4 @@ func printMatches(out io.Writer, palette style.Palette, matches []verdict.Match)
 			}
 		}
 	}
-}
-
-// hanging wraps text that starts in a column so that it stays there. A pipe gets it whole.
-func hanging(text string, column int) string {
-	return strings.ReplaceAll(ansi.Wrap(text, outputWidth()-column, ""), "\n", "\n"+strings.Repeat(" ", column))
-}
-
-func actionStyle(palette style.Palette, action verdict.Action) lipgloss.Style {
-	switch action {
-	case verdict.Deny:
-		return palette.Bad
-	case verdict.Confirm, verdict.AtCommit:
-		return palette.Warn
-	}
-	return palette.Good
-}
-
-// fileLine names a place in a file as editors read it: from the working directory, if it lies below that.
-func fileLine(file string, line int) string {
-	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(gitx.Resolve(dir), file); err == nil && filepath.IsLocal(rel) {
-			file = rel
-		}
-	}
-	if line == 0 {
-		return plain.Line(file)
-	}
-	return fmt.Sprintf("%s:%d", plain.Line(file), line)
 }

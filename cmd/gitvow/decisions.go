@@ -93,18 +93,14 @@ func listHere(cmd *cobra.Command) (ask.List, error) {
 	if err == nil {
 		var unread error
 		list.Others, unread = flow.PendingElsewhere(cmd.Context())
-		if unread != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(unread.Error()))
-		}
+		warn(cmd.ErrOrStderr(), unread)
 	}
 	_, broken := errors.AsType[*policy.Error](err)
 	if broken {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(err.Error()))
+		warn(cmd.ErrOrStderr(), err)
 	}
 	calls, unread := ask.Calls(flow.Gate.Home, flow.Repo)
-	if unread != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(unread.Error()))
-	}
+	warn(cmd.ErrOrStderr(), unread)
 	list.Calls = calls
 	// A call needs no repository, and may be the very one that repairs the policy.
 	onlyCalls := broken || errors.Is(err, gitx.ErrNoRepo)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -158,9 +157,8 @@ func consent(cmd *cobra.Command, yes bool) func(situation, question string) bool
 			return true
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "%s.\n%s [y/N] ", plain.Line(situation), palette.Strong.Render(plain.Line(question)))
-		answer, _ := answers.ReadString('\n') // no answer is no
-		fmt.Fprintln(cmd.ErrOrStderr())
-		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+		defer fmt.Fprintln(cmd.ErrOrStderr())
+		return saysYes(answers)
 	}
 }
 

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -117,8 +115,7 @@ func askToTrust(out io.Writer) error {
 		return errors.New("nothing was trusted, since there is no terminal to ask on; to trust the above, run 'gitvow policy trust --yes'")
 	}
 	fmt.Fprint(out, "Trust this policy? [y/N] ")
-	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no reply is no
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) {
+	if !saysYes(bufio.NewReader(os.Stdin)) {
 		fmt.Fprintln(out, "Nothing was trusted.")
 		return exitFailed
 	}

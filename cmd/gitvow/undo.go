@@ -104,19 +104,14 @@ func runUndo(cmd *cobra.Command, flags undoFlags, names []string) error {
 		return err
 	}
 	store, dir := keep.Of(home), gitx.Resolve(dir)
-	warn := func(err error) {
-		if err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "gitvow:", plain.Text(err.Error()))
-		}
-	}
 	choice.Project = dir
 	if repo, err := gitx.Find(dir); err == nil {
 		choice.Project, choice.Main = repo.Root, repo.Main()
-		warn(store.CatchUp(repo, time.Now().UTC()))
+		warn(cmd.ErrOrStderr(), store.CatchUp(repo, time.Now().UTC()))
 	}
-	warn(store.Prune(time.Now()))
+	warn(cmd.ErrOrStderr(), store.Prune(time.Now()))
 	shelf, unread, err := undo.Open(store, dir, choice)
-	warn(unread)
+	warn(cmd.ErrOrStderr(), unread)
 	if flags.forget {
 		return forgetCopies(cmd, shelf, choice, err)
 	}

@@ -1,15 +1,14 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/findings/plain"
@@ -52,18 +51,8 @@ func gitIdentities(roles ...string) []gitx.Identity {
 	return identities
 }
 
-// writeJSON prints what --json asks for.
-func writeJSON[T any](out io.Writer, value T) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := out.Write(plain.JSON(encoded.Bytes()))
-	return err
+// saysYes reads the reply to a question that ends in [y/N].
+func saysYes(in *bufio.Reader) bool {
+	reply, _ := in.ReadString('\n') // no reply is no
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply)))
 }
-
-// isTerminal reports whether a person is at the other end of a standard stream.
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
