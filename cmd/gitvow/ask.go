@@ -20,9 +20,9 @@ import (
 	"gitvow/providers"
 )
 
-func init() { register(sectionPolicy, newAsk) }
+func init() { register(sectionPolicy, askCommand) }
 
-func newAsk() *cobra.Command {
+func askCommand() *cobra.Command {
 	var path string
 	var asJSON bool
 	var draft string

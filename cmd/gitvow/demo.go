@@ -8,9 +8,9 @@ import (
 	"gitvow/cmd/internal/demo"
 )
 
-func init() { register(sectionSetup, newDemoCommand) }
+func init() { register(sectionSetup, demoCommand) }
 
-func newDemoCommand() *cobra.Command {
+func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "See the whole flow in a throwaway repository",

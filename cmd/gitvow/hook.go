@@ -14,10 +14,10 @@ import (
 	"gitvow/cmd/internal/hook/full"
 )
 
-func init() { register(sectionHooks, newHookCommand) }
+func init() { register(sectionHooks, hookCommand) }
 
-// newHookCommand is there for the help. Real calls go through hookCall and never build the command tree.
-func newHookCommand() *cobra.Command {
+// hookCommand is there for the help. Real calls go through hookCall and never build the command tree.
+func hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook [EVENT]",
 		Short: "Answer one of an agent's hook events",

@@ -22,9 +22,9 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionSetup, newInstall) }
+func init() { register(sectionSetup, installCommand) }
 
-func newInstall() *cobra.Command {
+func installCommand() *cobra.Command {
 	var (
 		target            installTarget
 		yes, printManaged bool

@@ -10,9 +10,9 @@ import (
 )
 
 // The generator stays behind a build tag, because its Markdown libraries would slow the start of every command.
-func init() { register(sectionSetup, newManPagesCommand) }
+func init() { register(sectionSetup, manPagesCommand) }
 
-func newManPagesCommand() *cobra.Command {
+func manPagesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    "manpages DIR",
 		Hidden: true,

@@ -5,6 +5,6 @@ import "github.com/spf13/cobra"
 func init() {
 	register(sectionPolicy, func() *cobra.Command {
 		return parent("provider", "Write a provider, or use one that comes with gitvow",
-			newProviderNew(), newProviderRun(), newProviderSchema())
+			providerNewCommand(), providerRunCommand(), providerSchemaCommand())
 	})
 }

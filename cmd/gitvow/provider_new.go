@@ -14,7 +14,7 @@ import (
 	"gitvow/providers/starter"
 )
 
-func newProviderNew() *cobra.Command {
+func providerNewCommand() *cobra.Command {
 	var lang string
 	cmd := &cobra.Command{
 		Use:   "new NAME",

@@ -11,11 +11,11 @@ import (
 	"gitvow/gate/shipped"
 )
 
-func newProviderRun() *cobra.Command {
-	return parent("run", "The providers that come with gitvow, for a policy to name", newRunRoutes(), newRunDependencies())
+func providerRunCommand() *cobra.Command {
+	return parent("run", "The providers that come with gitvow, for a policy to name", runRoutesCommand(), runDependenciesCommand())
 }
 
-func newRunRoutes() *cobra.Command {
+func runRoutesCommand() *cobra.Command {
 	var routes shipped.Routes
 	var filter string
 	cmd := &cobra.Command{
@@ -54,7 +54,7 @@ that is applied in another file is not seen, and one with a fitting name is beli
 	return cmd
 }
 
-func newRunDependencies() *cobra.Command {
+func runDependenciesCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "dependencies",
 		Short: "Find new dependencies in a manifest",

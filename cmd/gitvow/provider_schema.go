@@ -8,7 +8,7 @@ import (
 	"gitvow/providers/schema"
 )
 
-func newProviderSchema() *cobra.Command {
+func providerSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "schema request|response",
 		Short:     "Print a JSON Schema of the provider protocol",

@@ -9,9 +9,9 @@ import (
 	"gitvow/gitx"
 )
 
-func init() { register(sectionDaily, newStatus) }
+func init() { register(sectionDaily, statusCommand) }
 
-func newStatus() *cobra.Command {
+func statusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",

@@ -9,9 +9,9 @@ import (
 	"gitvow/cmd/internal/install"
 )
 
-func init() { register(sectionSetup, newUninstall) }
+func init() { register(sectionSetup, uninstallCommand) }
 
-func newUninstall() *cobra.Command {
+func uninstallCommand() *cobra.Command {
 	var target installTarget
 	cmd := &cobra.Command{
 		Use:   "uninstall [repo]",
