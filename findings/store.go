@@ -35,10 +35,10 @@ func (s Store) dormant() disk.Table[Finding] {
 	return disk.Table[Finding]{Dir: filepath.Join(s.Dir, "dormant")}
 }
 
-// Shelve takes findings whose changes are gone out of the open ones, in case those come back.
-func (s Store) Shelve(texts ...string) error { return s.move(s.open(), s.dormant(), texts) }
+// MakeDormant takes findings whose changes are gone out of the open ones, in case those come back.
+func (s Store) MakeDormant(texts ...string) error { return s.move(s.open(), s.dormant(), texts) }
 
-// Dormant returns the shelved findings that have not been raised again.
+// Dormant returns the dormant findings that have not been raised again.
 func (s Store) Dormant() ([]Finding, error) {
 	found, err := s.dormant().All()
 	return slices.DeleteFunc(found, func(f Finding) bool { return s.IsOpen(f.Text) }), err

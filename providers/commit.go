@@ -31,7 +31,7 @@ func (p Panel) AskCommit(ctx context.Context, changes []gitx.Change, diff Differ
 		return nil, nil
 	}
 	deadline := p.commitDeadline()
-	ctx, release := within(ctx, deadline)
+	ctx, release := withDeadline(ctx, deadline)
 	defer release()
 	c := newCommit(p.Repo, changes)
 	defer c.close()

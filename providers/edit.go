@@ -23,7 +23,7 @@ func (p Panel) AskEdit(ctx context.Context, tool, relPath, oldText, newText stri
 		return nil, nil
 	}
 	deadline := cmp.Or(p.Deadline, DefaultDeadline)
-	ctx, release := within(ctx, deadline)
+	ctx, release := withDeadline(ctx, deadline)
 	defer release()
 	var folder scratch
 	defer folder.remove()

@@ -91,8 +91,8 @@ func fileQueries(template query, added, removed []string) []query {
 	return queries
 }
 
-// within returns a context that ends with errOutOfTime, or when gitvow is interrupted.
-func within(ctx context.Context, deadline time.Duration) (_ context.Context, release func()) {
+// withDeadline returns a context that ends with errOutOfTime, or when gitvow is interrupted.
+func withDeadline(ctx context.Context, deadline time.Duration) (_ context.Context, release func()) {
 	ctx, releaseSignals := interruptible(ctx)
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errOutOfTime)
 	return ctx, func() {

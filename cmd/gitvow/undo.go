@@ -110,10 +110,10 @@ func runUndo(cmd *cobra.Command, flags undoFlags, names []string) error {
 		warn(cmd.ErrOrStderr(), store.CatchUp(repo, time.Now().UTC()))
 	}
 	warn(cmd.ErrOrStderr(), store.Prune(time.Now()))
-	shelf, unread, err := undo.Open(store, dir, choice)
+	listing, unread, err := undo.Open(store, dir, choice)
 	warn(cmd.ErrOrStderr(), unread)
 	if flags.forget {
-		return forgetCopies(cmd, shelf, choice, err)
+		return forgetCopies(cmd, listing, choice, err)
 	}
 	if err != nil {
 		return err
@@ -121,26 +121,26 @@ func runUndo(cmd *cobra.Command, flags undoFlags, names []string) error {
 	out := cmd.OutOrStdout()
 	switch scripted := len(choice.Names) > 0 || choice.Turn != 0; {
 	case flags.json:
-		return writeJSON(out, shelf.Entries())
-	case len(shelf.Turns) == 0:
+		return writeJSON(out, listing.Entries())
+	case len(listing.Turns) == 0:
 		fmt.Fprintln(out, "Nothing is kept for this project.")
 		return nil
 	case flags.list:
-		shelf.List(out)
+		listing.List(out)
 		return nil
 	case scripted:
-		return restoreCopies(cmd, shelf, choice.Project, home, shelf.Wanted(choice))
+		return restoreCopies(cmd, listing, choice.Project, home, listing.Wanted(choice))
 	case !canPick():
-		shelf.List(out)
+		listing.List(out)
 		fmt.Fprintln(out, "\nRestore with 'gitvow undo PATH...', or a whole turn with 'gitvow undo --turn=N'.")
 		return nil
 	}
-	picked, offered, err := shelf.Pick(os.Stdin, os.Stdout)
+	picked, offered, err := listing.Pick(os.Stdin, os.Stdout)
 	left := offered && len(picked) == 0
 	if err != nil || left {
 		return err
 	}
-	return restoreCopies(cmd, shelf, choice.Project, home, picked)
+	return restoreCopies(cmd, listing, choice.Project, home, picked)
 }
 
 // canPick reports whether a person can use the picker. Its preview reads the store, which an agent may not.
@@ -150,11 +150,11 @@ func canPick() bool {
 }
 
 // forgetCopies goes on if a name has no listed copy, since there may be one from the start of a turn.
-func forgetCopies(cmd *cobra.Command, shelf undo.Shelf, choice undo.Choice, unlisted error) error {
+func forgetCopies(cmd *cobra.Command, listing undo.Listing, choice undo.Choice, unlisted error) error {
 	if unlisted != nil && !errors.Is(unlisted, undo.ErrNoCopy) {
 		return unlisted
 	}
-	count, err := shelf.Forget(choice)
+	count, err := listing.Forget(choice)
 	if err == nil && count == 0 {
 		err = unlisted
 	}
@@ -164,29 +164,29 @@ func forgetCopies(cmd *cobra.Command, shelf undo.Shelf, choice undo.Choice, unli
 	return err
 }
 
-func restoreCopies(cmd *cobra.Command, shelf undo.Shelf, project, home string, copies []keep.Copy) error {
+func restoreCopies(cmd *cobra.Command, listing undo.Listing, project, home string, copies []keep.Copy) error {
 	if _, inAgentShell := agents.InShell(os.Getenv); inAgentShell {
-		if guarded := guardedAmong(shelf, home, copies); guarded != "" {
+		if guarded := guardedAmong(listing, home, copies); guarded != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "gitvow: restoring %s is for a person, since it decides how gitvow runs.\n"+
 				"Name the other files, or ask the person to run 'gitvow undo'.\n", plain.Line(guarded))
 			return exitBlocked
 		}
 	}
-	results, err := shelf.Store.Restore(project, copies, time.Now().UTC())
+	results, err := listing.Store.Restore(project, copies, time.Now().UTC())
 	if err != nil {
 		return err
 	}
-	if failed := shelf.Report(cmd.OutOrStdout(), cmd.ErrOrStderr(), results); failed > 0 {
+	if failed := listing.Report(cmd.OutOrStdout(), cmd.ErrOrStderr(), results); failed > 0 {
 		return fmt.Errorf("%d of them could not be restored, and stay kept", failed)
 	}
 	return nil
 }
 
 // guardedAmong returns a file that self-protection keeps an agent from writing, or "".
-func guardedAmong(shelf undo.Shelf, home string, copies []keep.Copy) string {
-	edit := call.Call{Kind: call.Edit, Tool: "Write", Dir: shelf.Dir}
+func guardedAmong(listing undo.Listing, home string, copies []keep.Copy) string {
+	edit := call.Call{Kind: call.Edit, Tool: "Write", Dir: listing.Dir}
 	for _, c := range copies {
-		if c.Tip == nil && shelf.Store.State(c) != keep.InPlace {
+		if c.Tip == nil && listing.Store.State(c) != keep.InPlace {
 			edit.Files = append(edit.Files, call.File{Path: c.Path})
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"gitvow/findings/disk"
 )
 
-// remembered is how long ntfy keeps a reply unless it is told otherwise.
-const remembered = 12 * time.Hour
+// replyKept is how long ntfy keeps a reply unless it is told otherwise.
+const replyKept = 12 * time.Hour
 
 // sent is a batch as it is stored.
 type sent struct {
@@ -77,7 +77,7 @@ func (b *batch) until() time.Time {
 func (b *batch) send(ctx context.Context, about string, m phone.Message) error {
 	ticket := m.Ticket(about, time.Now().Add(b.line.hold))
 	b.Tickets = append(b.Tickets, ticket)
-	lapsed := time.Now().Add(-remembered)
+	lapsed := time.Now().Add(-replyKept)
 	_, _ = b.table.Expire(lapsed), batches(b.line.home).Expire(lapsed) // it is tried again at the next send
 	err := b.save()
 	if err == nil {

@@ -46,8 +46,8 @@ func (f Flow) drafts() disk.Table[draft] {
 
 func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
 
-// keep saves the draft if it leaves the later hooks anything to do.
-func (h Hook) keep(d draft) error {
+// saveDraft saves it only if it leaves the later hooks anything to do.
+func (h Hook) saveDraft(d draft) error {
 	if !d.Editor.Opens && len(d.Closes) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers {
 		return h.discard(d)
 	}
@@ -87,7 +87,7 @@ func (h Hook) write(ctx context.Context, d draft, m trailer.Message, file string
 			return err
 		}
 	}
-	return h.keep(d)
+	return h.saveDraft(d)
 }
 
 // finishMessage is commit-msg, the first hook to see what was typed in the editor.

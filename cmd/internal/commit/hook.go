@@ -26,7 +26,7 @@ type Hook struct {
 
 // Run handles an event with git's arguments for it, and returns nil or ErrStopped.
 func (h Hook) Run(ctx context.Context, event session.GitHook, args []string) error {
-	err := guarded(func() error {
+	err := catchPanic(func() error {
 		switch event {
 		case session.PrepareCommitMsg:
 			return h.prepare(ctx, args[0], args[1:])
@@ -61,7 +61,7 @@ func (h Hook) Failed(ctx context.Context, event session.GitHook, err error) erro
 	return nil
 }
 
-func guarded(do func() error) (err error) {
+func catchPanic(do func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error (%v); please report it", cause)
@@ -72,7 +72,7 @@ func guarded(do func() error) (err error) {
 
 // onTrial reports whether the policy can be read and stops no commit.
 func (h Hook) onTrial() (is bool) {
-	_ = guarded(func() error { // one that cannot be read is no trial
+	_ = catchPanic(func() error { // one that cannot be read is no trial
 		p, err := h.Gate.Policy(h.Repo)
 		is = err == nil && p.Decisions.Mode == policy.Observe
 		return err
@@ -82,7 +82,7 @@ func (h Hook) onTrial() (is bool) {
 
 // wasStrict goes by the user's policy and the one in HEAD when the one in the worktree is what failed.
 func (h Hook) wasStrict() (is bool) {
-	_ = guarded(func() error { // a policy that cannot be read at all is not strict
+	_ = catchPanic(func() error { // a policy that cannot be read at all is not strict
 		p, err := h.Gate.Policy(h.Repo)
 		if err == nil {
 			is = strict(p)

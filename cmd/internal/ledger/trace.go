@@ -129,7 +129,7 @@ func (l Ledger) noteUndone(entries Entries, dirty []string) error {
 		err = errors.Join(err, l.touched().At(path).Delete(), l.bySubagent(path).Delete())
 	}
 	dormant := lists.Where(entries.Open, func(f findings.Finding) bool { return gone[f.Path] })
-	return errors.Join(err, l.store.Shelve(findings.Texts(dormant)...))
+	return errors.Join(err, l.store.MakeDormant(findings.Texts(dormant)...))
 }
 
 // Open returns the open findings, less those whose changes are gone. It writes nothing.

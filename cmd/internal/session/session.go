@@ -13,8 +13,8 @@ import (
 	"gitvow/findings/disk"
 )
 
-// keep is how long a session that never said goodbye is remembered after its last change.
-const keep = 7 * 24 * time.Hour
+// idleLimit is how long a session that never said goodbye is remembered after its last change.
+const idleLimit = 7 * 24 * time.Hour
 
 // Session is one agent session's folder.
 type Session struct {
@@ -119,7 +119,7 @@ func Prune(home string, now time.Time) error {
 	all, err := All(home)
 	problems := []error{err}
 	for _, s := range all {
-		if info, err := os.Stat(s.dir); err == nil && now.Sub(info.ModTime()) > keep {
+		if info, err := os.Stat(s.dir); err == nil && now.Sub(info.ModTime()) > idleLimit {
 			problems = append(problems, s.End())
 		}
 	}

@@ -33,7 +33,7 @@ const LastTurn = -1
 
 // Open returns the copies that a choice means, as seen from a resolved folder. Records that cannot be read
 // are reported in unread, and spare the rest.
-func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err error) {
+func Open(store keep.Store, dir string, choice Choice) (listing Listing, unread, err error) {
 	targets := choice.targets(dir)
 	inProject := func(origin keep.Origin, c keep.Copy) bool {
 		here := origin.Project == choice.Project || paths.Within(c.Path, choice.Project)
@@ -50,7 +50,7 @@ func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err
 		return found
 	}
 	turns, unread := store.Turns()
-	shelf = Shelf{Store: store, Dir: dir}
+	listing = Listing{Store: store, Dir: dir}
 	number := 0
 	for _, turn := range turns {
 		numbered := Turn{}
@@ -69,17 +69,17 @@ func Open(store keep.Store, dir string, choice Choice) (shelf Shelf, unread, err
 		numbered.folders = foldersOf(turn)
 		numbered.Turn = slices.DeleteFunc(turn, func(item keep.Item) bool { return !named(item) })
 		if len(numbered.Turn) > 0 {
-			shelf.Turns = append(shelf.Turns, numbered)
+			listing.Turns = append(listing.Turns, numbered)
 		}
 	}
 	const hint = "'gitvow undo --list' shows what is"
 	if choice.Turn > number {
-		return shelf, unread, fmt.Errorf("nothing is kept from a turn %d; %s", choice.Turn, hint)
+		return listing, unread, fmt.Errorf("nothing is kept from a turn %d; %s", choice.Turn, hint)
 	}
 	if missing := slices.Index(matched, false); missing >= 0 {
-		return shelf, unread, fmt.Errorf("%w of %s; %s", ErrNoCopy, plain.Line(choice.Names[missing]), hint)
+		return listing, unread, fmt.Errorf("%w of %s; %s", ErrNoCopy, plain.Line(choice.Names[missing]), hint)
 	}
-	return shelf, unread, nil
+	return listing, unread, nil
 }
 
 // target is a name as it was given, and as a path with and without a symlink at its end followed.
@@ -124,13 +124,13 @@ func foldersOf(turn keep.Turn) map[string]keep.Copy {
 
 // withFolders returns the copies of some items, and of the folders that
 // went with them, so that a file from a private folder comes back into one.
-func (s Shelf) withFolders(items []keep.Item) []keep.Copy {
+func (l Listing) withFolders(items []keep.Item) []keep.Copy {
 	var copies []keep.Copy
 	taken := map[string]bool{}
 	for _, item := range items {
 		copies, taken[item.Key()] = append(copies, item.Copy), true
 	}
-	for _, turn := range s.Turns {
+	for _, turn := range l.Turns {
 		for _, item := range items {
 			if item.Tip != nil || !item.SameTurn(turn.Turn[0].Origin) {
 				continue
@@ -143,35 +143,35 @@ func (s Shelf) withFolders(items []keep.Item) []keep.Copy {
 	return copies
 }
 
-// Wanted returns the versions that undo what the shelf's turns destroyed, each from the latest turn to lose it.
-func (s Shelf) Wanted(choice Choice) []keep.Copy {
+// Wanted returns the versions that undo what the listing's turns destroyed, each from the latest turn to lose it.
+func (l Listing) Wanted(choice Choice) []keep.Copy {
 	var turns []keep.Turn
-	for _, turn := range s.Turns {
+	for _, turn := range l.Turns {
 		// Otherwise, restoring a file twice would take it back out.
 		if !turn.Restore() || choice.Turn != 0 {
 			turns = append(turns, turn.Turn)
 		}
 	}
-	targets := choice.targets(s.Dir)
-	return s.withFolders(slices.DeleteFunc(keep.Best(turns), func(item keep.Item) bool {
+	targets := choice.targets(l.Dir)
+	return l.withFolders(slices.DeleteFunc(keep.Best(turns), func(item keep.Item) bool {
 		// An edit is taken back only for a file that is asked for by its own name.
 		byName := func(t target) bool { return item.Path == t.path || item.Path == t.resolved }
 		return item.Edited && !slices.ContainsFunc(targets, byName)
 	}))
 }
 
-// Forget deletes the shelf's copies, and returns how many they were. Unless the choice
+// Forget deletes the listing's copies, and returns how many they were. Unless the choice
 // is of one turn, the copies that are not listed yet, from the start of this turn, go too.
-func (s Shelf) Forget(choice Choice) (int, error) {
+func (l Listing) Forget(choice Choice) (int, error) {
 	listed := map[string][]keep.Origin{}
-	for _, turn := range s.Turns {
+	for _, turn := range l.Turns {
 		for _, item := range turn.Turn {
 			listed[item.Key()] = append(listed[item.Key()], item.Origin)
 		}
 	}
 	everything := choice.Everywhere && choice.Turn == 0 && len(choice.Names) == 0
-	targets := choice.targets(s.Dir)
-	return s.Store.Forget(func(origin keep.Origin, c keep.Copy) bool {
+	targets := choice.targets(l.Dir)
+	return l.Store.Forget(func(origin keep.Origin, c keep.Copy) bool {
 		if choice.Turn != 0 {
 			return slices.ContainsFunc(listed[c.Key()], origin.SameTurn)
 		}

@@ -15,14 +15,14 @@ import (
 
 // row is a turn's heading, or one of its copies.
 type row struct {
-	turn   int // its index on the shelf
+	turn   int // its index in the listing
 	item   *keep.Item
 	state  keep.State
 	picked bool
 }
 
 type picker struct {
-	Shelf
+	Listing
 	ink           style.Palette
 	rows          []row
 	cursor, top   int
@@ -34,12 +34,12 @@ type picker struct {
 	hides         bool // it has some that it does not show
 }
 
-func newPicker(s Shelf, ink style.Palette) *picker {
-	p := &picker{Shelf: s, ink: ink, width: 80, height: 24}
-	for i, turn := range s.Turns {
+func newPicker(l Listing, ink style.Palette) *picker {
+	p := &picker{Listing: l, ink: ink, width: 80, height: 24}
+	for i, turn := range l.Turns {
 		rows := []row{{turn: i}}
 		for _, item := range turn.shown() {
-			if state := s.Store.State(item.Copy); state != keep.InPlace {
+			if state := l.Store.State(item.Copy); state != keep.InPlace {
 				rows = append(rows, row{turn: i, item: &item, state: state})
 			}
 		}
@@ -66,8 +66,8 @@ func urgency(item keep.Item) int {
 }
 
 // Pick lets the person at the terminal choose among the copies that are not in place, if there are any.
-func (s Shelf) Pick(in, out *os.File) (picked []keep.Copy, offered bool, err error) {
-	p := newPicker(s, style.For(out))
+func (l Listing) Pick(in, out *os.File) (picked []keep.Copy, offered bool, err error) {
+	p := newPicker(l, style.For(out))
 	if len(p.rows) == 0 {
 		return nil, false, nil
 	}
@@ -200,9 +200,9 @@ func (p *picker) moveTo(index int) {
 	p.cursor, p.scroll, p.hides = index, 0, false
 	p.top = max(0, min(p.top, p.cursor-1), p.cursor-p.listHeight()+1)
 	if r := p.rows[p.cursor]; r.item != nil {
-		screen := screen{private: isPrivate(r.item.Copy), off: p.revealed}
-		p.lines = p.preview(*r.item, r.state, p.ink, &screen)
-		p.hides = screen.hid
+		mask := mask{private: isPrivate(r.item.Copy), off: p.revealed}
+		p.lines = p.preview(*r.item, r.state, p.ink, &mask)
+		p.hides = mask.hid
 		return
 	}
 	p.lines = nil

@@ -29,11 +29,11 @@ func pickerOf(t *testing.T, name, content string) *picker {
 	if err := os.Remove(repo.Abs(name)); err != nil {
 		t.Fatal(err)
 	}
-	shelf, _, err := Open(store, repo.Root, Choice{Project: repo.Root})
+	listing, _, err := Open(store, repo.Root, Choice{Project: repo.Root})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newPicker(shelf, style.For(io.Discard))
+	return newPicker(listing, style.For(io.Discard))
 }
 
 func TestThePreviewShowsASecretOnlyWhenAsked(t *testing.T) {

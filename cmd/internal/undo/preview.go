@@ -23,7 +23,7 @@ import (
 const largestPreview = 256 << 10
 
 // preview returns the lines that show what restoring an item would do.
-func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette, screen *screen) []string {
+func (l Listing) preview(item keep.Item, state keep.State, ink style.Palette, mask *mask) []string {
 	switch {
 	case item.Tip != nil:
 		return []string{fmt.Sprintf("%.10s %s", plain.Line(string(item.Tip.Commit)), plain.Line(item.Tip.Subject))}
@@ -32,7 +32,7 @@ func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette, scre
 	case item.Database:
 		return []string{"A SQLite database. Stop what has it open before you restore it."}
 	}
-	start, err := s.Store.Head(item.Copy, largestPreview)
+	start, err := l.Store.Head(item.Copy, largestPreview)
 	switch {
 	case err != nil:
 		return []string{ink.Bad.Render(plain.Line(err.Error()))}
@@ -42,19 +42,19 @@ func (s Shelf) preview(item keep.Item, state keep.State, ink style.Palette, scre
 		return []string{"A binary file of " + keep.Size(item.Size) + "."}
 	}
 	now, err := gitx.ReadRegular(item.Path, largestPreview)
-	screen.private = screen.private || strings.Contains(now+string(start), "PRIVATE KEY")
+	mask.private = mask.private || strings.Contains(now+string(start), "PRIVATE KEY")
 	if state == keep.Changed && err == nil && item.Size <= largestPreview && now != string(start) {
-		return difference(now, string(start), ink, screen)
+		return difference(now, string(start), ink, mask)
 	}
 	var lines []string
 	for line := range strings.Lines(string(start)) {
-		lines = append(lines, screen.show(line))
+		lines = append(lines, mask.show(line))
 	}
 	return lines
 }
 
-// screen keeps secrets out of a preview, which appears unasked, and perhaps on a shared display.
-type screen struct {
+// mask keeps secrets out of a preview, which appears unasked, and perhaps on a shared display.
+type mask struct {
 	private bool // any line may be a secret
 	off     bool
 	hid     bool // it has hidden something
@@ -68,17 +68,17 @@ func isPrivate(c keep.Copy) bool {
 }
 
 // show returns a line as the terminal may have it.
-func (s *screen) show(line string) string {
+func (m *mask) show(line string) string {
 	line = strings.TrimRight(line, "\r\n")
 	shown := line
 	switch {
-	case s.off, line == "":
-	case s.private:
+	case m.off, line == "":
+	case m.private:
 		shown = settingName(line) + "••••••"
 	default:
 		shown = redact.Text(line)
 	}
-	s.hid = s.hid || shown != line
+	m.hid = m.hid || shown != line
 	return plain.Line(strings.ReplaceAll(shown, "\t", "    "))
 }
 
@@ -92,7 +92,7 @@ func settingName(line string) string {
 }
 
 // difference shows the lines that would go and those that would come back, with a few of those around them.
-func difference(now, kept string, ink style.Palette, screen *screen) []string {
+func difference(now, kept string, ink style.Palette, mask *mask) []string {
 	const context = 2
 	var lines []string
 	parts := diff.Do(now, kept)
@@ -102,11 +102,11 @@ func difference(now, kept string, ink style.Palette, screen *screen) []string {
 			followsChange, leadsToChange := i > 0 && at < context, i < len(parts)-1 && at >= len(own)-context
 			switch {
 			case part.Type == diffmatchpatch.DiffInsert:
-				lines = append(lines, ink.Good.Render("+ "+screen.show(line)))
+				lines = append(lines, ink.Good.Render("+ "+mask.show(line)))
 			case part.Type == diffmatchpatch.DiffDelete:
-				lines = append(lines, ink.Bad.Render("- "+screen.show(line)))
+				lines = append(lines, ink.Bad.Render("- "+mask.show(line)))
 			case followsChange || leadsToChange:
-				lines = append(lines, "  "+screen.show(line))
+				lines = append(lines, "  "+mask.show(line))
 			case at == context:
 				lines = append(lines, ink.Faint.Render("  ⋯"))
 			}

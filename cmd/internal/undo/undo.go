@@ -24,14 +24,14 @@ type Turn struct {
 	folders map[string]keep.Copy // all of the turn's, by path, whatever was chosen
 }
 
-// Shelf is some turns of a store, the latest first, as seen from a folder.
-type Shelf struct {
+// Listing is some turns of a store, the latest first, as seen from a folder.
+type Listing struct {
 	Store keep.Store
 	Dir   string
 	Turns []Turn
 }
 
-func (s Shelf) name(c keep.Copy) string { return plain.Line(c.Name(s.Dir)) }
+func (l Listing) name(c keep.Copy) string { return plain.Line(c.Name(l.Dir)) }
 
 // shown leaves out the folders that only stand for the way to other copies.
 func (t Turn) shown() []keep.Item {
@@ -44,14 +44,14 @@ func (t Turn) shown() []keep.Item {
 	})
 }
 
-func (s Shelf) heading(t Turn) string {
+func (l Listing) heading(t Turn) string {
 	last := t.Turn[len(t.Turn)-1]
 	who := cmp.Or(plain.Line(last.Agent), "deleted between turns")
 	if t.Restore() {
 		who = "replaced by gitvow undo"
 	}
 	heading := fmt.Sprintf("Turn %d · %s · %s", t.Number, who, humanize.Time(last.At))
-	if !paths.Within(s.Dir, last.Project) {
+	if !paths.Within(l.Dir, last.Project) {
 		heading += " · " + plain.Line(last.Project)
 	}
 	return heading
@@ -96,22 +96,22 @@ func whose(item keep.Item) string {
 	return ""
 }
 
-// List prints the shelf.
-func (s Shelf) List(out io.Writer) {
+// List prints the listing.
+func (l Listing) List(out io.Writer) {
 	ink := style.For(out)
-	for i, turn := range s.Turns {
+	for i, turn := range l.Turns {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		fmt.Fprintln(out, ink.Strong.Render(s.heading(turn)))
+		fmt.Fprintln(out, ink.Strong.Render(l.heading(turn)))
 		said := ""
 		for _, item := range turn.shown() {
 			if why := cause(item); why != said {
 				fmt.Fprintln(out, "  "+ink.Faint.Render(plain.Clip(why, 100)))
 				said = why
 			}
-			fate := fate(item, s.Store.State(item.Copy))
-			fmt.Fprintf(out, "    %-8s  %9s  %-5s  %s\n", fate, size(item), whose(item), s.name(item.Copy))
+			fate := fate(item, l.Store.State(item.Copy))
+			fmt.Fprintf(out, "    %-8s  %9s  %-5s  %s\n", fate, size(item), whose(item), l.name(item.Copy))
 		}
 	}
 }
@@ -132,13 +132,13 @@ type Entry struct {
 	At      time.Time  `json:"at"`
 }
 
-// Entries returns every copy on the shelf.
-func (s Shelf) Entries() []Entry {
+// Entries returns every copy in the listing.
+func (l Listing) Entries() []Entry {
 	entries := []Entry{}
-	for _, turn := range s.Turns {
+	for _, turn := range l.Turns {
 		for _, item := range turn.Turn {
 			e := Entry{
-				Turn: turn.Number, Kind: "file", Path: item.Path, Size: item.Size, State: s.Store.State(item.Copy),
+				Turn: turn.Number, Kind: "file", Path: item.Path, Size: item.Size, State: l.Store.State(item.Copy),
 				Persons: item.Persons, Edited: item.Edited,
 				Agent: item.Agent, Session: item.Session, Call: item.Call, At: item.At,
 			}
@@ -159,7 +159,7 @@ func (s Shelf) Entries() []Entry {
 }
 
 // Report prints what a restore has done, and returns how many copies it failed to bring back.
-func (s Shelf) Report(out, errOut io.Writer, results []keep.Restored) (failed int) {
+func (l Listing) Report(out, errOut io.Writer, results []keep.Restored) (failed int) {
 	const mostNamed = 20
 	holding := map[string]bool{}
 	for _, r := range results {
@@ -168,7 +168,7 @@ func (s Shelf) Report(out, errOut io.Writer, results []keep.Restored) (failed in
 	restored, replaced := 0, 0
 	for _, r := range results {
 		if r.Err != nil {
-			fmt.Fprintf(errOut, "gitvow: %s was not restored: %s\n", s.name(r.Copy), plain.Text(r.Err.Error()))
+			fmt.Fprintf(errOut, "gitvow: %s was not restored: %s\n", l.name(r.Copy), plain.Text(r.Err.Error()))
 			failed++
 			continue
 		}
@@ -180,9 +180,9 @@ func (s Shelf) Report(out, errOut io.Writer, results []keep.Restored) (failed in
 		}
 		restored++
 		if r.Renamed != "" {
-			fmt.Fprintf(out, "Restored %s as %s, since its name is in use\n", s.name(r.Copy), plain.Line(r.Renamed))
+			fmt.Fprintf(out, "Restored %s as %s, since its name is in use\n", l.name(r.Copy), plain.Line(r.Renamed))
 		} else if restored <= mostNamed {
-			fmt.Fprintln(out, "Restored", s.name(r.Copy))
+			fmt.Fprintln(out, "Restored", l.name(r.Copy))
 		}
 	}
 	if restored > mostNamed {
