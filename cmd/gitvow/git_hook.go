@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +12,7 @@ import (
 	"gitvow/cmd/internal/commit"
 	"gitvow/cmd/internal/commit/caller"
 	"gitvow/cmd/internal/install"
+	"gitvow/cmd/internal/process"
 	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
@@ -65,7 +64,7 @@ func runGitHook(cmd *cobra.Command, args []string) error {
 				printCheck(cmd.ErrOrStderr(), check)
 			}
 		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := process.UntilStopped(cmd.Context())
 		defer stop()
 		err = hook.Run(ctx, event, args[1:])
 	}

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/charmbracelet/lipgloss"
@@ -16,6 +13,7 @@ import (
 
 	"gitvow/card/phone"
 	"gitvow/card/style"
+	"gitvow/cmd/internal/process"
 )
 
 // phoneTryCommand is "phone test", whose own name Go keeps for a file of tests.
@@ -63,7 +61,7 @@ func tryPhone(cmd *cobra.Command, p phone.Phone, wait time.Duration) error {
 		fmt.Fprintln(out, "Once the phone is subscribed, try it with 'gitvow phone test'.")
 		return nil
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := process.UntilStopped(cmd.Context())
 	defer stop()
 	fmt.Fprintln(out, "Then tap the button on the test notification. Waiting; Ctrl-C to skip.")
 	_, err := p.Ask(ctx, phone.Message{

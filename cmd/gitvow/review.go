@@ -3,10 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +11,7 @@ import (
 	"gitvow/card/terminal"
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/lists"
+	"gitvow/cmd/internal/process"
 	"gitvow/gitx"
 )
 
@@ -42,7 +40,7 @@ makes a local branch, for you to push, of one that only a remote has.`,
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := process.UntilStopped(cmd.Context())
 			defer stop()
 			cmd.SetContext(ctx)
 			switch {

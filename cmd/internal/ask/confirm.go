@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"gitvow/card"
@@ -14,6 +12,7 @@ import (
 	"gitvow/card/phone"
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/ask/presence"
+	"gitvow/cmd/internal/process"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -92,7 +91,7 @@ func grant(g *gate.Gate, c call.Call, answered Question, offer []gate.Grant) err
 // hold puts a client's own prompt about a call on the phone while the person is away.
 func hold(g *gate.Gate, c call.Call) agents.Reply {
 	// A client ends the hook when the person refuses in its own prompt, and the notification must still be withdrawn.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := process.UntilStopped(context.Background())
 	defer stop()
 	action, err := awaitTap(ctx, g, c)
 	reply := agents.Reply{Action: action}

@@ -1,5 +1,5 @@
-// Package process looks at the processes above this one. Where the system does
-// not show them, there are none, and callers must go by weaker signs.
+// Package process knows of this process and those above it. Where the system does
+// not show the others, there are none, and callers must go by weaker signs.
 package process
 
 import (
