@@ -5,8 +5,8 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
@@ -57,7 +57,7 @@ func printGrants(out io.Writer, all []session.Grant) {
 	}
 	ink := style.For(out)
 	for _, given := range all {
-		origin := fmt.Sprintf("%s session %.8s in %s, %s", given.Agent, given.Session, given.Dir, humanize.Time(given.At))
+		origin := fmt.Sprintf("%s session %.8s in %s, %s", given.Agent, given.Session, given.Dir, plain.Ago(time.Since(given.At)))
 		fmt.Fprintf(out, "%s  %s\n%*s  %s\n", ink.Accent.Render(plain.Line(given.ID)), given.Grant, len(given.ID), "", ink.Faint.Render(plain.Line(origin)))
 	}
 }

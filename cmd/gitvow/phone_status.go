@@ -5,7 +5,6 @@ import (
 	"io"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"gitvow/card/phone"
@@ -70,12 +69,12 @@ func (s phoneStatus) print(out io.Writer) {
 	if s.AccessToken {
 		server += ", with an access token"
 	}
-	you := "at your desk; last input " + humanize.Time(s.LastInput)
+	you := "at your desk; last input " + plain.Ago(time.Since(s.LastInput))
 	switch {
 	case !s.Declared.IsZero():
 		you = "away since " + s.Declared.Local().Format("Mon 15:04") + ", until 'gitvow back'"
 	case s.Away:
-		you = "away; last input " + humanize.Time(s.LastInput)
+		you = "away; last input " + plain.Ago(time.Since(s.LastInput))
 	case s.LastInput.IsZero():
 		you = "at your desk until 'gitvow away', since no input can be seen from here"
 	}

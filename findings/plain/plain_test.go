@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 )
 
@@ -23,4 +24,15 @@ func FuzzEscapes(f *testing.F) {
 			t.Errorf("JSON gives %q", escaped)
 		}
 	})
+}
+
+func TestAgo(t *testing.T) {
+	for since, want := range map[time.Duration]string{
+		-time.Hour: "just now", 59 * time.Second: "just now", time.Minute: "1 minute ago",
+		47 * time.Hour: "47 hours ago", 20 * 24 * time.Hour: "20 days ago",
+	} {
+		if got := Ago(since); got != want {
+			t.Errorf("Ago(%v) = %q, want %q", since, got, want)
+		}
+	}
 }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"gitvow/card/style"
 	"gitvow/findings/plain"
 	"gitvow/gate/keep"
@@ -50,7 +48,7 @@ func (l Listing) heading(t Turn) string {
 	if t.Restore() {
 		who = "replaced by gitvow undo"
 	}
-	heading := fmt.Sprintf("Turn %d · %s · %s", t.Number, who, humanize.Time(last.At))
+	heading := fmt.Sprintf("Turn %d · %s · %s", t.Number, who, plain.Ago(time.Since(last.At)))
 	if !paths.Within(l.Dir, last.Project) {
 		heading += " · " + plain.Line(last.Project)
 	}
