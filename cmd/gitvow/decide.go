@@ -19,8 +19,7 @@ import (
 func init() { register(sectionCard, decideCommand) }
 
 func decideCommand() *cobra.Command {
-	var reply findings.Reply
-	var by string
+	var reply replyFlags
 	cmd := &cobra.Command{
 		Use:   "decide N|all accept|decline|refer|send-back",
 		Short: "Answer a finding from the command line",
@@ -46,13 +45,10 @@ usage or a broken policy.`,
 			if reply.Choice, err = decideChoice(args[1]); err != nil {
 				return err
 			}
-			return decide(cmd, args[0], reply, by)
+			return decide(cmd, args[0], reply)
 		},
 	}
-	cmd.Flags().StringVar(&reply.Scope, "scope", "", "where the answer holds, such as staging")
-	cmd.Flags().StringVar(&reply.Reason, "reason", "", "why")
-	cmd.Flags().StringVar(&reply.To, "to", "", "who should decide a referral")
-	cmd.Flags().StringVar(&by, "by", "", "record the answer as relayed from this person")
+	reply.declare(cmd)
 	return cmd
 }
 
@@ -70,7 +66,7 @@ func decideChoice(word string) (findings.Choice, error) {
 	return "", usageError(fmt.Sprintf("unknown answer %q; use accept, decline, refer or send-back", word))
 }
 
-func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) error {
+func decide(cmd *cobra.Command, which string, reply replyFlags) error {
 	number := ask.All
 	if which != "all" {
 		parsed, err := strconv.ParseUint(which, 10, 31)
@@ -83,7 +79,7 @@ func decide(cmd *cobra.Command, which string, reply findings.Reply, by string) e
 	if err != nil {
 		return err
 	}
-	decided, err := list.Decide(number, reply, by)
+	decided, err := list.Decide(number, reply.Reply, reply.by)
 	printAnswers(cmd.OutOrStdout(), decided)
 	if err != nil || number != ask.All {
 		return err
@@ -112,4 +108,17 @@ func printAnswers(out io.Writer, items []card.Item) {
 			fmt.Fprintln(out, strings.Join(trailer.Lines(item.Kept), "\n"))
 		}
 	}
+}
+
+// replyFlags are what decide and revisit take beside the answer itself.
+type replyFlags struct {
+	findings.Reply
+	by string
+}
+
+func (f *replyFlags) declare(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Scope, "scope", "", "where the answer holds, such as staging")
+	cmd.Flags().StringVar(&f.Reason, "reason", "", "why")
+	cmd.Flags().StringVar(&f.To, "to", "", "who should decide a referral (default: the owner in CODEOWNERS)")
+	cmd.Flags().StringVar(&f.by, "by", "", "the name to record, if you answer for someone else")
 }

@@ -7,15 +7,13 @@ import (
 
 	"gitvow/cmd/internal/ask"
 	"gitvow/cmd/internal/audit/render"
-	"gitvow/findings"
 	"gitvow/findings/trailer"
 )
 
 func init() { register(sectionCard, revisitCommand) }
 
 func revisitCommand() *cobra.Command {
-	var reply findings.Reply
-	var by string
+	var reply replyFlags
 	var names []string
 	cmd := &cobra.Command{
 		Use:   "revisit COMMIT [accept|decline|refer]",
@@ -52,16 +50,13 @@ The commit runs no hooks, and is signed if commit.gpgSign is set.`,
 				return err
 			}
 			return answerHistory(cmd, repo, new(ask.Memory), branch, items, func(q ask.Question) (ask.Question, error) {
-				q, err := q.Decide(reply, by, q.Card.Unanswered()...)
+				q, err := q.Decide(reply.Reply, reply.by, q.Card.Unanswered()...)
 				printAnswers(cmd.OutOrStdout(), q.Card.Items)
 				return q, err
 			})
 		},
 	}
 	cmd.Flags().StringArrayVar(&names, "finding", nil, "a finding's number, text or `path`; may be repeated (default: all)")
-	cmd.Flags().StringVar(&reply.Scope, "scope", "", "where the answer holds, such as staging")
-	cmd.Flags().StringVar(&reply.Reason, "reason", "", "why")
-	cmd.Flags().StringVar(&reply.To, "to", "", "who should decide a referral (default: the owner in CODEOWNERS)")
-	cmd.Flags().StringVar(&by, "by", "", "the name to record, if you answer for someone else")
+	reply.declare(cmd)
 	return cmd
 }
