@@ -18,6 +18,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/gate/analyze"
 	"gitvow/gate/call"
+	"gitvow/gate/policy"
 	"gitvow/gate/risk"
 	"gitvow/gate/rules"
 	"gitvow/gate/scene"
@@ -56,7 +57,7 @@ The JSON has risk, reason, part and unparsed.`,
 			if err != nil {
 				return err
 			}
-			found, err := assess(args[0], tool, args[1:])
+			found, err := assess(policy.Analyzer(args[0]), tool, args[1:])
 			if err != nil {
 				return err
 			}
@@ -94,26 +95,33 @@ func parseAroundText(cmd *cobra.Command, args []string) ([]string, error) {
 	return cmd.Flags().Args(), nil
 }
 
-func assess(analyzer, tool string, words []string) (risk.Assessment, error) {
-	if analyzer != "shell" && analyzer != "sql" && analyzer != "filesystem" {
+func assess(analyzer policy.Analyzer, tool string, words []string) (risk.Assessment, error) {
+	if !slices.Contains([]policy.Analyzer{policy.Shell, policy.SQL, policy.Filesystem}, analyzer) {
 		return risk.Assessment{}, usageError(fmt.Sprintf("unknown analyzer %q; use shell, sql or filesystem", analyzer))
 	}
-	if analyzer == "filesystem" && len(words) > 1 {
+	if analyzer == policy.Filesystem && len(words) > 1 {
 		words = []string{strings.Join(words, "\n")}
 	}
 	text, err := textToAnalyze(words)
-	if err != nil || analyzer == "sql" {
+	if err != nil || analyzer == policy.SQL {
 		return sql.Analyze(text), err
 	}
 	dir, err := os.Getwd()
-	if analyzer == "shell" {
-		return rules.Assess(scene.Of(call.Call{Dir: dir, Kind: call.Shell, Tool: "Bash", Command: text}, newGate().Home)), err
+	if analyzer == policy.Shell {
+		line := call.Call{Dir: dir, Kind: call.Shell, Tool: "Bash", Command: text}
+		return rules.Assess(scene.Of(line, newGate().Home)), err
 	}
-	if !gjson.Valid(text) || !gjson.Parse(text).IsObject() {
+	input := call.JSON(text)
+	if !isObject(input) {
 		paths, _ := json.Marshal(strings.Split(text, "\n")) // strings always encode
-		text = `{"paths":` + string(paths) + `}`
+		input = `{"paths":` + call.JSON(paths) + `}`
 	}
-	return analyze.Filesystem(scene.Of(call.Call{Dir: dir, Kind: call.MCP, Tool: tool, Input: call.JSON(text)}, newGate().Home), ""), err
+	use := call.Call{Dir: dir, Kind: call.MCP, Tool: tool, Input: input}
+	return analyze.Filesystem(scene.Of(use, newGate().Home), ""), err
+}
+
+func isObject(text call.JSON) bool {
+	return gjson.Valid(string(text)) && gjson.Parse(string(text)).IsObject()
 }
 
 func textToAnalyze(words []string) (string, error) {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/tidwall/gjson"
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/agents"
@@ -84,8 +83,7 @@ func (f *checkFlags) gate() *gate.Gate {
 
 func (f *checkFlags) call(words []string) (call.Call, error) {
 	f.sample.Command = strings.Join(words, " ")
-	isObject := gjson.Valid(string(f.sample.Input)) && gjson.Parse(string(f.sample.Input)).IsObject()
-	if input := string(f.sample.Input); input != "" && !isObject {
+	if f.sample.Input != "" && !isObject(f.sample.Input) {
 		return call.Call{}, usageError(`--input must be a JSON object, such as '{"sql": "SELECT 1"}'`)
 	}
 	c, err := f.sample.Call()
