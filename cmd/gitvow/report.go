@@ -26,19 +26,6 @@ type reportFormat struct {
 	onlyOne  bool // it cannot hold several repositories
 }
 
-func (f reportFormat) print(cmd *cobra.Command, out io.Writer, q inquiry) (render.Report, error) {
-	if f.heading != "" {
-		if err := render.Heading(out, f.heading, q.subject); err != nil {
-			return render.Report{}, err
-		}
-	}
-	report, err := q.run(cmd)
-	if err != nil {
-		return report, err
-	}
-	return report, f.write(out, report)
-}
-
 var reportFormats = []reportFormat{
 	{name: "terminal", heading: "The record of", write: render.Terminal},
 	{name: "markdown", extension: ".md", usage: "print Markdown for a pull request", write: render.Markdown},
@@ -96,10 +83,10 @@ warns that it differs from its own, and keeps it.`,
 				return usageError("--" + format.name + " is about one repository; run it for each")
 			}
 			if output == "" {
-				return format.printAll(cmd, cmd.OutOrStdout(), subjects)
+				return format.print(cmd, cmd.OutOrStdout(), subjects)
 			}
 			var content bytes.Buffer // an audit that fails must not empty an earlier report
-			if err := format.printAll(cmd, &content, subjects); err != nil {
+			if err := format.print(cmd, &content, subjects); err != nil {
 				return err
 			}
 			return os.WriteFile(output, content.Bytes(), 0o666)
@@ -122,7 +109,7 @@ warns that it differs from its own, and keeps it.`,
 	return cmd
 }
 
-func (f reportFormat) printAll(cmd *cobra.Command, out io.Writer, subjects []reportInquiry) error {
+func (f reportFormat) print(cmd *cobra.Command, out io.Writer, subjects []reportInquiry) error {
 	var reports []render.Report
 	for i, q := range subjects {
 		if err := f.introduce(out, q.subject, i, len(subjects)); err != nil {

@@ -65,11 +65,7 @@ only in a sensitive place.`,
 					return err
 				}
 			}
-			format := reportFormat{heading: "Verifying", write: render.Verification}
-			if asJSON {
-				format = reportFormat{write: render.JSON}
-			}
-			report, err := format.print(cmd, cmd.OutOrStdout(), q)
+			report, err := printVerification(cmd, q, asJSON)
 			if err != nil {
 				return err
 			}
@@ -85,6 +81,20 @@ only in a sensitive place.`,
 	cmd.Flags().BoolVar(&warnOnly, "warn-only", false, "say what is not settled, but exit 0")
 	cmd.Flags().StringVar(&annotations, "annotations", "", "write GitHub's annotations to a `file`")
 	return cmd
+}
+
+func printVerification(cmd *cobra.Command, q inquiry, asJSON bool) (render.Report, error) {
+	out, write := cmd.OutOrStdout(), render.Verification
+	if asJSON {
+		write = render.JSON
+	} else if err := render.Heading(out, "Verifying", q.subject); err != nil {
+		return render.Report{}, err
+	}
+	report, err := q.run(cmd)
+	if err != nil {
+		return report, err
+	}
+	return report, write(out, report)
 }
 
 // conclude writes any annotations, and fails if there is an exception and no excuse for it.
