@@ -1,5 +1,7 @@
 package findings
 
+import "slices"
+
 // Signal is one named thing that a change does.
 type Signal struct {
 	Rule string `json:"rule"`
@@ -12,4 +14,15 @@ type Signal struct {
 	// Key identifies what happened, whatever its line, layout and surroundings, so that it is the same in a
 	// commit and in a squash of that commit with quiet ones. It is not stored, and may hold a secret's hash.
 	Key string `json:"-"`
+}
+
+// Rules names the rule that raised a finding, and then the others behind its signals.
+func (f Finding) Rules() []string {
+	names := []string{f.Rule}
+	for _, signal := range f.Signals {
+		if !slices.Contains(names, signal.Rule) {
+			names = append(names, signal.Rule)
+		}
+	}
+	return names
 }

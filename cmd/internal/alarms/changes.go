@@ -32,13 +32,7 @@ func RulesOf(f findings.Finding) []string {
 	if f.Kind != findings.KindEdit {
 		return nil
 	}
-	names := []string{f.Rule}
-	for _, s := range f.Signals {
-		if !slices.Contains(names, s.Rule) {
-			names = append(names, s.Rule)
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
+	return slices.DeleteFunc(f.Rules(), func(name string) bool {
 		_, liftable := CardRule(name)
 		return !liftable
 	})

@@ -227,11 +227,7 @@ func (w Worktree) reopen(s Stop) (Question, bool, error) {
 func (w Worktree) unlifted(items []card.Item) []card.Item {
 	own := w.Gate.Loader().WithAllowed(&policy.Policy{}, w.Repo)
 	return lists.Where(items, func(it card.Item) bool {
-		rules := []string{it.Finding.Rule}
-		for _, s := range it.Finding.Signals {
-			rules = append(rules, s.Rule)
-		}
-		return !it.Liftable || !own.ExceptsAll(rules, it.Paths())
+		return !it.Liftable || !own.ExceptsAll(it.Finding.Rules(), it.Paths())
 	})
 }
 
