@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"gitvow/card/style"
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/alarms"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/policy"
@@ -142,7 +142,7 @@ func alarmFor(cmd *cobra.Command, g *gate.Gate, words []string) (alarms.Alarm, e
 
 func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) (alarms.Alarm, error) {
 	const mostOffered = 9
-	here := slices.DeleteFunc(slices.Clone(all), func(a alarms.Alarm) bool { return !policy.SamePlace(a.Place, place) })
+	here := lists.Where(all, func(a alarms.Alarm) bool { return policy.SamePlace(a.Place, place) })
 	switch {
 	case len(all) == 0:
 		return alarms.Alarm{}, errors.New("no built-in rule has stopped a call lately; to lift one ahead of time, " +

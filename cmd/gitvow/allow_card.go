@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/cmd/internal/alarms"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings/plain"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/pattern"
@@ -33,11 +34,7 @@ func withPending(cmd *cobra.Command, all []alarms.Alarm) []alarms.Alarm {
 			raised = item.Finding.Raised
 		}
 	}
-	for _, a := range flow.Alarms(q.Card, raised) {
-		if !slices.ContainsFunc(all, func(known alarms.Alarm) bool { return known.Key == a.Key }) {
-			all = append(all, a)
-		}
-	}
+	all = lists.Distinct(append(all, flow.Alarms(q.Card, raised)...), func(a alarms.Alarm) string { return a.Key })
 	lifted := newGate().Loader().WithAllowed(&policy.Policy{}, flow.Repo)
 	all = slices.DeleteFunc(all, func(a alarms.Alarm) bool {
 		return a.OnCard() && lifted.ExceptsAll([]string{a.Matches[0].Rule}, a.Files)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings/plain"
 	"gitvow/gate/inspect"
 	"gitvow/gate/policy"
@@ -89,7 +90,7 @@ func printTestedFiles(out io.Writer, files []testedFile) {
 		fmt.Fprintln(out, "There is no policy file, so only the built-in rules apply. 'gitvow policy init' writes one.")
 	}
 	for _, file := range files {
-		failures := slices.DeleteFunc(slices.Clone(file.Tests), func(r inspect.Result) bool { return r.Passed })
+		failures := lists.Where(file.Tests, func(r inspect.Result) bool { return !r.Passed })
 		for _, r := range failures {
 			fmt.Fprintf(out, "%s %s: %s\n  want %s, got %s\n", palette.Bad.Render("FAIL"), fileLine(r.File, r.Line), plain.Line(r.Name), r.Want, r.Got)
 			printMatches(out, palette, r.Matches)

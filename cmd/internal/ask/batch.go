@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gitvow/card/phone"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/disk"
 )
@@ -91,7 +92,7 @@ func (b *batch) send(ctx context.Context, about string, m phone.Message) error {
 
 // drop withdraws the questions that pass a test. Its error means that their tokens may still work.
 func (b *batch) drop(test func(phone.Ticket) bool) error {
-	dropped := slices.DeleteFunc(slices.Clone(b.Tickets), func(t phone.Ticket) bool { return !test(t) })
+	dropped := lists.Where(b.Tickets, test)
 	if len(dropped) == 0 {
 		return nil
 	}
@@ -99,11 +100,6 @@ func (b *batch) drop(test func(phone.Ticket) bool) error {
 	err := b.save()
 	_ = b.line.phone.Withdraw(dropped...) // one that stays on the phone is dead
 	return err
-}
-
-// keepOnly withdraws every question but those with some keys.
-func (b *batch) keepOnly(keys map[string]bool) error {
-	return b.drop(func(t phone.Ticket) bool { return !keys[t.About] })
 }
 
 // collect returns the answers given while nobody listened, and withdraws what is answered or has lapsed.

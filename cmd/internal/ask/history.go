@@ -8,6 +8,7 @@ import (
 
 	"gitvow/card"
 	"gitvow/cmd/internal/agents"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
@@ -43,15 +44,8 @@ func (m *Memory) keep(items []card.Item) error {
 // History returns the question about findings that a branch has already committed. It leaves out
 // what the memory has an answer to, which spares a reviewer the commits that stacked branches share.
 func (m *Memory) History(repo *gitx.Repo, branch string, items []card.Item) (Question, error) {
-	var fresh []card.Item
-	listed := map[string]bool{}
-	for _, item := range items {
-		if m.Answer(item).Choice == "" && !listed[item.Key()] {
-			fresh = append(fresh, item)
-			listed[item.Key()] = true
-		}
-	}
-	c := card.New(repo, fresh, agents.BotOf)
+	fresh := lists.Where(items, func(item card.Item) bool { return m.Answer(item).Choice == "" })
+	c := card.New(repo, lists.Distinct(fresh, card.Item.Key), agents.BotOf)
 	c.Branch, c.Committed = branch, true
 	return Question{Card: c, id: "branch " + repo.Root + " " + branch, keeper: m, repo: repo}.by(gitx.PersonsShell)
 }

@@ -174,13 +174,7 @@ func (last listing) with(decided []card.Item) listing {
 	return last
 }
 
-func keysOf(items []card.Item) lists.Set {
-	keys := lists.Set{}
-	for _, item := range items {
-		keys[item.Key()] = true
-	}
-	return keys
-}
+func keysOf(items []card.Item) lists.Set { return lists.SetBy(items, card.Item.Key) }
 
 // choose returns the keys that a number stands for.
 func (l List) choose(last listing, number int) (lists.Set, error) {
@@ -218,10 +212,7 @@ func (l List) changedSince(last listing, stale []listed) error {
 	const mostLines = 40
 	diffs, done := l.Findings.diffs()
 	defer done()
-	items, known := l.Items(), lists.Set{}
-	for _, it := range last.Items {
-		known[it.Key] = true
-	}
+	items, known := l.Items(), lists.SetBy(last.Items, func(it listed) string { return it.Key })
 	var lines []string
 	for _, was := range stale {
 		i := slices.IndexFunc(items, func(item card.Item) bool { return item.Call == nil && item.Title() == was.Title })

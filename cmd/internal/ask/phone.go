@@ -93,7 +93,7 @@ func (l Line) wants(ctx context.Context, q Question) bool {
 
 // withdraw takes a question off the phone.
 func (l Line) withdraw(q Question) {
-	_ = l.batch(q).keepOnly(nil) // a ticket that stays fits only its own item, and lapses
+	_ = l.batch(q).drop(func(phone.Ticket) bool { return true }) // one that stays fits only its own item, and lapses
 }
 
 // exchange is a question on its way through the phone.
@@ -204,11 +204,8 @@ func openKeys(c card.Card) map[string][]int {
 // buttons of those before it. A change that is too long for a message goes file by file.
 func (e *exchange) send(ctx context.Context) error {
 	c := e.question.Card
-	open := map[string]bool{}
-	for key := range openKeys(c) {
-		open[key] = true
-	}
-	err := e.batch.keepOnly(open)
+	open := openKeys(c)
+	err := e.batch.drop(func(t phone.Ticket) bool { return len(open[t.About]) == 0 })
 	groups := c.OpenGroups()
 	if len(e.batch.Tickets) > 0 {
 		return nil

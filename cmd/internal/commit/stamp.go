@@ -81,35 +81,19 @@ func identity(answer findings.Answer) string {
 	return spelling(answer)
 }
 
-func identities(answers []findings.Answer) lists.Set { return setBy(identity, answers) }
+func identities(answers []findings.Answer) lists.Set { return lists.SetBy(answers, identity) }
 
-func spellings(answers []findings.Answer) lists.Set { return setBy(spelling, answers) }
+func spellings(answers []findings.Answer) lists.Set { return lists.SetBy(answers, spelling) }
 
 // findingsOf returns the texts of the findings that some answers are to.
 func findingsOf(answers []findings.Answer) lists.Set {
-	return setBy(func(a findings.Answer) string { return a.Finding }, answers)
-}
-
-func setBy(key func(findings.Answer) string, answers []findings.Answer) lists.Set {
-	all := make(lists.Set, len(answers))
-	for _, answer := range answers {
-		all[key(answer)] = true
-	}
-	return all
+	return lists.SetBy(answers, func(a findings.Answer) string { return a.Finding })
 }
 
 // answered is false for a record that nobody answered: an open or an observed finding.
 func answered(answer findings.Answer) bool { return trailer.Answered(answer.Choice) }
 
-func distinct(answers []findings.Answer) []findings.Answer {
-	seen := lists.Set{}
-	return lists.Where(answers, func(answer findings.Answer) bool {
-		key := identity(answer)
-		first := !seen[key]
-		seen[key] = true
-		return first
-	})
-}
+func distinct(answers []findings.Answer) []findings.Answer { return lists.Distinct(answers, identity) }
 
 func byFinding(answers []findings.Answer) map[string][]findings.Answer {
 	grouped := map[string][]findings.Answer{}

@@ -239,9 +239,8 @@ func (t *try) agentSession() string {
 // closes returns what the ledger need no longer hold once the commit is made.
 func (t *try) closes() []closing {
 	var closes []closing
-	inItem := lists.Set{}
+	inItem := lists.SetBy(t.items, func(it item) string { return it.Finding.Text })
 	for _, it := range t.items {
-		inItem[it.Finding.Text] = true
 		closes = append(closes, closing{Finding: it.Finding.Text, Path: it.Finding.Path})
 	}
 	held := lists.SetOf(lists.Where(gitx.Paths(t.content.changes), t.carded))

@@ -1,4 +1,4 @@
-// Package lists has the two things that the flows do to slices and that package slices lacks.
+// Package lists has what the flows do to slices and package slices lacks.
 package lists
 
 // Set is a set of paths or of findings' texts.
@@ -9,6 +9,15 @@ func SetOf(members []string) Set {
 	set := make(Set, len(members))
 	for _, member := range members {
 		set[member] = true
+	}
+	return set
+}
+
+// SetBy returns the set of some elements' keys.
+func SetBy[T any](all []T, key func(T) string) Set {
+	set := make(Set, len(all))
+	for _, element := range all {
+		set[key(element)] = true
 	}
 	return set
 }
@@ -25,4 +34,14 @@ func Where[T any](all []T, keep func(T) bool) []T {
 		}
 	}
 	return kept
+}
+
+// Distinct returns the first of the elements with each key, leaving all as it was.
+func Distinct[T any](all []T, key func(T) string) []T {
+	seen := Set{}
+	return Where(all, func(element T) bool {
+		known := len(seen)
+		seen[key(element)] = true
+		return len(seen) > known
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/lists"
 	"gitvow/gate/keep"
 )
 
@@ -165,10 +166,7 @@ func (p *picker) meant() []*row {
 func (p *picker) toggle() {
 	meant := p.meant()
 	pick := slices.ContainsFunc(meant, func(r *row) bool { return !r.picked })
-	things := map[string]bool{}
-	for _, r := range meant {
-		things[r.item.Key()] = true
-	}
+	things := lists.SetBy(meant, func(r *row) string { return r.item.Key() })
 	for i := range p.rows { // only one version of a thing can come back
 		if r := &p.rows[i]; r.item != nil && things[r.item.Key()] {
 			r.picked = false

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gitvow/card/style"
+	"gitvow/cmd/internal/lists"
 	"gitvow/findings/plain"
 	"gitvow/gate/keep"
 	"gitvow/gate/paths"
@@ -33,10 +34,7 @@ func (l Listing) name(c keep.Copy) string { return plain.Line(c.Name(l.Dir)) }
 
 // shown leaves out the folders that only stand for the way to other copies.
 func (t Turn) shown() []keep.Item {
-	holding := map[string]bool{}
-	for _, item := range t.Turn {
-		holding[filepath.Dir(item.Path)] = true
-	}
+	holding := lists.SetBy(t.Turn, func(item keep.Item) string { return filepath.Dir(item.Path) })
 	return slices.DeleteFunc(slices.Clone(t.Turn), func(item keep.Item) bool {
 		return item.Mode.IsDir() && holding[item.Path]
 	})
@@ -159,10 +157,7 @@ func (l Listing) Entries() []Entry {
 // Report prints what a restore has done, and returns how many copies it failed to bring back.
 func (l Listing) Report(out, errOut io.Writer, results []keep.Restored) (failed int) {
 	const mostNamed = 20
-	holding := map[string]bool{}
-	for _, r := range results {
-		holding[filepath.Dir(r.Path)] = true
-	}
+	holding := lists.SetBy(results, func(r keep.Restored) string { return filepath.Dir(r.Path) })
 	restored, replaced := 0, 0
 	for _, r := range results {
 		if r.Err != nil {
