@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitvow/findings/disk"
 	"gitvow/gitx"
 )
@@ -47,19 +49,12 @@ func (s Store) updateAnswers(answers []Answer, update func(kept, given []Answer)
 	return disk.Locked(s.SharedDir, func() error {
 		// Each write waits for the disk, which serves those that wait together with one flush.
 		const writers = 64
-		turns, results := make(chan struct{}, writers), make(chan error, len(byKey))
+		var writes errgroup.Group
+		writes.SetLimit(writers)
 		for key, given := range byKey {
-			turns <- struct{}{}
-			go func() {
-				results <- updateList(s.answers().At(key), given, update)
-				<-turns
-			}()
+			writes.Go(func() error { return updateList(s.answers().At(key), given, update) })
 		}
-		problems := make([]error, len(byKey))
-		for i := range problems {
-			problems[i] = <-results
-		}
-		return errors.Join(problems...)
+		return writes.Wait()
 	})
 }
 
