@@ -5,19 +5,25 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
 	"gitvow/gitx"
 )
 
-// UserDir is the folder of a user's policy and state.
-func UserDir(home string) string { return filepath.Join(home, ".gitvow") }
+// noHome stands in for a home that is not known. Nothing is there, and MakeDir keeps it so.
+const noHome = string(filepath.Separator) + "no-home"
+
+// UserDir is the folder of a user's policy and state. For an empty home it is one that holds nothing and takes
+// nothing, since a relative .gitvow would be the repository's own.
+func UserDir(home string) string { return filepath.Join(cmp.Or(home, noHome), ".gitvow") }
 
 // StoreName is the folder of a repository's state, in its git directory.
 const StoreName = "gitvow"
@@ -90,6 +96,9 @@ func InDir(dir string, create func() error) error {
 
 // MakeDir makes a private folder, and those above it.
 func MakeDir(dir string) error {
+	if strings.HasPrefix(dir, UserDir("")) {
+		return errors.New("there is no home folder in which to keep this; set HOME")
+	}
 	var missing []string
 	for above := dir; !Exists(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
 		missing = append(missing, above)

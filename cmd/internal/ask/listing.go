@@ -63,6 +63,9 @@ type listed struct {
 }
 
 func (l List) listings() disk.Table[listing] {
+	if l.Gate.Home == "" && l.Repo != nil {
+		return disk.Table[listing]{Dir: filepath.Join(l.store().Dir, "listed")}
+	}
 	return disk.Table[listing]{Dir: filepath.Join(disk.UserDir(l.Gate.Home), "listed")}
 }
 
