@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"gitvow/findings/plain"
 )
 
 const classifierTimeout = 30 * time.Second
@@ -33,7 +35,7 @@ type Classification struct {
 // Classification is always the one to act on: with an error, which is a Failure,
 // it confirms and gives the error as its reason.
 func Classify(ctx context.Context, command []string, dir, tool, inputJSON string) (Classification, error) {
-	stdin, err := jsonLine(struct {
+	line, err := plain.Encode(struct {
 		Tool  string          `json:"tool_name"`
 		Input json.RawMessage `json:"tool_input"`
 	}{tool, json.RawMessage(cmp.Or(inputJSON, "{}"))})
@@ -42,7 +44,7 @@ func Classify(ctx context.Context, command []string, dir, tool, inputJSON string
 	}
 	ctx, release := interruptible(ctx)
 	defer release()
-	result := process{command, dir, stdin, classifierTimeout}.run(ctx, func(stdout string) error {
+	result := process{command, dir, string(line) + "\n", classifierTimeout}.run(ctx, func(stdout string) error {
 		_, err := parseClassification(stdout)
 		return err
 	})

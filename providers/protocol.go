@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"gitvow/findings/plain"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -26,8 +28,8 @@ type Request struct {
 
 // String returns the request as it is sent, less the final newline.
 func (r Request) String() string {
-	line, _ := jsonLine(r) // strings and numbers always encode
-	return strings.TrimSuffix(line, "\n")
+	line, _ := plain.Encode(r) // strings and numbers always encode
+	return string(line)
 }
 
 // Copies names files that hold the two sides of a change. The working copy is
@@ -79,15 +81,6 @@ type Remark struct {
 	Line     int      `json:"line,omitempty"`
 	Title    string   `json:"title"`
 	Evidence []string `json:"evidence,omitempty"`
-}
-
-// jsonLine encodes value on one line, leaving "<" and "&" as a script's sed expects them.
-func jsonLine[T any](value T) (string, error) {
-	var line strings.Builder
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return line.String(), err
 }
 
 // parseResponse reads a provider's output. Its errors continue a sentence that starts with the provider.

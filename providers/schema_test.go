@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"gitvow/findings/plain"
 	"gitvow/providers/schema"
 )
 
@@ -65,7 +66,7 @@ func TestResponseSchemaAgreesWithTheParser(t *testing.T) {
 			if schemaErr := validate(output); (err == nil) != (schemaErr == nil) {
 				t.Errorf("%s: the parser says %v, and the schema %v", output, err, schemaErr)
 			}
-			if printed, _ := jsonLine(response); validate(printed) != nil {
+			if printed, _ := plain.Encode(response); validate(string(printed)) != nil {
 				t.Errorf("a shipped provider would print %s", printed)
 			}
 		}

@@ -8,6 +8,7 @@ package plain
 import (
 	"bytes"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -44,6 +45,15 @@ func JSON(encoded []byte) []byte {
 		}
 	}
 	return out
+}
+
+// Encode returns a value as one line of JSON, in which "<", ">" and "&" can still be read.
+func Encode[T any](value T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 // Hidden reports whether a character controls, reorders or hides text instead of showing as itself.

@@ -10,6 +10,7 @@ import (
 
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/install/jsonedit"
+	"gitvow/findings/plain"
 )
 
 // group is the handlers that one matcher selects.
@@ -112,13 +113,9 @@ func (c *client) entry(p Program, e agents.EventName) json.RawMessage {
 	return encode(group{Matcher: c.matcher(e), Hooks: []handler{c.handler(p, e)}})
 }
 
-// encode returns JSON in which shell operators can still be read.
 func encode[T any](value T) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // only this package's own plain types come here
-	return bytes.TrimSpace(out.Bytes())
+	encoded, _ := plain.Encode(value) // only this package's own plain types come here
+	return encoded
 }
 
 // settingsEdit registers p for each of a client's events.
