@@ -11,7 +11,6 @@ import (
 
 // How much of a program's own words reaches a person.
 const (
-	maxEvidence    = findings.MaxEvidence
 	maxItemLength  = 200 // characters
 	maxStderrLines = 8
 	maxOutputShown = 2000 // characters, in an Exchange

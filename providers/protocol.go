@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gitvow/findings"
 	"gitvow/findings/plain"
 
 	"github.com/tidwall/gjson"
@@ -146,7 +147,7 @@ func parseReview(object gjson.Result, answer Answer) (Response, error) {
 func parseEvidence(field gjson.Result) []string {
 	var evidence []string
 	for _, item := range field.Array() {
-		if len(evidence) == maxEvidence {
+		if len(evidence) == findings.MaxEvidence {
 			break
 		}
 		if text := excerpt(item.String()); text != "" {

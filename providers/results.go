@@ -121,8 +121,8 @@ func unasked(jobs []*job, deadline time.Duration, unread []string) []findings.Fi
 	if len(items) == 0 {
 		return nil
 	}
-	if len(items) > maxEvidence {
-		const listed = maxEvidence - 1
+	if len(items) > findings.MaxEvidence {
+		const listed = findings.MaxEvidence - 1
 		items = append(items[:listed], fmt.Sprintf("and %d more", len(items)-listed))
 	}
 	finding := findings.Unchecked("unasked provider questions")

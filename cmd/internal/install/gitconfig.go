@@ -18,9 +18,8 @@ import (
 
 const (
 	programKey = "gitvow.program"
-	// probeVariable makes the hooks show that they ran, and leave no trace.
-	probeVariable = agents.ProbeVariable
-	probeAnswer   = "gitvow-probe-reached"
+	// probeAnswer is how the hooks show that they ran, while agents.ProbeVariable is set.
+	probeAnswer = "gitvow-probe-reached"
 )
 
 func hookKey(event session.GitHook, key string) string { return "hook." + event.Name() + "." + key }
@@ -34,7 +33,7 @@ func gitCommand(p Program, event session.GitHook) string {
 	}
 	missing := quote("gitvow: " + string(p) + " is missing, so this commit cannot be checked. A person must run gitvow install again.")
 	return fmt.Sprintf(`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "$%s"; }; f`,
-		probeVariable, probeAnswer, p.word(), run, missing, strings.Join(agents.ShellVariables(), "$"))
+		agents.ProbeVariable, probeAnswer, p.word(), run, missing, strings.Join(agents.ShellVariables(), "$"))
 }
 
 // unlessIdle returns the start of a shell list that ends there if the hook has

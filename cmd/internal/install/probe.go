@@ -33,7 +33,7 @@ func (c *client) probeHook(h handler, dir string) (stray string, err error) {
 	argv := c.argv(h)
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), probeVariable+"=1")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), agents.ProbeVariable+"=1")
 	for name, value := range h.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
 	"gitvow/gitx"
 )
@@ -73,7 +74,7 @@ func (s *inspection) checkFiles(dir string) error {
 
 // probeGit has git run the first hook, which stops at once, before any hook of someone else's.
 func (s *inspection) probeGit(without []string, file bool) error {
-	out, supported := s.repo.RunHook(string(session.PrepareCommitMsg), []string{probeVariable + "=1"}, without, file)
+	out, supported := s.repo.RunHook(string(session.PrepareCommitMsg), []string{agents.ProbeVariable + "=1"}, without, file)
 	if supported && !strings.Contains(out, probeAnswer) {
 		return problem{strings.TrimSpace("a trial run of prepare-commit-msg did not reach gitvow\n" + out), installAgain}
 	}
