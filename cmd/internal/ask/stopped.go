@@ -99,9 +99,11 @@ func (k storedAnswers) keep(items []card.Item) error {
 	return nil
 }
 
+// LongestNote is how much of a person's note is passed on to an agent, in characters.
+const LongestNote = 2000
+
 // tellAgent leaves a refusal where the agent's hook finds it. If that fails, its next commit still tells it.
 func (k storedAnswers) tellAgent(item card.Item) {
-	const longestNote = 2000
 	id := cmp.Or(k.card.Session, item.Finding.Session)
 	note := k.noteAbout(id, item)
 	heardInDialog := item.Kept.Via == findings.ViaDialog
@@ -109,7 +111,7 @@ func (k storedAnswers) tellAgent(item card.Item) {
 		_ = note.Delete()
 		return
 	}
-	said := plain.Clip(card.Describe(item.Reply), longestNote)
+	said := plain.Clip(card.Describe(item.Reply), LongestNote)
 	_ = note.Save("- " + item.Title() + " (in " + plain.Line(k.Repo.Root) + ") was " + said)
 }
 

@@ -15,7 +15,6 @@ import (
 	"gitvow/cmd/internal/session"
 	"gitvow/findings"
 	"gitvow/findings/disk"
-	"gitvow/findings/plain"
 	"gitvow/findings/trailer"
 	"gitvow/gitx"
 	"gitvow/providers"
@@ -189,7 +188,7 @@ func (f Flow) tellOfRemoved(before, after trailer.Message, s stamp) {
 		}
 		line = f.readable(line)
 		if !slices.ContainsFunc(answersIn(trailer.Given(line)), superseded) {
-			removed = append(removed, plain.Clip(plain.Line(line), longestLine))
+			removed = append(removed, shortLine(line))
 		}
 	}
 	if len(removed) > 0 {

@@ -110,7 +110,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 			return nil, err
 		}
 		if len(covering(change, lists.Where(said, sealed))) == 0 {
-			missed = append(missed, plain.Clip(plain.Line(finding.Text), longestLine))
+			missed = append(missed, shortLine(finding.Text))
 		}
 	}
 	return missed, nil

@@ -7,7 +7,6 @@ import (
 
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
-	"gitvow/findings/plain"
 	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
@@ -31,7 +30,7 @@ func (t *try) warnOfVerify(ctx context.Context) {
 		found, _ := t.find(ctx, t.policy, changes, held.sides)
 		failing := lists.Where(found, func(f findings.Finding) bool { return !f.Observe && !recorded[f.Text] })
 		if len(failing) > 0 {
-			what := plain.Clip(plain.Line(failing[0].Text), longestLine)
+			what := shortLine(failing[0].Text)
 			if len(failing) > 1 {
 				what += " and more"
 			}
