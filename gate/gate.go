@@ -26,6 +26,7 @@ type Engines struct {
 	policy.Engines
 	SQL, SQLDamage func(text string) risk.Assessment
 	YAML           tasks.YAML
+	ListArchive    func(path string) ([]string, error)
 	Diff           func(*gitx.Objects, gitx.Change) (string, error)
 }
 
@@ -99,7 +100,7 @@ func (g *Gate) policyFor(s *scene.Scene, repo *gitx.Repo) (*policy.Policy, error
 }
 
 func (g *Gate) facts() rules.Facts {
-	return rules.Facts{SQLDamage: g.Engines.SQLDamage, Clients: g.Clients}
+	return rules.Facts{SQLDamage: g.Engines.SQLDamage, ListArchive: g.Engines.ListArchive, Clients: g.Clients}
 }
 
 func rootOf(repo *gitx.Repo) string {

@@ -22,21 +22,52 @@ func (r *Repo) list(separator string, args ...string) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(string(out), separator), separator), nil
 }
 
+// UncommittedFile is a tracked file that differs from HEAD.
+type UncommittedFile struct {
+	Path string
+	// Staged is the index's version, unless that is HEAD's, in conflict, or a submodule.
+	Staged Entry
+	// ChangedSince means that the worktree's version is not the index's.
+	ChangedSince bool
+}
+
 // Uncommitted returns the tracked files that differ from HEAD, among pathspecs relative to dir.
 // It leaves out those that have only been deleted.
-func (r *Repo) Uncommitted(dir string, pathspecs []string) ([]string, error) {
-	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain", "-z", "--untracked-files=no",
+func (r *Repo) Uncommitted(dir string, pathspecs []string) ([]UncommittedFile, error) {
+	args := []string{"-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", "--untracked-files=no",
 		"--no-renames", "--ignore-submodules=untracked", "--"}
-	entries, err := r.in(dir).list("\x00", append(args, pathspecs...)...)
-	var files []string
-	for _, entry := range entries {
-		path := entry[len("XY "):]
-		_, statErr := os.Lstat(r.Abs(path))
-		if strings.TrimSpace(entry[:len("XY")]) != "D" || statErr == nil {
-			files = append(files, path)
+	records, err := r.in(dir).list("\x00", append(args, pathspecs...)...)
+	var files []UncommittedFile
+	for _, record := range records {
+		const ordinaryFields, conflictFields = 9, 11
+		if strings.HasPrefix(record, "u ") {
+			files = append(files, UncommittedFile{Path: strings.SplitN(record, " ", conflictFields)[conflictFields-1]})
+		}
+		if !strings.HasPrefix(record, "1 ") {
+			continue
+		}
+		fields := strings.SplitN(record, " ", ordinaryFields)
+		status, staged := fields[1], entry(fields[4], fields[7])
+		file := UncommittedFile{Path: fields[8], ChangedSince: status[1] != '.'}
+		if status[0] != '.' && staged.Mode != ModeSubmodule {
+			file.Staged = staged
+		}
+		if _, statErr := os.Lstat(r.Abs(file.Path)); strings.Trim(status, ".") != "D" || statErr == nil {
+			files = append(files, file)
 		}
 	}
 	return files, err
+}
+
+// Stage puts a content in the index as it is, and leaves the worktree alone.
+func (r *Repo) Stage(path string, mode Mode, content string) error {
+	blob, err := r.runWith(nil, content, "hash-object", "-w", "--no-filters", "--stdin")
+	if err != nil {
+		return err
+	}
+	record := strconv.FormatUint(uint64(mode), 8) + "," + strings.TrimSpace(string(blob)) + "," + path
+	_, err = r.run("update-index", "--add", "--cacheinfo", record)
+	return err
 }
 
 // CleanRequest describes a git clean.

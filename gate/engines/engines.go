@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gitvow/gate"
+	"gitvow/gate/archive"
 	"gitvow/gate/policy"
 	"gitvow/gate/policy/condition"
 	"gitvow/gate/policy/python"
@@ -21,11 +22,12 @@ import (
 // All returns every engine.
 func All() gate.Engines {
 	return gate.Engines{
-		Engines:   policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
-		SQL:       sql.Analyze,
-		SQLDamage: sql.Damage,
-		YAML:      yamlToJSON,
-		Diff:      patch.Unified,
+		Engines:     policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
+		SQL:         sql.Analyze,
+		SQLDamage:   sql.Damage,
+		YAML:        yamlToJSON,
+		ListArchive: archive.List,
+		Diff:        patch.Unified,
 	}
 }
 

@@ -126,6 +126,9 @@ func (s Store) State(c Copy) State {
 	if c.Tip != nil {
 		return tipState(c)
 	}
+	if c.StagedIn != "" {
+		return s.stagedState(c)
+	}
 	info, err := os.Lstat(c.Path)
 	switch {
 	case err != nil, c.diverted():
@@ -150,6 +153,9 @@ func (s Store) State(c Copy) State {
 	return InPlace
 }
 
+// mostOfIt is the share that a file must lose to count as destroyed, and not as edited.
+const mostOfIt = 0.5
+
 // lostShare returns how much of a copy its original no longer holds, from 0 to 1: of a text's lines, or else of its
 // size. Any change to what is no text loses something.
 func (s Store) lostShare(c Copy) float64 {
@@ -161,7 +167,7 @@ func (s Store) lostShare(c Copy) float64 {
 		return 1
 	}
 	info, err := os.Lstat(c.Path)
-	if err != nil || !info.Mode().IsRegular() || !c.Mode.IsRegular() {
+	if err != nil || !info.Mode().IsRegular() || !c.Mode.IsRegular() || c.StagedIn != "" {
 		return 1
 	}
 	before, beforeErr := s.Head(c, largestText)

@@ -59,6 +59,26 @@ func (s Store) standingOf(project string) disk.Cache[standing] {
 	}
 }
 
+// unwatchedOf lists the ignored files and folders that a turn does not start by copying, as gitx.Status names them.
+// It stands apart from the worktree's list, so that an edit reads little.
+func (s Store) unwatchedOf(project string) disk.Cache[[]string] {
+	return disk.Cache[[]string]{
+		Path:   filepath.Join(s.watches().Dir, disk.Name(project)+".ignored"),
+		Key:    []string{"unwatched 1", project},
+		Layout: disk.Texts[string],
+	}
+}
+
+// Unwatched reports whether git ignored a worktree's file when the turn began, so that it may have no copy.
+func (s Store) Unwatched(repo *gitx.Repo, file string) bool {
+	rel, _ := repo.Rel(file)
+	ignored, _ := s.unwatchedOf(repo.Root).Load()
+	return slices.ContainsFunc(ignored, func(entry string) bool {
+		holds := strings.HasSuffix(entry, "/") && strings.HasPrefix(rel, entry)
+		return holds || entry == rel
+	})
+}
+
 func codeCopy(codec *disk.Codec, c *Copy) {
 	mode := int64(c.Mode)
 	disk.Number(codec, &mode)

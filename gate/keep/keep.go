@@ -57,10 +57,11 @@ type Stakes struct {
 	Layout  paths.Layout
 	Targets []Target
 	Tips    []Tip
+	Staged  []Staged
 }
 
 // Empty reports whether nothing is at stake.
-func (s Stakes) Empty() bool { return len(s.Targets) == 0 && len(s.Tips) == 0 }
+func (s Stakes) Empty() bool { return len(s.Targets)+len(s.Tips)+len(s.Staged) == 0 }
 
 // With returns the stakes of two calls together.
 func (s Stakes) With(other Stakes) Stakes {
@@ -68,6 +69,7 @@ func (s Stakes) With(other Stakes) Stakes {
 		return other
 	}
 	s.Targets, s.Tips = slices.Concat(s.Targets, other.Targets), slices.Concat(s.Tips, other.Tips)
+	s.Staged = slices.Concat(s.Staged, other.Staged)
 	return s
 }
 
@@ -85,6 +87,8 @@ type Target struct {
 	Edited bool
 	// Surely means that the file is kept even if git's index has it, or it looks like a tool's output.
 	Surely bool
+	// Perhaps means that any file in this folder may be overwritten, or none. Only the nearest are kept.
+	Perhaps bool
 }
 
 // Tip is a branch or a stash that a call deletes.
@@ -105,7 +109,7 @@ type Origin struct {
 	At   time.Time `json:"at"`
 }
 
-// Copy is one file, symlink, folder, branch or stash as it was.
+// Copy is one file, symlink, folder, staged version, branch or stash as it was.
 type Copy struct {
 	// Path is absolute. For a branch or a stash it is the repository's Main.
 	Path     string      `json:"path"`
@@ -118,10 +122,14 @@ type Copy struct {
 	Database bool      `json:"database,omitempty"`
 	Journals []Copy    `json:"journals,omitempty"`
 	Tip      *gitx.Tip `json:"tip,omitempty"`
+	// StagedIn is the top of the worktree whose index had this version, if it is not of the file itself.
+	StagedIn string `json:"staged_in,omitempty"`
 	// Persons means that it may hold a person's work.
 	Persons bool `json:"persons,omitempty"`
 	// Edited marks an earlier version of something that was not destroyed, but edited, moved or committed.
 	Edited bool `json:"edited,omitempty"`
+	// Guessed marks a file that a call may have left alone. The end of the turn settles that.
+	Guessed bool `json:"guessed,omitempty"`
 }
 
 func copyOf(path string, info fs.FileInfo) Copy {

@@ -33,7 +33,8 @@ func (w *writer) expire(now time.Time) error {
 	for _, watch := range all {
 		if watch.Last.At.Before(oldest) {
 			project := watch.Last.Project
-			problems = append(problems, disk.Remove(w.standingOf(project).Path), w.watches().At(project).Delete())
+			problems = append(problems, disk.Remove(w.standingOf(project).Path),
+				disk.Remove(w.unwatchedOf(project).Path), w.watches().At(project).Delete())
 		}
 	}
 	return errors.Join(append(problems, err)...)

@@ -32,22 +32,35 @@ func (s Store) Restore(project string, copies []Copy, now time.Time) ([]Restored
 	copies = slices.DeleteFunc(slices.Clone(copies), func(c Copy) bool { return s.State(c) == InPlace })
 	slices.SortStableFunc(copies, func(a, b Copy) int { return strings.Compare(a.Path, b.Path) })
 	var inTheWay []Copy
+	var stagedInTheWay []Staged
 	results := make([]Restored, len(copies))
 	for i, c := range copies {
+		if c.StagedIn != "" {
+			present, err := c.stagedInTheWay()
+			if err != nil {
+				return nil, err
+			}
+			results[i], stagedInTheWay = Restored{Copy: c, Replaced: len(present) > 0}, append(stagedInTheWay, present...)
+			continue
+		}
 		present := c.inTheWay()
 		results[i], inTheWay = Restored{Copy: c, Replaced: len(present) > 0}, append(inTheWay, present...)
 	}
 	err := s.write(func(w *writer) error {
 		w.deadline = now.Add(Retention) // a person is waiting, not a client
-		kept, err := w.putFiles(inTheWay)
+		kept, filesErr := w.putFiles(inTheWay)
+		staged, stagedErr := w.putStaged(stagedInTheWay, func(Copy) bool { return true })
+		err := cmp.Or(filesErr, stagedErr)
 		if err == nil {
-			err = w.record(Origin{Project: project, Turn: now, At: now, Call: "gitvow undo"}, kept)
+			err = w.record(Origin{Project: project, Turn: now, At: now, Call: "gitvow undo"}, append(kept, staged...))
 		}
 		if err != nil {
 			return fmt.Errorf("nothing was restored, because what is there now cannot be kept: %w", err)
 		}
 		for i := range results {
-			if r := &results[i]; r.Tip == nil {
+			if r := &results[i]; r.StagedIn != "" {
+				r.Err = s.restoreStaged(r.Copy)
+			} else if r.Tip == nil {
 				r.Err = s.restoreFile(r.Copy)
 			}
 		}
@@ -210,6 +223,9 @@ func (c Copy) Name(dir string) string {
 	name := strings.TrimPrefix(c.Path, dir+string(filepath.Separator))
 	if c.Mode.IsDir() {
 		return name + string(filepath.Separator)
+	}
+	if c.StagedIn != "" {
+		return name + " (staged)"
 	}
 	return name
 }

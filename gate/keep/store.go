@@ -76,7 +76,7 @@ func (e *Unkept) Unwrap() error { return e.Err }
 // Mostly there are none, so it calls origin only if there are.
 func (s Store) Keep(stakes Stakes, origin func() Origin) error {
 	copies, err := s.Survey(stakes.Layout, stakes.Targets)
-	if err == nil && len(copies)+len(stakes.Tips) == 0 {
+	if err == nil && len(copies)+len(stakes.Tips)+len(stakes.Staged) == 0 {
 		return nil
 	}
 	files, size := Amount(copies)
@@ -84,7 +84,7 @@ func (s Store) Keep(stakes Stakes, origin func() Origin) error {
 		err = fmt.Errorf("the limit for one call is %s", Size(s.Limits.Call))
 	}
 	if err == nil {
-		err = s.write(func(w *writer) error { return w.keep(origin(), copies, stakes.Tips) })
+		err = s.write(func(w *writer) error { return w.keep(origin(), copies, stakes) })
 	}
 	if err == nil {
 		return nil
@@ -109,11 +109,19 @@ func Amount(copies []Copy) (count int, size int64) {
 	return count, size
 }
 
-func (w *writer) keep(origin Origin, copies []Copy, tips []Tip) error {
+func (w *writer) keep(origin Origin, copies []Copy, stakes Stakes) error {
 	kept, err := w.putFiles(copies)
 	if err != nil {
 		return err
 	}
+	if len(stakes.Staged) > 0 {
+		staged, err := w.putStaged(stakes.Staged, w.historyOf(stakes.Layout.Project).persons)
+		if err != nil {
+			return err
+		}
+		kept = append(kept, staged...)
+	}
+	tips := stakes.Tips
 	doomed := make([]gitx.Tip, len(tips))
 	for i, tip := range tips {
 		doomed[i] = tip.Tip
@@ -137,13 +145,16 @@ func (w *writer) keep(origin Origin, copies []Copy, tips []Tip) error {
 	return w.record(origin, kept)
 }
 
-// putFiles stores the content of copies, and leaves out those whose files have gone meanwhile.
+// putFiles stores the content of copies, and leaves out those whose files have gone meanwhile, and failed guesses.
 func (w *writer) putFiles(copies []Copy) ([]Copy, error) {
 	kept := make([]Copy, 0, len(copies))
 	for _, c := range copies {
 		if !c.Mode.IsDir() {
 			err := w.putFile(&c)
 			if errors.Is(err, fs.ErrNotExist) && !disk.Exists(c.Path) {
+				continue
+			}
+			if err != nil && c.Guessed {
 				continue
 			}
 			if err != nil {
@@ -159,11 +170,15 @@ func (w *writer) putFiles(copies []Copy) ([]Copy, error) {
 func (b *batch) rewrite(drop func(Copy) bool) (int, error) {
 	before := len(b.Copies)
 	b.Copies = slices.DeleteFunc(b.Copies, drop)
-	switch len(b.Copies) {
-	case before:
+	if len(b.Copies) == before {
 		return 0, nil
-	case 0:
-		return before, b.file.Delete()
 	}
-	return before - len(b.Copies), b.file.Save(*b)
+	return before - len(b.Copies), b.save()
+}
+
+func (b *batch) save() error {
+	if len(b.Copies) == 0 {
+		return b.file.Delete()
+	}
+	return b.file.Save(*b)
 }

@@ -51,13 +51,16 @@ func (s Store) Survey(layout paths.Layout, targets []Target) ([]Copy, error) {
 		history: sync.OnceValue(func() history { return s.historyOf(layout.Project) }),
 		seen:    map[string]bool{}, repos: map[string]*gitx.Repo{},
 	}
-	for _, target := range targets {
+	// The first target to name a file decides what its copy is.
+	for _, target := range slices.SortedStableFunc(slices.Values(targets), byHarm) {
 		if gitx.Foreign(target.From) {
 			target.From = "" // so it may replace anything
 		}
 		switch {
 		case foreign(target):
 			v.err = gitx.ErrForeign
+		case target.Perhaps:
+			v.guess(target)
 		case target.Glob:
 			v.expand(target)
 		default:
@@ -69,6 +72,20 @@ func (s Store) Survey(layout paths.Layout, targets []Target) ([]Copy, error) {
 		v.err = fmt.Errorf("the limit for one call is %d files", s.Limits.CallFiles)
 	}
 	return copies, v.err
+}
+
+// byHarm puts what is destroyed before what is edited, and that before what may be left alone.
+func byHarm(a, b Target) int {
+	rank := func(target Target) int {
+		switch {
+		case target.Perhaps:
+			return 2
+		case target.Edited:
+			return 1
+		}
+		return 0
+	}
+	return rank(a) - rank(b)
 }
 
 // foreign reports whether a target lies where it must not be looked up, if only through a link.
@@ -206,7 +223,9 @@ func (v *survey) visit(path string, info fs.FileInfo, target Target) {
 		return
 	}
 	if database, ok := databaseOf(path); ok {
-		v.enter(database, Target{Surely: true})
+		if !target.Perhaps { // which comes to the database too
+			v.enter(database, Target{Surely: true})
+		}
 		return
 	}
 	worthless := info.Name() == ".git" || paths.RemadeFile(info.Name()) || v.compiled(path, info)
@@ -322,7 +341,7 @@ func (v *survey) onlyCopies() []Copy {
 			continue
 		}
 		c := copyOf(f.path, f.info)
-		c.Persons, c.Edited = v.history().persons(c), f.target.Edited
+		c.Persons, c.Edited, c.Guessed = v.history().persons(c), f.target.Edited, f.target.Perhaps
 		copies, taken[f.path] = append(copies, c), true
 		for dir := filepath.Dir(f.path); v.seen[dir] && !needed[dir]; dir = filepath.Dir(dir) {
 			needed[dir] = true
@@ -335,6 +354,7 @@ func (v *survey) onlyCopies() []Copy {
 			copies = append(copies, c)
 		}
 	}
+	copies = fewerGuesses(copies)
 	slices.SortFunc(copies, func(a, b Copy) int { return strings.Compare(a.Path, b.Path) })
 	return copies
 }

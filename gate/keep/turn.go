@@ -26,6 +26,7 @@ func (s Store) BeginTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error
 		if err := sweep.recordUnheard(turn.At); err != nil {
 			return err
 		}
+		w.noteUnwatched(repo, status)
 		incomplete = sweep.copyFiles(turn.At)
 		return sweep.save(watch{Last: turn, Running: true, Ended: sweep.Ended})
 	})
@@ -145,6 +146,20 @@ func (w *writer) sweep(repo *gitx.Repo, status gitx.Status, beginning bool) (*sw
 	return s, nil
 }
 
+func (s Store) noteUnwatched(repo *gitx.Repo, status gitx.Status) {
+	ignored := slices.DeleteFunc(slices.Clone(status.Ignored), func(rel string) bool {
+		name := path.Base(rel)
+		if strings.HasSuffix(rel, "/") {
+			return paths.RemadeFolder(name)
+		}
+		return paths.RemadeFile(name)
+	})
+	cache := s.unwatchedOf(repo.Root)
+	if before, _ := cache.Load(); !slices.Equal(before, ignored) {
+		cache.Save(ignored)
+	}
+}
+
 func outputFolders(status gitx.Status) []string {
 	return slices.DeleteFunc(slices.Clone(status.Ignored), func(rel string) bool {
 		return !strings.HasSuffix(rel, "/") || !paths.OutputFolder(path.Base(rel))
@@ -190,12 +205,7 @@ func preciousIn(top string) []string {
 		if paths.RemadeFolder(name) || name == ".git" {
 			continue
 		}
-		dir, err := os.Open(queue[0])
-		if err != nil {
-			continue
-		}
-		entries, _ := dir.ReadDir(room) // those that could be read will do
-		_ = dir.Close()
+		entries := firstEntries(queue[0], room)
 		room -= len(entries)
 		for _, entry := range entries {
 			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() && !paths.OutputFolder(name) {
@@ -234,10 +244,9 @@ func (s *sweep) recordLosses(turn Origin, now time.Time) error {
 	defer objects.Close()
 	copies := make([]Copy, len(s.lost))
 	for i, file := range s.lost {
-		const most = 0.5
 		c := file.Copy
 		moved := arrived[stamp{c.Size, c.Modified}] && !disk.Exists(c.Path)
-		c.Edited = moved || s.lostShare(c) <= most || s.gitHas(objects, c)
+		c.Edited = moved || s.lostShare(c) <= mostOfIt || s.gitHas(objects, c)
 		if c.Edited && file.reworked {
 			c.Persons = false // the person's own version was listed when the agent first changed it
 		}

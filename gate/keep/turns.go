@@ -36,6 +36,9 @@ func (c Copy) Key() string {
 	if c.Tip != nil {
 		return c.Path + "\x00" + c.Tip.Branch + "\x00" + string(c.Tip.Commit)
 	}
+	if c.StagedIn != "" {
+		return c.Path + "\x00"
+	}
 	return c.Path
 }
 
@@ -52,6 +55,9 @@ func (s Store) Turns() ([]Turn, error) {
 	turnAt, versionAt := map[turnKey]int{}, map[version]int{}
 	for _, b := range all {
 		for _, c := range b.Copies {
+			if c.Guessed && s.State(c) == InPlace {
+				continue
+			}
 			at, known := turnAt[b.turnKey()]
 			if !known {
 				at, turnAt[b.turnKey()], turns = len(turns), len(turns), append(turns, nil)

@@ -118,9 +118,16 @@ func (j *judge) weighChanges(repo *gitx.Repo, git shell.GitCall, o argv.Options)
 	if unresolved(operands) {
 		pathspecs = nil // so it may be any of them
 	}
-	files, err := repo.Uncommitted(git.Dir.Text, pathspecs)
+	uncommitted, err := repo.Uncommitted(git.Dir.Text, pathspecs)
 	if err != nil {
 		return weight{}, err
+	}
+	var files []string
+	for _, file := range uncommitted {
+		files = append(files, file.Path)
+		if file.Staged.Exists() && file.ChangedSince && resetsIndex(git, len(operands) > 0, revision) {
+			j.staged = append(j.staged, keep.Staged{Repo: repo, Path: file.Path, Entry: file.Staged})
+		}
 	}
 	keepable := true
 	if revision != "" {
@@ -152,6 +159,9 @@ func (j *judge) discarded(git shell.GitCall, o argv.Options) (paths []argv.Word,
 		return o.Operands, o.Text("-s --source")
 	case "checkout-index":
 		return nil, ""
+	case "apply":
+		paths, _ = j.pipedDiff(o.Operands)
+		return paths, ""
 	case "checkout":
 		paths = j.checkedOutPaths(git, o)
 	}
@@ -159,6 +169,19 @@ func (j *judge) discarded(git shell.GitCall, o argv.Options) (paths []argv.Word,
 		revision = o.Operand(0)
 	}
 	return paths, revision
+}
+
+// resetsIndex reports whether a command that discards changes takes the staged ones too.
+func resetsIndex(git shell.GitCall, namesPaths bool, revision string) bool {
+	switch git.Subcommand {
+	case "restore":
+		return git.Parse().Has("-S --st[aged]")
+	case "checkout":
+		return revision != "" || !namesPaths
+	case "apply":
+		return git.Parse().Has("--index -3 --3way")
+	}
+	return git.Subcommand != "checkout-index"
 }
 
 // leftBehind tells of the commits that a reset takes off the branch.
@@ -269,7 +292,7 @@ func (j *judge) weighWorktree(repo *gitx.Repo, git shell.GitCall, o argv.Options
 			return weight{}, err
 		}
 		for _, file := range files {
-			j.stake(keep.Target{Path: other.Abs(file), Surely: true})
+			j.stake(keep.Target{Path: other.Abs(file.Path), Surely: true})
 		}
 		j.stake(keep.Target{Path: other.Root, Tree: o.Operand(0) != "update"})
 	}

@@ -110,6 +110,7 @@ type judge struct {
 	sqlTexts  map[string]bool        // the SQL that has been assessed
 	writesSQL bool                   // an earlier query selects the text of dangerous statements
 	tips      []keep.Tip             // the branches and stashes that the line deletes
+	staged    []keep.Staged          // the versions that it takes out of an index
 	keptFile  string                 // the kept file that the SQL being judged goes to, if any
 	sqlFiles  map[string]bool        // the files of SQL that have been read
 }
@@ -118,6 +119,8 @@ type judge struct {
 type Facts struct {
 	// SQLDamage assesses SQL. If some must be read and it is nil, judging fails with call.ErrNeedsEngine.
 	SQLDamage func(string) risk.Assessment
+	// ListArchive names the files in an archive. It is needed as SQLDamage is, but only for Stakes.
+	ListArchive func(path string) ([]string, error)
 	// Clients returns the footprint of every client. If it is nil, no client's settings are protected.
 	Clients func() call.Footprint
 	// Production names branches that are protected beside the usual ones.
@@ -188,8 +191,11 @@ func defaultPolicy(s *scene.Scene, facts Facts) ([]verdict.Match, error) {
 		return nil, j.err
 	}
 	if facts.Stakes != nil && !s.Hypothetical {
+		if err := j.stakeUnpacked(); err != nil {
+			return nil, err
+		}
 		j.stakeFiles()
-		facts.Stakes.Tips = j.tips
+		facts.Stakes.Tips, facts.Stakes.Staged = j.tips, j.staged
 	}
 	return j.matches, nil
 }
@@ -212,6 +218,9 @@ func (j *judge) shellCommand(tool string) {
 	// manage.py and artisan are programs, whichever interpreter is named before them.
 	if argv.Names("python php node").Has(tool) && len(args) > 0 {
 		tool, args = shell.Command{Args: args}.Tool(), args[1:]
+	}
+	if tool == "patch" {
+		j.reversePatch(args)
 	}
 	j.database(tool, args)
 	j.request(tool)

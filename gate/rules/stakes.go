@@ -73,7 +73,7 @@ func (j *judge) stakeFiles() {
 }
 
 // stakeEdit notes a file that a client's own tool changes, unless
-// that is a mere edit in the worktree, which the start of the turn covers.
+// that is a mere edit to a file that git or the start of the turn has.
 func (j *judge) stakeEdit(edit call.File, mayBeMove bool) {
 	target := keep.Target{Path: scene.Resolve(j.Abs(edit.Path))}
 	info, err := gitx.Stat(target.Path)
@@ -93,7 +93,7 @@ func (j *judge) stakeEdit(edit call.File, mayBeMove bool) {
 	}
 	target.Edited = !replaces
 	inWorktree := j.Repo != nil && paths.Within(target.Path, j.Repo.Root)
-	if replaces || !inWorktree {
+	if replaces || !inWorktree || keep.Of(j.Home).Unwatched(j.Repo, target.Path) {
 		j.stake(target)
 	}
 }

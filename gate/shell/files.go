@@ -62,6 +62,7 @@ func (r *reader) touch(in *invocation) {
 	how.Spares = p.spares == "*" || o.Has(p.spares)
 	switch p.operands {
 	case ignores:
+		r.unpacks(in, o)
 		r.touchSpecial(in, o, how)
 		return
 	case copies, moves, linksTo:
@@ -86,6 +87,9 @@ func (r *reader) touch(in *invocation) {
 		}
 	}
 	r.addFiles(in, how, files...)
+	if p.tools == compressors {
+		r.decompresses(in, o)
+	}
 	if in.tool == "shred" && o.Has("-u --remove") {
 		r.addFiles(in, File{Access: Removes}, files...)
 	}

@@ -43,6 +43,8 @@ const (
 	copyValued argv.Names = "-t --target-directory -S --suffix"
 	noClobber  argv.Names = "-n --no-clobber"
 	recursive  argv.Names = "-r -R --r[ecursive]"
+
+	compressors argv.Names = "gzip gunzip bzip2 bunzip2 xz unxz"
 )
 
 var programs = []program{
@@ -71,7 +73,7 @@ var programs = []program{
 	{tools: "fallocate", operands: writes, valued: "-l --length -o --offset"},
 	{tools: "shred", operands: writes, valued: "-n --iterations -s --size"},
 	{tools: "patch", operands: edits, valued: "-p -i --input -o --output -d -r -F", reads: "-i --input", writes: "-o --output", inert: "--dry-run"},
-	{tools: "gzip gunzip bzip2 bunzip2 xz unxz", operands: writes, spares: "*", inert: "-c --stdout -l --list -t --test"},
+	{tools: compressors, operands: writes, spares: "*", inert: "-c --stdout -l --list -t --test"},
 
 	{tools: "rm srm", operands: removes, recursive: recursive},
 	{tools: "rmdir unlink", operands: removes},
@@ -96,9 +98,13 @@ var programs = []program{
 		valued: curlWrites + " " + curlSends + " -T --upload-file -K --config -X --request -u --user -A -e -b -m -w -x -r -E --output-dir --retry --max-time"},
 	{tools: "wget", valued: "-O --output-document -o -a -P --directory-prefix -i -t -T -U --header --post-file --body-file",
 		writes: "-O --output-document -o -a", reads: "-i --post-file --body-file"},
-	{tools: "tar bsdtar", valued: "-f --file -C --directory -T --files-from -X --exclude --strip-components -I"},
+	{tools: "tar bsdtar", valued: "-f --file -C --directory -T --files-from -X --exclude --strip[-components] -I"},
 	{tools: "zip", valued: "-x -i -P", recursive: "-r"},
 	{tools: "unzip", valued: "-d -x -P", writes: "-d", inert: "-l -t -p -v -Z"},
+	{tools: "7z 7za 7zr 7zz", valued: "-o -p -t -a -x -i -m"},
+	{tools: "unrar zipfile tarfile"},
+	{tools: "jar", valued: "-f --file"},
+	{tools: "cpio", valued: "-D --directory -F --file -H"},
 	{tools: "dd dcfldd"},
 	{tools: "openssl", valued: argv.LongOnly + "--in --out --keyout", reads: "--in", writes: "--out --keyout", inert: "--pubout --noout"},
 	{tools: "gcc g++ cc clang rustc", valued: "-o", writes: "-o"},

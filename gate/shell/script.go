@@ -116,6 +116,8 @@ type Command struct {
 	StdinFile string
 	// Files are the files that its redirections and known arguments name.
 	Files []File
+	// Unpacks is the archive that it extracts, or nil.
+	Unpacks *Unpacking
 	// VolumeDeletes are what the container that it starts deletes in named volumes.
 	VolumeDeletes []VolumeFile
 	// Queries are the SQL that its inline code sends to a database.

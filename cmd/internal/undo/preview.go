@@ -43,7 +43,8 @@ func (l Listing) preview(item keep.Item, state keep.State, ink style.Palette, ma
 	}
 	now, err := gitx.ReadRegular(item.Path, largestPreview)
 	mask.private = mask.private || strings.Contains(now+string(start), "PRIVATE KEY")
-	if state == keep.Changed && err == nil && item.Size <= largestPreview && now != string(start) {
+	replacesFile := state == keep.Changed && item.StagedIn == ""
+	if replacesFile && err == nil && item.Size <= largestPreview && now != string(start) {
 		return difference(now, string(start), ink, mask)
 	}
 	var lines []string

@@ -115,7 +115,7 @@ func (l Listing) List(out io.Writer) {
 // Entry is a copy as --json shows it.
 type Entry struct {
 	Turn    int        `json:"turn"`
-	Kind    string     `json:"kind"` // file, symlink, folder, branch or stash
+	Kind    string     `json:"kind"` // file, symlink, folder, staged, branch or stash
 	Path    string     `json:"path"`
 	Name    string     `json:"name,omitempty"` // a branch's, or a stash's message
 	Size    int64      `json:"size"`
@@ -143,6 +143,8 @@ func (l Listing) Entries() []Entry {
 				e.Kind, e.Name = "branch", item.Tip.Branch
 			case item.Tip != nil:
 				e.Kind, e.Name = "stash", item.Tip.Subject
+			case item.StagedIn != "":
+				e.Kind = "staged"
 			case item.Mode.IsDir():
 				e.Kind = "folder"
 			case !item.Mode.IsRegular():

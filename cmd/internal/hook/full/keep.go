@@ -2,6 +2,7 @@ package full
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"gitvow/cmd/internal/agents"
@@ -37,15 +38,20 @@ func (k keeper) worktree(repo *gitx.Repo, status gitx.Status) error {
 
 // finish returns the line that tells the person what the ending turn has destroyed of theirs, or "".
 func (k keeper) finish() (string, error) {
+	unsettled := k.store.SettleGuesses(k.ending.Session, k.ending.Turn)
 	destroyed, err := k.store.Destroyed(k.ending.Session, k.ending.Turn)
-	err = errors.Join(err, k.state.Turn().Save(k.ending.At), k.store.Prune(k.ending.At))
+	err = errors.Join(unsettled, err, k.state.Turn().Save(k.ending.At), k.store.Prune(k.ending.At))
 	if len(destroyed) == 0 {
 		return "", err
 	}
 	const shown, width = 3, 40
 	var names []string
 	for _, c := range destroyed[:min(len(destroyed), shown)] {
-		names = append(names, plain.Clip(plain.Line(c.Name(gitx.Resolve(k.event.Call.Dir))), width))
+		name := c.Name(gitx.Resolve(k.event.Call.Dir))
+		if len(name) > width && c.Tip == nil && strings.ContainsRune(name, filepath.Separator) {
+			name = filepath.Join("…", c.Name(filepath.Dir(c.Path)))
+		}
+		names = append(names, plain.Clip(plain.Line(name), width))
 	}
 	list, them := strings.Join(names, ", "), "them"
 	if more := len(destroyed) - shown; more > 0 {
