@@ -140,8 +140,8 @@ func withoutPrinted(line string) string {
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
 			}
-			for _, arg := range writingArguments(node, line, node.Pos().Offset() < savedUntil) {
-				replace(arg.Pos().Offset(), arg.End().Offset(), "'"+Omitted+"'")
+			for _, content := range writingArguments(node, line, node.Pos().Offset() < savedUntil) {
+				replace(content.start, content.end, "'"+Omitted+"'")
 			}
 		case *syntax.Redirect:
 			if node.Op == syntax.WordHdoc {
@@ -154,51 +154,76 @@ func withoutPrinted(line string) string {
 
 // mayFillFile spares most lines a second parse.
 func mayFillFile(line string) bool {
-	prints := strings.Contains(line, "echo") || strings.Contains(line, "printf") || strings.Contains(line, "<<<")
-	printsToFile := prints && plain.Mentions(line, ">", "tee")
-	edits := strings.Contains(line, "sed ") && plain.Mentions(line, "-i", "-Ei", "-ri", ">", "tee")
-	return printsToFile || edits || carriesContents(line)
+	prints := plain.Mentions(line, "echo", "print", "<<<", "console.log", "puts")
+	printsToFile := prints && plain.Mentions(line, ">", "tee", "sponge")
+	return printsToFile || carriesContents(line) || mayEdit(line)
 }
 
-// substitutions returns the s commands of a sed that edits in place, or whose output is saved.
-func substitutions(call *syntax.CallExpr, line string, saved bool) (edits []*syntax.Word) {
-	at := slices.IndexFunc(call.Args, func(arg *syntax.Word) bool { return argv.Names("sed gsed").Has(arg.Lit()) })
+// lineEditors rewrite the text that they are given, by a script on the command line.
+const lineEditors argv.Names = "sed gsed perl ruby awk gawk mawk sd yq jq"
+
+func mayEdit(line string) bool {
+	if !plain.Mentions(line, ">", "tee", "sponge", "i ", "i.", "-i", "-I", "sd ") {
+		return false
+	}
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if len(word) <= len("perl") && lineEditors.Has(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// span is a part of a line, in bytes.
+type span struct{ start, end uint }
+
+// writingArguments returns where a call has a patch, inline code that writes a file, or an editor's script for one.
+func writingArguments(call *syntax.CallExpr, line string, saved bool) []span {
+	written := make([]argv.Word, len(call.Args))
+	for i, arg := range call.Args {
+		written[i].Text = line[arg.Pos().Offset():arg.End().Offset()]
+	}
+	scripts := editorScripts(written, saved)
+	var spans []span
+	for i := 1; i < len(call.Args); i++ {
+		text, end := written[i].Text, call.Args[i].End().Offset()
+		isCode := argv.Names("-c -e -r -Command apply_patch").Has(written[i-1].Text)
+		printed := saved && plain.Mentions(text, "print(", "console.log(")
+		fillsFile := printed || carriesContents(text)
+		if isCode && fillsFile {
+			spans = append(spans, span{end - uint(len(text)), end})
+			continue
+		}
+		if len(scripts) == 0 {
+			continue
+		}
+		attached := strings.HasPrefix(text, "-") && strings.HasSuffix(text, scripts[0].Text)
+		if attached || text == scripts[0].Text {
+			spans, scripts = append(spans, span{end - uint(len(scripts[0].Text)), end}), scripts[1:]
+		}
+	}
+	return spans
+}
+
+// editorScripts returns the scripts of a line editor that edits in place, or whose output is saved.
+// One that only picks lines by their numbers holds no text.
+func editorScripts(call []argv.Word, saved bool) []argv.Word {
+	at := slices.IndexFunc(call, func(arg argv.Word) bool { return lineEditors.Has(path.Base(arg.Text)) })
 	if at < 0 {
 		return nil
 	}
-	for _, arg := range call.Args[at+1:] {
-		written := line[arg.Pos().Offset():arg.End().Offset()]
-		saved = saved || argv.Names("-i* -Ei* -ri* --in-place*").Has(written)
-		script := strings.TrimLeft(written, `'"0123456789,$`)
-		startsSo := len(script) > 1 && script[0] == 's' && strings.ContainsAny(script[1:2], "/|#@,:!~%")
-		if startsSo && strings.Count(script, script[1:2]) >= 3 {
-			edits = append(edits, arg)
-		}
-	}
-	if !saved {
+	scripts, inPlace := shell.EditorScripts(shell.Command{Args: call[at:]})
+	if !inPlace && !saved {
 		return nil
 	}
-	return edits
-}
-
-// writingArguments returns the arguments that are a patch, inline code that writes a file, or sed's edits to one.
-func writingArguments(call *syntax.CallExpr, line string, saved bool) []*syntax.Word {
-	if edits := substitutions(call, line, saved); edits != nil {
-		return edits
-	}
-	for i := 1; i < len(call.Args); i++ {
-		arg := call.Args[i]
-		isCode := argv.Names("-c -e -Command apply_patch").Has(call.Args[i-1].Lit())
-		if isCode && carriesContents(line[arg.Pos().Offset():arg.End().Offset()]) {
-			return []*syntax.Word{arg}
-		}
-	}
-	return nil
+	return slices.DeleteFunc(scripts, func(script argv.Word) bool {
+		return strings.Trim(script.Text, `'"0123456789,;$dp.`) == ""
+	})
 }
 
 func carriesContents(text string) bool {
-	return plain.Mentions(text, "*** Begin Patch", ".write(", ".write_", "writeFile", "appendFile",
-		"Set-Content", "Add-Content", "Out-File", "::WriteAll")
+	return plain.Mentions(text, "*** Begin Patch", ".write(", ".write_", ".writelines(", "File.write", "writeFile",
+		"appendFile", "file_put_contents", "Set-Content", "Add-Content", "Out-File", "::WriteAll")
 }
 
 // quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.
@@ -220,7 +245,8 @@ func saves(stmt *syntax.Stmt) bool {
 	case *syntax.BinaryCmd:
 		return cmd.Op == syntax.Pipe && saves(cmd.Y)
 	case *syntax.CallExpr:
-		if slices.ContainsFunc(cmd.Args, func(arg *syntax.Word) bool { return arg.Lit() == "tee" }) {
+		copiesInput := func(arg *syntax.Word) bool { return argv.Names("tee sponge").Has(arg.Lit()) }
+		if slices.ContainsFunc(cmd.Args, copiesInput) {
 			return true
 		}
 	}

@@ -47,13 +47,23 @@ func TestWhatIsLoggedOfWindowsLines(t *testing.T) {
 	}
 }
 
-func TestWhatSedPutsInAFileIsNotLogged(t *testing.T) {
+func TestWhatALineEditorPutsInAFileIsNotLogged(t *testing.T) {
 	for line, want := range map[string]string{
-		`sed -i 's/changeme/hunter2/' .env`:                `sed -i '[omitted]' .env`,
-		`sudo sed -i.bak -e "2s|a|$B c|g" -e s/a/b/ s/a`:   `sudo sed -i.bak -e '[omitted]' -e '[omitted]' s/a`,
-		`sed 's/changeme/hunter2/' .env.example > .env`:    `sed '[omitted]' .env.example > .env`,
-		`sh -c "sed -Ei 's/changeme/hunter2/' .env"`:       `sh -c "sed -Ei '[omitted]' .env"`,
-		`grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`: `grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`,
+		`sed -i 's/changeme/hunter2/' .env`:                      `sed -i '[omitted]' .env`,
+		`sudo sed -i.bak -e "2s|a|$B c|g" -e s/a/b/ s/a`:         `sudo sed -i.bak -e '[omitted]' -e '[omitted]' s/a`,
+		`sed 's/changeme/hunter2/' .env.example > .env`:          `sed '[omitted]' .env.example > .env`,
+		`sh -c "sed -Ei 's/changeme/hunter2/' .env"`:             `sh -c "sed -Ei '[omitted]' .env"`,
+		`sed -i '3a KEY=one' a; sed -i '' -e '/x/i\' -e two a`:   `sed -i '[omitted]' a; sed -i '' -e '[omitted]' -e '[omitted]' a`,
+		`sed -ni --expression='/^KEY/c one' a`:                   `sed -ni --expression='[omitted]' a`,
+		`/bin/sed -i '/^KEY/s/=.*/=one/' a; sed -i 2,3d a`:       `/bin/sed -i '[omitted]' a; sed -i 2,3d a`,
+		`perl -pi -e 's/a/one/' a; perl -0pi.bak -e's/a/two/' a`: `perl -pi -e '[omitted]' a; perl -0pi.bak -e'[omitted]' a`,
+		`ls | xargs ruby -i -pe 'sub(/a/, "one")'`:               `ls | xargs ruby -i -pe '[omitted]'`,
+		`perl -ne 'print if /a/' a`:                              `perl -ne 'print if /a/' a`,
+		`awk '{print "one"}' a > b; sd a one b`:                  `awk '[omitted]' a > b; sd '[omitted]' '[omitted]' b`,
+		`yq e -i '.a = "one"' a; jq '.a = 1' a | sponge a`:       `yq e -i '[omitted]' a; jq '[omitted]' a | sponge a`,
+		`python3 -c 'print("one")' > a`:                          `python3 -c '[omitted]' > a`,
+		`php -r 'file_put_contents("a", "one");'`:                `php -r '[omitted]'`,
+		`grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`:       `grep -i a b | sed 's/a/b/' 2>/dev/null; sed 1d a`,
 	} {
 		if got := withoutContents(line); got != want {
 			t.Errorf("%s\n got %s\nwant %s", line, got, want)

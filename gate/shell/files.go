@@ -58,7 +58,8 @@ func (r *reader) touch(in *invocation) {
 	}
 	r.addFiles(in, File{Access: Reads}, o.Values(p.reads)...)
 	r.addFiles(in, File{Access: Writes}, o.Values(p.writes)...)
-	how, files := File{Recursive: p.recursive == "*" || o.Has(p.recursive)}, p.fileOperands(o)
+	_, files := p.splitOperands(o)
+	how := File{Recursive: p.recursive == "*" || o.Has(p.recursive)}
 	how.Spares = p.spares == "*" || o.Has(p.spares)
 	switch p.operands {
 	case ignores:

@@ -63,7 +63,7 @@ func (r *reader) interpret(in *invocation) stream {
 	}
 	editsLines := in.tool == "perl" || in.tool == "ruby"
 	if editsLines && o.Has("-i") {
-		r.addFiles(in, File{Access: Writes}, files...)
+		r.addFiles(in, File{Access: Writes, Edits: true}, files...)
 	} else if editsLines && o.Has("-n -p") {
 		r.addFiles(in, File{Access: Reads}, files...)
 	}

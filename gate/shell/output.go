@@ -180,7 +180,7 @@ func list(o argv.Options) stream {
 func (r *reader) filter(in *invocation) stream {
 	program, _ := findProgram(in.tool)
 	o := argv.Split(in.args(), program.valued)
-	files := program.fileOperands(o)
+	_, files := program.splitOperands(o)
 	searches := program.script != ""
 	switch {
 	case searches && o.Has("-l -L --files-with-matches --files-without-match --files"):

@@ -120,10 +120,24 @@ func findProgram(tool string) (*program, bool) {
 	return &program{}, false
 }
 
-// fileOperands returns the operands that are files.
-func (p *program) fileOperands(o argv.Options) []argv.Word {
+// EditorScripts returns the code that sed, perl or one of their kin is given, and whether it edits files in place.
+// The arguments may still have their quotes.
+func EditorScripts(c Command) (scripts []argv.Word, inPlace bool) {
+	p, known := findProgram(c.Tool())
+	if !known {
+		valued, code := interpreterOptions(c.Tool())
+		o := argv.Leading(c.Args[1:], valued)
+		return o.Values(code), o.Has("-i")
+	}
+	o := argv.Split(c.Args[1:], p.valued)
+	scripts, _ = p.splitOperands(o)
+	return append(o.Values("-e --expression"), scripts...), p.operands == edits || o.Has(p.inPlace)
+}
+
+// splitOperands tells the operands that are a pattern or a program from those that are files.
+func (p *program) splitOperands(o argv.Options) (scripts, files []argv.Word) {
 	operands := o.Operands
-	if len(operands) > 0 && operands[0].Text == "" && o.Has(p.inPlace) { // BSD's sed -i ''
+	if len(operands) > 0 && strings.Trim(operands[0].Text, `'"`) == "" && o.Has(p.inPlace) { // BSD's sed -i ''
 		operands = operands[1:]
 	}
 	if len(operands) > 1 && p.tools == "yq" && argv.Names("e eval ea eval-all").Has(operands[0].Text) {
@@ -136,5 +150,6 @@ func (p *program) fileOperands(o argv.Options) []argv.Word {
 	case p.script != "" && !o.Has(p.script):
 		skip = 1
 	}
-	return operands[min(skip, len(operands)):]
+	skip = min(skip, len(operands))
+	return operands[:skip], operands[skip:]
 }
