@@ -137,7 +137,8 @@ func alarmFor(cmd *cobra.Command, g *gate.Gate, words []string) (alarms.Alarm, e
 	if m.File == "" {
 		return alarms.Alarm{}, fmt.Errorf("%s is self-protection, which is never lifted", m.Rule)
 	}
-	return alarms.Alarm{}, fmt.Errorf("%s is not a built-in rule; to change it, edit %s", m.Rule, fileLine(m.File, m.Line))
+	return alarms.Alarm{}, fmt.Errorf("%s is not a built-in rule; to change it, edit %s", m.Rule,
+		fileLine(m.File, m.Line))
 }
 
 func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) (alarms.Alarm, error) {
@@ -225,7 +226,8 @@ func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
 	palette, ways := style.For(out), f.ways(a)
 	fmt.Fprintln(out, palette.Strong.Render(hanging(plain.Block(a.Text), 0)))
 	for _, m := range a.Matches {
-		fmt.Fprintln(out, " ", actionStyle(palette, m.Action).Render(m.Rule), hanging(plain.Line(m.Reason), len(m.Rule)+3))
+		fmt.Fprintln(out, " ", actionStyle(palette, m.Action).Render(m.Rule),
+			hanging(plain.Line(m.Reason), len(m.Rule)+3))
 	}
 	fmt.Fprintln(out)
 	switch {
@@ -234,9 +236,11 @@ func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
 	case len(ways) == 0 && a.OnCard():
 		return errors.New("its folder is the whole repository; leave out --target to lift the rule for its files")
 	case len(ways) == 0 && a.Ways.Command != nil:
-		return errors.New("gitvow cannot tell for sure what that call acts on; leave out --target to allow this command")
+		return errors.New("gitvow cannot tell for sure what that call acts on; " +
+			"leave out --target to allow this command")
 	case len(ways) == 0:
-		return errors.New("no lasting exception can cover just that call; --once lets it pass, and 'disable' in a policy drops the rule")
+		return errors.New("no lasting exception can cover just that call; --once lets it pass, " +
+			"and 'disable' in a policy drops the rule")
 	}
 	chosen := ways[0]
 	if !f.yes {
@@ -258,7 +262,8 @@ func (f *allowFlags) lift(out io.Writer, g *gate.Gate, a alarms.Alarm) error {
 		if err := store.AllowOnce(a, now); err != nil {
 			return err
 		}
-		fmt.Fprintln(out, palette.Good.Render("Allowed once."), "Have the agent make exactly the same call within an hour.")
+		fmt.Fprintln(out, palette.Good.Render("Allowed once."),
+			"Have the agent make exactly the same call within an hour.")
 		return nil
 	}
 	var added []policy.Allowance

@@ -46,7 +46,8 @@ func removeAllowed(out io.Writer, loader policy.Loader, place string, ids []stri
 	}
 	for _, id := range ids {
 		if !slices.Contains(known, id) {
-			return fmt.Errorf("no exception here has the id %q, so nothing was removed; 'gitvow allow --list' shows them", id)
+			return fmt.Errorf("no exception here has the id %q, so nothing was removed; "+
+				"'gitvow allow --list' shows them", id)
 		}
 	}
 	if len(ids) == 0 {

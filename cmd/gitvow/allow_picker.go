@@ -26,7 +26,8 @@ type option struct {
 	whole       bool // the note is what the person agrees to, so it is never cut
 }
 
-// pick asks for one of up to nine options, and returns its index. What does not fit the screen is printed, and asked by number.
+// pick asks for one of up to nine options, and returns its index. What does not fit the screen is printed,
+// and asked by number.
 func pick(out io.Writer, question string, options []option) (int, error) {
 	p := &picker{question: question, options: options, palette: style.For(out), width: outputWidth()}
 	if !isTerminal(os.Stdin) {

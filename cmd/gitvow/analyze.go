@@ -79,7 +79,8 @@ The JSON has risk, reason, part and unparsed.`,
 	return cmd
 }
 
-// parseAroundText reads the flags and returns the other arguments, among them any that start with "--" and hold white space.
+// parseAroundText reads the flags and returns the other arguments, among them any that start with "--" and
+// hold white space.
 func parseAroundText(cmd *cobra.Command, args []string) ([]string, error) {
 	if text := slices.IndexFunc(args, func(arg string) bool {
 		return strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, " \t\n")
@@ -131,7 +132,8 @@ func textToAnalyze(words []string) (string, error) {
 	if len(words) == 0 && isTerminal(os.Stdin) {
 		return "", usageError("give the text as an argument, or pipe it in")
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop)), hook.MaxPayload+1))
+	decoded := transform.NewReader(os.Stdin, unicode.BOMOverride(transform.Nop))
+	data, err := io.ReadAll(io.LimitReader(decoded, hook.MaxPayload+1))
 	if len(data) > hook.MaxPayload {
 		return "", fmt.Errorf("the input is larger than %d MiB; analyze it in parts", hook.MaxPayload>>20)
 	}

@@ -40,8 +40,9 @@ A provider that is new or has changed is not run. While you write one, --try run
 as it stands, this once, and trusts nothing; that is for a person.
 
 Exits 2 if a provider fails or the policy is broken, and 1 if no provider can be asked.`,
-		Example: "  gitvow ask gate_bearing auth/roles.go\n  gitvow ask route_gate /v2/refunds --path api/pay.go\n  gitvow ask review_change",
-		Args:    cobra.RangeArgs(1, 2),
+		Example: "  gitvow ask gate_bearing auth/roles.go\n  gitvow ask route_gate /v2/refunds --path api/pay.go\n" +
+			"  gitvow ask review_change",
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			question, err := providers.ParseQuestion(args[0])
 			if err != nil {
@@ -94,19 +95,23 @@ func panelFor(stderr io.Writer, question providers.Question, name string) (provi
 	}
 	takes := func(provider providers.Provider) bool { return provider.Takes(question) }
 	if name != "" {
-		named := slices.DeleteFunc(slices.Concat(p.Providers(), p.UntrustedProviders()), func(provider providers.Provider) bool {
+		all := slices.Concat(p.Providers(), p.UntrustedProviders())
+		named := slices.DeleteFunc(all, func(provider providers.Provider) bool {
 			return provider.Name != name || !takes(provider)
 		})
 		if len(named) == 0 {
-			return providers.Panel{}, fmt.Errorf("no provider called %q takes %s; 'gitvow policy status' lists them", name, question)
+			return providers.Panel{}, fmt.Errorf("no provider called %q takes %s; 'gitvow policy status' lists them",
+				name, question)
 		}
 		return providers.Panel{Repo: repo, Providers: named}, nil
 	}
-	none := fmt.Errorf(`no provider is configured for %s; list it in a provider's "questions", or start one with 'gitvow provider new NAME'`, question)
+	none := fmt.Errorf(`no provider is configured for %s; list it in a provider's "questions", `+
+		"or start one with 'gitvow provider new NAME'", question)
 	for _, provider := range p.UntrustedProviders() {
 		if takes(provider) {
 			fmt.Fprintf(stderr, "gitvow: provider %s was not run: it is new or has changed, and is not trusted. "+
-				"Review it with 'gitvow policy trust' or, if you are writing it, add --try %[1]s.\n", plain.Line(provider.Name))
+				"Review it with 'gitvow policy trust' or, if you are writing it, add --try %[1]s.\n",
+				plain.Line(provider.Name))
 			none = exitFailed
 		}
 	}
@@ -116,7 +121,9 @@ func panelFor(stderr io.Writer, question providers.Question, name string) (provi
 	return providers.Panel{Repo: repo, Providers: p.Providers()}, nil
 }
 
-func askPanel(ctx context.Context, panel providers.Panel, question providers.Question, subject, path string) ([]providers.Exchange, error) {
+func askPanel(
+	ctx context.Context, panel providers.Panel, question providers.Question, subject, path string,
+) ([]providers.Exchange, error) {
 	switch question {
 	case providers.ReviewChange:
 		head, err := panel.Repo.CommitID("HEAD")
@@ -125,7 +132,8 @@ func askPanel(ctx context.Context, panel providers.Panel, question providers.Que
 		}
 		changes, err := panel.Repo.Staged(head)
 		if err != nil || len(changes) == 0 {
-			return nil, cmp.Or(err, errors.New("nothing is staged; 'git add' the changes that the providers should review"))
+			return nil, cmp.Or(err,
+				errors.New("nothing is staged; 'git add' the changes that the providers should review"))
 		}
 		return panel.Review(ctx, changes, patch.Unified), nil
 	case providers.GateBearing:

@@ -32,9 +32,11 @@ desktop have had no input for approvals.away_after.`,
 				return err
 			}
 			if phone.File(home).Exists() {
-				fmt.Fprintln(cmd.OutOrStdout(), "You are away. Until 'gitvow back', what agents ask goes to your phone.")
+				fmt.Fprintln(cmd.OutOrStdout(),
+					"You are away. Until 'gitvow back', what agents ask goes to your phone.")
 			} else {
-				fmt.Fprintln(cmd.OutOrStdout(), "You are away, but no phone is set up, so agents will wait at the terminal.\nRun 'gitvow phone setup'.")
+				fmt.Fprintln(cmd.OutOrStdout(), "You are away, but no phone is set up, "+
+					"so agents will wait at the terminal.\nRun 'gitvow phone setup'.")
 			}
 			return nil
 		},

@@ -35,7 +35,8 @@ func backCommand() *cobra.Command {
 				err = line.Recall(cmd.Context())
 			}
 			if err != nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: some notifications may stay on the phone:", plain.Text(err.Error()))
+				fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: some notifications may stay on the phone:",
+					plain.Text(err.Error()))
 			}
 			return nil
 		},

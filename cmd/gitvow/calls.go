@@ -34,7 +34,8 @@ type callFlags struct {
 }
 
 func (f *callFlags) declare(cmd *cobra.Command, since string) {
-	cmd.Flags().StringVar(&f.since, "since", since, "only calls from this `time` on, such as 30m, 12h, 7d or 2026-01-31")
+	cmd.Flags().StringVar(&f.since, "since", since,
+		"only calls from this `time` on, such as 30m, 12h, 7d or 2026-01-31")
 	cmd.Flags().StringVar(&f.repo, "repo", "", "only calls made in the worktree that holds this `folder`")
 	cmd.Flags().StringVar(&f.filter.Session, "session", "", "only calls of the session whose `id` starts so")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
@@ -46,7 +47,8 @@ func (f *callFlags) read(cmd *cobra.Command, home string) ([]journal.Entry, erro
 	if age, notAge := time.ParseDuration(f.since); notAge == nil {
 		f.filter.Since = time.Now().Add(-age)
 	} else if f.filter.Since, _, err = audit.Period(&gitx.Repo{Root: home}, f.since, ""); err != nil {
-		return nil, usageError(fmt.Sprintf("--since %q is not a time; use one such as 30m, 12h, 7d or 2026-01-31", f.since))
+		return nil, usageError(fmt.Sprintf("--since %q is not a time; use one such as 30m, 12h, 7d or 2026-01-31",
+			f.since))
 	}
 	for _, name := range f.verdicts {
 		var action verdict.Action
@@ -94,9 +96,12 @@ With --unmatched it ranks what no rule has ever matched: where a policy has gaps
   gitvow calls --unmatched`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			kinds := []call.Kind{"", call.Shell, call.Edit, call.Read, call.MCP, call.Fetch, call.Question, call.Unseen, call.Other}
+			kinds := []call.Kind{
+				"", call.Shell, call.Edit, call.Read, call.MCP, call.Fetch, call.Question, call.Unseen, call.Other,
+			}
 			if !slices.Contains(kinds, f.filter.Kind) {
-				return usageError(fmt.Sprintf("unknown kind %q; use shell, edit, read, mcp, fetch, question or other", f.filter.Kind))
+				return usageError(fmt.Sprintf("unknown kind %q; use shell, edit, read, mcp, fetch, question or other",
+					f.filter.Kind))
 			}
 			if !cmd.Flags().Changed("limit") && !f.asJSON && isTerminal(os.Stdout) {
 				limit = screenful
@@ -117,13 +122,15 @@ With --unmatched it ranks what no rule has ever matched: where a policy has gaps
 	}
 	f.declare(cmd, "")
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.verdicts, "verdict", nil, "only these `verdicts`: deny, confirm, at-commit, observe, allow, no-opinion")
+	flags.StringSliceVar(&f.verdicts, "verdict", nil,
+		"only these `verdicts`: deny, confirm, at-commit, observe, allow, no-opinion")
 	flags.StringVar(&f.filter.Rule, "rule", "", "only calls that the rule with this `name` matched")
 	flags.StringVar(&f.filter.Tool, "tool", "", "only calls of the tool with this `name`")
 	flags.StringVar((*string)(&f.filter.Kind), "kind", "", "only this `kind` of call: shell, edit, read, mcp or fetch")
 	flags.StringVar((*string)(&f.filter.Agent), "agent", "", "only calls of the agent with this `name`")
 	flags.BoolVar(&unmatched, "unmatched", false, "rank what no rule matched")
-	flags.IntVarP(&limit, "limit", "n", 0, fmt.Sprintf("show at most this many `rows`; 0 for all (default %d on a terminal)", screenful))
+	flags.IntVarP(&limit, "limit", "n", 0,
+		fmt.Sprintf("show at most this many `rows`; 0 for all (default %d on a terminal)", screenful))
 	return cmd
 }
 
@@ -154,7 +161,8 @@ func listCalls(cmd *cobra.Command, entries []journal.Entry, limit int, asJSON bo
 		if len(e.Rules) > 0 && e.Verdict != verdict.NoOpinion {
 			rule = "  [" + oneLine(e.Rules[0].Name, 24) + "]"
 		}
-		fmt.Fprintf(&out, "%s  %s  %s", e.Time.Local().Format(callTime), labels[e.Verdict], oneLine(describeCall(e), width-before-len(rule)))
+		fmt.Fprintf(&out, "%s  %s  %s", e.Time.Local().Format(callTime), labels[e.Verdict],
+			oneLine(describeCall(e), width-before-len(rule)))
 		if rule != "" {
 			out.WriteString(palette.Faint.Render(rule))
 		}
@@ -185,7 +193,8 @@ func listHabits(cmd *cobra.Command, habits []replay.Habit, limit int, asJSON boo
 	}
 	var out strings.Builder
 	for _, habit := range shown {
-		fmt.Fprintf(&out, "%6d  %-*s  %s\n", habit.Count, column, oneLine(habit.Name, width/2), palette.Faint.Render(oneLine(habit.Example, width-column-10)))
+		fmt.Fprintf(&out, "%6d  %-*s  %s\n", habit.Count, column, oneLine(habit.Name, width/2),
+			palette.Faint.Render(oneLine(habit.Example, width-column-10)))
 	}
 	return finishList(cmd, out.String(), len(shown), len(habits))
 }
@@ -194,7 +203,8 @@ func finishList(cmd *cobra.Command, rows string, shown, total int) error {
 	_, err := io.WriteString(cmd.OutOrStdout(), rows)
 	switch {
 	case total == 0:
-		fmt.Fprintln(cmd.ErrOrStderr(), "No such calls in the log. Calls are logged once 'gitvow install' has set up an agent.")
+		fmt.Fprintln(cmd.ErrOrStderr(),
+			"No such calls in the log. Calls are logged once 'gitvow install' has set up an agent.")
 	case shown < total:
 		fmt.Fprintf(cmd.ErrOrStderr(), "Showing %d of %d; --limit 0 shows all.\n", shown, total)
 	}

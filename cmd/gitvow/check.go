@@ -68,7 +68,8 @@ func (f *checkFlags) declare(cmd *cobra.Command) {
 	flags.StringVar(&f.sample.Read, "read", "", "judge a read of this `file`")
 	flags.StringVar(&f.sample.URL, "url", "", "judge a fetch of this `address`")
 	flags.StringVar(&f.sample.MCP, "mcp", "", "judge a call of the MCP tool with this `name`")
-	flags.StringVar(&f.sample.Tool, "tool", "", "the tool's `name`, if not the usual one: Write with --path, or WebSearch alone")
+	flags.StringVar(&f.sample.Tool, "tool", "",
+		"the tool's `name`, if not the usual one: Write with --path, or WebSearch alone")
 	flags.StringVar((*string)(&f.sample.Input), "input", "", "the tool's arguments, as a `JSON` object")
 	flags.StringVar(&f.agent, "agent", string(agents.Default.Agent), "the `client` that makes the call")
 	flags.StringVar(&f.candidate, "policy", "", "use this `file`, as if trusted, in place of the repository's policy")
@@ -119,7 +120,9 @@ func (f *checkFlags) check(cmd *cobra.Command, words []string) error {
 	v := ruling.Verdict
 	printMistakes(cmd.ErrOrStderr(), g, s.Repo)
 	p, broken := g.Policy(s.Repo)
-	report := checkReport{Verdict: v.Outcome(), Action: v.Action, Matches: append([]verdict.Match{}, v.Matches...), Findings: []string{}}
+	report := checkReport{
+		Verdict: v.Outcome(), Action: v.Action, Matches: append([]verdict.Match{}, v.Matches...), Findings: []string{},
+	}
 	report.liftable = ruling.Liftable() && c.Kind == call.Shell
 	if deciding := v.Deciding(); len(deciding) > 0 {
 		report.Rule, report.Reason = deciding[0].Rule, deciding[0].Reason
@@ -175,7 +178,8 @@ func (r checkReport) print(out io.Writer) {
 	case verdict.AtCommit:
 		headline = "CONFIRM AT COMMIT"
 	}
-	fmt.Fprintln(out, actionStyle(palette, r.Verdict).Bold(true).Render(headline+":"), hanging(plain.Line(reason), len(headline)+2))
+	fmt.Fprintln(out, actionStyle(palette, r.Verdict).Bold(true).Render(headline+":"),
+		hanging(plain.Line(reason), len(headline)+2))
 	if len(r.Matches) > 0 {
 		fmt.Fprintln(out)
 		printMatches(out, palette, r.Matches)
@@ -188,8 +192,10 @@ func (r checkReport) print(out io.Writer) {
 		remarks = append(remarks, "This is a sensitive place, so the change is read at the commit: a harmless one, "+
 			"such as a comment, is not asked about. To be asked about every change, set signals.always_ask.")
 	}
-	if r.Action == verdict.NoOpinion && slices.ContainsFunc(r.Matches, func(m verdict.Match) bool { return m.Action == verdict.Allow }) {
-		remarks = append(remarks, "The allow does not count: it must cover every command and redirection, with nothing unresolved.")
+	hasAllow := slices.ContainsFunc(r.Matches, func(m verdict.Match) bool { return m.Action == verdict.Allow })
+	if r.Action == verdict.NoOpinion && hasAllow {
+		remarks = append(remarks,
+			"The allow does not count: it must cover every command and redirection, with nothing unresolved.")
 	}
 	if r.liftable {
 		remarks = append(remarks, "If this is a false alarm, 'gitvow allow -- COMMAND' lifts it for good.")
@@ -209,11 +215,13 @@ func printMatches(out io.Writer, palette style.Palette, matches []verdict.Match)
 		if m.File != "" {
 			origin = fileLine(m.File, m.Line)
 		}
-		fmt.Fprintf(out, "  %s %s  %s\n", actionStyle(palette, m.Action).Render(fmt.Sprintf("%-13s", m.Action.Spoken())),
+		fmt.Fprintf(out, "  %s %s  %s\n",
+			actionStyle(palette, m.Action).Render(fmt.Sprintf("%-13s", m.Action.Spoken())),
 			palette.Strong.Render(plain.Line(m.Rule)), palette.Faint.Render(origin))
 		for _, line := range [][2]string{{"matched", m.Part}, {"why", m.Reason}, {"instead", m.Instead}} {
 			if line[1] != "" {
-				fmt.Fprintln(out, indent+palette.Faint.Render(fmt.Sprintf("%-8s", line[0])), hanging(plain.Line(line[1]), len(indent)+9))
+				fmt.Fprintln(out, indent+palette.Faint.Render(fmt.Sprintf("%-8s", line[0])),
+					hanging(plain.Line(line[1]), len(indent)+9))
 			}
 		}
 	}

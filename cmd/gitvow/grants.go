@@ -57,17 +57,20 @@ func printGrants(out io.Writer, all []session.Grant) {
 	}
 	ink := style.For(out)
 	for _, given := range all {
-		origin := fmt.Sprintf("%s session %.8s in %s, %s", given.Agent, given.Session, given.Dir, plain.Ago(time.Since(given.At)))
-		fmt.Fprintf(out, "%s  %s\n%*s  %s\n", ink.Accent.Render(plain.Line(given.ID)), given.Grant, len(given.ID), "", ink.Faint.Render(plain.Line(origin)))
+		origin := fmt.Sprintf("%s session %.8s in %s, %s", given.Agent, given.Session, given.Dir,
+			plain.Ago(time.Since(given.At)))
+		fmt.Fprintf(out, "%s  %s\n%*s  %s\n", ink.Accent.Render(plain.Line(given.ID)), given.Grant, len(given.ID), "",
+			ink.Faint.Render(plain.Line(origin)))
 	}
 }
 
 func grantsRevokeCommand() *cobra.Command {
 	var every bool
 	cmd := &cobra.Command{
-		Use:     "revoke ID...|all",
-		Short:   "Take grants back",
-		Long:    "Take back the grants with the ids that 'gitvow grants' shows, or all of them. The next such call asks again.",
+		Use:   "revoke ID...|all",
+		Short: "Take grants back",
+		Long: "Take back the grants with the ids that 'gitvow grants' shows, or all of them. " +
+			"The next such call asks again.",
 		Example: "  gitvow grants revoke 3f9a1c07\n  gitvow grants revoke all",
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			every = every || slices.Equal(ids, []string{"all"})

@@ -55,7 +55,8 @@ of HEAD. That list limits nothing: the card looks a guard up when it is lost.`,
 				return err
 			}
 			if options.Program.Temporary() {
-				return errors.New("this gitvow was built by 'go run', which deletes it again, so its hooks would soon be dead.\n" +
+				return errors.New("this gitvow was built by 'go run', which deletes it again, " +
+					"so its hooks would soon be dead.\n" +
 					"Run 'go install ./cmd/...' and then 'gitvow install'")
 			}
 			if printManaged {
@@ -70,14 +71,16 @@ of HEAD. That list limits nothing: the card looks a guard up when it is lost.`,
 			}
 			if err = cmp.Or(err, printReport(report, cmd.OutOrStdout(), cmd.ErrOrStderr())); err == nil {
 				printCovered(cmd.OutOrStdout(), cmp.Or(repo, repoIfAny()))
-				fmt.Fprintf(cmd.OutOrStdout(), "\nInstalled. %s proves that the hooks block.\n", style.For(cmd.OutOrStdout()).Accent.Render("gitvow status"))
+				fmt.Fprintf(cmd.OutOrStdout(), "\nInstalled. %s proves that the hooks block.\n",
+					style.For(cmd.OutOrStdout()).Accent.Render("gitvow status"))
 			}
 			return err
 		},
 	}
 	target.addFlags(cmd)
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "agree to every change that needs consent")
-	cmd.Flags().BoolVar(&printManaged, "print-managed", false, "print one agent's settings for an organisation to push, and install nothing")
+	cmd.Flags().BoolVar(&printManaged, "print-managed", false,
+		"print one agent's settings for an organisation to push, and install nothing")
 	return cmd
 }
 
@@ -89,7 +92,8 @@ func printManagedSettings(cmd *cobra.Command, options install.Options) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s on each machine, with gitvow in %s.\n", path, plain.Line(filepath.Dir(string(options.Program))))
+	fmt.Fprintf(cmd.ErrOrStderr(), "Merge this into %s on each machine, with gitvow in %s.\n", path,
+		plain.Line(filepath.Dir(string(options.Program))))
 	_, err = cmd.OutOrStdout().Write(settings)
 	return err
 }
@@ -103,7 +107,8 @@ type installTarget struct {
 func (t *installTarget) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&t.user, "user", false, "for all of your repositories")
 	cmd.Flags().StringSliceVar(&t.agents, "agent", nil, "only this `agent`: "+strings.Join(agents.ClientNames(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("agent", cobra.FixedCompletions(agents.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("agent",
+		cobra.FixedCompletions(agents.ClientNames(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // resolve returns the repository to work on, or nil for the user.
@@ -156,7 +161,8 @@ func consent(cmd *cobra.Command, yes bool) func(situation, question string) bool
 		if yes {
 			return true
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s.\n%s [y/N] ", plain.Line(situation), palette.Strong.Render(plain.Line(question)))
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s.\n%s [y/N] ", plain.Line(situation),
+			palette.Strong.Render(plain.Line(question)))
 		defer fmt.Fprintln(cmd.ErrOrStderr())
 		return saysYes(answers)
 	}

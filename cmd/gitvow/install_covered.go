@@ -28,7 +28,8 @@ func printCovered(out io.Writer, repo *gitx.Repo) {
 	palette := style.For(out)
 	row := func(label, text string) {
 		if text != "" {
-			fmt.Fprintln(out, " ", palette.Faint.Render(fmt.Sprintf("%-*s", column-3, label)), hanging(plain.Line(text), column))
+			fmt.Fprintln(out, " ", palette.Faint.Render(fmt.Sprintf("%-*s", column-3, label)),
+				hanging(plain.Line(text), column))
 		}
 	}
 	fmt.Fprintln(out, "\n"+palette.Strong.Render("Covered in this repository"))

@@ -60,7 +60,8 @@ It reports what the trailers say. 'gitvow show' and 'gitvow verify' check their 
 	}
 	flags.addPeriod(cmd)
 	cmd.Flags().StringVar(&flags.by, "by", "", "only the answers of this `person`")
-	cmd.Flags().StringSliceVar(&flags.answers, "answer", nil, "only these `answers`: accepted, declined, referred, open, observed")
+	cmd.Flags().StringSliceVar(&flags.answers, "answer", nil,
+		"only these `answers`: accepted, declined, referred, open, observed")
 	cmd.Flags().BoolVar(&flags.open, "open", false, "only what still waits for a decision: open and referred findings")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&flags.asCSV, "csv", false, "print CSV")
@@ -105,7 +106,8 @@ func (f *logFlags) logRequest(repo *gitx.Repo, args []string, dash int) (q audit
 
 // loggedChoice takes an answer as a verb or as its trailer spells it.
 func loggedChoice(word string) (findings.Choice, error) {
-	for _, choice := range []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, findings.Observed} {
+	logged := []findings.Choice{findings.Accept, findings.Decline, findings.Refer, findings.Open, findings.Observed}
+	for _, choice := range logged {
 		if len(word) >= len("open") && strings.HasPrefix(string(choice), strings.ToLower(word)) {
 			return choice, nil
 		}

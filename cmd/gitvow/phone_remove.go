@@ -11,9 +11,10 @@ import (
 
 func phoneRemoveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "remove",
-		Short:   "Forget the phone",
-		Long:    "Forget the topics and the access token. After that gitvow uses no network, and the phone can answer nothing.",
+		Use:   "remove",
+		Short: "Forget the phone",
+		Long: "Forget the topics and the access token. After that gitvow uses no network, " +
+			"and the phone can answer nothing.",
 		Example: "  gitvow phone remove",
 		Args:    cobra.NoArgs,
 		PreRunE: personOnly,

@@ -27,9 +27,10 @@ type phoneStatus struct {
 func phoneStatusCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Say whether a phone is set up, and whether you count as away",
-		Long:    "Say whether a phone is set up, and whether you count as away at this terminal. It shows no secret and contacts no server.",
+		Use:   "status",
+		Short: "Say whether a phone is set up, and whether you count as away",
+		Long: "Say whether a phone is set up, and whether you count as away at this terminal. " +
+			"It shows no secret and contacts no server.",
 		Example: "  gitvow phone status\n  gitvow phone status --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -44,7 +45,8 @@ func phoneStatusCommand() *cobra.Command {
 			}
 			desk := presence.Of(g.Home, own.Approvals.AwayAfter)
 			s := phoneStatus{
-				SetUp: found, Server: p.Server, AccessToken: p.AccessToken != "", Away: desk.Away(cmd.Context()), LastInput: desk.LastInput(cmd.Context()),
+				SetUp: found, Server: p.Server, AccessToken: p.AccessToken != "", Away: desk.Away(cmd.Context()),
+				LastInput: desk.LastInput(cmd.Context()),
 				AwayAfter: own.Approvals.AwayAfter.String(), Hold: own.Approvals.Hold.String(),
 			}
 			if s.Declared, _, err = presence.Declared(g.Home).Load(); err != nil {
@@ -78,5 +80,6 @@ func (s phoneStatus) print(out io.Writer) {
 	case s.LastInput.IsZero():
 		you = "at your desk until 'gitvow away', since no input can be seen from here"
 	}
-	fmt.Fprintf(out, "Phone       %s\nYou         %s\nAway after  %s without input\nHold        %s\n", server, you, s.AwayAfter, s.Hold)
+	fmt.Fprintf(out, "Phone       %s\nYou         %s\nAway after  %s without input\nHold        %s\n", server, you,
+		s.AwayAfter, s.Hold)
 }

@@ -42,7 +42,8 @@ func phoneTryCommand() *cobra.Command {
 type waitFlag time.Duration
 
 func (w *waitFlag) add(cmd *cobra.Command) {
-	cmd.Flags().DurationVar((*time.Duration)(w), "wait", 5*time.Minute, "how long to wait for a tap on the test notification; 0 sends none")
+	cmd.Flags().DurationVar((*time.Duration)(w), "wait", 5*time.Minute,
+		"how long to wait for a tap on the test notification; 0 sends none")
 }
 
 func (w *waitFlag) value(cmd *cobra.Command, byDefault bool) time.Duration {
@@ -70,12 +71,14 @@ func tryPhone(cmd *cobra.Command, p phone.Phone, wait time.Duration) error {
 	}, time.Now().Add(wait))
 	switch {
 	case err == nil:
-		fmt.Fprintln(out, style.For(out).Good.Render("✓"), "Your phone answered. Run 'gitvow away' when you leave your desk.")
+		fmt.Fprintln(out, style.For(out).Good.Render("✓"),
+			"Your phone answered. Run 'gitvow away' when you leave your desk.")
 	case ctx.Err() != nil:
 		fmt.Fprintln(out, "\nSkipped. Try the phone later with 'gitvow phone test'.")
 		return nil
 	case errors.Is(err, phone.ErrUnanswered):
-		return fmt.Errorf("no tap came within %v; check that the phone is subscribed and can reach %s, then run 'gitvow phone test'", wait, p.Server)
+		return fmt.Errorf("no tap came within %v; check that the phone is subscribed and can reach %s, "+
+			"then run 'gitvow phone test'", wait, p.Server)
 	}
 	return err
 }
@@ -92,7 +95,8 @@ func printSubscription(out io.Writer, p phone.Phone) error {
 	for row := range strings.Lines(code.ToSmallString(false)) {
 		fmt.Fprintln(out, " ", paper.Render(strings.TrimSuffix(row, "\n")))
 	}
-	fmt.Fprintf(out, "\nSubscribe in the ntfy app: scan the code on Android, or add the topic by hand.\n  Server  %s\n  Topic   %s\n  Web     %s\n",
+	fmt.Fprintf(out, "\nSubscribe in the ntfy app: scan the code on Android, or add the topic by hand.\n"+
+		"  Server  %s\n  Topic   %s\n  Web     %s\n",
 		p.Server, ink.Accent.Render(p.Topic), p.WebLink())
 	fmt.Fprintln(out, "An iPhone cannot withdraw a notification, and only the newest has working buttons.")
 	if p.Server == phone.PublicServer {

@@ -29,7 +29,8 @@ never replaced.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			path, err := writeStarter(user, asYAML)
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s, whose examples do not apply yet. Edit it, then run 'gitvow policy test'.\n", fileLine(path, 0))
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s, whose examples do not apply yet. Edit it, "+
+					"then run 'gitvow policy test'.\n", fileLine(path, 0))
 			}
 			return err
 		},
@@ -46,7 +47,8 @@ func writeStarter(user, asYAML bool) (string, error) {
 	}
 	dir := newGate().Loader().Dir(layer, repoIfAny())
 	if dir == "" {
-		return "", errors.New("not in a git repository; go to one, or write your own policy with 'gitvow policy init --user'")
+		return "", errors.New("not in a git repository; go to one, " +
+			"or write your own policy with 'gitvow policy init --user'")
 	}
 	for _, name := range policy.Names {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {

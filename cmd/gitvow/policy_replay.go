@@ -89,9 +89,11 @@ func printReplay(out io.Writer, report replay.Report) {
 	palette, width := style.For(out), outputWidth()
 	for _, group := range report.Groups {
 		fmt.Fprintf(out, "%s  %s → %s  %s\n", palette.Strong.Render(plain.Line(group.Rule)),
-			actionStyle(palette, group.From).Render(group.From.String()), actionStyle(palette, group.To).Render(group.To.String()), plain.Count(group.Count, "call"))
+			actionStyle(palette, group.From).Render(group.From.String()),
+			actionStyle(palette, group.To).Render(group.To.String()), plain.Count(group.Count, "call"))
 		for _, e := range group.Examples[:min(len(group.Examples), examplesShown)] {
-			fmt.Fprintf(out, "  %s  %s\n", palette.Faint.Render(e.Time.Local().Format(callTime)), oneLine(describeCall(e), width-len(callTime)-4))
+			fmt.Fprintf(out, "  %s  %s\n", palette.Faint.Render(e.Time.Local().Format(callTime)),
+				oneLine(describeCall(e), width-len(callTime)-4))
 		}
 		fmt.Fprintln(out)
 	}
@@ -104,9 +106,11 @@ func printReplay(out io.Writer, report replay.Report) {
 		fmt.Fprintf(out, "Replayed %s: %d would change.\n", plain.Count(report.Calls, "call"), report.Changed)
 	}
 	if report.Uncertain > 0 {
-		fmt.Fprintf(out, "Uncertain: %s, where a rule looks at text that the log leaves out.\n", plain.Count(report.Uncertain, "call"))
+		fmt.Fprintf(out, "Uncertain: %s, where a rule looks at text that the log leaves out.\n",
+			plain.Count(report.Uncertain, "call"))
 	}
 	if report.Skipped > 0 {
-		fmt.Fprintf(out, "Skipped: %s, too big to log or from a worktree that is gone.\n", plain.Count(report.Skipped, "call"))
+		fmt.Fprintf(out, "Skipped: %s, too big to log or from a worktree that is gone.\n",
+			plain.Count(report.Skipped, "call"))
 	}
 }

@@ -64,7 +64,8 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 		}
 	}
 	if len(status.Allowed) > 0 {
-		fmt.Fprintln(out, palette.Strong.Render("gitvow allow "), plain.Count(len(status.Allowed), "exception"), "of yours here")
+		fmt.Fprintln(out, palette.Strong.Render("gitvow allow "),
+			plain.Count(len(status.Allowed), "exception"), "of yours here")
 		printAllowed(out, palette, status.Allowed)
 	}
 	for _, mistake := range status.Mistakes {
@@ -75,7 +76,8 @@ func printPolicyStatus(out io.Writer, status inspect.Status, rules bool) {
 		return
 	}
 	d := status.Decisions
-	fmt.Fprintf(out, "\n%s mode: %s, review: %s, independent: %t\n%14sauthorities: %s\n", palette.Strong.Render("decisions    "),
+	fmt.Fprintf(out, "\n%s mode: %s, review: %s, independent: %t\n%14sauthorities: %s\n",
+		palette.Strong.Render("decisions    "),
 		d.Mode, d.Review, d.Independent, "", plain.Line(d.Authorities.String()))
 	printSignalSettings(out, palette, status.Signals)
 }
@@ -141,7 +143,8 @@ func printLayer(out io.Writer, palette style.Palette, layer inspect.Layer) {
 		fmt.Fprintln(out, "    "+plain.Line(change))
 	}
 	if layer.State == inspect.Untrusted {
-		fmt.Fprintf(out, "  To review those parts and switch them on, run %s.\n", palette.Accent.Render("gitvow policy trust"))
+		fmt.Fprintf(out, "  To review those parts and switch them on, run %s.\n",
+			palette.Accent.Render("gitvow policy trust"))
 	}
 }
 
@@ -167,7 +170,8 @@ func printException(out io.Writer, palette style.Palette, label string, e policy
 func printMistakes(out io.Writer, g *gate.Gate, repo *gitx.Repo) bool {
 	mistakes := inspect.Mistakes(g, repo)
 	for _, mistake := range mistakes {
-		fmt.Fprintf(out, "gitvow: %s %s; %s\n", fileLine(mistake.File, 0), plain.Line(mistake.Cause), plain.Line(mistake.Fix))
+		fmt.Fprintf(out, "gitvow: %s %s; %s\n", fileLine(mistake.File, 0), plain.Line(mistake.Cause),
+			plain.Line(mistake.Fix))
 	}
 	return len(mistakes) > 0
 }

@@ -104,7 +104,8 @@ func printTerms(out io.Writer, path string, terms policy.Terms, earlier []policy
 		last := earlier[len(earlier)-1]
 		fmt.Fprintf(out, "\nChanged since you last trusted it, on %s:\n", last.At.Local().Format(time.DateOnly))
 		for _, difference := range terms.Since(last.Terms) {
-			fmt.Fprintf(out, "  %s %s\n", palette.Warn.Render(fmt.Sprintf("%-8s", difference.How)), plain.Line(difference.What))
+			fmt.Fprintf(out, "  %s %s\n", palette.Warn.Render(fmt.Sprintf("%-8s", difference.How)),
+				plain.Line(difference.What))
 		}
 	}
 	fmt.Fprintln(out)
@@ -112,7 +113,8 @@ func printTerms(out io.Writer, path string, terms policy.Terms, earlier []policy
 
 func askToTrust(out io.Writer) error {
 	if !isTerminal(os.Stdin) {
-		return errors.New("nothing was trusted, since there is no terminal to ask on; to trust the above, run 'gitvow policy trust --yes'")
+		return errors.New("nothing was trusted, since there is no terminal to ask on; to trust the above, " +
+			"run 'gitvow policy trust --yes'")
 	}
 	fmt.Fprint(out, "Trust this policy? [y/N] ")
 	if !saysYes(bufio.NewReader(os.Stdin)) {

@@ -29,7 +29,8 @@ worktrees. Its deny and ask rules stay in force.`,
 			case err != nil:
 				return err
 			case revoked:
-				fmt.Fprintln(cmd.OutOrStdout(), "No longer trusted. Only the tightening parts of this repository's policy apply.")
+				fmt.Fprintln(cmd.OutOrStdout(),
+					"No longer trusted. Only the tightening parts of this repository's policy apply.")
 			default:
 				fmt.Fprintln(cmd.OutOrStdout(), "This repository was not trusted.")
 			}

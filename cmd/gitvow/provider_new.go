@@ -48,7 +48,8 @@ write: see 'gitvow provider run'.`,
 
 func printProviderSteps(out io.Writer, repo *gitx.Repo, rel string, entry starter.Entry) {
 	palette := style.For(out)
-	step, text := `Create .gitvow/policy.json with:`, `{"providers": [`+"\n  "+strings.ReplaceAll(entry.JSON(), "\n", "\n  ")+"\n]}"
+	step := `Create .gitvow/policy.json with:`
+	text := `{"providers": [` + "\n  " + strings.ReplaceAll(entry.JSON(), "\n", "\n  ") + "\n]}"
 	switch {
 	case disk.Exists(repo.Abs(".gitvow/policy.yaml")):
 		step, text = `Add it to the "providers:" list in .gitvow/policy.yaml:`, entry.YAML()
@@ -57,6 +58,8 @@ func printProviderSteps(out io.Writer, repo *gitx.Repo, rel string, entry starte
 	}
 	fmt.Fprintf(out, "%s %s. To switch it on:\n\n", palette.Good.Render("Wrote"), rel)
 	fmt.Fprintf(out, "1. %s\n\n   %s\n\n", step, strings.ReplaceAll(text, "\n", "\n   "))
-	fmt.Fprintf(out, "2. Let it run, now and after each change to it:\n\n   %s\n\n", palette.Accent.Render("gitvow policy trust"))
-	fmt.Fprintf(out, "3. Try it on any file; it says yes to one that mentions is_admin:\n\n   %s\n", palette.Accent.Render("gitvow ask gate_bearing FILE"))
+	fmt.Fprintf(out, "2. Let it run, now and after each change to it:\n\n   %s\n\n",
+		palette.Accent.Render("gitvow policy trust"))
+	fmt.Fprintf(out, "3. Try it on any file; it says yes to one that mentions is_admin:\n\n   %s\n",
+		palette.Accent.Render("gitvow ask gate_bearing FILE"))
 }

@@ -12,7 +12,8 @@ import (
 )
 
 func providerRunCommand() *cobra.Command {
-	return parent("run", "The providers that come with gitvow, for a policy to name", runRoutesCommand(), runDependenciesCommand())
+	return parent("run", "The providers that come with gitvow, for a policy to name", runRoutesCommand(),
+		runDependenciesCommand())
 }
 
 func runRoutesCommand() *cobra.Command {

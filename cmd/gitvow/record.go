@@ -43,9 +43,12 @@ func (f *auditFlags) addPeriod(cmd *cobra.Command) {
 }
 
 func (f *auditFlags) addStandard(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.request.Target, "target", "", "the `branch` to be merged into; in production, scoped accepts must cover it")
-	cmd.Flags().BoolVar(&f.request.AgentsOnly, "agents-only", false, "check only commits with a Gitvow-Session or an agent as author or co-author")
-	cmd.Flags().BoolVar(&f.request.AllowUnsealed, "allow-unsealed", false, "count accepts that have no seal, such as the Python gitvow's")
+	cmd.Flags().StringVar(&f.request.Target, "target", "",
+		"the `branch` to be merged into; in production, scoped accepts must cover it")
+	cmd.Flags().BoolVar(&f.request.AgentsOnly, "agents-only", false,
+		"check only commits with a Gitvow-Session or an agent as author or co-author")
+	cmd.Flags().BoolVar(&f.request.AllowUnsealed, "allow-unsealed", false,
+		"count accepts that have no seal, such as the Python gitvow's")
 	cmd.Flags().StringVar(&f.orgPolicy, "org-policy", "", "apply the organisation's policy in this `file`")
 	cmd.Flags().BoolVar(&f.request.Providers, "providers", false, "also run the base's providers on each commit")
 }
@@ -55,7 +58,8 @@ func (f *auditFlags) addDraft(cmd *cobra.Command) {
 }
 
 func (f *auditFlags) addApprovals(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.approvals, "approvals", "", "the `file` that 'gitvow approvals' wrote; - for standard input")
+	cmd.Flags().StringVar(&f.approvals, "approvals", "",
+		"the `file` that 'gitvow approvals' wrote; - for standard input")
 }
 
 // takeRange reads an argument such as "main..topic" or "topic".
@@ -150,7 +154,8 @@ func (f *auditFlags) prepareIn(cmd *cobra.Command, repo *gitx.Repo) (q inquiry, 
 		q.subject.Policy += " and the organisation's"
 	}
 	if broken != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: the built-in policy stands in for a broken one:", plain.Line(broken.File+": "+broken.Cause))
+		fmt.Fprintln(cmd.ErrOrStderr(), "gitvow: the built-in policy stands in for a broken one:",
+			plain.Line(broken.File+": "+broken.Cause))
 	}
 	return q, nil
 }

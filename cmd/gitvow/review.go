@@ -48,7 +48,8 @@ makes a local branch, for you to push, of one that only a remote has.`,
 				return watchCommits(cmd)
 			case branches || flags.base != "":
 				return reviewHistory(cmd, flags, branches)
-			case flags.request.Target != "", flags.request.AgentsOnly, flags.request.AllowUnsealed, flags.request.Providers:
+			case flags.request.Target != "", flags.request.AgentsOnly, flags.request.AllowUnsealed,
+				flags.request.Providers:
 				return usageError("those options are about commits already made, so they need --base or --branches")
 			}
 			return reviewPending(cmd)

@@ -56,7 +56,8 @@ The commit runs no hooks, and is signed if commit.gpgSign is set.`,
 			})
 		},
 	}
-	cmd.Flags().StringArrayVar(&names, "finding", nil, "a finding's number, text or `path`; may be repeated (default: all)")
+	cmd.Flags().StringArrayVar(&names, "finding", nil,
+		"a finding's number, text or `path`; may be repeated (default: all)")
 	reply.declare(cmd)
 	return cmd
 }
