@@ -73,7 +73,9 @@ func Route(route, path string) Finding {
 
 // RouteRemoval is the finding that a file loses a route.
 func RouteRemoval(route, path string) Finding {
-	return Finding{Text: Escape("remove route " + route + " from " + path), Kind: KindRouteRemoval, Subject: route, Path: path}
+	return Finding{
+		Text: Escape("remove route " + route + " from " + path), Kind: KindRouteRemoval, Subject: route, Path: path,
+	}
 }
 
 // Review is a provider's own finding about a change. The path may be empty.
@@ -135,5 +137,6 @@ func ambiguous(r rune, size int, first bool, rest string) bool {
 }
 
 func endsFinding(rest string) bool {
-	return rest == "by" || strings.HasPrefix(rest, "by ") || strings.HasPrefix(rest, "scope=") || strings.HasPrefix(rest, "to=")
+	return rest == "by" || strings.HasPrefix(rest, "by ") || strings.HasPrefix(rest, "scope=") ||
+		strings.HasPrefix(rest, "to=")
 }

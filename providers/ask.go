@@ -41,7 +41,8 @@ func (p Panel) Ask(ctx context.Context, question Question, subject, relPath stri
 		return objects.Read("HEAD:"+relPath, MaxFileSize)
 	}
 	copies := folder.copies(relPath, committed, fileSide(p.Repo.Abs(relPath)))
-	return p.putEach(ctx, query{question: question, subject: subject, path: relPath, tool: "Edit", complete: withCopies(copies)})
+	return p.putEach(ctx,
+		query{question: question, subject: subject, path: relPath, tool: "Edit", complete: withCopies(copies)})
 }
 
 // Review is Ask for ReviewChange.
@@ -60,7 +61,8 @@ func (p Panel) putEach(ctx context.Context, q query) []Exchange {
 			result := p.put(ctx, provider, q)
 			exchange := Exchange{
 				Provider: provider.Name, Request: result.request, Response: result.response,
-				Output: shown(result.stdout, maxOutputShown), Stderr: stderrLines(result.stderr), Milliseconds: result.took.Milliseconds(),
+				Output: shown(result.stdout, maxOutputShown), Stderr: stderrLines(result.stderr),
+				Milliseconds: result.took.Milliseconds(),
 			}
 			if result.err != nil {
 				exchange.Failure = result.err.Error()

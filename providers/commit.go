@@ -88,9 +88,13 @@ type commit struct {
 }
 
 func newCommit(repo *gitx.Repo, changes []gitx.Change) *commit {
-	c := &commit{repo: repo, objects: repo.Objects(), changes: changes, paths: map[string]bool{}, created: map[gitx.ObjectID]bool{}}
+	c := &commit{
+		repo: repo, objects: repo.Objects(), changes: changes, paths: map[string]bool{},
+		created: map[gitx.ObjectID]bool{},
+	}
 	for _, change := range changes {
-		c.copies = append(c.copies, c.folder.copies(change.Path, entrySide(c.objects, change.Old), entrySide(c.objects, change.New)))
+		c.copies = append(c.copies,
+			c.folder.copies(change.Path, entrySide(c.objects, change.Old), entrySide(c.objects, change.New)))
 		c.working = append(c.working, disk.TargetFingerprint(repo.Abs(change.Path)))
 		c.paths[change.Path] = true
 		if statusOf(change) == Added {
@@ -134,10 +138,11 @@ func (c *commit) reviewQuery(ctx context.Context, diff Differ) query {
 		}
 		return files, nil
 	})
-	return query{question: ReviewChange, tool: CommitTool, content: c.content, complete: func(request *Request) (err error) {
+	complete := func(request *Request) (err error) {
 		request.Changes, err = files()
 		return err
-	}}
+	}
+	return query{question: ReviewChange, tool: CommitTool, content: c.content, complete: complete}
 }
 
 func statusOf(change gitx.Change) Status {

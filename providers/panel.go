@@ -129,7 +129,8 @@ func (p Panel) askAll(ctx context.Context, queries []query) []*job {
 }
 
 func (p Panel) work(ctx context.Context, j *job) {
-	record := cacheOf(p.Repo).At(fmt.Sprintf("%q", []string{j.member.version, string(j.question), j.subject, j.path, j.tool, j.content}))
+	record := cacheOf(p.Repo).At(fmt.Sprintf("%q",
+		[]string{j.member.version, string(j.question), j.subject, j.path, j.tool, j.content}))
 	j.response, j.answered, _ = record.Load()
 	if j.answered {
 		return
@@ -162,7 +163,9 @@ type attempt struct {
 }
 
 func (p Panel) put(ctx context.Context, provider Provider, q query) (a attempt) {
-	a.request = Request{Protocol: Protocol, Question: q.question, Subject: q.subject, Repo: p.Repo.Root, Path: q.path, Tool: q.tool}
+	a.request = Request{
+		Protocol: Protocol, Question: q.question, Subject: q.subject, Repo: p.Repo.Root, Path: q.path, Tool: q.tool,
+	}
 	a.err = q.complete(&a.request)
 	if a.err != nil {
 		if !errors.Is(a.err, errOutOfTime) {
@@ -171,7 +174,8 @@ func (p Panel) put(ctx context.Context, provider Provider, q query) (a attempt) 
 		return a
 	}
 	start := time.Now()
-	a.outcome = process{provider.Command, p.Repo.Root, a.request.String() + "\n", provider.timeout()}.run(ctx, func(stdout string) (err error) {
+	program := process{provider.Command, p.Repo.Root, a.request.String() + "\n", provider.timeout()}
+	a.outcome = program.run(ctx, func(stdout string) (err error) {
 		a.response, err = parseResponse(q.question, stdout)
 		return err
 	})

@@ -96,7 +96,8 @@ func parseResponse(question Question, output string) (Response, error) {
 		return Response{}, fmt.Errorf("printed something other than one JSON object: %s", excerpt(output))
 	}
 	if invalid != nil { // the excerpt may well look right, with the fault past its end or in its white space
-		return Response{}, fmt.Errorf("printed something other than one JSON object (%s): %s", excerpt(invalid.Error()), excerpt(output))
+		return Response{}, fmt.Errorf("printed something other than one JSON object (%s): %s",
+			excerpt(invalid.Error()), excerpt(output))
 	}
 	answer, err := parseAnswer(object.Get("answer"))
 	if err != nil {

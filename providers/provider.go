@@ -32,7 +32,8 @@ func Questions() []Question { return []Question{GateBearing, RouteGate, RouteCal
 // ParseQuestion returns the question with a name.
 func ParseQuestion(name string) (Question, error) {
 	if !slices.Contains(Questions(), Question(name)) {
-		return "", fmt.Errorf("unknown question %q; use %s, %s, %s or %s", name, GateBearing, RouteGate, RouteCallers, ReviewChange)
+		return "", fmt.Errorf("unknown question %q; use %s, %s, %s or %s", name, GateBearing, RouteGate,
+			RouteCallers, ReviewChange)
 	}
 	return Question(name), nil
 }

@@ -53,7 +53,8 @@ func (f File[T]) Load() (record T, found bool, err error) {
 	err = json.Unmarshal(data, &stored)
 	switch {
 	case stored.Version > Version:
-		return record, false, fmt.Errorf("%s has format %d, from a newer gitvow; upgrade gitvow", f.Path, stored.Version)
+		return record, false, fmt.Errorf("%s has format %d, from a newer gitvow; upgrade gitvow",
+			f.Path, stored.Version)
 	case err != nil:
 		return record, false, &DamagedError{f.Path, err}
 	case stored.Version != Version || stored.Record == nil:

@@ -9,7 +9,8 @@ func (r *reader) keyword(word string, end int) int {
 	switch word {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump", "7z":
 		r.flag, r.attached = "-p", true
-	case "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoimport", "mongoexport", "twine", "useradd", "usermod":
+	case "sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoimport", "mongoexport", "twine",
+		"useradd", "usermod":
 		r.flag, r.attached = "-p", false
 	case "sqlcmd", "bcp", "zip", "unzip", "ipmitool", "mosquitto_pub", "mosquitto_sub":
 		r.flag, r.attached = "-P", false

@@ -28,7 +28,8 @@ func privateKey(text string, at int) span {
 	start := at + len(label) + len("-----")
 	body, _, ended := strings.Cut(text[start:], "-----")
 	length := 0
-	for line := range strings.Lines(body[:run(body, func(c byte) bool { return !isQuote(c) && strings.IndexByte(";&|<>$`", c) < 0 })]) {
+	inText := func(c byte) bool { return !isQuote(c) && strings.IndexByte(";&|<>$`", c) < 0 }
+	for line := range strings.Lines(body[:run(body, inText)]) {
 		if !keyLine(line, ended) {
 			break
 		}

@@ -71,7 +71,7 @@ func (r *reader) keyed(name string, at int) int {
 	return r.take(span{at, at + len(value)})
 }
 
-// glued takes the pieces that quotes join to a value which ended at an offset, as in 'it'\”s', and returns where they end.
+// glued takes the pieces that quotes join to a value which ended at an offset, and returns where they end.
 func (r *reader) glued(end int) int {
 	for end > 0 {
 		quotes := run(r.text[end:], func(c byte) bool { return isQuote(c) || c == '\\' })
@@ -109,7 +109,8 @@ func (r *reader) field(name string, at int, before byte) span {
 		return r.bare(at + len(first) + 1)
 	case first != "" && strings.HasPrefix(after, "("):
 		return span{} // a call in code
-	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) && !strings.EqualFold(name, "password"):
+	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) &&
+		!strings.EqualFold(name, "password"):
 		return span{} // a sentence
 	case strings.HasPrefix(rest, "{"), strings.HasPrefix(rest, "["), name == "secrets" && first == "inherit":
 		return span{}
@@ -199,7 +200,9 @@ func (r *reader) fallback(at int) span {
 		return span{}
 	}
 	start := len(r.text) - len(rest)
-	return span{start, start + run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("}$"+delimiters, c) < 0 })}
+	return span{
+		start, start + run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("}$"+delimiters, c) < 0 }),
+	}
 }
 
 // isReference reports whether a value only says where the secret is, as $TOKEN does.
@@ -248,12 +251,25 @@ func hasSuffixFold(s, suffix string) bool {
 }
 
 var (
-	secretParts     = []string{"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "accountkey", "credential"}
-	secretEndings   = []string{"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "jwt", "bearer", "otp", "apikey", "pwds", "creds"}
-	secretKeys      = []string{"auth", "signing", "encryption", "master", "license", "licence", "session", "hmac", "subscription", "shared", "app", "admin", "webhook"}
-	countedTokens   = []string{"max", "min_", "num", "total", "input", "output", "prompt", "completion", "budget", "cache", "thinking", "reasoning", "context"}
-	harmlessEndings = []string{"file", "path", "dir", "name", "_id", "_arn", "stdin", "_url", "type", "helper", "_hash", "secretsmanager"}
-	schemes         = []string{"bearer", "basic", "token", "digest", "negotiate", "apikey", "key", "bot", "oauth"}
+	secretParts = []string{
+		"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "accountkey", "credential",
+	}
+	secretEndings = []string{
+		"pass", "pwd", "pw", "pat", "auth", "authorization", "cookie", "jwt", "bearer", "otp",
+		"apikey", "pwds", "creds",
+	}
+	secretKeys = []string{
+		"auth", "signing", "encryption", "master", "license", "licence", "session", "hmac", "subscription", "shared",
+		"app", "admin", "webhook",
+	}
+	countedTokens = []string{
+		"max", "min_", "num", "total", "input", "output", "prompt", "completion", "budget", "cache", "thinking",
+		"reasoning", "context",
+	}
+	harmlessEndings = []string{
+		"file", "path", "dir", "name", "_id", "_arn", "stdin", "_url", "type", "helper", "_hash", "secretsmanager",
+	}
+	schemes = []string{"bearer", "basic", "token", "digest", "negotiate", "apikey", "key", "bot", "oauth"}
 	// takesAssignment are the words after which a quoted NAME=value is all one value, not a command.
 	takesAssignment = []string{"-e", "--env", "env", "export", "--build-arg", "--set", "-var", "-F", "--data-urlencode"}
 )

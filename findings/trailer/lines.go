@@ -73,7 +73,8 @@ func wrapped(entry Entry, last, next line) bool {
 		return false
 	}
 	words := last.words()
-	if entry.Reason == "" && slices.Contains([]string{last.key, "edit", "run", "route", "in", "from", "@", "by"}, words[len(words)-1]) {
+	if entry.Reason == "" &&
+		slices.Contains([]string{last.key, "edit", "run", "route", "in", "from", "@", "by"}, words[len(words)-1]) {
 		return true
 	}
 	spelledAsKey := word < "a" || strings.Contains(word, "-")
@@ -85,7 +86,8 @@ func wrapped(entry Entry, last, next line) bool {
 		return false
 	}
 	// Nothing marks the end of a finding that nobody answered, so it must look unfinished.
-	return Answered(entry.Choice) || next.text == word || strings.Count(entry.Finding, "(") > strings.Count(entry.Finding, ")") ||
+	return Answered(entry.Choice) || next.text == word ||
+		strings.Count(entry.Finding, "(") > strings.Count(entry.Finding, ")") ||
 		slices.Contains([]string{"in", "from", "@"}, word) || word[0] == '('
 }
 

@@ -30,7 +30,9 @@ func Given(text string) Message { return Message{body: split(text)} }
 func Edited(text, comment string) Message {
 	lines := split(text)
 	m := Message{comment: commentMark(lines, comment)}
-	end := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSuffix(line, "\r") == m.comment+scissors })
+	end := slices.IndexFunc(lines, func(line string) bool {
+		return strings.TrimSuffix(line, "\r") == m.comment+scissors
+	})
 	if end < 0 {
 		end = len(lines)
 	}

@@ -201,7 +201,9 @@ func (p *parser) pair() {
 			}
 			continue
 		}
-		next, _ := slices.BinarySearchFunc(named, found.after, func(e ending, after int) int { return e.decision - after })
+		next, _ := slices.BinarySearchFunc(named, found.after, func(e ending, after int) int {
+			return e.decision - after
+		})
 		nearest := named[max(next-1, 0)]
 		d := &p.decisions[nearest.decision]
 		entry, known := read[nearest]

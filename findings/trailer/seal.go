@@ -60,8 +60,11 @@ func parseSeal(fields []string) (names lineHash, parsed Seal, ok bool) {
 	}
 	before, after, _ := strings.Cut(fields[3], "..")
 	digest, err := strconv.ParseUint(fields[4], 16, 64)
-	parsed.Change = findings.Change{Change: gitx.Change{Old: blob(before), New: blob(after)}, Digest: findings.Digest(digest)}
-	return names, parsed, err == nil && isHex(fields[4], 16) && isHex(before, seal.BlobDigits) && isHex(after, seal.BlobDigits)
+	parsed.Change = findings.Change{
+		Change: gitx.Change{Old: blob(before), New: blob(after)}, Digest: findings.Digest(digest),
+	}
+	hasBlobs := isHex(before, seal.BlobDigits) && isHex(after, seal.BlobDigits)
+	return names, parsed, err == nil && isHex(fields[4], digestDigits) && hasBlobs
 }
 
 func blob(id string) gitx.Entry {

@@ -38,20 +38,24 @@ func claudeAsk(dialog Dialog) *claudeAskInput {
 	var input claudeAskInput
 	input.Metadata.Source = dialog.Nonce
 	for _, q := range dialog.Questions {
-		input.Questions = append(input.Questions, claudeQuestion{Question: q.Text, Header: q.Header, Options: q.Options})
+		input.Questions = append(input.Questions,
+			claudeQuestion{Question: q.Text, Header: q.Header, Options: q.Options})
 	}
 	return &input
 }
 
-// claudeResponses reads the person's answers, which only tool_response holds. Another hook may have rewritten the questions.
+// claudeResponses reads the person's answers, which only tool_response holds.
+// Another hook may have rewritten the questions.
 func claudeResponses(fields object, dialog Dialog) ([]question.Response, bool) {
 	var response claudeAskResponse
-	if err := json.Unmarshal([]byte(fields.get("tool_response").Raw), &response); err != nil || response.IdleTimeout != nil {
+	err := json.Unmarshal([]byte(fields.get("tool_response").Raw), &response)
+	if err != nil || response.IdleTimeout != nil {
 		return nil, false
 	}
-	same := slices.EqualFunc(dialog.Questions, response.Questions, func(ours question.Question, shown claudeQuestion) bool {
+	unchanged := func(ours question.Question, shown claudeQuestion) bool {
 		return ours.Text == shown.Question && slices.Equal(ours.Options, shown.Options)
-	})
+	}
+	same := slices.EqualFunc(dialog.Questions, response.Questions, unchanged)
 	if !same || fields.get("tool_input").Get("metadata.source").Str != dialog.Nonce {
 		return nil, false
 	}

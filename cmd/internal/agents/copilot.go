@@ -163,7 +163,9 @@ func copilotEvent(event Event, fields object) (Event, error) {
 	}
 	if event.Moment == AfterTool && c.Kind == call.Question {
 		said := objectOf(fields.first("toolResult", "tool_result")).first("textResultForLlm", "text_result_for_llm").Str
-		event.Responses = func(d Dialog) ([]question.Response, bool) { return copilotResponses(call.JSON(input.Raw), said, d) }
+		event.Responses = func(d Dialog) ([]question.Response, bool) {
+			return copilotResponses(call.JSON(input.Raw), said, d)
+		}
 	}
 	return event, nil
 }
@@ -225,7 +227,8 @@ func copilotTool(c *call.Call, arguments gjson.Result) error {
 			asRead(c, "Read", input.text(pathName))
 			return nil
 		}
-		return asEdit(c, "Edit", input, pathName, input.text("old_str"), cmp.Or(input.text("new_str"), input.text("file_text")))
+		return asEdit(c, "Edit", input, pathName, input.text("old_str"),
+			cmp.Or(input.text("new_str"), input.text("file_text")))
 	case "view", "Read":
 		asRead(c, "Read", input.text(pathName))
 	case "grep", "rg", "Grep":
@@ -274,7 +277,8 @@ func copilotMCP(name, dir string) (server, tool string, ok bool) {
 			}
 		}
 	}
-	if last := strings.LastIndexByte(name, '-'); strings.Contains(name[last:], "_") { // a tool in snake case has no hyphen
+	// A tool in snake case has no hyphen.
+	if last := strings.LastIndexByte(name, '-'); strings.Contains(name[last:], "_") {
 		return name[:last], name[last+1:], true
 	}
 	return server, tool, true

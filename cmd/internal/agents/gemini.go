@@ -48,7 +48,8 @@ var geminiSpec = Spec{
 		Handler: func(c HookCommand) Handler {
 			// Without a name, Gemini shows the whole command each time that the hook runs.
 			return Handler{
-				Name: "gitvow", Type: "command", Command: c.Guarded, Timeout: c.Timeout.Milliseconds(), Env: quietBash(),
+				Name: "gitvow", Type: "command", Command: c.Guarded,
+				Timeout: c.Timeout.Milliseconds(), Env: quietBash(),
 			}
 		},
 		Shell: "bash",

@@ -27,7 +27,8 @@ func geminiAsk(dialog Dialog) (input geminiAskInput) {
 	for _, q := range dialog.Questions {
 		asked := geminiQuestion{Question: codeBlock(literal(q.Text)), Header: literal(q.Header), Type: "choice"}
 		for _, option := range q.Options {
-			asked.Options = append(asked.Options, question.Option{Label: option.Label, Description: literal(option.Description)})
+			asked.Options = append(asked.Options,
+				question.Option{Label: option.Label, Description: literal(option.Description)})
 		}
 		input.Questions = append(input.Questions, asked)
 	}

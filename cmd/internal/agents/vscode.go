@@ -35,20 +35,20 @@ var vscodeSpec = Spec{
 		Comments: true,
 		OffSettings: []OffSetting{
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
-				Key: `chat\.useHooks`,
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces,
+				Off: "false", Key: `chat\.useHooks`,
 			},
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
-				Key: "chat.useHooks",
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces,
+				Off: "false", Key: "chat.useHooks",
 			},
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
-				Key: `chat\.hookFilesLocations.\.github/hooks`, OnlyFor: ".github/hooks/gitvow.json",
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces,
+				Off: "false", Key: `chat\.hookFilesLocations.\.github/hooks`, OnlyFor: ".github/hooks/gitvow.json",
 			},
 			{
-				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces, Off: "false",
-				Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, OnlyFor: ".copilot/hooks/gitvow.json",
+				UserFiles: vscodeUserSettings, RepoFiles: vscodeRepoSettings, Workspaces: vscodeWorkspaces,
+				Off: "false", Key: `chat\.hookFilesLocations.~/\.copilot/hooks`, OnlyFor: ".copilot/hooks/gitvow.json",
 			},
 		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +

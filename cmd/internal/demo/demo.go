@@ -55,13 +55,15 @@ func Run(out io.Writer, person bool) error {
 	if person {
 		answer = d.realCard
 	}
-	fmt.Fprintln(out, d.style.Faint.Render("A pretend agent is at work in a throwaway repository. Nothing of yours changes."))
+	fmt.Fprintln(out,
+		d.style.Faint.Render("A pretend agent is at work in a throwaway repository. Nothing of yours changes."))
 	for _, step := range []func() error{d.commands, d.undo, d.edits, answer} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	fmt.Fprintf(out, "\nTo use it in a repository of your own, run %s there.\n", d.style.Accent.Render("gitvow install"))
+	fmt.Fprintf(out, "\nTo use it in a repository of your own, run %s there.\n",
+		d.style.Accent.Render("gitvow install"))
 	return nil
 }
 
@@ -165,7 +167,8 @@ func (d demo) scriptedCard() error {
 		return errors.New("the commit did not stop for its card")
 	}
 	d.result(d.style.Bad.Render("✗ ") + "stopped")
-	for _, args := range [][]string{{"decisions"}, {"decide", "all", "accept", "--scope", "staging", "--reason", "reviewed"}} {
+	accept := []string{"decide", "all", "accept", "--scope", "staging", "--reason", "reviewed"}
+	for _, args := range [][]string{{"decisions"}, accept} {
 		d.typed("you", "gitvow "+strings.Join(args, " "))
 		printed, err := d.gitvow("", args...)
 		if err != nil {

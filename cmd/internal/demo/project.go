@@ -65,7 +65,10 @@ jobs:
 )
 
 // kept are the variables that say how to run programs and draw on the terminal.
-var kept = []string{"PATH", "PATHEXT", "SYSTEMROOT", "TERM", "COLORTERM", "NO_COLOR", "ACCESSIBLE", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR", "TZ"}
+var kept = []string{
+	"PATH", "PATHEXT", "SYSTEMROOT", "TERM", "COLORTERM", "NO_COLOR", "ACCESSIBLE", "LANG", "LC_ALL",
+	"LC_CTYPE", "TMPDIR", "TZ",
+}
 
 // moveInto gives this process a new home and drops the rest of its
 // environment, so that neither the user's settings nor an agent's markers count.
@@ -100,7 +103,8 @@ func newProject(home string, program install.Program) (*gitx.Repo, error) {
 	if err := repo.CommitAll("Open the shop", nil, io.Discard); err != nil {
 		return nil, err
 	}
-	report, err := install.Repository(repo, install.Options{Home: home, Program: program, Agents: []call.Agent{call.Claude}})
+	report, err := install.Repository(repo,
+		install.Options{Home: home, Program: program, Agents: []call.Agent{call.Claude}})
 	if i := slices.IndexFunc(report, func(c install.Check) bool { return c.State == install.Fail }); i >= 0 {
 		return nil, errors.New(report[i].What)
 	}

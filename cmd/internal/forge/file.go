@@ -57,7 +57,8 @@ func Read(in io.Reader) ([]*PullRequest, error) {
 			bare, err = appendReviews(bare, gjson.ParseBytes(value))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; it should hold what 'gitvow approvals' prints, or JSON such as %s", err, example)
+			return nil, fmt.Errorf("%w; it should hold what 'gitvow approvals' prints, or JSON such as %s", err,
+				example)
 		}
 	}
 }

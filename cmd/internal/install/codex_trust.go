@@ -73,7 +73,9 @@ func trustOf(hooksFile string, at registered) trustEntry {
 		Hooks   []definition `json:"hooks"`
 		Matcher string       `json:"matcher,omitempty"`
 	}{event, []definition{{Command: at.Command, Timeout: at.Timeout, Type: at.Type}}, at.matcher})
-	return trustEntry{key: strings.Join([]string{hooksFile, event, at.path[2], at.path[4]}, ":"), hash: "sha256:" + digest(identity)}
+	return trustEntry{
+		key: strings.Join([]string{hooksFile, event, at.path[2], at.path[4]}, ":"), hash: "sha256:" + digest(identity),
+	}
 }
 
 // untrusted returns the entries that Codex lacks before it will run gitvow's hooks in a file.
@@ -179,7 +181,10 @@ func trustEdit(path, hooksFile string, entries []trustEntry) edit {
 					fmt.Sprintf("[hooks.state.%s] %s\ntrusted_hash = %q\n", encode(entry.key), marker, entry.hash))
 			}
 			if _, err := parseCodexConfig(path, content); err != nil {
-				return nil, problem{path + " keeps its hook trust in a form that gitvow does not edit", "Trust the hooks with /hooks in Codex."}
+				return nil, problem{
+					path + " keeps its hook trust in a form that gitvow does not edit",
+					"Trust the hooks with /hooks in Codex.",
+				}
 			}
 			return content, nil
 		},
@@ -218,9 +223,8 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 		return err
 	}
 	switched, in := config.Features.Hooks, path
-	trusted := repo != nil && slices.ContainsFunc([]string{repo.Root, filepath.Dir(repo.CommonDir)}, func(root string) bool {
-		return config.Projects[root].TrustLevel == "trusted"
-	})
+	trusts := func(root string) bool { return config.Projects[root].TrustLevel == "trusted" }
+	trusted := repo != nil && slices.ContainsFunc([]string{repo.Root, filepath.Dir(repo.CommonDir)}, trusts)
 	if trusted {
 		local := repo.Abs(".codex/config.toml")
 		if project, _ := readCodexConfig(local); project.Features.Hooks != nil {
@@ -242,7 +246,10 @@ func codexObstacle(c *client, repo *gitx.Repo, home, hooksFile string) error {
 	case len(untrusted(c, config, hooksFile)) > 0:
 		return problem{"it skips the hooks, without a word, until you trust them", reviewInCodex}
 	case hooksFile != c.userPath(home) && !trusted:
-		return problem{"it skips a project's hooks until you trust the project", "Start codex here and trust the folder, or run 'gitvow install --user'."}
+		return problem{
+			"it skips a project's hooks until you trust the project",
+			"Start codex here and trust the folder, or run 'gitvow install --user'.",
+		}
 	}
 	handlers, _ := c.registeredIn(hooksFile, handler.ours)
 	for _, at := range handlers {

@@ -31,8 +31,10 @@ func gitCommand(p Program, event session.GitHook) string {
 	if event != session.PrepareCommitMsg {
 		return fmt.Sprintf(`f() { %stest ! -x %s || %s; }; f`, unlessIdle(event), p.word(), run)
 	}
-	missing := quote("gitvow: " + string(p) + " is missing, so this commit cannot be checked. A person must run gitvow install again.")
-	return fmt.Sprintf(`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "$%s"; }; f`,
+	missing := quote("gitvow: " + string(p) +
+		" is missing, so this commit cannot be checked. A person must run gitvow install again.")
+	return fmt.Sprintf(
+		`f() { test -z "$%s" || { echo %s; exit 1; }; test ! -x %s || %s; echo %s >&2; test -z "$%s"; }; f`,
 		agents.ProbeVariable, probeAnswer, p.word(), run, missing, strings.Join(agents.ShellVariables(), "$"))
 }
 
@@ -78,7 +80,8 @@ func (g gitConfig) working() bool {
 func (g gitConfig) switchedOff() error {
 	for _, event := range session.GitHooks {
 		for _, key := range []string{hookKey(event, "enabled"), "hook." + string(event) + ".enabled"} {
-			if setting, set := g[key]; set && slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(setting.Value)) {
+			setting := g[key]
+			if slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(setting.Value)) {
 				return problem{
 					fmt.Sprintf("Git does not run gitvow's %s hook, because %s is %s", event, key, setting.Value),
 					fmt.Sprintf("Run 'git config --%s --unset %s'.", setting.Scope, key),
@@ -116,7 +119,8 @@ func (g gitConfig) remove(repo *gitx.Repo) (changed bool, err error) {
 func (g gitConfig) otherHooks() []string {
 	var names []string
 	for key := range g {
-		if name, ok := strings.CutSuffix(strings.TrimPrefix(key, "hook."), ".event"); ok && !strings.HasPrefix(name, "gitvow-") {
+		name, isHook := strings.CutSuffix(strings.TrimPrefix(key, "hook."), ".event")
+		if isHook && !strings.HasPrefix(name, "gitvow-") {
 			names = append(names, name)
 		}
 	}

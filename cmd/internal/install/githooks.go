@@ -41,7 +41,8 @@ func ensure(repo *gitx.Repo, home string) error {
 	}
 	_, err = start(options, repo, func(r *run) error { return r.installGit(repo) })
 	if _, explained := errors.AsType[problem](err); err != nil && !explained {
-		return fmt.Errorf("the git hooks cannot be set up in %s: %w. A person must run 'gitvow install' there", repo.Root, err)
+		return fmt.Errorf("the git hooks cannot be set up in %s: %w. A person must run 'gitvow install' there",
+			repo.Root, err)
 	}
 	return err
 }
@@ -119,7 +120,8 @@ func (r *run) installGit(repo *gitx.Repo) error {
 }
 
 func (r *Report) olderGit() {
-	r.Add(Warn, "If you commit with it, run 'gitvow install' with that git first on PATH.", "Git: an older git on PATH does not run gitvow's hooks")
+	r.Add(Warn, "If you commit with it, run 'gitvow install' with that git first on PATH.",
+		"Git: an older git on PATH does not run gitvow's hooks")
 }
 
 // usable returns the problem if core.hooksPath is set so that no hook file can run.

@@ -57,7 +57,8 @@ func lineEdit(path string, event session.GitHook) edit {
 
 func withoutLine(content []byte) []byte {
 	lines := slices.DeleteFunc(bytes.SplitAfter(content, []byte("\n")), func(line []byte) bool {
-		return bytes.HasSuffix(bytes.TrimSpace(line), []byte(" "+marker)) && bytes.Contains(line, []byte("hook.gitvow-"))
+		return bytes.HasSuffix(bytes.TrimSpace(line), []byte(" "+marker)) &&
+			bytes.Contains(line, []byte("hook.gitvow-"))
 	})
 	rest := bytes.Join(lines, nil)
 	if len(rest) < len(content) && string(rest) == shebang {
@@ -85,9 +86,8 @@ func shellOf(content []byte) (command string, ok bool) {
 		return "", false
 	}
 	words := strings.Fields(string(head[2:]))
-	return strings.Join(words, " "), !bytes.HasSuffix(head, []byte("\r\n")) && slices.ContainsFunc(words, func(word string) bool {
-		return argv.BourneShells.Has(filepath.Base(word))
-	})
+	isShell := func(word string) bool { return argv.BourneShells.Has(filepath.Base(word)) }
+	return strings.Join(words, " "), !bytes.HasSuffix(head, []byte("\r\n")) && slices.ContainsFunc(words, isShell)
 }
 
 func runnable(info fs.FileInfo) bool { return runtime.GOOS == "windows" || info.Mode()&0o100 != 0 }
@@ -133,7 +133,8 @@ func (r *run) chain(repo *gitx.Repo, path string, event session.GitHook, content
 	if repo != nil {
 		tracked, err := tracks(repo, path)
 		if err == nil && tracked {
-			err = r.ask(r.shown(path)+" is tracked by git", "Rename it to "+filepath.Base(aside)+" and run it after gitvow?")
+			err = r.ask(r.shown(path)+" is tracked by git",
+				"Rename it to "+filepath.Base(aside)+" and run it after gitvow?")
 		} else if err == nil {
 			err = errors.Join(r.hide(repo, path), r.hide(repo, aside))
 		}
@@ -159,7 +160,8 @@ func asidePath(path string, event session.GitHook) string {
 func chainLines(event session.GitHook, content []byte) string {
 	lines := `theirs="$(dirname "$0")/` + string(event) + asideSuffix + "\"\n" + `test -x "$theirs" || exit 0` + "\n"
 	if shell, ok := shellOf(content); ok && !regexp.MustCompile(`readlink|realpath|BASH_SOURCE`).Match(content) {
-		return lines + "exec " + shell + ` -c '. "$(dirname "$0")/` + string(event) + asideSuffix + `"' "$0" "$@"` + "\n"
+		return lines + "exec " + shell + ` -c '. "$(dirname "$0")/` + string(event) + asideSuffix +
+			`"' "$0" "$@"` + "\n"
 	}
 	return lines + `exec "$theirs" "$@"` + "\n"
 }

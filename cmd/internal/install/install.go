@@ -120,7 +120,8 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		program = fullName
 		if !program.is(r.Program) {
 			return problem{
-				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not", r.shown(path)),
+				fmt.Sprintf("%s is tracked by git, so it can name gitvow only through PATH, where this one is not",
+					r.shown(path)),
 				fmt.Sprintf("Put gitvow on PATH, or run 'gitvow install --user --agent %s'.", c.self.Agent),
 			}
 		}
@@ -132,7 +133,8 @@ func (r *run) installInRepo(c *client, repo *gitx.Repo) error {
 		}
 	}
 	moveTrust := r.followHooks(c, path)
-	changed, err := r.applyIn(repo, c.settingsEdit(path, program), "so that everyone who uses "+c.Title+" here needs gitvow")
+	changed, err := r.applyIn(repo, c.settingsEdit(path, program),
+		"so that everyone who uses "+c.Title+" here needs gitvow")
 	if err != nil {
 		return err
 	}

@@ -101,13 +101,16 @@ func lefthookEdit(repo *gitx.Repo, event session.GitHook) edit {
 	// Lefthook pastes each argument in as text, and leaves the placeholder where there is none.
 	const args = `for arg in "{1}" "{2}" "{3}"; do case $arg in "{"?"}") ;; *) set -- "$@" "$arg" ;; esac; done; `
 	showsCard := event == session.PrepareCommitMsg // lefthook complains when an interactive command has no terminal
-	block := fmt.Sprintf("%s: %s\n  commands:\n    gitvow:\n      interactive: %t\n      run: |\n        %s%s\n", event, marker, showsCard, args, fileLine(event))
+	block := fmt.Sprintf("%s: %s\n  commands:\n    gitvow:\n      interactive: %t\n      run: |\n        %s%s\n", event,
+		marker, showsCard, args, fileLine(event))
 	path := lefthookLocal(repo)
 	return blockEdit(path, block, func(content []byte) ([]byte, error) {
 		// YAML refuses a key that appears twice, so this also finds an event that is there already.
 		joined := appendBlock(content, block)
 		var events map[string]yaml.Node
-		if !slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path)) || yaml.Unmarshal(joined, &events) != nil || events[string(event)].Kind == 0 {
+		err := yaml.Unmarshal(joined, &events)
+		isYAML := slices.Contains([]string{".yml", ".yaml"}, filepath.Ext(path))
+		if !isYAML || err != nil || events[string(event)].Kind == 0 {
 			return nil, fmt.Errorf("%s cannot take another %s entry", filepath.Base(path), event)
 		}
 		return joined, nil

@@ -40,7 +40,8 @@ func findPython(repo *gitx.Repo, home string) pythonInstall {
 		}
 	}
 	settings, _ := orOutside(repo, home).Settings(`^core\.hookspath$`) // a broken git is reported where it matters
-	if setting := settings["core.hookspath"]; strings.HasSuffix(filepath.ToSlash(filepath.Clean(setting.Value)), ".gitvow/git-hooks") {
+	setting := settings["core.hookspath"]
+	if strings.HasSuffix(filepath.ToSlash(filepath.Clean(setting.Value)), ".gitvow/git-hooks") {
 		found.hooksPath = setting.Scope
 	}
 	return found
@@ -95,13 +96,15 @@ func (r *run) replacePython(repo *gitx.Repo) error {
 		if err := orOutside(repo, r.Home).UnsetConfig(scope, "core.hooksPath"); err != nil {
 			return err
 		}
-		r.report.Add(OK, "", "Unset the Python gitvow's %s core.hooksPath; its .gitvow/git-hooks folder can be deleted", scope)
+		r.report.Add(OK, "",
+			"Unset the Python gitvow's %s core.hooksPath; its .gitvow/git-hooks folder can be deleted", scope)
 	}
 	wasUsers := found.hooksPath == gitx.ScopeGlobal || slices.ContainsFunc(found.settings, func(f settingsFile) bool {
 		return f.path == f.client.userPath(r.Home)
 	})
 	if repo != nil && wasUsers {
-		r.report.Add(Warn, "Run 'gitvow install --user' to cover them again.", "The Python gitvow covered your other repositories too")
+		r.report.Add(Warn, "Run 'gitvow install --user' to cover them again.",
+			"The Python gitvow covered your other repositories too")
 	}
 	return nil
 }

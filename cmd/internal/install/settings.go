@@ -38,7 +38,10 @@ func (c *client) parse(path string, content []byte) (*jsonedit.Document, error) 
 }
 
 func invalid(path string, err error) error {
-	return problem{fmt.Sprintf("%s is not valid: %v", path, err), "Repair that file, which gitvow has left as it is, and try again."}
+	return problem{
+		fmt.Sprintf("%s is not valid: %v", path, err),
+		"Repair that file, which gitvow has left as it is, and try again.",
+	}
 }
 
 // handlers returns those in a document that match, in order.
@@ -52,7 +55,9 @@ func (c *client) handlers(doc *jsonedit.Document, match func(handler) bool) []re
 	}
 	for name := range doc.Get("hooks").Keys() {
 		for i, entry := range elements(doc.Get("hooks", name.Str)) {
-			at := registered{event: name.Str, matcher: entry.Get("matcher").Str, entry: jsonedit.Path{"hooks", name.Str}.At(i)}
+			at := registered{
+				event: name.Str, matcher: entry.Get("matcher").Str, entry: jsonedit.Path{"hooks", name.Str}.At(i),
+			}
 			if c.Flat {
 				at.path = at.entry
 				add(entry, at)

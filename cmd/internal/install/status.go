@@ -210,7 +210,8 @@ func (s *inspection) checkSource(c *client, from source) error {
 	// Status runs the program, so a cloned repository must not get to choose it.
 	if fromRepo && p != fullName && p != smallName {
 		if tracked, err := tracks(s.repo, gitx.Resolve(from.path)); err != nil || tracked {
-			return cmp.Or(err, error(problem{fmt.Sprintf("the tracked file %s names %s, not gitvow on PATH", where, p), fix}))
+			return cmp.Or(err,
+				error(problem{fmt.Sprintf("the tracked file %s names %s, not gitvow on PATH", where, p), fix}))
 		}
 	}
 	if !p.exists() {
@@ -253,7 +254,8 @@ func (s *inspection) checkProgram(p Program, fix string) error {
 		}
 	}
 	if !full.is(s.running) {
-		s.report.Add(Warn, fix, "The hooks run %s, not this gitvow (%s)", s.shown(full.file()), s.shown(string(s.running)))
+		s.report.Add(Warn, fix, "The hooks run %s, not this gitvow (%s)", s.shown(full.file()),
+			s.shown(string(s.running)))
 	}
 	return nil
 }

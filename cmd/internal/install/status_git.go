@@ -35,7 +35,10 @@ func (s *inspection) checkGit(everywhere bool) error {
 	case p == "":
 		return problem{"gitvow's hooks are not installed in this repository", installAgain}
 	case !p.exists():
-		return problem{fmt.Sprintf("the hooks run %s, which is missing: agents cannot commit, and your commits go unchecked", p), installAgain}
+		return problem{
+			fmt.Sprintf("the hooks run %s, which is missing: agents cannot commit, and your commits go unchecked", p),
+			installAgain,
+		}
 	case !config.working():
 		return problem{"gitvow's hooks in the git configuration are incomplete or have been changed", installAgain}
 	}
@@ -60,7 +63,9 @@ func (s *inspection) checkGit(everywhere bool) error {
 
 func (s *inspection) checkFiles(dir string) error {
 	if events := unreached(s.repo, dir); len(events) > 0 {
-		return problem{fmt.Sprintf("%s does not run gitvow", s.shown(filepath.Join(dir, string(events[0])))), installAgain}
+		return problem{
+			fmt.Sprintf("%s does not run gitvow", s.shown(filepath.Join(dir, string(events[0])))), installAgain,
+		}
 	}
 	// Through a hook manager, the probe would also run other people's hooks.
 	if hasLine(filepath.Join(dir, string(session.PrepareCommitMsg)), session.PrepareCommitMsg) {
@@ -74,9 +79,12 @@ func (s *inspection) checkFiles(dir string) error {
 
 // probeGit has git run the first hook, which stops at once, before any hook of someone else's.
 func (s *inspection) probeGit(without []string, file bool) error {
-	out, supported := s.repo.RunHook(string(session.PrepareCommitMsg), []string{agents.ProbeVariable + "=1"}, without, file)
+	out, supported := s.repo.RunHook(string(session.PrepareCommitMsg),
+		[]string{agents.ProbeVariable + "=1"}, without, file)
 	if supported && !strings.Contains(out, probeAnswer) {
-		return problem{strings.TrimSpace("a trial run of prepare-commit-msg did not reach gitvow\n" + out), installAgain}
+		return problem{
+			strings.TrimSpace("a trial run of prepare-commit-msg did not reach gitvow\n" + out), installAgain,
+		}
 	}
 	return nil
 }

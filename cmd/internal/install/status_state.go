@@ -21,7 +21,9 @@ import (
 func (s *inspection) checkPolicy(g *gate.Gate) error {
 	p, err := g.Policy(s.repo)
 	if broken, ok := errors.AsType[*policy.Error](err); ok {
-		return problem{"every call is refused: " + s.shown(broken.Where()) + ": " + broken.Cause, "Repair the file: " + broken.Fix}
+		return problem{
+			"every call is refused: " + s.shown(broken.Where()) + ": " + broken.Cause, "Repair the file: " + broken.Fix,
+		}
 	} else if err != nil {
 		return err
 	}
@@ -43,7 +45,8 @@ func (s *inspection) checkPolicy(g *gate.Gate) error {
 	}
 	for _, layer := range p.Layers {
 		if !layer.Trusted {
-			s.report.Add(Warn, "Review them with 'gitvow policy trust'.", "Policy: untrusted parts of %s are ignored: %s",
+			s.report.Add(Warn, "Review them with 'gitvow policy trust'.",
+				"Policy: untrusted parts of %s are ignored: %s",
 				s.shown(layer.Path), plain.Clip(strings.Join(layer.Waiting(), ", "), 200))
 		}
 	}
@@ -70,7 +73,8 @@ func (s *inspection) checkStore() {
 		if len(damaged) > 1 {
 			more = ", like " + plain.Count(len(damaged)-1, "other record")
 		}
-		s.report.Add(Fail, "Repair or delete it. A changed file is found again at commit; a lost answer is asked again.", "Store: %s is damaged%s", damaged[0], more)
+		s.report.Add(Fail, "Repair or delete it. A changed file is found again at commit; "+
+			"a lost answer is asked again.", "Store: %s is damaged%s", damaged[0], more)
 		return
 	}
 	open, openErr := ledger.Of(s.repo).Open()

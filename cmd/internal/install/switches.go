@@ -38,7 +38,9 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 	if c.SkipsLinks && hooksFile != c.userPath(home) && !c.isManaged(hooksFile) {
 		for _, path := range []string{hooksFile, filepath.Dir(hooksFile)} {
 			if _, err := os.Readlink(path); err == nil {
-				return problem{shown(path, home, repo) + " is a symlink, which it may ignore", "Put a copy in its place."}
+				return problem{
+					shown(path, home, repo) + " is a symlink, which it may ignore", "Put a copy in its place.",
+				}
 			}
 		}
 	}

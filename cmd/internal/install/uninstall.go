@@ -31,7 +31,8 @@ func UninstallRepository(repo *gitx.Repo, options Options) (Report, error) {
 			}
 		}
 		if slices.ContainsFunc(named(r.Agents), r.installedForUser) {
-			r.report.Add(Warn, "Run 'gitvow uninstall --user' to remove that too.", "Your user install still covers this repository")
+			r.report.Add(Warn, "Run 'gitvow uninstall --user' to remove that too.",
+				"Your user install still covers this repository")
 		}
 		return nil
 	})

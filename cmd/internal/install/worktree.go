@@ -22,7 +22,8 @@ func (r *run) applyIn(repo *gitx.Repo, e edit, purpose string) (changed bool, er
 		if err := r.ask(r.shown(path)+" is tracked by git", "Change it, "+purpose+"?"); err != nil {
 			return false, err
 		}
-		r.report.Add(Warn, "Commit it, or the next checkout undoes the change.", "Changed the tracked file %s", r.shown(path))
+		r.report.Add(Warn, "Commit it, or the next checkout undoes the change.",
+			"Changed the tracked file %s", r.shown(path))
 	}
 	if changed, err = r.apply(e); err != nil || tracked {
 		return changed, err

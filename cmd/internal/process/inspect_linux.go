@@ -24,7 +24,8 @@ func Inspect(pid int) (Process, bool) {
 	cmdline, cmdlineErr := os.ReadFile(dir + "/cmdline")
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 	var uptime unix.Timespec
-	if statErr != nil || cmdlineErr != nil || len(fields) <= fieldStart || unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) != nil {
+	clockErr := unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+	if statErr != nil || cmdlineErr != nil || clockErr != nil || len(fields) <= fieldStart {
 		return Process{}, false
 	}
 	p := Process{ID: pid, Args: strings.Split(strings.TrimSuffix(string(cmdline), "\x00"), "\x00")}

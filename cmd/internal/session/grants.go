@@ -80,6 +80,8 @@ func AllGrants(home string) ([]Grant, error) {
 		held, _, err := s.grants().Load()
 		all, problems = append(all, held...), append(problems, err)
 	}
-	slices.SortStableFunc(all, func(a, b Grant) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Session, b.Session)) })
+	slices.SortStableFunc(all, func(a, b Grant) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Session, b.Session))
+	})
 	return all, errors.Join(problems...)
 }

@@ -40,7 +40,8 @@ func tmuxClients(ctx context.Context) (last time.Time) {
 // desktop sees the keyboard and mouse in any application.
 func desktop(ctx context.Context) time.Time {
 	if runtime.GOOS == "darwin" {
-		return idleSince(output(ctx, "/usr/sbin/ioreg", "-r", "-c", "IOHIDSystem", "-d", "1"), `"HIDIdleTime" =`, time.Nanosecond)
+		return idleSince(output(ctx, "/usr/sbin/ioreg", "-r", "-c", "IOHIDSystem", "-d", "1"),
+			`"HIDIdleTime" =`, time.Nanosecond)
 	}
 	if strings.Contains(os.Getenv("XDG_CURRENT_DESKTOP"), "GNOME") {
 		const monitor = "org.gnome.Mutter.IdleMonitor"

@@ -65,7 +65,8 @@ func devicePath(device uint64) string {
 		paths, _ := filepath.Glob(pattern) // the patterns are well formed
 		for _, path := range paths {
 			var stat unix.Stat_t
-			if unix.Stat(path, &stat) == nil && uint64(stat.Rdev) == device { //nolint:unconvert // it is an int32 on macOS
+			err := unix.Stat(path, &stat)
+			if err == nil && uint64(stat.Rdev) == device { //nolint:unconvert // it is an int32 on macOS
 				return path
 			}
 		}

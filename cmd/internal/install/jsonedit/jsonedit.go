@@ -52,7 +52,8 @@ func Parse(data []byte, allowComments bool) (*Document, error) {
 	}
 	if !allowComments && !d.root.IsStandard() {
 		syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
-		return nil, fmt.Errorf("line %d: JSON allows no comment or trailing comma", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
+		return nil, fmt.Errorf("line %d: JSON allows no comment or trailing comma",
+			1+bytes.Count(data[:syntax.Offset], []byte("\n")))
 	}
 	object, ok := d.root.Value.(*hujson.Object)
 	if !ok {
