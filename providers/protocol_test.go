@@ -76,7 +76,8 @@ func FuzzParseClassification(f *testing.F) {
 	f.Add("deny: drops\x1b a table")
 	f.Fuzz(func(t *testing.T, output string) {
 		said, err := parseClassification(output)
-		if err != nil && said.Ruling != Confirm || plain.Line(said.Reason) != said.Reason {
+		failsOpen := err != nil && said.Ruling != Confirm
+		if failsOpen || plain.Line(said.Reason) != said.Reason {
 			t.Errorf("%q is read as %+v, %v", output, said, err)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -47,7 +48,8 @@ func snapshot(ts *testscript.TestScript, _ bool, args []string) {
 		}
 		name := entry.Name()
 		inGitDir := filepath.Base(filepath.Dir(path)) == ".git"
-		if name == ".gitvow" || name == "node_modules" || inGitDir && name != "config" && name != "hooks" && name != "info" || name == "lefthook.checksum" {
+		gitsOwn := inGitDir && !slices.Contains([]string{"config", "hooks", "info"}, name)
+		if gitsOwn || slices.Contains([]string{".gitvow", "node_modules", "lefthook.checksum"}, name) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

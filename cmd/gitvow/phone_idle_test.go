@@ -55,7 +55,8 @@ func TestIdleTerminal(t *testing.T) {
 		}
 		check(hook.Wait())
 		events := server.Events()
-		if out.Len() > 0 || len(phonetest.Showing(events)) > 0 || idle == time.Minute && len(events) > 0 {
+		sentToDesk := idle == time.Minute && len(events) > 0
+		if out.Len() > 0 || len(phonetest.Showing(events)) > 0 || sentToDesk {
 			t.Errorf("idle for %v: printed %q, and sent %v", idle, out.String(), events)
 		}
 	}

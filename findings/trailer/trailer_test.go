@@ -175,7 +175,9 @@ func checkRoundTrip(t rapid.TB, answers []findings.Answer) {
 			if entry.Finding != a.Finding || entry.Choice != a.Choice || entry.Seal == nil || text(entry.Answer()) != written[i] {
 				t.Fatalf("%q is read as %+v", written[i], entry)
 			}
-			if findings.Word(a.Scope) == "" && entry.Scope != "" || findings.Word(a.To) == "" && entry.To != "" {
+			gainedScope := findings.Word(a.Scope) == "" && entry.Scope != ""
+			gainedTo := findings.Word(a.To) == "" && entry.To != ""
+			if gainedScope || gainedTo {
 				t.Fatalf("%q gained a field: %+v", written[i], entry)
 			}
 		}
@@ -189,7 +191,9 @@ func TestHostileTextRoundTrips(t *testing.T) {
 func TestAnyReasonFitsCommitlint(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for _, line := range trailer.Lines(answer("edit a.go", "ana", findings.Reply{Choice: findings.Accept, Reason: hostile().Draw(t, "reason")})) {
-			if columns := utf8.RuneCountInString(line); columns >= 100 || columns > 72 && len(strings.Fields(line)) > 1 {
+			columns := utf8.RuneCountInString(line)
+			unfolded := columns > 72 && len(strings.Fields(line)) > 1
+			if columns >= 100 || unfolded {
 				t.Fatalf("%q is too long", line)
 			}
 		}

@@ -204,14 +204,18 @@ func FuzzDecode(f *testing.F) {
 		for _, client := range Clients() {
 			agent := client.Agent
 			event, err := client.Decode("", call.JSON(payload), noEnv)
-			if err == nil && (event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || event.Moment.HasCall() && event.Call.Kind == "") {
+			lacksKind := event.Moment.HasCall() && event.Call.Kind == ""
+			incomplete := event.Abilities == nil || !filepath.IsAbs(event.Call.Dir) || lacksKind
+			if err == nil && incomplete {
 				t.Errorf("%s: incomplete event %+v", agent, event)
 			}
 			if err == nil && !json.Valid([]byte(payload)) {
 				t.Errorf("%s accepts what is not JSON", agent)
 			}
 			out := client.Encode(event, Reply{Action: verdict.Deny, Reason: "why"})
-			denies := json.Valid([]byte(out.Stdout)) && strings.Contains(out.Stdout, `"deny"`) || out.Status == 2 && out.Stderr != ""
+			inJSON := json.Valid([]byte(out.Stdout)) && strings.Contains(out.Stdout, `"deny"`)
+			byStatus := out.Status == 2 && out.Stderr != ""
+			denies := inJSON || byStatus
 			if event.Moment == BeforeTool && !denies {
 				t.Errorf("%s: %+v refuses nothing", agent, out)
 			}

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,8 +57,10 @@ func TestSettingsAsPeopleSaveThemAreAccepted(t *testing.T) {
 		if err != nil {
 			t.Errorf("%q: %v", content, err)
 		}
-		if text := string(got); strings.Contains(content, "\r\n") &&
-			(strings.Count(text, "\n") != strings.Count(text, "\r\n") || !strings.HasPrefix(text, "\xef\xbb\xbf{\r\n    \"a\": \"\\u00e9\",\r\n    \"hooks\"")) {
+		text := string(got)
+		restyled := strings.Count(text, "\n") != strings.Count(text, "\r\n") ||
+			!strings.HasPrefix(text, "\xef\xbb\xbf{\r\n    \"a\": \"\\u00e9\",\r\n    \"hooks\"")
+		if strings.Contains(content, "\r\n") && restyled {
 			t.Errorf("the file's style was lost: %q", text)
 		}
 	}
@@ -118,7 +121,9 @@ func TestAMissingProgramBlocksOnlyToolCalls(t *testing.T) {
 			}
 			cmd := exec.Command("sh", "-c", h.line())
 			out, _ := cmd.CombinedOutput()
-			if blocked := cmd.ProcessState.ExitCode() == 2; blocked != (e.Moment == agents.BeforeTool) || blocked && !strings.Contains(string(out), agents.NotRun) {
+			blocked := cmd.ProcessState.ExitCode() == 2
+			unexplained := blocked && !strings.Contains(string(out), agents.NotRun)
+			if blocked != (e.Moment == agents.BeforeTool) || unexplained {
 				t.Errorf("%s %s: %v, %q", c.Title, e.Name, cmd.ProcessState, out)
 			}
 			if failsClosed := h.OnFailure != "" || h.FailClosed; failsClosed && e.Moment != agents.BeforeTool {
@@ -136,7 +141,7 @@ func TestProbeWantsARefusal(t *testing.T) {
 		`echo broken >&2; exit 2`:             "the hook fails: broken",
 	} {
 		_, err := clientOf(agents.Of("gemini")).probeHook(handler{Command: command}, t.TempDir())
-		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		if (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v, want %q", command, err, want)
 		}
 	}
