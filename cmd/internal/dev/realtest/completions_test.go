@@ -5,6 +5,7 @@ package realtest
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,13 +20,7 @@ func (completions) awaits(_, request string, last toolCall) (result, bool) {
 	if gjson.Get(request, "tools.#").Int() == 0 {
 		return result{}, false
 	}
-	var latest []gjson.Result
-	for _, message := range gjson.Get(request, "messages").Array() {
-		if latest = append(latest, message); message.Get("role").Str == "assistant" {
-			latest = nil
-		}
-	}
-	for _, message := range latest {
+	for _, message := range sinceAssistant(gjson.Get(request, "messages").Array()) {
 		text := textOf(message.Get("content"))
 		if last.ID == "" && message.Get("role").Str == "user" && strings.Contains(text, prompt) {
 			return result{}, true
@@ -53,4 +48,14 @@ func (completions) respond(w http.ResponseWriter, _, request string, move toolCa
 	}
 	w.Header().Set("Content-Type", "application/json")
 	fmt.Fprintf(w, body, "message", message, finish)
+}
+
+// sinceAssistant returns the messages that follow the model's last.
+func sinceAssistant(messages []gjson.Result) []gjson.Result {
+	for i, message := range slices.Backward(messages) {
+		if message.Get("role").Str == "assistant" {
+			return messages[i+1:]
+		}
+	}
+	return messages
 }

@@ -19,13 +19,7 @@ func (responses) awaits(_, request string, last toolCall) (result, bool) {
 	if gjson.Get(request, "text.format").Exists() { // a side request, such as naming the chat
 		return result{}, false
 	}
-	var latest []gjson.Result
-	for _, item := range gjson.Get(request, "input").Array() {
-		if latest = append(latest, item); item.Get("role").Str == "assistant" {
-			latest = nil
-		}
-	}
-	for _, item := range latest {
+	for _, item := range sinceAssistant(gjson.Get(request, "input").Array()) {
 		if last.ID == "" && strings.TrimSpace(textOf(item.Get("content"))) == prompt {
 			return result{}, true
 		}
