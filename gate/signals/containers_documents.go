@@ -76,7 +76,7 @@ func containerMovesOut(f *file, key string) bool {
 }
 
 func containerDefinitionOf(v *version) (c containerDefinition, parsed bool) {
-	d, _ := infraDocument(v)
+	d := infraDocument(v)
 	c.owners = map[string]bool{}
 	for _, root := range d.roots {
 		if strings.HasSuffix(root.text("kind"), "Policy") { // it says what to refuse
@@ -148,8 +148,10 @@ func containerGrants(file string, n *docNode) bool {
 
 func containerRestrains(n *docNode) bool {
 	switch key, value := docWord(n.keyed().key), strings.ToLower(n.value); key {
-	case "runasnonroot":
+	case "runasnonroot", "readonlyrootfilesystem":
 		return value == "true"
+	case "type":
+		return value == "runtimedefault"
 	case "allowprivilegeescalation":
 		return value == "false"
 	case "capdrop", "drop":

@@ -17,7 +17,7 @@ const composeFiles argv.Names = "compose* docker-compose*"
 
 func mayDeploy(file string) bool {
 	const local argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
-		"demo example sample build"
+		"demo example sample build github"
 	if !named(file, "*.yml *.yaml") || isTest(file) || infraIsTest(file) {
 		return false
 	}
@@ -118,7 +118,10 @@ func composeReach(services *docNode) (all []signal) {
 			if isFixed && strings.HasSuffix(name, "PASSWORD") {
 				add(signal{"gives " + service.key + " a fixed " + name, variable.line, name})
 			}
-			if slices.ContainsFunc(rules.Words(name), trusting.Has) {
+			// The host decides a value that is only passed on.
+			source, fallback, _ := strings.Cut(strings.Trim(value, "${}"), ":-")
+			isPassedOn := strings.HasPrefix(value, "$") && fallback == "" && !strings.ContainsAny(source, "-,")
+			if !isPassedOn && slices.ContainsFunc(rules.Words(name), trusting.Has) {
 				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key
 				add(signal{title, variable.line, name + "=" + value})
 			}

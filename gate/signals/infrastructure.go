@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
+	"gitvow/gitx"
 )
 
 // infraResource is one thing that a file declares, or whatever in the file belongs to none.
@@ -16,14 +18,16 @@ type infraResource struct {
 	kind string // its type, as infraWord spells it; empty for the rest of the file
 	node *docNode
 	// settings leave out what is harmless.
-	settings []docSetting
+	settings   []docSetting
+	isTemplate bool // it stands in one of a chart's
 }
 
 // infraFile is one version of a definition.
 type infraFile struct {
-	resources []infraResource
-	actions   []fact // those of a template, and the comments that a tool obeys
-	path      string
+	resources  []infraResource
+	directives []fact // the comments that a tool obeys
+	parsed     bool
+	path       string
 }
 
 func readInfrastructure(f *file) reading {
@@ -36,7 +40,20 @@ func readInfrastructure(f *file) reading {
 	}
 	before, knewBefore := infraFileOf(f.old)
 	after, knowsAfter := infraFileOf(f.new)
-	if !knewBefore || !knowsAfter {
+	parsed := knewBefore && knowsAfter
+	if !f.new.exists && !before.creates() && f.goesWithFolder() {
+		return reading{}
+	}
+	var lines reading
+	isTemplate := helmHasActions(f.old) || helmHasActions(f.new)
+	onlyWatches := len(after.resources) > 0 && !slices.ContainsFunc(after.resources, infraResource.isActive)
+	if isTemplate && !onlyWatches {
+		lines = readTemplateLines(f, parsed)
+		if !parsed {
+			return lines
+		}
+	}
+	if !parsed {
 		return readText(f)
 	}
 	before.followMoves(f, after)
@@ -45,7 +62,36 @@ func readInfrastructure(f *file) reading {
 	if len(read.signals) == 0 && !read.harmless() {
 		read.notes = infraNotes(before, after)
 	}
+	if !read.harmless() { // the settings say it better
+		lines.notes = nil
+	}
+	read.add(lines)
 	return read
+}
+
+// creates reports whether a file declares any resource that is more than a variable or an output.
+func (d infraFile) creates() bool {
+	return slices.ContainsFunc(d.resources, func(r infraResource) bool { return r.kind != "" && !r.isPassive() })
+}
+
+// goesWithFolder reports whether the commit takes away all that stood beside a file, some of which declared
+// resources. The removal of those tells of it.
+func (f *file) goesWithFolder() bool {
+	dir := path.Dir(f.path)
+	stays := func(entry gitx.TreeEntry) bool {
+		other := f.commit.byPath[path.Join(dir, entry.Name)]
+		isKept := other == nil || other.new.exists
+		return isKept && !entry.IsDir()
+	}
+	isTold := func(other *file) bool {
+		isBelow := strings.HasPrefix(other.path, dir+"/") && inPlace(other.path, rules.Infrastructure.Name)
+		if !isBelow || other.new.exists || other.movedAway() {
+			return false
+		}
+		old, _ := infraFileOf(other.old)
+		return old.creates()
+	}
+	return !slices.ContainsFunc(f.commit.list(dir), stays) && slices.ContainsFunc(f.commit.files, isTold)
 }
 
 // infraIsTest tells a test of the definitions from an environment that is called "test".
@@ -60,27 +106,32 @@ func infraIsTest(file string) bool {
 }
 
 // infraDocument parses any format that infrastructure is written in.
-func infraDocument(v *version) (d *document, actions []fact) {
+func infraDocument(v *version) *document {
 	switch {
 	case code.LanguageOf(v.path) == code.HCL || named(v.path, "*.bicep"):
-		return docFromBlocks(v.source()), nil
+		return docFromBlocks(v.source())
 	case named(v.path, "*.template"):
-		return v.documentAs(docFromYAML), nil
-	}
-	isTemplate := named(v.path, "*.yaml *.yml") && strings.Contains(v.text(), "{{")
-	if isTemplate && inFolder(v.path, "templates") {
+		return v.documentAs(docFromYAML)
+	case helmHasActions(v) && !named(v.path, "*.tpl"):
 		return helmDocument(v.text())
 	}
-	d = v.document()
-	if d.parsed || !isTemplate {
-		return d, nil
+	d := v.document()
+	if !d.parsed && named(v.path, "*.yaml *.yml") && strings.Contains(v.text(), "{{") { // another tool's template
+		return helmDocument(v.text())
 	}
-	return helmDocument(v.text())
+	return d
 }
 
+// infraFileOf returns a copy, since a file's resources may be rearranged.
 func infraFileOf(v *version) (read infraFile, parsed bool) {
-	d, actions := infraDocument(v)
-	read.path, read.actions = v.path, slices.Concat(actions, infraDirectives(v))
+	read = remember(v, "infrastructure", func() infraFile { return infraRead(v) })
+	read.resources = slices.Clone(read.resources)
+	return read, read.parsed
+}
+
+func infraRead(v *version) (read infraFile) {
+	d := infraDocument(v)
+	read.path, read.parsed, read.directives = v.path, d.parsed, infraDirectives(v)
 	for _, root := range d.roots {
 		read.resources = append(read.resources, infraResources(v.path, root)...)
 	}
@@ -88,6 +139,7 @@ func infraFileOf(v *version) (read infraFile, parsed bool) {
 	selected := infraSelectedLabels(d)
 	for i := range read.resources {
 		r := &read.resources[i]
+		r.isTemplate = helmIsTemplate(v.path) && r.node.parent == nil
 		for _, s := range r.node.settings(cmp.Or(r.id, r.node.key)) {
 			if !r.isHarmless(v.path, s.node, selected) {
 				s.value = r.withoutMinorVersion(s)
@@ -95,7 +147,7 @@ func infraFileOf(v *version) (read infraFile, parsed bool) {
 			}
 		}
 	}
-	return read, d.parsed
+	return read
 }
 
 // infraDirectives returns the comments that a scanner obeys, such as checkov:skip.
@@ -113,7 +165,7 @@ func infraDirectives(v *version) []fact {
 
 func infraResources(file string, root *docNode) []infraResource {
 	if kind := root.text("kind"); kind != "" && root.get("apiVersion") != nil {
-		r := infraResource{id: strings.TrimSpace(kind + " " + root.text("metadata", "name")), node: root}
+		r := infraResource{id: strings.TrimSpace(kind + " " + helmName(root.text("metadata", "name"))), node: root}
 		if root.get("metadata") != nil {
 			r.kind = docWord(kind)
 		}
@@ -161,15 +213,15 @@ func infraUnder(n *docNode, keys argv.Names) bool {
 
 func (d infraFile) facts() []fact {
 	var facts []fact
-	if len(d.resources) == 0 || slices.ContainsFunc(d.resources, func(r infraResource) bool { return !r.isPassive() }) {
-		facts = slices.Clone(d.actions)
+	if len(d.resources) == 0 || slices.ContainsFunc(d.resources, infraResource.isActive) {
+		facts = slices.Clone(d.directives)
 	}
 	for _, r := range d.resources {
 		if r.isPassive() {
 			continue
 		}
 		for _, s := range r.settings {
-			if !infraIsOption(d.path, s.node) {
+			if !r.isOption(d.path, s.node) {
 				facts = append(facts, s.fact())
 			}
 		}
@@ -204,7 +256,7 @@ func (d *infraFile) followMoves(f *file, after infraFile) {
 		isBeside := path.Dir(other.path) == path.Dir(f.path) && path.Ext(other.path) == path.Ext(f.path)
 		return other == f || !isBeside || other.movedAway()
 	})
-	if !differs || len(siblings) > mostSiblings || code.LanguageOf(f.path) != code.HCL {
+	if !differs || len(siblings) > mostSiblings {
 		return
 	}
 	for _, sibling := range siblings {

@@ -2,12 +2,11 @@ package signals
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
-	"gitvow/gate/rules"
 )
 
 // infraSelecting are the keys under which a tag or a label picks other things.
@@ -37,36 +36,32 @@ func (r infraResource) onlyShows() bool {
 // isPassive reports whether a resource does nothing by arriving: a variable, an output or an alarm.
 // It has no facts, and a later change to it is named.
 func (r infraResource) isPassive() bool {
-	const passive argv.Names = "variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
-		"servicemonitor podmonitor"
+	const passive argv.Names = "*variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
+		"servicemonitor podmonitor poddisruptionbudget timesleep"
 	return passive.Has(r.kind)
 }
 
-// infraTunes reports whether a value only tunes how a workload is watched, sized and rolled out, or in what order
-// Terraform works.
+func (r infraResource) isActive() bool { return !r.isPassive() }
+
+// infraTuning are the keys that only say where and how a workload is rolled out, or in what order Terraform works.
+const infraTuning argv.Names = "*historylimit terminationgraceperiodseconds *pullpolicy imagepullsecrets checksum/* " +
+	"topologyspreadconstraints nodeselector affinity priorityclassname dependson mockoutputs* timeouts *timeout " +
+	"*timeoutseconds *loglevel"
+
+// infraTunes reports whether a value only tunes how a workload is watched, sized and rolled out.
 func infraTunes(n *docNode) bool {
-	const tuning argv.Names = "*historylimit terminationgraceperiodseconds imagepullpolicy pullpolicy checksum/* " +
-		"topologyspreadconstraints dependson mockoutputs*"
 	isProbe := infraUnder(n, "livenessprobe readinessprobe startupprobe") && !infraUnder(n, "exec")
 	isSize := argv.Names("cpu memory").Has(n.key) && infraUnder(n, "resources")
-	return isProbe || isSize || infraUnder(n, tuning)
+	isTuned := infraUnder(n, infraTuning) && !infraUnder(n, "*session* *auth* *token*")
+	return isProbe || isSize || isTuned
 }
 
 // infraIsUnset reports whether a chart's own values leave a setting empty, for whoever installs it to fill in.
 // Where an empty value lifts a protection, it counts.
 func infraIsUnset(file string, n *docNode) bool {
-	const protective argv.Names = "*securitycontext *networkpolicy *selector egress ingress"
-	return n.value == "" && named(file, "values.yaml") && !infraUnder(n, protective)
-}
-
-// infraIsOption reports whether a value is one of a chart's own defaults that says nothing of access, of exposure or
-// of what runs. It does nothing by arriving, so it is no fact, and a later change to it is named.
-func infraIsOption(file string, n *docNode) bool {
-	const telling argv.Names = "*auth* *secur* rbac *role* rules *serviceaccount* ingress *route* *gateway* service " +
-		"*network* *tls* *ssl* *cert* host* *volume* *mount* persistence *image* repository registry command args " +
-		"*containers extra* *secret* *password* *token* *key admin* *public* cors *origin* allow* trust* *proxy* " +
-		"disable* *safe* skip* backup* retention*"
-	return named(file, "values.yaml") && !infraUnder(n, telling) && !slices.ContainsFunc(rules.Words(n.keys()), telling.Has)
+	const protective argv.Names = "*networkpolicy *selector egress ingress"
+	liftsDefault := n.kind == docScalar && infraUnder(n, "*securitycontext") // as null does
+	return n.value == "" && named(file, infraChartValues) && !liftsDefault && !infraUnder(n, protective)
 }
 
 // isHarmless reports whether a value is only wording, tuning, a tag, or a label that selects nothing.
@@ -77,7 +72,12 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
 		return true
+	case containerRestrains(n): // its loss is a signal of another kind
+		return true
 	case n.keyed().key == "ignore_changes" && strings.HasSuffix(n.value, "tags"):
+		return true
+	case r.kind == "output" && infraUnder(n, "value"), // it acts only where it is used
+		r.kind == "variable" && infraUnder(n, "type") && !plain.Mentions(n.value, "true", "false"):
 		return true
 	case named(file, "chart.yaml"):
 		return infraUnder(n, ofChart) || n.keys() == "version"
@@ -127,7 +127,7 @@ func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool
 
 var infraVersion = sync.OnceValue(func() *regexp.Regexp {
 	const preview, digest = `(?i:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?`, `(?:@sha256:[0-9a-f]+)?`
-	return regexp.MustCompile(`(\d+)(?:\.\d+)+` + preview + `([^@]*)` + digest)
+	return regexp.MustCompile(`(?:\bv)?(\d+)(?:\.\d+)+` + preview + `([^@]*)` + digest)
 })
 
 // withoutMinorVersion leaves only the major version of a chart, an image, a provider or a module.

@@ -1,42 +1,47 @@
 package signals
 
-import (
-	"strings"
-)
+import "strings"
 
 // helmShift moves the signs within a template's action to private-use characters, where YAML takes them for letters.
 const helmShift = 0xE000
 
+func helmIsTemplate(file string) bool {
+	return inFolder(file, "templates") && named(file, "*.yaml *.yml *.tpl")
+}
+
+func helmHasActions(v *version) bool {
+	return helmIsTemplate(v.path) && strings.Contains(v.text(), "{{")
+}
+
+// helmName returns a resource's name with "…" for all that a template computes of it.
+func helmName(name string) string {
+	start, end := strings.Index(name, "{{"), strings.LastIndex(name, "}}")
+	if start < 0 || end < start {
+		return name
+	}
+	return name[:start] + "…" + name[end+len("}}"):]
+}
+
 // helmDocument reads a template as the YAML that it would give if every condition held. An action within a line
-// stays as text. Those that have lines to themselves are returned as facts, each with the key that follows it.
-func helmDocument(text string) (*document, []fact) {
+// stays as text, and one that has a line to itself is left to helmLines.
+func helmDocument(text string) *document {
 	var masked strings.Builder
-	var actions []fact
-	placed, number := 0, 0
 	for line := range strings.Lines(helmMask(text)) {
-		number++
-		content := strings.TrimSpace(line)
-		if helmOnlyActions(content) {
-			actions = append(actions, fact{helmUnmask(content), number})
+		if helmOnlyActions(strings.TrimSpace(line)) {
 			line = "\n"
-		} else if content != "" && content[0] != '#' {
-			key, _, _ := strings.Cut(strings.TrimRight(line, "\n"), ":")
-			for ; placed < len(actions); placed++ {
-				actions[placed].text += "\n" + key
-			}
 		}
 		masked.WriteString(line)
 	}
 	roots, parsed := docFromYAML(masked.String())
 	if !parsed {
-		return &document{}, nil
+		return &document{}
 	}
 	for _, root := range roots {
 		for n := range root.walk() {
 			n.key, n.value = helmUnmask(n.key), helmUnmask(n.value)
 		}
 	}
-	return &document{roots: roots, parsed: true}, chained(actions)
+	return &document{roots: roots, parsed: true}
 }
 
 // helmMask puts each action on one line and shifts its signs and spaces. Comments go. Later lines keep their numbers.

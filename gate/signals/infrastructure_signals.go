@@ -87,53 +87,57 @@ func infraSignals(f *file, before, after infraFile) []signal {
 	return append(found, rest.signals(f, restBefore)...)
 }
 
-// infraChangedOptions names the defaults of a chart that take another value, or none.
-func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
-	has := map[string]docSetting{}
-	for _, r := range after.resources {
-		for _, s := range r.settings {
-			has[s.path], has[s.String()] = s, s
-		}
+// infraNotes says what changes, where nothing has a name.
+func infraNotes(before, after infraFile) []string {
+	const most = 3
+	notes := after.differences(before, "adds ", "sets ")
+	if len(notes) == 0 {
+		notes = before.differences(after, "removes ", "removes ")
 	}
-	for _, r := range before.resources {
-		for _, old := range r.settings {
-			if _, isSame := has[old.String()]; isSame || !infraIsOption(f.path, old.node) {
-				continue
-			}
-			now, remains := has[old.path]
-			if !remains || old.node.key == "" {
-				title := "removes a default of " + settingName(old)
-				found = append(found, signal{title: title, line: f.whereItStood(old.node.line)})
-			} else if r.titleOf(now) == "" {
-				now.value = now.node.value
-				title := "changes the default of " + now.path + settingValue(" to ", now)
-				found = append(found, signal{title: title, line: now.node.line})
-			}
-		}
-	}
-	return found
+	return notes[:min(len(notes), most)]
 }
 
-// infraNotes says what changes, where nothing has a name.
-func infraNotes(before, after infraFile) (notes []string) {
-	const most = 3
-	known, had := map[string]bool{}, before.byID()
-	for _, r := range before.resources {
+// differences words, for each resource, the first fact that another version lacks.
+func (d infraFile) differences(other infraFile, ofResource, ofSetting string) (notes []string) {
+	known, had := map[string]bool{}, other.byID()
+	for _, r := range other.resources {
 		for _, s := range r.settings {
 			known[s.String()] = true
 		}
 	}
-	for _, r := range after.resources {
-		at := slices.IndexFunc(r.settings, func(s docSetting) bool { return !known[s.String()] })
+	for _, r := range d.resources {
+		differs := func(s docSetting) bool { return !known[s.String()] && !r.isOption(d.path, s.node) }
+		at := slices.IndexFunc(r.settings, differs)
 		switch {
-		case at < 0 || r.isPassive() || len(notes) == most:
+		case r.isPassive():
 		case r.kind != "" && had[r.id].node == nil:
-			notes = append(notes, "adds "+quote(r.id))
-		default:
-			notes = append(notes, "sets "+quote(r.settings[at].path))
+			notes = append(notes, ofResource+quote(r.id))
+		case at >= 0:
+			notes = append(notes, ofSetting+r.show(r.settings[at]))
 		}
 	}
 	return notes
+}
+
+// show words one of the resource's settings by its last keys, with its value unless that may be secret.
+func (r infraResource) show(s docSetting) string {
+	const mostKeys = 3
+	var keys []string
+	for n := s.node; n != nil && len(keys) < mostKeys; n = n.parent {
+		isOwnName := n.key == r.node.key && n.key != "" && r.id != ""
+		if key := cmp.Or(n.key, n.name(), n.text("key")); key != "" && !isOwnName {
+			keys = slices.Insert(keys, 0, key)
+		}
+	}
+	s.path, s.value = strings.Join(keys, "."), cmp.Or(s.node.value, s.value)
+	shown := quote(s.path)
+	if r.kind != "secret" {
+		shown += settingValue(" = ", s)
+	}
+	if r.id != "" {
+		shown += " in " + quote(r.id)
+	}
+	return shown
 }
 
 // gather takes in what belongs to no resource.
@@ -228,7 +232,8 @@ func infraTells(s docSetting) bool {
 		"hostnames"
 	key := docWord(s.node.keyed().key)
 	namesRole := key == "name" && infraUnder(s.node, "roleref")
-	return telling.Has(key) || namesRole
+	tells := telling.Has(key) || namesRole
+	return tells && s.value != ""
 }
 
 func (r infraResource) titleOf(s docSetting) string {

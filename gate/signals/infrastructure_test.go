@@ -124,7 +124,7 @@ rules:
 		templated(".Values.rbac", "true", "?"),
 		templated("get, list", "get", "?"),
 		templated("rules:\n", "rules:\n  - {resources: [secrets], verbs: [get]}\n",
-			`12 grants get on secrets in Role {{ include "name" . }}`),
+			"12 grants get on secrets in Role …"),
 		chart("1.2.3\nkeywords: [b]", "1.3.0\nkeywords: [c]"),
 		chart("1.2.3", "1.2.4-alpha.2"),
 		chart("name: a", "name: b", "?"),
@@ -170,7 +170,7 @@ func TestRoutineInfrastructure(t *testing.T) {
 		chart("periodSeconds: 5", "periodSeconds: 9"),
 		chart("periodSeconds: 5", "exec: {command: [sh]}", "?"),
 		chart("  mode", "  REGION: ''\n  extra: []\n  mode"),
-		chart("safe", "''", "4 removes a default of app.mode"),
+		chart("safe", "''", "4 removes app.mode = safe"),
 		chart("  mode", "  securityContext: null\n  mode", "?"),
 	})
 }
@@ -195,11 +195,97 @@ func TestChartDefaultsAndManifestsElsewhere(t *testing.T) {
 	const service = "apiVersion: v1\nkind: Service\nmetadata:\n  name: db\nspec:\n  type: ClusterIP\n"
 	check(t, append(ciEdits(rule, "charts/app/values.yaml", values, [][]string{
 		{"a new option", "auth:", "cleanup: {schedule: daily}\nauth:"},
-		{"one changed", "2", "1", "1: changes the default of workers to 1"},
+		{"one changed", "2", "1", "1: sets workers = 1"},
 		{"one about access", "auth:", "allowGuests: true\nauth:", "asked"},
 		{"one changed there", "oidc", "basic", "asked"},
 	}...), ciEdits(rule, "apps/db/base.yaml", service, [][]string{
 		{"exposure", "ClusterIP", "NodePort", "6: exposes outside the cluster: spec.type = NodePort in Service db"},
 		{"anything else", "ClusterIP", "ExternalName"},
 	}...)...))
+}
+
+func TestOptionsInTerraform(t *testing.T) {
+	const content = `locals {
+  prefix = "shop"
+}
+module "api" {
+  source = "./api"
+  queue  = var.jobs
+}
+resource "azurerm_linux_web_app" "api" {
+  app_settings = {
+    MODE = "fast"
+  }
+}
+variable "config" {
+  type = object({ region = string })
+}
+output "url" {
+  value = module.api.url
+}
+`
+	change := infraEdits(infraRule, "main.tf", content)
+	check(t, []example{
+		change("  prefix", "  bucket = \"${local.prefix}-logs\"\n  prefix"),
+		change("  prefix", "  office = \"203.0.113.0/24\"\n  prefix", "?"),
+		change("  prefix", "  allowed_hosts = \"*\"\n  prefix", "?"),
+		change(`"shop"`, `"store"`, "2 sets locals.prefix = store"),
+		change("  queue", "  mail_token = var.mail_token\n  queue"),
+		change("  queue", "  multi_az = false\n  queue", "?"),
+		change("  queue", "  count = var.copies\n  queue", "?"),
+		change("var.jobs", "var.mails", "6 sets queue = var.mails in module.api"),
+		change("    MODE", "    COLOUR = var.colour\n    MODE"),
+		change("    MODE", "    AUTH_MODE = \"none\"\n    MODE", "?"),
+		change(`"fast"`, `"slow"`, "10 sets app_settings.MODE = slow in azurerm_linux_web_app.api"),
+		change("locals", "data \"aws_region\" \"here\" {\n  name = \"a\"\n}\nlocals"),
+		change("locals", "data \"external\" \"run\" {\n  program = [\"a\"]\n}\nlocals", "?"),
+		change("region = string", "region = string, zone = string"),
+		change("api.url", "api.address"),
+		{"a module goes", files{"m/main.tf": "resource \"a_b\" \"c\" {}\n", "m/versions.tf": "terraform {\n  a = 1\n}\n"},
+			files{"m/main.tf": "", "m/versions.tf": ""}, []string{"m/main.tf:1 " + infraRule + ": removes a_b.c"}},
+	})
+}
+
+func TestOptionsInTemplates(t *testing.T) {
+	const template = `{{- if .Values.web.enabled }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "name" . }}-web
+spec:
+  replicas: {{ .Values.replicas }}
+  template:
+    spec:
+      securityContext:
+        {{- toYaml .Values.podSecurity | nindent 8 }}
+      containers:
+        - name: web
+          image: {{ .Values.image }}
+          env:
+            - name: MODE
+              value: fast
+{{- end }}
+`
+	const env, pod = "          env:\n", "      containers:\n"
+	change := infraEdits(infraRule, "helm/templates/web.yaml", template)
+	helper := infraEdits(infraRule, "helm/templates/_helpers.tpl",
+		"{{- define \"url\" -}}\n{{ printf \"http://%s\" .Values.name }}\n{{- end }}\n"+
+			"{{- define \"role\" -}}\nrules:\n- verbs:\n  - get\n{{- end }}\n")
+	check(t, []example{
+		change(env, env+"            {{- if .Values.a }}\n            - name: COLOUR\n              value: red\n"+
+			"            {{- end }}\n"),
+		change(env, env+"            - name: AUTH_MODE\n              value: {{ .Values.auth | quote }}\n"),
+		change(env, env+"            - name: AUTH_MODE\n              value: none\n", "?"),
+		change(pod, "      {{- with .Values.hosts }}\n      hostAliases:\n        {{- toYaml . | nindent 8 }}\n"+
+			"      {{- end }}\n"+pod),
+		change(`include "name"`, `include "fullname"`),
+		change("nindent 8", "nindent 9"),
+		change("{{ .Values.replicas }}", "0", "7 sets spec.replicas = 0 in Deployment …-web"),
+		change("        {{- toYaml .Values.podSecurity | nindent 8 }}\n", "",
+			"11 changes or removes {{ toYaml .Values.podSecurity }}"),
+		change("{{ .Values.image }}", "other/web", "14 sets containers.web.image = other/web in Deployment …-web"),
+		change(".Values.web.enabled", "false", "11 changes or removes {{ toYaml .Values.podSecurity }}"),
+		helper("http://%s", "http://%s.svc"),
+		helper("  - get\n", "  - get\n  - delete\n", "?"),
+	})
 }

@@ -1,0 +1,170 @@
+package signals
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+)
+
+// An option is a setting that only hands a value on: a chart's default, a line of its templates, a variable in an
+// application's environment, a local or a data source. Unless its name tells of something that matters, it does
+// nothing by arriving, so it is no fact, and a later change to it is named.
+
+const infraChartValues argv.Names = "values.yaml values.yml values-*.yaml"
+
+// The words of a name that tell of something that matters.
+const (
+	infraAccessWords argv.Names = "*auth* *secur* rbac role* *role permission* admin* superuser cors *origin* allow* " +
+		"trust* disable* *safe* skip* bypass *tls* *ssl* sso oidc saml ldap signup* registration anonymous debug " +
+		"plaintext verify *encrypt* privilege* public* cidr* whitelist networkpolicy backup* retention* protect* delet* " +
+		"destroy* iam policy policies firewall principal* capabilities"
+	infraCredentialWords argv.Names = "*secret* *password* *token *key *cert* credential*"
+	// infraShapeWords tell what runs and how it is reached. In the name of a variable they say little.
+	infraShapeWords argv.Names = "rules ingress serviceaccount* *route* gateway* service *network* subnet* host* *volume* " +
+		"*mount* persistence *image* ami repository registry command args script* containers extra* *proxy* selector " +
+		"lifecycle external http cloudinit*"
+)
+
+// infraEnvironments are the keys under which an application's variables stand.
+const infraEnvironments argv.Names = "env envs envvars *environment *environmentvariables appsettings vars extraenv*"
+
+// infraTellsOf reports whether a name, or any word in it, is one of some words.
+func infraTellsOf(name string, words argv.Names) bool {
+	return words.Has(docWord(name)) || slices.ContainsFunc(rules.Words(name), words.Has)
+}
+
+// infraWire matches a value that is only one of the definition's inputs, with no default of its own.
+var infraWire = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:var|local|module)\.[\w.\[\]"-]+|\{\{-? *\$?\.Values\.[\w.]+(?: *\| *\w+)* *-?\}\})$`)
+})
+
+// isOption reports whether one of the resource's settings is an option.
+func (r infraResource) isOption(file string, n *docNode) bool {
+	if r.subject() != "" || argv.Names("*role *webhookconfiguration").Has(r.kind) || infraIsAddress(n.value) {
+		return false
+	}
+	isWired, telling := infraWire().MatchString(infraValueOf(n)), infraAccessWords
+	isOpen := n.value == "" && n.kind == docScalar // the lines below it give its value
+	isLeftToValues := isWired || isOpen
+	if r.isTemplate && isLeftToValues {
+		return true
+	}
+	if infraTellsOf(r.kind, infraAccessWords+" "+infraCredentialWords+" service*") {
+		return false
+	}
+	if !isWired {
+		telling += " " + infraCredentialWords
+	}
+	if name, isVariable := r.variableOf(n); isVariable {
+		return !infraTellsOf(strings.Replace(name, "NEXT_PUBLIC_", "", 1), telling)
+	}
+	isInput := r.kind == "module" && isWired && n.key != "count" && n.key != "for_each"
+	isLookedUp := r.node.key == "locals" || strings.HasPrefix(r.node.key, "data ")
+	if !isInput && !isLookedUp && !r.isTemplate && !named(file, infraChartValues) {
+		return false
+	}
+	if n.key != "enabled" || n.value != "false" { // a part that is off does nothing, unless it protects
+		telling += " " + infraShapeWords
+	}
+	for ; n != nil; n = n.parent {
+		isOwnName := n == r.node && r.kind != ""
+		isPodsOwn := n.key == "containers" && r.isTemplate
+		if !isOwnName && !isPodsOwn && infraTellsOf(n.key, telling) {
+			return false
+		}
+	}
+	return true
+}
+
+// infraValueOf returns a setting's value, or for the name in a pair of a name and a value, that value.
+func infraValueOf(n *docNode) string {
+	if n.key == "name" && n.parent.get("value") != nil {
+		return n.parent.text("value")
+	}
+	return n.value
+}
+
+func infraIsAddress(value string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(value, "/", ","), ",")
+	_, err := netip.ParseAddr(first)
+	return err == nil
+}
+
+// variableOf returns the names on the way to a setting, if it is one of an application's variables.
+func (r infraResource) variableOf(n *docNode) (names string, isVariable bool) {
+	if strings.Contains(n.value, "\n") { // a whole file, such as a script
+		return "", false
+	}
+	for ; n.parent != nil; n = n.parent {
+		if n.key == "" {
+			names += " " + n.name() + n.text("key") + n.value
+		} else if n.key != "key" {
+			names += " " + n.key
+		}
+		isOfConfigMap := r.kind == "configmap" && n.parent.key == "data"
+		if isOfConfigMap || infraEnvironments.Has(docWord(n.parent.key)) {
+			return names, true
+		}
+	}
+	return "", false
+}
+
+// infraChangedOptions names the options that take another fixed value, or lose one while something still reads it.
+func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
+	has := map[string]docSetting{}
+	for _, r := range after.resources {
+		for _, s := range r.settings {
+			has[s.path], has[s.String()], has[infraShow(s)] = s, s, s
+		}
+	}
+	remaining := after.byID()
+	for _, r := range before.resources {
+		isGone := r.kind != "" && remaining[r.id].node == nil
+		if isGone || !f.new.exists {
+			continue
+		}
+		for _, old := range r.settings {
+			if _, isSame := has[old.String()]; isSame || !r.isOption(f.path, old.node) {
+				continue
+			}
+			now, remains := has[old.path]
+			switch {
+			case !remains || old.node.key == "":
+				_, hasMoved := has[infraShow(old)]
+				if !hasMoved && !r.isTemplate && !infraIsComputed(old) && !f.stopsReading(old.node) {
+					title := "removes " + r.show(old)
+					found = append(found, signal{title, f.whereItStood(old.node.line), "removes " + old.path})
+				}
+			case r.titleOf(now) != "", now.node.key == "apiVersion":
+			case r.kind == "module", !infraIsComputed(now):
+				found = append(found, signal{"sets " + r.show(now), now.node.line, "sets " + now.String()})
+			}
+		}
+	}
+	return found
+}
+
+// infraIsComputed reports whether a setting takes its value from elsewhere, or only names one that does.
+func infraIsComputed(s docSetting) bool {
+	isName := s.node.key == "name" && s.node.parent.key == ""
+	return isName || plain.Mentions(s.value, "{{", "${", "var.", "local.", "module.", "data.") || s.node.kind != docScalar
+}
+
+// stopsReading reports whether another of the commit's files loses a line that names a setting, or what holds it.
+func (f *file) stopsReading(n *docNode) bool {
+	const mostFiles = 200
+	name := n.keyed().key
+	if n.parent != nil && n.parent.name() != "" {
+		name = n.parent.name()
+	}
+	mentions := func(l line) bool { return strings.Contains(l.text, name) }
+	return slices.ContainsFunc(f.commit.files[:min(len(f.commit.files), mostFiles)], func(other *file) bool {
+		return other != f && mayHoldSecrets(other.path) && slices.ContainsFunc(other.removed(), mentions)
+	})
+}
