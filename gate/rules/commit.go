@@ -44,9 +44,11 @@ const (
 	serverFiles argv.Names = ".go .py .rb .js .ts .java .kt .cs .php .rs"
 	signInNames argv.Names = "user_session* usersession* customer_session* member_session* login_code* " +
 		"magic_link* magic-link* magiclink*"
-	yamlFiles       argv.Names = ".yaml .yml"
-	productionWords argv.Names = "prod production prd"
+	yamlFiles argv.Names = ".yaml .yml"
 )
+
+// ProductionWords are those in a path that show a file to be production's own.
+const ProductionWords argv.Names = "prod production prd"
 
 var pathRows = []pathRow{
 	{rule: &Authorization, extensions: sourceFiles + " " + settingsFiles,
@@ -89,7 +91,7 @@ var pathRows = []pathRow{
 	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.* .goreleaser.* .mergify.*",
 		extensions: yamlFiles},
 
-	{rule: &Production, word: productionWords, extensions: settingsFiles + " .ejson", except: "workflows .idea"},
+	{rule: &Production, word: ProductionWords, extensions: settingsFiles + " .ejson", except: "workflows .idea"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
 	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
@@ -114,7 +116,7 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, folder: "deploy deployment deployments", extensions: yamlFiles,
 		word: "role binding service svc values"},
 
-	{rule: &Migration, folder: "migrations db_migrations db-migrations schema_migrations",
+	{rule: &Migration, folder: "*migrations",
 		extensions: sourceFiles + " " + yamlFiles, except: "*.tsx *.jsx *.vue *.svelte"},
 	{rule: &Migration, folder: "migration migrate drizzle flyway liquibase", extensions: ".sql"},
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",

@@ -245,7 +245,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 
 func checkIsOutput(pattern string) bool {
 	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(pattern, "./"), "/"), func(part string) bool {
-		return checkOutputs.Has(part) && part != ".." && part != ".*"
+		return checkOutputs.Has(part) && part != ".*" && !argv.Names(".. .github .gitlab").Has(part)
 	})
 }
 

@@ -23,7 +23,8 @@ type commit struct {
 	guarded    *guards.Commit
 	attributes *version // the parent's .gitattributes, once needed
 	deps       depSearch
-	err        error // the first failure of git's, which fails the run
+	lost       []string // lostFolders, once known
+	err        error    // the first failure of git's, which fails the run
 }
 
 func newCommit(r *Reader, p *policy.Policy, changes gate.Changes) *commit {

@@ -118,14 +118,20 @@ func composeReach(services *docNode) (all []signal) {
 			if isFixed && strings.HasSuffix(name, "PASSWORD") {
 				add(signal{"gives " + service.key + " a fixed " + name, variable.line, name})
 			}
-			// The host decides a value that is only passed on.
-			source, fallback, _ := strings.Cut(strings.Trim(value, "${}"), ":-")
-			isPassedOn := strings.HasPrefix(value, "$") && fallback == "" && !strings.ContainsAny(source, "-,")
-			if !isPassedOn && slices.ContainsFunc(rules.Words(name), trusting.Has) {
+			if slices.ContainsFunc(rules.Words(name), trusting.Has) {
 				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key
-				add(signal{title, variable.line, name + "=" + value})
+				add(signal{title, variable.line, name + "=" + composeOwnValue(value)})
 			}
 		}
 	}
 	return all
+}
+
+// composeOwnValue returns what a file itself says of a variable: of one that the host passes on, only the default.
+func composeOwnValue(value string) string {
+	if !strings.HasPrefix(value, "${") {
+		return value
+	}
+	_, fallback, _ := strings.Cut(strings.Replace(value, "}", "", 1), "-")
+	return fallback
 }

@@ -9,7 +9,6 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
-	"gitvow/gitx"
 )
 
 // infraResource is one thing that a file declares, or whatever in the file belongs to none.
@@ -18,8 +17,9 @@ type infraResource struct {
 	kind string // its type, as infraWord spells it; empty for the rest of the file
 	node *docNode
 	// settings leave out what is harmless.
-	settings   []docSetting
-	isTemplate bool // it stands in one of a chart's
+	settings       []docSetting
+	isTemplate     bool // it stands in one of a chart's
+	isOfProduction bool // its file is production's own
 }
 
 // infraFile is one version of a definition.
@@ -78,11 +78,6 @@ func (d infraFile) creates() bool {
 // resources. The removal of those tells of it.
 func (f *file) goesWithFolder() bool {
 	dir := path.Dir(f.path)
-	stays := func(entry gitx.TreeEntry) bool {
-		other := f.commit.byPath[path.Join(dir, entry.Name)]
-		isKept := other == nil || other.new.exists
-		return isKept && !entry.IsDir()
-	}
 	isTold := func(other *file) bool {
 		isBelow := strings.HasPrefix(other.path, dir+"/") && inPlace(other.path, rules.Infrastructure.Name)
 		if !isBelow || other.new.exists || other.movedAway() {
@@ -91,7 +86,7 @@ func (f *file) goesWithFolder() bool {
 		old, _ := infraFileOf(other.old)
 		return old.creates()
 	}
-	return !slices.ContainsFunc(f.commit.list(dir), stays) && slices.ContainsFunc(f.commit.files, isTold)
+	return f.commit.loses(dir) && slices.ContainsFunc(f.commit.files, isTold)
 }
 
 // infraIsTest tells a test of the definitions from an environment that is called "test".
@@ -136,9 +131,10 @@ func infraRead(v *version) (read infraFile) {
 		read.resources = append(read.resources, infraResources(v.path, root)...)
 	}
 	read.resources = slices.DeleteFunc(read.resources, infraResource.onlyShows)
-	selected := infraSelectedLabels(d)
+	selected, isOfProduction := infraSelectedLabels(d), slices.ContainsFunc(rules.Words(v.path), rules.ProductionWords.Has)
 	for i := range read.resources {
 		r := &read.resources[i]
+		r.isOfProduction = isOfProduction
 		r.isTemplate = helmIsTemplate(v.path) && r.node.parent == nil
 		for _, s := range r.node.settings(cmp.Or(r.id, r.node.key)) {
 			if !r.isHarmless(v.path, s.node, selected) {

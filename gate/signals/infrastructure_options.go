@@ -14,7 +14,7 @@ import (
 
 // An option is a setting that only hands a value on: a chart's default, a line of its templates, a variable in an
 // application's environment, a local or a data source. Unless its name tells of something that matters, it does
-// nothing by arriving, so it is no fact, and a later change to it is named.
+// nothing by arriving, so it is no fact, and a later change to it is named. Production's own files have none.
 
 const infraChartValues argv.Names = "values.yaml values.yml values-*.yaml"
 
@@ -46,7 +46,8 @@ var infraWire = sync.OnceValue(func() *regexp.Regexp {
 
 // isOption reports whether one of the resource's settings is an option.
 func (r infraResource) isOption(file string, n *docNode) bool {
-	if r.subject() != "" || argv.Names("*role *webhookconfiguration").Has(r.kind) || infraIsAddress(n.value) {
+	grantsAccess := r.subject() != "" || argv.Names("*role *webhookconfiguration").Has(r.kind)
+	if grantsAccess || r.isOfProduction || infraIsAddress(n.value) {
 		return false
 	}
 	isWired, telling := infraWire().MatchString(infraValueOf(n)), infraAccessWords
@@ -62,7 +63,8 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 		telling += " " + infraCredentialWords
 	}
 	if name, isVariable := r.variableOf(n); isVariable {
-		return !infraTellsOf(strings.Replace(name, "NEXT_PUBLIC_", "", 1), telling)
+		isHandedSecret := r.kind != "" && r.kind != "module" && infraTellsOf(name+" "+n.value, infraCredentialWords)
+		return !isHandedSecret && !infraTellsOf(strings.Replace(name, "NEXT_PUBLIC_", "", 1), telling)
 	}
 	isInput := r.kind == "module" && isWired && n.key != "count" && n.key != "for_each"
 	isLookedUp := r.node.key == "locals" || strings.HasPrefix(r.node.key, "data ")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -14,7 +13,8 @@ import (
 // ciFile is a CI definition, in terms that fit every service.
 //
 // All but the routine that a privileged job does is a fact. A job without privilege has none, since it may gain
-// steps freely: what it loses, and what changes in it, is found by comparing the two versions.
+// steps freely: what it loses, and what changes in it, is found by comparing the two versions. One that only needs its
+// privilege to test or to report is read like that too, and its facts are the lines that could pass a secret on.
 type ciFile struct {
 	jobs     []*ciJob
 	triggers []*docNode // each has its event as its key
@@ -38,6 +38,7 @@ type ciJob struct {
 	risks     []signal // named when they are new, in any job
 	privilege string   // ends the sentence "The job …", and is empty if it has none
 	isOpen    bool     // anyone may be able to start it, so even its routine may run a stranger's code
+	isModest  bool     // it delivers nothing, and has no more privilege than a test or a bot needs
 }
 
 // ciUse is code that comes from another repository.
@@ -115,54 +116,22 @@ func (j *ciJob) facts() []fact {
 			steps = append(steps, step.facts...)
 		}
 	}
-	facts := slices.Concat(chained(steps), j.conditions, j.inputs, j.matrix, j.rest)
+	facts := slices.Concat(j.inputs, j.matrix, j.rest)
+	if j.isModest {
+		facts = slices.DeleteFunc(append(steps, facts...), func(f fact) bool { return !j.reachesOut(f.text) })
+	} else {
+		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "may fail"))
+	}
+	facts = append(facts, j.conditions...)
 	for _, grant := range j.grants {
-		facts = append(facts, fact{grant.key, grant.line})
-	}
-	for _, need := range j.needs {
-		facts = append(facts, fact{"needs " + need.value, need.line})
-	}
-	if j.mayFail != nil {
-		facts = append(facts, ciFacts(j.mayFail, j.mayFail.key)...)
+		if !ciIsMinor(grant.key) {
+			facts = append(facts, fact{grant.key, grant.line})
+		}
 	}
 	for i := range facts {
 		facts[i].text = j.id + "\x00" + facts[i].text
 	}
 	return facts
-}
-
-// grant records something that the job is given, such as "the secret TOKEN".
-func (j *ciJob) grant(what string, line int) {
-	if slices.ContainsFunc(j.grants, func(s signal) bool { return s.key == what }) {
-		return
-	}
-	j.grants = append(j.grants, signal{title: "gives " + j.String() + " " + what, line: line, key: what})
-	if !ciIsMinor(what) {
-		j.privilege = cmp.Or(j.privilege, "has "+what)
-	}
-}
-
-// ciIsMinor reports whether a grant only lets a job report its results or fetch what it needs. It gives no privilege.
-func ciIsMinor(grant string) bool {
-	const reports argv.Names = "checks statuses security-events issues pull-requests discussions " +
-		"CODECOV_* COVERALLS_* CODACY_* CC_TEST_REPORTER_ID SONAR_* " +
-		"CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL"
-	subject := grant[strings.LastIndexByte(grant, ' ')+1:]
-	postsToChat := plain.Mentions(subject, "SLACK", "DISCORD", "TEAMS")
-	if strings.Contains(subject, "_WEBHOOK") && !postsToChat { // it may well deploy
-		return false
-	}
-	return reports.Has(subject) && !strings.HasPrefix(grant, "the environment")
-}
-
-func (c *ciFile) grants(what string) bool {
-	return slices.ContainsFunc(c.jobs, func(j *ciJob) bool {
-		return slices.ContainsFunc(j.grants, func(s signal) bool { return s.key == what })
-	})
-}
-
-func (c *ciFile) isPrivileged() bool {
-	return slices.ContainsFunc(c.jobs, func(j *ciJob) bool { return j.privilege != "" })
 }
 
 func (j *ciJob) addStep(step *ciStep) {
@@ -207,7 +176,7 @@ func ciMatrix(n *docNode) (facts []fact) {
 }
 
 func ciSettingText(s docSetting) (text string, matters bool) {
-	const versions argv.Names = "*version *versions toolchain sdk node python ruby go java jdk php rust"
+	const versions argv.Names = "*version *versions release toolchain sdk node python ruby go java jdk php rust"
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
 		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes"
 	holder := s.node
@@ -220,11 +189,21 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 		return "", false
 	case strings.Contains(s.path, "matrix") && strings.Contains(s.value, ".") && ciIsVersion(s.value):
 		return "", false
+	case ciIsPassedOn(holder.key, s.value):
+		return "", false
 	case key == "image" || key == "container":
 		name, _ := ciCutVersion(s.value)
 		return s.path + " = " + name, true
 	}
 	return s.String(), true
+}
+
+// ciIsPassedOn reports whether a setting only hands on the variable or input of its own name, which says nothing of
+// access.
+func ciIsPassedOn(key, value string) bool {
+	source, name, _ := strings.Cut(ciCondition(value), ".")
+	isSame := argv.Names("vars inputs").Has(source) && strings.HasPrefix(value, "${{") && docWord(name) == docWord(key)
+	return isSame && !infraTellsOf(key, infraAccessWords+" ref repository environment")
 }
 
 // ciIsVersion reports whether a value is like 22, v1.2.3, 3.x or stable.

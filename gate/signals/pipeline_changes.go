@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -51,19 +53,31 @@ func (c *ciChange) name(s signal) {
 
 // whyAsked names the jobs whose facts differ.
 func (c *ciChange) whyAsked() (notes []string) {
-	if !between(c.before.shared, c.after.shared).harmless() {
-		notes = append(notes, "changes triggers or settings that all its jobs share")
+	if change := between(c.before.shared, c.after.shared); !change.harmless() {
+		notes = append(notes, "changes triggers or settings that all its jobs share: "+ciFirstChange(change))
 	}
 	for _, job := range c.after.jobs {
 		var old []fact
 		if i := slices.IndexFunc(c.before.jobs, func(j *ciJob) bool { return j.id == job.id }); i >= 0 {
 			old = c.before.jobs[i].facts()
 		}
-		if job.privilege != "" && !between(old, job.facts()).harmless() {
-			notes = append(notes, "changes "+job.String()+", which "+job.privilege)
+		if change := between(old, job.facts()); job.privilege != "" && !change.harmless() {
+			notes = append(notes, "changes "+job.String()+", which "+job.privilege+": "+ciFirstChange(change))
 		}
 	}
 	return notes
+}
+
+// ciFirstChange quotes the first line that arrives, or else the first that goes.
+func ciFirstChange(change reading) string {
+	own := func(f fact) string { return f.text[strings.LastIndexAny(f.text, "\n\x00")+1:] }
+	if added := code.Without(change.added, change.removed, own); len(added) > 0 {
+		return quote(own(added[0]))
+	}
+	if removed := code.Without(change.removed, change.added, own); len(removed) > 0 {
+		return "removes " + quote(own(removed[0]))
+	}
+	return "the order of its lines"
 }
 
 // pairJobs gives each job the one that it was: that of the same id, or else a vanished one with most of its steps.
@@ -97,12 +111,13 @@ func ciWork(steps []*ciStep) []*ciStep {
 func (c *ciChange) compareTriggers() {
 	event := func(n *docNode) string { return n.key }
 	for _, added := range code.Without(c.after.triggers, c.before.triggers, event) {
-		widens := c.file.old.exists && c.after.isPrivileged()
+		widens := c.file.old.exists && c.after.isGuarded()
 		if widens || ciOpenEvents.Has(added.key) {
 			c.name(signal{title: "adds the trigger " + added.key, line: added.line})
 		}
 	}
-	if !c.file.new.exists {
+	matters := func(j *ciJob) bool { return j.isGuarded() || len(ciWork(j.steps)) > 0 }
+	if !c.file.new.exists || !slices.ContainsFunc(c.before.jobs, matters) {
 		return
 	}
 	for _, old := range c.before.triggers {
@@ -133,23 +148,27 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
 		}
 		for _, entry := range code.Without(filter.entries(), was.entries(), value) {
-			widens := c.after.isPrivileged() && !strings.HasPrefix(filter.key, "paths") && was != nil
+			widens := c.after.isGuarded() && !strings.HasPrefix(filter.key, "paths") && was != nil
 			if excludes(entry) || widens {
 				c.name(signal{title: "adds " + quote(entry.value) + " to " + place, line: entry.line})
 			}
 		}
 		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
-			if !excludes(entry) && !c.leaves(entry.value) {
+			covers := func(n *docNode) bool { return doublestar.MatchUnvalidated(n.value, entry.value) }
+			isCovered := slices.ContainsFunc(filter.entries(), covers)
+			if !excludes(entry) && !isCovered && !c.leaves(entry.value) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}
 		}
 	}
 }
 
-// leaves reports whether the commit deletes or moves a file.
+// leaves reports whether the commit deletes or moves a file, or the part of the application that a pattern names.
 func (c *ciChange) leaves(path string) bool {
-	f := c.file.commit.byPath[path]
-	return f != nil && !f.new.exists
+	if f := c.file.commit.byPath[path]; f != nil {
+		return !f.new.exists
+	}
+	return c.file.commit.namesLostFolder(path)
 }
 
 func (c *ciChange) compareAccess(old, job *ciJob) {
@@ -158,13 +177,20 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		isKnown := func(j *ciJob) bool {
 			return slices.ContainsFunc(j.risks, func(s signal) bool { return s.key == risk.key })
 		}
-		isRunner := strings.HasPrefix(risk.key, "runner ")
-		if !isRunner || !slices.ContainsFunc(c.before.jobs, isKnown) {
+		provider, isRunner := strings.CutPrefix(risk.key, "runner ")
+		isUsual := isRunner && c.anyWorkflow(provider, func(w *ciFile) bool { return slices.ContainsFunc(w.jobs, isKnown) })
+		if !isUsual {
 			c.name(risk)
 		}
 	}
 	for _, grant := range code.Without(job.grants, old.grants, key) {
-		if !ciIsMinor(grant.key) || !c.before.grants(grant.key) {
+		name, isSecret := strings.CutPrefix(grant.key, "the secret ")
+		isKnown := c.before.grants(grant.key)
+		if isSecret && ciIsMinor(grant.key) {
+			isKnown = c.anyWorkflow(name, func(w *ciFile) bool { return w.grants(grant.key) })
+		}
+		narrows, isUsual := isSecret && old.has(ciEverySecret), isKnown && ciIsMinor(grant.key)
+		if !narrows && !isUsual {
 			c.name(grant)
 		}
 	}
@@ -180,15 +206,15 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 	added := code.Without(job.steps, old.steps, (*ciStep).signature)
 	for _, was := range ciWork(code.Without(old.steps, job.steps, (*ciStep).signature)) {
 		// Any change to a privileged job is asked about through its facts.
-		if was.role == ciWorks && old.privilege != "" {
+		if was.role == ciWorks && old.isGuarded() {
 			continue
 		}
 		if i := ciSuccessor(was, added); i >= 0 {
-			if edit, matters := ciEdit(was, added[i]); matters {
+			if edit, matters := ciEdit(was, added[i]); matters && !c.followsFolder(was, added[i]) {
 				c.name(edit)
 			}
 			added = slices.Delete(added, i, i+1)
-		} else if !c.moved(old, was) {
+		} else if !c.moved(old, was) && !c.file.commit.namesLostFolder(was.signature()) {
 			title := "removes " + was.String() + " from " + job.String()
 			c.name(signal{title: title, line: c.file.whereItStood(was.line)})
 		}
@@ -200,10 +226,18 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 	}
 }
 
+// followsFolder reports whether all that a check no longer does named a folder that the commit moves or removes.
+func (c *ciChange) followsFolder(was, now *ciStep) bool {
+	lost := between(was.gist, now.gist).removed
+	stays := func(f fact) bool { return !c.file.commit.namesLostFolder(f.text) }
+	isAsSure := was.role != ciReleases && was.when == now.when && was.excuse == now.excuse
+	return isAsSure && len(lost) > 0 && !slices.ContainsFunc(lost, stays)
+}
+
 // ciSuccessor returns the index of the step that one has become, or -1.
 func ciSuccessor(was *ciStep, steps []*ciStep) int {
 	program := func(s *ciStep) string {
-		name, _, _ := strings.Cut(s.command, " ")
+		name, _, _ := strings.Cut(ciSameRunner(strings.Fields(s.command)), " ")
 		return name
 	}
 	for _, fits := range []func(*ciStep) bool{
@@ -226,12 +260,20 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 		isInputOfCheck := was.role == ciChecks && was.action != ""
 		return diverts || isInputOfCheck || ciSteers(f.text)
 	})
+	exempts := func(f fact) bool {
+		name, _, _ := strings.Cut(f.text, "=")
+		return was.action != "" && plain.Mentions(name, "skip", "ignore", "exclude")
+	}
+	change.removed = slices.DeleteFunc(change.removed, exempts)
+	// A command that only tidies up may fail.
+	isExcused := now.excuse != "" && was.excuse == ""
+	excusesOther := strings.HasPrefix(now.excuse, "||") && len(change.removed) == 0
 	if was.role == ciReleases {
 		change, steers = whole, 0
 	}
 	s = signal{title: "changes " + was.String(), line: cmp.Or(change.firstAdded(), whole.firstAdded(), now.line)}
 	switch {
-	case now.excuse != "" && was.excuse == "" && was.role != ciReleases:
+	case isExcused && !excusesOther && was.role != ciReleases:
 		s.title, s.key = "adds "+now.excuse+" to "+was.String(), now.excuse
 	case now.when != was.when && now.when != "":
 		s.title, s.key = "runs "+was.String()+" only if "+quote(now.when), now.when
@@ -319,7 +361,10 @@ func (c *ciChange) otherDefinitions() []ciChange {
 }
 
 func (c *ciChange) removedJob(old *ciJob) {
-	lost := slices.DeleteFunc(ciWork(old.steps), func(s *ciStep) bool { return c.moved(old, s) })
+	lost := slices.DeleteFunc(ciWork(old.steps), func(s *ciStep) bool {
+		hasNoSubject := s.role != ciReleases && c.file.commit.namesLostFolder(s.signature()+joinFacts(old.inputs))
+		return hasNoSubject || c.moved(old, s)
+	})
 	if len(lost) > 0 {
 		chief := slices.MaxFunc(lost, func(a, b *ciStep) int { return cmp.Compare(a.role, b.role) })
 		title := "removes " + old.String()
@@ -333,6 +378,9 @@ func (c *ciChange) removedJob(old *ciJob) {
 
 // compareSettings names what, outside its steps, can make a job catch less.
 func (c *ciChange) compareSettings(old, job *ciJob) {
+	if old.privilege == "" && len(ciWork(old.steps)) == 0 { // it catches nothing
+		return
+	}
 	if excuses := between(ciFacts(old.mayFail, ""), ciFacts(job.mayFail, "")).added; len(excuses) > 0 {
 		title := "lets " + job.String() + " fail: " + job.mayFail.key
 		c.name(signal{title, job.mayFail.line, title + joinFacts(excuses)})
@@ -349,16 +397,24 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 			c.name(signal{title: job.String() + " no longer needs " + need.value, line: c.file.whereItStood(need.line)})
 		}
 	}
-	if job.privilege == "" && len(ciWork(old.steps)) > 0 {
+	if !job.isGuarded() && len(ciWork(old.steps)) > 0 {
 		c.compareInputs(old, job)
 	}
 }
 
 // compareInputs lets a job gain variables and entries of its matrix, unless their names suggest a way round a check.
 func (c *ciChange) compareInputs(old, job *ciJob) {
+	key := func(f fact) string {
+		name, _, _ := strings.Cut(f.text, " = ")
+		return name
+	}
+	count := func(facts []fact, like fact) int {
+		return len(slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return key(f) != key(like) }))
+	}
 	matrix := between(old.matrix, job.matrix)
 	for _, f := range matrix.removed {
-		if !strings.Contains(f.text, "exclude.") {
+		isSplit := count(matrix.added, f) > count(matrix.removed, f)
+		if !isSplit && !strings.Contains(f.text, "exclude.") && !c.file.commit.namesLostFolder(joinFacts(matrix.removed)) {
 			c.name(signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)})
 		}
 	}
@@ -368,10 +424,6 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 		}
 	}
 	change := between(old.inputs, job.inputs)
-	key := func(f fact) string {
-		name, _, _ := strings.Cut(f.text, " = ")
-		return name
-	}
 	for _, f := range change.added {
 		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
 		isRetuned := isChanged && ciTunesCheck(key(f))

@@ -14,6 +14,8 @@ import (
 // ciOpenEvents are those that anyone can cause, and whose runs have the repository's secrets and token.
 const ciOpenEvents argv.Names = "pull_request_target workflow_run issue_comment issues discussion discussion_comment"
 
+const ciEverySecret = "every secret (secrets: inherit)"
+
 const (
 	ciHostedRunners argv.Names = "ubuntu-* windows-* macos-*"
 	// ciRentedRunners are those of other providers, whose labels go on to give a size and a system.
@@ -68,26 +70,42 @@ func ciFromWorkflow(root *docNode) *ciFile {
 			w.shared = append(w.shared, ciFacts(top, top.key)...)
 		}
 	}
-	if w.isPrivileged() {
+	if w.isGuarded() {
 		for _, event := range w.triggers {
 			w.shared = append(w.shared, fact{"on " + event.key, event.line})
 			for _, filter := range event.children {
-				if !strings.HasPrefix(filter.key, "paths") {
-					w.shared = append(w.shared, ciFacts(filter, event.key+"."+filter.key)...)
-				}
+				w.shared = append(w.shared, ciEventFacts(filter, event.key+"."+filter.key)...)
 			}
 		}
 	}
 	return &w.ciFile
 }
 
+// ciEventFacts returns what matters in a trigger's filter. Of what a caller may pass, only the defaults do.
+func ciEventFacts(filter *docNode, prefix string) []fact {
+	facts := ciFacts(filter, prefix)
+	if !argv.Names("paths* inputs outputs secrets").Has(filter.key) {
+		return facts
+	}
+	return slices.DeleteFunc(facts, func(f fact) bool {
+		_, value, _ := strings.Cut(f.text, ".default = ")
+		return value == ""
+	})
+}
+
 func ciFromAction(root *docNode) *ciFile {
 	w := &ciWorkflow{root: root}
-	job := &ciJob{line: 1, privilege: "has whatever the job that uses it has", isOpen: true}
-	job.rest = append(ciFacts(root.get("inputs"), "inputs"), ciFacts(root.get("outputs"), "outputs")...)
+	job := &ciJob{line: 1, privilege: "has whatever the job that uses it has"}
+	job.rest = ciEventFacts(cmp.Or(root.get("inputs"), &docNode{key: "inputs"}), "inputs")
 	for _, step := range root.get("runs", "steps").entries() {
 		job.addStep(w.step(job, step))
 	}
+	isSecret := func(input *docNode) bool { return infraTellsOf(input.key, infraCredentialWords) }
+	if !slices.ContainsFunc(root.get("inputs").entries(), isSecret) {
+		job.weighModesty(root.text("name"))
+	}
+	job.demoteAssistants()
+	job.isModest = job.isModest && !slices.ContainsFunc(job.steps, func(s *ciStep) bool { return s.role == ciWorks })
 	w.jobs = []*ciJob{job}
 	return &w.ciFile
 }
@@ -127,7 +145,7 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 		}
 	}
 	if node.text("secrets") == "inherit" {
-		job.grant("every secret (secrets: inherit)", node.get("secrets").line)
+		job.grant(ciEverySecret, node.get("secrets").line)
 	}
 	if w.openEvent != "" {
 		job.privilege, job.isOpen = cmp.Or(job.privilege, "runs on "+w.openEvent), true
@@ -141,6 +159,11 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 				step.role = ciPrepares
 			}
 		}
+	}
+	job.weighModesty(w.root.text("name"), node.text("name"))
+	// Where all its steps seem to assist, one of them is what the job is for.
+	if slices.ContainsFunc(ciWork(job.steps), func(s *ciStep) bool { return !s.onlyAssists() }) {
+		job.demoteAssistants()
 	}
 	return job
 }
@@ -235,7 +258,7 @@ func (w *ciWorkflow) followArtifacts() {
 		for _, job := range w.jobs {
 			isNeeded := slices.ContainsFunc(releaser.needs, func(n *docNode) bool { return n.value == job.id })
 			if isNeeded && uses(job, "actions/upload-artifact") {
-				job.privilege = cmp.Or(job.privilege, "hands files to "+releaser.String())
+				job.privilege, job.isModest = cmp.Or(job.privilege, "hands files to "+releaser.String()), false
 			}
 		}
 	}

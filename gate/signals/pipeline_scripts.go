@@ -101,7 +101,8 @@ func (c ciCall) gist(role ciRole) string {
 		"--build-cache --stacktrace --info --scan --parallel* --workers* --max-workers* " +
 		"--maxWorkers* --numprocesses* " +
 		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked --max-parallel* -Dparallel* " +
-		"--batch-mode --isolated --retries* --reruns*"
+		"--batch-mode --isolated --retries* --reruns* --outputFile* -race -shuffle* -count* -cover* --coverage " +
+		"-failfast --failfast --cov --cov=* -json"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
 		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard"
 	if c.isOther || c.isTest() {
@@ -131,7 +132,15 @@ func (c ciCall) gist(role ciRole) string {
 	if role == ciPrepares && !argv.Names("cd set source .").Has(c.words[0]) {
 		return ""
 	}
-	return strings.Join(kept, " ")
+	return ciSameRunner(kept)
+}
+
+// ciSameRunner spells the command of any of JavaScript's package managers as npm's.
+func ciSameRunner(words []string) string {
+	if len(words) > 1 && argv.Names("npm pnpm yarn bun npx pnpx bunx").Has(words[0]) {
+		words = slices.DeleteFunc(append([]string{"npm"}, words[1:]...), argv.Names("run exec --").Has)
+	}
+	return strings.Join(words, " ")
 }
 
 // isTest reports whether the command compares something, as "[" does.

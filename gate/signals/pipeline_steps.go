@@ -10,6 +10,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 )
 
 // ciRole is what a step is for. A step has the highest of its commands'.
@@ -47,8 +48,34 @@ func (s *ciStep) signature() string {
 }
 
 func (s *ciStep) String() string {
-	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "release step"}[s.role]
+	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "step"}[s.role]
 	return "the " + noun + ` "` + quote(cmp.Or(s.name, s.command)) + `"`
+}
+
+// ciChecking are the words, in the name of a step, that tell of a check.
+const ciChecking argv.Names = "test* *lint* check checks typecheck validat* verif* audit* scan* enforce* ensure " +
+	"assert* require* gate* analy* codeql filter vulnerab* e2e smoke"
+
+func (j *ciJob) demoteAssistants() {
+	for _, step := range j.steps {
+		if step.onlyAssists() {
+			step.role = ciPrepares
+		}
+	}
+}
+
+// onlyAssists reports whether the author of an unknown step says that it prepares, reports or tidies up.
+func (s *ciStep) onlyAssists() bool {
+	const verbs argv.Names = "install* setup set configure prepare pre pull download fetch checkout cache restore " +
+		"save load start stop wait free clean* show print dump display debug log list collect upload notify comment " +
+		"post get determine compute extract resolve"
+	words := rules.Words(s.name)
+	saysSo := slices.ContainsFunc(words[:min(len(words), 1)], verbs.Has) || slices.Contains(words, "summary")
+	seemsToCheck := slices.ContainsFunc(rules.Words(s.name+" "+s.action), ciChecking.Has)
+	if s.when == "failure()" {
+		return s.role == ciWorks
+	}
+	return s.role == ciWorks && saysSo && !seemsToCheck
 }
 
 func (s *ciStep) does(role ciRole, command string) {
@@ -110,7 +137,7 @@ func ciRoleOf(words []string) ciRole {
 	if role != ciWorks || slices.Contains(operands, "--dry-run") {
 		return role
 	}
-	const onlyReads argv.Names = "view list download --verify verify"
+	const onlyReads argv.Names = "view list download --verify verify -dv* --display status"
 	for _, row := range ciCommands {
 		fits := row.operands == "" || slices.ContainsFunc(operands[:min(len(operands), 4)], row.operands.Has)
 		if fits && row.programs.Has(program) {

@@ -122,7 +122,7 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a smaller matrix", "mysql, ", "", "12: removes matrix.db = mysql from the job test"},
 		{"no waiting", "    needs: test\n", "", "21: the job ship no longer needs test"},
 		{"a release", last, last + "      - run: npm publish\n", "20: adds a step that runs npm publish"},
-		{"a release changed", "push app", "push other", `32: changes the release step "docker push app": docker push other`},
+		{"a release changed", "push app", "push other", `32: changes the step "docker push app": docker push other`},
 		{"a runner", "ubuntu-22.04", "self-hosted", "9: gives the job test a self-hosted runner"},
 		{"anything else with privilege", "make image", "make other", "asked"},
 		{"a package for a job with privilege", "      - name: Build", "      - run: npm i a\n      - name: Build", "asked"},
@@ -162,7 +162,8 @@ func TestOtherPipelines(t *testing.T) {
 	}...)
 	examples = append(examples, ciEdits("ci-definition", ".github/actions/a/action.yml", action, [][]string{
 		{"a newer action", "@v1", "@v2"},
-		{"a new step", "    - run: make", "    - run: ls\n    - run: make", "asked"},
+		{"a step that prepares", "    - run: make", "    - run: ls\n    - run: make"},
+		{"an unknown one", "    - run: make", "    - run: ./x\n    - run: make", "asked"},
 	}...)...)
 	check(t, append(examples, ciEdits("ci-definition", ".circleci/config.yml", circle, [][]string{
 		{"a name", "name: Test", "name: Unit"},
@@ -246,4 +247,39 @@ func TestTypesOfPullRequests(t *testing.T) {
 		{"further ones", "jobs:", "    types: [opened, synchronize, reopened, labeled]\njobs:"},
 		{"fewer", "jobs:", "    types: [opened]\njobs:", "3: filters the trigger pull_request by types"},
 	}...))
+}
+
+func TestJobsThatOnlyTestWithASecret(t *testing.T) {
+	const last = "      - run: npm run e2e\n"
+	const workflow = "on: push\npermissions: {contents: read}\njobs:\n  e2e:\n    env:\n" +
+		"      PAY: ${{ secrets.PAY }}\n    steps:\n      - name: Start the server\n        run: ./serve --port 1\n" + last
+	rows := [][]string{
+		{"a variable", "    steps:", "      COLOUR: red\n    steps:"},
+		{"a step", last, last + "      - run: ./seed\n"},
+		{"one that waits", last, last + "      - run: curl -f http://localhost:1\n"},
+		{"a step that prepares", "./serve --port 1", "./start"},
+		{"one that names the secret", last, last + "      - run: ./seed $PAY\n", "asked"},
+		{"one that sends", last, last + "      - run: curl -d @log logs.test\n", "asked"},
+		{"another server", "    steps:", "      API: https://api.shop.test\n    steps:", "asked"},
+		{"the check", last, "", `9: removes the check "npm run e2e" from the job e2e`},
+	}
+	deploys := strings.Replace(workflow, "  e2e:", "  deploy:", 1)
+	check(t, append(ciEdits("ci-definition", ciPath, workflow, rows...),
+		ciEdits("ci-definition", ciPath, deploys, append(rows[0], "asked"), append(rows[1], "asked"),
+			[]string{"a variable passed on", "    steps:", "      COLOUR: ${{ vars.COLOUR }}\n    steps:"})...))
+}
+
+func TestChecksThatCatchNoLess(t *testing.T) {
+	const web = "  web:\n    steps:\n      - run: cd shop-web && npm run test\n"
+	const workflow = "on:\n  push:\n    branches: [release/1]\njobs:\n  api:\n    steps:\n      - run: pytest\n" + web
+	without := strings.Replace(workflow, web, "", 1)
+	check(t, append(ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"another package manager", "npm run test", "pnpm test"},
+		{"a wider filter", "release/1", "release/*"},
+		{"tidying that may fail", "run: pytest", "run: |\n          pytest\n          rm log || true"},
+	}...), example{"a job that goes with its code", files{ciPath: workflow, "shop-web/a.js": "a()\n"},
+		files{ciPath: without, "shop-web/a.js": ""}, nil},
+		example{"one whose code stays", files{ciPath: workflow, "shop-web/a.js": "a()\n", "shop-web/b.js": "b()\n"},
+			files{ciPath: without, "shop-web/a.js": ""},
+			[]string{ciPath + ":7 ci-definition: removes the job web, which ran npm run test"}}))
 }

@@ -27,14 +27,24 @@ func (c *ciChange) compareUses() {
 
 // usedElsewhere reports whether one of the parent commit's workflows already runs the same code.
 func (c *ciChange) usedElsewhere(use ciUse) bool {
+	return c.anyWorkflow(use.name+"@", func(w *ciFile) bool {
+		return slices.ContainsFunc(w.outside, func(u ciUse) bool { return u.name == use.name })
+	})
+}
+
+// anyWorkflow reports whether something holds of the definition's old version, or of any of the parent commit's
+// workflows that have some text.
+func (c *ciChange) anyWorkflow(text string, holds func(*ciFile) bool) bool {
 	const folder = ".github/workflows"
+	if holds(c.before) {
+		return true
+	}
 	for _, entry := range c.file.commit.list(folder) {
 		other := c.file.commit.version(folder+"/"+entry.Name, entry.Entry)
-		if entry.IsDir() || !strings.Contains(other.text(), use.name+"@") {
+		if entry.IsDir() || !strings.Contains(other.text(), text) {
 			continue
 		}
-		workflow := ciFileOf(other)
-		if workflow != nil && slices.ContainsFunc(workflow.outside, func(u ciUse) bool { return u.name == use.name }) {
+		if workflow := ciFileOf(other); workflow != nil && holds(workflow) {
 			return true
 		}
 	}
