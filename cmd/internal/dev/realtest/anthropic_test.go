@@ -22,10 +22,8 @@ func (anthropic) awaits(path, request string, last toolCall) (result, bool) {
 		return result{}, false
 	}
 	var latest []gjson.Result
-	for _, message := range gjson.Get(request, "messages").Array() {
-		if latest = append(latest, message.Get("content").Array()...); message.Get("role").Str == "assistant" {
-			latest = nil
-		}
+	for _, message := range sinceAssistant(gjson.Get(request, "messages").Array()) {
+		latest = append(latest, message.Get("content").Array()...)
 	}
 	for _, block := range latest {
 		text := strings.TrimSpace(textOf(block))
