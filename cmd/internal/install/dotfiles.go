@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -18,7 +19,7 @@ func travels(path, home string) bool {
 	if tracked, _ := repo.Tracks(resolved); tracked { // a repository that git cannot read takes nothing anywhere
 		return true
 	}
-	if _, holdsHome := within(repo.Root, gitx.Resolve(home)); holdsHome {
+	if paths.Within(gitx.Resolve(home), repo.Root) {
 		return false // most of a home that is a repository stays untracked
 	}
 	rel, inside := committable(repo, resolved)

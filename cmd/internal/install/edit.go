@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"gitvow/findings/disk"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -154,8 +155,8 @@ func firstMissing(dir string) (missing string) {
 
 // removeEmpty removes dir and the folders above it, up to top, while they are empty.
 func removeEmpty(dir, top string) {
-	for ; top != ""; dir = filepath.Dir(dir) {
-		if _, inside := within(top, dir); !inside || os.Remove(dir) != nil {
+	for ; paths.Within(dir, top); dir = filepath.Dir(dir) {
+		if err := os.Remove(dir); err != nil {
 			return
 		}
 	}

@@ -3,6 +3,7 @@ package install
 import (
 	"path/filepath"
 
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -23,7 +24,7 @@ func folderObstacle(c *client, repo *gitx.Repo, home string) error {
 		if rule.Str == "TRUST_PARENT" {
 			covers = filepath.Dir(folder)
 		}
-		if _, applies := within(gitx.Resolve(covers), repo.Root); applies && len(folder) > len(nearest) {
+		if paths.Within(repo.Root, gitx.Resolve(covers)) && len(folder) > len(nearest) {
 			nearest, level = folder, rule.Str
 		}
 	}

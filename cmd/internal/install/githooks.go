@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gitvow/cmd/internal/session"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -171,8 +172,7 @@ func (r *run) installFiles(repo *gitx.Repo) error {
 // owns reports whether a folder of hooks is this repository's alone.
 func owns(repo *gitx.Repo, dir string) bool {
 	_, inWorktree := repo.Rel(dir)
-	_, inGitDir := within(repo.CommonDir, dir)
-	return inWorktree || inGitDir
+	return inWorktree || paths.Within(dir, repo.CommonDir)
 }
 
 // installShared adds the line to hooks that other repositories use too.

@@ -6,6 +6,7 @@ import (
 
 	"gitvow/findings/disk"
 	"gitvow/gate/call"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -60,7 +61,6 @@ func (r *run) known() []knownRepo {
 // wanted reports whether a person installed gitvow in a worktree of repo, or of a repository above it.
 func wanted(repo *gitx.Repo, known []knownRepo) bool {
 	return slices.ContainsFunc(known, func(other knownRepo) bool {
-		_, belongs := within(other.CommonDir, repo.CommonDir)
-		return belongs && len(other.agents) > 0
+		return paths.Within(repo.CommonDir, other.CommonDir) && len(other.agents) > 0
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"gitvow/findings/disk"
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -63,7 +64,7 @@ func piLeavesOut(c *client, settings, extension, home string) bool {
 		}
 		return filepath.Join(dir, path)
 	}
-	_, applies := within(dir, extension)
+	applies := paths.Within(extension, dir)
 	var excluded, forcedIn, forcedOut bool
 	entries, _ := c.setting([]string{settings}, "extensions")
 	for _, entry := range entries.Array() {
@@ -77,8 +78,7 @@ func piLeavesOut(c *client, settings, extension, home string) bool {
 		case "-":
 			forcedOut = forcedOut || place(path) == extension
 		default:
-			_, lists := within(place(path), extension)
-			applies = applies || lists
+			applies = applies || paths.Within(extension, place(path))
 		}
 	}
 	if forcedIn {

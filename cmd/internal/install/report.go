@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -54,14 +55,8 @@ func shown(path, home string, repo *gitx.Repo) string {
 			return rel
 		}
 	}
-	if rel, ok := within(home, path); ok {
+	if rel, ok := paths.Below(path, filepath.Clean(home)); ok {
 		return filepath.Join("~", rel)
 	}
 	return path
-}
-
-// within returns path relative to dir, and whether it lies there.
-func within(dir, path string) (string, bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && filepath.IsLocal(rel)
 }

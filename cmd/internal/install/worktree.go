@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gitvow/gate/paths"
 	"gitvow/gitx"
 )
 
@@ -74,7 +75,7 @@ func (r *run) unhide(repo *gitx.Repo, path string) error {
 // holder returns the repository whose commits could hold a file that repo uses.
 // Hooks and settings may come from a submodule, or be linked in from elsewhere.
 func holder(repo *gitx.Repo, path string) *gitx.Repo {
-	if _, inGitDir := within(repo.CommonDir, path); !inGitDir {
+	if !paths.Within(path, repo.CommonDir) {
 		if other, err := gitx.Find(filepath.Dir(path)); err == nil {
 			return other
 		}
@@ -86,8 +87,7 @@ func tracks(repo *gitx.Repo, path string) (bool, error) { return holder(repo, pa
 
 func committable(repo *gitx.Repo, path string) (rel string, ok bool) {
 	rel, inside := repo.Rel(path)
-	_, inGitDir := within(repo.CommonDir, path)
-	return rel, inside && !inGitDir && !strings.HasPrefix(rel, ".git/")
+	return rel, inside && !paths.Within(path, repo.CommonDir) && !strings.HasPrefix(rel, ".git/")
 }
 
 // exclusion goes at the top, so that several can be taken out in any order
