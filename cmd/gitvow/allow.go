@@ -142,7 +142,6 @@ func alarmFor(cmd *cobra.Command, g *gate.Gate, words []string) (alarms.Alarm, e
 }
 
 func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) (alarms.Alarm, error) {
-	const mostOffered = 9
 	here := lists.Where(all, func(a alarms.Alarm) bool { return policy.SamePlace(a.Place, place) })
 	switch {
 	case len(all) == 0:
@@ -160,7 +159,7 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 		return here[0], nil
 	}
 	var options []option
-	for _, a := range here[:min(len(here), mostOffered)] {
+	for _, a := range here[:min(len(here), alarms.MostOffered)] {
 		options = append(options, option{label: plain.Line(a.Text), note: happened(a) + " · " + a.Matches[0].Rule})
 	}
 	at, err := pick(out, "Which was a false alarm?", options)

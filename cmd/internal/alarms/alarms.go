@@ -25,7 +25,9 @@ const (
 	remembered = 7 * 24 * time.Hour
 	// OnceLasts is how long a call that is allowed once has to come again.
 	OnceLasts = time.Hour
-	maxText   = 4 << 10
+	// MostOffered is how many a person is given to pick from, each with a digit.
+	MostOffered = 9
+	maxText     = 4 << 10
 )
 
 // Alarm is a call that built-in rules alone refused or asked about, or a change that one of them put on a card.

@@ -35,9 +35,8 @@ func (f Flow) Alarms(c card.Card, at time.Time) []alarms.Alarm {
 
 // remember keeps a card's first alarms, so that they can be lifted after its commit too.
 func (f Flow) remember(c card.Card) {
-	const most = 9
 	all := f.Alarms(c, time.Now())
-	for _, a := range all[:min(len(all), most)] {
+	for _, a := range all[:min(len(all), alarms.MostOffered)] {
 		_ = alarms.StoreOf(f.Gate.Home).Raise(a) // a sandbox may forbid it, and the card itself will do while it stands
 	}
 }
