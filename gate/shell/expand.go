@@ -34,6 +34,9 @@ type expander struct {
 func (r *reader) fields(words []*syntax.Word, f frame) []argv.Word {
 	e := expander{reader: r, frame: f, splits: true, done: make([]argv.Word, 0, len(words))}
 	for _, word := range words {
+		if f.dialect == call.Zsh {
+			r.runQualifiers(qualifiersOf(word), f)
+		}
 		for _, parts := range r.braces(word) {
 			e.parts(parts, bare)
 			e.finish()
