@@ -82,7 +82,7 @@ func (codex) decode(name string, fields object, getenv func(string) string) (Eve
 	if event.Call.Kind != call.Shell {
 		return event, err
 	}
-	event.Call.Dialect = usersDialect(getenv)
+	event.Call.Dialect = accountDialect(getenv)
 	if event.Moment == BeforeTool {
 		arguments := codexArguments(fields.text("transcript_path"), event.ID, len(event.Call.Input))
 		moveTo(&event.Call, gjson.Get(arguments, "workdir").Str)

@@ -1,7 +1,10 @@
 package agents
 
 import (
+	"cmp"
+	"os"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"gitvow/gate/call"
@@ -23,6 +26,33 @@ func usersDialect(getenv func(string) string) call.Dialect {
 		return call.PowerShell
 	}
 	return call.DialectOf(getenv("SHELL"))
+}
+
+// accountDialect is that of a client which runs PowerShell on Windows, and elsewhere the account's login shell,
+// whatever $SHELL says. $SHELL stands in only for an account that a directory service holds.
+func accountDialect(getenv func(string) string) call.Dialect {
+	if onWindows {
+		return call.PowerShell
+	}
+	accounts, _ := os.ReadFile(accountsFile) // then it holds no account
+	shell := cmp.Or(loginShell(string(accounts), os.Getuid()), getenv("SHELL"))
+	if call.DialectOf(shell) == call.PowerShell {
+		return call.PowerShell
+	}
+	return bourneDialect(shell)
+}
+
+var accountsFile = "/etc/passwd"
+
+func loginShell(accounts string, user int) string {
+	const idField, shellField = 2, 6
+	for line := range strings.Lines(accounts) {
+		fields := strings.Split(strings.TrimSpace(line), ":")
+		if len(fields) > shellField && fields[idField] == strconv.Itoa(user) {
+			return fields[shellField]
+		}
+	}
+	return ""
 }
 
 // bourneDialect is that of a client which runs the given shell if that is Bash or Zsh, and else the system's own.

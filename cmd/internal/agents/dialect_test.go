@@ -11,6 +11,22 @@ import (
 	"gitvow/gate/shell"
 )
 
+func listAccounts(t *testing.T, accounts string) {
+	usual := accountsFile
+	t.Cleanup(func() { accountsFile = usual })
+	accountsFile = filepath.Join(t.TempDir(), "passwd")
+	if err := os.WriteFile(accountsFile, []byte(accounts), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheAccountsShellOutranksTheVariable(t *testing.T) {
+	listAccounts(t, fmt.Sprintf("# users\nother:x:-1:0::/:/bin/sh\nana:x:%d:0:Ana:/home/ana:/bin/zsh\n", os.Getuid()))
+	if got := accountDialect(func(string) string { return "/usr/bin/pwsh" }); got != call.Zsh && !onWindows {
+		t.Errorf("the dialect is %s", got)
+	}
+}
+
 func TestDialects(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the shells differ on other systems")
@@ -20,6 +36,7 @@ func TestDialects(t *testing.T) {
 	if err := os.WriteFile(transcript, []byte(item), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	listAccounts(t, "other:x:-1:0::/:/bin/zsh\n")
 	payload := func(event, tool, id string) string {
 		return fmt.Sprintf(`{"hook_event_name":%q,"cwd":"/p","transcript_path":%q,"tool_name":%q,"tool_use_id":%q,`+
 			`"tool_input":{"command":"ls"}}`, event, transcript, tool, id)
