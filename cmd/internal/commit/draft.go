@@ -120,7 +120,7 @@ func (h Hook) land(ctx context.Context) error {
 	m := trailer.Given(text)
 	stamped := d.Stamp.on(m)
 	if mixed || stamped.String() != m.String() {
-		id, err := h.Repo.RewordHead(strings.TrimLeft(stamped.String(), "\n"))
+		id, err := h.Repo.RewordHead(strings.TrimLeft(stamped.String(), "\n"), h.Git.SigningKey())
 		if err != nil {
 			h.say("this commit landed without its trailers. Run 'git commit --amend --no-edit' to add them.")
 			return errors.Join(err, h.discard(d))

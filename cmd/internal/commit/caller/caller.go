@@ -56,6 +56,9 @@ func (g Git) parsed() argv.Git { return argv.ParseGit(g.Subcommand, argv.Words(g
 // Amends reports whether the command is "git commit --amend".
 func (g Git) Amends() bool { return g.parsed().Amends() }
 
+// SigningKey returns the key that the command names to sign with, or "".
+func (g Git) SigningKey() string { return g.parsed().Text("-S --gp[g-sign]") }
+
 // Automatic reports whether git made the commit's content by itself, as it does
 // for a merge, a cherry-pick or a step of a rebase that meets no conflict.
 // After a conflict they hand over to "git commit".
