@@ -134,3 +134,86 @@ func TestNxTargetsAreRead(t *testing.T) {
 		"nx run api:ship": "", "nx clean api": "", "nx run-many -t reset -p ui": "", "nx reset": "",
 	})
 }
+
+func TestWhatAnNxTargetDependsOnIsRead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("nx.json", `{"targetDefaults": {"e2e": {"dependsOn": ["reset"]}, "all": {"dependsOn": ["^ship"]}}}`)
+	repo.Write("libs/ui/package.json", `{"name": "ui", "scripts": {"ship": "`+forcedPush+`", "e2e": "true"}}`)
+	repo.Write("apps/api/project.json", `{"targets": {"reset": {"command": "prisma migrate reset"}, "e2e": {}, "all": {},
+		"loop": {"dependsOn": ["loop", "^loop"]}, "serve": {"dependsOn": [{"target": "e2e"}]},
+		"one": {"dependsOn": ["ui:ship"]}, "two": {"dependsOn": [{"projects": ["ui"], "target": "ship"}]}}}`)
+	checkRules(t, repo, map[string]string{
+		"nx e2e api": "wipe-database", "nx serve api": "wipe-database", "nx all api": "force-push",
+		"nx one api": "force-push", "nx two api": "force-push",
+		"nx e2e ui": "", "nx loop api": "", "nx e2e api --excludeTaskDependencies": "",
+	})
+}
+
+func TestGradleTasksAreRead(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("settings.gradle", "include 'api'\n")
+	repo.Write("build.gradle", `task ship(type: Exec) {
+    // commandLine 'terraform', 'destroy'
+    commandLine 'git', 'push',
+        '--force', 'origin', 'main'
+}
+task release(dependsOn: ['lint', 'ship'])
+task lint(type: Exec) { commandLine 'eslint', "$projectDir" }
+task tidy(type: Delete) {
+    delete rootProject.buildDir, "$out/a"
+    delete 'gen'
+}
+prime.dependsOn flywayClean
+verify {
+    finalizedBy ':api:reset'
+}
+`)
+	repo.Write("api/build.gradle.kts", `tasks.register<Exec>("reset") {
+    executable = "prisma"
+    args = listOf("migrate", "reset")
+}
+val fresh by tasks.registering {
+    doLast {
+        exec { commandLine("sh", "-c", "dropdb shop") }
+    }
+}
+tasks.named("loop") { dependsOn("loop", ":api:loop") }
+`)
+	checkRules(t, repo, map[string]string{
+		"./gradlew ship": "force-push", "gradle clean release": "force-push", "gradle prime": "wipe-database",
+		"gradle verify": "wipe-database", "gradle :api:fresh": "wipe-database", "gradle -p api reset": "wipe-database",
+		"gradle lint tidy build": "", "gradle -m ship": "", "gradle build -x ship": "", "gradle api:loop": "",
+	})
+}
+
+func TestComposeMountsAreFollowed(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("compose.yaml", `services:
+  web:
+    working_dir: /app
+    volumes: ["./site:/app", "./site:/seen:ro", "gems:/app/node_modules", "${DATA}:/data"]
+  db:
+    volumes: [{type: volume, source: shop, target: /data}]
+`)
+	repo.Write("compose.override.yaml", "services: {web: {volumes: [./drafts:/drafts]}}\n")
+	repo.Write("ops/other.yml", "services: {web: {volumes: [../drafts:/app]}}\n")
+	repo.Commit("Start")
+	repo.Write("site/a.md", "a")
+	repo.Write("drafts/b.md", "b")
+	for line, want := range map[string]string{
+		"docker compose run --rm web rm /app/a.md":               "site/a.md",
+		"docker compose exec -T web sh -c 'rm *.md'":             "site/a.md",
+		"cd site && docker-compose exec web rm /drafts/b.md":     "drafts/b.md",
+		"docker compose -f ops/other.yml run web rm /app/b.md":   "drafts/b.md",
+		"docker compose run web rm -f /seen/a.md /data/a.md":     "",
+		"docker compose run web rm -rf node_modules tmp/cache/*": "",
+		"docker compose run db rm /app/a.md":                     "",
+	} {
+		v, err := judgeIn(t, repo, engines.All(), line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantKeptInSilence(t, repo, v, line, want)
+	}
+	checkRules(t, repo, map[string]string{"docker compose run db rm /data/shop.db": "delete-volumes"})
+}

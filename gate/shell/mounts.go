@@ -25,10 +25,7 @@ type VolumeFile struct {
 func mountsOf(o argv.Options) []mount {
 	var mounts []mount
 	for _, given := range o.Values("-v --volume") {
-		drive, rest := paths.Drive(given.Text)
-		source, rest, _ := strings.Cut(rest, ":")
-		target, modes, _ := strings.Cut(rest, ":")
-		mounts = append(mounts, mount{given.With(drive + source), target, slices.Contains(strings.Split(modes, ","), "ro")})
+		mounts = append(mounts, shortMount(given))
 	}
 	for _, given := range o.Values("--mount") {
 		var m mount
@@ -47,9 +44,25 @@ func mountsOf(o argv.Options) []mount {
 	return slices.DeleteFunc(mounts, func(m mount) bool { return m.source.Text == "" || m.target == "" })
 }
 
+// shortMount reads SOURCE:TARGET[:MODES].
+func shortMount(given argv.Word) mount {
+	drive, rest := paths.Drive(given.Text)
+	source, rest, _ := strings.Cut(rest, ":")
+	target, modes, _ := strings.Cut(rest, ":")
+	return mount{given.With(drive + source), target, slices.Contains(strings.Split(modes, ","), "ro")}
+}
+
 // isVolume reports whether the source is a volume's name, which may hold dots but does not start with one.
 func (m mount) isVolume() bool {
 	return !strings.ContainsAny(m.source.Text, "/\\$`") && !strings.HasPrefix(m.source.Text, ".")
+}
+
+// covered reports whether a file lies in another mount, below this one.
+func (m mount) covered(file File, mounts []mount) bool {
+	return slices.ContainsFunc(mounts, func(other mount) bool {
+		deeper := strings.HasPrefix(path.Clean(other.target), strings.TrimSuffix(m.target, "/")+"/")
+		return deeper && strings.HasPrefix(file.Path.Text+"/", path.Clean(other.target)+"/")
+	})
 }
 
 // reach returns the part of a mount that a container touches through a file, relative to the mount.
@@ -73,17 +86,29 @@ func (m mount) reach(file File) (argv.Word, bool) {
 	return argv.Word{}, false
 }
 
-// mapMounts gives docker run what its commands, from first on, reach through a mount.
+// mapMounts gives docker what the commands in its container, from first on, reach through a mount.
 func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
+	if !slices.ContainsFunc(r.commands[first:], func(c Command) bool { return len(c.Files) > 0 }) {
+		return
+	}
+	var s service
+	composes := o.Has(composeVerb) || strings.HasSuffix(in.tool, "-compose")
+	if composes && in.frame.place == Here {
+		s = r.composeService(in, o)
+	}
 	run := r.emitted(in)
-	for _, m := range mountsOf(o) {
+	mounts := append(s.mounts, mountsOf(o)...)
+	for _, m := range mounts {
 		for _, c := range r.commands[first:] {
-			if !r.spend(1 + len(c.Files)*pathCost(argv.Word{Text: m.target})) {
+			if !r.spend(1 + len(c.Files)*(len(mounts)+pathCost(argv.Word{Text: m.target}))) {
 				return
 			}
 			for _, file := range c.Files {
+				if below, relative := strings.CutPrefix(file.Path.Text+"/", unknownDir+"/"); relative && s.workdir != "" {
+					file.Path.Text, file.Path.Unknown = path.Join(s.workdir, below), strings.ContainsAny(below, "$`")
+				}
 				switch inside, reached := m.reach(file); {
-				case !reached:
+				case !reached, m.covered(file, mounts):
 				case !m.isVolume():
 					onHost := strings.TrimSuffix(m.source.Text, "/") + "/" + inside.Text
 					file.Path = run.Abs(inside.Doubting(m.source).With(onHost))

@@ -190,37 +190,6 @@ func (r *reader) monorepo(in *invocation) {
 	}
 }
 
-// nx follows a target of Nx, which is a command in a project.json or a script in a package.json.
-func (r *reader) nx(in *invocation) {
-	o := argv.Split(in.args(), "-t --target --targets -p --projects -c --configuration --base --head --exclude")
-	top, found := r.nearestTaskFile(in.Dir, "nx.json")
-	if !found || o.Has("--help --version --graph") {
-		return
-	}
-	targets, projects := o.Operand(0), o.Operand(1) // as in nx build shop
-	switch o.Operand(0) {
-	case "reset", "show", "graph", "generate", "g", "add", "migrate", "release": // its own commands
-		return
-	case "run":
-		projects, targets, _ = strings.Cut(o.Operand(1), ":")
-	case "run-many", "affected": // whose lists may go on as operands
-		targets = Join(append(o.Values("-t --target --targets"), o.From(1)...), ",").Text
-		if projects = ""; o.Has("-p --projects") {
-			projects = Join(append(o.Values("-p --projects"), o.From(1)...), ",").Text
-		}
-	}
-	filters := argv.Words(strings.Split(cmp.Or(projects, "*"), ","))
-	for _, manifest := range []string{"project.json", manifestName} {
-		for _, file := range r.workspaces(top.dir(), manifest, filters) {
-			for target := range strings.SplitSeq(targets, ",") {
-				if r.spend(len(file.text)) {
-					r.followSteps(in, file, top.dir(), tasks.NxTarget(file.text, target, file.dir()))
-				}
-			}
-		}
-	}
-}
-
 // manifestTask follows a script of Composer or a task of Deno.
 func (r *reader) manifestTask(in *invocation) {
 	o := argv.Split(in.args(), "-d --working-dir --cwd")

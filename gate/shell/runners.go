@@ -45,6 +45,8 @@ func (r *reader) runTasks(in *invocation) bool {
 		r.nx(in)
 	case "rake", "rails":
 		r.rake(in)
+	case "gradle", "gradlew":
+		r.gradle(in)
 	case "composer", "deno":
 		r.manifestTask(in)
 	}
@@ -241,6 +243,27 @@ func (r *reader) rake(in *invocation) {
 	if slices.Contains(request.Words, "db:seed") {
 		seeds := taskFile{path: rakefile.dir() + "/db/seeds.rb"}
 		r.followSteps(withSettings(in, o.Operands), seeds, rakefile.dir(), []tasks.Step{{Code: "ruby db/seeds.rb"}})
+	}
+}
+
+// gradle follows the tasks of the build script in a folder, or in the one that a task's path names.
+func (r *reader) gradle(in *invocation) {
+	valued, _ := argv.GlobalOptions(in.tool)
+	o := argv.Split(in.args(), valued+" -p --project-dir -x --exclude-task --tests")
+	if o.Has("-m --dry-run -h --help -v --version") {
+		return
+	}
+	start, _ := o.Value("-p --project-dir")
+	for _, goal := range o.Operands {
+		dir := in.Abs(start)
+		project, name := path.Split(strings.ReplaceAll(goal.Text, ":", "/"))
+		if strings.HasPrefix(project, "/") {
+			if settings, found := r.nearestTaskFile(dir, "settings.gradle", "settings.gradle.kts"); found {
+				dir = argv.Word{Text: settings.dir()}
+			}
+		}
+		file, _ := r.taskFileIn(under(dir, argv.Word{Text: "./" + project}), "build.gradle", "build.gradle.kts")
+		r.followSteps(in, file, file.dir(), tasks.Gradle(file.text, tasks.Request{Words: []string{name}}))
 	}
 }
 

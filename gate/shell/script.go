@@ -28,7 +28,7 @@ type Env struct {
 	GitAlias func(dir, name string) string
 	// Live means that the line is about to run, so a folder that is missing now will be missing then.
 	Live bool
-	// YAML reads Taskfiles. If the line runs one and it is nil, Script.NeedsYAML says so.
+	// YAML reads Taskfiles and Compose files. If the line needs one and it is nil, Script.NeedsYAML says so.
 	YAML tasks.YAML
 }
 
@@ -46,7 +46,7 @@ type Script struct {
 	// Commands then holds what could be made out. It wraps ErrLimit if the line
 	// is too large or too deep.
 	Err error
-	// NeedsYAML means that the line runs a Taskfile, which was not read for want of Env.YAML.
+	// NeedsYAML means that the line needs such a file, which was not read for want of Env.YAML.
 	NeedsYAML bool
 
 	texts   *texts

@@ -133,6 +133,15 @@ func (r *reader) unwrap(in *invocation) (stream, bool) {
 	return stream{}, false
 }
 
+// These stand among a wrapper's options for words that are none.
+const (
+	composeVerb    = "compose"
+	skippedOperand = "operand" // such as a host, an image or a service
+)
+
+// unknownDir is the folder in which a container starts.
+const unknownDir = "$PWD"
+
 // parse returns the wrapper's own options, with the command as the operands.
 func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
 	globals, _ := argv.GlobalOptions(in.tool)
@@ -148,7 +157,7 @@ func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
 		}
 		args, given = o.Operands[1:], append(given, o.Given...)
 		if o.Operand(0) == "compose" {
-			globals = argv.ComposeGlobals
+			globals, given = argv.ComposeGlobals, append(given, argv.Option{Name: composeVerb})
 		}
 	}
 	if w.only != "" {
@@ -174,7 +183,7 @@ func (w *wrapper) parse(in *invocation) (argv.Options, bool) {
 		if tool := imageProgram(o.Operand(0)); tool != "" && w.place == Throwaway {
 			given = append([]argv.Option{{Name: "--entrypoint", Value: argv.Word{Text: tool}}}, given...)
 		}
-		args = o.Operands[1:]
+		args, given = o.Operands[1:], append(given, argv.Option{Name: skippedOperand, Value: o.Operands[0]})
 	}
 }
 
@@ -193,6 +202,10 @@ func imageProgram(image string) string {
 }
 
 func (r *reader) wrapped(w *wrapper, in invocation, o argv.Options) stream {
+	if w.place == Throwaway || w.place == Container {
+		outside := in
+		defer r.mapMounts(&outside, o, len(r.commands))
+	}
 	if w.place != Here {
 		r.leave(&in, w.place)
 	}
@@ -210,9 +223,6 @@ func (r *reader) wrapped(w *wrapper, in invocation, o argv.Options) stream {
 			break
 		}
 		in.Assigns = append(in.Assigns, Assign{name, args[0].With(value)})
-	}
-	if w.place == Throwaway {
-		defer r.mapMounts(&in, o, len(r.commands))
 	}
 	code, hasCode := o.Value(w.code)
 	switch {
@@ -261,7 +271,7 @@ func packageProgram(name string) string {
 
 // leave moves an invocation to another machine, where none of the line's variables exist.
 func (r *reader) leave(in *invocation, place Place) {
-	in.frame.place, in.Assigns, in.Dir = place, nil, unknown("$PWD")
+	in.frame.place, in.Assigns, in.Dir = place, nil, unknown(unknownDir)
 	if place == Host {
 		in.Dir = argv.Word{Text: r.env.Home}
 	}

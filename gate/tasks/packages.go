@@ -59,14 +59,7 @@ func NxTarget(manifest, name, dir string) []Step {
 	for i := range steps {
 		steps[i].Dir = dir
 	}
-	targets := gjson.Get(manifest, "targets")
-	if !targets.Exists() {
-		targets = gjson.Get(manifest, "nx.targets")
-	}
-	target, configuration := targets.Get(gjson.Escape(name)), ""
-	if cut := strings.LastIndexByte(name, ':'); cut >= 0 && !target.Exists() {
-		target, configuration = targets.Get(gjson.Escape(name[:cut])), name[cut+1:]
-	}
+	target, configuration := nxTarget(manifest, name)
 	configuration = cmp.Or(configuration, target.Get("defaultConfiguration").Str)
 	configured := target.Get("configurations." + gjson.Escape(configuration))
 	fill := strings.NewReplacer("{projectRoot}", dir, "{workspaceRoot}", ".")
@@ -81,6 +74,53 @@ func NxTarget(manifest, name, dir string) []Step {
 		}
 	}
 	return steps
+}
+
+func nxTarget(manifest, name string) (target gjson.Result, configuration string) {
+	targets := gjson.Get(manifest, "targets")
+	if !targets.Exists() {
+		targets = gjson.Get(manifest, "nx.targets")
+	}
+	target = targets.Get(gjson.Escape(name))
+	if cut := strings.LastIndexByte(name, ':'); cut >= 0 && !target.Exists() {
+		return targets.Get(gjson.Escape(name[:cut])), name[cut+1:]
+	}
+	return target, ""
+}
+
+// NxNeed is a target that Nx runs before another.
+type NxNeed struct {
+	Target string
+	// Projects are patterns, or none for the same project. Only Nx knows which it depends on, so those are "*".
+	Projects []string
+}
+
+// NxNeeds returns a target's dependsOn, or else that of its defaults in an nx.json.
+func NxNeeds(manifest, name, workspace string) []NxNeed {
+	target, configuration := nxTarget(manifest, name)
+	listed := target.Get("dependsOn")
+	if !listed.Exists() {
+		name = strings.TrimSuffix(name, ":"+configuration)
+		listed = gjson.Get(workspace, "targetDefaults."+gjson.Escape(name)+".dependsOn")
+	}
+	var needs []NxNeed
+	for _, entry := range listed.Array() {
+		text, ofDependencies := strings.CutPrefix(cmp.Or(entry.Str, entry.Get("target").Str), "^")
+		need := NxNeed{Target: text}
+		switch projects := entry.Get("projects"); {
+		case ofDependencies, entry.Get("dependencies").Bool(), projects.Str == "dependencies":
+			need.Projects = []string{"*"}
+		case projects.Str != "self":
+			for _, project := range projects.Array() {
+				need.Projects = append(need.Projects, project.Str)
+			}
+		}
+		needs = append(needs, need)
+		if project, other, named := strings.Cut(entry.Str, ":"); named && !ofDependencies {
+			needs = append(needs, NxNeed{other, []string{project}})
+		}
+	}
+	return needs
 }
 
 // ComposerScript returns a script of a composer.json between its pre and post scripts, with those that it names.

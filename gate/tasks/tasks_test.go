@@ -200,6 +200,10 @@ func FuzzRake(f *testing.F) {
 	fuzz(f, "namespace :db do\n  task all: %w[a b] do\n    Rake::Task['c'].invoke\n  end\nend\n", Rake)
 }
 
+func FuzzGradle(f *testing.F) {
+	fuzz(f, "task all(type: Exec, dependsOn: 'b') {\n  commandLine 'a',\n    \"$b\"\n}\nb.dependsOn all\n", Gradle)
+}
+
 func FuzzTask(f *testing.F) {
 	fuzz(f, sampleTaskfile, func(text string, r Request) []Step { return Task(text, r, asJSON) })
 }
