@@ -7,9 +7,9 @@ import (
 )
 
 // RewordHead replaces HEAD with a commit that differs only in its message, and
-// returns it. No commit hook runs, and a signed commit is signed again, with key if that
-// is not empty. The message is UTF-8, and so is the new commit, whatever i18n.commitEncoding says.
-func (r *Repo) RewordHead(message, key string) (ObjectID, error) {
+// returns it. No commit hook runs, and a signed commit is signed again, with signingKey
+// if that is not empty. The message is UTF-8, and so is the new commit, whatever i18n.commitEncoding says.
+func (r *Repo) RewordHead(message, signingKey string) (ObjectID, error) {
 	old, err := r.CommitID("HEAD")
 	if err != nil {
 		return "", err
@@ -27,7 +27,7 @@ func (r *Repo) RewordHead(message, key string) (ObjectID, error) {
 		case "parent":
 			args = append(args, "-p", value)
 		case "gpgsig", "gpgsig-sha256":
-			args = append(args, "-S"+key)
+			args = append(args, "-S"+signingKey)
 		case "author", "committer":
 			name, rest, _ := strings.Cut(value, " <")
 			email, date, _ := strings.Cut(rest, "> ")
