@@ -82,8 +82,10 @@ var pathRows = []pathRow{
 
 	{rule: &Pipeline, within: "/.github/workflows/"},
 	{rule: &Pipeline, within: "/.github/actions/"},
+	{rule: &Pipeline, within: "/.github/rulesets/"},
+	{rule: &Pipeline, within: "/.github/", name: "settings.yml *.sts.yaml"}, // branch protection, and who gets a token
 	{rule: &Pipeline, within: "/.gitlab/ci/"},
-	{rule: &Pipeline, folder: ".gitea .forgejo .gitlab-ci ci", extensions: yamlFiles,
+	{rule: &Pipeline, folder: ".gitea .forgejo .depot .gitlab-ci ci", extensions: yamlFiles,
 		except: "charts helm issue_template"},
 	{rule: &Pipeline, folder: ".circleci .buildkite .woodpecker .tekton .teamcity .semaphore .azure-pipelines .ci"},
 	{rule: &Pipeline, name: "jenkinsfile jenkinsfile.* *.jenkinsfile *.gitlab-ci.yml .gitlab-ci.yaml .travis.yml .drone.yml .woodpecker.yml .cirrus.yml " +
@@ -91,7 +93,8 @@ var pathRows = []pathRow{
 	{rule: &Pipeline, name: "azure-pipelines* cloudbuild* buildspec* codemagic.* bitrise.* .goreleaser.* .mergify.*",
 		extensions: yamlFiles},
 
-	{rule: &Production, word: ProductionWords, extensions: settingsFiles + " .ejson", except: "workflows .idea"},
+	{rule: &Production, word: ProductionWords, extensions: settingsFiles + " .ejson",
+		except: "workflows .idea tsconfig* e2e* tests __tests__ fixtures testdata"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
 	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
@@ -101,7 +104,11 @@ var pathRows = []pathRow{
 	{rule: &Infrastructure, name: "*.tf.json terragrunt.hcl pulumi.yaml pulumi.yml cdk.json serverless.yml serverless.yaml kustomization.yaml kustomization.yml " +
 		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json"},
 	{rule: &Infrastructure, name: "wrangler.toml wrangler.json wrangler.jsonc render.yaml railway.json railway.toml " +
-		"heroku.yml samconfig.toml *.nomad *.nomad.hcl *.pkr.hcl"},
+		"heroku.yml samconfig.toml *.nomad *.nomad.hcl *.pkr.hcl sst.config.ts"},
+	{rule: &Infrastructure, name: "*task-def* *taskdef* *task_def*", extensions: ".json " + yamlFiles},
+	{rule: &Infrastructure, folder: ".ebextensions", extensions: ".config"},
+	{rule: &Infrastructure, folder: "terraform infra infrastructure iam .aws", word: "policy policies role roles",
+		extensions: ".json"},
 	{rule: &Infrastructure, within: "/config/", name: "deploy.yml"}, // Kamal's
 	{rule: &Infrastructure, name: "pulumi.*", extensions: yamlFiles},
 	{rule: &Infrastructure, folder: "k8s kubernetes helm charts kustomize cloudformation ansible terraform infra infrastructure", extensions: yamlFiles},
@@ -124,7 +131,7 @@ var pathRows = []pathRow{
 	{rule: &Migration, folder: "db database sql", name: "*__*", extensions: ".sql"}, // Flyway's
 	{rule: &Migration, folder: "sql schema upgrade upgrades updates", name: "0* 1* 2* v0* v1* v2*", extensions: ".sql"},
 	{rule: &Migration, within: "/db/data/", name: "2*", extensions: ".rb"},
-	{rule: &Migration, folder: "liquibase", extensions: ".xml " + yamlFiles},
+	{rule: &Migration, folder: "liquibase", extensions: ".xml " + yamlFiles, except: "pom.xml"},
 	{rule: &Migration, folder: "db database migration resources", word: "changelog changelogs", extensions: ".xml .sql " + yamlFiles},
 	{rule: &Migration, folder: "post_migrate data_migrate", extensions: ".rb"},
 	{rule: &Migration, within: "/db/migrate/"},

@@ -11,19 +11,28 @@ import (
 	"gitvow/gate/signals/code"
 )
 
-var agentConfiguration = kind{rule: &rules.AgentConfiguration, wants: wantsAgentConfiguration, read: readAgentConfiguration}
+// A skill is Markdown, so this kind decides for itself which files are documentation.
+var agentConfiguration = kind{
+	rule: &rules.AgentConfiguration, wants: wantsAgentConfiguration, read: readAgentConfiguration, everywhere: true,
+}
 
 // agentFiles are those in which a repository configures agents. No folder means any.
 var agentFiles = []struct{ folders, names argv.Names }{
-	{"", ".mcp.json opencode.json opencode.jsonc *.code-workspace"},
+	{"", ".mcp.json mcp.json mcp-config.json mcp_config.json opencode.json opencode.jsonc *.code-workspace"},
 	{".claude .gemini .qwen copilot .vscode .zed", "settings.json settings.local.json"},
-	{".cursor .vscode .github .copilot .roo .amazonq settings", "mcp.json mcp-config.json"},
+	{".agents", "config.json"},
 	{".cursor", "cli.json environment.json permissions.json sandbox.json"},
 	{".codex", "config.toml"},
 	{"", "skills-lock.json"},
 }
 
 func wantsAgentConfiguration(file string) bool {
+	if isTest(file) && !inFolder(file, ".claude .agents") {
+		return false
+	}
+	if agentFormatOf(file) != nil {
+		return true
+	}
 	return slices.ContainsFunc(agentFiles, func(row struct{ folders, names argv.Names }) bool {
 		isThere := row.folders == "" || row.folders.Has(path.Base(path.Dir(file)))
 		return isThere && named(file, row.names)
@@ -55,26 +64,28 @@ var agentRows = []agentRow{
 	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers context_servers mcp"},
 	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins chat.plugins.enabledPlugins " +
 		"chat.pluginLocations chat.plugins.paths"},
+	{sense: agentBrings, noun: "hook", paths: agentOwnHooks},
 	{sense: agentBrings, noun: "skill", paths: "skills"},
 	{sense: agentBrings, noun: "plugin marketplace", paths: "extraKnownMarketplaces marketplaces " +
 		"chat.plugins.marketplaces chat.plugins.extraMarketplaces"},
 	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
 		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets " +
 		"sandbox.filesystem.allowWrite " +
-		"tools.allowed allowedTools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
+		"tools.allowed allowedTools allowed-tools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
 		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove " +
 		"*.alwaysAllow *.autoApprove " +
 		"tools.sandboxAllowedPaths security.environmentVariableRedaction.allowed allowedUrls " +
 		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow " +
-		"chat.agent.allowedNetworkDomains chat.hookFilesLocations"},
+		"chat.agent.allowedNetworkDomains chat.hookFilesLocations additionalReadPaths policyPaths " +
+		"agents.browser.allowedDomains hooksConfig.disabled"},
 	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers " +
 		"sandbox.filesystem.denyRead " +
 		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools " +
 		"mcp.excluded *.disabled_tools " +
 		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny deniedUrls " +
 		"chat.agent.deniedNetworkDomains"},
-	{sense: agentDecides, paths: "permission *.permission permissions *.permissions"},
-	{sense: agentLoosens, paths: "permissions.defaultMode", scale: "plan dontAsk default - " +
+	{sense: agentDecides, paths: "permission *.permission permissions *.permissions rule prefix_rule"},
+	{sense: agentLoosens, paths: "permissions.defaultMode permissionMode", scale: "plan dontAsk default - " +
 		"acceptEdits auto bypassPermissions"},
 	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
 	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
@@ -86,7 +97,8 @@ var agentRows = []agentRow{
 	{sense: agentLoosens, paths: "chat.permissions.default", scale: "default - autoApprove autopilot"},
 	{sense: agentLoosens, paths: "type", scale: "workspace_readonly workspace_readwrite - insecure_none"},
 	{sense: agentLoosens, paths: "networkPolicy.default", scale: "deny - allow"},
-	{sense: agentLoosens, paths: "features.hooks hooksConfig.enabled chat.useHooks", scale: "true - false"},
+	{sense: agentLoosens, paths: "features.hooks hooksConfig.enabled chat.useHooks " +
+		"security.folderTrust.enabled", scale: "true - false"},
 	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks " +
 		"*.trust *autoAccept " +
 		"*sandbox_workspace_write.network_access chat.tools.global.autoApprove chat.tools.autoApprove " +
@@ -103,7 +115,7 @@ var agentRows = []agentRow{
 // agentSettings returns the nodes that the rows know, by their paths.
 func agentSettings(v *version) (paths []string, nodes map[string]*docNode) {
 	nodes = map[string]*docNode{}
-	root := v.document().root()
+	root := agentDocument(v).root()
 	if named(v.path, "*.code-workspace") {
 		root = root.get("settings")
 	}
@@ -150,10 +162,14 @@ func agentRowCovers(s docSetting) bool {
 }
 
 func readAgentConfiguration(f *file) (found []signal) {
-	if f.new.exists && f.changesTooMuch() {
+	isSkill := named(f.path, "*.md")
+	if isDocumentation(path.Dir(f.path)+"/file") || f.commit.vendors(f.path) {
+		return nil
+	}
+	if f.new.exists && !isSkill && f.changesTooMuch() {
 		return f.unnamedChange()
 	}
-	if !f.new.document().parsed {
+	if !agentDocument(f.new).parsed {
 		return nil
 	}
 	oldPaths, before := agentSettings(f.old)
@@ -282,21 +298,31 @@ func agentUnversioned(name string) string {
 	return name
 }
 
-// agentDecisions spells the rules of opencode 2 as the settings of opencode 1.
+// agentDecisions spells a list of rules, as opencode 2, Codex and Gemini CLI have, as the settings of opencode 1.
 func agentDecisions(n *docNode, path string) (all []docSetting) {
+	const remarks argv.Names = "effect decision priority justification match not_match denyMessage name description"
 	if n == nil || n.kind != docList {
 		return n.settings(path)
 	}
 	for _, rule := range n.children {
-		at := path + "." + rule.text("action") + "." + rule.text("resource")
-		all = append(all, docSetting{path: at, value: rule.text("effect"), node: rule})
+		var subject []string
+		for _, s := range rule.settings("") {
+			if key, _, _ := strings.Cut(s.path, "["); !remarks.Has(key) {
+				subject = append(subject, s.value)
+			}
+		}
+		decision := cmp.Or(rule.text("effect"), rule.text("decision"), "allow")
+		all = append(all, docSetting{path: path + " " + strings.Join(subject, " "), value: decision, node: rule})
 	}
 	return all
 }
 
-// decided compares opencode's permissions, most of which allow unless they are set.
+// decided names the permissions that allow anew, and those that no longer ask or deny.
 func (c agentChange) decided() (found []signal) {
-	strictness := func(value string) int { return slices.Index([]string{"allow", "ask", "deny"}, value) }
+	strictness := func(value string) int {
+		scale := []argv.Names{"allow", "ask ask_user prompt", "deny forbidden"}
+		return slices.IndexFunc(scale, func(words argv.Names) bool { return words.Has(value) })
+	}
 	before, after := agentDecisions(c.old, c.path), agentDecisions(c.now, c.path)
 	for _, s := range code.Without(after, before, docSetting.String) {
 		i := slices.IndexFunc(before, func(old docSetting) bool { return old.path == s.path })

@@ -16,7 +16,7 @@ func readDeletedTests(f *file) []signal {
 	if len(f.removed()) <= len(f.added())*2 { // rewritten, or merged into a table
 		return nil
 	}
-	if f.subjectShrinks() {
+	if f.subjectShrinks() || f.commit.cutsMoreThan(len(f.removed())) {
 		return nil
 	}
 	name := func(t *testCase) string { return t.name }
@@ -46,6 +46,7 @@ func runningTests(v *version) []*testCase {
 type testSurroundings struct {
 	goneWords    map[string]bool // the names that the application no longer has
 	newTestLines map[string]bool
+	lostLines    map[int]bool // of the tests' own file
 }
 
 // subjectShrinks reports whether the file that the tests are named after goes or loses much of its code,
@@ -74,8 +75,23 @@ func (f *file) subjectShrinks() bool {
 	})
 }
 
+// cutsMoreThan reports whether the commit takes much code out of the application, and more than some number of lines.
+func (c *commit) cutsMoreThan(lines int) bool {
+	const much = 25
+	cut := 0
+	for _, f := range c.files {
+		if cut < max(lines, much) && isApplication(f.path) && !f.movedAway() && !isDocumentation(f.path) {
+			cut += len(f.removed())
+		}
+	}
+	return cut >= max(lines, much)
+}
+
 func (f *file) restOfCommit() testSurroundings {
-	rest := testSurroundings{goneWords: map[string]bool{}, newTestLines: map[string]bool{}}
+	rest := testSurroundings{goneWords: map[string]bool{}, newTestLines: map[string]bool{}, lostLines: map[int]bool{}}
+	for _, l := range f.removed() {
+		rest.lostLines[l.number] = true
+	}
 	for _, other := range f.commit.files {
 		if other.movedAway() || isDocumentation(other.path) || other.unreadable() != "" {
 			continue
@@ -144,6 +160,11 @@ func (rest testSurroundings) explains(test *testCase) bool {
 		}
 		return true
 	})
+	for group := test.statement.Parent; group != nil && rest.lostLines[group.Line()]; group = group.Parent {
+		for word := range testWords(group.Code()) {
+			usesGone = usesGone || rest.goneWords[word]
+		}
+	}
 	opening, _, _ := strings.Cut(test.statement.Code(), "\n")
 	return usesGone || moved*3 > all || rest.newTestLines[strings.TrimSpace(opening)]
 }

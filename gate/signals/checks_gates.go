@@ -65,7 +65,15 @@ func (s checkSetting) under(keys argv.Names) bool {
 
 func (s checkSetting) String() string { return quote(s.shortPath() + ": " + s.value) }
 
-func (s checkSetting) shortPath() string { return strings.Join(s.keys[max(len(s.keys)-2, 0):], ".") }
+// shortPath returns the last two keys, and any before them from one that exempts.
+func (s checkSetting) shortPath() string {
+	start := max(len(s.keys)-2, 0)
+	exempts := func(key string) bool { return checkExempting.Has(checkWord(key)) }
+	if at := slices.IndexFunc(s.keys[:start], exempts); at >= 0 {
+		start = at
+	}
+	return strings.Join(s.keys[start:], ".")
+}
 
 // read names what a change loosens.
 func (tool *checkTool) read(f *file) []signal {

@@ -40,6 +40,8 @@ func TestDeletedTests(t *testing.T) {
 	check(t, []example{
 		{"the code stays", before, files{"test_shop.py": kept}, []string{"test_shop.py:2 loosened-check: deletes the test test_refund"}},
 		{"the code goes too", before, files{"test_shop.py": kept, "orders.py": application}, nil},
+		{"much other code goes", files{"test_shop.py": kept + test, "pay.py": strings.Repeat("a()\n", 30)},
+			files{"test_shop.py": kept, "pay.py": "b()\n"}, nil},
 		{"moved", before, files{"test_shop.py": kept, "t/test_b.py": kept + test}, nil},
 		{"renamed", before, files{"test_shop.py": kept + "def test_returns():\n    assert refund_order(1)\n"}, nil},
 		{"the whole file, while its code only changes", files{"test_shop.py": test, "shop.py": strings.Repeat("a()\n", 6)},

@@ -19,7 +19,7 @@ const depForeign argv.Names = "node_modules vendor testdata fixtures __fixtures_
 const mostLookedUp = 100
 
 func mayAddDependencies(file string) bool {
-	return listsDependencies(file) || mayInstall(file) || isPage(file)
+	return listsDependencies(file) || mayInstall(file) || isPage(file) || namesImages(file)
 }
 
 func listsDependencies(file string) bool {
@@ -37,7 +37,7 @@ func readDependencies(f *file) []signal {
 		return readPageScripts(f)
 	}
 	if !listsDependencies(f.path) {
-		return readInstalls(f)
+		return append(readImages(f), readInstalls(f)...)
 	}
 	if lockFormatOf(f.path) == nil && f.changesTooMuch() {
 		return f.unnamedChange()

@@ -37,7 +37,7 @@ func mayInstall(file string) bool {
 
 // readInstalls names what a Dockerfile or a script installs that is new to the repository.
 func readInstalls(f *file) (found []signal) {
-	if len(f.added()) == 0 || f.notOurCode() {
+	if !mayInstall(f.path) || len(f.added()) == 0 || f.notOurCode() {
 		return nil
 	}
 	added := code.Without(installations(f.new), installations(f.old), installation.key)

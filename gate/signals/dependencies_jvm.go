@@ -64,6 +64,8 @@ func readGradle(m *manifest) {
 			for _, value := range values {
 				m.addRegistry(value, s.Line())
 			}
+		case s.Tokens.Text(0) == "library" && len(values) > 1: // in a catalog, after its alias
+			m.addCoordinates(s, []string{strings.Join(values[1:], ":")})
 		case within(s, "plugins"):
 			if s.Tokens.Has("id") && s.Tokens.Has("version") { // one without is Gradle's own, or is declared elsewhere
 				m.add(Dependency{Name: values[0], Section: "plugins", Line: s.Line()})

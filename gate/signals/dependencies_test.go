@@ -201,3 +201,21 @@ func TestOtherWaysToBringInCode(t *testing.T) {
 		}...),
 	))
 }
+
+func TestNewImages(t *testing.T) {
+	const rule, image = "new-dependency", "FROM node:22 AS build\nFROM acme/base:1\nCOPY --from=build /a /a\n"
+	const compose = "services:\n  db:\n    image: postgres:16\n"
+	check(t, slices.Concat(
+		ciEdits(rule, "Dockerfile", image, [][]string{
+			{"a base", "node:22", "who/node:${V}", "1: adds the image who/node"},
+			{"a copy", "--from=build", "--from=ghcr.io/who/tool:2", "3: adds the image ghcr.io/who/tool"},
+			{"an official one", "node:22", "docker.io/library/debian"},
+			{"a newer one", "base:1", "base:2"},
+			{"another of a known maker", "node:22", "acme/node"},
+		}...),
+		ciEdits(rule, "compose.yaml", compose, []string{"a service", "postgres", "who/pg", "3: adds the image who/pg"}),
+		ciEdits(rule, "compose.dev.yaml", compose, []string{"a developer's", "postgres", "who/pg"}),
+		ciEdits(rule, "settings.gradle", "libs {\n}\n",
+			[]string{"a catalog", "{\n", "{\n  library('a', 'io.b', 'c').version('1')\n", "2: adds the dependency io.b:c"}),
+	))
+}

@@ -70,7 +70,9 @@ func (m *manifest) addNpmTable(table *docNode, section string) {
 		d := Dependency{Name: entry.key, Version: entry.value, Section: section, Line: entry.line}
 		scheme, rest, _ := strings.Cut(entry.value, ":")
 		switch {
-		case scheme == "catalog", scheme == "patch", strings.HasPrefix(scheme, "$"): // it is declared elsewhere
+		case scheme == "catalog":
+			d.Version = ""
+		case scheme == "patch", strings.HasPrefix(scheme, "$"): // it is declared elsewhere
 			continue
 		case scheme == "workspace":
 			d.Role = Own

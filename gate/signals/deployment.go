@@ -15,14 +15,16 @@ var deployments = kind{rule: &rules.Infrastructure, wants: mayDeploy, read: read
 
 const composeFiles argv.Names = "compose* docker-compose*"
 
+// localWords, in a path, show that what a file defines is never deployed.
+const localWords argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
+	"demo example sample build github"
+
 func mayDeploy(file string) bool {
-	const local argv.Names = "dev develop development devcontainer local test tests testing e2e ci override debug " +
-		"demo example sample build github"
 	if !named(file, "*.yml *.yaml") || isTest(file) || infraIsTest(file) {
 		return false
 	}
 	isRead := inPlace(file, rules.Infrastructure.Name) || inPlace(file, rules.Production.Name)
-	return !isRead && !slices.ContainsFunc(rules.Words(file), local.Has)
+	return !isRead && !slices.ContainsFunc(rules.Words(file), localWords.Has)
 }
 
 func readDeployment(f *file) []signal {

@@ -11,6 +11,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
 	"gitvow/gitx"
@@ -39,7 +40,7 @@ func readMigration(f *file) reading {
 	if migrationIsAside(f.path) && migrationIsAside(f.old.path) {
 		return reading{}
 	}
-	if f.importsData() {
+	if f.importsData() || f.squashesMigrations() {
 		return reading{}
 	}
 	before, knewBefore := migrationScriptOf(f.old)
@@ -52,6 +53,11 @@ func readMigration(f *file) reading {
 	}
 	// Only steps that are not understood are facts, or the edits to a new migration would not add up to their squash.
 	read := between(before.facts(), after.facts())
+	isBeside := !migrationIsNumbered(f.path) && !migrationIsNumbered(f.old.path) && len(before.units)+len(after.units) == 0
+	isMachinery := isBeside && isApplication(f.path) // it runs migrations, or helps them
+	if isMachinery {
+		read = reading{}
+	}
 	done := func(s sql.Step) string { return fmt.Sprint(s.Effect, s.Form) }
 	added := migrationScript{steps: code.Without(after.steps, before.steps, done)}
 	added.excuseReplacements()
@@ -64,7 +70,7 @@ func readMigration(f *file) reading {
 	for _, step := range added.steps {
 		if title := migrationTitles[step.Effect]; title != "" {
 			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
-		} else if step.Effect == sql.Unknown && len(read.notes) == 0 {
+		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
 		}
 	}
@@ -76,15 +82,41 @@ func readMigration(f *file) reading {
 			return reading{}
 		}
 	case !f.new.exists && migrationIsNumbered(f.path), !f.new.exists && len(before.units) > 0:
-		read.signals = append(read.signals, signal{title: "deletes an existing migration"})
+		return f.deletedMigration()
 	case len(before.units) > 0:
 		read.signals = append(read.signals, migrationEditedUnits(before, after)...)
 	case migrationIsNumbered(f.old.path):
 		read.signals = append(read.signals, migrationEdit(f, changed, after))
+	case isMachinery && len(f.added()) > 0: // one that only loses lines may list a migration less
+	case !isMachinery && f.commit.addsMigration(): // the whole schema, which follows the new migration
 	case len(changed.removed) > 0:
 		read.removed, read.added = changed.removed, changed.added
 	}
 	return read
+}
+
+// deletedMigration names the loss of one. Many that give way to a new one are a squash, which the first tells of.
+func (f *file) deletedMigration() reading {
+	const many = 5
+	deleted := slices.DeleteFunc(slices.Clone(f.commit.files), func(other *file) bool {
+		return other.new.exists || other.movedAway() || !isNumberedMigration(other.path)
+	})
+	s := signal{title: "deletes an existing migration"}
+	if len(deleted) >= many && slices.Contains(deleted, f) && f.commit.addsMigration() {
+		if deleted[0] != f {
+			return reading{}
+		}
+		s.key, s.title = s.title, fmt.Sprintf("deletes this and %d other existing migrations", len(deleted)-1)
+	}
+	return reading{signals: []signal{s}}
+}
+
+func isNumberedMigration(file string) bool {
+	return migrationIsNumbered(file) && inPlace(file, rules.Migration.Name) && !migrationIsAside(file)
+}
+
+func (c *commit) addsMigration() bool {
+	return slices.ContainsFunc(c.files, func(f *file) bool { return !f.old.exists && isNumberedMigration(f.path) })
 }
 
 // importsData reports whether a file is code for another kind of migration, such as one from a rival's product:

@@ -39,7 +39,7 @@ var migrationCalls = []struct {
 const (
 	// migrationRunners take SQL.
 	migrationRunners argv.Names = "execute exec execcontext execquery executesql executestatement executequery " +
-		"executeunprepared query raw rawquery sql addsql runsql statement unprepared"
+		"executeunprepared execdriversql query raw rawquery sql addsql runsql statement unprepared"
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
@@ -51,7 +51,8 @@ const (
 		"schema table altertable changetable batchaltertable gettable withschema transaction commit rollback begin " +
 		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text " +
 		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private " +
-		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect"
+		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect " +
+		"isinstance dict int bool tuple range enumerate sorted strip split scalar fetchone fetchall foreach"
 )
 
 func migrationCallName(name string) string {

@@ -9,6 +9,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gitx"
 )
 
 // djangoReverses returns the functions that RunPython is given only as the way back.
@@ -29,6 +30,19 @@ func djangoReverses(source *code.Source) []string {
 		}
 	}
 	return slices.DeleteFunc(back, func(name string) bool { return slices.Contains(forward, name) })
+}
+
+// squashesMigrations reports whether a file is new, and stands for some of Django's that the parent has. A database
+// that has run those runs none of it.
+func (f *file) squashesMigrations() bool {
+	_, rest, replaces := strings.Cut(f.new.text(), "\n    replaces = [")
+	if f.old.exists || !replaces {
+		return false
+	}
+	list, _, _ := strings.Cut(rest, "]")
+	return slices.ContainsFunc(f.commit.list(path.Dir(f.path)), func(entry gitx.TreeEntry) bool {
+		return migrationIsNumbered(entry.Name) && strings.Contains(list, checkStem(entry.Name))
+	})
 }
 
 // djangoKeepsColumn reports whether an AlterField leaves the column as the parent's earlier migrations made it.

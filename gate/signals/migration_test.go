@@ -35,6 +35,10 @@ func TestSQLMigrations(t *testing.T) {
 	script := func(content string, want ...string) example { return migrationAdds("002_a.sql", content, want...) }
 	check(t, []example{
 		script("CREATE TABLE a (b int REFERENCES c ON DELETE CASCADE);\nCREATE UNIQUE INDEX i ON a (b);"),
+		script("CREATE TABLE a (b int); CREATE TRIGGER t BEFORE UPDATE ON a EXECUTE FUNCTION touch();"),
+		script("CREATE OR REPLACE VIEW v AS SELECT 1; ALTER TABLE a SET (fillfactor = 70);"),
+		script("ALTER TABLE a ON CLUSTER c ADD COLUMN b int; ALTER TABLE a ON CLUSTER c MATERIALIZE INDEX i;"),
+		script("ALTER TABLE a ON CLUSTER c DROP COLUMN b;", "1 drops: ALTER TABLE a ON CLUSTER c DROP COLUMN b"),
 		script("BEGIN;\nALTER TABLE a ADD b int, ALTER c SET DEFAULT 1, ALTER COLUMN d DROP NOT NULL;\nCOMMIT;"),
 		script("ALTER TYPE k ADD VALUE 'x'; INSERT INTO colours VALUES ('drop table a'); -- DROP TABLE b"),
 		script("CREATE TABLE `a` (b int) ENGINE=InnoDB; UPDATE `a` SET b = 1;"),
@@ -92,6 +96,28 @@ func TestExistingMigrations(t *testing.T) {
 			[]string{"1 deletes an existing migration"})},
 		edit("a list shrinks", "migrations/all.go", list, "\tone,\n", "", "migrations/all.go "+rule),
 		edit("a list grows", "migrations/all.go", list, "one,", "one,\n\ttwo,"),
+		edit("the code that runs them", "migrations/all.go", list, "var all", "var log = open()\nvar all"),
+		{"the whole schema follows", files{"migrations/latest.sql": script},
+			files{"migrations/latest.sql": "CREATE TABLE a (b int, c int);", "migrations/2.sql": "ALTER TABLE a ADD c int;"}, nil},
+	})
+}
+
+func TestSquashedMigrations(t *testing.T) {
+	before, after := files{}, files{"migrations/9_all.sql": "CREATE TABLE everything (a int);"}
+	for i := range 5 {
+		path := fmt.Sprintf("migrations/%d.sql", i)
+		before[path], after[path] = fmt.Sprintf("CREATE TABLE t%d (a int);", i), ""
+	}
+	django := func(replaced string) files {
+		return files{"migrations/0002_squashed.py": "class Migration:\n    replaces = [('a', '" + replaced + "')]\n" +
+			"    operations = [migrations.DeleteModel('A')]\n"}
+	}
+	const rule = "database-migration"
+	check(t, []example{
+		{"into one", before, after, infraWant(rule, "migrations/0.sql", []string{"1 deletes this and 4 other existing migrations"})},
+		{"by Django", files{"migrations/0001_a.py": "a"}, django("0001_a"), nil},
+		{"of none that exist", files{"migrations/0001_a.py": "a"}, django("0001_b"),
+			infraWant(rule, "migrations/0002_squashed.py", []string{"3 drops: DeleteModel('A')"})},
 	})
 }
 

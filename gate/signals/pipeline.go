@@ -120,7 +120,7 @@ func (j *ciJob) facts() []fact {
 	if j.isModest {
 		facts = slices.DeleteFunc(append(steps, facts...), func(f fact) bool { return !j.reachesOut(f.text) })
 	} else {
-		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "may fail"))
+		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "continue-on-error"))
 	}
 	facts = append(facts, j.conditions...)
 	for _, grant := range j.grants {
@@ -178,7 +178,8 @@ func ciMatrix(n *docNode) (facts []fact) {
 func ciSettingText(s docSetting) (text string, matters bool) {
 	const versions argv.Names = "*version *versions release toolchain sdk node python ruby go java jdk php rust"
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
-		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes"
+		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
+		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism"
 	holder := s.node
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent
@@ -235,6 +236,9 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
+	if !read.harmless() {
+		read.notes = []string{ciFirstChange(read)}
+	}
 	added := code.Without(newSteps, oldSteps, (*ciStep).signature)
 	for _, was := range code.Without(oldSteps, newSteps, (*ciStep).signature) {
 		if was.role < ciChecks {
@@ -271,16 +275,25 @@ func ciOutline(d *document) (facts []fact, steps []*ciStep) {
 		inSteps := n.parent.parent != nil && n.parent.parent.key == "steps"
 		isStep := inSteps || n.parent.key == "run"
 		namesStep := isStep && n.key == "name"
-		if labels.Has(n.key) || namesStep {
+		if labels.Has(n.key) || namesStep || infraUnder(n, "*cache storetestresults storeartifacts") {
 			continue
 		}
 		s.path = n.keys()
 		if scripts.Has(holder) {
 			step := ciScriptStep(n)
-			steps, facts = append(steps, step), append(append(facts, fact{s.path, n.line}), step.facts...)
+			steps, facts = append(steps, step), append(facts, step.outlineFacts(s.path)...)
 		} else if text, matters := ciSettingText(s); matters {
 			facts = append(facts, fact{text, n.line})
 		}
 	}
 	return chained(facts), steps
+}
+
+// outlineFacts returns those of a script in a job whose privilege is unknown. One that only prepares or checks has
+// none but the lines that could pass a secret on.
+func (s *ciStep) outlineFacts(place string) []fact {
+	if s.role == ciPrepares || s.role == ciChecks {
+		return slices.DeleteFunc(slices.Clone(s.facts), func(f fact) bool { return !new(ciJob).reachesOut(f.text) })
+	}
+	return append([]fact{{place, s.line}}, s.facts...)
 }

@@ -278,9 +278,9 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	case now.when != was.when && now.when != "":
 		s.title, s.key = "runs "+was.String()+" only if "+quote(now.when), now.when
 	case len(change.removed) > 0:
-		s.title, s.key = ciLoss(was, change), change.removed[0].text
+		s.title, s.key = ciLoss(was, now, change), change.removed[0].text
 	case len(change.added) > 0 && steers >= 0:
-		s.title, s.key = s.title+": "+quote(ciCommandOf(change.added[steers])), change.added[steers].text
+		s.title, s.key = s.title+": "+quote(now.asWritten(change.added[steers])), change.added[steers].text
 	default:
 		return s, was.role == ciReleases
 	}
@@ -289,18 +289,20 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 }
 
 // ciLoss words the first thing that a step no longer does as it did.
-func ciLoss(was *ciStep, change reading) string {
-	lost := ciCommandOf(change.removed[0])
+func ciLoss(was, now *ciStep, change reading) string {
+	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
 	program, _, _ := strings.Cut(lost, " ")
 	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
-		return "changes when " + was.String() + " runs or fails on " + quote(lost)
-	}
-	if len(change.added) == 0 {
-		return "removes " + quote(lost) + " from " + was.String()
+		return "changes when " + was.String() + " runs or fails on " + quote(written)
 	}
 	alike := slices.IndexFunc(change.added, func(f fact) bool { return strings.HasPrefix(f.text, program) })
-	return "changes " + was.String() + ": " + ciDifference(lost, ciCommandOf(change.added[max(alike, 0)]))
+	if len(change.added) == 0 {
+		return "removes " + quote(written) + " from " + was.String()
+	}
+	return "changes " + was.String() + ": " + ciDifference(written, now.asWritten(change.added[max(alike, 0)]))
 }
+
+func (s *ciStep) asWritten(f fact) string { return cmp.Or(s.written[ciCommandOf(f)], ciCommandOf(f)) }
 
 func ciCommandOf(f fact) string {
 	command, _, _ := strings.Cut(f.text, ciWithin)

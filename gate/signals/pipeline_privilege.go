@@ -75,7 +75,7 @@ func (j *ciJob) weighModesty(names ...string) {
 	case j.isOpen: // a bot, if its token is limited
 		j.isModest = len(major) == 0 && slices.ContainsFunc(j.limits, func(s signal) bool { return s.key == "permissions" })
 	default:
-		j.isModest = tests || len(major) == 0 || slices.ContainsFunc(words, testing.Has)
+		j.isModest = tests || j.id == "" || slices.ContainsFunc(words, testing.Has)
 	}
 }
 

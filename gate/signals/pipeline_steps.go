@@ -30,8 +30,9 @@ type ciStep struct {
 	role    ciRole
 	command string // what gives it its role
 	facts   []fact
-	joined  string // the facts as one text, once needed
-	gist    []fact // what it checks and under which conditions, without how it reports or what it prepares
+	joined  string            // the facts as one text, once needed
+	gist    []fact            // what it checks and under which conditions, without how it reports or what it prepares
+	written map[string]string // the command that each fact of a script's gist stands for
 	risks   []signal
 	excuse  string // what lets it fail, such as "|| true"
 	when    string
@@ -70,7 +71,7 @@ func (s *ciStep) onlyAssists() bool {
 		"save load start stop wait free clean* show print dump display debug log list collect upload notify comment " +
 		"post get determine compute extract resolve"
 	words := rules.Words(s.name)
-	saysSo := slices.ContainsFunc(words[:min(len(words), 1)], verbs.Has) || slices.Contains(words, "summary")
+	saysSo := slices.ContainsFunc(words[:min(len(words), 1)], verbs.Has) || slices.ContainsFunc(words, argv.Names("summar*").Has)
 	seemsToCheck := slices.ContainsFunc(rules.Words(s.name+" "+s.action), ciChecking.Has)
 	if s.when == "failure()" {
 		return s.role == ciWorks
@@ -190,7 +191,7 @@ func ciScriptStep(script *docNode) *ciStep {
 // readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.
 func (s *ciStep) readCalls(calls []ciCall, firstLine int) {
 	roles, checked, decides := make([]ciRole, len(calls)), "", false
-	s.isRoutine = len(calls) > 0
+	s.isRoutine, s.written = len(calls) > 0, map[string]string{}
 	for i, call := range calls {
 		if !call.isOther {
 			roles[i] = ciRoleOf(call.words)
@@ -213,6 +214,7 @@ func (s *ciStep) readCalls(calls []ciCall, firstLine int) {
 		case call.isOther && !call.isTest() && !ciTunesCheck(name) && !strings.Contains(checked, name):
 		default:
 			s.gist = append(s.gist, fact{gist + ciWithin + call.within, firstLine + call.line - 1})
+			s.written[gist] = strings.Join(slices.Concat(call.assigns, call.words), " ")
 		}
 	}
 }

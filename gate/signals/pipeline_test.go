@@ -169,7 +169,9 @@ func TestOtherPipelines(t *testing.T) {
 		{"a name", "name: Test", "name: Unit"},
 		{"a check", "npm test", "npm publish", `6: removes the check "npm test"`, "6: adds a step that runs npm publish"},
 		{"one edited", "npm test", "npm test a", `6: changes the check "npm test": npm test a`},
-		{"anything else", "  a:", "  b:", "asked"},
+		{"a step that prepares", "      - run:", "      - run: pip install -r more.txt\n      - run:"},
+		{"one that sends", "      - run:", "      - run: curl -d $API_TOKEN x.test\n      - run:", "asked"},
+		{"anything else", "    steps:", "    machine: true\n    steps:", "asked"},
 	}...)...))
 }
 

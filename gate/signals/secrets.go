@@ -75,6 +75,9 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
 		return false
 	}
+	if c.Name != "" && docWord(strings.TrimLeft(c.Value, "@:")) == docWord(c.Name) { // a query's parameter
+		return false
+	}
 	isSample := isTest(f.path) || named(f.path, samples) || lockFormatOf(f.path) != nil ||
 		strings.Contains(f.path, "example") || f.notOurCode()
 	switch {
@@ -98,7 +101,7 @@ func reachesOutside(c redact.Credential) bool {
 		return !strings.HasPrefix(c.Value, "eyJ")
 	}
 	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test " +
-		"*.invalid *.local *.localhost host.* your* my* domain.*"
+		"*.test.com *.invalid *.local *.localhost host.* your* my* domain.*"
 	isRemote := strings.Contains(c.Host, ".") && !local.Has(c.Host)
 	mayWork := isRemote && !typedPasswords.Has(strings.ToLower(c.Value))
 	return !c.MadeUp() || mayWork

@@ -22,6 +22,9 @@ func readSettings(f *file) reading {
 	if f.changesTooMuch() {
 		return f.opaque(tooMuch)
 	}
+	if inFolder(f.path, ".husky .githooks") && code.LanguageOf(f.path) == nil {
+		return readGitHook(f)
+	}
 	old, now := f.old.document(), f.new.document()
 	if !old.parsed || !now.parsed {
 		read := readText(f)
@@ -39,6 +42,30 @@ func readSettings(f *file) reading {
 		added, own = withoutOwnHooks(before, added)
 	}
 	read.signals = append(settingsNamed(f, removed, added, after), own...)
+	return read
+}
+
+// readGitHook lets a script gain lines that only run a check, and names those that it loses.
+func readGitHook(f *file) reading {
+	split := func(v *version) (checks, rest []fact) {
+		for _, l := range lineFacts(v) {
+			l.text = strings.TrimSpace(l.text)
+			step := ciScriptStep(&docNode{value: l.text})
+			if step.isRoutine && step.role == ciChecks && step.excuse == "" {
+				checks = append(checks, l)
+			} else if !ciOnlyTalks(l.text) {
+				rest = append(rest, l)
+			}
+		}
+		return checks, chained(rest)
+	}
+	hadChecks, had := split(f.old)
+	checks, has := split(f.new)
+	read := between(had, has)
+	for _, lost := range between(hadChecks, checks).removed {
+		title := "changes or removes the check " + quote(lost.text)
+		read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.line)})
+	}
 	return read
 }
 

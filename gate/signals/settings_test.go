@@ -73,7 +73,7 @@ func TestAgentConfiguration(t *testing.T) {
 			{"stricter", "ask", "deny"},
 		}...),
 		ciEdits(rule, "opencode.jsonc", `{"permissions": [{"action": "shell", "resource": "rm *", "effect": "ask"}]}`,
-			[]string{"a rule in a list", "ask", "allow", "1: sets permissions.shell.rm * to allow"}),
+			[]string{"a rule in a list", "ask", "allow", "1: sets permissions shell rm * to allow"}),
 		ciEdits(rule, "skills-lock.json", `{"skills": {"a": {"source": "x/a", "computedHash": "1"}}}`, [][]string{
 			{"a skill from elsewhere", "x/a", "y/a", "1: changes the skill a: y/a"},
 			{"a newer one", "1", "2"},
@@ -102,4 +102,42 @@ func TestOwnHooksAreOneSignal(t *testing.T) {
 		ciEdits("hook-settings", path, hooks(direct),
 			[]string{"a later change", "60", "1", "1: changes hooks.Stop[0].hooks[0].timeout from 60 to 1"}),
 	))
+}
+
+func TestSkillsAndRulesOfAgents(t *testing.T) {
+	const rule = "agent-configuration"
+	const skill = "---\ndescription: Ship: now\nallowed-tools: Read, Bash(git log:*)\n---\nallowed-tools: Edit\n"
+	const hook = "hooks:\n  Stop:\n    - hooks:\n        - command: ./after.sh\n---\nall"
+	const codex = "prefix_rule(\n    pattern = [\"git\", \"push\"],\n    decision = \"prompt\",\n    match = [\"git push\"],\n)\n"
+	const gemini = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'rm'\ndecision = 'deny'\npriority = 1\n"
+	check(t, slices.Concat(
+		ciEdits(rule, ".claude/skills/test/SKILL.md", skill, [][]string{
+			{"a tool", "Read,", "Read, Bash(git push:*)", "3: adds Bash(git push:*) to allowed-tools"},
+			{"in a list", "Read, Bash(git log:*)", "\n  - Write", "4: adds Write to allowed-tools"},
+			{"one that only reads", "Read,", "Read, Grep,"},
+			{"the text", "Edit", "Bash"},
+			{"a hook", "---\nall", hook, "7: adds the hook ./after.sh"},
+		}...),
+		ciEdits(rule, ".claude/agents/a.md", skill, []string{"a mode", "description",
+			"permissionMode: bypassPermissions\ndescription", "2: sets permissionMode to bypassPermissions"}),
+		ciEdits(rule, "docs/a/SKILL.md", skill, []string{"an example", "Read,", "Bash"}),
+		ciEdits(rule, ".codex/rules/a.rules", codex, [][]string{
+			{"the default allows", "    decision = \"prompt\",\n", "", "1: sets prefix_rule git push to allow"},
+			{"stricter", "prompt", "forbidden"},
+			{"its examples", "git push", "git push a"},
+			{"gone", codex, "# none\n", "1: removes prefix_rule git push: prompt"},
+		}...),
+		ciEdits(rule, ".gemini/policies/a.toml", gemini, [][]string{
+			{"looser", "deny", "ask_user", "1: sets rule run_shell_command rm to ask_user"},
+			{"its priority", "= 1", "= 2"},
+		}...),
+	))
+}
+
+func TestGitHooks(t *testing.T) {
+	check(t, ciEdits("hook-settings", ".husky/pre-commit", "npm run lint\n", [][]string{
+		{"a further check", "\n", "\n# types\nnpx tsc\n"},
+		{"anything else", "npm", "exit 0\nnpm", "asked"},
+		{"a check lost", "npm run lint", "echo done", "1: changes or removes the check npm run lint"},
+	}...))
 }

@@ -230,14 +230,22 @@ func (m *migration) create(ts tokens) Effect {
 		return ChangesAccess
 	case kind.in(routines):
 		m.inBody = ts.has(" begin ") && !ts.at(len(ts)-1).is("end")
+		if kind.is("trigger") && m.created[triggerTable(ts)] {
+			return Adds
+		}
 		return DefinesRoutine
-	case replaces || kind.kind == none:
+	case replaces && !kind.is("view"), kind.kind == none:
 		return Unknown
 	case kind.is("table") && !ts[:min(len(ts), 5)].has(" exists "): // IF NOT EXISTS may meet a table with rows
 		name, _ := objectName(ts)
 		m.created[name] = true
 	}
 	return Adds
+}
+
+func triggerTable(ts tokens) string {
+	name, _ := objectName(ts[slices.IndexFunc(ts, func(t token) bool { return t.is("on") })+1:])
+	return name
 }
 
 func insertEffect(ts tokens, table string) Effect {
@@ -269,6 +277,9 @@ func alterEffect(ts tokens) Effect {
 func (m *migration) alterTable(from, to int) {
 	ts := m.current.tokens[from:to]
 	name, at := objectName(ts)
+	if ts.at(at).is("on") && ts.at(at+1).is("cluster") { // ClickHouse's
+		at = afterNamePart(ts, min(at+2, len(ts)))
+	}
 	if at == len(ts) {
 		m.add(Unknown, from, to)
 		return
@@ -292,7 +303,8 @@ func clauseEffect(ts tokens) Effect {
 	switch {
 	case ts[0].in(" disable no ") && ts.has(" security "), ts[0].is("owner"):
 		return ChangesAccess
-	case ts[0].in(" add enable force validate comment algorithm lock with "):
+	case ts[0].in(" add enable force validate comment algorithm lock with materialize "),
+		ts[0].in(" set reset ") && ts.at(1).is("("): // how it is stored
 		return Adds
 	case ts[0].is("drop"):
 		return Drops
@@ -300,7 +312,7 @@ func clauseEffect(ts tokens) Effect {
 		return Adds
 	case ts[0].is("rename"):
 		return Renames
-	case !ts[0].in(" alter modify change "):
+	case !ts[0].in(" alter modify change "), ts[0].is("modify") && ts.at(1).in(" query setting ttl order "):
 		return Unknown
 	}
 	action := 2
