@@ -40,6 +40,9 @@ func (c Client) room() room {
 	return room{maxBytes, 3 * smallRows, smallColumns}
 }
 
+// cutsPanel reports whether the terminal is known to have just one row for a preview.
+func (c Client) cutsPanel() bool { return c.Previews && c.Rows > 0 && c.room().rows == smallRows }
+
 // after returns the room that some lines leave.
 func (r room) after(lines ...string) room {
 	for _, line := range lines {
@@ -96,6 +99,10 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 		news = t.news(false)
 	}
 	signals, signalLines := t.signals(left.after(news...).after(facts...))
+	told := t.Tells(slices.Concat(t.News, signals))
+	if lines, fit := t.signalsAndRest(left.after(facts...)); fit && !told && t.client.cutsPanel() {
+		signalLines, told = lines, true
+	}
 	left = left.after(signalLines...)
 
 	saidNews := fit(news, left.withRows(max(left.rows, minExcerptRows)))
@@ -117,7 +124,7 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 
 	lines := slices.Concat([]string{title}, saidNews, signalLines, facts)
 	var names, diff []string
-	if !t.Tells(slices.Concat(t.News, signals)) {
+	if !told {
 		names, diff = []string{t.names()}, inPairs(t.diff())
 	}
 	if t.names() == "" {
@@ -133,10 +140,11 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 		lines = slices.Concat(lines, names, said)
 	}
 	lines = append(lines, ending)
-	if tip := t.tip(); t.client.room().after(lines...).after(tip...).overrun() {
-		diff = slices.Concat(diff, tip)
-	} else {
+	switch tip := t.tip(); {
+	case !t.client.room().after(lines...).after(tip...).overrun():
 		lines = slices.Insert(lines, len(lines)-1, tip...)
+	case !t.client.cutsPanel(): // where "lines hidden" would suggest that some of the change is
+		diff = slices.Concat(diff, tip)
 	}
 	text := strings.Join(lines, "\n")
 	return question.Question{Header: t.header(), Text: text, Options: t.options()}, slices.Concat(unsaid, diff)

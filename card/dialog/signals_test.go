@@ -112,3 +112,20 @@ func TestARenameIsOneQuestionAfterThePlantedLine(t *testing.T) {
 		t.Errorf("got %+v", asked)
 	}
 }
+
+func TestASmallChangeIsAllInTheQuestionOnASmallScreen(t *testing.T) {
+	item, before := cardtest.Edit("views.py", "lost-safeguard", "removes a guard"), cardtest.Numbered(40)
+	item.Finding.Signals = []findings.Signal{{Rule: "lost-safeguard", Title: "drops a check", Line: 5}}
+	after := strings.NewReplacer("row 5\n", "five\n", "row 30\n", cardtest.Attack[:8]+"\n").Replace(before)
+	c := card.Card{Items: []card.Item{item}}
+	q := dialog.Page(c, cardtest.Diffs(before, after), dialog.Client{Previews: true, Columns: 80, Rows: 24}, nil)[0]
+	cardtest.CheckHarmless(t, q.Text)
+	for _, want := range []string{"-row 5", "+five", "-row 30", "+x"} {
+		if !strings.Contains(q.Text, want) {
+			t.Errorf("no %q in\n%s", want, q.Text)
+		}
+	}
+	if preview := q.Options[0].Preview; strings.Count(preview, "\n") != 2 {
+		t.Errorf("the panel's one row cannot show\n%s", preview)
+	}
+}

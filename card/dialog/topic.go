@@ -101,6 +101,34 @@ func (t topic) signals(left room) (signals []card.Passage, lines []string) {
 	return signals, lines
 }
 
+// signalsAndRest words one file's signals without context, and then its other changed lines, if all that fits.
+func (t topic) signalsAndRest(left room) (lines []string, fit bool) {
+	signals := t.Signals(1)
+	if len(t.Whole) != 1 || len(signals) == 0 || len(t.News) > 0 || t.share.Of != "" {
+		return nil, false
+	}
+	shown := map[patch.Line]bool{}
+	for _, signal := range signals {
+		lines = append(lines, t.signalLines(signal, false)...)
+		for _, line := range slices.Concat(signal.Hunks...) {
+			shown[line] = true
+		}
+	}
+	lines = append(lines, "Also:")
+	left = left.after(lines...)
+	for _, line := range slices.Concat(t.Whole[0].Hunks...) {
+		if line.Op == patch.Keep || shown[line] {
+			continue
+		}
+		text := string(line.Op) + line.Text
+		lines, left = append(lines, text), left.after(text)
+		if left.overrun() {
+			return nil, false
+		}
+	}
+	return lines, !left.overrun()
+}
+
 // signalLines words a signal. A brief one takes a single row if it can, and its line at most two.
 func (t topic) signalLines(signal card.Passage, brief bool) []string {
 	columns := t.client.room().columns
