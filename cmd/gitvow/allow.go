@@ -150,9 +150,12 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 	case len(here) == 0:
 		return alarms.Alarm{}, fmt.Errorf("no built-in rule has stopped a call here lately; the latest was in %s, "+
 			"so run this there", all[0].Dir)
-	case len(here) == 1:
+	case f.last && here[0].Accepted:
+		return alarms.Alarm{}, errors.New("you have accepted all that was on the card lately; " +
+			"to lift its rule anyway, pick it with 'gitvow allow', or name it with --path")
+	case len(here) == 1 && !here[0].Accepted:
 		return here[0], nil
-	case f.last && here[0].OnCard() && here[1].At.Equal(here[0].At):
+	case f.last && here[0].OnCard() && !here[1].Accepted && here[1].At.Equal(here[0].At):
 		return alarms.Alarm{}, errors.New("the latest card has more than one alarm; " +
 			"pick one with 'gitvow allow', or name it with --path")
 	case f.last:
@@ -163,7 +166,9 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 		options = append(options, option{label: plain.Line(a.Text), note: happened(a) + " · " + a.Matches[0].Rule})
 	}
 	at, err := pick(out, "Which was a false alarm?", options)
-	if errors.Is(err, errNoTerminal) {
+	if errors.Is(err, errNoTerminal) && here[0].Accepted {
+		err = fmt.Errorf("%w; to lift one, name its file with --path", err)
+	} else if errors.Is(err, errNoTerminal) {
 		err = fmt.Errorf("%w; to lift the first, run 'gitvow allow --last --yes'", err)
 	}
 	return here[at], err
@@ -173,6 +178,8 @@ func happened(a alarms.Alarm) string {
 	verb, since := "asked about", time.Since(a.At)
 	if a.Action == verdict.Deny {
 		verb = "denied"
+	} else if a.Accepted {
+		verb = "accepted, on the card"
 	} else if a.OnCard() {
 		verb = "on the card"
 	}

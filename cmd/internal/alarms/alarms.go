@@ -43,6 +43,8 @@ type Alarm struct {
 	Ways    gate.Ways       `json:"ways"`
 	// Files are those of a change, from the top of the repository.
 	Files []string `json:"files,omitempty"`
+	// Accepted means that a person has since accepted that change.
+	Accepted bool `json:"-"`
 	// Once is when a person allowed the call once.
 	Once time.Time `json:"once,omitzero"`
 }

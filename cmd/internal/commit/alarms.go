@@ -1,10 +1,13 @@
 package commit
 
 import (
+	"slices"
 	"time"
 
 	"gitvow/card"
 	"gitvow/cmd/internal/alarms"
+	"gitvow/findings"
+	"gitvow/gate/policy"
 )
 
 // Alarms returns what "gitvow allow" can lift on a card: one for each change and built-in rule, in the card's order.
@@ -31,6 +34,20 @@ func (f Flow) Alarms(c card.Card, at time.Time) []alarms.Alarm {
 		}
 	}
 	return all
+}
+
+// HasAccepted reports whether an alarm is about files whose latest answers are accepts, and that a card leaves alone.
+func (f Flow) HasAccepted(a alarms.Alarm, pending card.Card) bool {
+	waits := func(it card.Item) bool { return !it.Answered() && slices.Contains(a.Files, it.Finding.Path) }
+	if !a.OnCard() || !policy.SamePlace(a.Place, f.Repo.CommonDir) || slices.ContainsFunc(pending.Items, waits) {
+		return false
+	}
+	return !slices.ContainsFunc(a.Files, func(path string) bool {
+		spent, _ := f.store().SpentAbout(path, time.Time{}) // the next commit reports damage
+		waiting, _ := f.store().AnswersAbout(path)
+		answers := append(spent, waiting...)
+		return len(answers) == 0 || answers[len(answers)-1].Choice != findings.Accept
+	})
 }
 
 // remember keeps a card's first alarms, so that they can be lifted after its commit too.
