@@ -109,6 +109,10 @@ func TestOpensSignalsAndSpentAnswers(t *testing.T) {
 	s := Store{Dir: dir, SharedDir: dir}
 	disktest.LosesNothing(t, s.open())
 	disktest.LosesNothing(t, s.answers())
+	disktest.LosesNothing(t, s.dormant())
+	if dormant, err := s.Dormant(); err != nil || len(dormant) != 1 || dormant[0].Path != "auth/roles.go" {
+		t.Errorf("dormant: %+v, %v", dormant, err)
+	}
 }
 
 func TestRestoreFindsTheFileOfATitleThatHoldsIn(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"gitvow/findings/disk"
+	"gitvow/findings/disk/disktest"
 	"gitvow/gate/paths"
 	"gitvow/gitx"
 	"gitvow/gitx/gittest"
@@ -313,6 +315,7 @@ func TestOpensAMaskedCopy(t *testing.T) {
 	if err != nil || len(turns) != 1 {
 		t.Fatal(turns, err)
 	}
+	disktest.LosesNothing(t, disk.Table[batch]{Dir: store.batchDir()})
 	var content strings.Builder
 	if err := store.read(turns[0][0].Object, &content); err != nil || content.String() != "The only copy.\n" {
 		t.Errorf("got %q, %v", &content, err)

@@ -89,3 +89,34 @@ func TestEntriesDoNotPileUp(t *testing.T) {
 		t.Errorf("after the crowd has gone: %d files", len(got))
 	}
 }
+
+func TestOnlyACrowdOfSleepersExpiresAfterAWeek(t *testing.T) {
+	const day = 24 * time.Hour
+	for _, c := range []struct {
+		files, left int
+		slept       time.Duration
+	}{
+		{mostSwept + 1, mostSwept + 1, 6 * day},
+		{mostSwept + 1, 0, 8 * day},
+		{mostSwept, mostSwept, 8 * day},
+		{1, 0, findings.Retention + day},
+	} {
+		repo := gittest.New(t)
+		l, since := Of(repo.Repo), time.Now().Add(-c.slept)
+		for i := range c.files {
+			path := fmt.Sprint("auth/", i)
+			finding, sleeper := findings.Finding{Text: "edit " + path, Path: path}, l.asleep().At(path)
+			err := errors.Join(l.store.Record(finding), l.store.MakeDormant(finding.Text),
+				sleeper.Save(path), os.Chtimes(sleeper.Path, since, since))
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		err := l.BeginSession("s")
+		dormant, dormantErr := l.store.Dormant()
+		asleep, asleepErr := l.asleep().All()
+		if err := errors.Join(err, dormantErr, asleepErr); err != nil || len(dormant) != c.left || len(asleep) != c.left {
+			t.Errorf("%+v: %d findings and %d files are left (%v)", c, len(dormant), len(asleep), err)
+		}
+	}
+}
