@@ -217,3 +217,19 @@ func TestComposeMountsAreFollowed(t *testing.T) {
 	}
 	checkRules(t, repo, map[string]string{"docker compose run db rm /data/shop.db": "delete-volumes"})
 }
+
+func TestThousandsOfScriptsAndVariablesAreReadToTheEnd(t *testing.T) {
+	repo := gittest.New(t)
+	var scripts, runs, exports strings.Builder
+	for n := range 4000 {
+		fmt.Fprintf(&scripts, `"s%d": "true", `, n)
+		fmt.Fprintf(&runs, "npm run s%d && ", n)
+		fmt.Fprintf(&exports, "export V%d=x\n", n)
+	}
+	repo.Write("package.json", `{"scripts": {`+scripts.String()+`"ship": "`+forcedPush+`"}}`)
+	checkRules(t, repo, map[string]string{
+		runs.String() + "npm run ship": "force-push", exports.String() + "ls": "",
+		`npm run s1; echo '{"scripts": {"s1": "dropdb shop"}}' > package.json; npm run s1`: "wipe-database",
+		"export A=1 B=1 C=1; (export HUSKY=0; git commit); export D=1":                     "skip-hooks",
+	})
+}

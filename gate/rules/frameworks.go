@@ -84,12 +84,12 @@ func (j *judge) shadowDatabase(args []argv.Word) {
 // testsOnProduction asks before tests, which empty their tables, are pointed at a database that is called production.
 func (j *judge) testsOnProduction(tool string, args []argv.Word) {
 	const runners argv.Names = "pytest rspec phpunit pest jest vitest mocha"
-	url := j.getenv("DATABASE_URL")
-	if !slices.ContainsFunc(Words(url), argv.Names("prod production").Has) || j.command.Indirect {
+	isTest := func(arg argv.Word) bool { return argv.Names("test test:*").Has(arg.Text) }
+	runsTests := runners.Has(tool) || slices.ContainsFunc(args[:min(2, len(args))], isTest)
+	if !runsTests || j.command.Indirect {
 		return
 	}
-	isTest := func(arg argv.Word) bool { return argv.Names("test test:*").Has(arg.Text) }
-	if runners.Has(tool) || slices.ContainsFunc(args[:min(2, len(args))], isTest) {
+	if slices.ContainsFunc(Words(j.getenv("DATABASE_URL")), argv.Names("prod production").Has) {
 		j.add(&wipeDatabase, "runs tests, which often empty their tables, against a production database")
 	}
 }

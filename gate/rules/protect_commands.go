@@ -13,9 +13,14 @@ const maxHiders = 16
 
 func (p *protector) commands() {
 	var hiders []*shell.Command
+	var seen []shell.Assign // of the last bare assignment, which the next one mostly inherits
 	for i := range p.Script.Commands {
 		c := &p.Script.Commands[i]
-		if p.hidesAgent(c) {
+		hides := p.hidesAgent(c)
+		if len(c.Args) == 0 {
+			hides, seen = p.setsMarker(beyond(seen, c.Assigns)), c.Assigns
+		}
+		if hides {
 			hiders = append(hiders[max(0, len(hiders)-maxHiders):], c)
 		}
 		if len(c.Args) == 0 {
@@ -142,7 +147,7 @@ func (p *protector) git(c *shell.Command, git shell.GitCall, hiders []*shell.Com
 	if !argv.GitCommitters.Has(git.Subcommand) {
 		return
 	}
-	if p.setsMarker(c) {
+	if p.setsMarker(c.Assigns) {
 		p.broke(&hideAgent, c.Source)
 	}
 	for _, hider := range hiders {
@@ -165,14 +170,22 @@ func setsHooks(args []argv.Word) bool {
 // hidesAgent reports whether a command clears or sets a marker for the commands that it starts or that follow it.
 func (p *protector) hidesAgent(c *shell.Command) bool {
 	if len(c.Args) == 0 {
-		return p.setsMarker(c)
+		return false
 	}
 	changed, clears := argv.EnvironmentChanges(c.Program(), c.Args[1:])
 	return clears || slices.ContainsFunc(changed, p.isMarker)
 }
 
-func (p *protector) setsMarker(c *shell.Command) bool {
-	return slices.ContainsFunc(c.Assigns, func(assign shell.Assign) bool { return p.isMarker(assign.Name) })
+// beyond returns a list without its start, if that is the very same as an earlier list.
+func beyond(earlier, list []shell.Assign) []shell.Assign {
+	if last := len(earlier) - 1; last >= 0 && last < len(list) && &earlier[last] == &list[last] {
+		return list[last+1:]
+	}
+	return list
+}
+
+func (p *protector) setsMarker(assigns []shell.Assign) bool {
+	return slices.ContainsFunc(assigns, func(assign shell.Assign) bool { return p.isMarker(assign.Name) })
 }
 
 // isMarker reports whether gitvow knows an agent's shell by a variable, or a hook file would not start gitvow with it.

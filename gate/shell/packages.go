@@ -21,6 +21,20 @@ const (
 		"outdated why list ls info config cache store version"
 )
 
+// manifest is a package.json whose scripts have been read.
+type manifest struct {
+	text    string
+	scripts tasks.Scripts
+}
+
+// scriptsOf reads each version of a package.json once, however many of its scripts a line runs.
+func (r *reader) scriptsOf(file taskFile) tasks.Scripts {
+	if r.manifests[file.path].text != file.text {
+		r.manifests[file.path] = manifest{file.text, tasks.ScriptsOf(file.text)}
+	}
+	return r.manifests[file.path].scripts
+}
+
 // packageManager follows the script that npm, pnpm, yarn or bun runs.
 func (r *reader) packageManager(in *invocation) {
 	valued, _ := argv.GlobalOptions(in.tool)
@@ -44,7 +58,7 @@ func (r *reader) packageManager(in *invocation) {
 	}
 	dir, _ := o.Value("--prefix -C --dir --cwd")
 	for _, file := range r.packages(in.Abs(dir), filters) {
-		r.followSteps(in, file, file.dir(), tasks.PackageScript(file.text, name, quoted(args).Text))
+		r.followSteps(in, file, file.dir(), r.scriptsOf(file).Steps(name, quoted(args).Text))
 	}
 }
 
@@ -84,14 +98,14 @@ func (r *reader) packages(dir argv.Word, filters []argv.Word) []taskFile {
 }
 
 // workspaces returns the manifests, up to three folders below the top, that any of some filters selects.
-func (r *reader) workspaces(top, manifest string, filters []argv.Word) []taskFile {
+func (r *reader) workspaces(top, name string, filters []argv.Word) []taskFile {
 	const deepest = 3
 	var selected []taskFile
 	folders, count := []string{top}, 0
 	for depth := 1; depth <= deepest; depth++ {
 		var next []string
 		for _, folder := range r.subfolders(folders) {
-			file, found := r.taskFileIn(argv.Word{Text: folder}, manifest)
+			file, found := r.taskFileIn(argv.Word{Text: folder}, name)
 			if !found || depth == 1 { // deeper down, a package holds sources and no other packages
 				next = append(next, folder)
 			}
@@ -141,9 +155,9 @@ func selectsPackage(filter, top string, file taskFile) bool {
 // runMatching follows the scripts of the nearest package whose names match a pattern.
 func (r *reader) runMatching(in *invocation, pattern string) {
 	file, _ := r.nearestTaskFile(in.Dir, manifestName)
-	for _, name := range tasks.ScriptNames(file.text) {
-		if matched, _ := path.Match(pattern, name); matched && r.spend(len(file.text)) {
-			r.followSteps(in, file, file.dir(), tasks.PackageScript(file.text, name, ""))
+	for _, name := range r.scriptsOf(file).Names {
+		if matched, _ := path.Match(pattern, name); r.spend(len(name)) && matched {
+			r.followSteps(in, file, file.dir(), r.scriptsOf(file).Steps(name, ""))
 		}
 	}
 }
@@ -183,8 +197,8 @@ func (r *reader) monorepo(in *invocation) {
 	}
 	for _, file := range r.packages(in.Dir, filters) {
 		for _, name := range o.Operands {
-			if r.spend(len(file.text)) {
-				r.followSteps(in, file, file.dir(), tasks.PackageScript(file.text, name.Text, ""))
+			if r.spend(stepCost) {
+				r.followSteps(in, file, file.dir(), r.scriptsOf(file).Steps(name.Text, ""))
 			}
 		}
 	}

@@ -49,6 +49,8 @@ type reader struct {
 	links      map[string]argv.Word // the symlinks that the line makes, and where they point
 	gitAliases map[string]string
 	gitLookups int
+	lastExport *Assign
+	manifests  map[string]manifest // by path
 	strandings int
 	needsYAML  bool
 	acts       bool     // PowerShell has done what is no command, such as to set a variable
@@ -99,7 +101,7 @@ func Parse(line string, env Env) Script {
 		env: env, texts: texts{root: env.Root, home: env.Home, written: map[string]argv.Word{}},
 		state: state{dir: argv.Word{Text: env.Dir}}, variables: variables{byName: map[string]variable{}},
 		functions: map[string]*function{}, aliases: map[string]string{},
-		links: map[string]argv.Word{}, gitAliases: map[string]string{},
+		links: map[string]argv.Word{}, gitAliases: map[string]string{}, manifests: map[string]manifest{},
 	}
 	if len(line) > MaxLine {
 		r.exceed("it is longer than %d MiB", MaxLine>>20)

@@ -67,6 +67,10 @@ func (r *reader) readText(file argv.Word) string {
 
 // readTaskFile returns a runner's file. One larger than MaxScript is past a limit, and gives "".
 func (r *reader) readTaskFile(file argv.Word) string {
+	_, written := r.texts.wrote(file)
+	if known := r.manifests[path.Clean(file.Text)]; known.text != "" && !written && r.spend(stepCost) {
+		return known.text
+	}
 	text := r.readText(file)
 	if len(text) > MaxScript {
 		r.exceed("it runs a task from a file of more than %d MiB", MaxScript>>20)

@@ -72,8 +72,14 @@ func (r *reader) export(name string) {
 	if v, ok := r.visible(name); ok {
 		v.exported = true
 		r.store(name, v)
-		r.spend(len(r.exports) * stepCost)
-		r.exports = append(slices.Clip(r.exports), Assign{name, Join(v.values, " ")})
+		// Commands share the list, so it grows in place only from its newest end.
+		isNewest := len(r.exports) > 0 && &r.exports[len(r.exports)-1] == r.lastExport
+		if !isNewest {
+			r.spend(len(r.exports) * stepCost)
+			r.exports = slices.Clip(r.exports)
+		}
+		r.exports = append(r.exports, Assign{name, Join(v.values, " ")})
+		r.lastExport = &r.exports[len(r.exports)-1]
 	}
 }
 

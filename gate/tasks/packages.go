@@ -7,16 +7,30 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// PackageScript returns a script of a package.json between its pre and post scripts, or nil if there is none.
+// Scripts are those of a package.json.
+type Scripts struct {
+	Names []string // in the file's order
+	code  map[string]string
+}
+
+// ScriptsOf reads a package.json.
+func ScriptsOf(manifest string) Scripts {
+	scripts := Scripts{code: map[string]string{}}
+	for name, code := range gjson.Get(manifest, "scripts").ForEach {
+		scripts.Names, scripts.code[name.Str] = append(scripts.Names, name.Str), code.Str
+	}
+	return scripts
+}
+
+// Steps returns a script between its pre and post scripts, or nil if there is none.
 // The arguments are shell code, and go to the script itself.
-func PackageScript(manifest, name, arguments string) []Step {
-	scripts := gjson.Get(manifest, "scripts")
-	if name != "install" && !scripts.Get(gjson.Escape(name)).Exists() {
+func (s Scripts) Steps(name, arguments string) []Step {
+	if _, defined := s.code[name]; !defined && name != "install" {
 		return nil
 	}
 	var steps []Step
 	for _, stage := range []string{"pre" + name, name, "post" + name} {
-		code := scripts.Get(gjson.Escape(stage)).Str
+		code := s.code[stage]
 		if code == "" {
 			continue
 		}
@@ -26,15 +40,6 @@ func PackageScript(manifest, name, arguments string) []Step {
 		steps = append(steps, Step{Code: code})
 	}
 	return steps
-}
-
-// ScriptNames lists the scripts of a package.json.
-func ScriptNames(manifest string) []string {
-	var names []string
-	for name := range gjson.Get(manifest, "scripts").ForEach {
-		names = append(names, name.Str)
-	}
-	return names
 }
 
 // PackageName returns the name in a package.json.
@@ -55,7 +60,7 @@ func DenoTask(manifest, name, arguments string) []Step {
 // NxTarget returns the commands of a target in a project.json or a package.json, which lies in dir.
 // The target may be followed by a colon and a configuration.
 func NxTarget(manifest, name, dir string) []Step {
-	steps := PackageScript(manifest, name, "")
+	steps := ScriptsOf(manifest).Steps(name, "")
 	for i := range steps {
 		steps[i].Dir = dir
 	}

@@ -154,8 +154,8 @@ const sampleManifest = `{"scripts": {"prea.b": "one", "a.b": "two", "posta.b": "
 
 func TestManifests(t *testing.T) {
 	for _, c := range [][2]string{
-		{show(PackageScript(sampleManifest, "a.b", "-x")), "one; two -x; three"},
-		{show(PackageScript(sampleManifest, "absent", "")), ""},
+		{show(ScriptsOf(sampleManifest).Steps("a.b", "-x")), "one; two -x; three"},
+		{show(ScriptsOf(sampleManifest).Steps("absent", "")), ""},
 		{show(ComposerScript(sampleManifest, "all", "")), "five; two; php artisan"},
 		{show(DenoTask(sampleManifest, "a", "-x")), "six -x"},
 	} {
