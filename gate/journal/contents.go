@@ -8,6 +8,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/call"
 	"gitvow/gate/shell"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -108,7 +109,10 @@ func withoutPrinted(line string) string {
 	if !mayFillFile(line) {
 		return line
 	}
-	file, err := shell.Syntax(line)
+	file, err := shell.Syntax(line, call.Bash)
+	if err != nil && !errors.Is(err, shell.ErrLimit) {
+		file, err = shell.Syntax(line, call.Zsh)
+	}
 	if errors.Is(err, shell.ErrLimit) { // what it would write cannot be told from the rest
 		return Omitted
 	}
@@ -135,7 +139,7 @@ func withoutPrinted(line string) string {
 				savedUntil = max(savedUntil, node.End().Offset())
 			}
 		case *syntax.CallExpr:
-			if len(node.Args) > 1 && argv.Names("echo printf").Has(node.Args[0].Lit()) {
+			if len(node.Args) > 1 && argv.Names("echo printf print").Has(node.Args[0].Lit()) {
 				omit(node.Args[1], node.Args[len(node.Args)-1])
 			} else if start, end, ok := quotedCommand(node); ok {
 				replace(start, end, withoutPrinted(line[start:end]))
@@ -154,8 +158,8 @@ func withoutPrinted(line string) string {
 
 // mayFillFile spares most lines a second parse.
 func mayFillFile(line string) bool {
-	prints := plain.Mentions(line, "echo", "print", "<<<", "console.log", "puts")
-	printsToFile := prints && plain.Mentions(line, ">", "tee", "sponge")
+	prints := plain.Mentions(line, "echo", "print", "<<<", "console.log")
+	printsToFile := prints && plain.Mentions(line, ">", "tee", "sponge", " of=")
 	return printsToFile || carriesContents(line) || mayEdit(line)
 }
 
@@ -178,18 +182,19 @@ func mayEdit(line string) bool {
 type span struct{ start, end uint }
 
 // writingArguments returns where a call has a patch, inline code that writes a file, or an editor's script for one.
-func writingArguments(call *syntax.CallExpr, line string, saved bool) []span {
-	written := make([]argv.Word, len(call.Args))
-	for i, arg := range call.Args {
+func writingArguments(command *syntax.CallExpr, line string, saved bool) []span {
+	written := make([]argv.Word, len(command.Args))
+	for i, arg := range command.Args {
 		written[i].Text = line[arg.Pos().Offset():arg.End().Offset()]
 	}
 	scripts := editorScripts(written, saved)
 	var spans []span
-	for i := 1; i < len(call.Args); i++ {
-		text, end := written[i].Text, call.Args[i].End().Offset()
+	for i := 1; i < len(command.Args); i++ {
+		text, end := written[i].Text, command.Args[i].End().Offset()
 		isCode := argv.Names("-c -e -r -Command apply_patch").Has(written[i-1].Text)
 		printed := saved && plain.Mentions(text, "print(", "console.log(")
-		fillsFile := printed || carriesContents(text)
+		perlWrites := strings.Contains(text, "open") && plain.Mentions(text, `, ">`, `,">`, `, '>`, `,'>`)
+		fillsFile := printed || perlWrites || carriesContents(text)
 		if isCode && fillsFile {
 			spans = append(spans, span{end - uint(len(text)), end})
 			continue
@@ -207,12 +212,12 @@ func writingArguments(call *syntax.CallExpr, line string, saved bool) []span {
 
 // editorScripts returns the scripts of a line editor that edits in place, or whose output is saved.
 // One that only picks lines by their numbers holds no text.
-func editorScripts(call []argv.Word, saved bool) []argv.Word {
-	at := slices.IndexFunc(call, func(arg argv.Word) bool { return lineEditors.Has(path.Base(arg.Text)) })
+func editorScripts(command []argv.Word, saved bool) []argv.Word {
+	at := slices.IndexFunc(command, func(arg argv.Word) bool { return lineEditors.Has(path.Base(arg.Text)) })
 	if at < 0 {
 		return nil
 	}
-	scripts, inPlace := shell.EditorScripts(shell.Command{Args: call[at:]})
+	scripts, inPlace := shell.EditorScripts(shell.Command{Args: command[at:]})
 	if !inPlace && !saved {
 		return nil
 	}
@@ -227,11 +232,11 @@ func carriesContents(text string) bool {
 }
 
 // quotedCommand returns where the command stands, less its quotes, that a call such as sh -c '...' ends with.
-func quotedCommand(call *syntax.CallExpr) (start, end uint, ok bool) {
-	if !slices.ContainsFunc(call.Args, func(arg *syntax.Word) bool { return interpreters.Has(arg.Lit()) }) {
+func quotedCommand(command *syntax.CallExpr) (start, end uint, ok bool) {
+	if !slices.ContainsFunc(command.Args, func(arg *syntax.Word) bool { return interpreters.Has(arg.Lit()) }) {
 		return 0, 0, false
 	}
-	last := call.Args[len(call.Args)-1].Parts[0]
+	last := command.Args[len(command.Args)-1].Parts[0]
 	switch last.(type) {
 	case *syntax.SglQuoted, *syntax.DblQuoted:
 		return last.Pos().Offset() + 1, last.End().Offset() - 1, true
@@ -245,7 +250,7 @@ func saves(stmt *syntax.Stmt) bool {
 	case *syntax.BinaryCmd:
 		return cmd.Op == syntax.Pipe && saves(cmd.Y)
 	case *syntax.CallExpr:
-		copiesInput := func(arg *syntax.Word) bool { return argv.Names("tee sponge").Has(arg.Lit()) }
+		copiesInput := func(arg *syntax.Word) bool { return argv.Names("tee sponge dd").Has(arg.Lit()) }
 		if slices.ContainsFunc(cmd.Args, copiesInput) {
 			return true
 		}

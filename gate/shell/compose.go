@@ -34,7 +34,8 @@ func (r *reader) composeService(in *invocation, o argv.Options) service {
 			s.workdir = dir
 		}
 		for _, volume := range defined.Get("volumes").Array() {
-			m := mount{argv.Word{Text: volume.Get("source").Str}, volume.Get("target").Str, volume.Get("read_only").Bool()}
+			source := argv.Word{Text: volume.Get("source").Str}
+			m := mount{source, volume.Get("target").Str, volume.Get("read_only").Bool()}
 			if !volume.IsObject() {
 				m = shortMount(argv.Word{Text: volume.Str})
 			}

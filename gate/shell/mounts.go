@@ -104,7 +104,8 @@ func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
 				return
 			}
 			for _, file := range c.Files {
-				if below, relative := strings.CutPrefix(file.Path.Text+"/", unknownDir+"/"); relative && s.workdir != "" {
+				below, relative := strings.CutPrefix(file.Path.Text+"/", unknownDir+"/")
+				if relative && s.workdir != "" {
 					file.Path.Text, file.Path.Unknown = path.Join(s.workdir, below), strings.ContainsAny(below, "$`")
 				}
 				switch inside, reached := m.reach(file); {

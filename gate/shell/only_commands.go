@@ -13,7 +13,7 @@ func (s Script) OnlyCommands() bool {
 	if s.dialect == call.PowerShell || s.dialect == call.Cmd {
 		return !s.acts && s.Err == nil
 	}
-	file, err := Syntax(s.line)
+	file, err := Syntax(s.line, call.Bash)
 	if err != nil {
 		return false
 	}

@@ -191,9 +191,9 @@ func (r *reader) evaluate(code argv.Word, f frame) stream {
 	return unknownStream()
 }
 
-// Syntax parses a line of Bash within the limits on size and depth, which the parser alone does not have.
-func Syntax(line string) (*syntax.File, error) {
-	stmts, err := parse(line, call.Bash)
+// Syntax parses a line of Bash or Zsh within the limits on size and depth, which the parser alone does not have.
+func Syntax(line string, dialect call.Dialect) (*syntax.File, error) {
+	stmts, err := parse(line, dialect)
 	if errors.Is(err, errBreaks) {
 		err = ErrLimit
 	}
