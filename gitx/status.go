@@ -14,6 +14,8 @@ type Status struct {
 	Dirty []string
 	// Ignored are the files and folders that an ignore pattern names. A folder ends in a slash.
 	Ignored []string
+	// PartlyStaged means that some file has been staged, and has changed since.
+	PartlyStaged bool
 	// Infos holds what os.Lstat says of each of the Dirty files that is there.
 	Infos map[string]fs.FileInfo
 }
@@ -29,6 +31,7 @@ func (r *Repo) Status() (Status, error) {
 			status.Ignored = append(status.Ignored, path)
 		} else if !strings.HasSuffix(path, "/") {
 			status.Dirty = append(status.Dirty, path)
+			status.PartlyStaged = status.PartlyStaged || !strings.ContainsAny(record[:len("XY")], " ?")
 		}
 	}
 	status.Infos = make(map[string]fs.FileInfo, len(status.Dirty))

@@ -22,7 +22,9 @@ import (
 // All returns every engine.
 func All() gate.Engines {
 	return gate.Engines{
-		Engines:     policy.Engines{Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search},
+		Engines: policy.Engines{
+			Parse: source.Parse, Digest: digest, Evaluate: condition.Evaluate, Backtrack: python.Search,
+		},
 		SQL:         sql.Analyze,
 		SQLDamage:   sql.Damage,
 		YAML:        yamlToJSON,

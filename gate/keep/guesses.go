@@ -73,7 +73,8 @@ func (s Store) SettleGuesses(session string, turn time.Time) error {
 	guessed := func() ([]batch, error) {
 		all, err := s.batches(turn)
 		return slices.DeleteFunc(all, func(b batch) bool {
-			return b.Session != session || !slices.ContainsFunc(b.Copies, func(c Copy) bool { return c.Guessed })
+			inTurn := b.Session == session && b.Turn.Equal(turn)
+			return !inTurn || !slices.ContainsFunc(b.Copies, func(c Copy) bool { return c.Guessed })
 		}), err
 	}
 	if all, _ := guessed(); len(all) == 0 { // Destroyed reports the batches that cannot be read
@@ -88,7 +89,7 @@ func (s Store) SettleGuesses(session string, turn time.Time) error {
 					continue
 				}
 				if c.Guessed {
-					c.Guessed, c.Edited = false, s.lostShare(c) <= mostOfIt
+					c.Guessed, c.Edited = false, c.StagedIn != "" || s.lostShare(c) <= mostOfIt
 				}
 				settled = append(settled, c)
 			}

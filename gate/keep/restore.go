@@ -40,7 +40,8 @@ func (s Store) Restore(project string, copies []Copy, now time.Time) ([]Restored
 			if err != nil {
 				return nil, err
 			}
-			results[i], stagedInTheWay = Restored{Copy: c, Replaced: len(present) > 0}, append(stagedInTheWay, present...)
+			results[i] = Restored{Copy: c, Replaced: len(present) > 0}
+			stagedInTheWay = append(stagedInTheWay, present...)
 			continue
 		}
 		present := c.inTheWay()

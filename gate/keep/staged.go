@@ -54,6 +54,29 @@ func (w *writer) putStaged(versions []Staged, persons func(Copy) bool) ([]Copy, 
 	return copies, nil
 }
 
+// copyStaged keeps, as guesses, the versions that only the index has. Staging or unstaging the file again drops those.
+func (s *sweep) copyStaged(turn Origin) error {
+	files, err := s.repo.Uncommitted(s.repo.Root, nil)
+	if err != nil {
+		return err
+	}
+	var versions []Staged
+	for _, file := range files {
+		standing, _ := s.now.find(s.repo.Abs(file.Path))
+		if file.Staged.Exists() && file.ChangedSince && standing.Size <= s.Limits.TurnFile {
+			versions = append(versions, Staged{s.repo, file.Path, file.Staged})
+		}
+	}
+	copies, err := s.putStaged(versions[:min(len(versions), guessFiles)], s.persons)
+	if err != nil {
+		return err
+	}
+	for i := range copies {
+		copies[i].Guessed, copies[i].Edited = true, true
+	}
+	return s.record(turn, copies)
+}
+
 // index returns the worktree in whose index a copy was staged, and its path there.
 func (c Copy) index() (repo *gitx.Repo, rel string, err error) {
 	repo, err = gitx.Find(c.StagedIn)

@@ -28,6 +28,9 @@ func (s Store) BeginTurn(turn Origin, repo *gitx.Repo, status gitx.Status) error
 		}
 		w.noteUnwatched(repo, status)
 		incomplete = sweep.copyFiles(turn.At)
+		if status.PartlyStaged && incomplete == nil {
+			incomplete = sweep.copyStaged(turn)
+		}
 		return sweep.save(watch{Last: turn, Running: true, Ended: sweep.Ended})
 	})
 	return errors.Join(err, incomplete)

@@ -89,7 +89,11 @@ func Best(turns []Turn) []Item {
 			}
 		}
 	}
-	return best
+	// A staged version is out of date beside a later turn's version of the file.
+	return slices.DeleteFunc(slices.Clone(best), func(item Item) bool {
+		file, known := at[item.Path]
+		return item.StagedIn != "" && known && best[file].Turn.After(item.Turn)
+	})
 }
 
 // betterThan compares an item with one from a later turn, or from earlier in its own.

@@ -129,7 +129,8 @@ func gradleWords(line string) []gradleWord {
 	return words
 }
 
-// gradleValues returns the strings among some arguments, and an unknown value for each other one. There is at least one.
+// gradleValues returns the strings among some arguments, and an unknown value for each other one.
+// There is at least one.
 func gradleValues(arguments []gradleWord) []string {
 	var values []string
 	for _, argument := range arguments {

@@ -1,6 +1,6 @@
 // Package tasks says which shell code a task runner would run: a package's scripts, and the targets of
-// make, just, Task, Rake, Gradle and Nx. It only reads. A value that takes running something to know is left to the shell
-// reader, as a variable or a command substitution.
+// make, just, Task, Rake, Gradle and Nx. It only reads. A value that takes running something to know is left to
+// the shell reader, as a variable or a command substitution.
 package tasks
 
 import (

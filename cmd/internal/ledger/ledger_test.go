@@ -112,10 +112,11 @@ func TestOnlyACrowdOfSleepersExpiresAfterAWeek(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		err := l.BeginSession("s")
+		beginErr := l.BeginSession("s")
 		dormant, dormantErr := l.store.Dormant()
 		asleep, asleepErr := l.asleep().All()
-		if err := errors.Join(err, dormantErr, asleepErr); err != nil || len(dormant) != c.left || len(asleep) != c.left {
+		err := errors.Join(beginErr, dormantErr, asleepErr)
+		if err != nil || len(dormant) != c.left || len(asleep) != c.left {
 			t.Errorf("%+v: %d findings and %d files are left (%v)", c, len(dormant), len(asleep), err)
 		}
 	}
