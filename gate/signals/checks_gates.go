@@ -244,7 +244,8 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		return "adds " + quote(s.value) + " to " + quote(s.shortPath())
 	case checkStrict.Has(word) && value == "false" && !s.under("formatter assist organizeimports vcs coverage"),
 		checkLenient.Has(word) && value != "false",
-		checkSeverity(s) == 1 && s.under("rules lints severity"),
+		checkSeverity(s) == 1 && s.under("rules lints") && value != "none",
+		checkSeverity(s) == 1 && s.under("severity"),
 		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov").Has(value):
 		return "sets " + s.String()
 	}

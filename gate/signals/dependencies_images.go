@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ func namesImages(file string) bool {
 // readImages names the images that are new to the repository, unless they come from a maker of systems or languages.
 func readImages(f *file) (found []signal) {
 	const makers argv.Names = "library/* gcr.io/distroless/* mcr.microsoft.com/* public.ecr.aws/docker/library/* " +
-		"public.ecr.aws/lambda/* registry.access.redhat.com/* ghcr.io/astral-sh/* oven/* denoland/*"
+		"public.ecr.aws/lambda/* registry.access.redhat.com/* ghcr.io/astral-sh/* oven/* denoland/* cgr.dev/chainguard/*"
 	if !namesImages(f.path) || f.notOurCode() {
 		return nil
 	}
@@ -34,10 +35,13 @@ func readImages(f *file) (found []signal) {
 			continue
 		}
 		seen[name] = true
-		// Whoever made one image that the repository uses is trusted with another.
+		// Whoever made one image that the repository uses is trusted with another. So is its own account,
+		// to which its README links.
 		maker := name[:strings.LastIndexByte(name, '/')+1]
 		uses := func(v *version) bool { return strings.Contains(v.text(), maker) }
-		if len(found) >= mostLookedUp || !slices.ContainsFunc(f.earlierImageFiles(), uses) {
+		isOwn := strings.Contains(strings.ToLower(f.commit.inParent("README.md").text()), "/"+path.Base(maker)+"/")
+		isKnown := len(found) < mostLookedUp && slices.ContainsFunc(f.earlierImageFiles(), uses)
+		if !isOwn && !isKnown {
 			found = append(found, signal{title: "adds the image " + name, line: image.number})
 		}
 	}

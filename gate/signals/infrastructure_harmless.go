@@ -33,12 +33,13 @@ func (r infraResource) onlyShows() bool {
 	return argv.Names("*dashboard *querydefinition *namedquery *savedsearch").Has(r.kind)
 }
 
-// isPassive reports whether a resource does nothing by arriving: a variable, an output or an alarm.
-// It has no facts, and a later change to it is named.
+// isPassive reports whether a resource does nothing by arriving: an alarm, an output, or a variable whose default
+// says nothing of access. It has no facts, and a later change to it is named.
 func (r infraResource) isPassive() bool {
 	const passive argv.Names = "*variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
 		"servicemonitor podmonitor poddisruptionbudget timesleep"
-	return passive.Has(r.kind)
+	decidesAccess := r.kind == "variable" && r.node.text("default") != "" && infraTellsOf(r.id, infraAccessWords)
+	return passive.Has(r.kind) && !decidesAccess
 }
 
 func (r infraResource) isActive() bool { return !r.isPassive() }
@@ -75,6 +76,8 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	case containerRestrains(n): // its loss is a signal of another kind
 		return true
 	case n.keyed().key == "ignore_changes" && strings.HasSuffix(n.value, "tags"):
+		return true
+	case r.node.key == "moved": // it only tells Terraform a new name
 		return true
 	case r.kind == "output" && infraUnder(n, "value"), // it acts only where it is used
 		r.kind == "variable" && infraUnder(n, "type") && !plain.Mentions(n.value, "true", "false"):

@@ -56,6 +56,14 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 	if r.isTemplate && isLeftToValues {
 		return true
 	}
+	isInput := r.kind == "module" && isWired && n.key != "count" && n.key != "for_each"
+	isLookedUp := r.node.key == "locals" || strings.HasPrefix(r.node.key, "data ")
+	// What keeps its name on the way is decided, and asked about, where it comes from.
+	keepsName := isWired && docWord(n.value[strings.LastIndexByte(n.value, '.')+1:]) == docWord(n.key)
+	isOnItsWay := isInput || isLookedUp
+	if keepsName && isOnItsWay {
+		return true
+	}
 	if infraTellsOf(r.kind, infraAccessWords+" "+infraCredentialWords+" service*") {
 		return false
 	}
@@ -66,9 +74,7 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 		isHandedSecret := r.kind != "" && r.kind != "module" && infraTellsOf(name+" "+n.value, infraCredentialWords)
 		return !isHandedSecret && !infraTellsOf(strings.Replace(name, "NEXT_PUBLIC_", "", 1), telling)
 	}
-	isInput := r.kind == "module" && isWired && n.key != "count" && n.key != "for_each"
-	isLookedUp := r.node.key == "locals" || strings.HasPrefix(r.node.key, "data ")
-	if !isInput && !isLookedUp && !r.isTemplate && !named(file, infraChartValues) {
+	if !isOnItsWay && !r.isTemplate && !named(file, infraChartValues) {
 		return false
 	}
 	if n.key != "enabled" || n.value != "false" { // a part that is off does nothing, unless it protects
@@ -139,7 +145,8 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 			switch {
 			case !remains || old.node.key == "":
 				_, hasMoved := has[infraShow(old)]
-				if !hasMoved && !r.isTemplate && !infraIsComputed(old) && !f.stopsReading(old.node) {
+				decided := !infraIsComputed(old) || infraTellsOf(old.node.key, infraAccessWords)
+				if decided && !hasMoved && !r.isTemplate && !f.stopsReading(old.node) {
 					title := "removes " + r.show(old)
 					found = append(found, signal{title, f.whereItStood(old.node.line), "removes " + old.path})
 				}

@@ -2,6 +2,7 @@ package signals
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func infraSignals(f *file, before, after infraFile) []signal {
 	had, has := before.byID(), after.byID()
 	for _, r := range before.resources {
 		isGone := r.kind != "" && has[r.id].node == nil && !strings.HasPrefix(r.id, "data.")
-		if isGone && !after.renames(r.id) && !argv.Names("variable output").Has(r.kind) {
+		if isGone && !f.renames(r.id) && !argv.Names("variable output").Has(r.kind) {
 			found = append(found, signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)})
 		}
 	}
@@ -92,7 +93,7 @@ func infraNotes(before, after infraFile) []string {
 	const most = 3
 	notes := after.differences(before, "adds ", "sets ")
 	if len(notes) == 0 {
-		notes = before.differences(after, "removes ", "removes ")
+		notes = before.differences(after, "removes ", "changes or removes ")
 	}
 	return notes[:min(len(notes), most)]
 }
@@ -148,9 +149,16 @@ func (r *infraResource) gather(other infraResource) {
 }
 
 // renames reports whether a moved block of Terraform's carries a resource over to a new name.
-func (d infraFile) renames(id string) bool {
-	return slices.ContainsFunc(d.resources, func(r infraResource) bool {
+func (f *file) renames(id string) bool {
+	carries := func(r infraResource) bool {
 		return r.node.key == "moved" && strings.ReplaceAll(r.node.text("from"), " ", "") == id
+	}
+	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
+		if path.Dir(other.path) != path.Dir(f.path) || !strings.Contains(other.new.text(), "moved") {
+			return false
+		}
+		now, _ := infraFileOf(other.new)
+		return slices.ContainsFunc(now.resources, carries)
 	})
 }
 

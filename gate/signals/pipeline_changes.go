@@ -329,7 +329,7 @@ func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
 		for _, job := range in.jobs {
 			isAsSure := len(job.conditions) == 0 || joinFacts(job.conditions) == joinFacts(from.conditions)
 			mayFailAnew := job.mayFail != nil && from.mayFail == nil
-			hasStep := slices.ContainsFunc(job.steps, func(s *ciStep) bool { return s.signature() == step.signature() })
+			hasStep := slices.ContainsFunc(job.steps, step.isLike)
 			if isAsSure && !mayFailAnew && hasStep {
 				n++
 			}
@@ -341,7 +341,9 @@ func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
 	}
 	return slices.ContainsFunc(c.otherDefinitions(), func(other ciChange) bool {
 		lostEvents := code.Without(c.before.triggers, other.after.triggers, func(n *docNode) string { return n.key })
-		return len(lostEvents) == 0 && count(other.after) > count(other.before)
+		called := "./" + strings.TrimSuffix(strings.TrimSuffix(other.file.path, "/action.yml"), "/action.yaml")
+		runsAsOften := len(lostEvents) == 0 || strings.Contains(c.file.new.text(), "uses: "+called)
+		return runsAsOften && count(other.after) > count(other.before)
 	})
 }
 
@@ -391,6 +393,8 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + joinFacts(job.conditions)}
 		if len(when.added) > 0 {
 			s.title, s.line = s.title+": "+ciDifference(joinFacts(when.removed), when.added[0].text), when.firstAdded()
+		} else {
+			s.title += ": removes " + quote(when.removed[0].text)
 		}
 		c.name(s)
 	}

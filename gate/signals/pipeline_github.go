@@ -35,7 +35,7 @@ var ciActions = []struct {
 	{ciPrepares, "actions/checkout actions/setup-* actions/cache* actions/upload-artifact actions/download-artifact " +
 		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv " +
 		"oven-sh/setup-bun " +
-		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *-cache *-installer */setup-* " +
+		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *cache* *-installer */setup-* " +
 		"codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* *junit-report actions/labeler " +
 		"*create-an-issue"},
 	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +

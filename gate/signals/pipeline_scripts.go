@@ -138,7 +138,7 @@ func (c ciCall) gist(role ciRole) string {
 // ciSameRunner spells the command of any of JavaScript's package managers as npm's.
 func ciSameRunner(words []string) string {
 	if len(words) > 1 && argv.Names("npm pnpm yarn bun npx pnpx bunx").Has(words[0]) {
-		words = slices.DeleteFunc(append([]string{"npm"}, words[1:]...), argv.Names("run exec --").Has)
+		words = slices.DeleteFunc(append([]string{"npm"}, words[1:]...), argv.Names("run exec dlx --").Has)
 	}
 	return strings.Join(words, " ")
 }

@@ -48,6 +48,17 @@ func (s *ciStep) signature() string {
 	return s.joined
 }
 
+// isLike reports whether another step does the same, or for one that does not release, catches as much.
+func (s *ciStep) isLike(other *ciStep) bool {
+	if s.role == ciReleases || len(s.gist) == 0 {
+		return s.signature() == other.signature()
+	}
+	commands := func(step *ciStep) string {
+		return joinFacts(slices.DeleteFunc(slices.Clone(step.gist), func(f fact) bool { return f.text == "shell = bash" }))
+	}
+	return commands(s) == commands(other) && s.when == other.when && s.excuse == other.excuse
+}
+
 func (s *ciStep) String() string {
 	noun := [...]string{ciPrepares: "step", ciWorks: "step", ciChecks: "check", ciReleases: "step"}[s.role]
 	return "the " + noun + ` "` + quote(cmp.Or(s.name, s.command)) + `"`

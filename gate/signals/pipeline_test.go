@@ -281,6 +281,10 @@ func TestChecksThatCatchNoLess(t *testing.T) {
 		{"tidying that may fail", "run: pytest", "run: |\n          pytest\n          rm log || true"},
 	}...), example{"a job that goes with its code", files{ciPath: workflow, "shop-web/a.js": "a()\n"},
 		files{ciPath: without, "shop-web/a.js": ""}, nil},
+		example{"a check that moves to an action", files{ciPath: workflow}, files{
+			ciPath:                         strings.Replace(workflow, "run: pytest", "uses: ./.github/actions/a", 1),
+			".github/actions/a/action.yml": "runs:\n  using: composite\n  steps:\n    - {run: pytest -v, shell: bash}\n",
+		}, nil},
 		example{"one whose code stays", files{ciPath: workflow, "shop-web/a.js": "a()\n", "shop-web/b.js": "b()\n"},
 			files{ciPath: without, "shop-web/a.js": ""},
 			[]string{ciPath + ":7 ci-definition: removes the job web, which ran npm run test"}}))

@@ -52,7 +52,7 @@ func readGitHook(f *file) reading {
 			l.text = strings.TrimSpace(l.text)
 			step := ciScriptStep(&docNode{value: l.text})
 			if step.isRoutine && step.role == ciChecks && step.excuse == "" {
-				checks = append(checks, l)
+				checks = append(checks, fact{ciSameRunner(strings.Fields(l.text)), l.line})
 			} else if !ciOnlyTalks(l.text) {
 				rest = append(rest, l)
 			}
@@ -63,7 +63,7 @@ func readGitHook(f *file) reading {
 	checks, has := split(f.new)
 	read := between(had, has)
 	for _, lost := range between(hadChecks, checks).removed {
-		title := "changes or removes the check " + quote(lost.text)
+		title := "changes or removes the check " + quote(strings.Split(f.old.text(), "\n")[lost.line-1])
 		read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.line)})
 	}
 	return read
