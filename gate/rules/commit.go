@@ -129,7 +129,8 @@ var pathRows = []pathRow{
 	{rule: &Migration, folder: "migration migrate data-migrations data_migrations", name: "0* 1* 2* m2* v0* v1* v2* version2*",
 		extensions: sourceFiles},
 	{rule: &Migration, folder: "db database sql", name: "*__*", extensions: ".sql"}, // Flyway's
-	{rule: &Migration, folder: "sql schema upgrade upgrades updates", name: "0* 1* 2* v0* v1* v2*", extensions: ".sql"},
+	{rule: &Migration, folder: "sql schema", name: "0* 1* 2*", extensions: ".sql"},
+	{rule: &Migration, folder: "upgrade upgrades updates dbscripts", name: "0* 1* 2* v0* v1* v2*", extensions: ".sql"},
 	{rule: &Migration, within: "/db/data/", name: "2*", extensions: ".rb"},
 	{rule: &Migration, folder: "liquibase", extensions: ".xml " + yamlFiles, except: "pom.xml"},
 	{rule: &Migration, folder: "db database migration resources", word: "changelog changelogs", extensions: ".xml .sql " + yamlFiles},

@@ -235,8 +235,14 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		// A build leaves out its tests, and one suite another's.
 		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.* biome.*") &&
 			plain.Mentions(s.value, "test", "spec", "e2e")
-		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests {
+		isSample := isTest(s.value) || isDocumentation(s.value)
+		isMadeUp := isSample && named(f.path, ".secrets.baseline")
+		isIdle := s.value == "" || isMadeUp
+		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests || isIdle {
 			return ""
+		}
+		if s.key() == "filename" {
+			return "exempts a finding in " + quote(s.value)
 		}
 		if len(s.keys) == 0 {
 			return "exempts " + quote(s.value) + " from the check"

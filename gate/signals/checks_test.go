@@ -108,6 +108,8 @@ func TestExemptionsAsWritten(t *testing.T) {
 		loosens("ruff.toml", ruff, "[lint]\nselect = ['E', 'PERF']\nignore = ['E501']\n", "3 adds E501 to lint.ignore"),
 		loosens("a.csproj", "<P><NoWarn>A1</NoWarn></P>", "<P><NoWarn>$(NoWarn);A1</NoWarn></P>"),
 		loosens(".flake8", "[flake8]\nignore = A1\n", "[flake8]\nignore = A1,\n  B2  # too strict\n", "2 adds B2 to flake8.ignore"),
+		loosens(".secrets.baseline", `{"results": {}}`, `{"results": {"a.py": [{"filename": "a.py", "result": null}], `+
+			`"docs/b.md": [{"filename": "docs/b.md"}]}}`, "1 exempts a finding in a.py"),
 		loosens(".npmrc", "ignore-scripts=true\n", "ignore-scripts=false\n", "1 changes ignore-scripts: true to false"),
 		loosens("bunfig.toml", "[install]\n", "[install]\nminimumReleaseAgeExcludes = ['a']\n",
 			"2 adds a to install.minimumReleaseAgeExcludes"),

@@ -102,7 +102,7 @@ func ciFromAction(root *docNode) *ciFile {
 	}
 	isSecret := func(input *docNode) bool { return infraTellsOf(input.key, infraCredentialWords) }
 	if !slices.ContainsFunc(root.get("inputs").entries(), isSecret) {
-		job.weighModesty(root.text("name"))
+		job.weighModesty(root.text("name"), "")
 	}
 	job.demoteAssistants()
 	job.isModest = job.isModest && !slices.ContainsFunc(job.steps, func(s *ciStep) bool { return s.role == ciWorks })

@@ -52,16 +52,20 @@ func (c *ciFile) isGuarded() bool { return slices.ContainsFunc(c.jobs, (*ciJob).
 const ciDelivering argv.Names = "deploy* releas* publish* prod production staging promot* rollout rollback push " +
 	"sign signing terraform provision* destroy teardown backup merge* approv* backport* bump sync"
 
-// weighModesty decides, once a job is read, whether it is modest. The names are those that the file gives it.
-func (j *ciJob) weighModesty(names ...string) {
-	const testing argv.Names = "test* e2e lint* check* typecheck ci build smoke bench* eval* validat* coverage"
-	words, tests := rules.Words(strings.Join(names, " ")+" "+j.id), false
+// weighModesty decides, once a job is read, whether it is modest. Its own name says more than that of its file.
+func (j *ciJob) weighModesty(fileName, ownName string) {
+	const testing argv.Names = "test* e2e lint* check* typecheck smoke bench* eval* validat* coverage"
+	words := rules.Words(ownName + " " + j.id)
+	tests := slices.ContainsFunc(words, testing.Has)
+	if !tests {
+		words = append(words, rules.Words(fileName)...)
+	}
 	for _, step := range j.steps {
 		runsStrangers := j.isOpen && len(step.risks) > 0
 		if step.role == ciReleases || runsStrangers {
 			return
 		}
-		if step.role == ciWorks {
+		if step.role == ciWorks && !step.onlyAssists() {
 			words = append(words, rules.Words(step.name+" "+step.command)...)
 		}
 		tests = tests || step.role == ciChecks
@@ -75,7 +79,7 @@ func (j *ciJob) weighModesty(names ...string) {
 	case j.isOpen: // a bot, if its token is limited
 		j.isModest = len(major) == 0 && slices.ContainsFunc(j.limits, func(s signal) bool { return s.key == "permissions" })
 	default:
-		j.isModest = tests || j.id == "" || slices.ContainsFunc(words, testing.Has)
+		j.isModest = tests || j.id == "" || slices.ContainsFunc(words, (testing+" ci build").Has)
 	}
 }
 

@@ -76,6 +76,9 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 		was[s.path] = s
 	}
 	for _, s := range added {
+		if isOwnName(s.node) {
+			continue
+		}
 		title := "sets " + settingName(s) + settingValue(" to ", s)
 		earlier, existed := was[s.path]
 		switch {
@@ -108,6 +111,13 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 		}
 	}
 	return found
+}
+
+// isOwnName reports whether a value is the name of a list's entry, which the paths of the entry's other values hold.
+func isOwnName(n *docNode) bool {
+	entry := n.parent
+	return entry != nil && entry.key == "" && entry.parent != nil && len(entry.children) > 1 && n.value == entry.name() &&
+		n.value != ""
 }
 
 // settingLostWhole returns the outermost entry of a list, such as a hook, that held a setting and is gone, or "".
