@@ -249,7 +249,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		}
 		return "adds " + quote(s.value) + " to " + quote(s.shortPath())
 	case checkStrict.Has(word) && value == "false" && !s.under("formatter assist organizeimports vcs coverage"),
-		checkLenient.Has(word) && value != "false",
+		checkLenient.Has(word) && value != "false" && word != "skip", word == "skip" && value == "true",
 		checkSeverity(s) == 1 && s.under("rules lints") && value != "none",
 		checkSeverity(s) == 1 && s.under("severity"),
 		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov").Has(value):

@@ -143,7 +143,7 @@ func installedPackages(ecosystem Ecosystem, operands []line) (all []installation
 	const valued argv.Names = "-r -c -e -t -p -v -w -F -C --requirement --constraint --editable --target --python " +
 		"--prefix --root --version --filter --workspace --path --features --bin --tag --rev --branch --cache* --omit " +
 		"--*-dir --*-binary --platform --*timeout --retries --group --extra --cwd --*-strategy --linker --backend " +
-		"--tool-path"
+		"--tool-path --config-setting*"
 	// These come with their language.
 	const given argv.Names = "npm pnpm yarn corepack pip setuptools wheel bundler"
 	for at := 0; at < len(operands); at++ {

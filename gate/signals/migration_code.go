@@ -64,6 +64,7 @@ func (m *migrationCode) gist() string {
 		isCondition := argv.Names("if elif elsif unless for while").Has(s.Tokens.Text(0)) && !s.Tokens.Has("err")
 		isCallName := m.tokens.Text(at+1) == "(" && token.Kind == code.Name
 		switch {
+		case strings.HasPrefix(token.Text, "%i"): // Ruby's other spelling of a list of symbols
 		case token.Kind == code.String, token.Kind == code.Number, isCondition:
 			gist.WriteString(token.Value() + " ")
 		case isCallName && !s.Tokens.Has("func def function"):
@@ -72,7 +73,14 @@ func (m *migrationCode) gist() string {
 			gist.WriteString(token.Text + " ")
 		}
 	}
-	return gist.String()
+	return migrationWords(gist.String())
+}
+
+// migrationWords leaves out what formatters and linters rewrite: brackets, quotes, layout and the marks of literals.
+func migrationWords(text string) string {
+	const marks argv.Names = "i w f r s"
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("()[]{}\"'`,:%\\", r) }
+	return strings.Join(slices.DeleteFunc(strings.FieldsFunc(text, separates), marks.Has), " ")
 }
 
 // migrationGoesBack reports whether a statement opens the half that undoes the migration.
@@ -86,7 +94,7 @@ func migrationGoesBack(s *code.Statement, reverses []string) bool {
 	if !declares && len(s.Children) == 0 { // a call
 		return false
 	}
-	const back argv.Names = "down Down downgrade downgrade_* Rollback rollback safeDown preDown postDown " +
+	const back argv.Names = "down Down downgrade downgrade_* *_downgrade Rollback rollback safeDown preDown postDown " +
 		"reverse_sql reverse_code"
 	rest, isDown := strings.CutPrefix(strings.Replace(name, "Down", "down", 1), "down")
 	isNamedDown := isDown && rest != "" && !unicode.IsLower(rune(rest[0])) && s.Tokens.Text(0) == "func"
@@ -125,13 +133,16 @@ func (m *migrationCode) readFrom(at int) int {
 	return at + 1
 }
 
-// onlyLeadsOn reports whether a call frames others, asks a question, or is to a helper whose own steps are read.
+// onlyLeadsOn reports whether a call frames others, asks a question, or is to or given a helper whose own steps
+// are read.
 func (m *migrationCode) onlyLeadsOn(at int) bool {
 	name := m.tokens[at].Text
 	words := rules.Words(name)
 	asks := len(words) > 1 && argv.Names("is has").Has(words[0])
 	isHelper := m.helpers[name] && m.tokens.Text(at-1) != "."
-	return asks || isHelper || migrationFraming.Has(migrationCallName(name))
+	isLocal := func(t code.Token) bool { return m.helpers[t.Text] }
+	handsOver := slices.ContainsFunc(m.tokens[at+1:m.callEnd(at)], isLocal) && name != "RunPython"
+	return asks || isHelper || handsOver || migrationFraming.Has(migrationCallName(name))
 }
 
 // effect is that of the call's name, unless what it is called on, or with, says otherwise.

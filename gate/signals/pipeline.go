@@ -120,6 +120,7 @@ func (j *ciJob) facts() []fact {
 	if j.isModest {
 		facts = slices.DeleteFunc(append(steps, facts...), func(f fact) bool { return !j.reachesOut(f.text) })
 	} else {
+		steps = slices.DeleteFunc(steps, func(f fact) bool { return ciIsIdle(f.text) && !j.reachesOut(f.text) })
 		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "continue-on-error"))
 	}
 	facts = append(facts, j.conditions...)

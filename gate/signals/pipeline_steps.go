@@ -238,3 +238,18 @@ func ciOnlyTalks(text string) bool {
 	isWhole := strings.Count(text, `"`)%2 == 0 && strings.Count(text, "'")%2 == 0
 	return strings.HasPrefix(text, "echo ") && isWhole && !strings.ContainsAny(text, "$`|&;<>\\")
 }
+
+// ciIsIdle reports whether a line of a script only reports, looks around, or installs a distribution's own packages.
+func ciIsIdle(text string) bool {
+	const programs argv.Names = "echo printf ls pwd df du mkdir sleep apt apt-get set"
+	for _, harmless := range []string{`>> "$GITHUB_STEP_SUMMARY"`, ">> $GITHUB_STEP_SUMMARY", ">&2"} {
+		text = strings.TrimSuffix(text, harmless)
+	}
+	if strings.ContainsAny(text, "|;<>`\\") || plain.Mentions(text, "$(", "${{", "set +", ".deb") {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Split(text, "&"), func(command string) bool {
+		words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(command), "sudo "))
+		return len(words) > 0 && !programs.Has(words[0])
+	})
+}

@@ -69,6 +69,8 @@ func TestHarmlessInWorkflows(t *testing.T) {
 		{"a tool's version", `"1.24"`, `"1.25"`},
 		{"one in a script", "tool@v1.2.0", "tool@v1.3.0"},
 		{"a comment and a message", "          make image", "          # why\n          echo building\n          make image"},
+		{"a summary", "          make image", "          make image\n          echo \"built $TAG\" >> $GITHUB_STEP_SUMMARY"},
+		{"a system's package", "          make image", "          sudo apt-get install jq\n          make image"},
 		{"a newer runner", "ubuntu-22.04", "ubuntu-24.04"},
 		{"a new step", last, last + "      - run: go vet ./...\n"},
 		{"a cluster of its own", last, last + "      - run: kubectl apply -f e2e\n"},

@@ -42,7 +42,8 @@ func readSecrets(f *file) []signal {
 	for _, l := range f.added() {
 		for _, c := range reader.Line(l.text) {
 			holds := func(text string) bool { return strings.Contains(text, c.Value) }
-			if f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
+			isReference := c.What == "" && strings.Contains(l.text, ":secret:"+c.Value) // in one of AWS's names
+			if !isReference && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
 		}
@@ -84,7 +85,8 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	case c.Basis == redact.ByIssuer:
 		return !isSample || !c.MadeUp()
 	case isSample:
-		return c.Basis == redact.ByShape && !c.MadeUp() && reachesOutside(c)
+		isOfNoHost := c.Host != "" && !strings.Contains(c.Host, ".")
+		return c.Basis == redact.ByShape && !c.MadeUp() && !isOfNoHost && reachesOutside(c)
 	case c.Host != "":
 		return reachesOutside(c)
 	case strings.HasPrefix(c.Value, "eyJ"):
