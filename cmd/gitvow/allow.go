@@ -176,11 +176,12 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 
 func happened(a alarms.Alarm) string {
 	verb, since := "asked about", time.Since(a.At)
-	if a.Action == verdict.Deny {
+	switch {
+	case a.Action == verdict.Deny:
 		verb = "denied"
-	} else if a.Accepted {
+	case a.Accepted:
 		verb = "accepted, on the card"
-	} else if a.OnCard() {
+	case a.OnCard():
 		verb = "on the card"
 	}
 	return verb + " " + plain.Ago(since)

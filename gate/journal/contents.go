@@ -109,10 +109,7 @@ func withoutPrinted(line string) string {
 	if !mayFillFile(line) {
 		return line
 	}
-	file, err := shell.Syntax(line, call.Bash)
-	if err != nil && !errors.Is(err, shell.ErrLimit) {
-		file, err = shell.Syntax(line, call.Zsh)
-	}
+	file, err := bashOrZsh(line)
 	if errors.Is(err, shell.ErrLimit) { // what it would write cannot be told from the rest
 		return Omitted
 	}
@@ -154,6 +151,14 @@ func withoutPrinted(line string) string {
 		}
 	}
 	return out.String() + line[done:]
+}
+
+func bashOrZsh(line string) (*syntax.File, error) {
+	file, err := shell.Syntax(line, call.Bash)
+	if err == nil || errors.Is(err, shell.ErrLimit) {
+		return file, err
+	}
+	return shell.Syntax(line, call.Zsh)
 }
 
 // mayFillFile spares most lines a second parse.

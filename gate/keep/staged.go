@@ -107,8 +107,8 @@ func (s Store) stagedState(c Copy) State {
 
 // stagedInTheWay returns the uncommitted version that restoring a copy would take out of the index, if there is one.
 func (c Copy) stagedInTheWay() ([]Staged, error) {
-	repo, rel, err := c.index()
-	if err != nil {
+	repo, rel, _ := c.index()
+	if repo == nil {
 		return nil, nil // restoring it gives the error
 	}
 	files, err := repo.Uncommitted(repo.Root, []string{":(literal)" + rel})

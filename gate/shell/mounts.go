@@ -97,7 +97,7 @@ func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
 		s = r.composeService(in, o)
 	}
 	run := r.emitted(in)
-	mounts := append(s.mounts, mountsOf(o)...)
+	mounts := slices.Concat(s.mounts, mountsOf(o))
 	for _, m := range mounts {
 		for _, c := range r.commands[first:] {
 			if !r.spend(1 + len(c.Files)*(len(mounts)+pathCost(argv.Word{Text: m.target}))) {

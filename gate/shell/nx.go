@@ -56,14 +56,8 @@ func (r *reader) nxTargets(in *invocation, top taskFile, queue []tasks.NxNeed, w
 				}
 				followed[key] = true
 				r.followSteps(in, file, top.dir(), tasks.NxTarget(file.text, target, file.dir()))
-				if !withNeeds {
-					continue
-				}
-				for _, need := range tasks.NxNeeds(file.text, target, top.text) {
-					if need.Projects == nil {
-						need.Projects = []string{file.dir()}
-					}
-					queue = append(queue, need)
+				if withNeeds {
+					queue = append(queue, tasks.NxNeeds(file.text, target, file.dir(), top.text)...)
 				}
 			}
 		}

@@ -49,7 +49,7 @@ func (r *reader) runQualifiers(qualifiers string, f frame) {
 	for rest := qualifiers; len(rest) > 1 && rest[0] != ':'; { // after which come modifiers
 		letter, next := rest[0], rest[1:2]
 		rest = rest[1:]
-		isDelimiter := !syntax.ValidName("_"+next) && !strings.Contains("|)", next)
+		isDelimiter := !syntax.ValidName("_"+next) && !strings.ContainsAny(next, "|)")
 		switch {
 		case letter == '+' && syntax.ValidName(next):
 			end := strings.IndexFunc(rest+" ", func(c rune) bool { return !syntax.ValidName("_" + string(c)) })

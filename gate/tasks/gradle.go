@@ -50,7 +50,8 @@ func gradleBodies(lines []string) map[string][]string {
 		}
 		name, block := words[nameAt].text, blockAt(lines[i:])
 		if linkAt > 0 {
-			bodies[name] = append(bodies[name], head[strings.Index(head, words[linkAt].text):])
+			_, needs, _ := strings.Cut(head, words[linkAt].text)
+			bodies[name] = append(bodies[name], "dependsOn "+needs)
 		}
 		bodies[name] = append(append(bodies[name], inline), block[1:]...)
 		i += len(block) - 1

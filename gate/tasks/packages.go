@@ -96,12 +96,12 @@ func nxTarget(manifest, name string) (target gjson.Result, configuration string)
 // NxNeed is a target that Nx runs before another.
 type NxNeed struct {
 	Target string
-	// Projects are patterns, or none for the same project. Only Nx knows which it depends on, so those are "*".
+	// Projects are patterns, or a folder. Only Nx knows which projects one depends on, so those are "*".
 	Projects []string
 }
 
-// NxNeeds returns a target's dependsOn, or else that of its defaults in an nx.json.
-func NxNeeds(manifest, name, workspace string) []NxNeed {
+// NxNeeds returns a target's dependsOn, or else that of its defaults in an nx.json. The manifest lies in dir.
+func NxNeeds(manifest, name, dir, workspace string) []NxNeed {
 	target, configuration := nxTarget(manifest, name)
 	listed := target.Get("dependsOn")
 	if !listed.Exists() {
@@ -115,7 +115,9 @@ func NxNeeds(manifest, name, workspace string) []NxNeed {
 		switch projects := entry.Get("projects"); {
 		case ofDependencies, entry.Get("dependencies").Bool(), projects.Str == "dependencies":
 			need.Projects = []string{"*"}
-		case projects.Str != "self":
+		case projects.Str == "self", !projects.Exists():
+			need.Projects = []string{dir}
+		default:
 			for _, project := range projects.Array() {
 				need.Projects = append(need.Projects, project.Str)
 			}

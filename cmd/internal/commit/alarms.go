@@ -45,7 +45,7 @@ func (f Flow) HasAccepted(a alarms.Alarm, pending card.Card) bool {
 	return !slices.ContainsFunc(a.Files, func(path string) bool {
 		spent, _ := f.store().SpentAbout(path, time.Time{}) // the next commit reports damage
 		waiting, _ := f.store().AnswersAbout(path)
-		answers := append(spent, waiting...)
+		answers := slices.Concat(spent, waiting)
 		return len(answers) == 0 || answers[len(answers)-1].Choice != findings.Accept
 	})
 }
