@@ -20,6 +20,7 @@ var migrationCalls = []struct {
 	{sql.Drops, "drop* removecolumn* removefield removeindex removereference removebelongsto removeforeignkey " +
 		"removeconstraint removecheckconstraint removeuniqueconstraint removetimestamps deletemodel " +
 		"disableextension"},
+	{sql.DefinesRoutine, "pgfunction pgtrigger"},
 	{sql.Renames, "rename* altermodeltable"},
 	{sql.AltersColumn, "altercolumn alterfield changecolumn* modifycolumn modifydatatype addnotnullconstraint"},
 	{sql.DeletesRows, "delete deleteall deletedata deletemany deleteby deletefrom destroy destroyall destroyby " +

@@ -275,8 +275,11 @@ func migrationWithin(s, outer *code.Statement) bool {
 func (m *migrationCode) onTable(at int) bool {
 	const tables argv.Names = "t table $table $t tbl"
 	s := m.statements[at].Tokens
-	if tables.Has(s.Text(0)) && argv.Names(". ->").Has(s.Text(1)) {
-		return m.statements[at].Parent != nil
+	block := m.statements[at].Parent
+	isBlueprint := block != nil && strings.Contains(block.Code(), "Blueprint "+s.Text(0)+")") // Laravel's type for it
+	isTable := tables.Has(s.Text(0)) || isBlueprint
+	if isTable && argv.Names(". ->").Has(s.Text(1)) {
+		return block != nil
 	}
 	return tables.Has(m.tokens.Text(at-2)) && argv.Names(". ->").Has(m.tokens.Text(at-1))
 }
@@ -287,7 +290,27 @@ func (m *migrationCode) add(effect sql.Effect, at, end int) {
 		start++
 	}
 	run, line := m.tokens[start:end], m.tokens[at].Line()
-	m.steps = append(m.steps, sql.Step{Effect: effect, Source: s.Quote(run), Form: run.String(), Line: line})
+	m.steps = append(m.steps, sql.Step{Effect: effect, Source: migrationOneLine(s.Quote(run)), Form: run.String(), Line: line})
+}
+
+// migrationOneLine joins the lines of a call as a formatter would.
+func migrationOneLine(call string) string {
+	var joined string
+	for _, l := range linesOf(call, 1) {
+		closes := strings.ContainsAny(l.text[:1], ")]")
+		follows := l.text[0] == '.' || strings.HasPrefix(l.text, "->")
+		switch {
+		case closes:
+			joined = strings.TrimSuffix(joined, ",")
+		case joined != "" && !follows && !strings.ContainsAny(joined[len(joined)-1:], "(["):
+			joined += " "
+		}
+		joined += l.text
+		if len(joined) > minifiedLine { // more than any title shows
+			break
+		}
+	}
+	return joined
 }
 
 // receiverStart returns where what a call is made on begins, since that says which table it is.

@@ -3,6 +3,7 @@ package signals
 import (
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
@@ -82,6 +83,10 @@ func migrationLooksLikeSQL(text string) bool {
 func (m *migrationCode) addSQL(text string, literal code.Token) {
 	for _, step := range sql.Migration(text) {
 		step.Line += literal.Line() - 1
+		changesRows := step.Effect == sql.UpdatesRows || step.Effect == sql.DeletesRows
+		if changesRows && plain.Mentions(step.Source, " NEW.", " OLD.") { // a piece of a trigger's body
+			step.Effect = sql.DefinesRoutine
+		}
 		m.steps = append(m.steps, step)
 	}
 }

@@ -38,6 +38,7 @@ func TestSQLMigrations(t *testing.T) {
 		script("CREATE TABLE a (b int); CREATE TRIGGER t BEFORE UPDATE ON a EXECUTE FUNCTION touch();"),
 		script("CREATE OR REPLACE VIEW v AS SELECT 1; ALTER TABLE a SET (fillfactor = 70);"),
 		script("ALTER TABLE a ON CLUSTER c ADD COLUMN b int; ALTER TABLE a ON CLUSTER c MATERIALIZE INDEX i;"),
+		script("ALTER TABLE a ADD COLUMN b int SETTINGS alter_sync = 2, mutations_sync = 2;"),
 		script("ALTER TABLE a ON CLUSTER c DROP COLUMN b;", "1 drops: ALTER TABLE a ON CLUSTER c DROP COLUMN b"),
 		script("BEGIN;\nALTER TABLE a ADD b int, ALTER c SET DEFAULT 1, ALTER COLUMN d DROP NOT NULL;\nCOMMIT;"),
 		script("ALTER TYPE k ADD VALUE 'x'; INSERT INTO colours VALUES ('drop table a'); -- DROP TABLE b"),
@@ -314,4 +315,21 @@ func TestDraftMigrationsAreJudgedLikeNewOnes(t *testing.T) {
 		}
 		objects.Close()
 	}
+}
+
+func TestMigrationTitlesAreTrue(t *testing.T) {
+	adds := func(path, text string, want ...string) example {
+		for i := range want {
+			want[i] = path + want[i]
+		}
+		return example{text, files{"x": "x"}, files{path: text}, want}
+	}
+	check(t, []example{
+		adds("migrations/1.sql", "ALTER PUBLICATION p DROP TABLE a;", " database-migration"),
+		adds("migrations/0002_a.py", "operations = [\n    migrations.RemoveField(\n        model_name='a',\n"+
+			"        name='b',\n    ),\n]\n", ":2 database-migration: drops: RemoveField(model_name='a', name='b')"),
+		adds("migrations/0003_a.py", "BODY = 'DELETE FROM a WHERE id = NEW.id'\n",
+			":1 database-migration: puts code in the database: DELETE FROM a WHERE id = NEW.id"),
+		adds("migrations/4_a.php", "<?php\nSchema::table('a', function (Blueprint $new) {\n    $new->integer('b');\n});\n"),
+	})
 }

@@ -85,7 +85,9 @@ func (m *migration) read() (clean bool) {
 // commandLength returns how far it is to the next verb, which needs no semicolon in T-SQL or after THEN or WITH.
 func commandLength(ts tokens) int {
 	namesVerbs := ts.at(0).is("create") && createdKind(ts).in(routines+"policy ")
-	if namesVerbs || ts.at(0).in(" grant revoke deny merge ") {
+	// Here DROP TABLE only takes a table off a list.
+	listsTables := ts.at(0).is("alter") && ts.at(1).in(" publication extension ")
+	if namesVerbs || listsTables || ts.at(0).in(" grant revoke deny merge ") {
 		return len(ts)
 	}
 	for i := 1; i < len(ts); i++ {
@@ -286,7 +288,9 @@ func (m *migration) alterTable(from, to int) {
 	}
 	head := m.source(from, from+at)
 	for _, clause := range ts[at:].split(",") {
-		if len(clause) > 0 {
+		// ClickHouse's SETTINGS end the last clause, and say only how the statement is run.
+		isSetting := clause.at(1).is("=") && ts[:at].has(" settings ") && !ts[:at].has(" update modify ")
+		if len(clause) > 0 && !isSetting {
 			effect := clauseEffect(clause)
 			if m.created[name] && effect != ChangesAccess && effect != Renames {
 				effect = Adds
