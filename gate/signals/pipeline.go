@@ -59,7 +59,10 @@ func readPipeline(f *file) reading {
 	read := between(before.facts(), after.facts())
 	change := ciChange{file: f, before: before, after: after}
 	read.signals = change.signals()
-	if len(read.signals) == 0 {
+	if len(read.signals) == 0 && !read.harmless() {
+		if after.onlyGivesUp(before) {
+			return reading{}
+		}
 		read.notes = change.whyAsked()
 	}
 	return read
@@ -161,19 +164,28 @@ func ciFacts(n *docNode, prefix string) []fact {
 	return facts
 }
 
-// ciMatrix returns the values of a matrix without their places in it, and runners without their versions.
+// ciMatrix returns the values of a matrix without their places in it, and of runners only their systems.
 func ciMatrix(n *docNode) (facts []fact) {
 	for _, s := range n.settings("") {
 		s.path = strings.ReplaceAll(strings.TrimPrefix(s.node.keys(), n.keys()+"."), "..", ".")
 		s.path = strings.TrimSuffix(s.path, ".")
 		if ciHostedRunners.Has(s.value) || ciRentedRunners.Has(s.value) {
-			s.value, _, _ = strings.Cut(s.value, "-")
+			s.value = ciSystemOf(s.value)
 		}
 		if text, matters := ciSettingText(s); matters {
 			facts = append(facts, fact{text, s.node.line})
 		}
 	}
 	return facts
+}
+
+func ciSystemOf(runner string) string {
+	for _, system := range []string{"windows", "macos"} {
+		if strings.Contains(runner, system) {
+			return system
+		}
+	}
+	return "ubuntu"
 }
 
 func ciSettingText(s docSetting) (text string, matters bool) {
@@ -193,6 +205,8 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 		return "", false
 	case ciIsPassedOn(holder.key, s.value):
 		return "", false
+	case key == "working-directory":
+		s.value = path.Clean(s.value)
 	case key == "image" || key == "container":
 		name, _ := ciCutVersion(s.value)
 		return s.path + " = " + name, true

@@ -62,7 +62,7 @@ func (c *ciChange) whyAsked() (notes []string) {
 			old = c.before.jobs[i].facts()
 		}
 		if change := between(old, job.facts()); job.privilege != "" && !change.harmless() {
-			notes = append(notes, "changes "+job.String()+", which "+job.privilege+": "+ciFirstChange(change))
+			notes = append(notes, "changes "+job.String()+", which "+job.privilege+", at "+ciFirstChange(change))
 		}
 	}
 	return notes
@@ -70,14 +70,34 @@ func (c *ciChange) whyAsked() (notes []string) {
 
 // ciFirstChange quotes the first line that arrives, or else the first that goes.
 func ciFirstChange(change reading) string {
-	own := func(f fact) string { return f.text[strings.LastIndexAny(f.text, "\n\x00")+1:] }
-	if added := code.Without(change.added, change.removed, own); len(added) > 0 {
-		return quote(own(added[0]))
+	if added := ciFirstOwnLine(change.added, change.removed); added != "" {
+		return quote(added)
 	}
-	if removed := code.Without(change.removed, change.added, own); len(removed) > 0 {
-		return "removes " + quote(own(removed[0]))
+	if removed := ciFirstOwnLine(change.removed, change.added); removed != "" {
+		return "removes " + quote(removed)
 	}
-	return "the order of its lines"
+	return "the order or the number of its lines"
+}
+
+// ciFirstOwnLine returns the first line of some facts that others lack. A fact may hold several, such as the one
+// before it or a whole input.
+func ciFirstOwnLine(facts, others []fact) string {
+	lines := func(all []fact) (texts []string) {
+		for _, f := range all {
+			texts = append(texts, strings.Split(f.text[strings.IndexByte(f.text, 0)+1:], "\n")...)
+		}
+		return texts
+	}
+	known := map[string]bool{"": true}
+	for _, text := range lines(others) {
+		known[text] = true
+	}
+	for _, text := range lines(facts) {
+		if !known[text] {
+			return text
+		}
+	}
+	return ""
 }
 
 // pairJobs gives each job the one that it was: that of the same id, or else a vanished one with most of its steps.
@@ -190,7 +210,9 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 			isKnown = c.anyWorkflow(name, func(w *ciFile) bool { return w.grants(grant.key) })
 		}
 		narrows, isUsual := isSecret && old.has(ciEverySecret), isKnown && ciIsMinor(grant.key)
-		if !narrows && !isUsual {
+		// A job that begins to list its permissions spells out what it took to report its results.
+		spellsOut := old.line > 0 && !old.limitsToken() && ciOnlyPostsResults(grant.key)
+		if !narrows && !isUsual && !spellsOut {
 			c.name(grant)
 		}
 	}
@@ -255,6 +277,9 @@ func ciSuccessor(was *ciStep, steps []*ciStep) int {
 // ciEdit names what a step has become, and reports whether that can make it catch less or release something else.
 func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	whole, change := between(was.facts, now.facts), between(was.gist, now.gist)
+	if was.role != ciReleases {
+		change = withoutWidened(change)
+	}
 	steers := slices.IndexFunc(change.added, func(f fact) bool {
 		diverts := plain.Mentions(ciCommandOf(f)+" ", "exit 0 ", "return ", "cd ", "trap ", "alias ", "PATH=", "working-directory")
 		isInputOfCheck := was.role == ciChecks && was.action != ""
@@ -269,7 +294,7 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	isExcused := now.excuse != "" && was.excuse == ""
 	excusesOther := strings.HasPrefix(now.excuse, "||") && len(change.removed) == 0
 	if was.role == ciReleases {
-		change, steers = whole, 0
+		change, steers = between(ciUnbroken(was.facts), ciUnbroken(now.facts)), 0
 	}
 	s = signal{title: "changes " + was.String(), line: cmp.Or(change.firstAdded(), whole.firstAdded(), now.line)}
 	switch {
@@ -288,6 +313,14 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	return s, true
 }
 
+// ciUnbroken drops the backslashes that continue lines, which a line gains when another comes after it.
+func ciUnbroken(lines []fact) (facts []fact) {
+	for _, l := range lines {
+		facts = append(facts, fact{strings.TrimSuffix(l.text, ` \`), l.line})
+	}
+	return facts
+}
+
 // ciLoss words the first thing that a step no longer does as it did.
 func ciLoss(was, now *ciStep, change reading) string {
 	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
@@ -299,7 +332,33 @@ func ciLoss(was, now *ciStep, change reading) string {
 	if len(change.added) == 0 {
 		return "removes " + quote(written) + " from " + was.String()
 	}
-	return "changes " + was.String() + ": " + ciDifference(written, now.asWritten(change.added[max(alike, 0)]))
+	successor := now.asWritten(change.added[max(alike, 0)])
+	if words := ciInserted(written, successor); words != "" {
+		return "adds " + quote(words) + " to " + was.String()
+	}
+	if words := ciInserted(successor, written); words != "" {
+		return "removes " + quote(words) + " from " + was.String()
+	}
+	return "changes " + was.String() + ": " + ciDifference(written, successor)
+}
+
+// ciInserted returns the one run of words by which a command is longer than another, or "".
+func ciInserted(shorter, longer string) string {
+	few, many := strings.Fields(shorter), strings.Fields(longer)
+	start := ciSameStart(few, many)
+	end := len(many) - (len(few) - start)
+	if start == 0 || end <= start || !slices.Equal(few[start:], many[end:]) {
+		return ""
+	}
+	return strings.Join(many[start:end], " ")
+}
+
+// ciSameStart counts the words with which two lists begin alike.
+func ciSameStart(a, b []string) (same int) {
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return same
 }
 
 func (s *ciStep) asWritten(f fact) string { return cmp.Or(s.written[ciCommandOf(f)], ciCommandOf(f)) }
@@ -313,10 +372,7 @@ func ciCommandOf(f fact) string {
 func ciDifference(old, now string) string {
 	const fits, lead = 70, 2
 	before, after := strings.Fields(old), strings.Fields(now)
-	same := 0
-	for same < min(len(before), len(after)) && before[same] == after[same] {
-		same++
-	}
+	same := ciSameStart(before, after)
 	if len(now) <= fits || same <= lead {
 		return quote(strings.TrimPrefix(now, "if: "))
 	}
@@ -417,7 +473,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	count := func(facts []fact, like fact) int {
 		return len(slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return key(f) != key(like) }))
 	}
-	matrix := between(old.matrix, job.matrix)
+	matrix := withoutWidened(between(old.matrix, job.matrix))
 	for _, f := range matrix.removed {
 		isSplit := count(matrix.added, f) > count(matrix.removed, f)
 		if !isSplit && !strings.Contains(f.text, "exclude.") && !c.file.commit.namesLostFolder(joinFacts(matrix.removed)) {
@@ -425,7 +481,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 		}
 	}
 	for _, f := range matrix.added {
-		if plain.Mentions(f.text, "exclude.", "self-hosted") {
+		if plain.Mentions(f.text, "exclude.", "self-hosted") && !strings.HasSuffix(f.text, " = ") {
 			c.name(signal{title: "adds " + quote(f.text) + " to " + job.String(), line: f.line})
 		}
 	}

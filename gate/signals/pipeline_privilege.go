@@ -9,6 +9,7 @@ import (
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
 )
 
 // grant records something that the job is given, such as "the secret TOKEN".
@@ -39,6 +40,41 @@ func ciIsMinor(grant string) bool {
 	return reports.Has(subject) && !strings.HasPrefix(grant, "the environment")
 }
 
+// ciOnlyPostsResults reports whether a grant only lets a job put its results on a commit.
+func ciOnlyPostsResults(grant string) bool {
+	scope, isPermission := strings.CutPrefix(grant, "write permission for ")
+	return isPermission && argv.Names("checks statuses security-events").Has(scope)
+}
+
+func (j *ciJob) limitsToken() bool {
+	return slices.ContainsFunc(j.limits, func(s signal) bool { return s.key == "permissions" })
+}
+
+// onlyGivesUp reports whether all that a definition does is take permissions or secrets from its jobs. Their facts
+// differ then, since fewer lines matter in a job with less privilege.
+func (c *ciFile) onlyGivesUp(before *ciFile) bool {
+	if len(c.jobs) != len(before.jobs) || len(c.jobs) == 0 {
+		return false
+	}
+	var asBefore ciFile // the new jobs, with the privilege that they had
+	for i, job := range c.jobs {
+		was, now := before.jobs[i], *job
+		lost, gained := code.Differences(was.grants, now.grants, func(s signal) string { return s.key })
+		isGate := func(s signal) bool { return strings.HasPrefix(s.key, "the environment") }
+		isMajor := func(s signal) bool { return !ciIsMinor(s.key) }
+		if slices.ContainsFunc(lost, isGate) || slices.ContainsFunc(gained, isMajor) {
+			return false
+		}
+		now.grants = was.grants
+		if !now.isGuarded() {
+			now.privilege, now.isModest = cmp.Or(was.privilege, now.privilege), was.isModest
+		}
+		asBefore.jobs = append(asBefore.jobs, &now)
+	}
+	isSameOutside := between(before.shared, c.shared).harmless() || !c.isGuarded()
+	return isSameOutside && between((&ciFile{jobs: before.jobs}).facts(), asBefore.facts()).harmless()
+}
+
 func (c *ciFile) grants(what string) bool {
 	return slices.ContainsFunc(c.jobs, func(j *ciJob) bool { return j.has(what) })
 }
@@ -54,7 +90,8 @@ const ciDelivering argv.Names = "deploy* releas* publish* prod production stagin
 
 // weighModesty decides, once a job is read, whether it is modest. Its own name says more than that of its file.
 func (j *ciJob) weighModesty(fileName, ownName string) {
-	const testing argv.Names = "test* e2e lint* check* typecheck smoke bench* eval* validat* coverage"
+	const testing argv.Names = "test* e2e lint* check* typecheck smoke bench* eval* validat* coverage " +
+		"scan* audit* codeql snyk"
 	words := rules.Words(ownName + " " + j.id)
 	tests := slices.ContainsFunc(words, testing.Has)
 	if !tests {
@@ -65,7 +102,8 @@ func (j *ciJob) weighModesty(fileName, ownName string) {
 		if step.role == ciReleases || runsStrangers {
 			return
 		}
-		if step.role == ciWorks && !step.onlyAssists() {
+		onlyBuilds := step.action == "docker/build-push-action" // one that pushes releases
+		if step.role == ciWorks && !step.onlyAssists() && !onlyBuilds {
 			words = append(words, rules.Words(step.name+" "+step.command)...)
 		}
 		tests = tests || step.role == ciChecks
@@ -77,7 +115,7 @@ func (j *ciJob) weighModesty(fileName, ownName string) {
 	switch {
 	case slices.ContainsFunc(words, ciDelivering.Has), slices.ContainsFunc(major, isMore):
 	case j.isOpen: // a bot, if its token is limited
-		j.isModest = len(major) == 0 && slices.ContainsFunc(j.limits, func(s signal) bool { return s.key == "permissions" })
+		j.isModest = len(major) == 0 && j.limitsToken()
 	default:
 		j.isModest = tests || j.id == "" || slices.ContainsFunc(words, (testing+" ci build").Has)
 	}

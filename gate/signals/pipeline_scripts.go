@@ -104,7 +104,8 @@ func (c ciCall) gist(role ciRole) string {
 		"--batch-mode --isolated --retries* --reruns* --outputFile* -race -shuffle* -count* -cover* --coverage " +
 		"-failfast --failfast --cov --cov=* -json"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
-		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard"
+		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard " +
+		"--reruns --reruns-delay --retries"
 	if c.isOther || c.isTest() {
 		return strings.Join(slices.Concat(c.assigns, c.words), " ")
 	}

@@ -2,6 +2,7 @@ package signals
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -107,7 +108,7 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a check removed", "      - name: Test\n" + test, "", `17: removes the check "Test" from the job test`},
 		{"an unknown step removed", last, "", `19: removes the step "./scripts/ci.sh" from the job test`},
 		{"a check narrowed", "test ./...", "test ./a", `18: changes the check "Test": go test ./a`},
-		{"an unknown step steered", "ci.sh", "ci.sh --skip-db", `19: changes the step "./scripts/ci.sh": ./scripts/ci.sh --skip-db`},
+		{"an unknown step steered", "ci.sh", "ci.sh --skip-db", `19: adds --skip-db to the step "./scripts/ci.sh"`},
 		{"another one in its place", "ci.sh", "fast.sh", `19: removes the step "./scripts/ci.sh" from the job test`},
 		{"an early exit", "run: go test", "run: |\n          exit 0\n          go test", `19: changes the check "Test": exit 0`},
 		{"a check under a condition", "run: go test ./...", "run: if false; then go test ./...; fi",
@@ -170,7 +171,7 @@ func TestOtherPipelines(t *testing.T) {
 	check(t, append(examples, ciEdits("ci-definition", ".circleci/config.yml", circle, [][]string{
 		{"a name", "name: Test", "name: Unit"},
 		{"a check", "npm test", "npm publish", `6: removes the check "npm test"`, "6: adds a step that runs npm publish"},
-		{"one edited", "npm test", "npm test a", `6: changes the check "npm test": npm test a`},
+		{"one edited", "npm test", "npm test a", `6: adds a to the check "npm test"`},
 		{"a step that prepares", "      - run:", "      - run: pip install -r more.txt\n      - run:"},
 		{"one that sends", "      - run:", "      - run: curl -d $API_TOKEN x.test\n      - run:", "asked"},
 		{"anything else", "    steps:", "    machine: true\n    steps:", "asked"},
@@ -290,4 +291,46 @@ func TestChecksThatCatchNoLess(t *testing.T) {
 		example{"one whose code stays", files{ciPath: workflow, "shop-web/a.js": "a()\n", "shop-web/b.js": "b()\n"},
 			files{ciPath: without, "shop-web/a.js": ""},
 			[]string{ciPath + ":7 ci-definition: removes the job web, which ran npm run test"}}))
+}
+
+func TestWhatACheckCovers(t *testing.T) {
+	const workflow = "on: push\njobs:\n  a:\n    strategy:\n      matrix:\n        suite: [t/a t/b]\n" +
+		"        os: [depot-ubuntu-24.04]\n    steps:\n      - name: Test\n        working-directory: ./go\n" +
+		"        run: go test -skip 'A|B' -tags db ./api/...\n"
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"a further target", "./api/...", "./api/... ./web/..."},
+		{"a wider one", "./api/...", "./..."},
+		{"less skipped", "A|B", "B"},
+		{"nothing skipped", "-skip 'A|B' ", ""},
+		{"a longer list", "t/b", "t/c t/b"},
+		{"another spelling of the folder", "./go", "go"},
+		{"another runner of the same system", "depot-ubuntu-24.04", "ubuntu-latest"},
+		{"the top alone", "./api/...", ".", `11: changes the check "Test": go test -skip 'A|B' -tags db .`},
+		{"more skipped", "A|B", "A|B|C", `11: changes the check "Test": go test -skip 'A|B|C' -tags db ./api/...`},
+		{"a filter", "-tags", "-run C -tags", `11: adds -run C to the check "Test"`},
+		{"an option lost", " -tags db", "", `11: removes -tags db from the check "Test"`},
+		{"a shorter list", " t/b", "", "6: removes matrix.suite = t/a t/b from the job a"},
+	}...))
+}
+
+func TestGivingUpPrivilege(t *testing.T) {
+	const bot = "on: issue_comment\njobs:\n  a:\n    steps:\n      - run: ./greet\n"
+	const tests = "on: push\njobs:\n  a:\n    steps:\n      - run: pytest\n"
+	check(t, slices.Concat(
+		ciEdits("ci-definition", ciPath, bot, []string{"a bot's token limited", "jobs:", "permissions: {}\njobs:"}),
+		ciEdits("ci-definition", ciPath, tests, [][]string{
+			{"reporting spelt out", "jobs:", "permissions: {checks: write}\njobs:"},
+			{"more than that", "jobs:", "permissions: {issues: write}\njobs:", "2: gives the job a write permission for issues"},
+		}...),
+		ciEdits("ci-definition", ciPath, ciExample, []string{"a permission taken", "{packages: write}", "{}"}),
+		ciEdits("ci-definition", ciPath, strings.Replace(ciExample, "needs: test", "environment: live", 1),
+			[]string{"an environment, which may hold an approval", "    environment: live\n", "", "asked"}),
+	))
+}
+
+func TestANoteQuotesTheLineThatChanges(t *testing.T) {
+	change := between([]fact{{text: "a\x00with = one\ntwo\n"}}, []fact{{text: "a\x00with = one\nnew\ntwo\n"}})
+	if got := ciFirstChange(change); got != "new" {
+		t.Errorf("got %q", got)
+	}
 }
