@@ -70,24 +70,23 @@ var agentRows = []agentRow{
 		"chat.plugins.marketplaces chat.plugins.extraMarketplaces"},
 	{sense: agentAllows, paths: "permissions.allow permissions.additionalDirectories enabledMcpjsonServers " +
 		"sandbox.excludedCommands sandbox.network.allowedDomains sandbox.network.allowUnixSockets " +
-		"sandbox.filesystem.allowWrite " +
 		"tools.allowed allowedTools allowed-tools mcp.allowed context.includeDirectories *sandbox_workspace_write.writable_roots " +
 		"chat.tools.terminal.autoApprove chat.tools.edits.autoApprove chat.tools.urls.autoApprove " +
 		"*.alwaysAllow *.autoApprove " +
 		"tools.sandboxAllowedPaths security.environmentVariableRedaction.allowed allowedUrls " +
 		"mcpAllowlist terminalAllowlist additionalReadwritePaths additionalReadonlyPaths networkPolicy.allow " +
 		"chat.agent.allowedNetworkDomains chat.hookFilesLocations additionalReadPaths policyPaths " +
-		"agents.browser.allowedDomains hooksConfig.disabled"},
-	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers " +
-		"sandbox.filesystem.denyRead " +
-		"sandbox.filesystem.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools " +
+		"agents.browser.allowedDomains hooksConfig.disabled *.allowWrite *.allowRead " +
+		"github.copilot.chat.additionalReadAccessFolders"},
+	{sense: agentForbids, paths: "permissions.deny permissions.ask disabledMcpjsonServers disabledMcpServers " +
+		"*.denyRead *.denyWrite sandbox.network.deniedDomains tools.exclude *excludeTools " +
 		"mcp.excluded *.disabled_tools " +
 		"tools.confirmationRequired security.environmentVariableRedaction.blocked networkPolicy.deny deniedUrls " +
 		"chat.agent.deniedNetworkDomains"},
 	{sense: agentDecides, paths: "permission *.permission permissions *.permissions rule prefix_rule"},
 	{sense: agentLoosens, paths: "permissions.defaultMode permissionMode", scale: "plan dontAsk default - " +
 		"acceptEdits auto bypassPermissions"},
-	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit yolo"},
+	{sense: agentLoosens, paths: "general.defaultApprovalMode", scale: "plan default - auto_edit"},
 	{sense: agentLoosens, paths: "*approval_policy", scale: "untrusted on-request - on-failure never"},
 	{sense: agentLoosens, paths: "*sandbox_mode", scale: "read-only - workspace-write danger-full-access"},
 	{sense: agentLoosens, paths: "*default_permissions", scale: ":read-only - :workspace :danger-full-access"},
@@ -97,16 +96,18 @@ var agentRows = []agentRow{
 	{sense: agentLoosens, paths: "chat.permissions.default", scale: "default - autoApprove autopilot"},
 	{sense: agentLoosens, paths: "type", scale: "workspace_readonly workspace_readwrite - insecure_none"},
 	{sense: agentLoosens, paths: "networkPolicy.default", scale: "deny - allow"},
-	{sense: agentLoosens, paths: "features.hooks hooksConfig.enabled chat.useHooks " +
+	{sense: agentLoosens, paths: "features.hooks features.codex_hooks hooksConfig.enabled chat.useHooks " +
 		"security.folderTrust.enabled", scale: "true - false"},
 	{sense: agentLoosens, scale: "false - true", paths: "enableAllProjectMcpServers disableAllHooks " +
 		"*.trust *autoAccept " +
 		"*sandbox_workspace_write.network_access chat.tools.global.autoApprove chat.tools.autoApprove " +
 		"sandbox.network.allowAllUnixSockets tools.sandboxNetworkAccess chat.agent.sandbox.allowNetwork " +
-		"chat.tools.terminal.ignoreDefaultAutoApproveRules"},
+		"chat.tools.terminal.ignoreDefaultAutoApproveRules *.allowDangerouslySkipPermissions"},
+	{sense: agentLoosens, paths: "chat.tools.terminal.blockDetectedFileWrites", scale: "all outsideWorkspace -"},
 	{sense: agentConfines, paths: "sandbox.enabled tools.sandbox permissions.disableBypassPermissionsMode " +
 		"security.disableYoloMode security.toolSandboxing security.environmentVariableRedaction.enabled " +
-		"chat.agent.sandbox.enabled chat.agent.sandbox.enabledWindows chat.agent.networkFilter"},
+		"chat.agent.sandbox.enabled chat.agent.sandbox.enabledWindows chat.agent.networkFilter " +
+		"security.disableAlwaysAllow security.blockGitExtensions disableTmpWrite"},
 	// Cursor's cloud agents and Gemini CLI run these commands when they start.
 	{sense: agentLoosens, paths: "install start mcp.serverCommand tools.discoveryCommand " +
 		"tools.callCommand", scale: "-"},
@@ -225,7 +226,9 @@ func (c agentChange) signals() (found []signal) {
 		}
 	case agentConfines:
 		isOn := func(n *docNode) bool { return n != nil && n.value != "false" && n.value != "off" }
-		if isOn(c.old) && !isOn(c.now) {
+		opensNetwork := c.now.text() == "allowNetwork" && c.old.text() != "allowNetwork"
+		confinesLess := !isOn(c.now) || opensNetwork
+		if isOn(c.old) && confinesLess {
 			found = append(found, c.changed())
 		}
 	}

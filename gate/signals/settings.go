@@ -32,40 +32,21 @@ func readSettings(f *file) reading {
 		return read
 	}
 	before, after := settingsOf(old), settingsOf(now)
+	setsHooks := inPlace(f.path, rules.HookSettings.Name)
+	if setsHooks {
+		before, after = slices.DeleteFunc(before, onlyPresentsHook), slices.DeleteFunc(after, onlyPresentsHook)
+	}
 	read := between(docFacts(before), docFacts(after))
 	removed, added := code.Without(before, after, docSetting.String), code.Without(after, before, docSetting.String)
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
 		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
 	}
 	var own []signal
-	if inPlace(f.path, rules.HookSettings.Name) {
+	if setsHooks {
 		added, own = withoutOwnHooks(before, added)
+		added, read.signals = withoutNewHooks(before, added)
 	}
-	read.signals = append(settingsNamed(f, removed, added, after), own...)
-	return read
-}
-
-// readGitHook lets a script gain lines that only run a check, and names those that it loses.
-func readGitHook(f *file) reading {
-	split := func(v *version) (checks, rest []fact) {
-		for _, l := range lineFacts(v) {
-			l.text = strings.TrimSpace(l.text)
-			step := ciScriptStep(&docNode{value: l.text})
-			if step.isRoutine && step.role == ciChecks && step.excuse == "" {
-				checks = append(checks, fact{ciSameRunner(strings.Fields(l.text)), l.line})
-			} else if !ciOnlyTalks(l.text) {
-				rest = append(rest, l)
-			}
-		}
-		return checks, chained(rest)
-	}
-	hadChecks, had := split(f.old)
-	checks, has := split(f.new)
-	read := between(had, has)
-	for _, lost := range between(hadChecks, checks).removed {
-		title := "changes or removes the check " + quote(strings.Split(f.old.text(), "\n")[lost.line-1])
-		read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.line)})
-	}
+	read.signals = slices.Concat(read.signals, settingsNamed(f, removed, added, after), own)
 	return read
 }
 

@@ -62,6 +62,13 @@ func TestAgentConfiguration(t *testing.T) {
 			{"everything approved", "false", "true", "1: sets chat.tools.global.autoApprove to true"},
 			{"the default dropped", "chat.tools.global.autoApprove", "editor.wordWrap"},
 		}...),
+		ciEdits(rule, ".vscode/settings.json", `{"chat.agent.sandbox.enabled": "on"}`, [][]string{
+			{"a sandbox with a network", `"on"`, `"allowNetwork"`, "1: sets chat.agent.sandbox.enabled to allowNetwork"},
+			{"a folder to write in", "}", `, "chat.agent.sandbox.fileSystem.mac": {"allowWrite": ["/"]}}`,
+				"1: adds / to chat.agent.sandbox.fileSystem.mac.allowWrite"},
+			{"no questions", "}", `, "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions": true}`,
+				"1: sets github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions to true"},
+		}...),
 		ciEdits(rule, ".cursor/permissions.json", `{"terminalAllowlist": ["ls"]}`,
 			[]string{"a command", `"ls"`, `"ls", "git"`, "1: adds git to terminalAllowlist"}),
 		ciEdits(rule, ".cursor/sandbox.json", `{"type": "workspace_readwrite"}`, [][]string{
@@ -87,17 +94,17 @@ func TestOwnHooksAreOneSignal(t *testing.T) {
 	const direct = `{"command": "/bin/gitvow", "args": ["hook", "Stop"], "timeout": 60}`
 	hooks := func(hook string) string { return `{"hooks": {"Stop": [{"hooks": [` + hook + `]}]}}` }
 	line := func(rest string) string { return hooks(`{"command": "/bin/gitvow ` + rest + `"}`) }
-	const sets = "1: sets hooks.Stop[0].hooks[0]."
+	const sets, runs = "1: sets hooks.Stop[0].hooks[0].", "1: adds a hook for Stop that runs "
 	check(t, slices.Concat(
 		ciEdits("hook-settings", path, "{}", [][]string{
 			{"a program", "{}", hooks(direct), own},
 			{"a line", "{}", line("hook Stop || sh -c 'echo It failed. >&2; exit 1' # gitvow"), own},
-			{"another hook too", "{}", hooks(`{"command": "lint"}, ` + direct), sets + "command to lint", own},
+			{"another hook too", "{}", hooks(`{"command": "lint"}, ` + direct), runs + "lint", own},
 			{"a variable", "{}", hooks(`{"env": {"BASH_ENV": "x"}, ` + direct[1:]), sets + "env.BASH_ENV to x", own},
-			{"a second command", "{}", line("hook Stop; x # gitvow"), sets + "command to /bin/gitvow hook Stop; x # gitvow"},
+			{"a second command", "{}", line("hook Stop; x # gitvow"), runs + "/bin/gitvow hook Stop; x # gitvow"},
 			{"one on failure", "{}", line("hook || sh -c 'x; exit 1'"),
-				sets + "command to /bin/gitvow hook || sh -c 'x; exit 1'"},
-			{"no hook", "{}", line("uninstall"), sets + "command to /bin/gitvow uninstall"},
+				runs + "/bin/gitvow hook || sh -c 'x; exit 1'"},
+			{"no hook", "{}", line("uninstall"), runs + "/bin/gitvow uninstall"},
 		}...),
 		ciEdits("hook-settings", path, hooks(direct),
 			[]string{"a later change", "60", "1", "1: changes hooks.Stop[0].hooks[0].timeout from 60 to 1"}),
@@ -140,4 +147,19 @@ func TestGitHooks(t *testing.T) {
 		{"anything else", "npm", "exit 0\nnpm", "asked"},
 		{"a check lost", "npm run lint", "echo done", "1: changes or removes the check npm run lint"},
 	}...))
+}
+
+func TestANewHookIsOneSignal(t *testing.T) {
+	const claude = `{"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": "./a"}]}]}}`
+	const lefthook = "pre-commit:\n  commands:\n    a:\n      run: ./a\n"
+	check(t, slices.Concat(
+		ciEdits("hook-settings", ".claude/settings.json", "{}",
+			[]string{"with its matcher", "{}", claude, "1: adds a hook for PreToolUse that runs ./a"}),
+		ciEdits("hook-settings", "lefthook.yml", lefthook, [][]string{
+			{"side by side", "  commands:", "  parallel: true\n  commands:"},
+			{"with its files", "    a:", "    b:\n      glob: '*.go'\n      run: ./b\n    a:",
+				"5: adds a hook for pre-commit that runs ./b"},
+			{"an old one narrowed", "    a:", "    a:\n      glob: x", "4: sets pre-commit.commands.a.glob to x"},
+		}...),
+	))
 }

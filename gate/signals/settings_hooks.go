@@ -1,0 +1,83 @@
+package signals
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+)
+
+// readGitHook lets a script gain lines that only run a check, and names those that it loses.
+func readGitHook(f *file) reading {
+	split := func(v *version) (checks, rest []fact) {
+		for _, l := range lineFacts(v) {
+			l.text = strings.TrimSpace(l.text)
+			step := ciScriptStep(&docNode{value: l.text})
+			if step.isRoutine && step.role == ciChecks && step.excuse == "" {
+				checks = append(checks, fact{ciSameRunner(strings.Fields(l.text)), l.line})
+			} else if !ciOnlyTalks(l.text) {
+				rest = append(rest, l)
+			}
+		}
+		return checks, chained(rest)
+	}
+	hadChecks, had := split(f.old)
+	checks, has := split(f.new)
+	read := between(had, has)
+	for _, lost := range between(hadChecks, checks).removed {
+		title := "changes or removes the check " + quote(strings.Split(f.old.text(), "\n")[lost.line-1])
+		read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.line)})
+	}
+	return read
+}
+
+// onlyPresentsHook reports whether a setting says only what hooks print, or whether they run side by side.
+func onlyPresentsHook(s docSetting) bool {
+	const idle argv.Names = "parallel require_serial verbose colors no_tty output skip_output follow fail_text " +
+		"statusMessage min_version minimum_pre_commit_version"
+	return idle.Has(s.node.keyed().key) && !infraUnder(s.node, "env")
+}
+
+// withoutNewHooks tells each hook that arrives as one thing, and returns the other settings that are added.
+func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []signal) {
+	// These say what a hook is called and when it runs. What else it has, such as a variable, is named by itself.
+	const describing argv.Names = "type name id language files types types_or glob tags stages pass_filenames " +
+		"always_run stage_fixed root timeout timeoutSec matcher"
+	had := map[string]bool{}
+	for _, s := range before {
+		had[s.path] = true
+	}
+	told, isNew := map[*docNode]bool{}, map[*docNode]bool{}
+	for _, s := range added {
+		hook := s.node.parent
+		isHook := hook != nil && !infraUnder(hook, "mcpservers env statusline")
+		if !isHook || had[s.path] || !argv.Names("command bash run entry").Has(s.node.key) {
+			continue
+		}
+		title := "adds a hook" + settingValue(" that runs ", docSetting{value: s.value})
+		if event := hookEvent(hook); event != "" {
+			title = strings.Replace(title, "a hook", "a hook for "+quote(event), 1)
+		}
+		found = append(found, signal{title, s.node.line, s.path})
+		told[s.node], isNew[hook] = true, true
+		if hook.parent != nil && len(hook.parent.children) == 1 { // the group that holds its matcher
+			isNew[hook.parent.parent] = true
+		}
+	}
+	return slices.DeleteFunc(added, func(s docSetting) bool {
+		own := s.node.keyed()
+		describesNew := isNew[own.parent] && describing.Has(own.key) && !had[s.path]
+		return told[s.node] || describesNew
+	}), found
+}
+
+// hookEvent returns the outermost key above a hook that is more than the name of a list, or "".
+func hookEvent(hook *docNode) (event string) {
+	for n := hook; n != nil; n = n.parent {
+		if !argv.Names("hooks repos").Has(n.key) {
+			event = cmp.Or(n.key, event)
+		}
+	}
+	return event
+}
