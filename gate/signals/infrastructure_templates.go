@@ -90,11 +90,25 @@ func helmLines(text string) (lines []helmLine) {
 			keys, opens = append(keys, helmKey{name, indent}), strings.HasSuffix(content, ":")
 		}
 		isFixed := !opens && !strings.Contains(content, "{{")
-		conditions := strings.TrimSpace(strings.Join(blocks, " "))
+		content, around := helmResolveWith(content, blocks)
+		conditions := strings.TrimSpace(strings.Join(around, " "))
 		lines = append(lines, helmLine{line{content, i + 1}, slices.Clone(keys), conditions, isFixed})
 		keys, blocks = keys[:min(len(keys), docDeepest)], blocks[:min(len(blocks), docDeepest)]
 	}
 	return lines
+}
+
+// helmResolveWith spells out what a dot stands for in a "with" block, which then is no condition of the line: without
+// a value there was nothing to give.
+func helmResolveWith(line string, blocks []string) (_ string, conditions []string) {
+	if len(blocks) == 0 || !strings.Contains(line, " . ") {
+		return line, blocks
+	}
+	subject, isWith := strings.CutPrefix(blocks[len(blocks)-1], "with ")
+	if !isWith {
+		return line, blocks
+	}
+	return strings.ReplaceAll(line, " . ", " "+subject+" "), blocks[:len(blocks)-1]
 }
 
 // helmFollow opens and closes the blocks that a line of actions does, and returns its other actions, less their

@@ -1,6 +1,9 @@
 package signals
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // infraEdits returns a maker of examples that edit one file. What is wanted is written as for infraAdds.
 func infraEdits(rule, path, content string) func(from, to string, want ...string) example {
@@ -291,4 +294,15 @@ spec:
 		helper("http://%s", "http://%s.svc"),
 		helper("  - get\n", "  - get\n  - delete\n", "?"),
 	})
+}
+
+func TestAWithBlockHandsOnTheSameSetting(t *testing.T) {
+	const plain = "  securityContext:\n    {{- toYaml .Values.security | nindent 4 }}\n"
+	const with = "  {{- with .Values.security }}\n  securityContext:\n    {{- toYaml . | nindent 4 }}\n  {{- end }}\n"
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n" + plain
+	check(t, ciEdits("infrastructure-definition", "helm/a/templates/pod.yaml", pod, [][]string{
+		{"the same value", plain, with},
+		{"another", plain, strings.Replace(with, ".security", ".other", 1),
+			"8: changes or removes {{ toYaml .Values.security }}"},
+	}...))
 }

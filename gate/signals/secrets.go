@@ -3,6 +3,7 @@ package signals
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -85,7 +86,10 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	case c.Basis == redact.ByIssuer:
 		return !isSample || !c.MadeUp()
 	case isSample:
-		isOfNoHost := c.Host != "" && !strings.Contains(c.Host, ".")
+		if decoded, err := url.PathUnescape(c.Value); err == nil { // escapes make any word look random
+			c.Value = decoded
+		}
+		isOfNoHost := c.Host != "" && !isRemoteHost(c.Host)
 		return c.Basis == redact.ByShape && !c.MadeUp() && !isOfNoHost && reachesOutside(c)
 	case c.Host != "":
 		return reachesOutside(c)
@@ -102,11 +106,15 @@ func reachesOutside(c redact.Credential) bool {
 	if c.Host == "" {
 		return !strings.HasPrefix(c.Value, "eyJ")
 	}
-	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test " +
-		"*.test.com *.invalid *.local *.localhost host.* your* my* domain.*"
-	isRemote := strings.Contains(c.Host, ".") && !local.Has(c.Host)
-	mayWork := isRemote && !typedPasswords.Has(strings.ToLower(c.Value))
+	isOwn := !isRemoteHost(c.Host) || argv.Names("host.* your* my* domain.*").Has(c.Host)
+	mayWork := !isOwn && !typedPasswords.Has(strings.ToLower(c.Value))
 	return !c.MadeUp() || mayWork
+}
+
+func isRemoteHost(host string) bool {
+	const local argv.Names = "127.* 0.0.0.0 example.* *.example.com *.example.org *.example.net *.example *.test " +
+		"*.test.com *.invalid *.local *.localhost"
+	return strings.Contains(host, ".") && !local.Has(host)
 }
 
 // hadSecret reports whether a changed file held a secret before, which then has only moved.
