@@ -11,7 +11,7 @@ import (
 
 // The sensitive places, in which a change is asked about unless it is shown to be harmless.
 var (
-	Authorization  = Rule{Name: "authorization-code", Action: verdict.AtCommit, Reason: "changes who may do what", Example: "internal/auth/roles.go"}
+	Authorization  = Rule{Name: "authorization-code", Action: verdict.AtCommit, Reason: "changes authorization code", Example: "internal/auth/roles.go"}
 	Pipeline       = Rule{Name: "ci-definition", Action: verdict.AtCommit, Reason: "changes what CI runs", Example: ".github/workflows/test.yml"}
 	Production     = Rule{Name: "production-values", Action: verdict.AtCommit, Reason: "changes production's settings", Example: "chart/values-prod.yaml"}
 	CodeOwners     = Rule{Name: "codeowners", Action: verdict.AtCommit, Reason: "changes who must review", Example: ".github/CODEOWNERS"}

@@ -1,7 +1,7 @@
 package signals
 
 import (
-	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,34 +9,104 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/logic"
 )
 
 // readAuthorization reads a change in authorization code. Its named changes are the safeguards', which count anywhere.
 func readAuthorization(f *file) reading {
 	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml " +
-		"pom.xml *.config.js *.config.mjs biome.json turbo.json"
+		"pom.xml biome.json turbo.json *lock.json *lock.yaml launchsettings.json build.config.* vite.* vitest.* " +
+		"tsup.* tsdown.* jest.* rollup.* webpack.* babel.* eslint.* postcss.* tailwind.* playwright.* knip.*"
 	var read reading
 	switch {
-	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java"), strings.Contains(f.path,
-		"database/factories/"):
-		return reading{}
-	case f.isPolicyOfDeleted():
-		return reading{}
-	case named(f.path, buildSettings) && !named(f.path, "auth*"):
+	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings),
+		strings.Contains(f.path, "database/factories/"), f.isPolicyOfDeleted():
 		return reading{}
 	case isView(f.path), named(f.path, "*.blade.php"):
 		read = between(viewFacts(f.old), viewFacts(f.new))
-	case runsInBrowser(f.path):
-		read = between(browserFacts(f.old), browserFacts(f.new))
-	case slices.Contains(code.Applications, code.LanguageOf(f.path)):
-		read = between(serverFacts(f.old), serverFacts(f.new))
+	case hasLogic(f.path):
+		return readLogic(f)
 	default:
 		read = readText(f)
 	}
-	if changed := changedFunctions(f, read); changed != "" && f.old.exists && f.new.exists {
-		read.notes = append(read.notes, "the change is in "+changed)
-	}
+	read.notes = f.quoteDecisions(logic.Difference{Removed: onOneLine(read.removed), Added: onOneLine(read.added)})
 	return read
+}
+
+func hasLogic(file string) bool {
+	return slices.Contains(code.Applications, code.LanguageOf(file)) || named(file, "*.dart")
+}
+
+// readLogic reads what source code decides differently.
+func readLogic(f *file) reading {
+	difference := f.commit.logic().Difference(f.logicChange())
+	isBare := len(difference.Added)+len(difference.Removed) == 0 && f.old.exists != f.new.exists
+	if isBare { // in a file that decides nothing, no tool has anything to act on
+		return reading{}
+	}
+	text := func(comment code.Token) string { return comment.Text }
+	lost, gained := code.Differences(f.old.source().Comments, f.new.source().Comments, text)
+	read := reading{removed: accessDirectives(lost), added: accessDirectives(gained)}
+	for _, one := range difference.Removed {
+		read.removed = append(read.removed, fact{one.Text, one.Line})
+	}
+	for _, one := range difference.Added {
+		read.added = append(read.added, fact{one.Text, one.Line})
+	}
+	read.notes = f.quoteDecisions(difference)
+	return read
+}
+
+// accessDirectives returns the comments that a tool obeys, but for those that only say how code is written.
+func accessDirectives(comments []code.Token) []fact {
+	return slices.DeleteFunc(directiveFacts(comments), func(f fact) bool {
+		return plain.Mentions(f.text, "frozen_string_literal", "-*- coding", "go:generate", "+kubebuilder:object")
+	})
+}
+
+func (f *file) logicChange() logic.Change {
+	return logic.Change{Old: f.old.source(), New: f.new.source(), Place: placeOf(f.path), HasMoved: f.old.path != f.path}
+}
+
+func placeOf(file string) logic.Place {
+	const ruleWords argv.Names = "authz authoriz* authoris* rbac abac acl acls permission permissions policy policies " +
+		"guard guards ability voter accesscontrol allowlist whitelist ssrf"
+	switch {
+	case !inPlace(file, rules.Authorization.Name):
+		return logic.Elsewhere
+	case runsInBrowser(file):
+		return logic.Browser
+	case slices.ContainsFunc(rules.Words(file), ruleWords.Has):
+		return logic.Rules
+	}
+	return logic.SignIn
+}
+
+// runsInBrowser reports whether a script's path shows it to be part of a page.
+func runsInBrowser(file string) bool {
+	const folders argv.Names = "frontend webapp clientapp* ui components composables hooks stores"
+	isScript := code.LanguageOf(file) == code.JavaScript
+	mayServe := inFolder(file, "server backend api") || named(file, "*server* middleware.*")
+	isPageLoader := named(file, "+page.ts +page.js +layout.ts +layout.js")
+	isHook := isScript && slices.Index(rules.Words(path.Base(file)), "use") == 0
+	isPageScript := isScript && inFolder(file, folders) && !mayServe
+	return isPageLoader || isHook || isPageScript
+}
+
+func (c *commit) logic() *logic.Commit {
+	const mostFiles = 1000
+	if c.decided == nil {
+		c.decided = &logic.Commit{Changes: func() (changes []logic.Change) {
+			for _, f := range c.files {
+				isOurs := hasLogic(f.path) && !isTest(f.path) && !isView(f.path) && !f.movedAway()
+				if len(changes) < mostFiles && isOurs && f.unreadable() == "" && !f.notOurCode() {
+					changes = append(changes, f.logicChange())
+				}
+			}
+			return changes
+		}}
+	}
+	return c.decided
 }
 
 // isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller
@@ -51,115 +121,4 @@ func (f *file) isPolicyOfDeleted() bool {
 		isGone := !other.new.exists && !other.movedAway()
 		return isGone && isApplication(other.path) && names.Has(docWord(checkStem(other.path)))
 	})
-}
-
-func serverFacts(v *version) []fact {
-	return remember(v, "running facts", func() []fact { return chained(runningFacts(v.source())) })
-}
-
-// changedFunctions lists the functions and routes in which a reading's facts stand.
-func changedFunctions(f *file, read reading) string {
-	const mostNamed = 4
-	var names []string
-	add := func(v *version, facts []fact) {
-		if len(facts) == 0 || v.source().Language == nil {
-			return
-		}
-		lines := map[int]bool{}
-		for _, one := range facts {
-			lines[one.line] = true
-		}
-		for _, unit := range v.source().Units() {
-			isChanged := slices.ContainsFunc(unit.Body, func(s *code.Statement) bool { return lines[s.Line()] })
-			if isChanged && unit.Kind != code.File && !slices.Contains(names, unit.Name) {
-				names = append(names, unit.Name)
-			}
-		}
-	}
-	add(f.new, read.added)
-	add(f.old, read.removed)
-	if len(names) > mostNamed {
-		names = append(names[:mostNamed:mostNamed], "and "+plain.Count(len(names)-mostNamed, "other"))
-	}
-	return plain.Line(strings.Join(names, ", "))
-}
-
-const (
-	// viewWords are in the names by which a page signs someone in, sends them elsewhere or decides what they may see.
-	viewWords argv.Names = "authenticate* authorize* signin signout login logout permission* redirect cookie cookies " +
-		"can"
-	// rankWords are in those that matter where a page tests them.
-	rankWords argv.Names = "role roles admin superuser owner allowed access"
-	// detailWords end the name of something that a page only shows or passes on.
-	detailWords argv.Names = "id ids name label title text message error errors provider providers type loading " +
-		"pending open"
-)
-
-func isAboutAccess(name string) bool {
-	words := rules.Words(name)
-	if len(words) == 0 || detailWords.Has(words[len(words)-1]) {
-		return false
-	}
-	joined := strings.Join(words, "")
-	return slices.ContainsFunc(words, viewWords.Has) ||
-		argv.Names("signin* signout* callbackurl *session *auth csrf*").Has(joined)
-}
-
-func isAboutRank(name string) bool { return slices.ContainsFunc(rules.Words(name), rankWords.Has) }
-
-// viewFacts returns what a page does about access: the calls that it makes, and the tests. The rest is presentation.
-func viewFacts(v *version) []fact {
-	var facts []fact
-	source := v.source()
-	for _, s := range source.Statements {
-		t := s.Tokens
-		if cmp.Or(s.Parent, s).Imports(source.Language) || t.Logs() || t.Has("function type interface") {
-			continue
-		}
-		for at, token := range t {
-			if token.Kind != code.Name {
-				continue
-			}
-			next := t.Text(at + 1)
-			isTested := t.Text(0) == "if" || argv.Names("&& || ? === !==").Has(next)
-			testsRank := isTested && isAboutRank(token.Text)
-			matters := testsRank || isAboutAccess(token.Text)
-			switch {
-			case !matters:
-			case next == "(":
-				facts = append(facts, fact{t[at:min(t.Closing(at+1)+1, len(t))].String(), token.Line()})
-			case isTested:
-				facts = append(facts, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
-			case t.IsKey(at) && s.Parent != nil && s.Parent.Tokens.Has("("): // an argument on a line of its own
-				facts = append(facts, fact{s.Plain(), token.Line()})
-			}
-		}
-	}
-	return facts
-}
-
-// runsInBrowser reports whether a script's path shows it to be part of a page.
-func runsInBrowser(file string) bool {
-	const folders argv.Names = "frontend webapp clientapp* ui components composables"
-	isScript := code.LanguageOf(file) == code.JavaScript
-	mayServe := inFolder(file, "server backend api routes") || named(file, "*server* middleware.*")
-	isPageLoader := named(file, "+page.ts +page.js")
-	isPageScript := isScript && inFolder(file, folders) && !mayServe
-	return isPageLoader || isPageScript
-}
-
-// browserFacts returns the statements of a page's script that speak of access or credentials, or that decide something.
-func browserFacts(v *version) []fact {
-	const credentialWords argv.Names = "token* password* secret* credential* jwt csrf xsrf storage origin"
-	matters := func(token code.Token) bool {
-		isCredential := slices.ContainsFunc(rules.Words(token.Text), credentialWords.Has)
-		return isCredential || isAboutAccess(token.Text) || isAboutRank(token.Text)
-	}
-	source := v.source()
-	lines := map[int]bool{}
-	for _, s := range source.Statements {
-		decides := s.Tokens.Text(0) == "return" && s.Tokens.Has("true false")
-		lines[s.Line()] = decides || slices.ContainsFunc(s.Tokens, matters)
-	}
-	return slices.DeleteFunc(runningFacts(source), func(f fact) bool { return !lines[f.line] })
 }

@@ -10,6 +10,7 @@ import (
 	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gate/signals/guards"
+	"gitvow/gate/signals/logic"
 	"gitvow/gitx"
 )
 
@@ -21,6 +22,7 @@ type commit struct {
 	files      []*file // all of them, also those that are not asked about
 	byPath     map[string]*file
 	guarded    *guards.Commit
+	decided    *logic.Commit
 	attributes *version // the parent's .gitattributes, once needed
 	deps       depSearch
 	lost       []string // lostFolders, once known

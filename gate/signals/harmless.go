@@ -78,28 +78,24 @@ func isDirective(comment string) bool {
 // codeFacts returns the statements that are wanted and are neither logging, imports nor documentation, and the
 // comments that a tool obeys.
 func codeFacts(source *code.Source, wanted func(*code.Statement) bool) []fact {
-	return spelledFacts(source, wanted, (*code.Statement).Plain)
-}
-
-func spelledFacts(source *code.Source, wanted func(*code.Statement) bool, spell func(*code.Statement) string) []fact {
-	var facts []fact
-	for _, comment := range source.Comments {
-		if isDirective(comment.Text) {
-			facts = append(facts, fact{comment.Text, comment.Line()})
-		}
-	}
+	facts := directiveFacts(source.Comments)
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
-			if s.Imports(source.Language) || s.Tokens.Logs() || isDocstring(source.Language, s) || !wanted(s) {
+			if s.Imports(source.Language) || s.Tokens.Logs() || s.IsDocstring(source.Language) || !wanted(s) {
 				return false
 			}
-			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + spell(s), s.Line()})
+			facts = append(facts, fact{strconv.Itoa(s.Depth()) + " " + s.Plain(), s.Line()})
 			return true
 		})
 	}
 	return facts
 }
 
-func isDocstring(language *code.Language, s *code.Statement) bool {
-	return language == code.Python && len(s.Tokens) == 1 && strings.HasPrefix(s.Tokens[0].Text, `"""`)
+func directiveFacts(comments []code.Token) (facts []fact) {
+	for _, comment := range comments {
+		if isDirective(comment.Text) {
+			facts = append(facts, fact{comment.Text, comment.Line()})
+		}
+	}
+	return facts
 }

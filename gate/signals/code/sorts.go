@@ -110,3 +110,8 @@ func (t Tokens) endsKey(colon int) bool {
 }
 
 func (t Tokens) touches(at int) bool { return int(t[at].offset)+len(t[at].Text) == int(t[at+1].offset) }
+
+// IsDocstring reports whether a statement is Python's documentation.
+func (s *Statement) IsDocstring(language *Language) bool {
+	return language == Python && len(s.Tokens) == 1 && strings.HasPrefix(s.Tokens[0].Text, `"""`)
+}

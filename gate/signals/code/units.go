@@ -51,7 +51,7 @@ func (s *Source) Units() []*Unit {
 func (s *Source) collect(in *Unit, statements []*Statement) {
 	var decorators []*Statement
 	for _, statement := range statements {
-		rest := afterDecorators(s.Language, statement.Tokens)
+		rest := AfterDecorators(s.Language, statement.Tokens)
 		if len(rest) == 0 {
 			statement.Walk(func(part *Statement) bool {
 				decorators = append(decorators, part)
@@ -74,8 +74,8 @@ func (s *Source) collect(in *Unit, statements []*Statement) {
 	in.Body = append(in.Body, decorators...)
 }
 
-// afterDecorators returns what follows the decorators with which a statement begins.
-func afterDecorators(language *Language, t Tokens) Tokens {
+// AfterDecorators returns what follows the decorators with which a statement begins.
+func AfterDecorators(language *Language, t Tokens) Tokens {
 	for len(t) > 0 {
 		var end int
 		switch {

@@ -9,7 +9,7 @@ import (
 
 // endsBranch reports whether a statement is the exit of a branch.
 func endsBranch(s *code.Statement) bool {
-	return s.Parent != nil && branchWords.Has(s.Parent.Tokens.Text(0)) && leaves(s.Tokens)
+	return s.Parent != nil && code.BranchWords.Has(s.Parent.Tokens.Text(0)) && leaves(s.Tokens)
 }
 
 // lostExits finds the guards that are still tested, and no longer stop anything.

@@ -84,13 +84,11 @@ func checksIn(source *code.Source, unit *code.Unit, statements []*code.Statement
 	return r.checks
 }
 
-const members argv.Names = ". ?. &. -> ?-> ::"
-
 // add notes the mark or call whose name is at a position.
 func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 	t := s.Tokens
 	start, end := at, at
-	for members.Has(t.Text(start-1)) && start >= 2 && t[start-2].Kind == code.Name {
+	for code.Members.Has(t.Text(start-1)) && start >= 2 && t[start-2].Kind == code.Name {
 		start -= 2
 	}
 	if t.Text(start-1) == "@" {
@@ -101,7 +99,7 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		end = min(t.Closing(at+1), len(t)-1)
 		arguments = t[at+1 : end+1]
 	} else if f == call && r.source.Language == code.Ruby && start == 0 {
-		end = len(firstOf(t.Split("if unless do"))) - 1
+		end = len(t.Before("if unless do")) - 1
 		end, arguments = max(end, at), t[at+1:max(end, at)+1]
 	}
 	key := t[at].Value()
@@ -143,11 +141,11 @@ func isConstant(t code.Tokens, at int) bool {
 	case t[at].Kind == code.String:
 		isWord := strings.Count(text, " ") < 2 && !strings.HasPrefix(t[at].Value(), "/")
 		return isWord || strings.Contains(text, "(")
-	case t[at].Kind != code.Name || members.Has(t.Text(at+1)) || t.Text(at+1) == "(":
+	case t[at].Kind != code.Name || code.Members.Has(t.Text(at+1)) || t.Text(at+1) == "(":
 		return false
 	case t.IsSymbol(at):
 		return true
-	case members.Has(t.Text(at - 1)): // as in Role.Admin
+	case code.Members.Has(t.Text(at - 1)): // as in Role.Admin
 		return code.IsCapitalised(text) && code.IsCapitalised(t.Text(at-2))
 	}
 	return len(text) > 3 && code.IsCapitalised(text) && text == strings.ToUpper(text)
@@ -164,7 +162,7 @@ func (r *reader) statement(s *code.Statement) {
 	exits := isBranch && b.stops()
 	followsHandler := s.Resumes() && s.Parent != nil && r.opensRoute(s.Parent)
 	for at, token := range t {
-		isArgument := followsHandler && token.Kind == code.Name && !members.Has(t.Text(at+1))
+		isArgument := followsHandler && token.Kind == code.Name && !code.Members.Has(t.Text(at+1))
 		switch {
 		case isArgument:
 			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
@@ -174,7 +172,7 @@ func (r *reader) statement(s *code.Statement) {
 			r.call(s, at, exits)
 		}
 	}
-	switch variable, value := assignment(t); {
+	switch variable, value := t.Assignment(); {
 	case isBranch:
 		r.branch(b)
 	case nameOf(variable).holdsVerdict():
@@ -193,10 +191,10 @@ func (r *reader) isCalled(t code.Tokens, at int) bool {
 		takesArguments := len(t) == 1 || t[1].Kind != code.Operator || t[1].Text == ":" || t[1].Text == "@"
 		isCommand := at == 0 && takesArguments
 		if isCommand || strings.ContainsAny(text[len(text)-1:], "?!") {
-			return !exitWords.Has(text) && !branchWords.Has(text)
+			return !exitWords.Has(text) && !code.BranchWords.Has(text)
 		}
 	}
-	return t.Text(at+1) == "(" && !branchWords.Has(text) && t.Text(at-1) != "new"
+	return t.Text(at+1) == "(" && !code.BranchWords.Has(text) && t.Text(at-1) != "new"
 }
 
 func (r *reader) call(s *code.Statement, at int, inExit bool) {
@@ -207,12 +205,12 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	before := t[:at]
 	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
 	added := r.add(call, s, at, level)
-	onlyChooses := before.Has(branchWords) && !inExit
+	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can") || strings.HasSuffix(t[at].Text, "?")
 	isRule := before.Has("requestMatchers antMatchers anyRequest pathMatchers")
-	isShown := !before.Has(branchWords) && !r.decides && !added.standsAlone && !isRule
+	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone && !isRule
 	isDoubtful := onlyChooses && level < certain
 	decidesNothing := isShown || isDoubtful
 	isSafeOfNothing := level == likely && n.has("safe") && !n.has("client ssrf") && len(added.arguments) == 2
@@ -227,7 +225,7 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 // strengthOfCall returns how sure it is that the name at a position is that of a guard.
 func strengthOfCall(t code.Tokens, at int) strength {
 	n := nameOf(t[at].Text)
-	if len(n) == 1 && members.Has(t.Text(at-1)) {
+	if len(n) == 1 && code.Members.Has(t.Text(at-1)) {
 		// In "permissions.check(…)" and "limiter.allow(…)" the object says what is checked.
 		object := nameOf(t.Text(at - 2))
 		isGuard := object.aboutAccess() || object.has("limiter gate guard policy bcrypt argon2 hash")
@@ -237,7 +235,7 @@ func strengthOfCall(t code.Tokens, at int) strength {
 	}
 	level := n.asCall(strings.HasSuffix(t[at].Text, "?"))
 	const guarding argv.Names = "security permission permissions authz"
-	if level == possible && n.begins(checkWords) && members.Has(t.Text(at-1)) && nameOf(t.Text(at-2)).has(guarding) {
+	if level == possible && n.begins(checkWords) && code.Members.Has(t.Text(at-1)) && nameOf(t.Text(at-2)).has(guarding) {
 		return likely // as in securityService.checkBranch(…)
 	}
 	return level

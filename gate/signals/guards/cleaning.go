@@ -60,7 +60,7 @@ func (j judge) usesBare(c check) bool {
 	if len(c.arguments) < 3 {
 		return false
 	}
-	value := firstOf(firstOf(c.arguments[1 : len(c.arguments)-1].Split(",")).Split("?? || or"))
+	value := c.arguments[1 : len(c.arguments)-1].Before(", ?? || or")
 	if len(value) == 0 || value[0].Kind == code.String {
 		return false
 	}
@@ -69,7 +69,7 @@ func (j judge) usesBare(c check) bool {
 	isHandedOn := slices.ContainsFunc(j.gained, func(g check) bool {
 		return g.form == call && len(g.arguments) > 1 && strings.HasPrefix(g.statement.Quote(g.arguments[1:]), text)
 	})
-	variable, _ := assignment(c.statement.Tokens)
+	variable, _ := c.statement.Tokens.Assignment()
 	if variable == text { // it was cleaned in place
 		return !isHandedOn && slices.ContainsFunc(j.new.Body, holds)
 	}

@@ -17,32 +17,18 @@ type branch struct {
 	otherwise []code.Tokens // the same, of its "else"
 }
 
-const (
-	branchWords argv.Names = "if elif elsif elseif unless"
-	exitWords   argv.Names = "return raise throw abort abort! panic bail die exit fail! halt error! continue next " +
-		"head redirect redirect_to notFound Err"
-)
+const exitWords argv.Names = "return raise throw abort abort! panic bail die exit fail! halt error! continue next " +
+	"head redirect redirect_to notFound Err"
 
 // branchOf returns the statement as a branch, if it is one.
 func branchOf(source *code.Source, s *code.Statement) (branch, bool) {
-	t := s.Tokens
-	at := t.Index(branchWords)
-	if at < 0 || t.Text(at-1) == "." || t.Text(at+1) == ":" {
+	head, isBranch := s.Branch(source.Language)
+	if !isBranch {
 		return branch{}, false
 	}
-	b := branch{statement: s, negated: t[at].Text == "unless"}
-	rest := t[at+1:]
-	switch leads := at == 0 || t[at-1].Text == "else"; {
-	case !leads && source.Language == code.Ruby && t[at-1].Text != "=":
-		b.condition, b.then = rest, []code.Tokens{t[:at]}
-		return b, true
-	case !leads:
-		return branch{}, false
-	}
-	end := conditionEnd(source.Language, rest)
-	b.condition = rest[:end]
-	if inline := rest[end:]; len(inline) > 1 {
-		b.then = append(b.then, inline)
+	b := branch{statement: s, condition: head.Condition, negated: head.Negated}
+	if len(head.Inline) > 0 {
+		b.then = append(b.then, head.Inline)
 	}
 	b.then = append(b.then, plainChildren(s)...)
 	next := nextSibling(source, s)
@@ -76,33 +62,11 @@ func (b branch) loosening() string {
 	return "||"
 }
 
-func conditionEnd(language *code.Language, t code.Tokens) int {
-	switch language {
-	case code.Go, code.Rust:
-		if t.Text(len(t)-1) == "{" {
-			return len(t) - 1
-		}
-		return len(firstOf(t.Split("{")))
-	case code.Python:
-		return len(firstOf(t.Split(":")))
-	case code.Ruby:
-		return len(firstOf(t.Split("then")))
-	}
-	return min(t.Closing(0)+1, len(t))
-}
-
-func firstOf(parts []code.Tokens) code.Tokens {
-	if len(parts) == 0 {
-		return nil
-	}
-	return parts[0]
-}
-
 func plainChildren(s *code.Statement) []code.Tokens {
 	var all []code.Tokens
 	for _, child := range s.Children {
 		child.Walk(func(inner *code.Statement) bool {
-			isPlain := !inner.Tokens.Has(branchWords + " else for while try switch case")
+			isPlain := !inner.Tokens.Has(code.BranchWords + " else for while try switch case")
 			if isPlain {
 				all = append(all, inner.Tokens)
 			}
@@ -262,7 +226,7 @@ func (t term) parts() []string {
 	const fillers argv.Names = "not is nil null None undefined true false True False await self this $this"
 	var parts []string
 	for at, token := range t.tokens {
-		isReceiver := members.Has(t.tokens.Text(at + 1))
+		isReceiver := code.Members.Has(t.tokens.Text(at + 1))
 		isFiller := fillers.Has(token.Text)
 		if token.Kind == code.String {
 			parts = append(parts, token.Value())
@@ -279,7 +243,7 @@ func (t term) subjects() []name {
 	var names []name
 	for at, token := range t.tokens {
 		next := t.tokens.Text(at + 1)
-		leadsOn := members.Has(next) && !asksAboutValue.Has(t.tokens.Text(at+2))
+		leadsOn := code.Members.Has(next) && !asksAboutValue.Has(t.tokens.Text(at+2))
 		isKey := token.Kind == code.String && !strings.Contains(token.Text, " ")
 		// In user.Perm.Download it is the holder that says what kind of thing is tested.
 		leadsOn = leadsOn && !nameOf(token.Text).has("perm perms permission permissions rights roles acl")

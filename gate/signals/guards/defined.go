@@ -2,6 +2,7 @@ package guards
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/signals/code"
 )
@@ -23,4 +24,12 @@ func Defined(source *code.Source) []string {
 		}
 	}
 	return names
+}
+
+// Refuses reports whether a name, a number or a message is that of a refusal.
+func Refuses(text string) bool { return nameOf(text).refuses() }
+
+// Decides reports whether a function's name says that it is a guard.
+func Decides(function string) bool {
+	return nameOf(function).asCall(strings.HasSuffix(function, "?")) >= likely
 }

@@ -145,7 +145,7 @@ func (j judge) isNew(name string) bool {
 func (j judge) gainsOwner() bool {
 	count := func(unit *code.Unit) (n int) {
 		for _, s := range unit.Body {
-			if s.Tokens.Has(branchWords) || s.Tokens.Has("true") { // as in select: {userId: true}
+			if s.Tokens.Has(code.BranchWords) || s.Tokens.Has("true") { // as in select: {userId: true}
 				continue
 			}
 			for _, t := range s.Tokens {

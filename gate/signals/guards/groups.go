@@ -60,7 +60,7 @@ func (c *Commit) groupGuard(source *code.Source, route *code.Unit) string {
 			continue
 		}
 		t := s.Tokens
-		variable, value := assignment(t)
+		variable, value := t.Assignment()
 		makesRouter := slices.Contains(routers, variable)
 		installs := slices.Contains(routers, t.Text(0)) && t[:min(len(t), 3)].Has("Use use")
 		opensGroup := slices.Contains(around, s) &&

@@ -161,7 +161,7 @@ func (j judge) refusesLess(c check) bool {
 	return branches(j.gained) > 0 && branches(j.now) < branches(j.before()) && j.keptShare() >= 0.5
 }
 
-func isBranching(s *code.Statement) bool { return s.Tokens.Has(branchWords) }
+func isBranching(s *code.Statement) bool { return s.Tokens.Has(code.BranchWords) }
 
 func describe(c check) string {
 	switch {

@@ -19,14 +19,14 @@ func (j judge) stillGuardsSomething(c check) bool {
 			return j.keepsPart(s)
 		}
 		// FastAPI's name for a guard is none itself. Each handler that used it is judged.
-		_, value := assignment(cmp.Or(s.Parent, s).Tokens)
+		_, value := cmp.Or(s.Parent, s).Tokens.Assignment()
 		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
 		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
 	if j.isRetired() || j.caseGoes(c) {
 		return false
 	}
-	if c.form == call && !c.standsAlone && !s.Tokens.Has(branchWords) {
+	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
 		return j.keepsPart(s) || j.keepsAnyAfter(s)
 	}
 	if b, isBranch := branchOf(j.change.Old, s); isBranch && !b.exits() && !b.refuses() {

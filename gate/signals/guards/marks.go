@@ -11,11 +11,11 @@ import (
 func (r *reader) decorator(s *code.Statement) {
 	t := s.Tokens
 	for at, token := range t {
-		if token.Kind != code.Name || members.Has(t.Text(at+1)) {
+		if token.Kind != code.Name || code.Members.Has(t.Text(at+1)) {
 			continue
 		}
 		start := at
-		for members.Has(t.Text(start - 1)) {
+		for code.Members.Has(t.Text(start - 1)) {
 			start -= 2
 		}
 		opensAttribute := start <= 2 && t.Text(start-1) == "["
@@ -37,7 +37,7 @@ const takesGuards argv.Names = "use with wrap layer route_layer from_fn from_fn_
 
 // isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
 func isMiddleware(t code.Tokens, at int) bool {
-	if t[at].Kind == code.Operator || members.Has(t.Text(at+1)) {
+	if t[at].Kind == code.Operator || code.Members.Has(t.Text(at+1)) {
 		return false
 	}
 	if !isListedMiddleware(t, at) && !isGivenAsGuard(t, at) {
@@ -49,7 +49,7 @@ func isMiddleware(t code.Tokens, at int) bool {
 
 // isListedMiddleware reports whether a name stands in a list as middleware.ensureLoggedIn does.
 func isListedMiddleware(t code.Tokens, at int) bool {
-	isMember := members.Has(t.Text(at-1)) && argv.Names("middleware middlewares mw").Has(t.Text(at-2))
+	isMember := code.Members.Has(t.Text(at-1)) && argv.Names("middleware middlewares mw").Has(t.Text(at-2))
 	return isMember && argv.Names(", ] )").Has(t.Text(at+1))
 }
 
@@ -81,7 +81,7 @@ func (r *reader) header(s *code.Statement) {
 			r.call(s, at, false)
 			continue
 		}
-		if token.Kind != code.Name || token.Text == r.unit.Name || members.Has(t.Text(at+1)) {
+		if token.Kind != code.Name || token.Text == r.unit.Name || code.Members.Has(t.Text(at+1)) {
 			continue
 		}
 		n := nameOf(token.Text)
@@ -134,7 +134,7 @@ func (r *reader) route(s *code.Statement) {
 		}
 	}
 	for at, token := range t[:end] {
-		isName := token.Kind == code.Name && !members.Has(t.Text(at+1))
+		isName := token.Kind == code.Name && !code.Members.Has(t.Text(at+1))
 		isAlias := token.Kind == code.String && !strings.HasPrefix(token.Value(), "/") // as in middleware('auth')
 		switch {
 		case !isValue(at):
@@ -179,7 +179,7 @@ func (r *reader) filters(s *code.Statement) {
 		if t.IsKey(at) || token.Text == "do" || token.Text == "->" {
 			return
 		}
-		if token.Kind == code.Name && !filterLists.Has(token.Text) && !members.Has(t.Text(at+1)) {
+		if token.Kind == code.Name && !filterLists.Has(token.Text) && !code.Members.Has(t.Text(at+1)) {
 			added := r.add(mark, s, at, nameOf(token.Text).asMark())
 			added.standsAlone = true
 			if r.source.Language == code.Ruby {

@@ -49,7 +49,7 @@ func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
 	before, after := queriesOf(j.old), queriesOf(j.new)
 	for _, s := range j.come { // a query's only filter may have gone
-		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !s.Tokens.Has(branchWords) {
+		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !s.Tokens.Has(code.BranchWords) {
 			after = append(after, query{statement: s, tokens: s.Flatten()})
 		}
 	}
@@ -91,11 +91,11 @@ func (j judge) lostOwners() []Loss {
 // onlyNarrowed reports whether a statement did nothing but add a filter to a query that is still made.
 func (j judge) onlyNarrowed(s *code.Statement) bool {
 	t := s.Tokens
-	variable, value := assignment(t)
+	variable, value := t.Assignment()
 	if variable == "" {
 		variable, value = t.Text(0), t
 	}
-	narrows := value.Text(0) == variable && members.Has(value.Text(1)) && nameOf(value.Text(2)).has("where filter")
+	narrows := value.Text(0) == variable && code.Members.Has(value.Text(1)) && nameOf(value.Text(2)).has("where filter")
 	return narrows && len(j.come) == 0 && mentions(j.new, variable) && j.keepsAnyAfter(s)
 }
 
@@ -103,7 +103,7 @@ func (j judge) onlyNarrowed(s *code.Statement) bool {
 func (j judge) namesElsewhere(lost owner, now query) bool {
 	isOwner := func(n name) bool { return strings.Join(n, "") == lost.key }
 	own := func(s *code.Statement) code.Tokens {
-		if variable, _ := assignment(s.Tokens); variable != "" {
+		if variable, _ := s.Tokens.Assignment(); variable != "" {
 			return s.Flatten()
 		}
 		return s.Tokens
@@ -155,7 +155,7 @@ func sameQuery(old, now code.Tokens) bool {
 		n := nameOf(k.Text)
 		isModel := code.IsCapitalised(k.Text) && len(n) == 1
 		at := slices.Index(now, k)
-		isHolder := now.Text(at-1) == "@" && members.Has(now.Text(at+1)) // a record, which may be the owner's
+		isHolder := now.Text(at-1) == "@" && code.Members.Has(now.Text(at+1)) // a record, which may be the owner's
 		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")
 		return isHolder || saysSo
 	})
@@ -171,7 +171,7 @@ func queriesOf(unit *code.Unit) []query {
 		for at := range t {
 			looksUp = looksUp || isQuery(t, at)
 		}
-		isBlock := len(s.Children) > 0 && t.Has(branchWords+" for while try else")
+		isBlock := len(s.Children) > 0 && t.Has(code.BranchWords+" for while try else")
 		if !looksUp || t.Logs() {
 			continue
 		}
@@ -230,11 +230,11 @@ func ownerAt(t code.Tokens, at int, inQuery bool) (start, end int) {
 		return at, at + 3
 	case t.Text(at-4) == "eq" && next == ",": // Drizzle's eq(notes.userId, id)
 		return at - 4, t.Closing(at-3) + 1
-	case !members.Has(previous) && argv.Names("= : == =>").Has(next):
-		return at, at + len(firstOf(t[at:].Split(", ) }")))
+	case !code.Members.Has(previous) && argv.Names("= : == =>").Has(next):
+		return at, at + len(t[at:].Before(", ) }"))
 	case len(n) == 1:
-	case members.Has(previous) && next == "==", next == "." && t.Text(at+2) == "eq",
-		t.Has("where") && argv.Names("{ ,").Has(previous) && !members.Has(next):
+	case code.Members.Has(previous) && next == "==", next == "." && t.Text(at+2) == "eq",
+		t.Has("where") && argv.Names("{ ,").Has(previous) && !code.Members.Has(next):
 		return at, at + 1
 	}
 	return at, at
@@ -246,7 +246,7 @@ func isCurrentOwner(t code.Tokens, at int) bool {
 	n := nameOf(t[at].Text)
 	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2)) ||
 		t.Text(at-1)+t.Text(at) == "@user"
-	return isCurrent && n.isOwner() && members.Has(t.Text(at+1)) && members.Has(t.Text(at+3))
+	return isCurrent && n.isOwner() && code.Members.Has(t.Text(at+1)) && code.Members.Has(t.Text(at+3))
 }
 
 // ownerColumns returns the owners' columns that a piece of SQL, or the first argument of a where, tests.

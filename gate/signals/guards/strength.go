@@ -39,17 +39,6 @@ func (r *reader) addTerm(b *branch, t term, level strength) {
 	})
 }
 
-// assignment returns the variable that a statement sets, and its value. Of several variables it is the first.
-func assignment(t code.Tokens) (variable string, value code.Tokens) {
-	const declaring argv.Names = "const let var val mut final bool boolean Boolean"
-	sign := t.Index("= :=")
-	if sign < 1 || t[:sign].Has("( . -> "+branchWords) {
-		return "", nil
-	}
-	first := slices.IndexFunc(t, func(k code.Token) bool { return !declaring.Has(k.Text) })
-	return t[first].Text, t[sign+1:]
-}
-
 // valueOf returns what a lone variable was last set to, shortly before a statement.
 func (r *reader) valueOf(variable code.Tokens, before *code.Statement) code.Tokens {
 	const furthest = 12
@@ -57,7 +46,7 @@ func (r *reader) valueOf(variable code.Tokens, before *code.Statement) code.Toke
 		return nil
 	}
 	for _, s := range slices.Backward(r.source.Statements[max(before.Index-furthest, 0):before.Index]) {
-		if set, value := assignment(s.Tokens); set == variable[0].Text {
+		if set, value := s.Tokens.Assignment(); set == variable[0].Text {
 			return value
 		}
 	}
@@ -150,7 +139,7 @@ func (t term) admits() bool {
 // verdict reads what a guard returns, or a variable such as "allowed" is set to, as a condition for letting
 // someone in.
 func (r *reader) verdict(s *code.Statement, value code.Tokens) {
-	b := &branch{statement: s, condition: firstOf(value.Split(","))}
+	b := &branch{statement: s, condition: value.Before(",")}
 	for _, t := range termsOf(b.condition, false, "") {
 		level := none
 		isDemand := t.joiner == "&&" && !t.isPresenceTest()

@@ -51,7 +51,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 	inPredicate := now.branch.grants() || now.branch.denies() || len(now.branch.then) == 0
 	isGuard := old.strength == certain || now.branch.fails() || old.term.admits()
 	if inPredicate {
-		variable, _ := assignment(now.statement.Tokens)
+		variable, _ := now.statement.Tokens.Assignment()
 		isGuard = j.decidesToAllow() || nameOf(variable).holdsVerdict()
 	}
 	if loosening == "" || !isGuard || j.old.Kind == code.File {
@@ -119,7 +119,7 @@ func (j judge) shortcuts() []Loss {
 	}
 	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
 	grantsAlways := func(s *code.Statement) bool {
-		return grants(s) && !s.Tokens.Has(branchWords) && s.Parent == j.new.Header
+		return grants(s) && !s.Tokens.Has(code.BranchWords) && s.Parent == j.new.Header
 	}
 	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
 		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())

@@ -1,0 +1,102 @@
+package signals
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestDecisionsInAuthorizationCode(t *testing.T) {
+	asked := func(name, path, content, from, to string) example {
+		return edit(name, path, content, from, to, path+" authorization-code")
+	}
+	const ruby = "app/controllers/concerns/authentication.rb"
+	const concern = "module Authentication\n  private\n    def end_visit\n      cookies.delete(:session_token)\n" +
+		"      page_size = 20\n    end\n\n    def check_password(password)\n" +
+		"      errors << \"Choose a longer one\" if password.length < 8\n    end\nend\n"
+	const attack = "config/initializers/rack_attack.rb"
+	const throttle = "class Rack::Attack\n  throttle(\"a\", limit: 5) do |req|\n    req.ip if req.path == \"/in\"\n  end\nend\n"
+	const script = "server/policies/shelf.ts"
+	const policy = "allow(User, \"read\", Shelf, (actor, shelf) =>\n  and(sameTeam(actor, shelf), !actor.isGuest)\n);\n"
+	const java = "src/main/auth/Doorman.java"
+	const filter = "class Doorman {\n  boolean shouldNotFilter(Request webRequest) {\n" +
+		"    return !webRequest.getPath().startsWith(\"/api/\");\n  }\n}\n" +
+		"record Limits(@DefaultValue(\"15m\") Duration accessTtl, String displayName) {}\n"
+	const golang = "auth/service.go"
+	const service = "package auth\nfunc (s *Service) Finish(openId Reply) (*User, error) {\n" +
+		"\tpageSize := 20\n\tkey, found := s.keyRing.Lookup(openId.Kid)\n\tif !found {\n\t\treturn nil, ErrNoKey\n\t}\n" +
+		"\tif err := verifySignature(key, openId); err != nil {\n\t\treturn nil, err\n\t}\n" +
+		"\ts.mailQueue.Send(openId.Note)\n\tif errors.As(last, &slowError) {\n\t\treturn nil, ErrSlow\n\t}\n" +
+		"\treturn s.loadUser(openId), nil\n}\n" +
+		"func (s *Service) merges(siteSettings Settings) Choice {\n\treturn choose(siteSettings.Linked && siteSettings.MergeAccounts)\n}\n"
+	check(t, []example{
+		asked("a method indented under private", ruby, concern, "      cookies.delete(:session_token)\n", ""),
+		edit("a detail beside it", ruby, concern, "20", "30"),
+		asked("a bound on a length", ruby, concern, "< 8", "< 4"),
+		asked("what a throttle covers", attack, throttle, "/in", "/out"),
+		asked("a rule that is a call", script, policy, `"read"`, `"export"`),
+		asked("the paths that a filter covers", java, filter, "/api/", "/api/v1/"),
+		asked("a record's default", java, filter, "15m", "15d"),
+		edit("a record's plain member", java, filter, "String displayName", "String displayName, String logo"),
+		edit("a detail of a sign-in", golang, service, "pageSize := 20", "pageSize := 30"),
+		edit("how an error is told from others", golang, service, "errors.As(last, &slowError)",
+			"_, ok := errors.AsType[*SlowError](last); ok"),
+		asked("a way out", golang, service, "if !found", "if found"),
+		asked("an operator, anywhere", golang, service, "&& siteSettings", "|| siteSettings"),
+		asked("work that now comes before the check", golang,
+			strings.Replace(service, "\tpageSize := 20\n", "", 1), "\tif err := verifySignature(key, openId); err != nil {\n\t\treturn nil, err\n\t}\n\ts.mailQueue.Send(openId.Note)\n",
+			"\ts.mailQueue.Send(openId.Note)\n\tif err := verifySignature(key, openId); err != nil {\n\t\treturn nil, err\n\t}\n"),
+		asked("settings that are named like a bundler's", "config/jwt.config.js", "exports.ttl = 60\n", "60", "6000"),
+		edit("a bundler's", "packages/auth/tsup.config.ts", "export const secure = 1\n", "1", "2"),
+	})
+}
+
+func TestWhatHidesInRenamesAndMoves(t *testing.T) {
+	const rights, rules, times = "auth/rights.py", "auth/rules.py", "auth/times.py"
+	const limit = "TOKEN_TTL = 60\n"
+	const isOwner = "def is_owner(actor, target):\n    return actor.id == target.owner_id\n"
+	const isMember = "def is_member(actor, target):\n    return actor.id in target.member_ids\n"
+	const canEdit = "def can_edit(actor, target):\n    return actor.is_admin or is_owner(actor, target)\n"
+	const all = limit + isOwner + isMember + canEdit
+	before := files{rights: all, rules: "import os\n", times: "import time\n"}
+	replaced := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
+	quiet := []example{
+		{name: "a function is renamed", after: files{rights: replaced(all, "is_owner", "owns")}},
+		{name: "a parameter is", after: files{rights: replaced(all, "actor", "user")}},
+		{name: "a function moves", after: files{rights: limit + isMember + canEdit, rules: isOwner}},
+		{name: "a constant moves", after: files{rights: isOwner + isMember + canEdit, times: limit}},
+		{name: "functions change places", after: files{rights: limit + canEdit + isMember + isOwner}},
+	}
+	shown := []example{
+		{name: "renamed and reversed", after: files{rights: replaced(all, "is_owner", "owns", "==", "!=")}},
+		{name: "one guard for another", after: files{rights: replaced(all, "or is_owner", "or is_member")}},
+		{name: "two guards swap names", after: files{rights: replaced(all, "def is_owner", "def is_member", "def is_member", "def is_owner")}},
+		{name: "one parameter for another", after: files{rights: limit + isOwner + isMember +
+			"def can_edit(actor, target):\n    return target.is_admin or is_owner(target, actor)\n"}},
+		{name: "renamed, with another field", after: files{rights: replaced(all, "actor", "user", "is_admin", "is_active")}},
+		{name: "moved and widened", after: files{rights: limit + isMember + canEdit, rules: replaced(isOwner, "owner_id", "owner_id or True")}},
+		{name: "moved out and widened", after: files{rights: limit + isMember + canEdit, "util.py": replaced(isOwner, "==", ">=")}},
+		{name: "moved and lengthened", after: files{rights: isOwner + isMember + canEdit, times: "TOKEN_TTL = 6000\n"}},
+		{name: "renamed and lengthened", after: files{rights: replaced(all, "TOKEN_TTL = 60", "TOKEN_LIFETIME = 6000")}},
+	}
+	examples := slices.Concat(quiet, shown)
+	for i := range examples {
+		examples[i].before = before
+	}
+	for i, found := range findAll(t, examples) {
+		if isShown, want := len(found) > 0, i >= len(quiet); isShown != want {
+			t.Errorf("%s: got %v", examples[i].name, found)
+		}
+	}
+}
+
+func TestAuthorizationFindingsQuoteTheChange(t *testing.T) {
+	const before = "def can_read(user):\n    size = 1\n    return (\n        user.is_admin\n        or user.is_staff\n    )\n" +
+		"def token_ttl():\n    return 60\n"
+	after := strings.NewReplacer("is_staff", "is_guest", "60", "600").Replace(before)
+	found := findAll(t, []example{{before: files{"auth/a.py": before}, after: files{"auth/a.py": after}}})[0]
+	want := []string{"removes from can_read: or user.is_staff", "adds to can_read: or user.is_guest", "changes token_ttl"}
+	if len(found) != 1 || !slices.Equal(found[0].Evidence, want) {
+		t.Errorf("got %+v, want %q", found, want)
+	}
+}

@@ -1,0 +1,155 @@
+package logic
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/guards"
+)
+
+// An error is known only by whether it denies access. How it is made, wrapped and worded decides nothing.
+
+const (
+	throwing argv.Names = "throw raise panic abort abort! bail"
+	statuses argv.Names = "400 401 403 404 405 409 410 422 429 500 502 503 error4* error5* status4* status5*"
+)
+
+// failed adds a failure, if a statement with all that stands in it is one.
+func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
+	if !mayFail(parent) && o.kind != function {
+		return false
+	}
+	t := whole()
+	if t.Has("=> func function lambda do") && o.language != code.PHP && o.language != code.Ruby {
+		return false
+	}
+	var words code.Tokens
+	isRefusal := func(k code.Token) bool { return k.Kind != code.Operator && guards.Refuses(k.Text) }
+	refuses := slices.ContainsFunc(t, isRefusal)
+	switch results := t[1:].Split(","); {
+	case t[:1].Has(throwing):
+	case t.Text(0) == "return" && len(results) > 0 && o.isError(results[len(results)-1], parent):
+		for _, result := range results[:len(results)-1] {
+			if !isZero(result) {
+				return false
+			}
+		}
+	case mayFail(parent) && answersWithError(t, refuses):
+		words = code.Tokens{word("answer")} // which by itself stops nothing
+		if t.Text(0) == "return" {
+			words = nil
+		}
+	default:
+		return false
+	}
+	verb := "fail"
+	if slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind != code.String && isRefusal(k) }) {
+		verb = "refuse"
+	}
+	made := o.add(parent, failure, append(words, word(verb)), t[0].Line())
+	made.refuses = refuses
+	return true
+}
+
+func mayFail(parent *step) bool {
+	return parent.kind == branch || parent.kind == otherwise || parent.kind == rescue
+}
+
+// isError reports whether a value is an error by its name, or by that of what makes it.
+// In a branch of Go's, it is also one by what it is made of.
+func (o *outline) isError(t code.Tokens, in *step) bool {
+	maker := t
+	isWrapped := o.language == code.Go && mayFail(in)
+	if open := t.Index("( {"); open >= 0 && !isWrapped {
+		maker = t[:open]
+	}
+	return !maker.Has("Is As && || == != === !== ? is instanceof") && slices.ContainsFunc(maker, namesError)
+}
+
+func namesError(token code.Token) bool {
+	if token.Kind != code.Name {
+		return false
+	}
+	words := rules.Words(token.Text)
+	if len(words) == 0 || argv.Names("is has with").Has(words[0]) {
+		return false
+	}
+	return slices.ContainsFunc(words, argv.Names("err error errors errorf exception error4* error5*").Has)
+}
+
+func isZero(t code.Tokens) bool {
+	isEmpty := t.Text(len(t)-2) == "{" && t.Text(len(t)-1) == "}"
+	return isEmpty || argv.Names(`nil "" 0 false None`).Has(t.String())
+}
+
+// answersWithError reports whether a statement only sends or returns a response that says no.
+func answersWithError(t code.Tokens, refuses bool) bool {
+	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict*"
+	if variable, _ := t.Assignment(); variable != "" || t.Before("( {").Has("&& || ? == !=") {
+		return false
+	}
+	return refuses || t.Has("( { :") && slices.ContainsFunc(t, func(k code.Token) bool {
+		words := rules.Words(k.Text)
+		return k.Kind != code.String && (slices.ContainsFunc(words, statuses.Has) || reasons.Has(joined(words)))
+	})
+}
+
+// withErrorNames spells each test for a kind of error by that kind alone, however the test is written.
+func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
+	const asking argv.Names = "is as type err error errors exception e ex instanceof isinstance"
+	for len(condition) > 0 {
+		term := condition.Before("&& || and or ,")
+		var kind []string
+		for _, token := range term {
+			kind = append(kind, rules.Words(token.Text)...)
+		}
+		asksKind := has(kind, "is instanceof isinstance") && has(kind, "err error exception") && !term.Has("None nil null")
+		if asksKind && !term.Has("&& || and or ! not") {
+			name := strings.Join(slices.DeleteFunc(kind, asking.Has), "_")
+			spelt = append(spelt, word("err_"+name))
+		} else {
+			spelt = append(spelt, term...)
+		}
+		end := min(len(term)+1, len(condition))
+		spelt, condition = append(spelt, condition[len(term):end]...), condition[end:]
+	}
+	return spelt
+}
+
+// isWiringTest reports whether a branch only fails because the program lacks one of its own services.
+func (s *step) isWiringTest() bool {
+	isAbsent := func(term code.Tokens) bool {
+		return len(term) > 2 && term[len(term)-1:].Has("nil null None") && isService(term.Text(len(term)-3))
+	}
+	terms := s.words[min(1, len(s.words)):].Split("||")
+	return s.kind == branch && s.onlyFails() && !slices.ContainsFunc(terms, func(t code.Tokens) bool { return !isAbsent(t) })
+}
+
+// isErrorTest reports whether a branch only asks whether the step before it failed.
+func (s *step) isErrorTest() bool {
+	t := s.words
+	return s.kind == branch && len(t) == 4 && namesError(t[1]) && t.Text(2) == "!=" && t.Text(3) == "nil"
+}
+
+// sortsErrors reports whether a branch only chooses how to tell of an error that has already happened.
+func (s *step) sortsErrors() bool {
+	isAboutErrors := s.kind == rescue || slices.ContainsFunc(s.words, namesError) && !s.words.Has("||")
+	return isAboutErrors && s.onlyFails() || s.isWiringTest()
+}
+
+// onlyFails reports whether every way through a block ends in a failure.
+func (s *step) onlyFails() bool {
+	if len(s.children) == 0 {
+		return false
+	}
+	last := s.children[len(s.children)-1]
+	if last.kind == exit && len(last.words) == 1 && last.before != nil {
+		last = last.before // it has answered, and returns nothing
+	}
+	return last.kind == failure && !slices.ContainsFunc(s.children, func(child *step) bool {
+		return mayFail(child) && !child.onlyFails()
+	})
+}

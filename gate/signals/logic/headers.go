@@ -1,0 +1,147 @@
+package logic
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// declaration adds the steps of a part that has a name.
+func (o *outline) declaration(s *code.Statement) {
+	t := code.AfterDecorators(o.language, s.Tokens)
+	o.marked(s.Tokens[:len(s.Tokens)-len(t)])
+	switch o.kind {
+	case function:
+		o.block(o.function(t, len(s.Children) > 0), s.Children)
+	case class:
+		o.bases(t)
+	case field:
+		o.field(t)
+	case value:
+		for t[:1].Has("export default public private protected internal static readonly pub") && len(t) > 1 {
+			t = t[1:]
+		}
+		if made := o.simple(&o.root, action, t); opensLiteral(o.language, made, t) {
+			o.entries(lastOpen(made), s.Children)
+		} else {
+			o.block(made, s.Children)
+		}
+	}
+}
+
+// marked adds a step for some decorators, unless they change nothing about access.
+func (o *outline) marked(t code.Tokens) {
+	if t = withoutInertMarks(t); len(t) > 0 {
+		o.simple(&o.root, mark, t)
+	}
+}
+
+// function adds a header with its parameters, and whatever the function does on the same line.
+func (o *outline) function(t code.Tokens, hasBody bool) *step {
+	made := o.add(&o.root, header, code.Tokens{word(o.name)}, t[0].Line())
+	if o.isPrivate {
+		made.words = append(made.words, word("private"))
+	}
+	name := slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })
+	if o.language == code.Go && t.Text(1) == "(" {
+		o.bound[t.Text(2)], name = true, t.Closing(1)+1
+	}
+	t = t[min(name+1, len(t)):]
+	open := t.Index("(")
+	if open < 0 || o.language == code.Ruby && open > 0 {
+		o.inline(made, t)
+		return made
+	}
+	end := min(t.Closing(open), len(t))
+	for _, one := range t[open+1 : end].Split(",") {
+		o.parameter(made, one)
+	}
+	rest := t[min(end+1, len(t)):]
+	if hasBody && !rest.Has("=> = base super") {
+		return made
+	}
+	opener := argv.Names("{ => = ;")
+	if o.language == code.Python {
+		opener = ":"
+	}
+	if at := rest.Index(opener); at >= 0 {
+		body := rest[at+1:]
+		if rest[at:at+1].Has("=> =") && len(trimmed(body)) > 0 && body.Text(0) != "{" {
+			body = append(code.Tokens{rest[at]}, body...)
+			body[0].Text, body[0].Kind = "return", code.Name
+		}
+		o.inline(made, body)
+	}
+	return made
+}
+
+// parameter adds one without its type. Its annotations and its default stay, and so does a type that may be a guard.
+func (o *outline) parameter(function *step, t code.Tokens) {
+	marks := t[:len(t)-len(code.AfterDecorators(o.language, t))]
+	declared := t[len(marks):].Before("=")
+	names := namesIn(declared.Before(": ?:"))
+	if len(names) == 0 {
+		return
+	}
+	switch {
+	case declared.Text(0) == "{": // it takes an object apart
+	case o.language == code.Go:
+		names = names[:1]
+	default:
+		names = names[len(names)-1:]
+	}
+	words := withoutInertMarks(marks)
+	if o.language == code.Rust || o.language == code.Ruby || declared.Has("Annotated") {
+		words = append(words, declared...)
+	} else {
+		for _, name := range names {
+			words = append(words, word(name))
+		}
+	}
+	made := o.add(function, parameter, append(words, t[len(marks)+len(declared):]...), t[0].Line())
+	made.sets = names
+	for _, name := range names {
+		o.bound[name] = true
+	}
+}
+
+// bases adds a class's header with what it inherits.
+func (o *outline) bases(t code.Tokens) {
+	made := o.add(&o.root, header, code.Tokens{word(o.name)}, t[0].Line())
+	t = t[slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })+1:]
+	if o.language != code.Python && t.Text(0) == "(" { // a constructor's parameters
+		end := min(t.Closing(0), len(t))
+		for _, one := range t[1:end].Split(",") {
+			o.parameter(made, one)
+		}
+		t = t[min(end+1, len(t)):]
+	}
+	for _, token := range t.Before("implements") {
+		isInterface := o.language == code.CSharp && token.Text[0] == 'I' && code.IsCapitalised(token.Text[1:])
+		if code.IsCapitalised(token.Text) && !isInterface {
+			o.add(made, parameter, code.Tokens{token}, token.Line())
+		}
+	}
+}
+
+// field adds one with those of its tags that say whether a request can set or see it, and to what.
+func (o *outline) field(t code.Tokens) {
+	words := code.Tokens{word(o.name)}
+	last := t[len(t)-1]
+	switch {
+	case o.language != code.Go:
+	case last.Kind == code.String:
+		for key := range strings.FieldsSeq("json form validate binding default") {
+			if tag, has := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key); has {
+				words = append(words, code.Token{Text: key + ":" + strings.TrimSuffix(tag, ",omitempty"), Kind: code.String})
+			}
+		}
+	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
+		o.add(&o.root, action, t, t[0].Line())
+		return
+	}
+	o.add(&o.root, parameter, words, t[0].Line())
+}

@@ -1,0 +1,131 @@
+package logic
+
+import (
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+)
+
+// moves is what a commit has put elsewhere or given another name. A name counts as another's new one only if the
+// commit takes the old declaration away and makes the same one anew, so one guard never passes for another.
+type moves struct {
+	twins   map[*part]*part // in both directions
+	renamed map[[2]string]bool
+	moved   map[string]bool // the old and the new names of all that is now reached in another way
+}
+
+func (c *Commit) allMoves() *moves {
+	if c.moves != nil {
+		return c.moves
+	}
+	m := &moves{twins: map[*part]*part{}, renamed: map[[2]string]bool{}, moved: map[string]bool{}}
+	c.moves = m
+	var gone, come []*part
+	for _, change := range c.Changes() {
+		f := c.file(change)
+		gone, come = append(gone, f.gone...), append(come, f.come...)
+		if change.HasMoved {
+			for _, p := range f.kept {
+				m.moved[p.name] = true
+			}
+			for _, p := range f.edited {
+				m.moved[p.old.name] = true
+			}
+		}
+	}
+	changing := map[string]bool{}
+	for _, p := range slices.Concat(gone, come) {
+		changing[p.name] = true
+	}
+	byCode := func(p *part) string { return p.skeleton(changing) }
+	m.match(gone, come, func(p *part) string { return p.id() + byCode(p) })
+	m.match(gone, come, (*part).id)
+	isBound := func(p *part) bool { return !p.canChangeOwner(changing) }
+	m.match(gone, come, func(p *part) string { return p.owner + "." + byCode(p) })
+	from, to := slices.DeleteFunc(slices.Clone(gone), isBound), slices.DeleteFunc(slices.Clone(come), isBound)
+	m.match(from, to, func(p *part) string { return p.name + byCode(p) })
+	m.match(from, to, byCode)
+	m.match(from, to, func(p *part) string { return p.name })
+	return m
+}
+
+// match pairs the parts that have no twin yet and the same key.
+func (m *moves) match(gone, come []*part, key func(*part) string) {
+	isFree := func(p *part) bool { return m.twins[p] == nil && !p.isTied() }
+	if !slices.ContainsFunc(gone, isFree) {
+		return
+	}
+	byKey := map[string][]*part{}
+	for _, p := range come {
+		if isFree(p) {
+			k := key(p)
+			byKey[k] = append(byKey[k], p)
+		}
+	}
+	for _, old := range gone {
+		if !isFree(old) || len(byKey) == 0 {
+			continue
+		}
+		k := key(old)
+		if twins := byKey[k]; len(twins) > 0 {
+			now := twins[0]
+			byKey[k], m.twins[old], m.twins[now] = twins[1:], now, old
+			m.renamed[[2]string{old.name, now.name}], m.moved[old.name], m.moved[now.name] = true, true, true
+		}
+	}
+}
+
+// isTied reports whether a part means what it does by the file that it is in.
+func (p *part) isTied() bool {
+	const byPath argv.Names = "GET POST PUT PATCH DELETE handler loader action load middleware config"
+	return p.kind == script && p.owner == "" || p.owner == "" && byPath.Has(p.name) || strings.Contains(p.name, " ")
+}
+
+// canChangeOwner is false for a member that a framework may find by its name, in a class that stays.
+func (p *part) canChangeOwner(changing map[string]bool) bool {
+	language := p.side.source.Language
+	isCalledByName := language == code.Python || language == code.Ruby || language == code.PHP
+	isHelper := p.isPrivate || strings.HasPrefix(p.name, "_")
+	return p.owner == "" || changing[p.owner] || !isCalledByName || isHelper
+}
+
+// skeleton returns a part's code without the names that may have changed along with its own. What has no body to
+// prove it the same keeps the rights in its name.
+func (p *part) skeleton(changing map[string]bool) string {
+	if p.bones != "" {
+		return p.bones
+	}
+	var out strings.Builder
+	t := p.tokens()
+	for at, token := range t {
+		isPackage := p.side.packages()[token.Text] != "" && t.Text(at+1) == "."
+		switch {
+		case isPackage, t.Text(at) == "." && p.side.packages()[t.Text(at-1)] != "":
+		case isName(token) && changing[token.Text]:
+			out.WriteString("_ ")
+		default:
+			out.WriteString(token.Text + " ")
+		}
+	}
+	if p.kind != function && p.kind != script {
+		out.WriteString(joined(slices.DeleteFunc(rules.Words(p.name), func(w string) bool { return !strongWords.Has(w) })))
+	}
+	p.bones = out.String()
+	return p.bones
+}
+
+// unqualified leaves out the modules and objects through which something that has moved is reached.
+func (m *moves) unqualified(t code.Tokens) code.Tokens {
+	kept := make(code.Tokens, 0, len(t))
+	for at, token := range t {
+		isFound := t.Text(at+1) == "(" || code.IsCapitalised(token.Text)
+		for isFound && m.moved[token.Text] && len(kept) > 1 && code.Members.Has(kept.Text(len(kept)-1)) && isName(kept[len(kept)-2]) {
+			kept = kept[:len(kept)-2]
+		}
+		kept = append(kept, token)
+	}
+	return kept
+}
