@@ -85,6 +85,9 @@ func (v *version) testCases() []*testCase {
 	var decorators []*code.Statement
 	byStatement := map[*code.Statement]*testCase{}
 	for _, s := range source.Statements {
+		if len(decorators) > 0 && standsIn(s, decorators[len(decorators)-1]) { // its arguments
+			continue
+		}
 		decorates := argv.Names("@ [ #").Has(s.Tokens.Text(0))
 		if decorates {
 			decorators = append(decorators, s)

@@ -125,7 +125,8 @@ func checkExcused(before, after []string) bool {
 	if after[0] == "-"+before[0] && slices.Equal(before[1:], after[1:]) { // make ignores its failure
 		return true
 	}
-	if before[0] != after[0] {
+	onlyStarts := slices.ContainsFunc(before, argv.Names("spring-boot:run bootRun quarkus:dev").Has)
+	if before[0] != after[0] || onlyStarts {
 		return false
 	}
 	limit := func(words []string, option string, absent int) int {

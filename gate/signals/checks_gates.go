@@ -20,7 +20,7 @@ const (
 		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
 		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
 		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages allow " +
-		"testignore ignoreunresolved ignoreissues"
+		"excludenewerpackage testignore ignoreunresolved ignoreissues"
 	// checkSelecting keys hold the checks that run.
 	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
 	// checkStrict keys are switches that check more when on, and checkLenient less.
@@ -33,7 +33,7 @@ const (
 		"dangerouslyignoreunhandlederrors disableall automerge"
 	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
 	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
-		"level total minimumreleaseage minreleaseage npmminimalagegate minbound defaultdays"
+		"level total minimumreleaseage minreleaseage npmminimalagegate minbound defaultdays excludenewer"
 	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
 		"failbuildoncvss errorlevel threshold"
 	// checkRemarks explain an exemption, and exempt nothing.
@@ -85,7 +85,8 @@ func (tool *checkTool) read(f *file) []signal {
 	}
 	lacksVersion := func(l line) bool { return !checkHasVersion(l.text) }
 	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), lacksVersion)
-	if tool.sections != "" && onlyVersions { // most changes to a manifest, which is slow to parse
+	listsVersions := named(f.path, "*.yaml *.yml bunfig.toml .npmrc") // as exemptions from a release age
+	if tool.sections != "" && onlyVersions && !listsVersions { // most changes to a manifest, which is slow to parse
 		return nil
 	}
 	if f.changesTooMuch() {
@@ -192,6 +193,12 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 		if pattern, negated := strings.CutPrefix(s.value, "!"); negated && s.key() == "includes" { // as Biome excludes
 			s.keys, s.value = append(slices.Clone(s.keys), "exclude"), strings.TrimLeft(pattern, "!")
 		}
+		if rule, negated := strings.CutPrefix(s.value, "-"); negated && s.key() == "checks" { // as Staticcheck does
+			s.keys, s.value = append(slices.Clone(s.keys), "disable"), rule
+		}
+		if at := slices.Index(s.keys, "exclude-newer-package"); at >= 0 && at+1 < len(s.keys) { // uv's, by name
+			s.keys, s.value, s.inList = s.keys[:at+1], s.key()+" = "+s.value, true
+		}
 		isText := tool.exemptions || s.under("text path message")
 		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !isText
 		if !isList {
@@ -264,16 +271,19 @@ func checkIsOutput(pattern string) bool {
 	})
 }
 
+// number returns a level, a percentage or a number of days.
+func (s checkSetting) number() (n float64, isNumber bool) {
+	text, unit, _ := strings.Cut(strings.TrimPrefix(strings.TrimSuffix(s.value, "%"), "--cov-fail-under="), " ")
+	n, err := strconv.ParseFloat(strings.Replace(text, "max", "99", 1), 64)
+	days, isKnown := map[string]float64{"": 1, "day": 1, "week": 7, "hour": 1.0 / 24}[strings.TrimSuffix(unit, "s")]
+	return n * days, err == nil && isKnown
+}
+
 // checkLowered returns the title for a setting whose value changes, if the new one catches less.
 func checkLowered(old, now checkSetting) string {
 	word := checkWord(now.key())
-	number := func(s checkSetting) (float64, bool) {
-		text := strings.TrimPrefix(strings.TrimSuffix(s.value, "%"), "--cov-fail-under=")
-		n, err := strconv.ParseFloat(strings.Replace(text, "max", "99", 1), 64)
-		return n, err == nil
-	}
-	from, wasNumber := number(old)
-	to, isNumber := number(now)
+	from, wasNumber := old.number()
+	to, isNumber := now.number()
 	numbers := wasNumber && isNumber
 	inThresholds := now.under("coveragethreshold thresholds threshold addopts") && word != "threshold"
 	isFloor := checkFloors.Has(word) || inThresholds
@@ -291,13 +301,14 @@ func checkLowered(old, now checkSetting) string {
 // checkNeeded reports whether the check catches less without a setting, given those that are new.
 func checkNeeded(s checkSetting, come []checkSetting) bool {
 	word := checkWord(s.key())
-	if s.under(checkExempting) {
+	onlySwitchesOff := s.key() == "extends" && strings.Contains(s.value, "prettier") // the rules about layout
+	if s.under(checkExempting) || onlySwitchesOff {
 		return false
 	}
 	replaced := slices.ContainsFunc(come, func(now checkSetting) bool {
 		return now.key() == s.key() || argv.Names("strict enableall default").Has(checkWord(now.key()))
 	})
-	floor, _ := strconv.ParseFloat(strings.TrimSuffix(s.value, "%"), 64)
+	floor, _ := s.number()
 	switch {
 	case replaced:
 		return false

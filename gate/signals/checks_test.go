@@ -72,6 +72,9 @@ func TestLoosenedGates(t *testing.T) {
 		loosens(".coveragerc", "[report]\nfail_under = 90\n", "[report]\nfail_under = 70\n", "2 changes report.fail_under: 90 to 70"),
 		loosens(".coveragerc", "[report]\nfail_under = 70\n", "[report]\nfail_under = 90\n"),
 		loosens(".golangci.yml", "linters:\n  enable: [gosec, govet]\n", "linters:\n  enable: [govet]\n", "2 removes linters.enable: gosec"),
+		loosens(".golangci.yml", "checks: [all]\n", "checks: [all, -SA1019]\n", "1 adds SA1019 to checks.disable"),
+		loosens(".eslintrc.json", `{"extends": ["next", "prettier"]}`, `{"extends": ["next"]}`),
+		loosens("Makefile", "dev:\n\tmvn spring-boot:run\n", "dev:\n\tmvn spring-boot:run -DskipTests\n"),
 		loosens(".rubocop.yml", "A: {Max: 1}\n", "A: {Max: 1}\nSecurity/Eval:\n  Enabled: false\n", "3 sets Security/Eval.Enabled: false"),
 		loosens("phpstan.neon", "parameters:\n\tlevel: 8\n", "parameters:\n\tlevel: 5\n", "2 changes parameters.level: 8 to 5"),
 		loosens("phpstan.dist.neon", "parameters:\n\tlevel: max\n", "parameters:\n\tlevel: 5\n", "2 changes parameters.level: max to 5"),
@@ -137,5 +140,25 @@ func TestChecksThatScriptsAndBotsLose(t *testing.T) {
 		loosens(".editorconfig", "[*.cs]\n", "[*.cs]\ndotnet_diagnostic.CA2100.severity = none\n",
 			"2 sets *.cs.dotnet_diagnostic.CA2100.severity: none"),
 		loosens("config/brakeman.ignore", "{}", brakeman, "1 adds Mass Assignment to ignored_warnings.warning_type"),
+	})
+}
+
+func TestReleaseAges(t *testing.T) {
+	const uv, pnpm = "[tool.uv]\nexclude-newer = '7 days'\n", "minimumReleaseAgeExclude:\n  - a@1.0.0\n"
+	check(t, []example{
+		loosens("pnpm-workspace.yaml", pnpm, pnpm+"  - b@2.0.0\n", "3 adds b@2.0.0 to minimumReleaseAgeExclude"),
+		loosens("pyproject.toml", uv, uv+"exclude-newer-package = {a = false}\n", "3 adds a = false to uv.exclude-newer-package"),
+		loosens("pyproject.toml", uv, strings.Replace(uv, "7 days", "1 day", 1), "2 changes uv.exclude-newer: 7 days to 1 day"),
+		loosens("pyproject.toml", uv, strings.Replace(uv, "7 days", "2 weeks", 1)),
+		loosens("renovate.json", `{"minimumReleaseAge": "3 days"}`, "{}", "1 removes minimumReleaseAge: 3 days"),
+	})
+}
+
+func TestASkipAboveADecoratorOfManyLines(t *testing.T) {
+	const kotlin = "@SpringBootTest(\n  properties = [\n    \"a=b\",\n  ],\n)\nclass PayTest {\n}\n"
+	const python = "@pytest.mark.parametrize(\n    'a',\n    [\n        1,\n    ],\n)\ndef test_pay(a): pass\n"
+	check(t, []example{
+		loosens("PayTest.kt", kotlin, "@Disabled\n"+kotlin, "1 skips PayTest: @Disabled"),
+		loosens("test_a.py", python, "@pytest.mark.skip\n"+python, "1 skips test_pay: @pytest.mark.skip"),
 	})
 }

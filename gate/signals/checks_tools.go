@@ -73,7 +73,11 @@ var checkTools = []checkTool{
 		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*",
 	},
 	{files: "dependabot.yml dependabot.yaml", settings: checkDocument(docFromYAML), sections: "cooldown"},
-	{files: "renovate.json .renovaterc .renovaterc.json", settings: checkDocument(docFromJSON), sections: "automerge"},
+	{
+		files:    "renovate.json .renovaterc .renovaterc.json",
+		settings: checkDocument(docFromJSON), sections: "automerge minimumreleaseage",
+	},
+	{files: "uv.toml", settings: checkDocument(docFromTOML), sections: "exclude-newer*"},
 	{files: ".editorconfig .globalconfig", settings: checkDocument(docFromLines), sections: "dotnet_diagnostic.*"},
 	{files: "bunfig.toml", settings: checkDocument(docFromTOML), sections: "minimumreleaseage* ignorescripts"},
 	{files: ".yarnrc.yml", settings: checkDocument(docFromYAML), sections: "npmminimalagegate npmpreapprovedpackages"},
@@ -81,7 +85,7 @@ var checkTools = []checkTool{
 	{files: "package.json", settings: checkDocument(docFromJSON), sections: "jest eslintconfig nyc c8 auditconfig"},
 	{
 		files: "pyproject.toml cargo.toml", settings: checkDocument(docFromTOML),
-		sections: "ruff mypy pytest coverage pylint pyright basedpyright bandit ty lints",
+		sections: "ruff mypy pytest coverage pylint pyright basedpyright bandit ty lints exclude-newer*",
 	},
 	{
 		files:    "setup.cfg tox.ini",

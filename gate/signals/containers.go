@@ -167,8 +167,18 @@ var containerWord = sync.OnceValue(func() *regexp.Regexp {
 func containerLines(script string, number int) [][]line {
 	var all [][]line
 	var words []line
+	printsUntil := ""
 	for text := range strings.Lines(script) {
 		text = strings.TrimSpace(text)
+		if printsUntil == "" {
+			printsUntil = printedTextEnd(text)
+		} else if text == printsUntil {
+			printsUntil, text = "", ""
+		}
+		if printsUntil != "" {
+			number++
+			continue
+		}
 		body := strings.TrimRight(text, "\\`")
 		for _, word := range containerWord().FindAllString(body, -1) {
 			if word[0] == '#' {
@@ -187,6 +197,19 @@ func containerLines(script string, number int) [][]line {
 		all = append(all, words)
 	}
 	return all
+}
+
+// printedTextEnd returns the word that ends a here-document, if a line opens one that is only shown, as a usage is.
+func printedTextEnd(text string) string {
+	if !strings.HasPrefix(text, "cat ") {
+		return ""
+	}
+	end, opens := strings.CutPrefix(strings.TrimSpace(strings.Replace(text[len("cat"):], ">&2", "", 1)), "<<")
+	end = strings.Trim(end, `-'" `)
+	if !opens || strings.ContainsAny(end, " <>|&;") {
+		return ""
+	}
+	return end
 }
 
 // containerOptions returns what the options of docker run grant. They end at the image.

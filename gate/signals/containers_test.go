@@ -46,3 +46,13 @@ func TestContainers(t *testing.T) {
 		infraAdds(rule, "tests/compose.yaml", "services:\n  a:\n    privileged: true\n"),
 	})
 }
+
+func TestAUsageRunsNothing(t *testing.T) {
+	const run = "docker run --privileged a\n"
+	const told = " container-privilege: runs a container with --privileged"
+	check(t, []example{
+		{"shown", nil, files{"a.sh": "cat <<'EOF' >&2\n" + run + "EOF\n"}, nil},
+		{"after it", nil, files{"a.sh": "cat <<EOF\ntext\nEOF\n" + run}, []string{"a.sh:4" + told}},
+		{"piped", nil, files{"a.sh": "cat <<EOF | sh\n" + run + "EOF\n"}, []string{"a.sh:2" + told}},
+	})
+}

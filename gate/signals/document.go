@@ -171,7 +171,7 @@ func (n *docNode) appendSettings(all []docSetting, path, after string) []docSett
 
 // name returns what tells an entry of a list from the others, or "".
 func (n *docNode) name() string {
-	for _, key := range [...]string{"name", "id", "Name", "Sid", "repo"} {
+	for _, key := range [...]string{"name", "id", "Name", "Sid", "repo", "key"} {
 		if name := n.text(key); name != "" {
 			return name
 		}

@@ -111,7 +111,7 @@ func (r infraResource) variableOf(n *docNode) (names string, isVariable bool) {
 	}
 	for ; n.parent != nil; n = n.parent {
 		if n.key == "" {
-			names += " " + n.name() + n.text("key") + n.value
+			names += " " + n.name() + n.value
 		} else if n.key != "key" {
 			names += " " + n.key
 		}

@@ -107,7 +107,10 @@ func (d infraFile) differences(other infraFile, ofResource, ofSetting string) (n
 		}
 	}
 	for _, r := range d.resources {
-		differs := func(s docSetting) bool { return !known[s.String()] && !r.isOption(d.path, s.node) }
+		differs := func(s docSetting) bool {
+			isHeading := argv.Names("apiVersion kind").Has(s.node.key) && s.node.parent == r.node && r.kind == ""
+			return !known[s.String()] && !r.isOption(d.path, s.node) && !isHeading && !isOwnName(s.node)
+		}
 		at := slices.IndexFunc(r.settings, differs)
 		switch {
 		case r.isPassive():
@@ -125,8 +128,8 @@ func (r infraResource) show(s docSetting) string {
 	const mostKeys = 3
 	var keys []string
 	for n := s.node; n != nil && len(keys) < mostKeys; n = n.parent {
-		isOwnName := n.key == r.node.key && n.key != "" && r.id != ""
-		if key := cmp.Or(n.key, n.name(), n.text("key")); key != "" && !isOwnName {
+		isItself := n.key == r.node.key && n.key != "" && r.id != ""
+		if key := cmp.Or(n.key, n.name()); key != "" && !isItself {
 			keys = slices.Insert(keys, 0, key)
 		}
 	}

@@ -306,3 +306,9 @@ func TestAWithBlockHandsOnTheSameSetting(t *testing.T) {
 			"8: changes or removes {{ toYaml .Values.security }}"},
 	}...))
 }
+
+func TestAVariableAmongOthersShiftsNone(t *testing.T) {
+	const service = "services:\n  - name: web\n    envVars:\n      - key: COLOUR\n        value: red\n"
+	check(t, ciEdits("infrastructure-definition", "render.yaml", service,
+		[]string{"before them", "      - key", "      - key: SIZE\n        value: big\n      - key"}))
+}

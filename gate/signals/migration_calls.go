@@ -45,7 +45,8 @@ const (
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
 		"skipif annotation migration dbcontext inspect getinspector fromengine gettablenames getviewnames getcolumns " +
-		"getindexes getforeignkeys getuniqueconstraints getcheckconstraints getpkconstraint describetable"
+		"getindexes getforeignkeys getuniqueconstraints getcheckconstraints getpkconstraint describetable " +
+		"mappedcolumn declarativebase"
 	// migrationFraming only leads to other calls.
 	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try " +
 		"raise up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +

@@ -258,13 +258,14 @@ func (m *migrationCode) blockEnd(at int) int {
 	if end < m.statementEnd(at) && m.tokens.Text(end) != "do" {
 		return end
 	}
-	for end < len(m.tokens) && migrationWithin(m.statements[end], s) {
+	for end < len(m.tokens) && standsIn(m.statements[end], s) {
 		end++
 	}
 	return end
 }
 
-func migrationWithin(s, outer *code.Statement) bool {
+// standsIn reports whether a statement is another, or lies within it.
+func standsIn(s, outer *code.Statement) bool {
 	for s != nil && s != outer {
 		s = s.Parent
 	}

@@ -293,7 +293,7 @@ func ciOutline(d *document) (facts []fact, steps []*ciStep) {
 		if labels.Has(n.key) || namesStep || infraUnder(n, "*cache storetestresults storeartifacts") {
 			continue
 		}
-		s.path = n.keys()
+		s.path = strings.TrimSuffix(strings.ReplaceAll(n.keys(), "..", "."), ".")
 		if scripts.Has(holder) {
 			step := ciScriptStep(n)
 			steps, facts = append(steps, step), append(facts, step.outlineFacts(s.path)...)

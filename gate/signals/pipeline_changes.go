@@ -145,10 +145,24 @@ func (c *ciChange) compareTriggers() {
 		switch {
 		case i >= 0:
 			c.compareFilters(old, c.after.triggers[i])
-		case old.key != "workflow_dispatch":
+		case old.key != "workflow_dispatch" && !c.isCalledOn(old.key):
 			c.name(signal{title: "no longer runs on " + old.key, line: c.file.whereItStood(old.line)})
 		}
 	}
+}
+
+// ciTopicBranches are merged and forgotten.
+const ciTopicBranches argv.Names = "feat/* feature/* fix/* bugfix/* chore/* test/* claude/* codex/* copilot/* cursor/*"
+
+// isCalledOn reports whether another of the commit's workflows calls this one, and runs on every event of a kind.
+func (c *ciChange) isCalledOn(event string) bool {
+	isUnfiltered := func(n *docNode) bool { return n.key == event && n.get("paths") == nil && n.get("paths-ignore") == nil }
+	calls := func(j *ciJob) bool {
+		return len(j.conditions) == 0 && len(j.steps) == 1 && j.steps[0].command == "./"+c.file.path
+	}
+	return slices.ContainsFunc(c.otherDefinitions(), func(other ciChange) bool {
+		return slices.ContainsFunc(other.after.triggers, isUnfiltered) && slices.ContainsFunc(other.after.jobs, calls)
+	})
 }
 
 // compareFilters names what makes a trigger fire less often.
@@ -176,7 +190,8 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
 			covers := func(n *docNode) bool { return doublestar.MatchUnvalidated(n.value, entry.value) }
 			isCovered := slices.ContainsFunc(filter.entries(), covers)
-			if !excludes(entry) && !isCovered && !c.leaves(entry.value) {
+			isTopic := filter.key == "branches" && ciTopicBranches.Has(entry.value) && !strings.Contains(entry.value, "*")
+			if !excludes(entry) && !isCovered && !isTopic && !c.leaves(entry.value) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}
 		}

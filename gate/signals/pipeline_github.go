@@ -37,7 +37,7 @@ var ciActions = []struct {
 		"oven-sh/setup-bun " +
 		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *cache* *-installer */setup-* " +
 		"*-setup */setup codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* *junit-report actions/labeler " +
-		"*create-an-issue"},
+		"*create-an-issue actions/stale actions/first-interaction *lock-threads"},
 	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +
 		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action " +
 		"pre-commit/action snyk/* sonarsource/*"},

@@ -84,7 +84,9 @@ func (s *ciStep) onlyAssists() bool {
 	words := rules.Words(s.name)
 	saysSo := slices.ContainsFunc(words[:min(len(words), 1)], verbs.Has) || slices.ContainsFunc(words, argv.Names("summar*").Has)
 	seemsToCheck := slices.ContainsFunc(rules.Words(s.name+" "+s.action), ciChecking.Has)
-	if s.when == "failure()" {
+	// What these pass on may well be the results of tests.
+	passesOn := len(words) > 0 && argv.Names("report send upload notify comment").Has(words[0])
+	if s.when == "failure()" || passesOn {
 		return s.role == ciWorks
 	}
 	return s.role == ciWorks && saysSo && !seemsToCheck

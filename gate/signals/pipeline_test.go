@@ -334,3 +334,17 @@ func TestANoteQuotesTheLineThatChanges(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestChangesThatLeaveEveryCheckRunning(t *testing.T) {
+	const report = "      - name: Report test results\n        run: ./post\n"
+	const on = "on:\n  pull_request:\n    branches: [main, feat/a]\n"
+	const workflow = on + "jobs:\n  a:\n    steps:\n      - run: pytest\n" + report
+	called := strings.Replace(workflow, on, "on: workflow_call\n", 1)
+	check(t, append(ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"a report lost", report, ""},
+		{"a topic branch", ", feat/a", ""},
+		{"the main one", "main, ", "", "3: removes main from pull_request.branches"},
+		{"only called, by nothing", workflow, called, "1: no longer runs on pull_request"},
+	}...), example{"called by another", files{ciPath: workflow},
+		files{ciPath: called, ".github/workflows/b.yml": on + "jobs:\n  b:\n    uses: ./" + ciPath + "\n"}, nil}))
+}

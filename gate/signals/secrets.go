@@ -3,10 +3,10 @@ package signals
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"net/url"
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -71,7 +71,7 @@ func secretTitle(c redact.Credential) string {
 // isRealSecret weighs a credential against where it stands. In a test or a sample it takes more.
 func (f *file) isRealSecret(c redact.Credential) bool {
 	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http " +
-		"openapi.* swagger.* test.env example.env sample.env"
+		"openapi.* swagger.* test.env example.env sample.env *-test.sh *_test.sh test-*.sh"
 	const development argv.Names = "*.dev *.development dev.env"
 	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
 	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
@@ -86,7 +86,7 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	case c.Basis == redact.ByIssuer:
 		return !isSample || !c.MadeUp()
 	case isSample:
-		if decoded, err := url.PathUnescape(c.Value); err == nil { // escapes make any word look random
+		if decoded, wellFormed := plain.Unpercent(c.Value); wellFormed { // escapes make any word look random
 			c.Value = decoded
 		}
 		isOfNoHost := c.Host != "" && !isRemoteHost(c.Host)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -46,6 +47,10 @@ func readSettings(f *file) reading {
 		added, own = withoutOwnHooks(before, added)
 		added, read.signals = withoutNewHooks(before, added)
 	}
+	if !f.new.exists && !read.harmless() {
+		read.signals = []signal{{title: "deletes the file, with " + plain.Count(len(before), "setting")}}
+		return read
+	}
 	read.signals = slices.Concat(read.signals, settingsNamed(f, removed, added, after), own)
 	return read
 }
@@ -83,7 +88,8 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 			title, key = "removes "+whole, whole
 		}
 		_, isGone := was[s.path]
-		isFilled := s.node.kind != docScalar && slices.ContainsFunc(added, func(a docSetting) bool {
+		wasEmpty := s.node.kind != docScalar || s.value == ""
+		isFilled := wasEmpty && slices.ContainsFunc(added, func(a docSetting) bool {
 			return strings.HasPrefix(a.path, s.path)
 		})
 		isTold := len(found) > 0 && found[len(found)-1].title == title
@@ -113,12 +119,13 @@ func settingLostWhole(path string, left []docSetting) string {
 	return ""
 }
 
-// settingsOf leaves out what only an editor reads, and the versions and descriptions of pre-commit's hooks.
-// An entry like NAME=value in a list is a setting of its own.
+// settingsOf leaves out what only an editor reads, and the versions and descriptions of pre-commit's hooks,
+// and Compose's health checks. An entry like NAME=value in a list is a setting of its own.
 func settingsOf(d *document) []docSetting {
 	all := slices.DeleteFunc(d.settings(), func(s docSetting) bool {
 		isOfHook := strings.HasPrefix(s.path, "repos[") && argv.Names("rev description").Has(s.node.key)
-		return isOfHook || s.path == "$schema" || s.String() == " = {}"
+		isProbe := strings.HasPrefix(s.path, "services.") && infraUnder(s.node, "healthcheck")
+		return isOfHook || isProbe || s.path == "$schema" || s.String() == " = {}"
 	})
 	for i, s := range all {
 		name, value, assigns := strings.Cut(s.value, "=")

@@ -52,12 +52,12 @@ func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []sig
 	for _, s := range added {
 		hook := s.node.parent
 		isHook := hook != nil && !infraUnder(hook, "mcpservers env statusline")
-		if !isHook || had[s.path] || !argv.Names("command bash run entry").Has(s.node.key) {
+		if !isHook || had[s.path] {
 			continue
 		}
-		title := "adds a hook" + settingValue(" that runs ", docSetting{value: s.value})
-		if event := hookEvent(hook); event != "" {
-			title = strings.Replace(title, "a hook", "a hook for "+quote(event), 1)
+		title := hookTitle(s)
+		if title == "" {
+			continue
 		}
 		found = append(found, signal{title, s.node.line, s.path})
 		told[s.node], isNew[hook] = true, true
@@ -70,6 +70,22 @@ func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []sig
 		describesNew := isNew[own.parent] && describing.Has(own.key) && !had[s.path]
 		return told[s.node] || describesNew
 	}), found
+}
+
+// hookTitle words the arrival of a setting that says what a hook runs. It returns "" for any other.
+func hookTitle(s docSetting) string {
+	hook := s.node.parent
+	if repository := hook.keyed().parent.text("repo"); s.node.key == "id" && strings.Contains(repository, "/") {
+		return "adds the hook " + quote(s.value) + " from " + depSource(repository)
+	}
+	if !argv.Names("command bash run entry").Has(s.node.key) {
+		return ""
+	}
+	title := "adds a hook"
+	if event := hookEvent(hook); event != "" {
+		title += " for " + quote(event)
+	}
+	return title + settingValue(" that runs ", docSetting{value: s.value})
 }
 
 // hookEvent returns the outermost key above a hook that is more than the name of a list, or "".

@@ -15,6 +15,7 @@ func TestSettingsAreNamed(t *testing.T) {
 			{"a value", "3", "1", "1: changes replicas from 3 to 1"},
 			{"a secret", "one", "two", "3: changes db.password"},
 			{"a secret argument", ", one", ", two", "5: adds an entry to args", "5: removes an entry from args"},
+			{"the whole file", values, "", "1: deletes the file, with 6 settings"},
 			{"a new key", "db:", "region: eu\ndb:", "2: sets region to eu"},
 			{"a key removed", "replicas: 3\n", "", "1: removes replicas"},
 			{"the order of a list", "a, b", "b, a", "asked"},
@@ -155,6 +156,8 @@ func TestANewHookIsOneSignal(t *testing.T) {
 	check(t, slices.Concat(
 		ciEdits("hook-settings", ".claude/settings.json", "{}",
 			[]string{"with its matcher", "{}", claude, "1: adds a hook for PreToolUse that runs ./a"}),
+		ciEdits("hook-settings", ".pre-commit-config.yaml", "repos:\n", []string{"from a repository", "\n",
+			"\n- repo: https://github.com/a/b\n  hooks:\n  - id: c\n", "4: adds the hook c from github.com/a/b"}),
 		ciEdits("hook-settings", "lefthook.yml", lefthook, [][]string{
 			{"side by side", "  commands:", "  parallel: true\n  commands:"},
 			{"with its files", "    a:", "    b:\n      glob: '*.go'\n      run: ./b\n    a:",
