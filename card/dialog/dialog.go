@@ -10,6 +10,7 @@ package dialog
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitvow/card"
@@ -37,11 +38,13 @@ func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.
 	}
 	var questions []question.Question
 	groups := askable(c)
-	for n, g := range groups {
-		if g.Items[0].Answered() || len(questions) >= maxQuestions {
-			continue
+	open := slices.DeleteFunc(slices.Clone(groups), func(g card.Group) bool { return g.Items[0].Answered() })
+	for n, g := range open {
+		if len(questions) >= maxQuestions {
+			break
 		}
-		whole := topic{card: c, client: client, Reading: g.Read(diffs), number: n + 1, of: len(groups)}
+		number := len(groups) - len(open) + n + 1 // so that the last question's is the total
+		whole := topic{card: c, client: client, Reading: g.Read(diffs), number: number, of: len(groups)}
 		for _, t := range whole.shares(tally) {
 			q := layout(t)
 			q.Share = t.share

@@ -207,3 +207,12 @@ func TestAnExcerptOfARewriteShowsBothSides(t *testing.T) {
 		t.Errorf("the question is:\n%s", q.Text)
 	}
 }
+
+func TestTheLastQuestionHasTheLastNumber(t *testing.T) {
+	c := cardtest.Card(3)
+	asked := plain(c, diffs)
+	left := plain(read(c, asked, []question.Response{{}, {Answer: "Accept"}, {Answer: "Accept"}}), diffs)
+	if len(left) != 1 || !strings.HasPrefix(left[0].Text, "gitvow 3/3: ") || !slices.Equal(left[0].About, asked[0].About) {
+		t.Errorf("what is left to ask: %+v", left)
+	}
+}
