@@ -10,7 +10,7 @@ import (
 // Gitvow returns the executable and the arguments of a command that runs gitvow in dir, built or from source.
 func Gitvow(dir string, command []Word) (executable string, args []Word, ok bool) {
 	program := command[0]
-	executable, args = executableOf(program.Text), command[1:]
+	executable, args = Executable(program.Text), command[1:]
 	mayBeGitvow := program.Unknown && strings.Contains(strings.ToLower(program.Text), "gitvow")
 	if mayBeGitvow && !strings.Contains(executable, ".") {
 		return "gitvow", args, true
@@ -23,7 +23,8 @@ func Gitvow(dir string, command []Word) (executable string, args []Word, ok bool
 
 const gitvowExecutables Names = "gitvow gitvow-hook"
 
-func executableOf(program string) string {
+// Executable returns a program's name in lower case, without its folder or ".exe".
+func Executable(program string) string {
 	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(program, `\`, "/"))), ".exe")
 }
 
@@ -41,7 +42,7 @@ func gitvowFromSource(dir string, goArgs []Word) (executable string, args []Word
 		for isGoFile(i) && isGoFile(i+1) {
 			i++
 		}
-		executable = executableOf(path.Join(dir, source))
+		executable = Executable(path.Join(dir, source))
 		if gitvowExecutables.Has(executable) {
 			return executable, goArgs[i+1:], true
 		}

@@ -130,7 +130,7 @@ func (t *try) needsNoTrailers() bool {
 
 // amends goes by git's command line or, where that cannot be seen, by what an amend keeps of HEAD.
 func (t *try) amends(ctx context.Context, source []string) (bool, error) {
-	if t.Git.ID != "" || t.progress.Head == "" {
+	if t.Git.Subcommand != "" || t.progress.Head == "" {
 		return t.Git.Amends(), nil
 	}
 	if slices.Equal(source, []string{"commit", "HEAD"}) {

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -21,13 +22,14 @@ type Process struct {
 // Ancestors yields this process's parent, then its parent, and so on.
 func Ancestors(yield func(Process) bool) {
 	const deepest = 10 // a hook manager adds a shell or two, an interpreter and itself
-	pid := os.Getppid()
+	pid, childsBirth := os.Getppid(), int64(math.MaxInt64)
 	for range deepest {
 		p, ok := Inspect(pid)
-		if !ok || !yield(p) {
+		isStranger := p.Birth > childsBirth // Windows keeps the id of a parent that has ended, and gives it out again
+		if !ok || isStranger || !yield(p) {
 			return
 		}
-		pid = p.Parent
+		pid, childsBirth = p.Parent, p.Birth
 	}
 }
 

@@ -7,7 +7,7 @@ package caller
 
 import (
 	"fmt"
-	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -17,7 +17,8 @@ import (
 
 // Git is a running git command. The zero Git is an unknown one.
 type Git struct {
-	// ID is the same for every hook of one command, and for no other command.
+	// ID is the same for every hook of one command, and for no other command. There is none on Windows, where
+	// a script's exec breaks the line of parents, so that one hook may find the command and the next not.
 	ID      string
 	Started time.Time
 	// Subcommand is what git is doing, with aliases expanded: "commit", "rebase".
@@ -29,7 +30,10 @@ type Git struct {
 func Find() Git {
 	for p := range process.Ancestors {
 		if git := parse(p.Args); git.Subcommand != "" && git.Subcommand != "hook" {
-			git.ID, git.Started = fmt.Sprintf("%d-%d", p.ID, p.Birth), p.Started
+			git.Started = p.Started
+			if runtime.GOOS != "windows" {
+				git.ID = fmt.Sprintf("%d-%d", p.ID, p.Birth)
+			}
 			return git
 		}
 	}
@@ -40,7 +44,7 @@ func parse(command []string) Git {
 	if len(command) == 0 {
 		return Git{}
 	}
-	program := filepath.Base(command[0])
+	program := argv.Executable(command[0])
 	if subcommand, dashed := strings.CutPrefix(program, "git-"); dashed && argv.GitCommitters.Has(subcommand) {
 		return Git{Subcommand: subcommand, Args: command[1:]}
 	}

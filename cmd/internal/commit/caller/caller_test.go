@@ -13,6 +13,7 @@ func TestCommandLines(t *testing.T) {
 		{line: "git commit --amend", subcommand: "commit", amends: true},
 		{line: "/usr/bin/git -C commit -c a=b --no-pager commit -a --amen", subcommand: "commit", amends: true},
 		{line: "/usr/lib/git-core/git-commit --am", subcommand: "commit", amends: true},
+		{line: `C:\Git\mingw64\bin\git.exe commit --amend`, subcommand: "commit", amends: true},
 		{line: "git commit -mtext --amend", subcommand: "commit", amends: true},
 		{line: "git commit -am text --amend", subcommand: "commit", amends: true},
 		{line: "git commit --message=text --amend", subcommand: "commit", amends: true},

@@ -39,12 +39,18 @@ func newWindows(t *testing.T) *windows {
 	library := filepath.Join(w.drive, "windows", "system32", "bcryptprimitives.dll")
 	w.run("", "x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", library, empty, exports)
 
-	build := exec.Command("go", "build", "-o", w.drive+"/gitvow/", "gitvow/cmd/gitvow", "gitvow/cmd/gitvow-hook")
+	w.compile("build", "-o", w.drive+"/gitvow/", "gitvow/cmd/gitvow", "gitvow/cmd/gitvow-hook")
+	return w
+}
+
+// compile runs the go command for Windows.
+func (w *windows) compile(args ...string) {
+	w.t.Helper()
+	build := exec.Command("go", args...)
 	build.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
 	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+		w.t.Fatalf("%v\n%s", err, out)
 	}
-	return w
 }
 
 // run returns what a program prints. That goes to a file, since wine's services would hold a pipe open.
@@ -110,4 +116,10 @@ func TestWindowsHook(t *testing.T) {
 		}
 	}
 	wantText(t, w.run("", "wine", "cmd", "/c", `cd /d `+home+`\shop && C:\gitvow\gitvow.exe undo --list`), "a.txt")
+}
+
+func TestWindowsProcesses(t *testing.T) {
+	w := newWindows(t)
+	w.compile("test", "-c", "-o", w.drive+"/process.exe", "gitvow/cmd/internal/process")
+	wantText(t, w.run("", "wine", `C:\process.exe`, "-test.v"), "PASS: TestAncestors")
 }
