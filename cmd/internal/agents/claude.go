@@ -59,6 +59,16 @@ var claudeSpec = Spec{
 			Key:       "disableAllHooks", Off: "true",
 		}},
 		ObeysLocks: true,
+		Typed: []TypedSettings{
+			{JSONObject, "env permissions statusLine enabledPlugins sandbox fileSuggestion worktree"},
+			{JSONList, "permissions.allow permissions.deny permissions.ask permissions.additionalDirectories " +
+				"companyAnnouncements availableModels"},
+			{JSONString, "model agent language outputStyle apiKeyHelper plansDirectory permissions.defaultMode"},
+			{JSONBoolean, "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled " +
+				"spinnerTipsEnabled respectGitignore autoMemoryEnabled skipDangerousModePermissionPrompt " +
+				"sandbox.enabled"},
+			{JSONNumber, "cleanupPeriodDays"},
+		},
 		Probe: `{"session_id":"gitvow-status","cwd":%s,"hook_event_name":"PreToolUse",` +
 			`"tool_name":"Bash","tool_use_id":"probe","tool_input":{"command":%s}}`,
 		ProbeDecision: "hookSpecificOutput.permissionDecision",

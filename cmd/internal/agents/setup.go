@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // Setup is where a client keeps its hooks, and what can keep it from running them. Paths are slash-separated.
@@ -50,6 +52,8 @@ type Setup struct {
 	OffSettings []OffSetting
 	// ObeysLocks means that an organisation can allow only its own hooks, in the ways that Claude Code has.
 	ObeysLocks bool
+	// Typed are the usual settings for whose sake it drops a whole file, hooks and all, if one has another type.
+	Typed []TypedSettings
 	// Probe is a payload for the first event, with verbs for the folder and the command as JSON.
 	Probe string
 	// ProbeDecision is the gjson path at which the answer to Probe says "deny", unless that is a Refusal.
@@ -121,6 +125,39 @@ type OffSetting struct {
 	Key, Off   string // a gjson path, and the JSON there that means off
 	Name       string // for people, where Key is not
 	OnlyFor    string // if set, the end of the path of the one hook file that it turns off
+}
+
+// TypedSettings are the settings that take one type of value.
+type TypedSettings struct {
+	Type JSONType
+	Keys string // gjson paths, with spaces between
+}
+
+// JSONType is a type of value, in words for a person.
+type JSONType string
+
+// The types of value.
+const (
+	JSONString  JSONType = "a string"
+	JSONNumber  JSONType = "a number"
+	JSONBoolean JSONType = "true or false"
+	JSONList    JSONType = "a list"
+	JSONObject  JSONType = "an object"
+)
+
+// Holds reports whether a value is of the type.
+func (t JSONType) Holds(value gjson.Result) bool {
+	switch t {
+	case JSONString:
+		return value.Type == gjson.String
+	case JSONNumber:
+		return value.Type == gjson.Number
+	case JSONBoolean:
+		return value.IsBool()
+	case JSONList:
+		return value.IsArray()
+	}
+	return value.IsObject()
 }
 
 // NotRun is what a registered command says when it cannot start gitvow.

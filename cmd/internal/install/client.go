@@ -29,7 +29,7 @@ func clientOf(spec *agents.Spec) *client {
 		files.Title = spec.Title
 		c.Spec, c.Setup = &files, &files.Setup
 		c.FolderVariable, c.HomeVariable, c.Managed, c.Comments = "", "", agents.SystemPaths{}, own.Comments
-		c.ObeysLocks = own.ObeysLocks
+		c.ObeysLocks, c.Typed = own.ObeysLocks, own.Typed
 		c.OffSettings, c.Probe, c.ProbeDecision, c.Shell = own.OffSettings, own.Probe, own.ProbeDecision, own.Shell
 	}
 	return c

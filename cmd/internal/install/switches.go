@@ -44,11 +44,20 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 			}
 		}
 	}
+	settingsFile := hooksFile
 	if hooksFile == thePlugin {
 		paths := c.paths(repo, home)
 		slices.Reverse(paths[1:]) // a project's local file overrides its shared one
-		if enabled, in := c.pluginSetting(append(paths, c.managedPaths()...)); !enabled {
+		enabled, in := c.pluginSetting(append(paths, c.managedPaths()...))
+		if !enabled {
 			return problem{"gitvow's plugin is disabled by " + shown(in, home, repo), "Remove that setting."}
+		}
+		settingsFile = in
+	}
+	if key, want := c.mistyped(settingsFile); key != "" && !byOrganisation {
+		return problem{
+			fmt.Sprintf("it skips all of %s, because %s is not %s", shown(settingsFile, home, repo), key, want),
+			"Correct that setting.",
 		}
 	}
 	variables := c.OffVariables
@@ -69,6 +78,22 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 		return piObstacle(c, repo, home, hooksFile)
 	}
 	return nil
+}
+
+// mistyped returns the first setting whose value makes the client drop a file, if any, and the type that it takes.
+func (c *client) mistyped(path string) (key string, want agents.JSONType) {
+	doc, err := c.load(path)
+	if err != nil {
+		return "", "" // whoever looks for the hooks in it says so
+	}
+	for _, typed := range c.Typed {
+		for key := range strings.FieldsSeq(typed.Keys) {
+			if value := doc.Get().Get(key); value.Exists() && !typed.Type.Holds(value) {
+				return key, typed.Type
+			}
+		}
+	}
+	return "", ""
 }
 
 func switchedOff(name, where string) string {

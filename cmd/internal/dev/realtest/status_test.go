@@ -8,7 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/sjson"
+
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/findings/disk"
+	"gitvow/gate/call"
 	"gitvow/gitx/gittest"
 )
 
@@ -66,6 +71,33 @@ func TestStatusAgreesWithClaude(t *testing.T) {
 			c.finish()
 			p.wantStatusRight(test.guarded, env, test.etc)
 		})
+	}
+}
+
+func TestClaudeDropsAFileForEachTypedSetting(t *testing.T) {
+	p := newProject(t)
+	startsHook := func(key, value string) bool {
+		mark := filepath.Join(t.TempDir(), "ran")
+		hooks := `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"touch ` + mark + `"}]}]}}`
+		settings, err := sjson.SetRaw(hooks, key, value)
+		check(t, err)
+		p.Write(localSettings, settings)
+		p.claudeHeadless().finish()
+		return disk.Exists(mark)
+	}
+	if !startsHook("language", `"English"`) {
+		t.Fatal("the hook did not run beside a sound setting")
+	}
+	for _, typed := range agents.Of(call.Claude).Setup.Typed {
+		wrong := `"text"`
+		if typed.Type == agents.JSONString {
+			wrong = "5"
+		}
+		for key := range strings.FieldsSeq(typed.Keys) {
+			if startsHook(key, wrong) {
+				t.Errorf("the hook ran although %s was %s", key, wrong)
+			}
+		}
 	}
 }
 
