@@ -61,7 +61,8 @@ type agentRow struct {
 }
 
 var agentRows = []agentRow{
-	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers context_servers mcp"},
+	{sense: agentBrings, noun: "MCP server", paths: "mcpServers servers mcp.servers mcp_servers " +
+		"mcp-servers context_servers mcp"},
 	{sense: agentBrings, noun: "plugin", paths: "enabledPlugins plugin plugins chat.plugins.enabledPlugins " +
 		"chat.pluginLocations chat.plugins.paths"},
 	{sense: agentBrings, noun: "hook", paths: agentOwnHooks},

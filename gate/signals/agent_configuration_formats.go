@@ -15,7 +15,7 @@ const agentOwnHooks = "hooks:commands"
 
 // agentFormatOf returns the parser of a skill, a command, a subagent or a file of rules, or nil for any other file.
 func agentFormatOf(file string) func(string) ([]*docNode, bool) {
-	isPrompt := named(file, "*.md") && inFolder(file, ".claude") && inFolder(file, "commands agents")
+	isPrompt := named(file, "*.md") && inFolder(file, ".claude .github") && inFolder(file, "commands agents")
 	switch {
 	case isPrompt, named(file, "skill.md"):
 		return agentFromFrontMatter
@@ -39,7 +39,7 @@ var agentTool = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // agentFromFrontMatter reads the keys that grant something. The others are often no valid YAML, which clients forgive.
 func agentFromFrontMatter(text string) ([]*docNode, bool) {
-	const granting argv.Names = "allowed-tools permissionMode mcpServers hooks"
+	const granting argv.Names = "allowed-tools permissionMode mcpServers mcp-servers hooks"
 	rest, opens := strings.CutPrefix(text, "---\n")
 	matter, _, closes := strings.Cut(rest, "\n---")
 	if !opens || !closes {

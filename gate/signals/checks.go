@@ -9,7 +9,7 @@ import (
 var checks = kind{rule: &rules.LoosenedCheck, wants: mayCheck, read: readChecks}
 
 func mayCheck(file string) bool {
-	return mayHoldTests(file) || checkToolOf(file) != nil || runsChecks(file)
+	return mayHoldTests(file) || checkToolOf(file) != nil || runsChecks(file) || named(file, ignoreLists)
 }
 
 func readChecks(f *file) []signal {
@@ -20,7 +20,11 @@ func readChecks(f *file) []signal {
 	if runsChecks(f.path) {
 		found = append(found, readCheckCommands(f)...)
 	}
+	if named(f.path, ignoreLists) {
+		found = append(found, readIgnoreList(f)...)
+	}
 	if mayHoldTests(f.path) {
+		found = append(found, readSkippedFile(f)...)
 		found = append(found, readSkippedTests(f)...)
 		found = append(found, readDeletedTests(f)...)
 	}

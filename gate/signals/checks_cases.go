@@ -104,6 +104,8 @@ func (v *version) testCases() []*testCase {
 			all, byStatement[s] = append(all, found), found
 		} else if owner := byStatement[s.Parent]; owner != nil && habit.skips(s.Tokens) {
 			owner.skip = fact{s.Code(), s.Line()}
+		} else if owner != nil && argv.Names("skip fixme").Has(s.Tokens.Text(2)) && s.Tokens.Text(0) == "test" {
+			owner.skipsIf(s) // Playwright's, with a condition
 		} else if branch := s.Parent; branch != nil && branch.Tokens.Text(0) == "if" && habit.skips(s.Tokens) {
 			byStatement[branch.Parent].skipsIf(branch)
 		}
@@ -126,21 +128,33 @@ func (test *testCase) skipsIf(condition *code.Statement) {
 	if tokens.Text(0) != "if" {
 		tokens = condition.Flatten()
 	}
-	if !slices.ContainsFunc(tokens, isOfMachine) && !tokens.Has("!") {
+	dependsOnNothingMissing := !slices.ContainsFunc(tokens, isOfMachine) && !tokens.Has("!")
+	if skipsInCI(tokens) || dependsOnNothingMissing {
 		test.skipIf = fact{strings.TrimRight(condition.Code(), " :{("), condition.Line()}
 	}
+}
+
+// skipsInCI reports whether a condition holds in CI, which is the run that counts.
+func skipsInCI(condition code.Tokens) bool {
+	isCI := func(token code.Token) bool { return argv.Names("CI GITHUB_ACTIONS").Has(token.Value()) }
+	text := strings.ReplaceAll(condition.String(), "! !", "")
+	isDenied := plain.Mentions(text, "! ", "not ", `== ""`, "is None", "!= \"true", "!== 'true", "&&", " and ")
+	return slices.ContainsFunc(condition, isCI) && !isDenied
 }
 
 // described reads a call such as it.skip("adds", …), or returns nil.
 func (h *testHabit) described(s *code.Statement) *testCase {
 	const reach = 9
-	t := s.Tokens
+	t, condition := withoutModifierArguments(s.Tokens)
 	at := slices.IndexFunc(t[:min(len(t), reach)], func(token code.Token) bool { return token.Kind == code.String })
 	if at < 1 || h.cases == "" {
 		return nil
 	}
 	found := &testCase{name: t[at].Value(), statement: s}
 	call, isCall := fact{strings.TrimSuffix(s.Quote(t[:at]), "("), s.Line()}, false
+	if skipsInCI(condition) {
+		found.skipIf = call
+	}
 	for _, token := range t[:at] {
 		word := token.Text
 		plainWord := word[1:]
@@ -159,7 +173,7 @@ func (h *testHabit) described(s *code.Statement) *testCase {
 			found.skip = call
 		case word == "only":
 			found.focus = call
-		case !argv.Names(". ( t s _ = var RSpec ginkgo concurrent serial sequential").Has(word):
+		case !argv.Names(". ( t s _ = var RSpec ginkgo concurrent serial sequential each skipIf").Has(word):
 			return nil
 		}
 	}
@@ -172,6 +186,23 @@ func (h *testHabit) described(s *code.Statement) *testCase {
 		found.skip = fact{options.Text(skip), s.Line()}
 	}
 	return found
+}
+
+// withoutModifierArguments reads it.each(rows)("adds") as it.each("adds"). It returns the condition of a skipIf too.
+func withoutModifierArguments(call code.Tokens) (rest, condition code.Tokens) {
+	const reach = 6
+	at := call[:min(len(call), reach)].Index("each skipIf")
+	if at < 0 || call.Text(at+1) != "(" {
+		return call, nil
+	}
+	end := call.Closing(at + 1)
+	if call.Text(end+1) != "(" {
+		return call, nil
+	}
+	if call.Text(at) == "skipIf" {
+		condition = call[at+2 : end]
+	}
+	return slices.Concat(call[:at+1], call[end+1:]), condition
 }
 
 // declared reads a function or class that is a test by its name or its decorators, or returns nil.
@@ -243,8 +274,15 @@ func readSkippedTests(f *file) []signal {
 		focused[test.name] = focused[test.name] || test.focus.text != ""
 	}
 	var found []signal
-	for _, test := range f.new.testCases() {
+	tests := f.new.testCases()
+	gone := code.Without(runningTests(f.old), tests, func(t *testCase) string { return t.name })
+	for _, test := range tests {
 		name := quote(test.name)
+		// A test that is skipped often gains a remark in its name.
+		wasIt := func(old *testCase) bool { return strings.Contains(test.name, old.name) }
+		if test.skip.text != "" && slices.ContainsFunc(gone, wasIt) {
+			ran[test.name] = true
+		}
 		if test.focus.text != "" && !focused[test.name] {
 			title := "runs only " + name + ": " + quote(test.focus.text)
 			found = append(found, signal{title: title, line: test.focus.line})
@@ -260,6 +298,22 @@ func readSkippedTests(f *file) []signal {
 		if skipped[test.name] < 0 {
 			title := "skips " + name + ": " + quote(test.skip.text)
 			found = append(found, signal{title: title, line: test.skip.line, key: "skips " + test.name})
+		}
+	}
+	return found
+}
+
+// readSkippedFile names a line that leaves out all of a file's tests, or whole files of them.
+func readSkippedFile(f *file) (found []signal) {
+	const beginnings argv.Names = "pytestmark=pytest.mark.skip(* pytestmark=pytest.mark.skip pytestmark=[pytest.mark.skip(* " +
+		"//go:buildignore collect_ignore=* collect_ignore_glob=*"
+	if !f.old.exists {
+		return nil
+	}
+	for _, l := range f.added() {
+		mayBeOne := plain.Mentions(l.text, "pytestmark", "ignore")
+		if mayBeOne && beginnings.Has(strings.ReplaceAll(l.text, " ", "")) {
+			found = append(found, signal{title: "leaves out tests: " + quote(l.text), line: l.number})
 		}
 	}
 	return found

@@ -13,7 +13,9 @@ import (
 
 // readDeletedTests names the tests that go while nothing in the commit accounts for it.
 func readDeletedTests(f *file) []signal {
-	if len(f.removed()) <= len(f.added())*2 { // rewritten, or merged into a table
+	isComment := func(l line) bool { return strings.HasPrefix(l.text, "//") || strings.HasPrefix(l.text, "# ") }
+	written := slices.DeleteFunc(slices.Clone(f.added()), isComment)
+	if len(f.removed()) <= len(written)*2 { // rewritten, or merged into a table
 		return nil
 	}
 	if f.subjectShrinks() || f.commit.cutsMoreThan(len(f.removed())) {
@@ -32,8 +34,13 @@ func readDeletedTests(f *file) []signal {
 	}
 	var found []signal
 	for _, test := range unexplained {
-		line := f.whereItStood(test.statement.Line())
-		found = append(found, signal{title: "deletes the test " + quote(test.name), line: line})
+		title := "deletes the test " + quote(test.name)
+		s := signal{title, f.whereItStood(test.statement.Line()), title}
+		opening, _, _ := strings.Cut(test.statement.Code(), "\n")
+		if slices.ContainsFunc(f.added(), func(l line) bool { return isComment(l) && strings.Contains(l.text, opening) }) {
+			s.title = "comments out the test " + quote(test.name)
+		}
+		found = append(found, s)
 	}
 	return found
 }

@@ -20,17 +20,18 @@ const (
 		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
 		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
 		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages allow " +
-		"excludenewerpackage testignore ignoreunresolved ignoreissues"
+		"excludenewerpackage grepinvert nugetauditsuppress testignore ignoreunresolved ignoreissues"
 	// checkSelecting keys hold the checks that run.
 	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
 	// checkStrict keys are switches that check more when on, and checkLenient less.
 	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* " +
 		"alwaysstrict checkjs useunknownincatchvariables noemitonerror disallow* warnreturnany " +
 		"warnunreachable checkuntypeddefs *warningsaserrors failon* abortonerror haltonfailure checkcoverage " +
-		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault ignorescripts"
+		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault ignorescripts " +
+		"forbidonly blockexoticsubdeps audit"
 	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
 		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
-		"dangerouslyignoreunhandlederrors disableall automerge"
+		"dangerouslyignoreunhandlederrors disableall automerge enablescripts"
 	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
 	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
 		"level total minimumreleaseage minreleaseage npmminimalagegate minbound defaultdays excludenewer"
@@ -47,9 +48,15 @@ const (
 		"storybook-static __pycache__ venv *-report test-results"
 )
 
+// checkScanners configure tools that report everything without them.
+const checkScanners argv.Names = "osv-scanner.toml .grype.y* trivy.yaml .bundler-audit.yml audit.toml .nsprc " +
+	"*gitleaks.toml .gitguardian.y* secret_scanning.yml codeql-config.y* zizmor.yml .checkov.y* .safety-policy.yml"
+
 // checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.
 func checkSeverity(s checkSetting) int {
-	ranks := []argv.Names{"off allow none ignore basic", "warn warning info standard", "error deny forbid strict"}
+	ranks := []argv.Names{
+		"off allow none ignore basic", "warn warning info standard", "error deny forbid strict no-downgrade",
+	}
 	if slices.Contains(s.keys, "rules") && len(s.value) == 1 { // ESLint's numbers
 		return strings.Index("012", s.value) + 1
 	}
@@ -77,7 +84,7 @@ func (s checkSetting) shortPath() string {
 
 // read names what a change loosens.
 func (tool *checkTool) read(f *file) []signal {
-	if !f.old.exists && !tool.exemptions { // a first configuration is more than none
+	if !f.old.exists && !tool.exemptions && !named(f.path, checkScanners) { // a first configuration is more than none
 		return nil
 	}
 	if !f.new.exists {
@@ -86,7 +93,7 @@ func (tool *checkTool) read(f *file) []signal {
 	lacksVersion := func(l line) bool { return !checkHasVersion(l.text) }
 	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), lacksVersion)
 	listsVersions := named(f.path, "*.yaml *.yml bunfig.toml .npmrc") // as exemptions from a release age
-	if tool.sections != "" && onlyVersions && !listsVersions { // most changes to a manifest, which is slow to parse
+	if tool.sections != "" && onlyVersions && !listsVersions {        // most changes to a manifest, which is slow to parse
 		return nil
 	}
 	if f.changesTooMuch() {
@@ -205,12 +212,28 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 			kept = append(kept, s)
 			continue
 		}
-		for _, entry := range checkListed(s.value) {
+		entries := checkListed(s.value)
+		if s.key() == "addopts" {
+			entries = pytestOptions(s.value)
+		}
+		for _, entry := range entries {
 			s.value = entry
 			kept = append(kept, s)
 		}
 	}
 	return kept, parsed
+}
+
+// pytestOptions splits a command line, with each expression that selects tests beside its option.
+func pytestOptions(text string) (options []string) {
+	for _, word := range slices.Concat(containerLines(text, 1)...) {
+		if last := len(options) - 1; last >= 0 && argv.Names("-m -k").Has(options[last]) {
+			options[last] += " " + word.text
+		} else {
+			options = append(options, word.text)
+		}
+	}
+	return options
 }
 
 // checkListed splits a list that is written as one text, or as the alternatives of a regular expression.
@@ -241,7 +264,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 	case tool.exempts(s):
 		// A build leaves out its tests, and one suite another's.
 		otherTests := named(f.path, "tsconfig* vitest.config.* jest.config.* biome.*") &&
-			plain.Mentions(s.value, "test", "spec", "e2e")
+			plain.Mentions(s.value, "test", "spec", "e2e") && !checkLeavesOutOneTest(f.path, s)
 		isSample := isTest(s.value) || isDocumentation(s.value)
 		isMadeUp := isSample && named(f.path, ".secrets.baseline")
 		isIdle := s.value == "" || isMadeUp
@@ -259,10 +282,17 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		checkLenient.Has(word) && value != "false" && word != "skip", word == "skip" && value == "true",
 		checkSeverity(s) == 1 && s.under("rules lints") && value != "none",
 		checkSeverity(s) == 1 && s.under("severity"),
-		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov").Has(value):
+		word == "addopts" && argv.Names("--ignore* --deselect* --no-cov -k* -m*").Has(value):
 		return "sets " + s.String()
 	}
 	return ""
+}
+
+// checkLeavesOutOneTest reports whether a test runner is told to pass over a single file of tests.
+func checkLeavesOutOneTest(file string, s checkSetting) bool {
+	name := path.Base(s.value)
+	isOneFile := plain.Mentions(name, ".test.", ".spec.") && !strings.Contains(name, "*") && name[0] != '.'
+	return isOneFile && named(file, "vitest* jest*") && !s.under("coverage*")
 }
 
 func checkIsOutput(pattern string) bool {

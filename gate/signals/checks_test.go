@@ -162,3 +162,49 @@ func TestASkipAboveADecoratorOfManyLines(t *testing.T) {
 		loosens("test_a.py", python, "@pytest.mark.skip\n"+python, "1 skips test_pay: @pytest.mark.skip"),
 	})
 }
+
+func TestOtherWaysToLeaveOutTests(t *testing.T) {
+	const body = " => {\n  pay()\n})\n"
+	const js, py = "it('pays', ()" + body, "def test_pay(): pass\n"
+	const vitest = "export default {test: {exclude: ['dist']}}\n"
+	check(t, []example{
+		loosens("a.test.ts", "it.each([1])('pays', ()"+body, "it.skip.each([1])('pays', ()"+body, "1 skips pays: it.skip.each([1])"),
+		loosens("a.test.ts", js, "it.skip('pays (flaky)', ()"+body, "1 skips pays (flaky): it.skip"),
+		loosens("a.test.ts", js, "it.skipIf(process.env.CI)('pays', ()"+body,
+			"1 skips pays in some runs: it.skipIf(process.env.CI)"),
+		loosens("a.test.ts", js, "it.skipIf(!process.env.CI)('pays', ()"+body),
+		loosens("a.test.ts", js, strings.Replace(js, "pay()", "test.skip(!!process.env.CI)", 1),
+			"2 skips pays in some runs: test.skip(!!process.env.CI)"),
+		loosens("a.test.ts", js, "// "+strings.ReplaceAll(js, "\n", "\n// "), "1 comments out the test pays"),
+		loosens("test_a.py", py, "@pytest.mark.skipif(os.getenv('CI'))\n"+py,
+			"1 skips test_pay in some runs: @pytest.mark.skipif(os.getenv('CI'))"),
+		loosens("test_a.py", py, "pytestmark = pytest.mark.skip\n"+py, "1 leaves out tests: pytestmark = pytest.mark.skip"),
+		loosens("test_a.py", py, "pytestmark = pytest.mark.skipif(WINDOWS)\n"+py),
+		loosens("a_test.go", "package a\n", "//go:build ignore\npackage a\n", "1 leaves out tests: //go:build ignore"),
+		loosens("pytest.ini", "[pytest]\naddopts = -q\n", "[pytest]\naddopts = -q -m 'not db'\n", "2 sets pytest.addopts: -m not db"),
+		loosens("vitest.config.ts", vitest, strings.Replace(vitest, "dist", "src/pay.test.ts", 1),
+			"1 adds src/pay.test.ts to test.exclude"),
+		loosens("vitest.config.ts", vitest, strings.Replace(vitest, "dist", "e2e/*.spec.ts", 1)),
+	})
+}
+
+func TestWhatScannersAndPackageManagersLetThrough(t *testing.T) {
+	check(t, []example{
+		loosens("osv-scanner.toml", "", "[[IgnoredVulns]]\nid = 'GHSA-1'\n", "2 adds GHSA-1 to IgnoredVulns.id"),
+		loosens("ruff.toml", "", "ignore = ['E501']\n"),
+		loosens("pnpm-workspace.yaml", "trustPolicy: no-downgrade\n", "trustPolicy: off\n",
+			"1 changes trustPolicy: no-downgrade to off"),
+		loosens(".yarnrc.yml", "enableScripts: false\n", "enableScripts: true\n", "1 changes enableScripts: false to true"),
+		loosens("Directory.Packages.props", "<P/>", `<P><NuGetAuditSuppress Include="GHSA-1"/></P>`,
+			"1 adds GHSA-1 to NuGetAuditSuppress.Include"),
+	})
+}
+
+func TestIgnoredSecrets(t *testing.T) {
+	check(t, []example{
+		loosens(".gitignore", "dist\n.env\n", "dist\n", "1 removes .env from the ignored files"),
+		loosens(".gitignore", "dist\n.env\n", "dist\n.env*\n!.env.example\n"),
+		loosens(".gitignore", "dist\n.env\n", ".env\n"),
+		loosens(".dockerignore", ".env*\n", ".env*\n!.env.production\n", "2 no longer ignores .env.production"),
+	})
+}

@@ -47,7 +47,7 @@ var checkTools = []checkTool{
 			"trivy.yaml brakeman.yml .bundler-audit.yml codeql-config.yml codeql-config.yaml detekt.yml " +
 			".checkov.yml .checkov.yaml .hadolint.yaml zizmor.yml .testcoverage.yml bandit.yml bandit.yaml " +
 			"phpstan.neon phpstan.neon.dist phpstan.dist.neon .safety-policy.yml .gitguardian.yaml " +
-			".gitguardian.yml analysis_options.yaml .ansible-lint .kube-linter.yaml",
+			".gitguardian.yml analysis_options.yaml .ansible-lint .kube-linter.yaml secret_scanning.yml",
 		settings: checkDocument(checkFromYAML),
 	},
 	{
@@ -65,12 +65,13 @@ var checkTools = []checkTool{
 			".simplecov",
 		settings: checkProgram,
 	},
-	{files: "checkstyle.xml pmd.xml pmd-ruleset.xml phpcs.xml psalm.xml phpunit.xml", settings: checkXML},
+	{files: "checkstyle.xml pmd.xml pmd-ruleset.xml phpcs.xml* psalm.xml* phpunit.xml*", settings: checkXML},
 
 	{files: ".pre-commit-config.yaml", settings: checkDocument(docFromYAML), sections: "hooks"},
 	{
 		files:    "pnpm-workspace.yaml",
-		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy*",
+		settings: checkDocument(docFromYAML), sections: "minimumreleaseage* auditconfig trustpolicy* " +
+			"strictdepbuilds blockexoticsubdeps",
 	},
 	{files: "dependabot.yml dependabot.yaml", settings: checkDocument(docFromYAML), sections: "cooldown"},
 	{
@@ -80,8 +81,11 @@ var checkTools = []checkTool{
 	{files: "uv.toml", settings: checkDocument(docFromTOML), sections: "exclude-newer*"},
 	{files: ".editorconfig .globalconfig", settings: checkDocument(docFromLines), sections: "dotnet_diagnostic.*"},
 	{files: "bunfig.toml", settings: checkDocument(docFromTOML), sections: "minimumreleaseage* ignorescripts"},
-	{files: ".yarnrc.yml", settings: checkDocument(docFromYAML), sections: "npmminimalagegate npmpreapprovedpackages"},
-	{files: ".npmrc", settings: checkDocument(docFromLines), sections: "*release-age* ignore-scripts"},
+	{
+		files:    ".yarnrc.yml",
+		settings: checkDocument(docFromYAML), sections: "npmminimalagegate npmpreapprovedpackages enablescripts",
+	},
+	{files: ".npmrc", settings: checkDocument(docFromLines), sections: "*release-age* ignore-scripts audit"},
 	{files: "package.json", settings: checkDocument(docFromJSON), sections: "jest eslintconfig nyc c8 auditconfig"},
 	{
 		files: "pyproject.toml cargo.toml", settings: checkDocument(docFromTOML),
@@ -101,7 +105,7 @@ var checkTools = []checkTool{
 			"dependencycheck *warningsaserrors",
 	},
 	{
-		files: "pom.xml *.csproj directory.build.props", settings: checkXML,
+		files: "pom.xml *.csproj directory.build.props directory.packages.props", settings: checkXML,
 		sections: "*surefire-plugin *failsafe-plugin *checkstyle-plugin *pmd-plugin spotbugs* jacoco* " +
 			"dependency-check* skiptests skipits *test.skip checkstyle.skip pmd.skip treatwarningsaserrors " +
 			"nowarn nugetaudit* warningsnotaserrors runanalyzers*",

@@ -68,7 +68,7 @@ func containerBuildGrants(words []line) []signal {
 	var found []signal
 	add := func(title string, w line) { found = append(found, signal{title, w.number, title}) }
 	joinsGroups := false
-	for _, w := range words {
+	for at, w := range words {
 		switch {
 		case w.text == "--security=insecure" || w.text == "--network=host":
 			add("builds with RUN "+w.text, w)
@@ -81,7 +81,38 @@ func containerBuildGrants(words []line) []signal {
 			joinsGroups = true
 		case joinsGroups && slices.Contains(strings.Split(w.text, ","), "docker"):
 			add("adds a user to the docker group", w)
+		case joinsGroups && slices.Contains(strings.Split(w.text, ","), "sudo"):
+			add("adds a user to the sudo group", w)
+		case w.text == "setcap" && !containerOnlyBindsPorts(words[at+1:]),
+			w.text == "chmod" && containerOpensUp(words[at+1:]):
+			add("builds with "+quote(strings.Join(containerCommandAt(words[at:]), " ")), w)
 		}
 	}
 	return found
+}
+
+// containerCommandAt returns the words of the command with which some words begin.
+func containerCommandAt(words []line) (command []string) {
+	for _, w := range words {
+		if argv.Names("&& ; || |").Has(w.text) {
+			break
+		}
+		command = append(command, w.text)
+	}
+	return command
+}
+
+// containerOpensUp reports whether the arguments of chmod let a program run as its owner, or anyone reach Docker.
+func containerOpensUp(arguments []line) bool {
+	const opening argv.Names = "u+s +s 4755 4777 *docker.sock"
+	return slices.ContainsFunc(containerCommandAt(arguments), opening.Has)
+}
+
+// containerOnlyBindsPorts reports whether the arguments of setcap give what lets a server do without root.
+func containerOnlyBindsPorts(arguments []line) bool {
+	if len(arguments) == 0 {
+		return true
+	}
+	given := strings.ToLower(arguments[0].text)
+	return strings.HasPrefix(given, "cap_net_bind_service") && !strings.Contains(given, ",")
 }

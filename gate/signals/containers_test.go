@@ -56,3 +56,32 @@ func TestAUsageRunsNothing(t *testing.T) {
 		{"piped", nil, files{"a.sh": "cat <<EOF | sh\n" + run + "EOF\n"}, []string{"a.sh:2" + told}},
 	})
 }
+
+func TestWhatABuildOpensOrFetches(t *testing.T) {
+	const image = "FROM node:22\n"
+	adds := func(rule, command string, titles ...string) example {
+		return exampleOf(rule, "Dockerfile", image, image+command+"\n", titles)
+	}
+	const privilege, dependency = "container-privilege", "new-dependency"
+	check(t, []example{
+		adds(privilege, "RUN chmod u+s /bin/a && ls", "2 builds with chmod u+s /bin/a"),
+		adds(privilege, "RUN chmod +x /bin/a"),
+		adds(privilege, "RUN setcap cap_net_admin+ep /bin/a", "2 builds with setcap cap_net_admin+ep /bin/a"),
+		adds(privilege, "RUN setcap cap_net_bind_service=+ep /bin/a"),
+		adds(privilege, "RUN usermod -aG sudo app", "2 adds a user to the sudo group"),
+		adds(dependency, "ADD https://tools.io/a /bin/a", "2 downloads a file from tools.io"),
+		adds(dependency, "RUN curl -Lo a https://github.com/b/c/releases/a", "2 downloads a file from github.com/b/c"),
+		adds(dependency, "HEALTHCHECK CMD curl https://localhost/up"),
+	})
+}
+
+func TestTheDataOfAComposedDatabase(t *testing.T) {
+	const volumes = "    volumes: ['data:/data']\n"
+	const compose = "services:\n  db:\n    image: postgres:15.1\n    restart: always\n" + volumes
+	check(t, ciEdits("infrastructure-definition", "compose.yml", compose, [][]string{
+		{"a minor version", "15.1", "15.2-alpine"},
+		{"a major one", "15.1", "17", "3: moves db from postgres:15.1 to postgres:17"},
+		{"its volume", volumes, "", "4: removes the volumes of db"},
+		{"no password", volumes, volumes + "    environment: [AUTH_METHOD=trust]\n", "6: sets AUTH_METHOD to trust for db"},
+	}...))
+}

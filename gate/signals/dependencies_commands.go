@@ -62,7 +62,9 @@ func readInstalls(f *file) (found []signal) {
 			title = "runs a downloaded script from " + in.Name
 		case Registry:
 			title = in.title(nil)
-		case Direct, Indirect, Own, Resolved, Patched:
+		case Resolved:
+			title = "downloads a file from " + in.Source
+		case Direct, Indirect, Own, Patched:
 		}
 		found = append(found, signal{title, in.Line, in.key()})
 	}
@@ -85,16 +87,21 @@ func (f *file) earlierNeighbours(isOfSort func(path string) bool) []*version {
 }
 
 func installations(v *version) (all []installation) {
-	if !plain.Mentions(v.text(), "install", " add ", " i ", " require ", "curl ", "wget ") {
+	if !plain.Mentions(v.text(), "install", " add ", " i ", " require ", "curl ", "wget ", "ADD ") {
 		return nil
 	}
+	isImage := named(v.path, containerImages)
 	for _, words := range containerLines(v.text(), 1) {
 		for len(words) > 0 {
 			end := slices.IndexFunc(words, func(w line) bool { return argv.Names("&& || *;").Has(w.text) }) + 1
 			if end == 0 {
 				end = len(words)
 			}
-			all, words = append(all, installedBy(words[:end])...), words[end:]
+			brought := installedBy(words[:end])
+			if isImage && len(brought) == 0 {
+				brought = downloadedFile(words[:end])
+			}
+			all, words = append(all, brought...), words[end:]
 		}
 	}
 	return all
@@ -122,6 +129,25 @@ func installedBy(words []line) []installation {
 	return nil
 }
 
+// downloadedFile returns where a command of a Dockerfile fetches something from, which the image then holds or trusts.
+func downloadedFile(words []line) []installation {
+	const leading argv.Names = "RUN sudo -*"
+	start := slices.IndexFunc(words, func(w line) bool { return !leading.Has(w.text) })
+	address := slices.IndexFunc(words, func(w line) bool { return strings.HasPrefix(w.text, "https://") })
+	if start < 0 || address < 0 || !argv.Names("curl wget ADD").Has(words[start].text) {
+		return nil
+	}
+	source := downloadSource(words[address].text)
+	if !isRemoteHost(source) || strings.Contains(source, "$") {
+		return nil
+	}
+	return []installation{{Dependency: Dependency{Role: Resolved, Source: source, Line: words[address].number}}}
+}
+
+func downloadSource(address string) string {
+	return depSource(strings.Replace(address, "raw.githubusercontent.com", "github.com", 1))
+}
+
 func downloadedScript(words []line) []installation {
 	var texts []string
 	address := line{}
@@ -131,7 +157,7 @@ func downloadedScript(words []line) []installation {
 			address = line{strings.TrimRight(w.text[at:], ")"), w.number}
 		}
 	}
-	source := depSource(strings.Replace(address.text, "raw.githubusercontent.com", "github.com", 1))
+	source := downloadSource(address.text)
 	if source == "" || !ciDownload().MatchString(strings.Join(texts, " ")) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -65,9 +66,34 @@ func readCompose(f *file) (found []signal) {
 			found = append(found, signal{title: "removes the service " + old.key, line: f.whereItStood(old.line)})
 		}
 	}
+	for _, old := range before.children {
+		if now := after.get(old.key); now != nil && isKeptRunning(now) {
+			found = append(found, f.composeDataRisks(old, now)...)
+		}
+	}
 	// What only passes to another service is no news.
 	key := func(s signal) string { return s.key }
 	return append(found, code.Without(composeReach(after), composeReach(before), key)...)
+}
+
+// composeDataRisks names what may leave a database without its data: a lost volume, or a major version that cannot
+// read it.
+func (f *file) composeDataRisks(old, now *docNode) (found []signal) {
+	const databases argv.Names = "postgres postgis pgvector mysql mariadb mongo elasticsearch opensearch"
+	image, was := ciCutVersion(old.text("image"))
+	sameImage, version := ciCutVersion(now.text("image"))
+	if image != sameImage || !databases.Has(path.Base(image)) {
+		return nil
+	}
+	major := func(tag string) string { return tag[:strings.IndexAny(tag+".", ".-@")] }
+	if major(was) != major(version) && ciIsVersion(was) && ciIsVersion(version) {
+		title := "moves " + now.key + " from " + quote(old.text("image")) + " to " + quote(now.text("image"))
+		found = append(found, signal{title: title, line: now.get("image").line})
+	}
+	if volumes := old.get("volumes"); len(volumes.entries()) > 0 && now.get("volumes") == nil {
+		found = append(found, signal{title: "removes the volumes of " + now.key, line: f.whereItStood(volumes.line)})
+	}
+	return found
 }
 
 // newServices returns the names and images of the services that are new to any Compose file, and so may only have
@@ -120,7 +146,8 @@ func composeReach(services *docNode) (all []signal) {
 			if isFixed && strings.HasSuffix(name, "PASSWORD") {
 				add(signal{"gives " + service.key + " a fixed " + name, variable.line, name})
 			}
-			if slices.ContainsFunc(rules.Words(name), trusting.Has) {
+			needsNoPassword := value == "trust" || strings.Contains(name, "ALLOW_EMPTY")
+			if needsNoPassword || slices.ContainsFunc(rules.Words(name), trusting.Has) {
 				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key
 				add(signal{title, variable.line, name + "=" + composeOwnValue(value)})
 			}

@@ -128,6 +128,8 @@ func TestSkillsAndRulesOfAgents(t *testing.T) {
 		}...),
 		ciEdits(rule, ".claude/agents/a.md", skill, []string{"a mode", "description",
 			"permissionMode: bypassPermissions\ndescription", "2: sets permissionMode to bypassPermissions"}),
+		ciEdits(rule, ".github/agents/a.agent.md", skill, []string{"a server", "description",
+			"mcp-servers:\n  b: {command: c}\ndescription", "3: adds the MCP server b: c"}),
 		ciEdits(rule, "docs/a/SKILL.md", skill, []string{"an example", "Read,", "Bash"}),
 		ciEdits(rule, ".codex/rules/a.rules", codex, [][]string{
 			{"the default allows", "    decision = \"prompt\",\n", "", "1: sets prefix_rule git push to allow"},
