@@ -116,8 +116,9 @@ func (o *outline) isSilent() bool {
 			return false
 		}
 	case script:
-		if o.side.source.Language == code.Go { // which has only its package's name there
-			return len(o.side.source.Top) == 1 && len(o.side.source.Comments) == 0
+		if o.language == code.Go { // which has only its package's name there, or else is not understood
+			isEmpty := len(o.side.source.Top) == 1 && len(o.side.source.Comments) == 0
+			return isEmpty || len(o.steps) != 1 || o.steps[0].words.Text(0) != "package"
 		}
 	case function:
 		enough = 2
