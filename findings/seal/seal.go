@@ -30,17 +30,35 @@ const (
 // Measure returns a change with its digest. It streams both versions, so a
 // file's size costs time but no memory.
 func Measure(objects *gitx.Objects, change gitx.Change) (findings.Change, error) {
-	var sums [2]findings.Digest
-	for i, entry := range [2]gitx.Entry{change.Old, change.New} {
-		err := objects.StreamEntry(entry, func(_ int64, content io.Reader) (err error) {
-			sums[i], err = Sum(change.Path, entry.Mode, content)
+	return Sums{}.Measure(objects, change)
+}
+
+// Sums remembers the sum of each version of a file, since in a history one change's new version is the next one's old.
+type Sums map[version]findings.Digest
+
+type version struct {
+	path  string
+	entry gitx.Entry
+}
+
+// Measure is the function Measure, but reads no version twice.
+func (sums Sums) Measure(objects *gitx.Objects, change gitx.Change) (findings.Change, error) {
+	before, after := version{change.Path, change.Old}, version{change.Path, change.New}
+	for _, v := range [2]version{before, after} {
+		if _, known := sums[v]; known {
+			continue
+		}
+		var sum findings.Digest
+		err := objects.StreamEntry(v.entry, func(_ int64, content io.Reader) (err error) {
+			sum, err = Sum(v.path, v.entry.Mode, content)
 			return err
 		})
 		if err != nil {
 			return findings.Change{}, fmt.Errorf("reading %s to seal it: %w", change.Path, err)
 		}
+		sums[v] = sum
 	}
-	return findings.Change{Change: change, Digest: sums[1] - sums[0]}, nil
+	return findings.Change{Change: change, Digest: sums[after] - sums[before]}, nil
 }
 
 // Sum returns the sum of one version of a file. An absent file's is zero.

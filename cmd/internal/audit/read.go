@@ -31,7 +31,7 @@ type auditor struct {
 	fetched     bool         // the pull requests' own commits have been asked for already
 
 	policies      []*policy.Policy // whose rules apply; the last has the last word
-	digests       map[gitx.Change]findings.Digest
+	sums          seal.Sums
 	threads       map[string]*thread // by finding text
 	moves         moves
 	baseProviders baseProviders
@@ -51,7 +51,7 @@ func newAuditor(repo *gitx.Repo, req Request) *auditor {
 	return &auditor{
 		Request: req, repo: repo, objects: repo.Offline().Objects(), comparer: repo.Comparer(), partial: repo.IsPartial(),
 		result: Result{ByAgent: map[string]int{}}, policies: []*policy.Policy{req.Policy},
-		digests: map[gitx.Change]findings.Digest{}, threads: map[string]*thread{}, boundary: map[gitx.ObjectID]bool{},
+		sums: seal.Sums{}, threads: map[string]*thread{}, boundary: map[gitx.ObjectID]bool{},
 		unreachable: new(atomic.Bool), moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base},
 	}
 }
@@ -214,19 +214,13 @@ func (a *auditor) derive(ctx context.Context, one *reading) (*commitItems, error
 
 // measure gives a change whose content the clone lacks no digest, so that no seal covers it.
 func (a *auditor) measure(change gitx.Change) (findings.Change, error) {
-	if digest, known := a.digests[change]; known {
-		return findings.Change{Change: change, Digest: digest}, nil
-	}
-	measured, err := seal.Measure(a.objects, change)
+	measured, err := a.sums.Measure(a.objects, change)
 	if errors.Is(err, fs.ErrNotExist) && a.partial {
 		a.fetch([]gitx.Change{change})
-		measured, err = seal.Measure(a.objects, change)
+		measured, err = a.sums.Measure(a.objects, change)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return findings.Change{Change: change}, nil
-	}
-	if err == nil {
-		a.digests[change] = measured.Digest
 	}
 	return measured, err
 }
