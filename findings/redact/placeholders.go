@@ -17,7 +17,7 @@ var (
 	// madeUpWords show that a person typed a value.
 	madeUpWords = []string{
 		"test", "secret", "passw", "token", "demo", "local", "12345", "abcde", "abc123", "a1b2c3", "qwert", "00000",
-		"deadbeef",
+		"deadbeef", "123abc", "xyz123",
 	}
 	// usualPasswords are what a service on a developer's own machine is given.
 	usualPasswords = []string{

@@ -15,6 +15,7 @@ type containerDefinition struct {
 	grants     []signal
 	restraints []containerRestraint
 	owners     map[string]bool
+	parts      map[string]bool // the keys at the top
 }
 
 // containerRestraint is a setting that holds a container back.
@@ -39,7 +40,10 @@ func containerDocumentSignals(f *file) []signal {
 	for _, r := range code.Without(lost, code.Without(after.restraints, before.restraints, owned), setting) {
 		key := r.node.keyed().key
 		isTurnedOff := slices.ContainsFunc(found, func(s signal) bool { return strings.Contains(s.title, key) })
-		if after.owners[r.owner] && !isTurnedOff && !containerMovesOut(f, key) {
+		// In a chart's values a part has no name but its key.
+		part, _, _ := strings.Cut(r.node.keys(), ".")
+		goesWithPart := !after.parts[part] && r.node.keys() != part && !strings.HasSuffix(docWord(part), "securitycontext")
+		if after.owners[r.owner] && !goesWithPart && !isTurnedOff && !containerMovesOut(f, key) {
 			title := "removes " + quote(r.setting) + " from " + quote(r.owner)
 			found = append(found, signal{title: title, line: f.whereItStood(r.node.line)})
 		}
@@ -77,10 +81,13 @@ func containerMovesOut(f *file, key string) bool {
 
 func containerDefinitionOf(v *version) (c containerDefinition, parsed bool) {
 	d := infraDocument(v)
-	c.owners = map[string]bool{}
+	c.owners, c.parts = map[string]bool{}, map[string]bool{}
 	for _, root := range d.roots {
 		if strings.HasSuffix(root.text("kind"), "Policy") { // it says what to refuse
 			continue
+		}
+		for _, part := range root.children {
+			c.parts[part.key] = true
 		}
 		for n := range root.walk() {
 			if n.kind == docMap {

@@ -85,3 +85,12 @@ func TestTheDataOfAComposedDatabase(t *testing.T) {
 		{"no password", volumes, volumes + "    environment: [AUTH_METHOD=trust]\n", "6: sets AUTH_METHOD to trust for db"},
 	}...))
 }
+
+func TestARestraintGoesWithItsPartOfAChart(t *testing.T) {
+	const restraint = "  securityContext: {runAsNonRoot: true}\n"
+	const worker = "worker:\n  size: 1\n" + restraint
+	check(t, ciEdits("container-privilege", "values.yaml", "web: {image: a}\n"+worker, [][]string{
+		{"the whole part", worker, ""},
+		{"the restraint alone", restraint, "", "3: removes runAsNonRoot: true from a container"},
+	}...))
+}

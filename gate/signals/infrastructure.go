@@ -57,6 +57,10 @@ func readInfrastructure(f *file) reading {
 		return readText(f)
 	}
 	before.followMoves(f, after)
+	if isKustomization(f.path) {
+		before.withoutTravellingFiles(f)
+		after.withoutTravellingFiles(f)
+	}
 	read := between(before.facts(), after.facts())
 	read.signals = append(infraSignals(f, before, after), infraChangedOptions(f, before, after)...)
 	if len(read.signals) == 0 && !read.harmless() {
@@ -89,11 +93,17 @@ func (f *file) goesWithFolder() bool {
 	return f.commit.loses(dir) && slices.ContainsFunc(f.commit.files, isTold)
 }
 
-// infraIsTest tells a test of the definitions from an environment that is called "test".
+// infraIsTest tells a test of the definitions, or a cluster on a developer's machine, from an environment
+// that is called "test".
 func infraIsTest(file string) bool {
 	isChartTest := path.Base(path.Dir(file)) == "ci" && named(file, "*-values.yaml") // as chart-testing names them
 	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.*"
 	if isChartTest || inFolder(file, "testdata fixtures") || named(file, names) {
+		return true
+	}
+	const throwaway argv.Names = "kind kind-* minikube k3d local local-* localdev e2e"
+	isThrowaway := inFolder(file, throwaway) || named(file, "values-local.* values-kind.* values-minikube.*")
+	if isThrowaway && named(file, "*.yaml *.yml") && !slices.ContainsFunc(rules.Words(file), rules.ProductionWords.Has) {
 		return true
 	}
 	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file,

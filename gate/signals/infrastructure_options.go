@@ -46,6 +46,9 @@ var infraWire = sync.OnceValue(func() *regexp.Regexp {
 
 // isOption reports whether one of the resource's settings is an option.
 func (r infraResource) isOption(file string, n *docNode) bool {
+	if r.kind == "customresourcedefinition" && infraUnder(n, "openapiv3schema") { // a field that may be given
+		return true
+	}
 	grantsAccess := r.subject() != "" || argv.Names("*role *webhookconfiguration").Has(r.kind)
 	if grantsAccess || r.isOfProduction || infraIsAddress(n.value) {
 		return false
@@ -112,7 +115,7 @@ func (r infraResource) variableOf(n *docNode) (names string, isVariable bool) {
 	for ; n.parent != nil; n = n.parent {
 		if n.key == "" {
 			names += " " + n.name() + n.value
-		} else if n.key != "key" {
+		} else if n.key != "key" && n.key != "configMapKeyRef" {
 			names += " " + n.key
 		}
 		isOfConfigMap := r.kind == "configmap" && n.parent.key == "data"

@@ -312,3 +312,34 @@ func TestAVariableAmongOthersShiftsNone(t *testing.T) {
 	check(t, ciEdits("infrastructure-definition", "render.yaml", service,
 		[]string{"before them", "      - key", "      - key: SIZE\n        value: big\n      - key"}))
 }
+
+func TestKustomizations(t *testing.T) {
+	const list, listed = "k8s/base/kustomization.yaml", "kind: Kustomization\nresources:\n- a.yaml\n"
+	const pod, added = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: b\n", "k8s/base/b.yaml"
+	const patch = "patches:\n- path: b.yaml\n  target: {kind: Pod}\n"
+	check(t, []example{
+		{"with its file", files{list: listed}, files{list: listed + "- b.yaml\n", added: pod}, []string{added + " " + infraRule}},
+		{"with its patch", files{list: listed}, files{list: listed + patch, added: pod}, []string{added + " " + infraRule}},
+		{"a file that was there", files{list: listed, added: pod}, files{list: listed + "- b.yaml\n"},
+			[]string{list + " " + infraRule}},
+		{"a developer's cluster", nil, files{"k8s/overlays/kind/b.yaml": pod}, nil},
+		{"an environment called test", nil, files{"k8s/overlays/test/b.yaml": pod},
+			[]string{"k8s/overlays/test/b.yaml " + infraRule}},
+	})
+}
+
+func TestWhatAManifestOnlyOffers(t *testing.T) {
+	const crd = "apiVersion: v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\nspec:\n  scope: Namespaced\n" +
+		"  openAPIV3Schema:\n    properties:\n      b: {type: string}\n"
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  env:\n  - {name: B, value: c}\n"
+	from := func(source string) string {
+		return "  - {name: D, valueFrom: {" + source + ": {name: e, key: f}}}\n  - "
+	}
+	check(t, append(ciEdits(infraRule, "k8s/a.yaml", crd, [][]string{
+		{"a field", "      b:", "      role: {type: string}\n      b:"},
+		{"the scope", "Namespaced", "Cluster", "asked"},
+	}...), ciEdits(infraRule, "k8s/a.yaml", pod, [][]string{
+		{"a variable from a map", "  - ", from("configMapKeyRef")},
+		{"one from a secret", "  - ", from("secretKeyRef"), "asked"},
+	}...)...))
+}

@@ -192,7 +192,8 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 	const versions argv.Names = "*version *versions release toolchain sdk node python ruby go java jdk php rust"
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
 		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
-		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism"
+		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +
+		"model fallback_model"
 	holder := s.node
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent
@@ -251,7 +252,9 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
-	if !read.harmless() {
+	if !f.old.exists {
+		read.notes = []string{"adds the definition"}
+	} else if !read.harmless() {
 		read.notes = []string{ciFirstChange(read)}
 	}
 	added := code.Without(newSteps, oldSteps, (*ciStep).signature)

@@ -365,6 +365,9 @@ func ciInserted(shorter, longer string) string {
 	if start == 0 || end <= start || !slices.Equal(few[start:], many[end:]) {
 		return ""
 	}
+	if slices.ContainsFunc(many[start:end], argv.Names("|| && | ;").Has) { // more than arguments
+		return ""
+	}
 	return strings.Join(many[start:end], " ")
 }
 

@@ -70,6 +70,10 @@ func ciHolds(wider, target string) bool {
 
 // withoutWidened leaves out of a change the facts that give way to one that checks no less, and those that replace them.
 func withoutWidened(change reading) reading {
+	const mostPairs = 2500
+	if len(change.removed)*len(change.added) > mostPairs {
+		return change
+	}
 	left := reading{added: slices.Clone(change.added)}
 	for _, was := range change.removed {
 		widens := func(now fact) bool {

@@ -45,6 +45,7 @@ func TestSecrets(t *testing.T) {
 		{"i.py", `if line.startswith("-----BEGIN PRIVATE` + ` KEY-----"):`, ""},
 		{"c_test.go", `u := "https://a:` + minted + `@git.example.com/b"`, ""},
 		{"d_test.go", `u := "https://a:abc123%2Fdef456%2Fghi789@git.shop.io/b"`, ""},
+		{"docs/a.md", "glpat-" + "xyz123qrs456tuv789ghi012", ""},
 		{"a_test.go", `token := "` + minted + `"`, ""},
 		{"b_test.go", `key := "sk_live` + `_abcdef1234567890abcdef"`, ""},
 		{".env.example", "DB_PASSWORD=hunter22", ""},

@@ -107,12 +107,15 @@ func isOwnName(n *docNode) bool {
 		n.value != ""
 }
 
-// settingLostWhole returns the outermost entry of a list, such as a hook, that held a setting and is gone, or "".
+// settingLostWhole returns the outermost entry of a list, such as a hook, or the service of Compose's, that held a
+// setting and is gone, or "".
 func settingLostWhole(path string, left []docSetting) string {
 	for end := range path {
 		entry := path[:end]
-		remains := func(s docSetting) bool { return strings.HasPrefix(s.path, entry) }
-		if strings.HasPrefix(path[max(end-1, 0):], "].") && !slices.ContainsFunc(left, remains) {
+		remains := func(s docSetting) bool { return strings.HasPrefix(s.path, entry+".") }
+		isService := strings.HasPrefix(entry, "services.") && strings.Count(entry, ".") == 1 && path[end] == '.'
+		isEntry := isService || strings.HasPrefix(path[max(end-1, 0):], "].")
+		if isEntry && !slices.ContainsFunc(left, remains) {
 			return entry
 		}
 	}
