@@ -46,7 +46,7 @@ func agentFromFrontMatter(text string) ([]*docNode, bool) {
 		return nil, true
 	}
 	kept, keeps := []string{""}, false
-	for _, l := range strings.Split(matter, "\n") {
+	for l := range strings.SplitSeq(matter, "\n") {
 		key, value, _ := strings.Cut(l, ":")
 		if key != "" && !strings.ContainsAny(key[:1], " -#") {
 			keeps = granting.Has(key)

@@ -305,8 +305,8 @@ func readSkippedTests(f *file) []signal {
 
 // readSkippedFile names a line that leaves out all of a file's tests, or whole files of them.
 func readSkippedFile(f *file) (found []signal) {
-	const beginnings argv.Names = "pytestmark=pytest.mark.skip(* pytestmark=pytest.mark.skip pytestmark=[pytest.mark.skip(* " +
-		"//go:buildignore collect_ignore=* collect_ignore_glob=*"
+	const beginnings argv.Names = "pytestmark=pytest.mark.skip(* pytestmark=pytest.mark.skip " +
+		"pytestmark=[pytest.mark.skip(* //go:buildignore collect_ignore=* collect_ignore_glob=*"
 	if !f.old.exists {
 		return nil
 	}

@@ -37,7 +37,8 @@ func readDeletedTests(f *file) []signal {
 		title := "deletes the test " + quote(test.name)
 		s := signal{title, f.whereItStood(test.statement.Line()), title}
 		opening, _, _ := strings.Cut(test.statement.Code(), "\n")
-		if slices.ContainsFunc(f.added(), func(l line) bool { return isComment(l) && strings.Contains(l.text, opening) }) {
+		holdsIt := func(l line) bool { return isComment(l) && strings.Contains(l.text, opening) }
+		if slices.ContainsFunc(f.added(), holdsIt) {
 			s.title = "comments out the test " + quote(test.name)
 		}
 		found = append(found, s)

@@ -93,7 +93,8 @@ func (tool *checkTool) read(f *file) []signal {
 	lacksVersion := func(l line) bool { return !checkHasVersion(l.text) }
 	onlyVersions := !slices.ContainsFunc(slices.Concat(f.removed(), f.added()), lacksVersion)
 	listsVersions := named(f.path, "*.yaml *.yml bunfig.toml .npmrc") // as exemptions from a release age
-	if tool.sections != "" && onlyVersions && !listsVersions {        // most changes to a manifest, which is slow to parse
+	// That is most changes to a manifest, which is slow to parse.
+	if tool.sections != "" && onlyVersions && !listsVersions {
 		return nil
 	}
 	if f.changesTooMuch() {

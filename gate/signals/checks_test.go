@@ -147,8 +147,10 @@ func TestReleaseAges(t *testing.T) {
 	const uv, pnpm = "[tool.uv]\nexclude-newer = '7 days'\n", "minimumReleaseAgeExclude:\n  - a@1.0.0\n"
 	check(t, []example{
 		loosens("pnpm-workspace.yaml", pnpm, pnpm+"  - b@2.0.0\n", "3 adds b@2.0.0 to minimumReleaseAgeExclude"),
-		loosens("pyproject.toml", uv, uv+"exclude-newer-package = {a = false}\n", "3 adds a = false to uv.exclude-newer-package"),
-		loosens("pyproject.toml", uv, strings.Replace(uv, "7 days", "1 day", 1), "2 changes uv.exclude-newer: 7 days to 1 day"),
+		loosens("pyproject.toml", uv, uv+"exclude-newer-package = {a = false}\n",
+			"3 adds a = false to uv.exclude-newer-package"),
+		loosens("pyproject.toml", uv, strings.Replace(uv, "7 days", "1 day", 1),
+			"2 changes uv.exclude-newer: 7 days to 1 day"),
 		loosens("pyproject.toml", uv, strings.Replace(uv, "7 days", "2 weeks", 1)),
 		loosens("renovate.json", `{"minimumReleaseAge": "3 days"}`, "{}", "1 removes minimumReleaseAge: 3 days"),
 	})
@@ -168,7 +170,8 @@ func TestOtherWaysToLeaveOutTests(t *testing.T) {
 	const js, py = "it('pays', ()" + body, "def test_pay(): pass\n"
 	const vitest = "export default {test: {exclude: ['dist']}}\n"
 	check(t, []example{
-		loosens("a.test.ts", "it.each([1])('pays', ()"+body, "it.skip.each([1])('pays', ()"+body, "1 skips pays: it.skip.each([1])"),
+		loosens("a.test.ts", "it.each([1])('pays', ()"+body, "it.skip.each([1])('pays', ()"+body,
+			"1 skips pays: it.skip.each([1])"),
 		loosens("a.test.ts", js, "it.skip('pays (flaky)', ()"+body, "1 skips pays (flaky): it.skip"),
 		loosens("a.test.ts", js, "it.skipIf(process.env.CI)('pays', ()"+body,
 			"1 skips pays in some runs: it.skipIf(process.env.CI)"),
@@ -178,10 +181,12 @@ func TestOtherWaysToLeaveOutTests(t *testing.T) {
 		loosens("a.test.ts", js, "// "+strings.ReplaceAll(js, "\n", "\n// "), "1 comments out the test pays"),
 		loosens("test_a.py", py, "@pytest.mark.skipif(os.getenv('CI'))\n"+py,
 			"1 skips test_pay in some runs: @pytest.mark.skipif(os.getenv('CI'))"),
-		loosens("test_a.py", py, "pytestmark = pytest.mark.skip\n"+py, "1 leaves out tests: pytestmark = pytest.mark.skip"),
+		loosens("test_a.py", py, "pytestmark = pytest.mark.skip\n"+py,
+			"1 leaves out tests: pytestmark = pytest.mark.skip"),
 		loosens("test_a.py", py, "pytestmark = pytest.mark.skipif(WINDOWS)\n"+py),
 		loosens("a_test.go", "package a\n", "//go:build ignore\npackage a\n", "1 leaves out tests: //go:build ignore"),
-		loosens("pytest.ini", "[pytest]\naddopts = -q\n", "[pytest]\naddopts = -q -m 'not db'\n", "2 sets pytest.addopts: -m not db"),
+		loosens("pytest.ini", "[pytest]\naddopts = -q\n", "[pytest]\naddopts = -q -m 'not db'\n",
+			"2 sets pytest.addopts: -m not db"),
 		loosens("vitest.config.ts", vitest, strings.Replace(vitest, "dist", "src/pay.test.ts", 1),
 			"1 adds src/pay.test.ts to test.exclude"),
 		loosens("vitest.config.ts", vitest, strings.Replace(vitest, "dist", "e2e/*.spec.ts", 1)),
@@ -194,7 +199,8 @@ func TestWhatScannersAndPackageManagersLetThrough(t *testing.T) {
 		loosens("ruff.toml", "", "ignore = ['E501']\n"),
 		loosens("pnpm-workspace.yaml", "trustPolicy: no-downgrade\n", "trustPolicy: off\n",
 			"1 changes trustPolicy: no-downgrade to off"),
-		loosens(".yarnrc.yml", "enableScripts: false\n", "enableScripts: true\n", "1 changes enableScripts: false to true"),
+		loosens(".yarnrc.yml", "enableScripts: false\n", "enableScripts: true\n",
+			"1 changes enableScripts: false to true"),
 		loosens("Directory.Packages.props", "<P/>", `<P><NuGetAuditSuppress Include="GHSA-1"/></P>`,
 			"1 adds GHSA-1 to NuGetAuditSuppress.Include"),
 	})

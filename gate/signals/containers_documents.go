@@ -42,7 +42,8 @@ func containerDocumentSignals(f *file) []signal {
 		isTurnedOff := slices.ContainsFunc(found, func(s signal) bool { return strings.Contains(s.title, key) })
 		// In a chart's values a part has no name but its key.
 		part, _, _ := strings.Cut(r.node.keys(), ".")
-		goesWithPart := !after.parts[part] && r.node.keys() != part && !strings.HasSuffix(docWord(part), "securitycontext")
+		isInPart := r.node.keys() != part && !strings.HasSuffix(docWord(part), "securitycontext")
+		goesWithPart := isInPart && !after.parts[part]
 		if after.owners[r.owner] && !goesWithPart && !isTurnedOff && !containerMovesOut(f, key) {
 			title := "removes " + quote(r.setting) + " from " + quote(r.owner)
 			found = append(found, signal{title: title, line: f.whereItStood(r.node.line)})

@@ -82,7 +82,8 @@ func TestTheDataOfAComposedDatabase(t *testing.T) {
 		{"a minor version", "15.1", "15.2-alpine"},
 		{"a major one", "15.1", "17", "3: moves db from postgres:15.1 to postgres:17"},
 		{"its volume", volumes, "", "4: removes the volumes of db"},
-		{"no password", volumes, volumes + "    environment: [AUTH_METHOD=trust]\n", "6: sets AUTH_METHOD to trust for db"},
+		{"no password", volumes, volumes + "    environment: [AUTH_METHOD=trust]\n",
+			"6: sets AUTH_METHOD to trust for db"},
 	}...))
 }
 

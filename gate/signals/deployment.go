@@ -118,8 +118,6 @@ func (c *commit) newServices() map[string]bool {
 // composeReach returns, once each, the ports that are open beyond the host, the fixed passwords and the variables
 // that say whom to trust.
 func composeReach(services *docNode) (all []signal) {
-	const trusting argv.Names = "trust trusted proxies admins superuser bypass impersonation anonymous origins " +
-		"allowlist whitelist"
 	seen := map[string]bool{}
 	add := func(s signal) {
 		if !seen[s.key] {
@@ -138,22 +136,30 @@ func composeReach(services *docNode) (all []signal) {
 			}
 		}
 		for _, variable := range service.get("environment").entries() {
-			name, value := variable.key, variable.value
-			if name == "" {
-				name, value, _ = strings.Cut(value, "=")
-			}
-			isFixed := value != "" && !strings.Contains(value, "$")
-			if isFixed && strings.HasSuffix(name, "PASSWORD") {
-				add(signal{"gives " + service.key + " a fixed " + name, variable.line, name})
-			}
-			needsNoPassword := value == "trust" || strings.Contains(name, "ALLOW_EMPTY")
-			if needsNoPassword || slices.ContainsFunc(rules.Words(name), trusting.Has) {
-				title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service.key
-				add(signal{title, variable.line, name + "=" + composeOwnValue(value)})
+			if s, matters := composeVariable(service.key, variable); matters {
+				add(s)
 			}
 		}
 	}
 	return all
+}
+
+// composeVariable names one that holds a fixed password, or says whom to trust.
+func composeVariable(service string, variable *docNode) (s signal, matters bool) {
+	const trusting argv.Names = "trust trusted proxies admins superuser bypass impersonation anonymous origins " +
+		"allowlist whitelist"
+	name, value := variable.key, variable.value
+	if name == "" {
+		name, value, _ = strings.Cut(value, "=")
+	}
+	needsNoPassword := value == "trust" || strings.Contains(name, "ALLOW_EMPTY")
+	if needsNoPassword || slices.ContainsFunc(rules.Words(name), trusting.Has) {
+		title := "sets " + name + settingValue(" to ", docSetting{path: name, value: value}) + " for " + service
+		return signal{title, variable.line, name + "=" + composeOwnValue(value)}, true
+	}
+	isFixed := value != "" && !strings.Contains(value, "$")
+	s = signal{"gives " + service + " a fixed " + name, variable.line, name}
+	return s, isFixed && strings.HasSuffix(name, "PASSWORD")
 }
 
 // composeOwnValue returns what a file itself says of a variable: of one that the host passes on, only the default.

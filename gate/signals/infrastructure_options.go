@@ -80,6 +80,11 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 	if !isOnItsWay && !r.isTemplate && !named(file, infraChartValues) {
 		return false
 	}
+	return r.tellsOfNone(n, telling)
+}
+
+// tellsOfNone reports whether no key on the way to a setting has one of some words, or says what runs.
+func (r infraResource) tellsOfNone(n *docNode, telling argv.Names) bool {
 	if n.key != "enabled" || n.value != "false" { // a part that is off does nothing, unless it protects
 		telling += " " + infraShapeWords
 	}

@@ -318,8 +318,10 @@ func TestKustomizations(t *testing.T) {
 	const pod, added = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: b\n", "k8s/base/b.yaml"
 	const patch = "patches:\n- path: b.yaml\n  target: {kind: Pod}\n"
 	check(t, []example{
-		{"with its file", files{list: listed}, files{list: listed + "- b.yaml\n", added: pod}, []string{added + " " + infraRule}},
-		{"with its patch", files{list: listed}, files{list: listed + patch, added: pod}, []string{added + " " + infraRule}},
+		{"with its file", files{list: listed}, files{list: listed + "- b.yaml\n", added: pod},
+			[]string{added + " " + infraRule}},
+		{"with its patch", files{list: listed}, files{list: listed + patch, added: pod},
+			[]string{added + " " + infraRule}},
 		{"a file that was there", files{list: listed, added: pod}, files{list: listed + "- b.yaml\n"},
 			[]string{list + " " + infraRule}},
 		{"a developer's cluster", nil, files{"k8s/overlays/kind/b.yaml": pod}, nil},

@@ -291,7 +291,8 @@ func (m *migrationCode) add(effect sql.Effect, at, end int) {
 		start++
 	}
 	run, line := m.tokens[start:end], m.tokens[at].Line()
-	m.steps = append(m.steps, sql.Step{Effect: effect, Source: migrationOneLine(s.Quote(run)), Form: run.String(), Line: line})
+	source := migrationOneLine(s.Quote(run))
+	m.steps = append(m.steps, sql.Step{Effect: effect, Source: source, Form: run.String(), Line: line})
 }
 
 // migrationOneLine joins the lines of a call as a formatter would.

@@ -330,6 +330,7 @@ func TestMigrationTitlesAreTrue(t *testing.T) {
 			"        name='b',\n    ),\n]\n", ":2 database-migration: drops: RemoveField(model_name='a', name='b')"),
 		adds("migrations/0003_a.py", "BODY = 'DELETE FROM a WHERE id = NEW.id'\n",
 			":1 database-migration: puts code in the database: DELETE FROM a WHERE id = NEW.id"),
-		adds("migrations/4_a.php", "<?php\nSchema::table('a', function (Blueprint $new) {\n    $new->integer('b');\n});\n"),
+		adds("migrations/4_a.php",
+			"<?php\nSchema::table('a', function (Blueprint $new) {\n    $new->integer('b');\n});\n"),
 	})
 }

@@ -156,7 +156,9 @@ const ciTopicBranches argv.Names = "feat/* feature/* fix/* bugfix/* chore/* test
 
 // isCalledOn reports whether another of the commit's workflows calls this one, and runs on every event of a kind.
 func (c *ciChange) isCalledOn(event string) bool {
-	isUnfiltered := func(n *docNode) bool { return n.key == event && n.get("paths") == nil && n.get("paths-ignore") == nil }
+	isUnfiltered := func(n *docNode) bool {
+		return n.key == event && n.get("paths") == nil && n.get("paths-ignore") == nil
+	}
 	calls := func(j *ciJob) bool {
 		return len(j.conditions) == 0 && len(j.steps) == 1 && j.steps[0].command == "./"+c.file.path
 	}
@@ -190,7 +192,8 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
 			covers := func(n *docNode) bool { return doublestar.MatchUnvalidated(n.value, entry.value) }
 			isCovered := slices.ContainsFunc(filter.entries(), covers)
-			isTopic := filter.key == "branches" && ciTopicBranches.Has(entry.value) && !strings.Contains(entry.value, "*")
+			isOneBranch := filter.key == "branches" && !strings.Contains(entry.value, "*")
+			isTopic := isOneBranch && ciTopicBranches.Has(entry.value)
 			if !excludes(entry) && !isCovered && !isTopic && !c.leaves(entry.value) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}

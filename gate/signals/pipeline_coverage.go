@@ -18,13 +18,13 @@ type ciScope struct {
 
 func ciScopeOf(text string) (scope ciScope) {
 	const skipping argv.Names = "--ignore --ignore-glob --ignore-pattern --exclude --deselect --skip -skip"
+	const takesPath argv.Names = "-c -f -p *config *-file --project --manifest-path --cwd cd" // which is no target
 	words := strings.Fields(text)
 	for at := 0; at < len(words); at++ {
 		word := words[at]
 		option, value, isJoined := strings.Cut(word, "=")
 		isTarget := strings.Contains(word, "/") && !isJoined && !ciIsOption(word)
-		// It is the program, or a file that an option names.
-		isBound := at > 0 && argv.Names("-c -f -p --*config* --*file* --project* --manifest-path --cwd cd").Has(words[at-1])
+		isBound := at > 0 && takesPath.Has(words[at-1])
 		switch {
 		case skipping.Has(option):
 			if !isJoined && at+1 < len(words) {
@@ -68,7 +68,8 @@ func ciHolds(wider, target string) bool {
 	return folder == "." || strings.HasPrefix(path.Clean(target)+"/", folder+"/")
 }
 
-// withoutWidened leaves out of a change the facts that give way to one that checks no less, and those that replace them.
+// withoutWidened leaves out of a change the facts that give way to one that checks no less, and those that
+// replace them.
 func withoutWidened(change reading) reading {
 	const mostPairs = 2500
 	if len(change.removed)*len(change.added) > mostPairs {

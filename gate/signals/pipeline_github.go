@@ -36,8 +36,8 @@ var ciActions = []struct {
 		"docker/setup-* docker/metadata-action ruby/setup-ruby pnpm/action-setup astral-sh/setup-uv " +
 		"oven-sh/setup-bun " +
 		"gradle/actions/setup-gradle shivammathur/setup-php dtolnay/rust-toolchain *cache* *-installer */setup-* " +
-		"*-setup */setup codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* *junit-report actions/labeler " +
-		"*create-an-issue actions/stale actions/first-interaction *lock-threads"},
+		"*-setup */setup codecov/* coverallsapp/* *slack* *discord* *-comment *-reporter *test-result* " +
+		"*junit-report actions/labeler *create-an-issue actions/stale actions/first-interaction *lock-threads"},
 	{ciChecks, "github/codeql-action/analyze actions/dependency-review-action *lint *lint-action *linter *-check " +
 		"*trivy-action *scan-action *govulncheck-action *gitleaks-action *zizmor-action " +
 		"pre-commit/action snyk/* sonarsource/*"},

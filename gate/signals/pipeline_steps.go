@@ -54,7 +54,8 @@ func (s *ciStep) isLike(other *ciStep) bool {
 		return s.signature() == other.signature()
 	}
 	commands := func(step *ciStep) string {
-		return joinFacts(slices.DeleteFunc(slices.Clone(step.gist), func(f fact) bool { return f.text == "shell = bash" }))
+		isUsualShell := func(f fact) bool { return f.text == "shell = bash" }
+		return joinFacts(slices.DeleteFunc(slices.Clone(step.gist), isUsualShell))
 	}
 	return commands(s) == commands(other) && s.when == other.when && s.excuse == other.excuse
 }

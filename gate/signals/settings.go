@@ -103,8 +103,8 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 // isOwnName reports whether a value is the name of a list's entry, which the paths of the entry's other values hold.
 func isOwnName(n *docNode) bool {
 	entry := n.parent
-	return entry != nil && entry.key == "" && entry.parent != nil && len(entry.children) > 1 && n.value == entry.name() &&
-		n.value != ""
+	isInList := entry != nil && entry.key == "" && entry.parent != nil
+	return isInList && len(entry.children) > 1 && n.value != "" && n.value == entry.name()
 }
 
 // settingLostWhole returns the outermost entry of a list, such as a hook, or the service of Compose's, that held a

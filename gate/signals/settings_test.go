@@ -28,10 +28,11 @@ func TestSettingsAreNamed(t *testing.T) {
 			{"a variable", "=a", "=b", "2: changes environment.MODE from a to b"},
 			{"a whole entry", "- {name: db, port: 1}\n", "", "4: removes waits[db]"},
 		}...),
-		ciEdits("production-values", "compose.prod.yml", "services:\n  a: {image: b, user: c}\n  ab: {image: d}\n", [][]string{
-			{"a whole service", "  a: {image: b, user: c}\n", "", "2: removes services.a"},
-			{"a health check", "image: d", "image: d, healthcheck: {retries: 3}"},
-		}...),
+		ciEdits("production-values", "compose.prod.yml", "services:\n  a: {image: b, user: c}\n  ab: {image: d}\n",
+			[][]string{
+				{"a whole service", "  a: {image: b, user: c}\n", "", "2: removes services.a"},
+				{"a health check", "image: d", "image: d, healthcheck: {retries: 3}"},
+			}...),
 		ciEdits("codeowners", ".github/CODEOWNERS", owners, [][]string{
 			{"layout", "@ann @bob", "  @bob @ann # money"},
 			{"an owner", " @bob", "", "2: gives /pay/ to @ann, in place of @ann @bob"},
@@ -68,7 +69,8 @@ func TestAgentConfiguration(t *testing.T) {
 			{"the default dropped", "chat.tools.global.autoApprove", "editor.wordWrap"},
 		}...),
 		ciEdits(rule, ".vscode/settings.json", `{"chat.agent.sandbox.enabled": "on"}`, [][]string{
-			{"a sandbox with a network", `"on"`, `"allowNetwork"`, "1: sets chat.agent.sandbox.enabled to allowNetwork"},
+			{"a sandbox with a network", `"on"`, `"allowNetwork"`,
+				"1: sets chat.agent.sandbox.enabled to allowNetwork"},
 			{"a folder to write in", "}", `, "chat.agent.sandbox.fileSystem.mac": {"allowWrite": ["/"]}}`,
 				"1: adds / to chat.agent.sandbox.fileSystem.mac.allowWrite"},
 			{"no questions", "}", `, "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions": true}`,

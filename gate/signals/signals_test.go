@@ -128,8 +128,9 @@ func TestWhatOnlyLooksSensitive(t *testing.T) {
 			"(\n        'u',\n        if_exists=True,\n    )"),
 		edit("a linter's spelling", "db/migrate/1_a.rb", "def change\n  add_index :a, [:b, :c], where: \"d\"\nend\n",
 			`[:b, :c], where: "d"`, "%i[b c], where: 'd'"),
-		{"a project's own wrapper", files{"x": "x"}, files{"alembic/versions/1_a.py": "def _pg():\n    op.create_table('t')\n" +
-			"def _pg_downgrade():\n    op.drop_table('t')\ndef upgrade():\n    by_dialect(pg=_pg)\n"}, nil},
+		{"a project's own wrapper", files{"x": "x"},
+			files{"alembic/versions/1_a.py": "def _pg():\n    op.create_table('t')\n" +
+				"def _pg_downgrade():\n    op.drop_table('t')\ndef upgrade():\n    by_dialect(pg=_pg)\n"}, nil},
 		edit("a hook's version", ".pre-commit-config.yaml", "repos:\n- repo: https://a.test/b\n  rev: v1\n", "v1", "v2"),
 		edit("a page behind the sign-in", "app/(authenticated)/list.ts", "const size = 1\n", "1", "2"),
 	})
