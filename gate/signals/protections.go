@@ -31,26 +31,28 @@ const (
 	protectionDocuments argv.Names = "*.yml *.yaml *.json *.jsonc *.toml *.ini *.cfg *.properties .env .env.* " +
 		"*.env .npmrc"
 	// protectionLines have a directive, a command or a tag on each line.
-	protectionLines argv.Names = "*.conf *.conf.template *.conf.j2 *.conf.erb *.nginx .htaccess caddyfile* " +
+	protectionLines argv.Names = "*.conf *.conf.* nginx*.template *.nginx .htaccess caddyfile* " +
 		"*.caddy _headers *.sh *.bash *.ps1 dockerfile* *.dockerfile containerfile makefile *.xml *.config"
-	protectionPages argv.Names = "*.html *.twig *.j2 *.jinja *.erb *.cshtml"
+	protectionPages argv.Names = "*.html *.twig *.j2 *.jinja *.erb *.cshtml *.blade.php"
 )
 
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
-		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.*"
+		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.* " +
+		"vitest.* jest.config.*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds " +
-		"dev testing seed* demo demos"
+		"dev testing seed* demo demos local-*"
 	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"
 	if isTest(file) || strings.Contains(file, "scripts/ci/") || named(file, notSettings) || inFolder(file, folders) {
 		return false
 	}
 	separates := func(r rune) bool { return strings.ContainsRune("._-", r) }
 	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), separates)
-	if !isApplication(file) {
+	if !isProgram(file) {
 		const all = protectionDocuments + " " + protectionLines + " " + protectionPages
-		return named(file, all) && !slices.ContainsFunc(words, stages.Has)
+		isSettings := named(file, all) || inFolder(file, "sites-available sites-enabled")
+		return isSettings && !slices.ContainsFunc(words, stages.Has)
 	}
 	if inFolder(file, "scripts") {
 		return false
@@ -58,6 +60,8 @@ func mayProtect(file string) bool {
 	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
 	return !configures || !slices.ContainsFunc(words, stages.Has)
 }
+
+func isProgram(file string) bool { return isApplication(file) && !isTemplate(file) }
 
 func readProtections(f *file) []signal {
 	goesWithFeature := !f.new.exists && !inFolder(f.path, "initializers") && !protection.IsItsName(path.Base(f.path))
@@ -74,6 +78,7 @@ func readProtections(f *file) []signal {
 		}
 	}
 	changes = slices.DeleteFunc(changes, f.followsHabit)
+	changes = slices.DeleteFunc(changes, f.onlySeemsWeaker)
 	var found []signal
 	for _, change := range changes {
 		s := signal{title: change.Title, line: change.Fact.Line}
@@ -86,6 +91,27 @@ func readProtections(f *file) []signal {
 	}
 	slices.SortStableFunc(found, func(a, b signal) int { return a.line - b.line })
 	return found
+}
+
+// onlySeemsWeaker reports whether a change stands where it decides nothing, or the file still does what it has lost.
+func (f *file) onlySeemsWeaker(change protection.Change) bool {
+	if change.IsLostLimit() && slices.ContainsFunc(textsOf(f.added()), protection.CallsRateLimit) {
+		return true
+	}
+	if name, _, isSetting := strings.Cut(change.Fact.Code, ": "); isSetting && change.Lost && !isProgram(f.path) {
+		return strings.Count(f.new.text(), name) >= strings.Count(f.old.text(), name) // its value is set elsewhere
+	}
+	if scope := change.Scope(); scope != "" && strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope) {
+		return true // it has only been given a name
+	}
+	if entry := change.LostEntry(); entry != "" {
+		return slices.ContainsFunc(f.commit.files, func(other *file) bool { // it has become a constant elsewhere
+			return other != f && mayProtect(other.path) && slices.ContainsFunc(other.added(), func(l line) bool {
+				return strings.Contains(l.text, "= \""+entry+"\"") || strings.Contains(l.text, "= '"+entry+"'")
+			})
+		})
+	}
+	return change.OpensAccess() && f.runsInBrowser()
 }
 
 // followsHabit reports whether a new file only switches off what the files beside it do, in the same words. Each new
@@ -120,7 +146,7 @@ func (f *file) touchesProtections() bool {
 }
 
 func (f *file) protectionDifference() *protection.Difference {
-	if isApplication(f.path) {
+	if isProgram(f.path) {
 		return protection.CompareSources(f.old.source(), f.new.source())
 	}
 	return protection.Compare(f.old.protections(), f.new.protections())

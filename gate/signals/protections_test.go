@@ -58,7 +58,7 @@ func TestProtectionsSwitchedOff(t *testing.T) {
 			"3 adds an exemption from CSRF protection: pay/* in $except"),
 		weakens("a.rs", "", "let c = b.danger_accept_invalid_certs(true);\n", "1 turns off TLS checks: danger_accept_invalid_certs(true)"),
 		weakens("A.cs", "", "[AllowAnonymous]\npublic Result List() {}\n", "1 lets in without signing in: [AllowAnonymous] on List"),
-		weakens("A.cs", "", "o.ValidateLifetime = false;\n", "1 turns off signature checks: ValidateLifetime = false"),
+		weakens("A.cs", "", "o.ValidateLifetime = false;\n", "1 turns off a check of a token's claims: ValidateLifetime = false"),
 		weakens("get.sh", "curl -s $U\n", "curl -k $U\n", "1 turns off TLS checks: curl -k $U"),
 		weakens("Dockerfile", "FROM a\n", "FROM a\nENV NODE_TLS_REJECT_UNAUTHORIZED=0\n",
 			"2 turns off TLS checks: ENV NODE_TLS_REJECT_UNAUTHORIZED=0"),
@@ -263,5 +263,67 @@ func TestLaxerLines(t *testing.T) {
 		weakens("settings.py", "A = 1\nLOGIN_RATE_LIMIT = '5/m'\n", "A = 1\n", "1 removes the setting LOGIN_RATE_LIMIT"),
 		weakens("settings.py", "LOGIN_RATE_LIMIT = '5/m'\n", "RATE_LIMITS = {'login': '5/m'}\n"),
 		weakens("Kernel.php", "$web = [\n  VerifyCsrfToken::class,\n];\n", "$web = [\n];\n", "2 removes VerifyCsrfToken::class"),
+	})
+}
+
+func TestWeakerNumbersAndModes(t *testing.T) {
+	line := func(path, from, to string, titles ...string) example {
+		return weakens(path, from+"\n", to+"\n", titles...)
+	}
+	check(t, []example{
+		line("a.js", "bcrypt.hash(word, 12)", "bcrypt.hash(word, 4)", "1 lowers 12 to 4 in bcrypt.hash(word, 4)"),
+		line("a.js", "bcrypt.hash(word, 10)", "bcrypt.hash(word, 12)"),
+		line("a.go", "hash(p, bcrypt.DefaultCost)", "hash(p, bcrypt.MinCost)",
+			"1 hashes passwords at the lowest cost: hash(p, bcrypt.MinCost)"),
+		line("a.py", "AXES_FAILURE_LIMIT = 5", "AXES_FAILURE_LIMIT = 500", "1 raises AXES_FAILURE_LIMIT from 5 to 500"),
+		line("a.rb", "config.unlock_in = 1.hour", "config.unlock_in = 2.minutes",
+			"1 lowers config.unlock_in from 1.hour to 2.minutes"),
+		line("a.js", "jwt.sign(a, b, { expiresIn: '15m' })", "jwt.sign(a, b, { expiresIn: '7d' })",
+			"1 raises expiresIn from 15m to 7d"),
+		line("a.go", "os.WriteFile(keyPath, b, 0o600)", "os.WriteFile(keyPath, b, 0o644)",
+			"1 widens a file's mode from 600 to 644: os.WriteFile(keyPath, b, 0o644)"),
+		line("a.go", "os.WriteFile(report, b, 0o600)", "os.WriteFile(report, b, 0o644)"),
+		line("a.sh", "chmod 755 data", "chmod 777 data", "1 widens a file's mode from 755 to 777: chmod 777 data"),
+		line("a.sh", "chmod 644 tls.key", "chmod 600 tls.key"),
+	})
+}
+
+func TestWhatServersExpose(t *testing.T) {
+	const actuator = "management:\n  endpoints:\n    web:\n      exposure:\n        include: "
+	const header = "  add_header X-Frame-Options DENY;\n"
+	check(t, []example{
+		weakens("application.yml", actuator+"health\n", actuator+"\"*\"\n", "5 exposes actuator endpoints: include: *"),
+		weakens("application.yml", actuator+"health\n", actuator+"health,info\n"),
+		weakens("a.properties", "", "management.endpoints.web.exposure.include=health,env\n",
+			"1 exposes actuator endpoints: management.endpoints.web.exposure.include: env"),
+		weakens("a.conf", "location /a {\n  deny all;\n}\n", "location /a {\n}\n", "2 removes deny all from location /a"),
+		weakens("sites-available/shop", "location /a {\n  auth_request /who;\n}\n", "location /a {\n}\n",
+			"2 removes auth_request /who;"),
+		weakens("a.conf", "location /a {\n"+header+"}\nlocation /b {\n"+header+"}\n", "location /a {\n"+header+"}\n"),
+		weakens("middleware.ts", "export const config = { matcher: ['/a/:p*', '/b'] }\n",
+			"export const config = { matcher: ['/b'] }\n", "1 removes /a/:p* from matcher"),
+		weakens("A.java", "h.requestMatchers(\"/a/**\").permitAll();\n", "h.requestMatchers(\"/a/b\").permitAll();\n"),
+	})
+}
+
+func TestTitlesNameTheProtection(t *testing.T) {
+	check(t, []example{
+		weakens("a.yml", "", "require_pkce: false\n", "1 turns off PKCE: require_pkce: false"),
+		weakens("a.yml", "", "DISABLE_HTTPS: 1\n", "1 turns off TLS: DISABLE_HTTPS: 1"),
+		weakens("a.js", "", "const p = `script-src 'self' 'unsafe-eval'`\n",
+			"1 adds a content security policy that allows: 'unsafe-eval'"),
+		weakens("a.go", "", "const NoPermission = \"app:open\"\n"),
+		weakens("a.ts", "", "await service.disableMFA(token)\n"),
+		weakens("web/components/api.ts", "", "const skipAuthPaths = ['/login']\n"),
+		weakens("a.sh", "", "if [ \"$DISABLE_SSL_VERIFY\" = \"1\" ]; then\n"),
+		weakens("a.go", "func a() {\n\tcheckRateLimit(ip)\n}\n", "func a() {\n\tcheckRateLimitOf(ip)\n}\n"),
+		weakens("a.rb", "", "skip_before_action :authenticate_with_jwt\n",
+			"1 turns off an access check: skip_before_action :authenticate_with_jwt"),
+		weakens("A.cs", "", "[AllowAnonymous]\npublic Result GetHealth() {}\n"),
+		weakens("env.ts", "", "class Env {\n  @Public\n  public NAME = read(env.NAME)\n}\n"),
+		weakens("next.config.js", "", "const c = { allowedDevOrigins: ['a.test'] }\n"),
+		weakens("a.py", "\"\"\"Sets script-src 'self' for you.\"\"\"\ngo()\n", "go()\n"),
+		weakens("a.ts", "ask(['chat:write'])\n", "const SLACK_SCOPES = ['chat:write']\n"),
+		weakens("a.blade.php", "<p>{{ htmlspecialchars($a) }}</p>\n", "<p>{{ $a }}</p>\n"),
 	})
 }

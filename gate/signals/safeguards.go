@@ -2,6 +2,7 @@ package signals
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -11,7 +12,11 @@ import (
 
 var safeguards = kind{rule: &rules.LostSafeguard, wants: mayGuard, read: readSafeguards}
 
-func mayGuard(file string) bool { return servesUsers(file) || holdsQueries(file) }
+func mayGuard(file string) bool {
+	return servesUsers(file) || holdsQueries(file) || holdsFirebaseRules(file)
+}
+
+func holdsFirebaseRules(file string) bool { return named(file, "*.rules") && !isTest(file) }
 
 // holdsQueries reports whether a file may hold an application's SQL.
 func holdsQueries(file string) bool {
@@ -25,11 +30,13 @@ func servesUsers(file string) bool {
 	return isApplication(file) && !isTool
 }
 
-// isBrowserCode reports whether a file's code only runs there, where a guard protects nothing.
+// isBrowserCode reports whether a file's code only runs there, or only makes a page, where a guard protects nothing.
 func isBrowserCode(file string) bool {
 	const folders argv.Names = "components static assets public frontend javascript javascripts hooks stores " +
 		"clientapp ui"
 	switch {
+	case isTemplate(file):
+		return true
 	case code.LanguageOf(file) != code.JavaScript, named(file, "+server.* *.server.ts *.server.js"):
 		return false
 	case named(file, "*.svelte *.vue *.svelte.ts"):
@@ -40,20 +47,37 @@ func isBrowserCode(file string) bool {
 	return inFolder(file, folders) && !inFolder(file, "server backend api")
 }
 
-func (f *file) guardChange() guards.Change {
-	return guards.Change{Old: f.old.source(), New: f.new.source(), InBrowser: isBrowserCode(f.path)}
+// runsInBrowser also heeds React's directive, if both versions have it.
+func (f *file) runsInBrowser() bool {
+	isClient := func(v *version) bool { return strings.HasPrefix(strings.TrimLeft(v.text(), `"'`), "use client") }
+	wasClient := !f.old.exists || isClient(f.old)
+	saysSo := wasClient && isClient(f.new)
+	return saysSo || isBrowserCode(f.path)
 }
+
+func (f *file) guardChange() guards.Change {
+	return guards.Change{
+		Old: f.old.source(), New: f.new.source(), InBrowser: f.runsInBrowser(), IsView: isView(f.path),
+	}
+}
+
+func isTemplate(file string) bool { return named(file, "*.blade.php") }
 
 func isView(file string) bool { return named(file, "*.tsx *.jsx *.vue *.svelte *.astro") }
 
 func readSafeguards(f *file) []signal {
-	if !f.old.exists || !f.new.exists || f.old.text() == f.new.text() {
+	switch {
+	case !f.new.exists || f.old.text() == f.new.text():
+		return nil
+	case holdsFirebaseRules(f.path):
+		return f.lossSignals(guards.LoosenedFirebaseRules(f.old.source(), f.new.source()))
+	case holdsQueries(f.path):
+		before, after := f.old.text(), f.new.text()
+		return f.lossSignals(append(guards.WidenedQueries(before, after), guards.LoosenedRowSecurity(before, after)...))
+	case !f.old.exists:
 		return nil
 	}
-	if holdsQueries(f.path) {
-		return f.lossSignals(guards.WidenedQueries(f.old.text(), f.new.text()))
-	}
-	if isBrowserCode(f.path) && !slices.ContainsFunc(f.removed(), func(l line) bool {
+	if f.runsInBrowser() && !slices.ContainsFunc(f.removed(), func(l line) bool {
 		return guards.MayClean(l.text)
 	}) {
 		return nil

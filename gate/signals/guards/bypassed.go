@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
@@ -15,28 +16,73 @@ func endsBranch(s *code.Statement) bool {
 // lostExits finds the guards that are still tested, and no longer stop anything.
 func (j judge) lostExits() []Loss {
 	var losses []Loss
-	firstAs := map[string]*code.Statement{}
-	for _, s := range slices.Backward(j.new.Body) {
-		firstAs[s.Plain()] = s
-	}
-	for _, old := range j.old.Statements() {
-		was, isBranch := branchOf(j.change.Old, old)
-		s := firstAs[old.Plain()]
-		if !isBranch || j.oldLines[old.Plain()] != 1 || s == nil || !was.exits() {
+	before, after := branchesOf(j.change.Old, j.old), branchesOf(j.change.New, j.new)
+	for condition, olds := range before {
+		if len(olds) != len(after[condition]) || j.gainsRefusal() {
 			continue
 		}
-		next := nextSibling(j.change.New, s)
-		now, _ := branchOf(j.change.New, s)
-		stillStops := now.exits() || now.refuses() || leaves(s.Flatten())
-		if next == nil || next.Tokens.Has("else elif elsif elseif") || stillStops || j.goesOnAnew(s) {
-			continue
-		}
-		refused := was.fails() || was.refuses()
-		for _, c := range checksIn(j.change.Old, j.old, []*code.Statement{old}, j.names) {
-			if refused && c.strength >= likely {
-				title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(was.String()))
-				losses = append(losses, Loss{Title: title, Key: "no exit " + c.key, Line: s.Line(), InNew: true})
+		for i, was := range olds {
+			now := after[condition][i]
+			if !was.exits() || j.stillStops(now) || !j.wasGuard(was) {
+				continue
 			}
+			title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(condition))
+			losses = append(losses, Loss{Title: title, Key: "no exit " + condition, Line: now.statement.Line(), InNew: true})
+		}
+	}
+	return losses
+}
+
+// gainsRefusal reports whether the unit has a new branch that refuses.
+func (j judge) gainsRefusal() bool {
+	return slices.ContainsFunc(j.added, func(c check) bool {
+		return c.form == condition && c.branch.exits() && c.branch.refuses()
+	})
+}
+
+// branchesOf returns a unit's branches by their conditions.
+func branchesOf(source *code.Source, unit *code.Unit) map[string][]branch {
+	all := map[string][]branch{}
+	for _, s := range unit.Body {
+		if b, isBranch := branchOf(source, s); isBranch {
+			all[b.String()] = append(all[b.String()], b)
+		}
+	}
+	return all
+}
+
+func (j judge) wasGuard(b branch) bool {
+	isLikely := surest(checksIn(j.change.Old, j.old, []*code.Statement{b.statement}, j.names)) >= likely
+	failsAsGuard := b.fails() && isLikely
+	return b.refuses() || failsAsGuard
+}
+
+// stillStops reports whether what follows a branch may not run when the branch is taken.
+func (j judge) stillStops(b branch) bool {
+	// These only write an answer. Any other refusal may throw.
+	const writers argv.Names = "res reply w rw c ctx response resp Response render"
+	s := b.statement
+	next := nextSibling(j.change.New, s)
+	mayThrow := b.refuses() && !slices.ContainsFunc(b.then, func(t code.Tokens) bool { return t.Has(writers) })
+	isLast := next == nil || next.Tokens.Has("else elif elsif elseif")
+	return isLast || b.exits() || mayThrow || leaves(s.Flatten()) || j.goesOnAnew(s)
+}
+
+// unawaitedGuards finds the guards that are still called, and no longer waited for.
+func (j judge) unawaitedGuards() []Loss {
+	isAwaited := func(c check) bool { return c.statement.Tokens.Has("await then Result Wait return") }
+	var losses []Loss
+	for _, now := range j.added {
+		if now.form != call || now.strength < likely || isAwaited(now) || len(j.gains().defined[now.key]) > 0 {
+			continue
+		}
+		wasAwaited := slices.ContainsFunc(j.removed, func(old check) bool {
+			return old.text == now.text && old.statement.Tokens.Has("await") &&
+				slices.Equal(wordsIn(now.statement.Tokens), wordsIn(old.statement.Tokens))
+		})
+		if wasAwaited {
+			title := fmt.Sprintf("no longer awaits %s in %s", code.Excerpt(now.text), j.place())
+			losses = append(losses, Loss{Title: title, Key: "unawaited " + now.key, Line: now.line, InNew: true})
 		}
 	}
 	return losses
@@ -84,6 +130,7 @@ func (j judge) nestedGuards() []Loss {
 		}
 		was, is := nextSibling(j.change.Old, j.old.Body[at]), nextSibling(j.change.New, s.Parent)
 		if was != nil && is != nil && was.Plain() == is.Plain() {
+			now.term.joiner = "" // all of the condition has moved
 			title := fmt.Sprintf("runs %s in %s only %s", describe(now), j.place(), code.Excerpt(around.String()))
 			losses = append(losses, Loss{Title: title, Key: "nested " + now.key, Line: s.Parent.Line(), InNew: true})
 		}
@@ -118,7 +165,8 @@ func (j judge) ignoredBefore(now check) bool {
 func isIgnored(source *code.Source, c check) bool {
 	s := c.statement
 	if s.Tokens.Text(0) == "_" || s.Tokens[:min(2, len(s.Tokens))].String() == "let _" {
-		return s.Tokens.Index("=") <= 2 && !s.Tokens.Has("?") && source.Language != code.Python
+		sign := s.Tokens.Index("= :=")
+		return sign > 0 && s.Tokens.Text(sign-1) == "_" && !s.Tokens.Has("?") && source.Language != code.Python
 	}
 	if !c.standsAlone || s.Parent == nil || !s.Parent.Tokens[:1].Has("try begin") || len(s.Parent.Children) > 1 {
 		return false

@@ -31,8 +31,10 @@ type check struct {
 	arguments code.Tokens // of a call
 	// standsAlone says that a call is made for its failure only, as a guard's is.
 	standsAlone bool
-	branch      *branch // for a condition
-	term        term
+	// isProperty says that a mark is a key of a class or an object, with what it demands as its value.
+	isProperty bool
+	branch     *branch // for a condition
+	term       term
 }
 
 func (c check) identity() string { return c.key + "\x00" + c.setting }
@@ -123,13 +125,11 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 // constantsIn returns the roles, permissions and the like among arguments: symbols, constants and strings that
 // are no message.
 func constantsIn(t code.Tokens) string {
-	const expressionWords argv.Names = "hasrole hasanyrole hasauthority hasanyauthority is granted"
+	const expressionWords argv.Names = "has any role authority is granted"
 	var constants []string
 	for at, token := range t {
 		if isConstant(t, at) {
-			separates := func(r rune) bool { return strings.ContainsRune(` ,()'"_`, r) }
-			words := strings.FieldsFunc(strings.ToLower(token.Value()), separates)
-			constants = append(constants, slices.DeleteFunc(words, expressionWords.Has)...)
+			constants = append(constants, slices.DeleteFunc(nameOf(token.Value()), expressionWords.Has)...)
 		}
 	}
 	return strings.Join(constants, " ")
@@ -139,11 +139,12 @@ func isConstant(t code.Tokens, at int) bool {
 	text := t[at].Text
 	switch {
 	case t[at].Kind == code.String:
-		isWord := strings.Count(text, " ") < 2 && !strings.HasPrefix(t[at].Value(), "/")
-		return isWord || strings.Contains(text, "(")
+		return !isMessage(t[at]) && !isPath(t[at]) && !strings.Contains(text, "${")
 	case t[at].Kind != code.Name || code.Members.Has(t.Text(at+1)) || t.Text(at+1) == "(":
 		return false
 	case t.IsSymbol(at):
+		return true
+	case code.IsCapitalised(text) && nameOf(text).namesRight():
 		return true
 	case code.Members.Has(t.Text(at - 1)): // as in Role.Admin
 		return code.IsCapitalised(text) && code.IsCapitalised(t.Text(at-2))
@@ -151,11 +152,20 @@ func isConstant(t code.Tokens, at int) bool {
 	return len(text) > 3 && code.IsCapitalised(text) && text == strings.ToUpper(text)
 }
 
+// isMessage reports whether a token is a string of several words, and no expression.
+func isMessage(t code.Token) bool {
+	return t.Kind == code.String && strings.Count(t.Text, " ") >= 2 && !strings.Contains(t.Text, "(")
+}
+
 func (r *reader) statement(s *code.Statement) {
 	t := s.Tokens
 	inList := s.Parent != nil && filterLists.Has(s.Parent.Tokens.Text(0)) && r.source.Language == code.Python
 	if filterLists.Has(t.Text(0)) || inList {
 		r.filters(s)
+		return
+	}
+	if at := demandKey(t, r.unit.Kind == code.Function); at >= 0 {
+		r.demand(s, at)
 		return
 	}
 	b, isBranch := branchOf(r.source, s)
@@ -194,7 +204,9 @@ func (r *reader) isCalled(t code.Tokens, at int) bool {
 			return !exitWords.Has(text) && !code.BranchWords.Has(text)
 		}
 	}
-	return t.Text(at+1) == "(" && !code.BranchWords.Has(text) && t.Text(at-1) != "new"
+	isDeclared := t[:1].Has("public private protected") && at+1 == t.Index("( =")
+	isError := t.Text(at-1) == "::" && strings.HasSuffix(t.Text(at-2), "Error")
+	return t.Text(at+1) == "(" && !isDeclared && !isError && !code.BranchWords.Has(text) && t.Text(at-1) != "new"
 }
 
 func (r *reader) call(s *code.Statement, at int, inExit bool) {
@@ -208,7 +220,7 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
-	asks := n.begins(questionWords+" can") || strings.HasSuffix(t[at].Text, "?")
+	asks := n.begins(questionWords+" can") || n.asksOfUser() || strings.HasSuffix(t[at].Text, "?")
 	isRule := before.Has("requestMatchers antMatchers anyRequest pathMatchers")
 	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone && !isRule
 	isDoubtful := onlyChooses && level < certain
@@ -232,6 +244,9 @@ func strengthOfCall(t code.Tokens, at int) strength {
 		if isGuard && n.has(checkWords+" allow* has compare matches") {
 			return certain
 		}
+	}
+	if n.begins(questionWords) && t.Text(at+3) == ")" && nameOf(t.Text(at+2)).isFailure() {
+		return none // it sorts someone else's failure
 	}
 	level := n.asCall(strings.HasSuffix(t[at].Text, "?"))
 	const guarding argv.Names = "security permission permissions authz"

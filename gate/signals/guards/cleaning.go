@@ -22,12 +22,12 @@ func (c check) cleans() bool {
 	const words argv.Names = "sanitiz* sanitis* escape purify bleach redact* xss"
 	const known argv.Names = "htmlspecialchars htmlentities striptags escapeshellarg escapeshellcmd securefilename " +
 		"quoteliteral quoteidentifier cleanhtml cleanpath htmlencode encodeforhtml eschtml escattr escurl"
-	const qualified argv.Names = "shlex.quote(* filepath.Clean(* path.Clean(* nh3.clean(* bleach.clean(* Jsoup.clean(*"
+	const qualified argv.Names = "shlex.quote(* nh3.clean(* bleach.clean(* Jsoup.clean(*"
 	if c.form != call {
 		return false
 	}
 	n := nameOf(c.key)
-	isOther := n.has("regex regexp regular key on handle use close") || n.begins(questionWords)
+	isOther := n.has("regex regexp regular key on handle use close log logs logging") || n.begins(questionWords)
 	saysSo := n.has(words) && !isOther
 	return saysSo || known.Has(strings.Join(n, "")) || qualified.Has(c.text)
 }
@@ -73,7 +73,20 @@ func (j judge) usesBare(c check) bool {
 	if variable == text { // it was cleaned in place
 		return !isHandedOn && slices.ContainsFunc(j.new.Body, holds)
 	}
-	return !isHandedOn && slices.ContainsFunc(j.come, holds)
+	// It must go where the cleaned value went.
+	usedIt := func(old *code.Statement) bool {
+		return old == c.statement || slices.ContainsFunc(old.Tokens, func(t code.Token) bool {
+			return variable != "" && strings.Contains(t.Text, variable)
+		})
+	}
+	takesItsPlace := func(now *code.Statement) bool {
+		return holds(now) && slices.ContainsFunc(j.gone, func(old *code.Statement) bool {
+			isAlike := old.Tokens.Text(0) == now.Tokens.Text(0) || resemble(old.Tokens, now.Tokens)
+			hasFewNewNames := len(code.Without(wordsIn(now.Tokens), wordsIn(slices.Concat(old.Tokens, value)), itself)) <= 1
+			return usedIt(old) && isAlike && hasFewNewNames
+		})
+	}
+	return !isHandedOn && slices.ContainsFunc(j.come, takesItsPlace)
 }
 
 var (

@@ -70,7 +70,7 @@ func plainChildren(s *code.Statement) []code.Tokens {
 			if isPlain {
 				all = append(all, inner.Tokens)
 			}
-			return isPlain && len(all) <= longestExit
+			return isPlain && !opensFunction(inner.Tokens) && len(all) <= longestExit
 		})
 		if len(all) > longestExit {
 			break
@@ -78,6 +78,9 @@ func plainChildren(s *code.Statement) []code.Tokens {
 	}
 	return all
 }
+
+// opensFunction reports whether what stands in a statement is the body of a function that it passes on.
+func opensFunction(t code.Tokens) bool { return t.Has("func function") || t.Text(len(t)-2) == "=>" }
 
 // siblings returns the statements that stand beside one, itself included.
 func siblings(source *code.Source, s *code.Statement) []*code.Statement {

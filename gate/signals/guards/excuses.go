@@ -36,10 +36,23 @@ func (j judge) isRespelt(c check) bool {
 			return s.Plain() == c.term.tokens.String()
 		})
 		isHeld := holdsTerm(j.come, c.term) && !isIgnored
-		return isHeld || j.keepsMeaning(c) || j.isImplied(c)
+		wasTwice := slices.ContainsFunc(j.now, func(now check) bool {
+			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
+		})
+		failsAnotherWay := c.term.isPresenceTest() && j.refusesAsOften(c.branch)
+		return isHeld || wasTwice || failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
 	}
-	if timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
+	if c.isProperty {
+		return false
+	}
+	if c.key == j.old.Name || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 		return true
+	}
+	if now := j.counterpart(c.statement); now != nil && c.setting != "" && c.form == call {
+		isHandedOn := len(code.Without(strings.Fields(c.setting), strings.Fields(constantsIn(now.Tokens)), itself)) == 0
+		if isHandedOn && anyName([]code.Tokens{now.Tokens}, name.aboutAccess) && rank(c.setting) != 0 {
+			return true
+		}
 	}
 	words := nameOf(c.key)
 	extends := func(g check) bool {
@@ -47,10 +60,13 @@ func (j judge) isRespelt(c check) bool {
 		extra := name(code.Without(longer, words, itself))
 		return g.form != condition && len(longer) == len(words)+len(extra) && !extra.has(looseningWords)
 	}
+	variable, _ := c.statement.Tokens.Assignment()
 	// It was made twice, and is still made on every path that made it.
 	repeats := func(now check) bool {
 		isSame := c.form == call && c.standsAlone && now.text == c.text && len(c.arguments) > 0
-		return isSame && j.isOnEveryPath(now.statement)
+		wasOnlyKept := c.form == call && variable != "" && !c.standsAlone && now.key == c.key
+		asksAlike := isSame || wasOnlyKept
+		return asksAlike && j.isOnEveryPath(now.statement)
 	}
 	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.now, repeats)
 }
@@ -148,8 +164,12 @@ func (j judge) gainsOwner() bool {
 			if s.Tokens.Has(code.BranchWords) || s.Tokens.Has("true") { // as in select: {userId: true}
 				continue
 			}
-			for _, t := range s.Tokens {
-				if words := nameOf(t.Text); len(words) > 1 && words.isOwner() && !strings.Contains(t.Text, " ") {
+			for at, t := range s.Tokens {
+				words := nameOf(t.Text)
+				if code.Members.Has(s.Tokens.Text(at+1)) && argv.Names("id ID Id").Has(s.Tokens.Text(at+2)) {
+					words = append(words, "id")
+				}
+				if len(words) > 1 && words.isOwner() && !strings.Contains(t.Text, " ") {
 					n++
 				}
 			}
@@ -182,9 +202,26 @@ func (j judge) moved(c check) bool {
 			return true
 		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
 			return true
+		case c.form == condition && p.old == nil && nameOf(p.new.Name).asMark() == certain:
+			return true // it has become a middleware
 		}
 	}
-	return slices.ContainsFunc(j.reached(), func(p *pair) bool { return p.takesOver(c) })
+	takesOver := func(p *pair) bool { return p.takesOver(c) }
+	return slices.ContainsFunc(j.reached(), takesOver) || slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
+}
+
+// sourcesOf returns the commit's changed units from which the value that a condition tested still comes.
+func (j judge) sourcesOf(c check) (sources []*pair) {
+	if c.form != condition {
+		return nil
+	}
+	for _, s := range j.new.Body {
+		variable, value := s.Tokens.Assignment()
+		if call := value.Index("("); call > 0 && variable == c.term.tokens.Text(0) {
+			sources = append(sources, j.gains().defined[value.Text(call-1)]...)
+		}
+	}
+	return slices.DeleteFunc(sources, func(p *pair) bool { return p == j.pair })
 }
 
 // reached returns the commit's changed units that the new statements of the unit or of its callers name, and those
@@ -237,4 +274,67 @@ func (p *pair) takesOver(c check) bool {
 		return namesIt
 	}
 	return namesIt || surest(p.gained) >= likely
+}
+
+// takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and reads like a guard.
+func (j judge) takesPlaceOf(c, g check) bool {
+	old, isBranch := branchOf(j.change.Old, c.statement)
+	if !isBranch || g.form != condition || g.statement != j.counterpart(c.statement) || !sameEffect(&old, g.branch) {
+		return false
+	}
+	return anyName([]code.Tokens{g.term.tokens, g.term.meaning}, func(n name) bool {
+		return n.begins("can may") || n.has("allowed permitted") || n.asCall(false) >= likely
+	})
+}
+
+// refusesAnyway reports whether what a lost branch refused is now refused without a condition.
+func (j judge) refusesAnyway(c check) bool {
+	b, isBranch := branchOf(j.change.Old, c.statement)
+	if !isBranch || !b.fails() || c.statement.Parent == nil {
+		return false
+	}
+	around := c.statement.Parent.Plain()
+	if !isBranching(c.statement.Parent) || j.oldLines[around] != 1 {
+		return false
+	}
+	at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Plain() == around })
+	if at < 0 {
+		return false
+	}
+	now, _ := branchOf(j.change.New, j.new.Body[at])
+	hasOtherWay := slices.ContainsFunc(j.new.Body[at].Children, isBranching)
+	isSame := now.fails() && now.refuses() == b.refuses() && len(now.then) <= len(b.then)
+	return isSame && !hasOtherWay
+}
+
+// onlyAskedIfThere reports whether a term only asked whether there is a value, which the rest of its condition
+// still tests.
+func (j judge) onlyAskedIfThere(c check) bool {
+	if c.form != condition || c.term.joiner != "||" || !c.term.negated || c.term.tokens.Has("( == != === !== < >") {
+		return false
+	}
+	now := j.counterpart(c.statement)
+	return now != nil && isBranching(now) && strings.Contains(now.Code(), c.text)
+}
+
+// onlyShows reports whether a check stood in a page, and chose what to show rather than refusing.
+func (j judge) onlyShows(c check) bool {
+	if !j.change.IsView || c.form == mark {
+		return false
+	}
+	b, isBranch := branchOf(j.change.Old, c.statement)
+	if !isBranch {
+		return !c.standsAlone
+	}
+	return !b.refuses() && !anyName(b.then, func(n name) bool { return n.has("throw redirect found") })
+}
+
+// refusesAsOften reports whether the unit still names the error with which a branch failed as often as it did.
+func (j judge) refusesAsOften(b *branch) bool {
+	if !b.fails() {
+		return false
+	}
+	exit := b.then[len(b.then)-1]
+	at := slices.IndexFunc(exit, func(t code.Token) bool { return t.Kind == code.Name && nameOf(t.Text).refuses() })
+	return at >= 0 && timesNamed(j.new, exit[at].Text) >= timesNamed(j.old, exit[at].Text)
 }

@@ -5,80 +5,167 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
-// leftGroups finds the routes that no longer stand in a guarded group, and have no other guard.
+// route is the statement that declares one.
+type route struct {
+	*code.Statement
+	name string
+	unit *code.Unit // nil for a line of Rails's routes
+	// installed is how many statements that install middleware come before it.
+	installed int
+}
+
+// router returns the name of what the route is added to.
+func (r route) router() string {
+	if r.Tokens.Text(0) == "@" {
+		return r.Tokens.Text(1)
+	}
+	return r.Tokens.Text(0)
+}
+
+// standing is the same for a route that has not moved.
+func (r route) standing() string {
+	around := ""
+	for outer := r.Parent; outer != nil; outer = outer.Parent {
+		around += outer.Plain()
+	}
+	return fmt.Sprint(r.router(), r.installed, around)
+}
+
+// leftGroups finds the routes that no longer stand in a guarded group, and have no other guard as strict.
 func (c *Commit) leftGroups(change Change) []Loss {
 	var losses []Loss
-	before, after := routesOf(change.Old), routesOf(change.New)
-	for name, old := range before {
-		now := after[name]
-		if old == nil || now == nil {
+	after := routesOf(change.New)
+	for key, old := range routesOf(change.Old) {
+		now := after[key]
+		if old == nil || now == nil || old.standing() == now.standing() {
 			continue
 		}
-		sameRouter := old.Header.Tokens.Text(0) == now.Header.Tokens.Text(0)
-		if sameRouter && old.Header.Depth() <= now.Header.Depth() {
-			continue
+		has := c.groupGuards(change.New, *now)
+		for _, own := range checksOf(change.New, now.unit, c.Names) {
+			if own.strength == certain {
+				has = append(has, own.text)
+			}
 		}
-		was := c.groupGuard(change.Old, old)
-		if was != "" && c.groupGuard(change.New, now) == "" && surest(checksOf(change.New, now, c.Names)) < certain {
-			title := fmt.Sprintf("takes %s out of the group that %s guards", name, code.Excerpt(was))
-			losses = append(losses, Loss{Title: title, Key: "ungrouped " + name, Line: now.Header.Line(), InNew: true})
+		for _, was := range c.groupGuards(change.Old, *old) {
+			standsIn := func(guard string) bool { return rank(guard) >= rank(was) }
+			// A guard that goes from the whole file is told as lost.
+			if slices.ContainsFunc(has, standsIn) || !holdsName(change.New, was) {
+				continue
+			}
+			title := fmt.Sprintf("takes %s out of the group that %s guards", old.name, code.Excerpt(was))
+			if was == old.router() {
+				title = fmt.Sprintf("moves %s from %s to %s", old.name, was, now.router())
+			}
+			losses = append(losses, Loss{Title: title, Key: "ungrouped " + old.name, Line: now.Line(), InNew: true})
+			break
 		}
 	}
 	return losses
 }
 
-// routesOf returns a file's routes by name. A name that several have gives nil.
-func routesOf(source *code.Source) map[string]*code.Unit {
-	routes := map[string]*code.Unit{}
+func holdsName(source *code.Source, name string) bool {
+	return slices.ContainsFunc(source.Statements, func(s *code.Statement) bool {
+		return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == name })
+	})
+}
+
+// routesOf returns a file's routes, by their name and handler. A key that several have gives nil.
+func routesOf(source *code.Source) map[string]*route {
+	const railsRoutes argv.Names = "resources resource mount get post put patch delete"
+	var all []route
 	for _, unit := range source.Units() {
-		if unit.Kind != code.Route {
-			continue
+		if unit.Kind == code.Route {
+			all = append(all, route{Statement: unit.Header, name: unit.Name, unit: unit})
+		} else if at := slices.IndexFunc(unit.Decorators, isRouteDecorator); at >= 0 && source.Language == code.Python {
+			all = append(all, route{Statement: unit.Decorators[at], name: unit.Name, unit: unit})
 		}
-		if _, isTaken := routes[unit.Name]; isTaken {
-			routes[unit.Name] = nil
+	}
+	if source.Language == code.Ruby {
+		for _, s := range source.Units()[0].Body {
+			if railsRoutes.Has(s.Tokens.Text(0)) {
+				all = append(all, route{Statement: s, name: code.Excerpt(s.Quote(s.Tokens.Before(", do =>")))})
+			}
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	var installs []int
+	for _, s := range source.Statements {
+		if installsMiddleware(s.Tokens) {
+			installs = append(installs, s.Index)
+		}
+	}
+	namesakes := map[string]int{}
+	for _, r := range all {
+		namesakes[r.name]++
+	}
+	routes := map[string]*route{}
+	for _, r := range all {
+		key := r.name
+		if namesakes[key] > 1 {
+			key += r.Tokens[1:].String()
+		}
+		r.installed, _ = slices.BinarySearch(installs, r.Index)
+		if _, isTaken := routes[key]; isTaken {
+			routes[key] = nil
 		} else {
-			routes[unit.Name] = unit
+			routes[key] = &r
 		}
 	}
 	return routes
 }
 
-// groupGuard returns a guard that a route has from the blocks around it, or from the router that it is added to.
-func (c *Commit) groupGuard(source *code.Source, route *code.Unit) string {
+func installsMiddleware(t code.Tokens) bool { return t[:min(len(t), 3)].Has("Use use addHook") }
+
+// groupGuards returns those that a route has from the blocks around it, or from the router that it is added to.
+func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 	const furthest = 400
-	header := route.Header
-	routers := []string{header.Tokens.Text(0)}
+	const groupWords argv.Names = "group Group middleware authenticate authenticated constraints With"
+	routers := []string{r.router()}
 	var around []*code.Statement
-	for outer := header.Parent; outer != nil; outer = outer.Parent {
+	for outer := r.Parent; outer != nil; outer = outer.Parent {
 		around = append(around, outer)
 	}
-	for _, s := range slices.Backward(source.Statements[max(header.Index-furthest, 0):header.Index]) {
+	for _, s := range slices.Backward(source.Statements[max(r.Index-furthest, 0):r.Index]) {
 		if s.Parent != nil && !slices.Contains(around, s.Parent) {
 			continue
 		}
 		t := s.Tokens
 		variable, value := t.Assignment()
 		makesRouter := slices.Contains(routers, variable)
-		installs := slices.Contains(routers, t.Text(0)) && t[:min(len(t), 3)].Has("Use use")
-		opensGroup := slices.Contains(around, s) &&
-			t.Has("group Group middleware authenticate authenticated constraints")
+		installs := slices.Contains(routers, t.Text(0)) && installsMiddleware(t) && r.isUnder(t)
+		opensGroup := slices.Contains(around, s) && t.Has(groupWords)
 		if makesRouter {
 			routers, t = append(routers, value.Text(0)), value
 		}
 		if !makesRouter && !installs && !opensGroup {
 			continue
 		}
-		isGuard := func(k code.Token) bool {
-			isPath := strings.HasPrefix(k.Value(), "/")
-			looksLikeOne := !isPath && !slices.Contains(routers, k.Text) && nameOf(k.Text).asMark() == certain
-			return looksLikeOne || slices.Contains(c.Names, k.Text)
-		}
-		if at := slices.IndexFunc(t, isGuard); at >= 0 {
-			return t[at].Value()
+		for at, k := range t {
+			isOther := isPath(k) || slices.Contains(routers, k.Text) || code.Members.Has(t.Text(at+1))
+			isOther = isOther || nameOf(k.Text).has("router routes")
+			looksLikeOne := !isOther && nameOf(k.Text).asMark() == certain
+			if looksLikeOne || slices.Contains(c.Names, k.Text) {
+				found = append(found, k.Value())
+			}
 		}
 	}
-	return ""
+	const guardedRouters argv.Names = "protected private secure secured authed authenticated authorized restricted admin"
+	if len(found) == 0 && nameOf(r.router()).has(guardedRouters) { // which is made elsewhere
+		return []string{r.router()}
+	}
+	return found
 }
+
+// isUnder reports whether a middleware that is installed for one path only, if it is, applies to the route.
+func (r route) isUnder(installs code.Tokens) bool {
+	at := slices.IndexFunc(installs, isPath)
+	return at < 0 || strings.Contains(r.name, strings.TrimRight(installs[at].Value(), "/*"))
+}
+
+func isPath(t code.Token) bool { return t.Kind == code.String && strings.HasPrefix(t.Value(), "/") }

@@ -19,6 +19,8 @@ type Change struct {
 	Old, New *code.Source
 	// InBrowser means that no guard protects anything here, and only what is cleaned counts.
 	InBrowser bool
+	// IsView means that the file makes a page, and may also guard it on the server.
+	IsView bool
 }
 
 // Commit is what surrounds a change.

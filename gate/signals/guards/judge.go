@@ -30,7 +30,8 @@ func (j judge) mayHaveLost() bool {
 	isRestructured := func(c check) bool { return c.form == mark || c.strength >= likely }
 	return slices.ContainsFunc(j.lost, j.mayCount) || slices.ContainsFunc(j.removed, isRestructured) ||
 		slices.ContainsFunc(gone, namesOwner) || slices.ContainsFunc(gone, endsBranch) ||
-		slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(gone, bindsValues) || j.mayHaveNested()
+		slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(gone, bindsValues) ||
+		slices.ContainsFunc(gone, namesRight) || j.mayHaveNested()
 }
 
 // mayCount reports whether a check is a guard by its looks, or stands where one that can be learnt would.
@@ -69,7 +70,7 @@ func (j judge) losses() []Loss {
 		}
 	}
 	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.ignoredGuards(),
-		j.narrowedFilters(),
+		j.unawaitedGuards(), j.narrowedFilters(), j.loweredDemands(),
 		j.lostOwners(), j.widerLookups(), j.lostCleaning(), j.lostBindings())
 	for _, loss := range others {
 		isTold := slices.ContainsFunc(losses, func(other Loss) bool {
@@ -102,13 +103,19 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.strength < likely && !isLearnable {
 		return Loss{}, false
 	}
-	if !j.stillGuardsSomething(c) || j.tightens(c) {
+	if j.onlyShows(c) || !j.stillGuardsSomething(c) || j.tightens(c) || j.refusesAnyway(c) ||
+		j.onlyAskedIfThere(c) {
 		return Loss{}, false
 	}
 	if at := slices.IndexFunc(j.gained, func(g check) bool { return g.key == c.key && g.form == c.form }); at >= 0 {
 		return j.replaced(c, j.gained[at]), c.strength == certain && asksLess(c, j.gained[at])
 	}
+	// A name that does not look like a guard's may do more than guard, and so may what is called in its place.
 	if c.strength < certain && isLearnable && j.isLearnt(c.key) {
+		mayBeReplaced := j.callsNewCode() || j.gainsOwner()
+		if c.form == call && c.strength < likely && mayBeReplaced {
+			return Loss{}, false
+		}
 		c.strength = certain
 	}
 	// What stands in no function or route is a setting, unless it is middleware.
@@ -133,7 +140,9 @@ func (j judge) loss(c check) (Loss, bool) {
 		return removed, !becameFilter
 	}
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
-	return removed, !j.testsAnew(c) && !elsewhere && j.keptShare() >= 0.75
+	const mostFresh = 3
+	isRewritten := j.keptShare() < 0.75 || (1-j.keptShare())*float64(len(j.new.Body)) > mostFresh
+	return removed, !j.testsAnew(c) && !elsewhere && !isRewritten
 }
 
 // refusesLess reports whether a check is one of more refusals than the unit has new ones, none of which looks at
@@ -186,7 +195,12 @@ func asksLess(old, now check) bool {
 	dropped := code.Without(before, after, itself)
 	// Where any one of several roles will do, it is a further one that lets more people in.
 	if nameOf(old.text + " " + now.text).has("any allowed roles") {
-		return len(code.Without(after, before, itself)) > 0
+		further := code.Without(after, before, itself)
+		isStricter := name(further).rank() > max(name(before).rank(), memberRank)
+		if len(after) == 0 {
+			return len(now.arguments) <= len("()") // so that any role will do
+		}
+		return len(further) > 0 && !isStricter
 	}
 	if old.form == call && len(after) == 0 {
 		return false // the constant has become a variable
@@ -209,6 +223,9 @@ func (j judge) successor(c check) (check, bool) {
 		if g.form != condition && g.strength < certain {
 			g.strength = max(g.strength, j.strengthByDefinition(g.key))
 		}
+		if j.takesPlaceOf(c, g) {
+			g.strength = max(g.strength, c.strength)
+		}
 		isCloser := g.strength == best.strength && g.form == c.form && best.form != c.form
 		if g.strength > best.strength || isCloser {
 			best = g
@@ -220,7 +237,9 @@ func (j judge) successor(c check) (check, bool) {
 	// The class or the routes around it may have gained one.
 	for _, p := range j.pairsOf(j.change) {
 		encloses := p.new != nil && p != j.pair && strings.HasPrefix(j.new.ID, p.new.ID+"/")
-		if encloses && p.gainsGuard() {
+		isNamesake := p.old == nil && p.new.Kind == code.Route && p.new.ID == j.new.ID
+		applies := encloses || isNamesake
+		if applies && p.gainsGuard() {
 			return check{statement: c.statement}, true
 		}
 	}
@@ -292,8 +311,9 @@ func (j judge) isRenamed(name string) bool {
 }
 
 // rank orders guards by how few people they let in. One whose words say nothing of that is 0.
-func rank(text string) int {
-	n := nameOf(text)
+func rank(text string) int { return nameOf(text).rank() }
+
+func (n name) rank() int {
 	for _, level := range ranks {
 		if n.has(level.words) {
 			return level.rank
@@ -302,6 +322,8 @@ func rank(text string) int {
 	return 0
 }
 
+const memberRank, writeRank = 1, 2
+
 var ranks = []struct {
 	rank  int
 	words argv.Names
@@ -309,9 +331,9 @@ var ranks = []struct {
 	{5, "superuser superadmin super sudo root"},
 	{4, "admin admins administrator staff elevation"},
 	{3, "owner owns manage manager management moderator mod"},
-	{2, "write edit change update delete rw"},
+	{writeRank, "write writer edit editor change update delete destroy remove create add rw"},
 	{-1, "read view show"},
-	{1, "perm* role roles member* policy"},
+	{memberRank, "perm* role roles member* policy"},
 }
 
 // overrides are methods that a framework calls before a handler, so that the handler outlives their deletion.

@@ -12,9 +12,11 @@ import (
 // stillGuardsSomething reports whether the work that a check stood before, or around, is still done.
 func (j judge) stillGuardsSomething(c check) bool {
 	s := c.statement
+	if c.isProperty && s.Parent != j.old.Header {
+		return j.keepsNeighbours(s)
+	}
 	if c.form == mark {
 		// One that is named beside a path in a function's body goes with that route.
-		isPath := func(t code.Token) bool { return t.Kind == code.String && strings.HasPrefix(t.Value(), "/") }
 		if slices.Contains(j.old.Body, s) && slices.ContainsFunc(s.Tokens, isPath) {
 			return j.keepsPart(s)
 		}
@@ -155,4 +157,43 @@ func (j judge) keptShare() float64 {
 	share := 1 - float64(fresh)/float64(max(len(j.new.Body), 1))
 	j.kept = &share
 	return share
+}
+
+// keepsNeighbours reports whether the object that a property stood in is still there, by the other lines in it.
+func (j judge) keepsNeighbours(property *code.Statement) bool {
+	all := siblings(j.change.Old, property)
+	gone := 0
+	for _, s := range all {
+		if j.newLines[s.Plain()] < j.oldLines[s.Plain()] {
+			gone++
+		}
+	}
+	return len(all) > 1 && gone*2 <= len(all)
+}
+
+// counterpart returns the new statement that stands where an old one stood, by what comes before or after it.
+func (j judge) counterpart(old *code.Statement) *code.Statement {
+	beside := func(source *code.Source, s *code.Statement, step int) string {
+		if at := s.Index + step; at >= 0 && at < len(source.Statements) {
+			return source.Statements[at].Plain()
+		}
+		return ""
+	}
+	var best *code.Statement
+	most := 1
+	for _, now := range j.come {
+		same := 0
+		for _, step := range []int{-2, -1, 1, 2} {
+			if beside(j.change.Old, old, step) == beside(j.change.New, now, step) {
+				same++
+			}
+		}
+		if now.Tokens.Text(0) == old.Tokens.Text(0) {
+			same++
+		}
+		if same > most {
+			best, most = now, same
+		}
+	}
+	return best
 }

@@ -63,7 +63,8 @@ func isGivenAsGuard(t code.Tokens, at int) bool {
 			depth++
 		case "(":
 			if depth == 0 {
-				return takesGuards.Has(strings.ToLower(t[before-1].Text))
+				isPattern := t[before-1].Text == "with" && t.Has("=>") // as in ts-pattern
+				return !isPattern && takesGuards.Has(strings.ToLower(t[before-1].Text))
 			}
 			depth--
 		}

@@ -14,7 +14,7 @@ const queryWords argv.Names = "filter where find first exists single"
 
 // plainQueries do so only under exactly these names. With more words, they are as likely to call another service.
 const plainQueries argv.Names = "get get_or_create all get_object_or_404 get_list_or_404 aget delete deleteMany " +
-	"update updateMany count query Query QueryRow QueryContext QueryRowContext execute Exec eq"
+	"update updateMany count groupBy aggregate query Query QueryRow QueryContext QueryRowContext execute Exec eq"
 
 func isQuery(t code.Tokens, at int) bool {
 	if t[at].Kind != code.Name || !argv.Names("( {").Has(t.Text(at+1)) {
@@ -42,6 +42,22 @@ type query struct {
 type owner struct {
 	key, text string
 	line      int
+}
+
+// subject is the same for an owner and its id.
+func (o owner) subject() string { return strings.TrimSuffix(o.key, "id") }
+
+// isKeptIn reports whether a query still has the condition in another form, as team: {id: teamId} is of teamId.
+func (o owner) isKeptIn(now, old query) bool {
+	count := func(q query) (n int) {
+		for _, t := range q.tokens {
+			if t.Kind == code.Name && strings.TrimSuffix(strings.Join(nameOf(t.Text), ""), "id") == o.subject() {
+				n++
+			}
+		}
+		return n
+	}
+	return count(now) > 0 && count(now) >= count(old)
 }
 
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
@@ -79,7 +95,7 @@ func (j judge) lostOwners() []Loss {
 				lost = twin
 			}
 		}
-		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) {
+		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) || lost.isKeptIn(now, old) {
 			continue
 		}
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
@@ -101,7 +117,7 @@ func (j judge) onlyNarrowed(s *code.Statement) bool {
 
 // namesElsewhere reports whether a new statement outside a query names the owner, and so may build the filter.
 func (j judge) namesElsewhere(lost owner, now query) bool {
-	isOwner := func(n name) bool { return strings.Join(n, "") == lost.key }
+	isOwner := func(n name) bool { return strings.TrimSuffix(strings.Join(n, ""), "id") == lost.subject() }
 	own := func(s *code.Statement) code.Tokens {
 		if variable, _ := s.Tokens.Assignment(); variable != "" {
 			return s.Flatten()
@@ -156,11 +172,28 @@ func sameQuery(old, now code.Tokens) bool {
 		isModel := code.IsCapitalised(k.Text) && len(n) == 1
 		at := slices.Index(now, k)
 		isHolder := now.Text(at-1) == "@" && code.Members.Has(now.Text(at+1)) // a record, which may be the owner's
-		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal")
+		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal accessible "+
+			"visible permitted allowed authorized writable readable editable")
 		return isHolder || saysSo
 	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
+	lostTable = lostTable || losesQuery(old, dropped, len(fresh) > 0)
 	return resemble(old, now) && len(fresh) <= mostNewNames && !mayFilter && !lostTable
+}
+
+// losesQuery reports whether a statement has dropped what one of its queries was made on, and so the whole query.
+// A statement's only query may have a new name for that.
+func losesQuery(old, dropped code.Tokens, hasNewName bool) bool {
+	queries, lost := 0, false
+	for at := 2; at < len(old); at++ {
+		isFirstOfChain := code.Members.Has(old.Text(at-1)) && old[at-2].Kind == code.Name
+		if isFirstOfChain && isQuery(old, at) {
+			queries++
+			lost = lost || slices.ContainsFunc(dropped, func(k code.Token) bool { return k.Text == old.Text(at-2) })
+		}
+	}
+	isRenamed := queries == 1 && hasNewName
+	return lost && !isRenamed
 }
 
 func queriesOf(unit *code.Unit) []query {
@@ -175,8 +208,7 @@ func queriesOf(unit *code.Unit) []query {
 		if !looksUp || t.Logs() {
 			continue
 		}
-		opensFunction := t.Has("do func function") || t.Text(len(t)-2) == "=>"
-		if !opensFunction && !isBlock {
+		if !opensFunction(t) && !t.Has("do") && !isBlock {
 			t = s.Flatten()
 		}
 		queries = append(queries, query{s, t, ownersIn(s, t)})

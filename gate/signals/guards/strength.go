@@ -7,15 +7,21 @@ import (
 	"gitvow/gate/signals/code"
 )
 
-// sensitiveWork are words in the name of a function or class in which any refusal is likely to be a guard.
-const sensitiveWork argv.Names = "login signin signup register password token session redirect callback webhook " +
-	"invite invitation upload download verify confirm reset"
+// isSensitiveWork reports whether a name is that of a function or class in which any refusal is likely to be a guard.
+func (n name) isSensitiveWork() bool {
+	const words argv.Names = "login signin signup password token redirect webhook upload verify"
+	registersUser := n.has("register") && n.only("register user account post view handle handler async")
+	return n.has(words) || registersUser
+}
 
 // effect is what a branch does when it is taken.
 type effect struct {
 	refuses, exits, stops, fails bool
+	passes                       bool // all that it does is to return no error
 	blamesAccess                 bool // it fails with a message about access
 }
+
+const constructors argv.Names = "__init__ __post_init__ __construct constructor initialize"
 
 // branch adds each term of a branch's condition.
 func (r *reader) branch(b branch) {
@@ -23,12 +29,19 @@ func (r *reader) branch(b branch) {
 		return t.joiner == "" && len(t.tokens) == 1 && t.tokens.Has("false False true True 0")
 	}
 	does := effect{refuses: b.refuses(), exits: b.exits(), stops: b.stops(), fails: b.fails()}
+	does.passes = r.source.Language == code.Go && len(b.then) == 1 && b.then[0].String() == "return nil"
 	does.blamesAccess = does.fails && anyName(b.then[len(b.then)-1:], func(n name) bool {
 		return n.aboutAccess() || n.has("belong belongs")
 	})
+	sortsFailure := b.condition.Has("errors") && b.condition.Has("Is As AsType")
+	checksSetUp := constructors.Has(r.unit.Name) && !does.refuses
 	for _, t := range slices.DeleteFunc(termsOf(b.condition, b.negated, ""), isConstant) {
 		t.meaning = r.valueOf(t.tokens, b.statement)
-		r.addTerm(&b, t, r.strengthOf(t, does))
+		level := r.strengthOf(t, does)
+		if sortsFailure || checksSetUp {
+			level = min(level, possible)
+		}
+		r.addTerm(&b, t, level)
 	}
 }
 
@@ -63,9 +76,12 @@ func (r *reader) strengthOf(t term, does effect) strength {
 	isStatus := about("status") && about("code")
 	asksGuard := t.asksGuard()
 	switch {
-	case about("err error errors e ex statuscode"), isStatus, anyName([]code.Tokens{t.tokens}, name.refuses):
+	case about("err error errors e ex statuscode"), isStatus, t.tokens[:1].Has("err error $e e"),
+		anyName([]code.Tokens{t.tokens}, name.refuses):
 		return none // it passes on someone else's failure
 	case anyName([]code.Tokens{t.tokens, t.meaning}, name.isSwitch), t.isChatRole():
+		return none
+	case about("legacy deprecated"):
 		return none
 	case about("bypass") && !t.negated && !does.fails:
 		return none // it is a way round
@@ -81,9 +97,10 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
 		return possible
-	case t.comparesOwners(), does.stops && aboutAccess, does.exits && t.confinesPath(), does.exits && r.decides:
+	case t.comparesOwners(), does.stops && aboutAccess, does.exits && t.confinesPath(),
+		does.exits && r.decides && !does.passes:
 		return likely
-	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).has(sensitiveWork), does.blamesAccess:
+	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).isSensitiveWork(), does.blamesAccess:
 		return likely
 	case does.fails && t.negated && slices.ContainsFunc(subjects, name.asksLeave), !does.exits && t.admits():
 		return likely

@@ -48,8 +48,6 @@ func (j judge) unguardedHandler() []Loss {
 
 // isHandler reports whether a unit answers requests, by its route, its decorators or its first parameter.
 func isHandler(unit *code.Unit) bool {
-	const decorators argv.Names = "get post put patch delete route protected_route api_view *mapping httpget httppost " +
-		"httpput httppatch httpdelete"
 	if unit.Header == nil {
 		return false
 	}
@@ -60,11 +58,14 @@ func isHandler(unit *code.Unit) bool {
 	case code.Value:
 		return routeHandlers.Has(unit.Name)
 	case code.Function:
-		routes := func(s *code.Statement) bool {
-			return decorators.Has(strings.ToLower(s.Tokens.Text(s.Tokens.Index("( ]") - 1)))
-		}
 		isView := t.Text(0) == "def" && t.Text(3) == "request" && !strings.HasPrefix(unit.Name, "_")
-		return isView || slices.ContainsFunc(unit.Decorators, routes)
+		return isView || slices.ContainsFunc(unit.Decorators, isRouteDecorator)
 	}
 	return false
+}
+
+func isRouteDecorator(s *code.Statement) bool {
+	const decorators argv.Names = "get post put patch delete route protected_route api_view *mapping httpget httppost " +
+		"httpput httppatch httpdelete"
+	return decorators.Has(strings.ToLower(s.Tokens.Text(s.Tokens.Index("( ]") - 1)))
 }

@@ -42,7 +42,11 @@ func sameEffect(a, b *branch) bool {
 func (j judge) weakening(old, now check) (title, key string) {
 	if old.term.negated != now.term.negated && old.term.joiner == now.term.joiner {
 		remains := func(c check) bool { return c.key == old.key && c.term.negated == old.term.negated }
-		if slices.ContainsFunc(j.added, remains) {
+		words := func(c check) []string {
+			return slices.DeleteFunc(wordsIn(c.branch.condition), argv.Names("not unless").Has)
+		}
+		isSameOtherwise := slices.Equal(words(old), words(now)) && j.counterpart(old.statement) == now.statement
+		if !isSameOtherwise || slices.ContainsFunc(j.added, remains) {
 			return "", ""
 		}
 		return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key
@@ -65,9 +69,12 @@ func (j judge) weakening(old, now check) (title, key string) {
 		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening &&
 			now.term.joiner == loosening
 		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 &&
-			strings.Contains(old.text, g.term.tokens[0].Text)
+			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
 		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
-		if isException && !isNullCheck && !lostAny {
+		standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
+			return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner && c.statement != now.statement
+		})
+		if isException && !isNullCheck && !lostAny && !standsAlone {
 			whole := code.Excerpt(now.statement.Quote(now.branch.condition))
 			return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "excepted " + old.key
 		}

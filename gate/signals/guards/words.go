@@ -88,7 +88,7 @@ func (n name) says(phrase string) bool {
 
 func (n name) aboutAccess() bool {
 	isOtherThing := n.says("access token") || n.says("access key") || n.says("access log")
-	if n.has(accessWords) && !isOtherThing {
+	if n.has(accessWords) && !isOtherThing && !n.isPlumbing() {
 		return true
 	}
 	return n.says("rate limit") || n.says("signed in") || n.says("sign in") || n.says("two factor")
@@ -99,6 +99,8 @@ func (n name) asCall(isQuestion bool) strength {
 	switch {
 	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"):
 		return none // none of them makes anything safe
+	case n.says("belongs to"), n.isPlumbing():
+		return none
 	case n.begins("is") && n[len(n)-1:].has("error err exception"):
 		return none // it sorts someone else's failure
 	case knownGuards.Has(strings.Join(n, "")):
@@ -120,13 +122,14 @@ func (n name) asCall(isQuestion bool) strength {
 		!n.begins("require check") {
 		return none // it is about how something is set up
 	}
-	asksOfUser := n.begins("user") && n[1:].begins(questionWords+" can")
-	asks := isQuestion || asksOfUser || n.begins(questionWords)
+	asks := isQuestion || n.asksOfUser() || n.begins(questionWords)
 	tests := asks || n.has(checkWords)
 	switch {
 	case tests && n.aboutAccess(), n.begins("verify") && n.has("secret"):
 		return certain
 	case asks && n.has("user session token scope credential*"):
+		return possible
+	case tests && n.hasOnlyState():
 		return possible
 	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() &&
 		n.has("filter* scoped limit*"):
@@ -139,6 +142,34 @@ func (n name) asCall(isQuestion bool) strength {
 	return none
 }
 
+// isPlumbing reports whether a name ends in a thing that only serves a guard, as jwtSigningKey does.
+func (n name) isPlumbing() bool {
+	const things argv.Names = "initialized initialised loaded mapper identity alg algorithm label labels factory builder"
+	if len(n) < 2 || n.begins("verify check") {
+		return false
+	}
+	return n[len(n)-1:].has(things) || n.says("signing key")
+}
+
+// hasOnlyState reports whether all that a name says of access is a state that anything can be in, as in isCacheExpired.
+func (n name) hasOnlyState() bool {
+	const states argv.Names = "locked disabled hidden expired expiry deleted blocked block"
+	const holders argv.Names = "account password key link invite invitation code otp host ip url domain"
+	others := name(slices.DeleteFunc(slices.Clone(n), states.Has))
+	return len(others) < len(n) && !others.has(weakAccessWords) && !others.has(holders)
+}
+
+func (n name) asksOfUser() bool { return n.begins("user") && n[1:].begins(questionWords+" can") }
+
+// isFailure reports whether a name is that of a variable which holds an error.
+func (n name) isFailure() bool { return len(n) > 0 && n[len(n)-1:].has("err error errors e ex exc") }
+
+// namesRight reports whether a name is that of a constant such as ActionDelete or AdminRole.
+func (n name) namesRight() bool {
+	const kinds argv.Names = "action perm permission role scope privilege"
+	return len(n) > 1 && n.has(kinds) && !n.has("id ids type") && n.rank() != 0 && n.rank() != memberRank
+}
+
 const permittedActions argv.Names = "read write view see edit update delete destroy remove create add manage access " +
 	"admin* modify moderate invite share do user perform publish approve download upload change be list export " +
 	"transfer"
@@ -148,11 +179,11 @@ func (n name) asMark() strength {
 	const notGuards argv.Names = "allow skip exempt optional no disable public register display action model " +
 		"serializer schema view views controller handler form site api principal service url urls param"
 	switch {
-	case n.begins("allow skip no disable optional") || n.has("exempt optional"):
+	case n.begins("allow skip no disable optional") || n.has("exempt optional disabled"):
 		return none
 	case n.asCall(false) == certain, n.begins("require req ensure verify") && n.has(weakAccessWords):
 		return certain
-	case n.has("middleware") && n.has("token tokens"):
+	case n.has("middleware") && n.has("token tokens"), n.has("middleware") && n.says("rate limit"):
 		return certain
 	case n.has(notGuards) || n.begins(makingWords):
 		return min(n.asCall(false), possible)
@@ -191,11 +222,19 @@ func (n name) refuses() bool {
 	if n.has(refusalWords) {
 		return true
 	}
-	return slices.ContainsFunc(refusalPhrases, n.says) && !n.says("method not allowed") && !n.says("access token")
+	if n.says("method not allowed") || n.says("access token") {
+		return false
+	}
+	if n.says("not allowed") {
+		const longestName = 4 // a longer text that says so is often about a mere value
+		const subjects argv.Names = "to host url address domain path origin demo you user"
+		return len(n) <= longestName || n.aboutAccess() || n.has(subjects)
+	}
+	return slices.ContainsFunc(refusalPhrases, n.says)
 }
 
 var refusalPhrases = []string{
-	"not allowed", "not authorized", "not authorised", "not permitted", "not authenticated", "not logged",
+	"not authorized", "not authorised", "not permitted", "not authenticated", "not logged",
 	"no permission",
 	"have permission", "bad credentials", "invalid credentials", "too many requests", "too many attempts", "no access",
 	"have access", "authorization error", "authorization exception", "authentication error", "authentication exception",

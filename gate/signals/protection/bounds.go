@@ -16,8 +16,13 @@ var bounds = []struct {
 	isFloor          bool // a lower number protects less
 }{
 	{"password passwords", "min minimum", true},
-	{"bcrypt pbkdf2 argon2 salt hash", "rounds cost iterations", true},
-	{"login signin password otp totp mfa pin lockout failed auth", "attempts tries", false},
+	{"bcrypt pbkdf2* argon2* scrypt salt hash password", "rounds cost iterations factor", true},
+	{"bcrypt* pbkdf2* gensalt", "bcrypt* pbkdf2* gensalt", true},
+	{"gen", "salt", true},
+	{"config", "stretches", true},
+	{"lockout cooloff unlock", "time duration minutes seconds span in", true},
+	{"axes lockout login signin", "failure failures threshold limit", false},
+	{"login signin password otp totp mfa pin lockout failed auth verification maximum", "attempts tries", false},
 	{"session jwt token otp invite invitation reset", "ttl lifetime age expiry expire expires expiration", false},
 	{"ratelimit limiter throttle rate", "max limit", false},
 }
@@ -26,11 +31,19 @@ var bounds = []struct {
 const otherNumbers argv.Names = "cache cached window period buffer interval delay retry retries timeout count usage " +
 	"context model output sample frame status"
 
-// quantities matches a number, or a product such as 60 * 60 * 24.
-var quantities = expression(`\b\d[\d_]*( *\* *\d[\d_]*)*\b`)
+// quantities matches a number, a product such as 60 * 60 * 24, or a time such as 15m.
+var quantities = expression(`\b\d[\d_]*( *\* *\d[\d_]*)*` +
+	`([smhdwy]|\.(second|minute|hour|day|week|month|year)s?| *\* *time\.(Second|Minute|Hour))?\b`)
+
+// units are in seconds, by how their names begin.
+var units = []struct {
+	start   string
+	seconds float64
+}{{"mo", 30 * 86400}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}, {"w", 7 * 86400}, {"y", 365 * 86400}}
 
 // Bound is a line that sets a number which protects.
 type Bound struct {
+	line    string
 	around  []string // what stands before, between and after its numbers
 	numbers []string
 	isFloor bool
@@ -60,12 +73,20 @@ func parseBound(line string, isFloor bool) Bound {
 	line, _, _ = strings.Cut(line, " //")
 	line, _, _ = strings.Cut(line, " #")
 	line = strings.TrimSpace(line)
-	return Bound{quantities().Split(line, -1), quantities().FindAllString(line, -1), isFloor}
+	return Bound{line, quantities().Split(line, -1), quantities().FindAllString(line, -1), isFloor}
 }
 
 func product(quantity string) float64 {
 	all := 1.0
-	for factor := range strings.SplitSeq(strings.ReplaceAll(quantity, "_", ""), "*") {
+	end := strings.LastIndexAny(quantity, "0123456789") + 1
+	unit := strings.ToLower(strings.TrimPrefix(strings.TrimLeft(quantity[end:], " *."), "time."))
+	for _, known := range units {
+		if strings.HasPrefix(unit, known.start) {
+			all = known.seconds
+			break
+		}
+	}
+	for factor := range strings.SplitSeq(strings.ReplaceAll(quantity[:end], "_", ""), "*") {
 		n, _ := strconv.ParseFloat(strings.TrimSpace(factor), 64) // it holds only digits
 		all *= n
 	}
@@ -88,15 +109,20 @@ func (b Bound) Loosening(old Bound) (title string) {
 		if isLower != b.isFloor || slices.ContainsFunc(rules.Words(name), otherNumbers.Has) {
 			continue
 		}
+		verb := "raises "
 		if isLower {
-			return "lowers " + name + " from " + was + " to " + now
+			verb = "lowers "
 		}
-		return "raises " + name + " from " + was + " to " + now
+		if strings.ContainsAny(b.around[i][len(strings.TrimRight(b.around[i], " ,(")):], ",(") { // an argument
+			return verb + was + " to " + now + " in " + b.line
+		}
+		return verb + name + " from " + was + " to " + now
 	}
 	return ""
 }
 
 func mayBound(lower string) bool {
 	return plain.Mentions(lower,
-		"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit")
+		"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit",
+		"bcrypt", "pbkdf2", "salt", "factor", "stretches", "lock", "cooloff", "failure", "threshold")
 }

@@ -38,6 +38,7 @@ func rawness(line string) (plainLine string, raw int) {
 		}
 		line = strings.ReplaceAll(line, spelling[0], spelling[1])
 	}
+	line = strings.ReplaceAll(line, "{{htmlspecialchars", "{{") // Blade escapes what stands there anyway
 	for _, escaper := range escapers {
 		if count := strings.Count(line, escaper); count > 0 {
 			raw, line = raw-count, strings.ReplaceAll(line, escaper, "")

@@ -6,14 +6,16 @@ import (
 )
 
 const (
-	opensRoute   = "lets in without signing in"
-	anyOrigin    = "allows any origin"
-	anyHost      = "allows any origin or host"
-	withoutTLS   = "turns off TLS checks"
-	withoutCSRF  = "turns off CSRF protection"
-	withoutSigns = "turns off signature checks"
-	namesAdmin   = "names an administrator"
-	protects     = ""
+	opensRoute       = "lets in without signing in"
+	opensListedRoute = "opens a route"
+	anyOrigin        = "allows any origin"
+	anyHost          = "allows any origin or host"
+	withoutTLS       = "turns off TLS checks"
+	withoutCSRF      = "turns off CSRF protection"
+	withoutSigns     = "turns off signature checks"
+	widensPolicy     = "widens the content security policy"
+	namesAdmin       = "names an administrator"
+	protects         = ""
 )
 
 // phrases are runs of tokens that frameworks give a meaning, separated by commas. Each has what it does.
@@ -35,9 +37,10 @@ var phrases = []struct{ verb, runs string }{
 	{"turns off a security header", "headers ( ) . disable, frameOptions ( ) . disable, FrameOptionsConfig :: " +
 		"disable, frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
 	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
-		"dangerous_insecure_decode, WithoutClaimsValidation"},
+		"dangerous_insecure_decode"},
+	{"turns off a check of a token's claims", "WithoutClaimsValidation"},
 	{"trusts any proxy", "KnownProxies . Clear, KnownNetworks . Clear, KnownIPNetworks . Clear"},
-	{"widens the content security policy", ": unsafe_eval"},
+	{widensPolicy, ": unsafe_eval"},
 	{protects, "helmet (, csurf (, protect_from_forgery, UseHsts, UseHttpsRedirection, UseAntiforgery, " +
 		"UseAuthentication, UseAuthorization, UseRateLimiter, RequireRateLimiting, EnableRateLimiting, " +
 		"ValidateAntiForgeryToken, AutoValidateAntiforgeryTokenAttribute, CSRFProtect (, csrf . Protect, Talisman (, " +

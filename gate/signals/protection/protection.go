@@ -5,6 +5,7 @@ package protection
 
 import (
 	"slices"
+	"strings"
 )
 
 // Stance is whether a fact protects.
@@ -26,6 +27,7 @@ type Fact struct {
 	id        string // the same for every value of one setting
 	verb      string // what a weak one does
 	holder    string // the beginning of the call or block that it goes with, if any
+	block     string // the beginning of the block around it
 	scope     string // tells it from others of its id in the file
 	certain   bool
 	byDefault bool
@@ -70,6 +72,29 @@ type Change struct {
 
 // MayBeHabit reports whether a switch is one that an API without cookies sets on all its routes.
 func (c Change) MayBeHabit() bool { return c.Fact.verb == withoutCSRF || c.Fact.verb == anyHost }
+
+// OpensAccess reports whether a change is about who must sign in, which only a server decides.
+func (c Change) OpensAccess() bool {
+	verb := c.Fact.verb
+	isVague := c.Flipped && strings.HasSuffix(verb, other.subject())
+	return strings.HasSuffix(verb, authentication.subject()) || verb == opensListedRoute || isVague || c.IsLostLimit()
+}
+
+// Scope returns the OAuth scope that the change asks for, or "".
+func (c Change) Scope() string { return after(c.Fact.id, "scope ") }
+
+// LostEntry returns what the change takes off a list of what is kept out or kept safe, or "".
+func (c Change) LostEntry() string { return after(c.Fact.id, "closed ") }
+
+func after(id, kind string) string {
+	if rest, found := strings.CutPrefix(id, kind); found {
+		return rest
+	}
+	return ""
+}
+
+// IsLostLimit reports whether the change is that a call of a rate limit has gone.
+func (c Change) IsLostLimit() bool { return c.Lost && c.Fact.id == aRateLimit }
 
 // Difference is what only one of two versions has.
 type Difference struct {
@@ -121,7 +146,7 @@ func (d *Difference) Changes() []Change {
 			replaced && now.Stance == Open && old.Stance == Strong && matters:
 			title := "changes " + old.Code + " to " + now.Code
 			changes = append(changes, Change{Title: title, Fact: now, Flipped: true})
-		case replaced || old.Stance != Strong || !matters:
+		case replaced || old.Stance != Strong || !matters || d.goesWithBlock(old):
 		case old.holder != "" && excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
 			excused[old.holder+old.id]++
 		default:
@@ -129,11 +154,33 @@ func (d *Difference) Changes() []Change {
 		}
 	}
 	for _, now := range come {
-		if now.Stance == Weak && now.certain {
-			changes = append(changes, Change{Title: now.verb + ": " + now.Code, Fact: now})
+		if now.Stance != Weak || !now.certain || slices.ContainsFunc(d.gone, now.isWithin) {
+			continue
 		}
+		if now.verb == widensPolicy && d.addsPolicy() {
+			now.verb = "adds a content security policy that allows"
+		}
+		changes = append(changes, Change{Title: now.verb + ": " + now.Code, Fact: now})
 	}
 	return changes
+}
+
+// isWithin reports whether an entry of a list is one of those that a pattern such as /api/** stood for.
+func (f Fact) isWithin(pattern Fact) bool {
+	start, isPattern := strings.CutSuffix(pattern.id, "/**")
+	return isPattern && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id, start+"/")
+}
+
+// addsPolicy reports whether only the new version has a content security policy.
+func (d *Difference) addsPolicy() bool {
+	limitsScripts := func(f Fact) bool { return f.id == "defaultsrc" || f.id == "scriptsrc" }
+	return slices.ContainsFunc(d.come, limitsScripts) && !slices.ContainsFunc(d.before.facts, limitsScripts)
+}
+
+// goesWithBlock reports whether a protection has gone with the whole of a block, while other blocks keep theirs.
+func (d *Difference) goesWithBlock(old Fact) bool {
+	isGone := old.block != "" && d.before.holders[old.block] > d.after.holders[old.block]
+	return isGone && slices.ContainsFunc(d.after.facts, old.alike)
 }
 
 // Explains reports whether a change in another file is only one end of a move, whose other end is in this one.

@@ -22,10 +22,10 @@ func asksForScopes(names string, words sense) bool {
 	return words.has(scopes) && slices.ContainsFunc(all, services.Has) && !slices.ContainsFunc(all, otherScopes.Has)
 }
 
-// scopes adds each of the scopes in a text, but for those that only say who someone is.
+// scopes adds each of the scopes in a text, but for those that only say who someone is or defer to its roles.
 func (r *Reader) scopes(list, text string, line int) {
 	const identity argv.Names = "openid email profile offline_access identify user:email read:user User.Read " +
-		"*/userinfo.email */userinfo.profile"
+		"read_user groups */userinfo.email */userinfo.profile */cloud-platform"
 	asked := strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == ',' })
 	if strings.ContainsAny(text, "${(\n") {
 		return

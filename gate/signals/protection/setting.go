@@ -1,9 +1,11 @@
 package protection
 
 import (
+	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 )
 
 // value is what a setting is set to.
@@ -59,9 +61,9 @@ var knownSettings = []struct {
 	{"*rejectunauthorized checkhostname verifymode certreqs sslcertreqs",
 		meaning{about: tls, certain: true, byDefault: true}},
 	{"validateissuer validateaudience validatelifetime validateexp verifyexp verifyaud verifyiss requireexpirationtime",
-		meaning{about: signature, certain: true, byDefault: true}},
+		meaning{about: claims, certain: true, byDefault: true}},
 	{"ignoreexpiration skipclientidcheck skipissuercheck skipexpirycheck skipclaimsvalidation",
-		meaning{about: signature, permits: true, certain: true, byDefault: true}},
+		meaning{about: claims, permits: true, certain: true, byDefault: true}},
 	{"contextisolation websecurity", meaning{about: isolation, certain: true, byDefault: true}},
 	{"nodeintegration", meaning{about: isolation, permits: true, certain: true, byDefault: true}},
 	{"appdebug flaskdebug djangodebug considerallrequestslocal",
@@ -191,6 +193,9 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 		if m.about == tls && s.has(demands) && !s.has(verifies|unsafe) && !strings.Contains(at.id, "reject") {
 			at.verb = "does not require TLS"
 		}
+		if m.about == tls && s.only(tls|negates|prefix|enables) && !strings.Contains(at.id, "cert") {
+			at.verb = "turns off TLS"
+		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
 	}
@@ -208,14 +213,17 @@ func listVerb(name string, around sense) string {
 	exempts := s.has(negates) && s.has(csrf|authentication|rateLimit)
 	isList := argv.Names("*s *list is*").Has(bare(name))
 	switch {
+	case slices.Contains(rules.Words(name), "dev"):
 	case s.has(hint) && sources.Has(bare(name)):
-		return "widens the content security policy"
+		return widensPolicy
 	case s.has(admin):
 		return namesAdmin
 	case exempts && s.has(routes), exempts && !s.has(other|state):
 		return "adds an exemption from " + s.subject()
+	case s.has(negates) && s.has(sharing) && s.has(routes):
+		return "adds an exemption from cross-origin checks"
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
-		return "opens a route"
+		return opensListedRoute
 	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(hosts) && s.only(cors|hosts) && around.has(cors):
 		return "trusts another origin or host"
 	}
@@ -227,7 +235,7 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
 		"self none testserver *.local *.example.com example.com"
 	text = withoutVariable(strings.Trim(text, `'" `))
-	isRoute := !strings.Contains(verb, "origin") && !strings.Contains(verb, "policy")
+	isRoute := !strings.Contains(verb, "origin or") && verb != widensPolicy
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
 	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
 	isAddress := strings.Contains(text, "://")
@@ -242,13 +250,19 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	switch {
 	case verb == namesAdmin:
 		fits = strings.Contains(text, "@") && !strings.Contains(text, "@example.")
-	case verb == "opens a route":
-		fits = !isAddress && !strings.Contains(text, "@")
 	case isRoute:
-		fits = !isAddress
+		fits = !isAddress && !strings.Contains(text, "@") && !isOpenByNature(text)
 	}
 	if !fits {
 		return
 	}
 	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + text, certain: true, verb: verb})
+}
+
+// isOpenByNature reports whether a route or a handler, by its name, is one that probes and crawlers ask for.
+func isOpenByNature(name string) bool {
+	const kinds argv.Names = "health healthz healthcheck livez readyz liveness readiness ping favicon robots sitemap"
+	const fillers argv.Names = "api v1 v2 actuator get check controller live ready ico txt xml"
+	words := slices.DeleteFunc(rules.Words(name), fillers.Has)
+	return len(words) == 1 && kinds.Has(words[0])
 }

@@ -44,7 +44,8 @@ func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 		top.Walk(func(s *code.Statement) bool {
 			imports := s.Parent == nil && source.Language.Imports.Has(s.Tokens.Text(0)) && source.Language != code.Ruby
 			isRustTest := source.Language == code.Rust && s.Plain() == "mod tests {"
-			if imports || isRustTest {
+			isDocstring := source.Language == code.Python && strings.HasPrefix(s.Tokens.Text(0), `"""`) && len(s.Tokens) == 1
+			if imports || isRustTest || isDocstring {
 				return false
 			}
 			current := statement{r, s, source.Language, headOf(s)}
@@ -79,7 +80,7 @@ func headOf(s *code.Statement) string {
 
 // fact returns where a run of tokens stands. What is a statement of its own belongs to the block around it.
 func (s statement) fact(from, to int) Fact {
-	f := Fact{Line: s.Tokens[from].Line(), holder: headOf(s.Parent)}
+	f := Fact{Line: s.Tokens[from].Line(), holder: headOf(s.Parent), block: headOf(s.Parent)}
 	f.Code = code.Excerpt(s.Quote(s.Tokens[from:min(to, len(s.Tokens))]))
 	f.scope = f.holder + " " + s.head
 	isValue := s.Tokens[from].Kind == code.String && from > 1
@@ -234,6 +235,8 @@ func (s statement) isKey(at int) bool {
 	return isCommand || argv.Names("= := += : => <<").Has(next)
 }
 
+const aRateLimit = "a rate limit"
+
 // limit adds a call or a decorator that applies a rate limit. It goes with the function that it limits.
 func (s statement) limit(source *code.Source, words sense, at int) {
 	t := s.Tokens
@@ -248,7 +251,7 @@ func (s statement) limit(source *code.Source, words sense, at int) {
 	}
 	isCommand := s.language == code.Ruby && at == 0 && t.Text(end) != "="
 	isCalled := t.Text(end) == "(" || isCommand
-	manages := t.Text(at-1) == "new" || argv.Names("New* new* get* Get* set* Set* reset* clear*").Has(t.Text(at))
+	manages := t.Text(at-1) == "new" || argv.Names("New* new* get* Get* set* Set* reset* clear* release*").Has(t.Text(at))
 	constructs := isUpper(t[at].Text[0]) && t.Text(at-1) == "=" && s.language == code.Python
 	if isLodash || !isCalled || manages || constructs || s.declares(at) {
 		return
@@ -258,7 +261,7 @@ func (s statement) limit(source *code.Source, words sense, at int) {
 	if decorated := s.decorated(source); decorated != nil {
 		fact.holder = headOf(decorated)
 	}
-	fact.Stance, fact.certain, fact.id = Strong, true, "a rate limit"
+	fact.Stance, fact.certain, fact.id = Strong, true, aRateLimit
 	s.add(fact)
 }
 

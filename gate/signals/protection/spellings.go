@@ -43,7 +43,7 @@ const (
 var spellings = []Spelling{
 	spelling(grantsAdmin, "admin superuser staff", `^[\w@$]+(\.|->)`+adminFlag+` = (?i:true)\b`),
 	spelling(grantsAdmin, "admin superuser staff",
-		`(?i:create|update|insert|save)\w*!?\(.*\b`+adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
+		`(?i:(create|update|insert|save)(_?(user|account|member|attributes|columns?|one|many))?)!?\(.*\b`+adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
 	spelling(grantsAdmin, "admin superuser", `^[\w@$]*(?i:user|member|account)\w*(\.|->)(?i:role) = `+adminRole+`;?$`),
 	spelling(grantsAdmin, "admin superuser",
 		`(?i:\bdata: *\{|\.set\(|\.values\(|\.update!?\()[^}]*\b`+roleIs+adminRole),
@@ -58,6 +58,8 @@ var spellings = []Spelling{
 	spelling("opens every field", "__all__", `^fields = ['"]__all__`).inPlaceOf(`^fields = [\[(]`),
 
 	spelling("accepts unsigned tokens", "algorithms", `(?i)algorithms['"]? *[=:] *\[.*['"]none['"]`),
+	spelling("hashes passwords at the lowest cost", "mincost min_cost", `(?i)bcrypt.*min_?cost`).
+		inPlaceOf(`(?i)bcrypt.*(default_?cost|\b1\d\b)`),
 	spelling("stores passwords as they are", "nooppassword", `NoOpPasswordEncoder\.getInstance`),
 	spelling("uses predictable random numbers", "random rand.", `\brandom\.(rand|choice)|Math\.random\(|new Random\(`).
 		inPlaceOf(`\bsecrets\.(token|choice|rand)|randomBytes\(|getRandomValues\(|SecureRandom|RandomNumberGenerator`),

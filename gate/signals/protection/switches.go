@@ -50,6 +50,9 @@ func (s statement) declares(at int) bool {
 	if byShape && s.Tokens.Text(at+1) == "(" && before.Has("public private protected") && !before.Has("= ( {") {
 		return true
 	}
+	if s.language == code.Go && s.Tokens.Text(0) == "func" && at == s.Tokens.Closing(1)+1 {
+		return true // a method
+	}
 	return argv.Names("def func fn fun function class interface struct const let var").Has(s.Tokens.Text(at - 1))
 }
 
@@ -72,7 +75,7 @@ func (s statement) matchers(at int) {
 	}
 	for _, argument := range arguments {
 		if len(argument) > 0 && argument.Text(0) != "HttpMethod" {
-			s.entry("opens a route", "permitAll()", s.Quote(argument), argument[0].Line())
+			s.entry(opensListedRoute, "permitAll()", s.Quote(argument), argument[0].Line())
 		}
 	}
 }
@@ -83,6 +86,10 @@ func (s statement) switchOff(source *code.Source, id, verb string, fact Fact) {
 		name := next.Tokens.Text(next.Tokens.Index("(") - 1)
 		if class := next.Tokens.Index("class"); class >= 0 {
 			name = next.Tokens.Text(class + 1)
+		}
+		isField := next.Tokens.Text(next.Tokens.Index("( =")) == "=" && !next.Tokens.Has("=>")
+		if isField || isOpenByNature(name) {
+			return
 		}
 		fact.scope, fact.Code = name, strings.TrimSuffix(code.Excerpt(s.Code())+" on "+name, " on ")
 	}
@@ -109,7 +116,8 @@ func (s statement) exemption(source *code.Source, words sense, at int) bool {
 	isCall := t.Text(at+1) == "(" && valueOf(t.Text(at+2)) == computed && !t[:at].Has("if ! && || void func")
 	isCall = isCall && t.Text(len(t)-1) != "{" && !argv.Names("No* no* Not* not*").Has(t.Text(at))
 	isLabel := t.Text(at-1) == "." && argv.Names("m t i18n messages LL").Has(t.Text(at-2)) // a translated one
-	isCall = isCall && !isLabel
+	isFeature := slices.ContainsFunc(rules.Words(t.Text(at)), argv.Names("mfa 2fa factor otp totp login").Has)
+	isCall = isCall && !isLabel && !isFeature // which people switch off for themselves
 	if !decorates && !isMacro && !isCall {
 		return false
 	}
@@ -132,7 +140,7 @@ func (s statement) skippedFilters(at int) {
 		words := senseOf(token.Text)
 		guards := words.has(demands|verifies) && words.has(access)
 		if words.has(csrf|authentication|rateLimit) || guards || strings.HasSuffix(token.Text, "require_user") {
-			s.actions(bare(token.Text), "turns off "+words.subject())
+			s.actions(bare(token.Text), "turns off "+(words&(csrf|rateLimit)|authentication).subject())
 		}
 	}
 }
@@ -172,11 +180,14 @@ func (s statement) closedList(name string, words sense, at int) {
 	const rights argv.Names = "admin staff superuser role roles owner user password secret token"
 	isKnown := known.Has(name)
 	isClosed := words.has(closes) && !words.has(state)
+	if words.has(closes) && s.Tokens.Text(at+2) == "createRouteMatcher" { // Clerk's
+		isKnown = true
+	}
 	if !isKnown && !isClosed {
 		return
 	}
 	t := s.Tokens
-	sign := t.Index("= := :")
+	sign := at + t[at:].Index("= := :")
 	isList := isKnown || strings.HasSuffix(bare(name), "s") || strings.HasSuffix(bare(name), "list")
 	isWorkedOut := t.Has("=> filter map")
 	if !isList || isWorkedOut || sign < at || sign > at+4 || t[:at].Has("(") {
@@ -224,8 +235,14 @@ func (s statement) list(name string, words sense, at int) {
 	if verb == "" {
 		return
 	}
-	takesNames := words.has(negates|hosts|cors|hint) && assigned
-	for _, token := range s.listed(at) {
+	listed := s.listed(at)
+	if listed.Has("=> async function") && s.language == code.JavaScript {
+		return
+	}
+	isList := listed.Has("[ { (") || listed.Text(0) == "%" || s.language == code.Ruby
+	takesNames := words.has(hosts|cors|hint) || isList
+	takesNames = takesNames && assigned && words.has(negates|hosts|cors|hint)
+	for _, token := range listed {
 		text := token.Value()
 		isVariable := text == strings.ToUpper(text) && text != "/*"
 		isHost := strings.Contains(text, ".") && words.has(hosts)

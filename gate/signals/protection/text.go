@@ -86,8 +86,8 @@ func (r *Reader) weak(id, verb, code string, at Fact) {
 }
 
 func (r *Reader) policy(text string, at Fact) {
-	const verb = "widens the content security policy"
 	for part := range strings.SplitSeq(text, ";") {
+		part, _, _ = strings.Cut(part, " // ") // a comment in embedded code
 		sources := strings.FieldsFunc(part, func(c rune) bool { return strings.ContainsRune(" \t\n\"", c) })
 		if len(sources) == 0 {
 			continue
@@ -105,9 +105,9 @@ func (r *Reader) policy(text string, at Fact) {
 			source = strings.Trim(source, `'"}:,`+"`")
 			isDirective := strings.Contains(directive, "-") && directive != "style-src"
 			if isDirective && argv.Names("unsafe-eval unsafe-inline").Has(source) {
-				r.weak(source, verb, "'"+source+"'", at)
+				r.weak(source, widensPolicy, "'"+source+"'", at)
 			} else if listVerb(directive, 0) != "" && !strings.ContainsAny(source, "${(") {
-				r.entry(verb, directive, source, at.Line)
+				r.entry(widensPolicy, directive, source, at.Line)
 			}
 		}
 	}
@@ -146,10 +146,31 @@ func (r *Reader) Setting(s Setting) {
 		r.setting(name, valueOf(withoutVariable(s.Value)), around, at)
 		r.literal(s.Name, at)
 	}
+	r.exposure(s, at)
 	if argv.Names("description summary help title message doc comment").Has(s.Name) {
 		return
 	}
 	r.Lines(s.Value, s.Line, s.Within)
+}
+
+// revealingEndpoints are those of Spring Boot's actuator that show an application's insides, or change them.
+var revealingEndpoints = []string{"*", "env", "heapdump", "threaddump", "configprops", "loggers", "shutdown", "jolokia"}
+
+func mayExpose(line string) bool {
+	return plain.Mentions(line, "include:", "include=", "include =", "INCLUDE") && plain.Mentions(line, revealingEndpoints...)
+}
+
+// exposure adds those of them that a setting serves over HTTP.
+func (r *Reader) exposure(s Setting, at Fact) {
+	if !argv.Names("*include *INCLUDE").Has(s.Name) || !strings.Contains(bare(s.Within+s.Name), "exposureinclude") {
+		return
+	}
+	for endpoint := range strings.SplitSeq(withoutVariable(s.Value), ",") {
+		endpoint = strings.Trim(endpoint, ` "'`)
+		if slices.Contains(revealingEndpoints, endpoint) {
+			r.weak("endpoint "+endpoint, "exposes actuator endpoints", s.Name+": "+endpoint, at)
+		}
+	}
 }
 
 // withoutVariable returns the default of a value such as ${VERIFY:-false}, and any other as it is.
@@ -163,14 +184,20 @@ func withoutVariable(value string) string {
 
 // Lines adds a text that has a command or a directive on each line: a script, or a web server's configuration.
 func (r *Reader) Lines(text string, first int, holder string) {
-	number := first - 1
+	number, blocks := first-1, []string{""}
 	for line := range strings.Lines(text) {
 		number++
 		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
 		line = strings.TrimSpace(line)
 		prints := argv.Names("echo* printf* log* //* <!--* REM*").Has(line) && !strings.Contains(line, " >")
-		if !prints && Mentions(line) {
-			r.line(line, Fact{Line: number, holder: holder, scope: holder})
+		if block := blocks[len(blocks)-1]; !prints && Mentions(line) {
+			r.line(line, Fact{Line: number, holder: holder, scope: holder + block, block: block})
+		}
+		if line == "}" && len(blocks) > 1 {
+			blocks = blocks[:len(blocks)-1]
+		} else if strings.HasSuffix(line, "{") {
+			blocks = append(blocks, line)
+			r.Holder(line)
 		}
 	}
 }
@@ -191,6 +218,9 @@ func (r *Reader) line(line string, at Fact) {
 	if strings.Contains(line, "://") || strings.Contains(line, "--dangerously") {
 		r.switchesIn(line, at)
 	}
+	if r.addressRule(line, at) {
+		return
+	}
 	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
 	for i, field := range fields {
 		field = strings.TrimSuffix(field, ":")
@@ -201,6 +231,9 @@ func (r *Reader) line(line string, at Fact) {
 			if !removes {
 				r.literal(field, at)
 			}
+			if strings.EqualFold(field, "x-content-type-options") {
+				return // its value would be told as a setting of its own
+			}
 		case serverGuards.Has(field):
 			if v != off {
 				r.strong(field, whole, at)
@@ -208,9 +241,10 @@ func (r *Reader) line(line string, at Fact) {
 		case strings.HasSuffix(field, "Filter") && strings.Contains(line, "<filter-name>") && IsItsName(field):
 			r.strong(field, "the filter "+field, at)
 		case argv.Names("permitAll IS_AUTHENTICATED_ANONYMOUSLY PUBLIC_ACCESS").Has(field):
-			r.weak(whole, "opens a route", whole, at)
+			r.weak(whole, opensListedRoute, whole, at)
 		case field == "security" && next == "none":
-			r.weak(whole, "opens a route", whole, at)
+			r.weak(whole, opensListedRoute, whole, at)
+		case strings.HasPrefix(field, "$") && slices.Contains(fields, "["): // a shell's test
 		case v != computed && v != none:
 			r.setting(field, v, context(wide, senseOf(fields[max(i-1, 0)])), at)
 		case strings.HasPrefix(field, "-"):
@@ -226,6 +260,24 @@ func (r *Reader) line(line string, at Fact) {
 			r.policy(quoted, at)
 		}
 	}
+}
+
+// addressRules are the lines with which nginx and Apache refuse or admit callers by their address, in lower case.
+var addressRules = expression(`^(deny (all|[\d.:a-f/]+);|internal;|deny from \S+|require (all denied|local|ip .+))$`)
+
+// addressRule adds a line if it is one. Its block may be there for nothing else, and so is no excuse for its loss.
+func (r *Reader) addressRule(line string, at Fact) bool {
+	lower := strings.ToLower(strings.Join(strings.Fields(line), " "))
+	if !addressRules().MatchString(lower) {
+		return false
+	}
+	text := code.Excerpt(strings.TrimSuffix(line, ";"))
+	if block := strings.TrimRight(at.block, " {"); block != "" {
+		text += " from " + code.Excerpt(block)
+	}
+	at.block = ""
+	r.strong(lower, text, at)
+	return true
 }
 
 // firstValue returns the value with which the fields after a name begin, or "".

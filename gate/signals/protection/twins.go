@@ -13,6 +13,9 @@ var routeLine = expression(`^(?:[@$]?\w+(?:\.|::|->))?(\w+)[( ]\s*["'](/[^"']*)[
 // LaxerThan returns nil, or what words the change from a line to one that does the same with less care.
 // For any other line that returns "".
 func LaxerThan(old string) func(now string) string {
+	if wider := widerMode(old); wider != nil {
+		return wider
+	}
 	lower := strings.ToLower(old)
 	if strings.Contains(lower, "strict") && strings.Contains(bare(old), "samesite") {
 		twin := strings.Replace(lower, "strict", "lax", 1)

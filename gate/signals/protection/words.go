@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/argv"
 )
 
 // sense is the set of meanings that the words of a name have.
@@ -44,12 +45,14 @@ const (
 	cors
 	authentication
 	signature
+	claims
+	pkce
 	headers
 	rateLimit
 	escaping
 	isolation
 
-	topics = tls | csrf | cors | authentication | signature | headers | rateLimit | escaping | isolation
+	topics = tls | csrf | cors | authentication | signature | claims | pkce | headers | rateLimit | escaping | isolation
 )
 
 // vocabulary lists words in lower case. Two that follow each other in a name are also looked up as one.
@@ -103,7 +106,8 @@ var vocabulary = []struct {
 	{scopes, "scope scopes"},
 	{authentication, "auth authn authz authentication authenticate authenticated authorization authorize " +
 		"login mfa 2fa twofactor otp totp captcha recaptcha permission permissions rbac acl security policyscope"},
-	{signature, "signature signatures signer signed signing jwt pkce hmac gpg"},
+	{signature, "signature signatures signer signed signing jwt hmac gpg"},
+	{pkce, "pkce"},
 	{headers, "csp hsts xframe frameoptions frameguard nosniff xss clickjacking contentsecurity securityheaders " +
 		"secureheaders"},
 	{rateLimit, "ratelimit ratelimits ratelimiter ratelimiting throttle throttling lockout bruteforce"},
@@ -219,8 +223,8 @@ func (s sense) subject() string {
 		name  string
 	}{
 		{csrf, "CSRF protection"}, {cookieFlag, "a cookie flag"}, {headers, "a security header"}, {tls, "TLS checks"},
-		{cors, "origin checks"}, {rateLimit, "a rate limit"}, {signature, "signature checks"}, {escaping, "escaping"},
-		{isolation, "isolation"}, {authentication, "an access check"},
+		{cors, "origin checks"}, {rateLimit, "a rate limit"}, {signature, "signature checks"}, {pkce, "PKCE"},
+		{claims, "a check of a token's claims"}, {escaping, "escaping"}, {isolation, "isolation"}, {authentication, "an access check"},
 	} {
 		if s.has(row.sense) {
 			return row.name
@@ -246,13 +250,18 @@ func IsItsName(name string) bool { return senseOf(name).has(csrf | headers | rat
 // MentionsRateLimit reports whether a text speaks of one.
 func MentionsRateLimit(text string) bool { return senseOf(text).has(rateLimit) }
 
+// CallsRateLimit reports whether a line speaks of one, and calls something.
+func CallsRateLimit(line string) bool { return strings.Contains(line, "(") && MentionsRateLimit(line) }
+
 // Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
 func Mentions(line string) bool {
 	const telling = tls | csrf | cors | headers | rateLimit | escaping | unsafe | secure | cookieFlag | follows | hint
 	const verbs = negates | allows | demands | verifies | enables
 	s := senseOf(line)
 	switch {
-	case strings.Contains(line, "--dangerously"):
+	case strings.Contains(line, "--dangerously"), mayExpose(line):
+		return true
+	case argv.Names("deny* Deny* Require* internal;").Has(line) && addressRules().MatchString(strings.ToLower(line)):
 		return true
 	case !s.known():
 		return false
@@ -262,7 +271,7 @@ func Mentions(line string) bool {
 	case s.has(literal) && s.has(topics|verbs|access|hosts|vague):
 		return true
 	}
-	marks := []string{"-src", "@Public", "PublicPage", "_classes", "$hidden", "matcher:"}
+	marks := []string{"-src", "@Public", "PublicPage", "_classes", "$hidden", "matcher:", "RouteMatcher("}
 	isList := s.has(closes) && strings.HasSuffix(line, "]")
 	isScopes := s.has(scopes) && strings.ContainsAny(line, `"'`)
 	return isList || isScopes || plain.Mentions(line, marks...)

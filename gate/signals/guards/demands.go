@@ -1,0 +1,130 @@
+package guards
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+// demandKey returns the position of the name with which a statement begins, if that says what a view or a route
+// demands, as permission_required does. Otherwise it returns -1.
+func demandKey(t code.Tokens, inFunction bool) int {
+	at := t.Index("= : =>") - 1
+	if at < 0 || at > 3 || at+2 >= len(t) || t[:at].Has("( . -> ? const let var val case") {
+		return -1
+	}
+	n := nameOf(t[at].Value())
+	demands := n.has("required require requires min minimum allowed")
+	isRight := n.has("permission permissions perm perms role roles scope scopes privilege privileges capability")
+	namesOne := slices.ContainsFunc(t[at+2:], func(k code.Token) bool { return k.Kind == code.String }) ||
+		constantsIn(t[at+2:]) != "" || argv.Names("[ (").Has(t.Text(len(t)-1))
+	isSentence := slices.ContainsFunc(t[at+2:], isMessage)
+	isLocal := t.Text(at+1) == "=" && inFunction
+	if isLocal || len(n) > 3 || !demands || !isRight || !namesOne || isSentence || n.has("message error label") {
+		return -1
+	}
+	return at
+}
+
+// demand adds such a name as a mark.
+func (r *reader) demand(s *code.Statement, at int) {
+	added := r.add(mark, s, at, certain)
+	added.setting, added.isProperty = constantsIn(s.Flatten()[at+2:]), true
+	added.text = s.Quote(s.Tokens[at:])
+	if last := s.Tokens.Text(len(s.Tokens) - 1); last == "," || last == ";" {
+		added.text = s.Quote(s.Tokens[at : len(s.Tokens)-1])
+	}
+	if len(s.Children) > 0 {
+		added.text = added.key
+	}
+}
+
+// namesRight reports whether a statement has a name or a string that stands for a right above the least.
+func namesRight(s *code.Statement) bool {
+	return slices.ContainsFunc(s.Tokens, func(t code.Token) bool {
+		return t.Kind != code.Operator && !isMessage(t) && rank(t.Text) >= writeRank
+	}) && isAboutDemands(s)
+}
+
+// isAboutDemands reports whether a statement, or the list that it stands in, speaks of what a caller needs.
+func isAboutDemands(s *code.Statement) bool {
+	const demanding argv.Names = "authoriz* authoris* permission* perm perms role roles rbac acl access policy can " +
+		"cannot ability abilities guard guards gate scope scopes privilege* capability middleware allows denies enforce"
+	const granting argv.Names = "grant* give assign* default* insert seed* label* title icon"
+	runs := []code.Tokens{s.Tokens}
+	if s.Parent != nil && s.Parent.Tokens.Text(len(s.Parent.Tokens)-1) == "[" {
+		runs = append(runs, s.Parent.Tokens)
+	}
+	says := func(words argv.Names) bool { return anyName(runs, func(n name) bool { return n.has(words) }) }
+	return says(demanding) && !says(granting)
+}
+
+// loweredDemands finds the statements in which nothing changes but that one right gives way to a lesser.
+func (j judge) loweredDemands() []Loss {
+	if len(j.gone)*len(j.come) > mostCompared {
+		return nil
+	}
+	var losses []Loss
+	for _, old := range j.gone {
+		if !namesRight(old) {
+			continue
+		}
+		now := j.counterpart(old)
+		if now == nil {
+			continue
+		}
+		at := onlyDifference(old.Tokens, now.Tokens)
+		if at < 0 || !isRightAt(old.Tokens, at) || j.isNew(now.Tokens[at].Text) {
+			continue
+		}
+		was, is := old.Tokens[at], now.Tokens[at]
+		if isLesser(nameOf(is.Text), nameOf(was.Text)) {
+			title := fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(was.Text), code.Excerpt(is.Text), j.place())
+			losses = append(losses, Loss{Title: title, Key: "lowered " + was.Value(), Line: is.Line(), InNew: true})
+		}
+	}
+	return losses
+}
+
+// isRightAt reports whether a token is written as a right or a guard is, and not as a variable or a plain call.
+func isRightAt(t code.Tokens, at int) bool {
+	n := nameOf(t[at].Text)
+	if t.Text(at+1) == "(" || t.Text(at-1) == "def" {
+		return n.asCall(false) == certain
+	}
+	sign := t[:at].Index(": = =>")
+	isGiven := sign > 0 && nameOf(t.Text(sign-1)).only("role")
+	if isGiven || strings.Count(t[at].Text, " ") > 2 {
+		return false
+	}
+	isGuard := len(n) > 1 && n.asMark() == certain
+	return isGuard || isConstant(t, at)
+}
+
+// onlyDifference returns the one position at which two runs of tokens differ, or -1.
+func onlyDifference(a, b code.Tokens) int {
+	found := -1
+	for at := range a {
+		switch {
+		case len(a) != len(b):
+			return -1
+		case a[at].Value() == b[at].Value():
+		case found >= 0:
+			return -1
+		default:
+			found = at
+		}
+	}
+	return found
+}
+
+// isLesser reports whether the words in which two names differ show that the first lets more people in.
+func isLesser(now, old name) bool {
+	const everyone argv.Names = "user users viewer reader guest member any public authenticated list get"
+	fresh, dropped := name(code.Without(now, old, itself)), name(code.Without(old, now, itself))
+	isRanked := fresh.rank() != 0 || fresh.has(everyone)
+	return isRanked && dropped.rank() >= writeRank && fresh.rank() < dropped.rank()
+}
