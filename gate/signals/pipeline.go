@@ -49,6 +49,9 @@ type ciUse struct {
 }
 
 func readPipeline(f *file) reading {
+	if isShelved(f.path) && isShelved(f.old.path) {
+		return reading{}
+	}
 	if f.changesTooMuch() {
 		return f.opaque(tooMuch)
 	}
@@ -204,7 +207,7 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 		return "", false
 	case strings.Contains(s.path, "matrix") && strings.Contains(s.value, ".") && ciIsVersion(s.value):
 		return "", false
-	case ciIsPassedOn(holder.key, s.value):
+	case ciIsPassedOn(holder.key, s.value), ciOnlySizesMemory(s.value):
 		return "", false
 	case key == "working-directory":
 		s.value = path.Clean(s.value)
@@ -221,6 +224,13 @@ func ciIsPassedOn(key, value string) bool {
 	source, name, _ := strings.Cut(ciCondition(value), ".")
 	isSame := argv.Names("vars inputs").Has(source) && strings.HasPrefix(value, "${{") && docWord(name) == docWord(key)
 	return isSame && !infraTellsOf(key, infraAccessWords+" ref repository environment")
+}
+
+// ciOnlySizesMemory reports whether some options of Node's or Java's do nothing else.
+func ciOnlySizesMemory(options string) bool {
+	const sizes argv.Names = "--max-old-space-size=* --max_old_space_size=* -Xmx* -Xms*"
+	isOther := func(option string) bool { return !sizes.Has(option) }
+	return sizes.Has(options) && !slices.ContainsFunc(strings.Fields(options), isOther)
 }
 
 // ciIsVersion reports whether a value is like 22, v1.2.3, 3.x or stable.

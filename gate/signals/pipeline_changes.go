@@ -88,7 +88,7 @@ func ciFirstOwnLine(facts, others []fact) string {
 		}
 		return texts
 	}
-	known := map[string]bool{"": true}
+	known := map[string]bool{"": true, "fi": true, "else": true, "done": true, "}": true} // they say nothing
 	for _, text := range lines(others) {
 		known[text] = true
 	}
@@ -113,7 +113,10 @@ func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
 		}
 		i := slices.IndexFunc(vanished, func(old *ciJob) bool {
 			work := ciWork(old.steps)
-			return 2*len(code.Without(work, job.steps, (*ciStep).signature)) < len(work)
+			isOnlyOne := len(vanished) == 1 && len(c.before.jobs) == len(c.after.jobs)
+			isLost := func(s *ciStep) bool { return ciSuccessor(s, job.steps) < 0 }
+			isEdited := isOnlyOne && len(work) > 0 && !slices.ContainsFunc(work, isLost)
+			return isEdited || 2*len(code.Without(work, job.steps, (*ciStep).signature)) < len(work)
 		})
 		if i >= 0 {
 			earlier[job] = vanished[i]
@@ -298,10 +301,11 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	if was.role != ciReleases {
 		change = withoutWidened(change)
 	}
+	passesChecks := strings.Contains(now.signature(), "createCommitStatus") // it can say that any has passed
 	steers := slices.IndexFunc(change.added, func(f fact) bool {
 		diverts := plain.Mentions(ciCommandOf(f)+" ", "exit 0 ", "return ", "cd ", "trap ", "alias ", "PATH=", "working-directory")
 		isInputOfCheck := was.role == ciChecks && was.action != ""
-		return diverts || isInputOfCheck || ciSteers(f.text)
+		return diverts || isInputOfCheck || passesChecks || ciSteers(f.text)
 	})
 	exempts := func(f fact) bool {
 		name, _, _ := strings.Cut(f.text, "=")
@@ -466,7 +470,10 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 		title := "lets " + job.String() + " fail: " + job.mayFail.key
 		c.name(signal{title, job.mayFail.line, title + joinFacts(excuses)})
 	}
-	if when := between(old.conditions, job.conditions); !when.harmless() {
+	// Without its condition a job runs more often, unless that made it run after a failure.
+	ranAfterFailure := plain.Mentions(joinFacts(old.conditions), "always()", "cancelled()", "failure()", "when = ")
+	runsMore := len(job.conditions) == 0 && job.privilege == "" && !ranAfterFailure
+	if when := between(old.conditions, job.conditions); !when.harmless() && !runsMore {
 		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + joinFacts(job.conditions)}
 		if len(when.added) > 0 {
 			s.title, s.line = s.title+": "+ciDifference(joinFacts(when.removed), when.added[0].text), when.firstAdded()

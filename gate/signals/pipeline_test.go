@@ -350,3 +350,38 @@ func TestChangesThatLeaveEveryCheckRunning(t *testing.T) {
 	}...), example{"called by another", files{ciPath: workflow},
 		files{ciPath: called, ".github/workflows/b.yml": on + "jobs:\n  b:\n    uses: ./" + ciPath + "\n"}, nil}))
 }
+
+func TestJobsThatRunAsBefore(t *testing.T) {
+	const condition = "    if: github.actor != 'bot'\n"
+	const workflow = "on: push\njobs:\n  a:\n" + condition + "    steps:\n      - name: Test\n        run: pytest\n"
+	renamed := strings.NewReplacer("  a:", "  b:", "pytest", "pytest -k one").Replace(workflow)
+	always := strings.Replace(workflow, "github.actor != 'bot'", "always()", 1)
+	const shelved, bot = ciPath + ".disabled", "on: issues\njobs: {}\n"
+	check(t, slices.Concat(
+		ciEdits("ci-definition", ciPath, workflow, [][]string{
+			{"no condition", condition, ""},
+			{"more memory", "pytest", "pytest\n        env: {NODE_OPTIONS: --max-old-space-size=8192}"},
+			{"renamed and edited", workflow, renamed, `7: adds -k one to the check "Test"`},
+		}...),
+		ciEdits("ci-definition", ciPath, always,
+			[]string{"not after a failure", "    if: always()\n", "", "3: changes when the job a runs: removes if: always()"}),
+		ciEdits("ci-definition", shelved, workflow, []string{"one that is shelved", "pytest", "ls"}),
+		[]example{{"one being shelved", files{ciPath: workflow}, files{ciPath: "", shelved: workflow},
+			[]string{ciPath + ":1 ci-definition: moves the file to " + shelved}},
+			{"one put below", files{ciPath: workflow}, files{ciPath: "", ".github/workflows/old/a.yml": workflow},
+				[]string{ciPath + ":1 ci-definition: moves the file to .github/workflows/old/a.yml"}},
+			{"one taken from the shelf", files{shelved: bot}, files{ciPath: bot, shelved: ""},
+				[]string{ciPath + ":1 ci-definition: adds the trigger issues"}},
+			{"a test being shelved", files{"a.test.ts": "it('a', () => {})\n"},
+				files{"a.test.ts": "", "a.test.ts.skip": "it('a', () => {})\n"},
+				[]string{"a.test.ts:1 loosened-check: moves the file to a.test.ts.skip"}}},
+	))
+}
+
+func TestAScriptThatSetsStatuses(t *testing.T) {
+	const workflow = "on: push\njobs:\n  a:\n    steps:\n      - name: Pass\n        uses: actions/github-script@v7\n" +
+		"        with:\n          script: |\n            names = ['a']\n            github.rest.repos.createCommitStatus(s)\n"
+	check(t, ciEdits("ci-definition", ciPath, workflow, []string{
+		"a further one", "['a']", "['a']\n            names.push('ci')", `10: changes the step "Pass": names.push('ci')`,
+	}))
+}

@@ -62,7 +62,9 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 		was[s.path] = s
 	}
 	for _, s := range added {
-		if isOwnName(s.node) {
+		heldIt := func(old docSetting) bool { return old.path != s.path && strings.HasPrefix(old.path, s.path) }
+		isEmptied := s.node.kind != docScalar && slices.ContainsFunc(removed, heldIt) // what goes is named
+		if isOwnName(s.node) || isEmptied {
 			continue
 		}
 		title := "sets " + settingName(s) + settingValue(" to ", s)

@@ -16,6 +16,7 @@ func TestSettingsAreNamed(t *testing.T) {
 			{"a secret", "one", "two", "3: changes db.password"},
 			{"a secret argument", ", one", ", two", "5: adds an entry to args", "5: removes an entry from args"},
 			{"the whole file", values, "", "1: deletes the file, with 6 settings"},
+			{"a map emptied", "\n  password: one", " {}", "2: removes db.password"},
 			{"a new key", "db:", "region: eu\ndb:", "2: sets region to eu"},
 			{"a key removed", "replicas: 3\n", "", "1: removes replicas"},
 			{"the order of a list", "a, b", "b, a", "asked"},

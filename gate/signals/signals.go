@@ -156,10 +156,13 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 
 // signals returns those of one kind, which must want the file, in its change.
 func (f *file) signals(k *kind) []signal {
-	if f.movedAway() || !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) {
+	if !rules.InForce(f.commit.policy, k.rule.Name, k.rule.Action) || f.excepted(k.rule.Name) {
 		return nil
 	}
-	if f.excepted(k.rule.Name) {
+	if k.rule == &rules.LoosenedCheck && f.isBeingShelved() && isTest(f.path) {
+		return f.movedOut().signals
+	}
+	if f.movedAway() {
 		return nil
 	}
 	if !k.everywhere && f.notOurCode() {
@@ -173,7 +176,8 @@ func (f *file) signals(k *kind) []signal {
 
 // inPlace reads the file's change as one in a sensitive place.
 func (f *file) inPlace(rule string) reading {
-	if f.movesWithin(rule) || f.notOurCode() {
+	staysAsItRuns := f.movesWithin(rule) && !f.isBeingShelved() && !f.leavesShelf()
+	if staysAsItRuns || f.notOurCode() {
 		return reading{}
 	}
 	if why := f.unreadable(); why != "" {
@@ -182,7 +186,8 @@ func (f *file) inPlace(rule string) reading {
 	if f.movedAway() {
 		return f.movedOut()
 	}
-	if f.old.path != f.path && !inPlace(f.old.path, rule) { // to the place it is new
+	isFromOutside := f.old.path != f.path && !inPlace(f.old.path, rule)
+	if isFromOutside || f.leavesShelf() { // to the place it is new
 		arrived := *f
 		arrived.old, arrived.lines, arrived.hunks = &version{path: f.path}, nil, nil
 		f = &arrived
