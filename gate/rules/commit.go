@@ -55,7 +55,8 @@ var pathRows = []pathRow{
 		word: "auth authz authn oauth oauth2 authoriz* authoris* authenticat* rbac abac acl acls permission permissions " +
 			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol " +
 			"passkey passkeys impersonation ldap ssrf",
-		except: "locale locales i18n l10n lang translations .idea .github migrations migration migrate alembic"},
+		except: "locale locales i18n l10n lang translations .idea .github .claude .agents .cursor " +
+			"migrations migration migrate alembic"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
 	{rule: &Authorization, extensions: serverFiles, except: "components pages views cmd cli",
@@ -74,6 +75,7 @@ var pathRows = []pathRow{
 	{rule: &Authorization, folder: signInNames, extensions: serverFiles,
 		except: "components pages views schemas.* tasks.*"},
 	{rule: &Authorization, name: signInNames, extensions: serverFiles, except: "components pages views schemas"},
+	{rule: &Authorization, folder: "scim", extensions: serverFiles},
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
 	{rule: &Authorization, folder: "policies guards", extensions: sourceFiles, except: "components views pages"},

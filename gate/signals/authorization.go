@@ -16,21 +16,34 @@ import (
 func readAuthorization(f *file) reading {
 	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml " +
 		"pom.xml biome.json turbo.json *lock.json *lock.yaml launchsettings.json build.config.* vite.* vitest.* " +
-		"tsup.* tsdown.* jest.* rollup.* webpack.* babel.* eslint.* postcss.* tailwind.* playwright.* knip.*"
+		"tsup.* tsdown.* jest.* rollup.* webpack.* babel.* eslint.* postcss.* tailwind.* playwright.* knip.* " +
+		"*.lock.hcl pnpm-workspace.yaml"
 	var read reading
 	switch {
 	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings),
 		strings.Contains(f.path, "database/factories/"), f.isPolicyOfDeleted():
 		return reading{}
-	case isView(f.path), named(f.path, "*.blade.php"):
+	case drawsPage(f.path):
 		read = between(viewFacts(f.old), viewFacts(f.new))
 	case hasLogic(f.path):
 		return readLogic(f)
 	default:
-		read = readText(f)
+		read = between(settingFacts(f.old), settingFacts(f.new))
 	}
 	read.notes = f.quoteDecisions(logic.Difference{Removed: onOneLine(read.removed), Added: onOneLine(read.added)})
 	return read
+}
+
+// settingFacts returns the facts of any other file, without the line that numbers its releases.
+func settingFacts(v *version) []fact {
+	if v.source().Language != nil {
+		return textFacts(v)
+	}
+	return chained(slices.DeleteFunc(lineFacts(v), func(f fact) bool {
+		key, _, _ := strings.Cut(strings.Replace(f.text, "=", ":", 1), ":")
+		isAtTop := !strings.HasPrefix(key, " ") || strings.HasPrefix(key, `  "`)
+		return isAtTop && strings.Trim(key, "\t \"") == "version"
+	}))
 }
 
 func hasLogic(file string) bool {
@@ -98,7 +111,7 @@ func (c *commit) logic() *logic.Commit {
 	if c.decided == nil {
 		c.decided = &logic.Commit{Changes: func() (changes []logic.Change) {
 			for _, f := range c.files {
-				isOurs := hasLogic(f.path) && !isTest(f.path) && !isView(f.path) && !f.movedAway()
+				isOurs := hasLogic(f.path) && !isTest(f.path) && !drawsPage(f.path) && !f.movedAway()
 				if len(changes) < mostFiles && isOurs && f.unreadable() == "" && !f.notOurCode() {
 					changes = append(changes, f.logicChange())
 				}

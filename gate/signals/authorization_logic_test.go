@@ -51,6 +51,34 @@ func TestDecisionsInAuthorizationCode(t *testing.T) {
 	})
 }
 
+func TestFormAndPresentationInAuthorizationCode(t *testing.T) {
+	const script, asked = "server/auth/keys.ts", "server/auth/keys.ts authorization-code"
+	const keys = "export const dropKey = async ({\n  userId,\n  keyId,\n}: Options) => {\n" +
+		"  const {\n    role,\n    teamId,\n  } = await loadUser(userId)\n  await requireRole(role)\n" +
+		"  if (teamId) revokeKey(keyId)\n  else revokeAll(userId)\n  const mail = await import('./mail')\n}\n"
+	const page = "web/auth/Keys.tsx"
+	const table = "export function Keys() {\n  if (isExpired(key)) return null\n  if (!isAdmin) redirect('/')\n}\n"
+	const ruby = "app/views/oidc/keys_view.rb"
+	const bundle = "deploy/auth/bundle.yaml"
+	check(t, []example{
+		edit("parameters on one line", script, keys, "{\n  userId,\n  keyId,\n}", "{ userId, keyId }"),
+		edit("a pattern on one line", script, keys, "{\n    role,\n    teamId,\n  }", "{ role, teamId }"),
+		edit("braces", script, keys, "revokeKey(keyId)\n  else revokeAll(userId)",
+			"{\n    revokeKey(keyId)\n  } else {\n    revokeAll(userId)\n  }"),
+		edit("a module that has moved", script, keys, "./mail", "../mail"),
+		edit("a check that is not waited for", script, keys, "await requireRole", "requireRole", asked),
+		edit("what a page shows", page, table, "isExpired(key)", "isExpired(key, now)"),
+		edit("whom it sends away", page, table, "!isAdmin", "!isAuthenticated", page+" authorization-code"),
+		edit("a view in Ruby", ruby, "def view_template\n  p(class: \"a\") { token.scopes }\nend\n", `"a"`, `"b"`),
+		edit("Rust's modules", "src/auth/mod.rs", "mod jwt;\n", ";\n", ";\npub mod roles;\npub use roles::Role;\n"),
+		edit("Go's any", "auth/a.go", "package a\nvar claims = map[string]interface{}{\"admin\": false}\n", "interface{}", "any"),
+		edit("a release's number", bundle, "version: 1.0\ntls:\n  version: 1.3\n", "1.0", "1.1"),
+		edit("a protocol's", bundle, "version: 1.0\nssl:\n  version: 3\n", ": 3", ": 2", bundle+" authorization-code"),
+		edit("provisioning", "api/scim/users.py", "def add(u):\n    u.role = 'member'\n", "member", "guest",
+			"api/scim/users.py authorization-code"),
+	})
+}
+
 func TestWhatHidesInRenamesAndMoves(t *testing.T) {
 	const rights, rules, times = "auth/rights.py", "auth/rules.py", "auth/times.py"
 	const limit = "TOKEN_TTL = 60\n"

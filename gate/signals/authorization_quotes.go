@@ -1,18 +1,20 @@
 package signals
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/signals/logic"
+	"gitvow/gitx/patch"
 )
 
 // quoteDecisions returns the notes that show a person what has changed: the most telling line that went, the most
 // telling one that came, and the functions in which more has. They are no signals, because the lines that stand for a
 // squash need not be those that stood for any of its commits.
 func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
-	if len(d.Removed)+len(d.Added) == 0 {
+	if len(d.Removed)+len(d.Added) == 0 || patch.IsPointer(cmp.Or(f.new.text(), f.old.text())) {
 		return nil
 	}
 	var told []string

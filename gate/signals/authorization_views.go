@@ -2,13 +2,12 @@ package signals
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
-	"gitvow/gate/signals/guards"
+	"gitvow/gate/signals/logic"
 )
 
 // viewFacts returns what a page does about access: whom it signs in, where it sends them, and the rights that it
@@ -26,11 +25,11 @@ func viewFacts(v *version) []fact {
 				continue
 			}
 			next := t.Text(at + 1)
-			isTested := t.Text(0) == "if" || argv.Names("&& || ? === !==").Has(next)
+			isTested := t.Text(0) == "if" || argv.Names("&& || === !==").Has(next)
 			switch {
 			case next == "(" && isAccessCall(token.Text) && t.Text(at-2) != "m": // "m" holds translations
 				facts = append(facts, fact{t[at:min(t.Closing(at+1)+1, len(t))].String(), token.Line()})
-			case isTested && next != "(" && isRank(token.Text):
+			case isTested && next != "(" && isRank(t, at):
 				facts = append(facts, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
 			case t.IsKey(at) && argv.Names("callbackUrl callbackURL redirectTo").Has(token.Text):
 				facts = append(facts, fact{t[at:].Before(", }").String(), token.Line()})
@@ -41,16 +40,20 @@ func viewFacts(v *version) []fact {
 }
 
 func isAccessCall(name string) bool {
-	const calls argv.Names = "signin signout login logout redirect csrf* auth getsession getserversession setcookie"
-	return calls.Has(strings.Join(rules.Words(name), "")) || guards.Decides(name)
+	const calls argv.Names = "signin login redirect* *redirect *redirectpath *returnto csrf* auth authorize " +
+		"getsession getserversession setcookie"
+	return calls.Has(strings.Join(rules.Words(name), "")) || logic.NamesRight(name)
 }
 
-// isRank reports whether a name says who someone is or what they may do, and not only what is shown of it.
-func isRank(name string) bool {
-	const ranks argv.Names = "role admin superuser owner allowed access authenticated authorized permission"
-	words := rules.Words(name)
-	if len(words) == 0 || slices.ContainsFunc(words, argv.Names("show selected editing loading").Has) {
-		return false
-	}
-	return ranks.Has(words[len(words)-1]) || words[0] == "can" && guards.Decides(name)
+// isRank reports whether a name that is tested says who someone is or what they may do.
+func isRank(t code.Tokens, at int) bool {
+	comparesRole := t[at].Text == "role" && argv.Names("=== !== == !=").Has(t.Text(at+1))
+	return comparesRole || logic.NamesRight(t[at].Text)
+}
+
+// drawsPage reports whether a file is a template, or code that only stands in for one.
+func drawsPage(file string) bool {
+	isRubyView := named(file, "*.rb") && inFolder(file, "views components")
+	isFlutterView := named(file, "*.dart") && inFolder(file, "screens widgets pages")
+	return isView(file) || named(file, "*.blade.php") || isRubyView || isFlutterView
 }

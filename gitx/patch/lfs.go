@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"gitvow/gitx"
@@ -25,6 +26,11 @@ var lfsPointer = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(
 		`\Aversion https://git-lfs\.github\.com/spec/v1\noid sha256:([0-9a-f]{64})\nsize (\d{1,18})\n\z`)
 })
+
+// IsPointer reports whether a text only stands for content that Git LFS keeps.
+func IsPointer(text string) bool {
+	return strings.HasPrefix(text, "version ") && lfsPointer().MatchString(text)
+}
 
 // ThroughLFS is Of for a person to read: where this clone has what Git LFS's pointers stand for, it compares that.
 func ThroughLFS(objects *gitx.Objects, change gitx.Change) (Diff, error) {

@@ -77,19 +77,55 @@ func split(language *Language, tokens []Token) []Tokens {
 		}
 		start, depth = at, 0
 	}
+	whole, wholeUntil := unbroken(language, tokens), 0
 	for at, token := range tokens {
-		if token.first && at > start && !continues(language, tokens[start:at], token, depth) {
+		if token.first && at > max(start, wholeUntil) && !continues(language, tokens[start:at], token, depth) {
 			end(at)
 		}
 		switch token.Text {
 		case "(", "[", "{":
-			depth++
+			depth, wholeUntil = depth+1, max(wholeUntil, whole[at])
 		case ")", "]", "}":
 			depth = max(depth-1, 0)
 		}
 	}
 	end(len(tokens))
 	return lines
+}
+
+// unbroken returns the brackets, from the opening one to the closing one, in which no line ends a statement. They hold
+// JavaScript's parameters and patterns, whose braces open no block.
+func unbroken(language *Language, t Tokens) map[int]int {
+	if language != JavaScript {
+		return nil
+	}
+	const declaring argv.Names = "function async public private protected static"
+	found := map[int]int{}
+	var open []int
+	for end, token := range t {
+		switch token.Text {
+		case "(", "[", "{":
+			open = append(open, end)
+		case ")", "]", "}":
+			if len(open) == 0 {
+				continue
+			}
+			at := open[len(open)-1]
+			open = open[:len(open)-1]
+			if at == 0 || t[at].Line() == token.Line() {
+				continue
+			}
+			before, after := t.Text(at-1), t.Text(end+1)
+			isHeader := declaring.Has(t.Text(at-2)) || argv.Names("async = function").Has(before)
+			hasResult := isHeader && after == ":"
+			hasBody := after == "=>" || after == "{"
+			areParameters := token.Text == ")" && (hasBody || hasResult)
+			if areParameters || argv.Names("const let var").Has(before) {
+				found[at] = end
+			}
+		}
+	}
+	return found
 }
 
 const furtherBranches argv.Names = "else elseif catch finally while"
@@ -119,6 +155,11 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 	case "->":
 		if language == Kotlin { // the parameters of a lambda, or a branch of when
 			return false
+		}
+	case ":":
+		isKey := language == JavaScript && len(sofar) == 2 && sofar[0].Text != "default"
+		if isKey && next.indent > sofar[0].indent {
+			return true
 		}
 	case "=>":
 		if next.indent > sofar[0].indent {

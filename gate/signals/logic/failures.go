@@ -30,7 +30,7 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	isRefusal := func(k code.Token) bool { return k.Kind != code.Operator && guards.Refuses(k.Text) }
 	refuses := slices.ContainsFunc(t, isRefusal)
 	switch results := t[1:].Split(","); {
-	case t[:1].Has(throwing):
+	case t[:1].Has(throwing), t.Text(0) == "Err" && t.Has("?"):
 	case t.Text(0) == "return" && len(results) > 0 && o.isError(results[len(results)-1], parent):
 		for _, result := range results[:len(results)-1] {
 			if !isZero(result) {

@@ -18,9 +18,12 @@ func isInert(language *code.Language, s *code.Statement) bool {
 	isPragma := language == code.CSharp && t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
 	isNamespace := t.Text(0) == "namespace" && len(s.Children) == 0
 	isPreamble := isPragma || isNamespace || slices.Contains([]string{"< ? php", `"use client"`, `"use strict"`}, s.Plain())
+	isModule := language == code.Rust && len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
+	exports = exports || isModule || language == code.Rust && t.Text(0) == "pub" && t.Has("use") && !t.Has("as")
+	endsType := s.Plain() == ">"
 	isOptionalMember := language == code.JavaScript && t.Text(1) == "?:" && !t.Has("=")
 	isEmptyVariable := language == code.Go && s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
-	return exports || isPreamble || isOptionalMember || isEmptyVariable || s.Imports(language) || t.Logs() ||
+	return exports || isPreamble || endsType || isOptionalMember || isEmptyVariable || s.Imports(language) || t.Logs() ||
 		s.IsDocstring(language) || declaresType(language, t) || reportsOnly(t) || isHousekeeping(t) || keepsArgument(t)
 }
 
@@ -78,13 +81,14 @@ func withoutInertMarks(t code.Tokens) (kept code.Tokens) {
 		"Obsolete ProducesResponseType extend_schema swagger_auto_schema JsonProperty JsonPropertyName JsonObject " +
 		"JsonInclude Service Component Repository RestController Autowired Inject Injectable Transactional Getter " +
 		"Setter Data Builder *ArgsConstructor Slf4j Entity Table Column Nullable NonNull Param PathVariable " +
-		"RequestBody RequestParam FromBody FromQuery FromRoute staticmethod classmethod property dataclass derive"
+		"RequestBody RequestParam FromBody FromQuery FromRoute staticmethod classmethod property dataclass derive " +
+		"ts allow cfg_attr instrument tracing utoipa async_trait Id Timed Counted Hidden"
 	for at := 0; at < len(t); at++ {
 		name := at + 1
 		if t.Text(at+2) == ":" { // Kotlin's "@get:Schema"
 			name = at + 3
 		}
-		isInert := t[at:at+1].Has("@ [") && inert.Has(t.Text(name)) && weightOf(t.Text(name)) < strong
+		isInert := t[at:at+1].Has("@ [") && inert.Has(t.Text(name)) && !isRight(t.Text(name))
 		end := name
 		if isInert && t.Text(end+1) == "(" {
 			end = t.Closing(end + 1)
@@ -100,6 +104,8 @@ func withoutInertMarks(t code.Tokens) (kept code.Tokens) {
 	}
 	return kept
 }
+
+func isRight(mark string) bool { return mark != "allow" && weightOf(mark) == strong } // Rust's silences a lint
 
 // isLabel reports whether an entry's value is a sentence, as in a table of descriptions. Under a key such as "scope"
 // its words may be rights.
@@ -129,12 +135,16 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
 		token := t[at]
-		isModifier := at+1 < len(t) && isName(t[at+1]) && t[at:at+1].Has("final readonly sealed await async")
+		isModifier := at+1 < len(t) && isName(t[at+1]) && t[at:at+1].Has("final readonly sealed async")
 		switch end := o.handedOn(t, at); {
 		case end > at:
 			at = end - 1
 		case code.Members.Has(token.Text) && conversions.Has(t.Text(at+1)) && t.Text(at+2)+t.Text(at+3) == "()":
 			at += 3
+		case token.Kind == code.String && t.Text(at-2)+t.Text(at-1) == "import(":
+		case token.Text == "interface" && t.Text(at+1)+t.Text(at+2) == "{}":
+			token.Text, at = "any", at+2
+			kept = append(kept, token)
 		case isModifier, token.Text == `\`, t.Text(at+1) == `\`:
 		case token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[max(at-40, 0):at]):
 			token.Text = message
@@ -190,7 +200,7 @@ func withoutTypes(t code.Tokens) code.Tokens {
 		text := t[at].Text
 		inParameters := hasArrow && len(open) > 0 && open[len(open)-1] == "(" && argv.Names("( ,").Has(t.Text(at-2))
 		isResult := hasArrow && t.Text(at-1) == ")" && !t[:at].Has("?")
-		isAssertion := text == "!" && argv.Names(". , ) ;").Has(t.Text(at+1))
+		isAssertion := text == "!" && (at == len(t)-1 || argv.Names(". , ) ;").Has(t.Text(at+1)))
 		switch {
 		case isAssertion:
 			continue

@@ -93,17 +93,17 @@ func (o *outline) statement(parent *step, s *code.Statement) {
 	if isInert(o.language, s) {
 		return
 	}
-	if s.Resumes() && t[:1].Has(": => {") { // the rest of a header
-		if s.Plain() != ": {" {
-			o.block(parent, s.Children)
-		}
-		return
-	}
 	if b, isBranch := s.Branch(o.language); isBranch {
 		o.block(o.branch(parent, s, b), s.Children)
 		return
 	}
 	kind := kindOf(o.language, t)
+	if t.Text(0) == "else" && !t[1:min(2, len(t))].Has(": -> =>") {
+		made := o.add(parent, otherwise, t[:1], s.Line())
+		o.inline(made, t[1:])
+		o.block(made, s.Children)
+		return
+	}
 	if kind == action || kind == exit {
 		if o.failed(parent, s.Flatten) {
 			return

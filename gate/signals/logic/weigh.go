@@ -13,7 +13,7 @@ import (
 // weigh marks the steps that count: those that decide or grant something, the conditions under which they run, the
 // ways out that lead past them, and whatever gives them their values.
 func (o *outline) weigh() {
-	isError := argv.Names("*Error *Exception").Has(o.owner) || o.kind == value && strings.HasPrefix(o.name, "Err")
+	isError := argv.Names("*Error *Exception").Has(o.owner) || o.namesErrors()
 	if isError || o.isAlias() {
 		return
 	}
@@ -82,6 +82,14 @@ func (o *outline) count(s *step) {
 	}
 }
 
+// namesErrors reports whether a constant is an error, or holds their codes or messages.
+func (o *outline) namesErrors() bool {
+	words := rules.Words(o.name)
+	listsErrors := has(words, "error errors") && has(words, "code codes message messages") && !has(words, strongWords)
+	isNamed := listsErrors || strings.HasPrefix(o.name, "Err")
+	return o.kind == value && isNamed
+}
+
 // isAlias reports whether a constant is only another package's of the same name.
 func (o *outline) isAlias() bool {
 	return o.kind == value && len(o.steps) == 1 && strings.HasSuffix(o.steps[0].words.String(), o.name+" = "+o.name)
@@ -93,7 +101,7 @@ func (o *outline) isGuard() bool {
 	owner := rules.Words(o.owner)
 	inDecider := len(owner) > 0 && deciders.Has(owner[len(owner)-1]) && o.language != code.Go
 	if o.side.file.Place == Browser {
-		return o.kind == function && guards.Decides(o.name)
+		return o.kind == function && NamesRight(o.name)
 	}
 	if o.name == o.owner || argv.Names("__init__ __construct constructor initialize").Has(o.name) {
 		return false
@@ -280,6 +288,9 @@ func (s *step) isRule() bool {
 		return true
 	}
 	for table := s.parent; table.kind == entry || table.kind == action; table = table.parent {
+		if s.words[:min(1, len(s.words))].Has("orderBy") || table.words[:min(1, len(table.words))].Has("orderBy") {
+			return false
+		}
 		name := table.words.Before("= : =>")
 		isNamed := len(name) < len(table.words) && !table.words.Has("(") || table.parent.parent == nil
 		if isNamed && (weightIn(name) == strong || mentions(name, "public protected access rule* middleware* reserved")) {

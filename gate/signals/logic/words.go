@@ -8,6 +8,7 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/guards"
 )
 
 // weight is how surely a name bears on access.
@@ -55,7 +56,7 @@ const (
 	otherWords argv.Names = "log logs logging logger metric* telemetry analytics trace tracing retry retries backoff " +
 		"pool buffer batch page pagination sort order format locale language theme font color avatar image icon " +
 		"label title description display timezone template cache redis database db timeout interval width height " +
-		"size json marshal* unmarshal*"
+		"size json marshal* unmarshal* style styles css html svg logo"
 )
 
 func joined(words []string) string { return strings.Join(words, "") }
@@ -98,6 +99,10 @@ func isCheck(name string) bool {
 func isSaid(t code.Tokens, at int) bool {
 	switch token := t[at]; token.Kind {
 	case code.String:
+		const longest = 400 // more is a page, a style sheet or a picture
+		if len(token.Text) > longest && !plain.Mentions(token.Text, "WHERE ", " where ", "-src ") {
+			return false
+		}
 		isProse := strings.Count(token.Text, " ") >= 2
 		return !isProse || plain.Mentions(token.Text, "('", "WHERE ", " where ", "UPDATE ", "=$", "; ") && !strings.Contains(token.Text, "</")
 	case code.Name:
@@ -161,4 +166,19 @@ func hasConstant(t code.Tokens) bool {
 		isPattern := k.Kind == code.String && strings.ContainsAny(k.Text, "^*")
 		return k.Kind == code.Number || isPattern || argv.Names("true false True False").Has(k.Text)
 	})
+}
+
+// NamesRight reports whether a name in a page's code asks who someone is or what they may do.
+func NamesRight(name string) bool {
+	const asking argv.Names = "is has require check user"
+	const rights argv.Names = "admin superuser owner role roles permission permissions access allowed authenticated " +
+		"authorized auth can"
+	words := rules.Words(name)
+	if len(words) == 0 || machineryWords.Has(words[len(words)-1]) {
+		return false
+	}
+	if words[0] == "can" {
+		return guards.Decides(name)
+	}
+	return asking.Has(words[0]) && rights.Has(words[len(words)-1])
 }
