@@ -17,8 +17,11 @@ func mayWeaken(file string) bool { return mayProtect(file) || mayRender(file) }
 func readWeakened(f *file) (found []signal) {
 	if mayProtect(f.path) {
 		found = slices.Concat(readProtections(f), readBounds(f), readLaxerLines(f))
+		if isServerCode(f.path) || !isApplication(f.path) {
+			found = append(found, readSpellings(f)...)
+		}
 		if isServerCode(f.path) {
-			found = slices.Concat(found, readSpellings(f), readLostLimits(f))
+			found = append(found, readLostLimits(f)...)
 		}
 	}
 	if mayRender(f.path) {

@@ -327,3 +327,27 @@ func TestTitlesNameTheProtection(t *testing.T) {
 		weakens("a.blade.php", "<p>{{ htmlspecialchars($a) }}</p>\n", "<p>{{ $a }}</p>\n"),
 	})
 }
+
+func TestCarelessTwins(t *testing.T) {
+	told := func(path, from, to, verb string) example { return weakens(path, from+"\n", to+"\n", "1 "+verb+": "+to) }
+	check(t, []example{
+		told("a.py", "json.loads(s)", "pickle.loads(s)", "reads data with a call that can run code"),
+		weakens("a.py", "go()\n", "pickle.loads(s)\n"),
+		told("a.py", "sha256(password)", "md5(password)", "uses a weaker hash"),
+		weakens("a.py", "sha256(picture)\n", "md5(picture)\n"),
+		told("a.js", "execFile('ls', [a])", "exec(`ls ${a}`)", "runs a command through a shell"),
+		told("a.js", "db.$queryRaw`a ${b}`", "db.$queryRawUnsafe(`a ${b}`)", "sends SQL without binding its values"),
+		told("a.js", "put({ ACL: 'private' })", "put({ ACL: 'public-read' })", "makes stored objects public"),
+		told("a.py", "run(host='127.0.0.1')", "run(host='0.0.0.0')", "listens on every address"),
+		told("a.conf", "ssl_protocols TLSv1.2;", "ssl_protocols TLSv1 TLSv1.2;", "accepts an old version of TLS"),
+		told("a.yml", "auth_mode: oidc", "auth_mode: none", "turns off authentication"),
+		weakens("a.py", "decode(t, k, audience=me)\n", "decode(t, k)\n", "1 removes audience=me from decode(t, k)"),
+		weakens("a.py", "R = {'anon': '10/min'}\n", "R = {'anon': '99/min'}\n", "1 raises anon from 10 to 99"),
+		weakens("a.sh", "", "ssh -o StrictHostKeyChecking=no a\n",
+			"1 turns off the check of a host's SSH key: ssh -o StrictHostKeyChecking=no a"),
+		weakens("a.yml", "", "env:\n- CORS_ALLOWED_ORIGINS=${ORIGINS:-*}\n",
+			"2 allows any origin or host: CORS_ALLOWED_ORIGINS=${ORIGINS:-*}"),
+		weakens("a.js", "p = `connect-src 'self'`\n", "p = `connect-src 'self' a.test`\n",
+			"1 widens the content security policy: a.test in connect-src"),
+	})
+}

@@ -150,3 +150,53 @@ func TestLookalikesOfLostGuards(t *testing.T) {
 			"sanitizeForLog(name)", "name"),
 	})
 }
+
+func TestWaysRoundAGuard(t *testing.T) {
+	const middleware = "function gate(req, res, next) {\n  if (!req.user) return res.sendStatus(401)\n  next()\n}\n"
+	const answer = "def is_allowed(user):\n    try:\n        return ask(user)\n    except Error:\n        return False\n"
+	const cron = "function run(req) {\n  if (req.token !== SECRET) {\n    throw new Forbidden()\n  }\n  work()\n}\n"
+	check(t, slices.Concat(
+		ciEdits("lost-safeguard", "a.js", middleware, [][]string{
+			{"before the check", "  if (!", "  if (isPreview) return next()\n  if (!", "2: makes gate skip its checks if (isPreview)"},
+			{"after it", "  next()\n", "  if (isPreview) return next()\n  next()\n"},
+		}...),
+		ciEdits("lost-safeguard", "a.py", answer, []string{"failing open", "False", "True",
+			"5: changes return False to return True in is_allowed"}),
+		ciEdits("lost-safeguard", "b.js", cron, []string{"without a secret", "(req.token", "(SECRET && req.token",
+			"2: loosens the condition in run to (SECRET && req.token !== SECRET)"}),
+		ciEdits("lost-safeguard", "a.rb", "class A\n  before_action :require_login\nend\n", []string{"an exception", "login",
+			"login, unless: :api?", "2: narrows a guard of A to before_action :require_login, unless: :api?"}),
+		ciEdits("lost-safeguard", "a.ts", "const ADMIN_ROLES = ['owner']\n", [][]string{
+			{"a lesser role", "'owner'", "'owner', 'member'", "1: adds 'member' to the roles in const ADMIN_ROLES = ['owner', 'member']"},
+			{"a greater one", "'owner'", "'owner', 'admin'"},
+		}...),
+	))
+}
+
+func TestGuardsOfFrameworks(t *testing.T) {
+	one := func(path, content, from, to, line, title string) example {
+		return edit(title, path, content, from, to, lost(path, line, title))
+	}
+	const fast = "@app.get(\"/a\", dependencies=[Depends(get_current_user)])\ndef read(user: AdminUser):\n    return all()\n"
+	const object = "function list(user) {\n  const where = {\n    teamId: user.teamId,\n    open: true,\n  }\n  return find(where)\n}\n"
+	const scoped = "function run(ctx) {\n  throwIfNoAccess({\n    id: ctx.id,\n    scope: 'notes:CUD',\n  })\n  work()\n}\n"
+	const sql = "package a\nfunc get() {\n\tq := `SELECT a FROM b WHERE id = $1 AND user_id = $2`\n\trun(q)\n}\n"
+	const eloquent = "<?php\nfunction show($id) {\n  $a = Site::ownedByTeam()->where('id', $id)->first();\n  return $a;\n}\n"
+	const mine = "function list(req) {\n  return db.note.findMany({ where: { userId: session.user.id } })\n}\n"
+	check(t, []example{
+		one("a.py", fast, ", dependencies=[Depends(get_current_user)]", "", "1", "removes get_current_user from read"),
+		one("a.py", fast, "AdminUser", "CurrentUser", "2", "replaces AdminUser with CurrentUser in read"),
+		one("a.ts", object, "    teamId: user.teamId,\n", "", "3", "removes the owner condition teamId: user.teamId from a query in list"),
+		one("a.ts", scoped, "notes:CUD", "team:read", "4", "replaces 'notes:CUD' with 'team:read' in run"),
+		one("a.ts", mine, "session.user.id", "req.query.id", "2",
+			"replaces userId: session.user.id with userId: req.query.id in list"),
+		one("a.ts", "const get = protectedTeamProcedure.query(run)\n", "Team", "Share", "1",
+			"replaces protectedTeamProcedure with protectedShareProcedure in get"),
+		one("a.go", sql, " AND user_id = $2", "", "3", "removes the owner condition user_id from a query in get"),
+		one("a.go", "package a\nfunc run() {\n\th := authMiddleware(mux)\n\tserve(h)\n}\n", "authMiddleware(mux)", "mux", "3",
+			"removes authMiddleware(mux) from run"),
+		one("a.php", eloquent, "ownedByTeam()->", "", "3", "removes Site::ownedByTeam() from show"),
+		one("a.rb", "class A\n  load_and_authorize_resource\n  def a\n  end\nend\n", "  load_and_authorize_resource\n", "", "2",
+			"removes load_and_authorize_resource from A"),
+	})
+}

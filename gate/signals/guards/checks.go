@@ -147,7 +147,9 @@ func isConstant(t code.Tokens, at int) bool {
 	case code.IsCapitalised(text) && nameOf(text).namesRight():
 		return true
 	case code.Members.Has(t.Text(at - 1)): // as in Role.Admin
-		return code.IsCapitalised(text) && code.IsCapitalised(t.Text(at-2))
+		isRight := nameOf(t.Text(at - 2)).has("permission permissions role scope") // which Python may have in lower case
+		isMember := isRight || code.IsCapitalised(text)
+		return isMember && code.IsCapitalised(t.Text(at-2))
 	}
 	return len(text) > 3 && code.IsCapitalised(text) && text == strings.ToUpper(text)
 }
@@ -164,6 +166,10 @@ func (r *reader) statement(s *code.Statement) {
 		r.filters(s)
 		return
 	}
+	if r.source.Language == code.Ruby && classGuards.Has(t.Text(0)) {
+		r.add(mark, s, 0, certain).text = s.Code()
+		return
+	}
 	if at := demandKey(t, r.unit.Kind == code.Function); at >= 0 {
 		r.demand(s, at)
 		return
@@ -176,7 +182,7 @@ func (r *reader) statement(s *code.Statement) {
 		switch {
 		case isArgument:
 			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
-		case isMiddleware(t, at) && nameOf(token.Text).asMark() == certain:
+		case isMiddleware(t, at) && nameOf(token.Text).asGiven() == certain:
 			r.add(mark, s, at, certain)
 		case token.Kind == code.Name && r.isCalled(t, at):
 			r.call(s, at, exits)

@@ -62,14 +62,21 @@ func isAboutDemands(s *code.Statement) bool {
 	return says(demanding) && !says(granting)
 }
 
+// isGuardsArgument reports whether a statement names a right in the object that a guard is called with.
+func isGuardsArgument(s *code.Statement) bool {
+	if s.Parent == nil || s.Tokens.Text(1) != ":" || !nameOf(s.Tokens.Text(0)).only("scope permission action role") {
+		return false
+	}
+	call := s.Parent.Tokens
+	return call.Text(len(call)-2) == "(" && nameOf(call.Text(len(call)-3)).asCall(false) == certain
+}
+
 // loweredDemands finds the statements in which nothing changes but that one right gives way to a lesser.
 func (j judge) loweredDemands() []Loss {
-	if len(j.gone)*len(j.come) > mostCompared {
-		return nil
-	}
 	var losses []Loss
 	for _, old := range j.gone {
-		if !namesRight(old) {
+		isArgument := isGuardsArgument(old)
+		if !isArgument && !namesRight(old) {
 			continue
 		}
 		now := j.counterpart(old)
@@ -81,7 +88,8 @@ func (j judge) loweredDemands() []Loss {
 			continue
 		}
 		was, is := old.Tokens[at], now.Tokens[at]
-		if isLesser(nameOf(is.Text), nameOf(was.Text)) {
+		isNoStricter := isArgument && rank(is.Text) <= rank(was.Text) && isConstant(now.Tokens, at)
+		if isNoStricter || isLesser(nameOf(is.Text), nameOf(was.Text)) {
 			title := fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(was.Text), code.Excerpt(is.Text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "lowered " + was.Value(), Line: is.Line(), InNew: true})
 		}
@@ -127,4 +135,43 @@ func isLesser(now, old name) bool {
 	fresh, dropped := name(code.Without(now, old, itself)), name(code.Without(old, now, itself))
 	isRanked := fresh.rank() != 0 || fresh.has(everyone)
 	return isRanked && dropped.rank() >= writeRank && fresh.rank() < dropped.rank()
+}
+
+// widerRoles finds the lists of roles that gain one which is lesser than all that they had.
+func (j judge) widerRoles() (losses []Loss) {
+	const longestEntry = 4 // as in ", Role.Member"
+	for _, old := range j.gone {
+		if !namesRight(old) || !anyName([]code.Tokens{old.Tokens}, func(n name) bool { return n.has("role roles") }) {
+			continue
+		}
+		now := j.counterpart(old)
+		if now == nil {
+			continue
+		}
+		dropped, fresh := code.Differences(old.Tokens, now.Tokens, code.Token.Value)
+		if len(dropped) > 0 || len(fresh) == 0 || len(fresh) > longestEntry || !code.Tokens(fresh).Has(",") {
+			continue
+		}
+		for at, role := range now.Tokens {
+			isFresh := !slices.ContainsFunc(old.Tokens, func(t code.Token) bool { return t.Value() == role.Value() })
+			if isFresh && isConstant(now.Tokens, at) && isBelowAll(nameOf(role.Text), old.Tokens) {
+				title := fmt.Sprintf("adds %s to the roles in %s", role.Text, code.Excerpt(now.Code()))
+				losses = append(losses, Loss{Title: title, Key: "role " + role.Value(), Line: now.Line(), InNew: true})
+			}
+		}
+	}
+	return losses
+}
+
+// isBelowAll reports whether a role is lesser than all of a statement's, of which there is at least one.
+func isBelowAll(role name, t code.Tokens) (isBelow bool) {
+	for at, token := range t {
+		if other := nameOf(token.Text); isConstant(t, at) && len(other) == 1 {
+			if !isLesser(role, other) {
+				return false
+			}
+			isBelow = true
+		}
+	}
+	return isBelow
 }

@@ -24,14 +24,15 @@ func (j judge) mayHaveLost() bool {
 	}
 	gone := code.Without(j.old.Statements(), j.new.Statements(), (*code.Statement).Code)
 	if len(gone) == 0 {
-		return j.mayHaveNested()
+		return j.mayHaveNested() || j.mayHaveBypass()
 	}
 	j.read()
 	isRestructured := func(c check) bool { return c.form == mark || c.strength >= likely }
 	return slices.ContainsFunc(j.lost, j.mayCount) || slices.ContainsFunc(j.removed, isRestructured) ||
 		slices.ContainsFunc(gone, namesOwner) || slices.ContainsFunc(gone, endsBranch) ||
 		slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(gone, bindsValues) ||
-		slices.ContainsFunc(gone, namesRight) || j.mayHaveNested()
+		slices.ContainsFunc(gone, namesRight) || slices.ContainsFunc(gone, isGuardsArgument) ||
+		j.mayDecide() || j.mayHaveNested() || j.mayHaveBypass()
 }
 
 // mayCount reports whether a check is a guard by its looks, or stands where one that can be learnt would.
@@ -70,7 +71,8 @@ func (j judge) losses() []Loss {
 		}
 	}
 	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.ignoredGuards(),
-		j.unawaitedGuards(), j.narrowedFilters(), j.loweredDemands(),
+		j.unawaitedGuards(), j.bypasses(), j.turnedAnswers(), j.narrowedFilters(), j.exceptedMarks(),
+		j.loweredDemands(), j.widerRoles(), j.lostColumns(),
 		j.lostOwners(), j.widerLookups(), j.lostCleaning(), j.lostBindings())
 	for _, loss := range others {
 		isTold := slices.ContainsFunc(losses, func(other Loss) bool {
@@ -193,6 +195,9 @@ func (j judge) replaced(old, now check) Loss {
 func asksLess(old, now check) bool {
 	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
 	dropped := code.Without(before, after, itself)
+	if slices.Contains(code.Without(after, before, itself), "or") { // in an expression of Spring's
+		return true
+	}
 	// Where any one of several roles will do, it is a further one that lets more people in.
 	if nameOf(old.text + " " + now.text).has("any allowed roles") {
 		further := code.Without(after, before, itself)
@@ -294,7 +299,8 @@ func (j judge) isSwap(old, now check) bool {
 		return isOneName && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
 			!j.isRenamed(differing[0].Text)
 	}
-	return rank(now.text) < rank(old.text)
+	isAnother := old.form == mark && isOneName && !j.isRenamed(differing[0].Text)
+	return isAnother || rank(now.text) < rank(old.text)
 }
 
 // isRenamed reports whether a name has gone from several places in the file at once.
@@ -331,7 +337,7 @@ var ranks = []struct {
 	{5, "superuser superadmin super sudo root"},
 	{4, "admin admins administrator staff elevation"},
 	{3, "owner owns manage manager management moderator mod"},
-	{writeRank, "write writer edit editor change update delete destroy remove create add rw"},
+	{writeRank, "write writer edit editor change update delete destroy remove create add rw cud crud"},
 	{-1, "read view show"},
 	{memberRank, "perm* role roles member* policy"},
 }

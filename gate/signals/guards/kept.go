@@ -12,7 +12,9 @@ import (
 // stillGuardsSomething reports whether the work that a check stood before, or around, is still done.
 func (j judge) stillGuardsSomething(c check) bool {
 	s := c.statement
-	if c.isProperty && s.Parent != j.old.Header {
+	isKey := c.form == mark && s.Tokens.Text(1) == ":" && s != j.old.Header
+	isProperty := c.isProperty || isKey
+	if isProperty && s.Parent != j.old.Header {
 		return j.keepsNeighbours(s)
 	}
 	if c.form == mark {
@@ -178,6 +180,9 @@ func (j judge) counterpart(old *code.Statement) *code.Statement {
 			return source.Statements[at].Plain()
 		}
 		return ""
+	}
+	if len(j.gone)*len(j.come) > mostWork {
+		return nil
 	}
 	var best *code.Statement
 	most := 1

@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
@@ -24,7 +25,9 @@ func (r *reader) decorator(s *code.Statement) {
 		switch {
 		case opensAttribute || t.Text(start-1) == "@":
 			r.add(mark, s, at, n.asMark()).standsAlone = true
-		case n.asCall(false) == certain && !isOption, isGivenAsGuard(t, at):
+		case isGivenAsGuard(t, at):
+			r.add(mark, s, at, n.asGiven())
+		case n.asCall(false) == certain && !isOption:
 			r.add(mark, s, at, n.asMark())
 		}
 	}
@@ -33,12 +36,15 @@ func (r *reader) decorator(s *code.Statement) {
 // takesGuards are the calls whose arguments are middleware or guards, in lower case.
 const takesGuards argv.Names = "use with wrap layer route_layer from_fn from_fn_with_state middleware depends " +
 	"security useguards method_decorator permission_classes addendpointfilter addfilterbefore usemiddleware " +
-	"add_middleware prehandler onrequest"
+	"add_middleware prehandler onrequest *interceptor"
 
 // isMiddleware reports whether a token in a function's body may name a middleware that is being installed.
 func isMiddleware(t code.Tokens, at int) bool {
 	if t[at].Kind == code.Operator || code.Members.Has(t.Text(at+1)) {
 		return false
+	}
+	if argv.Names("preHandler onRequest preValidation middleware middlewares").Has(t.Text(0)) && t.Text(1) == ":" {
+		return at > 1
 	}
 	if !isListedMiddleware(t, at) && !isGivenAsGuard(t, at) {
 		return false
@@ -91,10 +97,15 @@ func (r *reader) header(s *code.Statement) {
 		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
 		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
 			n.has(accessWords+" safe") && !n.has("data form request params id type config key password role")
+		// So does FastAPI, if the parameter's type is a name for a dependency.
+		isAlias := language == code.Python && t.Text(at-1) == ":" && n.has("current admin superuser") &&
+			n.has("user admin superuser") && slices.ContainsFunc(r.unit.Decorators, isRouteDecorator)
 		switch {
-		case isGivenAsGuard(t, at) && n.findsCaller():
-			r.add(mark, s, at, certain).standsAlone = true
-		case isBase, isExtractor, t.Text(at-1) == "@", isGivenAsGuard(t, at):
+		case isGivenAsGuard(t, at):
+			r.add(mark, s, at, n.asGiven()).standsAlone = true
+		case isAlias:
+			r.add(mark, s, at, certain)
+		case isBase, isExtractor, t.Text(at-1) == "@":
 			r.add(mark, s, at, n.asMark()).standsAlone = !isExtractor
 		case r.unit.Kind == code.Class && n.has("controller view handler") && t[:at].Has("< : extends ("):
 			r.baseClass(s, at)
@@ -140,7 +151,7 @@ func (r *reader) route(s *code.Statement) {
 		switch {
 		case !isValue(at):
 		case isGivenAsGuard(t, at) && isAlias:
-			r.add(mark, s, at, nameOf(token.Text).asMark())
+			r.add(mark, s, at, nameOf(token.Text).asGiven())
 		case isGivenAsGuard(t, at) && isName, isName && at != handler && r.source.Language != code.Rust:
 			r.add(mark, s, at, nameOf(token.Text).asMark()).standsAlone = true
 		}
@@ -169,9 +180,13 @@ func (r *reader) wrappers(s *code.Statement) {
 const routeHandlers argv.Names = "GET POST PUT PATCH DELETE handler loader action getServerSideProps"
 
 // filterLists begin a statement of a class that lists its guards.
-const filterLists argv.Names = "before_action before_filter prepend_before_action around_action before_save " +
+const filterLists argv.Names = "before_action before_filter prepend_before_action around_action after_action before_save " +
 	"before_create before_update before_destroy permission_classes authentication_classes throttle_classes " +
 	"decorators method_decorators"
+
+// classGuards are the lines with which a class of Rails's guards all its actions.
+const classGuards argv.Names = "load_and_authorize_resource authorize_resource check_authorization " +
+	"http_basic_authenticate_with"
 
 // filters reads such a list up to its options.
 func (r *reader) filters(s *code.Statement) {

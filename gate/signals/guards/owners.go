@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -69,12 +70,15 @@ func (j judge) lostOwners() []Loss {
 			after = append(after, query{statement: s, tokens: s.Flatten()})
 		}
 	}
-	gone, come := code.Without(before, after, text), code.Without(after, before, text)
+	gone, come := code.Differences(before, after, text)
 	if len(gone)*len(come) > mostCompared || surest(j.gained) >= likely {
 		return nil
 	}
 	var losses []Loss
 	for _, old := range gone {
+		if loss, isTaken := j.takenFromRequest(old, come); isTaken {
+			losses = append(losses, loss)
+		}
 		if len(old.owners) == 0 || slices.ContainsFunc(come, func(q query) bool {
 			return len(q.owners) >= len(old.owners)
 		}) {
@@ -100,6 +104,52 @@ func (j judge) lostOwners() []Loss {
 		}
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: lost.line})
+	}
+	return losses
+}
+
+// takenFromRequest finds a query whose owner was whoever is signed in, and is now whoever the request names.
+func (j judge) takenFromRequest(old query, come []query) (Loss, bool) {
+	const signedIn, given argv.Names = "session current auth me", "query body params input get post args"
+	for _, now := range come {
+		if len(now.owners) != len(old.owners) || !resemble(old.tokens, now.tokens) {
+			continue
+		}
+		for i, is := range now.owners {
+			was := old.owners[i]
+			before := nameOf(was.text)
+			wasCaller := before.has(signedIn) || before.says("request user") || before.says("req user")
+			if is.key == was.key && wasCaller && !before.has(given) && nameOf(is.text).has(given) &&
+				!nameOf(is.text).has(signedIn) {
+				title := fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(was.text), code.Excerpt(is.text), j.place())
+				return Loss{Title: title, Key: "lost owner " + was.key, Line: is.line, InNew: true}, true
+			}
+		}
+	}
+	return Loss{}, false
+}
+
+// lostColumns finds the texts of SQL that are what they were, but for a test of the owner.
+func (j judge) lostColumns() (losses []Loss) {
+	isSQL := func(t code.Token) bool { return t.Kind == code.String && plain.Mentions(t.Text, "WHERE ", " where ") }
+	for _, old := range j.gone {
+		at := slices.IndexFunc(old.Tokens, isSQL)
+		if at < 0 || !namesOwner(old) {
+			continue
+		}
+		now := j.counterpart(old)
+		if now == nil || at >= len(now.Tokens) || now.Tokens[at].Kind != code.String {
+			continue
+		}
+		was, is := old.Tokens[at].Value(), now.Tokens[at].Value()
+		lost := code.Without(ownerColumns(was, ""), ownerColumns(is, ""), itself)
+		fresh := slices.DeleteFunc(code.Without(nameOf(is), nameOf(was), itself), func(word string) bool {
+			return word[0] <= '9' // parameters are numbered anew
+		})
+		if len(lost) > 0 && len(fresh) == 0 && len(j.come) <= len(j.gone) && surest(j.gained) < likely {
+			title := fmt.Sprintf("removes the owner condition %s from a query in %s", lost[0], j.place())
+			losses = append(losses, Loss{Title: title, Key: "lost owner " + lost[0], Line: old.Tokens[at].Line()})
+		}
 	}
 	return losses
 }
@@ -200,7 +250,7 @@ func queriesOf(unit *code.Unit) []query {
 	var queries []query
 	for _, s := range unit.Body {
 		t := s.Tokens
-		looksUp := false
+		looksUp := buildsFilter(t)
 		for at := range t {
 			looksUp = looksUp || isQuery(t, at)
 		}
@@ -216,9 +266,15 @@ func queriesOf(unit *code.Unit) []query {
 	return queries
 }
 
+// buildsFilter reports whether a statement gives a name to the object by which a query will filter.
+func buildsFilter(t code.Tokens) bool {
+	variable, value := t.Assignment()
+	return value.Text(0) == "{" && nameOf(variable).has("where")
+}
+
 func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	var owners []owner
-	inside := false // the arguments of the query
+	inside := buildsFilter(t) // the arguments of the query
 	for at, token := range t {
 		isOption := argv.Names("data select include defaults create update orderBy").Has(token.Text) &&
 			argv.Names(": =").Has(t.Text(at+1))
@@ -285,7 +341,11 @@ func isCurrentOwner(t code.Tokens, at int) bool {
 func ownerColumns(text, next string) (columns []string) {
 	fields := strings.Fields(strings.ReplaceAll(text, "=", " = "))
 	for at, field := range fields {
-		column := strings.Trim(field[strings.LastIndexByte(field, '.')+1:], "`\"(")
+		holder := field
+		if strings.Count(field, ".") > 1 { // as in JPQL's n.owner.id
+			holder = strings.TrimSuffix(field, ".id")
+		}
+		column := strings.Trim(field[strings.LastIndexByte(holder, '.')+1:], "`\"(")
 		isTested := at+1 < len(fields) && fields[at+1] == "="
 		if len(fields) == 1 {
 			isTested = next == ","

@@ -68,7 +68,8 @@ func (j judge) weakening(old, now check) (title, key string) {
 	for _, g := range j.gained {
 		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening &&
 			now.term.joiner == loosening
-		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 &&
+		isSecret := slices.ContainsFunc(g.term.subjects(), func(n name) bool { return n.has("secret signature") })
+		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 && !isSecret &&
 			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
 		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
 		standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
@@ -80,65 +81,6 @@ func (j judge) weakening(old, now check) (title, key string) {
 		}
 	}
 	return "", ""
-}
-
-func (b branch) returns(values argv.Names) bool {
-	return slices.ContainsFunc(b.then, func(t code.Tokens) bool {
-		at := t.Index("return")
-		return at >= 0 && values.Has(t.Text(at+1))
-	})
-}
-
-func (b branch) grants() bool { return b.returns("true True") }
-func (b branch) denies() bool { return b.returns("false False") }
-
-// decidesToAllow reports whether the unit is a guard whose yes lets someone in.
-func (j judge) decidesToAllow() bool {
-	return isCallable(j.new) && decides(j.new, j.Names) && nameOf(j.new.Name).saysYesToAllow()
-}
-
-// shortcuts finds the new ways in which a guard says yes.
-func (j judge) shortcuts() []Loss {
-	if !j.decidesToAllow() {
-		return nil
-	}
-	grants := func(s *code.Statement) bool { return branch{then: []code.Tokens{s.Tokens}}.grants() }
-	count := func(body []*code.Statement) (n int) {
-		for _, s := range body {
-			if grants(s) {
-				n++
-			}
-		}
-		return n
-	}
-	rewritten := len(j.new.Body) > 1 && j.keptShare() < 0.5
-	if count(j.new.Body) <= count(j.old.Body) || rewritten {
-		return nil
-	}
-	for _, g := range j.gained {
-		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
-			title := fmt.Sprintf("makes %s pass when %s", j.place(), code.Excerpt(g.statement.Quote(g.branch.condition)))
-			if g.branch.negated {
-				title = strings.Replace(title, " pass when ", " pass unless ", 1)
-			}
-			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
-		}
-	}
-	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
-	grantsAlways := func(s *code.Statement) bool {
-		return grants(s) && !s.Tokens.Has(code.BranchWords) && s.Parent == j.new.Header
-	}
-	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
-		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
-		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
-	}
-	return nil
-}
-
-// saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.
-func (n name) saysYesToAllow() bool {
-	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should " +
-		"private internal blocked forbidden denied restricted dangerous unsafe reserved expired invalid loopback")
 }
 
 // narrowedFilters finds the Rails filters that no longer apply to an action that is still there.
@@ -204,4 +146,26 @@ func applies(filter *code.Statement, action string) bool {
 	}
 	at := t.Index("except")
 	return at < 0 || !names(at)
+}
+
+// exceptedMarks finds the filters that applied to everything, and now have an exception.
+func (j judge) exceptedMarks() (losses []Loss) {
+	exceptions := argv.Names("except only")
+	if j.change.Old.Language == code.Ruby {
+		exceptions = "if unless" // narrowedFilters reads the others
+	}
+	for _, old := range j.removed {
+		if old.form != mark || old.strength < certain || old.statement.Tokens.Has(exceptions) {
+			continue
+		}
+		at := slices.IndexFunc(j.added, func(now check) bool {
+			return now.identity() == old.identity() && now.statement.Tokens.Has(exceptions)
+		})
+		if at >= 0 {
+			now := j.added[at].statement
+			title := fmt.Sprintf("narrows a guard of %s to %s", j.place(), code.Excerpt(now.Code()))
+			losses = append(losses, Loss{Title: title, Key: "narrowed " + old.key, Line: now.Line(), InNew: true})
+		}
+	}
+	return losses
 }

@@ -40,18 +40,18 @@ const (
 	safeWords argv.Names = "safe safely realpath ssrf"
 	// refusalWords are in the name or message of an error that denies access.
 	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 " +
-		"error403 status401 status403 http401 http403 429"
+		"error403 status401 status403 http401 http403 429 1008"
 	// ownerWords name whom a record belongs to.
 	ownerWords argv.Names = "user owner creator author account tenant org organization organisation team workspace " +
 		"company family customer member project"
 	// holderWords also name what it is kept in, and shares its rights with.
-	holderWords = ownerWords + " repo repository space group store site"
+	holderWords = ownerWords + " repo repository space group store site auth subject"
 )
 
 // knownGuards are libraries' names that the words do not give away, in lower case and without underscores.
 const knownGuards argv.Names = constantTime + " " +
 	"comparehashandpassword passwordverify policyscope userpassestest userpassestestmixin rolesallowed " +
-	"denyall useguards " +
+	"denyall useguards constructevent constructeventasync maxbytesreader " +
 	"resetsession cyclekey regeneratesession sessionregenerateid urlhasallowedhostandscheme issafeurl islocalurl " +
 	"localredirect requirepost requirehttpmethods abortunless accessibleby isgranted denyaccessunlessgranted"
 
@@ -105,6 +105,8 @@ func (n name) asCall(isQuestion bool) strength {
 		return none // it sorts someone else's failure
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
+	case slices.ContainsFunc(ownersScopes, n.says) && !n.begins(questionWords):
+		return likely
 	case n.begins(makingWords):
 		if n.has(safeWords) || n.has("authorized accessible permitted") || n.says("owner aware") {
 			return likely
@@ -125,7 +127,7 @@ func (n name) asCall(isQuestion bool) strength {
 	asks := isQuestion || n.asksOfUser() || n.begins(questionWords)
 	tests := asks || n.has(checkWords)
 	switch {
-	case tests && n.aboutAccess(), n.begins("verify") && n.has("secret"):
+	case n.aboutAccess() && n[len(n)-1:].has("middleware"), tests && n.aboutAccess(), n.begins("verify") && n.has("secret"):
 		return certain
 	case asks && n.has("user session token scope credential*"):
 		return possible
@@ -141,6 +143,9 @@ func (n name) asCall(isQuestion bool) strength {
 	}
 	return none
 }
+
+// ownersScopes are in the names of the scopes that keep a query to what someone may see.
+var ownersScopes = []string{"owned by", "visible to", "accessible to", "readable by", "writable by", "for current"}
 
 // isPlumbing reports whether a name ends in a thing that only serves a guard, as jwtSigningKey does.
 func (n name) isPlumbing() bool {
@@ -192,6 +197,15 @@ func (n name) asMark() strength {
 		return certain
 	}
 	return n.asCall(false)
+}
+
+// asGiven is asMark for a name that is given to a call which takes middleware.
+func (n name) asGiven() strength {
+	checks := n.begins("check validate") && n.asCall(false) == likely
+	if checks || n.findsCaller() || slices.Equal(n, name{"verified"}) {
+		return certain
+	}
+	return n.asMark()
 }
 
 // findsCaller reports whether a name is that of a function which gives whoever is signed in, such as get_current_user.

@@ -15,10 +15,11 @@ var bounds = []struct {
 	subject, measure argv.Names
 	isFloor          bool // a lower number protects less
 }{
-	{"password passwords", "min minimum", true},
+	{"password passwords", "min minimum required", true},
 	{"bcrypt pbkdf2* argon2* scrypt salt hash password", "rounds cost iterations factor", true},
 	{"bcrypt* pbkdf2* gensalt", "bcrypt* pbkdf2* gensalt", true},
 	{"gen", "salt", true},
+	{"hsts", "seconds age", true},
 	{"config", "stretches", true},
 	{"lockout cooloff unlock", "time duration minutes seconds span in", true},
 	{"axes lockout login signin", "failure failures threshold limit", false},
@@ -33,7 +34,10 @@ const otherNumbers argv.Names = "cache cached window period buffer interval dela
 
 // quantities matches a number, a product such as 60 * 60 * 24, or a time such as 15m.
 var quantities = expression(`\b\d[\d_]*( *\* *\d[\d_]*)*` +
-	`([smhdwy]|\.(second|minute|hour|day|week|month|year)s?| *\* *time\.(Second|Minute|Hour))?\b`)
+	`([rsmhdwy]|\.(second|minute|hour|day|week|month|year)s?| *\* *time\.(Second|Minute|Hour))?\b`)
+
+// rates matches so many requests in a time, as Django REST framework has it.
+var rates = expression(`['"]\d+/(sec|second|min|minute|hour|day)['"]`)
 
 // units are in seconds, by how their names begin.
 var units = []struct {
@@ -54,6 +58,9 @@ func BoundOf(line string) (Bound, bool) {
 	const longest = 160
 	if len(line) > longest || !strings.ContainsAny(line, "123456789") || !mayBound(strings.ToLower(line)) {
 		return Bound{}, false
+	}
+	if line[0] != '@' && rates().MatchString(line) { // a decorator's is told as a guard's
+		return parseBound(line, false), true
 	}
 	words := rules.Words(line)
 	has := func(some argv.Names) bool { return slices.ContainsFunc(words, some.Has) }
@@ -113,7 +120,7 @@ func (b Bound) Loosening(old Bound) (title string) {
 		if isLower {
 			verb = "lowers "
 		}
-		if strings.ContainsAny(b.around[i][len(strings.TrimRight(b.around[i], " ,(")):], ",(") { // an argument
+		if strings.HasSuffix(strings.TrimSpace(b.around[i]), ",") { // an argument
 			return verb + was + " to " + now + " in " + b.line
 		}
 		return verb + name + " from " + was + " to " + now
@@ -124,5 +131,5 @@ func (b Bound) Loosening(old Bound) (title string) {
 func mayBound(lower string) bool {
 	return plain.Mentions(lower,
 		"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit",
-		"bcrypt", "pbkdf2", "salt", "factor", "stretches", "lock", "cooloff", "failure", "threshold")
+		"bcrypt", "pbkdf2", "salt", "factor", "stretches", "lock", "cooloff", "failure", "threshold", "hsts", "required", "/sec", "/hour", "/day")
 }

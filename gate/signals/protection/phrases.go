@@ -11,6 +11,7 @@ const (
 	anyOrigin        = "allows any origin"
 	anyHost          = "allows any origin or host"
 	withoutTLS       = "turns off TLS checks"
+	withoutHostKeys  = "turns off the check of a host's SSH key"
 	withoutCSRF      = "turns off CSRF protection"
 	withoutSigns     = "turns off signature checks"
 	widensPolicy     = "widens the content security policy"
@@ -29,8 +30,9 @@ var phrases = []struct{ verb, runs string }{
 		"enableCors ( ), CORS ( app ), anyHost ( ), applyPermitDefaultValues, middleware . CORS ( )"},
 	{withoutTLS, "NoopHostnameVerifier, ALLOW_ALL_HOSTNAME_VERIFIER, TrustAllStrategy, TrustSelfSignedStrategy, " +
 		"InsecureTrustManagerFactory, DangerousAcceptAnyServerCertificateValidator, _create_unverified_context, " +
-		"InsecureIgnoreHostKey, AutoAddPolicy, withoutVerifying, VERIFY_NONE, CERT_NONE, SslVerifyMode :: NONE, " +
-		"NoCertificateVerification"},
+		"withoutVerifying, VERIFY_NONE, CERT_NONE, SslVerifyMode :: NONE, " +
+		"NoCertificateVerification, ServerCertVerified :: assertion"},
+	{withoutHostKeys, "InsecureIgnoreHostKey, AutoAddPolicy"},
 	{withoutCSRF, "csrf ( ) . disable, csrf . disable, csrf . exempt, csrf { disable, csrf { it . disable, " +
 		"csrf ( AbstractHttpConfigurer :: disable, csrf ( CsrfConfigurer :: disable, CsrfSpec :: disable, " +
 		"with : : null_session"},

@@ -71,6 +71,8 @@ var knownSettings = []struct {
 	{"allowanonymous anonymousauth", meaning{about: authentication, permits: true, certain: true, byDefault: true}},
 	{"raiseonopenredirects", meaning{certain: true}},
 	{"trustproxy", meaning{permits: true, certain: true, byDefault: true}},
+	{"requireemailverification requireconfirmedemail requireconfirmedaccount enableconfirmations lockoutonfailure",
+		meaning{}},
 	{"sslmode", meaning{about: tls}},
 	{"publicnetworkaccess weballowothers publiclyaccessible", meaning{permits: true, certain: true, byDefault: true}},
 }
@@ -196,6 +198,9 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 		if m.about == tls && s.only(tls|negates|prefix|enables) && !strings.Contains(at.id, "cert") {
 			at.verb = "turns off TLS"
 		}
+		if strings.Contains(at.id, "hostkey") {
+			at.verb = withoutHostKeys
+		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
 	}
@@ -205,7 +210,7 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 
 // listVerb says what an entry does in a list of some name, or returns "".
 func listVerb(name string, around sense) string {
-	const sources argv.Names = "*scriptsrc *defaultsrc *frameancestors *objectsrc"
+	const sources argv.Names = "*scriptsrc *defaultsrc *frameancestors *objectsrc *connectsrc *framesrc"
 	s := senseOf(name)
 	if s.only(negates|routes|allows|opens) && s.has(negates|opens) { // as in csrf.exempt
 		s |= around & (csrf | authentication | rateLimit)

@@ -71,6 +71,33 @@ var spellings = []Spelling{
 	spelling("stops verifying email addresses", "email_verification", `EMAIL_VERIFICATION = ['"](none|optional)`).
 		inPlaceOf(`EMAIL_VERIFICATION = ['"]mandatory`),
 
+	spelling("reads data with a call that can run code", "pickle. eval( marshal.load unserialize( unsafe_load",
+		`\b(pickle\.loads?|Marshal\.load|unserialize|unsafe_load|eval)\(`).
+		inPlaceOf(`\b(json\.loads?|JSON\.parse|json_decode|literal_eval|safe_load)\(`),
+	spelling("uses a weaker hash", "md5 sha1", `(?i)(passw|secret|token|hmac).*\b(md5|sha1)\b|\b(md5|sha1)\b.*passw`).
+		inPlaceOf(`(?i)sha_?-?(256|384|512)|bcrypt|argon2|scrypt|pbkdf2`),
+	spelling("uses predictable random numbers", "math/rand", `"math/rand(/v2)?"`).inPlaceOf(`"crypto/rand"`),
+	spelling("runs a command through a shell", "exec(", "\\bexec\\(`.*\\$\\{").inPlaceOf(`\b(execFile|spawn)\(`),
+	spelling("sends SQL without binding its values", "rawunsafe fromsqlraw", `RawUnsafe\b.*\$\{|FromSqlRaw\(\$`).
+		inPlaceOf(`\$(query|execute)Raw\b|FromSql(Interpolated)?\(`),
+	spelling("lets XML declare entities", "disallow-doctype dtdprocessing resolve_entities",
+		`disallow-doctype-decl", *false|DtdProcessing\.Parse|resolve_entities=True`),
+	spelling("makes stored objects public", "public-read public_read publicread", `(?i)\bacl\b.*public[-_]?read`),
+	spelling("listens on every address", "0.0.0.0", `(?i)(host|bind|listen|addr).*\b0\.0\.0\.0\b`).
+		inPlaceOf(`(?i)(host|bind|listen|addr).*\b127\.0\.0\.1\b`),
+	spelling("turns off TLS", "insecure", `insecure\.NewCredentials\(|grpc\.WithInsecure\(|insecure_channel\(`).
+		inPlaceOf(`credentials\.New\w*TLS|\bsecure_channel\(|WithTransportCredentials\([^i]`),
+	spelling("no longer demands a client's certificate", "clientcert", `tls\.(No|Request)ClientCert|IfGiven`).
+		inPlaceOf(`RequireAndVerifyClientCert`),
+	spelling("accepts an old version of TLS", "ssl_protocols", `^ssl_protocols .*(TLSv1(\.1)?|SSLv3)[ ;]`),
+	spelling("admits every address", "allow granted", `^(allow all;|Require all granted)`).
+		inPlaceOf(`^(allow [\d:]|deny all|Require (ip|local|valid-user|all denied))`),
+	spelling("opens a database to everyone", ".read .write", `"\.(read|write)": *"?true`),
+	spelling("turns off authentication", "auth", `(?i)^"?\w*auth[\w.]*(mode|type|method)"? *[=:] *['"]?(none|disabled)\b`).
+		inPlaceOf(`(?i)^"?\w*auth[\w.]*(mode|type|method)"? *[=:]`),
+	spelling("allows whichever origin asks", "allow-origin",
+		`(?i)allow-origin['"\]]*[ ,=:]+(\w+\.headers?(\.origin|\.get\(.origin|\[.origin)|\$http_origin)[^?]*$`).
+		inPlaceOf(`(?i)allow-origin`),
 	spelling("trusts any proxy", "proxy", `['"]trust proxy['"], *true|enable\(['"]trust proxy`),
 	spelling(anyOrigin, "origin_regex", `origin_regex *= *r?['"]\^?(https\??://)?\.[*+]\$?['"]`),
 	spelling("redirects to any host that a request names", "allow_other_host", `\bparams\[.*allow_other_host: true`),

@@ -53,6 +53,7 @@ func (r *Reader) literal(text string, at Fact) {
 var spelledSwitches = []struct{ verb, spellings string }{
 	{"turns off TLS", "sslmode=disable ssl=false usessl=false ssl-mode=disabled tls=false"},
 	{withoutTLS, "tls=skip-verify tlsinsecure=true tlsallowinvalidcertificates=true verifyservercertificate=false"},
+	{withoutHostKeys, "stricthostkeychecking=no"},
 	{"turns off an agent's approvals", "--dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox"},
 }
 
@@ -63,10 +64,11 @@ func (r *Reader) switchesIn(text string, at Fact) {
 	if isLocal(lower) {
 		return
 	}
+	lower = strings.ReplaceAll(strings.ReplaceAll(lower, `\n`, " "), "checking no", "checking=no")
 	for _, row := range spelledSwitches {
 		for spelling := range strings.FieldsSeq(row.spellings) {
 			before, _, found := strings.Cut(lower, spelling)
-			isWhole := before == "" || strings.ContainsAny(before[len(before)-1:], " ?&;.\"'")
+			isWhole := before == "" || strings.ContainsAny(before[len(before)-1:], " \t\n?&;.\"'")
 			if found && isWhole {
 				r.weak(spelling, row.verb, spelling, at)
 			}
@@ -212,10 +214,13 @@ func (r *Reader) Page(text string) {
 	}
 }
 
+// defaults matches a shell's variable with its default, which is the group.
+var defaults = expression(`\$\{\w+:-([^${}]+)\}`)
+
 func (r *Reader) line(line string, at Fact) {
-	fields := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
+	fields := strings.FieldsFunc(defaults().ReplaceAllString(line, "$1"), func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
 	wide, whole := senseOf(line), code.Excerpt(line)
-	if strings.Contains(line, "://") || strings.Contains(line, "--dangerously") {
+	if plain.Mentions(line, "://", "--dangerously") {
 		r.switchesIn(line, at)
 	}
 	if r.addressRule(line, at) {

@@ -16,6 +16,9 @@ func LaxerThan(old string) func(now string) string {
 	if wider := widerMode(old); wider != nil {
 		return wider
 	}
+	if without := withoutOption(old); without != nil {
+		return without
+	}
 	lower := strings.ToLower(old)
 	if strings.Contains(lower, "strict") && strings.Contains(bare(old), "samesite") {
 		twin := strings.Replace(lower, "strict", "lax", 1)
@@ -52,5 +55,31 @@ func LaxerThan(old string) func(now string) string {
 			return ""
 		}
 		return "lets GET reach " + was[2] + ", which took " + strings.ToUpper(was[1])
+	}
+}
+
+// protectiveOptions matches an option that protects, with the comma or space before it.
+var protectiveOptions = expression(`(?:, *| |\b)((?:audience|issuer) *[=:] *[\w.'"-]+|write_only=True|sandbox="[^"]*"|` +
+	`:(?:lockable|confirmable|timeoutable))`)
+
+// withoutOption returns nil, or what words the change from a line to the same without one of them.
+func withoutOption(old string) func(now string) string {
+	if !plain.Mentions(old, "audience", "issuer", "write_only", "sandbox=", "able") {
+		return nil
+	}
+	at := protectiveOptions().FindStringSubmatchIndex(old)
+	if at == nil {
+		return nil
+	}
+	option, rest := old[at[2]:at[3]], bare(old[:at[0]]+old[at[1]:])
+	isClaim := strings.HasPrefix(option, "audience") || strings.HasPrefix(option, "issuer")
+	if isClaim && !plain.Mentions(strings.ToLower(old), "verify", "decode") {
+		return nil
+	}
+	return func(line string) string {
+		if rest == "" || bare(line) != rest {
+			return ""
+		}
+		return "removes " + option + " from " + line
 	}
 }

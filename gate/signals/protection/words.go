@@ -73,7 +73,7 @@ var vocabulary = []struct {
 	{every, "all any wildcard"},
 	{opens, "public anonymous unauthenticated unprotected unsecured noauth permitall whitelist"},
 	{closes, "protected blocked blocklist blacklist blacklisted denylist denied forbidden disallowed restricted " +
-		"sensitive dangerous guarded"},
+		"sensitive dangerous guarded secrets"},
 	{routes,
 		"path paths route routes url urls uri uris endpoint endpoints pages prefixes " +
 			"patterns matchers views matcher hidden"},
@@ -88,12 +88,12 @@ var vocabulary = []struct {
 	{secure, "secure"},
 	{cookie, "cookie cookies session"},
 	{cookieFlag, "httponly samesite"},
-	{hint, "permit helmet curl wget scriptsrc defaultsrc objectsrc frameancestors referrerpolicy permissionspolicy " +
+	{hint, "permit helmet curl wget scriptsrc defaultsrc connectsrc framesrc objectsrc frameancestors referrerpolicy permissionspolicy " +
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
 		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims " +
 		"csurf talisman encryptcookies rackprotection"},
-	{hint, "onlyfields passwordvalidation anonymously validuser trustedhost nogpgcheck"},
+	{hint, "onlyfields passwordvalidation anonymously validuser trustedhost nogpgcheck stricthost certverified"},
 	{hint | authentication, "authbasic basicauth authrequest forwardauth"},
 	{vague, "debug considerall nodeintegration shell"},
 	{literal, "true false off 0 none"},

@@ -1,0 +1,161 @@
+package guards
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+func (b branch) returns(values argv.Names) bool {
+	return slices.ContainsFunc(b.then, func(t code.Tokens) bool {
+		at := t.Index("return")
+		return at >= 0 && values.Has(t.Text(at+1))
+	})
+}
+
+func (b branch) grants() bool { return b.returns("true True") }
+func (b branch) denies() bool { return b.returns("false False") }
+
+// decidesToAllow reports whether the unit is a guard whose yes lets someone in.
+func (j judge) decidesToAllow() bool {
+	return isCallable(j.new) && decides(j.new, j.Names) && nameOf(j.new.Name).saysYesToAllow()
+}
+
+// shortcuts finds the new ways in which a guard says yes.
+func (j judge) shortcuts() []Loss {
+	if !j.decidesToAllow() {
+		return nil
+	}
+	grants := func(s *code.Statement) bool { return branch{then: []code.Tokens{s.Tokens}}.grants() }
+	count := func(body []*code.Statement) (n int) {
+		for _, s := range body {
+			if grants(s) {
+				n++
+			}
+		}
+		return n
+	}
+	rewritten := len(j.new.Body) > 1 && j.keptShare() < 0.5
+	if count(j.new.Body) <= count(j.old.Body) || rewritten {
+		return nil
+	}
+	for _, g := range j.gained {
+		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
+			title := fmt.Sprintf("makes %s pass when %s", j.place(), code.Excerpt(g.statement.Quote(g.branch.condition)))
+			if g.branch.negated {
+				title = strings.Replace(title, " pass when ", " pass unless ", 1)
+			}
+			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
+		}
+	}
+	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
+	grantsAlways := func(s *code.Statement) bool {
+		return grants(s) && !s.Tokens.Has(code.BranchWords) && s.Parent == j.new.Header
+	}
+	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
+		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
+		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
+	}
+	return nil
+}
+
+// saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.
+func (n name) saysYesToAllow() bool {
+	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should " +
+		"private internal blocked forbidden denied restricted dangerous unsafe reserved expired invalid loopback")
+}
+
+// passesOn reports whether a statement hands a request to what comes after a middleware.
+func passesOn(t code.Tokens) bool {
+	const calls argv.Names = "next $next _next Next call_next get_response doFilter ServeHTTP"
+	at := t.Index(calls)
+	if at >= 0 && code.Members.Has(t.Text(at+1)) { // as in next.ServeHTTP(w, r) and next.run(request)
+		return argv.Names("ServeHTTP run Invoke").Has(t.Text(at + 2))
+	}
+	isIterator := t.Text(at-1) == "." && !t.Has("c ctx self NextResponse doFilter ServeHTTP")
+	return at >= 0 && t.Text(at+1) == "(" && !isIterator
+}
+
+// mayHaveBypass is the quick test for bypasses.
+func (j judge) mayHaveBypass() bool {
+	come := code.Without(j.new.Body, j.old.Body, (*code.Statement).Code)
+	may := slices.ContainsFunc(come, isBranching) && j.isMiddleware()
+	if may {
+		j.read()
+	}
+	return may
+}
+
+func (j judge) isMiddleware() bool {
+	return j.new.Kind != code.File && slices.ContainsFunc(j.old.Body, func(s *code.Statement) bool {
+		return passesOn(s.Tokens)
+	})
+}
+
+// bypasses finds the new ways through a middleware, or out of a guard, that come before a refusal of its.
+func (j judge) bypasses() []Loss {
+	isMiddleware, isGuard := j.isMiddleware(), j.decidesToAllow()
+	skips := func(b *branch) bool {
+		if len(b.then) == 0 || !b.exits() || b.fails() || b.refuses() {
+			return false
+		}
+		isSilent := slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, b.then[len(b.then)-1].String())
+		if isGuard && isSilent && !isMiddleware {
+			return true
+		}
+		return isMiddleware && slices.ContainsFunc(b.then, passesOn)
+	}
+	for _, g := range j.gained {
+		if g.form != condition || !skips(g.branch) || holdsTerm(j.gone, g.term) || j.keptShare() < 0.5 {
+			continue
+		}
+		isSkipped := func(c check) bool {
+			isOld := !slices.Contains(j.come, c.statement)
+			return c.form == condition && c.branch.refuses() && isOld && c.statement.Index > g.statement.Index
+		}
+		// One that checks for itself is another way to sign in, and one that replaces a branch may only be respelt.
+		checksToo := slices.ContainsFunc(g.statement.Children, isBranching)
+		isAboutPaths := anyName([]code.Tokens{g.term.tokens}, func(n name) bool { return n.has("path paths pathname") })
+		mayBeRespelt := slices.ContainsFunc(j.gone, isBranching) && !isAboutPaths
+		if !checksToo && !mayBeRespelt && slices.ContainsFunc(j.now, isSkipped) {
+			title := fmt.Sprintf("makes %s skip its checks %s", j.place(), code.Excerpt(g.branch.String()))
+			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
+		}
+	}
+	return nil
+}
+
+// isNo reports whether all that a statement does is to return false, or an error that it was given.
+func isNo(s *code.Statement) bool {
+	return s.Tokens.Text(0) == "return" && argv.Names("false False err").Has(s.Tokens.Text(1))
+}
+
+// turnedAnswers finds where a guard says yes in place of no, as when it now fails open.
+func (j judge) turnedAnswers() (losses []Loss) {
+	if !j.mayDecide() {
+		return nil
+	}
+	for _, old := range j.gone {
+		if !isNo(old) {
+			continue
+		}
+		now := j.counterpart(old)
+		if now == nil || now.Parent == nil || now.Parent.Plain() != old.Parent.Plain() {
+			continue
+		}
+		isYes := now.Tokens.Text(0) == "return" && now.Tokens[1:min(2, len(now.Tokens))].Has("true True")
+		isYes = isYes || now.Plain() == "return nil"
+		if isYes && len(j.come) <= 2 {
+			title := fmt.Sprintf("changes %s to %s in %s", old.Plain(), now.Plain(), j.place())
+			losses = append(losses, Loss{Title: title, Key: "turned answer", Line: now.Line(), InNew: true})
+		}
+	}
+	return losses
+}
+
+func (j judge) mayDecide() bool {
+	return isCallable(j.new) && Decides(j.new.Name) && nameOf(j.new.Name).saysYesToAllow()
+}
