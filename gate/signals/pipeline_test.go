@@ -379,9 +379,9 @@ func TestJobsThatRunAsBefore(t *testing.T) {
 }
 
 func TestAScriptThatSetsStatuses(t *testing.T) {
-	const workflow = "on: push\njobs:\n  a:\n    steps:\n      - name: Pass\n        uses: actions/github-script@v7\n" +
+	const workflow = "on: push\njobs:\n  a:\n    steps:\n      - name: Mark\n        uses: actions/github-script@v7\n" +
 		"        with:\n          script: |\n            names = ['a']\n            github.rest.repos.createCommitStatus(s)\n"
 	check(t, ciEdits("ci-definition", ciPath, workflow, []string{
-		"a further one", "['a']", "['a']\n            names.push('ci')", `10: changes the step "Pass": names.push('ci')`,
+		"a further one", "['a']", "['a']\n            names.push('ci')", `10: changes the step "Mark": names.push('ci')`,
 	}))
 }
