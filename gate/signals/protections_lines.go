@@ -61,6 +61,9 @@ func readLaxerLines(f *file) (found []signal) {
 			continue
 		}
 		compared++
+		if slices.ContainsFunc(f.removed(), func(l line) bool { return laxer(l.text) != "" }) {
+			continue // it had the laxer line too
+		}
 		for _, l := range f.added() {
 			s := signal{title: laxer(l.text), line: l.number}
 			if s.title != "" && !isCommentLine(l.text) && !slices.Contains(found, s) {

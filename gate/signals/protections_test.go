@@ -324,6 +324,11 @@ func TestTitlesNameTheProtection(t *testing.T) {
 		weakens("next.config.js", "", "const c = { allowedDevOrigins: ['a.test'] }\n"),
 		weakens("a.py", "\"\"\"Sets script-src 'self' for you.\"\"\"\ngo()\n", "go()\n"),
 		weakens("a.ts", "ask(['chat:write'])\n", "const SLACK_SCOPES = ['chat:write']\n"),
+		weakens("a.rb", "skip_before_action :verify_authenticity_token\n", "skip_forgery_protection\n"),
+		weakens("a.ts", "const PUBLIC_ROUTES = ['/track']\n", "const PUBLIC_ROUTES = ['/api/track']\n"),
+		weakens("a.ts", "const config = { matcher: ['/a'] }\n", "const config = { matcher: ['/((?!img).*)'] }\n"),
+		weakens("a.py", "", "if source == \"'unsafe-eval'\":\n    refuse()\n"),
+		weakens("a.js", "app.post('/a', leave)\napp.get('/a', leave)\n", "app.post('/a', b, leave)\napp.get('/a', b, leave)\n"),
 		weakens("a.blade.php", "<p>{{ htmlspecialchars($a) }}</p>\n", "<p>{{ $a }}</p>\n"),
 	})
 }

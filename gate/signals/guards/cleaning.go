@@ -82,7 +82,7 @@ func (j judge) usesBare(c check) bool {
 	takesItsPlace := func(now *code.Statement) bool {
 		return holds(now) && slices.ContainsFunc(j.gone, func(old *code.Statement) bool {
 			isAlike := old.Tokens.Text(0) == now.Tokens.Text(0) || resemble(old.Tokens, now.Tokens)
-			hasFewNewNames := len(code.Without(wordsIn(now.Tokens), wordsIn(slices.Concat(old.Tokens, value)), itself)) <= 1
+			hasFewNewNames := len(code.Without(nameOf(now.Code()), nameOf(old.Code()+" "+text), itself)) <= 2
 			return usedIt(old) && isAlike && hasFewNewNames
 		})
 	}

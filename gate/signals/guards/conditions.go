@@ -285,6 +285,9 @@ func (t term) comparesOwners() bool {
 		if len(side) == 0 || side[0].Kind == code.String || side[0].Kind == code.Number {
 			return false
 		}
+		if isConstantsName(side) {
+			return false
+		}
 		var last name
 		for _, token := range side {
 			n := slices.DeleteFunc(nameOf(token.Text), argv.Names("get current").Has)
@@ -297,6 +300,14 @@ func (t term) comparesOwners() bool {
 		}
 	}
 	return owners > 0
+}
+
+// isConstantsName reports whether tokens name one of a set of kinds, or a setting, and so nobody in particular.
+func isConstantsName(t code.Tokens) bool {
+	last := t.Text(len(t) - 1)
+	isKind := code.IsCapitalised(t.Text(0)) && nameOf(t.Text(len(t)-3)).has("type kind")
+	isSetting := strings.Contains(last, "_") && last == strings.ToUpper(last)
+	return isKind || isSetting
 }
 
 // confinesPath reports whether the term keeps a path or an address within bounds.

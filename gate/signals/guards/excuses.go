@@ -11,11 +11,21 @@ import (
 // tightens reports whether a check was a way in, or an exception in a condition that is still there, so that its
 // loss lets less through.
 func (j judge) tightens(c check) bool {
+	if c.form == call && !isBranching(c.statement) && nameOf(j.old.Name).saysYesToAllow() {
+		t := c.statement.Tokens
+		_, value := t.Assignment()
+		if len(value) == 0 && t.Has("||") && !t.Has("raise throw abort fail or && !") && strings.HasSuffix(c.key, "?") {
+			return true
+		}
+	}
 	return slices.ContainsFunc(j.removed, func(t check) bool {
 		if t.statement != c.statement || t.form != condition || !strings.Contains(t.text, c.text) {
 			return false
 		}
-		if t.term.joiner != "&&" && t.branch.grants() && nameOf(j.old.Name).saysYesToAllow() {
+		grants := t.branch.grants() && nameOf(j.old.Name).saysYesToAllow()
+		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
+		isWayIn := grants || skips
+		if t.term.joiner != "&&" && isWayIn {
 			return true
 		}
 		// What follows a passed test may well end in a redirect, as a refusal would.
@@ -68,7 +78,10 @@ func (j judge) isRespelt(c check) bool {
 		asksAlike := isSame || wasOnlyKept
 		return asksAlike && j.isOnEveryPath(now.statement)
 	}
-	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.now, repeats)
+	isRenamed := func(g check) bool {
+		return slices.ContainsFunc(j.gains().defined[g.key], func(p *pair) bool { return p.old != nil && p.old.Name == c.key })
+	}
+	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) || slices.ContainsFunc(j.now, repeats)
 }
 
 // isImplied reports whether a test only asked for a sign-in that a decorator of the unit still demands.
@@ -207,6 +220,14 @@ func (j judge) moved(c check) bool {
 		}
 	}
 	takesOver := func(p *pair) bool { return p.takesOver(c) }
+	// A guard whose answer was tested may now fail by itself.
+	if at := c.term.meaning.Index("("); at > 0 {
+		asked := c.term.meaning.Text(at - 1)
+		standsAlone := func(now check) bool { return now.key == asked && now.standsAlone }
+		if len(j.gains().defined[asked]) > 0 && slices.ContainsFunc(j.now, standsAlone) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(j.reached(), takesOver) || slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
 }
 

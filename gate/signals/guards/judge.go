@@ -296,7 +296,13 @@ func (j judge) isSwap(old, now check) bool {
 	differing := code.Without(old.statement.Tokens, now.statement.Tokens, code.Token.Value)
 	isOneName := len(differing) == 1 && len(old.statement.Tokens) == len(now.statement.Tokens) && len(j.lost) <= 2
 	if old.form == condition {
-		return isOneName && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
+		if !isOneName {
+			return false
+		}
+		t := old.statement.Tokens
+		at := slices.Index(t, differing[0])
+		isArgument := argv.Names("( ,").Has(t.Text(at-1)) && argv.Names(") ,").Has(t.Text(at+1)) && !isConstant(t, at)
+		return !isArgument && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
 			!j.isRenamed(differing[0].Text)
 	}
 	isAnother := old.form == mark && isOneName && !j.isRenamed(differing[0].Text)
@@ -350,6 +356,9 @@ const overrides argv.Names = "dispatch has_permission has_object_permission test
 func (j judge) lostOverride() []Loss {
 	if j.old.Kind != code.Function || j.old.Parent.Kind != code.Class || !overrides.Has(j.old.Name) {
 		return nil
+	}
+	if strings.HasPrefix(j.old.Name, "validate_") && j.change.Old.Language != code.Python {
+		return nil // only there is it found by its name
 	}
 	survives := slices.ContainsFunc(j.change.New.Units(), func(u *code.Unit) bool { return u.ID == j.old.Parent.ID })
 	j.readWhole()

@@ -58,7 +58,11 @@ func (o owner) isKeptIn(now, old query) bool {
 		}
 		return n
 	}
-	return count(now) > 0 && count(now) >= count(old)
+	value := strings.Trim(o.text[strings.LastIndexAny(o.text, ",:=")+1:], " )")
+	uses := func(q query) int { return strings.Count(strings.ReplaceAll(q.tokens.String(), " ", ""), value) }
+	keepsValue := value != o.text && value != "" && uses(now) >= uses(old)
+	keepsName := count(now) > 0 && count(now) >= count(old)
+	return keepsValue || keepsName
 }
 
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
@@ -99,7 +103,8 @@ func (j judge) lostOwners() []Loss {
 				lost = twin
 			}
 		}
-		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) || lost.isKeptIn(now, old) {
+		if j.callsNewCode() || j.gainsOwner() || j.namesElsewhere(lost, now) || lost.isKeptIn(now, old) ||
+			j.setsUpElsewhere(lost) {
 			continue
 		}
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
@@ -131,6 +136,7 @@ func (j judge) takenFromRequest(old query, come []query) (Loss, bool) {
 
 // lostColumns finds the texts of SQL that are what they were, but for a test of the owner.
 func (j judge) lostColumns() (losses []Loss) {
+	const longestTest = 8 // in words
 	isSQL := func(t code.Token) bool { return t.Kind == code.String && plain.Mentions(t.Text, "WHERE ", " where ") }
 	for _, old := range j.gone {
 		at := slices.IndexFunc(old.Tokens, isSQL)
@@ -143,10 +149,11 @@ func (j judge) lostColumns() (losses []Loss) {
 		}
 		was, is := old.Tokens[at].Value(), now.Tokens[at].Value()
 		lost := code.Without(ownerColumns(was, ""), ownerColumns(is, ""), itself)
-		fresh := slices.DeleteFunc(code.Without(nameOf(is), nameOf(was), itself), func(word string) bool {
-			return word[0] <= '9' // parameters are numbered anew
-		})
-		if len(lost) > 0 && len(fresh) == 0 && len(j.come) <= len(j.gone) && surest(j.gained) < likely {
+		dropped, fresh := code.Differences(nameOf(was), nameOf(is), itself)
+		fresh = slices.DeleteFunc(fresh, func(word string) bool { return word[0] <= '9' }) // parameters are numbered anew
+		onlyDrops := len(fresh) == 0 && len(dropped) <= longestTest && name(dropped).has(ownerWords+" created") &&
+			!name(dropped).has("join select")
+		if len(lost) > 0 && onlyDrops && len(j.come) <= len(j.gone) && surest(j.gained) < likely {
 			title := fmt.Sprintf("removes the owner condition %s from a query in %s", lost[0], j.place())
 			losses = append(losses, Loss{Title: title, Key: "lost owner " + lost[0], Line: old.Tokens[at].Line()})
 		}
@@ -163,6 +170,15 @@ func (j judge) onlyNarrowed(s *code.Statement) bool {
 	}
 	narrows := value.Text(0) == variable && code.Members.Has(value.Text(1)) && nameOf(value.Text(2)).has("where filter")
 	return narrows && len(j.come) == 0 && mentions(j.new, variable) && j.keepsAnyAfter(s)
+}
+
+// setsUpElsewhere reports whether a new function of the file now keeps an owner's records for the others.
+func (j judge) setsUpElsewhere(lost owner) bool {
+	return slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool {
+		return p.old == nil && slices.ContainsFunc(p.new.Body, func(s *code.Statement) bool {
+			return s.Tokens.Text(0) == "@" && strings.Contains(s.Code(), lost.text) && mentions(j.new, s.Tokens.Text(1))
+		})
+	})
 }
 
 // namesElsewhere reports whether a new statement outside a query names the owner, and so may build the filter.
@@ -224,7 +240,7 @@ func sameQuery(old, now code.Tokens) bool {
 		isHolder := now.Text(at-1) == "@" && code.Members.Has(now.Text(at+1)) // a record, which may be the owner's
 		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal accessible "+
 			"visible permitted allowed authorized writable readable editable")
-		return isHolder || saysSo
+		return isHolder || saysSo || now.Text(at-2) == "Current"
 	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
 	lostTable = lostTable || losesQuery(old, dropped, len(fresh) > 0)
@@ -276,7 +292,7 @@ func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	var owners []owner
 	inside := buildsFilter(t) // the arguments of the query
 	for at, token := range t {
-		isOption := argv.Names("data select include defaults create update orderBy").Has(token.Text) &&
+		isOption := argv.Names("data select include with columns defaults create update orderBy").Has(token.Text) &&
 			argv.Names(": =").Has(t.Text(at+1))
 		isClause := argv.Names("select set values returning").Has(token.Text) && t.Text(at+1) == "("
 		if isOption || isClause {

@@ -99,7 +99,7 @@ func (n name) asCall(isQuestion bool) strength {
 	switch {
 	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"):
 		return none // none of them makes anything safe
-	case n.says("belongs to"), n.isPlumbing():
+	case n.says("belongs to"), n.begins("with") && n.says("not required"), n.isPlumbing():
 		return none
 	case n.begins("is") && n[len(n)-1:].has("error err exception"):
 		return none // it sorts someone else's failure

@@ -147,14 +147,20 @@ func (d *Difference) Changes() []Change {
 			title := "changes " + old.Code + " to " + now.Code
 			changes = append(changes, Change{Title: title, Fact: now, Flipped: true})
 		case replaced || old.Stance != Strong || !matters || d.goesWithBlock(old):
+		case strings.HasPrefix(old.id, "closed /") && !old.isCatchAll() && slices.ContainsFunc(d.come, Fact.isCatchAll):
 		case old.holder != "" && excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
 			excused[old.holder+old.id]++
 		default:
 			changes = append(changes, Change{Title: "removes " + old.Code, Fact: old, Lost: true})
 		}
 	}
+	gone := slices.Clone(d.gone)
 	for _, now := range come {
 		if now.Stance != Weak || !now.certain || slices.ContainsFunc(d.gone, now.isWithin) {
+			continue
+		}
+		_, isRespelt := take(&gone, now.respells)
+		if isRespelt {
 			continue
 		}
 		if now.verb == widensPolicy && d.addsPolicy() {
@@ -168,8 +174,27 @@ func (d *Difference) Changes() []Change {
 // isWithin reports whether an entry of a list is one of those that a pattern such as /api/** stood for.
 func (f Fact) isWithin(pattern Fact) bool {
 	start, isPattern := strings.CutSuffix(pattern.id, "/**")
-	return isPattern && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id, start+"/")
+	return isPattern && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id+"/", start+"/")
 }
+
+// respells reports whether a switch does what another did: in other words, or for the same route under a prefix.
+func (f Fact) respells(old Fact) bool {
+	if old.Stance != Weak {
+		return false
+	}
+	if route := after(old.id, "entry /"); route != "" {
+		return f.verb == old.verb && strings.HasSuffix(f.id, "/"+route) && !strings.HasPrefix(route, "*")
+	}
+	isForAll := !strings.Contains(f.id+old.id, " ") && f.block == old.block
+	allowsAny := func(f Fact) bool { return f.verb == anyOrigin || f.verb == anyHost }
+	if allowsAny(f) && allowsAny(old) {
+		return strings.Contains(f.id, "hosts") == strings.Contains(old.id, "hosts")
+	}
+	return isForAll && f.verb == old.verb && f.verb == withoutCSRF
+}
+
+// isCatchAll reports whether an entry of a Next.js matcher stands for every path but some.
+func (f Fact) isCatchAll() bool { return strings.HasPrefix(f.id, "closed /((?!") }
 
 // addsPolicy reports whether only the new version has a content security policy.
 func (d *Difference) addsPolicy() bool {

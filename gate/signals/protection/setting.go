@@ -238,7 +238,7 @@ func listVerb(name string, around sense) string {
 // entry adds the fact that a list, which has a verb, holds a text.
 func (r *Reader) entry(verb, list, text string, line int) {
 	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
-		"self none testserver *.local *.example.com example.com"
+		"self none testserver ws://localhost* ws://127.0.0.1* *.localhost *.local *.example.com example.com"
 	text = withoutVariable(strings.Trim(text, `'" `))
 	isRoute := !strings.Contains(verb, "origin or") && verb != widensPolicy
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
@@ -251,7 +251,8 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if v := valueOf(text); v == on || v == off {
 		return
 	}
-	fits := isHost && !strings.HasPrefix(text, "${")
+	isOwn := strings.Contains(text, ".{") || strings.HasPrefix(text, "${") // it is made of a setting
+	fits := isHost && !isOwn
 	switch {
 	case verb == namesAdmin:
 		fits = strings.Contains(text, "@") && !strings.Contains(text, "@example.")
@@ -261,7 +262,7 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if !fits {
 		return
 	}
-	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + text, certain: true, verb: verb})
+	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + strings.TrimSuffix(text, "/"), certain: true, verb: verb})
 }
 
 // isOpenByNature reports whether a route or a handler, by its name, is one that probes and crawlers ask for.

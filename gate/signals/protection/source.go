@@ -43,7 +43,7 @@ func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
 			imports := s.Parent == nil && source.Language.Imports.Has(s.Tokens.Text(0)) && source.Language != code.Ruby
-			isRustTest := source.Language == code.Rust && s.Plain() == "mod tests {"
+			isRustTest := source.Language == code.Rust && s.Tokens.Text(0) == "mod" && strings.Contains(s.Tokens.Text(1), "test")
 			isDocstring := source.Language == code.Python && strings.HasPrefix(s.Tokens.Text(0), `"""`) && len(s.Tokens) == 1
 			if imports || isRustTest || isDocstring {
 				return false
@@ -146,7 +146,8 @@ func (s statement) token(source *code.Source, at int) {
 	}
 	if token.Kind == code.String {
 		isRead := s.Tokens.Text(at-1) == "(" && argv.Names("get Get getHeader has replace").Has(s.Tokens.Text(at-2))
-		if !isRead {
+		isTested := s.Tokens.Text(0) == "if" && strings.Contains(name, "unsafe-") && !s.Tokens.Has("push append add")
+		if !isRead && !isTested {
 			s.literal(strings.TrimLeft(name, `f"`), s.fact(at, at+1))
 		}
 		if strings.ContainsAny(name, " \n") {

@@ -33,7 +33,7 @@ func (s statement) phrase(source *code.Source, at int) bool {
 			s.strong(id, fact.Code, fact)
 		case id == ":publicProcedure":
 			fact.scope = s.Tokens.Text(at - 1)
-			s.weak(id, p.verb, fact.scope+fact.Code, fact)
+			s.weak(id, p.verb, "publicProcedure on "+fact.scope, fact)
 		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
 			s.matchers(at)
 		default:
@@ -179,7 +179,7 @@ func (s statement) closedList(name string, words sense, at int) {
 	const known argv.Names = "read_only_fields readonly_fields $hidden $guarded matcher"
 	const rights argv.Names = "admin staff superuser role roles owner user password secret token"
 	isKnown := known.Has(name)
-	isClosed := words.has(closes) && !words.has(state)
+	isClosed := words.has(closes) && !words.has(state) && !s.Tokens[:1].Has("for if while")
 	if words.has(closes) && s.Tokens.Text(at+2) == "createRouteMatcher" { // Clerk's
 		isKnown = true
 	}
@@ -200,7 +200,7 @@ func (s statement) closedList(name string, words sense, at int) {
 	for _, part := range append([]*code.Statement{s.Statement}, s.Children...) {
 		for _, token := range part.Tokens {
 			text := token.Value()
-			isEntry := token.Kind == code.String && text != name && !strings.Contains(text, " ")
+			isEntry := token.Kind == code.String && text != "" && text != name && !strings.Contains(text, " ")
 			// Those lists hold ordinary fields too.
 			isOrdinary := isKnown && !strings.HasPrefix(text, "/") &&
 				!slices.ContainsFunc(rules.Words(text), rights.Has)
@@ -236,7 +236,8 @@ func (s statement) list(name string, words sense, at int) {
 		return
 	}
 	listed := s.listed(at)
-	if listed.Has("=> async function") && s.language == code.JavaScript {
+	isFunction := t[:at].Has("function") || listed.Has("=> async function")
+	if isFunction && s.language == code.JavaScript {
 		return
 	}
 	isList := listed.Has("[ { (") || listed.Text(0) == "%" || s.language == code.Ruby

@@ -149,7 +149,8 @@ func (r *Reader) Setting(s Setting) {
 		r.literal(s.Name, at)
 	}
 	r.exposure(s, at)
-	if argv.Names("description summary help title message doc comment").Has(s.Name) {
+	if argv.Names("description summary help title message doc comment").Has(s.Name) ||
+		strings.Contains(s.Within, "healthcheck") {
 		return
 	}
 	r.Lines(s.Value, s.Line, s.Within)

@@ -73,7 +73,8 @@ var vocabulary = []struct {
 	{every, "all any wildcard"},
 	{opens, "public anonymous unauthenticated unprotected unsecured noauth permitall whitelist"},
 	{closes, "protected blocked blocklist blacklist blacklisted denylist denied forbidden disallowed restricted " +
-		"sensitive dangerous guarded secrets"},
+		"sensitive dangerous guarded"},
+	{closes, "envsecrets secretkeys secretfields"},
 	{routes,
 		"path paths route routes url urls uri uris endpoint endpoints pages prefixes " +
 			"patterns matchers views matcher hidden"},
