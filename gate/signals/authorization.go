@@ -78,12 +78,13 @@ func accessDirectives(comments []code.Token) []fact {
 }
 
 func (f *file) logicChange() logic.Change {
-	return logic.Change{Old: f.old.source(), New: f.new.source(), Place: placeOf(f.path), HasMoved: f.old.path != f.path}
+	hasMoved := f.old.path != f.path
+	return logic.Change{Old: f.old.source(), New: f.new.source(), Place: placeOf(f.path), HasMoved: hasMoved}
 }
 
 func placeOf(file string) logic.Place {
-	const ruleWords argv.Names = "authz authoriz* authoris* rbac abac acl acls permission permissions policy policies " +
-		"guard guards ability voter accesscontrol allowlist whitelist ssrf"
+	const ruleWords argv.Names = "authz authoriz* authoris* rbac abac acl acls permission permissions policy " +
+		"policies guard guards ability voter accesscontrol allowlist whitelist ssrf"
 	switch {
 	case !inPlace(file, rules.Authorization.Name):
 		return logic.Elsewhere

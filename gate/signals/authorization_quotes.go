@@ -17,14 +17,14 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 	if len(d.Removed)+len(d.Added) == 0 || patch.IsPointer(cmp.Or(f.new.text(), f.old.text())) {
 		return nil
 	}
-	var told []string
+	told := map[string]bool{}
 	tell := func(verb, preposition string, facts []logic.Fact, lines []line) {
 		text, in := mostTelling(facts, lines)
 		if text == "" {
 			return
 		}
 		if in != "" {
-			verb, told = verb+" "+preposition+" "+in, append(told, in)
+			verb, told[in] = verb+" "+preposition+" "+in, true
 		}
 		notes = append(notes, plain.Line(verb+": "+text))
 	}
@@ -37,8 +37,8 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 	const mostNamed = 4
 	var others []string
 	for _, one := range slices.Concat(d.Added, d.Removed) {
-		if one.In != "" && !slices.Contains(told, one.In) && !slices.Contains(others, one.In) {
-			others = append(others, one.In)
+		if one.In != "" && !told[one.In] {
+			others, told[one.In] = append(others, one.In), true
 		}
 	}
 	if len(others) > mostNamed {

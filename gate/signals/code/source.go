@@ -119,7 +119,8 @@ func unbroken(language *Language, t Tokens) map[int]int {
 			isHeader := declaring.Has(t.Text(at-2)) || argv.Names("async = function").Has(before)
 			hasResult := isHeader && after == ":"
 			hasBody := after == "=>" || after == "{"
-			areParameters := token.Text == ")" && (hasBody || hasResult)
+			endsHeader := hasBody || hasResult
+			areParameters := token.Text == ")" && endsHeader
 			if areParameters || argv.Names("const let var").Has(before) {
 				found[at] = end
 			}

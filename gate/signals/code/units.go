@@ -28,6 +28,8 @@ type Unit struct {
 	Header     *Statement   // nil for the File
 	Decorators []*Statement // also annotations and attributes
 	Body       []*Statement // at any depth, in order, but not those of the units in it
+
+	isHandler bool // a Value that holds a function
 }
 
 // Statements returns the unit's own: decorators, header and body.
@@ -66,6 +68,7 @@ func (s *Source) collect(in *Unit, statements []*Statement) {
 		} else {
 			id := in.ID + "/" + owner + name
 			unit := &Unit{Kind: kind, Name: name, ID: id, Parent: in, Header: statement, Decorators: decorators}
+			unit.isHandler = kind == Value && statement.Tokens.Has("=> function func async")
 			s.units = append(s.units, unit)
 			s.collect(unit, statement.Children)
 		}
@@ -128,8 +131,7 @@ func declaration(language *Language, t Tokens, in *Unit, hasParts bool) (kind Un
 	if language == JavaScript && t.Text(0) == "module" && t.Text(2) == "exports" && t.Text(3) == "=" && hasParts {
 		return Class, "module.exports", "" // it is often a function that only defines others
 	}
-	inHandler := in.Kind == Value && in.Header.Tokens.Has("=> function func async")
-	if in.Kind == Function || in.Kind == Route || inHandler || controlWords.Has(t.Text(0)) {
+	if in.Kind == Function || in.Kind == Route || in.isHandler || controlWords.Has(t.Text(0)) {
 		return File, "", ""
 	}
 	hasBody := hasParts || t.Has("=>")

@@ -22,7 +22,8 @@ func (p pair) reversed() (steps []*step) {
 		}).String()
 	}
 	logic := func(s *step) string {
-		return slices.DeleteFunc(slices.Clone(s.words), func(k code.Token) bool { return !logical.Has(k.Text) }).String()
+		isOther := func(k code.Token) bool { return !logical.Has(k.Text) }
+		return slices.DeleteFunc(slices.Clone(s.words), isOther).String()
 	}
 	lost, gained := code.Differences(p.old.outline().steps, p.new.outline().steps, func(s *step) string {
 		return s.words.String()
@@ -33,7 +34,7 @@ func (p pair) reversed() (steps []*step) {
 	}
 	for _, s := range gained {
 		old := was[names(s)]
-		if old != nil && logic(old) != logic(s) && weightIn(s.words) > none && !mentions(s.words, otherWords) {
+		if old != nil && logic(old) != logic(s) && weightIn(s.words) > none {
 			steps = append(steps, s)
 		}
 	}

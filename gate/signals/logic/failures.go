@@ -91,10 +91,13 @@ func answersWithError(t code.Tokens, refuses bool) bool {
 	if variable, _ := t.Assignment(); variable != "" || t.Before("( {").Has("&& || ? == !=") {
 		return false
 	}
-	return refuses || t.Has("( { :") && slices.ContainsFunc(t, func(k code.Token) bool {
+	isStatus := func(k code.Token) bool {
 		words := rules.Words(k.Text)
-		return k.Kind != code.String && (slices.ContainsFunc(words, statuses.Has) || reasons.Has(joined(words)))
-	})
+		saysSo := has(words, statuses) || reasons.Has(joined(words))
+		return k.Kind != code.String && saysSo
+	}
+	sendsStatus := t.Has("( { :") && slices.ContainsFunc(t, isStatus)
+	return refuses || sendsStatus
 }
 
 // withErrorNames spells each test for a kind of error by that kind alone, however the test is written.
@@ -106,8 +109,8 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 		for _, token := range term {
 			kind = append(kind, rules.Words(token.Text)...)
 		}
-		asksKind := has(kind, "is instanceof isinstance") && has(kind, "err error exception") && !term.Has("None nil null")
-		if asksKind && !term.Has("&& || and or ! not") {
+		asksKind := has(kind, "is instanceof isinstance") && has(kind, "err error exception")
+		if asksKind && !term.Has("&& || and or ! not None nil null") {
 			name := strings.Join(slices.DeleteFunc(kind, asking.Has), "_")
 			spelt = append(spelt, word("err_"+name))
 		} else {
@@ -121,11 +124,11 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 
 // isWiringTest reports whether a branch only fails because the program lacks one of its own services.
 func (s *step) isWiringTest() bool {
-	isAbsent := func(term code.Tokens) bool {
-		return len(term) > 2 && term[len(term)-1:].Has("nil null None") && isService(term.Text(len(term)-3))
+	asksMore := func(term code.Tokens) bool {
+		return len(term) < 3 || !term[len(term)-1:].Has("nil null None") || !isService(term.Text(len(term)-3))
 	}
 	terms := s.words[min(1, len(s.words)):].Split("||")
-	return s.kind == branch && s.onlyFails() && !slices.ContainsFunc(terms, func(t code.Tokens) bool { return !isAbsent(t) })
+	return s.kind == branch && s.onlyFails() && !slices.ContainsFunc(terms, asksMore)
 }
 
 // isErrorTest reports whether a branch only asks whether the step before it failed.
@@ -136,8 +139,11 @@ func (s *step) isErrorTest() bool {
 
 // sortsErrors reports whether a branch only chooses how to tell of an error that has already happened.
 func (s *step) sortsErrors() bool {
-	isAboutErrors := s.kind == rescue || slices.ContainsFunc(s.words, namesError) && !s.words.Has("||")
-	return isAboutErrors && s.onlyFails() || s.isWiringTest()
+	testsError := slices.ContainsFunc(s.words, namesError) && !s.words.Has("||")
+	if s.kind == rescue || testsError {
+		return s.onlyFails()
+	}
+	return s.isWiringTest()
 }
 
 // onlyFails reports whether every way through a block ends in a failure.

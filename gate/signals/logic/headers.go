@@ -15,7 +15,7 @@ func (o *outline) declaration(s *code.Statement) {
 	o.marked(s.Tokens[:len(s.Tokens)-len(t)])
 	switch o.kind {
 	case function:
-		o.block(o.function(t, len(s.Children) > 0), s.Children)
+		o.block(o.function(t, len(s.Children) > 0), slices.Concat(s.Children, o.statements[1:]))
 	case class:
 		o.bases(t)
 	case field:
@@ -51,7 +51,8 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 	}
 	t = t[min(name+1, len(t)):]
 	open := t.Index("(")
-	if open < 0 || o.language == code.Ruby && open > 0 {
+	isInBody := o.language == code.Ruby && open > 0
+	if open < 0 || isInBody {
 		o.inline(made, t)
 		return made
 	}
@@ -136,7 +137,8 @@ func (o *outline) field(t code.Tokens) {
 	case last.Kind == code.String:
 		for key := range strings.FieldsSeq("json form validate binding default") {
 			if tag, has := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key); has {
-				words = append(words, code.Token{Text: key + ":" + strings.TrimSuffix(tag, ",omitempty"), Kind: code.String})
+				text := key + ":" + strings.TrimSuffix(tag, ",omitempty")
+				words = append(words, code.Token{Text: text, Kind: code.String})
 			}
 		}
 	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods

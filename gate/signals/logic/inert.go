@@ -1,7 +1,6 @@
 package logic
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -13,18 +12,34 @@ import (
 // isInert reports whether a statement, with all that stands in it, cannot change whom the code lets in.
 func isInert(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
-	listsNames := t.Text(1) == "{" || t.Text(1) == "*" || t.Text(1) == "type"
-	exports := t.Text(0) == "export" && listsNames && !s.Flatten().Has("as")
-	isPragma := language == code.CSharp && t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
-	isNamespace := t.Text(0) == "namespace" && len(s.Children) == 0
-	isPreamble := isPragma || isNamespace || slices.Contains([]string{"< ? php", `"use client"`, `"use strict"`}, s.Plain())
-	isModule := language == code.Rust && len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
-	exports = exports || isModule || language == code.Rust && t.Text(0) == "pub" && t.Has("use") && !t.Has("as")
-	endsType := s.Plain() == ">"
-	isOptionalMember := language == code.JavaScript && t.Text(1) == "?:" && !t.Has("=")
-	isEmptyVariable := language == code.Go && s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
-	return exports || isPreamble || endsType || isOptionalMember || isEmptyVariable || s.Imports(language) || t.Logs() ||
-		s.IsDocstring(language) || declaresType(language, t) || reportsOnly(t) || isHousekeeping(t) || keepsArgument(t)
+	return onlyDeclares(language, s) || s.Imports(language) || t.Logs() || s.IsDocstring(language) ||
+		declaresType(language, t) || reportsOnly(t) || isHousekeeping(t) || keepsArgument(t)
+}
+
+// onlyDeclares reports whether a statement tells the compiler of a name or a mode, and runs nothing.
+func onlyDeclares(language *code.Language, s *code.Statement) bool {
+	t := s.Tokens
+	if t.Text(0) == "namespace" && len(s.Children) == 0 {
+		return true
+	}
+	switch language {
+	case code.JavaScript:
+		listsNames := t.Text(1) == "{" || t.Text(1) == "*" || t.Text(1) == "type"
+		exports := t.Text(0) == "export" && listsNames && !s.Flatten().Has("as")
+		isOptionalMember := t.Text(1) == "?:" && !t.Has("=")
+		return exports || isOptionalMember || slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
+	case code.Rust:
+		isModule := len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
+		exports := t.Text(0) == "pub" && t.Has("use") && !t.Has("as")
+		return isModule || exports
+	case code.CSharp:
+		return t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
+	case code.Go:
+		return s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
+	case code.PHP:
+		return s.Plain() == "< ? php"
+	}
+	return false
 }
 
 // reportsOnly reports whether a statement is one call that counts, traces or announces something.
@@ -40,14 +55,13 @@ func reportsOnly(t code.Tokens) bool {
 	}
 	called := rules.Words(t.Text(open - 1))
 	isLogin := len(called) > 1 && argv.Names("in out on off").Has(called[1])
-	isReporter := !isLogin && len(called) > 0 &&
-		(argv.Names("log track capture trace").Has(called[0]) || argv.Names("log metric metrics").Has(called[len(called)-1]))
+	saysSo := startsWith(called, "log track capture trace") || endsWith(called, "log metric metrics")
+	isReporter := saysSo && !isLogin
 	for at, token := range t[:open] {
 		if at%2 == 1 && !code.Members.Has(token.Text) {
 			return false
 		}
-		words := rules.Words(token.Text)
-		if at < open-1 && len(words) > 0 && reporters.Has(words[len(words)-1]) {
+		if at < open-1 && endsWith(rules.Words(token.Text), reporters) {
 			isReporter = true
 		}
 	}
@@ -111,173 +125,11 @@ func isRight(mark string) bool { return mark != "allow" && weightOf(mark) == str
 // its words may be rights.
 func isLabel(t code.Tokens) bool {
 	last := t[len(t)-1]
-	if last.Kind != code.String || len(t) != 1 && len(t) != 3 {
+	isWholeValue := len(t) == 1 || len(t) == 3
+	if last.Kind != code.String || !isWholeValue {
 		return false
 	}
 	listsRights := isName(t[0]) && weightOf(t[0].Text) == strong
-	return last.Text == message || code.IsCapitalised(last.Value()) && isSentence(last.Value()) && !listsRights
-}
-
-// message stands for any text that is only shown to a person.
-const message = `"…"`
-
-// conversions give the same value as another type.
-const conversions argv.Names = "toString ToString String to_string to_owned as_str as_ref clone into Get get"
-
-// spell returns code without its types, its messages, its imports' names and the services that it hands on.
-func (o *outline) spell(t code.Tokens) code.Tokens {
-	if o.language == code.JavaScript {
-		t = withoutTypes(t)
-	}
-	if o.language == code.Go {
-		t = withoutSignatures(t)
-	}
-	kept := make(code.Tokens, 0, len(t))
-	for at := 0; at < len(t); at++ {
-		token := t[at]
-		isModifier := at+1 < len(t) && isName(t[at+1]) && t[at:at+1].Has("final readonly sealed async")
-		switch end := o.handedOn(t, at); {
-		case end > at:
-			at = end - 1
-		case code.Members.Has(token.Text) && conversions.Has(t.Text(at+1)) && t.Text(at+2)+t.Text(at+3) == "()":
-			at += 3
-		case token.Kind == code.String && t.Text(at-2)+t.Text(at-1) == "import(":
-		case token.Text == "interface" && t.Text(at+1)+t.Text(at+2) == "{}":
-			token.Text, at = "any", at+2
-			kept = append(kept, token)
-		case isModifier, token.Text == `\`, t.Text(at+1) == `\`:
-		case token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[max(at-40, 0):at]):
-			token.Text = message
-			kept = append(kept, token)
-		case t.Text(at+1) == "." && t.Text(at-1) != "." && o.side.packages()[token.Text] != "" && !o.bound[token.Text]:
-			// Which package a guard or a cipher comes from matters, whatever the file calls it.
-			token.Text = o.side.packages()[token.Text]
-			isGuard := t.Text(at+3) == "(" && isCheck(t.Text(at+2))
-			if isGuard || weightOf(token.Text) == strong {
-				kept = append(kept, token)
-			} else {
-				at++
-			}
-		default:
-			kept = append(kept, token)
-		}
-	}
-	return kept
-}
-
-// handedOn returns the end of the argument at a position if it is a context, a logger or a service, or else the position.
-func (o *outline) handedOn(t code.Tokens, at int) int {
-	if !argv.Names("( ,").Has(t.Text(at-1)) || !isName(t[at]) {
-		return at
-	}
-	end := at
-	for code.Members.Has(t.Text(end + 1)) {
-		end += 2
-	}
-	// In JavaScript a ctx is the request, with whoever made it.
-	isRequest := o.language == code.JavaScript && t.Text(end) == "ctx"
-	switch {
-	case !argv.Names(", )").Has(t.Text(end + 1)), code.IsCapitalised(t.Text(at)), isRequest, !isService(t.Text(end)):
-		return at
-	case t.Text(end+1) == ",":
-		return end + 2
-	}
-	return end + 1
-}
-
-func isService(name string) bool {
-	const services argv.Names = "logger log service svc db tx repo repository metrics"
-	words := rules.Words(name)
-	return name == "ctx" || name == "cancellationToken" || len(words) > 0 && services.Has(words[len(words)-1])
-}
-
-// withoutTypes leaves out TypeScript's casts, and the types of an arrow function's parameters and result.
-func withoutTypes(t code.Tokens) code.Tokens {
-	hasArrow := t.Has("=>")
-	kept := make(code.Tokens, 0, len(t))
-	var open []string
-	for at := 0; at < len(t); at++ {
-		text := t[at].Text
-		inParameters := hasArrow && len(open) > 0 && open[len(open)-1] == "(" && argv.Names("( ,").Has(t.Text(at-2))
-		isResult := hasArrow && t.Text(at-1) == ")" && !t[:at].Has("?")
-		isAssertion := text == "!" && (at == len(t)-1 || argv.Names(". , ) ;").Has(t.Text(at+1)))
-		switch {
-		case isAssertion:
-			continue
-		case text == "as" && !code.Members.Has(t.Text(at-1)), text == "satisfies", text == ":" && (inParameters || isResult):
-			at += typeLength(t[at+1:])
-			continue
-		case text == "(", text == "[", text == "{":
-			open = append(open, text)
-		case len(open) > 0 && argv.Names(") ] }").Has(text):
-			open = open[:len(open)-1]
-		}
-		kept = append(kept, t[at])
-	}
-	return kept
-}
-
-// withoutSignatures leaves out the parameters and results of Go's functions without a name.
-func withoutSignatures(t code.Tokens) code.Tokens {
-	at := t.Index("func")
-	if at < 0 || !t[at:].Has("{") {
-		return t
-	}
-	return slices.Concat(t[:at+1], t[at+len(t[at:].Before("{")):])
-}
-
-// typeLength returns that of the type with which some tokens begin.
-func typeLength(t code.Tokens) (at int) {
-	for depth := 0; at < len(t); at++ {
-		switch text := t[at].Text; {
-		case text == "<", text == "[", text == "{" && (at == 0 || depth > 0):
-			depth++
-		case depth > 0 && argv.Names("> ] }").Has(text):
-			depth--
-		case depth == 0 && t[at].Kind == code.Operator && !argv.Names(". | &").Has(text):
-			return at
-		}
-	}
-	return at
-}
-
-// packages returns the names of the packages that a Go file imports, by what it calls them.
-func (s *side) packages() map[string]string {
-	if s.imported != nil || s.source.Language != code.Go {
-		return s.imported
-	}
-	s.imported = map[string]string{}
-	for _, top := range s.source.Top {
-		t := top.Tokens
-		for at := 1; at < len(t) && t[0].Text == "import"; at++ {
-			if t[at].Kind != code.String {
-				continue
-			}
-			dir, name := path.Split(t[at].Value())
-			if strings.Trim(name, "0123456789") == "v" {
-				name = path.Base(dir)
-			}
-			alias := name
-			if at > 1 && isName(t[at-1]) {
-				alias = t[at-1].Text
-			}
-			s.imported[alias] = name
-		}
-	}
-	return s.imported
-}
-
-// isSentence is false for a query, a path or an expression.
-func isSentence(text string) bool {
-	return strings.Count(text, " ") >= 2 && !strings.ContainsAny(text, "=/*|&") && !strings.Contains(text, "('")
-}
-
-// tellsPerson reports whether what leads up to a string makes it a message, and does not compare it.
-func tellsPerson(lead code.Tokens) bool {
-	const telling argv.Names = "err error errors errorf exception raise throw panic abort message msg detail deny " +
-		"description summary title label reason alert notice flash help hint print* warn*"
-	const comparing argv.Names = "== != === !== case when in contains Contains includes startsWith HasPrefix equals"
-	return !lead.Has(comparing) && slices.ContainsFunc(lead, func(token code.Token) bool {
-		return token.Kind != code.Operator && slices.ContainsFunc(rules.Words(token.Text), telling.Has)
-	})
+	describes := code.IsCapitalised(last.Value()) && isSentence(last.Value()) && !listsRights
+	return last.Text == message || describes
 }

@@ -3,10 +3,13 @@
 // Each version of a file is divided into parts, such as functions and constants, and each part is reduced to the
 // steps that bear on access, in words that no layout, type or message changes. A part whose names do not show
 // it to be about something else counts whole. The facts of a version depend on that version alone, so those of
-// several commits add up to their squash's. Only then are parts excused that the commit has merely moved or renamed.
+// several commits add up to their squash's, except where one commit has merely moved or renamed a part and another has
+// changed the file. Such a squash is asked about again.
 package logic
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -48,6 +51,7 @@ type side struct {
 	source   *code.Source
 	file     *file
 	imported map[string]string
+	isWordy  *bool // speaks, once known
 }
 
 // file is a change as the parts that differ.
@@ -70,12 +74,15 @@ func newFile(change Change) *file {
 	}
 	taken := map[*part]bool{}
 	take := func(old *part, fits func(*part) bool) *part {
-		at := slices.IndexFunc(byID[old.id()], fits)
+		const mostNamesakes = 50
+		namesakes := byID[old.id()]
+		at := slices.IndexFunc(namesakes[:min(len(namesakes), mostNamesakes)], fits)
 		if at < 0 {
 			return nil
 		}
-		twin := byID[old.id()][at]
-		byID[old.id()], taken[twin] = slices.Delete(byID[old.id()], at, at+1), true
+		twin := namesakes[at]
+		copy(namesakes[1:], namesakes[:at])
+		byID[old.id()], taken[twin] = namesakes[1:], true
 		return twin
 	}
 	var changed []*part
@@ -170,6 +177,7 @@ func (p *part) facts(in *file) (facts []Fact) {
 	o := p.outline()
 	var walk func(parent *step, previous string, depth int) string
 	walk = func(parent *step, previous string, depth int) string {
+		previous = short(previous)
 		above := previous
 		for _, s := range parent.children {
 			if !s.counts {
@@ -188,13 +196,22 @@ func (p *part) facts(in *file) (facts []Fact) {
 				walk(s, above+" "+text, depth+1)
 			} else {
 				walk(s, text, depth+1)
-				previous = text
+				previous = short(text)
 			}
 		}
 		return previous
 	}
 	walk(&o.root, p.scope(), 0)
 	return facts
+}
+
+// short stands in for a long text, which many facts may have to hold.
+func short(text string) string {
+	const longest = 200
+	if len(text) <= longest {
+		return text
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
 }
 
 func (p *part) fact(text string, s *step, in *file) Fact {

@@ -81,7 +81,11 @@ func (m *moves) match(gone, come []*part, key func(*part) string) {
 // isTied reports whether a part means what it does by the file that it is in.
 func (p *part) isTied() bool {
 	const byPath argv.Names = "GET POST PUT PATCH DELETE handler loader action load middleware config"
-	return p.kind == script && p.owner == "" || p.owner == "" && byPath.Has(p.name) || strings.Contains(p.name, " ")
+	if strings.Contains(p.name, " ") { // the default export
+		return true
+	}
+	isFoundByPath := p.kind == script || byPath.Has(p.name)
+	return p.owner == "" && isFoundByPath
 }
 
 // canChangeOwner is false for a member that a framework may find by its name, in a class that stays.
@@ -111,7 +115,8 @@ func (p *part) skeleton(changing map[string]bool) string {
 		}
 	}
 	if p.kind != function && p.kind != script {
-		out.WriteString(joined(slices.DeleteFunc(rules.Words(p.name), func(w string) bool { return !strongWords.Has(w) })))
+		isPlain := func(word string) bool { return !strongWords.Has(word) }
+		out.WriteString(joined(slices.DeleteFunc(rules.Words(p.name), isPlain)))
 	}
 	p.bones = out.String()
 	return p.bones
@@ -122,7 +127,8 @@ func (m *moves) unqualified(t code.Tokens) code.Tokens {
 	kept := make(code.Tokens, 0, len(t))
 	for at, token := range t {
 		isFound := t.Text(at+1) == "(" || code.IsCapitalised(token.Text)
-		for isFound && m.moved[token.Text] && len(kept) > 1 && code.Members.Has(kept.Text(len(kept)-1)) && isName(kept[len(kept)-2]) {
+		hasMoved := isFound && m.moved[token.Text]
+		for hasMoved && len(kept) > 1 && code.Members.Has(kept.Text(len(kept)-1)) && isName(kept[len(kept)-2]) {
 			kept = kept[:len(kept)-2]
 		}
 		kept = append(kept, token)

@@ -103,13 +103,17 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 		case isInert(language, s) && !opensNamespace(s) && !declaresType(language, t):
 		case hidesRest(language, s):
 			isPrivate = true
+		case language == code.Ruby && t[:1].Has("rescue else ensure") && sp.endsInFunction(s):
+			last := sp.parts[len(sp.parts)-1]
+			last.statements = append(last.statements, s)
 		case opensNamespace(s):
 			sp.body(owner, s.Children, isType)
 		case isRustTest(marks, s):
 		case language == code.Go && t.Text(1) == "(" && t[:1].Has("const var") && !t.Has("iota"):
 			sp.group(s)
 		default:
-			p := &part{owner: owner, side: sp.side, marks: marks, statements: []*code.Statement{s}, isPrivate: isPrivate}
+			p := &part{owner: owner, side: sp.side, marks: marks, isPrivate: isPrivate}
+			p.statements = []*code.Statement{s}
 			if sp.declare(p, t, isType) {
 				sp.parts = append(sp.parts, p)
 			} else {
@@ -121,6 +125,19 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 	if rest.statements = append(rest.statements, marks...); len(rest.statements) > 0 {
 		sp.parts = append(sp.parts, rest)
 	}
+}
+
+// endsInFunction reports whether the last part is a function that runs up to a statement.
+func (sp *splitter) endsInFunction(next *code.Statement) bool {
+	if len(sp.parts) == 0 || sp.parts[len(sp.parts)-1].kind != function {
+		return false
+	}
+	own := sp.parts[len(sp.parts)-1].statements
+	end := own[len(own)-1]
+	for len(end.Children) > 0 {
+		end = end.Children[len(end.Children)-1]
+	}
+	return end.Index+1 == next.Index
 }
 
 func hidesRest(language *code.Language, s *code.Statement) bool {
@@ -152,7 +169,8 @@ func isRustTest(marks []*code.Statement, s *code.Statement) bool {
 func (sp *splitter) group(s *code.Statement) {
 	t := s.Flatten()[2:]
 	if len(s.Children) > 0 { // the brackets that close its values are in no statement
-		sp.parts = append(sp.parts, &part{kind: value, name: t.Text(0), side: sp.side, statements: []*code.Statement{s}})
+		whole := &part{kind: value, name: t.Text(0), side: sp.side, statements: []*code.Statement{s}}
+		sp.parts = append(sp.parts, whole)
 		return
 	}
 	for start, at := 0, 0; at < len(t); {

@@ -130,10 +130,15 @@ func lastOpen(s *step) *step {
 }
 
 func kindOf(language *code.Language, t code.Tokens) stepKind {
-	if t.IsKey(0) && !t[:1].Has("else try except finally default") || code.Members.Has(t.Text(1)) {
+	isKey := t.IsKey(0) && !t[:1].Has("else try except finally default")
+	if isKey || code.Members.Has(t.Text(1)) {
 		return action
 	}
 	switch t.Text(0) {
+	case "true", "false":
+		if language == code.Ruby || language == code.Rust { // the last value is the result
+			return exit
+		}
 	case "return", "continue", "break":
 		return exit
 	case "switch", "case", "when", "match", "while":
@@ -224,7 +229,8 @@ func (o *outline) assigned(s *step, t code.Tokens) code.Tokens {
 		return t
 	}
 	isOwnName := o.kind == value && s.parent == &o.root
-	if isOwnName && o.language == code.Go || target.Has(code.Members+" (") {
+	isGlobal := isOwnName && o.language == code.Go
+	if isGlobal || target.Has(code.Members+" (") {
 		return t
 	}
 	variables := target.Before(":")

@@ -13,6 +13,14 @@ import (
 // weigh marks the steps that count: those that decide or grant something, the conditions under which they run, the
 // ways out that lead past them, and whatever gives them their values.
 func (o *outline) weigh() {
+	const mostWeighed = 2000 // a step is weighed beside its neighbours, which takes long among more
+	if len(o.steps) > mostWeighed {
+		for _, s := range o.steps {
+			s.counts = true
+		}
+		o.root.counts = true
+		return
+	}
 	isError := argv.Names("*Error *Exception").Has(o.owner) || o.namesErrors()
 	if isError || o.isAlias() {
 		return
@@ -98,16 +106,18 @@ func (o *outline) isAlias() bool {
 // isGuard reports whether all that a part does is to answer who may do what.
 func (o *outline) isGuard() bool {
 	const deciders argv.Names = "policy voter ability guard permission permissions authorizer"
-	owner := rules.Words(o.owner)
-	inDecider := len(owner) > 0 && deciders.Has(owner[len(owner)-1]) && o.language != code.Go
+	if o.kind != function {
+		return false
+	}
 	if o.side.file.Place == Browser {
-		return o.kind == function && NamesRight(o.name)
+		return NamesRight(o.name)
 	}
 	if o.name == o.owner || argv.Names("__init__ __construct constructor initialize").Has(o.name) {
 		return false
 	}
 	managesCredentials := weightOf(o.name) > none && acts(code.Tokens{word(o.name)})
-	return o.kind == function && (inDecider || managesCredentials || guards.Decides(o.name))
+	inDecider := endsWith(rules.Words(o.owner), deciders) && o.language != code.Go
+	return inDecider || managesCredentials || guards.Decides(o.name)
 }
 
 // isSilent reports whether a part's names are too plain to show that it is about anything but access.
@@ -147,14 +157,15 @@ func (o *outline) isSilent() bool {
 // speaks reports whether a file has enough names of several words to show what each of its functions is about.
 func (s *side) speaks() bool {
 	const enough = 6
-	said := map[string]bool{}
-	for _, statement := range s.source.Statements {
-		noteCompounds(statement.Tokens, said)
-		if len(said) >= enough {
-			return true
-		}
+	if s.isWordy == nil {
+		said := map[string]bool{}
+		isWordy := slices.ContainsFunc(s.source.Statements, func(statement *code.Statement) bool {
+			noteCompounds(statement.Tokens, said)
+			return len(said) >= enough
+		})
+		s.isWordy = &isWordy
 	}
-	return false
+	return *s.isWordy
 }
 
 func noteCompounds(t code.Tokens, said map[string]bool) {
@@ -168,8 +179,8 @@ func noteCompounds(t code.Tokens, said map[string]bool) {
 // isPredicate reports whether a function's name asks a question.
 func (o *outline) isPredicate() bool {
 	const asking argv.Names = "is has should may match matches needs requires supports contains accepts"
-	words := rules.Words(o.name)
-	return o.kind == function && (len(words) > 0 && asking.Has(words[0]) || strings.HasSuffix(o.name, "?"))
+	asks := startsWith(rules.Words(o.name), asking) || strings.HasSuffix(o.name, "?")
+	return o.kind == function && asks
 }
 
 // givesVerdict reports whether a step returns a yes or a no.
@@ -189,139 +200,6 @@ func (o *outline) isWork(s *step) bool {
 	return !isOther && !s.sortsErrors() && !s.isErrorTest()
 }
 
-// decides reports whether a step bears on access by what it says itself.
-func (o *outline) decides(s *step) bool {
-	t := s.words
-	if o.side.file.Place == Browser {
-		isVerdict := s.kind == exit && t.Has("true false") && len(t) == 2
-		return isVerdict || s.kind != parameter && s.kind != header && mentions(t, browserWords)
-	}
-	switch s.kind {
-	case header, attempt, rescue, otherwise:
-		return false
-	case failure:
-		return s.refuses && !s.parent.sortsErrors() || s.refuses && s.parent.isErrorTest()
-	case parameter:
-		return o.isRuled(s)
-	case branch:
-		return s.tests()
-	case entry:
-		isTable := o.kind == value && o.side.file.Place == Rules
-		return isTable || s.isRule()
-	case exit:
-		if len(t) > 1 && !isZero(t[1:]) && o.answersForAccess() {
-			return true
-		}
-		isAboutAccess := max(weightIn(t), weightOf(o.name)) > none && !has(rules.Words(o.name), otherWords+" error")
-		if isAboutAccess && o.isPredicate() {
-			return true
-		}
-	}
-	isSetting := o.kind == value && s.parent == &o.root || weightIn(t.Before("=")) == weak && t.Has("=")
-	return weightIn(t) == strong || acts(t) || looksUp(t) || isSetting && hasConstant(t) && !mentions(t, otherWords)
-}
-
-// answersForAccess reports whether what a function returns bears on access, by its name or by its place.
-func (o *outline) answersForAccess() bool {
-	words := rules.Words(o.name)
-	if len(words) == 0 || argv.Names("new to as map").Has(words[0]) || has(words, otherWords+" string error") {
-		return false
-	}
-	level := weightOf(o.name)
-	return o.side.file.Place == Rules || level == strong || level == weak && has(words, credentialWords+" current")
-}
-
-// isRuled reports whether a parameter, a base class or a field comes with a rule about access.
-func (o *outline) isRuled(s *step) bool {
-	t := s.words
-	switch {
-	case o.kind == field:
-		return len(t) > 1 && weightIn(t[:1]) == strong && (mentions(t[:1], "admin role roles permission* owner") ||
-			slices.ContainsFunc(t[1:], func(k code.Token) bool { return argv.Names("json:- validate* binding* default*").Has(k.Text) }))
-	case o.kind == class && len(s.sets) == 0:
-		return weightIn(t) == strong || mentions(t, "required admin authenticated")
-	}
-	rest := t[min(len(s.sets), len(t)):]
-	if t.Has("Depends Security true false True False") {
-		return weightIn(t) > none || isCheck(t.Text(0))
-	}
-	return len(rest) > 0 && !isZeroDefault(rest) && weightIn(t) == strong
-}
-
-func isZeroDefault(t code.Tokens) bool { return len(t) == 2 && t[1:].Has("None null nil undefined") }
-
-// tests reports whether a condition may be about access.
-func (s *step) tests() bool {
-	t := s.words
-	level := weightIn(t)
-	switch {
-	case s.sortsErrors(), s.isErrorTest(), len(s.children) == 0 && !acts(t) && t.Text(0) == "if":
-		return false
-	case level == strong, acts(t):
-		return !s.asksForPresence() || s.leaves()
-	}
-	return s.onlyFails() && !s.asksForPresence() && !mentions(t, otherWords+" config* cfg options opts")
-}
-
-// asksForPresence reports whether a condition only asks whether some values are there.
-func (s *step) asksForPresence() bool {
-	const absent argv.Names = `nil null None undefined "" nil? blank? present? empty? empty isset len length isEmpty ` +
-		"isBlank IsNullOrEmpty IsNullOrWhiteSpace is_none is_some hasText"
-	condition := s.words[min(1, len(s.words)):]
-	if condition.Text(0) == "(" && condition.Closing(0) >= len(condition)-1 {
-		condition = trimmed(condition[1:])
-	}
-	return !slices.ContainsFunc(condition.Split("&& || and or"), func(term code.Tokens) bool {
-		isBare := len(term) <= 2 && !mentions(term, "is has can valid* ok allowed")
-		isBound := term.Has("< > <= >=") && !term.Has("0")
-		return isBound || !isBare && !slices.ContainsFunc(term, func(k code.Token) bool { return absent.Has(k.Text) })
-	})
-}
-
-func (s *step) leaves() bool {
-	return slices.ContainsFunc(s.children, func(child *step) bool { return child.kind == exit || child.kind == failure })
-}
-
-// isRule reports whether an entry bears on access by its own words, or by those of its table.
-func (s *step) isRule() bool {
-	if weightIn(s.words) == strong || acts(s.words) && s.words.Has("(") || s.filters() {
-		return true
-	}
-	for table := s.parent; table.kind == entry || table.kind == action; table = table.parent {
-		if s.words[:min(1, len(s.words))].Has("orderBy") || table.words[:min(1, len(table.words))].Has("orderBy") {
-			return false
-		}
-		name := table.words.Before("= : =>")
-		isNamed := len(name) < len(table.words) && !table.words.Has("(") || table.parent.parent == nil
-		if isNamed && (weightIn(name) == strong || mentions(name, "public protected access rule* middleware* reserved")) {
-			return true
-		}
-		if table.parent.parent == nil {
-			break
-		}
-	}
-	return false
-}
-
-// selects reports whether an entry only names a column that a query returns.
-func (s *step) selects() bool {
-	for ; s.kind == entry; s = s.parent {
-		if s.parent.words[:min(1, len(s.parent.words))].Has("select include") {
-			return true
-		}
-	}
-	return false
-}
-
-// filters reports whether an entry keeps a query to some people's records.
-func (s *step) filters() bool {
-	query := s.parent
-	for query.kind == entry && !query.words.Has(queryWords) {
-		query = query.parent
-	}
-	return query.words.Has(queryWords) && weightIn(s.words) > none
-}
-
 // steers reports whether a step, in a part that decides something, can lead past the decision or be one.
 func (o *outline) steers(s *step) bool {
 	t := s.words
@@ -331,19 +209,23 @@ func (o *outline) steers(s *step) bool {
 	}
 	switch s.kind {
 	case exit:
-		return mayFail(s.parent) && !s.parent.onlyFails() || hasConstant(t) && len(t) == 2 || s.givesVerdict() && !isOther
+		isEarly := mayFail(s.parent) && !s.parent.onlyFails()
+		isFixed := hasConstant(t) && len(t) == 2
+		isVerdict := s.givesVerdict() && !isOther
+		return isEarly || isFixed || isVerdict
 	case branch:
-		comparesText := slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind == code.String && isSentence(k.Value()) })
-		if s.onlyFails() && comparesText {
+		if s.onlyFails() && hasString(t, isSentence) {
 			return true // it tells errors apart by their text
 		}
 		if s.sortsErrors() || s.isErrorTest() || isOther || o.side.file.Place == Browser {
 			return false
 		}
-		return s.leaves() || weightIn(t) > none && !s.asksForPresence()
+		mayMatter := weightIn(t) > none && !s.asksForPresence()
+		return s.leaves() || mayMatter
 	case action:
 		isForEffect := len(s.sets) == 0 || !t.Has("=")
-		return isForEffect && !isOther && (t.Text(0) == "super" || mentions(t.Before("="), credentialWords+" state "+strongWords))
+		mayMatter := t.Text(0) == "super" || mentions(t.Before("="), credentialWords+" state "+strongWords)
+		return isForEffect && mayMatter && !isOther
 	case entry:
 		return t.Has("true false True False") && weightIn(t) > none && !isOther && !s.selects()
 	case parameter:
@@ -368,7 +250,11 @@ func (s *step) completes() bool {
 		}
 		return tried != nil && tried.counts && !s.onlyFails()
 	case entry:
-		return s.parent.counts && !mentions(s.words, otherWords) && (weightIn(s.words) > none || hasConstant(s.words) || !s.isKeyed && len(s.words) == 1 && s.words[0].Kind == code.String)
+		if !s.parent.counts || mentions(s.words, otherWords) {
+			return false
+		}
+		isListed := !s.isKeyed && len(s.words) == 1 && s.words[0].Kind == code.String
+		return isListed || weightIn(s.words) > none || hasConstant(s.words)
 	}
 	return false
 }

@@ -21,16 +21,18 @@ const (
 )
 
 const (
-	strongWords argv.Names = "verif* unverified authenticate authenticated authorize authorized authorise impersonat* " +
-		"allow* disallow* deny denied permit* grant* revok* revoc* ban banned trust* untrusted bypass* exempt* " +
-		"whitelist* blacklist* blocklist* denylist* insecure unsafe secure anonymous guest can cannot admin* superuser " +
-		"staff sudo owner* owns role roles perm perms permission* privilege* scope scopes authority authorities abilit* " +
-		"policy policies acl rights entitle* expir* exp ttl lifetime lifespan leeway skew attempts password* passwd " +
-		"secret* hash* salt sign signed signing signature* encrypt* decrypt* cipher* alg algorithm* nonce pkce csrf " +
-		"xsrf cors csp origin origins cookie* samesite httponly tls ssl aud audience* issuer* iss claim* consent " +
-		"guard* mfa 2fa otp totp jwt jwks rand random urandom hmac sha1 sha256 sha512 md5 bcrypt argon* scrypt " +
-		"pbkdf2 crypto subtle digest restrict* enforce* locked lockout suspended throttle* ratelimit* bearer " +
-		"membership* capabilities seccomp accessible superadmin forwarded loopback strict"
+	strongWords argv.Names = "verif* unverified authenticate authenticated authorize authorized authorise " +
+		"impersonat* allow* disallow* deny denied permit* grant* revok* revoc* ban banned trust* untrusted bypass* " +
+		"exempt* whitelist* blacklist* blocklist* denylist* insecure unsafe secure anonymous guest can cannot " +
+		"admin* superuser staff sudo owner* owns role roles perm perms permission* privilege* scope scopes " +
+		"authority authorities abilit* policy policies acl rights entitle* expir* exp ttl lifetime lifespan leeway " +
+		"skew attempts password* passwd secret* hash* salt sign signed signing signature* encrypt* decrypt* cipher* " +
+		"alg algorithm* nonce pkce csrf xsrf cors csp origin origins cookie* samesite httponly tls ssl aud " +
+		"audience* issuer* iss claim* consent guard* mfa 2fa otp totp jwt jwks rand random urandom hmac sha1 sha256 " +
+		"sha512 md5 bcrypt argon* scrypt pbkdf2 crypto subtle digest restrict* enforce* locked lockout suspended " +
+		"throttle* ratelimit* bearer membership* capabilities seccomp accessible superadmin forwarded loopback " +
+		"strict " +
+		"cert certs certificate* mac sanitiz*"
 	// credentialWords name what lets its holder in.
 	credentialWords argv.Names = "token* session* credential* key keys apikey code codes member members identity " +
 		"authentication principal invite* invitation* passkey* challenge login logout signin signout signup"
@@ -63,14 +65,22 @@ func joined(words []string) string { return strings.Join(words, "") }
 
 func has(words []string, wanted argv.Names) bool { return slices.ContainsFunc(words, wanted.Has) }
 
+func startsWith(words []string, wanted argv.Names) bool {
+	return len(words) > 0 && wanted.Has(words[0])
+}
+
+func endsWith(words []string, wanted argv.Names) bool {
+	return len(words) > 0 && wanted.Has(words[len(words)-1])
+}
+
 func weightOf(name string) weight {
 	words := rules.Words(name)
 	if len(words) == 0 {
 		return none
 	}
 	isVerb := checkWords.Has(words[0]) && len(words) > 1
-	isError := words[0] == "err"
-	if isError || machineryWords.Has(words[len(words)-1]) && !isVerb {
+	isMachinery := endsWith(words, machineryWords) && !isVerb
+	if words[0] == "err" || isMachinery {
 		return none
 	}
 	whole := joined(words)
@@ -92,7 +102,7 @@ func isSign(word string) bool { return word == "sign" }
 // isCheck reports whether a name is that of a call that tests something which may be about access.
 func isCheck(name string) bool {
 	words := rules.Words(name)
-	return len(words) > 0 && checkWords.Has(words[0]) && !has(words, otherWords+" config* options null nil")
+	return startsWith(words, checkWords) && !has(words, otherWords+" config* options null nil")
 }
 
 // isSaid reports whether a token says what code is about. A sentence does not, and neither does a type or a keyword.
@@ -104,7 +114,9 @@ func isSaid(t code.Tokens, at int) bool {
 			return false
 		}
 		isProse := strings.Count(token.Text, " ") >= 2
-		return !isProse || plain.Mentions(token.Text, "('", "WHERE ", " where ", "UPDATE ", "=$", "; ") && !strings.Contains(token.Text, "</")
+		holdsCode := plain.Mentions(token.Text, "('", "WHERE ", " where ", "UPDATE ", "=$", "; ") &&
+			!strings.Contains(token.Text, "</")
+		return !isProse || holdsCode
 	case code.Name:
 		return t.Text(at+1) != "{"
 	}
@@ -135,7 +147,8 @@ func mentions(t code.Tokens, wanted argv.Names) bool {
 func acts(t code.Tokens) bool {
 	const passing argv.Names = "next $next ServeHTTP doFilter call_next get_response"
 	for at, token := range t {
-		if !isName(token) || t.Text(at+1) != "(" && at > 0 && at < len(t)-1 {
+		mayBeCalled := t.Text(at+1) == "(" || at == 0 || at == len(t)-1
+		if !isName(token) || !mayBeCalled {
 			continue
 		}
 		words := rules.Words(token.Text)
@@ -160,6 +173,11 @@ func looksUp(t code.Tokens) bool {
 	return at >= 0 && weightIn(t[at+1:]) > none
 }
 
+// hasString reports whether some code holds a string that passes a test.
+func hasString(t code.Tokens, test func(value string) bool) bool {
+	return slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind == code.String && test(k.Value()) })
+}
+
 // hasConstant reports whether some code holds a switch, a number or a pattern.
 func hasConstant(t code.Tokens) bool {
 	return slices.ContainsFunc(t, func(k code.Token) bool {
@@ -174,11 +192,8 @@ func NamesRight(name string) bool {
 	const rights argv.Names = "admin superuser owner role roles permission permissions access allowed authenticated " +
 		"authorized auth can"
 	words := rules.Words(name)
-	if len(words) == 0 || machineryWords.Has(words[len(words)-1]) {
-		return false
+	if startsWith(words, "can") {
+		return guards.Decides(name) && !endsWith(words, machineryWords)
 	}
-	if words[0] == "can" {
-		return guards.Decides(name)
-	}
-	return asking.Has(words[0]) && rights.Has(words[len(words)-1])
+	return startsWith(words, asking) && endsWith(words, rights)
 }
