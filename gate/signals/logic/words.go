@@ -31,8 +31,7 @@ const (
 		"audience* issuer* iss claim* consent guard* mfa 2fa otp totp jwt jwks rand random urandom hmac sha1 sha256 " +
 		"sha512 md5 bcrypt argon* scrypt pbkdf2 crypto subtle digest restrict* enforce* locked lockout suspended " +
 		"throttle* ratelimit* bearer membership* capabilities seccomp accessible superadmin forwarded loopback " +
-		"strict " +
-		"cert certs certificate* mac sanitiz*"
+		"strict cert certs certificate* mac sanitiz*"
 	// credentialWords name what lets its holder in.
 	credentialWords argv.Names = "token* session* credential* key keys apikey code codes member members identity " +
 		"authentication principal invite* invitation* passkey* challenge login logout signin signout signup"
