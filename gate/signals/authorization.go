@@ -53,7 +53,7 @@ func hasLogic(file string) bool {
 // readLogic reads what source code decides differently.
 func readLogic(f *file) reading {
 	difference := f.commit.logic().Difference(f.logicChange())
-	isBare := len(difference.Added)+len(difference.Removed) == 0 && f.old.exists != f.new.exists
+	isBare := difference.IsEmpty() && f.old.exists != f.new.exists
 	if isBare { // in a file that decides nothing, no tool has anything to act on
 		return reading{}
 	}

@@ -83,6 +83,43 @@ func TestFormAndPresentationInAuthorizationCode(t *testing.T) {
 	})
 }
 
+// Each edit stands among names that show the file to be about many things, so that only its own words can count.
+func TestEditsWithNoTellingWord(t *testing.T) {
+	const others = "helperName = makeThing(otherValue, someOption, firstPart, lastPart, nextPart)\n"
+	edits := []struct{ file, code, from, to string }{
+		{"a.ts", "class Users {\n  @Get('all')\n  listAll() {\n    return findMany()\n  }\n}", "  @Get", "  @Public()\n  @Get"},
+		{"middleware.ts", "export const config = {\n  matcher: ['/home', '/billing'],\n}", ", '/billing'", ""},
+		{"a.ts", "const OPEN_ROUTES = ['/health']", "'/health'", "'/health', '/export'"},
+		{"a.ts", "export const list = protectedProcedure.query(fetchRows)", "protected", "public"},
+		{"a.ts", "export const options = {\n  session: { strategy: 'stored' },\n}", "stored", "stateless"},
+		{"a.ts", "function onReply(p) {\n  return startFor(findUserBySubject(p.sub))\n}", "Subject(p.sub", "Email(p.email"},
+		{"a.ts", "function viewer(req) {\n  return lookUp(req.sessionId)\n}", "  return", "  if (req.debug) return first()\n  return"},
+		{"a.ts", "function after(url) {\n  return url.startsWith(base) ? url : base\n}", "url.startsWith(base) ? url : base", "url"},
+		{"a.ts", "function mount(app) {\n  app.use(authMiddleware)\n  app.use(things)\n}",
+			"(authMiddleware)\n  app.use(things)", "(things)\n  app.use(authMiddleware)"},
+		{"a.py", "def get_user(request):\n    return load_row(request.session['uid'])", "session", "form"},
+		{"a.py", "SESSION_TIMEOUT = 900", "900", "900000"},
+		{"a.py", "RESET_WINDOW = timedelta(minutes=15)", "minutes", "days"},
+		{"a.py", "DEFAULT_GROUP = 'viewers'", "viewers", "editors"},
+		{"a.py", "def find(db, name):\n    return db.run('select 1 from users where name = ? and active', name)", " and active", ""},
+		{"a.rs", "pub fn list_things(user: LocalUser, pool: Pool) -> Things {\n    load_things(pool)\n}", "user: LocalUser, ", ""},
+	}
+	var examples []example
+	for _, e := range edits {
+		examples = append(examples, edit(e.code, "server/auth/"+e.file, others+e.code+"\n", e.from, e.to))
+	}
+	for i, found := range findAll(t, examples) {
+		if len(found) == 0 {
+			t.Errorf("%q to %q is not asked about in %q", edits[i].from, edits[i].to, edits[i].code)
+		}
+	}
+	check(t, []example{
+		edit("a detail", "server/auth/a.py", others+"PAGE_SIZE = 20\n", "20", "30"),
+		edit("a class's package", "auth/A.java", "class A {\n  boolean isAdmin() {\n    return java.util.Objects.equals(a, b);\n  }\n}\n",
+			"java.util.", ""),
+	})
+}
+
 func TestWhatHidesInRenamesAndMoves(t *testing.T) {
 	const rights, rules, times = "auth/rights.py", "auth/rules.py", "auth/times.py"
 	const limit = "TOKEN_TTL = 60\n"

@@ -14,7 +14,7 @@ import (
 // telling one that came, and the functions in which more has. They are no signals, because the lines that stand for a
 // squash need not be those that stood for any of its commits.
 func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
-	if len(d.Removed)+len(d.Added) == 0 || patch.IsPointer(cmp.Or(f.new.text(), f.old.text())) {
+	if d.IsEmpty() || patch.IsPointer(cmp.Or(f.new.text(), f.old.text())) {
 		return nil
 	}
 	told := map[string]bool{}

@@ -27,6 +27,9 @@ func (o *outline) decides(s *step) bool {
 	case parameter:
 		return o.isRuled(s)
 	case mark:
+		if mentions(t, "public protected unprotected") {
+			return true
+		}
 		hasValues := hasConstant(t) || len(s.children) > 0
 		if o.kind != function && weightOf(o.name) == strong && hasValues {
 			return true // such as a bound on a password

@@ -2,51 +2,121 @@ package logic
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
-// Some edits count even where neither version's step does.
+// A new function may be about anything, so its words must show that it bears on access. An edit to code that was
+// there is held to more: some count even where neither version's step does.
 
-// reversed returns the steps that do not count themselves, and have kept their names while their logic has changed:
-// a comparison, a negation or a switch. Nobody does that in passing.
-func (p pair) reversed() (steps []*step) {
-	const logical argv.Names = "! not && || and or == != === !== < > <= >= if unless true false True False"
+// alteration is the steps that an edit has taken out of a part, and those that it has put in.
+type alteration struct {
+	old, new     *outline
+	lost, gained []*step
+}
+
+// alterations returns the facts of an edit that counts by what it does, or none.
+func (p pair) alterations(in *file) (d Difference) {
 	if p.old == nil || p.new == nil || p.new.side.file.Place == Browser {
-		return nil
+		return d
 	}
-	names := func(s *step) string {
-		return slices.DeleteFunc(slices.Clone(s.words), func(k code.Token) bool {
-			return k.Kind == code.Operator || logical.Has(k.Text)
-		}).String()
-	}
-	logic := func(s *step) string {
-		isOther := func(k code.Token) bool { return !logical.Has(k.Text) }
-		return slices.DeleteFunc(slices.Clone(s.words), isOther).String()
-	}
-	lost, gained := code.Differences(p.old.outline().steps, p.new.outline().steps, func(s *step) string {
-		return s.words.String()
-	})
-	was := map[string]*step{}
-	for _, s := range lost {
-		was[names(s)] = s
-	}
-	for _, s := range gained {
-		old := was[names(s)]
-		if old != nil && logic(old) != logic(s) && weightIn(s.words) > none {
-			steps = append(steps, s)
+	a := alteration{old: p.old.outline(), new: p.new.outline()}
+	a.lost, a.gained = code.Differences(a.old.steps, a.new.steps, func(s *step) string { return s.words.String() })
+	isTalk := func(s *step) bool { return s.kind == header || s.kind == failure || s.sortsErrors() || s.isErrorTest() }
+	a.lost, a.gained = slices.DeleteFunc(a.lost, isTalk), slices.DeleteFunc(a.gained, isTalk)
+	if a.reversesLogic() || a.dropsWords() || a.changesSetting() || a.addsWayOut() {
+		for _, s := range a.lost {
+			d.Removed = append(d.Removed, p.old.fact(s.words.String(), s, in))
+		}
+		for _, s := range a.gained {
+			d.Added = append(d.Added, p.new.fact(s.words.String(), s, in))
 		}
 	}
-	return steps
+	for _, s := range p.hoisted() {
+		d.Added = append(d.Added, p.new.fact("sooner "+s.words.String(), s, in))
+	}
+	return d
+}
+
+// reversesLogic reports whether a step has kept its names while a comparison, a negation or a switch has changed.
+func (a alteration) reversesLogic() bool {
+	const logical argv.Names = "! not && || and or == != === !== < > <= >= if unless true false True False"
+	isLogic := func(k code.Token) bool { return k.Kind == code.Operator || logical.Has(k.Text) }
+	isOther := func(k code.Token) bool { return !logical.Has(k.Text) }
+	names := func(s *step) string { return slices.DeleteFunc(slices.Clone(s.words), isLogic).String() }
+	logic := func(s *step) string { return slices.DeleteFunc(slices.Clone(s.words), isOther).String() }
+	was := map[string]*step{}
+	for _, s := range a.lost {
+		was[names(s)] = s
+	}
+	return slices.ContainsFunc(a.gained, func(s *step) bool {
+		old := was[names(s)]
+		return old != nil && logic(old) != logic(s) && weightIn(s.words) > none
+	})
+}
+
+// dropsWords reports whether what a part does now speaks less of something that may be about access.
+func (a alteration) dropsWords() bool {
+	said := func(steps []*step) (words []string) {
+		for _, s := range steps {
+			for at, token := range s.words {
+				isDeclared := s.kind == parameter && a.old.language != code.Rust // where a type may be a guard
+				if !isDeclared && isSaid(s.words, at) && weightOf(token.Text) > none {
+					words = append(words, rules.Words(token.Text)...)
+				}
+			}
+		}
+		return words
+	}
+	doesWork := func(s *step) bool { return s.kind != entry && !mentions(s.words, otherWords) }
+	var lost []*step
+	for _, s := range a.lost {
+		if doesWork(s) {
+			lost = append(lost, s)
+		}
+	}
+	dropped := code.Without(said(lost), said(a.gained), func(word string) string { return word })
+	return has(dropped, weakWords+" "+strongWords)
+}
+
+// changesSetting reports whether a constant has another value, and may be about access.
+func (a alteration) changesSetting() bool {
+	if a.new.kind != value || a.new.namesErrors() {
+		return false
+	}
+	name := rules.Words(a.new.name)
+	if has(name, otherWords) && !has(name, credentialWords) {
+		return false
+	}
+	mayMatter := func(s *step) bool {
+		isWhole := s.parent == &a.old.root || s.parent == &a.new.root
+		isListed := s.kind == entry && !s.isKeyed
+		isWord := func(text string) bool { return !strings.ContainsAny(text, " .") }
+		isFixed := hasConstant(s.words) || hasString(s.words, isWord)
+		isOption := s.kind == entry && isFixed && !mentions(s.words, otherWords) && !s.selects()
+		return isWhole || isListed || isOption
+	}
+	return slices.ContainsFunc(a.lost, mayMatter) || slices.ContainsFunc(a.gained, mayMatter)
+}
+
+// addsWayOut reports whether a function that may be about access now gives a further answer, under a condition.
+func (a alteration) addsWayOut() bool {
+	answers := func(s *step) bool {
+		return s.kind == exit && s.parent.kind == branch && len(s.words) > 1 && !isZero(s.words[1:])
+	}
+	count := func(steps []*step) int {
+		return len(slices.DeleteFunc(slices.Clone(steps), func(s *step) bool { return !answers(s) }))
+	}
+	mayMatter := func(s *step) bool { return weightIn(s.words) > none }
+	return count(a.gained) > count(a.lost) && slices.ContainsFunc(a.old.steps, mayMatter)
 }
 
 // hoisted returns the calls that do not count themselves, and now come before a check that they came after, or
 // outside a condition that they stood under.
 func (p pair) hoisted() (steps []*step) {
-	if p.old == nil || p.new == nil {
-		return nil
-	}
 	before, after := p.old.outline().checksPassed(), p.new.outline().checksPassed()
 	for _, s := range p.new.outline().steps {
 		was, now := before[s.words.String()], after[s.words.String()]
@@ -74,7 +144,8 @@ func (o *outline) checksPassed() map[string][]int {
 				walk(s, checks)
 			}
 			stops := isCondition && s.leaves()
-			callsCheck := s.counts && s.kind == action && acts(s.words)
+			isCheck := acts(s.words) || s.words.Has("use Use")
+			callsCheck := s.counts && s.kind == action && isCheck
 			if stops || callsCheck {
 				checks++
 			}

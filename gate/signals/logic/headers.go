@@ -34,7 +34,8 @@ func (o *outline) declaration(s *code.Statement) {
 
 // marked adds a step for some decorators, unless they change nothing about access.
 func (o *outline) marked(t code.Tokens) {
-	if t = withoutInertMarks(t); len(t) > 0 {
+	t = withoutInertMarks(withoutPackages(o.language, t))
+	if len(t) > 0 {
 		o.simple(&o.root, mark, t)
 	}
 }

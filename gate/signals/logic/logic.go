@@ -46,6 +46,9 @@ type Fact struct {
 // Difference is the facts that a file has lost and gained.
 type Difference struct{ Removed, Added []Fact }
 
+// IsEmpty reports whether nothing differs.
+func (d Difference) IsEmpty() bool { return len(d.Removed)+len(d.Added) == 0 }
+
 // side is one version of a file.
 type side struct {
 	source   *code.Source
@@ -128,17 +131,14 @@ func (c *Commit) Difference(change Change) Difference {
 	f := c.file(change)
 	var all Difference
 	add := func(p pair) {
-		d := p.difference(f)
-		if len(d.Removed)+len(d.Added) == 0 {
-			for _, s := range p.reversed() {
-				all.Added = append(all.Added, p.new.fact("now "+s.words.String(), s, f))
-			}
-			for _, s := range p.hoisted() {
-				all.Added = append(all.Added, p.new.fact("sooner "+s.words.String(), s, f))
-			}
-		} else if !c.isRenamed(p) {
-			all.Removed, all.Added = append(all.Removed, d.Removed...), append(all.Added, d.Added...)
+		d, which := p.difference(f), countingSteps
+		if d.IsEmpty() {
+			d, which = p.alterations(f), everyStep
 		}
+		if d.IsEmpty() || c.isRenamed(p, which) {
+			return
+		}
+		all.Removed, all.Added = append(all.Removed, d.Removed...), append(all.Added, d.Added...)
 	}
 	for _, p := range f.edited {
 		add(p)

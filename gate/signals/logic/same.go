@@ -6,44 +6,54 @@ import (
 	"gitvow/gate/signals/code"
 )
 
+// selection is which steps are compared.
+type selection int
+
+const (
+	countingSteps selection = iota
+	everyStep
+)
+
 // comparison holds two versions of a part against each other.
 type comparison struct {
 	moves    *moves
+	which    selection
 	old, new *outline
 	to, from map[string]string // how the variables of one answer to those of the other
 }
 
 // isRenamed reports whether two versions of a part take the same steps under other names.
-func (c *Commit) isRenamed(p pair) bool {
+func (c *Commit) isRenamed(p pair, which selection) bool {
 	if p.old == nil || p.new == nil {
 		return false
 	}
-	both := comparison{old: p.old.outline(), new: p.new.outline(), to: map[string]string{}, from: map[string]string{}}
-	if !haveOneShape(&both.old.root, &both.new.root) { // which spares reading the commit's other files
+	both := comparison{old: p.old.outline(), new: p.new.outline(), which: which}
+	both.to, both.from = map[string]string{}, map[string]string{}
+	if !both.haveOneShape(&both.old.root, &both.new.root) { // which spares reading the commit's other files
 		return false
 	}
 	both.moves = c.allMoves()
 	return both.sameSteps(&both.old.root, &both.new.root)
 }
 
-// counted returns the steps that count directly below one, or below a try that stands there.
-func (s *step) counted() (steps []*step) {
+// below returns the steps to compare directly below one, or below a try that stands there.
+func (c comparison) below(s *step) (steps []*step) {
 	for _, child := range s.children {
 		if child.kind == attempt {
-			steps = append(steps, child.counted()...)
-		} else if child.counts {
+			steps = append(steps, c.below(child)...)
+		} else if child.counts || c.which == everyStep {
 			steps = append(steps, child)
 		}
 	}
 	return steps
 }
 
-func haveOneShape(old, now *step) bool {
-	return old.kind == now.kind && slices.EqualFunc(old.counted(), now.counted(), haveOneShape)
+func (c comparison) haveOneShape(old, now *step) bool {
+	return old.kind == now.kind && slices.EqualFunc(c.below(old), c.below(now), c.haveOneShape)
 }
 
 func (c comparison) sameSteps(old, now *step) bool {
-	return slices.EqualFunc(old.counted(), now.counted(), func(a, b *step) bool {
+	return slices.EqualFunc(c.below(old), c.below(now), func(a, b *step) bool {
 		return c.sameWords(c.moves.unqualified(a.words), c.moves.unqualified(b.words)) && c.sameSteps(a, b)
 	})
 }

@@ -21,6 +21,7 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 	if o.language == code.JavaScript {
 		t = withoutTypes(t)
 	}
+	t = withoutPackages(o.language, t)
 	if o.language == code.Go {
 		t = withoutSignatures(t)
 	}
@@ -105,6 +106,29 @@ func withoutTypes(t code.Tokens) code.Tokens {
 			open = append(open, text)
 		case len(open) > 0 && argv.Names(") ] }").Has(text):
 			open = open[:len(open)-1]
+		}
+		kept = append(kept, t[at])
+	}
+	return kept
+}
+
+// withoutPackages leaves out those with which Java and Kotlin may qualify a class, in place of importing it.
+func withoutPackages(language *code.Language, t code.Tokens) code.Tokens {
+	const roots argv.Names = "java javax jakarta kotlin org com io net"
+	isJVM := language == code.Java || language == code.Kotlin
+	if !isJVM || !t.Has(roots) {
+		return t
+	}
+	kept := make(code.Tokens, 0, len(t))
+	for at := 0; at < len(t); at++ {
+		if roots.Has(t.Text(at)) && t.Text(at-1) != "." {
+			class := at
+			for t.Text(class+1) == "." && !code.IsCapitalised(t.Text(class)) {
+				class += 2
+			}
+			if class > at+2 && code.IsCapitalised(t.Text(class)) {
+				at = class
+			}
 		}
 		kept = append(kept, t[at])
 	}

@@ -39,7 +39,7 @@ const (
 		"project* subject sub email* domain* host* url* uri* path* header* id ids auth* oauth* oidc sso saml ldap " +
 		"provider* active enabled disabled status limit* max min age require* valid* invalid check* skip* block* " +
 		"filter* middleware* action* resource* method* plan tier ip address redirect* callback public private " +
-		"protected access deleted confirmed approved mode scheme"
+		"protected access deleted confirmed approved mode scheme addr compare"
 	// browserWords name what a page can give away, or where it can send someone.
 	browserWords argv.Names = "storage cookie* redirect* origin bearer csrf xsrf nonce pkce crypto secret*"
 	queryWords   argv.Names = "where Where filter Filter filter_by exclude find_by"
@@ -56,7 +56,7 @@ const (
 	// otherWords name subjects that have nothing to do with access.
 	otherWords argv.Names = "log logs logging logger metric* telemetry analytics trace tracing retry retries backoff " +
 		"pool buffer batch page pagination sort order format locale language theme font color avatar image icon " +
-		"label title description display timezone template cache redis database db timeout interval width height " +
+		"label title description display timezone template cache redis timeout interval width height " +
 		"size json marshal* unmarshal* style styles css html svg logo"
 )
 
@@ -86,7 +86,7 @@ func weightOf(name string) weight {
 	switch {
 	case argv.Names("*signin* *signup* *signout*").Has(whole) && !has(slices.DeleteFunc(words, isSign), strongWords):
 		return weak
-	case has(words, "skip disable* ignore") && has(words, weakWords), whole == "authorization":
+	case has(words, "skip disable* ignore") && has(words, weakWords), whole == "authorization", namesGate(words):
 		return strong
 	case has(words, strongWords), argv.Names("*ratelimit* *maxage* *samesite* *httponly* *redirecturi*").Has(whole):
 		return strong
@@ -94,6 +94,13 @@ func weightOf(name string) weight {
 		return weak
 	}
 	return none
+}
+
+// namesGate reports whether some words, of which none says much alone, name what lets a request in.
+func namesGate(words []string) bool {
+	signsIn := has(words, "auth login") && has(words, "with require* no middleware* optional")
+	sortsRoutes := has(words, "public protected open") && has(words, "procedure route routes path paths endpoint*")
+	return signsIn || sortsRoutes
 }
 
 func isSign(word string) bool { return word == "sign" }
