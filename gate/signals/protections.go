@@ -43,7 +43,7 @@ const (
 func mayProtect(file string) bool {
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
 		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.* " +
-		"vitest.* jest.config.*"
+		"phpunit.* vitest.* jest.config.*"
 	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds " +
 		"dev testing seed* demo demos local-*"
 	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"

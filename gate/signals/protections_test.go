@@ -329,6 +329,14 @@ func TestTitlesNameTheProtection(t *testing.T) {
 		weakens("a.ts", "const config = { matcher: ['/a'] }\n", "const config = { matcher: ['/((?!img).*)'] }\n"),
 		weakens("a.py", "", "if source == \"'unsafe-eval'\":\n    refuse()\n"),
 		weakens("a.js", "app.post('/a', leave)\napp.get('/a', leave)\n", "app.post('/a', b, leave)\napp.get('/a', b, leave)\n"),
+		weakens("a.py", "", "r.set_cookie(CSRF_NAME, token, httponly=False)\n"),
+		weakens("a.py", "", "if ip in network:\n    allowed_private = True\n"),
+		weakens("a.py", "BLOCKED_PATTERNS = ['[a-f]+']\n", "BLOCKED_PATTERNS = ['[a-z]+']\n"),
+		weakens("a.json", "{\n\"bcryptjs\": \"^2.4.3\"\n}\n", "{\n\"bcryptjs\": \"^3.0.2\"\n}\n"),
+		weakens("a.ts", "const RATE_LIMIT_MS = 500\n", "const RATE_LIMIT_MS = 700\n"),
+		weakens("a.ts", "const c = { matcher: ['/((?!img).*)'] }\n", "const c = { matcher: ['/((?!img|robots.txt|admin).*)'] }\n",
+			"1 keeps the middleware from a path: admin in matcher"),
+		weakens("a.yml", "", "TRUSTED_PROXIES: '*'\n", "1 trusts any proxy: TRUSTED_PROXIES: *"),
 		weakens("a.blade.php", "<p>{{ htmlspecialchars($a) }}</p>\n", "<p>{{ $a }}</p>\n"),
 	})
 }

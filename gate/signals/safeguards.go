@@ -91,7 +91,9 @@ func (f *file) lossSignals(losses []guards.Loss) (found []signal) {
 		if !loss.InNew {
 			line = f.whereItStood(line)
 		}
-		found = append(found, signal{title: loss.Title, line: line, key: loss.Key})
+		if s := (signal{title: loss.Title, line: line, key: loss.Key}); !slices.Contains(found, s) {
+			found = append(found, s)
+		}
 	}
 	return found
 }

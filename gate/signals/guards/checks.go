@@ -170,7 +170,7 @@ func (r *reader) statement(s *code.Statement) {
 		r.add(mark, s, 0, certain).text = s.Code()
 		return
 	}
-	if at := demandKey(t, r.unit.Kind == code.Function); at >= 0 {
+	if at := demandKey(t, r.unit.Kind == code.Function); at >= 0 && !r.isAskedOfOthers(s) {
 		r.demand(s, at)
 		return
 	}
@@ -222,6 +222,8 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	// Its result is not kept: it is a statement, or only its error is looked at.
 	before := t[:at]
 	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
+	isEntry := t[0].Kind == code.String && t.Text(1) == "=>"
+	isKept = isKept || isEntry
 	added := r.add(call, s, at, level)
 	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
@@ -230,7 +232,8 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	isRule := before.Has("requestMatchers antMatchers anyRequest pathMatchers")
 	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone && !isRule
 	isDoubtful := onlyChooses && level < certain
-	decidesNothing := isShown || isDoubtful
+	isPassedOn := strings.HasSuffix(strings.TrimSuffix(s.Quote(t[:at+1]), added.receiver()+t[at].Text), ", ")
+	decidesNothing := isShown || isDoubtful || isPassedOn
 	isSafeOfNothing := level == likely && n.has("safe") && !n.has("client ssrf") && len(added.arguments) == 2
 	if isSafeOfNothing {
 		added.strength = possible

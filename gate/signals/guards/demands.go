@@ -29,6 +29,13 @@ func demandKey(t code.Tokens, inFunction bool) int {
 	return at
 }
 
+// isAskedOfOthers reports whether a property stands in the settings of a client, which needs rights rather than
+// demands them.
+func (r *reader) isAskedOfOthers(s *code.Statement) bool {
+	namesService := func(other *code.Statement) bool { return nameOf(other.Tokens.Text(0)).has("provider service oauth") }
+	return s.Parent != nil && slices.ContainsFunc(s.Parent.Children, namesService) && s.Parent != r.unit.Header
+}
+
 // demand adds such a name as a mark.
 func (r *reader) demand(s *code.Statement, at int) {
 	added := r.add(mark, s, at, certain)
@@ -84,7 +91,8 @@ func (j judge) loweredDemands() []Loss {
 			continue
 		}
 		at := onlyDifference(old.Tokens, now.Tokens)
-		if at < 0 || !isRightAt(old.Tokens, at) || j.isNew(now.Tokens[at].Text) {
+		hasOnlyMoved := j.newLines[old.Plain()] >= j.oldLines[old.Plain()]
+		if at < 0 || hasOnlyMoved || !isRightAt(old.Tokens, at) || j.isNew(now.Tokens[at].Text) {
 			continue
 		}
 		was, is := old.Tokens[at], now.Tokens[at]
@@ -135,7 +143,9 @@ func isLesser(now, old name) bool {
 	const everyone argv.Names = "user users viewer reader guest member any public authenticated list get"
 	fresh, dropped := name(code.Without(now, old, itself)), name(code.Without(old, now, itself))
 	isRanked := fresh.rank() != 0 || fresh.has(everyone)
-	return isRanked && dropped.rank() >= writeRank && fresh.rank() < dropped.rank()
+	isOtherThing := len(fresh) > 2 && len(dropped) > 1
+	mayBeHigher := fresh.has("owner") && dropped.has("admin")
+	return isRanked && !isOtherThing && !mayBeHigher && dropped.rank() >= writeRank && fresh.rank() < dropped.rank()
 }
 
 // widerRoles finds the lists of roles that gain one which is lesser than all that they had.

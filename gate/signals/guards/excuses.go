@@ -25,7 +25,11 @@ func (j judge) tightens(c check) bool {
 		grants := t.branch.grants() && nameOf(j.old.Name).saysYesToAllow()
 		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
 		isWayIn := grants || skips
-		if t.term.joiner != "&&" && isWayIn {
+		keepsRest := slices.ContainsFunc(j.removed, func(other check) bool {
+			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
+		})
+		isWholeWay := t.term.joiner != "&&" || !keepsRest
+		if isWayIn && isWholeWay {
 			return true
 		}
 		// What follows a passed test may well end in a redirect, as a refusal would.
@@ -33,9 +37,7 @@ func (j judge) tightens(c check) bool {
 		if isDemand || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
 			return false
 		}
-		return slices.ContainsFunc(j.removed, func(other check) bool {
-			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
-		})
+		return keepsRest
 	})
 }
 
@@ -50,7 +52,7 @@ func (j judge) isRespelt(c check) bool {
 			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
 		})
 		failsAnotherWay := c.term.isPresenceTest() && j.refusesAsOften(c.branch)
-		return isHeld || wasTwice || failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
+		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) || failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
 	}
 	if c.isProperty {
 		return false
@@ -82,6 +84,17 @@ func (j judge) isRespelt(c check) bool {
 		return slices.ContainsFunc(j.gains().defined[g.key], func(p *pair) bool { return p.old != nil && p.old.Name == c.key })
 	}
 	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) || slices.ContainsFunc(j.now, repeats)
+}
+
+// isNewArgument reports whether a string that was tested is now given to a call instead.
+func (j judge) isNewArgument(t code.Token) bool {
+	if t.Kind != code.String || t.Value() == "" || timesNamed(j.new, t.Value()) < timesNamed(j.old, t.Value()) {
+		return false
+	}
+	return slices.ContainsFunc(j.added, func(now check) bool {
+		isGiven := slices.ContainsFunc(now.arguments, func(k code.Token) bool { return k.Text == t.Text })
+		return isGiven && !isBranching(now.statement)
+	})
 }
 
 // isImplied reports whether a test only asked for a sign-in that a decorator of the unit still demands.

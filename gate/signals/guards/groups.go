@@ -146,6 +146,11 @@ func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 		if !makesRouter && !installs && !opensGroup {
 			continue
 		}
+		if rest := slices.IndexFunc(s.Children, (*code.Statement).Resumes); rest > 0 && source.Language == code.Ruby {
+			for _, part := range s.Children[:rest] { // a lambda's lines
+				t = slices.Concat(t, part.Tokens)
+			}
+		}
 		for at, k := range t {
 			isOther := isPath(k) || slices.Contains(routers, k.Text) || code.Members.Has(t.Text(at+1))
 			isOther = isOther || nameOf(k.Text).has("router routes")

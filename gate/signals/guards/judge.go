@@ -282,6 +282,10 @@ func (j judge) isSwap(old, now check) bool {
 	if now.key == "" || j.isNew(now.key) {
 		return false
 	}
+	asksAsMuch := func(g check) bool { return g.form == condition && rank(g.text) >= rank(old.text) }
+	if old.form == call && rank(old.text) > 0 && slices.ContainsFunc(j.gained, asksAsMuch) {
+		return false // of the new guard's answer
+	}
 	if old.form == condition && now.form == mark { // a sign-in does not stand in for a test of who it is
 		return rank(now.text) == 0 && rank(old.statement.Code()) > 0
 	}
@@ -359,6 +363,10 @@ func (j judge) lostOverride() []Loss {
 	}
 	if strings.HasPrefix(j.old.Name, "validate_") && j.change.Old.Language != code.Python {
 		return nil // only there is it found by its name
+	}
+	isCalled := func(u *code.Unit) bool { return u != j.old && u.Parent == j.old.Parent && mentions(u, j.old.Name) }
+	if j.old.Name == "authorize" && slices.ContainsFunc(j.change.Old.Units(), isCalled) {
+		return nil // its callers are judged
 	}
 	survives := slices.ContainsFunc(j.change.New.Units(), func(u *code.Unit) bool { return u.ID == j.old.Parent.ID })
 	j.readWhole()

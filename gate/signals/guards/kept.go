@@ -27,7 +27,7 @@ func (j judge) stillGuardsSomething(c check) bool {
 		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
 		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
-	if j.isRetired() || j.caseGoes(c) {
+	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
@@ -65,11 +65,33 @@ func (j judge) caseGoes(c check) bool {
 	return isBranching(branch) && j.newLines[branch.Plain()] == 0 && nextSibling(j.change.Old, c.statement) == nil
 }
 
+// inputGoes reports whether a statement stood in a branch for an optional value that the unit no longer has.
+func (j judge) inputGoes(s *code.Statement) bool {
+	for outer := s.Parent; outer != nil && outer != j.old.Header; outer = outer.Parent {
+		b, isBranch := branchOf(j.change.Old, outer)
+		if !isBranch {
+			continue
+		}
+		terms := termsOf(b.condition, false, "")
+		if len(terms) != 1 || !terms[0].isPresenceTest() || terms[0].tokens.Has(code.Members+" (") {
+			continue
+		}
+		input := terms[0].tokens.Text(0)
+		if n := nameOf(input); n.has("id") && !n.isOwner() && !mentions(j.new, input) {
+			return true
+		}
+	}
+	return false
+}
+
 // isRetired reports whether all that is left of a function is to say that it is gone.
 func (j judge) isRetired() bool {
 	const longest = 3
 	if j.new.Header == nil || len(j.new.Body) > longest || len(j.come) < len(j.new.Body) {
 		return false
+	}
+	if len(j.new.Body) > 0 && j.new.Body[0].Tokens[:1].Has("throw raise") {
+		return true
 	}
 	return anyName([]code.Tokens{j.new.Header.Flatten()}, func(n name) bool {
 		return n.has("410 gone retired deprecated removed")

@@ -10,7 +10,7 @@ import (
 // isLearnt reports whether the parent commit defines a name as something that refuses.
 func (j judge) isLearnt(name string) bool {
 	const shortest = 5 // shorter names, such as "save", are defined many times
-	if len(name) < shortest || makingWords.Has(name) || nameOf(name).begins("log track record") {
+	if len(name) < shortest || makingWords.Has(name) || nameOf(name).begins("log track record prefetch") {
 		return false
 	}
 	sources := []*code.Source{j.change.Old}

@@ -16,7 +16,11 @@ func (b branch) returns(values argv.Names) bool {
 	})
 }
 
-func (b branch) grants() bool { return b.returns("true True") }
+func (b branch) grants() bool {
+	inSecondPlace := func(t code.Tokens) bool { return strings.HasPrefix(t.String(), "return nil , true") }
+	return b.returns("true True") || slices.ContainsFunc(b.then, inSecondPlace)
+}
+
 func (b branch) denies() bool { return b.returns("false False") }
 
 // decidesToAllow reports whether the unit is a guard whose yes lets someone in.

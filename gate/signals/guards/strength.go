@@ -81,7 +81,7 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return none // it passes on someone else's failure
 	case anyName([]code.Tokens{t.tokens, t.meaning}, name.isSwitch), t.isChatRole():
 		return none
-	case about("legacy deprecated"):
+	case about("legacy deprecated"), about("method") && !does.refuses && !aboutAccess:
 		return none
 	case about("bypass") && !t.negated && !does.fails:
 		return none // it is a way round

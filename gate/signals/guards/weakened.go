@@ -58,7 +58,8 @@ func (j judge) weakening(old, now check) (title, key string) {
 		variable, _ := now.statement.Tokens.Assignment()
 		isGuard = j.decidesToAllow() || nameOf(variable).holdsVerdict()
 	}
-	if loosening == "" || !isGuard || j.old.Kind == code.File {
+	isOfPlan := anyName([]code.Tokens{now.branch.condition}, func(n name) bool { return n.has("plan trial tier billing") })
+	if loosening == "" || !isGuard || isOfPlan || j.old.Kind == code.File {
 		return "", ""
 	}
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {

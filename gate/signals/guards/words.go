@@ -97,9 +97,10 @@ func (n name) aboutAccess() bool {
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("password manager"):
+	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("safe assign"),
+		n.says("password manager"):
 		return none // none of them makes anything safe
-	case n.says("belongs to"), n.begins("with") && n.says("not required"), n.isPlumbing():
+	case n.says("belongs to"), n.has("fallback"), n.begins("with") && n.says("not required"), n.isPlumbing():
 		return none
 	case n.begins("is") && n[len(n)-1:].has("error err exception"):
 		return none // it sorts someone else's failure

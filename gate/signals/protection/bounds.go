@@ -36,6 +36,8 @@ const otherNumbers argv.Names = "cache cached window period buffer interval dela
 var quantities = expression(`\b\d[\d_]*( *\* *\d[\d_]*)*` +
 	`([rsmhdwy]|\.(second|minute|hour|day|week|month|year)s?| *\* *time\.(Second|Minute|Hour))?\b`)
 
+var versions = expression(`\d\.\d`)
+
 // rates matches so many requests in a time, as Django REST framework has it.
 var rates = expression(`['"]\d+/(sec|second|min|minute|hour|day)['"]`)
 
@@ -57,6 +59,9 @@ type Bound struct {
 func BoundOf(line string) (Bound, bool) {
 	const longest = 160
 	if len(line) > longest || !strings.ContainsAny(line, "123456789") || !mayBound(strings.ToLower(line)) {
+		return Bound{}, false
+	}
+	if versions().MatchString(line) {
 		return Bound{}, false
 	}
 	if line[0] != '@' && rates().MatchString(line) { // a decorator's is told as a guard's
@@ -113,20 +118,23 @@ func (b Bound) Loosening(old Bound) (title string) {
 		}
 		name := strings.Trim(lead[len(lead)-1], `{("'`)
 		isLower := product(now) < product(was)
-		if isLower != b.isFloor || slices.ContainsFunc(rules.Words(name), otherNumbers.Has) {
+		if isLower != b.isFloor || slices.ContainsFunc(rules.Words(name), otherNumbers.Has) || isPace(name) {
 			continue
 		}
 		verb := "raises "
 		if isLower {
 			verb = "lowers "
 		}
-		if strings.HasSuffix(strings.TrimSpace(b.around[i]), ",") { // an argument
+		if strings.HasSuffix(strings.TrimSpace(b.around[i]), ",") || bare(name) == "" { // an argument or an operand
 			return verb + was + " to " + now + " in " + b.line
 		}
 		return verb + name + " from " + was + " to " + now
 	}
 	return ""
 }
+
+// isPace reports whether a name is that of the time between two requests, of which more is stricter.
+func isPace(name string) bool { return MentionsRateLimit(name) && strings.HasSuffix(bare(name), "ms") }
 
 func mayBound(lower string) bool {
 	return plain.Mentions(lower,

@@ -78,11 +78,14 @@ var sinks = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // RawValue returns the variable that a line of a file renders as markup, or "". What the file may have cleaned, and
-// what a program makes by itself, such as an icon, is left out.
+// what a program makes by itself, such as an icon, is left out. Without a file, any expression counts.
 func RawValue(line, file string) string {
 	const made argv.Names = "svg* icon* css style* script* json* schema highlight* safe clean* qr*"
 	if !plain.Mentions(line, "html", "Html(") { // as every sink does
 		return ""
+	}
+	if file == "" && plain.Mentions(line, "__html:", "v-html=", "{@html ") {
+		return line
 	}
 	match := sinks().FindStringSubmatch(line)
 	if match == nil || slices.ContainsFunc(rules.Words(match[1]), made.Has) {

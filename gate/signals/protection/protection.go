@@ -148,6 +148,7 @@ func (d *Difference) Changes() []Change {
 			changes = append(changes, Change{Title: title, Fact: now, Flipped: true})
 		case replaced || old.Stance != Strong || !matters || d.goesWithBlock(old):
 		case strings.HasPrefix(old.id, "closed /") && !old.isCatchAll() && slices.ContainsFunc(d.come, Fact.isCatchAll):
+		case old.isPattern() && slices.ContainsFunc(d.come, Fact.isPattern): // which of two is wider cannot be told
 		case old.holder != "" && excused[old.holder+old.id] < d.before.holders[old.holder]-d.after.holders[old.holder]:
 			excused[old.holder+old.id]++
 		default:
@@ -160,7 +161,8 @@ func (d *Difference) Changes() []Change {
 			continue
 		}
 		_, isRespelt := take(&gone, now.respells)
-		if isRespelt {
+		isNewMatcher := now.verb == skipsMiddleware && slices.ContainsFunc(d.come, Fact.isCatchAll)
+		if isRespelt || isNewMatcher {
 			continue
 		}
 		if now.verb == widensPolicy && d.addsPolicy() {
@@ -193,8 +195,13 @@ func (f Fact) respells(old Fact) bool {
 	return isForAll && f.verb == old.verb && f.verb == withoutCSRF
 }
 
+// isPattern reports whether an entry of a list of what is kept out is a regular expression.
+func (f Fact) isPattern() bool {
+	return strings.ContainsAny(after(f.id, "closed "), `[\`) && !f.isCatchAll()
+}
+
 // isCatchAll reports whether an entry of a Next.js matcher stands for every path but some.
-func (f Fact) isCatchAll() bool { return strings.HasPrefix(f.id, "closed /((?!") }
+func (f Fact) isCatchAll() bool { return f.id == "closed "+catchAll }
 
 // addsPolicy reports whether only the new version has a content security policy.
 func (d *Difference) addsPolicy() bool {

@@ -27,7 +27,8 @@ func (r *Reader) scopes(list, text string, line int) {
 	const identity argv.Names = "openid email profile offline_access identify user:email read:user User.Read " +
 		"read_user groups */userinfo.email */userinfo.profile */cloud-platform"
 	asked := strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == ',' })
-	if strings.ContainsAny(text, "${(\n") {
+	isProse := len(asked) > 1 && isUpper(text[0]) && !strings.ContainsAny(text, ".:")
+	if isProse || strings.ContainsAny(text, "${(\n") {
 		return
 	}
 	for _, scope := range asked {

@@ -175,6 +175,9 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	reflects := v == on && at.id == "origin" && around.has(cors)
 	if anyOrigin || anyProxy || reflects {
 		at.Stance, at.certain, at.verb = Weak, true, anyHost
+		if anyProxy || strings.Contains(at.id, "proxies") {
+			at.verb = "trusts any proxy"
+		}
 		r.add(at)
 		return
 	}
@@ -223,7 +226,7 @@ func listVerb(name string, around sense) string {
 		return widensPolicy
 	case s.has(admin):
 		return namesAdmin
-	case exempts && s.has(routes), exempts && !s.has(other|state):
+	case exempts && s.has(routes), exempts && !s.has(other|state) && !strings.HasSuffix(name, "disable"):
 		return "adds an exemption from " + s.subject()
 	case s.has(negates) && s.has(sharing) && s.has(routes):
 		return "adds an exemption from cross-origin checks"

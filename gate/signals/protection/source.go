@@ -198,7 +198,11 @@ func (s statement) assigned(name string, words sense, at int) {
 		return
 	}
 	fact.mayOnlyFlip = s.Tokens[:at].Has("def function fun") && s.Tokens[:at].Has("(") && !s.Tokens[:at].Has("{")
-	if isLocal && senseOf(name).has(escaping) { // an option that the application offers
+	isOffered := isLocal && senseOf(name).has(escaping) // as an option of the application's
+	isFinding := at == 0 && s.Tokens.Text(1) == "=" && s.language == code.Python && name == strings.ToLower(name) &&
+		s.Parent != nil && s.Parent.Tokens.Text(0) == "if" && senseOf(name).has(allows)
+	isReadByPage := bare(name) == "httponly" && senseOf(s.Code()).has(csrf) // as such a token must be
+	if isOffered || isFinding || isReadByPage {
 		fact.mayOnlyFlip = true
 	}
 	if fallback := fallbackOf(s.Tokens[from:to]); v == computed && fallback != computed {

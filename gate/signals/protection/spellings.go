@@ -66,7 +66,8 @@ var spellings = []Spelling{
 	spelling("accepts an old version of TLS", "tls",
 		`(?i)min(imum)?_?(tls_?)?version.*TLS[v_]?(1[._]?[01]|1)\b['"]?[,;}) ]*$`),
 	spelling("gives a secret a fallback", "secret",
-		`(?i)(env|environ\.get|env\.fetch)(\(['"]|\.)(?P<shown>\w*(secret_key|(jwt|session|auth)_secret)\w*)`+
+		`(?i)(env|environ\.get|env\.fetch)(\(['"]|\.)`+
+			`(?P<shown>((app|django|flask)_)?secret_key\w*|\w*(jwt|session|auth)_secret\w*)`+
 			`(['"],| *\|\|| *\?\?) *['"][^'"]`),
 	spelling("stops verifying email addresses", "email_verification", `EMAIL_VERIFICATION = ['"](none|optional)`).
 		inPlaceOf(`EMAIL_VERIFICATION = ['"]mandatory`),

@@ -179,7 +179,7 @@ func (s statement) closedList(name string, words sense, at int) {
 	const known argv.Names = "read_only_fields readonly_fields $hidden $guarded matcher"
 	const rights argv.Names = "admin staff superuser role roles owner user password secret token"
 	isKnown := known.Has(name)
-	isClosed := words.has(closes) && !words.has(state) && !s.Tokens[:1].Has("for if while")
+	isClosed := words.has(closes) && !words.has(state) && !s.Tokens[:1].Has("for if while def func function")
 	if words.has(closes) && s.Tokens.Text(at+2) == "createRouteMatcher" { // Clerk's
 		isKnown = true
 	}
@@ -204,12 +204,34 @@ func (s statement) closedList(name string, words sense, at int) {
 			// Those lists hold ordinary fields too.
 			isOrdinary := isKnown && !strings.HasPrefix(text, "/") &&
 				!slices.ContainsFunc(rules.Words(text), rights.Has)
-			if isEntry && !isOrdinary {
+			if isEntry && strings.HasPrefix(text, catchAll) {
+				s.exclusions(text, holder, token.Line())
+			} else if isEntry && !isOrdinary {
 				s.add(Fact{
 					Stance: Strong, Line: token.Line(), Code: code.Excerpt(text) + " from " + name,
 					id: "closed " + text, holder: holder, certain: true,
 				})
 			}
+		}
+	}
+}
+
+const (
+	// catchAll begins an entry of a Next.js matcher that stands for every path but some.
+	catchAll        = "/((?!"
+	skipsMiddleware = "keeps the middleware from a path"
+)
+
+// exclusions adds such an entry, and each path that it leaves out.
+func (s statement) exclusions(entry, holder string, line int) {
+	s.add(Fact{
+		Stance: Strong, Line: line, Code: code.Excerpt(entry) + " from matcher", id: "closed " + catchAll,
+		holder: holder, certain: true,
+	})
+	paths, _, _ := strings.Cut(strings.TrimPrefix(entry, catchAll), ")")
+	for path := range strings.SplitSeq(paths, "|") {
+		if !strings.ContainsAny(path, "._") { // which files and the framework's own paths have
+			s.entry(skipsMiddleware, "matcher", path, line)
 		}
 	}
 }
