@@ -104,8 +104,8 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 	if name, _, isSetting := strings.Cut(change.Fact.Code, ": "); isSetting && change.Lost && !isProgram(f.path) {
 		return strings.Count(f.new.text(), name) >= strings.Count(f.old.text(), name) // its value is set elsewhere
 	}
-	if scope := change.Scope(); scope != "" && strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope) {
-		return true // it has only been given a name
+	if scope := change.Scope(); scope != "" { // it may only have been given a name
+		return strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope)
 	}
 	if entry := change.LostEntry(); entry != "" {
 		return slices.ContainsFunc(f.commit.files, func(other *file) bool { // it has become a constant elsewhere

@@ -181,6 +181,10 @@ func TestWaysRoundAGuard(t *testing.T) {
 		}...),
 		ciEdits("lost-safeguard", "a.py", answer, []string{"failing open", "False", "True",
 			"5: changes return False to return True in is_allowed"}),
+		ciEdits("lost-safeguard", "b.py", "def can_read(u):\n    if u.mine:\n        return True\n    return False\n", [][]string{
+			{"no refusal left", "    if u.mine:\n        return True\n    return False", "    return True", "2: makes can_read always pass"},
+			{"one way fewer", "    if u.mine:\n        return True\n", ""},
+		}...),
 		ciEdits("lost-safeguard", "b.js", cron, []string{"without a secret", "(req.token", "(SECRET && req.token",
 			"2: loosens the condition in run to (SECRET && req.token !== SECRET)"}),
 		ciEdits("lost-safeguard", "a.rb", "class A\n  before_action :require_login\nend\n", []string{"an exception", "login",

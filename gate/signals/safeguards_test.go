@@ -177,12 +177,17 @@ func TestAuthorizationCode(t *testing.T) {
 func FuzzSafeguards(f *testing.F) {
 	f.Add(djangoViews, railsController)
 	f.Add(goHandlers, goHandlers[:300])
+	const gate = "function can(req, next) {\n  if (!req.role.admin) return false\n  await check({\n    scope: 'a:write',\n  })\n  next()\n}\n"
+	f.Add(gate, strings.NewReplacer("false", "true", "await", "", "write", "read").Replace(gate))
+	f.Add("create policy a on b using (c) with check (d);\nmatch /a {\n  allow read: if a;\n}\n", "create policy a on b using ();")
 	f.Fuzz(func(_ *testing.T, before, after string) {
 		for _, language := range code.Applications {
 			change := guards.Change{Old: code.Parse(language, before), New: code.Parse(language, after)}
 			commit := guards.Commit{Changes: func() []guards.Change { return []guards.Change{change} }}
 			commit.Losses(change, func(string) []*code.Source { return nil })
+			guards.LoosenedFirebaseRules(change.Old, change.New)
 		}
+		guards.LoosenedRowSecurity(before, after)
 	})
 }
 

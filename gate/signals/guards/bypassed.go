@@ -27,7 +27,8 @@ func (j judge) lostExits() []Loss {
 				continue
 			}
 			title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(condition))
-			losses = append(losses, Loss{Title: title, Key: "no exit " + condition, Line: now.statement.Line(), InNew: true})
+			line := now.statement.Line()
+			losses = append(losses, Loss{Title: title, Key: "no exit " + condition, Line: line, InNew: true})
 		}
 	}
 	return losses

@@ -147,7 +147,8 @@ func isConstant(t code.Tokens, at int) bool {
 	case code.IsCapitalised(text) && nameOf(text).namesRight():
 		return true
 	case code.Members.Has(t.Text(at - 1)): // as in Role.Admin
-		isRight := nameOf(t.Text(at - 2)).has("permission permissions role scope") // which Python may have in lower case
+		// Python may have rights in lower case.
+		isRight := nameOf(t.Text(at - 2)).has("permission permissions role scope")
 		isMember := isRight || code.IsCapitalised(text)
 		return isMember && code.IsCapitalised(t.Text(at-2))
 	}
@@ -259,7 +260,8 @@ func strengthOfCall(t code.Tokens, at int) strength {
 	}
 	level := n.asCall(strings.HasSuffix(t[at].Text, "?"))
 	const guarding argv.Names = "security permission permissions authz"
-	if level == possible && n.begins(checkWords) && code.Members.Has(t.Text(at-1)) && nameOf(t.Text(at-2)).has(guarding) {
+	if level == possible && n.begins(checkWords) && code.Members.Has(t.Text(at-1)) &&
+		nameOf(t.Text(at-2)).has(guarding) {
 		return likely // as in securityService.checkBranch(…)
 	}
 	return level

@@ -32,7 +32,9 @@ func demandKey(t code.Tokens, inFunction bool) int {
 // isAskedOfOthers reports whether a property stands in the settings of a client, which needs rights rather than
 // demands them.
 func (r *reader) isAskedOfOthers(s *code.Statement) bool {
-	namesService := func(other *code.Statement) bool { return nameOf(other.Tokens.Text(0)).has("provider service oauth") }
+	namesService := func(other *code.Statement) bool {
+		return nameOf(other.Tokens.Text(0)).has("provider service oauth")
+	}
 	return s.Parent != nil && slices.ContainsFunc(s.Parent.Children, namesService) && s.Parent != r.unit.Header
 }
 

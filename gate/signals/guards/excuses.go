@@ -52,7 +52,8 @@ func (j judge) isRespelt(c check) bool {
 			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
 		})
 		failsAnotherWay := c.term.isPresenceTest() && j.refusesAsOften(c.branch)
-		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) || failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
+		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
+			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
 	}
 	if c.isProperty {
 		return false
@@ -81,9 +82,12 @@ func (j judge) isRespelt(c check) bool {
 		return asksAlike && j.isOnEveryPath(now.statement)
 	}
 	isRenamed := func(g check) bool {
-		return slices.ContainsFunc(j.gains().defined[g.key], func(p *pair) bool { return p.old != nil && p.old.Name == c.key })
+		return slices.ContainsFunc(j.gains().defined[g.key], func(p *pair) bool {
+			return p.old != nil && p.old.Name == c.key
+		})
 	}
-	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) || slices.ContainsFunc(j.now, repeats)
+	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) ||
+		slices.ContainsFunc(j.now, repeats)
 }
 
 // isNewArgument reports whether a string that was tested is now given to a call instead.
@@ -209,111 +213,13 @@ func (j judge) stillHas(key string) bool {
 	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
 }
 
-// moved reports whether a check now stands where the unit still passes through it:
-// in what the unit calls, in what calls it, or in the class or file around it.
-func (j judge) moved(c check) bool {
-	if around := j.new.Parent; c.form == mark && around != nil {
-		isTwin := func(other check) bool { return other.form == mark && other.identity() == c.identity() }
-		if around.Kind == code.Class && slices.ContainsFunc(checksOf(j.change.New, around, j.Names), isTwin) {
-			return true
-		}
-	}
-	for _, p := range j.gains().byKey[c.key] {
-		switch {
-		case p == j.pair:
-			return true
-		case mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
-			return true
-		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
-			return true
-		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
-			return true
-		case c.form == condition && p.old == nil && nameOf(p.new.Name).asMark() == certain:
-			return true // it has become a middleware
-		}
-	}
-	takesOver := func(p *pair) bool { return p.takesOver(c) }
-	// A guard whose answer was tested may now fail by itself.
-	if at := c.term.meaning.Index("("); at > 0 {
-		asked := c.term.meaning.Text(at - 1)
-		standsAlone := func(now check) bool { return now.key == asked && now.standsAlone }
-		if len(j.gains().defined[asked]) > 0 && slices.ContainsFunc(j.now, standsAlone) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(j.reached(), takesOver) || slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
-}
-
-// sourcesOf returns the commit's changed units from which the value that a condition tested still comes.
-func (j judge) sourcesOf(c check) (sources []*pair) {
-	if c.form != condition {
-		return nil
-	}
-	for _, s := range j.new.Body {
-		variable, value := s.Tokens.Assignment()
-		if call := value.Index("("); call > 0 && variable == c.term.tokens.Text(0) {
-			sources = append(sources, j.gains().defined[value.Text(call-1)]...)
-		}
-	}
-	return slices.DeleteFunc(sources, func(p *pair) bool { return p == j.pair })
-}
-
-// reached returns the commit's changed units that the new statements of the unit or of its callers name, and those
-// that theirs do.
-func (j judge) reached() []*pair {
-	const furthest, most = 3, 60
-	found, from := []*pair{j.pair}, 0
-	for _, p := range j.pairsOf(j.change) {
-		if p != j.pair && p.old != nil && j.old.Kind == code.Function && mentions(p.new, j.old.Name) {
-			p.read()
-			found = append(found, p)
-		}
-	}
-	callers := len(found)
-	for range furthest {
-		last := found[from:]
-		from = len(found)
-		for _, p := range last {
-			for _, next := range j.namedAnew(p) {
-				if len(found) < most && !slices.Contains(found, next) {
-					found = append(found, next)
-				}
-			}
-		}
-	}
-	return found[callers:]
-}
-
-// namedAnew returns the commit's changed units that a unit's new statements name.
-func (j judge) namedAnew(p *pair) []*pair {
-	var named []*pair
-	for _, s := range p.come {
-		for _, t := range s.Tokens {
-			named = append(named, j.gains().defined[t.Value()]...)
-		}
-	}
-	return named
-}
-
-// takesOver reports whether what a unit gains may do the job of a check that its caller lost.
-func (p *pair) takesOver(c check) bool {
-	if c.form == condition && holdsTerm(p.come, c.term) {
-		return true
-	}
-	words := nameOf(c.key)
-	namesIt := slices.ContainsFunc(p.come, func(s *code.Statement) bool {
-		return anyName([]code.Tokens{s.Tokens}, func(n name) bool { return len(code.Without(words, n, itself)) == 0 })
-	})
-	if c.form == mark {
-		return namesIt
-	}
-	return namesIt || surest(p.gained) >= likely
-}
-
 // takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and reads like a guard.
 func (j judge) takesPlaceOf(c, g check) bool {
+	if g.form != condition || g.statement != j.counterpart(c.statement) {
+		return false
+	}
 	old, isBranch := branchOf(j.change.Old, c.statement)
-	if !isBranch || g.form != condition || g.statement != j.counterpart(c.statement) || !sameEffect(&old, g.branch) {
+	if !isBranch || !sameEffect(&old, g.branch) {
 		return false
 	}
 	return anyName([]code.Tokens{g.term.tokens, g.term.meaning}, func(n name) bool {

@@ -28,9 +28,9 @@ func (r route) router() string {
 
 // standing is the same for a route that has not moved.
 func (r route) standing() string {
-	around := ""
+	var around []string
 	for outer := r.Parent; outer != nil; outer = outer.Parent {
-		around += outer.Plain()
+		around = append(around, outer.Plain())
 	}
 	return fmt.Sprint(r.router(), r.installed, around)
 }
@@ -146,23 +146,36 @@ func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 		if !makesRouter && !installs && !opensGroup {
 			continue
 		}
-		if rest := slices.IndexFunc(s.Children, (*code.Statement).Resumes); rest > 0 && source.Language == code.Ruby {
-			for _, part := range s.Children[:rest] { // a lambda's lines
-				t = slices.Concat(t, part.Tokens)
-			}
+		if source.Language == code.Ruby {
+			t = withLambda(s)
 		}
-		for at, k := range t {
-			isOther := isPath(k) || slices.Contains(routers, k.Text) || code.Members.Has(t.Text(at+1))
-			isOther = isOther || nameOf(k.Text).has("router routes")
-			looksLikeOne := !isOther && nameOf(k.Text).asMark() == certain
-			if looksLikeOne || slices.Contains(c.Names, k.Text) {
-				found = append(found, k.Value())
-			}
-		}
+		found = append(found, c.guardsAmong(t, routers)...)
 	}
-	const guardedRouters argv.Names = "protected private secure secured authed authenticated authorized restricted admin"
+	const guardedRouters argv.Names = "protected private secure secured authed authenticated authorized " +
+		"restricted admin"
 	if len(found) == 0 && nameOf(r.router()).has(guardedRouters) { // which is made elsewhere
 		return []string{r.router()}
+	}
+	return found
+}
+
+// withLambda returns a statement's tokens, with the lines of a lambda that comes before its block.
+func withLambda(s *code.Statement) code.Tokens {
+	t := s.Tokens
+	for _, line := range s.Children[:max(slices.IndexFunc(s.Children, (*code.Statement).Resumes), 0)] {
+		t = slices.Concat(t, line.Tokens)
+	}
+	return t
+}
+
+func (c *Commit) guardsAmong(t code.Tokens, routers []string) (found []string) {
+	for at, k := range t {
+		n := nameOf(k.Text)
+		isRouter := slices.Contains(routers, k.Text) || n.has("router routes")
+		looksLikeOne := !isPath(k) && !isRouter && !code.Members.Has(t.Text(at+1)) && n.asMark() == certain
+		if looksLikeOne || slices.Contains(c.Names, k.Text) {
+			found = append(found, k.Value())
+		}
 	}
 	return found
 }

@@ -61,9 +61,10 @@ type pair struct {
 
 	isReadWhole        bool
 	now                []check
-	oldLines, newLines map[string]int // how often each statement stands in either
-	oldChecks          *[]check       // before, once known
-	kept               *float64       // keptShare, once known
+	oldLines, newLines map[string]int                      // how often each statement stands in either
+	oldChecks          *[]check                            // before, once known
+	counterparts       map[*code.Statement]*code.Statement // those that are known
+	kept               *float64                            // keptShare, once known
 }
 
 // Losses returns what one of the commit's files has lost.

@@ -105,19 +105,13 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.strength < likely && !isLearnable {
 		return Loss{}, false
 	}
-	if j.onlyShows(c) || !j.stillGuardsSomething(c) || j.tightens(c) || j.refusesAnyway(c) ||
-		j.onlyAskedIfThere(c) {
+	if j.guardedNothing(c) {
 		return Loss{}, false
 	}
 	if at := slices.IndexFunc(j.gained, func(g check) bool { return g.key == c.key && g.form == c.form }); at >= 0 {
 		return j.replaced(c, j.gained[at]), c.strength == certain && asksLess(c, j.gained[at])
 	}
-	// A name that does not look like a guard's may do more than guard, and so may what is called in its place.
-	if c.strength < certain && isLearnable && j.isLearnt(c.key) {
-		mayBeReplaced := j.callsNewCode() || j.gainsOwner()
-		if c.form == call && c.strength < likely && mayBeReplaced {
-			return Loss{}, false
-		}
+	if c.strength < certain && isLearnable && j.isLearnt(c.key) && !j.mayBeReplaced(c) {
 		c.strength = certain
 	}
 	// What stands in no function or route is a setting, unless it is middleware.
@@ -142,9 +136,25 @@ func (j judge) loss(c check) (Loss, bool) {
 		return removed, !becameFilter
 	}
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
+	return removed, !j.testsAnew(c) && !elsewhere && !j.isRewritten()
+}
+
+// guardedNothing reports whether the loss of a check lets nothing more through.
+func (j judge) guardedNothing(c check) bool {
+	return j.onlyShows(c) || !j.stillGuardsSomething(c) || j.tightens(c) || j.refusesAnyway(c) || j.onlyAskedIfThere(c)
+}
+
+// mayBeReplaced reports whether a call that does not look like a guard's has given way to one that may do as much.
+func (j judge) mayBeReplaced(c check) bool {
+	if c.form != call || c.strength >= likely {
+		return false
+	}
+	return j.callsNewCode() || j.gainsOwner()
+}
+
+func (j judge) isRewritten() bool {
 	const mostFresh = 3
-	isRewritten := j.keptShare() < 0.75 || (1-j.keptShare())*float64(len(j.new.Body)) > mostFresh
-	return removed, !j.testsAnew(c) && !elsewhere && !isRewritten
+	return j.keptShare() < 0.75 || (1-j.keptShare())*float64(len(j.new.Body)) > mostFresh
 }
 
 // refusesLess reports whether a check is one of more refusals than the unit has new ones, none of which looks at

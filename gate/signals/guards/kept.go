@@ -50,9 +50,7 @@ func (j judge) groupGoes(group *code.Statement) bool {
 	}
 	return !slices.ContainsFunc(group.Children, func(route *code.Statement) bool {
 		at := slices.IndexFunc(route.Tokens, func(t code.Token) bool { return t.Kind == code.String })
-		return at < 0 || slices.ContainsFunc(j.change.New.Statements, func(s *code.Statement) bool {
-			return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == route.Tokens[at].Value() })
-		})
+		return at < 0 || holdsName(j.change.New, route.Tokens[at].Value())
 	})
 }
 
@@ -197,6 +195,9 @@ func (j judge) keepsNeighbours(property *code.Statement) bool {
 
 // counterpart returns the new statement that stands where an old one stood, by what comes before or after it.
 func (j judge) counterpart(old *code.Statement) *code.Statement {
+	if known, found := j.counterparts[old]; found {
+		return known
+	}
 	beside := func(source *code.Source, s *code.Statement, step int) string {
 		if at := s.Index + step; at >= 0 && at < len(source.Statements) {
 			return source.Statements[at].Plain()
@@ -222,5 +223,9 @@ func (j judge) counterpart(old *code.Statement) *code.Statement {
 			best, most = now, same
 		}
 	}
+	if j.counterparts == nil {
+		j.counterparts = map[*code.Statement]*code.Statement{}
+	}
+	j.counterparts[old] = best
 	return best
 }

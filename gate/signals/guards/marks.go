@@ -180,9 +180,9 @@ func (r *reader) wrappers(s *code.Statement) {
 const routeHandlers argv.Names = "GET POST PUT PATCH DELETE handler loader action getServerSideProps"
 
 // filterLists begin a statement of a class that lists its guards.
-const filterLists argv.Names = "before_action before_filter prepend_before_action around_action after_action before_save " +
-	"before_create before_update before_destroy permission_classes authentication_classes throttle_classes " +
-	"decorators method_decorators"
+const filterLists argv.Names = "before_action before_filter prepend_before_action around_action after_action " +
+	"before_save before_create before_update before_destroy permission_classes authentication_classes " +
+	"throttle_classes decorators method_decorators"
 
 // classGuards are the lines with which a class of Rails's guards all its actions.
 const classGuards argv.Names = "load_and_authorize_resource authorize_resource check_authorization " +

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -70,7 +69,7 @@ func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
 	before, after := queriesOf(j.old), queriesOf(j.new)
 	for _, s := range j.come { // a query's only filter may have gone
-		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !s.Tokens.Has(code.BranchWords) {
+		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !isBranching(s) {
 			after = append(after, query{statement: s, tokens: s.Flatten()})
 		}
 	}
@@ -126,39 +125,13 @@ func (j judge) takenFromRequest(old query, come []query) (Loss, bool) {
 			wasCaller := before.has(signedIn) || before.says("request user") || before.says("req user")
 			if is.key == was.key && wasCaller && !before.has(given) && nameOf(is.text).has(given) &&
 				!nameOf(is.text).has(signedIn) {
-				title := fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(was.text), code.Excerpt(is.text), j.place())
+				title := fmt.Sprintf("replaces %s with %s in %s",
+					code.Excerpt(was.text), code.Excerpt(is.text), j.place())
 				return Loss{Title: title, Key: "lost owner " + was.key, Line: is.line, InNew: true}, true
 			}
 		}
 	}
 	return Loss{}, false
-}
-
-// lostColumns finds the texts of SQL that are what they were, but for a test of the owner.
-func (j judge) lostColumns() (losses []Loss) {
-	const longestTest = 8 // in words
-	isSQL := func(t code.Token) bool { return t.Kind == code.String && plain.Mentions(t.Text, "WHERE ", " where ") }
-	for _, old := range j.gone {
-		at := slices.IndexFunc(old.Tokens, isSQL)
-		if at < 0 || !namesOwner(old) {
-			continue
-		}
-		now := j.counterpart(old)
-		if now == nil || at >= len(now.Tokens) || now.Tokens[at].Kind != code.String {
-			continue
-		}
-		was, is := old.Tokens[at].Value(), now.Tokens[at].Value()
-		lost := code.Without(ownerColumns(was, ""), ownerColumns(is, ""), itself)
-		dropped, fresh := code.Differences(nameOf(was), nameOf(is), itself)
-		fresh = slices.DeleteFunc(fresh, func(word string) bool { return word[0] <= '9' }) // parameters are numbered anew
-		onlyDrops := len(fresh) == 0 && len(dropped) <= longestTest && name(dropped).has(ownerWords+" created") &&
-			!name(dropped).has("join select")
-		if len(lost) > 0 && onlyDrops && len(j.come) <= len(j.gone) && surest(j.gained) < likely {
-			title := fmt.Sprintf("removes the owner condition %s from a query in %s", lost[0], j.place())
-			losses = append(losses, Loss{Title: title, Key: "lost owner " + lost[0], Line: old.Tokens[at].Line()})
-		}
-	}
-	return losses
 }
 
 // onlyNarrowed reports whether a statement did nothing but add a filter to a query that is still made.
@@ -229,6 +202,8 @@ func namesOwner(s *code.Statement) bool {
 // sameQuery reports whether a new query is an old one with less in it. It may name its table or its call anew.
 func sameQuery(old, now code.Tokens) bool {
 	const mostNewNames = 2
+	const narrowing = ownerWords + " scope* filter* where base principal accessible visible permitted allowed " +
+		"authorized writable readable editable"
 	names := func(t code.Tokens) code.Tokens {
 		return slices.DeleteFunc(slices.Clone(t), func(k code.Token) bool { return k.Kind == code.Operator })
 	}
@@ -238,8 +213,7 @@ func sameQuery(old, now code.Tokens) bool {
 		isModel := code.IsCapitalised(k.Text) && len(n) == 1
 		at := slices.Index(now, k)
 		isHolder := now.Text(at-1) == "@" && code.Members.Has(now.Text(at+1)) // a record, which may be the owner's
-		saysSo := k.Kind == code.Name && !isModel && n.has(ownerWords+" scope* filter* where base principal accessible "+
-			"visible permitted allowed authorized writable readable editable")
+		saysSo := k.Kind == code.Name && !isModel && n.has(narrowing)
 		return isHolder || saysSo || now.Text(at-2) == "Current"
 	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
@@ -351,24 +325,4 @@ func isCurrentOwner(t code.Tokens, at int) bool {
 	isCurrent := n.begins("current") || argv.Names("Current request").Has(t.Text(at-2)) ||
 		t.Text(at-1)+t.Text(at) == "@user"
 	return isCurrent && n.isOwner() && code.Members.Has(t.Text(at+1)) && code.Members.Has(t.Text(at+3))
-}
-
-// ownerColumns returns the owners' columns that a piece of SQL, or the first argument of a where, tests.
-func ownerColumns(text, next string) (columns []string) {
-	fields := strings.Fields(strings.ReplaceAll(text, "=", " = "))
-	for at, field := range fields {
-		holder := field
-		if strings.Count(field, ".") > 1 { // as in JPQL's n.owner.id
-			holder = strings.TrimSuffix(field, ".id")
-		}
-		column := strings.Trim(field[strings.LastIndexByte(holder, '.')+1:], "`\"(")
-		isTested := at+1 < len(fields) && fields[at+1] == "="
-		if len(fields) == 1 {
-			isTested = next == ","
-		}
-		if n := nameOf(column); isTested && len(n) > 1 && n.has("id by") && n.isOwner() {
-			columns = append(columns, column)
-		}
-	}
-	return columns
 }

@@ -122,7 +122,9 @@ var (
 	policyStart = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)^[ \t]*(?:create|alter)\s+policy\s+("[^"]+"|\w+)\s+on\s+([\w."]+)[^;]*`)
 	})
-	policyClause = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(using|with\s+check)\s*\(`) })
+	policyClause = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(using|with\s+check)\s*\(`)
+	})
 	// rowSecurity matches a statement that switches it. Its groups are the table and the switch.
 	rowSecurity = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)^[ \t]*alter\s+table\s+(?:if\s+exists\s+|only\s+)*([\w."]+)\s+` +

@@ -1,10 +1,14 @@
 package guards
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/signals/code"
 )
 
 // namedQuery is one of those that sqlc, aiosql and their like read from a file of SQL.
@@ -71,4 +75,52 @@ func WidenedQueries(before, after string) (losses []Loss) {
 		}
 	}
 	return losses
+}
+
+// lostColumns finds the texts of SQL that are what they were, but for a test of the owner.
+func (j judge) lostColumns() (losses []Loss) {
+	const longestTest = 8 // in words
+	isSQL := func(t code.Token) bool { return t.Kind == code.String && plain.Mentions(t.Text, "WHERE ", " where ") }
+	for _, old := range j.gone {
+		at := slices.IndexFunc(old.Tokens, isSQL)
+		if at < 0 || !namesOwner(old) {
+			continue
+		}
+		now := j.counterpart(old)
+		if now == nil || at >= len(now.Tokens) || now.Tokens[at].Kind != code.String {
+			continue
+		}
+		was, is := old.Tokens[at].Value(), now.Tokens[at].Value()
+		lost := code.Without(ownerColumns(was, ""), ownerColumns(is, ""), itself)
+		dropped, fresh := code.Differences(nameOf(was), nameOf(is), itself)
+		// Parameters are numbered anew.
+		fresh = slices.DeleteFunc(fresh, func(word string) bool { return word[0] <= '9' })
+		onlyDrops := len(fresh) == 0 && len(dropped) <= longestTest && name(dropped).has(ownerWords+" created") &&
+			!name(dropped).has("join select")
+		if len(lost) > 0 && onlyDrops && len(j.come) <= len(j.gone) && surest(j.gained) < likely {
+			title := fmt.Sprintf("removes the owner condition %s from a query in %s", lost[0], j.place())
+			losses = append(losses, Loss{Title: title, Key: "lost owner " + lost[0], Line: old.Tokens[at].Line()})
+		}
+	}
+	return losses
+}
+
+// ownerColumns returns the owners' columns that a piece of SQL, or the first argument of a where, tests.
+func ownerColumns(text, next string) (columns []string) {
+	fields := strings.Fields(strings.ReplaceAll(text, "=", " = "))
+	for at, field := range fields {
+		holder := field
+		if strings.Count(field, ".") > 1 { // as in JPQL's n.owner.id
+			holder = strings.TrimSuffix(field, ".id")
+		}
+		column := strings.Trim(field[strings.LastIndexByte(holder, '.')+1:], "`\"(")
+		isTested := at+1 < len(fields) && fields[at+1] == "="
+		if len(fields) == 1 {
+			isTested = next == ","
+		}
+		if n := nameOf(column); isTested && len(n) > 1 && n.has("id by") && n.isOwner() {
+			columns = append(columns, column)
+		}
+	}
+	return columns
 }

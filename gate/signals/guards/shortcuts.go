@@ -43,12 +43,18 @@ func (j judge) shortcuts() []Loss {
 		return n
 	}
 	rewritten := len(j.new.Body) > 1 && j.keptShare() < 0.5
-	if count(j.new.Body) <= count(j.old.Body) || rewritten {
+	refusedSome := slices.ContainsFunc(j.old.Body, isNo)
+	onlyGrants := refusedSome && len(j.new.Body) > 0 && !slices.ContainsFunc(j.new.Body, func(s *code.Statement) bool {
+		return leaves(s.Tokens) && !grants(s)
+	})
+	grantsMore := count(j.new.Body) > count(j.old.Body) && !rewritten
+	if !grantsMore && !onlyGrants {
 		return nil
 	}
 	for _, g := range j.gained {
 		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
-			title := fmt.Sprintf("makes %s pass when %s", j.place(), code.Excerpt(g.statement.Quote(g.branch.condition)))
+			when := code.Excerpt(g.statement.Quote(g.branch.condition))
+			title := fmt.Sprintf("makes %s pass when %s", j.place(), when)
 			if g.branch.negated {
 				title = strings.Replace(title, " pass when ", " pass unless ", 1)
 			}
@@ -58,6 +64,10 @@ func (j judge) shortcuts() []Loss {
 	added := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain)
 	grantsAlways := func(s *code.Statement) bool {
 		return grants(s) && !s.Tokens.Has(code.BranchWords) && s.Parent == j.new.Header
+	}
+	if at := slices.IndexFunc(j.new.Body, grantsAlways); at >= 0 && onlyGrants {
+		title := fmt.Sprintf("makes %s always pass", j.place())
+		return []Loss{{Title: title, Key: "shortcut", Line: j.new.Body[at].Line(), InNew: true}}
 	}
 	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
 		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
@@ -106,7 +116,8 @@ func (j judge) bypasses() []Loss {
 		if len(b.then) == 0 || !b.exits() || b.fails() || b.refuses() {
 			return false
 		}
-		isSilent := slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, b.then[len(b.then)-1].String())
+		exit := b.then[len(b.then)-1].String()
+		isSilent := slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, exit)
 		if isGuard && isSilent && !isMiddleware {
 			return true
 		}

@@ -65,7 +65,7 @@ func isHandler(unit *code.Unit) bool {
 }
 
 func isRouteDecorator(s *code.Statement) bool {
-	const decorators argv.Names = "get post put patch delete route protected_route api_view *mapping httpget httppost " +
-		"httpput httppatch httpdelete"
+	const decorators argv.Names = "get post put patch delete route protected_route api_view *mapping httpget " +
+		"httppost httpput httppatch httpdelete"
 	return decorators.Has(strings.ToLower(s.Tokens.Text(s.Tokens.Index("( ]") - 1)))
 }

@@ -58,7 +58,9 @@ func (j judge) weakening(old, now check) (title, key string) {
 		variable, _ := now.statement.Tokens.Assignment()
 		isGuard = j.decidesToAllow() || nameOf(variable).holdsVerdict()
 	}
-	isOfPlan := anyName([]code.Tokens{now.branch.condition}, func(n name) bool { return n.has("plan trial tier billing") })
+	isOfPlan := anyName([]code.Tokens{now.branch.condition}, func(n name) bool {
+		return n.has("plan trial tier billing")
+	})
 	if loosening == "" || !isGuard || isOfPlan || j.old.Kind == code.File {
 		return "", ""
 	}
@@ -74,7 +76,8 @@ func (j judge) weakening(old, now check) (title, key string) {
 			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
 		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
 		standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
-			return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner && c.statement != now.statement
+			return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner &&
+				c.statement != now.statement
 		})
 		if isException && !isNullCheck && !lostAny && !standsAlone {
 			whole := code.Excerpt(now.statement.Quote(now.branch.condition))
@@ -164,7 +167,7 @@ func (j judge) exceptedMarks() (losses []Loss) {
 		})
 		if at >= 0 {
 			now := j.added[at].statement
-			title := fmt.Sprintf("narrows a guard of %s to %s", j.place(), code.Excerpt(now.Code()))
+			title := fmt.Sprintf("narrows a guard of %s to %s", j.place(), code.Excerpt(now.Quote(now.Flatten())))
 			losses = append(losses, Loss{Title: title, Key: "narrowed " + old.key, Line: now.Line(), InNew: true})
 		}
 	}

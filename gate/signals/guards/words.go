@@ -128,7 +128,8 @@ func (n name) asCall(isQuestion bool) strength {
 	asks := isQuestion || n.asksOfUser() || n.begins(questionWords)
 	tests := asks || n.has(checkWords)
 	switch {
-	case n.aboutAccess() && n[len(n)-1:].has("middleware"), tests && n.aboutAccess(), n.begins("verify") && n.has("secret"):
+	case n.aboutAccess() && n[len(n)-1:].has("middleware"), tests && n.aboutAccess(),
+		n.begins("verify") && n.has("secret"):
 		return certain
 	case asks && n.has("user session token scope credential*"):
 		return possible
@@ -150,7 +151,8 @@ var ownersScopes = []string{"owned by", "visible to", "accessible to", "readable
 
 // isPlumbing reports whether a name ends in a thing that only serves a guard, as jwtSigningKey does.
 func (n name) isPlumbing() bool {
-	const things argv.Names = "initialized initialised loaded mapper identity alg algorithm label labels factory builder"
+	const things argv.Names = "initialized initialised loaded mapper identity alg algorithm label labels " +
+		"factory builder"
 	if len(n) < 2 || n.begins("verify check") {
 		return false
 	}
@@ -161,7 +163,7 @@ func (n name) isPlumbing() bool {
 func (n name) hasOnlyState() bool {
 	const states argv.Names = "locked disabled hidden expired expiry deleted blocked block"
 	const holders argv.Names = "account password key link invite invitation code otp host ip url domain"
-	others := name(slices.DeleteFunc(slices.Clone(n), states.Has))
+	others := slices.DeleteFunc(slices.Clone(n), states.Has)
 	return len(others) < len(n) && !others.has(weakAccessWords) && !others.has(holders)
 }
 

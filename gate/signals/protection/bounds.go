@@ -139,5 +139,6 @@ func isPace(name string) bool { return MentionsRateLimit(name) && strings.HasSuf
 func mayBound(lower string) bool {
 	return plain.Mentions(lower,
 		"min", "round", "cost", "iterat", "attempt", "tries", "ttl", "lifetime", "age", "expir", "max", "limit",
-		"bcrypt", "pbkdf2", "salt", "factor", "stretches", "lock", "cooloff", "failure", "threshold", "hsts", "required", "/sec", "/hour", "/day")
+		"bcrypt", "pbkdf2", "salt", "factor", "stretches", "lock", "cooloff", "failure", "threshold",
+		"hsts", "required", "/sec", "/hour", "/day")
 }

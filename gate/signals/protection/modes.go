@@ -22,7 +22,8 @@ func widerMode(old string) func(now string) string {
 		return nil
 	}
 	before, mode, after := old[:was[2]], old[was[2]:was[3]], old[was[3]:]
-	holdsSecret := plain.Mentions(strings.ToLower(old), "key", "secret", "token", "cred", "passw", "pem", ".env", "priv")
+	holdsSecret := plain.Mentions(strings.ToLower(old),
+		"key", "secret", "token", "cred", "passw", "pem", ".env", "priv")
 	return func(line string) string {
 		rest, begins := strings.CutPrefix(line, before)
 		now, ends := strings.CutSuffix(rest, after)

@@ -155,6 +155,11 @@ func (d *Difference) Changes() []Change {
 			changes = append(changes, Change{Title: "removes " + old.Code, Fact: old, Lost: true})
 		}
 	}
+	return append(changes, d.newSwitches(come)...)
+}
+
+// newSwitches returns those among some facts that turn off what nothing did before.
+func (d *Difference) newSwitches(come []Fact) (changes []Change) {
 	gone := slices.Clone(d.gone)
 	for _, now := range come {
 		if now.Stance != Weak || !now.certain || slices.ContainsFunc(d.gone, now.isWithin) {

@@ -191,24 +191,27 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	at.certain, at.byDefault = m.certain, m.byDefault
 	switch {
 	case v == on && m.permits, v == off && !m.permits:
-		at.Stance, at.verb = Weak, "turns off "+m.about.subject()
-		if m.permits && !s.has(negates) && !m.about.has(tls) {
-			at.verb = "loosens a protection"
-		}
-		if m.about == tls && s.has(demands) && !s.has(verifies|unsafe) && !strings.Contains(at.id, "reject") {
-			at.verb = "does not require TLS"
-		}
-		if m.about == tls && s.only(tls|negates|prefix|enables) && !strings.Contains(at.id, "cert") {
-			at.verb = "turns off TLS"
-		}
-		if strings.Contains(at.id, "hostkey") {
-			at.verb = withoutHostKeys
-		}
+		at.Stance, at.verb = Weak, m.verb(s, at.id)
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
 	}
 	at.certain = at.certain && !at.mayOnlyFlip
 	r.add(at)
+}
+
+// verb says what the weak value of a setting does, by the sense of its name and the bare name.
+func (m meaning) verb(s sense, word string) string {
+	switch {
+	case strings.Contains(word, "hostkey"):
+		return withoutHostKeys
+	case m.about == tls && s.only(tls|negates|prefix|enables) && !strings.Contains(word, "cert"):
+		return "turns off TLS"
+	case m.about == tls && s.has(demands) && !s.has(verifies|unsafe) && !strings.Contains(word, "reject"):
+		return "does not require TLS"
+	case m.permits && !s.has(negates) && !m.about.has(tls):
+		return "loosens a protection"
+	}
+	return "turns off " + m.about.subject()
 }
 
 // listVerb says what an entry does in a list of some name, or returns "".
@@ -265,7 +268,8 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if !fits {
 		return
 	}
-	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: "entry " + strings.TrimSuffix(text, "/"), certain: true, verb: verb})
+	id := "entry " + strings.TrimSuffix(text, "/")
+	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: id, certain: true, verb: verb})
 }
 
 // isOpenByNature reports whether a route or a handler, by its name, is one that probes and crawlers ask for.

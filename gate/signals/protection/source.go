@@ -42,10 +42,7 @@ func CompareSources(before, after *code.Source) *Difference {
 func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
-			imports := s.Parent == nil && source.Language.Imports.Has(s.Tokens.Text(0)) && source.Language != code.Ruby
-			isRustTest := source.Language == code.Rust && s.Tokens.Text(0) == "mod" && strings.Contains(s.Tokens.Text(1), "test")
-			isDocstring := source.Language == code.Python && strings.HasPrefix(s.Tokens.Text(0), `"""`) && len(s.Tokens) == 1
-			if imports || isRustTest || isDocstring {
+			if setsNothing(source.Language, s) {
 				return false
 			}
 			current := statement{r, s, source.Language, headOf(s)}
@@ -63,6 +60,15 @@ func (r *Reader) source(source *code.Source, wanted map[string]bool) {
 			return true
 		})
 	}
+}
+
+// setsNothing reports whether a statement is an import, a docstring or a module of Rust's tests.
+func setsNothing(language *code.Language, s *code.Statement) bool {
+	t := s.Tokens
+	imports := s.Parent == nil && language.Imports.Has(t.Text(0)) && language != code.Ruby
+	isRustTest := language == code.Rust && t.Text(0) == "mod" && strings.Contains(t.Text(1), "test")
+	isDocstring := language == code.Python && strings.HasPrefix(t.Text(0), `"""`) && len(t) == 1
+	return imports || isRustTest || isDocstring
 }
 
 // headOf returns the beginning of a statement, which stays the same when its arguments change.
@@ -256,7 +262,8 @@ func (s statement) limit(source *code.Source, words sense, at int) {
 	}
 	isCommand := s.language == code.Ruby && at == 0 && t.Text(end) != "="
 	isCalled := t.Text(end) == "(" || isCommand
-	manages := t.Text(at-1) == "new" || argv.Names("New* new* get* Get* set* Set* reset* clear* release*").Has(t.Text(at))
+	manages := t.Text(at-1) == "new" ||
+		argv.Names("New* new* get* Get* set* Set* reset* clear* release*").Has(t.Text(at))
 	constructs := isUpper(t[at].Text[0]) && t.Text(at-1) == "=" && s.language == code.Python
 	if isLodash || !isCalled || manages || constructs || s.declares(at) {
 		return

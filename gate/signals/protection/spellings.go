@@ -43,7 +43,8 @@ const (
 var spellings = []Spelling{
 	spelling(grantsAdmin, "admin superuser staff", `^[\w@$]+(\.|->)`+adminFlag+` = (?i:true)\b`),
 	spelling(grantsAdmin, "admin superuser staff",
-		`(?i:(create|update|insert|save)(_?(user|account|member|attributes|columns?|one|many))?)!?\(.*\b`+adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
+		`(?i:(create|update|insert|save)(_?(user|account|member|attributes|columns?|one|many))?)!?\(.*\b`+
+			adminFlag+`['"]? *(=|:|=>) *(?i:true)\b`),
 	spelling(grantsAdmin, "admin superuser", `^[\w@$]*(?i:user|member|account)\w*(\.|->)(?i:role) = `+adminRole+`;?$`),
 	spelling(grantsAdmin, "admin superuser",
 		`(?i:\bdata: *\{|\.set\(|\.values\(|\.update!?\()[^}]*\b`+roleIs+adminRole),
@@ -94,7 +95,8 @@ var spellings = []Spelling{
 	spelling("admits every address", "allow granted", `^(allow all;|Require all granted)`).
 		inPlaceOf(`^(allow [\d:]|deny all|Require (ip|local|valid-user|all denied))`),
 	spelling("opens a database to everyone", ".read .write", `"\.(read|write)": *"?true`),
-	spelling("turns off authentication", "auth", `(?i)^"?\w*auth[\w.]*(mode|type|method)"? *[=:] *['"]?(none|disabled)\b`).
+	spelling("turns off authentication", "auth",
+		`(?i)^"?\w*auth[\w.]*(mode|type|method)"? *[=:] *['"]?(none|disabled)\b`).
 		inPlaceOf(`(?i)^"?\w*auth[\w.]*(mode|type|method)"? *[=:]`),
 	spelling("allows whichever origin asks", "allow-origin",
 		`(?i)allow-origin['"\]]*[ ,=:]+(\w+\.headers?(\.origin|\.get\(.origin|\[.origin)|\$http_origin)[^?]*$`).

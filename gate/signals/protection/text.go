@@ -160,7 +160,8 @@ func (r *Reader) Setting(s Setting) {
 var revealingEndpoints = []string{"*", "env", "heapdump", "threaddump", "configprops", "loggers", "shutdown", "jolokia"}
 
 func mayExpose(line string) bool {
-	return plain.Mentions(line, "include:", "include=", "include =", "INCLUDE") && plain.Mentions(line, revealingEndpoints...)
+	return plain.Mentions(line, "include:", "include=", "include =", "INCLUDE") &&
+		plain.Mentions(line, revealingEndpoints...)
 }
 
 // exposure adds those of them that a setting serves over HTTP.
@@ -193,8 +194,14 @@ func (r *Reader) Lines(text string, first int, holder string) {
 		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
 		line = strings.TrimSpace(line)
 		prints := argv.Names("echo* printf* log* //* <!--* REM*").Has(line) && !strings.Contains(line, " >")
-		if block := blocks[len(blocks)-1]; !prints && Mentions(line) {
-			r.line(line, Fact{Line: number, holder: holder, scope: holder + block, block: block})
+		block := blocks[len(blocks)-1]
+		at := Fact{Line: number, holder: holder, scope: holder + block, block: block}
+		switch {
+		case prints || !Mentions(line):
+		case isAddressRule(line):
+			r.addressRule(line, at)
+		default:
+			r.line(line, at)
 		}
 		if line == "}" && len(blocks) > 1 {
 			blocks = blocks[:len(blocks)-1]
@@ -218,14 +225,18 @@ func (r *Reader) Page(text string) {
 // defaults matches a shell's variable with its default, which is the group.
 var defaults = expression(`\$\{\w+:-([^${}]+)\}`)
 
+func fieldsOf(line string) []string {
+	if strings.Contains(line, ":-") {
+		line = defaults().ReplaceAllString(line, "$1")
+	}
+	return strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
+}
+
 func (r *Reader) line(line string, at Fact) {
-	fields := strings.FieldsFunc(defaults().ReplaceAllString(line, "$1"), func(c rune) bool { return strings.ContainsRune(" \t=\"'<>;,{}%()", c) })
+	fields := fieldsOf(line)
 	wide, whole := senseOf(line), code.Excerpt(line)
 	if plain.Mentions(line, "://", "--dangerously") {
 		r.switchesIn(line, at)
-	}
-	if r.addressRule(line, at) {
-		return
 	}
 	removes := slices.ContainsFunc(fields, argv.Names("unset proxy_hide_header more_clear_headers").Has)
 	for i, field := range fields {
@@ -269,21 +280,20 @@ func (r *Reader) line(line string, at Fact) {
 }
 
 // addressRules are the lines with which nginx and Apache refuse or admit callers by their address, in lower case.
-var addressRules = expression(`^(deny (all|[\d.:a-f/]+);|internal;|deny from \S+|require (all denied|local|ip .+))$`)
+var addressRules = expression(`^(deny +(all|[\d.:a-f/]+);|internal;|deny from \S+|require (all denied|local|ip .+))$`)
 
-// addressRule adds a line if it is one. Its block may be there for nothing else, and so is no excuse for its loss.
-func (r *Reader) addressRule(line string, at Fact) bool {
-	lower := strings.ToLower(strings.Join(strings.Fields(line), " "))
-	if !addressRules().MatchString(lower) {
-		return false
-	}
+func isAddressRule(line string) bool {
+	return argv.Names("deny* Deny* Require* internal;").Has(line) && addressRules().MatchString(strings.ToLower(line))
+}
+
+// addressRule adds one. Its block may be there for nothing else, and so is no excuse for its loss.
+func (r *Reader) addressRule(line string, at Fact) {
 	text := code.Excerpt(strings.TrimSuffix(line, ";"))
 	if block := strings.TrimRight(at.block, " {"); block != "" {
 		text += " from " + code.Excerpt(block)
 	}
 	at.block = ""
-	r.strong(lower, text, at)
-	return true
+	r.strong(strings.Join(strings.Fields(line), " "), text, at)
 }
 
 // firstValue returns the value with which the fields after a name begin, or "".

@@ -59,8 +59,8 @@ func LaxerThan(old string) func(now string) string {
 }
 
 // protectiveOptions matches an option that protects, with the comma or space before it.
-var protectiveOptions = expression(`(?:, *| |\b)((?:audience|issuer) *[=:] *[\w.'"-]+|write_only=True|sandbox="[^"]*"|` +
-	`:(?:lockable|confirmable|timeoutable))`)
+var protectiveOptions = expression(`(?:, *| |\b)((?:audience|issuer) *[=:] *[\w.'"-]+|write_only=True|` +
+	`sandbox="[^"]*"|:(?:lockable|confirmable|timeoutable))`)
 
 // withoutOption returns nil, or what words the change from a line to the same without one of them.
 func withoutOption(old string) func(now string) string {

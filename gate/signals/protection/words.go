@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"gitvow/findings/plain"
-	"gitvow/gate/argv"
 )
 
 // sense is the set of meanings that the words of a name have.
@@ -89,7 +88,8 @@ var vocabulary = []struct {
 	{secure, "secure"},
 	{cookie, "cookie cookies session"},
 	{cookieFlag, "httponly samesite"},
-	{hint, "permit helmet curl wget scriptsrc defaultsrc connectsrc framesrc objectsrc frameancestors referrerpolicy permissionspolicy " +
+	{hint, "permit helmet curl wget scriptsrc defaultsrc connectsrc framesrc objectsrc frameancestors " +
+		"referrerpolicy permissionspolicy " +
 		"stricttransport typeoptions crossorigin rackattack limiter limitreq matchers autoadd " +
 		"withoutverifying nullsession methodsecurity permitall ignoring anyhost headersdisable httpconfigurer " +
 		"publicprocedure forwardedallow trustproxy knownproxies knownnetworks ipnetworks openredirects withoutclaims " +
@@ -225,7 +225,8 @@ func (s sense) subject() string {
 	}{
 		{csrf, "CSRF protection"}, {cookieFlag, "a cookie flag"}, {headers, "a security header"}, {tls, "TLS checks"},
 		{cors, "origin checks"}, {rateLimit, "a rate limit"}, {signature, "signature checks"}, {pkce, "PKCE"},
-		{claims, "a check of a token's claims"}, {escaping, "escaping"}, {isolation, "isolation"}, {authentication, "an access check"},
+		{claims, "a check of a token's claims"}, {escaping, "escaping"}, {isolation, "isolation"},
+		{authentication, "an access check"},
 	} {
 		if s.has(row.sense) {
 			return row.name
@@ -260,9 +261,7 @@ func Mentions(line string) bool {
 	const verbs = negates | allows | demands | verifies | enables
 	s := senseOf(line)
 	switch {
-	case strings.Contains(line, "--dangerously"), mayExpose(line):
-		return true
-	case argv.Names("deny* Deny* Require* internal;").Has(line) && addressRules().MatchString(strings.ToLower(line)):
+	case strings.Contains(line, "--dangerously"), mayExpose(line), isAddressRule(line):
 		return true
 	case !s.known():
 		return false
