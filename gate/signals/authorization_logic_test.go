@@ -74,6 +74,8 @@ func TestFormAndPresentationInAuthorizationCode(t *testing.T) {
 		edit("what a page shows", page, table, "isExpired(key)", "isExpired(key, now)"),
 		edit("whom it sends away", page, table, "!isAdmin", "!isAuthenticated", page+" authorization-code"),
 		edit("a view in Ruby", ruby, "def view_template\n  p(class: \"a\") { token.scopes }\nend\n", `"a"`, `"b"`),
+		edit("a class's bases", "auth/Door.kt", "class Door : Interceptor, Ordered {\n  val a = 1\n}\n",
+			" Interceptor, Ordered", "\n  Interceptor,\n  Ordered"),
 		edit("Rust's modules", "src/auth/mod.rs", "mod jwt;\n", ";\n", ";\npub mod roles;\npub use roles::Role;\n"),
 		edit("Go's any", "auth/a.go", "package a\nvar claims = map[string]interface{}{\"admin\": false}\n", "interface{}", "any"),
 		edit("a release's number", bundle, "version: 1.0\ntls:\n  version: 1.3\n", "1.0", "1.1"),
@@ -102,6 +104,9 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		{"a.py", "RESET_WINDOW = timedelta(minutes=15)", "minutes", "days"},
 		{"a.py", "DEFAULT_GROUP = 'viewers'", "viewers", "editors"},
 		{"a.py", "def find(db, name):\n    return db.run('select 1 from users where name = ? and active', name)", " and active", ""},
+		{"a.py", "def show(thing_id: int, _: AdminUser):\n    return load_thing(thing_id)", ", _: AdminUser", ""},
+		{"a.py", "def make_pin():\n    return pick_digits(8)", "8", "2"},
+		{"a.rb", "def load_thing\n  @thing = Current.family.things.find(wanted_one)\nend", "Current.family.things", "Thing"},
 		{"a.rs", "pub fn list_things(user: LocalUser, pool: Pool) -> Things {\n    load_things(pool)\n}", "user: LocalUser, ", ""},
 	}
 	var examples []example

@@ -143,6 +143,7 @@ func closes(language *Language, token Token) bool {
 
 // continues reports whether the next line belongs to a statement so far, which has depth brackets open.
 func continues(language *Language, sofar Tokens, next Token, depth int) bool {
+	const longestLead = 4 // as in "internal abstract data class"
 	last := sofar[len(sofar)-1].Text
 	switch last {
 	case "{", "[", ";", "do", "|":
@@ -150,7 +151,9 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 	case "&&", "||", "and", "or", "+", "=", ":=", ".", "?", "??", "==", "!=":
 		return true
 	case ",":
-		if language == Ruby && next.indent > sofar[0].indent {
+		listsBases := language == Kotlin && depth == 0 && sofar[:min(len(sofar), longestLead)].Has(classWords)
+		goesOn := language == Ruby || listsBases
+		if goesOn && next.indent > sofar[0].indent {
 			return true
 		}
 	case "->":
@@ -159,7 +162,8 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 		}
 	case ":":
 		isKey := language == JavaScript && len(sofar) == 2 && sofar[0].Text != "default"
-		if isKey && next.indent > sofar[0].indent {
+		goesOn := isKey || language == Kotlin
+		if goesOn && next.indent > sofar[0].indent {
 			return true
 		}
 	case "=>":

@@ -80,7 +80,9 @@ func (o *outline) isRuled(s *step) bool {
 	case o.kind == field:
 		isRule := func(tag code.Token) bool { return argv.Names("json:- validate* binding* default*").Has(tag.Text) }
 		hasRule := mentions(t[:1], "admin role roles permission* owner") || slices.ContainsFunc(t[1:], isRule)
-		return len(t) > 1 && weightIn(t[:1]) == strong && hasRule
+		isHidden := weightIn(t[:1]) > none && t.Text(1) == "json:-"
+		isRight := len(t) > 1 && weightIn(t[:1]) == strong && hasRule
+		return isHidden || isRight
 	case o.kind == class && len(s.sets) == 0:
 		return weightIn(t) == strong || mentions(t, "required admin authenticated")
 	}

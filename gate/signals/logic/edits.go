@@ -58,28 +58,36 @@ func (a alteration) reversesLogic() bool {
 	})
 }
 
-// dropsWords reports whether what a part does now speaks less of something that may be about access.
+// dropsWords reports whether a part has lost a word or a value that is not shown to be about something else.
 func (a alteration) dropsWords() bool {
-	said := func(steps []*step) (words []string) {
-		for _, s := range steps {
-			for at, token := range s.words {
-				isDeclared := s.kind == parameter && a.old.language != code.Rust // where a type may be a guard
-				if !isDeclared && isSaid(s.words, at) && weightOf(token.Text) > none {
-					words = append(words, rules.Words(token.Text)...)
-				}
+	lost := slices.DeleteFunc(slices.Clone(a.lost), func(s *step) bool {
+		return mentions(s.words, otherWords) || s.selects() || s.handsOnDetail()
+	})
+	return len(code.Without(a.old.wordsOf(lost), a.new.wordsOf(a.gained), func(word string) string { return word })) > 0
+}
+
+// handsOnDetail reports whether a step is an entry such as "region: config.region".
+func (s *step) handsOnDetail() bool {
+	t := s.words
+	isCopied := len(t) > 2 && strings.EqualFold(t.Text(0), t.Text(len(t)-1))
+	return s.isKeyed && isCopied && weightIn(t) == none && !s.parent.words.Has(queryWords)
+}
+
+// wordsOf returns the values in some steps and the words of their names, without those of plain variables.
+func (o *outline) wordsOf(steps []*step) (words []string) {
+	for _, s := range steps {
+		for at, token := range s.words {
+			isVariable := o.bound[token.Text] && !code.Members.Has(s.words.Text(at-1))
+			switch {
+			case token.Kind == code.Number:
+				words = append(words, token.Text)
+			case isVariable && weightOf(token.Text) == none, namesError(token), token.Kind == code.Operator:
+			case isSaid(s.words, at):
+				words = append(words, rules.Words(token.Text)...)
 			}
 		}
-		return words
 	}
-	doesWork := func(s *step) bool { return s.kind != entry && !mentions(s.words, otherWords) }
-	var lost []*step
-	for _, s := range a.lost {
-		if doesWork(s) {
-			lost = append(lost, s)
-		}
-	}
-	dropped := code.Without(said(lost), said(a.gained), func(word string) string { return word })
-	return has(dropped, weakWords+" "+strongWords)
+	return words
 }
 
 // changesSetting reports whether a constant has another value, and may be about access.

@@ -80,11 +80,17 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 	return made
 }
 
+// injectedWords are in the types by which FastAPI may give a handler its guard.
+const injectedWords argv.Names = "annotated current admin auth authenticated"
+
 // parameter adds one without its type. Its annotations and its default stay, and so does a type that may be a guard.
 func (o *outline) parameter(function *step, t code.Tokens) {
 	marks := t[:len(t)-len(code.AfterDecorators(o.language, t))]
 	declared := t[len(marks):].Before("=")
 	names := namesIn(declared.Before(": ?:"))
+	if declared.Text(0) == "_" && o.language != code.Go { // it is there only for what its type does
+		names = []string{"_"}
+	}
 	if len(names) == 0 {
 		return
 	}
@@ -96,7 +102,8 @@ func (o *outline) parameter(function *step, t code.Tokens) {
 		names = names[len(names)-1:]
 	}
 	words := withoutInertMarks(marks)
-	if o.language == code.Rust || o.language == code.Ruby || declared.Has("Annotated") {
+	isInjected := o.language == code.Python && mentions(declared[len(declared.Before(":")):], injectedWords)
+	if o.language == code.Rust || o.language == code.Ruby || isInjected {
 		words = append(words, declared...)
 	} else {
 		for _, name := range names {
