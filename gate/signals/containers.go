@@ -163,6 +163,16 @@ var containerWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\([^)]*\)|\{\{[^}]*\}\}|\S)+`)
 })
 
+func containerWords(text string) []string {
+	if strings.HasPrefix(text, "#") {
+		return nil
+	}
+	if !strings.ContainsAny(text, `"'({`) { // as in most lines, which are spared the slow pattern
+		return strings.Fields(text)
+	}
+	return containerWord().FindAllString(text, -1)
+}
+
 // containerLines splits a script into its commands' lines, continued ones joined, and those into words without quotes.
 func containerLines(script string, number int) [][]line {
 	var all [][]line
@@ -180,7 +190,7 @@ func containerLines(script string, number int) [][]line {
 			continue
 		}
 		body := strings.TrimRight(text, "\\`")
-		for _, word := range containerWord().FindAllString(body, -1) {
+		for _, word := range containerWords(body) {
 			if word[0] == '#' {
 				break
 			}

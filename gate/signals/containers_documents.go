@@ -82,6 +82,10 @@ func containerMovesOut(f *file, key string) bool {
 
 func containerDefinitionOf(v *version) (c containerDefinition, parsed bool) {
 	d := infraDocument(v)
+	return remember(v, "containers", func() containerDefinition { return readContainerDefinition(v.path, d) }), d.parsed
+}
+
+func readContainerDefinition(file string, d *document) (c containerDefinition) {
 	c.owners, c.parts = map[string]bool{}, map[string]bool{}
 	for _, root := range d.roots {
 		if strings.HasSuffix(root.text("kind"), "Policy") { // it says what to refuse
@@ -94,10 +98,10 @@ func containerDefinitionOf(v *version) (c containerDefinition, parsed bool) {
 			if n.kind == docMap {
 				c.owners[containerOwner(n)] = true
 			}
-			c.read(v.path, n)
+			c.read(file, n)
 		}
 	}
-	return c, d.parsed
+	return c
 }
 
 func (c *containerDefinition) read(file string, n *docNode) {

@@ -37,7 +37,7 @@ func mayInstall(file string) bool {
 
 // readInstalls names what a Dockerfile or a script installs that is new to the repository.
 func readInstalls(f *file) (found []signal) {
-	if !mayInstall(f.path) || len(f.added()) == 0 || f.notOurCode() {
+	if !mayInstall(f.path) || len(f.added()) == 0 || f.notOurCode() || len(installations(f.new)) == 0 {
 		return nil
 	}
 	added := code.Without(installations(f.new), installations(f.old), installation.key)
@@ -86,7 +86,11 @@ func (f *file) earlierNeighbours(isOfSort func(path string) bool) []*version {
 	return all[:min(len(all), most)]
 }
 
-func installations(v *version) (all []installation) {
+func installations(v *version) []installation {
+	return remember(v, "installations", func() []installation { return readInstallations(v) })
+}
+
+func readInstallations(v *version) (all []installation) {
 	if !plain.Mentions(v.text(), "install", " add ", " i ", " require ", "curl ", "wget ", "ADD ") {
 		return nil
 	}

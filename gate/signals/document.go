@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // document is a file of settings as a tree, whatever its format.
@@ -197,5 +198,10 @@ func (n *docNode) keyed() *docNode {
 
 // docWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
 func docWord(name string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
+	return strings.Map(func(c rune) rune {
+		if c == '_' || c == '-' {
+			return -1
+		}
+		return unicode.ToLower(c)
+	}, name)
 }

@@ -112,6 +112,10 @@ func infraIsTest(file string) bool {
 
 // infraDocument parses any format that infrastructure is written in.
 func infraDocument(v *version) *document {
+	return remember(v, "definition", func() *document { return infraParse(v) })
+}
+
+func infraParse(v *version) *document {
 	switch {
 	case code.LanguageOf(v.path) == code.HCL || named(v.path, "*.bicep"):
 		return docFromBlocks(v.source())

@@ -44,6 +44,11 @@ var infraWire = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:(?:var|local|module)\.[\w.\[\]"-]+|\{\{-? *\$?\.Values\.[\w.]+(?: *\| *\w+)* *-?\}\})$`)
 })
 
+func infraIsWired(value string) bool {
+	const starts argv.Names = "var.* local.* module.* {{*"
+	return starts.Has(value) && infraWire().MatchString(value)
+}
+
 // isOption reports whether one of the resource's settings is an option.
 func (r infraResource) isOption(file string, n *docNode) bool {
 	if r.kind == "customresourcedefinition" && infraUnder(n, "openapiv3schema") { // a field that may be given
@@ -53,7 +58,7 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 	if grantsAccess || r.isOfProduction || infraIsAddress(n.value) {
 		return false
 	}
-	isWired, telling := infraWire().MatchString(infraValueOf(n)), infraAccessWords
+	isWired, telling := infraIsWired(infraValueOf(n)), infraAccessWords
 	isOpen := n.value == "" && n.kind == docScalar // the lines below it give its value
 	isLeftToValues := isWired || isOpen
 	if r.isTemplate && isLeftToValues {
@@ -71,7 +76,7 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 		return false
 	}
 	if !isWired {
-		telling += " " + infraCredentialWords
+		telling = infraAccessWords + " " + infraCredentialWords
 	}
 	if name, isVariable := r.variableOf(n); isVariable {
 		isHandedSecret := r.kind != "" && r.kind != "module" && infraTellsOf(name+" "+n.value, infraCredentialWords)
@@ -85,13 +90,15 @@ func (r infraResource) isOption(file string, n *docNode) bool {
 
 // tellsOfNone reports whether no key on the way to a setting has one of some words, or says what runs.
 func (r infraResource) tellsOfNone(n *docNode, telling argv.Names) bool {
-	if n.key != "enabled" || n.value != "false" { // a part that is off does nothing, unless it protects
-		telling += " " + infraShapeWords
+	isOff := n.key == "enabled" && n.value == "false" // a part that is off does nothing, unless it protects
+	tells := func(key string) bool {
+		saysWhatRuns := !isOff && infraTellsOf(key, infraShapeWords)
+		return saysWhatRuns || infraTellsOf(key, telling)
 	}
 	for ; n != nil; n = n.parent {
 		isOwnName := n == r.node && r.kind != ""
 		isPodsOwn := n.key == "containers" && r.isTemplate
-		if !isOwnName && !isPodsOwn && infraTellsOf(n.key, telling) {
+		if !isOwnName && !isPodsOwn && tells(n.key) {
 			return false
 		}
 	}

@@ -63,6 +63,7 @@ func readMigration(f *file) reading {
 	added.excuseReplacements()
 	added.excusePlainIndex(f.new)
 	read.signals = added.replacedForeignKeys()
+	added.steps = slices.DeleteFunc(added.steps, func(step sql.Step) bool { return step.Effect == sql.Adds })
 	// What loses rows comes before the drop of an index.
 	slices.SortStableFunc(added.steps, func(a, b sql.Step) int {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
@@ -212,6 +213,19 @@ var migrationGuard = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func migrationScriptOf(v *version) (script migrationScript, known bool) {
+	read := remember(v, "migration", func() *migrationScript {
+		if script, known := readMigrationScript(v); known {
+			return &script
+		}
+		return nil
+	})
+	if read == nil {
+		return script, false
+	}
+	return *read, true
+}
+
+func readMigrationScript(v *version) (script migrationScript, known bool) {
 	language := code.LanguageOf(v.path)
 	if strings.Contains(v.text(), "_exists") {
 		bare := migrationGuard().ReplaceAllString(v.text(), "$1")
@@ -233,12 +247,13 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 	return script, known
 }
 
+func isDrop(step sql.Step) bool { return step.Effect == sql.Drops }
+
 // excusePlainIndex counts as adding the drop of one index, where the migration shows that it is not unique: by the
 // way back that makes it again, by a call that drops no other sort, or by the ending that Postgres and Prisma give it.
 func (s *migrationScript) excusePlainIndex(v *version) {
-	drops := func(step sql.Step) bool { return step.Effect == sql.Drops }
-	at := slices.IndexFunc(s.steps, drops)
-	if at < 0 || slices.ContainsFunc(s.steps[at+1:], drops) {
+	at := slices.IndexFunc(s.steps, isDrop)
+	if at < 0 || slices.ContainsFunc(s.steps[at+1:], isDrop) {
 		return
 	}
 	spelt := func(text string) string { return strings.ReplaceAll(docWord(text), " ", "") }
@@ -273,6 +288,9 @@ func (s migrationScript) replacedForeignKeys() (found []signal) {
 
 // excuseReplacements counts as adding the drop of something that holds no rows, if the migration also creates it.
 func (s *migrationScript) excuseReplacements() {
+	if !slices.ContainsFunc(s.steps, isDrop) {
+		return
+	}
 	created := map[string]bool{}
 	for _, step := range s.steps {
 		if step.Effect == sql.Adds || step.Effect == sql.DefinesRoutine {
@@ -281,7 +299,7 @@ func (s *migrationScript) excuseReplacements() {
 	}
 	delete(created, "")
 	for i, step := range s.steps {
-		if step.Effect == sql.Drops && created[migrationObject(step)] {
+		if isDrop(step) && created[migrationObject(step)] {
 			s.steps[i].Effect = sql.Adds
 		}
 	}
