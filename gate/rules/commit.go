@@ -59,7 +59,7 @@ var pathRows = []pathRow{
 			"migrations migration migrate alembic"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
-	{rule: &Authorization, extensions: serverFiles, except: "components pages views cmd cli",
+	{rule: &Authorization, extensions: serverFiles, except: "components pages views cmd cli tools",
 		name: "login.* logincontroller.* login_controller.* sessions_controller.* passwords_controller.* " +
 			"password_reset* passwordreset* reset_password* resetpassword* two_factor* twofactor* two-factor* cors.*"},
 	{rule: &Authorization, name: "security.go security.py security.js security.ts security.yaml", except: "models workflows"},

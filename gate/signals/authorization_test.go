@@ -82,6 +82,7 @@ func TestPlumbingInAuthorizationCode(t *testing.T) {
 		edit("a cast", script, open, "start(request)", "start(request as any)"),
 		edit("a default", script, open, "true", "false", askedScript),
 		edit("a description", script, open, "your own files", "all your files"),
+		edit("a short one", script, open, "Read your own files", "Read files"),
 		edit("scopes in one string", script, open, "Files.Read", "Files.ReadWrite", askedScript),
 
 		edit("types", php, door, "$mailer;", "Mailer $mailer;"),
@@ -104,6 +105,7 @@ func TestWhereAuthorizationIsKept(t *testing.T) {
 		asked("src/customer_session/service.php"),
 		changed("app/Http/Middleware/SetLocale.php"),
 		changed("src/middleware/gzip.php"),
+		changed("src/tools/directory/reset_password.php"),
 		changed("src/chat_session/service.php"),
 		changed("resources/views/security/menu.blade.php"),
 		changed("app/settings/migrations/Table.tsx"),

@@ -130,6 +130,11 @@ func isLabel(t code.Tokens) bool {
 		return false
 	}
 	listsRights := isName(t[0]) && weightOf(t[0].Text) == strong
-	describes := code.IsCapitalised(last.Value()) && isSentence(last.Value()) && !listsRights
+	// Two words are enough beside the name of a scope.
+	_, second, _ := strings.Cut(last.Value(), " ")
+	isPhrase := len(t) == 3 && second != "" && strings.Trim(second, "abcdefghijklmnopqrstuvwxyz") == "" &&
+		t[0].Kind == code.String && strings.ContainsAny(t[0].Text, ".:")
+	isProse := isPhrase || isSentence(last.Value())
+	describes := code.IsCapitalised(last.Value()) && isProse && !listsRights
 	return last.Text == message || describes
 }
