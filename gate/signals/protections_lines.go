@@ -42,13 +42,20 @@ func readBounds(f *file) []signal {
 				continue
 			}
 			now, _ := protection.BoundOf(l.text)
-			if title := now.Loosening(was); title != "" {
+			if title := now.Loosening(was); title != "" && f.takesPlaceOf(l, old) {
 				found = append(found, signal{title: title, line: l.number})
 				break
 			}
 		}
 	}
 	return found
+}
+
+// takesPlaceOf reports whether an added line stands about where a removed one stood.
+func (f *file) takesPlaceOf(now, old line) bool {
+	const furthest = 12
+	distance := now.number - f.whereItStood(old.number)
+	return max(distance, -distance) <= furthest
 }
 
 // readLaxerLines finds the lines that give way to a laxer twin.

@@ -337,6 +337,9 @@ func TestTitlesNameTheProtection(t *testing.T) {
 		weakens("a.ts", "const c = { matcher: ['/((?!img).*)'] }\n", "const c = { matcher: ['/((?!img|robots.txt|admin).*)'] }\n",
 			"1 keeps the middleware from a path: admin in matcher"),
 		weakens("a.yml", "", "TRUSTED_PROXIES: '*'\n", "1 trusts any proxy: TRUSTED_PROXIES: *"),
+		weakens("a.sh", "COOKIE_SECURE=false run\n", "APP_COOKIE_SECURE=false run\n"),
+		weakens("a.go", "", "const (\n\tNone CookieSameSite = \"none\"\n)\n"),
+		weakens("a.ts", "", "type Ssl = undefined | { rejectUnauthorized: false }\n"),
 		weakens("a.blade.php", "<p>{{ htmlspecialchars($a) }}</p>\n", "<p>{{ $a }}</p>\n"),
 	})
 }

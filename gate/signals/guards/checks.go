@@ -251,7 +251,8 @@ func strengthOfCall(t code.Tokens, at int) strength {
 		// In "permissions.check(…)" and "limiter.allow(…)" the object says what is checked.
 		object := nameOf(t.Text(at - 2))
 		isGuard := object.aboutAccess() || object.has("limiter gate guard policy bcrypt argon2 hash")
-		if isGuard && n.has(checkWords+" allow* has compare matches") {
+		checks := n.has(checkWords+" allow* has compare matches") || t.Text(at-2)+t[at].Text == "hmacEqual"
+		if isGuard && checks {
 			return certain
 		}
 	}

@@ -213,7 +213,7 @@ func (j judge) stillHas(key string) bool {
 	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
 }
 
-// takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and reads like a guard.
+// takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and may do its job.
 func (j judge) takesPlaceOf(c, g check) bool {
 	if g.form != condition || g.statement != j.counterpart(c.statement) {
 		return false
@@ -221,6 +221,9 @@ func (j judge) takesPlaceOf(c, g check) bool {
 	old, isBranch := branchOf(j.change.Old, c.statement)
 	if !isBranch || !sameEffect(&old, g.branch) {
 		return false
+	}
+	if c.form == condition && !c.term.saysAccess() && len(j.lost) <= len(j.gained)+1 {
+		return true // only the refusal made it a guard
 	}
 	return anyName([]code.Tokens{g.term.tokens, g.term.meaning}, func(n name) bool {
 		return n.begins("can may") || n.has("allowed permitted") || n.asCall(false) >= likely

@@ -132,10 +132,11 @@ func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 		around = append(around, outer)
 	}
 	for _, s := range slices.Backward(source.Statements[max(r.Index-furthest, 0):r.Index]) {
-		if s.Parent != nil && !slices.Contains(around, s.Parent) {
+		t := s.Tokens
+		setsRouter := slices.Contains(routers, t.Text(0)) && t.Text(1) == "=" // which it may do in any branch
+		if s.Parent != nil && !slices.Contains(around, s.Parent) && !setsRouter {
 			continue
 		}
-		t := s.Tokens
 		variable, value := t.Assignment()
 		makesRouter := slices.Contains(routers, variable)
 		installs := slices.Contains(routers, t.Text(0)) && installsMiddleware(t) && r.isUnder(t)

@@ -223,7 +223,10 @@ func asksLess(old, now check) bool {
 	return len(dropped) > 0 && rank(now.setting) <= rank(old.setting)
 }
 
-func isConstantTime(c check) bool { return constantTime.Has(strings.Join(nameOf(c.key), "")) }
+func isConstantTime(c check) bool {
+	const qualified argv.Names = "hmac.Equal* MessageDigest.isEqual*"
+	return constantTime.Has(strings.Join(nameOf(c.key), "")) || qualified.Has(c.text)
+}
 
 // successor returns a new check of the unit that may do the lost one's job.
 func (j judge) successor(c check) (check, bool) {
@@ -299,7 +302,9 @@ func (j judge) isSwap(old, now check) bool {
 	if old.form == condition && now.form == mark { // a sign-in does not stand in for a test of who it is
 		return rank(now.text) == 0 && rank(old.statement.Code()) > 0
 	}
-	if old.form != now.form || rank(now.text) > rank(old.text) {
+	dropped, fresh := code.Differences(nameOf(old.text), nameOf(now.text), itself)
+	isHigher := rank(now.text) > rank(old.text) || name(fresh).rank() > max(name(dropped).rank(), memberRank)
+	if old.form != now.form || isHigher {
 		return false
 	}
 	takesMore := nameOf(now.key).has("any") && len(now.setting) > len(old.setting)

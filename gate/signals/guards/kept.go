@@ -31,6 +31,10 @@ func (j judge) stillGuardsSomething(c check) bool {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
+		// A doubtful one that is an argument goes with the call that it was given to.
+		if c.strength < certain && !s.Tokens.Has("= := return") {
+			return j.keepsPart(s)
+		}
 		return j.keepsPart(s) || j.keepsAnyAfter(s)
 	}
 	if b, isBranch := branchOf(j.change.Old, s); isBranch && !b.exits() && !b.refuses() {
@@ -88,7 +92,7 @@ func (j judge) isRetired() bool {
 	if j.new.Header == nil || len(j.new.Body) > longest || len(j.come) < len(j.new.Body) {
 		return false
 	}
-	if len(j.new.Body) > 0 && j.new.Body[0].Tokens[:1].Has("throw raise") {
+	if len(j.new.Body) > 0 && !isBranching(j.new.Body[0]) && j.new.Body[0].Tokens.Has("throw raise notFound") {
 		return true
 	}
 	return anyName([]code.Tokens{j.new.Header.Flatten()}, func(n name) bool {

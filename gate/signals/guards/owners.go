@@ -115,8 +115,9 @@ func (j judge) lostOwners() []Loss {
 // takenFromRequest finds a query whose owner was whoever is signed in, and is now whoever the request names.
 func (j judge) takenFromRequest(old query, come []query) (Loss, bool) {
 	const signedIn, given argv.Names = "session current auth me", "query body params input get post args"
+	callee := func(q query) string { return q.tokens[:max(q.tokens.Index("("), 0)].String() }
 	for _, now := range come {
-		if len(now.owners) != len(old.owners) || !resemble(old.tokens, now.tokens) {
+		if len(now.owners) != len(old.owners) || callee(now) != callee(old) {
 			continue
 		}
 		for i, is := range now.owners {

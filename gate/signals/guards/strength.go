@@ -110,6 +110,12 @@ func (r *reader) strengthOf(t term, does effect) strength {
 	return none
 }
 
+// saysAccess reports whether a term is about access by its own words, whatever its branch does.
+func (t term) saysAccess() bool {
+	says := func(n name) bool { return n.aboutAccess() || n.has(weakAccessWords) || n.isOwner() }
+	return anyName([]code.Tokens{t.tokens, t.meaning}, says) || t.asksGuard() || t.confinesPath()
+}
+
 // asksGuard reports whether a term is a guard's answer, or a variable that holds one.
 func (t term) asksGuard() bool {
 	if len(t.tokens) == 1 && nameOf(t.tokens.Text(0)).holdsVerdict() {

@@ -113,6 +113,8 @@ func (n name) asCall(isQuestion bool) strength {
 			return likely
 		}
 		return none
+	case len(n) > 1 && n.begins("permitted accessible"):
+		return likely
 	case n.begins("can cannot may"):
 		if len(n) == 1 || n[1:].begins(permittedActions) {
 			return certain
@@ -152,7 +154,7 @@ var ownersScopes = []string{"owned by", "visible to", "accessible to", "readable
 // isPlumbing reports whether a name ends in a thing that only serves a guard, as jwtSigningKey does.
 func (n name) isPlumbing() bool {
 	const things argv.Names = "initialized initialised loaded mapper identity alg algorithm label labels " +
-		"factory builder"
+		"factory builder context"
 	if len(n) < 2 || n.begins("verify check") {
 		return false
 	}

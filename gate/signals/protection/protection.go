@@ -108,10 +108,20 @@ func Compare(before, after *Reader) *Difference {
 	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope && a.Code == b.Code })
 	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope })
 	d.pair(Fact.alike)
+	d.pair(Fact.isRenamed)
 	return d
 }
 
 func (f Fact) alike(other Fact) bool { return f.id == other.id && f.Stance == other.Stance }
+
+// isRenamed reports whether two settings have the same value, and one's name is the other's with more to it.
+func (f Fact) isRenamed(other Fact) bool {
+	const shortest = len("httponly")
+	if f.Stance != other.Stance || min(len(f.id), len(other.id)) < shortest || strings.Contains(f.id+other.id, " ") {
+		return false
+	}
+	return strings.Contains(f.id, other.id) || strings.Contains(other.id, f.id)
+}
 
 func (d *Difference) pair(same func(a, b Fact) bool) {
 	d.gone = slices.DeleteFunc(d.gone, func(old Fact) bool {

@@ -144,7 +144,7 @@ func (s statement) token(source *code.Source, at int) {
 	}
 	name := token.Value()
 	words := senseOf(name)
-	if !words.known() {
+	if !words.known() || s.namesType(at) {
 		return
 	}
 	if token.Kind == code.Name && s.exemption(source, words, at) {
@@ -174,6 +174,15 @@ func (s statement) token(source *code.Source, at int) {
 	s.closedList(name, words, at)
 	s.scopeList(name, words, at)
 	s.assigned(name, words, at)
+}
+
+// namesType reports whether a token is the type of one of Go's constants, or a member of a union of TypeScript's.
+func (s statement) namesType(at int) bool {
+	t := s.Tokens
+	if s.language != code.Go || t.Text(0) != "const" {
+		return t.Text(at-1) == "{" && t.Text(at-2) == "|" && s.language == code.JavaScript
+	}
+	return at > 1 && t.Text(at+1) == "=" && t[at-1].Line() == t[at].Line() && t.Text(at-1) != "("
 }
 
 // assigned adds the setting that a name is given, if any.
