@@ -97,13 +97,8 @@ func (n name) aboutAccess() bool {
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
-	case len(n) == 0, n.says("mark safe"), n.says("html safe"), n.says("safe parse"), n.says("safe assign"),
-		n.says("password manager"):
-		return none // none of them makes anything safe
-	case n.says("belongs to"), n.has("fallback"), n.begins("with") && n.says("not required"), n.isPlumbing():
+	case n.onlySoundsLikeGuard():
 		return none
-	case n.begins("is") && n[len(n)-1:].has("error err exception"):
-		return none // it sorts someone else's failure
 	case knownGuards.Has(strings.Join(n, "")):
 		return certain
 	case slices.ContainsFunc(ownersScopes, n.says) && !n.begins(questionWords):
@@ -146,6 +141,17 @@ func (n name) asCall(isQuestion bool) strength {
 		return possible
 	}
 	return none
+}
+
+// onlySoundsLikeGuard reports whether a name has a guard's words in another sense.
+func (n name) onlySoundsLikeGuard() bool {
+	others := []string{"mark safe", "html safe", "safe parse", "safe assign", "password manager", "belongs to"}
+	if len(n) == 0 || slices.ContainsFunc(others, n.says) {
+		return true
+	}
+	sortsFailure := n.begins("is") && n[len(n)-1:].has("error err exception")
+	isLaxerOption := n.begins("with") && n.says("not required")
+	return sortsFailure || isLaxerOption || n.has("fallback") || n.isPlumbing()
 }
 
 // ownersScopes are in the names of the scopes that keep a query to what someone may see.
