@@ -151,6 +151,7 @@ var pathRows = []pathRow{
 	{rule: &HookSettings, within: "/.opencode/plugin"},
 	{rule: &HookSettings, within: "/.pi/extensions/"},
 	{rule: &HookSettings, within: "/.github/hooks/"},
+	{rule: &HookSettings, within: "/.github/copilot/", name: "settings.json settings.local.json"},
 	{rule: &HookSettings, folder: ".husky .githooks"},
 	{rule: &HookSettings, name: ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml lefthook.toml"},
 }

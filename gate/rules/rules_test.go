@@ -150,7 +150,7 @@ func TestPaths(t *testing.T) {
 		"infrastructure-definition": "main.tf k8s/web.yaml Pulumi.yaml charts/shop/templates/svc.yaml",
 		"database-migration":        "shop/migrations/0002_x.py db/migrate/1_a.rb alembic/versions/a.py src/main/resources/db/migration/V1__a.sql",
 		"gitvow-policy":             ".gitvow/policy.json .gitvow/routes",
-		"hook-settings":             ".claude/settings.local.json .husky/pre-commit .pre-commit-config.yaml .codex/hooks.json",
+		"hook-settings":             ".claude/settings.local.json .husky/pre-commit .pre-commit-config.yaml .codex/hooks.json .github/copilot/settings.json",
 		"": "author.go authors/list.py AUTHORS docs/auth.md oracle.go product.yaml products/values.yaml values.yaml README.md " +
 			"docs/migrations/guide.md cmd/migrate/main.go .github/ISSUE_TEMPLATE/bug.yml node_modules/auth/index.js authority.go",
 	} {
