@@ -109,16 +109,17 @@ type loggedJSON struct {
 }
 
 type findingJSON struct {
-	Finding string            `json:"finding"`
-	Path    string            `json:"path,omitempty"`
-	Rule    string            `json:"rule,omitempty"`
-	Reason  string            `json:"reason,omitempty"`
-	Signals []findings.Signal `json:"signals"`
-	Status  audit.Status      `json:"status"`
-	Settled bool              `json:"settled"`
-	Seal    audit.SealState   `json:"seal,omitempty"`
-	Answers []judgedJSON      `json:"answers,omitempty"`
-	Settle  string            `json:"settle,omitempty"`
+	Finding  string            `json:"finding"`
+	Path     string            `json:"path,omitempty"`
+	Rule     string            `json:"rule,omitempty"`
+	Reason   string            `json:"reason,omitempty"`
+	Signals  []findings.Signal `json:"signals"`
+	Excerpts []string          `json:"excerpts,omitempty"`
+	Status   audit.Status      `json:"status"`
+	Settled  bool              `json:"settled"`
+	Seal     audit.SealState   `json:"seal,omitempty"`
+	Answers  []judgedJSON      `json:"answers,omitempty"`
+	Settle   string            `json:"settle,omitempty"`
 
 	ApprovedBy   []string     `json:"approved_by,omitempty"`
 	PullRequest  int          `json:"pull_request,omitempty"`
@@ -146,8 +147,8 @@ func (r Report) findingsJSONOf(items []*audit.Item) []findingJSON {
 		f := item.Finding
 		list[i] = findingJSON{
 			Finding: f.Text, Path: f.Path, Rule: f.Rule, Reason: f.Reason,
-			Signals: append([]findings.Signal{}, f.Signals...),
-			Status:  item.Status, Settled: item.Status.Settled(), Seal: item.Seal(),
+			Signals: append([]findings.Signal{}, f.Signals...), Excerpts: excerpts(f),
+			Status: item.Status, Settled: item.Status.Settled(), Seal: item.Seal(),
 			PullRequest: r.pullRequest(item), ApprovedBy: item.Approvers(),
 		}
 		if life := r.life(item); life != nil {

@@ -176,9 +176,23 @@ func maker(c *audit.Commit) string {
 	}
 }
 
-// signalLines returns an item's signals in at most so many lines, and what is left to do about a secret.
-func signalLines(item *audit.Item, most int) []string {
+// excerpts returns what stands in for signals, where a change in a sensitive place has none.
+func excerpts(f *findings.Finding) []string {
+	const most = 2
 	var lines []string
+	if len(f.Signals) > 0 || !f.ByContent() {
+		return nil
+	}
+	for _, line := range f.Evidence[:min(len(f.Evidence), most)] {
+		lines = append(lines, plain.Line(line))
+	}
+	return lines
+}
+
+// signalLines returns an item's signals in at most so many lines, or else its excerpts, and what is left to do about
+// a secret.
+func signalLines(item *audit.Item, most int) []string {
+	lines := excerpts(item.Finding)
 	for _, fact := range card.SignalFacts(*item.Finding, most) {
 		lines = append(lines, fact.String())
 	}

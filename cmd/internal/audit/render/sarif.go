@@ -142,7 +142,8 @@ func (r Report) sarifResults(item *audit.Item) []sarifResult {
 		lines = strings.Split(string(content), "\n")
 	}
 	if len(f.Signals) == 0 {
-		return []sarifResult{r.sarifResult(item, string(item.Status), f.Text, regionOf(lines, f.Line), identity)}
+		title := plain.Join(": ", f.Text, strings.Join(excerpts(f), "; "))
+		return []sarifResult{r.sarifResult(item, string(item.Status), title, regionOf(lines, f.Line), identity)}
 	}
 	results, seen := make([]sarifResult, len(f.Signals)), map[string]int{}
 	for i, signal := range f.Signals {
