@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -19,66 +20,106 @@ import (
 
 var peer = flag.String("peer", "", "the command of another PreToolUse hook, for BenchmarkClaudeCall")
 
-// BenchmarkClaudeCall times an ordinary shell call in the real client, under each of several set-ups. They take
-// turns in a shuffled order, so that drift in the machine favours none. Give it a count: -benchtime 400x.
+const localSettings = ".claude/settings.local.json"
+
+// contestant is one content of the settings file.
+type contestant struct {
+	name, settings string
+	isGitvow       bool
+}
+
+// BenchmarkClaudeCall gives the time that each of several set-ups adds to an ordinary shell call in the real client.
+//
+// One process of the client is steadily slower than the next, by more than the hooks differ. So there are as many
+// clients as set-ups, and in each iteration every client has every set-up for one round. Give it a count: -benchtime 4x.
 func BenchmarkClaudeCall(b *testing.B) {
-	type contestant struct {
-		name  string
-		setUp func(*project)
-		// clients are several, because one process of the client is steadily slower than the next.
-		clients [4]claude
-		times   []time.Duration
-	}
-	contestants := []*contestant{
-		{name: "none", setUp: func(*project) {}},
-		{name: "empty", setUp: func(p *project) { p.registerHook(emptyProgram(b)) }},
-		{name: "gitvow", setUp: func(p *project) { p.gitvow("install", "--agent", "claude") }},
+	installed := newProject(b)
+	installed.gitvow("install", "--agent", "claude")
+	settings, err := os.ReadFile(installed.Abs(localSettings))
+	check(b, err)
+	contestants := []contestant{
+		{name: "none", settings: "{}"},
+		{name: "empty", settings: hookSettings(emptyProgram(b))},
+		{name: "gitvow", settings: string(settings), isGitvow: true},
 	}
 	if *peer != "" {
-		register := func(p *project) { p.registerHook(strings.Fields(*peer)...) }
-		contestants = append(contestants, &contestant{name: "peer", setUp: register})
+		contestants = append(contestants, contestant{name: "peer", settings: hookSettings(strings.Fields(*peer)...)})
 	}
-	lines := []string{"true", "echo one two", "test -d auth && cd auth && cd ..", "echo built >/dev/null 2>&1"}
-	for _, c := range contestants {
-		for i := range c.clients {
-			p := newProject(b)
-			c.setUp(p)
-			c.clients[i] = p.claudeHeadless()
-			for _, line := range lines { // the first calls start the shell and fill the caches
-				wantRan(b, c.clients[i].bash(line))
-			}
-		}
+	compare(b, contestants)
+}
+
+// compare reports what each contestant adds to the first.
+func compare(b *testing.B, contestants []contestant) {
+	projects, clients := make([]*project, len(contestants)), make([]claude, len(contestants))
+	for i := range clients {
+		projects[i] = newProject(b)
+		projects[i].gitvow("install", "--agent", "claude")
+		clients[i] = projects[i].claudeHeadless()
+		wantRan(b, clients[i].bash("true")) // which starts its shell
+		projects[i].takeCallLog()
 	}
 	shuffle := rand.New(rand.NewPCG(1, 1))
-	for i := 0; b.Loop(); i++ {
-		for _, turn := range shuffle.Perm(len(contestants)) {
-			c := contestants[turn]
-			time.Sleep(20 * time.Millisecond) // for what the last client does after its call
-			start := time.Now()
-			wantRan(b, c.clients[i%len(c.clients)].bash(lines[i/len(c.clients)%len(lines)]))
-			c.times = append(c.times, time.Since(start))
+	total, rounds := make([]time.Duration, len(contestants)), 0
+	for b.Loop() {
+		for range contestants {
+			contestantOf := func(client int) int { return (client + rounds) % len(contestants) }
+			for i, p := range projects {
+				p.Write(localSettings, contestants[contestantOf(i)].settings)
+			}
+			time.Sleep(reloadTime)
+			for i, median := range timeRound(b, clients, shuffle) {
+				total[contestantOf(i)] += median
+				if c := contestants[contestantOf(i)]; projects[i].takeCallLog() != c.isGitvow {
+					b.Fatalf("a client had not loaded the settings for %s", c.name)
+				}
+			}
+			rounds++
 		}
 	}
-	// A call takes longer as the conversation grows, so each is set against the same call with no hook.
-	for _, c := range contestants[1:] {
-		added := make([]time.Duration, len(c.times))
-		for i := range added {
-			added[i] = c.times[i] - contestants[0].times[i]
-		}
-		slices.Sort(added)
-		b.ReportMetric(added[len(added)/2].Seconds()*1000, c.name+"-ms-added")
+	for i, c := range contestants[1:] {
+		b.ReportMetric((total[i+1]-total[0]).Seconds()*1000/float64(rounds), c.name+"-ms-added")
 	}
 	b.ReportMetric(0, "ns/op")
 }
 
-// registerHook has Claude Code start a program before each tool, with no shell between.
-func (p *project) registerHook(argv ...string) {
+// reloadTime is how long the client is given to load changed settings.
+const reloadTime = 3 * time.Second
+
+// timeRound returns each client's median time for a call. They take turns in a shuffled order, so that drift in the
+// machine favours none.
+func timeRound(b *testing.B, clients []claude, shuffle *rand.Rand) []time.Duration {
+	const calls = 24
+	lines := []string{"true", "echo one two", "test -d auth && cd auth && cd ..", "echo built >/dev/null 2>&1"}
+	times := make([][]time.Duration, len(clients))
+	for call := range calls {
+		for _, i := range shuffle.Perm(len(clients)) {
+			time.Sleep(20 * time.Millisecond) // for what the last client does after its call
+			start := time.Now()
+			wantRan(b, clients[i].bash(lines[call%len(lines)]))
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	medians := make([]time.Duration, len(clients))
+	for i := range medians {
+		slices.Sort(times[i])
+		medians[i] = times[i][calls/2]
+	}
+	return medians
+}
+
+// takeCallLog deletes gitvow's call log, and reports whether there was one.
+func (p *project) takeCallLog() bool {
+	return os.Remove(filepath.Join(p.Home, ".gitvow", "calls", "current.jsonl")) == nil
+}
+
+// hookSettings has Claude Code start a program before each tool, with no shell between.
+func hookSettings(argv ...string) string {
 	var args []string
 	for _, arg := range argv[1:] {
 		args = append(args, testenv.Quote(arg))
 	}
 	const settings = `{"hooks":{"PreToolUse":[{"matcher":"*","hooks":[{"type":"command","command":%s,"args":[%s]}]}]}}`
-	p.Write(".claude/settings.local.json", fmt.Sprintf(settings, testenv.Quote(argv[0]), strings.Join(args, ",")))
+	return fmt.Sprintf(settings, testenv.Quote(argv[0]), strings.Join(args, ","))
 }
 
 func emptyProgram(b *testing.B) string {
