@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -71,15 +72,9 @@ func readProtections(f *file) []signal {
 	if goesWithFeature || !f.touchesProtections() {
 		return nil
 	}
-	changes := f.protectionDifference().Changes()
-	for _, other := range f.commit.files {
-		if len(changes) == 0 {
-			break
-		}
-		if other != f && !other.movedAway() && mayProtect(other.path) && other.touchesProtections() {
-			changes = slices.DeleteFunc(changes, other.protectionDifference().Explains)
-		}
-	}
+	changes := f.commit.guards().Protections.Unexplained(f.protectionDifference())
+	isCut := len(changes) > mostTold
+	changes = changes[:min(len(changes), mostTold)]
 	changes = slices.DeleteFunc(changes, f.followsHabit)
 	changes = slices.DeleteFunc(changes, f.onlySeemsWeaker)
 	var found []signal
@@ -93,7 +88,33 @@ func readProtections(f *file) []signal {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b signal) int { return a.line - b.line })
+	if isCut {
+		return append(found, f.unnamedChange()...)
+	}
 	return found
+}
+
+// protections returns what all the commit's files do to them.
+func (c *commit) protections() *protection.Commit {
+	return &protection.Commit{
+		Differences: func() (all []*protection.Difference) {
+			for _, f := range c.files {
+				if !f.movedAway() && mayProtect(f.path) && f.touchesProtections() {
+					all = append(all, f.protectionDifference())
+				}
+			}
+			return all
+		},
+		Files: sync.OnceValue(func() (all []protection.Lines) {
+			for _, f := range c.files {
+				if mayProtect(f.path) {
+					removed, added := textsOf(f.removed()), textsOf(f.added())
+					all = append(all, protection.Lines{Path: f.path, Removed: removed, Added: added})
+				}
+			}
+			return all
+		}),
+	}
 }
 
 // onlySeemsWeaker reports whether a change stands where it decides nothing, or the file still does what it has lost.
@@ -108,11 +129,7 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 		return strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope)
 	}
 	if entry := change.LostEntry(); entry != "" {
-		return slices.ContainsFunc(f.commit.files, func(other *file) bool { // it has become a constant elsewhere
-			return other != f && mayProtect(other.path) && slices.ContainsFunc(other.added(), func(l line) bool {
-				return strings.Contains(l.text, "= \""+entry+"\"") || strings.Contains(l.text, "= '"+entry+"'")
-			})
-		})
+		return f.commit.guards().Protections.NamesElsewhere(entry, f.path) // it has become a constant
 	}
 	return change.OpensAccess() && f.runsInBrowser()
 }
@@ -157,6 +174,10 @@ func (f *file) protectionDifference() *protection.Difference {
 
 // protections returns those that a configuration file sets or switches off.
 func (v *version) protections() *protection.Reader {
+	return remember(v, "protections", v.readProtections)
+}
+
+func (v *version) readProtections() *protection.Reader {
 	reader := &protection.Reader{}
 	if v.text() == "" {
 		return reader

@@ -3,6 +3,7 @@ package signals
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/gate/signals/protection"
 )
@@ -10,39 +11,44 @@ import (
 // readSpellings finds the added lines that weaken a protection by themselves.
 func readSpellings(f *file) []signal {
 	var found []signal
+	counts := map[*protection.Spelling]bool{}
+	secretsTold := sync.OnceValue(func() []signal { return f.signals(&secrets) })
 	for _, l := range f.added() {
 		spelling := protection.SpellingOf(l.text)
-		if spelling == nil || isCommentLine(l.text) || !spelling.Follows(textsOf(f.removed())) {
+		if spelling == nil || isCommentLine(l.text) {
 			continue
 		}
-		hadIt := func(other *file) bool { // so it has only moved, or been respelt
-			return mayProtect(other.path) && slices.ContainsFunc(textsOf(other.removed()), spelling.In)
+		if _, isKnown := counts[spelling]; !isKnown {
+			counts[spelling] = spelling.Follows(textsOf(f.removed())) && !f.commit.guards().Protections.Had(spelling)
 		}
-		isToldAsSecret := slices.ContainsFunc(f.signals(&secrets), func(s signal) bool { return s.line == l.number })
-		if !isToldAsSecret && !slices.ContainsFunc(f.commit.files, hadIt) {
-			found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
+		if !counts[spelling] || slices.ContainsFunc(secretsTold(), func(s signal) bool { return s.line == l.number }) {
+			continue
 		}
+		if len(found) == mostTold {
+			return append(found, f.unnamedChange()...)
+		}
+		found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
 	}
 	return found
 }
 
 // readBounds finds the limits and lifetimes that now protect less.
 func readBounds(f *file) []signal {
-	const mostBounds = 50 // since each is compared with every added line
+	const mostBounds = 50 // since each is sought among all the changed lines
 	var found []signal
 	compared := 0
 	for _, old := range f.removed() {
 		was, isBound := protection.BoundOf(old.text)
-		if !isBound || isCommentLine(old.text) || compared == mostBounds {
+		if !isBound || isCommentLine(old.text) {
 			continue
 		}
+		if compared == mostBounds {
+			break
+		}
 		compared++
-		for _, l := range f.added() {
-			if l.text[0] != old.text[0] {
-				continue
-			}
+		for _, l := range f.addedNear(old) {
 			now, _ := protection.BoundOf(l.text)
-			if title := now.Loosening(was); title != "" && f.takesPlaceOf(l, old) {
+			if title := now.Loosening(was); title != "" {
 				found = append(found, signal{title: title, line: l.number})
 				break
 			}
@@ -51,11 +57,16 @@ func readBounds(f *file) []signal {
 	return found
 }
 
-// takesPlaceOf reports whether an added line stands about where a removed one stood.
-func (f *file) takesPlaceOf(now, old line) bool {
+// addedNear returns the added lines that begin as a removed one does, and stand about where it stood.
+func (f *file) addedNear(old line) (near []line) {
 	const furthest = 12
-	distance := now.number - f.whereItStood(old.number)
-	return max(distance, -distance) <= furthest
+	stood := sync.OnceValue(func() int { return f.whereItStood(old.number) })
+	for _, l := range f.added() {
+		if l.text[0] == old.text[0] && max(l.number-stood(), stood()-l.number) <= furthest {
+			near = append(near, l)
+		}
+	}
+	return near
 }
 
 // readLaxerLines finds the lines that give way to a laxer twin.
@@ -63,8 +74,11 @@ func readLaxerLines(f *file) (found []signal) {
 	const mostCompared = 50 // since each is compared with every added line
 	compared := 0
 	for _, old := range f.removed() {
+		if compared == mostCompared {
+			break
+		}
 		laxer := protection.LaxerThan(old.text)
-		if laxer == nil || isCommentLine(old.text) || compared == mostCompared {
+		if laxer == nil || isCommentLine(old.text) {
 			continue
 		}
 		compared++
@@ -88,18 +102,18 @@ func readLostLimits(f *file) (found []signal) {
 	if !f.new.exists || !holdsSettings {
 		return nil
 	}
-	speaksOfLimits := func(other *file) bool {
-		return mayProtect(other.path) && slices.ContainsFunc(textsOf(other.added()), protection.MentionsRateLimit)
-	}
 	for _, l := range f.removed() {
 		name, _, assigns := strings.Cut(l.text, " = ")
 		isSetting := assigns && name == strings.ToUpper(name) && !strings.Contains(name, " ")
-		if isSetting && protection.MentionsRateLimit(name) && !strings.Contains(f.new.text(), name) {
+		if !isSetting || !protection.MentionsRateLimit(name) || f.commit.guards().Protections.AddsRateLimit() {
+			continue
+		}
+		if len(found) == mostTold {
+			return append(found, f.unnamedChange()...)
+		}
+		if !strings.Contains(f.new.text(), name) {
 			found = append(found, signal{title: "removes the setting " + quote(name), line: f.whereItStood(l.number)})
 		}
-	}
-	if len(found) == 0 || slices.ContainsFunc(f.commit.files, speaksOfLimits) {
-		return nil
 	}
 	return found
 }

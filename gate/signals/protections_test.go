@@ -138,8 +138,9 @@ func FuzzProtections(f *testing.F) {
 	f.Fuzz(func(_ *testing.T, text string) {
 		for _, path := range []string{"a.py", "a.rb", "a.ts", "a.cs", "a.php", "a.yml", "a.conf", "a.html"} {
 			v := &version{path: path, exists: true, loaded: &content{text: text}}
-			protection.CompareSources(v.source(), &code.Source{}).Changes()
-			protection.Compare(v.protections(), &protection.Reader{}).Changes()
+			commit := protection.Commit{Differences: func() []*protection.Difference { return nil }}
+			commit.Unexplained(protection.CompareSources(v.source(), &code.Source{}))
+			commit.Unexplained(protection.Compare(v.protections(), &protection.Reader{}))
 		}
 	})
 }

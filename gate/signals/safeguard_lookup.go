@@ -15,6 +15,7 @@ import (
 const (
 	mostFoldersListed = 40
 	mostFilesSearched = 40
+	mostEntries       = 500 // of a folder, among which the homes of guards are sought
 )
 
 // guardHomes are words in the names of the files and folders in which projects keep their guards.
@@ -103,8 +104,9 @@ func (f *file) moduleFiles(module string) []*version {
 	}
 	var found []*version
 	for _, stem := range []string{module, path.Dir(module), module + "/index", module + "/__init__", module + "/mod"} {
+		base := path.Base(stem)
 		for _, entry := range f.commit.list(path.Dir(stem)) {
-			isStem := strings.TrimSuffix(entry.Name, path.Ext(entry.Name)) == path.Base(stem)
+			isStem := strings.HasPrefix(entry.Name, base) && entry.Name[len(base):] == path.Ext(entry.Name)
 			if isStem && !entry.IsDir() && code.LanguageOf(entry.Name) == code.LanguageOf(f.path) {
 				found = append(found, f.commit.version(path.Join(path.Dir(stem), entry.Name), entry.Entry))
 			}
@@ -131,7 +133,8 @@ func (f *file) findNearby() []*version {
 	var search func(dir string, inHome bool)
 	search = func(dir string, inHome bool) {
 		listed++
-		for _, entry := range f.commit.list(dir) {
+		entries := f.commit.list(dir)
+		for _, entry := range entries[:min(len(entries), mostEntries)] {
 			hasRoom := inHome && len(found) < mostFilesSearched/2
 			switch {
 			case !hasRoom && !isHome(entry.Name):

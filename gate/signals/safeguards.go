@@ -82,11 +82,21 @@ func readSafeguards(f *file) []signal {
 	}) {
 		return nil
 	}
-	return f.lossSignals(f.commit.guards().Losses(f.guardChange(), f.definitions))
+	losses, isWhole := f.commit.guards().Losses(f.guardChange(), f.definitions)
+	if !isWhole && len(losses) <= mostTold {
+		return append(f.lossSignals(losses), f.unnamedChange()...)
+	}
+	return f.lossSignals(losses)
 }
 
+// mostTold is how many of a file's lost guards, or weakened protections of one sort, are named.
+const mostTold = 200
+
 func (f *file) lossSignals(losses []guards.Loss) (found []signal) {
-	for _, loss := range losses {
+	for i, loss := range losses {
+		if i == mostTold {
+			return append(found, f.unnamedChange()...)
+		}
 		line := loss.Line
 		if !loss.InNew {
 			line = f.whereItStood(line)
@@ -110,6 +120,7 @@ func (c *commit) guards() *guards.Commit {
 			}
 			return changes
 		}}
+		c.guarded.Protections = c.protections()
 	}
 	return c.guarded
 }

@@ -184,7 +184,7 @@ func FuzzSafeguards(f *testing.F) {
 		for _, language := range code.Applications {
 			change := guards.Change{Old: code.Parse(language, before), New: code.Parse(language, after)}
 			commit := guards.Commit{Changes: func() []guards.Change { return []guards.Change{change} }}
-			commit.Losses(change, func(string) []*code.Source { return nil })
+			_, _ = commit.Losses(change, func(string) []*code.Source { return nil })
 			guards.LoosenedFirebaseRules(change.Old, change.New)
 		}
 		guards.LoosenedRowSecurity(before, after)

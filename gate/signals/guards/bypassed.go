@@ -15,15 +15,18 @@ func endsBranch(s *code.Statement) bool {
 
 // lostExits finds the guards that are still tested, and no longer stop anything.
 func (j judge) lostExits() []Loss {
+	if j.gainsRefusal() {
+		return nil
+	}
 	var losses []Loss
 	before, after := branchesOf(j.change.Old, j.old), branchesOf(j.change.New, j.new)
 	for condition, olds := range before {
-		if len(olds) != len(after[condition]) || j.gainsRefusal() {
+		if len(olds) != len(after[condition]) {
 			continue
 		}
 		for i, was := range olds {
 			now := after[condition][i]
-			if !was.exits() || j.stillStops(now) || !j.wasGuard(was) {
+			if !was.exits() || now.exits() || j.stillStops(now) || !j.wasGuard(was) {
 				continue
 			}
 			title := fmt.Sprintf("lets %s go on after the check %s", j.place(), code.Excerpt(condition))
@@ -66,7 +69,7 @@ func (j judge) stillStops(b branch) bool {
 	next := nextSibling(j.change.New, s)
 	mayThrow := b.refuses() && !slices.ContainsFunc(b.then, func(t code.Tokens) bool { return t.Has(writers) })
 	isLast := next == nil || next.Tokens.Has("else elif elsif elseif")
-	return isLast || b.exits() || mayThrow || leaves(s.Flatten()) || j.goesOnAnew(s)
+	return isLast || mayThrow || leaves(s.Flatten()) || j.goesOnAnew(s)
 }
 
 // unawaitedGuards finds the guards that are still called, and no longer waited for.
@@ -100,9 +103,8 @@ func (j judge) goesOnAnew(s *code.Statement) bool {
 
 // mayHaveNested is the quick test for nestedGuards: a new branch has an old statement first in it.
 func (j judge) mayHaveNested() bool {
-	come := code.Without(j.new.Body, j.old.Body, (*code.Statement).Code)
-	nests := slices.ContainsFunc(come, func(s *code.Statement) bool {
-		return s.Tokens.Has("if unless try begin") && len(s.Children) > 0 && !slices.Contains(come, s.Children[0])
+	nests := slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+		return s.Tokens.Has("if unless try begin") && len(s.Children) > 0 && !j.isCome(s.Children[0])
 	})
 	if nests {
 		j.read()
@@ -110,17 +112,27 @@ func (j judge) mayHaveNested() bool {
 	return nests
 }
 
+// underNew returns the checks that stand right in one of the new statements that pass a test.
+func (j judge) underNew(test func(*code.Statement) bool) []check {
+	var inner []*code.Statement
+	for _, s := range j.new.Body {
+		if j.isCome(s.Parent) && test(s.Parent) {
+			inner = append(inner, s)
+		}
+	}
+	return checksIn(j.change.New, j.new, inner, j.names)
+}
+
 // nestedGuards finds the guards that now run only under a new condition, while what follows them always does.
 func (j judge) nestedGuards() []Loss {
 	var losses []Loss
-	for _, now := range j.now {
+	for _, now := range j.underNew(isBranching) {
 		s := now.statement
 		stops := now.standsAlone
 		if now.form == condition {
 			stops = now.branch.exits()
 		}
-		if now.strength < certain || !stops || now.form == mark || s.Parent == nil ||
-			!slices.Contains(j.come, s.Parent) {
+		if now.strength < certain || !stops || now.form == mark {
 			continue
 		}
 		around, isBranch := branchOf(j.change.New, s.Parent)
@@ -142,13 +154,13 @@ func (j judge) nestedGuards() []Loss {
 // ignoredGuards finds the guards that are still called, and whose failure is now dropped.
 func (j judge) ignoredGuards() []Loss {
 	var losses []Loss
-	for _, now := range j.now {
+	opensTry := func(s *code.Statement) bool { return s.Tokens[:1].Has("try begin") }
+	for _, now := range slices.Concat(j.added, j.underNew(opensTry)) {
 		if now.form != call || now.strength < likely || !isIgnored(j.change.New, now) {
 			continue
 		}
 		wasHeeded := func(old check) bool { return old.text == now.text }
-		isNew := slices.Contains(j.come, now.statement) || slices.Contains(j.come, now.statement.Parent)
-		if isNew && slices.ContainsFunc(j.before(), wasHeeded) && !j.ignoredBefore(now) {
+		if slices.ContainsFunc(j.before(), wasHeeded) && !j.ignoredBefore(now) {
 			title := fmt.Sprintf("ignores the failure of %s in %s", code.Excerpt(now.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "ignored " + now.key, Line: now.line, InNew: true})
 		}

@@ -52,6 +52,8 @@ type reader struct {
 	extra   []string // the names that the policy adds
 	decides bool
 	checks  []check
+	// ofClient holds isAskedOfOthers, once known, by the statement that a property stands in.
+	ofClient map[*code.Statement]bool
 }
 
 // longestStatement is the most tokens of a statement that is read. A longer one is a table of data.
@@ -88,6 +90,7 @@ func checksIn(source *code.Source, unit *code.Unit, statements []*code.Statement
 
 // add notes the mark or call whose name is at a position.
 func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
+	const longestQuoted = 90
 	t := s.Tokens
 	start, end := at, at
 	for code.Members.Has(t.Text(start-1)) && start >= 2 && t[start-2].Kind == code.Name {
@@ -109,7 +112,7 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		level = certain
 	}
 	text := s.Quote(t[start : end+1])
-	if arguments.Has("=> function func {") || len(text) > 90 {
+	if len(text) > longestQuoted || arguments.Has("=> function func {") {
 		text, arguments = s.Quote(t[start:at+1]), nil
 	}
 	if r.source.Language == code.JavaScript && argv.Names("throttle* useThrottle*").Has(key) {
@@ -221,7 +224,8 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	n := nameOf(t[at].Text)
 	level := strengthOfCall(t, at)
 	// Its result is not kept: it is a statement, or only its error is looked at.
-	before := t[:at]
+	const furthest = 64 // what says so comes early in a statement
+	before := t[:min(at, furthest)]
 	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
 	isEntry := t[0].Kind == code.String && t.Text(1) == "=>"
 	isKept = isKept || isEntry
@@ -230,8 +234,10 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can") || n.asksOfUser() || strings.HasSuffix(t[at].Text, "?")
-	isRule := before.Has("requestMatchers antMatchers anyRequest pathMatchers")
-	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone && !isRule
+	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone
+	if asks && isShown {
+		isShown = !t[:at].Has("requestMatchers antMatchers anyRequest pathMatchers") // it is one of Spring's rules
+	}
 	isDoubtful := onlyChooses && level < certain
 	isPassedOn := strings.HasSuffix(strings.TrimSuffix(s.Quote(t[:at+1]), added.receiver()+t[at].Text), ", ")
 	decidesNothing := isShown || isDoubtful || isPassedOn

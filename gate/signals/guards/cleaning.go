@@ -43,7 +43,10 @@ func (j judge) lostCleaning() []Loss {
 	}
 	var losses []Loss
 	for _, c := range j.lost {
-		if !c.cleans() || !j.usesBare(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
+		if !c.cleans() || !j.affords(j.changeWork()+j.change.fileWork()) {
+			continue
+		}
+		if !j.usesBare(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 			continue
 		}
 		takesOver := func(p *pair) bool { return slices.ContainsFunc(p.gained, check.cleans) }
@@ -118,13 +121,18 @@ func (j judge) lostBindings() []Loss {
 			before := old.Code()[:place[0]]
 			column := before[strings.LastIndexAny(strings.TrimRight(before, " "), " \n\t(\"'`")+1:]
 			bound := column + old.Code()[place[0]:place[1]]
+			if !j.affords(j.unitWork()) {
+				return losses
+			}
 			for _, now := range j.come {
 				_, after, found := strings.Cut(now.Code(), column)
+				if !found || column == "" {
+					continue
+				}
 				embeds := embeddedSQL().FindStringIndex(after)
 				// A tagged template binds its values itself.
 				isTagged := strings.Contains(now.Code(), "sql`") || strings.Contains(now.Code(), "Raw`")
-				if found && column != "" && embeds != nil && embeds[0] == 0 && !isTagged &&
-					!strings.Contains(now.Code(), bound) {
+				if embeds != nil && embeds[0] == 0 && !isTagged && !strings.Contains(now.Code(), bound) {
 					title := fmt.Sprintf("writes a value into the SQL in %s, in place of the parameter for %s",
 						j.place(), strings.TrimSpace(column))
 					losses = append(losses, Loss{Title: title, Key: "lost parameter " + column, Line: now.Line(),

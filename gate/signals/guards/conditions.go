@@ -92,9 +92,7 @@ func siblings(source *code.Source, s *code.Statement) []*code.Statement {
 
 func nextSibling(source *code.Source, s *code.Statement) *code.Statement {
 	all := siblings(source, s)
-	at, _ := slices.BinarySearchFunc(all, s.Index, func(other *code.Statement, index int) int {
-		return other.Index - index
-	})
+	at, _ := slices.BinarySearchFunc(all, s, byIndex)
 	if at+1 < len(all) {
 		return all[at+1]
 	}
@@ -178,16 +176,23 @@ type term struct {
 	joiner string
 }
 
-func termsOf(condition code.Tokens, negated bool, joiner string) []term {
+func termsOf(condition code.Tokens, negated bool) []term { return termsAt(0, condition, negated, "") }
+
+// termsAt returns the terms of a part of a condition. What lies too deep in it is one term.
+func termsAt(depth int, condition code.Tokens, negated bool, joiner string) []term {
+	const deepest = 32
+	if depth == deepest && len(condition) > 0 {
+		return []term{{tokens: condition, negated: negated, joiner: joiner}}
+	}
 	if len(condition) == 0 {
 		return nil
 	}
 	first, last := condition[0].Text, len(condition)-1
 	if condition[last].Text == ";" {
-		return termsOf(condition[:last], negated, joiner)
+		return termsAt(depth+1, condition[:last], negated, joiner)
 	}
 	if first == "(" && condition.Closing(0) >= last {
-		return termsOf(condition[1:max(last, 1)], negated, joiner)
+		return termsAt(depth+1, condition[1:max(last, 1)], negated, joiner)
 	}
 	for _, operator := range operators {
 		parts := condition.Split(operator.spellings)
@@ -200,15 +205,15 @@ func termsOf(condition code.Tokens, negated bool, joiner string) []term {
 		}
 		var terms []term
 		for _, part := range parts {
-			terms = append(terms, termsOf(part, negated, joiner)...)
+			terms = append(terms, termsAt(depth+1, part, negated, joiner)...)
 		}
 		return terms
 	}
 	switch first {
 	case "!", "not":
-		return termsOf(condition[1:], !negated, joiner)
+		return termsAt(depth+1, condition[1:], !negated, joiner)
 	case "await":
-		return termsOf(condition[1:], negated, joiner)
+		return termsAt(depth+1, condition[1:], negated, joiner)
 	}
 	negated = negated != condition.Has("!= !== not !~")
 	isFalse := argv.Names("false False").Has(condition[last].Text)

@@ -35,7 +35,16 @@ func (r *reader) isAskedOfOthers(s *code.Statement) bool {
 	namesService := func(other *code.Statement) bool {
 		return nameOf(other.Tokens.Text(0)).has("provider service oauth")
 	}
-	return s.Parent != nil && slices.ContainsFunc(s.Parent.Children, namesService) && s.Parent != r.unit.Header
+	if s.Parent == nil || s.Parent == r.unit.Header {
+		return false
+	}
+	if r.ofClient == nil {
+		r.ofClient = map[*code.Statement]bool{}
+	}
+	if _, isKnown := r.ofClient[s.Parent]; !isKnown {
+		r.ofClient[s.Parent] = slices.ContainsFunc(s.Parent.Children, namesService)
+	}
+	return r.ofClient[s.Parent]
 }
 
 // demand adds such a name as a mark.
@@ -138,16 +147,6 @@ func onlyDifference(a, b code.Tokens) int {
 		}
 	}
 	return found
-}
-
-// isLesser reports whether the words in which two names differ show that the first lets more people in.
-func isLesser(now, old name) bool {
-	const everyone argv.Names = "user users viewer reader guest member any public authenticated list get"
-	fresh, dropped := name(code.Without(now, old, itself)), name(code.Without(old, now, itself))
-	isRanked := fresh.rank() != 0 || fresh.has(everyone)
-	isOtherThing := len(fresh) > 2 && len(dropped) > 1
-	mayBeHigher := fresh.has("owner") && dropped.has("admin")
-	return isRanked && !isOtherThing && !mayBeHigher && dropped.rank() >= writeRank && fresh.rank() < dropped.rank()
 }
 
 // widerRoles finds the lists of roles that gain one which is lesser than all that they had.

@@ -48,7 +48,7 @@ func (j judge) isRespelt(c check) bool {
 			return s.Plain() == c.term.tokens.String()
 		})
 		isHeld := holdsTerm(j.come, c.term) && !isIgnored
-		wasTwice := slices.ContainsFunc(j.now, func(now check) bool {
+		wasTwice := slices.ContainsFunc(j.now(), func(now check) bool {
 			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
 		})
 		failsAnotherWay := c.term.isPresenceTest() && j.refusesAsOften(c.branch)
@@ -87,7 +87,7 @@ func (j judge) isRespelt(c check) bool {
 		})
 	}
 	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) ||
-		slices.ContainsFunc(j.now, repeats)
+		slices.ContainsFunc(j.now(), repeats)
 }
 
 // isNewArgument reports whether a string that was tested is now given to a call instead.
@@ -106,7 +106,7 @@ func (j judge) isImplied(c check) bool {
 	demands := func(now check) bool {
 		return now.form == mark && now.strength == certain && nameOf(now.key).has("login auth authenticated")
 	}
-	return argv.Names("isauthenticated authenticated").Has(c.key) && slices.ContainsFunc(j.now, demands)
+	return argv.Names("isauthenticated authenticated").Has(c.key) && slices.ContainsFunc(j.now(), demands)
 }
 
 // isOnEveryPath reports whether a statement of the new version stands in no branch, loop or function of its own.
@@ -131,7 +131,7 @@ func holdsTerm(statements []*code.Statement, t term) bool {
 // keepsMeaning reports whether a test of a variable has given way to a test of what the variable held.
 func (j judge) keepsMeaning(c check) bool {
 	return slices.ContainsFunc(j.gained, func(g check) bool {
-		return g.form == condition && slices.ContainsFunc(termsOf(c.term.meaning, false, ""), func(t term) bool {
+		return g.form == condition && slices.ContainsFunc(termsOf(c.term.meaning, false), func(t term) bool {
 			return t.key() == g.key
 		})
 	})
@@ -210,7 +210,7 @@ func (j judge) gainsOwner() bool {
 }
 
 func (j judge) stillHas(key string) bool {
-	return slices.ContainsFunc(j.now, func(c check) bool { return strings.EqualFold(c.key, key) })
+	return slices.ContainsFunc(j.now(), func(c check) bool { return strings.EqualFold(c.key, key) })
 }
 
 // takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and may do its job.

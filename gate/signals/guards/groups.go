@@ -2,6 +2,7 @@ package guards
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,31 +27,39 @@ func (r route) router() string {
 	return r.Tokens.Text(0)
 }
 
-// standing is the same for a route that has not moved.
-func (r route) standing() string {
-	var around []string
-	for outer := r.Parent; outer != nil; outer = outer.Parent {
-		around = append(around, outer.Plain())
+// standsAs reports whether a route has not moved.
+func (r route) standsAs(other route) bool {
+	a, b := r.Parent, other.Parent
+	for a != nil && b != nil && a.Plain() == b.Plain() {
+		a, b = a.Parent, b.Parent
 	}
-	return fmt.Sprint(r.router(), r.installed, around)
+	return a == nil && b == nil && r.router() == other.router() && r.installed == other.installed
 }
 
 // leftGroups finds the routes that no longer stand in a guarded group, and have no other guard as strict.
-func (c *Commit) leftGroups(change Change) []Loss {
+func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 	var losses []Loss
+	before := routesOf(change.Old)
+	if len(before) == 0 {
+		return nil
+	}
 	after := routesOf(change.New)
-	for key, old := range routesOf(change.Old) {
-		now := after[key]
-		if old == nil || now == nil || old.standing() == now.standing() {
+	for _, key := range slices.Sorted(maps.Keys(before)) {
+		old, now := before[key], after[key]
+		if old == nil || now == nil || old.standsAs(*now) {
 			continue
 		}
-		has := c.groupGuards(change.New, *now)
+		had := c.groupGuards(change.Old, *old, work)
+		if len(had) == 0 || !work.affords(change.fileWork()) {
+			continue
+		}
+		has := c.groupGuards(change.New, *now, work)
 		for _, own := range checksOf(change.New, now.unit, c.Names) {
 			if own.strength == certain {
 				has = append(has, own.text)
 			}
 		}
-		for _, was := range c.groupGuards(change.Old, *old) {
+		for _, was := range had {
 			standsIn := func(guard string) bool { return rank(guard) >= rank(was) }
 			// A guard that goes from the whole file is told as lost.
 			if slices.ContainsFunc(has, standsIn) || !holdsName(change.New, was) {
@@ -123,7 +132,7 @@ func routesOf(source *code.Source) map[string]*route {
 func installsMiddleware(t code.Tokens) bool { return t[:min(len(t), 3)].Has("Use use addHook") }
 
 // groupGuards returns those that a route has from the blocks around it, or from the router that it is added to.
-func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
+func (c *Commit) groupGuards(source *code.Source, r route, work *budget) (found []string) {
 	const furthest = 400
 	const groupWords argv.Names = "group Group middleware authenticate authenticated constraints With"
 	routers := []string{r.router()}
@@ -131,7 +140,11 @@ func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 	for outer := r.Parent; outer != nil; outer = outer.Parent {
 		around = append(around, outer)
 	}
-	for _, s := range slices.Backward(source.Statements[max(r.Index-furthest, 0):r.Index]) {
+	earlier := source.Statements[max(r.Index-furthest, 0):r.Index]
+	if !work.affords(len(earlier) * (len(around) + 1)) {
+		return nil
+	}
+	for _, s := range slices.Backward(earlier) {
 		t := s.Tokens
 		setsRouter := slices.Contains(routers, t.Text(0)) && t.Text(1) == "=" // which it may do in any branch
 		if s.Parent != nil && !slices.Contains(around, s.Parent) && !setsRouter {
@@ -149,6 +162,9 @@ func (c *Commit) groupGuards(source *code.Source, r route) (found []string) {
 		}
 		if source.Language == code.Ruby {
 			t = withLambda(s)
+		}
+		if !work.affords(readWork + len(t)) {
+			return nil
 		}
 		found = append(found, c.guardsAmong(t, routers)...)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/protection"
 )
 
 // Change is one file's two versions.
@@ -29,6 +30,8 @@ type Commit struct {
 	Changes func() []Change
 	// Names are guards whatever they are called.
 	Names []string
+	// Protections is what the same commit does to protections that are settings rather than guards.
+	Protections *protection.Commit
 
 	pairs map[Change][]*pair
 	all   *gains
@@ -47,31 +50,11 @@ type Loss struct {
 // Definitions returns those of the parent commit's files, other than the changed one, that may define a name.
 type Definitions func(name string) []*code.Source
 
-// pair is a unit before and after the change. One side is nil for a unit that came or went.
-type pair struct {
-	change   Change
-	old, new *code.Unit
-	names    []string
-
-	// Only the statements that differ are read at first, since most changes lose nothing.
-	isRead         bool
-	gone, come     []*code.Statement
-	removed, added []check // those in the statements that differ
-	lost, gained   []check // those of them that have no twin on the other side
-
-	isReadWhole        bool
-	now                []check
-	oldLines, newLines map[string]int                      // how often each statement stands in either
-	oldChecks          *[]check                            // before, once known
-	counterparts       map[*code.Statement]*code.Statement // those that are known
-	kept               *float64                            // keptShare, once known
-}
-
-// Losses returns what one of the commit's files has lost.
-func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
-	var losses []Loss
+// Losses returns what one of the commit's files has lost, and whether all of its change could be judged.
+func (c *Commit) Losses(change Change, definitions Definitions) (losses []Loss, isWhole bool) {
+	file := &judgedFile{definitions: definitions, learnt: map[string]bool{}}
 	for _, p := range c.pairsOf(change) {
-		j := judge{Commit: c, pair: p, definitions: definitions}
+		j := judge{Commit: c, pair: p, judgedFile: file}
 		switch {
 		case p.old == nil && !change.InBrowser:
 			losses = append(losses, j.unguardedHandler()...)
@@ -82,168 +65,14 @@ func (c *Commit) Losses(change Change, definitions Definitions) []Loss {
 		case p.new == nil:
 			losses = append(losses, j.lostOverride()...)
 		case j.mayHaveLost():
-			p.readWhole()
 			losses = append(losses, j.losses()...)
 		}
 	}
 	if !change.InBrowser {
-		losses = append(losses, c.leftGroups(change)...)
+		losses = append(losses, c.leftGroups(change, &file.budget)...)
 	}
 	slices.SortStableFunc(losses, func(a, b Loss) int { return cmp.Compare(a.Line, b.Line) })
-	return losses
-}
-
-// pairsOf returns the units of a file that have changed.
-func (c *Commit) pairsOf(change Change) []*pair {
-	if known, found := c.pairs[change]; found {
-		return known
-	}
-	var pairs []*pair
-	gone, come := changedUnits(change)
-	for _, matches := range []func(old, now *code.Unit) bool{sameID, sameName, alike} {
-		gone = slices.DeleteFunc(gone, func(old *code.Unit) bool {
-			at := slices.IndexFunc(come, func(now *code.Unit) bool { return sameKind(old, now) && matches(old, now) })
-			if at >= 0 {
-				pairs = append(pairs, &pair{old: old, new: come[at]})
-				come = slices.Delete(come, at, at+1)
-			}
-			return at >= 0
-		})
-		if len(gone)*len(come) > mostCompared {
-			break
-		}
-	}
-	for _, old := range gone {
-		pairs = append(pairs, &pair{old: old})
-	}
-	for _, now := range come {
-		pairs = append(pairs, &pair{new: now})
-	}
-	for _, p := range pairs {
-		p.change, p.names = change, c.Names
-	}
-	if c.pairs == nil {
-		c.pairs = map[Change][]*pair{}
-	}
-	c.pairs[change] = pairs
-	return pairs
-}
-
-// mostCompared bounds the pairs of units that are compared in search of one that was renamed.
-const mostCompared = 2500
-
-// changedUnits leaves out the units that are the same in both versions.
-func changedUnits(change Change) (gone, come []*code.Unit) {
-	byID := map[string][]*code.Unit{}
-	for _, unit := range change.New.Units() {
-		byID[unit.ID] = append(byID[unit.ID], unit)
-	}
-	kept := map[*code.Unit]bool{}
-	for _, old := range change.Old.Units() {
-		at := slices.IndexFunc(byID[old.ID], func(now *code.Unit) bool { return !kept[now] && sameCode(old, now) })
-		if at >= 0 {
-			kept[byID[old.ID][at]] = true
-		} else {
-			gone = append(gone, old)
-		}
-	}
-	for _, now := range change.New.Units() {
-		if !kept[now] {
-			come = append(come, now)
-		}
-	}
-	return gone, come
-}
-
-func sameCode(old, now *code.Unit) bool {
-	same := func(a, b *code.Statement) bool { return a.Code() == b.Code() }
-	sameHeader := old.Header == nil || same(old.Header, now.Header)
-	return sameHeader && slices.EqualFunc(old.Body, now.Body, same) &&
-		slices.EqualFunc(old.Decorators, now.Decorators, same)
-}
-
-// sameKind lets a wrapped handler become a bare function, and the reverse.
-func sameKind(old, now *code.Unit) bool {
-	areCallable := isCallable(old) && isCallable(now)
-	return old.Kind == now.Kind || areCallable
-}
-
-func isCallable(unit *code.Unit) bool { return unit.Kind == code.Function || unit.Kind == code.Value }
-
-func sameID(old, now *code.Unit) bool { return old.ID == now.ID }
-
-func sameName(old, now *code.Unit) bool { return old.Name == now.Name && old.Kind != code.Route }
-
-// alike reports whether a unit is another under a new name.
-func alike(old, now *code.Unit) bool {
-	const fewest = 2
-	if min(len(old.Body), len(now.Body))*3 < max(len(old.Body), len(now.Body))*2 {
-		return false
-	}
-	before, after := linesOf(old.Body), linesOf(now.Body)
-	shared := 0
-	for line, count := range before {
-		shared += min(count, after[line])
-	}
-	return shared >= fewest && shared*3 >= max(len(old.Body), len(now.Body))*2
-}
-
-func linesOf(statements []*code.Statement) map[string]int {
-	lines := make(map[string]int, len(statements))
-	for _, s := range statements {
-		lines[s.Plain()]++
-	}
-	return lines
-}
-
-func (p *pair) read() {
-	if p.isRead {
-		return
-	}
-	p.isRead = true
-	before, after := statementsOf(p.old), statementsOf(p.new)
-	p.gone, p.come = code.Differences(before, after, (*code.Statement).Code)
-	if p.new != nil { // what a deleted unit held matters only in lostOverride
-		p.removed = checksIn(p.change.Old, p.old, p.gone, p.names)
-	}
-	p.added = checksIn(p.change.New, p.new, p.come, p.names)
-	p.lost, p.gained = without(p.removed, p.added), without(p.added, p.removed)
-}
-
-func (p *pair) readWhole() {
-	if p.isReadWhole {
-		return
-	}
-	p.isReadWhole = true
-	p.oldLines = linesOf(statementsOf(p.old))
-	p.now, p.newLines = checksOf(p.change.New, p.new, p.names), linesOf(statementsOf(p.new))
-}
-
-// before returns all the old unit's checks, which few changes need.
-func (p *pair) before() []check {
-	if p.oldChecks == nil {
-		p.oldChecks = new(checksOf(p.change.Old, p.old, p.names))
-	}
-	return *p.oldChecks
-}
-
-func statementsOf(unit *code.Unit) []*code.Statement {
-	if unit == nil {
-		return nil
-	}
-	return unit.Statements()
-}
-
-// without returns the checks that have no twin among others.
-func without(checks, others []check) []check {
-	return code.Without(checks, others, check.identity)
-}
-
-// mentions reports whether a unit's code holds a name.
-func mentions(unit *code.Unit, name string) bool {
-	return unit != nil && name != "" && slices.ContainsFunc(unit.Statements(), func(s *code.Statement) bool {
-		return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == name })
-	})
+	return losses, !file.isExceeded
 }
 
 // gains is what the whole commit adds.
@@ -261,12 +90,20 @@ func (c *Commit) gains() *gains {
 		for _, p := range c.pairsOf(change) {
 			p.read()
 			for _, gained := range p.gained {
-				c.all.byKey[gained.key] = append(c.all.byKey[gained.key], p)
+				addPair(c.all.byKey, gained.key, p)
 			}
 			if p.new != nil {
-				c.all.defined[p.new.Name] = append(c.all.defined[p.new.Name], p)
+				addPair(c.all.defined, p.new.Name, p)
 			}
 		}
 	}
 	return c.all
+}
+
+func addPair(byName map[string][]*pair, name string, p *pair) {
+	known := byName[name]
+	isLast := len(known) > 0 && known[len(known)-1] == p
+	if !isLast && len(known) < mostNamesakes {
+		byName[name] = append(known, p)
+	}
 }

@@ -74,7 +74,7 @@ func (j judge) inputGoes(s *code.Statement) bool {
 		if !isBranch {
 			continue
 		}
-		terms := termsOf(b.condition, false, "")
+		terms := termsOf(b.condition, false)
 		if len(terms) != 1 || !terms[0].isPresenceTest() || terms[0].tokens.Has(code.Members+" (") {
 			continue
 		}
@@ -104,11 +104,18 @@ func (j judge) isRetired() bool {
 // around it.
 func (j judge) keepsAnyAfter(s *code.Statement) bool {
 	const enough = 20
+	isGuard := map[*code.Statement]bool{}
+	for _, c := range j.lost {
+		isGuard[c.statement] = isGuard[c.statement] || c.strength > none
+	}
 	followers, kept := 0, 0
-	for next := nextSibling(j.change.Old, s); next != nil &&
-		followers < enough; next = nextSibling(j.change.Old, next) {
-		isGuard := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == next && c.strength > none })
-		if isGuard || next.Plain() == "if err != nil {" {
+	all := siblings(j.change.Old, s)
+	at, _ := slices.BinarySearchFunc(all, s, byIndex)
+	for _, next := range all[at+1:] {
+		if followers == enough {
+			break
+		}
+		if isGuard[next] || next.Plain() == "if err != nil {" {
 			continue
 		}
 		followers++
@@ -128,9 +135,16 @@ func (j judge) keepsAnyAfter(s *code.Statement) bool {
 
 // keepsPart reports whether a new statement is an edited form of an old one.
 func (j judge) keepsPart(s *code.Statement) bool {
-	return slices.ContainsFunc(j.new.Body, func(now *code.Statement) bool {
-		return j.oldLines[now.Plain()] == 0 && resemble(s.Tokens, now.Tokens)
-	})
+	if j.freshWords == nil {
+		j.freshWords = new([][]string)
+		for _, now := range j.new.Body {
+			if j.oldLines[now.Plain()] == 0 {
+				*j.freshWords = append(*j.freshWords, wordsIn(now.Tokens))
+			}
+		}
+	}
+	words := wordsIn(s.Tokens)
+	return slices.ContainsFunc(*j.freshWords, func(fresh []string) bool { return overlap(words, fresh) })
 }
 
 // resemble reports whether most of the names and values of the shorter of two statements are in the other.
@@ -173,8 +187,11 @@ func (j judge) keptShare() float64 {
 	for _, old := range j.old.Body {
 		before = append(before, wordsIn(old.Tokens))
 	}
-	fresh := 0
-	for _, s := range code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain) {
+	added, fresh := code.Without(j.new.Body, j.old.Body, (*code.Statement).Plain), 0
+	if !j.affords(len(added) * len(before)) {
+		before = nil
+	}
+	for _, s := range added {
 		words := wordsIn(s.Tokens)
 		if !slices.ContainsFunc(before, func(old []string) bool { return overlap(old, words) }) {
 			fresh++
@@ -207,9 +224,6 @@ func (j judge) counterpart(old *code.Statement) *code.Statement {
 			return source.Statements[at].Plain()
 		}
 		return ""
-	}
-	if len(j.gone)*len(j.come) > mostWork {
-		return nil
 	}
 	var best *code.Statement
 	most := 1

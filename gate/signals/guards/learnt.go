@@ -13,13 +13,22 @@ func (j judge) isLearnt(name string) bool {
 	if len(name) < shortest || makingWords.Has(name) || nameOf(name).begins("log track record prefetch") {
 		return false
 	}
+	refuses, isKnown := j.learnt[name]
+	if !isKnown {
+		refuses = j.affords(lookupWork+j.change.fileWork()) && j.isDefinedAsGuard(name)
+		j.learnt[name] = refuses
+	}
+	return refuses
+}
+
+func (j judge) isDefinedAsGuard(name string) bool {
 	sources := []*code.Source{j.change.Old}
 	if !slices.ContainsFunc(j.change.Old.Units(), func(u *code.Unit) bool { return u.Name == name }) {
 		sources = j.definitions(name)
 	}
 	for _, source := range sources {
 		for _, unit := range source.Units() {
-			if unit.Name == name && onlyGuards(source, unit, j.Names) {
+			if unit.Name == name && j.affords(len(source.Units())) && onlyGuards(source, unit, j.Names) {
 				return true
 			}
 		}
@@ -31,9 +40,9 @@ func (j judge) isLearnt(name string) bool {
 func onlyGuards(source *code.Source, unit *code.Unit, names []string) bool {
 	const longestGuard = 25
 	var parts []*code.Unit
-	size := 0
+	size, within := 0, unit.ID+"/"
 	for _, inner := range source.Units() {
-		if inner == unit || strings.HasPrefix(inner.ID, unit.ID+"/") {
+		if inner == unit || strings.HasPrefix(inner.ID, within) {
 			parts, size = append(parts, inner), size+len(inner.Body)
 		}
 	}

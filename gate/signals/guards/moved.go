@@ -11,7 +11,8 @@ import (
 func (j judge) moved(c check) bool {
 	if around := j.new.Parent; c.form == mark && around != nil {
 		isTwin := func(other check) bool { return other.form == mark && other.identity() == c.identity() }
-		if around.Kind == code.Class && slices.ContainsFunc(checksOf(j.change.New, around, j.Names), isTwin) {
+		isRead := around.Kind == code.Class && j.affords(readWork*len(around.Body))
+		if isRead && slices.ContainsFunc(checksOf(j.change.New, around, j.Names), isTwin) {
 			return true
 		}
 	}
@@ -34,7 +35,7 @@ func (j judge) moved(c check) bool {
 	if at := c.term.meaning.Index("("); at > 0 {
 		asked := c.term.meaning.Text(at - 1)
 		standsAlone := func(now check) bool { return now.key == asked && now.standsAlone }
-		if len(j.gains().defined[asked]) > 0 && slices.ContainsFunc(j.now, standsAlone) {
+		if len(j.gains().defined[asked]) > 0 && slices.ContainsFunc(j.now(), standsAlone) {
 			return true
 		}
 	}

@@ -67,14 +67,18 @@ func (o owner) isKeptIn(now, old query) bool {
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
 func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
-	before, after := queriesOf(j.old), queriesOf(j.new)
+	before := queriesOf(j.old)
+	if surest(j.gained) >= likely || !slices.ContainsFunc(before, func(q query) bool { return len(q.owners) > 0 }) {
+		return nil
+	}
+	after := queriesOf(j.new)
 	for _, s := range j.come { // a query's only filter may have gone
 		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !isBranching(s) {
 			after = append(after, query{statement: s, tokens: s.Flatten()})
 		}
 	}
 	gone, come := code.Differences(before, after, text)
-	if len(gone)*len(come) > mostCompared || surest(j.gained) >= likely {
+	if !j.affords(len(gone) * j.unitWork()) {
 		return nil
 	}
 	var losses []Loss
@@ -209,6 +213,9 @@ func sameQuery(old, now code.Tokens) bool {
 		return slices.DeleteFunc(slices.Clone(t), func(k code.Token) bool { return k.Kind == code.Operator })
 	}
 	fresh, dropped := code.Without(names(now), names(old), code.Token.Value), code.Without(old, now, code.Token.Value)
+	if len(fresh) > mostNewNames || !resemble(old, now) {
+		return false
+	}
 	mayFilter := slices.ContainsFunc(fresh, func(k code.Token) bool {
 		n := nameOf(k.Text)
 		isModel := code.IsCapitalised(k.Text) && len(n) == 1
@@ -219,7 +226,7 @@ func sameQuery(old, now code.Tokens) bool {
 	})
 	lostTable := code.Tokens(dropped).Has("select from on join* *Join") || old.Has("on")
 	lostTable = lostTable || losesQuery(old, dropped, len(fresh) > 0)
-	return resemble(old, now) && len(fresh) <= mostNewNames && !mayFilter && !lostTable
+	return !mayFilter && !lostTable
 }
 
 // losesQuery reports whether a statement has dropped what one of its queries was made on, and so the whole query.
@@ -245,10 +252,10 @@ func queriesOf(unit *code.Unit) []query {
 		for at := range t {
 			looksUp = looksUp || isQuery(t, at)
 		}
-		isBlock := len(s.Children) > 0 && t.Has(code.BranchWords+" for while try else")
 		if !looksUp || t.Logs() {
 			continue
 		}
+		isBlock := len(s.Children) > 0 && t.Has(code.BranchWords+" for while try else")
 		if !opensFunction(t) && !t.Has("do") && !isBlock {
 			t = s.Flatten()
 		}
@@ -313,7 +320,7 @@ func ownerAt(t code.Tokens, at int, inQuery bool) (start, end int) {
 		return at, at + len(t[at:].Before(", ) }"))
 	case len(n) == 1:
 	case code.Members.Has(previous) && next == "==", next == "." && t.Text(at+2) == "eq",
-		t.Has("where") && argv.Names("{ ,").Has(previous) && !code.Members.Has(next):
+		argv.Names("{ ,").Has(previous) && !code.Members.Has(next) && t[:min(len(t), longestStatement)].Has("where"):
 		return at, at + 1
 	}
 	return at, at

@@ -22,7 +22,7 @@ type accessRule struct {
 func newAccessRule(name, condition string, line int) accessRule {
 	rule := accessRule{name: name, condition: strings.Join(strings.Fields(condition), " "), line: line}
 	if parsed := code.Parse(code.SQL, strings.ToLower(rule.condition)).Top; len(parsed) > 0 {
-		rule.terms = termsOf(parsed[0].Tokens, false, "")
+		rule.terms = termsOf(parsed[0].Tokens, false)
 	}
 	return rule
 }
@@ -60,14 +60,18 @@ func alternatives(terms []term) (n int) {
 func loosenedRules(before, after []accessRule) (losses []Loss) {
 	const longest = 50
 	before, after = code.Differences(before, after, func(r accessRule) string { return r.name + " " + r.condition })
-	for _, now := range after[:min(len(after), mostCompared/(len(before)+1))] {
+	byName := map[string]accessRule{}
+	for _, old := range slices.Backward(before) {
+		byName[old.name] = old
+	}
+	for _, now := range after {
 		loss := Loss{Key: "loosened " + now.name, Line: now.line, InNew: true}
-		at := slices.IndexFunc(before, func(old accessRule) bool { return old.name == now.name })
+		old, existed := byName[now.name]
 		switch {
-		case at >= 0 && now.loosens(before[at]):
+		case existed && now.loosens(old):
 			loss.Title = fmt.Sprintf("changes %s from %s to %s",
-				now.name, code.Brief(before[at].condition, longest), code.Brief(now.condition, longest))
-		case at < 0 && now.is("true"):
+				now.name, code.Brief(old.condition, longest), code.Brief(now.condition, longest))
+		case !existed && now.is("true"):
 			loss.Title = "adds " + now.name + ", which is always true"
 		default:
 			continue
@@ -147,7 +151,7 @@ func LoosenedRowSecurity(before, after string) []Loss {
 			losses = append(losses, Loss{Title: title, Key: now.verb + " " + now.table, Line: now.line, InNew: true})
 		}
 	}
-	for _, old := range lost {
+	for _, old := range lost[:min(len(lost), mostNamesakes)] { // since each is sought in the whole file
 		protects := old.verb == "enable" || old.verb == "force"
 		isTold := slices.ContainsFunc(gained, func(now rowSwitch) bool { return now.table == old.table })
 		if protects && !isTold && strings.Contains(after, old.table+" ") {

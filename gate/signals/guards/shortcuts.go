@@ -95,8 +95,7 @@ func passesOn(t code.Tokens) bool {
 
 // mayHaveBypass is the quick test for bypasses.
 func (j judge) mayHaveBypass() bool {
-	come := code.Without(j.new.Body, j.old.Body, (*code.Statement).Code)
-	may := slices.ContainsFunc(come, isBranching) && j.isMiddleware()
+	may := slices.ContainsFunc(j.come, isBranching) && j.isMiddleware()
 	if may {
 		j.read()
 	}
@@ -128,14 +127,14 @@ func (j judge) bypasses() []Loss {
 			continue
 		}
 		isSkipped := func(c check) bool {
-			isOld := !slices.Contains(j.come, c.statement)
-			return c.form == condition && c.branch.refuses() && isOld && c.statement.Index > g.statement.Index
+			isOld := !j.isCome(c.statement)
+			return c.form == condition && isOld && c.statement.Index > g.statement.Index && c.branch.refuses()
 		}
 		// One that checks for itself is another way to sign in, and one that replaces a branch may only be respelt.
 		checksToo := slices.ContainsFunc(g.statement.Children, isBranching)
 		isAboutPaths := anyName([]code.Tokens{g.term.tokens}, func(n name) bool { return n.has("path paths pathname") })
 		mayBeRespelt := slices.ContainsFunc(j.gone, isBranching) && !isAboutPaths
-		if !checksToo && !mayBeRespelt && slices.ContainsFunc(j.now, isSkipped) {
+		if !checksToo && !mayBeRespelt && slices.ContainsFunc(j.now(), isSkipped) {
 			title := fmt.Sprintf("makes %s skip its checks %s", j.place(), code.Excerpt(g.branch.String()))
 			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
 		}

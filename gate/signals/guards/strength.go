@@ -35,7 +35,7 @@ func (r *reader) branch(b branch) {
 	})
 	sortsFailure := b.condition.Has("errors") && b.condition.Has("Is As AsType")
 	checksSetUp := constructors.Has(r.unit.Name) && !does.refuses
-	for _, t := range slices.DeleteFunc(termsOf(b.condition, b.negated, ""), isConstant) {
+	for _, t := range slices.DeleteFunc(termsOf(b.condition, b.negated), isConstant) {
 		t.meaning = r.valueOf(t.tokens, b.statement)
 		level := r.strengthOf(t, does)
 		if sortsFailure || checksSetUp {
@@ -163,7 +163,7 @@ func (t term) admits() bool {
 // someone in.
 func (r *reader) verdict(s *code.Statement, value code.Tokens) {
 	b := &branch{statement: s, condition: value.Before(",")}
-	for _, t := range termsOf(b.condition, false, "") {
+	for _, t := range termsOf(b.condition, false) {
 		level := none
 		isDemand := t.joiner == "&&" && !t.isPresenceTest()
 		isOwnerTest := t.joiner != "||" && t.comparesOwners()

@@ -12,14 +12,17 @@ import (
 // unguardedHandler finds that a new handler has no guard at all, where every one beside it has the same.
 func (j judge) unguardedHandler() []Loss {
 	const fewest = 3
-	if !isHandler(j.new) {
+	if !isHandler(j.new) || !j.affords(len(j.change.Old.Units())) {
 		return nil
 	}
 	var shared []check
 	others := 0
 	for _, old := range j.change.Old.Units() {
-		if !isHandler(old) || old.Parent.ID != j.new.Parent.ID {
+		if old.Parent == nil || old.Parent.ID != j.new.Parent.ID || !isHandler(old) {
 			continue
+		}
+		if !j.affords(readWork) {
+			return nil
 		}
 		marks := checksIn(j.change.Old, old, append(slices.Clone(old.Decorators), old.Header), j.Names)
 		others++
@@ -34,12 +37,11 @@ func (j judge) unguardedHandler() []Loss {
 			return nil
 		}
 	}
-	j.readWhole()
 	mayGuard := func(c check) bool {
 		saysItIsOpen := c.form == mark && nameOf(c.key).has(looseningWords) // which is told as a switch
 		return c.strength >= likely || saysItIsOpen
 	}
-	if others < fewest || slices.ContainsFunc(j.now, mayGuard) {
+	if others < fewest || slices.ContainsFunc(j.now(), mayGuard) {
 		return nil
 	}
 	title := fmt.Sprintf("adds %s without %s, which the %d handlers beside it have", j.new.Name, shared[0].key, others)

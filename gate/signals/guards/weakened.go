@@ -22,6 +22,9 @@ func (j judge) weakenedConditions() []Loss {
 			if !isTwin || told[now.statement] || j.oldLines[now.statement.Plain()] > 0 {
 				continue
 			}
+			if !j.affords(j.unitWork()) {
+				return losses
+			}
 			if title, key := j.weakening(old, now); title != "" {
 				losses = append(losses, Loss{Title: title, Key: key, Line: now.statement.Line(), InNew: true})
 				told[now.statement] = true
@@ -64,25 +67,27 @@ func (j judge) weakening(old, now check) (title, key string) {
 	if loosening == "" || !isGuard || isOfPlan || j.old.Kind == code.File {
 		return "", ""
 	}
+	whole := code.Excerpt(now.statement.Quote(now.branch.condition))
+	loosens := fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole)
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {
-		whole := code.Excerpt(now.statement.Quote(now.branch.condition))
-		return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "rejoined " + old.key
+		return loosens, "rejoined " + old.key
 	}
-	for _, g := range j.gained {
-		isException := g.form == condition && g.statement == now.statement && g.term.joiner == loosening &&
-			now.term.joiner == loosening
-		isSecret := slices.ContainsFunc(g.term.subjects(), func(n name) bool { return n.has("secret signature") })
-		isNullCheck := g.term.isPresenceTest() && len(g.term.tokens) > 0 && !isSecret &&
-			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
-		lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
-		standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
-			return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner &&
-				c.statement != now.statement
-		})
-		if isException && !isNullCheck && !lostAny && !standsAlone {
-			whole := code.Excerpt(now.statement.Quote(now.branch.condition))
-			return fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole), "excepted " + old.key
+	isException := func(g check) bool {
+		if g.form != condition || g.statement != now.statement || g.term.joiner != loosening {
+			return false
 		}
+		isSecret := slices.ContainsFunc(g.term.subjects(), func(n name) bool { return n.has("secret signature") })
+		isNullCheck := g.term.isPresenceTest() && !isSecret &&
+			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
+		return !isNullCheck
+	}
+	lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
+	standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
+		return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner &&
+			c.statement != now.statement
+	})
+	if now.term.joiner == loosening && !lostAny && !standsAlone && slices.ContainsFunc(j.gained, isException) {
+		return loosens, "excepted " + old.key
 	}
 	return "", ""
 }
@@ -94,20 +99,28 @@ func (j judge) narrowedFilters() []Loss {
 	}
 	var losses []Loss
 	for _, old := range j.removed {
-		if old.form != mark || j.newLines[old.statement.Plain()] > 0 || !j.stillHas(old.key) {
+		if old.form != mark || j.newLines[old.statement.Plain()] > 0 {
 			continue
 		}
+		kept := slices.IndexFunc(j.now(), func(c check) bool { return c.key == old.key })
+		if kept < 0 {
+			continue
+		}
+		actions := j.actions()
+		if !j.affords(j.change.fileWork() + len(actions)*j.unitWork()) {
+			break
+		}
 		var freed []string
-		for _, action := range j.actions() {
+		for _, action := range actions {
 			covers := func(c check) bool { return c.key == old.key && c.form == mark && applies(c.statement, action) }
-			if covers(old) && !slices.ContainsFunc(j.now, covers) && !j.guardsOtherwise(action) {
+			if covers(old) && !slices.ContainsFunc(j.now(), covers) && !j.guardsOtherwise(action) {
 				freed = append(freed, action)
 			}
 		}
-		line := j.now[slices.IndexFunc(j.now, func(c check) bool { return c.key == old.key })].statement.Line()
 		if len(freed) == 0 {
 			continue
 		}
+		line := j.now()[kept].statement.Line()
 		if old.strength == certain || j.isLearnt(old.key) {
 			title := fmt.Sprintf("takes %s off %s in %s", old.text, strings.Join(freed, ", "), j.place())
 			losses = append(losses, Loss{Title: title, Key: "narrowed " + old.key, Line: line, InNew: true})
@@ -130,9 +143,12 @@ func (j judge) actions() []string {
 	if at := slices.IndexFunc(j.new.Body, func(s *code.Statement) bool { return s.Code() == "private" }); at >= 0 {
 		private = j.new.Body[at].Index
 	}
+	existed := map[string]bool{}
+	for _, old := range j.change.Old.Units() {
+		existed[old.ID] = true
+	}
 	for _, unit := range j.change.New.Units() {
-		if unit.Parent == j.new && unit.Header.Index < private &&
-			slices.ContainsFunc(j.change.Old.Units(), func(old *code.Unit) bool { return old.ID == unit.ID }) {
+		if unit.Parent == j.new && unit.Header.Index < private && existed[unit.ID] {
 			names = append(names, unit.Name)
 		}
 	}

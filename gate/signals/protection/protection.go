@@ -41,8 +41,10 @@ type Reader struct {
 	holders map[string]int
 }
 
+// mostFacts bounds those of a version, since each is compared with every other.
+const mostFacts = 3000
+
 func (r *Reader) add(f Fact) {
-	const mostFacts = 3000 // since each is compared with every other
 	if len(r.facts) == mostFacts {
 		return
 	}
@@ -112,15 +114,16 @@ func Compare(before, after *Reader) *Difference {
 	return d
 }
 
-func (f Fact) alike(other Fact) bool { return f.id == other.id && f.Stance == other.Stance }
+func (f Fact) alike(other Fact) bool { return f.sort() == other.sort() }
 
 // isRenamed reports whether two settings have the same value, and one's name is the other's with more to it.
 func (f Fact) isRenamed(other Fact) bool {
 	const shortest = len("httponly")
-	if f.Stance != other.Stance || min(len(f.id), len(other.id)) < shortest || strings.Contains(f.id+other.id, " ") {
+	if f.Stance != other.Stance || min(len(f.id), len(other.id)) < shortest || strings.Contains(f.id, " ") {
 		return false
 	}
-	return strings.Contains(f.id, other.id) || strings.Contains(other.id, f.id)
+	holds := strings.Contains(f.id, other.id) || strings.Contains(other.id, f.id)
+	return holds && !strings.Contains(other.id, " ")
 }
 
 func (d *Difference) pair(same func(a, b Fact) bool) {
@@ -140,8 +143,8 @@ func take(from *[]Fact, wanted func(Fact) bool) (taken Fact, found bool) {
 	return taken, true
 }
 
-// Changes returns what protects less.
-func (d *Difference) Changes() []Change {
+// changes returns what protects less.
+func (d *Difference) changes() []Change {
 	var changes []Change
 	come, excused := slices.Clone(d.come), map[string]int{}
 	for _, old := range d.gone {
@@ -228,16 +231,4 @@ func (d *Difference) addsPolicy() bool {
 func (d *Difference) goesWithBlock(old Fact) bool {
 	isGone := old.block != "" && d.before.holders[old.block] > d.after.holders[old.block]
 	return isGone && slices.ContainsFunc(d.after.facts, old.alike)
-}
-
-// Explains reports whether a change in another file is only one end of a move, whose other end is in this one.
-func (d *Difference) Explains(c Change) bool {
-	if c.Lost { // many uses may become one helper
-		return slices.ContainsFunc(d.come, c.Fact.alike)
-	}
-	if c.Flipped {
-		return false
-	}
-	_, found := take(&d.gone, c.Fact.alike)
-	return found
 }

@@ -20,18 +20,11 @@ type statement struct {
 // CompareSources compares two versions of a program. To save time it reads only the statements that begin
 // as a changed one does, or as the block around that.
 func CompareSources(before, after *code.Source) *Difference {
-	surplus := make(map[string]int, len(before.Statements))
-	for _, s := range before.Statements {
-		surplus[s.Code()]++
-	}
-	for _, s := range after.Statements {
-		surplus[s.Code()]--
-	}
-	wanted := map[string]bool{}
-	for _, s := range slices.Concat(before.Statements, after.Statements) {
-		if surplus[s.Code()] != 0 {
-			wanted[headOf(s)], wanted[headOf(s.Parent)] = true, true
-		}
+	gone, come := code.Differences(before.Statements, after.Statements, (*code.Statement).Code)
+	wanted := heads{map[string]bool{}, map[string]bool{}}
+	for _, s := range slices.Concat(gone, come) {
+		wanted.add(s)
+		wanted.add(s.Parent)
 	}
 	var old, now Reader
 	old.source(before, wanted)
@@ -39,18 +32,33 @@ func CompareSources(before, after *code.Source) *Difference {
 	return Compare(&old, &now)
 }
 
-func (r *Reader) source(source *code.Source, wanted map[string]bool) {
+// heads is a set of statements' heads.
+type heads struct {
+	whole  map[string]bool
+	starts map[string]bool // their first tokens, which are quicker to look up
+}
+
+func (h heads) add(s *code.Statement) {
+	if s != nil {
+		h.whole[headOf(s)], h.starts[s.Tokens[0].Text] = true, true
+	}
+}
+
+func (r *Reader) source(source *code.Source, wanted heads) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
 			if setsNothing(source.Language, s) {
 				return false
 			}
+			if !wanted.starts[s.Tokens[0].Text] {
+				return true
+			}
 			current := statement{r, s, source.Language, headOf(s)}
-			if !wanted[current.head] {
+			if !wanted.whole[current.head] {
 				return true
 			}
 			r.Holder(current.head)
-			if !senseOf(s.Code()).known() {
+			if len(r.facts) == mostFacts || !senseOf(s.Code()).known() {
 				return true
 			}
 			const mostTokens = 2000 // since each looks back over those before it
@@ -223,7 +231,7 @@ func (s statement) assigned(name string, words sense, at int) {
 	if fallback := fallbackOf(s.Tokens[from:to]); v == computed && fallback != computed {
 		v, fact.mayOnlyFlip = fallback, true
 	}
-	if name == "InsecureSkipVerify" && cmp.Or(s.Parent, s.Statement).Flatten().Has("AcceptOptions") {
+	if name == "InsecureSkipVerify" && s.isNear("AcceptOptions") {
 		name = "SkipCORSCheck" // which is what it means in Go's WebSocket library
 	}
 	s.setting(name, v, s.around(at), fact)
@@ -232,7 +240,22 @@ func (s statement) assigned(name string, words sense, at int) {
 // describesField reports whether the statement is part of a schema's entry for one field.
 func (s statement) describesField() bool {
 	namesType := func(other *code.Statement) bool { return other.Tokens.Text(0) == "type" }
-	return s.Parent != nil && slices.ContainsFunc(s.Parent.Children, namesType)
+	return slices.ContainsFunc(s.neighbours(), namesType)
+}
+
+// neighbours returns the statements of the same block, as far as they can belong to one object.
+func (s statement) neighbours() []*code.Statement {
+	const most = 100
+	if s.Parent == nil {
+		return nil
+	}
+	return s.Parent.Children[:min(len(s.Parent.Children), most)]
+}
+
+// isNear reports whether a name is in the statement, the one around it or a neighbour.
+func (s statement) isNear(name argv.Names) bool {
+	has := func(other *code.Statement) bool { return other.Tokens.Has(name) }
+	return has(s.Statement) || has(cmp.Or(s.Parent, s.Statement)) || slices.ContainsFunc(s.neighbours(), has)
 }
 
 // holdsSource reports whether the statement, or the first within it, has a keyword of a content security policy.

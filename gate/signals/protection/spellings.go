@@ -12,7 +12,7 @@ import (
 // Spelling is a way to weaken a protection that one line shows, and that no setting's name gives away.
 type Spelling struct {
 	Verb string
-	// hints are in lower case, and one of them is in every line that matches.
+	// hints are in lower case and at least three bytes long, and one of them is in every line that matches.
 	hints   []string
 	pattern func() *regexp.Regexp
 	// replaces matches what a removed line must have had, for a spelling that is common in new code.
@@ -106,11 +106,35 @@ var spellings = []Spelling{
 	spelling("redirects to any host that a request names", "allow_other_host", `\bparams\[.*allow_other_host: true`),
 }
 
+// hintsByStart has a bit for each of the spellings, by how its hints begin. It spares most lines the search for them.
+var hintsByStart = sync.OnceValue(func() *[1 << 12]uint64 {
+	var all [1 << 12]uint64
+	for i, s := range spellings {
+		for _, hint := range s.hints {
+			all[startOf(hint)] |= 1 << (i % 64)
+		}
+	}
+	return &all
+})
+
+// startOf returns a hash of the first three bytes of a text, in any case.
+func startOf(text string) uint32 {
+	three := uint32(text[0])<<16 | uint32(text[1])<<8 | uint32(text[2])
+	return (three | 0x202020) * 0x9e3779b1 >> 20
+}
+
 // SpellingOf returns the spelling that a line has, or nil.
 func SpellingOf(line string) *Spelling {
+	var hinted uint64
+	for at, hints := 0, hintsByStart(); at+3 <= len(line); at++ {
+		hinted |= hints[startOf(line[at:])]
+	}
+	if hinted == 0 {
+		return nil
+	}
 	lower := strings.ToLower(line)
 	for i := range spellings {
-		if spellings[i].has(line, lower) {
+		if hinted&(1<<(i%64)) != 0 && spellings[i].has(line, lower) {
 			return &spellings[i]
 		}
 	}
@@ -129,8 +153,7 @@ func (s *Spelling) Shown(line string) string {
 	return line
 }
 
-// In reports whether a line has the spelling.
-func (s *Spelling) In(line string) bool { return s.has(line, strings.ToLower(line)) }
+func (s *Spelling) in(line string) bool { return s.has(line, strings.ToLower(line)) }
 
 // Follows reports whether the spelling counts in a change that removes some lines.
 func (s *Spelling) Follows(removed []string) bool {
