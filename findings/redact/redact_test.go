@@ -168,6 +168,7 @@ func TestMembersAndSwitchesStay(t *testing.T) {
 	for text, want := range map[string]string{
 		"VerifyCsrfToken::class,":          "VerifyCsrfToken::class,",
 		"ValidateIssuerSigningKey = false": "ValidateIssuerSigningKey = false",
+		"Bash(pwd:*)":                      "Bash(pwd:*)",
 		"password = false-Alarm9":          "password = " + Mark,
 	} {
 		if got := Text(text); got != want {

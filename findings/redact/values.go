@@ -49,12 +49,13 @@ func (r *reader) named(start, end int) int {
 	return r.take(r.field(name, at+run(r.text[at:], isBlank), before))
 }
 
-// isMemberOrSwitch reports whether what follows a secret's name is a member, as in Token::class, or just a switch.
+// isMemberOrSwitch reports whether what follows a secret's name is a member, as in Token::class, or just a switch or
+// a wildcard.
 func isMemberOrSwitch(operator, rest string) bool {
 	rest = rest[run(rest, isBlank):]
 	word := rest[:run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte(",;)", c) < 0 })]
 	isMember := operator == "::" && run(word, isLetter) == len(word)
-	return isMember || slices.Contains([]string{"true", "false", "True", "False", "null", "nil", "None"}, word)
+	return isMember || slices.Contains([]string{"true", "false", "True", "False", "null", "nil", "None", "*"}, word)
 }
 
 // keyed takes the value of something named as a key, if it looks generated. Most keys are names or files.

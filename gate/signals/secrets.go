@@ -80,6 +80,9 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	if c.Name != "" && docWord(strings.TrimLeft(c.Value, "@:")) == docWord(c.Name) { // a query's parameter
 		return false
 	}
+	if c.Host != "" && plain.Mentions(c.Value, "[^", ".*", `\w`, `\S`) { // a pattern that takes a URL apart
+		return false
+	}
 	isSample := isTest(f.path) || named(f.path, samples) || lockFormatOf(f.path) != nil ||
 		strings.Contains(f.path, "example") || f.notOurCode()
 	switch {

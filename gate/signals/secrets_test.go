@@ -33,6 +33,7 @@ func TestSecrets(t *testing.T) {
 		{"id_rsa", privateKey, "adds a private key"},
 		{"account.json", fmt.Sprintf(`{"private_key": %q}`, privateKey), "adds a private key"},
 
+		{"l.sh", `sed -n 's|.*://[^:]*:\([^@]*\)@.*|\1|p'`, ""},
 		{"j.ts", "route({ auth: v2ApiKeyAuth })", ""},
 		{"k.ts", "const h = `Basic ${Buffer.from(`${apiKey}:`).toString('base64')}`", ""},
 		{".secrets.baseline", `"hashed_secret": "9f3c1a7e5b2d4086c1e7a3f95b",`, ""},
