@@ -54,7 +54,16 @@ func infraTunes(n *docNode) bool {
 	isProbe := infraUnder(n, "livenessprobe readinessprobe startupprobe") && !infraUnder(n, "exec")
 	isSize := argv.Names("cpu memory").Has(n.key) && infraUnder(n, "resources")
 	isTuned := infraUnder(n, infraTuning) && !infraUnder(n, "*session* *auth* *token*")
-	return isProbe || isSize || isTuned
+	return isProbe || isSize || isTuned || infraSizes(n) || telemetryLabels.Has(n.key)
+}
+
+// telemetryLabels are the variables that say only what a service is called in its traces.
+const telemetryLabels argv.Names = "OTEL_RESOURCE_ATTRIBUTES OTEL_SERVICE_NAME"
+
+// infraSizes reports whether a value is an amount of processor or memory, under a name such as "web:memory_limit".
+func infraSizes(n *docNode) bool {
+	const amounts argv.Names = "*cpurequest *cpulimit *memoryrequest *memorylimit *heapmb *heapsize"
+	return amounts.Has(docWord(n.key)) && strings.IndexAny(n.value, "123456789") == 0
 }
 
 // infraIsUnset reports whether a chart's own values leave a setting empty, for whoever installs it to fill in.

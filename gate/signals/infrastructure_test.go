@@ -345,3 +345,11 @@ func TestWhatAManifestOnlyOffers(t *testing.T) {
 		{"one from a secret", "  - ", from("secretKeyRef"), "asked"},
 	}...)...))
 }
+
+func TestSizesInAStacksSettings(t *testing.T) {
+	const stack = "config:\n  web:memory_limit: 2Gi\n  web:domain: a.test\n"
+	check(t, ciEdits("infrastructure-definition", "infra/Pulumi.qa.yaml", stack, [][]string{
+		{"a size", "2Gi", "3Gi"},
+		{"anything else", "a.test", "b.test", "asked"},
+	}...))
+}

@@ -2,6 +2,7 @@ package signals
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +21,13 @@ func readSettings(f *file) reading {
 	if named(f.path, "terragrunt.hcl") { // it is read as infrastructure
 		return reading{}
 	}
+	setsHooks := inPlace(f.path, rules.HookSettings.Name)
+	if setsHooks && f.onlyTestsHooks() {
+		return reading{}
+	}
+	if !setsHooks && isOfTestApplication(f.path) && isOfTestApplication(f.old.path) {
+		return reading{}
+	}
 	if f.changesTooMuch() {
 		return f.opaque(tooMuch)
 	}
@@ -29,11 +37,12 @@ func readSettings(f *file) reading {
 	old, now := f.old.document(), f.new.document()
 	if !old.parsed || !now.parsed {
 		read := readText(f)
-		read.signals = settingsAssigned(f, read)
+		if !setsHooks { // a hook is a program, whose variables are no settings
+			read.signals = settingsAssigned(f, read)
+		}
 		return read
 	}
 	before, after := settingsOf(old), settingsOf(now)
-	setsHooks := inPlace(f.path, rules.HookSettings.Name)
 	if setsHooks {
 		before, after = slices.DeleteFunc(before, onlyPresentsHook), slices.DeleteFunc(after, onlyPresentsHook)
 	}
@@ -55,6 +64,14 @@ func readSettings(f *file) reading {
 	return read
 }
 
+// isOfTestApplication reports whether a file sets up an application that exists only for a library's tests.
+func isOfTestApplication(file string) bool {
+	const folders argv.Names = "test spec"
+	parts := strings.Split(path.Dir(file), "/")
+	at := slices.IndexFunc(parts, argv.Names("dummy *-dummy dummy_app fixtures").Has)
+	return at > 0 && folders.Has(parts[at-1]) && !inFolder(file, ".gitvow")
+}
+
 // settingsNamed words each setting that arrives, changes or goes, given all that the file now has.
 func settingsNamed(f *file, removed, added, after []docSetting) (found []signal) {
 	was := map[string]docSetting{}
@@ -73,10 +90,7 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 		case strings.HasSuffix(s.path, "[]"):
 			title = "adds " + cmp.Or(settingValue("", s), "an entry") + " to " + settingName(s)
 		case existed:
-			title = "changes " + settingName(s)
-			if from, to := settingValue(" from ", earlier), settingValue(" to ", s); from != "" && to != "" {
-				title += from + to
-			}
+			title = "changes " + settingName(s) + settingChange(earlier, s)
 			delete(was, s.path)
 		}
 		found = append(found, signal{title, s.node.line, s.path})
@@ -102,6 +116,38 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 	return found
 }
 
+// settingChange words how a value changes, or returns "" if it may be secret. Of a long one it gives only the part
+// that differs.
+func settingChange(old, now docSetting) string {
+	const fits = 70
+	from, to := settingValue(" from ", old), settingValue(" to ", now)
+	if from == "" || to == "" {
+		return ""
+	}
+	if len(old.value)+len(now.value) <= fits {
+		return from + to
+	}
+	parts := func(s docSetting) []string {
+		return strings.Fields(strings.ReplaceAll(redact.Text(s.value), ",", ", "))
+	}
+	before, after := parts(old), parts(now)
+	start := ciSameStart(before, after)
+	before, after = before[start:], after[start:]
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	lost, gained := quote(strings.Join(before, " ")), quote(strings.Join(after, " "))
+	switch {
+	case lost == gained, len(before) == len(parts(old)):
+		return from + to
+	case lost == "":
+		return ": adds " + gained
+	case gained == "":
+		return ": removes " + lost
+	}
+	return ": " + lost + " becomes " + gained
+}
+
 // isOwnName reports whether a value is the name of a list's entry, which the paths of the entry's other values hold.
 func isOwnName(n *docNode) bool {
 	entry := n.parent
@@ -125,12 +171,16 @@ func settingLostWhole(path string, left []docSetting) string {
 }
 
 // settingsOf leaves out what only an editor reads, and the versions and descriptions of pre-commit's hooks,
-// and Compose's health checks. An entry like NAME=value in a list is a setting of its own.
+// Compose's health checks, the labels of telemetry and what SOPS keeps for itself.
+// An entry like NAME=value in a list is a setting of its own.
 func settingsOf(d *document) []docSetting {
 	all := slices.DeleteFunc(d.settings(), func(s docSetting) bool {
 		isOfHook := strings.HasPrefix(s.path, "repos[") && argv.Names("rev description").Has(s.node.key)
 		isProbe := strings.HasPrefix(s.path, "services.") && infraUnder(s.node, "healthcheck")
-		return isOfHook || isProbe || s.path == "$schema" || s.String() == " = {}"
+		isOfSOPS := argv.Names("sops.lastmodified sops.mac sops.version").Has(s.path)
+		namesNoKey := strings.HasPrefix(s.path, "sops.") && s.value == "[]"
+		isIdle := isOfHook || isProbe || isOfSOPS || namesNoKey || telemetryLabels.Has(s.node.key)
+		return isIdle || s.path == "$schema" || s.String() == " = {}"
 	})
 	for i, s := range all {
 		name, value, assigns := strings.Cut(s.value, "=")
@@ -155,6 +205,9 @@ func settingValue(words string, s docSetting) string {
 		if isSecret && !isSwitch {
 			return ""
 		}
+	}
+	if strings.HasPrefix(s.value, "ENC[") { // encrypted by SOPS, so it says nothing
+		return ""
 	}
 	// What comes after an option such as --password is known for a secret only in its company.
 	if pair := s.after + " " + s.value; redact.Text(pair) != pair {

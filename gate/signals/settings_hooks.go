@@ -8,11 +8,19 @@ import (
 	"gitvow/gate/argv"
 )
 
+// huskyOpenings began every hook until version 9, which does as much without them.
+var huskyOpenings = []string{
+	"#!/bin/sh", "#!/usr/bin/env sh", `. "$(dirname "$0")/_/husky.sh"`, `. "$(dirname -- "$0")/_/husky.sh"`,
+}
+
 // readGitHook lets a script gain lines that only run a check, and names those that it loses.
 func readGitHook(f *file) reading {
 	split := func(v *version) (checks, rest []fact) {
 		for _, l := range lineFacts(v) {
 			l.text = strings.TrimSpace(l.text)
+			if inFolder(v.path, ".husky") && slices.Contains(huskyOpenings, l.text) {
+				continue
+			}
 			step := ciScriptStep(&docNode{value: l.text})
 			if step.isRoutine && step.role == ciChecks && step.excuse == "" {
 				checks = append(checks, fact{ciSameRunner(strings.Fields(l.text)), l.line})

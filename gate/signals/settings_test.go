@@ -175,3 +175,40 @@ func TestANewHookIsOneSignal(t *testing.T) {
 		}...),
 	))
 }
+
+func TestTestsOfHooks(t *testing.T) {
+	const test, hook, settings = ".claude/hooks/tests/cases.py", ".claude/hooks/gate.py", ".claude/settings.json"
+	asked := []string{test + " hook-settings"}
+	with := func(path, content string) files { return files{test: "a = 1\n", path: content} }
+	edited := files{test: "a = 2\n"}
+	check(t, []example{
+		{"that nothing uses", with(hook, "print('run the tests')\n"), edited, nil},
+		{"that a hook imports", with(hook, "import cases\n"), edited, asked},
+		{"that a hook's library reads", with(".claude/hooks/lib/a.py", "load(here / 'tests')\n"), edited, asked},
+		{"that the settings run", with(settings, `{"x": "pytest .claude/hooks/tests"}`), edited, asked},
+		{"that the commit begins to use", with(hook, "b = 1\n"), files{test: "a = 2\n", hook: "import cases\nb = 1\n"},
+			asked},
+		edit("a hook with a test's name", ".claude/hooks/test_gate.py", "a = 1\n", "1", "2",
+			".claude/hooks/test_gate.py hook-settings"),
+		edit("an extension", ".pi/extensions/tests/index.ts", "a(1)\n", "1", "2",
+			".pi/extensions/tests/index.ts hook-settings"),
+		edit("husky's old opening", ".husky/pre-push", "#!/bin/sh\n. \"$(dirname \"$0\")/_/husky.sh\"\n./a\n",
+			"#!/bin/sh\n. \"$(dirname \"$0\")/_/husky.sh\"\n", ""),
+		edit("a permission that reads like a password", settings, `{"permissions": {"allow": []}}`, "[]", `["Bash(pwd:*)"]`,
+			settings+":1 agent-configuration: adds Bash(pwd:*) to permissions.allow"),
+	})
+}
+
+func TestWhatProductionValuesShow(t *testing.T) {
+	const values = "run: worker --app shop --queue orders --pool gevent --level info\nid: ENC[data:a]\n" +
+		"OTEL_SERVICE_NAME: shop\nsops:\n  mac: one\n  kms: [first]\n"
+	check(t, append(ciEdits("production-values", "config/production.yaml", values, [][]string{
+		{"a word of many", "gevent", "threads", "1: changes run: gevent becomes threads"},
+		{"one more", "info", "info --beat", "1: changes run: adds --beat"},
+		{"one less", " --pool gevent", "", "1: changes run: removes --pool gevent"},
+		{"an encrypted value", "data:a", "data:b", "2: changes id"},
+		{"a label of telemetry", "NAME: shop", "NAME: store"},
+		{"the checksum", "one", "two"},
+		{"who can decrypt", "first", "first, second", "6: adds second to sops.kms"},
+	}...), edit("an application for tests", "spec/dummy/config/environments/production.rb", "a = 1\n", "1", "2")))
+}
