@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -104,6 +105,38 @@ func ciFromYAML(v *version) *ciFile {
 	return nil
 }
 
+// job returns the one with an id, or nil.
+func (c *ciFile) job(id string) *ciJob {
+	if i := slices.IndexFunc(c.jobs, func(j *ciJob) bool { return j.id == id }); i >= 0 {
+		return c.jobs[i]
+	}
+	return nil
+}
+
+// waitsFor reports whether a job cannot run unless another has passed, also by way of the jobs that it needs.
+func (c *ciFile) waitsFor(job *ciJob, id string) bool {
+	waiting := []*ciJob{job}
+	for i := 0; i < len(waiting); i++ {
+		if waiting[i].runsAfterFailure() {
+			continue
+		}
+		for _, need := range waiting[i].needs {
+			if need.value == id {
+				return true
+			}
+			next := c.job(need.value)
+			if next != nil && next.mayFail == nil && !slices.Contains(waiting, next) {
+				waiting = append(waiting, next)
+			}
+		}
+	}
+	return false
+}
+
+func (j *ciJob) runsAfterFailure() bool {
+	return plain.Mentions(joinFacts(j.conditions), "always()", "cancelled()", "failure()", "success()", "when = ")
+}
+
 func (c *ciFile) facts() []fact {
 	facts := slices.Clone(c.shared)
 	for _, job := range c.jobs {
@@ -196,7 +229,7 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
 		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
 		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +
-		"model fallback_model"
+		"model fallback_model *max_attempts"
 	holder := s.node
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent
@@ -209,6 +242,9 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 		return "", false
 	case ciIsPassedOn(holder.key, s.value), ciOnlySizesMemory(s.value):
 		return "", false
+	case key == "claude_args":
+		s.value = strings.TrimSpace(ciModel().ReplaceAllString(s.value, ""))
+		return s.String(), s.value != ""
 	case key == "working-directory":
 		s.value = path.Clean(s.value)
 	case key == "image" || key == "container":

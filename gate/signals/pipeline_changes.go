@@ -58,8 +58,8 @@ func (c *ciChange) whyAsked() (notes []string) {
 	}
 	for _, job := range c.after.jobs {
 		var old []fact
-		if i := slices.IndexFunc(c.before.jobs, func(j *ciJob) bool { return j.id == job.id }); i >= 0 {
-			old = c.before.jobs[i].facts()
+		if was := c.before.job(job.id); was != nil {
+			old = was.facts()
 		}
 		if change := between(old, job.facts()); job.privilege != "" && !change.harmless() {
 			notes = append(notes, "changes "+job.String()+", which "+job.privilege+", at "+ciFirstChange(change))
@@ -107,8 +107,8 @@ func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
 	earlier, vanished := map[*ciJob]*ciJob{}, code.Without(c.before.jobs, c.after.jobs, id)
 	for _, job := range c.after.jobs {
 		earlier[job] = &ciJob{}
-		if i := slices.IndexFunc(c.before.jobs, func(old *ciJob) bool { return old.id == job.id }); i >= 0 {
-			earlier[job] = c.before.jobs[i]
+		if old := c.before.job(job.id); old != nil {
+			earlier[job] = old
 			continue
 		}
 		i := slices.IndexFunc(vanished, func(old *ciJob) bool {
@@ -188,7 +188,8 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		}
 		for _, entry := range code.Without(filter.entries(), was.entries(), value) {
 			widens := c.after.isGuarded() && !strings.HasPrefix(filter.key, "paths") && was != nil
-			if excludes(entry) || widens {
+			narrows := excludes(entry) && !c.onlySparesProse(filter.key, entry.value)
+			if narrows || widens {
 				c.name(signal{title: "adds " + quote(entry.value) + " to " + place, line: entry.line})
 			}
 		}
@@ -202,6 +203,17 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			}
 		}
 	}
+}
+
+// onlySparesProse reports whether a pattern that a filter leaves out names nothing but prose and an editor's settings,
+// in a workflow that shows no sign of checking those.
+func (c *ciChange) onlySparesProse(filter, pattern string) bool {
+	const prose argv.Names = "*.md *.rst *.adoc llms*.txt license license.txt .editorconfig"
+	readsProse := plain.Mentions(strings.ToLower(c.file.new.text()), "markdown", "spell", "lychee", "vale", "mkdocs",
+		"sphinx", "gitleaks", "trufflehog", "secret-scan", "detect-secrets")
+	pattern = strings.TrimPrefix(pattern, "!")
+	isProse := named(pattern, prose) || argv.Names(".vscode/* .idea/* .github/ISSUE_TEMPLATE/*").Has(pattern)
+	return strings.HasPrefix(filter, "paths") && isProse && !readsProse
 }
 
 // leaves reports whether the commit deletes or moves a file, or the part of the application that a pattern names.
@@ -286,13 +298,22 @@ func ciSuccessor(was *ciStep, steps []*ciStep) int {
 	for _, fits := range []func(*ciStep) bool{
 		func(s *ciStep) bool { return was.name != "" && s.name == was.name },
 		func(s *ciStep) bool { return s.command == was.command },
-		func(s *ciStep) bool { return s.role == was.role && program(s) == program(was) },
 	} {
 		if i := slices.IndexFunc(steps, fits); i >= 0 {
 			return i
 		}
 	}
-	return -1
+	likest, fewest := -1, 0
+	for i, s := range steps {
+		if s.role != was.role || program(s) != program(was) {
+			continue
+		}
+		lost, gained := code.Differences(strings.Fields(was.signature()), strings.Fields(s.signature()), strings.Clone)
+		if differing := len(lost) + len(gained); likest < 0 || differing < fewest {
+			likest, fewest = i, differing
+		}
+	}
+	return likest
 }
 
 // ciEdit names what a step has become, and reports whether that can make it catch less or release something else.
@@ -335,10 +356,14 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	return s, true
 }
 
-// ciUnbroken drops the backslashes that continue lines, which a line gains when another comes after it.
+// ciUnbroken drops what a line gains or loses when another comes after it: a backslash, or a command's last bracket.
 func ciUnbroken(lines []fact) (facts []fact) {
 	for _, l := range lines {
-		facts = append(facts, fact{strings.TrimSuffix(l.text, ` \`), l.line})
+		text := strings.TrimSuffix(l.text, ` \`)
+		if strings.Count(text, ")") > strings.Count(text, "(") {
+			text = strings.TrimSuffix(text, ")")
+		}
+		facts = append(facts, fact{text, l.line})
 	}
 	return facts
 }
@@ -454,7 +479,11 @@ func (c *ciChange) removedJob(old *ciJob) {
 		chief := slices.MaxFunc(lost, func(a, b *ciStep) int { return cmp.Compare(a.role, b.role) })
 		title := "removes " + old.String()
 		s := signal{title, c.file.whereItStood(old.line), title}
-		if chief.role > ciWorks || chief.action != "" {
+		runsIt := func(j *ciJob) bool {
+			return slices.ContainsFunc(j.steps, func(s *ciStep) bool { return s.command == chief.command })
+		}
+		isTelling := chief.role > ciWorks || chief.action != ""
+		if isTelling && !slices.ContainsFunc(c.after.jobs, runsIt) {
 			s.title += ", which ran " + chief.command
 		}
 		c.name(s)
@@ -471,8 +500,7 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 		c.name(signal{title, job.mayFail.line, title + joinFacts(excuses)})
 	}
 	// Without its condition a job runs more often, unless that made it run after a failure.
-	ranAfterFailure := plain.Mentions(joinFacts(old.conditions), "always()", "cancelled()", "failure()", "when = ")
-	runsMore := len(job.conditions) == 0 && job.privilege == "" && !ranAfterFailure
+	runsMore := len(job.conditions) == 0 && job.privilege == "" && !old.runsAfterFailure()
 	if when := between(old.conditions, job.conditions); !when.harmless() && !runsMore {
 		s := signal{"changes when " + job.String() + " runs", job.line, job.id + " runs " + joinFacts(job.conditions)}
 		if len(when.added) > 0 {
@@ -483,7 +511,7 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 		c.name(s)
 	}
 	for _, need := range code.Without(old.needs, job.needs, func(n *docNode) string { return n.value }) {
-		if slices.ContainsFunc(c.after.jobs, func(j *ciJob) bool { return j.id == need.value }) {
+		if c.after.job(need.value) != nil && !c.after.waitsFor(job, need.value) {
 			c.name(signal{title: job.String() + " no longer needs " + need.value, line: c.file.whereItStood(need.line)})
 		}
 	}
@@ -504,9 +532,15 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	matrix := withoutWidened(between(old.matrix, job.matrix))
 	for _, f := range matrix.removed {
 		isSplit := count(matrix.added, f) > count(matrix.removed, f)
-		if !isSplit && !strings.Contains(f.text, "exclude.") && !c.file.commit.namesLostFolder(joinFacts(matrix.removed)) {
-			c.name(signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)})
+		if isSplit || strings.Contains(f.text, "exclude.") || c.file.commit.namesLostFolder(joinFacts(matrix.removed)) {
+			continue
 		}
+		s := signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)}
+		successor := slices.IndexFunc(matrix.added, func(now fact) bool { return key(now) == key(f) })
+		if successor >= 0 && strings.Contains(f.text, "${{") { // what it comes to may well be the same
+			s.key, s.title = s.title, "changes "+job.String()+": "+quote(matrix.added[successor].text)
+		}
+		c.name(s)
 	}
 	for _, f := range matrix.added {
 		if plain.Mentions(f.text, "exclude.", "self-hosted") && !strings.HasSuffix(f.text, " = ") {

@@ -228,8 +228,11 @@ func ciExpressions(n *docNode) (found []line) {
 }
 
 func (j *ciJob) readRunner(runner *docNode) {
+	const systems argv.Names = "linux macos windows x64 arm arm64" // labels that every runner of the team's own has
 	for _, s := range runner.settings("runs-on") {
 		switch {
+		case systems.Has(strings.ToLower(s.value)) && j.has("a self-hosted runner"):
+			j.rest = append(j.rest, s.fact())
 		case ciHostedRunners.Has(strings.ToLower(s.value)):
 		case strings.Contains(s.value, "${{") && !strings.Contains(s.value, "self-hosted"):
 			j.rest = append(j.rest, s.fact())

@@ -169,6 +169,8 @@ var (
 	ciExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\$\{\{(.*?)\}\}`) })
 	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==|--version[ =]v?)\d+(\.\d+){0,2}(["' ]|$)`) })
 	ciRelease    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+`) })
+	ciModel      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)--model[ =]\w[\w.:-]*`) })
+	ciRunnerFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`>> *"?\$(?:(GITHUB_\w+)|\{(GITHUB_\w+)\})"?$`) })
 	ciDownload   = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(curl|wget) [^|]*\| *(sudo (-\w+ )*)?(ba|z)?sh\b|sh (-c "\$|<)\((curl|wget) `)
 	})
@@ -186,6 +188,9 @@ func ciScriptStep(script *docNode) *ciStep {
 		}
 		if plain.Mentions(l.text, "install ", "npx ", "uvx ", "go run ") {
 			l.text = ciPinned().ReplaceAllString(l.text, "@$3")
+		}
+		if strings.Contains(l.text, ">>") { // the runner's own files are the same with quotes or without
+			l.text = ciRunnerFile().ReplaceAllString(l.text, ">> $$$1$2")
 		}
 		step.facts = append(step.facts, fact{l.text, l.number})
 		if plain.Mentions(l.text, "curl ", "wget ") && ciDownload().MatchString(l.text) {
@@ -245,7 +250,7 @@ func ciOnlyTalks(text string) bool {
 // ciIsIdle reports whether a line of a script only reports, looks around, or installs a distribution's own packages.
 func ciIsIdle(text string) bool {
 	const programs argv.Names = "echo printf ls pwd df du mkdir sleep apt apt-get set"
-	for _, harmless := range []string{`>> "$GITHUB_STEP_SUMMARY"`, ">> $GITHUB_STEP_SUMMARY", ">&2"} {
+	for _, harmless := range []string{">> $GITHUB_STEP_SUMMARY", ">&2"} {
 		text = strings.TrimSuffix(text, harmless)
 	}
 	if strings.ContainsAny(text, "|;<>`\\") || plain.Mentions(text, "$(", "${{", "set +", ".deb") {

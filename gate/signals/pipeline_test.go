@@ -385,3 +385,49 @@ func TestAScriptThatSetsStatuses(t *testing.T) {
 		"a further one", "['a']", "['a']\n            names.push('ci')", `10: changes the step "Mark": names.push('ci')`,
 	}))
 }
+
+func TestOtherSpellingsInAPrivilegedJob(t *testing.T) {
+	const workflow = `on: push
+permissions: {contents: write}
+jobs:
+  bot:
+    steps:
+      - run: echo "a=$B" >> $GITHUB_OUTPUT
+      - uses: anthropics/claude-code-action@v1
+        with:
+          claude_args: --model one --allowedTools Read
+          prompt: Review it
+      - name: Ship
+        run: |
+          URL=$(vercel deploy \
+            --env A=1)
+`
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"quotes", "$GITHUB_OUTPUT", `"${GITHUB_OUTPUT}"`},
+		{"another file", "$GITHUB_OUTPUT", `"$GITHUB_ENV"`, "asked"},
+		{"a model", "one", "two-1.5"},
+		{"none", "--model one ", ""},
+		{"a tool", "Read", "Read,Bash", "asked"},
+		{"the prompt", "Review", "Merge", "asked"},
+		{"a last argument", "A=1)", "A=1 \\\n            --env B=2)", `15: changes the step "Ship": --env B=2`},
+	}...))
+}
+
+func TestWhatAJobStillWaitsFor(t *testing.T) {
+	const workflow = `on:
+  push:
+    paths-ignore: [a.png]
+jobs:
+  test: {steps: [run: make test], strategy: {matrix: "${{ fromJSON(vars.A) }}"}}
+  build: {needs: test, steps: [run: make]}
+  pack: {needs: test, if: always(), steps: [run: make pack]}
+  smoke: {needs: [test], steps: [run: make smoke]}
+`
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"through another", "[test]", "[build]"},
+		{"through one that always runs", "[test]", "[pack]", "8: the job smoke no longer needs test"},
+		{"prose left out", "a.png", "a.png, '**/*.md'"},
+		{"code left out", "a.png", "a.png, 'docs/*.go'", "3: adds docs/*.go to push.paths-ignore"},
+		{"a computed matrix", "vars.A", "vars.B", "5: changes the job test: matrix = ${{ fromJSON(vars.B) }}"},
+	}...))
+}
