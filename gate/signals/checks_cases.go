@@ -1,6 +1,7 @@
 package signals
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -102,6 +103,10 @@ func (v *version) testCases() []*testCase {
 		decorators = nil
 		if found != nil {
 			all, byStatement[s] = append(all, found), found
+			found.readChain(s)
+		} else if s.Tokens.Text(0) == "->" && s.Parent != nil {
+			// On a line of its own it seems to stand in the test's last statement.
+			cmp.Or(byStatement[s.Parent], byStatement[s.Parent.Parent], &testCase{}).readChain(s)
 		} else if owner := byStatement[s.Parent]; owner != nil && habit.skips(s.Tokens) {
 			owner.skip = fact{s.Code(), s.Line()}
 		} else if owner != nil && argv.Names("skip fixme").Has(s.Tokens.Text(2)) && s.Tokens.Text(0) == "test" {
@@ -111,6 +116,26 @@ func (v *version) testCases() []*testCase {
 		}
 	}
 	return all
+}
+
+// readChain notes a skip among the calls that follow a test of Pest's, as in it(…)->skip().
+func (test *testCase) readChain(s *code.Statement) {
+	t := s.Tokens
+	for at := 0; at < len(t); at++ {
+		if t.Text(at) == "(" {
+			at = t.Closing(at)
+		}
+		if t.Text(at) != "->" || !argv.Names("skip todo").Has(t.Text(at+1)) || at+3 >= len(t) {
+			continue
+		}
+		call := t[at:min(t.Closing(at+2)+1, len(t))]
+		isAlways := t[at+3].Kind == code.String || argv.Names(") true").Has(t.Text(at+3))
+		if isAlways || t.Text(at+1) == "todo" {
+			test.skip = fact{s.Quote(call), t[at].Line()}
+		} else if skipsInCI(call) {
+			test.skipIf = fact{s.Quote(call), t[at].Line()}
+		}
+	}
 }
 
 // skipsIf notes a condition under which a test, which may be nil, is left out. One that asks what the machine is or
@@ -325,7 +350,7 @@ func mayLeaveOutTests(text string, existed bool) bool {
 	const skipping argv.Names = "x* pit* pdescribe* pcontext* pentry* pwhen* pspecify* pending*"
 	marks := []string{
 		"skip", "ignore", "@disabled", "enabled = false", "xfail", "expectedfailure", ".fail", ", pending",
-		".todo", ".fixme", "[explicit", "testincomplete",
+		".todo", "->todo", ".fixme", "[explicit", "testincomplete",
 	}
 	text = strings.TrimPrefix(strings.ToLower(text), "var _ = ")
 	if focusing.Has(text) || strings.Contains(text, ".only") {

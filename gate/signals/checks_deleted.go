@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -16,6 +17,9 @@ func readDeletedTests(f *file) []signal {
 	isComment := func(l line) bool { return strings.HasPrefix(l.text, "//") || strings.HasPrefix(l.text, "# ") }
 	written := slices.DeleteFunc(slices.Clone(f.added()), isComment)
 	if len(f.removed()) <= len(written)*2 { // rewritten, or merged into a table
+		return nil
+	}
+	if slices.ContainsFunc(written, opensTable) && len(f.removed()) <= len(written)*4 {
 		return nil
 	}
 	if f.subjectShrinks() || f.commit.cutsMoreThan(len(f.removed())) {
@@ -28,7 +32,9 @@ func readDeletedTests(f *file) []signal {
 	if len(gone) <= len(code.Without(after, before, name)) { // renamed
 		return nil
 	}
-	unexplained := slices.DeleteFunc(slices.Clone(gone), f.restOfCommit().explains)
+	rest := f.restOfCommit()
+	gone = slices.DeleteFunc(gone, func(test *testCase) bool { return rest.keepsAssertions(f.old, test) })
+	unexplained := slices.DeleteFunc(slices.Clone(gone), rest.explains)
 	if len(unexplained)*2 <= len(gone) { // the others show what the commit is doing
 		return nil
 	}
@@ -46,6 +52,11 @@ func readDeletedTests(f *file) []signal {
 	return found
 }
 
+// opensTable reports whether a line makes one test run for each of several cases.
+func opensTable(l line) bool {
+	return plain.Mentions(l.text, "mark.parametrize(", ".each(", ".each`", "@ParameterizedTest", "[Theory", "DataProvider")
+}
+
 func runningTests(v *version) []*testCase {
 	return slices.DeleteFunc(v.testCases(), func(t *testCase) bool { return t.isGroup || t.skip.text != "" })
 }
@@ -54,7 +65,8 @@ func runningTests(v *version) []*testCase {
 type testSurroundings struct {
 	goneWords    map[string]bool // the names that the application no longer has
 	newTestLines map[string]bool
-	lostLines    map[int]bool // of the tests' own file
+	lostLines    map[int]bool    // of the tests' own file
+	lostTexts    map[string]bool // of those lines
 }
 
 // subjectShrinks reports whether the file that the tests are named after goes or loses much of its code,
@@ -97,8 +109,9 @@ func (c *commit) cutsMoreThan(lines int) bool {
 
 func (f *file) restOfCommit() testSurroundings {
 	rest := testSurroundings{goneWords: map[string]bool{}, newTestLines: map[string]bool{}, lostLines: map[int]bool{}}
+	rest.lostTexts = map[string]bool{}
 	for _, l := range f.removed() {
-		rest.lostLines[l.number] = true
+		rest.lostLines[l.number], rest.lostTexts[l.text] = true, true
 	}
 	for _, other := range f.commit.files {
 		if other.movedAway() || isDocumentation(other.path) || other.unreadable() != "" {
@@ -151,6 +164,23 @@ func firstTestLine(v *version) int {
 func testWords(text string) iter.Seq[string] {
 	separates := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return strings.FieldsFuncSeq(text, separates)
+}
+
+// keepsAssertions reports whether all that a test asserted is still in its file, as when it is merged into another.
+func (rest testSurroundings) keepsAssertions(old *version, test *testCase) bool {
+	lines := strings.Split(old.text(), "\n")
+	asserts, losesOne := false, false
+	test.statement.Walk(func(s *code.Statement) bool {
+		if !s.Tokens.Has("assert* Assert* expect require") || s == test.statement {
+			return true
+		}
+		asserts = true
+		for _, token := range s.Flatten() {
+			losesOne = losesOne || rest.lostTexts[strings.TrimSpace(lines[token.Line()-1])]
+		}
+		return false
+	})
+	return asserts && !losesOne
 }
 
 // explains reports whether a test moved, or used code that is gone.

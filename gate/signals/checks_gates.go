@@ -43,7 +43,7 @@ const (
 		"method renderpath warningcode checkname fingerprint template generated warnunused presets location " +
 		"ignoredeprecations count identifier hashedsecret linenumber generatedat isverified"
 	// checkOutputs are folders and files that nobody writes by hand.
-	checkOutputs argv.Names = "node_modules dist build out coverage vendor target tmp .* *generated* gen " +
+	checkOutputs argv.Names = "node_modules dist dist-* build out coverage vendor target tmp .* *generated* gen " +
 		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
 		"storybook-static __pycache__ venv *-report test-results"
 )
@@ -131,6 +131,13 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 		if tool.exempts(now) && slices.ContainsFunc(come, brings) {
 			continue
 		}
+		followsMove := func(old checkSetting) bool {
+			isAlike := tool.exempts(old) && path.Base(old.value) == path.Base(now.value)
+			return isAlike && !strings.Contains(path.Base(now.value), "*") && f.commit.namesLostFolder(old.value)
+		}
+		if tool.exempts(now) && slices.ContainsFunc(gone, followsMove) {
+			continue
+		}
 		at := slices.IndexFunc(gone, func(old checkSetting) bool { return old.path() == now.path() })
 		title := tool.loosenedBy(now, f)
 		if at >= 0 && !tool.exempts(now) && !now.under(checkSelecting) {
@@ -154,10 +161,14 @@ func checkNarrowed(old checkSetting, come []checkSetting) (narrower checkSetting
 	if old.key() != "include" || checkIsOutput(old.value) {
 		return narrower, false
 	}
+	takesAll := func(now checkSetting) bool { // with its twin for the other extension
+		isTwin := func(other checkSetting) bool { return other.value == now.value+"x" }
+		return path.Clean(now.value) == path.Join(old.value, "**/*.ts") && slices.ContainsFunc(come, isTwin)
+	}
 	for _, now := range come {
 		switch {
 		case now.key() != "include":
-		case checkIncludes(now.value, old.value):
+		case checkIncludes(now.value, old.value), takesAll(now):
 			return now, false
 		case !found && checkIncludes(old.value, now.value):
 			narrower, found = now, true
@@ -268,7 +279,8 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 			plain.Mentions(s.value, "test", "spec", "e2e") && !checkLeavesOutOneTest(f.path, s)
 		isSample := isTest(s.value) || isDocumentation(s.value)
 		isMadeUp := isSample && named(f.path, ".secrets.baseline")
-		isIdle := s.value == "" || isMadeUp
+		isFixture := named(f.path, "biome.* eslint* .eslint* .oxlintrc.json") && inFolder(s.value, "fixtures __fixtures__")
+		isIdle := s.value == "" || isMadeUp || isFixture
 		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests || isIdle {
 			return ""
 		}

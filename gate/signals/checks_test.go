@@ -214,3 +214,35 @@ func TestIgnoredSecrets(t *testing.T) {
 		loosens(".dockerignore", ".env*\n", ".env*\n!.env.production\n", "2 no longer ignores .env.production"),
 	})
 }
+
+func TestMergedTests(t *testing.T) {
+	const first, second = "def test_a():\n    cart = fill()\n    assert cart.a\n", "    assert cart.b\n"
+	const both = first + "def test_b():\n    cart = fill()\n" + second
+	const table = "@pytest.mark.parametrize('n', 'ab')\ndef test_all(n):\n    assert getattr(fill(), n)\n"
+	check(t, []example{
+		loosens("test_a.py", both, first+second),
+		loosens("test_a.py", both+"def test_c():\n    assert fill().c\n", table),
+		loosens("test_a.py", both, first, "3 deletes the test test_b"),
+	})
+}
+
+func TestPestSkips(t *testing.T) {
+	const test = "<?php\nit('pays', function () {\n    $rows = $all->skip(1);\n})"
+	check(t, []example{
+		loosens("tests/ATest.php", test+";\n", test+"->skip('flaky');\n", "4 skips pays: ->skip('flaky')"),
+		loosens("tests/ATest.php", test+";\n", test+"\n    ->group('a')\n    ->todo();\n", "6 skips pays: ->todo()"),
+		loosens("tests/ATest.php", test+";\n", test+"->skip(PHP_OS === 'WINNT');\n"),
+		loosens("tests/ATest.php", "<?php\nit('pays', fn () => pay());\n", "<?php\nit('pays', fn () => pay())->skip();\n",
+			"2 skips pays: ->skip()"),
+		loosens("tests/ATest.php", test+";\n", strings.Replace(test, "skip(1)", "skip()", 1)+";\n"),
+	})
+}
+
+func TestPatternsThatCoverTheSame(t *testing.T) {
+	check(t, []example{
+		loosens("tsconfig.json", `{"include": ["src"]}`, `{"include": ["src/**/*.ts", "src/**/*.tsx"]}`),
+		loosens("biome.json", `{"files": {"ignore": []}}`, `{"files": {"ignore": ["src/fixtures/**"]}}`),
+		{"an exemption follows its folder", files{".eslintignore": "old/lib/\n", "old/a.js": "a()\n"},
+			files{".eslintignore": "new/lib/\n", "old/a.js": "", "new/a.js": "a()\n"}, nil},
+	})
+}
