@@ -75,12 +75,21 @@ func (d Dependency) key() string {
 	case Registry, Resolved:
 		return "source " + d.Source
 	case InstallScript:
-		return "script " + d.Name + " " + secretKey(d.Source) // a command may hold a secret
+		return "script " + d.Name + " " + secretKey(depSameManager(d.Source)) // a command may hold a secret
 	case Patched:
 		return "patch " + d.Name
 	case Direct, Indirect, Own:
 	}
 	return "package " + d.Name + " " + d.Source
+}
+
+// depSameManager spells a command that runs one of a package's own scripts as npm's.
+func depSameManager(command string) string {
+	manager, script, runsScript := strings.Cut(command, " run ")
+	if runsScript && argv.Names("pnpm yarn bun").Has(manager) {
+		return "npm run " + script
+	}
+	return command
 }
 
 // vouchesFor returns the keys of all that is no news once a repository has the dependency.

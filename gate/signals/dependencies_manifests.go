@@ -349,6 +349,12 @@ func (m *manifest) addGem(s *code.Statement, d Dependency, arguments []string) {
 			d.Source = depSource(values[0])
 		}
 	}
+	// Ruby's own, which its newer versions want listed.
+	const standard argv.Names = "abbrev base64 benchmark bigdecimal csv drb fiddle getoptlong irb logger mutex_m " +
+		"observer ostruct pstore rdoc reline syslog"
+	if d.Source == "" && standard.Has(d.Name) {
+		d.Role = Indirect
+	}
 	m.add(d)
 }
 

@@ -219,3 +219,13 @@ func TestNewImages(t *testing.T) {
 			[]string{"a catalog", "{\n", "{\n  library('a', 'io.b', 'c').version('1')\n", "2: adds the dependency io.b:c"}),
 	))
 }
+
+func TestPackagesThatBringNoNewCode(t *testing.T) {
+	check(t, []example{
+		edit("Ruby's own", "Gemfile", "gem 'rails'\n", "\n", "\ngem 'ostruct'\n"),
+		edit("a fork of it", "Gemfile", "gem 'rails'\n", "\n", "\ngem 'ostruct', github: 'a/b'\n",
+			"Gemfile:2 new-dependency: adds the dependency ostruct from github.com/a/b"),
+		edit("another package manager", "package.json", `{"scripts": {"prepare": "npm run a"}}`, "npm", "pnpm"),
+		edit("a compiler's settings", "package.json", `{"devDependencies": {}}`, "{}", `{"@tsconfig/node22": "1"}`),
+	})
+}

@@ -87,7 +87,7 @@ func (m *manifest) addNpmTable(table *docNode, section string) {
 		}
 		if d.Source != "" {
 			d.Version = "" // the address may hold a password
-		} else if strings.HasPrefix(d.Name, "@types/") { // reviewed declarations, with no code
+		} else if argv.Names("@types/* @tsconfig/*").Has(d.Name) { // reviewed declarations and settings, with no code
 			d.Role = Indirect
 		}
 		if d.Source != "" || section != "overrides" {
