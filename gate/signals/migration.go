@@ -70,6 +70,9 @@ func readMigration(f *file) reading {
 	})
 	for _, step := range added.steps {
 		if title := migrationTitles[step.Effect]; title != "" {
+			if source, isOfState := strings.CutPrefix(step.Source, djangoStateOnly); isOfState {
+				title, step.Source = "changes Django's models but not the database", source
+			}
 			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
@@ -156,7 +159,11 @@ func migrationEdit(f *file, changed reading, after migrationScript) signal {
 	for _, part := range after.whole {
 		hash.Write([]byte(part.text + "\x00"))
 	}
-	return signal{"edits an existing migration", line, fmt.Sprintf("edits %x", hash.Sum(nil))}
+	title := "edits an existing migration"
+	if former := path.Base(f.old.path); former != path.Base(f.path) {
+		title = "renames and edits the existing migration " + former
+	}
+	return signal{title, line, fmt.Sprintf("edits %x", hash.Sum(nil))}
 }
 
 func migrationEditedUnits(before, after migrationScript) []signal {

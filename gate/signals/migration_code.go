@@ -292,6 +292,9 @@ func (m *migrationCode) add(effect sql.Effect, at, end int) {
 	}
 	run, line := m.tokens[start:end], m.tokens[at].Line()
 	source := migrationOneLine(s.Quote(run))
+	if djangoOnlyChangesState(s) {
+		source = djangoStateOnly + source
+	}
 	m.steps = append(m.steps, sql.Step{Effect: effect, Source: source, Form: run.String(), Line: line})
 }
 

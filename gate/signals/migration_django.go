@@ -134,3 +134,15 @@ func djangoFieldEnd(tokens code.Tokens, at int) int {
 func alembicKeepsColumn(call code.Tokens) bool {
 	return !call.Has("type_ new_column_name **") && argv.Names("True -").Has(cmp.Or(djangoArgument(call, "nullable"), "-"))
 }
+
+// djangoStateOnly begins the source of a step that leaves the database alone.
+const djangoStateOnly = "state_operations: "
+
+// djangoOnlyChangesState reports whether an operation stands in a list of state_operations.
+func djangoOnlyChangesState(operation *code.Statement) bool {
+	if operation.Parent == nil {
+		return false
+	}
+	list := operation.Parent.Tokens
+	return list.Text(len(list)-3) == "state_operations" && list.Text(len(list)-1) == "[" && list.Has("SeparateDatabaseAndState")
+}

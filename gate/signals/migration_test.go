@@ -334,3 +334,14 @@ func TestMigrationTitlesAreTrue(t *testing.T) {
 			"<?php\nSchema::table('a', function (Blueprint $new) {\n    $new->integer('b');\n});\n"),
 	})
 }
+
+func TestDjangoOperationsThatLeaveTheDatabaseAlone(t *testing.T) {
+	const path = "shop/migrations/0002_a.py"
+	const migration = "operations = [\n    migrations.SeparateDatabaseAndState(\n        state_operations=[\n" +
+		"            migrations.DeleteModel(name='A'),\n        ],\n        database_operations=[\n" +
+		"            migrations.DeleteModel(name='B'),\n        ],\n    ),\n]\n"
+	check(t, []example{{"one of each", files{"x": "x"}, files{path: migration}, []string{
+		path + ":4 database-migration: changes Django's models but not the database: DeleteModel(name='A')",
+		path + ":7 database-migration: drops: DeleteModel(name='B')",
+	}}})
+}
