@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/protection"
@@ -27,6 +28,9 @@ func readWeakened(f *file) (found []signal) {
 	}
 	if mayRender(f.path) {
 		found = append(found, readMarkup(f)...)
+	}
+	if len(found) > mostTold {
+		return append(found[:mostTold], f.unnamedChange()...)
 	}
 	return found
 }
@@ -72,8 +76,9 @@ func readProtections(f *file) []signal {
 	if goesWithFeature || !f.touchesProtections() {
 		return nil
 	}
-	changes := f.commit.guards().Protections.Unexplained(f.protectionDifference())
-	isCut := len(changes) > mostTold
+	difference := f.protectionDifference()
+	changes := f.commit.guards().Protections.Unexplained(difference)
+	isCut := len(changes) > mostTold || !difference.IsWhole()
 	changes = changes[:min(len(changes), mostTold)]
 	changes = slices.DeleteFunc(changes, f.followsHabit)
 	changes = slices.DeleteFunc(changes, f.onlySeemsWeaker)
@@ -130,6 +135,9 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 	}
 	if entry := change.LostEntry(); entry != "" {
 		return f.commit.guards().Protections.NamesElsewhere(entry, f.path) // it has become a constant
+	}
+	if change.IsPublicProcedure() && inFolder(f.path, "desktop electron") { // where only its own window can call it
+		return !plain.Mentions(f.old.text()+f.new.text(), "protectedProcedure", "authedProcedure")
 	}
 	return change.OpensAccess() && f.runsInBrowser()
 }

@@ -24,8 +24,8 @@ func readSpellings(f *file) []signal {
 		if !counts[spelling] || slices.ContainsFunc(secretsTold(), func(s signal) bool { return s.line == l.number }) {
 			continue
 		}
-		if len(found) == mostTold {
-			return append(found, f.unnamedChange()...)
+		if len(found) > mostTold {
+			break
 		}
 		found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
 	}
@@ -108,8 +108,8 @@ func readLostLimits(f *file) (found []signal) {
 		if !isSetting || !protection.MentionsRateLimit(name) || f.commit.guards().Protections.AddsRateLimit() {
 			continue
 		}
-		if len(found) == mostTold {
-			return append(found, f.unnamedChange()...)
+		if len(found) > mostTold {
+			break
 		}
 		if !strings.Contains(f.new.text(), name) {
 			found = append(found, signal{title: "removes the setting " + quote(name), line: f.whereItStood(l.number)})

@@ -164,7 +164,7 @@ func TestMarkupAndScopes(t *testing.T) {
 		weakens("Note.vue", "", "<div v-html=\"note.body\" />\n", "1 renders note.body as HTML"),
 		weakens("Icon.vue", "", "<div v-html=\"iconSvg\" />\n"),
 		weakens("slack.ts", "const SLACK_SCOPES = [\n  'chat:write',\n]\n", "const SLACK_SCOPES = [\n  'chat:write',\n  'im:history',\n  'openid',\n]\n",
-			"3 asks for an OAuth scope: im:history in SLACK_SCOPES"),
+			"3 adds an OAuth scope: im:history in SLACK_SCOPES"),
 		weakens("client.py", "", "connect(require_https=False)\n", "1 does not require TLS: require_https=False"),
 	})
 }

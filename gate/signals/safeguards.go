@@ -89,7 +89,7 @@ func readSafeguards(f *file) []signal {
 	return f.lossSignals(losses)
 }
 
-// mostTold is how many of a file's lost guards, or weakened protections of one sort, are named.
+// mostTold is how many of a file's lost guards, or weakened protections, are named.
 const mostTold = 200
 
 func (f *file) lossSignals(losses []guards.Loss) (found []signal) {

@@ -40,7 +40,7 @@ func (j judge) lostExits() []Loss {
 // gainsRefusal reports whether the unit has a new branch that refuses.
 func (j judge) gainsRefusal() bool {
 	return slices.ContainsFunc(j.added, func(c check) bool {
-		return c.form == condition && c.branch.exits() && c.branch.refuses()
+		return c.form == condition && c.branch.exits() && c.branch.isRefusal
 	})
 }
 

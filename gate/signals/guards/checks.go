@@ -228,7 +228,8 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	before := t[:min(at, furthest)]
 	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
 	isEntry := t[0].Kind == code.String && t.Text(1) == "=>"
-	isKept = isKept || isEntry
+	runsAside := r.source.Language == code.Go && t[:1].Has("go defer")
+	isKept = isKept || isEntry || runsAside
 	added := r.add(call, s, at, level)
 	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses

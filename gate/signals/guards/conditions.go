@@ -15,6 +15,7 @@ type branch struct {
 	negated   bool          // written with "unless"
 	then      []code.Tokens // what it does itself, not under a further condition
 	otherwise []code.Tokens // the same, of its "else"
+	isRefusal bool          // what refuses returns, in the branch of a check
 }
 
 const exitWords argv.Names = "return raise throw abort abort! panic bail die exit fail! halt error! continue next " +

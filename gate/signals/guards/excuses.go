@@ -26,19 +26,27 @@ func (j judge) tightens(c check) bool {
 		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
 		isWayIn := grants || skips
 		keepsRest := slices.ContainsFunc(j.removed, func(other check) bool {
-			return other.branch == t.branch && other.key != t.key && j.stillHas(other.key)
+			if other.branch != t.branch || other.key == t.key {
+				return false
+			}
+			return j.stillHas(other.key) || holdsTerm(j.assertions(), other.term)
 		})
 		isWholeWay := t.term.joiner != "&&" || !keepsRest
 		if isWayIn && isWholeWay {
 			return true
 		}
 		// What follows a passed test may well end in a redirect, as a refusal would.
-		isDemand := t.term.joiner == "&&" && t.term.admits() && !t.branch.refuses()
+		isDemand := t.term.joiner == "&&" && t.term.admits() && !t.branch.isRefusal
 		if isDemand || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
 			return false
 		}
 		return keepsRest
 	})
+}
+
+// assertions returns the new statements that fail unless something holds.
+func (j judge) assertions() []*code.Statement {
+	return slices.DeleteFunc(slices.Clone(j.come), func(s *code.Statement) bool { return s.Tokens.Text(0) != "assert" })
 }
 
 // isRespelt reports whether the unit still makes a check, in another way or under a longer name.

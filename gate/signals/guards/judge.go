@@ -129,7 +129,7 @@ func (j judge) loss(c check) (Loss, bool) {
 		return Loss{}, false
 	}
 	what := describe(c)
-	if c.form == condition && len(c.branch.then) > 0 && !slices.ContainsFunc(j.come, isBranching) {
+	if c.form == condition && len(c.branch.then) > 0 && !j.keepsTermOf(c.branch) {
 		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
 	}
 	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(),
@@ -169,7 +169,7 @@ func (j judge) isRewritten() bool {
 // refusesLess reports whether a check is one of more refusals than the unit has new ones, none of which looks at
 // the same thing.
 func (j judge) refusesLess(c check) bool {
-	refuses := func(k check) bool { return k.form == condition && k.strength == certain && k.branch.refuses() }
+	refuses := func(k check) bool { return k.form == condition && k.strength == certain && k.branch.isRefusal }
 	mayStandIn := func(g check) bool {
 		parts := c.term.parts()
 		isRelated := g.form == condition && len(code.Without(parts, g.term.parts(), itself)) < len(parts)-1
@@ -185,13 +185,30 @@ func (j judge) refusesLess(c check) bool {
 		}
 		return len(all)
 	}
-	if !refuses(c) || slices.ContainsFunc(j.gained, mayStandIn) || j.callsNewCode() {
+	if !refuses(c) || j.keepsExit(c.branch) || slices.ContainsFunc(j.gained, mayStandIn) || j.callsNewCode() {
 		return false
 	}
 	return branches(j.gained) > 0 && branches(j.now()) < branches(j.before()) && j.keptShare() >= 0.5
 }
 
+// keepsExit reports whether the unit still leaves as a branch did, in the same words and as often.
+func (j judge) keepsExit(b *branch) bool {
+	if !b.exits() {
+		return false
+	}
+	exit := b.then[len(b.then)-1].String()
+	return j.newLines[exit] >= max(j.oldLines[exit], 1)
+}
+
 func isBranching(s *code.Statement) bool { return s.Tokens.Has(code.BranchWords) }
+
+// keepsTermOf reports whether a new statement still makes one of the tests of an old branch.
+func (j judge) keepsTermOf(b *branch) bool {
+	return slices.ContainsFunc(j.removed, func(old check) bool {
+		isKept := func(now check) bool { return now.form == condition && now.key == old.key }
+		return old.branch == b && slices.ContainsFunc(j.added, isKept)
+	})
+}
 
 func describe(c check) string {
 	switch {

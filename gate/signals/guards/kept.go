@@ -27,7 +27,7 @@ func (j judge) stillGuardsSomething(c check) bool {
 		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
 		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
-	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) {
+	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
@@ -78,12 +78,24 @@ func (j judge) inputGoes(s *code.Statement) bool {
 		if len(terms) != 1 || !terms[0].isPresenceTest() || terms[0].tokens.Has(code.Members+" (") {
 			continue
 		}
-		input := terms[0].tokens.Text(0)
-		if n := nameOf(input); n.has("id") && !n.isOwner() && !mentions(j.new, input) {
+		if j.isLostID(terms[0].tokens.Text(0)) {
 			return true
 		}
 	}
 	return false
+}
+
+// subjectGoes reports whether a test that refuses nobody only asked for a value that the unit no longer has.
+func (j judge) subjectGoes(c check) bool {
+	t := c.term.tokens
+	isValue := c.form == condition && !t.Has("( == != === !== < > in is")
+	return isValue && c.strength < certain && j.isLostID(t.Text(len(t)-1))
+}
+
+// isLostID reports whether a name is that of a record's id, not its owner's, which the unit no longer has.
+func (j judge) isLostID(input string) bool {
+	n := nameOf(input)
+	return n.has("id") && !n.isOwner() && !mentions(j.new, input)
 }
 
 // isRetired reports whether all that is left of a function is to say that it is gone.

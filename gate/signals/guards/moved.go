@@ -39,7 +39,21 @@ func (j judge) moved(c check) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(j.reached(), takesOver) || slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
+	return j.answerMoved(c) || slices.ContainsFunc(j.reached(), takesOver) ||
+		slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
+}
+
+// answerMoved reports whether the call whose answer a condition tested is now made by what the unit calls.
+func (j judge) answerMoved(c check) bool {
+	if c.form != condition {
+		return false
+	}
+	isCalled := func(p *pair) bool { return p != j.pair && isCallable(p.new) && mentions(j.new, p.new.Name) }
+	return slices.ContainsFunc(j.lost, func(asked check) bool {
+		variable, _ := asked.statement.Tokens.Assignment()
+		gaveAnswer := asked.form == call && asked.strength > none && variable == c.term.tokens.Text(0)
+		return gaveAnswer && slices.ContainsFunc(j.gains().byKey[asked.key], isCalled)
+	})
 }
 
 // sourcesOf returns the commit's changed units from which the value that a condition tested still comes.

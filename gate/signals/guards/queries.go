@@ -62,10 +62,13 @@ func WidenedQueries(before, after string) (losses []Loss) {
 		old := earlier[now.name]
 		for _, column := range slices.Compact(slices.Sorted(slices.Values(old.strict))) {
 			loss := Loss{Key: "lost owner " + column, Line: now.line, InNew: true}
-			switch isKept := slices.Contains(now.owners, column); {
+			isKept := slices.Contains(now.owners, column)
+			switch {
+			case len(now.strict) >= len(old.strict):
+				continue
 			case isKept && len(now.owners)-len(now.strict) > len(old.owners)-len(old.strict):
 				loss.Title = "adds an alternative to an owner condition in the query " + now.name
-			case !isKept && len(now.strict) < len(old.strict):
+			case !isKept:
 				loss.Title = "removes the owner condition " + column + " from the query " + now.name
 			default:
 				continue

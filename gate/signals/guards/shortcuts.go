@@ -128,7 +128,7 @@ func (j judge) bypasses() []Loss {
 		}
 		isSkipped := func(c check) bool {
 			isOld := !j.isCome(c.statement)
-			return c.form == condition && isOld && c.statement.Index > g.statement.Index && c.branch.refuses()
+			return c.form == condition && isOld && c.statement.Index > g.statement.Index && c.branch.isRefusal
 		}
 		// One that checks for itself is another way to sign in, and one that replaces a branch may only be respelt.
 		checksToo := slices.ContainsFunc(g.statement.Children, isBranching)

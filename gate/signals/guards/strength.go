@@ -28,7 +28,8 @@ func (r *reader) branch(b branch) {
 	isConstant := func(t term) bool { // and so checks nothing, whatever the branch does
 		return t.joiner == "" && len(t.tokens) == 1 && t.tokens.Has("false False true True 0")
 	}
-	does := effect{refuses: b.refuses(), exits: b.exits(), stops: b.stops(), fails: b.fails()}
+	b.isRefusal = b.refuses()
+	does := effect{refuses: b.isRefusal, exits: b.exits(), stops: b.stops(), fails: b.fails()}
 	does.passes = r.source.Language == code.Go && len(b.then) == 1 && b.then[0].String() == "return nil"
 	does.blamesAccess = does.fails && anyName(b.then[len(b.then)-1:], func(n name) bool {
 		return n.aboutAccess() || n.has("belong belongs")

@@ -82,7 +82,12 @@ func (c Change) OpensAccess() bool {
 	return strings.HasSuffix(verb, authentication.subject()) || verb == opensListedRoute || isVague || c.IsLostLimit()
 }
 
-// Scope returns the OAuth scope that the change asks for, or "".
+// IsPublicProcedure reports whether the change adds one of tRPC's.
+func (c Change) IsPublicProcedure() bool { return c.Fact.id == publicProcedure }
+
+const publicProcedure = ":publicProcedure"
+
+// Scope returns the OAuth scope that the change adds, or "".
 func (c Change) Scope() string { return after(c.Fact.id, "scope ") }
 
 // LostEntry returns what the change takes off a list of what is kept out or kept safe, or "".
@@ -106,11 +111,14 @@ type Difference struct {
 
 // Compare pairs the facts of two versions: first those that stand in the same place, then any that are alike.
 func Compare(before, after *Reader) *Difference {
-	d := &Difference{slices.Clone(before.facts), slices.Clone(after.facts), before, after}
-	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope && a.Code == b.Code })
-	d.pair(func(a, b Fact) bool { return a.alike(b) && a.scope == b.scope })
-	d.pair(Fact.alike)
-	d.pair(Fact.isRenamed)
+	d := &Difference{before.facts, after.facts, before, after}
+	d.pair(func(f Fact) likeness { return likeness{f.sort(), f.scope, f.Code} })
+	d.pair(func(f Fact) likeness { return likeness{sort: f.sort(), scope: f.scope} })
+	d.pair(func(f Fact) likeness { return likeness{sort: f.sort()} })
+	d.gone = slices.DeleteFunc(d.gone, func(old Fact) bool {
+		_, isRenamed := take(&d.come, old.isRenamed)
+		return isRenamed
+	})
 	return d
 }
 
@@ -126,12 +134,32 @@ func (f Fact) isRenamed(other Fact) bool {
 	return holds && !strings.Contains(other.id, " ")
 }
 
-func (d *Difference) pair(same func(a, b Fact) bool) {
-	d.gone = slices.DeleteFunc(d.gone, func(old Fact) bool {
-		_, found := take(&d.come, func(now Fact) bool { return same(old, now) })
-		return found
-	})
+// likeness is what two facts must share to be paired.
+type likeness struct {
+	sort        sort
+	scope, code string
 }
+
+// pair takes out the facts that have a twin on the other side, the earliest first.
+func (d *Difference) pair(of func(Fact) likeness) {
+	without := func(facts, others []Fact) (left []Fact) {
+		twins := make(map[likeness]int, len(others))
+		for _, other := range others {
+			twins[of(other)]++
+		}
+		for _, f := range facts {
+			twins[of(f)]--
+			if twins[of(f)] < 0 {
+				left = append(left, f)
+			}
+		}
+		return left
+	}
+	d.gone, d.come = without(d.gone, d.come), without(d.come, d.gone)
+}
+
+// IsWhole reports whether all the facts of both versions were read.
+func (d *Difference) IsWhole() bool { return max(len(d.before.facts), len(d.after.facts)) < mostFacts }
 
 func take(from *[]Fact, wanted func(Fact) bool) (taken Fact, found bool) {
 	at := slices.IndexFunc(*from, wanted)
@@ -191,10 +219,10 @@ func (d *Difference) newSwitches(come []Fact) (changes []Change) {
 	return changes
 }
 
-// isWithin reports whether an entry of a list is one of those that a pattern such as /api/** stood for.
+// isWithin reports whether an entry of a list is one that a pattern such as /api/** or /api(.*) stood for.
 func (f Fact) isWithin(pattern Fact) bool {
-	start, isPattern := strings.CutSuffix(pattern.id, "/**")
-	return isPattern && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id+"/", start+"/")
+	start := strings.TrimSuffix(strings.TrimSuffix(pattern.id, "(.*)"), "/**")
+	return start != pattern.id && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id+"/", start+"/")
 }
 
 // respells reports whether a switch does what another did: in other words, or for the same route under a prefix.

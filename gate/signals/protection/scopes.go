@@ -33,7 +33,7 @@ func (r *Reader) scopes(list, text string, line int) {
 	}
 	for _, scope := range asked {
 		if !identity.Has(scope) {
-			r.weak("scope "+scope, "asks for an OAuth scope", scope+" in "+list, Fact{Line: line})
+			r.weak("scope "+scope, "adds an OAuth scope", scope+" in "+list, Fact{Line: line})
 		}
 	}
 }

@@ -224,7 +224,7 @@ func (s statement) assigned(name string, words sense, at int) {
 	isOffered := isLocal && senseOf(name).has(escaping) // as an option of the application's
 	isFinding := at == 0 && s.Tokens.Text(1) == "=" && s.language == code.Python && name == strings.ToLower(name) &&
 		s.Parent != nil && s.Parent.Tokens.Text(0) == "if" && senseOf(name).has(allows)
-	isReadByPage := bare(name) == "httponly" && senseOf(s.Code()).has(csrf) // as such a token must be
+	isReadByPage := bare(name) == "httponly" && s.isOfCSRFCookie() // as such a token must be
 	if isOffered || isFinding || isReadByPage {
 		fact.mayOnlyFlip = true
 	}
@@ -235,6 +235,15 @@ func (s statement) assigned(name string, words sense, at int) {
 		name = "SkipCORSCheck" // which is what it means in Go's WebSocket library
 	}
 	s.setting(name, v, s.around(at), fact)
+}
+
+// isOfCSRFCookie reports whether the statement, or the name beside it, speaks of CSRF.
+func (s statement) isOfCSRFCookie() bool {
+	namesIt := func(other *code.Statement) bool {
+		isName := other.Tokens[:1].Has("name Name key") && other.Tokens.Text(1) == ":"
+		return isName && senseOf(other.Code()).has(csrf)
+	}
+	return senseOf(s.Code()).has(csrf) || slices.ContainsFunc(s.neighbours(), namesIt)
 }
 
 // describesField reports whether the statement is part of a schema's entry for one field.

@@ -31,7 +31,7 @@ func (s statement) phrase(source *code.Source, at int) bool {
 		case s.declares(at), s.Tokens.Text(end) == "=", id == "AllowAnonymous" && s.language != code.CSharp:
 		case p.verb == protects:
 			s.strong(id, fact.Code, fact)
-		case id == ":publicProcedure":
+		case id == publicProcedure:
 			fact.scope = s.Tokens.Text(at - 1)
 			s.weak(id, p.verb, "publicProcedure on "+fact.scope, fact)
 		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
@@ -270,7 +270,7 @@ func (s statement) list(name string, words sense, at int) {
 		isVariable := text == strings.ToUpper(text) && text != "/*"
 		isHost := strings.Contains(text, ".") && words.has(hosts)
 		fits := takesNames || isHost || strings.Contains(text, "/")
-		if token.Kind == code.String && fits && !isVariable {
+		if token.Kind == code.String && fits && !isVariable && bare(text) != bare(name) { // which reads the setting
 			s.entry(verb, name, text, token.Line())
 		}
 	}

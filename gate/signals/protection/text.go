@@ -54,8 +54,10 @@ var spelledSwitches = []struct{ verb, spellings string }{
 	{"turns off TLS", "sslmode=disable ssl=false usessl=false ssl-mode=disabled tls=false"},
 	{withoutTLS, "tls=skip-verify tlsinsecure=true tlsallowinvalidcertificates=true verifyservercertificate=false"},
 	{withoutHostKeys, "stricthostkeychecking=no"},
-	{"turns off an agent's approvals", "--dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox"},
+	{"turns off an agent's approvals", string(agentOptions)},
 }
+
+const agentOptions argv.Names = "--dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox"
 
 func isLocal(text string) bool { return plain.Mentions(text, "localhost", "127.0.0.1") }
 
@@ -194,6 +196,7 @@ func (r *Reader) Lines(text string, first int, holder string) {
 		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
 		line = strings.TrimSpace(line)
 		prints := argv.Names("echo* printf* log* //* <!--* REM*").Has(line) && !strings.Contains(line, " >")
+		prints = prints || strings.HasPrefix(line, "read -") // which prompts
 		block := blocks[len(blocks)-1]
 		at := Fact{Line: number, holder: holder, scope: holder + block, block: block}
 		switch {
@@ -214,7 +217,15 @@ func (r *Reader) Lines(text string, first int, holder string) {
 
 // Page adds a template of a page, in which only a few tags set anything.
 func (r *Reader) Page(text string) {
+	inComment := false
 	for i, line := range strings.Split(text, "\n") {
+		wasInComment := inComment
+		if opens, closes := strings.LastIndex(line, "<!--"), strings.LastIndex(line, "-->"); opens != closes {
+			inComment = opens > closes
+		}
+		if wasInComment && inComment {
+			continue
+		}
 		holds := func(mark string) bool { return strings.Contains(line, mark) }
 		if holds("autoescape ") || holds("-src ") || holds("http-equiv") {
 			r.Lines(line, i+1, "")
@@ -315,7 +326,7 @@ func (r *Reader) option(option string, before []string, at Fact) {
 		}
 	}
 	s := senseOf(option)
-	if strings.HasPrefix(option, "--") && s.has(negates|unsafe) && s.has(topics|unsafe) {
+	if !agentOptions.Has(option) && strings.HasPrefix(option, "--") && s.has(negates|unsafe) && s.has(topics|unsafe) {
 		r.setting(option, on, 0, at)
 	}
 }

@@ -1,0 +1,63 @@
+package signals
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestTitlesSayWhatIsLost(t *testing.T) {
+	const list = "package a\nfunc list(all []Note) {\n\tfor _, n := range all {\n" +
+		"\t\tif n.Private && !isAdmin {\n\t\t\tcontinue\n\t\t}\n\t\tshow(n)\n\t}\n\tif done {\n\t\tflush()\n\t}\n}\n"
+	after := "package a\nfunc list(all []Note) {\n\tfor _, n := range all {\n\t\tshow(n)\n\t}\n\tif !done {\n\t\tflush()\n\t}\n}\n"
+	check(t, []example{
+		edit("a whole check, beside another that changes", "a.go", list, list, after,
+			lost("a.go", "4", "removes the check if n.Private && !isAdmin from list")),
+	})
+}
+
+func TestGuardsThatOnlySeemLost(t *testing.T) {
+	const run = "package a\nfunc run(d *D) {\n\tgo d.watchLoop()\n\tserve(d)\n}\n" +
+		"func (d *D) watchLoop() error {\n\tif d.bad {\n\t\treturn ErrForbidden\n\t}\n\treturn nil\n}\n"
+	const place = "function place(data) {\n  if (!data.session_id && !data.board_id) throw new Error('no place')\n" +
+		"  check(data)\n  save(data)\n  return done(data)\n}\n"
+	const resume = "def resume(self, who):\n    if self.session and self.session.name != who:\n        raise Mismatch()\n" +
+		"    load()\n    start()\n    return done()\n"
+	const signIn = "  if (!userId) {\n    return answer('Unauthorized', 401)\n  }\n"
+	const member = "  if (!seat) {\n    return answer('Forbidden', 403)\n  }\n"
+	const handler = "function GET(r) {\n" + signIn + member + "  load()\n  return show(r)\n}\n"
+	const verdict = "    answer = validator.validate_read(note)\n    if not answer.allowed:\n        raise Denied()\n"
+	const view, store = "def show(note):\n%s    return store.read_note(note)\n", "def read_note(note):\n%s    return row(note)\n"
+	const query = "-- name: Notes :many\nSELECT * FROM notes WHERE team_id = $1;\n"
+	check(t, []example{
+		edit("a goroutine", "a.go", run, "\tgo d.watchLoop()\n", ""),
+		edit("a test of an id that goes", "a.ts", place, "!data.session_id && ", ""),
+		edit("an assertion", "a.py", resume, "if self.session and self.session.name != who:\n        raise Mismatch()",
+			"assert self.session is None or self.session.name == who"),
+		edit("a refusal with a new test, beside one that goes", "a.ts", handler, signIn+member,
+			strings.Replace(signIn, "userId", "session?.user", 1), lost("a.ts", "4", "removes the check if (!seat) from GET")),
+		{"a question that moves to what is called",
+			files{"views.py": fmt.Sprintf(view, verdict), "store.py": fmt.Sprintf(store, "")},
+			files{"views.py": fmt.Sprintf(view, ""), "store.py": fmt.Sprintf(store, "    heed(validator.validate_read(note))\n")}, nil},
+		edit("a further, optional filter", "notes.sql", query, ";", " AND ($2 IS NULL OR author_id = $2);"),
+	})
+}
+
+func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
+	const page = "<!--\n  script-src 'self': our own only\n-->\n<p>Hello</p>\n"
+	const cookie = "package a\nvar c = http.Cookie{\n\tName: CSRFCookieName,\n\tPath: \"/\",\n}\n"
+	const router = "export const notes = router({\n  list: publicProcedure.query(list),\n})\n"
+	const wipe = "  wipe: publicProcedure.mutation(wipe),\n})"
+	check(t, []example{
+		edit("a page's comment", "index.html", page, "'self'", "'self' https://cdn.test.org"),
+		edit("a token that the page must read", "a.go", cookie, "\tPath", "\tHttpOnly: false,\n\tPath"),
+		edit("a route that a pattern stood for", "a.ts", "const publicRoutes = ['/join(.*)']\n", "(.*)", ""),
+		edit("a setting that is read", "a.py", "a = 1\n", "a = 1", "self.auth_disabled = conf.get('auth_disabled', '')"),
+		edit("a desktop's own procedure", "desktop/notes.ts", router, "})", wipe),
+		edit("a server's procedure", "server/notes.ts", router, "})", wipe,
+			"server/notes.ts:3 weakened-protection: lets in without signing in: publicProcedure on wipe"),
+		edit("an agent's option", "run.sh", "true\n", "true\n",
+			"read -p \"Use --dangerously-skip-permissions?\" YES\nclaude --dangerously-skip-permissions\n",
+			"run.sh:2 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),
+	})
+}
