@@ -61,10 +61,10 @@ func readLogic(f *file) reading {
 	lost, gained := code.Differences(f.old.source().Comments, f.new.source().Comments, text)
 	read := reading{removed: accessDirectives(lost), added: accessDirectives(gained)}
 	for _, one := range difference.Removed {
-		read.removed = append(read.removed, fact{one.Text, one.Line})
+		read.removed = append(read.removed, fact{one.Text, one.Line()})
 	}
 	for _, one := range difference.Added {
-		read.added = append(read.added, fact{one.Text, one.Line})
+		read.added = append(read.added, fact{one.Text, one.Line()})
 	}
 	read.notes = f.quoteDecisions(difference)
 	return read
@@ -83,17 +83,13 @@ func (f *file) logicChange() logic.Change {
 }
 
 func placeOf(file string) logic.Place {
-	const ruleWords argv.Names = "authz authoriz* authoris* rbac abac acl acls permission permissions policy " +
-		"policies guard guards ability voter accesscontrol allowlist whitelist ssrf"
 	switch {
 	case !inPlace(file, rules.Authorization.Name):
 		return logic.Elsewhere
 	case runsInBrowser(file):
 		return logic.Browser
-	case slices.ContainsFunc(rules.Words(file), ruleWords.Has):
-		return logic.Rules
 	}
-	return logic.SignIn
+	return logic.Server
 }
 
 // runsInBrowser reports whether a script's path shows it to be part of a page.

@@ -26,12 +26,12 @@ func TestDecisionsInAuthorizationCode(t *testing.T) {
 	const service = "package auth\nfunc (s *Service) Finish(openId Reply) (*User, error) {\n" +
 		"\tpageSize := 20\n\tkey, found := s.keyRing.Lookup(openId.Kid)\n\tif !found {\n\t\treturn nil, ErrNoKey\n\t}\n" +
 		"\tif err := verifySignature(key, openId); err != nil {\n\t\treturn nil, err\n\t}\n" +
-		"\ts.mailQueue.Send(openId.Note)\n\tif errors.As(last, &slowError) {\n\t\treturn nil, ErrSlow\n\t}\n" +
+		"\ts.mailQueue.Send(openId.Note)\n\tif errors.As(err, &slowError) {\n\t\treturn nil, ErrSlow\n\t}\n" +
 		"\treturn s.loadUser(openId), nil\n}\n" +
 		"func (s *Service) merges(siteSettings Settings) Choice {\n\treturn choose(siteSettings.Linked && siteSettings.MergeAccounts)\n}\n"
 	check(t, []example{
 		asked("a method indented under private", ruby, concern, "      cookies.delete(:session_token)\n", ""),
-		edit("a detail beside it", ruby, concern, "20", "30"),
+		asked("a detail beside it", ruby, concern, "20", "30"),
 		asked("a bound on a length", ruby, concern, "< 8", "< 4"),
 		asked("what a failed check answers", ruby, "def valid_uri?(uri)\n  parse(uri).secure?\nrescue Invalid\n  false\nend\n",
 			"false", "true"),
@@ -42,9 +42,9 @@ func TestDecisionsInAuthorizationCode(t *testing.T) {
 		asked("the paths that a filter covers", java, filter, "/api/", "/api/v1/"),
 		asked("a record's default", java, filter, "15m", "15d"),
 		edit("a record's plain member", java, filter, "String displayName", "String displayName, String logo"),
-		edit("a detail of a sign-in", golang, service, "pageSize := 20", "pageSize := 30"),
-		edit("how an error is told from others", golang, service, "errors.As(last, &slowError)",
-			"_, ok := errors.AsType[*SlowError](last); ok"),
+		asked("a detail of a sign-in", golang, service, "pageSize := 20", "pageSize := 30"),
+		edit("how an error is told from others", golang, service, "errors.As(err, &slowError)",
+			"_, ok := errors.AsType[*SlowError](err); ok"),
 		asked("a way out", golang, service, "if !found", "if found"),
 		asked("an operator, anywhere", golang, service, "&& siteSettings", "|| siteSettings"),
 		asked("work that now comes before the check", golang,
@@ -85,9 +85,7 @@ func TestFormAndPresentationInAuthorizationCode(t *testing.T) {
 	})
 }
 
-// Each edit stands among names that show the file to be about many things, so that only its own words can count.
 func TestEditsWithNoTellingWord(t *testing.T) {
-	const others = "helperName = makeThing(otherValue, someOption, firstPart, lastPart, nextPart)\n"
 	edits := []struct{ file, code, from, to string }{
 		{"a.ts", "class Users {\n  @Get('all')\n  listAll() {\n    return findMany()\n  }\n}", "  @Get", "  @Public()\n  @Get"},
 		{"middleware.ts", "export const config = {\n  matcher: ['/home', '/billing'],\n}", ", '/billing'", ""},
@@ -108,10 +106,38 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		{"a.py", "def make_pin():\n    return pick_digits(8)", "8", "2"},
 		{"a.rb", "def load_thing\n  @thing = Current.family.things.find(wanted_one)\nend", "Current.family.things", "Thing"},
 		{"a.rs", "pub fn list_things(user: LocalUser, pool: Pool) -> Things {\n    load_things(pool)\n}", "user: LocalUser, ", ""},
+		{"a.ts", "function join(user) {\n  greet(user)\n}", "  greet", "  addToOrg(user)\n  greet"},
+		{"a.ts", "function show(user) {\n  return { id: user.id }\n}", "{ id", "{ ...user, id"},
+		{"a.ts", "function make(body) {\n  return { ...body, plan: 1 }\n}", "...body, plan: 1", "plan: 1, ...body"},
+		{"a.ts", "function make() {\n  return lists([a], [b])\n}", "[a], [b]", "[a, b], []"},
+		{"a.ts", "function fits(user) {\n  return user.old\n}", "function", "async function"},
+		{"a.ts", "function pick(user) {\n  const { id } = user\n  return id\n}", "id } = user\n  return id", "mail } = user\n  return mail"},
+		{"a.ts", "function fits({ most = 3 }) {\n  return most\n}", "3", "30"},
+		{"a.ts", "function leave() {\n  throw redirect('/')\n}", "'/'", "next"},
+		{"a.ts", "function each(all) {\n  for (const a of all) {\n    if (!a) return\n    go()\n  }\n}", "return", "continue"},
+		{"a.ts", "function enter(user) {\n  go()\n}", "  go", "  logUserIn(user)\n  go"},
+		{"a.ts", "function enter(user) {\n  auditLog(user)\n  go()\n}", "  auditLog(user)\n", ""},
+		{"a.ts", "export const dynamic = 'force-dynamic'", "force-dynamic", "force-static"},
+		{"a.py", "def find(mail):\n    return rows(email=mail)", "email", "email__icontains"},
+		{"a.py", "def read(text):\n    return json.loads(text)", "json", "pickle"},
+		{"a.py", "import secrets\ndef pin():\n    return secrets.choice(digits)", "import", "import random as"},
+		{"a.py", "def pin():\n    return pick()", "def", "@cache\ndef"},
+		{"a.rb", "class NotePolicy\n  def show?\n    true\n  end\nend", "show", "destroy"},
+		{"a.rb", "def load\n  @note = find\nend", "@note", "@user"},
+		{"a.php", "<?php\nclass A\n{\n    protected function wipe()\n    {\n        go();\n    }\n}", "protected", "public"},
+		{"a.go", "package a\nimport \"crypto/rand\"\nfunc pin(b []byte) {\n\trand.Read(b)\n}", "crypto", "math"},
+		{"a.go", "package a\nfunc set() {\n\tverbose = false\n}", "verbose", "strict"},
+		{"a.go", "package a\nfunc get() {\n\tok := true\n\tif a {\n\t\tok = b()\n\t}\n}", "ok = ", "ok := "},
+		{"a.go", "package a\nfunc get() error {\n\tif old {\n\t\treturn errors.New(\"old\")\n\t}\n}", `errors.New("old")`, "err"},
+		{"a.go", "package a\nfunc get() error {\n\treturn fmt.Errorf(\"no %s\", c.ID)\n}", "c.ID", "c.Secret"},
+		{"a.go", "package a\nfunc get() {\n\t_, err := db.Exec(\"update users set_a b\")\n}", "users", "groups"},
+		{"a.go", "package a\nfunc get() {\n\tone()\n\tend()\n\ttwo()\n\tend()\n\tsix()\n\tend()\n}",
+			"two()\n\tend()\n\tsix()", "six()\n\tend()\n\ttwo()"},
+		{"a.go", "package a\nfunc get() {}", "func", "func init() {\n\tserve(dump)\n}\nfunc"},
 	}
 	var examples []example
 	for _, e := range edits {
-		examples = append(examples, edit(e.code, "server/auth/"+e.file, others+e.code+"\n", e.from, e.to))
+		examples = append(examples, edit(e.code, "server/auth/"+e.file, e.code+"\n", e.from, e.to))
 	}
 	for i, found := range findAll(t, examples) {
 		if len(found) == 0 {
@@ -119,7 +145,10 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		}
 	}
 	check(t, []example{
-		edit("a detail", "server/auth/a.py", others+"PAGE_SIZE = 20\n", "20", "30"),
+		edit("a message's constant", "auth/a.ts", "export const LATE_MESSAGE = 'You are too late'\n", "too", "very"),
+		edit("a condition on logging", "auth/a.py", "def go(a):\n    run(a)\n", "    run", "    if loud:\n        log.info(a)\n    run"),
+		edit("which error is told", "auth/a.go", "package a\nfunc get() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}\n",
+			"\t\treturn err", "\t\tif slow {\n\t\t\treturn ErrSlow\n\t\t}\n\t\treturn fmt.Errorf(\"get: %w\", err)"),
 		edit("a class's package", "auth/A.java", "class A {\n  boolean isAdmin() {\n    return java.util.Objects.equals(a, b);\n  }\n}\n",
 			"java.util.", ""),
 	})
@@ -150,6 +179,7 @@ func TestWhatHidesInRenamesAndMoves(t *testing.T) {
 		{name: "renamed, with another field", after: files{rights: replaced(all, "actor", "user", "is_admin", "is_active")}},
 		{name: "moved and widened", after: files{rights: limit + isMember + canEdit, rules: replaced(isOwner, "owner_id", "owner_id or True")}},
 		{name: "moved out and widened", after: files{rights: limit + isMember + canEdit, "util.py": replaced(isOwner, "==", ">=")}},
+		{name: "moved out", after: files{rights: limit + isMember + canEdit, "util.py": isOwner}},
 		{name: "moved and lengthened", after: files{rights: isOwner + isMember + canEdit, times: "TOKEN_TTL = 6000\n"}},
 		{name: "renamed and lengthened", after: files{rights: replaced(all, "TOKEN_TTL = 60", "TOKEN_LIFETIME = 6000")}},
 	}

@@ -53,15 +53,17 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 // mostTelling quotes one of some changed lines that a fact stands on, and returns the function that it is in.
 func mostTelling(facts []logic.Fact, lines []line) (text, in string) {
 	for _, one := range facts {
-		at, _ := slices.BinarySearchFunc(lines, one.Line, func(l line, number int) int { return l.number - number })
-		if at == len(lines) || lines[at].number > one.Last {
-			continue
-		}
-		if one.Tells {
-			return quote(lines[at].text), one.In
-		}
-		if text == "" {
-			text, in = quote(lines[at].text), one.In
+		for _, step := range one.Steps {
+			at, _ := slices.BinarySearchFunc(lines, step.Line, func(l line, number int) int { return l.number - number })
+			if at == len(lines) || lines[at].number > step.Last {
+				continue
+			}
+			if step.Tells {
+				return quote(lines[at].text), one.In
+			}
+			if text == "" {
+				text, in = quote(lines[at].text), one.In
+			}
 		}
 	}
 	return text, in
@@ -69,7 +71,7 @@ func mostTelling(facts []logic.Fact, lines []line) (text, in string) {
 
 func onOneLine(facts []fact) (placed []logic.Fact) {
 	for _, one := range facts {
-		placed = append(placed, logic.Fact{Line: one.line, Last: one.line})
+		placed = append(placed, logic.Fact{Steps: []logic.Span{{Line: one.line, Last: one.line}}})
 	}
 	return placed
 }

@@ -17,7 +17,7 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 	const panel = "export function Panel() {\n  if (!authProviderId) return null\n" +
 		"  return <div>{user.role === 'admin' && <Tools />}</div>\n}\n"
 	const hook, askedHook = "frontend/auth/use-door.ts", "frontend/auth/use-door.ts authorization-code"
-	const useDoor = "function open() {\n  clearCache()\n  localStorage.setItem('t', a)\n  return false\n}\n"
+	const useDoor = "function tidy() {\n  clearCache()\n}\nfunction open() {\n  localStorage.setItem('t', a)\n  return false\n}\n"
 	check(t, []example{
 		edit("a plain field", golang, claims, "Seen int", "Seen int64\n\tNote string"),
 		edit("a field's tag", golang, claims, `json:"-"`, `json:"role"`, askedGo),
@@ -69,7 +69,7 @@ func TestPlumbingInAuthorizationCode(t *testing.T) {
 		edit("a context", golang, store, "id string, scope Scope) *Client {\n\treturn find(",
 			"ctx context.Context, id string, scope Scope) *Client {\n\treturn find(ctx, "),
 		edit("parameters that change places", golang, store, "id string, scope Scope", "scope Scope, id string", askedGo),
-		edit("a detail that is handed on", golang, store, "\t\tRegion: config.Region,\n", ""),
+		edit("a detail that is handed on", golang, store, "\t\tRegion: config.Region,\n", "", askedGo),
 		edit("a bound that is", golang, store, "\t\tAudience: config.Audience,\n", "", askedGo),
 		edit("what an error quotes", golang, "package auth\nfunc no() error {\n\treturn fmt.Errorf(\"no %s\", a)\n}\n", `%s", a`, `%s/%d", a, b`),
 		edit("the error that it wraps", golang, "package auth\nfunc no() error {\n\treturn fmt.Errorf(\"%w\", ErrDenied)\n}\n",

@@ -65,7 +65,7 @@ func (r reading) harmless() bool { return len(r.signals)+len(r.removed)+len(r.ad
 
 // firstLine returns where a reading's change begins, or 0.
 func (f *file) firstLine(r reading) int {
-	if len(r.added) == 0 && len(r.removed) > 0 && r.removed[0].line > 0 {
+	if r.firstAdded() == 0 && len(r.removed) > 0 && r.removed[0].line > 0 {
 		return f.whereItStood(r.removed[0].line)
 	}
 	return r.firstAdded()

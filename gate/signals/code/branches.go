@@ -34,7 +34,7 @@ func (s *Statement) Branch(language *Language) (Branch, bool) {
 	}
 	end := conditionEnd(language, rest)
 	b.Condition = rest[:end]
-	if len(rest[end:]) > 1 {
+	if len(rest[end:]) > 1 || rest[end:].Has("return continue break") {
 		b.Inline = rest[end:]
 	}
 	return b, true

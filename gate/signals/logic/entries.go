@@ -44,7 +44,8 @@ func (o *outline) entries(parent *step, lines []*code.Statement) {
 
 // entry adds one that has been spelt. It returns the parent if there is nothing to add.
 func (o *outline) entry(parent *step, t code.Tokens, depth int) *step {
-	if len(t) == 0 || isLabel(t) {
+	isPlumbing := len(t) == 3 && o.hasKey(t) && o.isPlumbing(t.Text(0)) && o.isPlumbing(t.Text(2))
+	if len(t) == 0 || isLabel(t) || isPlumbing {
 		return parent
 	}
 	made := o.add(parent, entry, nil, t[0].Line())
@@ -74,6 +75,9 @@ func (o *outline) withoutEntries(s *step, t code.Tokens, depth int) code.Tokens 
 			continue
 		}
 		end := t.Closing(at)
+		if isLiteral && len(s.children) > 0 { // the entries of one do not run on into those of the next
+			o.add(s, entry, t[at:at+1], t[at].Line())
+		}
 		for _, item := range t[at+1 : min(end, len(t))].Split(",") {
 			if isLiteral || o.hasKey(item) {
 				o.entry(s, item, depth)

@@ -26,6 +26,9 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	if t.Has("=> func function lambda do") && o.language != code.PHP && o.language != code.Ruby {
 		return false
 	}
+	if slices.ContainsFunc(t, func(k code.Token) bool { return isName(k) && startsWith(rules.Words(k.Text), "redirect") }) {
+		return false
+	}
 	var words code.Tokens
 	isRefusal := func(k code.Token) bool { return k.Kind != code.Operator && guards.Refuses(k.Text) }
 	refuses := slices.ContainsFunc(t, isRefusal)
@@ -49,9 +52,19 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	if slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind != code.String && isRefusal(k) }) {
 		verb = "refuse"
 	}
-	made := o.add(parent, failure, append(words, word(verb)), t[0].Line())
-	made.refuses = refuses
+	o.add(parent, failure, slices.Concat(words, code.Tokens{word(verb)}, secretsIn(t)), t[0].Line())
 	return true
+}
+
+// secretsIn returns the names of the secrets that an error would give away.
+func secretsIn(t code.Tokens) (secrets code.Tokens) {
+	for at, token := range t {
+		isValue := isName(token) && argv.Names(", ) } +").Has(t.Text(at+1))
+		if isValue && !namesError(token) && endsWith(rules.Words(token.Text), secretWords) {
+			secrets = append(secrets, token)
+		}
+	}
+	return secrets
 }
 
 func mayFail(parent *step) bool {
@@ -61,12 +74,27 @@ func mayFail(parent *step) bool {
 // isError reports whether a value is an error by its name, or by that of what makes it.
 // In a branch of Go's, it is also one by what it is made of.
 func (o *outline) isError(t code.Tokens, in *step) bool {
+	if o.language == code.Go && mayBeNil(t, in) {
+		return false
+	}
 	maker := t
 	isWrapped := o.language == code.Go && mayFail(in)
 	if open := t.Index("( {"); open >= 0 && !isWrapped {
 		maker = t[:open]
 	}
 	return !maker.Has("Is As && || == != === !== ? is instanceof") && slices.ContainsFunc(maker, namesError)
+}
+
+// mayBeNil reports whether an error of Go's is, or only wraps, one that no condition has found to be there.
+func mayBeNil(t code.Tokens, in *step) bool {
+	if at := t.Index("Wrap Wrapf WithStack WithMessage"); at > 0 && t.Text(at-2) == "errors" {
+		t = t[min(at+2, len(t)):].Before(", )")
+	}
+	isVariable := len(t) == 1 && !code.IsCapitalised(t.Text(0)) && !startsWith(rules.Words(t.Text(0)), "err")
+	isUnknown := isVariable || t.String() == "err"
+	isTested := slices.ContainsFunc(in.words, namesError) && !in.words.Has("==")
+	isUntested := isUnknown && !isTested
+	return isUntested || t.String() == "nil"
 }
 
 func namesError(token code.Token) bool {
@@ -87,13 +115,14 @@ func isZero(t code.Tokens) bool {
 
 // answersWithError reports whether a statement only sends or returns a response that says no.
 func answersWithError(t code.Tokens, refuses bool) bool {
-	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict*"
+	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
+		"*badgateway* *serviceunavailable*"
 	if variable, _ := t.Assignment(); variable != "" || t.Before("( {").Has("&& || ? == !=") {
 		return false
 	}
 	isStatus := func(k code.Token) bool {
 		words := rules.Words(k.Text)
-		saysSo := has(words, statuses) || reasons.Has(joined(words))
+		saysSo := has(words, statuses) || reasons.Has(strings.Join(words, ""))
 		return k.Kind != code.String && saysSo
 	}
 	sendsStatus := t.Has("( { :") && slices.ContainsFunc(t, isStatus)
@@ -109,7 +138,7 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 		for _, token := range term {
 			kind = append(kind, rules.Words(token.Text)...)
 		}
-		asksKind := has(kind, "is instanceof isinstance") && has(kind, "err error exception")
+		asksKind := has(kind, "is as instanceof isinstance") && has(kind, "err error exception")
 		if asksKind && !term.Has("&& || and or ! not None nil null") {
 			name := strings.Join(slices.DeleteFunc(kind, asking.Has), "_")
 			spelt = append(spelt, word("err_"+name))
@@ -122,40 +151,12 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 	return spelt
 }
 
-// isWiringTest reports whether a branch only fails because the program lacks one of its own services.
-func (s *step) isWiringTest() bool {
-	asksMore := func(term code.Tokens) bool {
-		return len(term) < 3 || !term[len(term)-1:].Has("nil null None") || !isService(term.Text(len(term)-3))
-	}
-	terms := s.words[min(1, len(s.words)):].Split("||")
-	return s.kind == branch && s.onlyFails() && !slices.ContainsFunc(terms, asksMore)
-}
-
-// isErrorTest reports whether a branch only asks whether the step before it failed.
-func (s *step) isErrorTest() bool {
-	t := s.words
-	return s.kind == branch && len(t) == 4 && namesError(t[1]) && t.Text(2) == "!=" && t.Text(3) == "nil"
-}
-
-// sortsErrors reports whether a branch only chooses how to tell of an error that has already happened.
-func (s *step) sortsErrors() bool {
-	testsError := slices.ContainsFunc(s.words, namesError) && !s.words.Has("||")
-	if s.kind == rescue || testsError {
-		return s.onlyFails()
-	}
-	return s.isWiringTest()
-}
-
-// onlyFails reports whether every way through a block ends in a failure.
+// onlyFails reports whether a block does nothing but choose an error, and ends in one.
 func (s *step) onlyFails() bool {
-	if len(s.children) == 0 {
-		return false
+	stops := func(s *step) bool { return s.kind == failure && len(s.words) == 1 }
+	doesMore := func(child *step) bool {
+		choosesError := mayFail(child) && len(child.children) == 1 && stops(child.children[0])
+		return !stops(child) && !choosesError
 	}
-	last := s.children[len(s.children)-1]
-	if last.kind == exit && len(last.words) == 1 && last.before != nil {
-		last = last.before // it has answered, and returns nothing
-	}
-	return last.kind == failure && !slices.ContainsFunc(s.children, func(child *step) bool {
-		return mayFail(child) && !child.onlyFails()
-	})
+	return len(s.children) > 0 && stops(s.children[len(s.children)-1]) && !slices.ContainsFunc(s.children, doesMore)
 }

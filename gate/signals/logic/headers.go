@@ -43,12 +43,19 @@ func (o *outline) marked(t code.Tokens) {
 // function adds a header with its parameters, and whatever the function does on the same line.
 func (o *outline) function(t code.Tokens, hasBody bool) *step {
 	made := o.add(&o.root, header, code.Tokens{word(o.name)}, t[0].Line())
-	if o.isPrivate {
+	name := slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })
+	// A controller's public methods are its actions.
+	routesByName := o.language == code.PHP || o.language == code.CSharp
+	isHidden := routesByName && !t[:max(name, 0)].Has("public")
+	if o.isPrivate || isHidden {
 		made.words = append(made.words, word("private"))
 	}
-	name := slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })
+	if t.Before("(").Has("async") { // to a caller that does not wait, its answer is always yes
+		made.words = append(made.words, word("async"))
+	}
 	if o.language == code.Go && t.Text(1) == "(" {
-		o.bound[t.Text(2)], name = true, t.Closing(1)+1
+		o.bind([]string{t.Text(2)})
+		name = t.Closing(1) + 1
 	}
 	t = t[min(name+1, len(t)):]
 	open := t.Index("(")
@@ -62,8 +69,11 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 		o.parameter(made, one)
 	}
 	rest := t[min(end+1, len(t)):]
-	if hasBody && !rest.Has("=> = base super") {
+	if hasBody && !rest.Has("=> = base super this") {
 		return made
+	}
+	if rest.Text(0) == ":" && o.language == code.CSharp { // it calls another constructor
+		o.simple(made, action, rest.Before("{"))
 	}
 	opener := argv.Names("{ => = ;")
 	if o.language == code.Python {
@@ -84,9 +94,10 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 const injectedWords argv.Names = "annotated current admin auth authenticated"
 
 // parameter adds one without its type. Its annotations and its default stay, and so does a type that may be a guard.
-func (o *outline) parameter(function *step, t code.Tokens) {
+func (o *outline) parameter(parent *step, t code.Tokens) {
 	marks := t[:len(t)-len(code.AfterDecorators(o.language, t))]
 	declared := t[len(marks):].Before("=")
+	rest := t[len(marks)+len(declared):]
 	names := namesIn(declared.Before(": ?:"))
 	if declared.Text(0) == "_" && o.language != code.Go { // it is there only for what its type does
 		names = []string{"_"}
@@ -94,27 +105,31 @@ func (o *outline) parameter(function *step, t code.Tokens) {
 	if len(names) == 0 {
 		return
 	}
-	switch {
-	case declared.Text(0) == "{": // it takes an object apart
-	case o.language == code.Go:
-		names = names[:1]
-	default:
-		names = names[len(names)-1:]
+	name := names[len(names)-1]
+	if o.language == code.Go {
+		name = names[0]
 	}
 	words := withoutInertMarks(marks)
+	isPlainField := o.kind == class && len(rest) == 0 && !namesAccess(name)
+	onlyCarries := isPlainField || o.isPlumbing(name)
+	if onlyCarries && len(words) == 0 {
+		return
+	}
+	if o.kind == function && declared.Text(0) != "{" {
+		o.bind([]string{name})
+	}
 	isInjected := o.language == code.Python && mentions(declared[len(declared.Before(":")):], injectedWords)
-	if o.language == code.Rust || o.language == code.Ruby || isInjected {
+	switch {
+	case declared.Text(0) == "{": // it takes an object apart
+		made := o.add(parent, parameter, words, t[0].Line())
+		made.words = append(words, o.withoutEntries(made, slices.Concat(declared.Before(":"), rest), 0)...)
+		return
+	case o.language == code.Rust, o.language == code.Ruby, isInjected:
 		words = append(words, declared...)
-	} else {
-		for _, name := range names {
-			words = append(words, word(name))
-		}
+	default:
+		words = append(words, word(name))
 	}
-	made := o.add(function, parameter, append(words, t[len(marks)+len(declared):]...), t[0].Line())
-	made.sets = names
-	for _, name := range names {
-		o.bound[name] = true
-	}
+	o.add(parent, parameter, append(words, o.spell(rest)...), t[0].Line())
 }
 
 // bases adds a class's header with what it inherits.
@@ -136,22 +151,25 @@ func (o *outline) bases(t code.Tokens) {
 	}
 }
 
-// field adds one with those of its tags that say whether a request can set or see it, and to what.
+// field adds one if it names a right or a secret, has a decorator, or has a tag that bounds or hides it.
 func (o *outline) field(t code.Tokens) {
 	words := code.Tokens{word(o.name)}
+	counts := namesAccess(o.name) || len(o.root.children) > 0
 	last := t[len(t)-1]
 	switch {
 	case o.language != code.Go:
+	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
+		words, counts = t, true
 	case last.Kind == code.String:
 		for key := range strings.FieldsSeq("json form validate binding default") {
-			if tag, has := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key); has {
-				text := key + ":" + strings.TrimSuffix(tag, ",omitempty")
-				words = append(words, code.Token{Text: text, Kind: code.String})
+			tag, isSet := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key)
+			if isSet {
+				words = append(words, code.Token{Text: key + ":" + strings.TrimSuffix(tag, ",omitempty"), Kind: code.String})
+				counts = counts || tag == "-" || !argv.Names("json form").Has(key)
 			}
 		}
-	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
-		o.add(&o.root, action, t, t[0].Line())
-		return
 	}
-	o.add(&o.root, parameter, words, t[0].Line())
+	if counts {
+		o.add(&o.root, parameter, words, t[0].Line())
+	}
 }

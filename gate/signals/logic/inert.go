@@ -13,7 +13,7 @@ import (
 func isInert(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
 	return onlyDeclares(language, s) || s.Imports(language) || t.Logs() || s.IsDocstring(language) ||
-		declaresType(language, t) || reportsOnly(t) || isHousekeeping(t) || keepsArgument(t)
+		declaresType(language, t) || reportsOnly(t) || isHousekeeping(t)
 }
 
 // onlyDeclares reports whether a statement tells the compiler of a name or a mode, and runs nothing.
@@ -35,7 +35,9 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 	case code.CSharp:
 		return t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
 	case code.Go:
-		return s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
+		isVariable := s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
+		isAssertion := t.Text(0) == "var" && t.Text(1) == "_" && t.Text(2) != "="
+		return isVariable || isAssertion
 	case code.PHP:
 		return s.Plain() == "< ? php"
 	}
@@ -54,7 +56,7 @@ func reportsOnly(t code.Tokens) bool {
 		return false
 	}
 	called := rules.Words(t.Text(open - 1))
-	isLogin := len(called) > 1 && argv.Names("in out on off").Has(called[1])
+	isLogin := has(called, "in out on off")
 	saysSo := startsWith(called, "log track capture trace") || endsWith(called, "log metric metrics")
 	isReporter := saysSo && !isLogin
 	for at, token := range t[:open] {
@@ -65,9 +67,9 @@ func reportsOnly(t code.Tokens) bool {
 			isReporter = true
 		}
 	}
-	// What it wraps may be anything, and a count of failed attempts locks an account.
+	// What it wraps may be anything, and a count of failed attempts locks an account. An audit is no telemetry.
 	return isReporter && !t.Has("func function lambda async") && !t[open:].Before(",").Has("=>") &&
-		!slices.ContainsFunc(called, argv.Names("attempt attempts failed").Has)
+		!mentions(t[:open], "attempt attempts failed audit")
 }
 
 // isHousekeeping reports whether a statement only makes a logger, warns a developer or chooses a page's layout.
@@ -75,34 +77,24 @@ func isHousekeeping(t code.Tokens) bool {
 	sign := t.Index("= :=")
 	makesLogger := sign > 0 && argv.Names("log logger _logger").Has(strings.ToLower(t.Text(sign-1)))
 	isLayout := t.Text(0) == "layout" && len(t) == 2
-	isSegmentOption := t.Text(0) == "export" && argv.Names("dynamic runtime maxDuration").Has(t.Text(2)) // Next.js's
+	isUncached := t.Text(2) == "dynamic" && strings.Contains(t.Text(4), "force-dynamic")
+	isOption := isUncached || argv.Names("runtime maxDuration").Has(t.Text(2))
+	isSegmentOption := t.Text(0) == "export" && isOption // Next.js's
 	return makesLogger || isLayout || isSegmentOption || t[:1].Has("warn warnings debugPrint __all__")
 }
 
-// keepsArgument reports whether a statement only keeps what was passed in, in the field of the same name.
-func keepsArgument(t code.Tokens) bool {
-	if t[:1].Has("self this $this") && code.Members.Has(t.Text(1)) {
-		t = t[2:]
-	}
-	t = trimmed(t)
-	isKept := len(t) == 3 && t.Text(1) == "=" && strings.TrimLeft(t.Text(0), "_") == strings.TrimPrefix(t.Text(2), "$")
-	return isKept && weightOf(t.Text(2)) < strong
-}
-
-// withoutInertMarks leaves out the annotations that feed documentation, a linter, the wiring or a field's spelling.
+// withoutInertMarks leaves out the annotations that only feed documentation, the compiler, a linter or telemetry.
 func withoutInertMarks(t code.Tokens) (kept code.Tokens) {
-	const inert argv.Names = "Schema Operation Parameter Tag Api* Suppress* Doc* Override override Deprecated " +
-		"Obsolete ProducesResponseType extend_schema swagger_auto_schema JsonProperty JsonPropertyName JsonObject " +
-		"JsonInclude Service Component Repository RestController Autowired Inject Injectable Transactional Getter " +
-		"Setter Data Builder *ArgsConstructor Slf4j Entity Table Column Nullable NonNull Param PathVariable " +
-		"RequestBody RequestParam FromBody FromQuery FromRoute staticmethod classmethod property dataclass derive " +
-		"ts allow cfg_attr instrument tracing utoipa async_trait Id Timed Counted Hidden"
+	const inert argv.Names = "Schema Operation Parameter Tag ApiResponse* ApiOperation ApiProperty* ApiTags ApiParam " +
+		"Suppress* Documented Override override Deprecated Obsolete ProducesResponseType extend_schema " +
+		"swagger_auto_schema Autowired Inject Getter Builder *ArgsConstructor Slf4j Nullable staticmethod " +
+		"JsonInclude dataclass derive ts allow instrument tracing utoipa async_trait Timed Counted Hidden"
 	for at := 0; at < len(t); at++ {
 		name := at + 1
 		if t.Text(at+2) == ":" { // Kotlin's "@get:Schema"
 			name = at + 3
 		}
-		isInert := t[at:at+1].Has("@ [") && inert.Has(t.Text(name)) && !isRight(t.Text(name))
+		isInert := t[at:at+1].Has("@ [") && inert.Has(t.Text(name))
 		end := name
 		if isInert && t.Text(end+1) == "(" {
 			end = t.Closing(end + 1)
@@ -119,8 +111,6 @@ func withoutInertMarks(t code.Tokens) (kept code.Tokens) {
 	return kept
 }
 
-func isRight(mark string) bool { return mark != "allow" && weightOf(mark) == strong } // Rust's silences a lint
-
 // isLabel reports whether an entry's value is a sentence, as in a table of descriptions. Under a key such as "scope"
 // its words may be rights.
 func isLabel(t code.Tokens) bool {
@@ -129,7 +119,7 @@ func isLabel(t code.Tokens) bool {
 	if last.Kind != code.String || !isWholeValue {
 		return false
 	}
-	listsRights := isName(t[0]) && weightOf(t[0].Text) == strong
+	listsRights := isName(t[0]) && namesAccess(t[0].Text)
 	// Two words are enough beside the name of a scope.
 	_, second, _ := strings.Cut(last.Value(), " ")
 	isPhrase := len(t) == 3 && second != "" && strings.Trim(second, "abcdefghijklmnopqrstuvwxyz") == "" &&

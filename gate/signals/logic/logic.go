@@ -1,17 +1,21 @@
-// Package logic finds what a change does to the decisions of authorization code.
+// Package logic finds whether a change to authorization code is more than one of form.
 //
-// Each version of a file is divided into parts, such as functions and constants, and each part is reduced to the
-// steps that bear on access, in words that no layout, type or message changes. A part whose names do not show
-// it to be about something else counts whole. The facts of a version depend on that version alone, so those of
-// several commits add up to their squash's, except where one commit has merely moved or renamed a part and another has
-// changed the file. Such a squash is asked about again.
+// Each version of a file is divided into parts, such as functions and constants, and each part is written in a form
+// that leaves out layout, types, messages, logging, telemetry, the wrapping of errors and the names of its variables.
+// A part counts if its form has changed, come or gone, whatever its names say, unless the commit has only moved it or
+// renamed what it uses.
+//
+// A form depends on its own version alone, so the facts of several commits add up to their squash's, except where one
+// has moved or renamed a part and another has changed it. Such a squash is asked about again.
 package logic
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
-	"strconv"
 
 	"gitvow/gate/signals/code"
 )
@@ -30,17 +34,29 @@ type Place int
 const (
 	Elsewhere Place = iota // it is read only for what moves into it or out of it
 	Browser                // it enforces nothing, but keeps credentials and sends people on
-	SignIn                 // it finds out who someone is, among other things
-	Rules                  // all that it works out is who may do what
+	Server                 // all of it counts
 )
 
-// Fact is a step that counts, together with what comes before it.
+// Fact is one version of a part that counts.
 type Fact struct {
 	Text string
-	// Line and Last are those that it stands on, or 0 if it is in another file.
+	In   string // the name of its function, if it has one
+	// Steps are those that the other version lacks. There are none if the part is in another file.
+	Steps []Span
+}
+
+// Line returns the first on which the part differs, or 0.
+func (f Fact) Line() int {
+	if len(f.Steps) == 0 {
+		return 0
+	}
+	return f.Steps[0].Line
+}
+
+// Span is the lines that a step stands on.
+type Span struct {
 	Line, Last int
-	In         string // the name of its function, if it has one
-	Tells      bool   // it says more than most: it bears on access by its own words
+	Tells      bool // it says more than most: it names a right or a secret
 }
 
 // Difference is the facts that a file has lost and gained.
@@ -54,7 +70,6 @@ type side struct {
 	source   *code.Source
 	file     *file
 	imported map[string]string
-	isWordy  *bool // speaks, once known
 }
 
 // file is a change as the parts that differ.
@@ -62,7 +77,7 @@ type file struct {
 	Change
 	edited     []pair
 	gone, come []*part
-	kept       []*part // those that are the same in both versions
+	kept       []pair // those that are the same in both versions
 }
 
 // pair is a part before and after the change. One side is nil for a part that came or went.
@@ -90,14 +105,16 @@ func newFile(change Change) *file {
 	}
 	var changed []*part
 	for _, old := range partsOf(&side{source: change.Old, file: f}) {
-		if take(old, old.isSameCode) != nil {
-			f.kept = append(f.kept, old)
+		twin := take(old, old.isSameCode)
+		if twin != nil {
+			f.kept = append(f.kept, pair{old, twin})
 		} else {
 			changed = append(changed, old)
 		}
 	}
 	for _, old := range changed {
-		if twin := take(old, func(*part) bool { return true }); twin != nil {
+		twin := take(old, func(*part) bool { return true })
+		if twin != nil {
 			f.edited = append(f.edited, pair{old, twin})
 		} else {
 			f.gone = append(f.gone, old)
@@ -126,112 +143,87 @@ func (c *Commit) file(change Change) *file {
 	return c.files[change]
 }
 
-// Difference returns what one of the commit's files decides differently.
-func (c *Commit) Difference(change Change) Difference {
+// Difference returns what one of the commit's files does differently.
+func (c *Commit) Difference(change Change) (d Difference) {
 	f := c.file(change)
-	var all Difference
-	add := func(p pair) {
-		d, which := p.difference(f), countingSteps
-		if d.IsEmpty() {
-			d, which = p.alterations(f), everyStep
-		}
-		if d.IsEmpty() || c.isRenamed(p, which) {
-			return
-		}
-		all.Removed, all.Added = append(all.Removed, d.Removed...), append(all.Added, d.Added...)
-	}
-	for _, p := range f.edited {
-		add(p)
-	}
+	pairs := slices.Concat(f.edited, f.rebound())
 	for _, p := range f.come {
-		if p.outline().root.counts {
-			add(pair{c.allMoves().twins[p], p})
+		if len(p.form()) > 0 {
+			pairs = append(pairs, pair{c.allMoves().twins[p], p})
 		}
 	}
 	for _, p := range f.gone {
-		if !p.outline().root.counts {
+		if len(p.form()) == 0 {
 			continue
 		}
 		twin := c.allMoves().twins[p]
-		isToldThere := twin != nil && twin.side.file.Place != Elsewhere && twin.outline().root.counts
+		isToldThere := len(twin.form()) > 0 && twin.side.file.Place >= f.Place
 		if !isToldThere {
-			add(pair{p, twin})
+			pairs = append(pairs, pair{old: p})
 		}
 	}
-	byLine := func(a, b Fact) int { return a.Line - b.Line }
-	slices.SortStableFunc(all.Removed, byLine)
-	slices.SortStableFunc(all.Added, byLine)
-	return all
-}
-
-func (p pair) difference(in *file) (d Difference) {
-	d.Removed, d.Added = code.Differences(p.old.facts(in), p.new.facts(in), func(f Fact) string { return f.Text })
+	for _, p := range pairs {
+		if !c.isSame(p) {
+			d.Removed = append(d.Removed, p.old.facts(p.new, f)...)
+			d.Added = append(d.Added, p.new.facts(p.old, f)...)
+		}
+	}
+	// A part that has only lost steps has no line in its new version.
+	byLine := func(a, b Fact) int { return cmp.Or(a.Line(), math.MaxInt32) - cmp.Or(b.Line(), math.MaxInt32) }
+	slices.SortStableFunc(d.Removed, byLine)
+	slices.SortStableFunc(d.Added, byLine)
 	return d
 }
 
-// facts returns those of a part, which may be nil. Each holds the one before it too, so that their order counts.
-func (p *part) facts(in *file) (facts []Fact) {
-	if p == nil {
+// rebound returns the parts that are written as before, if a name that the file imports now stands for something else.
+func (f *file) rebound() []pair {
+	if len(f.kept) == 0 || maps.Equal(f.kept[0].old.side.aliases(), f.kept[0].new.side.aliases()) {
 		return nil
 	}
-	o := p.outline()
-	var walk func(parent *step, previous string, depth int) string
-	walk = func(parent *step, previous string, depth int) string {
-		previous = short(previous)
-		above := previous
-		for _, s := range parent.children {
-			if !s.counts {
-				continue
-			}
-			if s.kind == attempt {
-				previous = walk(s, previous, depth)
-				continue
-			}
-			text, context := strconv.Itoa(depth)+" "+s.words.String(), previous
-			if s.isKeyed {
-				context = above
-			}
-			facts = append(facts, p.fact(context+"\n"+text, s, in))
-			if s.isKeyed {
-				walk(s, above+" "+text, depth+1)
-			} else {
-				walk(s, text, depth+1)
-				previous = short(text)
-			}
-		}
-		return previous
-	}
-	walk(&o.root, p.scope(), 0)
-	return facts
+	return f.kept
 }
 
-// short stands in for a long text, which many facts may have to hold.
-func short(text string) string {
-	const longest = 200
-	if len(text) <= longest {
-		return text
+// isSame reports whether two versions of a part differ at most in the names of what the commit has renamed or moved.
+func (c *Commit) isSame(p pair) bool {
+	old, now := p.old.form(), p.new.form()
+	if old.String() == now.String() {
+		return true
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+	if len(old) == 0 || len(now) == 0 || len(p.old.outline().steps) != len(p.new.outline().steps) {
+		return false // which spares reading the commit's other files
+	}
+	m := c.allMoves()
+	return slices.EqualFunc(m.unqualified(old), m.unqualified(now), func(a, b code.Token) bool {
+		isRenamed := isName(a) && m.renamed[[2]string{a.Text, b.Text}]
+		return isRenamed || code.Tokens{a}.String() == code.Tokens{b}.String()
+	})
 }
 
-func (p *part) fact(text string, s *step, in *file) Fact {
-	f := Fact{Text: text, Tells: s.isTelling}
-	if p.side.file == in {
-		f.Line, f.Last = s.line, s.line
-		for _, token := range s.words {
-			f.Last = max(f.Last, token.Line())
-		}
+// facts returns a part's one fact, or none if it has no form. other is its other version, or nil.
+func (p *part) facts(other *part, in *file) []Fact {
+	if len(p.form()) == 0 {
+		return nil
 	}
+	fact := Fact{Text: fmt.Sprintf("%s %x", p.id(), sha256.Sum256([]byte(p.form().String())))}
 	if p.kind == function {
-		f.In = p.name
+		fact.In = p.name
 	}
-	return f
-}
-
-// scope returns what comes before a part's first step: its class or, in Go, its package.
-func (p *part) scope() string {
-	if top := p.side.source.Top; p.owner == "" && top[0].Tokens.Text(0) == "package" {
-		return "0 " + top[0].Plain()
+	if p.side.file != in {
+		return []Fact{fact}
 	}
-	return p.owner
+	steps := p.outline().steps
+	if other != nil {
+		own, theirs := code.Differences(steps, other.outline().steps, func(s *step) string { return s.words.String() })
+		if len(own)+len(theirs) > 0 { // or else they have only changed places
+			steps = own
+		}
+	}
+	for _, s := range steps {
+		span := Span{Line: s.line, Last: s.line, Tells: s.kind != header && mentions(s.words, accessWords)}
+		for _, token := range s.words {
+			span.Last = max(span.Last, token.Line())
+		}
+		fact.Steps = append(fact.Steps, span)
+	}
+	return []Fact{fact}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gitvow/gate/argv"
-	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -24,14 +23,18 @@ func (c *Commit) allMoves() *moves {
 	m := &moves{twins: map[*part]*part{}, renamed: map[[2]string]bool{}, moved: map[string]bool{}}
 	c.moves = m
 	var gone, come []*part
+	uses := map[string]int{} // in the code that has gone or changed
 	for _, change := range c.Changes() {
 		f := c.file(change)
 		gone, come = append(gone, f.gone...), append(come, f.come...)
+		for _, p := range f.gone {
+			p.countNames(uses)
+		}
+		for _, p := range f.edited {
+			p.old.countNames(uses)
+		}
 		if change.HasMoved {
-			for _, p := range f.kept {
-				m.moved[p.name] = true
-			}
-			for _, p := range f.edited {
+			for _, p := range slices.Concat(f.kept, f.edited) {
 				m.moved[p.old.name] = true
 			}
 		}
@@ -43,13 +46,24 @@ func (c *Commit) allMoves() *moves {
 	byCode := func(p *part) string { return p.skeleton(changing) }
 	m.match(gone, come, func(p *part) string { return p.id() + byCode(p) })
 	m.match(gone, come, (*part).id)
+	// What nothing is seen to use may be found by its name, as a policy's methods are.
+	isUnused := func(p *part) bool { return uses[p.name] < 2 }
+	m.match(slices.DeleteFunc(slices.Clone(gone), isUnused), come, func(p *part) string { return p.owner + "." + byCode(p) })
 	isBound := func(p *part) bool { return !p.canChangeOwner(changing) }
-	m.match(gone, come, func(p *part) string { return p.owner + "." + byCode(p) })
-	from, to := slices.DeleteFunc(slices.Clone(gone), isBound), slices.DeleteFunc(slices.Clone(come), isBound)
-	m.match(from, to, func(p *part) string { return p.name + byCode(p) })
-	m.match(from, to, byCode)
-	m.match(from, to, func(p *part) string { return p.name })
+	gone, come = slices.DeleteFunc(gone, isBound), slices.DeleteFunc(come, isBound)
+	m.match(gone, come, func(p *part) string { return p.name + byCode(p) })
+	m.match(slices.DeleteFunc(gone, isUnused), come, byCode)
 	return m
+}
+
+func (p *part) countNames(counts map[string]int) {
+	p.walk(func(t code.Tokens) {
+		for _, token := range t {
+			if isName(token) {
+				counts[token.Text]++
+			}
+		}
+	})
 }
 
 // match pairs the parts that have no twin yet and the same key.
@@ -96,28 +110,24 @@ func (p *part) canChangeOwner(changing map[string]bool) bool {
 	return p.owner == "" || changing[p.owner] || !isCalledByName || isHelper
 }
 
-// skeleton returns a part's code without the names that may have changed along with its own. What has no body to
-// prove it the same keeps the rights in its name.
+// skeleton returns a part's code without the names that may have changed along with its own.
 func (p *part) skeleton(changing map[string]bool) string {
 	if p.bones != "" {
 		return p.bones
 	}
 	var out strings.Builder
-	t := p.tokens()
-	for at, token := range t {
-		isPackage := p.side.packages()[token.Text] != "" && t.Text(at+1) == "."
-		switch {
-		case isPackage, t.Text(at) == "." && p.side.packages()[t.Text(at-1)] != "":
-		case isName(token) && changing[token.Text]:
-			out.WriteString("_ ")
-		default:
-			out.WriteString(token.Text + " ")
+	p.walk(func(t code.Tokens) {
+		for at, token := range t {
+			isPackage := p.side.aliases()[token.Text] != "" && t.Text(at+1) == "."
+			switch {
+			case isPackage, t.Text(at) == "." && p.side.aliases()[t.Text(at-1)] != "":
+			case isName(token) && changing[token.Text]:
+				out.WriteString("_ ")
+			default:
+				out.WriteString(token.Text + " ")
+			}
 		}
-	}
-	if p.kind != function && p.kind != script {
-		isPlain := func(word string) bool { return !strongWords.Has(word) }
-		out.WriteString(joined(slices.DeleteFunc(rules.Words(p.name), isPlain)))
-	}
+	})
 	p.bones = out.String()
 	return p.bones
 }

@@ -50,12 +50,6 @@ func (p *part) walk(visit func(code.Tokens)) {
 	}
 }
 
-// tokens returns all the part's code.
-func (p *part) tokens() (all code.Tokens) {
-	p.walk(func(t code.Tokens) { all = append(all, t...) })
-	return all
-}
-
 // isSameCode reports whether two parts are written alike, to the letter.
 func (p *part) isSameCode(other *part) bool {
 	if p.line != nil || other.line != nil {
@@ -108,7 +102,7 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 			last.statements = append(last.statements, s)
 		case opensNamespace(s):
 			sp.body(owner, s.Children, isType)
-		case isRustTest(marks, s):
+		case isRustTest(marks, s), isPackageClause(sp.side.source, s):
 		case language == code.Go && t.Text(1) == "(" && t[:1].Has("const var") && !t.Has("iota"):
 			sp.group(s)
 		default:
@@ -158,6 +152,12 @@ func unindented(language *code.Language, statements []*code.Statement) (level []
 func opensNamespace(s *code.Statement) bool {
 	opens := s.Tokens[:1].Has("namespace companion extension") || s.Plain() == "class < < self"
 	return opens && len(s.Children) > 0
+}
+
+// isPackageClause is false for one that is all of its file, and so all that can be said of it.
+func isPackageClause(source *code.Source, s *code.Statement) bool {
+	hasMore := len(source.Top) > 1 || len(source.Comments) > 0
+	return source.Language == code.Go && s.Tokens.Text(0) == "package" && len(s.Tokens) == 2 && hasMore
 }
 
 func isRustTest(marks []*code.Statement, s *code.Statement) bool {

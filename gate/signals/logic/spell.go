@@ -14,9 +14,9 @@ import (
 const message = `"…"`
 
 // conversions give the same value as another type.
-const conversions argv.Names = "toString ToString String to_string to_owned as_str as_ref clone into Get get"
+const conversions argv.Names = "toString ToString String to_string to_owned as_str as_ref clone into"
 
-// spell returns code without its types, its messages, its imports' names and the services that it hands on.
+// spell returns code without its types, its messages, its imports' aliases and the plumbing that it hands on.
 func (o *outline) spell(t code.Tokens) code.Tokens {
 	if o.language == code.JavaScript {
 		t = withoutTypes(t)
@@ -28,7 +28,7 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
 		token := t[at]
-		isModifier := at+1 < len(t) && isName(t[at+1]) && t[at:at+1].Has("final readonly sealed async")
+		isModifier := at+1 < len(t) && isName(t[at+1]) && t[at:at+1].Has("final readonly sealed")
 		switch end := o.handedOn(t, at); {
 		case end > at:
 			at = end - 1
@@ -42,15 +42,9 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		case token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[max(at-40, 0):at]):
 			token.Text = message
 			kept = append(kept, token)
-		case t.Text(at+1) == "." && t.Text(at-1) != "." && o.side.packages()[token.Text] != "" && !o.bound[token.Text]:
-			// Which package a guard or a cipher comes from matters, whatever the file calls it.
-			token.Text = o.side.packages()[token.Text]
-			isGuard := t.Text(at+3) == "(" && isCheck(t.Text(at+2))
-			if isGuard || weightOf(token.Text) == strong {
-				kept = append(kept, token)
-			} else {
-				at++
-			}
+		case isName(token) && !code.Members.Has(t.Text(at-1)) && o.imports(token.Text):
+			token.Text = o.side.aliases()[token.Text]
+			kept = append(kept, token)
 		default:
 			kept = append(kept, token)
 		}
@@ -58,8 +52,13 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 	return kept
 }
 
-// handedOn returns the end of the argument at a position if it is a context, a logger or a service. Otherwise it
-// returns the position.
+// imports reports whether a name stands for something imported, and no variable hides it.
+func (o *outline) imports(name string) bool {
+	_, isBound := o.bound[name]
+	return !isBound && o.side.aliases()[name] != ""
+}
+
+// handedOn returns the end of the argument at a position if it is plumbing. Otherwise it returns the position.
 func (o *outline) handedOn(t code.Tokens, at int) int {
 	if !argv.Names("( ,").Has(t.Text(at-1)) || !isName(t[at]) {
 		return at
@@ -68,10 +67,8 @@ func (o *outline) handedOn(t code.Tokens, at int) int {
 	for code.Members.Has(t.Text(end + 1)) {
 		end += 2
 	}
-	// In JavaScript a ctx is the request, with whoever made it.
-	isRequest := o.language == code.JavaScript && t.Text(end) == "ctx"
 	switch {
-	case !argv.Names(", )").Has(t.Text(end + 1)), code.IsCapitalised(t.Text(at)), isRequest, !isService(t.Text(end)):
+	case !argv.Names(", )").Has(t.Text(end + 1)), code.IsCapitalised(t.Text(at)), !o.isPlumbing(t.Text(end)):
 		return at
 	case t.Text(end+1) == ",":
 		return end + 2
@@ -79,9 +76,11 @@ func (o *outline) handedOn(t code.Tokens, at int) int {
 	return end + 1
 }
 
-func isService(name string) bool {
-	const services argv.Names = "logger log service svc db tx repo repository metrics"
-	return name == "ctx" || name == "cancellationToken" || endsWith(rules.Words(name), services)
+// isPlumbing reports whether a name is a logger's, or that of what cancels a call. Outside Go a ctx is the request,
+// with whoever made it.
+func (o *outline) isPlumbing(name string) bool {
+	isContext := name == "ctx" && o.language == code.Go
+	return isContext || name == "cancellationToken" || endsWith(rules.Words(name), "logger metrics")
 }
 
 // withoutTypes leaves out TypeScript's casts, and the types of an arrow function's parameters and result.
@@ -159,35 +158,51 @@ func typeLength(t code.Tokens) (at int) {
 	return at
 }
 
-// packages returns the names of the packages that a Go file imports, by what it calls them.
-func (s *side) packages() map[string]string {
-	if s.imported != nil || s.source.Language != code.Go {
+// aliases returns what a file imports under a name of its own choosing, by that name. In Go it is every package.
+func (s *side) aliases() map[string]string {
+	if s.imported != nil {
 		return s.imported
 	}
 	s.imported = map[string]string{}
 	for _, top := range s.source.Top {
-		t := top.Tokens
-		for at := 1; at < len(t) && t[0].Text == "import"; at++ {
-			if t[at].Kind != code.String {
-				continue
+		if !top.Imports(s.source.Language) {
+			continue
+		}
+		t := top.Flatten()
+		for at := 1; at < len(t); at++ {
+			switch {
+			case s.source.Language == code.Go && t[at].Kind == code.String:
+				alias, name := goPackage(t[at].Value())
+				if at > 1 && isName(t[at-1]) {
+					alias = t[at-1].Text
+				}
+				s.imported[alias] = name
+			case t[at].Text == "as" && isName(t[at-1]) && t[at-1].Text != "default":
+				s.imported[t.Text(at+1)] = t[at-1].Text
 			}
-			dir, name := path.Split(t[at].Value())
-			if strings.Trim(name, "0123456789") == "v" {
-				name = path.Base(dir)
-			}
-			alias := name
-			if at > 1 && isName(t[at-1]) {
-				alias = t[at-1].Text
-			}
-			s.imported[alias] = name
 		}
 	}
 	return s.imported
 }
 
+// goPackage returns what a file calls a package by default, and a name that tells math/rand from crypto/rand.
+func goPackage(importPath string) (alias, name string) {
+	dir, alias := path.Split(importPath)
+	if strings.Trim(alias, "0123456789") == "v" {
+		alias = path.Base(dir)
+	}
+	if argv.Names("crypto/* math/* html/* text/*").Has(importPath) {
+		return alias, importPath
+	}
+	return alias, alias
+}
+
 // isSentence is false for a query, a path or an expression.
 func isSentence(text string) bool {
-	return strings.Count(text, " ") >= 2 && !strings.ContainsAny(text, "=/*|&") && !strings.Contains(text, "('")
+	verb, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	isQuery := argv.Names("select insert update delete SELECT INSERT UPDATE DELETE").Has(verb)
+	isCode := isQuery || strings.ContainsAny(text, "=/*|&") || strings.Contains(text, "('")
+	return strings.Count(text, " ") >= 2 && !isCode
 }
 
 // tellsPerson reports whether what leads up to a string makes it a message, and does not compare it.
@@ -195,6 +210,9 @@ func tellsPerson(lead code.Tokens) bool {
 	const telling argv.Names = "err error errors errorf exception raise throw panic abort message msg detail deny " +
 		"description summary title label reason alert notice flash help hint print* warn*"
 	const comparing argv.Names = "== != === !== case when in contains Contains includes startsWith HasPrefix equals"
+	if sign := lead.Index("= :="); sign >= 0 && lead[sign:].Has("(") { // "err = run(…)" says nothing of the argument
+		lead = lead[sign:]
+	}
 	return !lead.Has(comparing) && slices.ContainsFunc(lead, func(token code.Token) bool {
 		return token.Kind != code.Operator && slices.ContainsFunc(rules.Words(token.Text), telling.Has)
 	})

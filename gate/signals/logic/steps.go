@@ -18,7 +18,6 @@ const (
 	entry                     // of a list or a map, or a named argument
 	branch                    // a condition, or a case
 	otherwise                 // an else
-	attempt                   // a try
 	rescue                    // a catch
 	loop
 	exit    // leaves with a result
@@ -27,17 +26,11 @@ const (
 
 // step is one thing that a part does, in words that no layout, type or message changes.
 type step struct {
-	kind      stepKind
-	words     code.Tokens
-	line      int
-	parent    *step
-	children  []*step
-	before    *step    // the one before it in its block
-	sets      []string // the variables that it gives a value
-	isKeyed   bool     // an entry whose place among the others means nothing
-	refuses   bool     // a failure that denies access
-	isTelling bool     // it counts by what it says itself
-	counts    bool
+	kind     stepKind
+	words    code.Tokens
+	line     int
+	children []*step
+	isKeyed  bool // an entry whose place among its like means nothing
 }
 
 // outline is a part as steps.
@@ -45,8 +38,9 @@ type outline struct {
 	*part
 	language *code.Language
 	root     step
-	steps    []*step // at any depth, in order
-	bound    map[string]bool
+	steps    []*step        // at any depth, in order
+	bound    map[string]int // its variables, numbered as they are declared
+	written  code.Tokens    // form, once known
 }
 
 // deepest bounds how far brackets are followed, so that the work stays linear.
@@ -56,7 +50,7 @@ func (p *part) outline() *outline {
 	if p.reduced != nil {
 		return p.reduced
 	}
-	o := &outline{part: p, language: p.side.source.Language, bound: map[string]bool{}}
+	o := &outline{part: p, language: p.side.source.Language, bound: map[string]int{}}
 	p.reduced = o
 	for _, s := range p.marks {
 		o.marked(s.Flatten())
@@ -69,17 +63,52 @@ func (p *part) outline() *outline {
 	default:
 		o.declaration(p.statements[0])
 	}
-	o.weigh()
+	o.tidy(&o.root)
+	o.steps = o.root.below(nil)
 	return o
 }
 
 func (o *outline) add(parent *step, kind stepKind, words code.Tokens, line int) *step {
-	s := &step{kind: kind, words: words, line: line, parent: parent}
-	if n := len(parent.children); n > 0 {
-		s.before = parent.children[n-1]
-	}
-	parent.children, o.steps = append(parent.children, s), append(o.steps, s)
+	s := &step{kind: kind, words: words, line: line}
+	parent.children = append(parent.children, s)
 	return s
+}
+
+// below appends all the steps that stand in one.
+func (s *step) below(steps []*step) []*step {
+	for _, child := range s.children {
+		steps = child.below(append(steps, child))
+	}
+	return steps
+}
+
+func (o *outline) bind(names []string) {
+	for _, name := range names {
+		if _, isBound := o.bound[name]; !isBound {
+			o.bound[name] = len(o.bound)
+		}
+	}
+}
+
+// tidy takes out of a block the conditions under which nothing is left to do, and those that only choose an error.
+func (o *outline) tidy(parent *step) {
+	var kept []*step
+	isChained := false // the next step is a further branch
+	for _, s := range slices.Backward(parent.children) {
+		o.tidy(s)
+		isCondition := s.words[:min(1, len(s.words))].Has("if unless elif else") && mayFail(s)
+		callsNothing := !slices.ContainsFunc(s.words, func(k code.Token) bool { return k.Text == "(" || k.Text == "=" })
+		isIdle := len(s.children) == 0 && callsNothing && o.language != code.Ruby
+		if isCondition && isIdle && !isChained {
+			continue
+		}
+		kept, isChained = append(kept, s), s.kind == otherwise || s.words.Text(0) == "elif"
+	}
+	slices.Reverse(kept)
+	parent.children = kept
+	if mayFail(parent) && parent.onlyFails() {
+		parent.children = kept[len(kept)-1:]
+	}
 }
 
 func (o *outline) block(parent *step, statements []*code.Statement) {
@@ -145,8 +174,6 @@ func kindOf(language *code.Language, t code.Tokens) stepKind {
 		return branch
 	case "else", "default":
 		return otherwise
-	case "try", "begin", "finally", "ensure":
-		return attempt
 	case "catch", "except", "rescue":
 		return rescue
 	case "for", "foreach":
@@ -202,37 +229,33 @@ func (o *outline) inline(parent *step, t code.Tokens) {
 func (o *outline) simple(parent *step, kind stepKind, t code.Tokens) *step {
 	made := o.add(parent, kind, nil, t[0].Line())
 	switch kind {
-	case rescue, attempt: // which errors it catches matters, and not what it calls them
-		made.words = slices.DeleteFunc(o.spell(t), func(k code.Token) bool { return !code.IsCapitalised(k.Text) })
-		made.words = slices.Insert(made.words, 0, t[0])
-		return made
+	case rescue: // which errors it catches matters, and not what it calls them
+		if t[len(t)-1:].Has("{ :") && !t.Has("when") {
+			isPlain := func(k code.Token) bool { return !code.IsCapitalised(k.Text) }
+			made.words = append(t[:1:1], slices.DeleteFunc(o.spell(t[1:]), isPlain)...)
+			return made
+		}
 	case action:
-		t = o.assigned(made, t)
+		t = o.assigned(parent, t)
 	case loop:
-		made.sets = namesIn(t[1:max(t.Index("in of : := as"), 1)])
+		if o.language != code.PHP { // which names the list first
+			o.bind(namesIn(t[1:max(t.Index("in of : :="), 1)]))
+		}
 	}
-	for _, name := range append(lambdaParameters(t), made.sets...) {
-		o.bound[name] = true
+	if o.language == code.JavaScript || o.language == code.CSharp {
+		o.bind(lambdaParameters(t))
 	}
 	made.words = o.withoutEntries(made, o.spell(t), 0)
 	return made
 }
 
-// assigned notes the variables that a statement sets, and returns it without their declaration.
-func (o *outline) assigned(s *step, t code.Tokens) code.Tokens {
-	const adding argv.Names = "push append add Add set Set put extend"
-	target := t.Before("= := += |= ||= ??=")
-	if len(target) == len(t) || len(target) == 0 {
-		if code.Members.Has(t.Text(1)) && adding.Has(t.Text(2)) {
-			s.sets = []string{t.Text(0)}
-		}
+// assigned notes the variables that a statement declares, and returns it without their types.
+func (o *outline) assigned(parent *step, t code.Tokens) code.Tokens {
+	target := t.Before("= :=")
+	if len(target) == len(t) || len(target) == 0 || target.Has(code.Members+" ( @") {
 		return t
 	}
-	isOwnName := o.kind == value && s.parent == &o.root
-	isGlobal := isOwnName && o.language == code.Go
-	if isGlobal || target.Has(code.Members+" (") {
-		return t
-	}
+	sign := t[len(target)]
 	variables := target.Before(":")
 	for len(variables) > 1 && code.Declaring.Has(variables.Text(0)) {
 		variables = variables[1:]
@@ -240,16 +263,22 @@ func (o *outline) assigned(s *step, t code.Tokens) code.Tokens {
 	if last := len(variables) - 1; last > 0 && isName(variables[last]) && variables.Text(last-1) != "," {
 		if o.language == code.Go {
 			variables = variables[:1]
-		} else if variables.Text(0) != "@" {
+		} else {
 			variables = variables[last:] // its type comes first
 		}
 	}
-	if !isOwnName {
-		s.sets = namesIn(variables.Before("["))
+	if o.kind == value && parent == &o.root {
+		return slices.Concat(code.Tokens{word(o.name)}, t[len(target):])
 	}
-	sign := t[len(target)]
-	if sign.Text == ":=" {
-		sign.Text = "="
+	declaresByUse := o.language == code.Python || o.language == code.Ruby || o.language == code.PHP
+	declares := declaresByUse || sign.Text == ":=" || len(variables) < len(target)
+	if declares && !variables.Has("[") && o.kind != script {
+		o.bind(namesIn(variables))
+	}
+	// To declare a variable again hides the first, which is usual only for an error.
+	sign.Text = "="
+	if declares && !slices.ContainsFunc(variables, namesError) {
+		sign.Text = ":="
 	}
 	return slices.Concat(variables, code.Tokens{sign}, t[len(target)+1:])
 }
