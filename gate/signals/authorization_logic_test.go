@@ -123,6 +123,14 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		{"a.py", "import secrets\ndef pin():\n    return secrets.choice(digits)", "import", "import random as"},
 		{"a.py", "def pin():\n    return pick()", "def", "@cache\ndef"},
 		{"a.rb", "class NotePolicy\n  def show?\n    true\n  end\nend", "show", "destroy"},
+		{"a.ts", "function go(token) {\n  run()\n}", "  run", "  logger.info({ token })\n  run"},
+		{"a.ts", "function go(token) {\n  throw Error(`It is bad`)\n}", "bad", "${token}"},
+		{"a.ts", "function go(a) {\n  if (a) throw new OldError()\n}", "throw", "return"},
+		{"a.py", "class In(Model):\n    pin: str", "str", "str | None"},
+		{"a.py", "class A(B):\n    def get_pin(self):\n        return super().get_pin()", "def get_pin", "def get_it"},
+		{"a.java", "class A {\n  private User current;\n}", "private", "private static"},
+		{"a.go", "package a\nvar ErrOld = errors.New(\"old\")", `errors.New("old")`, "error(nil)"},
+		{"a.rb", "def stop\n  head :forbidden if old\nend", "head", "note"},
 		{"a.rb", "def load\n  @note = find\nend", "@note", "@user"},
 		{"a.php", "<?php\nclass A\n{\n    protected function wipe()\n    {\n        go();\n    }\n}", "protected", "public"},
 		{"a.go", "package a\nimport \"crypto/rand\"\nfunc pin(b []byte) {\n\trand.Read(b)\n}", "crypto", "math"},
@@ -146,6 +154,8 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 	}
 	check(t, []example{
 		edit("a message's constant", "auth/a.ts", "export const LATE_MESSAGE = 'You are too late'\n", "too", "very"),
+		edit("a log that tests a secret", "auth/a.ts", "function go(token) {\n  run()\n}\n", "  run",
+			"  logger.info({ given: !!token, id: token.id })\n  run"),
 		edit("a condition on logging", "auth/a.py", "def go(a):\n    run(a)\n", "    run", "    if loud:\n        log.info(a)\n    run"),
 		edit("which error is told", "auth/a.go", "package a\nfunc get() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}\n",
 			"\t\treturn err", "\t\tif slow {\n\t\t\treturn ErrSlow\n\t\t}\n\t\treturn fmt.Errorf(\"get: %w\", err)"),

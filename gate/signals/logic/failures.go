@@ -41,12 +41,15 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 			}
 		}
 	case mayFail(parent) && answersWithError(t, refuses):
-		words = code.Tokens{word("answer")} // which by itself stops nothing
-		if t.Text(0) == "return" {
-			words = nil
+		if t.Text(0) != "return" { // by itself it may stop nothing
+			words = slices.Clip(o.spell(t.Before("( :")))
 		}
 	default:
 		return false
+	}
+	returnsErrors := o.language == code.Go || o.language == code.Rust
+	if t.Text(0) == "return" && !returnsErrors { // a caller may take what is returned for a yes
+		words = t[:1]
 	}
 	verb := "fail"
 	if slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind != code.String && isRefusal(k) }) {
@@ -54,17 +57,6 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	}
 	o.add(parent, failure, slices.Concat(words, code.Tokens{word(verb)}, secretsIn(t)), t[0].Line())
 	return true
-}
-
-// secretsIn returns the names of the secrets that an error would give away.
-func secretsIn(t code.Tokens) (secrets code.Tokens) {
-	for at, token := range t {
-		isValue := isName(token) && argv.Names(", ) } +").Has(t.Text(at+1))
-		if isValue && !namesError(token) && endsWith(rules.Words(token.Text), secretWords) {
-			secrets = append(secrets, token)
-		}
-	}
-	return secrets
 }
 
 func mayFail(parent *step) bool {
@@ -117,7 +109,7 @@ func isZero(t code.Tokens) bool {
 func answersWithError(t code.Tokens, refuses bool) bool {
 	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
 		"*badgateway* *serviceunavailable*"
-	if variable, _ := t.Assignment(); variable != "" || t.Before("( {").Has("&& || ? == !=") {
+	if t.Before("( {").Has("&& || ? == != =") {
 		return false
 	}
 	isStatus := func(k code.Token) bool {
@@ -153,7 +145,7 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 
 // onlyFails reports whether a block does nothing but choose an error, and ends in one.
 func (s *step) onlyFails() bool {
-	stops := func(s *step) bool { return s.kind == failure && len(s.words) == 1 }
+	stops := func(s *step) bool { return s.kind == failure && argv.Names("fail refuse").Has(s.words.String()) }
 	doesMore := func(child *step) bool {
 		choosesError := mayFail(child) && len(child.children) == 1 && stops(child.children[0])
 		return !stops(child) && !choosesError

@@ -25,7 +25,10 @@ func (p *part) form() code.Tokens {
 
 // write appends the steps below one.
 func (o *outline) write(out code.Tokens, parent *step) code.Tokens {
-	for _, s := range byKey(parent.children) {
+	for i, s := range byKey(parent.children) {
+		if i > 0 {
+			out = append(out, sign("¶"))
+		}
 		// In "{ role }" a variable's name is a key as well.
 		mayBeKey := s.kind == entry && len(s.words) == 1
 		for at, token := range s.words {
@@ -43,7 +46,9 @@ func (o *outline) write(out code.Tokens, parent *step) code.Tokens {
 			}
 			out = append(out, sign("#"+strconv.Itoa(number)))
 		}
-		out = append(o.write(append(out, sign("«")), s), sign("»"))
+		if len(s.children) > 0 {
+			out = append(o.write(append(out, sign("«")), s), sign("»"))
+		}
 	}
 	return out
 }
@@ -78,7 +83,9 @@ func (o *outline) onlyNames() bool {
 		words := rules.Words(o.name)
 		listsErrors := has(words, "error errors") && has(words, "code codes message messages")
 		isAlias := len(o.steps) == 1 && strings.HasSuffix(o.steps[0].words.String(), ". "+o.name)
-		isError := errorTypes.Has(o.name) || startsWith(words, "err")
+		isNil := slices.ContainsFunc(o.steps, func(s *step) bool { return s.words.Has("nil null None") })
+		isNamedSo := errorTypes.Has(o.name) || startsWith(words, "err")
+		isError := isNamedSo && !isNil
 		isMessage := len(o.steps) == 1 && len(o.steps[0].words) == 3 && o.steps[0].words.Text(2) == message
 		return listsErrors || isError || isAlias || isMessage
 	}

@@ -13,6 +13,10 @@ import (
 func (o *outline) declaration(s *code.Statement) {
 	t := code.AfterDecorators(o.language, s.Tokens)
 	o.marked(s.Tokens[:len(s.Tokens)-len(t)])
+	isShared := t.Before("=").Has("static") && !t.Before("=").Has("final readonly const")
+	if isShared && o.kind != function && o.kind != class && o.kind != shape { // between all requests
+		o.add(&o.root, mark, code.Tokens{word("static")}, s.Line())
+	}
 	switch o.kind {
 	case function:
 		o.block(o.function(t, len(s.Children) > 0), slices.Concat(s.Children, o.statements[1:]))
@@ -24,7 +28,8 @@ func (o *outline) declaration(s *code.Statement) {
 		for t[:1].Has("export default public private protected internal static readonly pub") && len(t) > 1 {
 			t = t[1:]
 		}
-		if made := o.simple(&o.root, action, t); opensLiteral(o.language, made, t) {
+		made := o.simple(&o.root, action, t)
+		if opensLiteral(o.language, made, t) {
 			o.entries(lastOpen(made), s.Children)
 		} else {
 			o.block(made, s.Children)
@@ -152,11 +157,14 @@ func (o *outline) bases(t code.Tokens) {
 }
 
 // field adds one if it names a right or a secret, has a decorator, or has a tag that bounds or hides it.
+// Any other only gives a type.
 func (o *outline) field(t code.Tokens) {
 	words := code.Tokens{word(o.name)}
 	counts := namesAccess(o.name) || len(o.root.children) > 0
 	last := t[len(t)-1]
 	switch {
+	case o.language == code.Python: // a model checks what it is given against its fields' types
+		words, counts = t, true
 	case o.language != code.Go:
 	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
 		words, counts = t, true

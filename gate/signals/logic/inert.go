@@ -35,7 +35,7 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 	case code.CSharp:
 		return t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
 	case code.Go:
-		isVariable := s.Parent != nil && t.Text(0) == "var" && !t.Has("=")
+		isVariable := s.Parent != nil && t.Text(0) == "var" && !t.Has("= {")
 		isAssertion := t.Text(0) == "var" && t.Text(1) == "_" && t.Text(2) != "="
 		return isVariable || isAssertion
 	case code.PHP:

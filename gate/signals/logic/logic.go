@@ -11,8 +11,6 @@ package logic
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -204,7 +202,7 @@ func (p *part) facts(other *part, in *file) []Fact {
 	if len(p.form()) == 0 {
 		return nil
 	}
-	fact := Fact{Text: fmt.Sprintf("%s %x", p.id(), sha256.Sum256([]byte(p.form().String())))}
+	fact := Fact{Text: p.scope() + "\n0 " + p.form().String()}
 	if p.kind == function {
 		fact.In = p.name
 	}
@@ -226,4 +224,12 @@ func (p *part) facts(other *part, in *file) []Fact {
 		fact.Steps = append(fact.Steps, span)
 	}
 	return []Fact{fact}
+}
+
+// scope returns what a part belongs to: its class or, in Go, its package. Stored digests rest on how it is written.
+func (p *part) scope() string {
+	if top := p.side.source.Top; p.owner == "" && top[0].Tokens.Text(0) == "package" {
+		return "0 " + top[0].Plain()
+	}
+	return p.owner
 }

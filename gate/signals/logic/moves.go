@@ -47,7 +47,11 @@ func (c *Commit) allMoves() *moves {
 	m.match(gone, come, func(p *part) string { return p.id() + byCode(p) })
 	m.match(gone, come, (*part).id)
 	// What nothing is seen to use may be found by its name, as a policy's methods are.
-	isUnused := func(p *part) bool { return uses[p.name] < 2 }
+	isUnused := func(p *part) bool {
+		own := map[string]int{}
+		p.countNames(own)
+		return uses[p.name] == own[p.name]
+	}
 	m.match(slices.DeleteFunc(slices.Clone(gone), isUnused), come, func(p *part) string { return p.owner + "." + byCode(p) })
 	isBound := func(p *part) bool { return !p.canChangeOwner(changing) }
 	gone, come = slices.DeleteFunc(gone, isBound), slices.DeleteFunc(come, isBound)

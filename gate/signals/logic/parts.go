@@ -102,7 +102,7 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 			last.statements = append(last.statements, s)
 		case opensNamespace(s):
 			sp.body(owner, s.Children, isType)
-		case isRustTest(marks, s), isPackageClause(sp.side.source, s):
+		case isRustTest(marks, s), sp.side.isPackageClause(s):
 		case language == code.Go && t.Text(1) == "(" && t[:1].Has("const var") && !t.Has("iota"):
 			sp.group(s)
 		default:
@@ -154,10 +154,11 @@ func opensNamespace(s *code.Statement) bool {
 	return opens && len(s.Children) > 0
 }
 
-// isPackageClause is false for one that is all of its file, and so all that can be said of it.
-func isPackageClause(source *code.Source, s *code.Statement) bool {
-	hasMore := len(source.Top) > 1 || len(source.Comments) > 0
-	return source.Language == code.Go && s.Tokens.Text(0) == "package" && len(s.Tokens) == 2 && hasMore
+// isPackageClause is false for one that is all of a new or deleted file, and so all that can be said of it.
+func (s *side) isPackageClause(statement *code.Statement) bool {
+	isAll := len(s.file.Old.Top)+len(s.file.New.Top) == 1 && len(s.source.Comments) == 0
+	t := statement.Tokens
+	return s.source.Language == code.Go && t.Text(0) == "package" && len(t) == 2 && !isAll
 }
 
 func isRustTest(marks []*code.Statement, s *code.Statement) bool {

@@ -120,6 +120,7 @@ func (o *outline) block(parent *step, statements []*code.Statement) {
 func (o *outline) statement(parent *step, s *code.Statement) {
 	t := s.Tokens
 	if isInert(o.language, s) {
+		o.told(parent, s.Flatten())
 		return
 	}
 	if b, isBranch := s.Branch(o.language); isBranch {
@@ -220,8 +221,12 @@ func (o *outline) branch(parent *step, s *code.Statement, b code.Branch) *step {
 
 // inline adds what a branch or a function does on its own line.
 func (o *outline) inline(parent *step, t code.Tokens) {
-	if t = trimmed(t); len(t) > 0 && !t.Logs() && !o.failed(parent, func() code.Tokens { return t }) {
-		o.simple(parent, kindOf(o.language, t), t)
+	switch kept := trimmed(t); {
+	case len(kept) == 0:
+	case kept.Logs():
+		o.told(parent, t)
+	case !o.failed(parent, func() code.Tokens { return kept }):
+		o.simple(parent, kindOf(o.language, kept), kept)
 	}
 }
 
@@ -268,6 +273,10 @@ func (o *outline) assigned(parent *step, t code.Tokens) code.Tokens {
 		}
 	}
 	if o.kind == value && parent == &o.root {
+		isModelField := o.language == code.Python && o.owner != ""
+		if o.language == code.Go || isModelField {
+			return t
+		}
 		return slices.Concat(code.Tokens{word(o.name)}, t[len(target):])
 	}
 	declaresByUse := o.language == code.Python || o.language == code.Ruby || o.language == code.PHP
