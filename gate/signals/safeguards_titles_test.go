@@ -10,9 +10,20 @@ func TestTitlesSayWhatIsLost(t *testing.T) {
 	const list = "package a\nfunc list(all []Note) {\n\tfor _, n := range all {\n" +
 		"\t\tif n.Private && !isAdmin {\n\t\t\tcontinue\n\t\t}\n\t\tshow(n)\n\t}\n\tif done {\n\t\tflush()\n\t}\n}\n"
 	after := "package a\nfunc list(all []Note) {\n\tfor _, n := range all {\n\t\tshow(n)\n\t}\n\tif !done {\n\t\tflush()\n\t}\n}\n"
+	const purge = "def purge(user):\n    if not is_admin(user):\n        return None\n    load()\n    return drop()\n"
 	check(t, []example{
 		edit("a whole check, beside another that changes", "a.go", list, list, after,
 			lost("a.go", "4", "removes the check if n.Private && !isAdmin from list")),
+		edit("another wrapper", "a.ts", "export const wipe = withAdmin(async () => {\n  drop()\n})\n", "withAdmin", "withTiming",
+			lost("a.ts", "1", "replaces withAdmin with withTiming in wipe")),
+		edit("another condition", "a.py", purge, "not is_admin(user)", "user.plan < 2",
+			lost("a.py", "2", "replaces if not is_admin(user) with if user.plan < 2 in purge")),
+		{"a guard that another function gains",
+			files{"a.py": "def wipe(u):\n    require_admin(u)\n    drop()\n", "b.py": "def tidy(u):\n    sweep()\n"},
+			files{"a.py": "def wipe(u):\n    drop()\n", "b.py": "def tidy(u):\n    require_admin(u)\n    sweep()\n"},
+			[]string{lost("a.py", "2", "removes require_admin(u) from wipe, and adds it to tidy")}},
+		edit("a function without a name", "a.ts", "app.serve(\n  make({\n    path: '/a',\n  }),\n  async (c) => {\n    requireAdmin(c)\n    drop()\n  }\n)\n",
+			"    requireAdmin(c)\n", "", lost("a.ts", "6", "removes requireAdmin(c) from a handler")),
 	})
 }
 
@@ -30,6 +41,10 @@ func TestGuardsThatOnlySeemLost(t *testing.T) {
 	const view, store = "def show(note):\n%s    return store.read_note(note)\n", "def read_note(note):\n%s    return row(note)\n"
 	const query = "-- name: Notes :many\nSELECT * FROM notes WHERE team_id = $1;\n"
 	check(t, []example{
+		edit("an id's form", "a.ts", place, "  check(data)\n", "  check(data)\n  validateTenantId(data.tenant)\n").reversed(),
+		edit("a question that chooses", "a.ts", place, "  check(data)\n", "  const typed = needsTokenType(data)\n  check(data)\n").reversed(),
+		edit("a guard of a member that goes", "a.ts", place, "  check(data)\n",
+			"  if (data.keyId) {\n    requireOwner(data.keyId)\n  }\n  check(data)\n").reversed(),
 		edit("a goroutine", "a.go", run, "\tgo d.watchLoop()\n", ""),
 		edit("a test of an id that goes", "a.ts", place, "!data.session_id && ", ""),
 		edit("an assertion", "a.py", resume, "if self.session and self.session.name != who:\n        raise Mismatch()",
@@ -49,6 +64,8 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 	const router = "export const notes = router({\n  list: publicProcedure.query(list),\n})\n"
 	const wipe = "  wipe: publicProcedure.mutation(wipe),\n})"
 	check(t, []example{
+		edit("a variable for a directive's sources", "a.ts", "const scriptSrc = \"'self'\"\nsend(`script-src ${scriptSrc}`)\n",
+			"scriptSrc = \"'self'\"\nsend(`script-src ${scriptSrc}", "own = \"'self'\"\nsend(`script-src ${own}"),
 		edit("a page's comment", "index.html", page, "'self'", "'self' https://cdn.test.org"),
 		edit("a token that the page must read", "a.go", cookie, "\tPath", "\tHttpOnly: false,\n\tPath"),
 		edit("a route that a pattern stood for", "a.ts", "const publicRoutes = ['/join(.*)']\n", "(.*)", ""),
@@ -61,3 +78,6 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 			"run.sh:2 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),
 	})
 }
+
+// reversed undoes an edit.
+func (e example) reversed() example { return example{e.name, e.after, e.before, e.want} }

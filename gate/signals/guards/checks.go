@@ -234,7 +234,7 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
-	asks := n.begins(questionWords+" can") || n.asksOfUser() || strings.HasSuffix(t[at].Text, "?")
+	asks := n.begins(questionWords+" can needs") || n.asksOfUser() || strings.HasSuffix(t[at].Text, "?")
 	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone
 	if asks && isShown {
 		isShown = !t[:at].Has("requestMatchers antMatchers anyRequest pathMatchers") // it is one of Spring's rules

@@ -1,7 +1,6 @@
 package guards
 
 import (
-	"fmt"
 	"slices"
 
 	"gitvow/gate/argv"
@@ -94,17 +93,6 @@ func (j judge) losses() []Loss {
 	return losses
 }
 
-// place words the unit for a title.
-func (j judge) place() string {
-	if j.new != nil && j.new.Name != "" {
-		return j.new.Name
-	}
-	if j.old.Name != "" {
-		return j.old.Name
-	}
-	return "the file"
-}
-
 // routeGuards are calls that guard routes where they are declared.
 const routeGuards argv.Names = "RequireAuthorization authenticate"
 
@@ -128,12 +116,7 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.strength < likely || isSetting || j.isRespelt(c) || j.moved(c) {
 		return Loss{}, false
 	}
-	what := describe(c)
-	if c.form == condition && len(c.branch.then) > 0 && !j.keepsTermOf(c.branch) {
-		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
-	}
-	removed := Loss{Title: fmt.Sprintf("removes %s from %s", what, j.place()), Key: "lost " + c.identity(),
-		Line: c.line}
+	removed := j.wordLoss(c)
 	if isConstantTime(c) {
 		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
 	}
@@ -201,21 +184,3 @@ func (j judge) keepsExit(b *branch) bool {
 }
 
 func isBranching(s *code.Statement) bool { return s.Tokens.Has(code.BranchWords) }
-
-// keepsTermOf reports whether a new statement still makes one of the tests of an old branch.
-func (j judge) keepsTermOf(b *branch) bool {
-	return slices.ContainsFunc(j.removed, func(old check) bool {
-		isKept := func(now check) bool { return now.form == condition && now.key == old.key }
-		return old.branch == b && slices.ContainsFunc(j.added, isKept)
-	})
-}
-
-func describe(c check) string {
-	switch {
-	case c.form != condition:
-		return code.Excerpt(c.text)
-	case len(c.branch.then) == 0 || c.term.joiner != "":
-		return "the test " + code.Excerpt(c.text)
-	}
-	return "the check " + code.Excerpt(c.branch.String())
-}

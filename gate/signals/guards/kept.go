@@ -75,10 +75,7 @@ func (j judge) inputGoes(s *code.Statement) bool {
 			continue
 		}
 		terms := termsOf(b.condition, false)
-		if len(terms) != 1 || !terms[0].isPresenceTest() || terms[0].tokens.Has(code.Members+" (") {
-			continue
-		}
-		if j.isLostID(terms[0].tokens.Text(0)) {
+		if len(terms) == 1 && j.isLostID(terms[0].presentValue()) {
 			return true
 		}
 	}
@@ -87,9 +84,17 @@ func (j judge) inputGoes(s *code.Statement) bool {
 
 // subjectGoes reports whether a test that refuses nobody only asked for a value that the unit no longer has.
 func (j judge) subjectGoes(c check) bool {
-	t := c.term.tokens
-	isValue := c.form == condition && !t.Has("( == != === !== < > in is")
-	return isValue && c.strength < certain && j.isLostID(t.Text(len(t)-1))
+	return c.form == condition && c.strength < certain && j.isLostID(c.term.presentValue())
+}
+
+// presentValue returns the name of the variable or member of which a term only asks whether it is there, or "".
+func (t term) presentValue() string {
+	value := t.tokens.Before("== != === !== is in < > <= >=")
+	isCompared := len(value) < len(t.tokens) && !t.isPresenceTest()
+	if isCompared || t.tokens.Has("(") {
+		return ""
+	}
+	return value.Text(len(value) - 1)
 }
 
 // isLostID reports whether a name is that of a record's id, not its owner's, which the unit no longer has.

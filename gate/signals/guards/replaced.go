@@ -1,20 +1,12 @@
 package guards
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
-
-func (j judge) replaced(old, now check) Loss {
-	return Loss{
-		Title: fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(old.text), code.Excerpt(now.text), j.place()),
-		Key:   "lost " + old.identity(), Line: now.line, InNew: true,
-	}
-}
 
 // asksLess reports whether the same guard is given other constants, and not merely more or the same under new names.
 func asksLess(old, now check) bool {

@@ -130,7 +130,7 @@ func (n name) asCall(isQuestion bool) strength {
 		return certain
 	case asks && n.has("user session token scope credential*"):
 		return possible
-	case tests && n.hasOnlyState():
+	case tests && n.hasOnlyState(), n.begins("validate") && n[len(n)-1] == "id": // which checks its form
 		return possible
 	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() &&
 		n.has("filter* scoped limit*"):

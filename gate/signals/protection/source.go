@@ -172,7 +172,7 @@ func (s statement) token(source *code.Source, at int) {
 		s.limit(source, words, at)
 	}
 	const directives argv.Names = "*defaultsrc *scriptsrc *objectsrc *frameancestors"
-	if words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && s.holdsSource() {
+	if words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && !s.declares(at) && s.holdsSource() {
 		s.strong(strings.TrimPrefix(bare(name), "csp"), "the directive "+name, s.fact(at, at+1))
 	}
 	if s.Tokens.Text(at+1) == "." && bare(s.Tokens.Text(at+2)) == "setdefault" && s.Tokens.Text(at+5) == ")" {
