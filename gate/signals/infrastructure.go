@@ -35,6 +35,9 @@ func readInfrastructure(f *file) reading {
 	if infraIsTest(f.path) || isDashboard {
 		return reading{}
 	}
+	if onlyDescribesAPI(f.old) && onlyDescribesAPI(f.new) {
+		return reading{}
+	}
 	if f.changesTooMuch() {
 		return f.opaque(tooMuch)
 	}
@@ -71,6 +74,18 @@ func readInfrastructure(f *file) reading {
 	}
 	read.add(lines)
 	return read
+}
+
+// onlyDescribesAPI reports whether a version is absent or an OpenAPI overlay, whose folder is called like Kustomize's.
+func onlyDescribesAPI(v *version) bool {
+	if !v.exists {
+		return true
+	}
+	if !inFolder(v.path, "overlays") || strings.Contains(v.text(), "apiVersion") {
+		return false
+	}
+	text := "\n" + v.text()
+	return strings.Contains(text, "\noverlay:") && strings.Contains(text, "\nactions:")
 }
 
 // creates reports whether a file declares any resource that is more than a variable or an output.

@@ -139,7 +139,7 @@ func (r *infraResource) labelIsIdle(labels, n *docNode, selected map[string]bool
 
 var infraVersion = sync.OnceValue(func() *regexp.Regexp {
 	const preview, digest = `(?i:-?(?:alpha|beta|rc|dev|pre|hotfix)[.-]?\d*)?`, `(?:@sha256:[0-9a-f]+)?`
-	return regexp.MustCompile(`(?:\bv)?(\d+)(?:\.\d+)+` + preview + `([^@]*)` + digest)
+	return regexp.MustCompile(`(?:\bv)?(\d+)(?:\.(?:\d+|x\b))+` + preview + `([^@]*)` + digest)
 })
 
 // withoutMinorVersion leaves only the major version of a chart, an image, a provider or a module.

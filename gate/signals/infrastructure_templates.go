@@ -32,11 +32,15 @@ func readTemplateLines(f *file, parsed bool) reading {
 		_, text, _ := strings.Cut(changed, "\n")
 		read.notes = []string{"changes " + quote(text) + ", or when it applies"}
 	}
-	for _, lost := range code.Without(before, after, helmLine.String) {
+	gone, come := code.Differences(before, after, helmLine.String)
+	for _, lost := range gone {
 		handsOn := !lost.isFixed && strings.Contains(lost.text, "{{") && lost.tellsOf(infraAccessWords)
 		if handsOn && f.new.exists {
-			title := "changes or removes " + quote(lost.text)
-			read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.number)})
+			s := signal{title: "changes or removes " + quote(lost.text), line: f.whereItStood(lost.number)}
+			if slices.ContainsFunc(come, func(now helmLine) bool { return now.text == lost.text }) {
+				s.key, s.title = s.title, "changes the conditions around "+quote(lost.text)
+			}
+			read.signals = append(read.signals, s)
 		}
 	}
 	return read

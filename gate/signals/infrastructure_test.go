@@ -290,7 +290,7 @@ spec:
 		change("        {{- toYaml .Values.podSecurity | nindent 8 }}\n", "",
 			"11 changes or removes {{ toYaml .Values.podSecurity }}"),
 		change("{{ .Values.image }}", "other/web", "14 sets containers.web.image = other/web in Deployment …-web"),
-		change(".Values.web.enabled", "false", "11 changes or removes {{ toYaml .Values.podSecurity }}"),
+		change(".Values.web.enabled", "false", "11 changes the conditions around {{ toYaml .Values.podSecurity }}"),
 		helper("http://%s", "http://%s.svc"),
 		helper("  - get\n", "  - get\n  - delete\n", "?"),
 	})
@@ -352,4 +352,15 @@ func TestSizesInAStacksSettings(t *testing.T) {
 		{"a size", "2Gi", "3Gi"},
 		{"anything else", "a.test", "b.test", "asked"},
 	}...))
+}
+
+func TestWhatDeploysNothingNew(t *testing.T) {
+	const overlay = "overlay: 1.0.0\nactions:\n  - target: $.a\n"
+	const chart = "apiVersion: v2\nname: a\ndependencies:\n  - name: redis\n    version: 20.x.x\n"
+	check(t, []example{
+		edit("an OpenAPI overlay", "sdk/overlays/names.yaml", overlay, "$.a", "$.b"),
+		edit("a manifest that poses as one", "k8s/overlays/a.yaml", overlay+"apiVersion: v1\n", "$.a", "$.b",
+			"k8s/overlays/a.yaml infrastructure-definition"),
+		edit("a pin within a major version", "helm/a/Chart.yaml", chart, "x.x", "13.4"),
+	})
 }
