@@ -64,3 +64,27 @@ func (c *commit) loses(dir string) bool {
 		return c.byPath[inner] == nil || c.byPath[inner].new.exists
 	})
 }
+
+// lacksFolderOf reports whether a pattern such as apps/web/** can match nothing: apps exists, but has no web before the
+// commit or after it.
+func (c *commit) lacksFolderOf(pattern string) bool {
+	fixed := pattern[:strings.IndexAny(pattern+"*", "*?+[!")]
+	dir := path.Dir(fixed)
+	if path.Dir(dir) == "." || len(c.list(path.Dir(dir))) == 0 {
+		return false
+	}
+	isIt := func(entry gitx.TreeEntry) bool { return entry.Name == path.Base(dir) }
+	isWithin := func(f *file) bool { return strings.HasPrefix(f.path, dir+"/") }
+	return !slices.ContainsFunc(c.list(path.Dir(dir)), isIt) && !slices.ContainsFunc(c.files, isWithin)
+}
+
+// followsMove reports whether a setting goes from a folder that the commit empties to the one that its files move to.
+func (c *commit) followsMove(old, now fact) bool {
+	_, from, _ := strings.Cut(old.text, " = ")
+	_, to, _ := strings.Cut(now.text, " = ")
+	goesThere := func(f *file) bool {
+		below, isWithin := strings.CutPrefix(f.path, from+"/")
+		return isWithin && f.movedAway() && f.movedTo.path == path.Join(to, below)
+	}
+	return slices.ContainsFunc(c.files, goesThere) && c.loses(from)
+}

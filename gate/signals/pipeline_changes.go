@@ -198,7 +198,8 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			isCovered := slices.ContainsFunc(filter.entries(), covers)
 			isOneBranch := filter.key == "branches" && !strings.Contains(entry.value, "*")
 			isTopic := isOneBranch && ciTopicBranches.Has(entry.value)
-			if !excludes(entry) && !isCovered && !isTopic && !c.leaves(entry.value) {
+			isVoid := filter.key == "paths" && c.file.commit.lacksFolderOf(entry.value)
+			if !excludes(entry) && !isCovered && !isTopic && !isVoid && !c.leaves(entry.value) {
 				c.name(signal{title: "removes " + quote(entry.value) + " from " + place, line: filter.line})
 			}
 		}
@@ -549,7 +550,12 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 	}
 	change := between(old.inputs, job.inputs)
 	for _, f := range change.added {
-		isChanged := slices.ContainsFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
+		earlier := slices.IndexFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
+		isChanged := earlier >= 0
+		isFolder := key(f) == "defaults.run.working-directory"
+		if isChanged && isFolder && c.file.commit.followsMove(change.removed[earlier], f) {
+			continue
+		}
 		isRetuned := isChanged && ciTunesCheck(key(f))
 		if isRetuned || ciSteers(key(f)) {
 			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})

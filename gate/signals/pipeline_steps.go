@@ -170,8 +170,10 @@ var (
 	ciPinned     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(@v?|==|--version[ =]v?)\d+(\.\d+){0,2}(["' ]|$)`) })
 	ciRelease    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+`) })
 	ciModel      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)--model[ =]\w[\w.:-]*`) })
-	ciRunnerFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`>> *"?\$(?:(GITHUB_\w+)|\{(GITHUB_\w+)\})"?$`) })
-	ciDownload   = sync.OnceValue(func() *regexp.Regexp {
+	ciRunnerFile = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`>> *"?\$(?:(GITHUB_\w+)|\{(GITHUB_\w+)\})"?$`)
+	})
+	ciDownload = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b(curl|wget) [^|]*\| *(sudo (-\w+ )*)?(ba|z)?sh\b|sh (-c "\$|<)\((curl|wget) `)
 	})
 )

@@ -431,3 +431,18 @@ jobs:
 		{"a computed matrix", "vars.A", "vars.B", "5: changes the job test: matrix = ${{ fromJSON(vars.B) }}"},
 	}...))
 }
+
+func TestWorkflowsThatFollowAFolder(t *testing.T) {
+	const workflow = "on:\n  push: {paths: [apps/old/**, apps/web/**]}\njobs:\n  test:\n" +
+		"    defaults: {run: {working-directory: e2e}}\n    steps: [run: npm test]\n"
+	before := files{ciPath: workflow, "apps/web/a.ts": "a()\n", "e2e/a.json": "{}\n"}
+	with := func(from, to string) string { return strings.Replace(workflow, from, to, 1) }
+	check(t, []example{
+		{"a filter that matched nothing", before, files{ciPath: with("apps/old/**, ", "")}, nil},
+		{"one that did", before, files{ciPath: with(", apps/web/**", "")},
+			[]string{ciPath + ":2 ci-definition: removes apps/web/** from push.paths"}},
+		{"a move", before, files{ciPath: with("e2e", "qa"), "e2e/a.json": "", "qa/a.json": "{}\n"}, nil},
+		{"another folder", before, files{ciPath: with("e2e", "qa")},
+			[]string{ciPath + ":5 ci-definition: sets defaults.run.working-directory for the job test"}},
+	})
+}
