@@ -54,11 +54,17 @@ func readDeletedTests(f *file) []signal {
 
 // opensTable reports whether a line makes one test run for each of several cases.
 func opensTable(l line) bool {
-	return plain.Mentions(l.text, "mark.parametrize(", ".each(", ".each`", "@ParameterizedTest", "[Theory", "DataProvider")
+	return plain.Mentions(l.text, "mark.parametrize(", ".each(", ".each`", "@ParameterizedTest",
+		"[Theory", "DataProvider")
 }
 
 func runningTests(v *version) []*testCase {
-	return slices.DeleteFunc(v.testCases(), func(t *testCase) bool { return t.isGroup || t.skip.text != "" })
+	all := v.testCases()
+	skipped := slices.DeleteFunc(slices.Clone(all), func(t *testCase) bool { return t.skip.text == "" })
+	return slices.DeleteFunc(all, func(t *testCase) bool {
+		holdsIt := func(outer *testCase) bool { return standsIn(t.statement, outer.statement) }
+		return t.isGroup || slices.ContainsFunc(skipped, holdsIt)
+	})
 }
 
 // testSurroundings is what the rest of a commit does that could account for a deleted test.

@@ -279,7 +279,8 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 			plain.Mentions(s.value, "test", "spec", "e2e") && !checkLeavesOutOneTest(f.path, s)
 		isSample := isTest(s.value) || isDocumentation(s.value)
 		isMadeUp := isSample && named(f.path, ".secrets.baseline")
-		isFixture := named(f.path, "biome.* eslint* .eslint* .oxlintrc.json") && inFolder(s.value, "fixtures __fixtures__")
+		isOfLinter := named(f.path, "biome.* eslint* .eslint* .oxlintrc.json")
+		isFixture := isOfLinter && inFolder(s.value, "fixtures __fixtures__")
 		isIdle := s.value == "" || isMadeUp || isFixture
 		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests || isIdle {
 			return ""

@@ -232,8 +232,8 @@ func TestPestSkips(t *testing.T) {
 		loosens("tests/ATest.php", test+";\n", test+"->skip('flaky');\n", "4 skips pays: ->skip('flaky')"),
 		loosens("tests/ATest.php", test+";\n", test+"\n    ->group('a')\n    ->todo();\n", "6 skips pays: ->todo()"),
 		loosens("tests/ATest.php", test+";\n", test+"->skip(PHP_OS === 'WINNT');\n"),
-		loosens("tests/ATest.php", "<?php\nit('pays', fn () => pay());\n", "<?php\nit('pays', fn () => pay())->skip();\n",
-			"2 skips pays: ->skip()"),
+		loosens("tests/ATest.php", "<?php\nit('pays', fn () => pay());\n",
+			"<?php\nit('pays', fn () => pay())->skip();\n", "2 skips pays: ->skip()"),
 		loosens("tests/ATest.php", test+";\n", strings.Replace(test, "skip(1)", "skip()", 1)+";\n"),
 	})
 }
@@ -244,5 +244,13 @@ func TestPatternsThatCoverTheSame(t *testing.T) {
 		loosens("biome.json", `{"files": {"ignore": []}}`, `{"files": {"ignore": ["src/fixtures/**"]}}`),
 		{"an exemption follows its folder", files{".eslintignore": "old/lib/\n", "old/a.js": "a()\n"},
 			files{".eslintignore": "new/lib/\n", "old/a.js": "", "new/a.js": "a()\n"}, nil},
+	})
+}
+
+func TestDeletingTestsThatNeverRan(t *testing.T) {
+	const group = "('pay', () => {\n  it('refunds', () => {\n    refund()\n  })\n})\n"
+	check(t, []example{
+		loosens("a.test.ts", "describe.skip"+group, ""),
+		loosens("a.test.ts", "describe"+group, "", "2 deletes the test refunds"),
 	})
 }
