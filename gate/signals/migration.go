@@ -69,11 +69,8 @@ func readMigration(f *file) reading {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
 	})
 	for _, step := range added.steps {
-		if title := migrationTitles[step.Effect]; title != "" {
-			if source, isOfState := strings.CutPrefix(step.Source, djangoStateOnly); isOfState {
-				title, step.Source = "changes Django's models but not the database", source
-			}
-			read.signals = append(read.signals, signal{title + ": " + quote(step.Source), step.Line, step.Form})
+		if title := migrationTitle(step); title != "" {
+			read.signals = append(read.signals, signal{title, step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
 		}
@@ -97,6 +94,21 @@ func readMigration(f *file) reading {
 		read.removed, read.added = changed.removed, changed.added
 	}
 	return read
+}
+
+// migrationTitle words a step, or returns "" if its effect cannot be named.
+func migrationTitle(step sql.Step) string {
+	title := migrationTitles[step.Effect]
+	source, isOfState := strings.CutPrefix(step.Source, djangoStateOnly)
+	switch {
+	case title == "":
+		return ""
+	case isOfState:
+		title = "changes Django's models but not the database"
+	case step.Effect == sql.ChangesAccess && definesOwnersRoutine(step):
+		title = "defines a SECURITY DEFINER routine"
+	}
+	return title + ": " + quote(source)
 }
 
 // deletedMigration names the loss of one. Many that give way to a new one are a squash, which the first tells of.
@@ -130,13 +142,22 @@ func (f *file) importsData() bool {
 	if !isApplication(f.path) || listsMigrations || migrationIsNumbered(f.path) || migrationIsNumbered(f.old.path) {
 		return false
 	}
-	for _, mark := range []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"} {
-		if strings.Contains(f.old.text(), mark) || strings.Contains(f.new.text(), mark) {
-			return false
-		}
+	marks := []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"}
+	if isFeatureCalledMigrations(f.path) && isFeatureCalledMigrations(f.old.path) {
+		marks = []string{"TABLE", "Table(", "_table(", "UPDATE ", "DELETE "} // any code speaks of its types' schemas
+	}
+	if plain.Mentions(f.old.text(), marks...) || plain.Mentions(f.new.text(), marks...) {
+		return false
 	}
 	isNumbered := func(entry gitx.TreeEntry) bool { return migrationIsNumbered(entry.Name) }
 	return !slices.ContainsFunc(f.commit.list(path.Dir(f.path)), isNumbered)
+}
+
+// isFeatureCalledMigrations reports whether a file stands among a feature's pages and handlers, as in
+// features/migrations/actions.
+func isFeatureCalledMigrations(file string) bool {
+	_, below, _ := strings.Cut("/"+file, "/migrations/")
+	return inFolder(below, "actions components hooks pages routes controllers views")
 }
 
 func (s migrationScript) facts() []fact {
@@ -252,6 +273,14 @@ func readMigrationScript(v *version) (script migrationScript, known bool) {
 		script.excuseReplacements()
 	}
 	return script, known
+}
+
+// definesOwnersRoutine reports whether a step creates a function or procedure that runs with its owner's rights.
+func definesOwnersRoutine(step sql.Step) bool {
+	const reach = 4 // CREATE OR REPLACE FUNCTION
+	words := strings.Fields(strings.ToLower(step.Source))
+	isRoutine := slices.ContainsFunc(words[:min(len(words), reach)], argv.Names("function procedure").Has)
+	return isRoutine && words[0] == "create" && strings.Contains(strings.Join(words, " "), "security definer")
 }
 
 func isDrop(step sql.Step) bool { return step.Effect == sql.Drops }

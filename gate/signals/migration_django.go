@@ -144,5 +144,6 @@ func djangoOnlyChangesState(operation *code.Statement) bool {
 		return false
 	}
 	list := operation.Parent.Tokens
-	return list.Text(len(list)-3) == "state_operations" && list.Text(len(list)-1) == "[" && list.Has("SeparateDatabaseAndState")
+	opensList := list.Text(len(list)-3) == "state_operations" && list.Text(len(list)-1) == "["
+	return opensList && list.Has("SeparateDatabaseAndState")
 }

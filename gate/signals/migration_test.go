@@ -345,3 +345,18 @@ func TestDjangoOperationsThatLeaveTheDatabaseAlone(t *testing.T) {
 		path + ":7 database-migration: drops: DeleteModel(name='B')",
 	}}})
 }
+
+func TestAFeatureThatIsCalledMigrations(t *testing.T) {
+	const path, action = "features/migrations/actions/resolve.ts", "const input = parse(requestSchema, 1)\n"
+	check(t, []example{
+		{"a handler", files{"x": "x"}, files{path: action + "db.from('a').update(input)\n"}, nil},
+		{"one that drops a table", files{"x": "x"}, files{path: action + "db.dropTable('a')\n"},
+			[]string{path + ":2 database-migration: drops: db.dropTable('a')"}},
+	})
+}
+
+func TestARoutineWithItsOwnersRights(t *testing.T) {
+	const path, routine = "migrations/1_a.sql", "CREATE FUNCTION a() RETURNS int SECURITY DEFINER RETURN 1"
+	check(t, []example{{"a function", files{"x": "x"}, files{path: routine + ";\n"},
+		[]string{path + ":1 database-migration: defines a SECURITY DEFINER routine: " + routine}}})
+}
