@@ -15,7 +15,8 @@ import (
 func (f *file) onlyTestsHooks() bool {
 	const mostRead = 60
 	hooks, tests := hookTestFolder(f.path)
-	if formerly, _ := hookTestFolder(f.old.path); tests == "" || formerly != hooks {
+	formerly, _ := hookTestFolder(f.old.path)
+	if tests == "" || formerly != hooks || !inPlace(hooks+"/x", rules.HookSettings.Name) {
 		return false
 	}
 	users, isWhole := f.commit.hookFiles(hooks, mostRead)

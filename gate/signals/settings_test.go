@@ -190,12 +190,14 @@ func TestTestsOfHooks(t *testing.T) {
 			asked},
 		edit("a hook with a test's name", ".claude/hooks/test_gate.py", "a = 1\n", "1", "2",
 			".claude/hooks/test_gate.py hook-settings"),
+		edit("settings below other hooks", "hooks/tests/lefthook.yml", "a: b\n", "b", "c",
+			"hooks/tests/lefthook.yml:1 hook-settings: changes a from b to c"),
 		edit("an extension", ".pi/extensions/tests/index.ts", "a(1)\n", "1", "2",
 			".pi/extensions/tests/index.ts hook-settings"),
 		edit("husky's old opening", ".husky/pre-push", "#!/bin/sh\n. \"$(dirname \"$0\")/_/husky.sh\"\n./a\n",
 			"#!/bin/sh\n. \"$(dirname \"$0\")/_/husky.sh\"\n", ""),
-		edit("a permission that reads like a password", settings, `{"permissions": {"allow": []}}`, "[]", `["Bash(pwd:*)"]`,
-			settings+":1 agent-configuration: adds Bash(pwd:*) to permissions.allow"),
+		edit("a permission that reads like a password", settings, `{"permissions": {"allow": []}}`,
+			"[]", `["Bash(pwd:*)"]`, settings+":1 agent-configuration: adds Bash(pwd:*) to permissions.allow"),
 	})
 }
 
