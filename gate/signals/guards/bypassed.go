@@ -15,7 +15,8 @@ func endsBranch(s *code.Statement) bool {
 
 // lostExits finds the guards that are still tested, and no longer stop anything.
 func (j judge) lostExits() []Loss {
-	if j.gainsRefusal() {
+	isExit := func(s *code.Statement) bool { return leaves(s.Tokens) }
+	if !slices.ContainsFunc(j.gone, isExit) || j.gainsRefusal() {
 		return nil
 	}
 	var losses []Loss
@@ -77,14 +78,14 @@ func (j judge) unawaitedGuards() []Loss {
 	isAwaited := func(c check) bool { return c.statement.Tokens.Has("await then Result Wait return") }
 	var losses []Loss
 	for _, now := range j.added {
-		if now.form != call || now.strength < likely || isAwaited(now) || len(j.gains().defined[now.key]) > 0 {
+		if now.form != call || now.strength < likely || isAwaited(now) {
 			continue
 		}
 		wasAwaited := slices.ContainsFunc(j.removed, func(old check) bool {
 			return old.text == now.text && old.statement.Tokens.Has("await") &&
 				slices.Equal(wordsIn(now.statement.Tokens), wordsIn(old.statement.Tokens))
 		})
-		if wasAwaited {
+		if wasAwaited && len(j.gains().defined[now.key]) == 0 {
 			title := fmt.Sprintf("no longer awaits %s in %s", code.Excerpt(now.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "unawaited " + now.key, Line: now.line, InNew: true})
 		}

@@ -221,6 +221,17 @@ func (j judge) stillHas(key string) bool {
 	return slices.ContainsFunc(j.now(), func(c check) bool { return strings.EqualFold(c.key, key) })
 }
 
+// stillNames is stillHas for a mark or a call, for which only the statements with its name need be read.
+func (j judge) stillNames(key string) bool {
+	isKey := func(t code.Token) bool { return strings.EqualFold(t.Value(), key) }
+	naming := slices.DeleteFunc(j.new.Statements(), func(s *code.Statement) bool {
+		return !slices.ContainsFunc(s.Tokens, isKey)
+	})
+	return slices.ContainsFunc(checksIn(j.change.New, j.new, naming, j.names), func(c check) bool {
+		return strings.EqualFold(c.key, key)
+	})
+}
+
 // takesPlaceOf reports whether a new test stands in the very refusal that a check has left, and may do its job.
 func (j judge) takesPlaceOf(c, g check) bool {
 	if g.form != condition || g.statement != j.counterpart(c.statement) {

@@ -98,7 +98,7 @@ const routeGuards argv.Names = "RequireAuthorization authenticate"
 
 // loss words a lost check that may count, and reports whether it does.
 func (j judge) loss(c check) (Loss, bool) {
-	isLearnable := c.form != condition && !j.stillHas(c.key) && c.key != j.old.Name
+	isLearnable := c.form != condition && c.key != j.old.Name && mayBeLearnt(c.key) && !j.stillNames(c.key)
 	if c.strength < likely && !isLearnable {
 		return Loss{}, false
 	}

@@ -7,10 +7,15 @@ import (
 	"gitvow/gate/signals/code"
 )
 
+// mayBeLearnt reports whether a name's definition is worth seeking.
+func mayBeLearnt(name string) bool {
+	const shortest = 5 // shorter names, such as "save", are defined many times
+	return len(name) >= shortest && !makingWords.Has(name) && !nameOf(name).begins("log track record prefetch")
+}
+
 // isLearnt reports whether the parent commit defines a name as something that refuses.
 func (j judge) isLearnt(name string) bool {
-	const shortest = 5 // shorter names, such as "save", are defined many times
-	if len(name) < shortest || makingWords.Has(name) || nameOf(name).begins("log track record prefetch") {
+	if !mayBeLearnt(name) {
 		return false
 	}
 	refuses, isKnown := j.learnt[name]

@@ -67,11 +67,10 @@ func (o owner) isKeptIn(now, old query) bool {
 // lostOwners finds the queries that are still made, and no longer for one owner's records.
 func (j judge) lostOwners() []Loss {
 	text := func(q query) string { return q.tokens.String() }
-	before := queriesOf(j.old)
-	if surest(j.gained) >= likely || !slices.ContainsFunc(before, func(q query) bool { return len(q.owners) > 0 }) {
+	if surest(j.gained) >= likely || !slices.ContainsFunc(j.gone, namesOwner) {
 		return nil
 	}
-	after := queriesOf(j.new)
+	before, after := queriesOf(j.old), queriesOf(j.new)
 	for _, s := range j.come { // a query's only filter may have gone
 		if !slices.ContainsFunc(after, func(q query) bool { return q.statement == s }) && !isBranching(s) {
 			after = append(after, query{statement: s, tokens: s.Flatten()})
@@ -201,7 +200,7 @@ func (j judge) widerLookups() []Loss {
 }
 
 func namesOwner(s *code.Statement) bool {
-	return anyName([]code.Tokens{s.Tokens}, func(n name) bool { return n.has(ownerWords + " created") })
+	return anyName([]code.Tokens{s.Tokens}, func(n name) bool { return n.has(ownerWords + " created owned") })
 }
 
 // sameQuery reports whether a new query is an old one with less in it. It may name its table or its call anew.

@@ -81,7 +81,11 @@ func (n name) only(words argv.Names) bool {
 
 func (n name) begins(words argv.Names) bool { return len(n) > 0 && words.Has(n[0]) }
 
+// says reports whether a name has a phrase of several words.
 func (n name) says(phrase string) bool {
+	if len(n) < 2 {
+		return false
+	}
 	first, _, _ := strings.Cut(phrase, " ")
 	return slices.Contains(n, first) && strings.Contains(" "+strings.Join(n, " "), " "+phrase)
 }

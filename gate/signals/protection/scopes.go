@@ -10,7 +10,7 @@ import (
 )
 
 // otherScopes are in the name of a list that only knows of scopes.
-const otherScopes argv.Names = "supported known valid allowed available error description descriptions label labels"
+const otherScopes argv.Names = "supported known valid allowed available err error description descriptions label labels"
 
 // asksForScopes reports whether a list, by its name and what stands before that, holds the scopes that an application
 // asks another service for. Its own scopes, and those of queries, are another matter.

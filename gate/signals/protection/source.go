@@ -21,15 +21,38 @@ type statement struct {
 // as a changed one does, or as the block around that.
 func CompareSources(before, after *code.Source) *Difference {
 	gone, come := code.Differences(before.Statements, after.Statements, (*code.Statement).Code)
+	var old, now Reader
+	if !holdsFacts(before, gone) && !holdsFacts(after, come) {
+		return Compare(&old, &now)
+	}
 	wanted := heads{map[string]bool{}, map[string]bool{}}
 	for _, s := range slices.Concat(gone, come) {
 		wanted.add(s)
 		wanted.add(s.Parent)
 	}
-	var old, now Reader
 	old.source(before, wanted)
 	now.source(after, wanted)
 	return Compare(&old, &now)
+}
+
+// holdsFacts reports whether some statements have any, or those around them or in them.
+func holdsFacts(source *code.Source, statements []*code.Statement) bool {
+	var r Reader
+	isRead := map[*code.Statement]bool{nil: true}
+	read := func(s *code.Statement) {
+		if !isRead[s] && len(r.facts) == 0 {
+			isRead[s] = true
+			statement{&r, s, source.Language, headOf(s)}.read(source)
+		}
+	}
+	for _, s := range statements {
+		read(s)
+		read(s.Parent)
+		for _, child := range s.Children {
+			read(child)
+		}
+	}
+	return len(r.facts) > 0
 }
 
 // heads is a set of statements' heads.
@@ -58,15 +81,19 @@ func (r *Reader) source(source *code.Source, wanted heads) {
 				return true
 			}
 			r.Holder(current.head)
-			if len(r.facts) == mostFacts || !senseOf(s.Code()).known() {
-				return true
-			}
-			const mostTokens = 2000 // since each looks back over those before it
-			for at := range min(len(s.Tokens), mostTokens) {
-				current.token(source, at)
-			}
+			current.read(source)
 			return true
 		})
+	}
+}
+
+func (s statement) read(source *code.Source) {
+	const mostTokens = 2000 // since each looks back over those before it
+	if len(s.facts) == mostFacts || !senseOf(s.Code()).known() {
+		return
+	}
+	for at := range min(len(s.Tokens), mostTokens) {
+		s.token(source, at)
 	}
 }
 
