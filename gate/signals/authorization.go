@@ -126,9 +126,19 @@ func (f *file) isPolicyOfDeleted() bool {
 		return false
 	}
 	subject := strings.TrimSuffix(docWord(checkStem(f.path)), "policy")
-	names := argv.Names(subject + " " + subject + "controller " + subject + "scontroller")
-	return slices.ContainsFunc(f.commit.files, func(other *file) bool {
-		isGone := !other.new.exists && !other.movedAway()
-		return isGone && isApplication(other.path) && names.Has(docWord(checkStem(other.path)))
-	})
+	deleted := f.commit.deletedStems()
+	return deleted[subject] || deleted[subject+"controller"] || deleted[subject+"scontroller"]
+}
+
+// deletedStems returns the names of the application's files that the commit deletes.
+func (c *commit) deletedStems() map[string]bool {
+	if c.deleted == nil {
+		c.deleted = map[string]bool{}
+		for _, f := range c.files {
+			if !f.new.exists && !f.movedAway() && isApplication(f.path) {
+				c.deleted[docWord(checkStem(f.path))] = true
+			}
+		}
+	}
+	return c.deleted
 }

@@ -20,7 +20,8 @@ func viewFacts(v *version) []fact {
 		if cmp.Or(s.Parent, s).Imports(source.Language) || t.Logs() || t.Has("function type interface") {
 			continue
 		}
-		for at, token := range t {
+		for at := 0; at < len(t); at++ {
+			token := t[at]
 			if token.Kind != code.Name {
 				continue
 			}
@@ -28,11 +29,15 @@ func viewFacts(v *version) []fact {
 			isTested := t.Text(0) == "if" || argv.Names("&& || === !==").Has(next)
 			switch {
 			case next == "(" && isAccessCall(token.Text) && t.Text(at-2) != "m": // "m" holds translations
-				facts = append(facts, fact{t[at:min(t.Closing(at+1)+1, len(t))].String(), token.Line()})
+				call := t[at:min(t.Closing(at+1)+1, len(t))]
+				facts = append(facts, fact{call.String(), token.Line()})
+				at += len(call) - 1
 			case isTested && next != "(" && isRank(t, at):
 				facts = append(facts, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
 			case t.IsKey(at) && argv.Names("callbackUrl callbackURL redirectTo").Has(token.Text):
-				facts = append(facts, fact{t[at:].Before(", }").String(), token.Line()})
+				entry := t[at:].Before(", }")
+				facts = append(facts, fact{entry.String(), token.Line()})
+				at += len(entry) - 1
 			}
 		}
 	}

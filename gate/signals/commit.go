@@ -25,8 +25,10 @@ type commit struct {
 	decided    *logic.Commit
 	attributes *version // the parent's .gitattributes, once needed
 	deps       depSearch
-	lost       []string // lostFolders, once known
-	err        error    // the first failure of git's, which fails the run
+	lost       []string        // lostFolders, once known
+	deleted    map[string]bool // deletedStems, once known
+	losesRaw   *bool           // removesRawValue, once known
+	err        error           // the first failure of git's, which fails the run
 }
 
 func newCommit(r *Reader, p *policy.Policy, changes gate.Changes) *commit {

@@ -22,10 +22,21 @@ func readMarkup(f *file) []signal {
 	}
 	unescapes := protection.Unescapes(textsOf(f.removed()))
 	var found []signal
+	var mayBeCleaned *bool // which is the same for all the file's values, and takes a reading of all of it
 	for _, l := range f.added() {
 		if unescapes(l.text) {
 			found = append(found, signal{title: "no longer escapes " + quote(l.text), line: l.number})
-		} else if value := protection.RawValue(l.text, f.new.text()); value != "" && !f.commit.removesRawValue() {
+			continue
+		}
+		value := protection.RawValue(l.text, l.text)
+		if value == "" || f.commit.removesRawValue() {
+			continue
+		}
+		if mayBeCleaned == nil {
+			isCleaned := protection.RawValue(l.text, f.new.text()) == ""
+			mayBeCleaned = &isCleaned
+		}
+		if !*mayBeCleaned {
 			found = append(found, signal{title: "renders " + quote(value) + " as HTML", line: l.number})
 		}
 	}
@@ -34,9 +45,12 @@ func readMarkup(f *file) []signal {
 
 // removesRawValue reports whether the commit removes a line that took a value as markup, which may only have moved.
 func (c *commit) removesRawValue() bool {
-	return slices.ContainsFunc(c.files, func(f *file) bool {
-		return mayRender(f.path) && slices.ContainsFunc(f.removed(), func(l line) bool {
-			return protection.RawValue(l.text, "") != ""
+	if c.losesRaw == nil {
+		isRaw := func(l line) bool { return protection.RawValue(l.text, "") != "" }
+		loses := slices.ContainsFunc(c.files, func(f *file) bool {
+			return mayRender(f.path) && slices.ContainsFunc(f.removed(), isRaw)
 		})
-	})
+		c.losesRaw = &loses
+	}
+	return *c.losesRaw
 }

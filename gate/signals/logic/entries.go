@@ -9,10 +9,14 @@ import (
 
 // opensLiteral reports whether the lines below a statement are entries, and no block of code.
 func opensLiteral(language *code.Language, s *step, t code.Tokens) bool {
-	last := len(t) - 1
 	if s.kind != action && s.kind != exit && s.kind != entry && s.kind != mark {
 		return false
 	}
+	return endsInLiteral(language, t)
+}
+
+func endsInLiteral(language *code.Language, t code.Tokens) bool {
+	last := len(t) - 1
 	return t.Text(last) == "[" || isLiteralBrace(language, t, last)
 }
 

@@ -23,15 +23,13 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 		return false
 	}
 	t := whole()
-	if t.Has("=> func function lambda do") && o.language != code.PHP && o.language != code.Ruby {
+	if holdsCode(o.language, t) {
 		return false
 	}
-	if slices.ContainsFunc(t, func(k code.Token) bool { return isName(k) && startsWith(rules.Words(k.Text), "redirect") }) {
+	if t.Has("redirect* Redirect*") { // some frameworks throw one
 		return false
 	}
 	var words code.Tokens
-	isRefusal := func(k code.Token) bool { return k.Kind != code.Operator && guards.Refuses(k.Text) }
-	refuses := slices.ContainsFunc(t, isRefusal)
 	switch results := t[1:].Split(","); {
 	case t[:1].Has(throwing), t.Text(0) == "Err" && t.Has("?"):
 	case t.Text(0) == "return" && len(results) > 0 && o.isError(results[len(results)-1], parent):
@@ -40,7 +38,7 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 				return false
 			}
 		}
-	case mayFail(parent) && answersWithError(t, refuses):
+	case mayFail(parent) && answersWithError(t):
 		if t.Text(0) != "return" { // by itself it may stop nothing
 			words = slices.Clip(o.spell(t.Before("( :")))
 		}
@@ -59,19 +57,28 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	return true
 }
 
+// holdsCode reports whether a statement has a function or a block in it.
+func holdsCode(language *code.Language, t code.Tokens) bool {
+	arrowIsKey := language == code.PHP || language == code.Ruby
+	hasArrow := t.Has("=>") && !arrowIsKey
+	return hasArrow || t.Has("func function fn lambda do try finally else")
+}
+
+func isRefusal(token code.Token) bool {
+	return token.Kind != code.Operator && guards.Refuses(token.Text)
+}
+
 func mayFail(parent *step) bool {
 	return parent.kind == branch || parent.kind == otherwise || parent.kind == rescue
 }
 
 // isError reports whether a value is an error by its name, or by that of what makes it.
-// In a branch of Go's, it is also one by what it is made of.
 func (o *outline) isError(t code.Tokens, in *step) bool {
 	if o.language == code.Go && mayBeNil(t, in) {
 		return false
 	}
 	maker := t
-	isWrapped := o.language == code.Go && mayFail(in)
-	if open := t.Index("( {"); open >= 0 && !isWrapped {
+	if open := t.Index("( {"); open >= 0 {
 		maker = t[:open]
 	}
 	return !maker.Has("Is As && || == != === !== ? is instanceof") && slices.ContainsFunc(maker, namesError)
@@ -94,10 +101,10 @@ func namesError(token code.Token) bool {
 		return false
 	}
 	words := rules.Words(token.Text)
-	if len(words) == 0 || argv.Names("is has with").Has(words[0]) {
+	if len(words) == 0 || argv.Names("is has with ignore").Has(words[0]) {
 		return false
 	}
-	return slices.ContainsFunc(words, argv.Names("err error errors errorf exception error4* error5*").Has)
+	return slices.ContainsFunc(words, argv.Names("err error* exception").Has)
 }
 
 func isZero(t code.Tokens) bool {
@@ -106,7 +113,7 @@ func isZero(t code.Tokens) bool {
 }
 
 // answersWithError reports whether a statement only sends or returns a response that says no.
-func answersWithError(t code.Tokens, refuses bool) bool {
+func answersWithError(t code.Tokens) bool {
 	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
 		"*badgateway* *serviceunavailable*"
 	if t.Before("( {").Has("&& || ? == != =") {
@@ -118,7 +125,13 @@ func answersWithError(t code.Tokens, refuses bool) bool {
 		return k.Kind != code.String && saysSo
 	}
 	sendsStatus := t.Has("( { :") && slices.ContainsFunc(t, isStatus)
-	return refuses || sendsStatus
+	// Any call may be given such a number or word, so the call itself must be one that answers.
+	const answering argv.Names = "res resp response* reply respond render head json status send write error err http"
+	called := t.Before("( :")
+	namesAnswer := func(k code.Token) bool { return isRefusal(k) || isStatus(k) }
+	answers := mentions(called, answering) || slices.ContainsFunc(called, namesAnswer)
+	saysNo := sendsStatus || slices.ContainsFunc(t, isRefusal)
+	return answers && saysNo
 }
 
 // withErrorNames spells each test for a kind of error by that kind alone, however the test is written.

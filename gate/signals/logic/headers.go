@@ -163,7 +163,7 @@ func (o *outline) field(t code.Tokens) {
 	counts := namesAccess(o.name) || len(o.root.children) > 0
 	last := t[len(t)-1]
 	switch {
-	case o.language == code.Python: // a model checks what it is given against its fields' types
+	case o.language == code.Python && !t.Has("ClassVar"): // a model checks what it is given against its fields' types
 		words, counts = t, true
 	case o.language != code.Go:
 	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods

@@ -134,10 +134,10 @@ func (o *outline) statement(parent *step, s *code.Statement) {
 		o.block(made, s.Children)
 		return
 	}
-	if kind == action || kind == exit {
-		if o.failed(parent, s.Flatten) {
-			return
-		}
+	isPlain := kind == action || kind == exit
+	hasBlock := len(s.Children) > 0 && !endsInLiteral(o.language, t)
+	if isPlain && !hasBlock && o.failed(parent, s.Flatten) {
+		return
 	}
 	made := o.simple(parent, kind, t)
 	if !opensLiteral(o.language, made, t) {
@@ -273,7 +273,7 @@ func (o *outline) assigned(parent *step, t code.Tokens) code.Tokens {
 		}
 	}
 	if o.kind == value && parent == &o.root {
-		isModelField := o.language == code.Python && o.owner != ""
+		isModelField := o.language == code.Python && o.owner != "" && !target.Has("ClassVar Final")
 		if o.language == code.Go || isModelField {
 			return t
 		}
