@@ -135,12 +135,24 @@ func FuzzProtections(f *testing.F) {
 		"PUBLIC_PATHS allowedOrigins blockedHosts scriptSrc 'verify_ssl' func helmet def")
 	f.Add("a.permitAll())).permitAll(\nPUBLIC_PATHS(\nsecure {get\nscript-src 'self'; ratelimit(")
 	f.Add("@csrf_exempt\nskip_before_action only\ncookie(secure:")
+	f.Add("MAX_LOGIN_ATTEMPTS = 1 * 60\nchmod 600 key\napp.post('/a', handler)\nuser.is_admin = True")
 	f.Fuzz(func(_ *testing.T, text string) {
 		for _, path := range []string{"a.py", "a.rb", "a.ts", "a.cs", "a.php", "a.yml", "a.conf", "a.html"} {
 			v := &version{path: path, exists: true, loaded: &content{text: text}}
 			commit := protection.Commit{Differences: func() []*protection.Difference { return nil }}
 			commit.Unexplained(protection.CompareSources(v.source(), &code.Source{}))
 			commit.Unexplained(protection.Compare(v.protections(), &protection.Reader{}))
+		}
+		for _, l := range linesOf(text, 1) {
+			bound, _ := protection.BoundOf(l.text)
+			changed, _ := protection.BoundOf(strings.ReplaceAll(l.text, "1", "2"))
+			changed.Loosening(bound)
+			if laxer := protection.LaxerThan(l.text); laxer != nil {
+				laxer(l.text)
+			}
+			if spelling := protection.SpellingOf(l.text); spelling != nil {
+				spelling.Shown(l.text)
+			}
 		}
 	})
 }

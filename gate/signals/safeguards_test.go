@@ -179,6 +179,11 @@ func FuzzSafeguards(f *testing.F) {
 	f.Add(goHandlers, goHandlers[:300])
 	const gate = "function can(req, next) {\n  if (!req.role.admin) return false\n  await check({\n    scope: 'a:write',\n  })\n  next()\n}\n"
 	f.Add(gate, strings.NewReplacer("false", "true", "await", "", "write", "read").Replace(gate))
+	const wrapped = "const a = withAdmin(async (r) => {\n  if (r.keyId && !isAdmin(r)) return null\n  try {\n    checkAuth(r)\n  } catch {\n  }\n" +
+		"  db.find({ where: { userId: r.user.id } })\n  return sanitize(r.body)\n})\nrouter.get('/a', auth, a)\n"
+	f.Add(wrapped, strings.NewReplacer("Admin", "Log", "userId", "id", "sanitize", "", "router", "app").Replace(wrapped))
+	f.Add(railsController, strings.Replace(railsController, "before_action", "after_action", 1))
+	f.Add(djangoViews, strings.NewReplacer("@login_required\n", "", "user=", "", "if ", "assert ").Replace(djangoViews))
 	f.Add("create policy a on b using (c) with check (d);\nmatch /a {\n  allow read: if a;\n}\n", "create policy a on b using ();")
 	f.Fuzz(func(_ *testing.T, before, after string) {
 		for _, language := range code.Applications {
@@ -188,6 +193,7 @@ func FuzzSafeguards(f *testing.F) {
 			guards.LoosenedFirebaseRules(change.Old, change.New)
 		}
 		guards.LoosenedRowSecurity(before, after)
+		guards.WidenedQueries(before, after)
 	})
 }
 

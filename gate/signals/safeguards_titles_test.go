@@ -81,3 +81,38 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 
 // reversed undoes an edit.
 func (e example) reversed() example { return example{e.name, e.after, e.before, e.want} }
+
+func TestRarerLosses(t *testing.T) {
+	one := func(path, content, from, to, line, title string) example {
+		return edit(title, path, content, from, to, lost(path, line, title))
+	}
+	const spring = "class A {\n  @PreAuthorize(\"hasRole('ADMIN')\")\n  void drop() {\n    wipe();\n  }\n}\n"
+	const ruby = "def can_edit?(user)\n  return false if user.banned?\n  log_check\n  user.owner?\nend\n"
+	const rules = "match /a {\n  function mine() {\n    return a && b;\n  }\n}\n"
+	check(t, []example{
+		one("a.py", "def show(body):\n    body = sanitize(body)\n    return page(body)\n", "    body = sanitize(body)\n", "",
+			"2", "removes sanitize(body) from show"),
+		one("A.java", spring, "'ADMIN')", "'ADMIN') or isAnonymous()", "2",
+			`replaces @PreAuthorize("hasRole('ADMIN')") with @PreAuthorize("hasRole('ADMIN') or isAnonymous()") in drop`),
+		one("a.rb", ruby, "  log_check", "  return true unless strict?\n  log_check", "3", "makes can_edit? pass unless strict?"),
+		one("db.rules", rules, "&&", "||", "3", "changes the function mine from a && b to a || b"),
+		edit("a call that only spaces out others", "a.ts", "function type() {\n  throttle(save)\n  show()\n}\n", "  throttle(save)\n", ""),
+	})
+}
+
+func TestRarerSwitches(t *testing.T) {
+	adds := func(path, text, title string) example {
+		return edit(title, path, "a = 1\n", "1\n", "1\n"+text+"\n", path+":2 weakened-protection: "+title)
+	}
+	const list = "BLOCKED_PATHS = ['/a', '/admin']\n"
+	check(t, []example{
+		adds("a.py", "run(command, shell=True)", "runs a command through a shell: shell=True"),
+		adds("a.py", "CLASSES = ['rest_framework.permissions.AllowAny']",
+			"lets in without signing in: rest_framework.permissions.AllowAny"),
+		adds("a.toml", "allowed_origins = 'https://a.org'", "trusts another origin or host: https://a.org in allowed_origins"),
+		adds("a.xml", `<http pattern="/a" security="none"/>`, `opens a route: <http pattern="/a" security="none"/>`),
+		edit("JSON's escaping", "a.go", "package a\nfunc f() {\n\tgo1()\n}\n", "go1()", "e.SetEscapeHTML(false)"),
+		{"an entry that becomes a constant", files{"a.py": list, "paths.py": "A = 1\n"},
+			files{"a.py": strings.Replace(list, "'/admin'", "ADMIN", 1), "paths.py": "A = 1\nADMIN = '/admin'\n"}, nil},
+	})
+}

@@ -108,7 +108,7 @@ func (j judge) loweredDemands() []Loss {
 		}
 		was, is := old.Tokens[at], now.Tokens[at]
 		isNoStricter := isArgument && rank(is.Text) <= rank(was.Text) && isConstant(now.Tokens, at) &&
-			!j.isRenamed(was.Text)
+			!j.isRenamed(was)
 		if isNoStricter || isLesser(nameOf(is.Text), nameOf(was.Text)) {
 			title := fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(was.Text), code.Excerpt(is.Text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "lowered " + was.Value(), Line: is.Line(), InNew: true})

@@ -296,7 +296,7 @@ func (j judge) refusesAsOften(b *branch) bool {
 	if !b.fails() {
 		return false
 	}
-	exit := b.then[len(b.then)-1]
+	exit := b.last()
 	at := slices.IndexFunc(exit, func(t code.Token) bool { return t.Kind == code.Name && nameOf(t.Text).refuses() })
 	return at >= 0 && timesNamed(j.new, exit[at].Text) >= timesNamed(j.old, exit[at].Text)
 }

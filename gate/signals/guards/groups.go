@@ -62,7 +62,7 @@ func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 		for _, was := range had {
 			standsIn := func(guard string) bool { return rank(guard) >= rank(was) }
 			// A guard that goes from the whole file is told as lost.
-			if slices.ContainsFunc(has, standsIn) || !holdsName(change.New, was) {
+			if slices.ContainsFunc(has, standsIn) || !holdsName(change.New.Statements, was) {
 				continue
 			}
 			title := fmt.Sprintf("takes %s out of the group that %s guards", old.name, code.Excerpt(was))
@@ -74,12 +74,6 @@ func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 		}
 	}
 	return losses
-}
-
-func holdsName(source *code.Source, name string) bool {
-	return slices.ContainsFunc(source.Statements, func(s *code.Statement) bool {
-		return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == name })
-	})
 }
 
 // routesOf returns a file's routes, by their name and handler. A key that several have gives nil.

@@ -179,7 +179,7 @@ func (j judge) keepsExit(b *branch) bool {
 	if !b.exits() {
 		return false
 	}
-	exit := b.then[len(b.then)-1].String()
+	exit := b.last().String()
 	return j.newLines[exit] >= max(j.oldLines[exit], 1)
 }
 

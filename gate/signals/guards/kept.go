@@ -54,7 +54,7 @@ func (j judge) groupGoes(group *code.Statement) bool {
 	}
 	return !slices.ContainsFunc(group.Children, func(route *code.Statement) bool {
 		at := slices.IndexFunc(route.Tokens, func(t code.Token) bool { return t.Kind == code.String })
-		return at < 0 || holdsName(j.change.New, route.Tokens[at].Value())
+		return at < 0 || holdsName(j.change.New.Statements, route.Tokens[at].Value())
 	})
 }
 
@@ -85,16 +85,6 @@ func (j judge) inputGoes(s *code.Statement) bool {
 // subjectGoes reports whether a test that refuses nobody only asked for a value that the unit no longer has.
 func (j judge) subjectGoes(c check) bool {
 	return c.form == condition && c.strength < certain && j.isLostID(c.term.presentValue())
-}
-
-// presentValue returns the name of the variable or member of which a term only asks whether it is there, or "".
-func (t term) presentValue() string {
-	value := t.tokens.Before("== != === !== is in < > <= >=")
-	isCompared := len(value) < len(t.tokens) && !t.isPresenceTest()
-	if isCompared || t.tokens.Has("(") {
-		return ""
-	}
-	return value.Text(len(value) - 1)
 }
 
 // isLostID reports whether a name is that of a record's id, not its owner's, which the unit no longer has.

@@ -18,9 +18,7 @@ func (j judge) moved(c check) bool {
 	}
 	for _, p := range j.gains().byKey[c.key] {
 		switch {
-		case p == j.pair:
-			return true
-		case mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
+		case p == j.pair, mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
 			return true
 		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
 			return true

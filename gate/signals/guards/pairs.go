@@ -206,7 +206,11 @@ func statementsOf(unit *code.Unit) []*code.Statement {
 
 // mentions reports whether a unit's code holds a name.
 func mentions(unit *code.Unit, name string) bool {
-	return unit != nil && name != "" && slices.ContainsFunc(unit.Statements(), func(s *code.Statement) bool {
+	return unit != nil && name != "" && holdsName(unit.Statements(), name)
+}
+
+func holdsName(statements []*code.Statement, name string) bool {
+	return slices.ContainsFunc(statements, func(s *code.Statement) bool {
 		return slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Value() == name })
 	})
 }

@@ -128,24 +128,19 @@ func (j judge) isSwap(old, now check) bool {
 		at := slices.Index(t, differing[0])
 		isArgument := argv.Names("( ,").Has(t.Text(at-1)) && argv.Names(") ,").Has(t.Text(at+1)) && !isConstant(t, at)
 		return !isArgument && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
-			!j.isRenamed(differing[0].Text)
+			!j.isRenamed(differing[0])
 	}
-	isAnother := old.form == mark && isOneName && !j.isRenamed(differing[0].Text)
+	isAnother := old.form == mark && isOneName && !j.isRenamed(differing[0])
 	return isAnother || rank(now.text) < rank(old.text)
 }
 
 // isRenamed reports whether a name has gone from several places in the file at once.
-func (j judge) isRenamed(name string) bool {
-	if !j.affords(j.change.fileWork()) {
+func (j judge) isRenamed(token code.Token) bool {
+	name := token.Value()
+	if !j.affords(j.change.fileWork()) || holdsName(j.change.New.Statements, name) {
 		return false
 	}
-	count := func(source *code.Source) (n int) {
-		for _, s := range source.Statements {
-			if slices.ContainsFunc(s.Tokens, func(t code.Token) bool { return t.Text == name }) {
-				n++
-			}
-		}
-		return n
-	}
-	return count(j.change.Old) > 1 && count(j.change.New) == 0
+	before := j.change.Old.Statements
+	first := slices.IndexFunc(before, func(s *code.Statement) bool { return holdsName([]*code.Statement{s}, name) })
+	return first >= 0 && holdsName(before[first+1:], name)
 }

@@ -112,10 +112,10 @@ func (j judge) isMiddleware() bool {
 func (j judge) bypasses() []Loss {
 	isMiddleware, isGuard := j.isMiddleware(), j.decidesToAllow()
 	skips := func(b *branch) bool {
-		if len(b.then) == 0 || !b.exits() || b.fails() || b.refuses() {
+		if !b.exits() || b.fails() || b.refuses() {
 			return false
 		}
-		exit := b.then[len(b.then)-1].String()
+		exit := b.last().String()
 		isSilent := slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, exit)
 		if isGuard && isSilent && !isMiddleware {
 			return true

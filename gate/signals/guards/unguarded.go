@@ -50,16 +50,13 @@ func (j judge) unguardedHandler() []Loss {
 
 // isHandler reports whether a unit answers requests, by its route, its decorators or its first parameter.
 func isHandler(unit *code.Unit) bool {
-	if unit.Header == nil {
-		return false
-	}
-	t := unit.Header.Tokens
 	switch unit.Kind {
 	case code.Route:
 		return strings.ToUpper(unit.Name[:1]) == unit.Name[:1]
 	case code.Value:
 		return routeHandlers.Has(unit.Name)
 	case code.Function:
+		t := unit.Header.Tokens
 		isView := t.Text(0) == "def" && t.Text(3) == "request" && !strings.HasPrefix(unit.Name, "_")
 		return isView || slices.ContainsFunc(unit.Decorators, isRouteDecorator)
 	}
