@@ -40,7 +40,7 @@ func readMigration(f *file) reading {
 	if migrationIsAside(f.path) && migrationIsAside(f.old.path) {
 		return reading{}
 	}
-	if f.importsData() || f.squashesMigrations() {
+	if f.squashesMigrations() {
 		return reading{}
 	}
 	before, knewBefore := migrationScriptOf(f.old)
@@ -144,7 +144,8 @@ func (f *file) importsData() bool {
 	}
 	marks := []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"}
 	if isFeatureCalledMigrations(f.path) && isFeatureCalledMigrations(f.old.path) {
-		marks = []string{"TABLE", "Table(", "_table(", "UPDATE ", "DELETE "} // any code speaks of its types' schemas
+		// Any code speaks of its types' schemas.
+		marks = []string{"TABLE", "Table(", "_table(", "Schema::", "UPDATE ", "DELETE "}
 	}
 	if plain.Mentions(f.old.text(), marks...) || plain.Mentions(f.new.text(), marks...) {
 		return false
@@ -154,10 +155,11 @@ func (f *file) importsData() bool {
 }
 
 // isFeatureCalledMigrations reports whether a file stands among a feature's pages and handlers, as in
-// features/migrations/actions.
+// features/migrations/actions, or deep in its other code.
 func isFeatureCalledMigrations(file string) bool {
 	_, below, _ := strings.Cut("/"+file, "/migrations/")
-	return inFolder(below, "actions components hooks pages routes controllers views")
+	isDeep := strings.Count(below, "/") > 1 // a tool puts at most one folder between its own and a migration
+	return isDeep || inFolder(below, "actions components hooks pages routes controllers views")
 }
 
 func (s migrationScript) facts() []fact {

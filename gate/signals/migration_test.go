@@ -350,6 +350,8 @@ func TestAFeatureThatIsCalledMigrations(t *testing.T) {
 	const path, action = "features/migrations/actions/resolve.ts", "const input = parse(requestSchema, 1)\n"
 	check(t, []example{
 		{"a handler", files{"x": "x"}, files{path: action + "db.from('a').update(input)\n"}, nil},
+		{"its code moves away", files{"src/migrations/v2/preview/types.ts": action},
+			files{"src/migrations/v2/preview/types.ts": "", "src/billing/types.ts": action}, nil},
 		{"one that drops a table", files{"x": "x"}, files{path: action + "db.dropTable('a')\n"},
 			[]string{path + ":2 database-migration: drops: db.dropTable('a')"}},
 	})

@@ -72,6 +72,15 @@ func readPipeline(f *file) reading {
 	return read
 }
 
+// scaffoldsPipeline reports whether a file is a generator's template of a workflow for other projects.
+func (f *file) scaffoldsPipeline() bool {
+	isTemplate := func(file string) bool {
+		above, _, isNested := strings.Cut(file, "/.github/")
+		return isNested && inFolder(above+"/x", "templates") && named(file, "*.tt *.hbs *.ejs *.erb *.j2 *.jinja *.tmpl")
+	}
+	return isTemplate(f.path) && isTemplate(f.old.path)
+}
+
 // ciMostJobs bounds the comparison of each job with every other. A definition with more is read as an outline.
 const ciMostJobs = 1000
 

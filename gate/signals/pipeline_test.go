@@ -446,3 +446,11 @@ func TestWorkflowsThatFollowAFolder(t *testing.T) {
 			[]string{ciPath + ":5 ci-definition: sets defaults.run.working-directory for the job test"}},
 	})
 }
+
+func TestTemplatesOfWorkflows(t *testing.T) {
+	const template, live = "lib/templates/app/.github/workflows/ci.yml.tt", ".github/workflows/templates/ci.yml.j2"
+	check(t, []example{
+		edit("for other projects", template, "a: <%= b %>\n", "a", "c"),
+		edit("for this one", live, "a: {{ b }}\n", "a", "c", live+" ci-definition"),
+	})
+}

@@ -48,6 +48,12 @@ var places = map[string]func(*file) reading{
 	rules.HookSettings.Name:   readSettings,
 }
 
+// lookalikes tells, by the name of a place's rule, the files that only have its kind of path. They may also leave it.
+var lookalikes = map[string]func(*file) bool{
+	rules.Pipeline.Name:  (*file).scaffoldsPipeline,
+	rules.Migration.Name: (*file).importsData,
+}
+
 // Reader reads the changes of any number of commits, one after the other.
 type Reader struct {
 	objects *gitx.Objects
@@ -182,6 +188,9 @@ func (f *file) inPlace(rule string) reading {
 	}
 	if why := f.unreadable(); why != "" {
 		return f.opaque(why)
+	}
+	if onlyLooksLike, known := lookalikes[rule]; known && onlyLooksLike(f) {
+		return reading{}
 	}
 	if f.movedAway() {
 		return f.movedOut()
