@@ -38,6 +38,9 @@ func readInfrastructure(f *file) reading {
 	if onlyDescribesAPI(f.old) && onlyDescribesAPI(f.new) {
 		return reading{}
 	}
+	if !f.old.exists && named(f.path, "chart.yaml") && !strings.Contains(f.new.text(), "dependencies") {
+		return reading{} // it only names a chart, whose templates tell the rest
+	}
 	if f.changesTooMuch() {
 		return f.opaque(tooMuch)
 	}

@@ -54,7 +54,16 @@ func infraTunes(n *docNode) bool {
 	isProbe := infraUnder(n, "livenessprobe readinessprobe startupprobe") && !infraUnder(n, "exec")
 	isSize := argv.Names("cpu memory").Has(n.key) && infraUnder(n, "resources")
 	isTuned := infraUnder(n, infraTuning) && !infraUnder(n, "*session* *auth* *token*")
-	return isProbe || isSize || isTuned || infraSizes(n) || telemetryLabels.Has(n.key)
+	return isProbe || isSize || infraOnlyPauses(n) || isTuned || infraSizes(n) || telemetryLabels.Has(n.key)
+}
+
+// infraOnlyPauses reports whether a value is a word of a command such as "sleep 5" that runs before a container stops.
+func infraOnlyPauses(n *docNode) bool {
+	command := n.keyed()
+	if command.key != "command" || len(command.children) != 2 || !infraUnder(n, "prestop") {
+		return false
+	}
+	return command.children[0].value == "sleep" && strings.Trim(command.children[1].value, "0123456789") == ""
 }
 
 // telemetryLabels are the variables that say only what a service is called in its traces.

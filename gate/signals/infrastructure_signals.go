@@ -71,7 +71,11 @@ func infraSignals(f *file, before, after infraFile) []signal {
 	for _, r := range before.resources {
 		isGone := r.kind != "" && has[r.id].node == nil && !strings.HasPrefix(r.id, "data.")
 		if isGone && !f.renames(r.id) && !argv.Names("variable output").Has(r.kind) {
-			found = append(found, signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)})
+			s := signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)}
+			if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind == r.kind {
+				s.key, s.title = s.title, "replaces "+quote(r.id)+" with "+quote(after.resources[0].id)
+			}
+			found = append(found, s)
 		}
 	}
 	var rest, restBefore infraResource
@@ -216,7 +220,11 @@ func (r infraResource) signals(f *file, old infraResource) []signal {
 		}
 	case len(added) > 0:
 		s := infraTelling(added)
-		named.title, named.line = "changes "+subject+": "+infraShow(s)+in, s.node.line
+		shown := infraShow(s)
+		if r.isTemplate && s.value == "" { // an action on the next line gives its value
+			shown = quote(s.node.keyed().key)
+		}
+		named.title, named.line = "changes "+subject+": "+shown+in, s.node.line
 	default:
 		s := infraTelling(removed)
 		named.title, named.line = "changes "+subject+": removes "+infraShow(s)+in, f.whereItStood(s.node.line)

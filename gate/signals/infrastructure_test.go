@@ -355,12 +355,22 @@ func TestSizesInAStacksSettings(t *testing.T) {
 }
 
 func TestWhatDeploysNothingNew(t *testing.T) {
+	const pod = "kind: Pod\napiVersion: v1\nmetadata: {name: a}\nspec:\n  containers:\n    - image: a\n"
+	const stops = "image: a\n      lifecycle: {preStop: {exec: {command: "
 	const overlay = "overlay: 1.0.0\nactions:\n  - target: $.a\n"
 	const chart = "apiVersion: v2\nname: a\ndependencies:\n  - name: redis\n    version: 20.x.x\n"
 	check(t, []example{
 		edit("an OpenAPI overlay", "sdk/overlays/names.yaml", overlay, "$.a", "$.b"),
 		edit("a manifest that poses as one", "k8s/overlays/a.yaml", overlay+"apiVersion: v1\n", "$.a", "$.b",
 			"k8s/overlays/a.yaml infrastructure-definition"),
+		{"a new chart's name", files{"x": "x"}, files{"helm/a/Chart.yaml": "apiVersion: v2\nname: a\n"}, nil},
+		{"one with dependencies", files{"x": "x"}, files{"helm/a/Chart.yaml": chart},
+			[]string{"helm/a/Chart.yaml infrastructure-definition"}},
+		edit("a pause", "k8s/a.yaml", pod, "image: a", stops+"[sleep, '5']}}}"),
+		edit("another command", "k8s/a.yaml", pod, "image: a", stops+"[rm, '5']}}}",
+			"k8s/a.yaml infrastructure-definition"),
+		edit("a new name", "k8s/a.yaml", pod, "name: a", "name: b",
+			"k8s/a.yaml:1 infrastructure-definition: replaces Pod a with Pod b"),
 		edit("a pin within a major version", "helm/a/Chart.yaml", chart, "x.x", "13.4"),
 	})
 }
