@@ -77,6 +77,9 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
 		return false
 	}
+	if strings.Contains(strings.ToLower(c.Value), "abcdefghijklmnop") { // in whatever case, it is an example
+		return false
+	}
 	if c.Name != "" && docWord(strings.TrimLeft(c.Value, "@:")) == docWord(c.Name) { // a query's parameter
 		return false
 	}

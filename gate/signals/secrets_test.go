@@ -34,6 +34,7 @@ func TestSecrets(t *testing.T) {
 		{"account.json", fmt.Sprintf(`{"private_key": %q}`, privateKey), "adds a private key"},
 
 		{"l.sh", `sed -n 's|.*://[^:]*:\([^@]*\)@.*|\1|p'`, ""},
+		{"m.ts", `access_token: "atk_aBcDeFgHiJk` + `LmNoPqRsTuVwXyZ"`, ""},
 		{"j.ts", "route({ auth: v2ApiKeyAuth })", ""},
 		{"k.ts", "const h = `Basic ${Buffer.from(`${apiKey}:`).toString('base64')}`", ""},
 		{".secrets.baseline", `"hashed_secret": "9f3c1a7e5b2d4086c1e7a3f95b",`, ""},

@@ -48,6 +48,9 @@ func readSettings(f *file) reading {
 	}
 	read := between(docFacts(before), docFacts(after))
 	removed, added := code.Without(before, after, docSetting.String), code.Without(after, before, docSetting.String)
+	if setsHooks && onlyWithdrawsPermissions(removed, added) {
+		return reading{}
+	}
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
 		removed, added = slices.DeleteFunc(removed, agentRowCovers), slices.DeleteFunc(added, agentRowCovers)
 	}

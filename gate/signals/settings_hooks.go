@@ -47,6 +47,13 @@ func onlyPresentsHook(s docSetting) bool {
 	return idle.Has(s.node.keyed().key) && !infraUnder(s.node, "env")
 }
 
+// onlyWithdrawsPermissions reports whether all that a change does is take entries from what an agent may do unasked.
+func onlyWithdrawsPermissions(removed, added []docSetting) bool {
+	isOther := func(s docSetting) bool { return s.path != "permissions.allow[]" }
+	isMore := func(s docSetting) bool { return s.String() != "permissions.allow = []" }
+	return len(removed) > 0 && !slices.ContainsFunc(removed, isOther) && !slices.ContainsFunc(added, isMore)
+}
+
 // withoutNewHooks tells each hook that arrives as one thing, and returns the other settings that are added.
 func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []signal) {
 	// These say what a hook is called and when it runs. What else it has, such as a variable, is named by itself.

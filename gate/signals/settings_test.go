@@ -214,3 +214,14 @@ func TestWhatProductionValuesShow(t *testing.T) {
 		{"who can decrypt", "first", "first, second", "6: adds second to sops.kms"},
 	}...), edit("an application for tests", "spec/dummy/config/environments/production.rb", "a = 1\n", "1", "2")))
 }
+
+func TestWithdrawnPermissions(t *testing.T) {
+	const settings = `{"permissions": {"allow": ["Edit", "Write"], "deny": ["Bash(rm:*)"]}, "disableAllHooks": false}`
+	check(t, ciEdits("hook-settings", ".claude/settings.json", settings, [][]string{
+		{"one", `"Edit", `, ""},
+		{"all", `"Edit", "Write"`, ""},
+		{"with another change", `, "Write"], "deny": ["Bash(rm:*)"]}, "disableAllHooks": false`,
+			`], "deny": ["Bash(rm:*)"]}`,
+			"1: removes Write from permissions.allow", "1: removes disableAllHooks"},
+	}...))
+}
