@@ -54,7 +54,7 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 func mostTelling(facts []logic.Fact, lines []line) (text, in string) {
 	for _, one := range facts {
 		for _, step := range one.Steps {
-			at, _ := slices.BinarySearchFunc(lines, step.Line, func(l line, number int) int { return l.number - number })
+			at, _ := slices.BinarySearchFunc(lines, step.Line, func(l line, n int) int { return l.number - n })
 			if at == len(lines) || lines[at].number > step.Last {
 				continue
 			}

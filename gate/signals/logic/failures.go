@@ -140,11 +140,14 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 	for len(condition) > 0 {
 		term := condition.Before("&& || and or ,")
 		var kind []string
-		for _, token := range term {
-			kind = append(kind, rules.Words(token.Text)...)
+		for at, token := range term {
+			isPackage := term.Text(at+1) == "." && strings.HasPrefix(term.Text(at+2), "Err")
+			if !isPackage {
+				kind = append(kind, rules.Words(token.Text)...)
+			}
 		}
 		asksKind := has(kind, "is as instanceof isinstance") && has(kind, "err error exception")
-		if asksKind && !term.Has("&& || and or ! not None nil null") {
+		if asksKind && !term.Has("&& || and or ! not == != < > None nil null") {
 			name := strings.Join(slices.DeleteFunc(kind, asking.Has), "_")
 			spelt = append(spelt, word("err_"+name))
 		} else {

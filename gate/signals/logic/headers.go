@@ -127,7 +127,7 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 	switch {
 	case declared.Text(0) == "{": // it takes an object apart
 		made := o.add(parent, parameter, words, t[0].Line())
-		made.words = append(words, o.withoutEntries(made, slices.Concat(declared.Before(":"), rest), 0)...)
+		made.words = append(made.words, o.withoutEntries(made, slices.Concat(declared.Before(":"), rest), 0)...)
 		return
 	case o.language == code.Rust, o.language == code.Ruby, isInjected:
 		words = append(words, declared...)
@@ -172,7 +172,8 @@ func (o *outline) field(t code.Tokens) {
 		for key := range strings.FieldsSeq("json form validate binding default") {
 			tag, isSet := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key)
 			if isSet {
-				words = append(words, code.Token{Text: key + ":" + strings.TrimSuffix(tag, ",omitempty"), Kind: code.String})
+				text := key + ":" + strings.TrimSuffix(tag, ",omitempty")
+				words = append(words, code.Token{Text: text, Kind: code.String})
 				counts = counts || tag == "-" || !argv.Names("json form").Has(key)
 			}
 		}

@@ -47,9 +47,11 @@ func FuzzDifference(f *testing.F) {
 	f.Add("package a\nimport b \"c/v2\"\nconst (\n\tA = 1\n)\nfunc (s *S) f(a int) error {\n\tif x := g(); x {\n"+
 		"\t\treturn errors.Wrap(err, \"a\")\n\t}\n}\ntype S struct {\n\tA int `json:\"-\"`\n}\n", "func g() {}\n")
 	f.Add("@a(b)\nclass A(B):\n    def f(self, a: int = 1):\n        try:\n            raise E(a)\n        except E:\n"+
-		"            return {a: [1]}\n", "class A\n  private\n    def f(a)\n      b unless a\n    rescue E\n    end\nend\n")
+		"            return {a: [1]}\n",
+		"class A\n  private\n    def f(a)\n      b unless a\n    rescue E\n    end\nend\n")
 	f.Add("export const f = async ({ a = 1 }: T) => {\n  const { b } = a as U\n  if (b) return\n  else throw c\n}\n",
 		"class A : B {\n  [C] public A(int a) : base(a) {\n  }\n  enum E { F }\n}\nrecord R(@D int a) {}\n")
+	f.Add("", "if ; a {\n}\n")
 	f.Fuzz(func(t *testing.T, before, after string) {
 		for _, language := range code.Applications {
 			differenceOf(language, before, after)

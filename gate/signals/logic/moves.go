@@ -52,7 +52,8 @@ func (c *Commit) allMoves() *moves {
 		p.countNames(own)
 		return uses[p.name] == own[p.name]
 	}
-	m.match(slices.DeleteFunc(slices.Clone(gone), isUnused), come, func(p *part) string { return p.owner + "." + byCode(p) })
+	used := slices.DeleteFunc(slices.Clone(gone), isUnused)
+	m.match(used, come, func(p *part) string { return p.owner + "." + byCode(p) })
 	isBound := func(p *part) bool { return !p.canChangeOwner(changing) }
 	gone, come = slices.DeleteFunc(gone, isBound), slices.DeleteFunc(come, isBound)
 	m.match(gone, come, func(p *part) string { return p.name + byCode(p) })

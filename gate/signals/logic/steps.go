@@ -198,7 +198,7 @@ func (o *outline) branch(parent *step, s *code.Statement, b code.Branch) *step {
 		condition = condition[len(first)+1:]
 		if _, value := first.Assignment(); value.Has("AsType") && condition.String() == "ok" {
 			condition = value
-		} else {
+		} else if len(first) > 0 {
 			o.simple(parent, action, first)
 		}
 	}
@@ -237,7 +237,7 @@ func (o *outline) simple(parent *step, kind stepKind, t code.Tokens) *step {
 	case rescue: // which errors it catches matters, and not what it calls them
 		if t[len(t)-1:].Has("{ :") && !t.Has("when") {
 			isPlain := func(k code.Token) bool { return !code.IsCapitalised(k.Text) }
-			made.words = append(t[:1:1], slices.DeleteFunc(o.spell(t[1:]), isPlain)...)
+			made.words = slices.Concat(t[:1], slices.DeleteFunc(o.spell(t[1:]), isPlain))
 			return made
 		}
 	case action:
