@@ -19,9 +19,9 @@ const (
 )
 
 // guardHomes are words in the names of the files and folders in which projects keep their guards.
-const guardHomes argv.Names = "auth authn authz authentication authorization middleware middlewares decorator decorators " +
-	"permission permissions guard guards security access acl policy policies concerns base application mixins filters " +
-	"util utils helper helpers common"
+const guardHomes argv.Names = "auth authn authz authentication authorization middleware middlewares decorator " +
+	"decorators permission permissions guard guards security access acl policy policies concerns base application " +
+	"mixins filters util utils helper helpers common"
 
 // definitions returns the parent's files near a changed one that hold a name.
 func (f *file) definitions(name string) []*code.Source {
@@ -39,6 +39,7 @@ func (f *file) definitions(name string) []*code.Source {
 
 // defines reports whether a text has a name on a line that begins like a declaration. Only such texts are parsed.
 func defines(text, name string) bool {
+	const declaring argv.Names = "def func function fn fun const class export public protected private pub async"
 	if !strings.Contains(text, name) { // far quicker than a search that begins with a space
 		return false
 	}
@@ -49,7 +50,7 @@ func defines(text, name string) bool {
 		}
 		at += from
 		lead := strings.Fields(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
-		if len(lead) > 0 && argv.Names("def func function fn fun const class export public protected private pub async").Has(lead[0]) {
+		if len(lead) > 0 && declaring.Has(lead[0]) {
 			return true
 		}
 		from = at + 1

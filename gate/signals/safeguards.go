@@ -13,6 +13,9 @@ import (
 var safeguards = kind{rule: &rules.LostSafeguard, wants: mayGuard, read: readSafeguards}
 
 func mayGuard(file string) bool {
+	if named(file, "*.d.ts") { // which only declares types
+		return false
+	}
 	return servesUsers(file) || holdsQueries(file) || holdsFirebaseRules(file)
 }
 

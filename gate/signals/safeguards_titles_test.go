@@ -45,6 +45,8 @@ func TestGuardsThatOnlySeemLost(t *testing.T) {
 		edit("a question that chooses", "a.ts", place, "  check(data)\n", "  const typed = needsTokenType(data)\n  check(data)\n").reversed(),
 		edit("a guard of a member that goes", "a.ts", place, "  check(data)\n",
 			"  if (data.keyId) {\n    requireOwner(data.keyId)\n  }\n  check(data)\n").reversed(),
+		edit("a declaration", "a.d.ts", "class Notes {\n  requireAdmin(user: User): void\n  list(): void\n}\n",
+			"  requireAdmin(user: User): void\n", ""),
 		edit("a goroutine", "a.go", run, "\tgo d.watchLoop()\n", ""),
 		edit("a test of an id that goes", "a.ts", place, "!data.session_id && ", ""),
 		edit("an assertion", "a.py", resume, "if self.session and self.session.name != who:\n        raise Mismatch()",

@@ -48,9 +48,11 @@ func (j judge) answerMoved(c check) bool {
 	}
 	isCalled := func(p *pair) bool { return p != j.pair && isCallable(p.new) && mentions(j.new, p.new.Name) }
 	return slices.ContainsFunc(j.lost, func(asked check) bool {
+		if asked.form != call || asked.strength == none || asked.statement == c.statement {
+			return false
+		}
 		variable, _ := asked.statement.Tokens.Assignment()
-		gaveAnswer := asked.form == call && asked.strength > none && variable == c.term.tokens.Text(0)
-		return gaveAnswer && slices.ContainsFunc(j.gains().byKey[asked.key], isCalled)
+		return variable == c.term.tokens.Text(0) && slices.ContainsFunc(j.gains().byKey[asked.key], isCalled)
 	})
 }
 

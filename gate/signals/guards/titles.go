@@ -43,7 +43,8 @@ func (j judge) inPlaceOf(c check) (check, bool) {
 	if c.form == mark {
 		isInHeader := func(k check) bool { return k.statement == j.old.Header || k.statement == j.new.Header }
 		others := func(k check) bool { return k.form != mark || !isInHeader(k) }
-		lost, gained := slices.DeleteFunc(slices.Clone(j.lost), others), slices.DeleteFunc(slices.Clone(j.gained), others)
+		lost := slices.DeleteFunc(slices.Clone(j.lost), others)
+		gained := slices.DeleteFunc(slices.Clone(j.gained), others)
 		if isInHeader(c) && len(lost) == 1 && len(gained) == 1 {
 			return gained[0], true
 		}

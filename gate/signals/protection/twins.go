@@ -43,7 +43,7 @@ func LaxerThan(old string) func(now string) string {
 		return nil
 	}
 	return func(line string) string {
-		if !strings.HasSuffix(line, handler) {
+		if !strings.HasSuffix(line, handler) || !strings.Contains(line, was[2]) {
 			return ""
 		}
 		now := routeLine().FindStringSubmatch(line)
