@@ -11,6 +11,7 @@ import (
 	"gitvow/gate/policy"
 	"gitvow/gate/signals/guards"
 	"gitvow/gate/signals/logic"
+	"gitvow/gate/signals/protection"
 	"gitvow/gitx"
 )
 
@@ -22,6 +23,7 @@ type commit struct {
 	files      []*file // all of them, also those that are not asked about
 	byPath     map[string]*file
 	guarded    *guards.Commit
+	protected  *protection.Commit
 	decided    *logic.Commit
 	attributes *version // the parent's .gitattributes, once needed
 	deps       depSearch

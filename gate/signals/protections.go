@@ -77,7 +77,7 @@ func readProtections(f *file) []signal {
 		return nil
 	}
 	difference := f.protectionDifference()
-	changes := f.commit.guards().Protections.Unexplained(difference)
+	changes := f.commit.protections().Unexplained(difference)
 	isCut := len(changes) > mostTold || !difference.IsWhole()
 	changes = changes[:min(len(changes), mostTold)]
 	changes = slices.DeleteFunc(changes, f.followsHabit)
@@ -101,7 +101,10 @@ func readProtections(f *file) []signal {
 
 // protections returns what all the commit's files do to them.
 func (c *commit) protections() *protection.Commit {
-	return &protection.Commit{
+	if c.protected != nil {
+		return c.protected
+	}
+	c.protected = &protection.Commit{
 		Differences: func() (all []*protection.Difference) {
 			for _, f := range c.files {
 				if !f.movedAway() && mayProtect(f.path) && f.touchesProtections() {
@@ -120,6 +123,7 @@ func (c *commit) protections() *protection.Commit {
 			return all
 		}),
 	}
+	return c.protected
 }
 
 // onlySeemsWeaker reports whether a change stands where it decides nothing, or the file still does what it has lost.
@@ -134,7 +138,7 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 		return strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope)
 	}
 	if entry := change.LostEntry(); entry != "" {
-		return f.commit.guards().Protections.NamesElsewhere(entry, f.path) // it has become a constant
+		return f.commit.protections().NamesElsewhere(entry, f.path) // it has become a constant
 	}
 	if change.IsPublicProcedure() && inFolder(f.path, "desktop electron") { // where only its own window can call it
 		return !plain.Mentions(f.old.text()+f.new.text(), "protectedProcedure", "authedProcedure")

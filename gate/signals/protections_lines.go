@@ -19,7 +19,7 @@ func readSpellings(f *file) []signal {
 			continue
 		}
 		if _, isKnown := counts[spelling]; !isKnown {
-			counts[spelling] = spelling.Follows(textsOf(f.removed())) && !f.commit.guards().Protections.Had(spelling)
+			counts[spelling] = spelling.Follows(textsOf(f.removed())) && !f.commit.protections().Had(spelling)
 		}
 		if !counts[spelling] || slices.ContainsFunc(secretsTold(), func(s signal) bool { return s.line == l.number }) {
 			continue
@@ -105,7 +105,7 @@ func readLostLimits(f *file) (found []signal) {
 	for _, l := range f.removed() {
 		name, _, assigns := strings.Cut(l.text, " = ")
 		isSetting := assigns && name == strings.ToUpper(name) && !strings.Contains(name, " ")
-		if !isSetting || !protection.MentionsRateLimit(name) || f.commit.guards().Protections.AddsRateLimit() {
+		if !isSetting || !protection.MentionsRateLimit(name) || f.commit.protections().AddsRateLimit() {
 			continue
 		}
 		if len(found) > mostTold {

@@ -123,7 +123,6 @@ func (c *commit) guards() *guards.Commit {
 			}
 			return changes
 		}}
-		c.guarded.Protections = c.protections()
 	}
 	return c.guarded
 }

@@ -60,14 +60,8 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 			"Correct that setting.",
 		}
 	}
-	variables := c.OffVariables
-	if hooksFile != c.userPath(home) {
-		variables = append(slices.Clone(variables), c.RepoOffVariable)
-	}
-	for _, name := range variables {
-		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv(name))) {
-			return problem{"the hooks are switched off by the variable " + name, "Unset it."}
-		}
+	if name := c.offVariable(home, hooksFile); name != "" {
+		return problem{"the hooks are switched off by the variable " + name, "Unset it."}
 	}
 	switch c.Trust {
 	case agents.TrustHooks:
@@ -78,6 +72,20 @@ func (c *client) obstacle(repo *gitx.Repo, home, hooksFile string) error {
 		return piObstacle(c, repo, home, hooksFile)
 	}
 	return nil
+}
+
+// offVariable returns the variable that keeps the client from running a file's hooks, or "".
+func (c *client) offVariable(home, hooksFile string) string {
+	variables := c.OffVariables
+	if hooksFile != c.userPath(home) {
+		variables = append(slices.Clone(variables), c.RepoOffVariable)
+	}
+	for _, name := range variables {
+		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv(name))) {
+			return name
+		}
+	}
+	return ""
 }
 
 // mistyped returns the first setting whose value makes the client drop a file, if any, and the type that it takes.

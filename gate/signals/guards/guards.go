@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"gitvow/gate/signals/code"
-	"gitvow/gate/signals/protection"
 )
 
 // Change is one file's two versions.
@@ -30,8 +29,6 @@ type Commit struct {
 	Changes func() []Change
 	// Names are guards whatever they are called.
 	Names []string
-	// Protections is what the same commit does to protections that are settings rather than guards.
-	Protections *protection.Commit
 
 	pairs map[Change][]*pair
 	all   *gains

@@ -1,0 +1,207 @@
+package signals
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitvow/findings/plain"
+	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
+)
+
+func (c *ciChange) compareSteps(old, job *ciJob) {
+	added := code.Without(job.steps, old.steps, (*ciStep).signature)
+	for _, was := range ciWork(code.Without(old.steps, job.steps, (*ciStep).signature)) {
+		// Any change to a privileged job is asked about through its facts.
+		if was.role == ciWorks && old.isGuarded() {
+			continue
+		}
+		if i := ciSuccessor(was, added); i >= 0 {
+			if edit, matters := ciEdit(was, added[i]); matters && !c.followsFolder(was, added[i]) {
+				c.name(edit)
+			}
+			added = slices.Delete(added, i, i+1)
+		} else if !c.moved(old, was) && !c.file.commit.namesLostFolder(was.signature()) {
+			title := "removes " + was.String() + " from " + job.String()
+			c.name(signal{title: title, line: c.file.whereItStood(was.line)})
+		}
+	}
+	for _, step := range added {
+		if step.role == ciReleases {
+			c.name(signal{"adds a step that runs " + step.command, step.line, step.signature()})
+		}
+	}
+}
+
+// followsFolder reports whether all that a check no longer does named a folder that the commit moves or removes.
+func (c *ciChange) followsFolder(was, now *ciStep) bool {
+	lost := between(was.gist, now.gist).removed
+	stays := func(f fact) bool { return !c.file.commit.namesLostFolder(f.text) }
+	isAsSure := was.role != ciReleases && was.when == now.when && was.excuse == now.excuse
+	return isAsSure && len(lost) > 0 && !slices.ContainsFunc(lost, stays)
+}
+
+// ciSuccessor returns the index of the step that one has become, or -1.
+func ciSuccessor(was *ciStep, steps []*ciStep) int {
+	program := func(s *ciStep) string {
+		name, _, _ := strings.Cut(ciSameRunner(strings.Fields(s.command)), " ")
+		return name
+	}
+	for _, fits := range []func(*ciStep) bool{
+		func(s *ciStep) bool { return was.name != "" && s.name == was.name },
+		func(s *ciStep) bool { return s.command == was.command },
+	} {
+		if i := slices.IndexFunc(steps, fits); i >= 0 {
+			return i
+		}
+	}
+	likest, fewest := -1, 0
+	for i, s := range steps {
+		if s.role != was.role || program(s) != program(was) {
+			continue
+		}
+		lost, gained := code.Differences(strings.Fields(was.signature()), strings.Fields(s.signature()), strings.Clone)
+		if differing := len(lost) + len(gained); likest < 0 || differing < fewest {
+			likest, fewest = i, differing
+		}
+	}
+	return likest
+}
+
+// ciEdit names what a step has become, and reports whether that can make it catch less or release something else.
+func ciEdit(was, now *ciStep) (s signal, matters bool) {
+	whole, change := between(was.facts, now.facts), between(was.gist, now.gist)
+	if was.role != ciReleases {
+		change = withoutWidened(change)
+	}
+	passesChecks := strings.Contains(now.signature(), "createCommitStatus") // it can say that any has passed
+	steers := slices.IndexFunc(change.added, func(f fact) bool {
+		diverts := plain.Mentions(ciCommandOf(f)+" ", "exit 0 ", "return ", "cd ", "trap ", "alias ", "PATH=", "working-directory")
+		isInputOfCheck := was.role == ciChecks && was.action != ""
+		return diverts || isInputOfCheck || passesChecks || ciSteers(f.text)
+	})
+	exempts := func(f fact) bool {
+		name, _, _ := strings.Cut(f.text, "=")
+		return was.action != "" && plain.Mentions(name, "skip", "ignore", "exclude")
+	}
+	change.removed = slices.DeleteFunc(change.removed, exempts)
+	// A command that only tidies up may fail.
+	isExcused := now.excuse != "" && was.excuse == ""
+	excusesOther := strings.HasPrefix(now.excuse, "||") && len(change.removed) == 0
+	if was.role == ciReleases {
+		change, steers = between(ciUnbroken(was.facts), ciUnbroken(now.facts)), 0
+	}
+	s = signal{title: "changes " + was.String(), line: cmp.Or(change.firstAdded(), whole.firstAdded(), now.line)}
+	switch {
+	case isExcused && !excusesOther && was.role != ciReleases:
+		s.title, s.key = "adds "+now.excuse+" to "+was.String(), now.excuse
+	case now.when != was.when && now.when != "":
+		s.title, s.key = "runs "+was.String()+" only if "+quote(now.when), now.when
+	case len(change.removed) > 0:
+		s.title, s.key = ciLoss(was, now, change), change.removed[0].text
+	case len(change.added) > 0 && steers >= 0:
+		s.title, s.key = s.title+": "+quote(now.asWritten(change.added[steers])), change.added[steers].text
+	default:
+		return s, was.role == ciReleases
+	}
+	s.key = "changes a step: " + s.key
+	return s, true
+}
+
+// ciUnbroken drops what a line gains or loses when another comes after it: a backslash, or a command's last bracket.
+func ciUnbroken(lines []fact) (facts []fact) {
+	for _, l := range lines {
+		text := strings.TrimSuffix(l.text, ` \`)
+		if strings.Count(text, ")") > strings.Count(text, "(") {
+			text = strings.TrimSuffix(text, ")")
+		}
+		facts = append(facts, fact{text, l.line})
+	}
+	return facts
+}
+
+// ciLoss words the first thing that a step no longer does as it did.
+func ciLoss(was, now *ciStep, change reading) string {
+	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
+	program, _, _ := strings.Cut(lost, " ")
+	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
+		return "changes when " + was.String() + " runs or fails on " + quote(written)
+	}
+	alike := slices.IndexFunc(change.added, func(f fact) bool { return strings.HasPrefix(f.text, program) })
+	if len(change.added) == 0 {
+		return "removes " + quote(written) + " from " + was.String()
+	}
+	successor := now.asWritten(change.added[max(alike, 0)])
+	if words := ciInserted(written, successor); words != "" {
+		return "adds " + quote(words) + " to " + was.String()
+	}
+	if words := ciInserted(successor, written); words != "" {
+		return "removes " + quote(words) + " from " + was.String()
+	}
+	return "changes " + was.String() + ": " + ciDifference(written, successor)
+}
+
+// ciInserted returns the one run of words by which a command is longer than another, or "".
+func ciInserted(shorter, longer string) string {
+	few, many := strings.Fields(shorter), strings.Fields(longer)
+	start := ciSameStart(few, many)
+	end := len(many) - (len(few) - start)
+	if start == 0 || end <= start || !slices.Equal(few[start:], many[end:]) {
+		return ""
+	}
+	if slices.ContainsFunc(many[start:end], argv.Names("|| && | ;").Has) { // more than arguments
+		return ""
+	}
+	return strings.Join(many[start:end], " ")
+}
+
+// ciSameStart counts the words with which two lists begin alike.
+func ciSameStart(a, b []string) (same int) {
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return same
+}
+
+func (s *ciStep) asWritten(f fact) string { return cmp.Or(s.written[ciCommandOf(f)], ciCommandOf(f)) }
+
+func ciCommandOf(f fact) string {
+	command, _, _ := strings.Cut(f.text, ciWithin)
+	return command
+}
+
+// ciDifference quotes a new text, from a little before where it leaves the old one if it is long.
+func ciDifference(old, now string) string {
+	const fits, lead = 70, 2
+	before, after := strings.Fields(old), strings.Fields(now)
+	same := ciSameStart(before, after)
+	if len(now) <= fits || same <= lead {
+		return quote(strings.TrimPrefix(now, "if: "))
+	}
+	return quote("… " + strings.Join(after[same-lead:], " "))
+}
+
+// moved reports whether the commit adds the same step to another job that is as sure to run, in this file or another.
+func (c *ciChange) moved(from *ciJob, step *ciStep) bool {
+	count := func(in *ciFile) (n int) {
+		for _, job := range in.jobs {
+			isAsSure := len(job.conditions) == 0 || joinFacts(job.conditions) == joinFacts(from.conditions)
+			mayFailAnew := job.mayFail != nil && from.mayFail == nil
+			hasStep := slices.ContainsFunc(job.steps, step.isLike)
+			if isAsSure && !mayFailAnew && hasStep {
+				n++
+			}
+		}
+		return n
+	}
+	if count(c.after) >= count(c.before) {
+		return true
+	}
+	return slices.ContainsFunc(c.otherDefinitions(), func(other ciChange) bool {
+		lostEvents := code.Without(c.before.triggers, other.after.triggers, func(n *docNode) string { return n.key })
+		called := "./" + strings.TrimSuffix(strings.TrimSuffix(other.file.path, "/action.yml"), "/action.yaml")
+		runsAsOften := len(lostEvents) == 0 || strings.Contains(c.file.new.text(), "uses: "+called)
+		return runsAsOften && count(other.after) > count(other.before)
+	})
+}
