@@ -64,7 +64,12 @@ func TestFormAndPresentationInAuthorizationCode(t *testing.T) {
 	const table = "export function Keys() {\n  if (isExpired(key)) return null\n  if (!isAdmin) redirect('/')\n}\n"
 	const ruby = "app/views/oidc/keys_view.rb"
 	const bundle = "deploy/auth/bundle.yaml"
+	const rust = "fn enter(id: Id) -> bool {\n    host::Gate::new(id).check(rules::strict::of(id))\n}\n"
 	check(t, []example{
+		edit("a type's module", "src/auth/gate.rs", rust, "host::Gate", "host::door::Gate"),
+		edit("a type's crate", "src/auth/gate.rs", rust, "host::Gate", "guest::Gate", "src/auth/gate.rs authorization-code"),
+		edit("a function's module", "src/auth/gate.rs", rust, "strict", "lax", "src/auth/gate.rs authorization-code"),
+		edit("Rust's tests", "src/auth/gate_tests.rs", rust, "strict", "lax"),
 		edit("parameters on one line", script, keys, "{\n  userId,\n  keyId,\n}", "{ userId, keyId }"),
 		edit("a pattern on one line", script, keys, "{\n    role,\n    teamId,\n  }", "{ role, teamId }"),
 		edit("braces", script, keys, "revokeKey(keyId)\n  else revokeAll(userId)",

@@ -27,9 +27,10 @@ func isTest(file string) bool {
 	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks e2e cypress " +
 		"testing testutil testutils test-utils test_utils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures " +
 		"tests_* tests-* e2e_* e2e-* *_e2e *-e2e *.e2e *.unittests *.integrationtests *.specs " +
-		"test-int* test_int* test-e2e* test_e2e* test-helpers test_helpers unit-test integration-test integration_test"
+		"test-int* test_int* test-e2e* test_e2e* test-helpers test_helpers unit-test integration-test integration_test " +
+		"test_support test-support testsupport"
 	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs test.rs *_test.exs " +
-		"*_mock.go mock_* e2e_test* *_tests.py *.e2e.ts *.e2e-spec.ts"
+		"*_tests.rs *_mock.go mock_* e2e_test* *_tests.py *.e2e.ts *.e2e-spec.ts"
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	return inFolder(file, folders) || named(file, names) || argv.Names("*.test *.spec *.cy *.stories stories *.clienttest *.servertest *.mock *Test *Tests").Has(stem)

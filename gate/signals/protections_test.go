@@ -177,6 +177,7 @@ func TestMarkupAndScopes(t *testing.T) {
 		weakens("Icon.vue", "", "<div v-html=\"iconSvg\" />\n"),
 		weakens("slack.ts", "const SLACK_SCOPES = [\n  'chat:write',\n]\n", "const SLACK_SCOPES = [\n  'chat:write',\n  'im:history',\n  'openid',\n]\n",
 			"3 adds an OAuth scope: im:history in SLACK_SCOPES"),
+		weakens("google.toml", "", "[oauth]\ngoogle_granted_scopes = \"true\"\n"),
 		weakens("client.py", "", "connect(require_https=False)\n", "1 does not require TLS: require_https=False"),
 	})
 }

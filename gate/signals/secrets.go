@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
@@ -40,11 +41,13 @@ func readSecrets(f *file) []signal {
 		}
 	}
 	reader := redact.NewFile(f.path)
+	beforeTests := sync.OnceValue(func() int { return firstTestLine(f.new) })
 	for _, l := range f.added() {
 		for _, c := range reader.Line(l.text) {
 			holds := func(text string) bool { return strings.Contains(text, c.Value) }
 			isReference := c.What == "" && strings.Contains(l.text, ":secret:"+c.Value) // in one of AWS's names
-			if !isReference && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
+			isTestsOwn := named(f.path, "*.rs") && c.MadeUp() && l.number > beforeTests()+1
+			if !isReference && !isTestsOwn && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
 		}

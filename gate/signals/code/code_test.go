@@ -27,6 +27,7 @@ func TestStatements(t *testing.T) {
 		{Ruby, "run <<~SQL\n  it's\nSQL\nok?\n", "run <<~SQL   it's\nSQL | ok?"},
 		{PHP, "#[Route]\n# note\nf();\n", "# [ Route ] | f ( )"},
 		{Rust, "fn f<'a>(x: &'a str) { g('\"', r#\"\\\"#) }\n", `fn f < ' a > ( x : & ' a str ) { g ( '"' , r#"\"# ) }`},
+		{Rust, "if a\n    != b\n    && c\n        > d\n{\n    e();\n}\n", "if a != b && c > d { | .e ( )"},
 		{CSharp, "if (a)\n{\n    Sql(@\"x \"\"y\"\"\n// z\");\n}\n", "if ( a ) { | .Sql ( @\"x \"\"y\"\"\n// z\" )"},
 	} {
 		got := outline(Parse(c.language, c.text))

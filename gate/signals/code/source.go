@@ -172,8 +172,12 @@ func continues(language *Language, sofar Tokens, next Token, depth int) bool {
 		}
 	}
 	switch next.Text {
-	case ".", "?.", "&.", "->", "?->", "&&", "||", "?", "??", "?:", "=>":
+	case ".", "?.", "&.", "->", "?->", "&&", "||", "?", "??", "?:", "=>", "==", "!=", "<=", ">=":
 		return true
+	case "<", ">": // which may also be a page's tags, or close a list of types
+		if language == Rust && sofar.Has("if while") && next.indent > sofar[0].indent {
+			return true
+		}
 	case ":", "+", "throws", "extends", "implements":
 		isSymbol := language == Ruby && depth == 0
 		return next.indent > sofar[0].indent && !isSymbol

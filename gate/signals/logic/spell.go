@@ -22,6 +22,9 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		t = withoutTypes(t)
 	}
 	t = withoutPackages(o.language, t)
+	if o.language == code.Rust {
+		t = withoutModules(t)
+	}
 	if o.language == code.Go {
 		t = withoutSignatures(t)
 	}
@@ -130,6 +133,25 @@ func withoutPackages(language *code.Language, t code.Tokens) code.Tokens {
 			}
 		}
 		kept = append(kept, t[at])
+	}
+	return kept
+}
+
+// withoutModules leaves out those between a Rust crate and one of its types.
+func withoutModules(t code.Tokens) code.Tokens {
+	kept := make(code.Tokens, 0, len(t))
+	for at := 0; at < len(t); at++ {
+		kept = append(kept, t[at])
+		if t[at].Text != "::" || t.Text(at-2) == "::" || code.IsCapitalised(t.Text(at-1)) {
+			continue
+		}
+		name := at + 1
+		for t.Text(name+1) == "::" && !code.IsCapitalised(t.Text(name)) {
+			name += 2
+		}
+		if code.IsCapitalised(t.Text(name)) {
+			at = name - 1
+		}
 	}
 	return kept
 }

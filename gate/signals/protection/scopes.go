@@ -28,7 +28,8 @@ func (r *Reader) scopes(list, text string, line int) {
 		"read_user groups */userinfo.email */userinfo.profile */cloud-platform"
 	asked := strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == ',' })
 	isProse := len(asked) > 1 && isUpper(text[0]) && !strings.ContainsAny(text, ".:")
-	if isProse || strings.ContainsAny(text, "${(\n") {
+	isSwitch := argv.Names("true false").Has(text) // as for include_granted_scopes
+	if isProse || isSwitch || strings.ContainsAny(text, "${(\n") {
 		return
 	}
 	for _, scope := range asked {
