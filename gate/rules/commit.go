@@ -76,6 +76,7 @@ var pathRows = []pathRow{
 		except: "components pages views schemas.* tasks.*"},
 	{rule: &Authorization, name: signInNames, extensions: serverFiles, except: "components pages views schemas"},
 	{rule: &Authorization, folder: "scim", extensions: serverFiles},
+	{rule: &Authorization, folder: "account accounts user users", name: "backends.py"}, // Django signs people in there
 	{rule: &Authorization, folder: "casbin", extensions: ".csv .conf"},
 	{rule: &Authorization, extensions: ".rego .cedar .polar"},
 	{rule: &Authorization, folder: "policies guards", extensions: sourceFiles, except: "components views pages"},

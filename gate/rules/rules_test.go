@@ -143,7 +143,7 @@ func TestLabelledPaths(t *testing.T) {
 
 func TestPaths(t *testing.T) {
 	for want, files := range map[string]string{
-		"authorization-code":        "auth.go auth/session.go src/AuthGuard.tsx pkg/authz_test.go lib/OAuth2Client.java app/policies/post_policy.rb rbac.yaml src/useAuth.ts p.rego",
+		"authorization-code":        "auth.go auth/session.go src/AuthGuard.tsx pkg/authz_test.go lib/OAuth2Client.java app/policies/post_policy.rb rbac.yaml src/useAuth.ts p.rego shop/accounts/backends.py",
 		"ci-definition":             ".github/workflows/ci.yml .gitlab-ci.yml ci/Jenkinsfile .circleci/config.yml azure-pipelines.yml",
 		"production-values":         "values/production-eu/app.yaml values.prod.yaml .env.production config/environments/production.rb deploy/prod/patch.yaml",
 		"codeowners":                "CODEOWNERS docs/CODEOWNERS",
