@@ -211,6 +211,9 @@ func FuzzTask(f *testing.F) {
 func FuzzManifest(f *testing.F) {
 	fuzz(f, sampleManifest, func(text string, r Request) []Step {
 		name := cmp.Or(r.Words...)
+		for _, need := range NxNeeds(text, name, "a", text) {
+			name = need.Target
+		}
 		return slices.Concat(NxTarget(text, name, "a"), DenoTask(text, name, ""), ComposerScript(text, name, ""))
 	})
 }
