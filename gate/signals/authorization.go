@@ -86,14 +86,14 @@ func placeOf(file string) logic.Place {
 	switch {
 	case !inPlace(file, rules.Authorization.Name):
 		return logic.Elsewhere
-	case runsInBrowser(file):
+	case isPartOfPage(file):
 		return logic.Browser
 	}
 	return logic.Server
 }
 
-// runsInBrowser reports whether a script's path shows it to be part of a page.
-func runsInBrowser(file string) bool {
+// isPartOfPage reports whether a script's path shows it to be part of a page.
+func isPartOfPage(file string) bool {
 	const folders argv.Names = "frontend webapp clientapp* ui components composables hooks stores"
 	isScript := code.LanguageOf(file) == code.JavaScript
 	mayServe := inFolder(file, "server backend api") || named(file, "*server* middleware.*")

@@ -60,5 +60,5 @@ func isRank(t code.Tokens, at int) bool {
 func drawsPage(file string) bool {
 	isRubyView := named(file, "*.rb") && inFolder(file, "views components")
 	isFlutterView := named(file, "*.dart") && inFolder(file, "screens widgets pages")
-	return isView(file) || named(file, "*.blade.php") || isRubyView || isFlutterView
+	return isView(file) || isTemplate(file) || isRubyView || isFlutterView
 }

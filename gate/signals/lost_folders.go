@@ -70,12 +70,13 @@ func (c *commit) loses(dir string) bool {
 func (c *commit) lacksFolderOf(pattern string) bool {
 	fixed := pattern[:strings.IndexAny(pattern+"*", "*?+[!")]
 	dir := path.Dir(fixed)
-	if path.Dir(dir) == "." || len(c.list(path.Dir(dir))) == 0 {
+	if path.Dir(dir) == "." {
 		return false
 	}
+	siblings := c.list(path.Dir(dir))
 	isIt := func(entry gitx.TreeEntry) bool { return entry.Name == path.Base(dir) }
 	isWithin := func(f *file) bool { return strings.HasPrefix(f.path, dir+"/") }
-	return !slices.ContainsFunc(c.list(path.Dir(dir)), isIt) && !slices.ContainsFunc(c.files, isWithin)
+	return len(siblings) > 0 && !slices.ContainsFunc(siblings, isIt) && !slices.ContainsFunc(c.files, isWithin)
 }
 
 // followsMove reports whether a setting goes from a folder that the commit empties to the one that its files move to.

@@ -90,13 +90,17 @@ func (c *client) offVariable(home, hooksFile string) string {
 
 // mistyped returns the first setting whose value makes the client drop a file, if any, and the type that it takes.
 func (c *client) mistyped(path string) (key string, want agents.JSONType) {
+	if len(c.Typed) == 0 {
+		return "", ""
+	}
 	doc, err := c.load(path)
 	if err != nil {
 		return "", "" // whoever looks for the hooks in it says so
 	}
+	settings := doc.Get()
 	for _, typed := range c.Typed {
 		for key := range strings.FieldsSeq(typed.Keys) {
-			if value := doc.Get().Get(key); value.Exists() && !typed.Type.Holds(value) {
+			if value := settings.Get(key); value.Exists() && !typed.Type.Holds(value) {
 				return key, typed.Type
 			}
 		}

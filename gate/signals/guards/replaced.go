@@ -11,13 +11,12 @@ import (
 // asksLess reports whether the same guard is given other constants, and not merely more or the same under new names.
 func asksLess(old, now check) bool {
 	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
-	dropped := code.Without(before, after, itself)
-	if slices.Contains(code.Without(after, before, itself), "or") { // in an expression of Spring's
+	dropped, further := code.Without(before, after, itself), code.Without(after, before, itself)
+	if slices.Contains(further, "or") { // in an expression of Spring's
 		return true
 	}
 	// Where any one of several roles will do, it is a further one that lets more people in.
 	if nameOf(old.text + " " + now.text).has("any allowed roles") {
-		further := code.Without(after, before, itself)
 		isStricter := name(further).rank() > max(name(before).rank(), memberRank)
 		if len(after) == 0 {
 			return len(now.arguments) <= len("()") // so that any role will do

@@ -102,8 +102,7 @@ func setsNothing(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
 	imports := s.Parent == nil && language.Imports.Has(t.Text(0)) && language != code.Ruby
 	isRustTest := language == code.Rust && t.Text(0) == "mod" && strings.Contains(t.Text(1), "test")
-	isDocstring := language == code.Python && strings.HasPrefix(t.Text(0), `"""`) && len(t) == 1
-	return imports || isRustTest || isDocstring
+	return imports || isRustTest || s.IsDocstring(language)
 }
 
 // headOf returns the beginning of a statement, which stays the same when its arguments change.
