@@ -5,12 +5,12 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"sync"
 
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
+	"gitvow/gate/signals/rust"
 )
 
 var secrets = kind{rule: &rules.AddedSecret, wants: mayHoldSecrets, read: readSecrets, everywhere: true}
@@ -41,12 +41,11 @@ func readSecrets(f *file) []signal {
 		}
 	}
 	reader := redact.NewFile(f.path)
-	beforeTests := sync.OnceValue(func() int { return firstTestLine(f.new) })
 	for _, l := range f.added() {
 		for _, c := range reader.Line(l.text) {
 			holds := func(text string) bool { return strings.Contains(text, c.Value) }
 			isReference := c.What == "" && strings.Contains(l.text, ":secret:"+c.Value) // in one of AWS's names
-			isTestsOwn := named(f.path, "*.rs") && c.MadeUp() && l.number > beforeTests()+1
+			isTestsOwn := named(f.path, "*.rs") && c.MadeUp() && rust.InTest(f.new.source(), l.number)
 			if !isReference && !isTestsOwn && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}

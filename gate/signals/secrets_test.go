@@ -34,7 +34,7 @@ func TestSecrets(t *testing.T) {
 		{"account.json", fmt.Sprintf(`{"private_key": %q}`, privateKey), "adds a private key"},
 		{"a.rs", `const K: &str = "ghp_` + `0123456789abcdef";`, "adds a GitHub token"},
 
-		{"b.rs", "#[cfg(test)]\nmod tests {\nconst K: &str = \"ghp_" + "0123456789abcdef\";\n}", ""},
+		{"b.rs", "#[cfg(test)]\nmod tests {\n    const K: &str = \"ghp_" + "0123456789abcdef\";\n}", ""},
 		{"l.sh", `sed -n 's|.*://[^:]*:\([^@]*\)@.*|\1|p'`, ""},
 		{"m.ts", `access_token: "atk_aBcDeFgHiJk` + `LmNoPqRsTuVwXyZ"`, ""},
 		{"j.ts", "route({ auth: v2ApiKeyAuth })", ""},

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/pairing"
 )
 
 // Change is one file's two versions. One that does not exist is an empty source.
@@ -79,46 +80,17 @@ type file struct {
 }
 
 // pair is a part before and after the change. One side is nil for a part that came or went.
-type pair struct{ old, new *part }
+type pair = pairing.Pair[*part]
 
 func newFile(change Change) *file {
 	f := &file{Change: change}
-	after := partsOf(&side{source: change.New, file: f})
-	byID := map[string][]*part{}
-	for _, p := range after {
-		byID[p.id()] = append(byID[p.id()], p)
+	left := pairing.Unmatched[*part]{
+		Gone: partsOf(&side{source: change.Old, file: f}),
+		Come: partsOf(&side{source: change.New, file: f}),
 	}
-	taken := map[*part]bool{}
-	take := func(old *part, fits func(*part) bool) *part {
-		const mostNamesakes = 50
-		namesakes := byID[old.id()]
-		at := slices.IndexFunc(namesakes[:min(len(namesakes), mostNamesakes)], fits)
-		if at < 0 {
-			return nil
-		}
-		twin := namesakes[at]
-		copy(namesakes[1:], namesakes[:at])
-		byID[old.id()], taken[twin] = namesakes[1:], true
-		return twin
-	}
-	var changed []*part
-	for _, old := range partsOf(&side{source: change.Old, file: f}) {
-		twin := take(old, old.isSameCode)
-		if twin != nil {
-			f.kept = append(f.kept, pair{old, twin})
-		} else {
-			changed = append(changed, old)
-		}
-	}
-	for _, old := range changed {
-		twin := take(old, func(*part) bool { return true })
-		if twin != nil {
-			f.edited = append(f.edited, pair{old, twin})
-		} else {
-			f.gone = append(f.gone, old)
-		}
-	}
-	f.come = slices.DeleteFunc(after, func(p *part) bool { return taken[p] })
+	f.kept = left.Take((*part).id, (*part).isSameCode)
+	f.edited = left.Take((*part).id, func(_, _ *part) bool { return true })
+	f.gone, f.come = left.Gone, left.Come
 	return f
 }
 
@@ -147,7 +119,7 @@ func (c *Commit) Difference(change Change) (d Difference) {
 	pairs := slices.Concat(f.edited, f.rebound())
 	for _, p := range f.come {
 		if len(p.form()) > 0 {
-			pairs = append(pairs, pair{c.allMoves().twins[p], p})
+			pairs = append(pairs, pair{Old: c.allMoves().twins[p], New: p})
 		}
 	}
 	for _, p := range f.gone {
@@ -157,13 +129,13 @@ func (c *Commit) Difference(change Change) (d Difference) {
 		twin := c.allMoves().twins[p]
 		isToldThere := len(twin.form()) > 0 && twin.side.file.Place >= f.Place
 		if !isToldThere {
-			pairs = append(pairs, pair{old: p})
+			pairs = append(pairs, pair{Old: p})
 		}
 	}
 	for _, p := range pairs {
 		if !c.isSame(p) {
-			d.Removed = append(d.Removed, p.old.facts(p.new, f)...)
-			d.Added = append(d.Added, p.new.facts(p.old, f)...)
+			d.Removed = append(d.Removed, p.Old.facts(p.New, f)...)
+			d.Added = append(d.Added, p.New.facts(p.Old, f)...)
 		}
 	}
 	// A part that has only lost steps has no line in its new version.
@@ -175,7 +147,7 @@ func (c *Commit) Difference(change Change) (d Difference) {
 
 // rebound returns the parts that are written as before, if a name that the file imports now stands for something else.
 func (f *file) rebound() []pair {
-	if len(f.kept) == 0 || maps.Equal(f.kept[0].old.side.aliases(), f.kept[0].new.side.aliases()) {
+	if len(f.kept) == 0 || maps.Equal(f.kept[0].Old.side.aliases(), f.kept[0].New.side.aliases()) {
 		return nil
 	}
 	return f.kept
@@ -183,11 +155,11 @@ func (f *file) rebound() []pair {
 
 // isSame reports whether two versions of a part differ at most in the names of what the commit has renamed or moved.
 func (c *Commit) isSame(p pair) bool {
-	old, now := p.old.form(), p.new.form()
+	old, now := p.Old.form(), p.New.form()
 	if old.String() == now.String() {
 		return true
 	}
-	if len(old) == 0 || len(now) == 0 || len(p.old.outline().steps) != len(p.new.outline().steps) {
+	if len(old) == 0 || len(now) == 0 || len(p.Old.outline().steps) != len(p.New.outline().steps) {
 		return false // which spares reading the commit's other files
 	}
 	m := c.allMoves()

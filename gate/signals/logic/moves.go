@@ -31,11 +31,11 @@ func (c *Commit) allMoves() *moves {
 			p.countNames(uses)
 		}
 		for _, p := range f.edited {
-			p.old.countNames(uses)
+			p.Old.countNames(uses)
 		}
 		if change.HasMoved {
 			for _, p := range slices.Concat(f.kept, f.edited) {
-				m.moved[p.old.name] = true
+				m.moved[p.Old.name] = true
 			}
 		}
 	}

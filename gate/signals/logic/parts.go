@@ -5,6 +5,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/rust"
 )
 
 // partKind is what a part declares.
@@ -102,7 +103,7 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 			last.statements = append(last.statements, s)
 		case opensNamespace(s):
 			sp.body(owner, s.Children, isType)
-		case isRustTest(marks, s), sp.side.isPackageClause(s):
+		case rust.IsTest(sp.side.source, s), sp.side.isPackageClause(s):
 		case language == code.Go && t.Text(1) == "(" && t[:1].Has("const var") && !t.Has("iota"):
 			sp.group(s)
 		default:
@@ -159,11 +160,6 @@ func (s *side) isPackageClause(statement *code.Statement) bool {
 	isAll := len(s.file.Old.Top)+len(s.file.New.Top) == 1 && len(s.source.Comments) == 0
 	t := statement.Tokens
 	return s.source.Language == code.Go && t.Text(0) == "package" && len(t) == 2 && !isAll
-}
-
-func isRustTest(marks []*code.Statement, s *code.Statement) bool {
-	isMarked := len(marks) > 0 && marks[0].Plain() == "# [ cfg ( test ) ]"
-	return isMarked || s.Plain() == "mod tests {"
 }
 
 // group adds a part for each line of Go's "const (…)".
