@@ -33,7 +33,8 @@ func readDeletedTests(f *file) []signal {
 		return nil
 	}
 	rest := f.restOfCommit()
-	gone = slices.DeleteFunc(gone, func(test *testCase) bool { return rest.keepsAssertions(f.old, test) })
+	lines := strings.Split(f.old.text(), "\n")
+	gone = slices.DeleteFunc(gone, func(test *testCase) bool { return rest.keepsAssertions(lines, test) })
 	unexplained := slices.DeleteFunc(slices.Clone(gone), rest.explains)
 	if len(unexplained)*2 <= len(gone) { // the others show what the commit is doing
 		return nil
@@ -173,8 +174,7 @@ func testWords(text string) iter.Seq[string] {
 }
 
 // keepsAssertions reports whether all that a test asserted is still in its file, as when it is merged into another.
-func (rest testSurroundings) keepsAssertions(old *version, test *testCase) bool {
-	lines := strings.Split(old.text(), "\n")
+func (rest testSurroundings) keepsAssertions(lines []string, test *testCase) bool {
 	asserts, losesOne := false, false
 	test.statement.Walk(func(s *code.Statement) bool {
 		if !s.Tokens.Has("assert* Assert* expect require") || s == test.statement {

@@ -48,6 +48,11 @@ const (
 		"storybook-static __pycache__ venv *-report test-results"
 )
 
+// checkFormatters are those of pre-commit's hooks that look only at a file's layout or syntax.
+const checkFormatters argv.Names = "*fmt *-format *-formatter prettier black isort trailing-whitespace " +
+	"end-of-file-fixer mixed-line-ending check-yaml check-json check-toml check-xml yamllint markdownlint* " +
+	"codespell typos"
+
 // checkScanners configure tools that report everything without them.
 const checkScanners argv.Names = "osv-scanner.toml .grype.y* trivy.yaml .bundler-audit.yml audit.toml .nsprc " +
 	"*gitleaks.toml .gitguardian.y* secret_scanning.yml codeql-config.y* zizmor.yml .checkov.y* .safety-policy.yml"
@@ -281,7 +286,7 @@ func (tool *checkTool) loosenedBy(s checkSetting, f *file) string {
 		isMadeUp := isSample && named(f.path, ".secrets.baseline")
 		isOfLinter := named(f.path, "biome.* eslint* .eslint* .oxlintrc.json")
 		isFixture := isOfLinter && inFolder(s.value, "fixtures __fixtures__")
-		isIdle := s.value == "" || isMadeUp || isFixture
+		isIdle := s.value == "" || isMadeUp || isFixture || checkFormatters.Has(s.owner)
 		if s.under(checkRemarks+" format formatter") || checkIsOutput(s.value) || otherTests || isIdle {
 			return ""
 		}
@@ -311,7 +316,9 @@ func checkLeavesOutOneTest(file string, s checkSetting) bool {
 
 func checkIsOutput(pattern string) bool {
 	return slices.ContainsFunc(strings.Split(strings.TrimPrefix(pattern, "./"), "/"), func(part string) bool {
-		return checkOutputs.Has(part) && part != ".*" && !argv.Names(".. .github .gitlab").Has(part)
+		// A regular expression may begin with a dot too, and take anything.
+		isWild := strings.HasPrefix(part, ".") && strings.IndexAny(part[1:]+".", ".*+?{") == 0
+		return checkOutputs.Has(part) && !isWild && !argv.Names(".github .gitlab").Has(part)
 	})
 }
 

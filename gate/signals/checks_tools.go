@@ -126,6 +126,7 @@ type checkSetting struct {
 	value  string
 	line   int
 	inList bool
+	owner  string // the name of the list's entry that it is a setting of, such as a hook
 }
 
 func (s checkSetting) key() string {
@@ -151,6 +152,7 @@ func checkDocument(parse func(string) ([]*docNode, bool)) func(*version) ([]chec
 				continue
 			}
 			s := checkSetting{value: node.value, line: node.line, inList: node.parent.kind == docList}
+			s.owner = node.keyed().parent.name()
 			for outer := node; outer != nil; outer = outer.parent {
 				if outer.key != "" {
 					s.keys = append(s.keys, outer.key)
@@ -244,7 +246,7 @@ func checkLiterals(s *code.Statement, run code.Tokens, keys []string, inList boo
 				inner, part = append(inner, part[0].Text), part[1:]
 			}
 			if len(part) > 0 {
-				*all = append(*all, checkSetting{inner, docUnquote(s.Quote(part)), part[0].Line(), isEntry})
+				*all = append(*all, checkSetting{inner, docUnquote(s.Quote(part)), part[0].Line(), isEntry, ""})
 			}
 			continue
 		}

@@ -56,11 +56,11 @@ func readInfrastructure(f *file) reading {
 	if isTemplate && !onlyWatches {
 		lines = readTemplateLines(f, parsed)
 		if !parsed {
-			return lines
+			return f.quoted(lines)
 		}
 	}
 	if !parsed {
-		return readText(f)
+		return f.quoted(readText(f))
 	}
 	before.followMoves(f, after)
 	if isKustomization(f.path) {
@@ -72,11 +72,8 @@ func readInfrastructure(f *file) reading {
 	if len(read.signals) == 0 && !read.harmless() {
 		read.notes = infraNotes(before, after)
 	}
-	if !read.harmless() { // the settings say it better
-		lines.notes = nil
-	}
 	read.add(lines)
-	return read
+	return f.quoted(read)
 }
 
 // onlyDescribesAPI reports whether a version is absent or an OpenAPI overlay, whose folder is called like Kustomize's.

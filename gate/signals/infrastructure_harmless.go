@@ -47,7 +47,7 @@ func (r infraResource) isActive() bool { return !r.isPassive() }
 // infraTuning are the keys that only say where and how a workload is rolled out, or in what order Terraform works.
 const infraTuning argv.Names = "*historylimit terminationgraceperiodseconds *pullpolicy imagepullsecrets checksum/* " +
 	"topologyspreadconstraints nodeselector affinity priorityclassname dependson mockoutputs* timeouts *timeout " +
-	"*timeoutseconds *loglevel"
+	"*timeoutseconds *loglevel concurrencypolicy"
 
 // infraTunes reports whether a value only tunes how a workload is watched, sized and rolled out.
 func infraTunes(n *docNode) bool {
@@ -72,7 +72,9 @@ const telemetryLabels argv.Names = "OTEL_RESOURCE_ATTRIBUTES OTEL_SERVICE_NAME"
 // infraSizes reports whether a value is an amount of processor or memory, under a name such as "web:memory_limit".
 func infraSizes(n *docNode) bool {
 	const amounts argv.Names = "*cpurequest *cpulimit *memoryrequest *memorylimit *heapmb *heapsize"
-	return amounts.Has(docWord(n.key)) && strings.IndexAny(n.value, "123456789") == 0
+	isDefault := n.key == "default" && argv.Names("*_cpu *_memory").Has(n.parent.key) // of one of Terraform's variables
+	isAmount := isDefault || amounts.Has(docWord(n.key))
+	return isAmount && strings.IndexAny(n.value, "123456789") == 0
 }
 
 // infraIsUnset reports whether a chart's own values leave a setting empty, for whoever installs it to fill in.

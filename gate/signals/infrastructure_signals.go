@@ -95,19 +95,19 @@ func infraSignals(f *file, before, after infraFile) []signal {
 // infraNotes says what changes, where nothing has a name.
 func infraNotes(before, after infraFile) []string {
 	const most = 3
-	notes := after.differences(before, "adds ", "sets ")
+	notes := after.differences(before, "adds ", "sets ", "sets ")
 	if len(notes) == 0 {
-		notes = before.differences(after, "removes ", "changes or removes ")
+		notes = before.differences(after, "removes ", "removes ", "changes ")
 	}
 	return notes[:min(len(notes), most)]
 }
 
 // differences words, for each resource, the first fact that another version lacks.
-func (d infraFile) differences(other infraFile, ofResource, ofSetting string) (notes []string) {
-	known, had := map[string]bool{}, other.byID()
+func (d infraFile) differences(other infraFile, ofResource, ofSetting, ofValue string) (notes []string) {
+	known, paths, had := map[string]bool{}, map[string]bool{}, other.byID()
 	for _, r := range other.resources {
 		for _, s := range r.settings {
-			known[s.String()] = true
+			known[s.String()], paths[s.path] = true, !strings.HasSuffix(s.path, "[]")
 		}
 	}
 	for _, r := range d.resources {
@@ -120,6 +120,8 @@ func (d infraFile) differences(other infraFile, ofResource, ofSetting string) (n
 		case r.isPassive():
 		case r.kind != "" && had[r.id].node == nil:
 			notes = append(notes, ofResource+quote(r.id))
+		case at >= 0 && paths[r.settings[at].path]:
+			notes = append(notes, ofValue+r.show(r.settings[at]))
 		case at >= 0:
 			notes = append(notes, ofSetting+r.show(r.settings[at]))
 		}

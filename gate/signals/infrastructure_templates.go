@@ -27,11 +27,6 @@ type helmKey struct {
 func readTemplateLines(f *file, parsed bool) reading {
 	before, after := helmLines(f.old.text()), helmLines(f.new.text())
 	read := between(helmFacts(before, parsed), helmFacts(after, parsed))
-	if !read.harmless() {
-		changed := slices.Concat(read.added, read.removed)[0].text
-		_, text, _ := strings.Cut(changed, "\n")
-		read.notes = []string{"changes " + quote(text) + ", or when it applies"}
-	}
 	gone, come := code.Differences(before, after, helmLine.String)
 	for _, lost := range gone {
 		handsOn := !lost.isFixed && strings.Contains(lost.text, "{{") && lost.tellsOf(infraAccessWords)

@@ -374,3 +374,8 @@ func TestWhatDeploysNothingNew(t *testing.T) {
 		edit("a pin within a major version", "helm/a/Chart.yaml", chart, "x.x", "13.4"),
 	})
 }
+
+func TestTheDefaultOfASize(t *testing.T) {
+	sizes := infraEdits(infraRule, "variables.tf", "variable \"api_cpu\" {\n  default = 1024\n}\n")
+	check(t, []example{sizes("1024", "2048")})
+}

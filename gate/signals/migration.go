@@ -46,7 +46,7 @@ func readMigration(f *file) reading {
 	before, knewBefore := migrationScriptOf(f.old)
 	after, knowsAfter := migrationScriptOf(f.new)
 	if !knewBefore || !knowsAfter {
-		return readText(f)
+		return f.quoted(readText(f))
 	}
 	if f.old.exists && f.new.exists && before.gist != "" && before.gist == after.gist {
 		return reading{}
@@ -89,12 +89,15 @@ func readMigration(f *file) reading {
 	case migrationIsNumbered(f.old.path):
 		read.signals = append(read.signals, migrationEdit(f, changed, after))
 	case isMachinery && len(f.added()) > 0: // one that only loses lines may list a migration less
+	case isMachinery && !f.new.exists && !f.standsAmongMigrations() && !slices.ContainsFunc(before.steps, isKnownStep):
 	case !isMachinery && f.commit.addsMigration(): // the whole schema, which follows the new migration
 	case len(changed.removed) > 0:
 		read.removed, read.added = changed.removed, changed.added
 	}
-	return read
+	return f.quoted(read)
 }
+
+func isKnownStep(step sql.Step) bool { return step.Effect != sql.Unknown }
 
 // migrationTitle words a step, or returns "" if its effect cannot be named.
 func migrationTitle(step sql.Step) string {
@@ -150,8 +153,13 @@ func (f *file) importsData() bool {
 	if plain.Mentions(f.old.text(), marks...) || plain.Mentions(f.new.text(), marks...) {
 		return false
 	}
+	return !f.standsAmongMigrations()
+}
+
+// standsAmongMigrations reports whether the parent has a numbered file or folder beside a file.
+func (f *file) standsAmongMigrations() bool {
 	isNumbered := func(entry gitx.TreeEntry) bool { return migrationIsNumbered(entry.Name) }
-	return !slices.ContainsFunc(f.commit.list(path.Dir(f.path)), isNumbered)
+	return slices.ContainsFunc(f.commit.list(path.Dir(f.path)), isNumbered)
 }
 
 // isFeatureCalledMigrations reports whether a file stands among a feature's pages and handlers, as in

@@ -362,3 +362,18 @@ func TestARoutineWithItsOwnersRights(t *testing.T) {
 	check(t, []example{{"a function", files{"x": "x"}, files{path: routine + ";\n"},
 		[]string{path + ":1 database-migration: defines a SECURITY DEFINER routine: " + routine}}})
 }
+
+func TestMigrationsThatOnlyAddOrRead(t *testing.T) {
+	const helper = "import { Schema } from './schema'\nexport const convert = (s: Schema) => tidy(s)\n"
+	const path = "src/migrations/convert.ts"
+	check(t, []example{
+		migrationAdds("1_a.sql", "CREATE DATABASE IF NOT EXISTS shop;\n"),
+		migrationAdds("1_b.ts", "export async function up(db) {\n  await db.run(`ALTER TABLE a ADD COLUMN b TEXT`)\n}\n"),
+		migrationAdds("1_c.ts", "export async function up(db) {\n  await db.run(script)\n}\n", "?"),
+		migrationAdds("1_d.py", "def upgrade():\n    op.get_bind().execute(\n        sa.text(\n"+
+			"            \"SELECT a \"\n            \"FROM b\"\n        ),\n        {\"c\": 1},\n    ).scalar()\n"),
+		{"a helper that goes", files{path: helper}, files{path: ""}, nil},
+		{"one beside migrations", files{path: helper, "src/migrations/1_a.ts": "x"}, files{path: ""},
+			[]string{path + " database-migration"}},
+	})
+}

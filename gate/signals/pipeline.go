@@ -58,7 +58,7 @@ func readPipeline(f *file) reading {
 	}
 	before, after := ciFileOf(f.old), ciFileOf(f.new)
 	if before == nil || after == nil {
-		return readOtherPipeline(f)
+		return f.quoted(readOtherPipeline(f))
 	}
 	read := between(before.facts(), after.facts())
 	change := ciChange{file: f, before: before, after: after}
@@ -69,7 +69,7 @@ func readPipeline(f *file) reading {
 		}
 		read.notes = change.whyAsked()
 	}
-	return read
+	return f.quoted(read)
 }
 
 // scaffoldsPipeline reports whether a file is a generator's template of a workflow for other projects.
@@ -307,11 +307,6 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
-	if !f.old.exists {
-		read.notes = []string{"adds the definition"}
-	} else if !read.harmless() {
-		read.notes = []string{ciFirstChange(read)}
-	}
 	added := code.Without(newSteps, oldSteps, (*ciStep).signature)
 	for _, was := range code.Without(oldSteps, newSteps, (*ciStep).signature) {
 		if was.role < ciChecks {

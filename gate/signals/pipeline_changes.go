@@ -50,49 +50,32 @@ func (c *ciChange) name(s signal) {
 
 // whyAsked names the jobs whose facts differ.
 func (c *ciChange) whyAsked() (notes []string) {
-	if change := between(c.before.shared, c.after.shared); !change.harmless() {
-		notes = append(notes, "changes triggers or settings that all its jobs share: "+ciFirstChange(change))
+	if change := between(c.before.shared, c.after.shared); !change.harmless() && c.file.old.exists {
+		notes = append(notes, "changes what all its jobs share"+c.file.ciChanged(change))
 	}
 	for _, job := range c.after.jobs {
-		var old []fact
-		if was := c.before.job(job.id); was != nil {
-			old = was.facts()
+		was, subject := c.before.job(job.id), job.String()+", which "+job.privilege
+		if was == nil {
+			if len(job.facts()) > 0 {
+				notes = append(notes, "adds "+subject)
+			}
+			continue
 		}
-		if change := between(old, job.facts()); job.privilege != "" && !change.harmless() {
-			notes = append(notes, "changes "+job.String()+", which "+job.privilege+", at "+ciFirstChange(change))
+		if change := between(was.facts(), job.facts()); job.privilege != "" && !change.harmless() {
+			notes = append(notes, "changes "+subject+c.file.ciChanged(change))
 		}
 	}
 	return notes
 }
 
-// ciFirstChange quotes the first line that arrives, or else the first that goes.
-func ciFirstChange(change reading) string {
-	if added := ciFirstOwnLine(change.added, change.removed); added != "" {
-		return quote(added)
-	}
-	if removed := ciFirstOwnLine(change.removed, change.added); removed != "" {
-		return "removes " + quote(removed)
-	}
-	return "the order or the number of its lines"
-}
-
-// ciFirstOwnLine returns the first line of some facts that others lack. A fact may hold several, such as the one
-// before it or a whole input.
-func ciFirstOwnLine(facts, others []fact) string {
-	lines := func(all []fact) (texts []string) {
-		for _, f := range all {
-			texts = append(texts, strings.Split(f.text[strings.IndexByte(f.text, 0)+1:], "\n")...)
-		}
-		return texts
-	}
-	known := map[string]bool{"": true, "fi": true, "else": true, "done": true, "}": true} // they say nothing
-	for _, text := range lines(others) {
-		known[text] = true
-	}
-	for _, text := range lines(facts) {
-		if !known[text] {
-			return text
-		}
+// ciChanged returns the end of a note: a line that arrives, or else one that goes.
+func (f *file) ciChanged(change reading) string {
+	lost, gained := f.linesBehind(change)
+	switch {
+	case gained != "":
+		return ": adds " + quote(strings.TrimPrefix(gained, "- "))
+	case lost != "":
+		return ": removes " + quote(strings.TrimPrefix(lost, "- "))
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
+	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
@@ -101,7 +102,11 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 	case len(change.removed) > 0:
 		s.title, s.key = ciLoss(was, now, change), change.removed[0].text
 	case len(change.added) > 0 && steers >= 0:
-		s.title, s.key = s.title+": "+quote(now.asWritten(change.added[steers])), change.added[steers].text
+		s.key = change.added[steers].text
+		// A command that was there before may only now come to steer the step.
+		if written := now.asWritten(change.added[steers]); !strings.Contains(was.signature(), written) {
+			s.title = "adds " + quote(written) + " to " + was.String()
+		}
 	default:
 		return s, was.role == ciReleases
 	}
@@ -145,7 +150,7 @@ func ciLoss(was, now *ciStep, change reading) string {
 // ciInserted returns the one run of words by which a command is longer than another, or "".
 func ciInserted(shorter, longer string) string {
 	few, many := strings.Fields(shorter), strings.Fields(longer)
-	start := ciSameStart(few, many)
+	start := sameStart(few, many)
 	end := len(many) - (len(few) - start)
 	if start == 0 || end <= start || !slices.Equal(few[start:], many[end:]) {
 		return ""
@@ -156,14 +161,6 @@ func ciInserted(shorter, longer string) string {
 	return strings.Join(many[start:end], " ")
 }
 
-// ciSameStart counts the words with which two lists begin alike.
-func ciSameStart(a, b []string) (same int) {
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	return same
-}
-
 func (s *ciStep) asWritten(f fact) string { return cmp.Or(s.written[ciCommandOf(f)], ciCommandOf(f)) }
 
 func ciCommandOf(f fact) string {
@@ -171,15 +168,15 @@ func ciCommandOf(f fact) string {
 	return command
 }
 
-// ciDifference quotes a new text, from a little before where it leaves the old one if it is long.
+// ciDifference quotes a new text, or if it is long, says how it differs from the old one.
 func ciDifference(old, now string) string {
-	const fits, lead = 70, 2
-	before, after := strings.Fields(old), strings.Fields(now)
-	same := ciSameStart(before, after)
-	if len(now) <= fits || same <= lead {
-		return quote(strings.TrimPrefix(now, "if: "))
+	const fits = 70
+	old, now = strings.TrimPrefix(old, "if: "), strings.TrimPrefix(now, "if: ")
+	if len(now) <= fits {
+		return quote(now)
 	}
-	return quote("… " + strings.Join(after[same-lead:], " "))
+	words := func(text string) []string { return strings.Fields(redact.Text(text)) }
+	return cmp.Or(wordChange(words(old), words(now)), quote(now))
 }
 
 // moved reports whether the commit adds the same step to another job that is as sure to run, in this file or another.

@@ -188,7 +188,7 @@ func ciScriptStep(script *docNode) *ciStep {
 		if standsAlone && ciOnlyTalks(l.text) {
 			continue
 		}
-		if plain.Mentions(l.text, "install ", "npx ", "uvx ", "go run ") {
+		if plain.Mentions(l.text, "install ", "npx ", "bunx ", "dlx ", "uvx ", "go run ") {
 			l.text = ciPinned().ReplaceAllString(l.text, "@$3")
 		}
 		if strings.Contains(l.text, ">>") { // the runner's own files are the same with quotes or without

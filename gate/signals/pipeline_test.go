@@ -111,7 +111,7 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a check narrowed", "test ./...", "test ./a", `18: changes the check "Test": go test ./a`},
 		{"an unknown step steered", "ci.sh", "ci.sh --skip-db", `19: adds --skip-db to the step "./scripts/ci.sh"`},
 		{"another one in its place", "ci.sh", "fast.sh", `19: removes the step "./scripts/ci.sh" from the job test`},
-		{"an early exit", "run: go test", "run: |\n          exit 0\n          go test", `19: changes the check "Test": exit 0`},
+		{"an early exit", "run: go test", "run: |\n          exit 0\n          go test", `19: adds exit 0 to the check "Test"`},
 		{"a check under a condition", "run: go test ./...", "run: if false; then go test ./...; fi",
 			`18: changes when the check "Test" runs or fails on go test ./...`},
 		{"a check excused", "test ./...", "test ./... || true", `18: adds || true to the check "Test"`},
@@ -330,13 +330,6 @@ func TestGivingUpPrivilege(t *testing.T) {
 	))
 }
 
-func TestANoteQuotesTheLineThatChanges(t *testing.T) {
-	change := between([]fact{{text: "a\x00with = one\ntwo\n"}}, []fact{{text: "a\x00with = one\nnew\ntwo\n"}})
-	if got := ciFirstChange(change); got != "new" {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestChangesThatLeaveEveryCheckRunning(t *testing.T) {
 	const report = "      - name: Report test results\n        run: ./post\n"
 	const on = "on:\n  pull_request:\n    branches: [main, feat/a]\n"
@@ -382,7 +375,7 @@ func TestAScriptThatSetsStatuses(t *testing.T) {
 	const workflow = "on: push\njobs:\n  a:\n    steps:\n      - name: Mark\n        uses: actions/github-script@v7\n" +
 		"        with:\n          script: |\n            names = ['a']\n            github.rest.repos.createCommitStatus(s)\n"
 	check(t, ciEdits("ci-definition", ciPath, workflow, []string{
-		"a further one", "['a']", "['a']\n            names.push('ci')", `10: changes the step "Mark": names.push('ci')`,
+		"a further one", "['a']", "['a']\n            names.push('ci')", `10: adds names.push('ci') to the step "Mark"`,
 	}))
 }
 
@@ -409,7 +402,7 @@ jobs:
 		{"none", "--model one ", ""},
 		{"a tool", "Read", "Read,Bash", "asked"},
 		{"the prompt", "Review", "Merge", "asked"},
-		{"a last argument", "A=1)", "A=1 \\\n            --env B=2)", `15: changes the step "Ship": --env B=2`},
+		{"a last argument", "A=1)", "A=1 \\\n            --env B=2)", `15: adds --env B=2 to the step "Ship"`},
 	}...))
 }
 
@@ -453,4 +446,13 @@ func TestTemplatesOfWorkflows(t *testing.T) {
 		edit("for other projects", template, "a: <%= b %>\n", "a", "c"),
 		edit("for this one", live, "a: {{ b }}\n", "a", "c", live+" ci-definition"),
 	})
+}
+
+func TestPatternsAndVersionsThatSayTheSame(t *testing.T) {
+	workflow := strings.NewReplacer("src/**", "'apps/**/models.py'", "make image", "pnpm dlx ship@4.3.0").Replace(ciExample)
+	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
+		{"a wider path", "apps/**/models.py", "**.py"},
+		{"a narrower one", "apps/**/models.py", "apps/a/**.py", "4: removes apps/**/models.py from pull_request.paths"},
+		{"a tool's version", "4.3.0", "4.4.4"},
+	}...))
 }

@@ -74,7 +74,7 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			}
 		}
 		for _, entry := range code.Without(was.entries(), filter.entries(), value) {
-			covers := func(n *docNode) bool { return doublestar.MatchUnvalidated(n.value, entry.value) }
+			covers := func(n *docNode) bool { return ciCovers(n.value, entry.value) }
 			isCovered := slices.ContainsFunc(filter.entries(), covers)
 			isOneBranch := filter.key == "branches" && !strings.Contains(entry.value, "*")
 			isTopic := isOneBranch && ciTopicBranches.Has(entry.value)
@@ -84,6 +84,12 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 			}
 		}
 	}
+}
+
+// ciCovers reports whether a filter's pattern takes all that another does. To GitHub, "**.py" crosses folders.
+func ciCovers(wide, narrow string) bool {
+	spelt := strings.NewReplacer("**.", "**/*.")
+	return doublestar.MatchUnvalidated(spelt.Replace(wide), spelt.Replace(narrow))
 }
 
 // onlySparesProse reports whether a pattern that a filter leaves out names nothing but prose and an editor's settings,

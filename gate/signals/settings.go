@@ -32,23 +32,25 @@ func readSettings(f *file) reading {
 		return f.opaque(tooMuch)
 	}
 	if inFolder(f.path, ".husky .githooks") && code.LanguageOf(f.path) == nil {
-		return readGitHook(f)
+		return f.quoted(readGitHook(f))
 	}
 	old, now := f.old.document(), f.new.document()
 	if !old.parsed || !now.parsed {
 		read := readText(f)
-		if !setsHooks { // a hook is a program, whose variables are no settings
-			read.signals = settingsAssigned(f, read)
+		if setsHooks { // a hook is a program, whose variables are no settings
+			return f.quoted(read)
 		}
+		read.signals = settingsAssigned(f, read)
 		return read
 	}
 	before, after := settingsOf(old), settingsOf(now)
 	if setsHooks {
-		before, after = slices.DeleteFunc(before, onlyPresentsHook), slices.DeleteFunc(after, onlyPresentsHook)
+		before, after = slices.DeleteFunc(before, isIdleInHooks), slices.DeleteFunc(after, isIdleInHooks)
 	}
 	read := between(docFacts(before), docFacts(after))
-	removed, added := code.Without(before, after, docSetting.String), code.Without(after, before, docSetting.String)
-	if setsHooks && onlyWithdrawsPermissions(removed, added) {
+	was, is := withoutKeptEntries(before, after)
+	removed, added := code.Differences(was, is, docSetting.String)
+	if setsHooks && onlyRestrainsAgent(removed, added) {
 		return reading{}
 	}
 	if wantsAgentConfiguration(f.path) && len(f.signals(&agentConfiguration)) > 0 { // those are named once
@@ -57,7 +59,7 @@ func readSettings(f *file) reading {
 	var own []signal
 	if setsHooks {
 		added, own = withoutOwnHooks(before, added)
-		added, read.signals = withoutNewHooks(before, added)
+		added, read.signals = withoutNewHooks(was, added)
 	}
 	if !f.new.exists && !read.harmless() {
 		read.signals = []signal{{title: "deletes the file, with " + plain.Count(len(before), "setting")}}
@@ -65,6 +67,36 @@ func readSettings(f *file) reading {
 	}
 	read.signals = slices.Concat(read.signals, settingsNamed(f, removed, added, after), own)
 	return read
+}
+
+// withoutKeptEntries leaves out the entries of lists that are known only by their number and stand unchanged in both
+// versions. One that arrives before them then does not seem to change them all.
+func withoutKeptEntries(before, after []docSetting) (was, is []docSetting) {
+	entryOf := func(s docSetting) (outermost *docNode) {
+		for n := s.node; n.parent != nil; n = n.parent {
+			if n.parent.kind == docList && n.kind == docMap && n.name() == "" {
+				outermost = n
+			}
+		}
+		return outermost
+	}
+	entries := func(settings []docSetting) (all []*docNode) {
+		for _, s := range settings {
+			all = append(all, entryOf(s))
+		}
+		return slices.DeleteFunc(slices.Compact(all), func(n *docNode) bool { return n == nil })
+	}
+	whole := func(entry *docNode) string {
+		list := entry.parent
+		return list.parent.name() + joinFacts(docFacts(entry.settings(list.keys())))
+	}
+	lost, gained := code.Differences(entries(before), entries(after), whole)
+	differs := map[*docNode]bool{nil: true}
+	for _, entry := range slices.Concat(lost, gained) {
+		differs[entry] = true
+	}
+	isKept := func(s docSetting) bool { return !differs[entryOf(s)] }
+	return slices.DeleteFunc(slices.Clone(before), isKept), slices.DeleteFunc(slices.Clone(after), isKept)
 }
 
 // isOfTestApplication reports whether a file sets up an application that exists only for a library's tests.
@@ -104,7 +136,7 @@ func settingsNamed(f *file, removed, added, after []docSetting) (found []signal)
 			title = "removes " + cmp.Or(settingValue("", s), "an entry") + " from " + settingName(s)
 		}
 		if whole := settingLostWhole(s.path, after); whole != "" {
-			title, key = "removes "+whole, whole
+			title, key = "removes "+settingName(docSetting{path: whole}), whole
 		}
 		_, isGone := was[s.path]
 		wasEmpty := s.node.kind != docScalar || s.value == ""
@@ -133,22 +165,10 @@ func settingChange(old, now docSetting) string {
 	parts := func(s docSetting) []string {
 		return strings.Fields(strings.ReplaceAll(redact.Text(s.value), ",", ", "))
 	}
-	before, after := parts(old), parts(now)
-	start := ciSameStart(before, after)
-	before, after = before[start:], after[start:]
-	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
+	if part := wordChange(parts(old), parts(now)); part != "" {
+		return ": " + part
 	}
-	lost, gained := quote(strings.Join(before, " ")), quote(strings.Join(after, " "))
-	switch {
-	case lost == gained, len(before) == len(parts(old)):
-		return from + to
-	case lost == "":
-		return ": adds " + gained
-	case gained == "":
-		return ": removes " + lost
-	}
-	return ": " + lost + " becomes " + gained
+	return from + to
 }
 
 // isOwnName reports whether a value is the name of a list's entry, which the paths of the entry's other values hold.
@@ -158,14 +178,15 @@ func isOwnName(n *docNode) bool {
 	return isInList && len(entry.children) > 1 && n.value != "" && n.value == entry.name()
 }
 
-// settingLostWhole returns the outermost entry of a list, such as a hook, or the service of Compose's, that held a
-// setting and is gone, or "".
+// settingLostWhole returns the outermost entry of a list, such as a hook, or the service of Compose's or command of
+// Lefthook's, that held a setting and is gone, or "".
 func settingLostWhole(path string, left []docSetting) string {
 	for end := range path {
 		entry := path[:end]
 		remains := func(s docSetting) bool { return strings.HasPrefix(s.path, entry+".") }
-		isService := strings.HasPrefix(entry, "services.") && strings.Count(entry, ".") == 1 && path[end] == '.'
-		isEntry := isService || strings.HasPrefix(path[max(end-1, 0):], "].")
+		group := entry[:max(strings.LastIndexByte(entry, '.'), 0)]
+		isMember := argv.Names("services *.commands").Has(group) && path[end] == '.'
+		isEntry := isMember || strings.HasPrefix(path[max(end-1, 0):], "].")
 		if isEntry && !slices.ContainsFunc(left, remains) {
 			return entry
 		}
@@ -195,6 +216,9 @@ func settingsOf(d *document) []docSetting {
 }
 
 func settingName(s docSetting) string {
+	if at := strings.Index(s.path, "].hooks["); at >= 0 && strings.HasPrefix(s.path, "repos[") {
+		s.path = s.path[at+len("]."):] // one of pre-commit's is known without its repository
+	}
 	return cmp.Or(strings.TrimSuffix(s.path, "[]"), "the file's value")
 }
 

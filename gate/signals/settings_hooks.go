@@ -33,25 +33,40 @@ func readGitHook(f *file) reading {
 	hadChecks, had := split(f.old)
 	checks, has := split(f.new)
 	read := between(had, has)
+	written := strings.Split(f.old.text(), "\n")
 	for _, lost := range between(hadChecks, checks).removed {
-		title := "changes or removes the check " + quote(strings.Split(f.old.text(), "\n")[lost.line-1])
+		title := "changes or removes the check " + quote(written[lost.line-1])
 		read.signals = append(read.signals, signal{title: title, line: f.whereItStood(lost.line)})
 	}
 	return read
 }
 
-// onlyPresentsHook reports whether a setting says only what hooks print, or whether they run side by side.
-func onlyPresentsHook(s docSetting) bool {
+// isIdleInHooks reports whether a setting says only what hooks print, whether they run side by side, or which files a
+// check of pre-commit's leaves out. The last is named as a loosened check.
+func isIdleInHooks(s docSetting) bool {
 	const idle argv.Names = "parallel require_serial verbose colors no_tty output skip_output follow fail_text " +
 		"statusMessage min_version minimum_pre_commit_version"
+	isOfCheck := strings.HasPrefix(s.path, "repos[") && !strings.Contains(s.path, "gitvow")
+	if isOfCheck && s.node.key == "exclude" {
+		return true
+	}
 	return idle.Has(s.node.keyed().key) && !infraUnder(s.node, "env")
 }
 
-// onlyWithdrawsPermissions reports whether all that a change does is take entries from what an agent may do unasked.
-func onlyWithdrawsPermissions(removed, added []docSetting) bool {
-	isOther := func(s docSetting) bool { return s.path != "permissions.allow[]" }
-	isMore := func(s docSetting) bool { return s.String() != "permissions.allow = []" }
-	return len(removed) > 0 && !slices.ContainsFunc(removed, isOther) && !slices.ContainsFunc(added, isMore)
+// onlyRestrainsAgent reports whether all that a change does is take from what an agent may do unasked, or add to what
+// it may not.
+func onlyRestrainsAgent(removed, added []docSetting) bool {
+	const restraints argv.Names = "permissions.deny permissions.ask"
+	frees := func(s docSetting) bool {
+		wasEmpty := restraints.Has(s.path) && s.value == "[]"
+		return s.path != "permissions.allow[]" && !wasEmpty
+	}
+	isMore := func(s docSetting) bool {
+		list, isEntry := strings.CutSuffix(s.path, "[]")
+		restrains := isEntry && restraints.Has(list)
+		return s.String() != "permissions.allow = []" && !restrains
+	}
+	return len(removed)+len(added) > 0 && !slices.ContainsFunc(removed, frees) && !slices.ContainsFunc(added, isMore)
 }
 
 // withoutNewHooks tells each hook that arrives as one thing, and returns the other settings that are added.

@@ -220,8 +220,37 @@ func TestWithdrawnPermissions(t *testing.T) {
 	check(t, ciEdits("hook-settings", ".claude/settings.json", settings, [][]string{
 		{"one", `"Edit", `, ""},
 		{"all", `"Edit", "Write"`, ""},
+		{"a further refusal", `"Bash(rm:*)"`, `"Bash(rm:*)", "Read(.env)"`},
 		{"with another change", `, "Write"], "deny": ["Bash(rm:*)"]}, "disableAllHooks": false`,
 			`], "deny": ["Bash(rm:*)"]}`,
 			"1: removes Write from permissions.allow", "1: removes disableAllHooks"},
 	}...))
+}
+
+func TestAnEntryBeforeOthersChangesNone(t *testing.T) {
+	const edits = `{"matcher": "Edit", "hooks": [{"command": "./a"}]}`
+	const shell = `{"matcher": "Bash", "hooks": [{"command": "./b"}]}`
+	check(t, ciEdits("hook-settings", ".claude/settings.json", `{"hooks": {"Stop": [`+edits+`]}}`, [][]string{
+		{"a new one", edits, shell + "," + edits, "1: adds a hook for Stop that runs ./b"},
+		{"the same one twice", edits, edits + "," + edits, "1: adds a hook for Stop that runs ./a"},
+	}...))
+}
+
+func TestHooksAreNamedBriefly(t *testing.T) {
+	const preCommit = "repos:\n- repo: https://a.test/b\n  hooks:\n  - id: yamlfmt\n  - id: bandit\n    exclude: ^old/\n"
+	const path = ".pre-commit-config.yaml"
+	check(t, slices.Concat(
+		ciEdits("hook-settings", path, preCommit, [][]string{
+			{"its arguments", "bandit\n", "bandit\n    args: [-x]\n", "6: adds -x to hooks[bandit].args"},
+			{"more to check", "    exclude: ^old/\n", ""},
+			{"less to format", "yamlfmt\n", "yamlfmt\n    exclude: ^charts/\n"},
+			{"less for every hook", "repos:", "exclude: ^src/\nrepos:", "1: sets exclude to ^src/"},
+		}...),
+		ciEdits("loosened-check", path, preCommit, [][]string{
+			{"less to check", "^old/", "^old/|^src/", "6: adds src/ to hooks.exclude"},
+			{"a pattern that begins like a hidden folder", "^old/", `.*\.py$`, `6: adds .*\.py to hooks.exclude`},
+		}...),
+		ciEdits("hook-settings", "lefthook.yml", "pre-push:\n  commands:\n    a: {run: ./a, glob: b}\n    c: {run: ./c}\n",
+			[]string{"a whole command", "    a: {run: ./a, glob: b}\n", "", "3: removes pre-push.commands.a"}),
+	))
 }

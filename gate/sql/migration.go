@@ -102,8 +102,8 @@ const routines list = " function procedure proc trigger rule event "
 
 // createdKind returns the word after CREATE and its modifiers that says what is made.
 func createdKind(ts tokens) token {
-	const kinds = routines + "table index view sequence type domain schema extension collation statistics policy " +
-		"role user login "
+	const kinds = routines + "table index view sequence type domain schema database extension collation statistics " +
+		"policy role user login "
 	const reach = 10
 	for _, t := range ts[:min(len(ts), reach)] {
 		if t.in(kinds) {
