@@ -45,6 +45,7 @@ func readSecrets(f *file) []signal {
 		for _, c := range reader.Line(l.text) {
 			holds := func(text string) bool { return strings.Contains(text, c.Value) }
 			isReference := c.What == "" && strings.Contains(l.text, ":secret:"+c.Value) // in one of AWS's names
+			isReference = isReference || isElided(c, l.text)
 			isTestsOwn := named(f.path, "*.rs") && c.MadeUp() && rust.InTest(f.new.source(), l.number)
 			if !isReference && !isTestsOwn && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
@@ -52,6 +53,13 @@ func readSecrets(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// isElided reports whether a line gives only the ends of a key, as a manual or a list of keys does.
+func isElided(c redact.Credential, text string) bool {
+	const longestEnd = 20
+	start, _, _ := strings.Cut(c.Value, "...")
+	return c.Basis == redact.ByIssuer && len(start) <= longestEnd && plain.Mentions(text, start+"...", start+"…")
 }
 
 // secretKey tells secrets apart without holding them.
@@ -76,7 +84,8 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		"openapi.* swagger.* test.env example.env sample.env *-test.sh *_test.sh test-*.sh"
 	const development argv.Names = "*.dev *.development dev.env"
 	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
-	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) {
+	const shownToAll argv.Names = "phc_*" // PostHog's key for a project, which every page carries
+	if c.Basis == redact.Doubtful || c.Placeholder() || named(f.path, forBrowsers) || shownToAll.Has(c.Value) {
 		return false
 	}
 	if strings.Contains(strings.ToLower(c.Value), "abcdefghijklmnop") { // in whatever case, it is an example

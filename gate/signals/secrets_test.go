@@ -37,6 +37,8 @@ func TestSecrets(t *testing.T) {
 		{"b.rs", "#[cfg(test)]\nmod tests {\n    const K: &str = \"ghp_" + "0123456789abcdef\";\n}", ""},
 		{"l.sh", `sed -n 's|.*://[^:]*:\([^@]*\)@.*|\1|p'`, ""},
 		{"m.ts", `access_token: "atk_aBcDeFgHiJk` + `LmNoPqRsTuVwXyZ"`, ""},
+		{"n.py", "# as in sk-ant-" + "api03-cLV...lAAA", ""},
+		{"o.ts", `const POSTHOG_KEY = "phc_` + minted + `"`, ""},
 		{"j.ts", "route({ auth: v2ApiKeyAuth })", ""},
 		{"k.ts", "const h = `Basic ${Buffer.from(`${apiKey}:`).toString('base64')}`", ""},
 		{".secrets.baseline", `"hashed_secret": "9f3c1a7e5b2d4086c1e7a3f95b",`, ""},
