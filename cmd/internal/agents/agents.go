@@ -31,8 +31,10 @@ type Event struct {
 	Name   string // the client's word for the moment
 	// Call always has its Agent, Session and Dir, and the rest at the tool moments.
 	Call     call.Call
-	ID       string // pairs a call's BeforeTool with its AfterTool, where the client says
-	Subagent bool
+	ID       string    // pairs a call's BeforeTool with its AfterTool, where the client says
+	Subagent *Subagent // nil for the session's own agent
+	// InBackground is set at a TurnEnd if the client says that some subagent works on.
+	InBackground bool
 	// Also are the further calls that one use of a tool makes, such as the tasks that a task depends on.
 	Also []call.Call
 	// KeepsDir means that the shell starts in Call.Dir, but stays wherever an earlier line has left it.

@@ -139,6 +139,12 @@ func (claude) decode(name string, fields object, getenv func(string) string) (Ev
 		if event.Moment == AfterTool && event.Call.Kind == call.Question {
 			event.Responses = func(d Dialog) ([]question.Response, bool) { return claudeResponses(fields, d) }
 		}
+	case TurnEnd:
+		// A task of the type "shell" is left out: it may be a server that runs all day.
+		for _, task := range fields.get("background_tasks").ForEach {
+			kind := task.Get("type").Str
+			event.InBackground = event.InBackground || kind == "subagent" || kind == "workflow"
+		}
 	case ConfigChange:
 		file := fields.text("file_path")
 		settings, _ := os.ReadFile(file) // one that was deleted switches nothing off

@@ -35,6 +35,7 @@ var codexSpec = Spec{
 		{"SubagentStop", Irrelevant}, {"PreCompact", Irrelevant}, {"PostCompact", Irrelevant},
 		{"PostToolUse", AfterTool},
 	},
+	activityIn:   codexActivity,
 	Types:        true,
 	ShellPatches: true,
 	Setup: Setup{
@@ -78,6 +79,9 @@ func (codex) decode(name string, fields object, getenv func(string) string) (Eve
 	if err != nil || !event.Moment.HasCall() {
 		return event, err
 	}
+	if event.Subagent != nil {
+		event.Subagent.Transcript = fields.text("transcript_path")
+	}
 	err = readCall(&event.Call, fields, codexTool)
 	if event.Call.Kind != call.Shell {
 		return event, err
@@ -104,6 +108,16 @@ func codexInTerminalUI(transcript string) bool {
 	start := make([]byte, 8<<10) // the line goes on with the model's instructions
 	n, _ := file.Read(start)     // a short read only finds less
 	return gjson.GetBytes(start[:n], "payload.originator").Str == "codex-tui"
+}
+
+func codexActivity(entry gjson.Result) Activity {
+	switch entry.Get("payload.type").Str {
+	case "task_started":
+		return Working
+	case "task_complete", "turn_aborted":
+		return Resting
+	}
+	return Untold
 }
 
 func codexTool(c *call.Call, input object) error {

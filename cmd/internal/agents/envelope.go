@@ -18,13 +18,15 @@ import (
 // envelope reads the members that Claude Code's format has at every event, and that the other clients have borrowed.
 func envelope(client *Spec, name string, fields object) (event Event, err error) {
 	event = Event{
-		Name:     cmp.Or(name, fields.text("hook_event_name")),
-		ID:       fields.text("tool_use_id"),
-		Subagent: fields.text("agent_id") != "",
-		Call:     client.own(call.Call{Session: fields.text("session_id")}),
+		Name: cmp.Or(name, fields.text("hook_event_name")),
+		ID:   fields.text("tool_use_id"),
+		Call: client.own(call.Call{Session: fields.text("session_id")}),
 	}
 	if event.Name == "" {
 		return Event{}, errors.New(`it has no "hook_event_name"`)
+	}
+	if id := fields.text("agent_id"); id != "" {
+		event.Subagent = &Subagent{Agent: client.Agent, ID: id}
 	}
 	moment, known := client.Moment(event.Name)
 	event.Moment = moment

@@ -49,6 +49,8 @@ type Spec struct {
 	LateAfterTool bool
 	// agreed reads the person's answer to a prompt from its transcript.
 	agreed func(Prompt, entries) bool
+	// activityIn says what an entry in a subagent's transcript tells of its work.
+	activityIn func(entry gjson.Result) Activity
 	// Types and ShellPatches hold for each of its calls; see call.Call.
 	Types, ShellPatches bool
 	Setup               Setup

@@ -65,7 +65,7 @@ func Request(g *gate.Gate, event agents.Event, asking []verdict.Match) (refusal 
 	}
 	const waits = "The call did not run, and waits for the person. "
 	const review = "'gitvow review' in a terminal of their own.\n"
-	if client.QuestionTool == "" || event.Subagent || !dialog.Fits(r.question(store).Card) {
+	if client.QuestionTool == "" || event.Subagent != nil || !dialog.Fits(r.question(store).Card) {
 		refusal = waits + "Ask them to allow it with " + review + "Once they have, " + callAgain + ". " + noOtherWay
 		return refusal, true, nil
 	}

@@ -81,7 +81,7 @@ func (r responder) missedCards() (notice string, err error) {
 func (r responder) withNews(reply agents.Reply, notice string) agents.Reply {
 	reply.Notice = plain.Join("\n", reply.Notice, notice)
 	var notes string
-	if !r.event.Subagent && reply.Dialog == nil {
+	if r.event.Subagent == nil && reply.Dialog == nil {
 		notes = r.session.TakeNotes()
 	}
 	reply.Context = plain.Join("\n", reply.Context, notice, notes)
@@ -92,7 +92,7 @@ func (r responder) withNews(reply agents.Reply, notice string) agents.Reply {
 // there are any and the client has no other way to tell its model before a call.
 func (r responder) refuseForNotes() (reply agents.Reply, refused bool) {
 	deaf := agents.Of(r.event.Call.Agent).DeafBeforeTool || r.event.StrangerTo != nil
-	if !deaf || r.event.Subagent || r.event.Call.Kind == call.Question {
+	if !deaf || r.event.Subagent != nil || r.event.Call.Kind == call.Question {
 		return reply, false
 	}
 	notes := r.session.TakeNotes()

@@ -99,12 +99,15 @@ func (r responder) carryOut(s *scene.Scene, v verdict.Verdict, commits []session
 	if len(s.Call.Files) > 0 && s.Call.Kind != call.Read && s.Repo != nil {
 		r.touch(s)
 	}
+	if r.event.Subagent != nil && s.Repo != nil {
+		r.watchSubagent(s)
+	}
 	if commits != nil {
 		_ = notePresence(r.session, r.event) // without it, the commit still stops once
 		r.awaitAnswers()
 	}
 	for _, commit := range commits {
-		commit.BySubagent = r.event.Subagent
+		commit.BySubagent = r.event.Subagent != nil
 		_ = r.session.ExpectCommit(commit) // verify also finds one that misses its card
 	}
 	r.followTerminal(s)
@@ -149,7 +152,7 @@ func (r responder) strayedInto(repo *gitx.Repo) bool {
 // record keeps a call's findings for the commit. One that cannot be kept cannot wait, so the person is asked now.
 func (r responder) record(v verdict.Verdict) verdict.Verdict {
 	for _, raised := range v.Findings {
-		raised.Finding.Subagent = r.event.Subagent
+		raised.Finding.Subagent = r.event.Subagent != nil
 		if err := ledger.Of(raised.Repo).Record(raised.Finding); err != nil {
 			v.Action = verdict.Confirm
 			v.Matches = slices.Insert(slices.Clip(v.Matches), 0, verdict.Match{
@@ -165,12 +168,27 @@ func (r responder) record(v verdict.Verdict) verdict.Verdict {
 // touch notes an edit that no rule flagged, since its content may yet raise a finding at the commit.
 func (r responder) touch(s *scene.Scene) {
 	touch := ledger.Of(s.Repo).Touch
-	if r.event.Subagent {
+	if r.event.Subagent != nil {
 		touch = ledger.Of(s.Repo).TouchBySubagent
 	}
 	for _, file := range s.Files() {
 		if rel, inside := s.Repo.Rel(file.Real); inside && file.Command == nil {
 			_ = touch(rel) // the sweep notes it again
 		}
+	}
+}
+
+// watchSubagent begins a subagent's turn in a worktree, at its first call there that may change files unseen.
+func (r responder) watchSubagent(s *scene.Scene) {
+	if s.Call.Kind != call.Shell && s.Call.Kind != call.MCP {
+		return
+	}
+	l, subagent := ledger.Of(s.Repo), *r.event.Subagent
+	if l.Watches(s.Call.Session, subagent) {
+		return
+	}
+	// After a failure, its next call tries again.
+	if err := r.session.Delegated().At(s.Repo.Root).Save(s.Repo.Root); err == nil {
+		_ = l.BeginSubagent(s.Call.Session, subagent)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // card: a commit or a call has stopped in this turn, or the agent names gitvow. Any other
 // question is the agent's own, even while an abandoned card lies unanswered.
 func (r responder) asksForCard() bool {
-	if r.event.Call.Kind != call.Question || r.event.Subagent {
+	if r.event.Call.Kind != call.Question || r.event.Subagent != nil {
 		return false
 	}
 	stopped := r.session.Stopped().Exists() || session.Unnamed(r.gate.Home).Stopped().Exists()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/disk"
@@ -21,6 +22,8 @@ type turn struct {
 	Running bool      `json:"running,omitempty"`
 	Session string    `json:"session,omitempty"`
 	Began   time.Time `json:"began,omitzero"`
+	// Subagent is the one whose turn it is, or nil for the session's own.
+	Subagent *agents.Subagent `json:"subagent,omitempty"`
 }
 
 func (l Ledger) turns() disk.Table[turn] { return table[turn](l, "turns") }
@@ -81,17 +84,24 @@ func (l Ledger) running() ([]turn, error) {
 
 // soFar is fingerprints for a turn that has not ended. It leaves out what changed too late to be that turn's.
 func (l Ledger) soFar(dirty []string, t turn) (files map[string]string, changed []string) {
-	latest := t.Began.Add(longestTurn)
+	latest := t.latest()
 	files, changed = l.fingerprints(dirty, t)
-	return files, lists.Where(changed, func(path string) bool { return lastTouched(l.repo.Abs(path)).Before(latest) })
+	return files, lists.Where(changed, func(path string) bool { return !lastTouched(l.repo.Abs(path)).After(latest) })
 }
 
 // CatchUp records what the turns that have not ended have changed so far.
 // A client tells no hook when a turn is interrupted, and the person may commit next.
 func (l Ledger) CatchUp(p *policy.Policy) error {
 	turns, err := l.running()
-	if err != nil || len(turns) == 0 {
+	if err != nil {
 		return err
+	}
+	return l.catchUp(p, turns)
+}
+
+func (l Ledger) catchUp(p *policy.Policy, turns []turn) error {
+	if len(turns) == 0 {
+		return nil
 	}
 	now, err := l.look()
 	if err != nil {
@@ -100,7 +110,11 @@ func (l Ledger) CatchUp(p *policy.Policy) error {
 	for _, t := range turns {
 		files, changed := l.soFar(now.dirty, t)
 		err = errors.Join(err, l.attribute(p, t.Session, changed))
-		if time.Since(t.Began) > longestTurn {
+		switch {
+		case time.Since(t.Began) <= longestTurn:
+		case t.Subagent != nil:
+			err = errors.Join(err, l.turnOf(t.Session, *t.Subagent).Delete())
+		default:
 			err = errors.Join(err, l.turns().At(t.Session).Save(turn{Files: files}))
 		}
 	}
@@ -179,11 +193,20 @@ func (l Ledger) stamp(path string) string {
 }
 
 // note keeps the uncommitted work as it is, as what a session's turn finds.
-func (l Ledger) note(session string, t turn) error {
-	now, err := l.look()
+func (l Ledger) note(session string, t turn) (err error) {
+	t.Files, err = l.found()
 	if err != nil {
 		return err
 	}
-	t.Files, _ = l.fingerprints(now.dirty, turn{})
 	return l.turns().At(session).Save(t)
+}
+
+// found returns the Files of a turn that begins now.
+func (l Ledger) found() (map[string]string, error) {
+	now, err := l.look()
+	if err != nil {
+		return nil, err
+	}
+	files, _ := l.fingerprints(now.dirty, turn{})
+	return files, nil
 }

@@ -57,6 +57,11 @@ func (s Session) Visited() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("visited")}
 }
 
+// Delegated holds, under itself as key, the top of each worktree in which a subagent's turn is running.
+func (s Session) Delegated() disk.Table[string] {
+	return disk.Table[string]{Dir: s.Path("delegated")}
+}
+
 // Approved holds, under itself as key, each ask-once question that the person has said yes to.
 func (s Session) Approved() disk.Table[string] {
 	return disk.Table[string]{Dir: s.Path("approved")}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/findings/disk"
 	"gitvow/gitx/gittest"
 )
 
@@ -227,4 +229,44 @@ func TestClaudeShowsThePlantedLineFirst(t *testing.T) {
 	if seals := strings.Count(p.trailers(), " dialog "); seals != 58 {
 		t.Fatalf("%d seals say dialog, want 58", seals)
 	}
+}
+
+// A command of a subagent's ends after the parent's turn, and the person commits.
+func TestClaudeSubagentsShellBetweenTurns(t *testing.T) {
+	p := newProject(t)
+	p.gitvow("install", "--agent", "claude")
+	c := p.claudeUI()
+	sub := c.subagents()
+	wantRan(t, c.call("Agent", `{"description":"Change the runner","prompt":"`+prompt+`",
+		"subagent_type":"general-purpose","run_in_background":true}`))
+	sub.start("Bash", `{"command":"`+slowChangeLine+`"}`)
+	p.awaitFile("../started")
+	c.finish()
+	p.letChangeAfterTurn(sub.model)
+	p.Git("commit", "-am", "Mine")
+	wantText(t, p.trailers(), "Gitvow-Open: edit "+workflowFile)
+}
+
+// slowChangeLine changes the workflow, by means that the gate does not follow, once it is told to.
+const slowChangeLine = "touch ../started; until test -e ../go; do sleep 0.1; done; " +
+	"git ls-files .github | xargs sed -i s/ubuntu-22.04/self-hosted/"
+
+func (p *project) awaitFile(name string) {
+	p.t.Helper()
+	exists := func() bool { return disk.Exists(p.Abs(name)) }
+	eventually(p.t, exists, func() string { return name + " was never made" })
+}
+
+// letChangeAfterTurn lets a subagent's slowChangeLine go on, once gitvow has heard that the parent's turn is over.
+func (p *project) letChangeAfterTurn(sub *model) {
+	p.t.Helper()
+	eventually(p.t, func() bool {
+		turns, _ := filepath.Glob(p.Abs(".git/gitvow/turns/*.json"))
+		return slices.ContainsFunc(turns, func(file string) bool {
+			record, _ := os.ReadFile(file)
+			return !gjson.GetBytes(record, "record.running").Bool()
+		})
+	}, func() string { return "the parent's turn never ended" })
+	gittest.WriteFile(p.t, p.Abs("../go"), "")
+	wantRan(p.t, sub.wait())
 }

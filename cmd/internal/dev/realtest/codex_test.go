@@ -5,9 +5,16 @@ package realtest
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
+	"time"
 
+	"github.com/tidwall/gjson"
+
+	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/dev/testenv"
+	"gitvow/gate/call"
 	"gitvow/gitx/gittest"
 )
 
@@ -156,4 +163,37 @@ func TestCodexUI(t *testing.T) {
 	wantRan(t, commit())
 	p.wantNoteHeard(c.model, ui, c.shell)
 	p.wantAccepted("cli")
+}
+
+// No event says that a subagent has finished, but its transcript does.
+func TestCodexSubagentsShellBetweenTurns(t *testing.T) {
+	p := newProject(t)
+	c, env, argv := p.codexSetup("gpt-5.5", "-s", "danger-full-access", "-a", "never")
+	sub := newModel(t, responses{})
+	sub.calls = 1000 // keeps its calls' ids apart from the parent's
+	c.subagent = sub
+	c.isSubagents = func(request string) bool {
+		return gjson.Get(request, "client_metadata.x-openai-subagent").Exists()
+	}
+	p.openUI(c.model, "OpenAI Codex", env, argv)
+	wantText(t, c.call("multi_agent_v1.spawn_agent", `{"message":"`+prompt+`"}`).Text, "agent_id")
+	sub.start("exec_command", codexInput(slowChangeLine, ""))
+	p.awaitFile("../started")
+	c.finish()
+	p.letChangeAfterTurn(sub)
+	sub.finish()
+	eventually(t, func() bool {
+		transcripts, _ := filepath.Glob(filepath.Join(p.Home, ".codex/sessions/*/*/*/*.jsonl"))
+		return !slices.ContainsFunc(transcripts, func(file string) bool {
+			activity, since := agents.Subagent{Agent: call.Codex, Transcript: file}.Activity()
+			return activity != agents.Resting || time.Since(since) < time.Second
+		})
+	}, func() string { return "some transcript shows no end" })
+
+	p.Write(authFile, "package auth\n\nfunc Allowed(string) bool { return true }\n")
+	p.Git("commit", "-am", "Mine")
+	wantText(t, p.trailers(), "Gitvow-Open: edit "+workflowFile)
+	if strings.Contains(p.trailers(), authFile) {
+		t.Errorf("the person's own edit was taken for the subagent's:\n%s", p.trailers())
+	}
 }

@@ -40,6 +40,9 @@ func (responses) respond(w http.ResponseWriter, _, _ string, move toolCall) {
 			kind, field = "custom_tool_call", "input"
 		}
 		item = fmt.Sprintf(`{"type":%q,"call_id":%q,"name":%q,%q:%s}`, kind, move.ID, move.Name, field, testenv.Quote(move.Input))
+		if namespace, name, found := strings.Cut(move.Name, "."); found {
+			item = strings.Replace(item, `"`+move.Name+`"`, fmt.Sprintf(`%q,"namespace":%q`, name, namespace), 1)
+		}
 	}
 	sendEvent(w, "response.created", `"response":{"id":"r"}`)
 	sendEvent(w, "response.output_item.done", `"item":`+item)

@@ -57,7 +57,7 @@ func (flows) Ask(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 	state := session.Of(g.Home, event.Call.Session)
 	repos, err := worktrees(state, event.Call.Dir)
-	problems := []error{err}
+	problems := []error{err, endSubagents(g, state, event)}
 	keeper := newKeeper(g.Home, state, event)
 	ofTurn := event.Moment == agents.TurnStart || event.Moment == agents.TurnEnd
 	for _, repo := range repos {
@@ -92,6 +92,32 @@ func (flows) Lifecycle(g *gate.Gate, event agents.Event) (agents.Reply, error) {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\ngitvow: " + plain.Text(err.Error()))
 	}
 	return reply, nil
+}
+
+// endSubagents sweeps up after those of a session's subagents that have finished.
+func endSubagents(g *gate.Gate, state session.Session, event agents.Event) error {
+	roots, err := state.Delegated().All()
+	problems := []error{err}
+	for _, root := range roots {
+		someLeft, err := endSubagentsIn(g, root, event)
+		if !someLeft && err == nil {
+			err = state.Delegated().At(root).Delete()
+		}
+		problems = append(problems, err)
+	}
+	return errors.Join(problems...)
+}
+
+func endSubagentsIn(g *gate.Gate, root string, event agents.Event) (someLeft bool, err error) {
+	repo, _ := gitx.Find(root) // the client removes a worktree that holds no change
+	if repo == nil || repo.Root != root {
+		return false, nil
+	}
+	p, err := g.Policy(repo)
+	if err != nil {
+		return true, err
+	}
+	return commit.LedgerOf(repo).EndSubagents(p, event)
 }
 
 // tellOfTurn gives one reading of a worktree to both the store and the ledger, which work side by side.
