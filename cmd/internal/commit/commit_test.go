@@ -107,7 +107,7 @@ func TestAmendIsToldWithoutGitsCommandLine(t *testing.T) {
 	} {
 		t.Setenv("GIT_AUTHOR_DATE", c.date)
 		attempt := try{Hook: h, progress: gitx.Progress{Head: "HEAD"}}
-		if got, err := attempt.amends(t.Context(), c.source); got != c.want || err != nil {
+		if got, _, err := attempt.amends(t.Context(), c.source); got != c.want || err != nil {
 			t.Errorf("%v: %v, %v", c, got, err)
 		}
 	}
@@ -128,4 +128,6 @@ func TestOpensFormat1(t *testing.T) {
 		Stamp:     stamp{Sessions: []string{"s1"}, OnlySessions: true, Answers: answers, Quoted: answers, Void: []string{"edit a.go"}},
 		Providers: true, Closes: []closing{{Finding: "edit a.go", Path: "a.go"}},
 	})
+	f.Repo.GitDir = "../../../testdata/formats/added/git-dir"
+	disktest.Holds(t, f.drafts().At(""), draft{Head: head, At: at, MayAmend: true})
 }

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -29,6 +30,8 @@ type draft struct {
 	Parent gitx.ObjectID `json:"parent,omitempty"` // of the commit being made
 	// Providers says that they were asked, and their cached answers end with the commit.
 	Providers bool `json:"providers,omitempty"`
+	// MayAmend says that the commit was taken for a new one, but may turn out to replace Head and its trailers.
+	MayAmend bool `json:"may_amend,omitempty"`
 }
 
 // closing is an open finding, or without one a touched file, that a commit deals with.
@@ -45,7 +48,7 @@ func (h Hook) draft() disk.File[draft] { return h.drafts().At(h.Git.ID) }
 
 // saveDraft saves it only if it leaves the later hooks anything to do.
 func (h Hook) saveDraft(d draft) error {
-	if !d.Editor.Opens && len(d.Closes) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers {
+	if !d.Editor.Opens && len(d.Closes) == 0 && len(d.Stamp.Answers) == 0 && !d.Providers && !d.MayAmend {
 		return h.discard(d)
 	}
 	return disk.Locked(h.store().Dir, func() error { return h.draft().Save(d) })
@@ -112,6 +115,12 @@ func (h Hook) land(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if d.MayAmend && head.Parent() != d.Head {
+		d, err = h.asAmend(ctx, d)
+		if err != nil {
+			return err
+		}
+	}
 	// History now holds this very message, so only what was backed before the commit may stay.
 	text, mixed, err := h.messageOf(ctx, head, d)
 	if err != nil {
@@ -135,6 +144,27 @@ func (h Hook) land(ctx context.Context) error {
 	return errors.Join(
 		h.close(d), h.discard(d), h.sweepDrafts(ctx), h.store().Prune(time.Now()), providers.ClearCache(h.Repo),
 	)
+}
+
+// asAmend corrects a draft if HEAD has turned out to replace the commit that it was to follow. The
+// draft's own answers lead on from that commit, so they join that one's as they would in a squash.
+func (h Hook) asAmend(ctx context.Context, d draft) (draft, error) {
+	former, formerErr := h.withChanges(ctx, d.Head)
+	made, madeErr := h.withChanges(ctx, "HEAD")
+	old, recordErr := h.readRecord(ctx, just(d.Head))
+	if err := errors.Join(formerErr, madeErr, recordErr); err != nil || !slices.Equal(former.Parents, made.Parents) {
+		return d, err
+	}
+	before, after := lists.SetOf(gitx.Paths(former.Changes)), lists.SetOf(gitx.Paths(made.Changes))
+	stillHeld := func(a findings.Answer) bool {
+		path := findings.Parse(a.Finding).PathAmong(before.Has)
+		return path == "" || after[path]
+	}
+	d.Parent = made.Parent()
+	d.Stamp.Sessions = slices.Concat(d.Stamp.Sessions, old.sessions)
+	d.Stamp.Agent = cmp.Or(d.Stamp.Agent, old.agent)
+	d.Stamp.Answers = lists.Where(slices.Concat(old.answers, d.Stamp.Answers), stillHeld)
+	return d, nil
 }
 
 // tellOfRemoved names the decisions that have left a message with nothing in their place, such as an example.

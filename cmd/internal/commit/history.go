@@ -54,7 +54,18 @@ func just(commits ...gitx.ObjectID) gitx.LogRequest {
 }
 
 func (f Flow) commitAt(ctx context.Context, revision gitx.ObjectID) (*gitx.Commit, error) {
-	for commit, err := range f.Repo.Log(ctx, just(revision)) {
+	return f.first(ctx, just(revision))
+}
+
+// withChanges is commitAt for a commit whose changes are wanted too.
+func (f Flow) withChanges(ctx context.Context, revision gitx.ObjectID) (*gitx.Commit, error) {
+	q := just(revision)
+	q.Changes = true
+	return f.first(ctx, q)
+}
+
+func (f Flow) first(ctx context.Context, q gitx.LogRequest) (*gitx.Commit, error) {
+	for commit, err := range f.Repo.Log(ctx, q) {
 		return commit, err
 	}
 	return nil, gitx.ErrNoCommit

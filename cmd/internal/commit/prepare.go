@@ -75,7 +75,7 @@ func (t *try) decide(ctx context.Context, source []string) (d draft, err error) 
 	t.warnOfVerify(ctx)
 	return draft{
 		ID: t.Git.ID, Head: t.progress.Head, At: time.Now().UTC(), Stamp: t.stamp(), Closes: t.closes(),
-		Parent:    t.content.parent,
+		Parent: t.content.parent, MayAmend: t.mayAmend,
 		Providers: len(t.policy.Providers()) > 0 && slices.ContainsFunc(gitx.Paths(t.content.changes), t.carded),
 	}, nil
 }

@@ -31,6 +31,8 @@ type try struct {
 
 	method  method
 	content content
+	// mayAmend is as in draft.
+	mayAmend bool
 	// replaced is what the commits that this one replaces have recorded.
 	replaced record
 	// repeated holds the spent answers of a commit that is being picked once more.
@@ -58,7 +60,7 @@ func (t *try) read(ctx context.Context, source []string) (err error) {
 		ownsRevert: t.cardsAll(),
 		sideBranch: len(t.progress.Merging) > 0 && t.onSideBranch(t.policy),
 	}
-	t.method.amend, err = t.amends(ctx, source)
+	t.method.amend, t.mayAmend, err = t.amends(ctx, source)
 	if err != nil {
 		return err
 	}
@@ -129,20 +131,24 @@ func (t *try) needsNoTrailers() bool {
 }
 
 // amends goes by git's command line or, where that cannot be seen, by what an amend keeps of HEAD.
-func (t *try) amends(ctx context.Context, source []string) (bool, error) {
+// One that keeps nothing shows only afterwards, so maybe says that HEAD has trailers to lose.
+func (t *try) amends(ctx context.Context, source []string) (surely, maybe bool, err error) {
 	if t.Git.Subcommand != "" || t.progress.Head == "" {
-		return t.Git.Amends(), nil
+		return t.Git.Amends(), false, nil
 	}
 	if slices.Equal(source, []string{"commit", "HEAD"}) {
-		return true, nil
+		return true, false, nil
 	}
 	const tooRecentToTell = 2 * time.Second
 	head, err := t.commitAt(ctx, "HEAD")
 	if err != nil {
-		return false, err
+		return false, false, err
 	}
 	keepsDate := strings.HasPrefix(os.Getenv("GIT_AUTHOR_DATE"), fmt.Sprintf("@%d ", head.At.Unix()))
-	return keepsDate && time.Since(head.At) > tooRecentToTell, nil
+	if keepsDate && time.Since(head.At) > tooRecentToTell {
+		return true, false, nil
+	}
+	return false, strings.Contains(head.Message, trailer.Prefix), nil
 }
 
 func (t *try) findItems(ctx context.Context) error {
