@@ -171,9 +171,12 @@ func ciCommandOf(f fact) string {
 // ciDifference quotes a new text, or if it is long, says how it differs from the old one.
 func ciDifference(old, now string) string {
 	const fits = 70
-	old, now = strings.TrimPrefix(old, "if: "), strings.TrimPrefix(now, "if: ")
+	old, now = strings.TrimPrefix(strings.TrimSpace(old), "if: "), strings.TrimPrefix(now, "if: ")
 	if len(now) <= fits {
 		return quote(now)
+	}
+	if before, after, wraps := strings.Cut(now, "("+old+")"); wraps {
+		return "adds " + quote(before+"(…)"+after)
 	}
 	words := func(text string) []string { return strings.Fields(redact.Text(text)) }
 	return cmp.Or(wordChange(words(old), words(now)), quote(now))

@@ -35,6 +35,7 @@ func TestALongConditionShowsThePartThatChanges(t *testing.T) {
 	workflow := strings.Replace(ciExample, "    needs: test\n", "    if: "+condition+"\n", 1)
 	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
 		{"at its end", "main'", "main' || always()", "21: changes when the job ship runs: adds || always()"},
+		{"around it", condition, "(" + condition + ") || inputs.a", "21: changes when the job ship runs: adds (…) || inputs.a"},
 		{"within", "'acme/shop'", "'acme/fork'", "21: changes when the job ship runs: 'acme/shop' becomes 'acme/fork'"},
 	}...))
 }
