@@ -37,7 +37,7 @@ func (r *Reader) Overview(p *policy.Policy, id gitx.ObjectID) (Overview, error) 
 				folders = append(folders, file)
 			case !isDocumentation(file):
 				overview.count(p, file)
-				if isServerCode(file) && !isTest(file) && slices.ContainsFunc(rules.Words(file), guardHomes.Has) {
+				if mayServe(file) && slices.ContainsFunc(rules.Words(file), guardHomes.Has) {
 					homes = append(homes, c.version(file, entry.Entry))
 				}
 			}

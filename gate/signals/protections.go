@@ -19,10 +19,11 @@ func mayWeaken(file string) bool { return mayProtect(file) || mayRender(file) }
 func readWeakened(f *file) (found []signal) {
 	if mayProtect(f.path) {
 		found = slices.Concat(readProtections(f), readBounds(f), readLaxerLines(f))
-		if isServerCode(f.path) || !isApplication(f.path) {
+		serves := servesUsers(f.path) && !f.runsInBrowser()
+		if serves || !isApplication(f.path) {
 			found = append(found, readSpellings(f)...)
 		}
-		if isServerCode(f.path) {
+		if serves {
 			found = append(found, readLostLimits(f)...)
 		}
 	}
@@ -46,27 +47,30 @@ const (
 
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
+	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
+		"seed.*"
+	const toolFolders argv.Names = "locales _locales i18n translations .github .devcontainer .vscode crds seed* " +
+		"mock-* demos"
+	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
-		"*.swagger.json *.swagger.yaml *.d.ts messages* playwright* cypress* robots.* vite.config.* " +
-		"phpunit.* vitest.* jest.config.*"
-	const folders argv.Names = "locale locales i18n lang translations messages .github .devcontainer .vscode crds " +
-		"dev testing seed* demo demos local-*"
+		"*.swagger.json *.swagger.yaml messages*"
+	const settingFolders argv.Names = "locale lang messages dev demo local-*"
 	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"
-	if isTest(file) || strings.Contains(file, "scripts/ci/") || named(file, notSettings) || inFolder(file, folders) {
+	if isTest(file) || strings.Contains(file, "scripts/ci/") || named(file, ofTools) || inFolder(file, toolFolders) {
 		return false
 	}
 	separates := func(r rune) bool { return strings.ContainsRune("._-", r) }
 	words := strings.FieldsFunc(strings.ToLower(path.Base(file)), separates)
+	isForStage := slices.ContainsFunc(words, stages.Has)
 	if !isProgram(file) {
 		const all = protectionDocuments + " " + protectionLines + " " + protectionPages
 		isSettings := named(file, all) || inFolder(file, "sites-available sites-enabled")
-		return isSettings && !slices.ContainsFunc(words, stages.Has)
-	}
-	if inFolder(file, "scripts") {
-		return false
+		return isSettings && !isForStage && !named(file, notSettings) && !inFolder(file, settingFolders)
 	}
 	configures := inFolder(file, "config configs settings environments") || slices.Contains(words, "settings")
-	return !configures || !slices.ContainsFunc(words, stages.Has)
+	subjects := slices.DeleteFunc(words[:len(words)-1], (stages + " settings config env").Has)
+	configuresStage := configures && isForStage && len(subjects) == 0
+	return !configuresStage && !inFolder(file, "scripts")
 }
 
 func isProgram(file string) bool { return isApplication(file) && !isTemplate(file) }
@@ -140,10 +144,21 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 	if entry := change.LostEntry(); entry != "" {
 		return f.commit.protections().NamesElsewhere(entry, f.path) // it has become a constant
 	}
-	if change.IsPublicProcedure() && inFolder(f.path, "desktop electron") { // where only its own window can call it
+	if change.IsPublicProcedure() && f.servesOwnWindow() {
 		return !plain.Mentions(f.old.text()+f.new.text(), "protectedProcedure", "authedProcedure")
 	}
 	return change.OpensAccess() && f.runsInBrowser()
+}
+
+// servesOwnWindow reports whether the file's package, in the parent commit, links tRPC to an Electron window.
+// Nothing else can then call its procedures.
+func (f *file) servesOwnWindow() bool {
+	for dir := path.Dir(f.path); ; dir = path.Dir(dir) {
+		manifest := f.commit.inParent(path.Join(dir, "package.json"))
+		if manifest.exists || dir == "." {
+			return plain.Mentions(manifest.text(), `"electron-trpc`, `"trpc-electron"`)
+		}
+	}
 }
 
 // followsHabit reports whether a new file only switches off what the files beside it do, in the same words. Each new

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitvow/gate/argv"
 	"gitvow/gate/rules"
-	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/guards"
 )
 
@@ -28,34 +26,9 @@ func holdsQueries(file string) bool {
 
 // servesUsers reports whether a file is application code, and no tool of its developers.
 func servesUsers(file string) bool {
-	isTool := named(file, "gemfile *.gemspec") ||
-		inFolder(file, "migrations migrate scripts seeds seeders management testing")
+	isTool := named(file, "gemfile *.gemspec") || strings.Contains(file, "management/commands/") ||
+		inFolder(file, "migrations migrate scripts seeds seeders")
 	return isApplication(file) && !isTool
-}
-
-// isBrowserCode reports whether a file's code only runs there, or only makes a page, where a guard protects nothing.
-func isBrowserCode(file string) bool {
-	const folders argv.Names = "components static assets public frontend javascript javascripts hooks stores " +
-		"clientapp ui"
-	switch {
-	case isTemplate(file):
-		return true
-	case code.LanguageOf(file) != code.JavaScript, named(file, "+server.* *.server.ts *.server.js"):
-		return false
-	case named(file, "*.svelte *.vue *.svelte.ts"):
-		return true
-	case isView(file): // some run on the server too
-		return !named(file, "page.* layout.* route.*") && !inFolder(file, "routes")
-	}
-	return inFolder(file, folders) && !inFolder(file, "server backend api")
-}
-
-// runsInBrowser also heeds React's directive, if both versions have it.
-func (f *file) runsInBrowser() bool {
-	isClient := func(v *version) bool { return strings.HasPrefix(strings.TrimLeft(v.text(), `"'`), "use client") }
-	wasClient := !f.old.exists || isClient(f.old)
-	saysSo := wasClient && isClient(f.new)
-	return saysSo || isBrowserCode(f.path)
 }
 
 func (f *file) guardChange() guards.Change {
@@ -63,10 +36,6 @@ func (f *file) guardChange() guards.Change {
 		Old: f.old.source(), New: f.new.source(), InBrowser: f.runsInBrowser(), IsView: isView(f.path),
 	}
 }
-
-func isTemplate(file string) bool { return named(file, "*.blade.php") }
-
-func isView(file string) bool { return named(file, "*.tsx *.jsx *.vue *.svelte *.astro") }
 
 func readSafeguards(f *file) []signal {
 	switch {
@@ -126,5 +95,3 @@ func (c *commit) guards() *guards.Commit {
 	}
 	return c.guarded
 }
-
-func isServerCode(file string) bool { return servesUsers(file) && !isBrowserCode(file) }

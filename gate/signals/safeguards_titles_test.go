@@ -72,9 +72,10 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 		edit("a token that the page must read", "a.go", cookie, "\tPath", "\tHttpOnly: false,\n\tPath"),
 		edit("a route that a pattern stood for", "a.ts", "const publicRoutes = ['/join(.*)']\n", "(.*)", ""),
 		edit("a setting that is read", "a.py", "a = 1\n", "a = 1", "self.auth_disabled = conf.get('auth_disabled', '')"),
-		edit("a desktop's own procedure", "desktop/notes.ts", router, "})", wipe),
-		edit("a server's procedure", "server/notes.ts", router, "})", wipe,
-			"server/notes.ts:3 weakened-protection: lets in without signing in: publicProcedure on wipe"),
+		edit("a desktop's own procedure", "app/src/notes.ts", router, "})", wipe).
+			beside("app/package.json", `{"dependencies": {"electron-trpc": "1"}}`),
+		edit("a server's procedure for a desktop", "desktop/notes.ts", router, "})", wipe,
+			"desktop/notes.ts:3 weakened-protection: lets in without signing in: publicProcedure on wipe"),
 		edit("an agent's option", "run.sh", "true\n", "true\n",
 			"read -p \"Use --dangerously-skip-permissions?\" YES\nclaude --dangerously-skip-permissions\n",
 			"run.sh:2 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),
@@ -83,6 +84,12 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 
 // reversed undoes an edit.
 func (e example) reversed() example { return example{e.name, e.after, e.before, e.want} }
+
+// beside adds a file that does not change.
+func (e example) beside(path, content string) example {
+	e.before[path], e.after[path] = content, content
+	return e
+}
 
 func TestRarerLosses(t *testing.T) {
 	one := func(path, content, from, to, line, title string) example {

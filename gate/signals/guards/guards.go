@@ -9,7 +9,6 @@ package guards
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"gitvow/gate/signals/code"
 )
@@ -55,7 +54,7 @@ func (c *Commit) Losses(change Change, definitions Definitions) (losses []Loss, 
 		switch {
 		case p.old == nil && !change.InBrowser:
 			losses = append(losses, j.unguardedHandler()...)
-		case p.old == nil, strings.Contains(p.old.ID, "/tests/"): // Rust keeps its tests in the file
+		case p.old == nil, p.isTest():
 		case p.old.Kind == code.Class && p.old.Header.Tokens.Has("interface") && len(p.old.Decorators) == 0:
 		case change.InBrowser:
 			losses = append(losses, j.lostCleaning()...)

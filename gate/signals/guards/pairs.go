@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/pairing"
+	"gitvow/gate/signals/rust"
 )
 
 // pair is a unit before and after the change. One side is nil for a unit that came or went.
@@ -33,19 +35,19 @@ func (c *Commit) pairsOf(change Change) []*pair {
 		return known
 	}
 	left := changedUnits(change)
-	matched := left.take(idOf, sameKind)
-	if len(left.gone)*len(left.come) <= mostCompared {
-		matched = append(matched, left.take(func(u *code.Unit) string { return u.Name }, mayMove)...)
-		matched = append(matched, left.take(func(*code.Unit) string { return "" }, alike)...)
+	matched := left.Take(idOf, sameKind)
+	if len(left.Gone)*len(left.Come) <= mostCompared {
+		matched = append(matched, left.Take(func(u *code.Unit) string { return u.Name }, mayMove)...)
+		matched = append(matched, left.Take(func(*code.Unit) string { return "" }, alike)...)
 	}
 	var pairs []*pair
 	for _, both := range matched {
-		pairs = append(pairs, &pair{old: both[0], new: both[1]})
+		pairs = append(pairs, &pair{old: both.Old, new: both.New})
 	}
-	for _, old := range left.gone {
+	for _, old := range left.Gone {
 		pairs = append(pairs, &pair{old: old})
 	}
-	for _, now := range left.come {
+	for _, now := range left.Come {
 		pairs = append(pairs, &pair{new: now})
 	}
 	for _, p := range pairs {
@@ -65,45 +67,18 @@ const (
 	mostNamesakes = 300
 )
 
-// unmatched are the units of two versions that are not yet paired.
-type unmatched struct{ gone, come []*code.Unit }
-
-// take removes each old unit with the first new one that has its key and matches it, and returns those pairs.
-func (u *unmatched) take(key func(*code.Unit) string, matches func(old, now *code.Unit) bool) (taken [][2]*code.Unit) {
-	free := make(map[string][]*code.Unit, len(u.come))
-	for _, now := range u.come {
-		free[key(now)] = append(free[key(now)], now)
-	}
-	isTaken := make(map[*code.Unit]bool, len(u.come))
-	u.gone = slices.DeleteFunc(slices.Clone(u.gone), func(old *code.Unit) bool {
-		namesakes := free[key(old)]
-		at := slices.IndexFunc(namesakes[:min(len(namesakes), mostNamesakes)], func(now *code.Unit) bool {
-			return matches(old, now)
-		})
-		if at < 0 {
-			return false
-		}
-		taken, isTaken[namesakes[at]] = append(taken, [2]*code.Unit{old, namesakes[at]}), true
-		copy(namesakes[1:], namesakes[:at]) // which moves only those that were tried
-		free[key(old)] = namesakes[1:]
-		return true
-	})
-	u.come = slices.DeleteFunc(slices.Clone(u.come), func(now *code.Unit) bool { return isTaken[now] })
-	return taken
-}
-
 // changedUnits leaves out the units that are the same in both versions.
-func changedUnits(change Change) unmatched {
-	var u unmatched
+func changedUnits(change Change) pairing.Unmatched[*code.Unit] {
+	var u pairing.Unmatched[*code.Unit]
 	before, after := change.Old.Units(), change.New.Units()
 	for len(before) > 0 && len(after) > 0 && before[0].ID == after[0].ID { // as most are, which spares the look-up
 		if !sameCode(before[0], after[0]) {
-			u.gone, u.come = append(u.gone, before[0]), append(u.come, after[0])
+			u.Gone, u.Come = append(u.Gone, before[0]), append(u.Come, after[0])
 		}
 		before, after = before[1:], after[1:]
 	}
-	u.gone, u.come = append(u.gone, before...), append(u.come, after...)
-	u.take(idOf, sameCode)
+	u.Gone, u.Come = append(u.Gone, before...), append(u.Come, after...)
+	u.Take(idOf, sameCode)
 	return u
 }
 
@@ -147,6 +122,11 @@ func linesOf(statements []*code.Statement) map[string]int {
 		lines[s.Plain()]++
 	}
 	return lines
+}
+
+// isTest reports whether the old unit is one of the tests that Rust keeps beside its code.
+func (p *pair) isTest() bool {
+	return p.old.Header != nil && p.change.Old.Language == code.Rust && rust.InTest(p.change.Old, p.old.Header.Line())
 }
 
 // differ finds the statements that differ.

@@ -2,6 +2,7 @@ package protection
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,19 +26,14 @@ type Lines struct {
 	Removed, Added []string
 }
 
-// sort is what facts that are alike have in common.
-type sort struct {
-	id     string
-	stance Stance
-}
-
-func (f Fact) sort() sort { return sort{f.id, f.Stance} }
+// sort returns what facts that are alike have in common.
+func (f Fact) sort() string { return f.id + "\n" + strconv.Itoa(int(f.Stance)) }
 
 // tally counts the facts that go and come.
-type tally struct{ gone, come map[sort]int }
+type tally struct{ gone, come map[string]int }
 
 func tallyOf(differences ...*Difference) *tally {
-	t := &tally{map[sort]int{}, map[sort]int{}}
+	t := &tally{map[string]int{}, map[string]int{}}
 	for _, d := range differences {
 		for _, f := range d.gone {
 			t.gone[f.sort()]++

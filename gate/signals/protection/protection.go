@@ -6,6 +6,8 @@ package protection
 import (
 	"slices"
 	"strings"
+
+	"gitvow/gate/signals/code"
 )
 
 // Stance is whether a fact protects.
@@ -112,9 +114,9 @@ type Difference struct {
 // Compare pairs the facts of two versions: first those that stand in the same place, then any that are alike.
 func Compare(before, after *Reader) *Difference {
 	d := &Difference{before.facts, after.facts, before, after}
-	d.pair(func(f Fact) likeness { return likeness{f.sort(), f.scope, f.Code} })
-	d.pair(func(f Fact) likeness { return likeness{sort: f.sort(), scope: f.scope} })
-	d.pair(func(f Fact) likeness { return likeness{sort: f.sort()} })
+	d.gone, d.come = code.Differences(d.gone, d.come, func(f Fact) string { return f.sort() + f.scope + "\n" + f.Code })
+	d.gone, d.come = code.Differences(d.gone, d.come, func(f Fact) string { return f.sort() + f.scope })
+	d.gone, d.come = code.Differences(d.gone, d.come, Fact.sort)
 	d.gone = slices.DeleteFunc(d.gone, func(old Fact) bool {
 		_, isRenamed := take(&d.come, old.isRenamed)
 		return isRenamed
@@ -122,7 +124,7 @@ func Compare(before, after *Reader) *Difference {
 	return d
 }
 
-func (f Fact) alike(other Fact) bool { return f.sort() == other.sort() }
+func (f Fact) alike(other Fact) bool { return f.id == other.id && f.Stance == other.Stance }
 
 // isRenamed reports whether two settings have the same value, and one's name is the other's with more to it.
 func (f Fact) isRenamed(other Fact) bool {
@@ -132,30 +134,6 @@ func (f Fact) isRenamed(other Fact) bool {
 	}
 	holds := strings.Contains(f.id, other.id) || strings.Contains(other.id, f.id)
 	return holds && !strings.Contains(other.id, " ")
-}
-
-// likeness is what two facts must share to be paired.
-type likeness struct {
-	sort        sort
-	scope, code string
-}
-
-// pair takes out the facts that have a twin on the other side, the earliest first.
-func (d *Difference) pair(of func(Fact) likeness) {
-	without := func(facts, others []Fact) (left []Fact) {
-		twins := make(map[likeness]int, len(others))
-		for _, other := range others {
-			twins[of(other)]++
-		}
-		for _, f := range facts {
-			twins[of(f)]--
-			if twins[of(f)] < 0 {
-				left = append(left, f)
-			}
-		}
-		return left
-	}
-	d.gone, d.come = without(d.gone, d.come), without(d.come, d.gone)
 }
 
 // IsWhole reports whether all the facts of both versions were read.

@@ -7,6 +7,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/rust"
 )
 
 // statement is one statement while it is read.
@@ -70,7 +71,7 @@ func (h heads) add(s *code.Statement) {
 func (r *Reader) source(source *code.Source, wanted heads) {
 	for _, top := range source.Top {
 		top.Walk(func(s *code.Statement) bool {
-			if setsNothing(source.Language, s) {
+			if setsNothing(source, s) {
 				return false
 			}
 			if !wanted.starts[s.Tokens[0].Text] {
@@ -97,12 +98,11 @@ func (s statement) read(source *code.Source) {
 	}
 }
 
-// setsNothing reports whether a statement is an import, a docstring or a module of Rust's tests.
-func setsNothing(language *code.Language, s *code.Statement) bool {
-	t := s.Tokens
-	imports := s.Parent == nil && language.Imports.Has(t.Text(0)) && language != code.Ruby
-	isRustTest := language == code.Rust && t.Text(0) == "mod" && strings.Contains(t.Text(1), "test")
-	return imports || isRustTest || s.IsDocstring(language)
+// setsNothing reports whether a statement is an import, a docstring or one of Rust's tests.
+func setsNothing(source *code.Source, s *code.Statement) bool {
+	language := source.Language
+	imports := s.Parent == nil && language.Imports.Has(s.Tokens.Text(0)) && language != code.Ruby
+	return imports || rust.IsTest(source, s) || s.IsDocstring(language)
 }
 
 // headOf returns the beginning of a statement, which stays the same when its arguments change.
