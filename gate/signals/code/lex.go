@@ -1,6 +1,9 @@
 package code
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // Kind is what sort of thing a token is.
 type Kind uint8
@@ -16,12 +19,13 @@ const (
 
 // Token is one word or sign of the code.
 type Token struct {
-	Text   string
-	Kind   Kind
-	first  bool // on its line
-	indent uint16
-	line   int32
-	offset int32
+	Text    string
+	Kind    Kind
+	first   bool // on its line
+	bracket int8 // 1 if it opens one, -1 if it closes one
+	indent  uint16
+	line    int32
+	offset  int32
 }
 
 // Line returns the line on which the token begins, from 1.
@@ -35,6 +39,55 @@ func (t Token) Value() string {
 	return strings.Trim(t.Text, "\"'`")
 }
 
+// class is what a byte can begin.
+type class uint8
+
+const (
+	sign     class = iota // an operator of any length, or a regular expression
+	loneSign              // an operator of one byte
+	opening               // perhaps a comment or a string
+	blank
+	lineBreak
+	namePart
+)
+
+// classesOf returns the class of each byte.
+func classesOf(language *Language) [256]class {
+	classes := usualClasses
+	for _, mark := range append([]string{language.blockComment[0], language.heredoc}, language.lineComments...) {
+		if mark != "" {
+			classes[mark[0]] = opening
+		}
+	}
+	for _, q := range language.quotes {
+		classes[q.open[0]] = opening
+	}
+	return classes
+}
+
+var usualClasses = func() (classes [256]class) {
+	for c := range classes {
+		if nameParts[c] {
+			classes[c] = namePart
+		}
+	}
+	for _, c := range "()[]{},;" {
+		classes[c] = loneSign
+	}
+	classes[' '], classes['\t'], classes['\r'], classes['\n'] = blank, blank, blank, lineBreak
+	return classes
+}()
+
+var brackets = [256]int8{'(': 1, '[': 1, '{': 1, ')': -1, ']': -1, '}': -1}
+
+// extent is a token while its text is read. It holds no pointer, which makes it cheap to write and to throw away.
+type extent struct {
+	offset, end, line int32
+	indent            uint16
+	kind              Kind
+	first             bool
+}
+
 type lexer struct {
 	*Language
 	text             string
@@ -42,70 +95,111 @@ type lexer struct {
 	line             int32
 	indent           uint16
 	first            bool
-	opens            [256]bool // the bytes that may begin a comment or a string
-	heredocs         []string  // the names that end those which begin after this line
+	heredocs         []string // the names that end those which begin after this line
 	unclosed         map[string]bool
-	tokens, comments []Token
+	tokens, comments []extent
 }
+
+// lexers keep their room from one text to the next, so that the tokens take no more than they need.
+var lexers = sync.Pool{New: func() any { return new(lexer) }}
 
 func lex(language *Language, text string) (tokens, comments []Token) {
-	const usualTokenSize = 4
-	l := lexer{Language: language, text: text, line: 1, first: true, unclosed: map[string]bool{}}
-	l.tokens = make([]Token, 0, len(text)/usualTokenSize+1)
-	for _, opening := range append([]string{l.blockComment[0], l.heredoc}, l.lineComments...) {
-		if opening != "" {
-			l.opens[opening[0]] = true
-		}
+	l := lexers.Get().(*lexer)
+	defer lexers.Put(l)
+	*l = lexer{
+		Language: language, text: text, line: 1, first: true, unclosed: map[string]bool{},
+		tokens: l.tokens[:0], comments: l.comments[:0],
 	}
-	for _, q := range l.quotes {
-		l.opens[q.open[0]] = true
-	}
-	for l.at < len(text) {
-		l.next()
-	}
-	return l.tokens, l.comments
+	l.read()
+	return tokensAt(l.tokens, text), tokensAt(l.comments, text)
 }
 
-func (l *lexer) next() {
-	const tab = 4
-	c := l.text[l.at]
-	switch {
-	case c == '\n':
-		l.at++
-		l.line++
-		l.readHeredocs()
-		l.first, l.indent = true, 0
-	case c == ' ' || c == '\t' || c == '\r':
-		if l.first && c == '\t' {
-			l.indent += tab
-		} else if l.first {
-			l.indent++
+func tokensAt(extents []extent, text string) []Token {
+	tokens := make([]Token, len(extents))
+	for i := range extents {
+		t, e := &tokens[i], &extents[i]
+		t.Text = text[e.offset:e.end]
+		t.Kind, t.first, t.indent, t.line, t.offset = e.kind, e.first, e.indent, e.line, e.offset
+		if e.end == e.offset+1 {
+			t.bracket = brackets[text[e.offset]]
 		}
-		l.at++
-	case l.opens[c] && l.opened():
-	case isNamePart(c):
+	}
+	return tokens
+}
+
+func (l *lexer) read() {
+	classes, text := classesOf(l.Language), l.text
+	l.readIndent()
+	for l.at < len(text) {
+		switch classes[text[l.at]] {
+		case blank:
+			l.at++
+		case namePart:
+			l.name()
+		case loneSign:
+			l.emit(Operator, 1)
+		case lineBreak:
+			l.at++
+			l.line++
+			if len(l.heredocs) > 0 {
+				l.readHeredocs()
+			}
+			l.first, l.indent = true, 0
+			l.readIndent()
+		case opening:
+			l.opening()
+		case sign:
+			l.operator()
+		}
+	}
+}
+
+// readIndent counts the white space before a line's first token, which comments may interrupt.
+func (l *lexer) readIndent() {
+	const tab = 4
+	if !l.first {
+		return
+	}
+	text, at, indent := l.text, l.at, l.indent
+	for ; at < len(text) && usualClasses[text[at]] == blank; at++ {
+		indent++
+		if text[at] == '\t' {
+			indent += tab - 1
+		}
+	}
+	l.at, l.indent = at, indent
+}
+
+// emit adds a token that holds no line break.
+func (l *lexer) emit(kind Kind, size int) {
+	l.tokens = append(l.tokens, extent{})
+	e := &l.tokens[len(l.tokens)-1] // filling it in place is twice as quick as copying it there
+	e.offset, e.end, e.line, e.indent, e.kind, e.first = int32(l.at), int32(l.at+size), l.line, l.indent, kind, l.first
+	l.at += size
+	l.first = false
+}
+
+func (l *lexer) emitString(size int) {
+	breaks := strings.Count(l.text[l.at:l.at+size], "\n")
+	l.emit(String, size)
+	l.line += int32(breaks)
+}
+
+func (l *lexer) emitComment(size int) {
+	l.comments = append(l.comments, extent{int32(l.at), int32(l.at + size), l.line, l.indent, Comment, l.first})
+	l.line += int32(strings.Count(l.text[l.at:l.at+size], "\n"))
+	l.at += size
+	l.readIndent()
+}
+
+func (l *lexer) opening() {
+	switch {
+	case l.opened():
+	case isNamePart(l.text[l.at]):
 		l.name()
-	case strings.HasPrefix(l.text[l.at:], "\\\n"):
-		l.at += 2
-		l.line++
 	default:
 		l.operator()
 	}
-}
-
-func (l *lexer) emit(kind Kind, size int) {
-	token := Token{
-		Text: l.text[l.at : l.at+size], Kind: kind, first: l.first, indent: l.indent, line: l.line, offset: int32(l.at),
-	}
-	l.at += size
-	if kind == String || kind == Comment {
-		l.line += int32(strings.Count(token.Text, "\n"))
-	}
-	if kind == Comment {
-		l.comments = append(l.comments, token)
-		return
-	}
-	l.tokens, l.first = append(l.tokens, token), false
 }
 
 func isNamePart(c byte) bool { return nameParts[c] }
@@ -129,7 +223,7 @@ func (l *lexer) name() {
 		l.emit(Number, size)
 		return
 	}
-	hasEnding := size < len(rest) && strings.IndexByte(l.nameEndings, rest[size]) >= 0
+	hasEnding := l.nameEndings != "" && size < len(rest) && strings.IndexByte(l.nameEndings, rest[size]) >= 0
 	if hasEnding && !strings.HasPrefix(rest[size+1:], "=") {
 		size++
 	}
@@ -138,8 +232,18 @@ func (l *lexer) name() {
 
 func (l *lexer) operator() {
 	rest := l.text[l.at:]
+	if strings.HasPrefix(rest, "\\\n") {
+		l.at += 2
+		l.line++
+		l.readIndent()
+		return
+	}
+	if len(rest) > 1 && usualClasses[rest[1]] != sign && rest[0] != '/' {
+		l.emit(Operator, 1)
+		return
+	}
 	if size := l.regexp(rest); size > 0 {
-		l.emit(String, size)
+		l.emitString(size)
 		return
 	}
 	switch rest[:min(3, len(rest))] {
@@ -163,24 +267,25 @@ func (l *lexer) opened() bool {
 	for _, mark := range l.lineComments {
 		isAttribute := l.Language == PHP && strings.HasPrefix(rest, "#[")
 		if strings.HasPrefix(rest, mark) && !isAttribute {
-			l.emit(Comment, lineLength(rest))
+			l.emitComment(lineLength(rest))
 			return true
 		}
 	}
 	if open, end := l.blockComment[0], l.blockComment[1]; open != "" && strings.HasPrefix(rest, open) &&
 		!l.unclosed[open] {
 		if size := strings.Index(rest[len(open):], end); size >= 0 {
-			l.emit(Comment, len(open)+size+len(end))
+			l.emitComment(len(open)+size+len(end))
 			return true
 		}
 		l.unclosed[open] = true // so that the rest is searched only once
 	}
-	for _, q := range l.quotes {
-		if !strings.HasPrefix(rest, q.open) || l.unclosed[q.open] {
+	for i := range l.quotes {
+		q := &l.quotes[i]
+		if q.open[0] != rest[0] || !strings.HasPrefix(rest, q.open) || l.unclosed[q.open] {
 			continue
 		}
 		if size := q.length(rest); size > 0 {
-			l.emit(String, size)
+			l.emitString(size)
 			return true
 		}
 		if q.multiline {
@@ -198,10 +303,11 @@ func lineLength(text string) int {
 }
 
 // length returns that of the string with which a text begins, or 0 if it does not end.
-func (q quote) length(text string) int {
+func (q *quote) length(text string) int {
 	depth := 0 // of braces in embedded code
 	for at := len(q.open); at < len(text); at++ {
 		switch c := text[at]; {
+		case c == ' ', isNamePart(c) && c != '$': // as most bytes are
 		case c == '\\' && !q.raw:
 			at++
 		case c == '\n' && !q.multiline:
@@ -228,7 +334,8 @@ func (l *lexer) regexp(text string) int {
 	if !l.regexps || text[0] != '/' || len(l.tokens) == 0 {
 		return 0
 	}
-	switch l.tokens[len(l.tokens)-1].Text {
+	last := l.tokens[len(l.tokens)-1]
+	switch l.text[last.offset:last.end] {
 	case "(", ",", "=", ":", "[", "!", "&&", "||", "?", "=>", "=~", "!~", "return", "when", "if", "unless":
 	default:
 		return 0
@@ -283,7 +390,7 @@ func (l *lexer) readHeredocs() {
 			size += len(line)
 		}
 		if closed {
-			l.emit(String, size)
+			l.emitString(size)
 		} else {
 			l.unclosed[l.heredoc] = true
 		}

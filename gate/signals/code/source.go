@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"gitvow/findings/redact"
@@ -41,27 +42,41 @@ func Parse(language *Language, text string) *Source {
 	lines := split(language, tokens)
 	statements := make([]Statement, len(lines))
 	s.Statements = make([]*Statement, len(lines))
+	children := make([]int32, len(lines)) // how many each has
 	var open *Statement
 	for i, line := range lines {
-		for open != nil && open.Tokens[0].indent >= line[0].indent {
+		for open != nil && open.Tokens[0].indent >= tokens[line.from].indent {
 			open = open.Parent
 		}
 		statement := &statements[i]
-		*statement = Statement{Tokens: line, Parent: open, Index: i, text: text}
-		if open == nil {
-			s.Top = append(s.Top, statement)
-		} else {
-			open.Children = append(open.Children, statement)
+		statement.Tokens, statement.Parent = tokens[line.from:line.to:line.to], open
+		statement.Index, statement.text = i, text
+		if open != nil {
+			children[open.Index]++
 		}
 		s.Statements[i], open = statement, statement
+	}
+	room := make([]*Statement, len(lines)) // for the children of them all
+	for i, statement := range s.Statements {
+		if count := children[i]; count > 0 {
+			statement.Children, room = room[:0:count], room[count:]
+		}
+		if parent := statement.Parent; parent == nil {
+			s.Top = append(s.Top, statement)
+		} else {
+			parent.Children = append(parent.Children, statement)
+		}
 	}
 	return s
 }
 
+// span is a run of tokens, by their positions.
+type span struct{ from, to int32 }
+
 // split divides tokens into logical lines.
-func split(language *Language, tokens []Token) []Tokens {
+func split(language *Language, tokens []Token) []span {
 	const usualLength = 8
-	lines := make([]Tokens, 0, len(tokens)/usualLength+1)
+	lines := make([]span, 0, len(tokens)/usualLength+1)
 	start, depth := 0, 0
 	end := func(at int) {
 		first := start
@@ -73,20 +88,19 @@ func split(language *Language, tokens []Token) []Tokens {
 			tokens[start].indent++
 		}
 		if start < at {
-			lines = append(lines, tokens[start:at:at])
+			lines = append(lines, span{int32(start), int32(at)})
 		}
 		start, depth = at, 0
 	}
 	whole, wholeUntil := unbroken(language, tokens), 0
-	for at, token := range tokens {
+	for at := range tokens {
+		token := &tokens[at]
 		if token.first && at > max(start, wholeUntil) && !continues(language, tokens[start:at], token, depth) {
 			end(at)
 		}
-		switch token.Text {
-		case "(", "[", "{":
-			depth, wholeUntil = depth+1, max(wholeUntil, whole[at])
-		case ")", "]", "}":
-			depth = max(depth-1, 0)
+		depth = max(depth+int(token.bracket), 0)
+		if len(whole) > 0 && int(whole[0].from) == at {
+			whole, wholeUntil = whole[1:], max(wholeUntil, int(whole[0].to))
 		}
 	}
 	end(len(tokens))
@@ -95,18 +109,18 @@ func split(language *Language, tokens []Token) []Tokens {
 
 // unbroken returns the brackets, from the opening one to the closing one, in which no line ends a statement. They hold
 // JavaScript's parameters and patterns, whose braces open no block.
-func unbroken(language *Language, t Tokens) map[int]int {
+func unbroken(language *Language, t Tokens) []span {
 	if language != JavaScript {
 		return nil
 	}
 	const declaring argv.Names = "function async public private protected static"
-	found := map[int]int{}
+	var found []span
 	var open []int
-	for end, token := range t {
-		switch token.Text {
-		case "(", "[", "{":
+	for end := range t {
+		switch token := &t[end]; token.bracket {
+		case 1:
 			open = append(open, end)
-		case ")", "]", "}":
+		case -1:
 			if len(open) == 0 {
 				continue
 			}
@@ -122,10 +136,11 @@ func unbroken(language *Language, t Tokens) map[int]int {
 			endsHeader := hasBody || hasResult
 			areParameters := token.Text == ")" && endsHeader
 			if areParameters || argv.Names("const let var").Has(before) {
-				found[at] = end
+				found = append(found, span{int32(at), int32(end)})
 			}
 		}
 	}
+	slices.SortFunc(found, func(a, b span) int { return int(a.from - b.from) })
 	return found
 }
 
@@ -142,7 +157,7 @@ func closes(language *Language, token Token) bool {
 }
 
 // continues reports whether the next line belongs to a statement so far, which has depth brackets open.
-func continues(language *Language, sofar Tokens, next Token, depth int) bool {
+func continues(language *Language, sofar Tokens, next *Token, depth int) bool {
 	const longestLead = 4 // as in "internal abstract data class"
 	last := sofar[len(sofar)-1].Text
 	switch last {
@@ -297,6 +312,11 @@ func (t Tokens) Split(separators argv.Names) []Tokens {
 // or semicolons.
 func (t Tokens) String() string {
 	var out strings.Builder
+	size := len(t)
+	for at := range t {
+		size += len(t[at].Text)
+	}
+	out.Grow(size)
 	for at, token := range t {
 		next := t.Text(at + 1)
 		endsList := next == "" || next == ")" || next == "]" || next == "}"
