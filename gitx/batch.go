@@ -17,6 +17,7 @@ type batch struct {
 	mu       sync.Mutex
 	cmd      *exec.Cmd
 	requests io.WriteCloser
+	pipe     io.ReadCloser // under replies
 	replies  *bufio.Reader
 	stderr   bytes.Buffer
 }
@@ -48,7 +49,7 @@ func (b *batch) start() error {
 	if err := cmd.Start(); err != nil {
 		return failure(cmd, &b.stderr, err)
 	}
-	b.cmd, b.requests, b.replies = cmd, requests, bufio.NewReaderSize(replies, 64<<10)
+	b.cmd, b.requests, b.pipe, b.replies = cmd, requests, replies, bufio.NewReaderSize(replies, 64<<10)
 	return nil
 }
 

@@ -15,11 +15,21 @@ var ErrTooLarge = errors.New("too large")
 
 // Objects reads any number of objects through one git process, started at the
 // first read. It is safe for concurrent use, and must be closed.
-type Objects struct{ batch }
+type Objects struct {
+	batch
+	pending order
+}
+
+// order is some blobs that git has been asked for, and has perhaps not yet sent.
+type order struct {
+	blobs []ObjectID
+	limit int64
+	take  func(blob ObjectID, text string, err error)
+}
 
 // Objects returns a reader of the repository's objects.
 func (r *Repo) Objects() *Objects {
-	return &Objects{batch{repo: r, args: []string{"cat-file", "--batch=%(objectsize)"}}}
+	return &Objects{batch: batch{repo: r, args: []string{"cat-file", "--batch=%(objectsize)"}}}
 }
 
 // Stream hands the object that name denotes (an id, "HEAD:path", ":path") to
@@ -30,6 +40,7 @@ func (o *Objects) Stream(name string, read func(size int64, content io.Reader) e
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.collect()
 	if err := o.send(name + "\n"); err != nil {
 		return err
 	}
@@ -80,28 +91,52 @@ func (o *Objects) ReadText(e Entry, limit int64) (string, error) {
 	return asText(content), err
 }
 
-// MostAtOnce is how many blobs ReadTexts takes. Their names fit into any pipe, so asking never waits for git.
-const MostAtOnce = 32
+// MostAtOnce is how many blobs Order takes. Their names fit into any pipe, so asking never waits for git.
+const MostAtOnce = 48
 
-// ReadTexts is ReadText for several blobs, with one wait for git. If git ends, take is not called for the rest.
-func (o *Objects) ReadTexts(blobs []ObjectID, limit int64, take func(blob ObjectID, text string, err error)) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
+// Order is ReadText for several blobs, and does not wait for them. They are handed to take, which must not use o,
+// during the next call of any method. If git ends, take is not called for the rest.
+func (o *Objects) Order(blobs []ObjectID, limit int64, take func(blob ObjectID, text string, err error)) {
+	if len(blobs) == 0 {
+		return
+	}
 	var request strings.Builder
 	for _, blob := range blobs {
 		request.WriteString(string(blob) + "\n")
 	}
-	if o.send(request.String()) != nil {
-		return
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.collect()
+	if o.send(request.String()) == nil {
+		o.pending = order{blobs, limit, take}
+		widen(o.pipe)
 	}
-	for _, blob := range blobs {
+}
+
+// Collect waits for what was ordered.
+func (o *Objects) Collect() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.collect()
+}
+
+func (o *Objects) collect() {
+	pending := o.pending
+	o.pending = order{}
+	for _, blob := range pending.blobs {
 		var content []byte
-		err := o.receive(string(blob), into(&content, limit))
+		err := o.receive(string(blob), into(&content, pending.limit))
 		if o.cmd == nil {
 			return
 		}
-		take(blob, asText(content), err)
+		pending.take(blob, asText(content), err)
 	}
+}
+
+// Close ends the git process, which cannot while it has replies to send.
+func (o *Objects) Close() {
+	o.Collect()
+	o.batch.Close()
 }
 
 // asText is for bytes that nothing else holds.

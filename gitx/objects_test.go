@@ -11,7 +11,7 @@ import (
 	"gitvow/gitx/gittest"
 )
 
-func TestReadTextsKeepsItsPlaceAfterAFailure(t *testing.T) {
+func TestAnOrderKeepsItsPlaceAfterAFailure(t *testing.T) {
 	repo := gittest.New(t)
 	blob := func(content string) gitx.ObjectID {
 		repo.Write("file", content)
@@ -24,16 +24,16 @@ func TestReadTextsKeepsItsPlaceAfterAFailure(t *testing.T) {
 
 	var texts []string
 	failures := map[gitx.ObjectID]error{}
-	objects.ReadTexts([]gitx.ObjectID{first, large, missing, last}, 10, func(id gitx.ObjectID, text string, err error) {
+	objects.Order([]gitx.ObjectID{first, large, missing, last}, 10, func(id gitx.ObjectID, text string, err error) {
 		texts, failures[id] = append(texts, text), err
 	})
+	if again, err := objects.Read(string(first), 10); string(again) != "one\n" {
+		t.Errorf("the next read gives %q, %v", again, err)
+	}
 	if want := []string{"one\n", "", "", "two"}; !slices.Equal(texts, want) {
 		t.Errorf("got %q, want %q", texts, want)
 	}
 	if !errors.Is(failures[large], gitx.ErrTooLarge) || !errors.Is(failures[missing], fs.ErrNotExist) {
 		t.Errorf("the failures are %v", failures)
-	}
-	if again, err := objects.Read(string(first), 10); string(again) != "one\n" {
-		t.Errorf("the next read gives %q, %v", again, err)
 	}
 }

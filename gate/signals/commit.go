@@ -3,7 +3,6 @@ package signals
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -67,11 +66,16 @@ func (c *commit) list(dir string) []gitx.TreeEntry {
 }
 
 // inParent returns the parent commit's version of any file, which may not exist.
-func (c *commit) inParent(file string) *version {
-	for _, entry := range c.list(path.Dir(file)) {
-		if entry.Name == path.Base(file) && !entry.IsDir() {
-			return c.version(file, entry.Entry)
-		}
+func (c *commit) inParent(file string) *version { return c.in(c.parent, file) }
+
+// in returns a commit's version of a file. Before the first commit there is none.
+func (c *commit) in(id gitx.ObjectID, file string) *version {
+	if id == "" {
+		return c.version(file, gitx.Entry{})
 	}
-	return c.version(file, gitx.Entry{})
+	entry, err := c.reader.trees.Entry(id, file)
+	if err != nil {
+		c.err = err
+	}
+	return c.version(file, entry)
 }

@@ -1,8 +1,6 @@
 package signals
 
 import (
-	"errors"
-	"io/fs"
 	"strings"
 
 	"gitvow/gate/signals/code"
@@ -49,6 +47,7 @@ type content struct {
 	problem  string // why there is no text
 	source   *code.Source
 	manifest *manifest
+	results  map[result]any // what remember has kept
 }
 
 func (v *version) content() *content {
@@ -77,29 +76,18 @@ func (c *commit) load(entry gitx.Entry) *content {
 	if entry.Mode == gitx.ModeSymlink || entry.Mode == gitx.ModeSubmodule {
 		return &content{problem: "it is a link or a submodule"}
 	}
-	if c.reader.texts.get(entry.Blob) == nil {
-		c.readExpected(entry.Blob)
-	}
-	if known := c.reader.texts.get(entry.Blob); known != nil {
+	r := c.reader
+	r.orderFrom(entry.Blob)
+	if known, found := r.contents.get(entry.Blob); found {
 		return known
 	}
-	text, err := c.reader.objects.ReadText(entry, largestFile)
-	return c.keep(entry.Blob, text, err)
-}
-
-// keep caches what reading a blob gave.
-func (c *commit) keep(blob gitx.ObjectID, text string, err error) *content {
-	loaded := contentOf(text)
-	switch {
-	case errors.Is(err, gitx.ErrTooLarge):
-		loaded.problem = "it is too large to read"
-	case errors.Is(err, fs.ErrNotExist):
-		loaded.problem = "its content is not in this clone"
-	case err != nil:
+	loaded, err := r.read(entry)
+	if err != nil {
 		c.err = err
+		return &content{}
 	}
-	c.reader.texts.put(blob, loaded)
-	return loaded
+	r.contents.put(entry.Blob, &loaded, len(loaded.text))
+	return &loaded
 }
 
 func contentOf(blob string) *content {
@@ -148,20 +136,11 @@ func (f *file) compare() *lineChanges {
 		return f.lines
 	}
 	before, after := f.old.text(), f.new.text()
-	first := 1
-	for {
-		end := strings.IndexByte(before, '\n') + 1
-		if end == 0 || !strings.HasPrefix(after, before[:end]) {
-			break
-		}
-		before, after, first = before[end:], after[end:], first+1
-	}
-	for len(before) > 1 {
-		start := strings.LastIndexByte(before[:len(before)-1], '\n')
-		if start < 0 || !strings.HasSuffix(after, before[start:]) {
-			break
-		}
-		before, after = before[:start+1], after[:len(after)-len(before)+start+1]
+	start := strings.LastIndexByte(before[:code.CommonPrefix(before, after)], '\n') + 1
+	first := 1 + strings.Count(before[:start], "\n")
+	before, after = before[start:], after[start:]
+	if _, same, found := strings.Cut(before[len(before)-code.CommonSuffix(before, after):], "\n"); found {
+		before, after = before[:len(before)-len(same)], after[:len(after)-len(same)]
 	}
 	f.lines = &lineChanges{}
 	text := func(l line) string { return l.text }

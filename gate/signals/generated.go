@@ -52,8 +52,20 @@ var generatedMarks = []string{
 
 func saysGenerated(text string) bool {
 	const top = 1200 // room for a licence
-	head := strings.ToLower(text[:min(len(text), top)])
-	return plain.Mentions(head, "generat", "-gen") && plain.Mentions(head, generatedMarks...)
+	head := text[:min(len(text), top)]
+	return hasGen(head) && plain.Mentions(strings.ToLower(head), generatedMarks...)
+}
+
+// hasGen reports whether a text has, in any case, the three letters that each of the generatedMarks has.
+func hasGen(text string) bool {
+	for _, g := range []string{"g", "G"} {
+		for _, rest, found := strings.Cut(text, g); found; _, rest, found = strings.Cut(rest, g) {
+			if len(rest) > 1 && strings.EqualFold(rest[:2], "en") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // vendors reports whether a file lies in a folder of other people's code that the parent already has.
@@ -69,10 +81,15 @@ func (c *commit) vendors(file string) bool {
 	return false
 }
 
+const attributesFile = ".gitattributes"
+
 // marksGenerated reports whether the parent's .gitattributes mark a file as generated or vendored.
 func (c *commit) marksGenerated(file string) bool {
+	if c.parent == "" {
+		return false
+	}
 	if c.attributes == nil {
-		c.attributes = c.inParent(".gitattributes")
+		c.attributes = c.in(c.reader.expected.withSameAttributes(c.parent), attributesFile)
 	}
 	text, marked := c.attributes.text(), false
 	if !strings.Contains(text, "linguist-") {

@@ -56,39 +56,19 @@ var lookalikes = map[string]func(*file) bool{
 
 // Reader reads the changes of any number of commits, one after the other.
 type Reader struct {
-	objects *gitx.Objects
-	trees   *gitx.Trees
-	texts   cache
-	routes  map[string]route // by path
-	// expected are the blobs that are likely to be read next, in order.
-	expected []gitx.ObjectID
+	*Library
+	trees    *gitx.Trees
+	contents cache[*content]
+	expected expected
 }
 
 // NewReader returns a reader of a repository's objects, which must stay open while it is used.
-func NewReader(objects *gitx.Objects) *Reader {
-	return &Reader{objects: objects, trees: gitx.NewTrees(objects), routes: map[string]route{}}
-}
+func NewReader(objects *gitx.Objects) *Reader { return NewLibrary(objects).NewReader() }
 
-// route is what a path alone says of how to read a file.
-type route struct {
-	kinds  []*kind
-	places []verdict.Match
-}
-
-// routeOf works out each path's once, since a history changes the same files again and again.
-func (r *Reader) routeOf(path string) route {
-	const mostKept = 20_000
-	found, known := r.routes[path]
-	if known {
-		return found
-	}
-	found.kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.wants(path) })
-	found.places = rules.Path(path)
-	if len(r.routes) == mostKept {
-		clear(r.routes)
-	}
-	r.routes[path] = found
-	return found
+// NewReader returns one more reader, which may work at the same time as the others.
+func (l *Library) NewReader() *Reader {
+	const room = 4 << 20 // what is worked out from a text is many times its size
+	return &Reader{Library: l, trees: gitx.NewTrees(l.objects), contents: cache[*content]{room: room}}
 }
 
 // Read is a gate.Signals.
@@ -96,18 +76,23 @@ func (r *Reader) Read(ctx context.Context, p *policy.Policy, changes gate.Change
 	c := newCommit(r, p, changes)
 	var found []findings.Finding
 	for _, change := range changes.Files {
-		if err := context.Cause(ctx); err != nil {
+		finding, asks, err := c.finding(ctx, change.Path)
+		if err != nil {
 			return nil, err
-		}
-		finding, asks := c.byPath[change.Path].finding()
-		if c.err != nil {
-			return nil, c.err
 		}
 		if asks {
 			found = append(found, finding)
 		}
 	}
 	return found, nil
+}
+
+func (c *commit) finding(ctx context.Context, path string) (finding findings.Finding, asks bool, err error) {
+	if err := context.Cause(ctx); err != nil {
+		return findings.Finding{}, false, err
+	}
+	finding, asks = c.byPath[path].finding()
+	return finding, asks, c.err
 }
 
 // finding returns what a person must be told of a file's change, if anything.

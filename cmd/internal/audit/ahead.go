@@ -65,20 +65,15 @@ type reading struct {
 // reader reads one commit at a time.
 type reader struct {
 	*auditor
-	content  *gitx.Objects // never fetches
 	comparer *gitx.Comparer
 	signals  *signals.Reader
 }
 
 func (a *auditor) newReader() *reader {
-	content := a.repo.Offline().Objects()
-	return &reader{auditor: a, content: content, comparer: a.repo.Comparer(), signals: signals.NewReader(content)}
+	return &reader{auditor: a, comparer: a.repo.Comparer(), signals: a.library.NewReader()}
 }
 
-func (r *reader) close() {
-	r.content.Close()
-	r.comparer.Close()
-}
+func (r *reader) close() { r.comparer.Close() }
 
 // batch is some neighbouring commits on their way through a reader.
 type batch struct {
@@ -130,13 +125,13 @@ func (a *auditor) readBatches(ctx context.Context, work <-chan batch) {
 	r := a.newReader()
 	defer r.close()
 	for b := range work {
-		var changes []gitx.Change
+		var commits []*gitx.Commit
 		for _, one := range b.readings {
-			if !one.exempt {
-				changes = append(changes, one.changes...)
+			if one.Commit != nil && !one.exempt {
+				commits = append(commits, one.Commit)
 			}
 		}
-		r.signals.Expect(changes)
+		r.signals.Expect(commits)
 		for _, one := range b.readings {
 			r.fill(ctx, one)
 		}
@@ -225,7 +220,7 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 	one.signals = map[*policy.Policy][]findings.Finding{}
 	for _, p := range r.policies {
 		if one.err == nil && len(one.changes) > 0 {
-			one.signals[p], one.err = read(ctx, p, gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.content})
+			one.signals[p], one.err = read(ctx, p, gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.objects})
 		}
 	}
 }

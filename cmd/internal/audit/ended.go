@@ -71,7 +71,7 @@ func (h historian) findEnds(ctx context.Context, items []*Item) error {
 func (h historian) follow(ctx context.Context, files <-chan []trail) (err error) {
 	defer guard(&err)
 	a := newAuditor(h.repo, h.Request) // its own, since each trail has its era's policy
-	a.unreachable = h.unreachable
+	a.unreachable, a.library = h.unreachable, h.library
 	defer a.close()
 	r := a.newReader()
 	defer r.close()

@@ -144,7 +144,7 @@ func (r *reader) mergesTo(base gitx.Entry, versions []gitx.Entry, result gitx.En
 		if isIrregular || mode != result.Mode {
 			return false, nil
 		}
-		content, err := r.content.ReadEntry(entry, patch.MaxBytes)
+		content, err := r.objects.ReadEntry(entry, patch.MaxBytes)
 		if errors.Is(err, gitx.ErrTooLarge) || errors.Is(err, fs.ErrNotExist) {
 			return false, nil
 		}
@@ -199,7 +199,7 @@ func linesFit(base []byte, versions [][]byte, result []byte) bool {
 // fetch is the auditor's, and starts no process if the clone has everything already.
 func (r *reader) fetch(changes []gitx.Change) {
 	lacks := func(entry gitx.Entry) bool {
-		return errors.Is(r.content.StreamEntry(entry, func(int64, io.Reader) error { return nil }), fs.ErrNotExist)
+		return errors.Is(r.objects.StreamEntry(entry, func(int64, io.Reader) error { return nil }), fs.ErrNotExist)
 	}
 	if r.partial && slices.ContainsFunc(changes, func(c gitx.Change) bool { return lacks(c.Old) || lacks(c.New) }) {
 		r.auditor.fetch(changes)

@@ -118,7 +118,7 @@ func (p *proposal) sameInAny(tip gitx.ObjectID, commits []gitx.ObjectID, path st
 	if err != nil || !changed {
 		return false, err
 	}
-	trees := gitx.NewTrees(p.content)
+	trees := gitx.NewTrees(p.objects)
 	tried := map[gitx.Entry]bool{}
 	for _, commit := range commits {
 		version, err := trees.Entry(commit, path)

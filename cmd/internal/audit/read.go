@@ -13,6 +13,7 @@ import (
 	"gitvow/findings/trailer"
 	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -21,7 +22,8 @@ import (
 type auditor struct {
 	Request
 	repo     *gitx.Repo
-	objects  *gitx.Objects
+	objects  *gitx.Objects // never fetches
+	library  *signals.Library
 	comparer *gitx.Comparer
 	ancestry ancestry
 	result   Result
@@ -48,8 +50,10 @@ type thread struct {
 }
 
 func newAuditor(repo *gitx.Repo, req Request) *auditor {
+	objects := repo.Offline().Objects()
 	return &auditor{
-		Request: req, repo: repo, objects: repo.Offline().Objects(), comparer: repo.Comparer(), partial: repo.IsPartial(),
+		Request: req, repo: repo, objects: objects, library: signals.NewLibrary(objects),
+		comparer: repo.Comparer(), partial: repo.IsPartial(),
 		result: Result{ByAgent: map[string]int{}}, policies: []*policy.Policy{req.Policy},
 		sums: seal.Sums{}, threads: map[string]*thread{}, boundary: map[gitx.ObjectID]bool{},
 		unreachable: new(atomic.Bool), moves: newMoves(repo), baseProviders: baseProviders{repo: repo, base: req.Base},

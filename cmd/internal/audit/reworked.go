@@ -61,8 +61,8 @@ func fixesOf(item *Item, newer []*Item) []*Item {
 func (r *reader) reworked(ctx context.Context, item *Item, fixes []*Item) (bool, error) {
 	fix := gitx.Change{Path: item.Change.Path, Old: item.Change.New, New: fixes[len(fixes)-1].Change.New}
 	r.fetch([]gitx.Change{item.Change, fix})
-	declined, err := patch.Of(r.content, item.Change)
-	fixed, fixErr := patch.Of(r.content, fix)
+	declined, err := patch.Of(r.objects, item.Change)
+	fixed, fixErr := patch.Of(r.objects, fix)
 	if err = errors.Join(err, fixErr); errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
@@ -70,7 +70,7 @@ func (r *reader) reworked(ctx context.Context, item *Item, fixes []*Item) (bool,
 		return false, err
 	}
 	net := gitx.Change{Path: fix.Path, Old: item.Change.Old, New: fix.New}
-	changes := gate.Changes{Parent: item.Commit.parent, Files: []gitx.Change{net}, Content: r.content}
+	changes := gate.Changes{Parent: item.Commit.parent, Files: []gitx.Change{net}, Content: r.objects}
 	left, err := r.signals.Read(ctx, r.Policy, changes)
 	unasked := func(s findings.Signal) bool {
 		livesOn := slices.ContainsFunc(left, func(f findings.Finding) bool { return raises(f, s) })

@@ -8,7 +8,6 @@ import (
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gate"
-	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -26,7 +25,7 @@ func (a *auditor) undoTakenBack(ctx context.Context, threads []*thread) error {
 	}
 	r := a.newReader()
 	defer r.close()
-	trees := gitx.NewTrees(r.content)
+	trees := gitx.NewTrees(r.objects)
 	for _, t := range threads {
 		for at, item := range t.items {
 			if !undoable(item) || !item.exact() || !item.Finding.ByContent() {
@@ -74,7 +73,7 @@ func (r *reader) goneByAny(ctx context.Context, trees *gitx.Trees, item *Item, e
 // goneBy reports whether nothing that an item was raised for is left at end, where its file is later.
 func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, later gitx.Entry) (bool, error) {
 	path := item.Change.Path
-	net := gate.Changes{Parent: item.Commit.parent, Content: r.content}
+	net := gate.Changes{Parent: item.Commit.parent, Content: r.objects}
 	if later != item.Change.Old {
 		net.Files = []gitx.Change{{Path: path, Old: item.Change.Old, New: later}}
 	}
@@ -89,9 +88,8 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 		})...)
 	}
 	r.fetch(net.Files)
-	p := signals.Narrow(r.Policy, *item.Finding)
-	left, err := r.signals.Read(ctx, p, net)
-	if err != nil || r.unreachable.Load() || slices.ContainsFunc(left, item.livesOnIn) {
+	livesOn, err := r.signals.Renews(ctx, r.Policy, net, *item.Finding, item.livesOnIn)
+	if err != nil || r.unreachable.Load() || livesOn {
 		return false, err
 	}
 	if len(item.Finding.Signals) == 0 || !later.Exists() || later == item.Change.Old {
@@ -100,11 +98,15 @@ func (r *reader) goneBy(ctx context.Context, item *Item, end gitx.ObjectID, late
 	// A signal also stops showing when its function is renamed, or its file can no longer be read.
 	// If it was really taken back, then going back to the item's version raises it again.
 	back := gitx.Change{Path: path, Old: later, New: item.Change.New}
-	again, err := r.signals.Read(ctx, p, gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.content})
-	if len(again) == 0 {
-		return false, err
-	}
-	return !slices.ContainsFunc(item.Finding.Signals, func(s findings.Signal) bool { return !raises(again[0], s) }), err
+	again := gate.Changes{Parent: end, Files: []gitx.Change{back}, Content: r.objects}
+	named := *item.Finding
+	named.Unnamed = 0
+	return r.signals.Renews(ctx, r.Policy, again, named, item.isRepeatedBy)
+}
+
+// isRepeatedBy reports whether a finding has all of the item's signals.
+func (i *Item) isRepeatedBy(again findings.Finding) bool {
+	return !slices.ContainsFunc(i.Finding.Signals, func(s findings.Signal) bool { return !raises(again, s) })
 }
 
 // livesOnIn reports whether a finding may hold some of what the item was raised for.

@@ -274,7 +274,7 @@ func (l *lexer) opened() bool {
 	if open, end := l.blockComment[0], l.blockComment[1]; open != "" && strings.HasPrefix(rest, open) &&
 		!l.unclosed[open] {
 		if size := strings.Index(rest[len(open):], end); size >= 0 {
-			l.emitComment(len(open)+size+len(end))
+			l.emitComment(len(open) + size + len(end))
 			return true
 		}
 		l.unclosed[open] = true // so that the rest is searched only once

@@ -40,53 +40,6 @@ func (t Tokens) Logs() bool {
 	return false
 }
 
-// Without returns all but those that have a twin among others. Each of the others is the twin of one only.
-func Without[T any](all, others []T, key func(T) string) []T {
-	left, _ := Differences(all, others, key)
-	return left
-}
-
-// Differences returns each of two lists Without the other.
-func Differences[T any](a, b []T, key func(T) string) (onlyA, onlyB []T) {
-	for len(a) > 0 && len(b) > 0 && key(a[0]) == key(b[0]) {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && key(a[len(a)-1]) == key(b[len(b)-1]) {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	if len(a) == 0 || len(b) == 0 {
-		return append(onlyA, a...), append(onlyB, b...)
-	}
-	// Each key is looked up once, and from then on known by the place of its first element in b.
-	places, placeOf := make(map[string]int, len(b)), make([]int, len(b))
-	counts := make([]struct{ free, taken int }, len(b))
-	for i, one := range b {
-		k := key(one)
-		place, known := places[k]
-		if !known {
-			place, places[k] = i, i
-		}
-		placeOf[i] = place
-		counts[place].free++
-	}
-	for _, one := range a {
-		if place, known := places[key(one)]; known && counts[place].free > 0 {
-			counts[place].free--
-			counts[place].taken++
-		} else {
-			onlyA = append(onlyA, one)
-		}
-	}
-	for i, one := range b {
-		if count := &counts[placeOf[i]]; count.taken > 0 {
-			count.taken--
-		} else {
-			onlyB = append(onlyB, one)
-		}
-	}
-	return onlyA, onlyB
-}
-
 // Flatten returns a statement's tokens and those of all that stand in it.
 func (s *Statement) Flatten() Tokens {
 	var all Tokens

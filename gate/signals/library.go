@@ -1,0 +1,97 @@
+package signals
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"gitvow/gate/rules"
+	"gitvow/gate/verdict"
+	"gitvow/gitx"
+)
+
+// Library is what the readers of one repository share, so that git sends no blob twice. It is safe for concurrent use.
+type Library struct {
+	objects *gitx.Objects
+
+	mu     sync.Mutex
+	texts  cache[content]
+	routes map[string]route // by path
+}
+
+// NewLibrary returns the library of a repository's objects, which must stay open while it is used.
+func NewLibrary(objects *gitx.Objects) *Library {
+	const room = 24 << 20
+	return &Library{objects: objects, texts: cache[content]{room: room}, routes: map[string]route{}}
+}
+
+// read returns a blob's content, of which nothing has been worked out yet. An error is a failure of git's.
+func (l *Library) read(entry gitx.Entry) (content, error) {
+	known, found := l.known(entry.Blob)
+	if !found {
+		l.objects.Collect()
+		known, found = l.known(entry.Blob)
+	}
+	if found {
+		return known, nil
+	}
+	text, err := l.objects.ReadText(entry, largestFile)
+	return l.keep(entry.Blob, text, err)
+}
+
+// order has git begin to send some blobs.
+func (l *Library) order(blobs []gitx.ObjectID) {
+	l.objects.Order(blobs, largestFile, func(blob gitx.ObjectID, text string, err error) {
+		_, _ = l.keep(blob, text, err) // whoever needs a blob that failed asks again
+	})
+}
+
+func (l *Library) known(blob gitx.ObjectID) (content, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.texts.get(blob)
+}
+
+// keep stores what reading a blob gave, unless another try may give more.
+func (l *Library) keep(blob gitx.ObjectID, text string, err error) (content, error) {
+	read := *contentOf(text)
+	switch {
+	case errors.Is(err, gitx.ErrTooLarge):
+		read.problem = "it is too large to read"
+	case errors.Is(err, fs.ErrNotExist):
+		return content{problem: "its content is not in this clone"}, nil
+	case err != nil:
+		return content{}, err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.texts.put(blob, read, len(read.text))
+	return read, nil
+}
+
+// route is what a path alone says of how to read a file.
+type route struct {
+	kinds  []*kind
+	places []verdict.Match
+}
+
+// routeOf works out each path's once, since a history changes the same files again and again.
+func (l *Library) routeOf(path string) route {
+	const mostKept = 50_000
+	l.mu.Lock()
+	found, known := l.routes[path]
+	l.mu.Unlock()
+	if known {
+		return found
+	}
+	found.kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.wants(path) })
+	found.places = rules.Path(path)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.routes) == mostKept {
+		clear(l.routes)
+	}
+	l.routes[path] = found
+	return found
+}
