@@ -104,19 +104,27 @@ func isPartOfPage(file string) bool {
 }
 
 func (c *commit) logic() *logic.Commit {
-	const mostFiles = 1000
 	if c.decided == nil {
 		c.decided = &logic.Commit{Changes: func() (changes []logic.Change) {
-			for _, f := range c.files {
-				isOurs := hasLogic(f.path) && !isTest(f.path) && !drawsPage(f.path) && !f.movedAway()
-				if len(changes) < mostFiles && isOurs && f.unreadable() == "" && !f.notOurCode() {
-					changes = append(changes, f.logicChange())
-				}
+			for _, f := range c.logicFiles() {
+				changes = append(changes, f.logicChange())
 			}
 			return changes
 		}}
 	}
 	return c.decided
+}
+
+// logicFiles returns those of the commit's files between which an application's code may move.
+func (c *commit) logicFiles() (files []*file) {
+	const mostFiles = 1000
+	for _, f := range c.files {
+		isOurs := hasLogic(f.path) && !isTest(f.path) && !drawsPage(f.path) && !f.movedAway()
+		if len(files) < mostFiles && isOurs && f.unreadable() == "" && !f.notOurCode() {
+			files = append(files, f)
+		}
+	}
+	return files
 }
 
 // isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller

@@ -28,6 +28,7 @@ type commit struct {
 	deps       depSearch
 	lost       []string        // lostFolders, once known
 	deleted    map[string]bool // deletedStems, once known
+	moved      map[string]bool // linesMoved, once known
 	losesRaw   *bool           // removesRawValue, once known
 	err        error           // the first failure of git's, which fails the run
 }

@@ -2,6 +2,7 @@ package logic
 
 import (
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -49,13 +50,32 @@ func (o *outline) entries(parent *step, lines []*code.Statement) {
 // entry adds one that has been spelt. It returns the parent if there is nothing to add.
 func (o *outline) entry(parent *step, t code.Tokens, depth int) *step {
 	isPlumbing := len(t) == 3 && o.hasKey(t) && o.isPlumbing(t.Text(0)) && o.isPlumbing(t.Text(2))
-	if len(t) == 0 || isLabel(t) || isPlumbing {
+	if len(t) == 0 || isPlumbing || o.isUnset(t) || o.documentsRoute(t) {
 		return parent
+	}
+	if isLabel(t) {
+		listsRights := o.kind == value && namesAccess(o.name) && !endsWith(rules.Words(o.name), "labels descriptions")
+		if !listsRights || len(t) != 3 || has(rules.Words(t.Text(0)), tellingWords) {
+			return parent
+		}
+		t = t[:2] // a table of rights may also be the list of those that exist
 	}
 	made := o.add(parent, entry, nil, t[0].Line())
 	made.isKeyed = o.hasKey(t)
 	made.words = o.withoutEntries(made, t, depth+1)
 	return made
+}
+
+// documentsRoute reports whether a named argument of FastAPI's only feeds the API's documentation.
+func (o *outline) documentsRoute(t code.Tokens) bool {
+	const documenting argv.Names = "summary responses response_description operation_id include_in_schema openapi_extra"
+	return o.language == code.Python && t.Text(1) == "=" && documenting.Has(t.Text(0))
+}
+
+// isUnset reports whether an entry only names an empty field, as Rust demands of each that a structure gains.
+func (o *outline) isUnset(t code.Tokens) bool {
+	isNone := o.language == code.Rust && len(t) == 3 && t.Text(1)+t.Text(2) == ":None"
+	return isNone && !o.takesRest && !namesAccess(t.Text(0))
 }
 
 func (o *outline) hasKey(t code.Tokens) bool {
@@ -116,3 +136,14 @@ func trimmed(t code.Tokens) code.Tokens {
 }
 
 func sign(text string) code.Token { return code.Token{Text: text, Kind: code.Operator} }
+
+// hasRest reports whether some code of Rust's fills a structure from another.
+func hasRest(t code.Tokens) bool {
+	for at := range t {
+		beginsEntry := at == 0 || argv.Names(", {").Has(t.Text(at-1))
+		if beginsEntry && t.Text(at)+t.Text(at+1) == ".." && at+2 < len(t) && isName(t[at+2]) {
+			return true
+		}
+	}
+	return false
+}

@@ -10,11 +10,13 @@ import (
 	"gitvow/gate/signals/guards"
 )
 
-// An error is known only by whether it denies access. How it is made, wrapped and worded decides nothing.
+// An error is known by its class, status and code, on which its callers act. How it is worded or wrapped is no matter.
 
 const (
 	throwing argv.Names = "throw raise panic abort abort! bail"
 	statuses argv.Names = "400 401 403 404 405 409 410 422 429 500 502 503 error4* error5* status4* status5*"
+	reasons  argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
+		"*badgateway* *serviceunavailable*"
 )
 
 // failed adds a failure, if a statement with all that stands in it is one.
@@ -31,7 +33,7 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	}
 	var words code.Tokens
 	switch results := t[1:].Split(","); {
-	case t[:1].Has(throwing), t.Text(0) == "Err" && t.Has("?"):
+	case t[:1].Has(throwing), t.Text(0) == "Err" && t.Has("?"), t.Text(0)+t.Text(1) == "err!":
 	case t.Text(0) == "return" && len(results) > 0 && o.isError(results[len(results)-1], parent):
 		for _, result := range results[:len(results)-1] {
 			if !isZero(result) {
@@ -49,12 +51,83 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	if t.Text(0) == "return" && !returnsErrors { // a caller may take what is returned for a yes
 		words = t[:1]
 	}
-	verb := "fail"
-	if slices.ContainsFunc(t, func(k code.Token) bool { return k.Kind != code.String && isRefusal(k) }) {
-		verb = "refuse"
-	}
-	o.add(parent, failure, slices.Concat(words, code.Tokens{word(verb)}, secretsIn(t)), t[0].Line())
+	words = slices.Concat(words, code.Tokens{word("fail")}, o.errorKind(o.spell(t)), secretsIn(t))
+	o.add(parent, failure, words, t[0].Line())
 	return true
+}
+
+// errorKind returns the words of a failure by which a caller can tell it from others.
+func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
+	const plainMakers argv.Names = "Error Errorf Err error errors New Wrap Wrapf WithStack WithMessage Exception new " +
+		"anyhow format"
+	const ofAnyError argv.Names = tellingWords + " status code cause json body details extra"
+	if o.language == code.Python {
+		t = t.Before("from")
+	}
+	// Go's Errorf keeps only the text of what it does not wrap.
+	wraps := func(token code.Token) bool { return strings.Contains(token.Text, "%w") }
+	keepsCause := o.language == code.Go && t.Has("Errorf") == slices.ContainsFunc(t, wraps)
+	for at, token := range t {
+		var tells bool
+		switch next := t.Text(at + 1); {
+		case token.Kind == code.Operator, plainMakers.Has(token.Text):
+		case code.Members.Has(next): // it only leads to the error, unless that is then given details
+			tells = isSentinel(token) || isConstant(t, at)
+		case next == ":" && t.IsKey(at), next == "=", next == "=>", t.Text(at-1)+next == ",}":
+			tells = !has(rules.Words(token.Text), ofAnyError)
+		case token.Kind == code.String:
+			tells = isErrorCode(token)
+		case token.Kind == code.Number, t[at : at+1].Has("true false True False"), isThrown(t, at), isConstant(t, at):
+			tells = true
+		case isRefusal(token), isStatus(token):
+			tells = true
+		case namesError(token):
+			tells = code.IsCapitalised(token.Text) || next == "(" || keepsCause
+		}
+		if tells {
+			kind = append(kind, token)
+		}
+	}
+	return kind
+}
+
+// isThrown reports whether a name ends the path with which a thrown value begins.
+func isThrown(t code.Tokens, at int) bool {
+	start := chainStart(t, at)
+	return argv.Names("throw raise new").Has(t.Text(start-1)) || t.Text(start-2)+t.Text(start-1) == "Err("
+}
+
+// isConstant reports whether a name is that of a constant, as in Reason.Expired or codes.NotFound.
+func isConstant(t code.Tokens, at int) bool {
+	if !code.IsCapitalised(t.Text(at)) {
+		return false
+	}
+	holder := t.Text(chainStart(t, at))
+	isListed := code.IsCapitalised(holder) || argv.Names("codes status http").Has(holder)
+	isMember := code.Members.Has(t.Text(at-1)) && t.Text(at+1) != "("
+	isVariant := t.Text(at-1) == "::"
+	isListedMember := isListed && isMember
+	return isListedMember || isVariant || isErrorCode(t[at])
+}
+
+// isSentinel reports whether a name is that of one of Go's fixed errors.
+func isSentinel(token code.Token) bool {
+	rest, isErr := strings.CutPrefix(token.Text, "Err")
+	return isErr && code.IsCapitalised(rest)
+}
+
+// isErrorCode reports whether a word is written for a program, as invalid_grant and FORBIDDEN are.
+func isErrorCode(token code.Token) bool {
+	text := token.Value()
+	isShouted := len(text) > 2 && text == strings.ToUpper(text)
+	looksRight := isShouted || strings.Contains(text, "_")
+	return looksRight && !strings.ContainsAny(text, " .:%{")
+}
+
+func isStatus(token code.Token) bool {
+	words := rules.Words(token.Text)
+	saysSo := has(words, statuses) || reasons.Has(strings.Join(words, ""))
+	return token.Kind != code.String && saysSo
 }
 
 // holdsCode reports whether a statement has a function or a block in it.
@@ -114,15 +187,8 @@ func isZero(t code.Tokens) bool {
 
 // answersWithError reports whether a statement only sends or returns a response that says no.
 func answersWithError(t code.Tokens) bool {
-	const reasons argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
-		"*badgateway* *serviceunavailable*"
 	if t.Before("( {").Has("&& || ? == != =") {
 		return false
-	}
-	isStatus := func(k code.Token) bool {
-		words := rules.Words(k.Text)
-		saysSo := has(words, statuses) || reasons.Has(strings.Join(words, ""))
-		return k.Kind != code.String && saysSo
 	}
 	sendsStatus := t.Has("( { :") && slices.ContainsFunc(t, isStatus)
 	// Any call may be given such a number or word, so the call itself must be one that answers.
@@ -157,14 +223,4 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 		spelt, condition = append(spelt, condition[len(term):end]...), condition[end:]
 	}
 	return spelt
-}
-
-// onlyFails reports whether a block does nothing but choose an error, and ends in one.
-func (s *step) onlyFails() bool {
-	stops := func(s *step) bool { return s.kind == failure && argv.Names("fail refuse").Has(s.words.String()) }
-	doesMore := func(child *step) bool {
-		choosesError := mayFail(child) && len(child.children) == 1 && stops(child.children[0])
-		return !stops(child) && !choosesError
-	}
-	return len(s.children) > 0 && stops(s.children[len(s.children)-1]) && !slices.ContainsFunc(s.children, doesMore)
 }

@@ -17,11 +17,21 @@ func (p *part) form() code.Tokens {
 		return nil
 	}
 	o := p.outline()
-	if o.written == nil && !o.onlyNames() && !o.onlyPresents() {
+	switch {
+	case o.written != nil, o.onlyPresents(), o.wordsError():
+	case o.listsErrors(): // in which only a status says more than a name
+		o.written = slices.DeleteFunc(o.write(nil, &o.root), func(k code.Token) bool { return !isStatusNumber(k) })
+	default:
 		o.written = o.write(nil, &o.root)
 	}
 	return o.written
 }
+
+func isStatusNumber(token code.Token) bool { return token.Kind == code.Number && len(token.Text) == 3 }
+
+// acts reports whether a part's coming or going counts. What only gives a name does nothing until it is used, though
+// a change to it reaches all that uses it.
+func (p *part) acts() bool { return len(p.form()) > 0 && !p.outline().onlyNames() }
 
 // write appends the steps below one.
 func (o *outline) write(out code.Tokens, parent *step) code.Tokens {
@@ -69,27 +79,50 @@ func byKey(steps []*step) []*step {
 	return steps
 }
 
-// onlyNames reports whether a part does no more than declare a type, an error or a plain field.
+// onlyNames reports whether a part does no more than declare a type, an error, a message or a plain field.
 func (o *outline) onlyNames() bool {
-	const errorTypes argv.Names = "*Error *Exception"
-	const errorMembers argv.Names = "__init__ __str__ __construct constructor initialize Error Unwrap fmt"
-	if errorTypes.Has(o.owner) {
-		return o.kind != function || o.name == o.owner || errorMembers.Has(o.name)
-	}
-	switch o.kind {
-	case class:
-		return errorTypes.Has(o.name) || len(o.steps) == 1
-	case value:
-		words := rules.Words(o.name)
-		listsErrors := has(words, "error errors") && has(words, "code codes message messages")
-		isAlias := len(o.steps) == 1 && strings.HasSuffix(o.steps[0].words.String(), ". "+o.name)
+	if o.declaresError() {
+		addsToClass := o.kind == value && o.holder != nil && !o.holder.isUnpaired
 		isNil := slices.ContainsFunc(o.steps, func(s *step) bool { return s.words.Has("nil null None") })
-		isNamedSo := errorTypes.Has(o.name) || startsWith(words, "err")
-		isError := isNamedSo && !isNil
-		isMessage := len(o.steps) == 1 && len(o.steps[0].words) == 3 && o.steps[0].words.Text(2) == message
-		return listsErrors || isError || isAlias || isMessage
+		return !addsToClass && !isNil
 	}
-	return false
+	if len(o.steps) != 1 {
+		return o.listsErrors()
+	}
+	words := o.steps[0].words
+	isAlias := o.kind == value && strings.HasSuffix(words.String(), ". "+o.name)
+	isMessage := o.kind == value && len(words) == 3 && words.Text(2) == message
+	return o.kind == class || o.isPlainField || isAlias || isMessage || o.listsErrors()
+}
+
+const errorTypes argv.Names = "*Error *Exception"
+
+// declaresError reports whether a part is an error, its class, or what makes one.
+func (p *part) declaresError() bool {
+	switch {
+	case errorTypes.Has(p.owner):
+		isConstructor := p.name == p.owner || argv.Names("__init__ __construct constructor initialize").Has(p.name)
+		return p.kind != function || isConstructor
+	case p.kind == value:
+		return errorTypes.Has(p.name) || startsWith(rules.Words(p.name), "err")
+	}
+	return p.kind == class && errorTypes.Has(p.name)
+}
+
+// wordsError reports whether a part only gives an error's text, or its cause.
+func (p *part) wordsError() bool {
+	return errorTypes.Has(p.owner) && argv.Names("__str__ Error Unwrap fmt").Has(p.name)
+}
+
+// listsErrors reports whether a part is an enumeration or a table of errors.
+func (p *part) listsErrors() bool {
+	if p.kind != value || p.line != nil {
+		return false
+	}
+	words := rules.Words(p.name)
+	isEnumeration := errorTypes.Has(p.name) && p.statements[0].Tokens.Has("enum")
+	isTable := has(words, "error errors") && has(words, "code codes message messages")
+	return isEnumeration || isTable
 }
 
 // onlyPresents reports whether a part runs in a browser, where it neither handles a credential, sends anyone on nor

@@ -1,9 +1,7 @@
 package logic
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -13,6 +11,9 @@ import (
 func (o *outline) declaration(s *code.Statement) {
 	t := code.AfterDecorators(o.language, s.Tokens)
 	o.marked(s.Tokens[:len(s.Tokens)-len(t)])
+	if o.language == code.Rust {
+		t = withoutRustModifiers(t)
+	}
 	isShared := t.Before("=").Has("static") && !t.Before("=").Has("final readonly const")
 	if isShared && o.kind != function && o.kind != class && o.kind != shape { // between all requests
 		o.add(&o.root, mark, code.Tokens{word("static")}, s.Line())
@@ -25,7 +26,7 @@ func (o *outline) declaration(s *code.Statement) {
 	case field:
 		o.field(t)
 	case value:
-		for t[:1].Has("export default public private protected internal static readonly pub") && len(t) > 1 {
+		for t[:1].Has("export default public private protected internal static readonly") && len(t) > 1 {
 			t = t[1:]
 		}
 		made := o.simple(&o.root, action, t)
@@ -39,9 +40,14 @@ func (o *outline) declaration(s *code.Statement) {
 
 // marked adds a step for some decorators, unless they change nothing about access.
 func (o *outline) marked(t code.Tokens) {
-	t = withoutInertMarks(withoutPackages(o.language, t))
-	if len(t) > 0 {
-		o.simple(&o.root, mark, t)
+	const longestName = 4 // as in "@router.get"
+	const routing argv.Names = "get post put patch delete route mapping mutation query"
+	kept := withoutInertMarks(withoutPackages(o.language, t))
+	if len(kept) > 0 {
+		o.simple(&o.root, mark, kept)
+		o.isHandler = o.isHandler || mentions(kept[:min(len(kept), longestName)], routing)
+	} else if t.Has("instrument") { // which logs all the arguments that it is not told to skip
+		o.addSecrets(&o.root, t)
 	}
 }
 
@@ -70,10 +76,16 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 		return made
 	}
 	end := min(t.Closing(open), len(t))
+	if o.language == code.Rust && made.words.Has("async") && !t[open:end].Has("self") { // Axum's have no mark
+		o.isHandler = true
+	}
 	for _, one := range t[open+1 : end].Split(",") {
 		o.parameter(made, one)
 	}
 	rest := t[min(end+1, len(t)):]
+	if o.language == code.Python && o.isHandler && rest.Text(0) == "->" { // FastAPI sends only that type's fields
+		o.add(made, parameter, withPlainTypes(rest.Before(":")), rest[0].Line())
+	}
 	if hasBody && !rest.Has("=> = base super this") {
 		return made
 	}
@@ -98,7 +110,7 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 // injectedWords are in the types by which FastAPI may give a handler its guard.
 const injectedWords argv.Names = "annotated current admin auth authenticated"
 
-// parameter adds one without its type. Its annotations and its default stay, and so does a type that may be a guard.
+// parameter adds one without its type. Its annotations and its default stay, and so does a type that is acted on.
 func (o *outline) parameter(parent *step, t code.Tokens) {
 	marks := t[:len(t)-len(code.AfterDecorators(o.language, t))]
 	declared := t[len(marks):].Before("=")
@@ -124,13 +136,19 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 		o.bind([]string{name})
 	}
 	isInjected := o.language == code.Python && mentions(declared[len(declared.Before(":")):], injectedWords)
+	isFormRequest := o.language == code.PHP && declared.Has("*Request") // Laravel's authorizes and validates
+	isChecked := o.isHandler && o.kind == function
 	switch {
 	case declared.Text(0) == "{": // it takes an object apart
 		made := o.add(parent, parameter, words, t[0].Line())
 		made.words = append(made.words, o.withoutEntries(made, slices.Concat(declared.Before(":"), rest), 0)...)
 		return
-	case o.language == code.Rust, o.language == code.Ruby, isInjected:
+	case o.language == code.Ruby, isInjected:
 		words = append(words, declared...)
+	case isChecked && o.language == code.Python:
+		words = append(words, withPlainTypes(declared)...)
+	case isChecked, isFormRequest:
+		words = append(words, o.spell(declared)...)
 	default:
 		words = append(words, word(name))
 	}
@@ -139,7 +157,7 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 
 // bases adds a class's header with what it inherits.
 func (o *outline) bases(t code.Tokens) {
-	made := o.add(&o.root, header, code.Tokens{word(o.name)}, t[0].Line())
+	made := o.add(&o.root, header, append(code.Tokens{word(o.name)}, o.exposures()...), t[0].Line())
 	t = t[slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })+1:]
 	if o.language != code.Python && t.Text(0) == "(" { // a constructor's parameters
 		end := min(t.Closing(0), len(t))
@@ -148,37 +166,13 @@ func (o *outline) bases(t code.Tokens) {
 		}
 		t = t[min(end+1, len(t)):]
 	}
-	for _, token := range t.Before("implements") {
-		isInterface := o.language == code.CSharp && token.Text[0] == 'I' && code.IsCapitalised(token.Text[1:])
-		if code.IsCapitalised(token.Text) && !isInterface {
+	if o.language == code.JavaScript { // elsewhere a framework may look for an interface
+		t = t.Before("implements")
+	}
+	for _, token := range o.spell(t) {
+		isOption := token.Kind == code.Number || token.Kind == code.String
+		if code.IsCapitalised(token.Text) || isOption {
 			o.add(made, parameter, code.Tokens{token}, token.Line())
 		}
-	}
-}
-
-// field adds one if it names a right or a secret, has a decorator, or has a tag that bounds or hides it.
-// Any other only gives a type.
-func (o *outline) field(t code.Tokens) {
-	words := code.Tokens{word(o.name)}
-	counts := namesAccess(o.name) || len(o.root.children) > 0
-	last := t[len(t)-1]
-	switch {
-	case o.language == code.Python && !t.Has("ClassVar"): // a model checks what it is given against its fields' types
-		words, counts = t, true
-	case o.language != code.Go:
-	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
-		words, counts = t, true
-	case last.Kind == code.String:
-		for key := range strings.FieldsSeq("json form validate binding default") {
-			tag, isSet := reflect.StructTag(strings.Trim(last.Text, "`")).Lookup(key)
-			if isSet {
-				text := key + ":" + strings.TrimSuffix(tag, ",omitempty")
-				words = append(words, code.Token{Text: text, Kind: code.String})
-				counts = counts || tag == "-" || !argv.Names("json form").Has(key)
-			}
-		}
-	}
-	if counts {
-		o.add(&o.root, parameter, words, t[0].Line())
 	}
 }

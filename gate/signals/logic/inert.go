@@ -12,7 +12,8 @@ import (
 // isInert reports whether a statement, with all that stands in it, cannot change whom the code lets in.
 func isInert(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
-	return onlyDeclares(language, s) || s.Imports(language) || t.Logs() || s.IsDocstring(language) ||
+	onlyLogs := t.Logs() && !t.Has("return raise throw")
+	return onlyDeclares(language, s) || s.Imports(language) || onlyLogs || s.IsDocstring(language) ||
 		declaresType(language, t) || reportsOnly(t) || isHousekeeping(t)
 }
 
@@ -30,14 +31,18 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		return exports || isOptionalMember || slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
 	case code.Rust:
 		isModule := len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
-		exports := t.Text(0) == "pub" && t.Has("use") && !t.Has("as")
-		return isModule || exports
+		namesItems := t[:1].Has("pub use") && t.Has("use") && !t.Has("as")
+		return isModule || namesItems
 	case code.CSharp:
 		return t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
 	case code.Go:
 		isVariable := s.Parent != nil && t.Text(0) == "var" && !t.Has("= {")
 		isAssertion := t.Text(0) == "var" && t.Text(1) == "_" && t.Text(2) != "="
 		return isVariable || isAssertion
+	case code.Python:
+		isAnnotation := t.IsKey(0) && !t.Has("= ( else try except finally")
+		isLocalType := isAnnotation && s.Parent != nil && s.Parent.Tokens.Has("def")
+		return isLocalType || t.Text(2) == "TypeVar"
 	case code.PHP:
 		return s.Plain() == "< ? php"
 	}

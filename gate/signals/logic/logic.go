@@ -39,10 +39,22 @@ const (
 // Fact is one version of a part that counts.
 type Fact struct {
 	Text string
-	In   string // the name of its function, if it has one
+	In   string // the name of its function, if it has one whose own code differs
+	Fate Fate
 	// Steps are those that the other version lacks. There are none if the part is in another file.
 	Steps []Span
 }
+
+// Fate is what a change does with a part, as the part's file sees it.
+type Fate int
+
+// The fates.
+const (
+	Edited Fate = iota
+	Added
+	Removed
+	Moved // to another file, or from one
+)
 
 // Line returns the first on which the part differs, or 0.
 func (f Fact) Line() int {
@@ -91,6 +103,9 @@ func newFile(change Change) *file {
 	f.kept = left.Take((*part).id, (*part).isSameCode)
 	f.edited = left.Take((*part).id, func(_, _ *part) bool { return true })
 	f.gone, f.come = left.Gone, left.Come
+	for _, p := range slices.Concat(f.gone, f.come) {
+		p.isUnpaired = true
+	}
 	return f
 }
 
@@ -118,24 +133,25 @@ func (c *Commit) Difference(change Change) (d Difference) {
 	f := c.file(change)
 	pairs := slices.Concat(f.edited, f.rebound())
 	for _, p := range f.come {
-		if len(p.form()) > 0 {
+		if p.acts() {
 			pairs = append(pairs, pair{Old: c.allMoves().twins[p], New: p})
 		}
 	}
 	for _, p := range f.gone {
-		if len(p.form()) == 0 {
+		if !p.acts() {
 			continue
 		}
 		twin := c.allMoves().twins[p]
-		isToldThere := len(twin.form()) > 0 && twin.side.file.Place >= f.Place
+		isToldThere := twin.acts() && twin.side.file.Place >= f.Place
 		if !isToldThere {
 			pairs = append(pairs, pair{Old: p})
 		}
 	}
 	for _, p := range pairs {
 		if !c.isSame(p) {
-			d.Removed = append(d.Removed, p.Old.facts(p.New, f)...)
-			d.Added = append(d.Added, p.New.facts(p.Old, f)...)
+			fate := c.fateOf(p, f)
+			d.Removed = append(d.Removed, p.Old.facts(p.New, f, fate)...)
+			d.Added = append(d.Added, p.New.facts(p.Old, f, fate)...)
 		}
 	}
 	// A part that has only lost steps has no line in its new version.
@@ -143,6 +159,21 @@ func (c *Commit) Difference(change Change) (d Difference) {
 	slices.SortStableFunc(d.Removed, byLine)
 	slices.SortStableFunc(d.Added, byLine)
 	return d
+}
+
+func (c *Commit) fateOf(p pair, in *file) Fate {
+	switch {
+	case p.Old == nil:
+		return Added
+	case p.Old.side.file != in:
+		return Moved
+	case p.New != nil:
+		return Edited
+	}
+	if twin := c.allMoves().twins[p.Old]; twin != nil && twin.side.file != in {
+		return Moved
+	}
+	return Removed
 }
 
 // rebound returns the parts that are written as before, if a name that the file imports now stands for something else.
@@ -159,7 +190,13 @@ func (c *Commit) isSame(p pair) bool {
 	if old.String() == now.String() {
 		return true
 	}
-	if len(old) == 0 || len(now) == 0 || len(p.Old.outline().steps) != len(p.New.outline().steps) {
+	if len(old) == 0 || len(now) == 0 {
+		return false
+	}
+	if p.Old.isLaidOutAnew(p.New) {
+		return true
+	}
+	if len(p.Old.outline().steps) != len(p.New.outline().steps) {
 		return false // which spares reading the commit's other files
 	}
 	m := c.allMoves()
@@ -170,12 +207,13 @@ func (c *Commit) isSame(p pair) bool {
 }
 
 // facts returns a part's one fact, or none if it has no form. other is its other version, or nil.
-func (p *part) facts(other *part, in *file) []Fact {
+func (p *part) facts(other *part, in *file, fate Fate) []Fact {
 	if len(p.form()) == 0 {
 		return nil
 	}
-	fact := Fact{Text: p.scope() + "\n0 " + p.form().String()}
-	if p.kind == function {
+	fact := Fact{Text: p.scope() + "\n0 " + p.form().String(), Fate: fate}
+	isRewritten := other == nil || !p.isSameCode(other)
+	if p.kind == function && isRewritten && p.side.file == in {
 		fact.In = p.name
 	}
 	if p.side.file != in {

@@ -28,8 +28,10 @@ type part struct {
 	marks       []*code.Statement // decorators and annotations
 	statements  []*code.Statement // those that stand in no other of its own
 	// line is what it has of a statement that declares many things, as Go's const does.
-	line      code.Tokens
-	isPrivate bool // it comes after Ruby's "private"
+	line       code.Tokens
+	holder     *part // the class or structure in which it stands, or nil
+	isPrivate  bool  // it comes after Ruby's "private"
+	isUnpaired bool  // the file's other version lacks it
 
 	reduced *outline
 	bones   string // skeleton, once known
@@ -67,6 +69,34 @@ func (p *part) isSameCode(other *part) bool {
 		slices.EqualFunc(p.statements, other.statements, same)
 }
 
+// isLaidOutAnew reports whether two versions of a function or a value differ only in where their lines break and how
+// far they are indented, in a language in which braces make the blocks.
+func (p *part) isLaidOutAnew(other *part) bool {
+	language := p.side.source.Language
+	hasBraces := language != code.Python && language != code.Ruby
+	isOnePiece := p.kind != script && p.kind != class && p.line == nil && other.line == nil
+	if !hasBraces || !isOnePiece || p.isSameCode(other) || p.countTokens() != other.countTokens() {
+		return false
+	}
+	text := func(p *part) string {
+		first, last := slices.Concat(p.marks, p.statements)[0], p.last().Tokens
+		return code.Tokenize(language, first.Quote(code.Tokens{first.Tokens[0], last[len(last)-1]})).String()
+	}
+	return text(p) == text(other)
+}
+
+// countTokens leaves out the signs, some of which are in no statement.
+func (p *part) countTokens() (count int) {
+	p.walk(func(t code.Tokens) {
+		for _, token := range t {
+			if token.Kind != code.Operator {
+				count++
+			}
+		}
+	})
+	return count
+}
+
 // splitter divides a source into parts.
 type splitter struct {
 	side  *side
@@ -79,35 +109,44 @@ func partsOf(s *side) []*part {
 	for _, unit := range s.source.Units() {
 		split.units[unit.Header] = unit
 	}
-	split.body("", s.source.Top, false)
+	split.body(nil, s.source.Top, false)
 	return split.parts
 }
 
 // body adds the parts of a file or, if isType, of a class or a structure.
-func (sp *splitter) body(owner string, statements []*code.Statement, isType bool) {
+func (sp *splitter) body(holder *part, statements []*code.Statement, isType bool) {
+	var owner string
+	if holder != nil {
+		owner = holder.name
+	}
 	language := sp.side.source.Language
 	rest := &part{kind: script, owner: owner, side: sp.side}
 	var marks []*code.Statement
 	isPrivate := false
 	for _, s := range unindented(language, statements) {
 		t := code.AfterDecorators(language, s.Tokens)
+		if language == code.Rust {
+			t = withoutRustModifiers(t)
+		}
+		isCheckedMember := isType && t.Text(1) == "?:" && len(marks) > 0
 		switch {
 		case len(t) == 0:
 			marks = append(marks, s)
 			continue
-		case isInert(language, s) && !opensNamespace(s) && !declaresType(language, t):
+		case isInert(language, s) && !opensNamespace(s) && !declaresType(language, t) && !isCheckedMember:
+		case t.Text(0) == ">" && sp.endsIn(shape, s): // the rest of a type with a long list of parameters
 		case hidesRest(language, s):
 			isPrivate = true
-		case language == code.Ruby && t[:1].Has("rescue else ensure") && sp.endsInFunction(s):
+		case language == code.Ruby && t[:1].Has("rescue else ensure") && sp.endsIn(function, s):
 			last := sp.parts[len(sp.parts)-1]
 			last.statements = append(last.statements, s)
 		case opensNamespace(s):
-			sp.body(owner, s.Children, isType)
+			sp.body(holder, s.Children, isType)
 		case rust.IsTest(sp.side.source, s), sp.side.isPackageClause(s):
 		case language == code.Go && t.Text(1) == "(" && t[:1].Has("const var") && !t.Has("iota"):
 			sp.group(s)
 		default:
-			p := &part{owner: owner, side: sp.side, marks: marks, isPrivate: isPrivate}
+			p := &part{owner: owner, holder: holder, side: sp.side, marks: marks, isPrivate: isPrivate}
 			p.statements = []*code.Statement{s}
 			if sp.declare(p, t, isType) {
 				sp.parts = append(sp.parts, p)
@@ -122,17 +161,21 @@ func (sp *splitter) body(owner string, statements []*code.Statement, isType bool
 	}
 }
 
-// endsInFunction reports whether the last part is a function that runs up to a statement.
-func (sp *splitter) endsInFunction(next *code.Statement) bool {
-	if len(sp.parts) == 0 || sp.parts[len(sp.parts)-1].kind != function {
+// endsIn reports whether the last part is of a kind, and runs up to a statement.
+func (sp *splitter) endsIn(kind partKind, next *code.Statement) bool {
+	if len(sp.parts) == 0 || sp.parts[len(sp.parts)-1].kind != kind {
 		return false
 	}
-	own := sp.parts[len(sp.parts)-1].statements
-	end := own[len(own)-1]
+	return sp.parts[len(sp.parts)-1].last().Index+1 == next.Index
+}
+
+// last returns the last of a part's statements, at any depth.
+func (p *part) last() *code.Statement {
+	end := p.statements[len(p.statements)-1]
 	for len(end.Children) > 0 {
 		end = end.Children[len(end.Children)-1]
 	}
-	return end.Index+1 == next.Index
+	return end
 }
 
 func hidesRest(language *code.Language, s *code.Statement) bool {
@@ -188,14 +231,16 @@ func (sp *splitter) declare(p *part, t code.Tokens, isType bool) bool {
 	switch {
 	case declaresType(language, t):
 		p.kind, p.name = shape, t.Text(t.Index("type interface")+1)
-	case t.Has("struct") && t[:1].Has("type pub struct"):
+	case language == code.Rust && t.Has("fn") && t.Text(len(t)-1) == ";": // a trait's
+		p.kind, p.name = shape, t.Text(t.Index("fn")+1)
+	case t.Has("struct") && t[:1].Has("type struct"):
 		p.kind, p.name = class, t.Text(t.Index("type struct")+1)
-		sp.body(p.name, s.Children, true)
+		sp.body(p, s.Children, true)
 	case unit == nil && declaresRecord(t), unit != nil && unit.Kind == code.Function && declaresRecord(t):
 		p.kind, p.name = class, t.Text(t.Index("class record")+1)
 	case unit != nil && unit.Kind == code.Class:
 		p.kind, p.name = class, unit.Name
-		sp.body(p.name, s.Children, unit.Name != "module.exports")
+		sp.body(p, s.Children, unit.Name != "module.exports")
 	case language == code.JavaScript && !isType && t.Text(1) == "(" && t.Text(0) != "function":
 		// Outside a class, this is a call.
 	case unit != nil && unit.Kind == code.Function:
@@ -224,7 +269,7 @@ func declaresType(language *code.Language, t code.Tokens) bool {
 		if t.Text(0) == "export" {
 			t = t[1:]
 		}
-		return len(t) > 1 && t[1].Kind == code.Name && t[:1].Has("type interface")
+		return len(t) > 1 && t[1].Kind == code.Name && t[:1].Has("type interface declare")
 	case code.Go:
 		return t.Text(0) == "type" && !t.Has("struct")
 	}
@@ -253,6 +298,9 @@ func declaredBy(language *code.Language, t code.Tokens, isType bool) (partKind, 
 	}
 	if language == code.Go && t[:1].Has("var const") {
 		return value, t.Text(slices.IndexFunc(t[1:], isName) + 1)
+	}
+	if language == code.Python && t.Has("auto") { // its place in an enumeration gives it its value
+		return script, ""
 	}
 	target := t.Before("=")
 	hasValue := len(target) < len(t)

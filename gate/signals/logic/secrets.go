@@ -12,9 +12,12 @@ import (
 
 // told adds a step for the secrets in a call that only reports something.
 func (o *outline) told(parent *step, t code.Tokens) {
-	if !t.Logs() && !reportsOnly(t[:min(len(t), t.Index("(")+1)]) {
-		return
+	if t.Logs() || reportsOnly(t[:min(len(t), t.Index("(")+1)]) {
+		o.addSecrets(parent, t)
 	}
+}
+
+func (o *outline) addSecrets(parent *step, t code.Tokens) {
 	if secrets := secretsIn(t); len(secrets) > 0 {
 		o.add(parent, action, append(code.Tokens{word("tell")}, secrets...), t[0].Line())
 	}
@@ -46,13 +49,18 @@ func secretsIn(t code.Tokens) (secrets code.Tokens) {
 
 // isWholeValue reports whether a name ends an argument that is not merely tested or measured.
 func isWholeValue(t code.Tokens, at int) bool {
+	start := chainStart(t, at)
+	isMeasured := t.Text(start-1) == "!" || argv.Names("len bool Boolean").Has(t.Text(start-2))
+	endsValue := at == len(t)-1 || argv.Names(", ) } +").Has(t.Text(at+1))
+	return endsValue && !isMeasured && !code.IsCapitalised(t.Text(start))
+}
+
+// chainStart returns where the run of members that leads up to a name begins.
+func chainStart(t code.Tokens, at int) int {
 	const longestChain = 8
 	start := at
 	for code.Members.Has(t.Text(start-1)) && at-start < longestChain {
 		start -= 2
 	}
-	isMeasured := t.Text(start-1) == "!" || argv.Names("len bool Boolean").Has(t.Text(start-2))
-	isConstant := code.IsCapitalised(t.Text(start))
-	endsValue := at == len(t)-1 || argv.Names(", ) } +").Has(t.Text(at+1))
-	return endsValue && !isMeasured && !isConstant
+	return start
 }

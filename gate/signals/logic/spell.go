@@ -21,9 +21,9 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 	if o.language == code.JavaScript {
 		t = withoutTypes(t)
 	}
-	t = withoutPackages(o.language, t)
+	t = withoutPackages(o.language, withoutOuterBrackets(t))
 	if o.language == code.Rust {
-		t = withoutModules(t)
+		t = withoutModules(withoutRustModifiers(t))
 	}
 	if o.language == code.Go {
 		t = withoutSignatures(t)
@@ -41,8 +41,10 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		case token.Text == "interface" && t.Text(at+1)+t.Text(at+2) == "{}":
 			token.Text, at = "any", at+2
 			kept = append(kept, token)
+		case token.Text == "(" && t.Text(at+2)+t.Text(at+3) == ")=>" && o.language == code.JavaScript:
+			kept, at = append(kept, t[at+1]), at+2
 		case isModifier, token.Text == `\`, t.Text(at+1) == `\`:
-		case token.Kind == code.String && isSentence(token.Value()) && tellsPerson(t[max(at-40, 0):at]):
+		case token.Kind == code.String && o.isMessage(t, at):
 			token.Text = message
 			kept = append(kept, token)
 		case isName(token) && !code.Members.Has(t.Text(at-1)) && o.imports(token.Text):
@@ -53,6 +55,15 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		}
 	}
 	return kept
+}
+
+// isMessage reports whether a string is only shown to a person.
+func (o *outline) isMessage(t code.Tokens, at int) bool {
+	const furthest = 40
+	if isSentence(t[at].Value()) && tellsPerson(t[max(at-furthest, 0):at]) {
+		return true
+	}
+	return o.declaresError() && !isErrorCode(t[at])
 }
 
 // imports reports whether a name stands for something imported, and no variable hides it.
@@ -101,6 +112,9 @@ func withoutTypes(t code.Tokens) code.Tokens {
 		switch {
 		case text == "!" && endsValue:
 			continue
+		case text == "<" && at > 0 && isName(t[at-1]) && typeArguments(t[at:]) > 0:
+			at += typeArguments(t[at:]) - 1
+			continue
 		case isCast, text == "satisfies", text == ":" && inParameters, text == ":" && isResult:
 			at += typeLength(t[at+1:])
 			continue
@@ -110,6 +124,60 @@ func withoutTypes(t code.Tokens) code.Tokens {
 			open = open[:len(open)-1]
 		}
 		kept = append(kept, t[at])
+	}
+	return kept
+}
+
+// typeArguments returns the length of the "<A, B>" of a call with which some tokens begin, or 0.
+func typeArguments(t code.Tokens) int {
+	const longest = 60
+	depth := 0
+	for at, token := range t[:min(len(t), longest)] {
+		switch {
+		case token.Text == "<":
+			depth++
+		case token.Text == ">":
+			depth--
+		case token.Kind == code.Operator && !argv.Names(". , | & [ ] { } : ?: ;").Has(token.Text):
+			return 0
+		}
+		if depth == 0 && t.Text(at+1) == "(" {
+			return at + 1
+		}
+		if depth == 0 {
+			return 0
+		}
+	}
+	return 0
+}
+
+// withoutOuterBrackets leaves out those that a formatter puts around a long result.
+func withoutOuterBrackets(t code.Tokens) code.Tokens {
+	if t.Text(0)+t.Text(1) != "return(" {
+		return t
+	}
+	end := t.Closing(1)
+	if end == len(t) || len(trimmed(t[end:])) > 0 {
+		return t
+	}
+	return slices.Concat(t[:1], t[2:end])
+}
+
+// withPlainTypes spells a declaration of Python's alike in the old way of writing types and in the new.
+func withPlainTypes(t code.Tokens) (kept code.Tokens) {
+	if t.Has("(") {
+		return t
+	}
+	for _, token := range t {
+		if argv.Names("List Dict Set Tuple Type").Has(token.Text) {
+			token.Text = strings.ToLower(token.Text)
+		}
+		if !argv.Names("Optional Union None [ ] | ,").Has(token.Text) {
+			kept = append(kept, token)
+		}
+	}
+	if t.Has("Optional None") {
+		kept = append(kept, word("None"))
 	}
 	return kept
 }
@@ -137,7 +205,7 @@ func withoutPackages(language *code.Language, t code.Tokens) code.Tokens {
 	return kept
 }
 
-// withoutModules leaves out those between a Rust crate and one of its types.
+// withoutModules leaves out those between a Rust crate and one of its types, and the crate if it is the file's own.
 func withoutModules(t code.Tokens) code.Tokens {
 	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
@@ -151,6 +219,25 @@ func withoutModules(t code.Tokens) code.Tokens {
 		}
 		if code.IsCapitalised(t.Text(name)) {
 			at = name - 1
+			if argv.Names("crate super self std").Has(kept.Text(len(kept) - 2)) {
+				kept = kept[:len(kept)-2]
+			}
+		}
+	}
+	return kept
+}
+
+// withoutRustModifiers leaves out those that only the compiler heeds: pub, pub(crate) and mut.
+func withoutRustModifiers(t code.Tokens) code.Tokens {
+	if !t.Has("pub mut") {
+		return t
+	}
+	kept := make(code.Tokens, 0, len(t))
+	for at := 0; at < len(t); at++ {
+		if t.Text(at)+t.Text(at+1) == "pub(" {
+			at = t.Closing(at + 1)
+		} else if !t[at : at+1].Has("pub mut") {
+			kept = append(kept, t[at])
 		}
 	}
 	return kept
@@ -229,13 +316,14 @@ func isSentence(text string) bool {
 
 // tellsPerson reports whether what leads up to a string makes it a message, and does not compare it.
 func tellsPerson(lead code.Tokens) bool {
-	const telling argv.Names = "err error errors errorf exception raise throw panic abort message msg detail deny " +
-		"description summary title label reason alert notice flash help hint print* warn*"
 	const comparing argv.Names = "== != === !== case when in contains Contains includes startsWith HasPrefix equals"
 	if sign := lead.Index("= :="); sign >= 0 && lead[sign:].Has("(") { // "err = run(…)" says nothing of the argument
 		lead = lead[sign:]
 	}
+	if lead[max(len(lead)-1, 0):].Has(": = =>") && endsWith(rules.Words(lead.Text(len(lead)-2)), accessWords) {
+		return false
+	}
 	return !lead.Has(comparing) && slices.ContainsFunc(lead, func(token code.Token) bool {
-		return token.Kind != code.Operator && slices.ContainsFunc(rules.Words(token.Text), telling.Has)
+		return token.Kind != code.Operator && slices.ContainsFunc(rules.Words(token.Text), tellingWords.Has)
 	})
 }

@@ -41,6 +41,12 @@ type outline struct {
 	steps    []*step        // at any depth, in order
 	bound    map[string]int // its variables, numbered as they are declared
 	written  code.Tokens    // form, once known
+	// isPlainField says that the part is a field whose coming or going changes nothing by itself.
+	isPlainField bool
+	// isHandler says that a framework fills and checks the function's parameters by their types.
+	isHandler bool
+	// takesRest says that it has Rust's "..other", beside which an empty field overrides a value.
+	takesRest bool
 }
 
 // deepest bounds how far brackets are followed, so that the work stays linear.
@@ -52,6 +58,9 @@ func (p *part) outline() *outline {
 	}
 	o := &outline{part: p, language: p.side.source.Language, bound: map[string]int{}}
 	p.reduced = o
+	if o.language == code.Rust {
+		p.walk(func(t code.Tokens) { o.takesRest = o.takesRest || hasRest(t) })
+	}
 	for _, s := range p.marks {
 		o.marked(s.Flatten())
 	}
@@ -90,7 +99,7 @@ func (o *outline) bind(names []string) {
 	}
 }
 
-// tidy takes out of a block the conditions under which nothing is left to do, and those that only choose an error.
+// tidy takes out of a block the conditions under which nothing is left to do.
 func (o *outline) tidy(parent *step) {
 	var kept []*step
 	isChained := false // the next step is a further branch
@@ -106,9 +115,6 @@ func (o *outline) tidy(parent *step) {
 	}
 	slices.Reverse(kept)
 	parent.children = kept
-	if mayFail(parent) && parent.onlyFails() {
-		parent.children = kept[len(kept)-1:]
-	}
 }
 
 func (o *outline) block(parent *step, statements []*code.Statement) {
@@ -273,9 +279,11 @@ func (o *outline) assigned(parent *step, t code.Tokens) code.Tokens {
 		}
 	}
 	if o.kind == value && parent == &o.root {
-		isModelField := o.language == code.Python && o.owner != "" && !target.Has("ClassVar Final")
-		if o.language == code.Go || isModelField {
+		if o.language == code.Go {
 			return t
+		}
+		if o.isModelField(target) {
+			return slices.Concat(withPlainTypes(target), t[len(target):])
 		}
 		return slices.Concat(code.Tokens{word(o.name)}, t[len(target):])
 	}

@@ -15,6 +15,9 @@ const (
 	// accessWords name a right or a secret.
 	accessWords = secretWords + " admin* superuser staff owner* role roles permission* privilege* scope scopes " +
 		"authorities verified allow* grant* claim*"
+	// tellingWords name a text that is shown to a person.
+	tellingWords argv.Names = "err error errors errorf exception raise throw panic abort message msg detail deny " +
+		"description summary title label reason alert notice flash help hint print* warn* assert"
 	// browserWords name what a page can give away, or where it can send someone.
 	browserWords argv.Names = "storage cookie* redirect* origin bearer csrf xsrf nonce pkce crypto secret*"
 	// machineryWords end the name of something that only carries or shows what the rest of the name says.
