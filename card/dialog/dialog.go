@@ -39,6 +39,9 @@ func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.
 	var questions []question.Question
 	groups := askable(c)
 	open := slices.DeleteFunc(slices.Clone(groups), func(g card.Group) bool { return g.Items[0].Answered() })
+	if len(groups) <= maxQuestions { // a longer card counts on from one dialog to the next
+		groups = open
+	}
 	for n, g := range open {
 		if len(questions) >= maxQuestions {
 			break

@@ -209,10 +209,25 @@ func TestAnExcerptOfARewriteShowsBothSides(t *testing.T) {
 }
 
 func TestTheLastQuestionHasTheLastNumber(t *testing.T) {
-	c := cardtest.Card(3)
-	asked := plain(c, diffs)
-	left := plain(read(c, asked, []question.Response{{}, {Answer: "Accept"}, {Answer: "Accept"}}), diffs)
-	if len(left) != 1 || !strings.HasPrefix(left[0].Text, "gitvow 3/3: ") || !slices.Equal(left[0].About, asked[0].About) {
-		t.Errorf("what is left to ask: %+v", left)
+	skipsFirst := []question.Response{{}, {Answer: "Accept"}, {Answer: "Accept"}, {Answer: "Accept"}}
+	for findings, want := range map[int]string{4: "gitvow 1/1: ", 5: "gitvow 4/5: "} {
+		c := cardtest.Card(findings)
+		asked := plain(c, diffs)
+		left := plain(read(c, asked, skipsFirst), diffs)
+		if len(left) != findings-3 || !strings.HasPrefix(left[0].Text, want) || !slices.Equal(left[0].About, asked[0].About) {
+			t.Errorf("what is left to ask of %d: %+v", findings, left)
+		}
+	}
+}
+
+func TestEvidenceDoesNotRepeatADiffThatFits(t *testing.T) {
+	item := cardtest.Edit("auth/a.py", "authorization-code", "changes authorization code")
+	item.Finding.Evidence = []string{"adds to allowed: limit = 2", "changes other"}
+	for rows, isQuoted := range map[int]bool{0: false, 40: true} {
+		diffs := cardtest.Diffs("limit = 1\n", "limit = 2\n"+cardtest.Numbered(rows))
+		text := withPreviews(card.Card{Items: []card.Item{item}}, diffs)[0].Text
+		if strings.Contains(text, "adds to allowed") != isQuoted || !strings.Contains(text, "changes other") {
+			t.Errorf("with %d more lines:\n%s", rows, text)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"gitvow/card"
 	"gitvow/card/question"
 	"gitvow/findings"
 	"gitvow/findings/plain"
@@ -94,6 +95,7 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 	title, ending := t.title(), t.ending()
 	left = left.after(title, ending)
 	facts, unsaid := t.facts(evidence)
+	facts = t.withoutRepeats(facts, left)
 	news := t.news(len(t.Sightings()) == 0)
 	if left.after(news...).after(facts...).overrun() {
 		news = t.news(false)
@@ -148,6 +150,26 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 	}
 	text := strings.Join(lines, "\n")
 	return question.Question{Header: t.header(), Text: text, Options: t.options()}, slices.Concat(unsaid, diff)
+}
+
+// withoutRepeats leaves out the facts that only quote a changed line, if the question then has room for all of those.
+func (t topic) withoutRepeats(facts []string, left room) []string {
+	if len(t.Whole) != 1 || len(t.Sightings())+len(t.News) > 0 {
+		return facts
+	}
+	changed := slices.DeleteFunc(t.diff(), func(line string) bool { return strings.IndexAny(line, "+-") != 0 })
+	if left.after(changed...).overrun() {
+		return facts
+	}
+	rest := slices.DeleteFunc(slices.Clone(facts), func(fact string) bool {
+		isQuoted := func(line string) bool { return strings.HasSuffix(fact, ": "+strings.TrimSpace(line[1:])) }
+		said, _, _ := strings.Cut(strings.TrimPrefix(fact, string(card.LabelEvidence)+": "), " ")
+		return slices.Contains([]string{"adds", "removes"}, strings.TrimSuffix(said, ":")) && slices.ContainsFunc(changed, isQuoted)
+	})
+	if left.after(rest...).after(changed...).overrun() {
+		return facts
+	}
+	return rest
 }
 
 // excerpt returns the start of a diff, without its context unless all of it fits, and the lines that follow.
