@@ -46,6 +46,8 @@ func (f Flow) HasAccepted(a alarms.Alarm, pending card.Card) bool {
 		spent, _ := f.store().SpentAbout(path, time.Time{}) // the next commit reports damage
 		waiting, _ := f.store().AnswersAbout(path)
 		answers := slices.Concat(spent, waiting)
+		// A send-back may still wait after the accept of the mended change is spent.
+		slices.SortStableFunc(answers, func(a, b findings.Answer) int { return a.At.Compare(b.At) })
 		return len(answers) == 0 || answers[len(answers)-1].Choice != findings.Accept
 	})
 }
