@@ -7,8 +7,13 @@ package style
 
 import (
 	"io"
+	"math"
+	"os"
+	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
 )
 
 // Palette is the styles for one output.
@@ -34,4 +39,23 @@ func For(out io.Writer) Palette {
 		Warn:     plain.Foreground(lipgloss.Color("3")),
 		Bad:      plain.Foreground(lipgloss.Color("1")),
 	}
+}
+
+// Width returns the columns of a terminal. A pipe has no limit.
+func Width(out io.Writer) int {
+	const narrowest = 60
+	if file, isFile := out.(*os.File); isFile {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return max(width, narrowest)
+		}
+	}
+	return math.MaxInt32
+}
+
+// Hanging wraps text that starts in a column so that it stays there.
+func Hanging(text string, column, width int) string {
+	if len(text) <= width-column && !strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(ansi.Wrap(text, width-column, ""), "\n", "\n"+strings.Repeat(" ", column))
 }

@@ -10,9 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"gitvow/card/style"
 	"gitvow/cmd/internal/agents"
@@ -189,15 +187,8 @@ func printCheck(out io.Writer, check install.Check) {
 		install.Warn: palette.Warn.Render("!"),
 		install.Fail: palette.Bad.Render("✗"),
 	}
-	width := 0 // a pipe gets whole lines
-	if file, ok := out.(*os.File); ok {
-		width, _, _ = term.GetSize(int(file.Fd()))
-	}
-	hanging := func(text, indent string) string {
-		return strings.ReplaceAll(ansi.Wrap(plain.Block(text), width-len(indent), ""), "\n", "\n"+indent)
-	}
-	fmt.Fprintln(out, marks[check.State], hanging(check.What, "  "))
+	fmt.Fprintln(out, marks[check.State], hanging(plain.Block(check.What), 2))
 	if check.Fix != "" {
-		fmt.Fprintln(out, " ", palette.Accent.Render("→"), hanging(check.Fix, "    "))
+		fmt.Fprintln(out, " ", palette.Accent.Render("→"), hanging(plain.Block(check.Fix), 4))
 	}
 }

@@ -5,13 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"gitvow/card/style"
@@ -44,13 +42,7 @@ func writeJSON[T any](out io.Writer, value T) error {
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // outputWidth is the width to which rows are cut. A pipe gets them whole.
-func outputWidth() int {
-	const narrowest = 60
-	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && width > 0 {
-		return max(width, narrowest)
-	}
-	return math.MaxInt32
-}
+func outputWidth() int { return style.Width(os.Stdout) }
 
 func outputHeight() int {
 	_, height, err := term.GetSize(int(os.Stdout.Fd()))
@@ -61,9 +53,7 @@ func outputHeight() int {
 }
 
 // hanging wraps text that starts in a column so that it stays there. A pipe gets it whole.
-func hanging(text string, column int) string {
-	return strings.ReplaceAll(ansi.Wrap(text, outputWidth()-column, ""), "\n", "\n"+strings.Repeat(" ", column))
-}
+func hanging(text string, column int) string { return style.Hanging(text, column, outputWidth()) }
 
 // oneLine returns the start of a command or the like, with its line breaks and indentation collapsed.
 func oneLine(text string, width int) string {

@@ -77,7 +77,7 @@ func (s screen) striking(cards audit.Cards) {
 	if shown := mostStriking(cards.Findings); len(shown) > 0 {
 		s.line("\n", s.strong.on("Most striking"))
 		for _, one := range shown {
-			s.line("  ", plain.Line(one.Title))
+			s.wrapped("  ", plain.Line(one.Title))
 			s.line("    ", s.faint.on(fmt.Sprintf("%s %s:%d", one.in.Commit.Short(), plain.Line(one.in.Path), one.Line)))
 		}
 	}

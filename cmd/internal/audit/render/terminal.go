@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitvow/card"
+	"gitvow/card/style"
 	"gitvow/cmd/internal/audit"
 	"gitvow/findings/plain"
 )
@@ -15,15 +16,23 @@ import (
 type screen struct {
 	*bufio.Writer
 	inks
+	width int
 }
 
-func screenOf(out io.Writer) screen { return screen{bufio.NewWriterSize(out, 32<<10), inksFor(out)} }
+func screenOf(out io.Writer) screen {
+	return screen{bufio.NewWriterSize(out, 32<<10), inksFor(out), style.Width(out)}
+}
 
 func (s screen) line(parts ...string) {
 	for _, part := range parts {
 		_, _ = s.WriteString(part)
 	}
 	_ = s.WriteByte('\n')
+}
+
+// wrapped prints text that breaks between words, with its later rows indented further.
+func (s screen) wrapped(indent, text string) {
+	s.line(indent, style.Hanging(text, len(indent)+2, s.width))
 }
 
 // Heading says what is about to be read, before the wait for it.
@@ -82,16 +91,16 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 	if reason != "" {
 		reason = "  (" + reason + ")"
 	}
-	s.line(lead, s.of(item.Status).on(mark+string(item.Status)), "  ", plain.Line(item.Finding.Text), s.faint.on(reason))
+	s.wrapped(lead, s.of(item.Status).on(mark+string(item.Status))+"  "+plain.Line(item.Finding.Text)+s.faint.on(reason))
 	most := card.FewSignals
 	if withRemedy {
 		most = card.ManySignals
 	}
 	for _, line := range signalLines(item, most) {
-		s.line(below, line)
+		s.wrapped(below, line)
 	}
 	if answer := r.answerOf(item); answer != "" {
-		s.line(below, answer)
+		s.wrapped(below, answer)
 	}
 	if landing := r.landingLine(item); landing != "" {
 		s.line(below, s.faint.on(landing))
@@ -100,7 +109,7 @@ func (s screen) item(r Report, lead string, item *audit.Item, withRemedy bool) {
 		return
 	}
 	advice, command := r.remedy(item)
-	s.line(below, r.why(item), " ", advice)
+	s.wrapped(below, r.why(item)+" "+advice)
 	if command != "" {
 		s.line(below, s.accent.on(command))
 	}

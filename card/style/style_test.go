@@ -1,0 +1,16 @@
+package style
+
+import (
+	"io"
+	"testing"
+)
+
+func TestHanging(t *testing.T) {
+	const text = "removes a guard from the handler"
+	if got := Hanging(text, 4, 20); got != "removes a guard\n    from the handler" {
+		t.Errorf("on a terminal: %q", got)
+	}
+	if got := Hanging(text, 4, Width(io.Discard)); got != text {
+		t.Errorf("in a pipe: %q", got)
+	}
+}
