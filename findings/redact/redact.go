@@ -18,8 +18,9 @@ import (
 const Mark = "[redacted]"
 
 // Text returns s with every secret replaced by Mark.
-func Text(s string) string {
-	secrets := find(s)
+func Text(s string) string { return withMarks(s, find(reader{text: s})) }
+
+func withMarks(s string, secrets []span) string {
 	if len(secrets) == 0 {
 		return s
 	}
@@ -49,16 +50,15 @@ func Clip(s string, limit int) string {
 // Secrets returns what Text takes out of s.
 func Secrets(s string) []string {
 	var secrets []string
-	for _, secret := range find(s) {
+	for _, secret := range find(reader{text: s}) {
 		secrets = append(secrets, s[secret.start:secret.end])
 	}
 	return secrets
 }
 
 // find returns where the secrets stand, in order. They may overlap.
-func find(s string) []span {
-	r := reader{text: s}
-	for at := 0; at < len(s); {
+func find(r reader) []span {
+	for at := 0; at < len(r.text); {
 		at = r.step(at)
 	}
 	slices.SortFunc(r.secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
@@ -76,6 +76,7 @@ type reader struct {
 	echoed   int    // where the arguments of this pipeline's echo start, or 0
 	piped    bool   // the command being read takes a secret on its input
 	shell    quoting
+	code     *literals // nil unless the text is a program's source
 }
 
 // step reads what starts at an offset and returns the offset after it.

@@ -138,13 +138,15 @@ func FuzzText(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		rest := text
-		for kept := range strings.SplitSeq(Text(text), Mark) {
-			_, after, found := strings.Cut(rest, kept)
-			if !found {
-				t.Fatalf("%q was not in %q", kept, text)
+		for _, redacted := range []string{Text(text), Code(text)} {
+			rest := text
+			for kept := range strings.SplitSeq(redacted, Mark) {
+				_, after, found := strings.Cut(rest, kept)
+				if !found {
+					t.Fatalf("%q was not in %q", kept, text)
+				}
+				rest = after
 			}
-			rest = after
 		}
 	})
 }

@@ -40,7 +40,11 @@ func (r *reader) named(start, end int) int {
 	}
 	operator := separator[:run(separator, func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
 	at += len(operator)
-	if isMemberOrSwitch(operator, r.text[at:]) {
+	if isMemberOrSwitch(operator, r.text[at:]) || isRight(name, operator, r.text[at:]) {
+		return 0
+	}
+	if value := at + run(r.text[at:], isBlank); r.isExpression(value) {
+		r.take(r.literalIn(value))
 		return 0
 	}
 	if operator == "=" && gap == 0 {
@@ -56,6 +60,22 @@ func isMemberOrSwitch(operator, rest string) bool {
 	word := rest[:run(rest, func(c byte) bool { return c > ' ' && strings.IndexByte(",;)", c) < 0 })]
 	isMember := operator == "::" && run(word, isLetter) == len(word)
 	return isMember || slices.Contains([]string{"true", "false", "True", "False", "null", "nil", "None", "*"}, word)
+}
+
+// isRight reports whether what follows a secret's name says what may be done with such
+// secrets, as in the scope org:secret:read and the permission "id-token: write".
+func isRight(name, operator, rest string) bool {
+	const levels = " read write none include omit same-origin "
+	if operator != ":" {
+		return false
+	}
+	gap := run(rest, isBlank)
+	word := rest[gap:]
+	word = word[:run(word, func(c byte) bool { return c > ' ' && strings.IndexByte(delimiters+",]}\\", c) < 0 })]
+	if gap > 0 || plain.Mentions(strings.ToLower(name), "pass", "pw") {
+		return strings.Contains(levels, " "+word+" ")
+	}
+	return word != "" && isLetter(word[0]) && Common(word)
 }
 
 // keyed takes the value of something named as a key, if it looks generated. Most keys are names or files.
@@ -111,7 +131,7 @@ func (r *reader) field(name string, at int, before byte) span {
 	case first != "" && strings.HasPrefix(after, "("):
 		return span{} // a call in code
 	case first != "" && len(first) < 12 && len(after) > 1 && after[0] == ' ' && isLower(after[1]) &&
-		!strings.EqualFold(name, "password"):
+		isBlank(r.text[at-1]) && !strings.EqualFold(name, "password"):
 		return span{} // a sentence
 	case strings.HasPrefix(rest, "{"), strings.HasPrefix(rest, "["), name == "secrets" && first == "inherit":
 		return span{}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitvow/findings"
@@ -20,16 +21,29 @@ type signal struct {
 	key   string // the title, if empty
 }
 
-func (s signal) of(rule string) findings.Signal {
+func (s signal) of(rule string, in *file) findings.Signal {
 	const longestTitle = 160
-	title := plain.Clip(plain.Line(redact.Text(s.title)), longestTitle)
+	title := plain.Clip(plain.Line(in.redact(s.title)), longestTitle)
 	return findings.Signal{Rule: rule, Title: title, Line: max(s.line, 1), Key: cmp.Or(s.key, s.title)}
 }
 
 // quote makes code fit into a title.
-func quote(code string) string {
+func quote(code string) string { return quoteWith(redact.Text, code) }
+
+// quote is the function quote for a piece of the file, which loses less if that is a program.
+func (f *file) quote(code string) string { return quoteWith(f.redact, code) }
+
+func quoteWith(withoutSecrets func(string) string, code string) string {
 	const longest = 80
-	return plain.Clip(redact.Text(strings.Join(strings.Fields(code), " ")), longest)
+	return plain.Clip(withoutSecrets(strings.Join(strings.Fields(code), " ")), longest)
+}
+
+// redact takes the secrets out of a text that quotes the file.
+func (f *file) redact(text string) string {
+	if slices.Contains(code.Applications, code.LanguageOf(f.path)) {
+		return redact.Code(text)
+	}
+	return redact.Text(text)
 }
 
 // fact is one piece of a file that matters, such as a statement or a key with its value.

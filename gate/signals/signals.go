@@ -115,7 +115,7 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 			// Two kinds may name one thing.
 			repeats := func(told findings.Signal) bool { return told.Line == s.line && strings.HasPrefix(told.Title, s.title) }
 			if !slices.ContainsFunc(worse, repeats) {
-				finding.Signals = append(finding.Signals, s.of(rule))
+				finding.Signals = append(finding.Signals, s.of(rule, f))
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (f *file) addWritten(finding *findings.Finding) {
 		finding.AddEvidence(read.notes...)
 		finding.Unnamed += read.digest(f.path)
 		for _, s := range read.signals {
-			finding.Signals = append(finding.Signals, s.of(m.Rule))
+			finding.Signals = append(finding.Signals, s.of(m.Rule, f))
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (f *file) underWritten(rule gate.LineRule) reading {
 	var read reading
 	name := func(verb, text string, number int) {
 		read.signals = append(read.signals, signal{
-			title: verb + " " + quote(text) + " (" + rule.Match(text).Reason + ")",
+			title: verb + " " + f.quote(text) + " (" + rule.Match(text).Reason + ")",
 			line:  number,
 			key:   verb + " " + strings.Join(strings.Fields(text), " "),
 		})
