@@ -32,6 +32,12 @@ const (
 		"GCONV_*"
 )
 
+// Knows reports whether a tool is one of the everyday programs whose arguments are names, patterns and files.
+func Knows(tool string) bool {
+	const all = readers + " " + safePrograms + " " + setters + " " + writers + " " + deleters + " " + killers
+	return all.Has(tool) || machineChangers.Has(tool)
+}
+
 // neutralWrapper reports whether a wrapper adds nothing to the commands that it starts.
 func neutralWrapper(name string, args argv.List) bool {
 	const neutral = argv.BourneShells + " builtin command env eval exec nice stdbuf time timeout watch xargs"

@@ -16,7 +16,7 @@ func TestWhatIsLoggedOfWindowsLines(t *testing.T) {
 		{call.PowerShell, "@'\nmy diary\n'@ | Out-File 'a b'", "@'\n[omitted]\n'@ | Out-File 'a b'"},
 		{call.PowerShell, "sc a @'\nmy diary", "sc a @'\n[omitted]"},
 		{call.PowerShell, `$t = "my $HOME diary"; sc a $t; x 'else'`,
-			`$t = "[omitted]$HOME[omitted]"; sc a $t; x 'else'`},
+			`$t = "[omitted]$HOME[omitted]"; sc a $t; x '[redacted]'`},
 		{call.PowerShell, `'my diary' >> a`, `'[omitted]' >> a`},
 		{call.PowerShell, `[IO.File]::WriteAllText('x.md', 'my diary')`,
 			`[IO.File]::WriteAllText('x.md', '[omitted]')`},

@@ -80,6 +80,11 @@ func Rules(matches []verdict.Match) []Rule {
 	return rules
 }
 
+// CommandOf returns a call's command as it may be stored: without secrets and the contents of files.
+func CommandOf(s *scene.Scene) string {
+	return withoutBareSecrets(withoutKnownSecrets(withoutStrings(s.Call.Command, s.Script)), s)
+}
+
 func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 	c := s.Call
 	e := Entry{Time: c.Time, Agent: c.Agent, Kind: c.Kind, Branch: s.Branch(), Verdict: v.Outcome(), Rules: Rules(v.Matches)}
@@ -93,7 +98,7 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 	e.Session, e.Dir = clip(c.Session, nameMax), clip(c.Dir, commandMax)
 	e.Dialect = c.Dialect
 	e.Tool, e.BareTool = clip(c.Tool, nameMax), clip(c.BareTool, nameMax)
-	e.Command = clip(redact.Text(withoutContents(withoutStrings(c.Command, s.Script))), commandMax)
+	e.Command = clip(CommandOf(s), commandMax)
 	e.URL = clip(redact.Text(c.URL), commandMax)
 	e.Redacted = e.Command != c.Command || e.URL != c.URL
 	for _, file := range c.Files[:min(len(c.Files), listMax)] {

@@ -71,7 +71,7 @@ func TestCommandsLoseFileContents(t *testing.T) {
 	for line, want := range map[string]string{
 		"cat > a <<'EOF' && ls\none\ntwo\nEOF\npwd":     "cat > a <<'EOF' && ls\n[omitted]\nEOF\npwd",
 		"sh -c 'tee a <<-X\n\tone\n\tX'":                "sh -c 'tee a <<-X\n[omitted]\n\tX'",
-		"python3 - <<PY\nopen('a','w').write('x')":      "python3 - <<PY\n[omitted]\n",
+		"python3 - <<PY\nopen('a','w').write('x')":      "python3 - <<[redacted]\n[omitted]\n",
 		"bash <<A\nmake\ncat >a <<B\none\nB\nA":         "bash <<A\nmake\ncat >a <<B\n[omitted]\nB\nA",
 		"ssh host 'cat > a' <<A\none\nA":                "ssh host 'cat > a' <<A\n[omitted]\nA",
 		"cat <<A | psql\nDROP TABLE t;\nA":              "",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/redact"
 	"gitvow/gate/journal"
 	"gitvow/gate/policy"
 	"gitvow/gate/rules"
@@ -112,6 +113,26 @@ func readsLostCommand(p *policy.Policy, rule journal.Rule, e *journal.Entry) boo
 	}
 	rules, tools := written(p, rule)
 	return len(rules) > 0 || slices.ContainsFunc(tools, func(tool policy.Tool) bool { return tool.Analyzer != "" })
+}
+
+// hidesCommand reports whether the log took out a word just where a rule that did not match then names one.
+func hidesCommand(p *policy.Policy, e *journal.Entry) bool {
+	if !e.Redacted {
+		return false
+	}
+	for _, layer := range p.Layers {
+		for _, rule := range layer.Rules {
+			words := strings.Fields(string(rule.Command))
+			isThisRule := func(logged journal.Rule) bool { return logged.Name == journal.RuleName(rule.Name) }
+			for i := 1; i < len(words) && words[i] != "*"; i++ {
+				isHidden := strings.Contains(e.Command, strings.Join(words[:i], " ")+" "+redact.Mark)
+				if isHidden && !slices.ContainsFunc(e.Rules, isThisRule) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // readsLostInput reports whether a rule looks at an argument that the log did not keep whole.

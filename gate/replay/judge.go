@@ -120,9 +120,10 @@ func (r *replayer) replay(ctx context.Context, e *journal.Entry) (result, error)
 	}
 	judged := r.judge(ctx, e, at)
 	v := judged.verdict
+	hidden := hidesCommand(at.policy, e)
 	noRules := len(v.Matches) == 0 && len(e.Rules) == 0
 	if judged.err != nil || noRules {
-		return result{}, judged.err
+		return result{uncertain: hidden}, judged.err
 	}
 	v.Matches = slices.Clone(v.Matches)
 	for i, match := range v.Matches {
@@ -130,7 +131,9 @@ func (r *replayer) replay(ctx context.Context, e *journal.Entry) (result, error)
 			v.Matches[i].Action, v.Action = verdict.Confirm, max(v.Action, verdict.Confirm)
 		}
 	}
-	return compare(e, v, at.policy), nil
+	compared := compare(e, v, at.policy)
+	compared.uncertain = compared.uncertain || hidden
+	return compared, nil
 }
 
 // isIgnored asks what the gate does not for a replayed call: whether git ignores a path, which then cannot wait for a commit.

@@ -28,6 +28,7 @@ func TestOnlyThePolicyChangesAnOutcome(t *testing.T) {
 	repo.Write("../.gitvow/policy.yaml", `
 rules:
   - {name: late, match: {command: "make deploy"}, when: "hour >= 18", action: deny}
+  - {name: own, match: {command: "shop frob"}, action: deny}
   - {name: listing, match: {command: "ls*"}, action: allow}
   - {name: licence, match: {tool: Write}, when: '!input.content.contains("MIT")', action: deny}
   - {name: billing, match: {path: "billing/**"}, action: ask}
@@ -38,6 +39,9 @@ providers: [{name: routes, command: ./routes}]
 	day := time.Date(2026, 3, 4, 9, 0, 0, 0, time.Local)
 	shell := func(line string, at time.Time) journal.Entry {
 		return journal.Entry{Time: at, Kind: call.Shell, Tool: "Bash", Command: line}
+	}
+	redacted := func(line string) journal.Entry {
+		return journal.Entry{Kind: call.Shell, Tool: "Bash", Command: line, Redacted: true}
 	}
 	write := journal.Entry{Kind: call.Edit, Tool: "Write", Paths: []string{"a.go"}, Input: `{"content":"[omitted]"}`, Omitted: true}
 	edit := func(path string) journal.Entry {
@@ -58,6 +62,7 @@ providers: [{name: routes, command: ./routes}]
 		"a rule that is gone":          {[]journal.Entry{logged(shell("make", day), "old", verdict.Deny)}, "old deny no-opinion 1"},
 		"a provider that stays":        {[]journal.Entry{logged(edit("a.go"), "routes", verdict.AtCommit)}, "0 uncertain"},
 		"a condition on lost contents": {[]journal.Entry{write}, "1 uncertain"},
+		"a rule about a lost word":     {[]journal.Entry{redacted("shop [redacted]"), redacted("shop list [redacted]")}, "1 uncertain"},
 		"an analyzer of lost SQL":      {[]journal.Entry{logged(query, "tools:query", verdict.Allow)}, "1 uncertain"},
 	} {
 		for i := range c.entries {

@@ -83,15 +83,25 @@ func (j *judge) inlineData() {
 	}
 }
 
+const (
+	redisClients argv.Names = "redis-cli valkey-cli keydb-cli"
+	mongoClients argv.Names = "mongosh mongo"
+)
+
+func isDatabaseClient(tool string) bool {
+	sendsSQL := slices.ContainsFunc(sqlClients, func(client sqlClient) bool { return client.tools.Has(tool) })
+	return sendsSQL || redisClients.Has(tool) || mongoClients.Has(tool)
+}
+
 func (j *judge) database(tool string, args []argv.Word) {
 	j.testsOnProduction(tool, args)
-	switch tool {
-	case "prisma":
+	switch {
+	case tool == "prisma":
 		j.shadowDatabase(args)
-	case "redis-cli", "valkey-cli", "keydb-cli":
+	case redisClients.Has(tool):
 		j.redis(argv.Leading(args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key"))
 		return
-	case "mongosh", "mongo":
+	case mongoClients.Has(tool):
 		j.mongo(argv.Split(args, "--eval -f --file --host"))
 		return
 	}

@@ -92,6 +92,15 @@ func Rules() []Rule {
 	return all
 }
 
+// Knows reports whether gitvow reads what a tool's arguments mean.
+func Knows(tool string) bool {
+	_, hasSubcommands := argv.GlobalOptions(tool)
+	if tool == "gitvow" || hasSubcommands || analyze.Knows(tool) || shell.Knows(tool) {
+		return true
+	}
+	return isDatabaseClient(tool) || len(spellingsOf(tool)) > 0
+}
+
 // judge collects the matches for one call.
 type judge struct {
 	*scene.Scene

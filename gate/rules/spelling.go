@@ -76,9 +76,14 @@ func (j *judge) spelledAs(rule *Rule, tool string, args []argv.Word, o argv.Opti
 
 func (j *judge) spellingsOf(tool string) []*spelling {
 	rows, ok := j.spellings[tool]
-	if ok {
-		return rows
+	if !ok {
+		rows = spellingsOf(tool)
+		j.spellings[tool] = rows
 	}
+	return rows
+}
+
+func spellingsOf(tool string) (rows []*spelling) {
 	for _, f := range families {
 		for i := range f.spellings {
 			if tools := f.spellings[i].tools; strings.Contains(string(tools), tool) && tools.Has(tool) {
@@ -86,7 +91,6 @@ func (j *judge) spellingsOf(tool string) []*spelling {
 			}
 		}
 	}
-	j.spellings[tool] = rows
 	return rows
 }
 

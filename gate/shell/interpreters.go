@@ -8,6 +8,8 @@ import (
 	"gitvow/gate/argv"
 )
 
+const interpreters argv.Names = "python node ruby perl php deno tsx ts-node lua"
+
 // interpreterOptions returns a language's options that take a value, and those whose value is code.
 func interpreterOptions(tool string) (valued, code argv.Names) {
 	switch tool {

@@ -216,9 +216,10 @@ func (r *reader) launch(in *invocation) (stream, bool) {
 	if r.runTasks(in) || r.console(in, in.tool, in.args()) {
 		return unknownStream(), true
 	}
-	switch in.tool {
-	case "python", "node", "ruby", "perl", "php", "deno", "tsx", "ts-node", "lua":
+	if interpreters.Has(in.tool) {
 		return r.interpret(in), true
+	}
+	switch in.tool {
 	case "awk", "mawk":
 		r.awk(in)
 	case "osascript":

@@ -8,7 +8,7 @@ import (
 	"gitvow/cmd/internal/agents"
 	"gitvow/cmd/internal/session"
 	"gitvow/findings/plain"
-	"gitvow/findings/redact"
+	"gitvow/gate/journal"
 	"gitvow/gate/keep"
 	"gitvow/gate/rules"
 	"gitvow/gate/scene"
@@ -27,7 +27,7 @@ func (r responder) keep(s *scene.Scene, v verdict.Verdict) verdict.Verdict {
 			project = s.Repo.Root
 		}
 		origin := OriginOf(r.session, r.event, project)
-		origin.Call = plain.Clip(redact.Text(cmp.Or(s.Call.Command, s.Call.Tool)), longestCall)
+		origin.Call = plain.Clip(cmp.Or(journal.CommandOf(s), s.Call.Tool), longestCall)
 		return origin
 	})
 	if err == nil {
