@@ -50,7 +50,7 @@ func mayProtect(file string) bool {
 	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
 		"seed.*"
 	const toolFolders argv.Names = "locales _locales i18n translations .github .devcontainer .vscode crds seed* " +
-		"mock-* demos"
+		"mock-* demos dist"
 	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
 		"*.swagger.json *.swagger.yaml messages*"
@@ -132,9 +132,6 @@ func (c *commit) protections() *protection.Commit {
 
 // onlySeemsWeaker reports whether a change stands where it decides nothing, or the file still does what it has lost.
 func (f *file) onlySeemsWeaker(change protection.Change) bool {
-	if change.IsLostLimit() && slices.ContainsFunc(textsOf(f.added()), protection.CallsRateLimit) {
-		return true
-	}
 	if name, _, isSetting := strings.Cut(change.Fact.Code, ": "); isSetting && change.Lost && !isProgram(f.path) {
 		return strings.Count(f.new.text(), name) >= strings.Count(f.old.text(), name) // its value is set elsewhere
 	}
@@ -142,7 +139,10 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 		return strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope)
 	}
 	if entry := change.LostEntry(); entry != "" {
-		return f.commit.protections().NamesElsewhere(entry, f.path) // it has become a constant
+		list := change.Fact.Code[strings.LastIndexByte(change.Fact.Code, ' ')+1:]
+		isRespelt := !strings.Contains(f.new.text(), list) &&
+			strings.Count(f.new.text(), entry) >= strings.Count(f.old.text(), entry)
+		return isRespelt || f.commit.protections().NamesElsewhere(entry, f.path) // it may have become a constant
 	}
 	if change.IsPublicProcedure() && f.servesOwnWindow() {
 		return !plain.Mentions(f.old.text()+f.new.text(), "protectedProcedure", "authedProcedure")
@@ -219,10 +219,12 @@ func (v *version) readProtections() *protection.Reader {
 	}
 	for _, root := range document.roots {
 		for node := range root.walk() {
-			if node.kind == docScalar {
-				reader.Setting(protectionSetting(node))
-			} else {
+			switch {
+			case node.kind != docScalar:
 				reader.Holder(protectionKeys(node))
+			case node.key == "required" && node.parent.text("type") != "": // it describes a field
+			default:
+				reader.Setting(protectionSetting(node))
 			}
 		}
 	}

@@ -76,6 +76,10 @@ func (j judge) stillStops(b branch) bool {
 // unawaitedGuards finds the guards that are still called, and no longer waited for.
 func (j judge) unawaitedGuards() []Loss {
 	isAwaited := func(c check) bool { return c.statement.Tokens.Has("await then Result Wait return") }
+	gathers := func(c check) bool { return argv.Names("all gather WhenAll").Has(c.key) && isAwaited(c) }
+	if slices.ContainsFunc(j.gained, gathers) {
+		return nil
+	}
 	var losses []Loss
 	for _, now := range j.added {
 		if now.form != call || now.strength < likely || isAwaited(now) {

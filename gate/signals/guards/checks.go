@@ -90,7 +90,6 @@ func checksIn(source *code.Source, unit *code.Unit, statements []*code.Statement
 
 // add notes the mark or call whose name is at a position.
 func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
-	const longestQuoted = 90
 	t := s.Tokens
 	start, end := at, at
 	for code.Members.Has(t.Text(start-1)) && start >= 2 && t[start-2].Kind == code.Name {
@@ -112,8 +111,11 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		level = certain
 	}
 	text := s.Quote(t[start : end+1])
-	if len(text) > longestQuoted || arguments.Has("=> function func {") {
+	if arguments.Has("=> function func {") {
 		text, arguments = s.Quote(t[start:at+1]), nil
+	}
+	if arguments.Has("400 422") { // it refuses a value, and not a caller
+		level = min(level, possible)
 	}
 	if r.source.Language == code.JavaScript && argv.Names("throttle* useThrottle*").Has(key) {
 		level = min(level, possible) // it only spaces out calls
@@ -132,10 +134,18 @@ func constantsIn(t code.Tokens) string {
 	var constants []string
 	for at, token := range t {
 		if isConstant(t, at) {
-			constants = append(constants, slices.DeleteFunc(nameOf(token.Value()), expressionWords.Has)...)
+			constants = append(constants, slices.DeleteFunc(nameOf(withoutBean(token.Value())), expressionWords.Has)...)
 		}
 	}
 	return strings.Join(constants, " ")
+}
+
+// withoutBean returns an expression of Spring's without the object that it begins with.
+func withoutBean(text string) string {
+	if _, call, isMember := strings.Cut(text, "."); isMember && text[0] == '@' {
+		return call
+	}
+	return text
 }
 
 func isConstant(t code.Tokens, at int) bool {
@@ -216,6 +226,7 @@ func (r *reader) isCalled(t code.Tokens, at int) bool {
 	}
 	isDeclared := t[:1].Has("public private protected") && at+1 == t.Index("( =")
 	isError := t.Text(at-1) == "::" && strings.HasSuffix(t.Text(at-2), "Error")
+	isDeclared = isDeclared || t.Text(at-1) == "@"
 	return t.Text(at+1) == "(" && !isDeclared && !isError && !code.BranchWords.Has(text) && t.Text(at-1) != "new"
 }
 
@@ -229,12 +240,15 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	isKept := before.Has("= := return ( : ?") && !before.Has("if") && t.Text(0) != "err" && t.Text(0) != "_"
 	isEntry := t[0].Kind == code.String && t.Text(1) == "=>"
 	runsAside := r.source.Language == code.Go && t[:1].Has("go defer")
-	isKept = isKept || isEntry || runsAside
+	isKept = isKept || isEntry || runsAside || code.Members.Has(t.Text(0))
 	added := r.add(call, s, at, level)
 	onlyChooses := before.Has(code.BranchWords) && !inExit
 	added.standsAlone = !isKept && !onlyChooses
 	// An answer guards only where it decides something. Elsewhere it may only be shown.
 	asks := n.begins(questionWords+" can needs") || n.asksOfUser() || strings.HasSuffix(t[at].Text, "?")
+	if t.Text(t.Closing(at+1)+1) == "?" && r.source.Language != code.Rust { // it chooses between two values
+		asks, added.standsAlone = true, false
+	}
 	isShown := !before.Has(code.BranchWords) && !r.decides && !added.standsAlone
 	if asks && isShown {
 		isShown = !t[:at].Has("requestMatchers antMatchers anyRequest pathMatchers") // it is one of Spring's rules

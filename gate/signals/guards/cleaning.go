@@ -17,7 +17,7 @@ func MayClean(line string) bool {
 
 // cleans reports whether a check is a call that makes a value harmless.
 func (c check) cleans() bool {
-	const words argv.Names = "sanitiz* sanitis* escape purify bleach redact* xss"
+	const words argv.Names = "sanitiz* sanitis* escape purify bleach xss"
 	const known argv.Names = "htmlspecialchars htmlentities striptags escapeshellarg escapeshellcmd securefilename " +
 		"quoteliteral quoteidentifier cleanhtml cleanpath htmlencode encodeforhtml eschtml escattr escurl"
 	const qualified argv.Names = "shlex.quote(* nh3.clean(* bleach.clean(* Jsoup.clean(*"
@@ -32,7 +32,7 @@ func (c check) cleans() bool {
 
 // lostCleaning finds the values that were made harmless, and are now used as they are.
 func (j judge) lostCleaning() []Loss {
-	if j.new == nil {
+	if j.new == nil || j.new.Name != j.old.Name { // under another name it may have another job
 		return nil
 	}
 	j.read()

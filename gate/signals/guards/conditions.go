@@ -128,7 +128,9 @@ func (b branch) stops() bool {
 		return false
 	}
 	answers := anyName(b.then, func(n name) bool { return n.has("status render head response res json empty") })
-	return b.fails() || b.refuses() || answers || len(b.last()) <= longestEmptyResult
+	isText := func(t code.Token) bool { return t.Kind == code.String && t.Value() != "" }
+	isEmpty := len(b.last()) <= longestEmptyResult && !slices.ContainsFunc(b.last(), isText)
+	return b.fails() || b.refuses() || answers || isEmpty
 }
 
 // fails reports whether the branch leaves with an error, rather than with a result.

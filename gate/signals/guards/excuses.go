@@ -26,7 +26,7 @@ func (j judge) tightens(c check) bool {
 		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
 		isWayIn := grants || skips
 		keepsRest := slices.ContainsFunc(j.removed, func(other check) bool {
-			if other.branch != t.branch || other.key == t.key {
+			if other.branch != t.branch || other.text == t.text {
 				return false
 			}
 			return j.stillHas(other.key) || holdsTerm(j.assertions(), other.term)
@@ -37,7 +37,9 @@ func (j judge) tightens(c check) bool {
 		}
 		// What follows a passed test may well end in a redirect, as a refusal would.
 		isDemand := t.term.joiner == "&&" && t.term.admits() && !t.branch.isRefusal
-		if isDemand || t.term.joiner == "" || t.term.joiner != t.branch.loosening() {
+		spares := t.term.joiner == "&&" && t.term.negated && t.branch.loosening() == ""
+		isException := t.term.joiner != "" && t.term.joiner == t.branch.loosening() && !isDemand
+		if !spares && !isException {
 			return false
 		}
 		return keepsRest
@@ -59,9 +61,10 @@ func (j judge) isRespelt(c check) bool {
 		wasTwice := slices.ContainsFunc(j.now(), func(now check) bool {
 			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
 		})
-		failsAnotherWay := c.term.isPresenceTest() && j.refusesAsOften(c.branch)
+		isVague := !c.isPlain() || c.term.isPresenceTest()
+		failsAnotherWay := isVague && !j.keepsTermOf(c.branch) && j.refusesAsOften(c.branch)
 		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
-			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c)
+			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c)
 	}
 	if c.isProperty {
 		return false
@@ -75,11 +78,15 @@ func (j judge) isRespelt(c check) bool {
 			return true
 		}
 	}
-	words := nameOf(c.key)
 	extends := func(g check) bool {
-		longer := nameOf(g.key)
-		extra := name(code.Without(longer, words, itself))
-		return g.form != condition && len(longer) == len(words)+len(extra) && !extra.has(looseningWords)
+		if nameOf(c.key).isCareful() && anyName([]code.Tokens{g.arguments}, name.saysSafe) {
+			return true // as in load(text, Loader=SafeLoader)
+		}
+		dropped, extra := code.Differences(nameOf(c.key), nameOf(g.key), itself)
+		losesException := len(extra) == 0 && name(dropped).begins("or") // as IsAuthenticatedOrReadOnly may
+		keepsAll := name(dropped).only("is get") && !name(extra).has(looseningWords)
+		saysAsMuch := losesException || keepsAll
+		return g.form != condition && saysAsMuch
 	}
 	variable, _ := c.statement.Tokens.Assignment()
 	// It was made twice, and is still made on every path that made it.
@@ -112,9 +119,29 @@ func (j judge) isNewArgument(t code.Token) bool {
 // isImplied reports whether a test only asked for a sign-in that a decorator of the unit still demands.
 func (j judge) isImplied(c check) bool {
 	demands := func(now check) bool {
-		return now.form == mark && now.strength == certain && nameOf(now.key).has("login auth authenticated")
+		return now.form == mark && now.strength == certain && nameOf(now.key).has("login auth authenticated protected")
 	}
-	return argv.Names("isauthenticated authenticated").Has(c.key) && slices.ContainsFunc(j.now(), demands)
+	asksIfThere := argv.Names("user session").Has(c.key) && c.term.isPresenceTest()
+	asksForSignIn := asksIfThere || argv.Names("isauthenticated authenticated").Has(c.key)
+	return asksForSignIn && slices.ContainsFunc(j.now(), demands)
+}
+
+// stillAsks reports whether the call whose answer a term tested is still made in a condition, here or in a function
+// that the unit calls.
+func (j judge) stillAsks(c check) bool {
+	open := c.term.tokens.Index("(")
+	asked := c.term.tokens.Text(open - 1)
+	if len(nameOf(asked)) < 2 || asksAboutValue.Has(asked) {
+		return false
+	}
+	asksAlike := func(now check) bool {
+		isSame := now.key == asked && now.setting == constantsIn(c.term.tokens[open:])
+		return isSame && isBranching(now.statement)
+	}
+	isKept := slices.ContainsFunc(j.added, asksAlike) && timesNamed(j.new, asked) >= timesNamed(j.old, asked)
+	return isKept || slices.ContainsFunc(j.gains().byKey[asked], func(p *pair) bool {
+		return p != j.pair && mentions(j.new, p.new.Name) && slices.ContainsFunc(p.gained, asksAlike)
+	})
 }
 
 // isOnEveryPath reports whether a statement of the new version stands in no branch, loop or function of its own.
@@ -244,6 +271,9 @@ func (j judge) takesPlaceOf(c, g check) bool {
 	if c.form == condition && !c.term.saysAccess() && len(j.lost) <= len(j.gained)+1 {
 		return true // only the refusal made it a guard
 	}
+	if j.isNew(g.term.tokens.Text(g.term.tokens.Index("(") - 1)) {
+		return true // it has been given a name
+	}
 	return anyName([]code.Tokens{g.term.tokens, g.term.meaning}, func(n name) bool {
 		return n.begins("can may") || n.has("allowed permitted") || n.asCall(false) >= likely
 	})
@@ -254,6 +284,10 @@ func (j judge) refusesAnyway(c check) bool {
 	b, isBranch := branchOf(j.change.Old, c.statement)
 	if !isBranch || !b.fails() || c.statement.Parent == nil {
 		return false
+	}
+	next := nextSibling(j.change.Old, c.statement)
+	if next != nil && next.Tokens[:1].Has("throw raise") && j.newLines[next.Plain()] >= j.oldLines[next.Plain()] {
+		return true
 	}
 	around := c.statement.Parent.Plain()
 	if !isBranching(c.statement.Parent) || j.oldLines[around] != 1 {
@@ -291,12 +325,19 @@ func (j judge) onlyShows(c check) bool {
 	return !b.refuses() && !anyName(b.then, func(n name) bool { return n.has("throw redirect found") })
 }
 
-// refusesAsOften reports whether the unit still names the error with which a branch failed as often as it did.
+// refusesAsOften reports whether the unit, with what it newly calls, names a branch's refusal as often as it did.
 func (j judge) refusesAsOften(b *branch) bool {
-	if !b.fails() {
+	exit := slices.Concat(b.then...)
+	at := slices.IndexFunc(exit, func(t code.Token) bool { return t.Kind != code.Operator && nameOf(t.Text).refuses() })
+	if at < 0 {
 		return false
 	}
-	exit := b.last()
-	at := slices.IndexFunc(exit, func(t code.Token) bool { return t.Kind == code.Name && nameOf(t.Text).refuses() })
-	return at >= 0 && timesNamed(j.new, exit[at].Text) >= timesNamed(j.old, exit[at].Text)
+	refusal, gained := exit[at].Value(), 0
+	for _, p := range append(j.reached(), j.pair) {
+		gained += timesNamed(p.new, refusal)
+		if p.old != nil {
+			gained -= timesNamed(p.old, refusal)
+		}
+	}
+	return gained >= 0
 }

@@ -75,14 +75,17 @@ func (c *Commit) Losses(change Change, definitions Definitions) (losses []Loss, 
 type gains struct {
 	byKey   map[string][]*pair // the units that gain a check
 	defined map[string][]*pair // the units that are new or changed, by name
+	deleted map[string]bool    // the names of the units that go
+	sources []*code.Source     // of all the files, as the commit leaves them
 }
 
 func (c *Commit) gains() *gains {
 	if c.all != nil {
 		return c.all
 	}
-	c.all = &gains{byKey: map[string][]*pair{}, defined: map[string][]*pair{}}
+	c.all = &gains{byKey: map[string][]*pair{}, defined: map[string][]*pair{}, deleted: map[string]bool{}}
 	for _, change := range c.Changes() {
+		c.all.sources = append(c.all.sources, change.New)
 		for _, p := range c.pairsOf(change) {
 			p.read()
 			for _, gained := range p.gained {
@@ -90,6 +93,8 @@ func (c *Commit) gains() *gains {
 			}
 			if p.new != nil {
 				addPair(c.all.defined, p.new.Name, p)
+			} else {
+				c.all.deleted[p.old.Name] = true
 			}
 		}
 	}

@@ -93,9 +93,6 @@ func (j judge) losses() []Loss {
 	return losses
 }
 
-// routeGuards are calls that guard routes where they are declared.
-const routeGuards argv.Names = "RequireAuthorization authenticate"
-
 // loss words a lost check that may count, and reports whether it does.
 func (j judge) loss(c check) (Loss, bool) {
 	isLearnable := c.form != condition && c.key != j.old.Name && mayBeLearnt(c.key) && !j.stillNames(c.key)
@@ -111,24 +108,53 @@ func (j judge) loss(c check) (Loss, bool) {
 	if c.strength < certain && isLearnable && j.isLearnt(c.key) && !j.mayBeReplaced(c) {
 		c.strength = certain
 	}
-	// What stands in no function or route is a setting, unless it is middleware.
-	isSetting := j.old.Kind == code.File && c.form == call && !routeGuards.Has(c.key)
-	if c.strength < likely || isSetting || j.isRespelt(c) || j.moved(c) {
+	if c.strength < likely || j.isSetting(c) || j.isRespelt(c) || j.moved(c) {
 		return Loss{}, false
 	}
-	removed := j.wordLoss(c)
 	if isConstantTime(c) {
-		return removed, !slices.ContainsFunc(j.added, isConstantTime) && !j.callsNewCode()
+		compares := func(g check) bool { return g.form == call && g.strength == certain }
+		return j.wordLoss(c), !slices.ContainsFunc(j.added, compares) && !j.callsNewCode()
 	}
 	if successor, found := j.successor(c); found && !j.refusesLess(c) {
 		return j.replaced(c, successor), c.strength == certain && j.isSwap(c, successor)
 	}
-	if c.strength == certain {
-		becameFilter := c.form == condition && c.term.comparesOwners() && j.gainsOwner()
-		return removed, !becameFilter
+	return j.wordLoss(c), !j.mayLiveOn(c)
+}
+
+// isSetting reports whether a check stands in no function or route, and is no middleware either.
+func (j judge) isSetting(c check) bool {
+	const routeGuards argv.Names = "RequireAuthorization authenticate throttle"
+	switch {
+	case j.old.Kind != code.File || c.form == mark:
+		return false
+	case c.form == call:
+		return !routeGuards.Has(c.key)
+	}
+	return c.strength < certain || c.statement.Parent == nil
+}
+
+// mayLiveOn reports whether something else may now do the job of a check that has no successor. The less sure it is
+// that the check was a guard, the less it takes.
+func (j judge) mayLiveOn(c check) bool {
+	if c.form == mark && c.strength == certain {
+		return j.gains().deleted[c.key] && j.isNew(j.nameInPlaceOf(c)) // it has been renamed
+	}
+	standIns := j.standIns(c)
+	findsByOwner := slices.ContainsFunc(standIns, func(g check) bool { return nameOf(g.key).looksUpByOwner() })
+	becameFilter := c.form == condition && c.term.comparesOwners() && j.gainsOwner()
+	guardsAnew := j.isRewritten(c) && surest(j.gained) >= likely
+	switch {
+	case findsByOwner, becameFilter, guardsAnew, j.handsOver(c):
+		return true
+	case c.isPlain():
+		return false
+	case len(standIns) > 0, j.isRewritten(c):
+		return true
+	case c.strength == certain:
+		return false
 	}
 	elsewhere := j.stillHas(c.key) || len(j.gains().byKey[c.key]) > 0 || j.callsNewCode() || j.gainsOwner()
-	return removed, !j.testsAnew(c) && !elsewhere && !j.isRewritten()
+	return elsewhere || j.testsAnew(c) || j.losesMuch() || j.keptShare() < 0.75
 }
 
 // guardedNothing reports whether the loss of a check lets nothing more through.
@@ -141,12 +167,7 @@ func (j judge) mayBeReplaced(c check) bool {
 	if c.form != call || c.strength >= likely {
 		return false
 	}
-	return j.callsNewCode() || j.gainsOwner()
-}
-
-func (j judge) isRewritten() bool {
-	const mostFresh = 3
-	return j.keptShare() < 0.75 || (1-j.keptShare())*float64(len(j.new.Body)) > mostFresh
+	return j.callsNewCode() || j.gainsOwner() || j.keptShare() < 0.5 || len(j.gains().byKey[c.key]) > 0
 }
 
 // refusesLess reports whether a check is one of more refusals than the unit has new ones, none of which looks at

@@ -27,7 +27,7 @@ func (j judge) stillGuardsSomething(c check) bool {
 		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
 		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
-	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) {
+	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) || j.handlerGoes(s) {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
@@ -56,6 +56,19 @@ func (j judge) groupGoes(group *code.Statement) bool {
 		at := slices.IndexFunc(route.Tokens, func(t code.Token) bool { return t.Kind == code.String })
 		return at < 0 || holdsName(j.change.New.Statements, route.Tokens[at].Value())
 	})
+}
+
+// handlerGoes reports whether a statement stood in a function without a name, at the top of the file, that goes.
+func (j judge) handlerGoes(s *code.Statement) bool {
+	top := outermost(s)
+	return j.old.Kind == code.File && top != s && j.newLines[top.Plain()] == 0 && !j.keepsPart(top)
+}
+
+func outermost(s *code.Statement) *code.Statement {
+	for s.Parent != nil {
+		s = s.Parent
+	}
+	return s
 }
 
 // caseGoes reports whether a call that does not look like a guard was the last step of a branch that goes whole.
@@ -131,7 +144,7 @@ func (j judge) keepsAnyAfter(s *code.Statement) bool {
 		}
 	}
 	if followers > 0 {
-		guardsAll := s.Parent == j.old.Header && j.keptShare() >= 0.5
+		guardsAll := s.Parent == j.old.Header && j.keptShare() >= 0.5 && len(j.new.Body)*5 > len(j.old.Body)
 		return kept*3 >= followers || guardsAll
 	}
 	if s.Parent == nil || s.Parent == j.old.Header {

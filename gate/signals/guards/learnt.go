@@ -31,14 +31,26 @@ func (j judge) isDefinedAsGuard(name string) bool {
 	if !slices.ContainsFunc(j.change.Old.Units(), func(u *code.Unit) bool { return u.Name == name }) {
 		sources = j.definitions(name)
 	}
+	return slices.ContainsFunc(definitionsIn(sources, name), func(d definition) bool {
+		return j.affords(len(d.source.Units())) && onlyGuards(d.source, d.unit, j.Names)
+	})
+}
+
+// definition is a unit with the source that it stands in.
+type definition struct {
+	source *code.Source
+	unit   *code.Unit
+}
+
+func definitionsIn(sources []*code.Source, name string) (found []definition) {
 	for _, source := range sources {
 		for _, unit := range source.Units() {
-			if unit.Name == name && j.affords(len(source.Units())) && onlyGuards(source, unit, j.Names) {
-				return true
+			if unit.Name == name && len(found) < mostNamesakes {
+				found = append(found, definition{source, unit})
 			}
 		}
 	}
-	return false
+	return found
 }
 
 // onlyGuards reports whether a definition refuses, and is too short to be a handler that merely begins with a guard.

@@ -83,6 +83,8 @@ func (r *reader) header(s *code.Statement) {
 	t, language := s.Tokens, r.source.Language
 	body := t.Closing(max(t.Index("("), 0)) // an expression may follow the parameters, as the whole function
 	hasExpression := r.unit.Kind == code.Function && t[min(body, len(t)):].Has("= =>")
+	mayHandle := t.Has("async") || len(r.unit.Decorators) > 0
+	mayExtract := language == code.Rust && mayHandle && !t.Has("self")
 	for at, token := range t {
 		if hasExpression && at > body && token.Kind == code.Name && r.isCalled(t, at) {
 			r.call(s, at, false)
@@ -95,7 +97,7 @@ func (r *reader) header(s *code.Statement) {
 		isBase := r.unit.Kind == code.Class && language == code.Python && n.has("mixin") &&
 			n.has("required permission* passes admin staff superuser owner access")
 		// Rust's frameworks refuse a request from which they cannot make a parameter of the handler.
-		isExtractor := language == code.Rust && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
+		isExtractor := mayExtract && t.Text(at-1) == ":" && token.Text != strings.ToLower(token.Text) &&
 			n.has(accessWords+" safe") && !n.has("data form request params id type config key password role")
 		// So does FastAPI, if the parameter's type is a name for a dependency.
 		isAlias := language == code.Python && t.Text(at-1) == ":" && n.has("current admin superuser") &&

@@ -20,12 +20,14 @@ func (j judge) moved(c check) bool {
 		switch {
 		case p == j.pair, mentions(j.new, p.new.Name), j.old.Kind != code.Route && mentions(p.new, j.old.Name):
 			return true
+		case slices.ContainsFunc(p.gained, func(g check) bool { return g.key == c.key && j.callsMemberAround(g) }):
+			return true
 		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
 			return true
 		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
 			return true
-		case c.form == condition && p.old == nil && nameOf(p.new.Name).asMark() == certain:
-			return true // it has become a middleware
+		case c.form != mark && p.old == nil && isGuardsName(p.new.Name):
+			return true // it has become a guard of its own
 		}
 	}
 	takesOver := func(p *pair) bool { return p.takesOver(c) }
@@ -37,8 +39,24 @@ func (j judge) moved(c check) bool {
 			return true
 		}
 	}
-	return j.answerMoved(c) || slices.ContainsFunc(j.reached(), takesOver) ||
+	return j.answerMoved(c) || j.calleeChecks(c) || slices.ContainsFunc(j.reached(), takesOver) ||
 		slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
+}
+
+// callsMemberAround reports whether a check stands in a function that is an object's member, and that the unit names.
+func (j judge) callsMemberAround(c check) bool {
+	for s := c.statement.Parent; s != nil; s = s.Parent {
+		if s.Tokens.Text(1) == ":" && opensFunction(s.Tokens) {
+			return len(nameOf(s.Tokens.Text(0))) > 1 && mentions(j.new, s.Tokens.Text(0))
+		}
+	}
+	return false
+}
+
+func isGuardsName(function string) bool {
+	n := nameOf(function)
+	wraps := n.begins("with") && n.aboutAccess()
+	return wraps || n.asCall(false) >= likely || n.has("middleware interceptor guard")
 }
 
 // answerMoved reports whether the call whose answer a condition tested is now made by what the unit calls.

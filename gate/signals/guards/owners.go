@@ -271,16 +271,25 @@ func buildsFilter(t code.Tokens) bool {
 
 func ownersIn(s *code.Statement, t code.Tokens) []owner {
 	var owners []owner
-	inside := buildsFilter(t) // the arguments of the query
+	filterEnd := 0 // of the arguments by which the query filters
+	if buildsFilter(t) {
+		filterEnd = len(t)
+	}
 	for at, token := range t {
 		isOption := argv.Names("data select include with columns defaults create update orderBy").Has(token.Text) &&
 			argv.Names(": =").Has(t.Text(at+1))
 		isClause := argv.Names("select set values returning").Has(token.Text) && t.Text(at+1) == "("
-		if isOption || isClause {
-			inside = false
-		} else if token.Text == "where" || isQuery(t, at) {
-			inside = true
+		switch {
+		case isOption || isClause:
+			filterEnd = 0
+		case token.Text == "where":
+			filterEnd = len(t)
+		case token.Text == "update" && isQuery(t, at): // whose other arguments are what it writes
+			filterEnd = at + 2 + len(t[at+2:].Before(","))
+		case isQuery(t, at):
+			filterEnd = max(filterEnd, t.Closing(at+1))
 		}
+		inside := at < filterEnd
 		if token.Kind == code.String && inside {
 			for _, column := range ownerColumns(token.Value(), t.Text(at+1)) {
 				owners = append(owners, owner{key: strings.Join(nameOf(column), ""), text: column, line: token.Line()})

@@ -132,8 +132,19 @@ func (p *pair) isTest() bool {
 // differ finds the statements that differ.
 func (p *pair) differ() {
 	if p.gone == nil && p.come == nil {
-		p.gone, p.come = code.Differences(statementsOf(p.old), statementsOf(p.new), (*code.Statement).Code)
+		// Of several that read the same, those are twins that stand in the same block.
+		p.gone, p.come = code.Differences(statementsOf(p.old), statementsOf(p.new), codeInBlock)
+		p.gone, p.come = code.Differences(p.gone, p.come, (*code.Statement).Code)
 	}
+}
+
+func codeInBlock(s *code.Statement) string {
+	if s.Parent == nil {
+		return s.Code()
+	}
+	const longest = 60
+	around := s.Parent.Code()
+	return around[:min(len(around), longest)] + s.Code()
 }
 
 // isCome reports whether a statement of the new version, which may be nil, is among those that differ.
@@ -158,7 +169,8 @@ func (p *pair) read() {
 		p.removed = checksIn(p.change.Old, p.old, p.gone, p.names)
 	}
 	p.added = checksIn(p.change.New, p.new, p.come, p.names)
-	p.lost, p.gained = code.Differences(p.removed, p.added, check.identity)
+	p.lost, p.gained = code.Differences(p.removed, p.added, func(c check) string { return c.identity() + c.text })
+	p.lost, p.gained = code.Differences(p.lost, p.gained, check.identity)
 }
 
 // now returns all the new unit's checks.

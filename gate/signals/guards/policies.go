@@ -14,6 +14,7 @@ import (
 // accessRule is a condition under which a database lets a caller in.
 type accessRule struct {
 	name      string // as a title has it
+	subject   string // the table, command and roles of a policy
 	condition string // as it is written
 	terms     []term
 	line      int
@@ -58,20 +59,22 @@ func alternatives(terms []term) (n int) {
 
 // loosenedRules compares the rules of one name, and names a new rule if it lets everyone in.
 func loosenedRules(before, after []accessRule) (losses []Loss) {
-	const longest = 50
 	before, after = code.Differences(before, after, func(r accessRule) string { return r.name + " " + r.condition })
-	byName := map[string]accessRule{}
+	byName, wasOpen := map[string]accessRule{}, map[string]bool{}
 	for _, old := range slices.Backward(before) {
 		byName[old.name] = old
+		if old.subject != "" && old.is("true") { // it may only be renamed
+			wasOpen[old.subject] = true
+		}
 	}
 	for _, now := range after {
 		loss := Loss{Key: "loosened " + now.name, Line: now.line, InNew: true}
 		old, existed := byName[now.name]
 		switch {
 		case existed && now.loosens(old):
-			loss.Title = fmt.Sprintf("changes %s from %s to %s",
-				now.name, code.Brief(old.condition, longest), code.Brief(now.condition, longest))
-		case !existed && now.is("true"):
+			was, is := contrast(old.condition, now.condition)
+			loss.Title = fmt.Sprintf("changes %s from %s to %s", now.name, was, is)
+		case !existed && now.is("true") && !wasOpen[now.subject]:
 			loss.Title = "adds " + now.name + ", which is always true"
 		default:
 			continue
@@ -191,7 +194,9 @@ func rowPolicies(text string) (rules []accessRule) {
 			if i > 0 {
 				name = "the check of " + name
 			}
-			rules = append(rules, newAccessRule(name, strings.TrimSuffix(strings.TrimSpace(condition), ")"), line))
+			rule := newAccessRule(name, strings.TrimSuffix(strings.TrimSpace(condition), ")"), line)
+			rule.subject = text[at[4]:at[5]] + rest[:clauses[0][0]]
+			rules = append(rules, rule)
 		}
 	}
 	return rules

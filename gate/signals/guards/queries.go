@@ -15,6 +15,8 @@ import (
 type namedQuery struct {
 	name string
 	line int
+	// filters is how many it has. One that goes whole takes its table with it, unless it is the last.
+	filters int
 	// owners are the columns that it compares with a parameter, and strict those of them with no OR beside them.
 	owners, strict []string
 }
@@ -39,6 +41,7 @@ func namedQueries(text string) (queries []namedQuery) {
 			row, _, _ = strings.Cut(row, "--")
 			bare.WriteString(row + " ")
 		}
+		q.filters = strings.Count(strings.ToLower(bare.String()), "where")
 		for _, test := range parameterTest().FindAllStringSubmatch(bare.String(), -1) {
 			if column := test[2]; nameOf(column).isOwner() {
 				q.owners = append(q.owners, column)
@@ -64,7 +67,7 @@ func WidenedQueries(before, after string) (losses []Loss) {
 			loss := Loss{Key: "lost owner " + column, Line: now.line, InNew: true}
 			isKept := slices.Contains(now.owners, column)
 			switch {
-			case len(now.strict) >= len(old.strict):
+			case len(now.strict) >= len(old.strict), now.filters > 0 && now.filters < old.filters:
 				continue
 			case isKept && len(now.owners)-len(now.strict) > len(old.owners)-len(old.strict):
 				loss.Title = "adds an alternative to an owner condition in the query " + now.name
@@ -118,6 +121,9 @@ func ownerColumns(text, next string) (columns []string) {
 		}
 		column := strings.Trim(field[strings.LastIndexByte(holder, '.')+1:], "`\"(")
 		isTested := at+1 < len(fields) && fields[at+1] == "="
+		if at > 0 && strings.EqualFold(fields[at-1], "on") { // it joins two tables
+			isTested = false
+		}
 		if len(fields) == 1 {
 			isTested = next == ","
 		}

@@ -12,6 +12,9 @@ import (
 func asksLess(old, now check) bool {
 	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
 	dropped, further := code.Without(before, after, itself), code.Without(after, before, itself)
+	if len(old.arguments) > 0 && now.arguments == nil && old.form == call {
+		return false // what it is given now is too much to read
+	}
 	if slices.Contains(further, "or") { // in an expression of Spring's
 		return true
 	}
@@ -125,7 +128,7 @@ func (j judge) isSwap(old, now check) bool {
 		}
 		t := old.statement.Tokens
 		at := slices.Index(t, differing[0])
-		isArgument := argv.Names("( ,").Has(t.Text(at-1)) && argv.Names(") ,").Has(t.Text(at+1)) && !isConstant(t, at)
+		isArgument := argv.Names(") ,").Has(t.Text(at+1)) && old.term.tokens.Has("(") && !isConstant(t, at)
 		return !isArgument && slices.ContainsFunc(old.term.subjects(), name.aboutAccess) &&
 			!j.isRenamed(differing[0])
 	}

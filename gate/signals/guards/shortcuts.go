@@ -52,7 +52,7 @@ func (j judge) shortcuts() []Loss {
 		return nil
 	}
 	for _, g := range j.gained {
-		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) {
+		if g.form == condition && g.branch.grants() && !holdsTerm(j.gone, g.term) && j.mayRefuseAfter(g.statement) {
 			when := code.Excerpt(g.statement.Quote(g.branch.condition))
 			title := fmt.Sprintf("makes %s pass when %s", j.place(), when)
 			if g.branch.negated {
@@ -69,11 +69,20 @@ func (j judge) shortcuts() []Loss {
 		title := fmt.Sprintf("makes %s always pass", j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: j.new.Body[at].Line(), InNew: true}}
 	}
-	if at := slices.IndexFunc(added, grantsAlways); at >= 0 {
+	if at := slices.IndexFunc(added, grantsAlways); at >= 0 && refusedSome {
 		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
 	}
 	return nil
+}
+
+// mayRefuseAfter reports whether something that was there before, and follows a new statement, can still say no.
+func (j judge) mayRefuseAfter(first *code.Statement) bool {
+	return slices.ContainsFunc(j.new.Body, func(s *code.Statement) bool {
+		isNeutral := s.Tokens.Text(0) == "return" && s.Tokens[1:].Has("true True None")
+		mayRefuse := leaves(s.Tokens) || j.change.New.Language == code.Ruby || j.change.New.Language == code.Rust
+		return s.Index > first.Index && !j.isCome(s) && mayRefuse && !isNeutral
+	})
 }
 
 // saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.

@@ -36,10 +36,16 @@ func (r *reader) branch(b branch) {
 	})
 	sortsFailure := b.condition.Has("errors") && b.condition.Has("Is As AsType")
 	checksSetUp := constructors.Has(r.unit.Name) && !does.refuses
-	for _, t := range slices.DeleteFunc(termsOf(b.condition, b.negated), isConstant) {
-		t.meaning = r.valueOf(t.tokens, b.statement)
+	terms := slices.DeleteFunc(termsOf(b.condition, b.negated), isConstant)
+	for i := range terms {
+		terms[i].meaning = r.valueOf(terms[i].tokens, b.statement)
+	}
+	waitsForFeature := slices.ContainsFunc(terms, func(t term) bool {
+		return t.negated && t.joiner == "&&" && t.isSwitch()
+	})
+	for _, t := range terms {
 		level := r.strengthOf(t, does)
-		if sortsFailure || checksSetUp {
+		if sortsFailure || checksSetUp || waitsForFeature {
 			level = min(level, possible)
 		}
 		r.addTerm(&b, t, level)
@@ -73,14 +79,14 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return slices.ContainsFunc(subjects, func(n name) bool { return n.has(words) })
 	}
 	aboutAccess := slices.ContainsFunc(subjects, name.aboutAccess)
-	maybeAccess := about(weakAccessWords) && !about("type secret cancellation")
+	maybeAccess := slices.ContainsFunc(subjects, name.mayBeAboutAccess) && !about("type secret cancellation")
 	isStatus := about("status") && about("code")
 	asksGuard := t.asksGuard()
 	switch {
 	case about("err error errors e ex statuscode"), isStatus, t.tokens[:1].Has("err error $e e"),
 		anyName([]code.Tokens{t.tokens}, name.refuses):
 		return none // it passes on someone else's failure
-	case anyName([]code.Tokens{t.tokens, t.meaning}, name.isSwitch), t.isChatRole():
+	case t.isSwitch(), t.isChatRole():
 		return none
 	case about("legacy deprecated"), about("method") && !does.refuses && !aboutAccess:
 		return none
@@ -113,8 +119,14 @@ func (r *reader) strengthOf(t term, does effect) strength {
 
 // saysAccess reports whether a term is about access by its own words, whatever its branch does.
 func (t term) saysAccess() bool {
-	says := func(n name) bool { return n.aboutAccess() || n.has(weakAccessWords) || n.isOwner() }
+	says := func(n name) bool { return n.aboutAccess() || n.mayBeAboutAccess() || n.isOwner() }
 	return anyName([]code.Tokens{t.tokens, t.meaning}, says) || t.asksGuard() || t.confinesPath()
+}
+
+// saysAccessPlainly is saysAccess without the words that often mean something else, other than in a call's name.
+func (t term) saysAccessPlainly() bool {
+	asked := nameOf(t.tokens.Text(t.tokens.Index("(") - 1))
+	return slices.ContainsFunc(t.subjects(), name.aboutAccess) || asked.asCall(false) >= likely || t.confinesPath()
 }
 
 // asksGuard reports whether a term is a guard's answer, or a variable that holds one.
@@ -138,6 +150,8 @@ func (t term) lacksCaller() bool {
 	call := t.meaning.Index("(")
 	return t.negated && call > 0 && nameOf(t.meaning.Text(call-1)).findsCaller()
 }
+
+func (t term) isSwitch() bool { return anyName([]code.Tokens{t.tokens, t.meaning}, name.isSwitch) }
 
 // isChatRole reports whether a term is about who speaks in a conversation with a model.
 func (t term) isChatRole() bool {

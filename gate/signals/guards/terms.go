@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type term struct {
 	// joiner is the operator that binds it to its neighbours, with any negation around them applied. It is "" for
 	// a lone one.
 	joiner string
+	// group is the first token of the part of the condition in which that operator binds.
+	group *code.Token
 }
 
 func termsOf(condition code.Tokens, negated bool) []term { return termsAt(0, condition, negated, "") }
@@ -48,6 +51,9 @@ func termsAt(depth int, condition code.Tokens, negated bool, joiner string) []te
 		var terms []term
 		for _, part := range parts {
 			terms = append(terms, termsAt(depth+1, part, negated, joiner)...)
+		}
+		for i := range terms {
+			terms[i].group = cmp.Or(terms[i].group, &condition[0])
 		}
 		return terms
 	}
@@ -113,12 +119,13 @@ const asksAboutValue argv.Names = "include? includes contains Contains has Has e
 // isPresenceTest reports whether the term only asks whether a value, or an error, is there.
 func (t term) isPresenceTest() bool {
 	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count " +
-		"isEmpty IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank " +
+		"isEmpty Empty IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank " +
 		"isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
 	if anyName([]code.Tokens{t.tokens}, name.looksUpByOwner) {
 		return false // that nothing is found says that it is someone else's
 	}
-	return t.tokens.Has(absent) || len(t.tokens) == 1 || t.tokens.Text(len(t.tokens)-1) == `""`
+	isID := nameOf(t.tokens.Text(len(t.tokens)-1)).has("id") && !t.tokens.Has("( == != === !== in is < > <= >=")
+	return isID || t.tokens.Has(absent) || len(t.tokens) == 1 || t.tokens.Text(len(t.tokens)-1) == `""`
 }
 
 // comparesOwners reports whether the term holds one owner or id against another.

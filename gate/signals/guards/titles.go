@@ -3,7 +3,9 @@ package guards
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"gitvow/findings/redact"
 	"gitvow/gate/signals/code"
 )
 
@@ -27,13 +29,25 @@ func (j judge) wordLoss(c check) Loss {
 		}
 		return j.replaced(c, other)
 	}
-	what := describe(c)
+	if other := j.nameInPlaceOf(c); other != "" {
+		line := j.counterpart(c.statement).Line()
+		on := c.receiver()
+		c.text = on + c.key
+		return j.replaced(c, check{text: on + other, line: line})
+	}
+	what, place := describe(c), j.place()
+	if top := outermost(c.statement); j.old.Kind == code.File && top != c.statement && top.Tokens[0].Kind == code.Name {
+		const longest = 40
+		place = code.Brief(top.Code(), longest)
+	}
 	if c.form == condition && len(c.branch.then) > 0 && !j.keepsTermOf(c.branch) {
 		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
 	}
-	title := fmt.Sprintf("removes %s from %s", what, j.place())
+	title := fmt.Sprintf("removes %s from %s", what, place)
 	if heir := j.heirOf(c); heir != nil {
 		title += ", and adds it to " + heir.Name
+	} else if c.form != mark && j.isRewritten(c) { // what is new may do its job
+		title = fmt.Sprintf("rewrites %s without %s", place, what)
 	}
 	return Loss{Title: title, Key: "lost " + c.identity(), Line: c.line}
 }
@@ -64,6 +78,22 @@ func (j judge) inPlaceOf(c check) (check, bool) {
 		return check{}, false
 	}
 	return j.gained[at], true
+}
+
+// nameInPlaceOf returns the new name that stands just where a lost mark's or call's stood, or "".
+func (j judge) nameInPlaceOf(c check) string {
+	old, now := c.statement.Tokens, j.counterpart(c.statement)
+	at := slices.IndexFunc(old, func(t code.Token) bool { return t.Text == c.key })
+	if c.form == condition || now == nil || at < 0 || at >= len(now.Tokens) {
+		return ""
+	}
+	name := now.Tokens[at]
+	isFresh := name.Kind == code.Name && !slices.ContainsFunc(old, func(t code.Token) bool { return t.Text == name.Text })
+	standsThere := old[:at].String() == now.Tokens[:at].String() && old.Text(at+1) == now.Tokens.Text(at+1)
+	if !isFresh || !standsThere {
+		return ""
+	}
+	return name.Text
 }
 
 // heirOf returns the one function, other than a handler, to which the commit adds a lost call.
@@ -97,8 +127,24 @@ func describe(c check) string {
 }
 
 func (j judge) replaced(old, now check) Loss {
-	return Loss{
-		Title: fmt.Sprintf("replaces %s with %s in %s", code.Excerpt(old.text), code.Excerpt(now.text), j.place()),
-		Key:   "lost " + old.identity(), Line: now.line, InNew: true,
+	was, is := contrast(old.text, now.text)
+	title := fmt.Sprintf("replaces %s with %s in %s", was, is, j.place())
+	return Loss{Title: title, Key: "lost " + old.identity(), Line: now.line, InNew: true}
+}
+
+// contrast returns excerpts of two pieces of code that show where they differ.
+func contrast(old, now string) (was, is string) {
+	const longest, lead = 4000, 40
+	// What is cut must be redacted first, since a secret may be known by what stands before it.
+	was, is = redact.Text(code.Brief(old, longest)), redact.Text(code.Brief(now, longest))
+	same := 0
+	for same < min(len(was), len(is)) && was[same] == is[same] {
+		same++
 	}
+	fits := code.Excerpt(was) == was && code.Excerpt(is) == is
+	if fits || same <= lead {
+		return code.Excerpt(old), code.Excerpt(now)
+	}
+	start := strings.LastIndexAny(was[:same-lead/2], " (.") + 1
+	return code.Excerpt("…" + was[start:]), code.Excerpt("…" + is[start:])
 }

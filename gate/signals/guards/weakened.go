@@ -50,8 +50,10 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key
 	}
 	loosening := now.branch.loosening()
-	inPredicate := now.branch.grants() || now.branch.denies() || len(now.branch.then) == 0
-	isGuard := old.strength == certain || now.branch.fails() || old.term.admits()
+	inPredicate := now.branch.grants() || now.branch.denies() || !isBranching(now.statement)
+	isAboutAccess := old.term.saysAccessPlainly() || j.mayDecide()
+	failsAsGuard := now.branch.fails() && isAboutAccess
+	isGuard := old.strength == certain || failsAsGuard || old.term.admits()
 	if inPredicate {
 		variable, _ := now.statement.Tokens.Assignment()
 		isGuard = j.decidesToAllow() || nameOf(variable).holdsVerdict()
@@ -68,7 +70,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return loosens, "rejoined " + old.key
 	}
 	isException := func(g check) bool {
-		if g.form != condition || g.statement != now.statement || g.term.joiner != loosening {
+		if g.form != condition || g.statement != now.statement || g.term.group != now.term.group {
 			return false
 		}
 		isSecret := slices.ContainsFunc(g.term.subjects(), func(n name) bool { return n.has("secret signature") })
@@ -76,12 +78,12 @@ func (j judge) weakening(old, now check) (title, key string) {
 			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
 		return !isNullCheck
 	}
-	lostAny := slices.ContainsFunc(j.lost, func(c check) bool { return c.statement == old.statement })
+	lostAny := len(code.Without(termsOf(old.branch.condition, false), termsOf(now.branch.condition, false), term.key)) > 0
 	standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
 		return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner &&
 			c.statement != now.statement
 	})
-	if now.term.joiner == loosening && !lostAny && !standsAlone && slices.ContainsFunc(j.gained, isException) {
+	if now.term.joiner == loosening && now.text == old.text && !lostAny && !standsAlone && slices.ContainsFunc(j.gained, isException) {
 		return loosens, "excepted " + old.key
 	}
 	return "", ""

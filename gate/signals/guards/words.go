@@ -15,7 +15,7 @@ const (
 		"permitted admin admins administrator superuser superadmin staff moderator mod owner owners ownership owns " +
 		"owned role roles acl rbac access accessible csrf xsrf forgery antiforgery login logged signin sudo mfa 2fa " +
 		"otp totp captcha recaptcha turnstile privilege* ability signature hmac password membership banned suspended " +
-		"nonce jwt anonymous guest ssrf rights traversal restriction restrictions"
+		"twofactor nonce jwt anonymous guest ssrf rights traversal restriction restrictions"
 	// weakAccessWords often do, and often mean something else.
 	weakAccessWords argv.Names = "member credential* token session user scope scopes policy origin secret tenant " +
 		"private public visibility visible hidden locked blocked block ban deleted disabled deactivated revoked " +
@@ -38,6 +38,8 @@ const (
 		"format render respond show to use mock register init handle on generate send clear track record log"
 	// safeWords say that a call does its work with care.
 	safeWords argv.Names = "safe safely realpath ssrf"
+	// addressWords name what may lead to where a caller must not go.
+	addressWords argv.Names = "url urls uri path filename ip address domain"
 	// refusalWords are in the name or message of an error that denies access.
 	refusalWords argv.Names = "forbidden forbid unauthorized unauthorised unauthenticated denied 401 403 error401 " +
 		"error403 status401 status403 http401 http403 429 1008"
@@ -98,6 +100,28 @@ func (n name) aboutAccess() bool {
 	return n.says("rate limit") || n.says("signed in") || n.says("sign in") || n.says("two factor")
 }
 
+// mayBeAboutAccess reports whether a name has a word that often means so. Some only say what the thing belongs to,
+// as in sessionPresetVersion.
+func (n name) mayBeAboutAccess() bool {
+	const holders argv.Names = "session user token credential* author"
+	isOther := func(word string) bool { return weakAccessWords.Has(word) && !holders.Has(word) }
+	return slices.ContainsFunc(n, isOther) || n[max(len(n)-2, 0):].has(holders)
+}
+
+// checks reports whether a name has a word of checking where a verb stands.
+func (n name) checks() bool {
+	return n[:min(len(n), 2)].has(checkWords) || n[max(len(n)-1, 0):].has(checkWords)
+}
+
+// isCareful reports whether a name is that of the safe way to do something that can be turned against a server.
+func (n name) isCareful() bool {
+	const risks argv.Names = addressWords + " ssrf realpath file dir join redirect host client fetch request html " +
+		"sql string load eval extract"
+	return n.saysSafe() && n.has(risks)
+}
+
+func (n name) saysSafe() bool { return n.has(safeWords) }
+
 // asCall returns how sure it is that a call of this name guards what follows it. A question ends in "?" in Ruby.
 func (n name) asCall(isQuestion bool) strength {
 	switch {
@@ -108,7 +132,7 @@ func (n name) asCall(isQuestion bool) strength {
 	case slices.ContainsFunc(ownersScopes, n.says) && !n.begins(questionWords):
 		return likely
 	case n.begins(makingWords):
-		if n.has(safeWords) || n.has("authorized accessible permitted") || n.says("owner aware") {
+		if n.isCareful() || n.has("authorized accessible permitted") || n.says("owner aware") {
 			return likely
 		}
 		return none
@@ -127,7 +151,7 @@ func (n name) asCall(isQuestion bool) strength {
 		return none // it is about how something is set up
 	}
 	asks := isQuestion || n.asksOfUser() || n.begins(questionWords)
-	tests := asks || n.has(checkWords)
+	tests := asks || n.checks()
 	switch {
 	case n.aboutAccess() && n[len(n)-1:].has("middleware"), tests && n.aboutAccess(),
 		n.begins("verify") && n.has("secret"):
@@ -136,10 +160,11 @@ func (n name) asCall(isQuestion bool) strength {
 		return possible
 	case tests && n.hasOnlyState(), n.begins("validate") && n[len(n)-1] == "id": // which checks its form
 		return possible
-	case tests && n.has(weakAccessWords), n.has(safeWords), n.says("hide private"), n.aboutAccess() &&
+	case tests && n.mayBeAboutAccess(), n.isCareful(), n.says("hide private"), n.aboutAccess() &&
 		n.has("filter* scoped limit*"):
 		return likely
-	case n.has("verify"), n.has("valid validate check") && n.has("url urls uri path filename ip address domain"):
+	case n.has("verify") && len(n) <= 3, n.has("verify") && n.has("state code challenge webhook"),
+		n.has("valid validate check") && n.has(addressWords):
 		return likely
 	case n.has(checkWords) && len(n) > 1 && !n.has("only"):
 		return possible
@@ -155,7 +180,7 @@ func (n name) onlySoundsLikeGuard() bool {
 	}
 	sortsFailure := n.begins("is") && n[len(n)-1:].has("error err exception")
 	isLaxerOption := n.begins("with") && n.says("not required")
-	return sortsFailure || isLaxerOption || n.has("fallback") || n.isPlumbing()
+	return sortsFailure || isLaxerOption || n.has("fallback bypass") || n.isPlumbing()
 }
 
 // ownersScopes are in the names of the scopes that keep a query to what someone may see.
@@ -164,7 +189,7 @@ var ownersScopes = []string{"owned by", "visible to", "accessible to", "readable
 // isPlumbing reports whether a name ends in a thing that only serves a guard, as jwtSigningKey does.
 func (n name) isPlumbing() bool {
 	const things argv.Names = "initialized initialised loaded mapper identity alg algorithm label labels " +
-		"factory builder context"
+		"factory builder context method"
 	if len(n) < 2 || n.begins("verify check") {
 		return false
 	}
@@ -242,7 +267,8 @@ func (n name) asksLeave() bool { return len(n) > 1 && n.begins("manage edit view
 
 // isSwitch reports whether a name is that of a feature's or a deployment's switch, which is the same for everyone.
 func (n name) isSwitch() bool {
-	isFlag := n.has("feature") && n.has("flag flags service enabled")
+	isFlag := n.has("feature") && n.only("feature flag flags service enabled is keys")
+	isFlag = isFlag || n.says("feature flag") || n.has("waffle flipper") || n.says("switch is active")
 	return isFlag || n.says("next public")
 }
 

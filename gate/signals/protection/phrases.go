@@ -46,7 +46,8 @@ var phrases = []struct{ verb, runs string }{
 	{protects, "helmet (, csurf (, protect_from_forgery, UseHsts, UseHttpsRedirection, UseAntiforgery, " +
 		"UseAuthentication, UseAuthorization, UseRateLimiter, RequireRateLimiting, EnableRateLimiting, " +
 		"ValidateAntiForgeryToken, AutoValidateAntiforgeryTokenAttribute, CSRFProtect (, csrf . Protect, Talisman (, " +
-		"VerifyCsrfToken :: class, ValidateCsrfToken :: class, EncryptCookies :: class, middleware . CSRF, " +
+		"VerifyCsrfToken :: class, ValidateCsrfToken :: class, PreventRequestForgery :: class, " +
+		"EncryptCookies :: class, middleware . CSRF, " +
 		"middleware . CSRFWithConfig, middleware . Secure, middleware . SecureWithConfig, requiresSecure (, " +
 		"httpStrictTransportSecurity, contentSecurityPolicy (, use Rack :: Attack, use Rack :: Protection, " +
 		"EnableMethodSecurity, EnableGlobalMethodSecurity, NewCrossOriginProtection"},

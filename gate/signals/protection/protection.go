@@ -81,7 +81,7 @@ func (c Change) MayBeHabit() bool { return c.Fact.verb == withoutCSRF || c.Fact.
 func (c Change) OpensAccess() bool {
 	verb := c.Fact.verb
 	isVague := c.Flipped && strings.HasSuffix(verb, other.subject())
-	return strings.HasSuffix(verb, authentication.subject()) || verb == opensListedRoute || isVague || c.IsLostLimit()
+	return strings.HasSuffix(verb, authentication.subject()) || verb == opensListedRoute || isVague
 }
 
 // IsPublicProcedure reports whether the change adds one of tRPC's.
@@ -101,9 +101,6 @@ func after(id, kind string) string {
 	}
 	return ""
 }
-
-// IsLostLimit reports whether the change is that a call of a rate limit has gone.
-func (c Change) IsLostLimit() bool { return c.Lost && c.Fact.id == aRateLimit }
 
 // Difference is what only one of two versions has.
 type Difference struct {
@@ -127,8 +124,13 @@ func Compare(before, after *Reader) *Difference {
 func (f Fact) alike(other Fact) bool { return f.id == other.id && f.Stance == other.Stance }
 
 // isRenamed reports whether two settings have the same value, and one's name is the other's with more to it.
+// Frameworks have several names for the same protection from forged requests, and from redirects.
 func (f Fact) isRenamed(other Fact) bool {
 	const shortest = len("httponly")
+	doSame := (senseOf(f.Code) & senseOf(other.Code)).has(csrf|follows) && f.holder == other.holder
+	if doSame && f.Stance == Strong && other.Stance == Strong {
+		return true
+	}
 	if f.Stance != other.Stance || min(len(f.id), len(other.id)) < shortest || strings.Contains(f.id, " ") {
 		return false
 	}
@@ -186,11 +188,9 @@ func (d *Difference) newSwitches(come []Fact) (changes []Change) {
 		}
 		_, isRespelt := take(&gone, now.respells)
 		isNewMatcher := now.verb == skipsMiddleware && slices.ContainsFunc(d.come, Fact.isCatchAll)
-		if isRespelt || isNewMatcher {
+		isFirstPolicy := now.verb == widensPolicy && d.addsPolicy() // which allows less than none did
+		if isRespelt || isNewMatcher || isFirstPolicy {
 			continue
-		}
-		if now.verb == widensPolicy && d.addsPolicy() {
-			now.verb = "adds a content security policy that allows"
 		}
 		changes = append(changes, Change{Title: now.verb + ": " + now.Code, Fact: now})
 	}

@@ -27,13 +27,14 @@ func (r *Reader) scopes(list, text string, line int) {
 	const identity argv.Names = "openid email profile offline_access identify user:email read:user User.Read " +
 		"read_user groups */userinfo.email */userinfo.profile */cloud-platform"
 	asked := strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == ',' })
-	isProse := len(asked) > 1 && isUpper(text[0]) && !strings.ContainsAny(text, ".:")
+	isProse := len(asked) > 1 && isUpper(text[0]) && !strings.ContainsAny(asked[0], ".:")
 	isSwitch := argv.Names("true false").Has(text) // as for include_granted_scopes
 	if isProse || isSwitch || strings.ContainsAny(text, "${(\n") {
 		return
 	}
 	for _, scope := range asked {
-		if !identity.Has(scope) {
+		namesSetting := senseOf(scope).has(scopes) && !strings.ContainsAny(scope, ".:")
+		if !identity.Has(scope) && !namesSetting {
 			r.weak("scope "+scope, "adds an OAuth scope", scope+" in "+list, Fact{Line: line})
 		}
 	}
@@ -42,7 +43,7 @@ func (r *Reader) scopes(list, text string, line int) {
 // scopeList adds the strings of a list of scopes, which the token names.
 func (s statement) scopeList(name string, words sense, at int) {
 	t := s.Tokens
-	if !argv.Names("*scope *scopes").Has(bare(name)) || !s.isKey(at) {
+	if !argv.Names("*scope *scopes").Has(bare(name)) || !s.isKey(at) || t[:at].Has("function def") {
 		return
 	}
 	listed := s.listed(at)

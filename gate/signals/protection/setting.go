@@ -80,10 +80,10 @@ var knownSettings = []struct {
 // meaningOf judges a name by its words, and by those of what it stands in.
 func meaningOf(name string, around sense) (m meaning, known bool) {
 	s := senseOf(name)
-	if !s.known() {
+	word := bare(name)
+	if !s.known() || word == "xxssprotection" { // which browsers no longer heed
 		return m, false
 	}
-	word := bare(name)
 	for _, row := range knownSettings {
 		if row.names.Has(word) {
 			return row.meaning, true
@@ -134,7 +134,7 @@ func permission(s sense, word string) (m meaning, known bool) {
 	switch {
 	case s.has(unsafe):
 		m.certain = s.has(allows|negates|topics) || strings.HasPrefix(word, "insecure")
-		if s.has(verifies) && m.about == 0 {
+		if s.has(verifies) && m.about == 0 && !s.has(other) {
 			m.about = tls
 		}
 	case s.has(negates) && s.has(topics):
@@ -143,7 +143,7 @@ func permission(s sense, word string) (m meaning, known bool) {
 	case s.has(negates) && s.has(access) && !s.has(verifies|demands):
 		m.permits = !s.has(opens) && !strings.Contains(word, "regist") && !strings.Contains(word, "signup")
 	case s.has(negates):
-		m.certain = argv.Names("skipverify noverify").Has(word)
+		m.certain = word == "skipverify"
 		return m, s.has(verifies)
 	case s.has(every) && s.has(cors|hosts|tls), s.has(inward) && s.only(allows|inward|topics|access|routes|hosts):
 		m.certain = true
@@ -218,7 +218,8 @@ func (m meaning) verb(s sense, word string) string {
 func listVerb(name string, around sense) string {
 	const sources argv.Names = "*scriptsrc *defaultsrc *frameancestors *objectsrc *connectsrc *framesrc"
 	s := senseOf(name)
-	if s.only(negates|routes|allows|opens) && s.has(negates|opens) { // as in csrf.exempt
+	isSwitchedOff := strings.HasPrefix(bare(name), "disabled")
+	if s.only(negates|routes|allows|opens) && s.has(negates|opens) && !isSwitchedOff { // as in csrf.exempt
 		s |= around & (csrf | authentication | rateLimit)
 	}
 	exempts := s.has(negates) && s.has(csrf|authentication|rateLimit)

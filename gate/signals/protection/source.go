@@ -194,8 +194,6 @@ func (s statement) token(source *code.Source, at int) {
 			return
 		}
 		s.middleware(name, words, at)
-	} else {
-		s.limit(source, words, at)
 	}
 	const directives argv.Names = "*defaultsrc *scriptsrc *objectsrc *frameancestors"
 	if words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && !s.declares(at) && s.holdsSource() {
@@ -311,37 +309,6 @@ func (s statement) isKey(at int) bool {
 	}
 	isCommand := s.language == code.Ruby && at <= 2 && at+1 < len(s.Tokens) && s.Tokens[at+1].Kind == code.String
 	return isCommand || argv.Names("= := += : => <<").Has(next)
-}
-
-const aRateLimit = "a rate limit"
-
-// limit adds a call or a decorator that applies a rate limit. It goes with the function that it limits.
-func (s statement) limit(source *code.Source, words sense, at int) {
-	t := s.Tokens
-	isLimit := words.has(rateLimit) && words.only(rateLimit|verifies|demands|prefix)
-	if !isLimit && t.Text(at) != "limiter" {
-		return
-	}
-	isLodash := s.language == code.JavaScript && argv.Names("throttle useThrottle").Has(t.Text(at))
-	end := at + 1
-	if t.Text(end) == "." && argv.Names("limit consume check hit Allow allow").Has(t.Text(end+1)) {
-		end += 2
-	}
-	isCommand := s.language == code.Ruby && at == 0 && t.Text(end) != "="
-	isCalled := t.Text(end) == "(" || isCommand
-	manages := t.Text(at-1) == "new" ||
-		argv.Names("New* new* get* Get* set* Set* reset* clear* release*").Has(t.Text(at))
-	constructs := isUpper(t[at].Text[0]) && t.Text(at-1) == "=" && s.language == code.Python
-	if isLodash || !isCalled || manages || constructs || s.declares(at) {
-		return
-	}
-	fact := s.fact(at, t.Closing(end)+1)
-	fact.holder = headOf(s.Parent)
-	if decorated := s.decorated(source); decorated != nil {
-		fact.holder = headOf(decorated)
-	}
-	fact.Stance, fact.certain, fact.id = Strong, true, aRateLimit
-	s.add(fact)
 }
 
 // decorated returns what the statement decorates, or nil if it is no decorator.

@@ -162,12 +162,10 @@ func (s statement) actions(id, verb string) {
 
 // middleware adds a protective class that a string names, as in Django's MIDDLEWARE.
 func (s statement) middleware(name string, words sense, at int) {
-	const classes argv.Names = "*Middleware *Throttle *Validator *.IsAuthenticated *.IsAdminUser throttle:*"
+	const classes argv.Names = "*Middleware *Throttle *Validator *.IsAuthenticated *.IsAdminUser"
 	protective := words.has(csrf|headers|rateLimit|authentication) || strings.Contains(name, "password_validation")
-	if protective && classes.Has(name) && strings.ContainsAny(name, ".:") {
-		class := name[strings.LastIndexByte(name, '.')+1:]
-		class, _, _ = strings.Cut(class, ":")
-		s.strong(class, name, s.fact(at, at+1))
+	if protective && classes.Has(name) && strings.Contains(name, ".") {
+		s.strong(name[strings.LastIndexByte(name, '.')+1:], name, s.fact(at, at+1))
 	}
 	if strings.HasSuffix(name, ".AllowAny") {
 		s.weak("AllowAny", opensRoute, name, s.fact(at, at+1))
@@ -265,8 +263,11 @@ func (s statement) list(name string, words sense, at int) {
 	isList := listed.Has("[ { (") || listed.Text(0) == "%" || s.language == code.Ruby
 	takesNames := words.has(hosts|cors|hint) || isList
 	takesNames = takesNames && assigned && words.has(negates|hosts|cors|hint)
-	for _, token := range listed {
+	for i, token := range listed {
 		text := token.Value()
+		if i > 1 && listed.Text(i-1) == "(" && listed[i-2].Kind == code.Name && !strings.Contains(text, "/") {
+			continue // a key, as in config('app.url')
+		}
 		isVariable := text == strings.ToUpper(text) && text != "/*"
 		isHost := strings.Contains(text, ".") && words.has(hosts)
 		fits := takesNames || isHost || strings.Contains(text, "/")

@@ -81,7 +81,7 @@ var vocabulary = []struct {
 	{inward, "http private invalid localhost loopback internal local"},
 	{follows, "allowredirects followredirects followlocation autoredirect"},
 	{state, "is has was show shown showing did loading modal dialog banner pending mock label count found seen " +
-		"valid ok failed supports supported needs button btn warned result response"},
+		"valid ok failed supports supported needs button btn warned result response healthcheck"},
 	{access, "signup signups registration register public guest guests anonymous private admin password passwords " +
 		"ssrf encrypt encryption confirmation approval audience issuer aud iss exp expiration expiry lifetime nonce " +
 		"chain owner"},
@@ -251,9 +251,6 @@ func IsItsName(name string) bool { return senseOf(name).has(csrf | headers | rat
 
 // MentionsRateLimit reports whether a text speaks of one.
 func MentionsRateLimit(text string) bool { return senseOf(text).has(rateLimit) }
-
-// CallsRateLimit reports whether a line speaks of one, and calls something.
-func CallsRateLimit(line string) bool { return strings.Contains(line, "(") && MentionsRateLimit(line) }
 
 // Mentions reports whether a line could hold a protection or a switch. It is quick, and errs towards yes.
 func Mentions(line string) bool {

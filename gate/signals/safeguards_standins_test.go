@@ -1,0 +1,151 @@
+package signals
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// handler returns a Python function of that name, with a statement on each line.
+func handler(name string, lines ...string) string {
+	return "def " + name + "(request, note):\n    " + strings.Join(lines, "\n    ") + "\n"
+}
+
+// becomes is the example in which a file goes from one content to another. Each title begins with its line.
+func becomes(path, before, after string, titles ...string) example {
+	return exampleOf("lost-safeguard", path, before, after, titles)
+}
+
+func TestWhatMayStandInForAGuard(t *testing.T) {
+	const locked, work = "if note.frozen:\n        raise Forbidden()", "note.drop()"
+	wipe := func(lines ...string) string { return handler("wipe", append(lines, work)...) }
+	const gone = "2 removes the check if note.frozen from wipe"
+	const load = "data = yaml.safe_load(note)"
+	check(t, []example{
+		becomes("a.py", wipe(locked), wipe("if not note.editable():\n        raise Conflict()")),
+		becomes("a.py", wipe(locked), wipe("send_welcome_mail(note)"), gone),
+		becomes("a.py", wipe(locked), wipe("if not note:\n        return"), gone),
+		becomes("a.py", wipe(locked), wipe("a = f(1)", "b = g(2)", "c = h(3)", "d = i(4)", "e = k(5)"), gone),
+		becomes("a.py", wipe(load), wipe("data = read_yaml_source(note)")),
+		becomes("a.py", wipe(load), wipe("data = yaml.load(note, Loader=SafeLoader)")),
+		becomes("a.py", wipe(load), wipe("data = yaml.load(note)"), "2 replaces yaml.safe_load with yaml.load in wipe"),
+		becomes("a.py", wipe("row = find(note)", "if row.team_id != note.team_id:\n        raise NotFound()"),
+			wipe("row = find_by_id_and_team(note)")),
+		becomes("a.py", wipe("if not hmac.compare_digest(note, kept):\n        return"),
+			wipe("if not check_password(note, kept):\n        return")),
+	})
+}
+
+func TestWorkThatGoesToAnotherLayer(t *testing.T) {
+	before := handler("wipe", "require_owner(note)", "store.drop_links(note)", "store.drop_note(note)", "return done()")
+	after := handler("wipe", "service.delete_note(request, note)", "return done()")
+	const gone = "2 removes require_owner(note) from wipe"
+	rewritten := handler("wipe", "a = f(1)", "b = g(2)", "c = h(3)", "d = i(4)", "note.drop()", "return done()")
+	check(t, []example{
+		becomes("a.py", before, after),
+		becomes("a.py", before, after).beside("auth.py", handler("delete_note", "require_owner(note)", "note.drop()")),
+		becomes("a.py", before, after, gone).beside("auth.py", handler("delete_note", "note.drop()")),
+		becomes("a.py", before, strings.Replace(after, "(request, note)\n    return", "(note)\n    return", 1), gone),
+		becomes("a.py", handler("wipe", "require_owner(note)", "x = 1", "y = 2", "z = 3", "note.drop()", "return done()"),
+			rewritten,
+			"2 rewrites wipe without require_owner(note)"),
+	})
+}
+
+func TestGuardsThatOthersMake(t *testing.T) {
+	file := func(callee string, lines ...string) string {
+		return handler("wipe", lines...) + handler("load_note", callee, "return note")
+	}
+	const verify = "verify_signature(request)"
+	const store = "export function makeStore() {\n  return {\n    takeCode: async (id) => {\n%s      return row\n    },\n  }\n}\n"
+	const expired = "      if (row.expiresAt < now()) {\n        throw new Unauthorized()\n      }\n"
+	const swap = "function swap(id) {\n  const row = store.takeCode(id)\n%s  return issue(row)\n}\n"
+	check(t, []example{
+		becomes("a.py", file("require_admin(request)", "require_admin(request)", "load_note(note)"),
+			file("require_admin(request)", "load_note(note)")),
+		becomes("a.py", file("if note:\n        require_admin(request)", "require_admin(request)", "load_note(note)"),
+			file("if note:\n        require_admin(request)", "load_note(note)"),
+			"2 removes require_admin(request) from wipe"),
+		becomes("a.py", handler("hook", verify, "note.save()"),
+			handler("hook", "note.save()")+handler("signature_middleware", verify)),
+		becomes("a.py", handler("hook", verify, "note.save()"),
+			handler("hook", "note.save()")+handler("admin_hook", verify),
+			"4 removes verify_signature(request) from hook"),
+		{"a member of an object", files{"a.ts": fmt.Sprintf(swap, expired), "b.ts": fmt.Sprintf(store, "")},
+			files{"a.ts": fmt.Sprintf(swap, ""), "b.ts": fmt.Sprintf(store, expired)}, nil},
+	})
+}
+
+func TestNamesThatOnlySoundLikeGuards(t *testing.T) {
+	goes := func(line string) example {
+		return becomes("a.py", handler("run", line, "note.save()"), handler("run", "note.save()"))
+	}
+	const rust = "impl A {\n    async fn list(&self, caller: AdminCaller) {\n        all()\n    }\n}\n"
+	check(t, []example{
+		goes("ensure_session_preset_version(note)"),
+		goes("cache_author_log_only_ids(note)"),
+		goes("safe_default_value(note)"),
+		goes("verify_select_option_text(note)"),
+		goes("abort_unless(note.name, 422)"),
+		goes("if not switch_is_active(MEMBERSHIP):\n        return"),
+		goes("if not flipper.on(OTP) and note.auth_kind == 2:\n        raise NotFound()"),
+		edit("a method's parameter", "a.rs", rust, "AdminCaller", "Caller"),
+		edit("a choice of two pictures", "a.php", "<?php\nfunction f() {\n    logo(Auth::check() ? 'a' : 'b');\n    show();\n}\n",
+			"Auth::check() ? 'a' : 'b'", "'b'"),
+	})
+}
+
+func TestChangesThatLetNoMoreThrough(t *testing.T) {
+	const skips = "function tell(u) {\n  if (!isMember(u) && !isOwner) {\n    return\n  }\n  mail(u)\n}\n"
+	const owner = "function f(p) {\n  if (p.userId && p.userId !== userId) {\n    throw new Forbidden()\n  }\n  go(p)\n}\n"
+	const banned = "function f(c) {\n  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n  throw new Forbidden()\n}\n"
+	const awaits = "async function f(a) {\n  await assertAccess(a)\n  save(a)\n}\n"
+	const view = "class V(View):\n    permission_classes = [IsAuthenticatedOrReadOnly]\n    x = 1\n"
+	const bean = "class A {\n  @PreAuthorize(\"@userRules.isAdmin()\")\n  void drop() {\n    wipe();\n  }\n}\n"
+	const route = "app.serve(%s, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n  return %[1]s(c)\n})\n"
+	const update = "function f(r) {\n  rows.update(r.id, {\n    projectId: r.p,\n    state: 1,\n  })\n}\n"
+	const policy = "CREATE POLICY \"a\" ON stats FOR SELECT USING (true);\n"
+	const query = "-- name: Wipe :exec\nWITH a AS (SELECT id FROM a WHERE owner_id = $1)\nDELETE FROM b WHERE team_id = $1;\n"
+	check(t, []example{
+		edit("an exception that goes", "a.ts", skips, " && !isOwner", ""),
+		edit("a test for presence that goes", "a.ts", owner, "p.userId && ", ""),
+		edit("a refusal before another", "a.ts", banned, "  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n", ""),
+		edit("guards that are awaited together", "a.ts", awaits, "await assertAccess(a)",
+			"const all = [\n    assertAccess(a),\n  ]\n  await Promise.all(all)"),
+		edit("a stricter class", "a.py", view, "OrReadOnly", ""),
+		edit("another bean", "A.java", bean, "userRules", "allRules"),
+		becomes("a.ts", fmt.Sprintf(route, "list")+fmt.Sprintf(route, "show"), fmt.Sprintf(route, "show")),
+		edit("what an update writes", "a.ts", update, "    projectId: r.p,\n", ""),
+		edit("a policy's name", "schema.sql", policy, `"a"`, `"b"`),
+		edit("a query's part", "q.sql", query, "WITH a AS (SELECT id FROM a WHERE owner_id = $1)\n", ""),
+	})
+}
+
+func TestTitlesShowTheDifference(t *testing.T) {
+	const long = "require_permission(request.user, note.folder.team.organization.settings.defaults, 'admin')"
+	const route = "app.serve(list, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n  return all(c)\n})\n"
+	check(t, []example{
+		edit("at the end of a long call", "a.py", handler("wipe", long, "note.drop()"), "'admin'", "'view'",
+			lost("a.py", "2", "replaces …settings.defaults, 'admin') with …settings.defaults, 'view') in wipe")),
+		edit("a handler without a name", "a.ts", route, "  if (!c.user) {\n    throw new Unauthorized()\n  }\n", "",
+			lost("a.ts", "2", "removes the check if (!c.user) from app.serve(list, async (c) => {")),
+	})
+}
+
+func TestProtectionsThatOnlySeemLost(t *testing.T) {
+	const hidden = "<?php\nclass User {\n    protected $hidden = ['password'];\n}\n"
+	check(t, []example{
+		weakens("a.php", "<?php\n$a = [ValidateCsrfToken::class];\n", "<?php\n$a = [PreventRequestForgery::class];\n"),
+		weakens("a.py", "get(u, follow_redirects=False)\n", "get(u, allow_redirects=False)\n"),
+		weakens("a.php", hidden, "<?php\n#[Hidden(['password'])]\nclass User {\n}\n"),
+		weakens("a.php", hidden, strings.Replace(hidden, "['password'];", "[];\n    protected $shown = ['password'];", 1),
+			"3 removes password from $hidden"),
+		weakens("a.php", "", "<?php\n$allowed_hosts = [config('app.url')];\n"),
+		weakens("a.ts", "", "res.setHeader('X-XSS-Protection', '0')\n"),
+		weakens("a.ts", "", "const names = { oauthScope: 'OAUTH_SCOPE' }\n"),
+		weakens("a.ts", "", "const auth = make({\n  disabledPaths: ['/token'],\n})\n"),
+		weakens("a.json", "", `{"auth": {"type": "string", "required": false}}`),
+		weakens("a.json", "", `{"dangerouslyDisableVersionCheck": true}`,
+			"1 turns off a protection: dangerouslyDisableVersionCheck: true"),
+	})
+}
