@@ -97,7 +97,7 @@ var pathRows = []pathRow{
 		extensions: yamlFiles},
 
 	{rule: &Production, word: ProductionWords, extensions: settingsFiles + " .ejson",
-		except: "workflows .idea tsconfig* e2e* tests __tests__ fixtures testdata prd*.json"},
+		except: "workflows .idea tsconfig* e2e* tests __tests__ fixtures testdata prd.json"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
 	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
