@@ -1,7 +1,6 @@
 package signals
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -79,28 +78,17 @@ func accessDirectives(comments []code.Token) []fact {
 
 func (f *file) logicChange() logic.Change {
 	hasMoved := f.old.path != f.path
-	return logic.Change{Old: f.old.source(), New: f.new.source(), Place: placeOf(f.path), HasMoved: hasMoved}
+	return logic.Change{Old: f.old.source(), New: f.new.source(), Place: f.logicPlace(), HasMoved: hasMoved}
 }
 
-func placeOf(file string) logic.Place {
+func (f *file) logicPlace() logic.Place {
 	switch {
-	case !inPlace(file, rules.Authorization.Name):
+	case !inPlace(f.path, rules.Authorization.Name):
 		return logic.Elsewhere
-	case isPartOfPage(file):
+	case f.runsInBrowser():
 		return logic.Browser
 	}
 	return logic.Server
-}
-
-// isPartOfPage reports whether a script's path shows it to be part of a page.
-func isPartOfPage(file string) bool {
-	const folders argv.Names = "frontend webapp clientapp* ui components composables hooks stores"
-	isScript := code.LanguageOf(file) == code.JavaScript
-	mayServe := inFolder(file, "server backend api") || named(file, "*server* middleware.*")
-	isPageLoader := named(file, "+page.ts +page.js +layout.ts +layout.js")
-	isHook := isScript && slices.Index(rules.Words(path.Base(file)), "use") == 0
-	isPageScript := isScript && inFolder(file, folders) && !mayServe
-	return isPageLoader || isHook || isPageScript
 }
 
 func (c *commit) logic() *logic.Commit {

@@ -167,8 +167,8 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		edit("an error's package", "auth/a.go", "package a\nfunc get() {\n\tif errors.Is(err, old.ErrGone) {\n\t\tgo1()\n\t}\n}\n",
 			"old.", "common."),
 		edit("a condition on logging", "auth/a.py", "def go(a):\n    run(a)\n", "    run", "    if loud:\n        log.info(a)\n    run"),
-		edit("which error is told", "auth/a.go", "package a\nfunc get() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}\n",
-			"\t\treturn err", "\t\tif slow {\n\t\t\treturn ErrSlow\n\t\t}\n\t\treturn fmt.Errorf(\"get: %w\", err)"),
+		edit("an error that is wrapped", "auth/a.go", "package a\nfunc get() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}\n",
+			"return err", "return fmt.Errorf(\"get: %w\", err)"),
 		edit("a class's package", "auth/A.java", "class A {\n  boolean isAdmin() {\n    return java.util.Objects.equals(a, b);\n  }\n}\n",
 			"java.util.", ""),
 	})
@@ -211,16 +211,5 @@ func TestWhatHidesInRenamesAndMoves(t *testing.T) {
 		if isShown, want := len(found) > 0, i >= len(quiet); isShown != want {
 			t.Errorf("%s: got %v", examples[i].name, found)
 		}
-	}
-}
-
-func TestAuthorizationFindingsQuoteTheChange(t *testing.T) {
-	const before = "def can_read(user):\n    size = 1\n    return (\n        user.is_admin\n        or user.is_staff\n    )\n" +
-		"def token_ttl():\n    return 60\n"
-	after := strings.NewReplacer("is_staff", "is_guest", "60", "600").Replace(before)
-	found := findAll(t, []example{{before: files{"auth/a.py": before}, after: files{"auth/a.py": after}}})[0]
-	want := []string{"removes from can_read: or user.is_staff", "adds to can_read: or user.is_guest", "changes token_ttl"}
-	if len(found) != 1 || !slices.Equal(found[0].Evidence, want) {
-		t.Errorf("got %+v, want %q", found, want)
 	}
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
-	"gitvow/gate/signals/code"
+	"gitvow/findings/redact"
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/logic"
 	"gitvow/gitx/patch"
 )
@@ -21,22 +22,165 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 	if origin := f.commit.byPath[f.path].old.path; origin != f.old.path {
 		return []string{plain.Line("moves the file here from " + origin)}
 	}
-	before, after := squeezed(f.old.text()), squeezed(f.new.text())
-	moved := f.commit.linesMoved()
-	lost := mostTelling(d.Removed, f.removed(), f.old, func(text string) bool {
-		return !moved[text] && strings.Count(after, text) < strings.Count(before, text)
-	})
-	gained := mostTelling(d.Added, f.added(), f.new, func(text string) bool {
-		isWhatIsLeft := strings.Contains(squeezed(lost.text), text)
-		isNew := isWhatIsLeft || strings.Count(before, text) < strings.Count(after, text)
-		return !moved[text] && isNew
-	})
 	functions := functionFates(d)
-	notes = slices.Concat(lost.note("removes", "from", functions), gained.note("adds", "to", functions))
+	q := newQuoter(f, functions)
+	lost := q.mostTelling(d.Removed, f.removed(), q.lost)
+	gained := q.mostTelling(d.Added, f.added(), q.gained)
+	for _, e := range slices.Compact([]excerpt{lost, gained}) {
+		if e.note != "" {
+			notes = append(notes, plain.Line(e.note))
+		}
+	}
 	others := slices.DeleteFunc(functions, func(fn functionFate) bool {
 		return fn.name == lost.in || fn.name == gained.in
 	})
-	return append(notes, listFunctions(others)...)
+	notes = append(notes, listFunctions(others)...)
+	if len(notes)+len(f.removed())+len(f.added()) == 0 {
+		return []string{"changes the order or the indentation of lines"}
+	}
+	return notes
+}
+
+// quoter words what happens to single lines, and passes over those that stay in another shape or place.
+type quoter struct {
+	*file
+	before, after string // the code of each version, squeezed
+	fates         map[string]logic.Fate
+}
+
+func newQuoter(f *file, functions []functionFate) quoter {
+	q := quoter{file: f, before: squeezedCode(f.old), after: squeezedCode(f.new), fates: map[string]logic.Fate{}}
+	for _, fn := range functions {
+		q.fates[fn.name] = fn.fate
+	}
+	return q
+}
+
+// excerpt is the note about a line, and the function that the line is in.
+type excerpt struct{ note, in string }
+
+// mostTelling chooses among the changed lines that some facts stand on. describe returns "" for one that will not do.
+func (q quoter) mostTelling(facts []logic.Fact, lines []line, describe func(l line, in string) string) (best excerpt) {
+	const mostTried = 30 // since each is sought in the whole file
+	isBare := func(l line) bool { return saysNothing(l) || argv.Names("try try: else else: begin").Has(squeezed(l.text)) }
+	lines = slices.DeleteFunc(slices.Clone(lines), isBare)
+	tried := 0
+	for _, one := range facts {
+		for _, step := range one.Steps {
+			if best.note != "" && !step.Tells {
+				continue
+			}
+			note := ""
+			at, _ := slices.BinarySearchFunc(lines, step.Line, func(l line, n int) int { return l.number - n })
+			for ; note == "" && at < len(lines) && lines[at].number <= step.Last && tried < mostTried; at++ {
+				note, tried = describe(lines[at], one.In), tried+1
+			}
+			if note == "" {
+				continue
+			}
+			best = excerpt{note, one.In}
+			if step.Tells {
+				return best
+			}
+		}
+	}
+	return best
+}
+
+func (q quoter) lost(old line, in string) string {
+	switch now, isEdited := q.successor(old); {
+	case q.fates[in] == logic.Moved:
+		return ""
+	case isEdited && q.fates[in] == logic.Edited:
+		return edited(old, now, in)
+	}
+	return q.oneSided("removes", "from", old, in, q.before, q.after)
+}
+
+func (q quoter) gained(now line, in string) string {
+	old, isEdited := likest(now, q.removed(), func(old line) bool { return q.replaces(old, now) })
+	if isEdited && q.fates[in] == logic.Edited {
+		if successor, _ := q.successor(old); successor == now {
+			return edited(old, now, in)
+		}
+	}
+	return q.oneSided("adds", "to", now, in, q.after, q.before)
+}
+
+// successor returns the line that an old one has become, if there is one.
+func (q quoter) successor(old line) (line, bool) {
+	return likest(old, q.added(), func(now line) bool { return q.replaces(old, now) })
+}
+
+// replaces reports whether a new line stands about where an old one stood.
+func (q quoter) replaces(old, now line) bool {
+	const furthest = 6
+	stood := q.whereItStood(old.number)
+	return max(stood-now.number, now.number-stood) <= furthest
+}
+
+// oneSided words a line of which one version's code must have more than the other's.
+func (q quoter) oneSided(verb, preposition string, l line, in, own, other string) string {
+	statement, _, _ := strings.Cut(strings.Replace(l.text, " # ", " // ", 1), " // ")
+	text := squeezed(statement)
+	if strings.Count(own, text) <= strings.Count(other, text) || q.commit.linesMoved()[l.text] {
+		return ""
+	}
+	switch isWhole := q.fates[in] == logic.Added || q.fates[in] == logic.Removed; {
+	case isWhole && strings.Contains(l.text, in): // its header, which says no more than its name
+		return ""
+	case isWhole:
+		verb += " " + in + ", with"
+	case in != "":
+		verb += " " + preposition + " " + in
+	}
+	return verb + ": " + quote(l.text)
+}
+
+// likest returns the line that begins and ends most like one, among those that fit and share over half of both.
+func likest(l line, others []line, fits func(line) bool) (found line, isFound bool) {
+	most := 0
+	for _, other := range others {
+		a, b := l.text, other.text
+		start, end := 0, 0
+		for start < min(len(a), len(b)) && a[start] == b[start] {
+			start++
+		}
+		for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+			end++
+		}
+		if shared := start + end; shared > most && 4*shared > len(a)+len(b) && fits(other) {
+			found, most = other, shared
+		}
+	}
+	return found, most > 0
+}
+
+// edited words a line's two versions from shortly before they differ, or returns "" if they only look different.
+func edited(old, now line, in string) string {
+	const longestLead = 40
+	before, after := strings.Fields(redact.Text(old.text)), strings.Fields(redact.Text(now.text))
+	lead := ""
+	for len(strings.Join(before[:sameStart(before, after)], " ")) > longestLead {
+		before, after, lead = before[1:], after[1:], "… "
+	}
+	lost, gained := quote(lead+strings.Join(before, " ")), quote(lead+strings.Join(after, " "))
+	if squeezed(lost) == squeezed(gained) || len(before) == 0 || len(after) == 0 {
+		return ""
+	}
+	return strings.TrimSpace("changes "+in) + ": " + lost + " becomes " + gained
+}
+
+// squeezedCode leaves out a version's comments too.
+func squeezedCode(v *version) string {
+	var all strings.Builder
+	rest := v.text()
+	for _, comment := range v.source().Comments {
+		before, after, _ := strings.Cut(rest, comment.Text)
+		all.WriteString(before)
+		rest = after
+	}
+	return squeezed(all.String() + rest)
 }
 
 // squeezed returns code without what a formatter adds, takes away or respells.
@@ -50,7 +194,7 @@ func squeezed(text string) string {
 	}, text)
 }
 
-// linesMoved returns, squeezed, the lines that the commit takes out of one file of application code and puts in another.
+// linesMoved returns the lines that the commit takes out of one file of application code and puts in another.
 func (c *commit) linesMoved() map[string]bool {
 	const shortest = 25 // shorter ones recur by chance
 	if c.moved != nil {
@@ -68,60 +212,11 @@ func (c *commit) linesMoved() map[string]bool {
 	for _, f := range c.logicFiles() {
 		for _, l := range f.added() {
 			if leaves[l.text] {
-				c.moved[squeezed(l.text)] = true
+				c.moved[l.text] = true
 			}
 		}
 	}
 	return c.moved
-}
-
-// excerpt is a changed line, and the function that it is in.
-type excerpt struct{ text, in string }
-
-// mostTelling chooses among the changed lines that some facts stand on. isTrue is given each line squeezed.
-func mostTelling(facts []logic.Fact, lines []line, of *version, isTrue func(text string) bool) (best excerpt) {
-	const mostTried = 50 // since each is sought in the whole file
-	tried := 0
-	for _, one := range facts {
-		for _, step := range one.Steps {
-			if best.text != "" && !step.Tells {
-				continue
-			}
-			at, _ := slices.BinarySearchFunc(lines, step.Line, func(l line, n int) int { return l.number - n })
-			for ; at < len(lines) && lines[at].number <= step.Last && tried < mostTried; at++ {
-				tried++
-				if !saysSomething(lines[at], of) || !isTrue(squeezed(lines[at].text)) {
-					continue
-				}
-				best = excerpt{lines[at].text, one.In}
-				if step.Tells {
-					return best
-				}
-				break
-			}
-		}
-	}
-	return best
-}
-
-// saysSomething is false for a comment, and for a line of brackets.
-func saysSomething(l line, of *version) bool {
-	isAllOfIt := func(comment code.Token) bool { return strings.Contains(comment.Text, l.text) }
-	return strings.Trim(squeezed(l.text), "()[]") != "" && !slices.ContainsFunc(of.source().Comments, isAllOfIt)
-}
-
-func (e excerpt) note(verb, preposition string, functions []functionFate) []string {
-	at := slices.IndexFunc(functions, func(fn functionFate) bool { return fn.name == e.in })
-	switch {
-	case e.text == "":
-		return nil
-	case at < 0:
-	case functions[at].fate == logic.Added, functions[at].fate == logic.Removed:
-		verb += " " + e.in + ", with"
-	default:
-		verb += " " + preposition + " " + e.in
-	}
-	return []string{plain.Line(verb + ": " + quote(e.text))}
 }
 
 type functionFate struct {

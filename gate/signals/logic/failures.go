@@ -51,7 +51,7 @@ func (o *outline) failed(parent *step, whole func() code.Tokens) bool {
 	if t.Text(0) == "return" && !returnsErrors { // a caller may take what is returned for a yes
 		words = t[:1]
 	}
-	words = slices.Concat(words, code.Tokens{word("fail")}, o.errorKind(o.spell(t)), secretsIn(t))
+	words = slices.Concat(words, code.Tokens{word("fail")}, o.errorKind(t), secretsIn(t))
 	o.add(parent, failure, words, t[0].Line())
 	return true
 }
@@ -67,6 +67,7 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 	// Go's Errorf keeps only the text of what it does not wrap.
 	wraps := func(token code.Token) bool { return strings.Contains(token.Text, "%w") }
 	keepsCause := o.language == code.Go && t.Has("Errorf") == slices.ContainsFunc(t, wraps)
+	t = o.spell(t)
 	for at, token := range t {
 		var tells bool
 		switch next := t.Text(at + 1); {

@@ -42,9 +42,9 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 	case code.Python:
 		isAnnotation := t.IsKey(0) && !t.Has("= ( else try except finally")
 		isLocalType := isAnnotation && s.Parent != nil && s.Parent.Tokens.Has("def")
-		return isLocalType || t.Text(2) == "TypeVar"
+		return isLocalType || t.Before("(").Has("TypeVar ParamSpec")
 	case code.PHP:
-		return s.Plain() == "< ? php"
+		return s.Plain() == "< ? php" || t.Text(0)+t.Text(2) == "declarestrict_types"
 	}
 	return false
 }

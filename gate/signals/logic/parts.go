@@ -231,8 +231,8 @@ func (sp *splitter) declare(p *part, t code.Tokens, isType bool) bool {
 	switch {
 	case declaresType(language, t):
 		p.kind, p.name = shape, t.Text(t.Index("type interface")+1)
-	case language == code.Rust && t.Has("fn") && t.Text(len(t)-1) == ";": // a trait's
-		p.kind, p.name = shape, t.Text(t.Index("fn")+1)
+	case unit != nil && unit.Kind == code.Function && isSignature(s):
+		p.kind, p.name = shape, unit.Name
 	case t.Has("struct") && t[:1].Has("type struct"):
 		p.kind, p.name = class, t.Text(t.Index("type struct")+1)
 		sp.body(p, s.Children, true)
@@ -274,6 +274,12 @@ func declaresType(language *code.Language, t code.Tokens) bool {
 		return t.Text(0) == "type" && !t.Has("struct")
 	}
 	return false
+}
+
+// isSignature reports whether a function is declared without a body, as in an interface.
+func isSignature(s *code.Statement) bool {
+	t := s.Tokens
+	return len(s.Children) == 0 && t.Text(len(t)-1) == ";" && !t.Has("{ => =") && !declaresRecord(t)
 }
 
 // declaresRecord reports whether a statement declares a class that has no body.
