@@ -21,9 +21,9 @@ func Short(entry gitx.Entry) string {
 // old blob the base has moved, and a digest other than zero is enough.
 //
 // A digest of zero proves nothing alone: swapping two blocks that sit between
-// identical lines has one. Such a change is covered only through its blobs, and
-// no change is covered by no seals. Blob ids may be abbreviated.
-func Cover(change findings.Change, seals []findings.Change) (used []int, ok bool) {
+// identical lines has one. A change that is or holds such a swap is covered only
+// through its blobs, and no change is covered by no seals. Blob ids may be abbreviated.
+func Cover(change Subject, seals []findings.Change) (used []int, ok bool) {
 	g := newGraph(seals)
 	if start, known := g.blobs[Short(change.Old)]; known && len(g.from[start]) > 0 {
 		if end, known := g.blobs[Short(change.New)]; known {
@@ -31,6 +31,9 @@ func Cover(change findings.Change, seals []findings.Change) (used []int, ok bool
 		}
 	} else if change.Digest != 0 {
 		used = g.addingUpTo(change.Digest)
+		if len(used) > 0 && change.swaps != nil && change.swaps() {
+			return nil, false
+		}
 	}
 	slices.Sort(used)
 	return used, len(used) > 0

@@ -66,12 +66,27 @@ func Sum(path string, mode gitx.Mode, content io.Reader) (findings.Digest, error
 	if mode == 0 {
 		return 0, nil
 	}
+	sum := hashOf(strconv.AppendUint(keyOf(path), uint64(mode), 8))
+	err := hashRuns(path, content, func(run findings.Digest) { sum += run })
+	return sum, err
+}
+
+func keyOf(path string) []byte {
 	key := sha256.Sum256([]byte(path))
-	s := summer{line: sha256.New()}
-	copy(s.run[:keySize], key[:])
-	s.add(strconv.AppendUint(key[:keySize], uint64(mode), 8))
+	return key[:keySize]
+}
+
+func hashOf(input []byte) findings.Digest {
+	sum := sha256.Sum256(input)
+	return findings.Digest(binary.BigEndian.Uint64(sum[:]))
+}
+
+// hashRuns gives each the hash of every run of lines, in order.
+func hashRuns(path string, content io.Reader, each func(findings.Digest)) error {
+	s := runHasher{line: sha256.New(), each: each}
+	copy(s.run[:keySize], keyOf(path))
 	if _, err := io.CopyBuffer(&s, content, make([]byte, bufferSize(content))); err != nil {
-		return 0, err
+		return err
 	}
 	if s.inLine {
 		s.endLine()
@@ -79,7 +94,7 @@ func Sum(path string, mode gitx.Mode, content io.Reader) (findings.Digest, error
 	for range runLength - 1 {
 		s.push(make([]byte, lineSize))
 	}
-	return s.sum, nil
+	return nil
 }
 
 // bufferSize spares the thousands of small files of an audit a large buffer each.
@@ -91,16 +106,16 @@ func bufferSize(content io.Reader) int64 {
 	return most
 }
 
-// summer adds up the runs of the content written to it.
-type summer struct {
-	sum     findings.Digest
+// runHasher hashes the runs of the content written to it.
+type runHasher struct {
+	each    func(findings.Digest)
 	run     [keySize + runLength*lineSize]byte // the key, then the latest lines; zeros are padding
 	line    hash.Hash
 	inLine  bool
 	scratch [sha256.Size]byte
 }
 
-func (s *summer) Write(content []byte) (int, error) {
+func (s *runHasher) Write(content []byte) (int, error) {
 	for part := range bytes.Lines(content) {
 		_, _ = s.line.Write(part) // hashes never fail
 		s.inLine = true
@@ -111,20 +126,15 @@ func (s *summer) Write(content []byte) (int, error) {
 	return len(content), nil
 }
 
-func (s *summer) endLine() {
+func (s *runHasher) endLine() {
 	s.push(s.line.Sum(s.scratch[:0])[:lineSize])
 	s.line.Reset()
 	s.inLine = false
 }
 
-func (s *summer) push(line []byte) {
+func (s *runHasher) push(line []byte) {
 	lines := s.run[keySize:]
 	copy(lines, lines[lineSize:])
 	copy(lines[len(lines)-lineSize:], line)
-	s.add(s.run[:])
-}
-
-func (s *summer) add(input []byte) {
-	sum := sha256.Sum256(input)
-	s.sum += findings.Digest(binary.BigEndian.Uint64(sum[:]))
+	s.each(hashOf(s.run[:]))
 }

@@ -47,6 +47,11 @@ func change(before, after []string) findings.Change {
 	return findings.Change{Change: gitx.Change{Path: path, Old: from, New: to}, Digest: toSum - fromSum}
 }
 
+// cover is seal.Cover for a change that is known to swap nothing.
+func cover(change findings.Change, seals []findings.Change) ([]int, bool) {
+	return seal.Cover(seal.Subject{Change: change}, seals)
+}
+
 func numbered(prefix string, n int) []string {
 	lines := make([]string, n)
 	for i := range lines {
@@ -134,7 +139,7 @@ func TestASquashIsCoveredOnAnyBase(t *testing.T) {
 		first, last := onBase(base, versions[0]), onBase(base, versions[len(versions)-1])
 
 		squash := change(first, last)
-		used, ok := seal.Cover(squash, seals)
+		used, ok := cover(squash, seals)
 		var total findings.Digest
 		for _, i := range used {
 			total += seals[i].Digest
@@ -142,10 +147,10 @@ func TestASquashIsCoveredOnAnyBase(t *testing.T) {
 		if !ok || total != squash.Digest {
 			t.Fatalf("the squash is not covered: used %v", used)
 		}
-		if _, ok := seal.Cover(change(first, append(last, "smuggled")), seals); ok {
+		if _, ok := cover(change(first, append(last, "smuggled")), seals); ok {
 			t.Fatal("a squash with one more line is covered")
 		}
-		if _, ok := seal.Cover(squash, slices.Delete(seals, used[0], used[0]+1)); ok {
+		if _, ok := cover(squash, slices.Delete(seals, used[0], used[0]+1)); ok {
 			t.Fatal("the squash is covered without one of its seals")
 		}
 	})
@@ -159,7 +164,7 @@ func TestReorderingIsNoticed(t *testing.T) {
 			t.Fatalf("digest %x", change(lines, shuffled).Digest)
 		}
 		accepted := []findings.Change{change(onBase(0, nil), onBase(0, lines))}
-		if _, ok := seal.Cover(change(onBase(1, nil), onBase(1, shuffled)), accepted); ok != slices.Equal(lines, shuffled) {
+		if _, ok := cover(change(onBase(1, nil), onBase(1, shuffled)), accepted); ok != slices.Equal(lines, shuffled) {
 			t.Fatalf("covered: %v", ok)
 		}
 	})
@@ -186,7 +191,7 @@ func TestAZeroDigestNeedsItsBlobs(t *testing.T) {
 		"a change and back": {swap, []findings.Change{change(before, nil), change(nil, before)}, false},
 		"after an accept":   {change(nil, after), []findings.Change{change(nil, before)}, false},
 	} {
-		if _, ok := seal.Cover(c.change, c.seals); ok != c.want {
+		if _, ok := cover(c.change, c.seals); ok != c.want {
 			t.Errorf("%s: covered is %v", name, ok)
 		}
 	}
@@ -201,13 +206,13 @@ func TestAModeNeedsItsOwnSeal(t *testing.T) {
 	both, twice := edit, edit
 	both.Digest += chmod.Digest
 	twice.Digest += 2 * chmod.Digest
-	if _, ok := seal.Cover(both, []findings.Change{edit}); ok {
+	if _, ok := cover(both, []findings.Change{edit}); ok {
 		t.Error("an edit's seal covers a mode change")
 	}
-	if used, _ := seal.Cover(both, []findings.Change{chmod, edit}); !slices.Equal(used, []int{0, 1}) {
+	if used, _ := cover(both, []findings.Change{chmod, edit}); !slices.Equal(used, []int{0, 1}) {
 		t.Errorf("used %v, want both seals", used)
 	}
-	if _, ok := seal.Cover(twice, []findings.Change{chmod, edit}); ok {
+	if _, ok := cover(twice, []findings.Change{chmod, edit}); ok {
 		t.Error("one seal was counted twice")
 	}
 }
@@ -225,7 +230,7 @@ func history(n int) []findings.Change {
 func TestAChainIsFoundAmongHundreds(t *testing.T) {
 	seals := history(400)
 	for base := range 2 {
-		used, _ := seal.Cover(change(onBase(base, numbered("line ", 50)), onBase(base, numbered("line ", 350))), seals)
+		used, _ := cover(change(onBase(base, numbered("line ", 50)), onBase(base, numbered("line ", 350))), seals)
 		if len(used) != 300 {
 			t.Errorf("on base %d, %d seals were used, want 300", base, len(used))
 		}
@@ -235,7 +240,7 @@ func TestAChainIsFoundAmongHundreds(t *testing.T) {
 func BenchmarkCoverStale(b *testing.B) {
 	seals, stale := history(500), change([]string{"a"}, []string{"b"})
 	for b.Loop() {
-		seal.Cover(stale, seals)
+		cover(stale, seals)
 	}
 }
 
@@ -244,5 +249,66 @@ func BenchmarkSum(b *testing.B) {
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
 		sum(path, gitx.ModeFile, strings.NewReader(text))
+	}
+}
+
+func TestASwapIsNoticedBesideAnAcceptedChange(t *testing.T) {
+	const same = "x\ny\nz\n"
+	file := func(base, first, second, edited string) string {
+		return base + "\n1\n2\n3\n4\n" + same + first + "\n" + same + second + "\n" + same + "5\n6\n" + edited + "\n"
+	}
+	repo := gittest.New(t)
+	objects := repo.Objects()
+	defer objects.Close()
+	measure := func(before, after string) findings.Change {
+		change := gitx.Change{Path: "a"}
+		for entry, content := range map[*gitx.Entry]string{&change.Old: before, &change.New: after} {
+			repo.Write("a", content)
+			*entry = gitx.Entry{Mode: gitx.ModeFile, Blob: gitx.ObjectID(repo.Git("hash-object", "-w", "a"))}
+		}
+		measured, err := seal.Measure(objects, change)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return measured
+	}
+	accepted := measure(file("old", "allow", "deny", "a"), file("old", "allow", "deny", "b"))
+	rebased := measure(file("new", "allow", "deny", "a"), file("new", "allow", "deny", "b"))
+	swapped := measure(file("new", "allow", "deny", "a"), file("new", "deny", "allow", "b"))
+	if swapped.Digest != accepted.Digest {
+		t.Fatal("the swap shows in the digest")
+	}
+	for name, c := range map[string]struct {
+		change, seal findings.Change
+		want         bool
+	}{
+		"a rebase":                    {rebased, accepted, true},
+		"a swap beside it":            {swapped, accepted, false},
+		"a swap that was itself seen": {swapped, swapped, true},
+	} {
+		if _, got := seal.Cover(seal.SubjectOf(objects, c.change), []findings.Change{c.seal}); got != c.want {
+			t.Errorf("%s: covered is %v", name, got)
+		}
+	}
+}
+
+func TestSwapsBlocks(t *testing.T) {
+	pairs := func(text string) (runs []string) {
+		for i := range len(text) - 1 {
+			runs = append(runs, text[i:i+2])
+		}
+		return runs
+	}
+	for change, want := range map[[2]string]bool{
+		{"^.a.b.$", "^.b.a.$"}:               true,
+		{"^(a)1(b)$", "^(b)1(a)$"}:           true,
+		{"^.abcd.efgh.$", "^.efXgh.abYcd.$"}: true,
+		{"^.a.b.$", "^.a.c.b.$"}:             false,
+		{"^.a.b.$", "^.b.$"}:                 false,
+		{"^1abc2def3$", "^1def2abc3$"}:       false, // a move that shows
+	} {
+		if got := seal.SwapsBlocks(pairs(change[0]), pairs(change[1])); got != want {
+			t.Errorf("%q: got %v", change, got)
+		}
 	}
 }

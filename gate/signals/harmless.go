@@ -4,13 +4,30 @@ import (
 	"strconv"
 	"strings"
 
+	"gitvow/findings/seal"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
 // readText is the reading of a change in any file, when nothing is known of what the file is for.
 // Only comments, layout, logging and imports are harmless.
-func readText(f *file) reading { return between(textFacts(f.old), textFacts(f.new)) }
+func readText(f *file) reading { return f.betweenChains(textFacts(f.old), textFacts(f.new)) }
+
+// betweenChains is between for chained facts, which stay the same when two blocks swap between the same lines.
+func (f *file) betweenChains(before, after []fact) reading {
+	texts := func(facts []fact) []string {
+		all := []string{"start"}
+		for _, one := range facts {
+			all = append(all, one.text)
+		}
+		return all
+	}
+	read := between(before, after)
+	if seal.SwapsBlocks(texts(before), texts(after)) {
+		read.add(f.opaque("some of its lines change places"))
+	}
+	return read
+}
 
 // textFacts returns what matters in a version. Each fact holds the one before it too, so that their order counts.
 func textFacts(v *version) []fact {

@@ -47,7 +47,7 @@ func (l *laterAnswers) replace(d *Decision, c *gitx.Commit) (bool, error) {
 		return false, err
 	}
 	measured, err := seal.Measure(l.objects, changes[at])
-	_, covered := seal.Cover(measured, seals)
+	_, covered := seal.Cover(seal.SubjectOf(l.objects, measured), seals)
 	return covered, err
 }
 

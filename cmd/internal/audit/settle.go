@@ -32,7 +32,7 @@ func (a *auditor) assignStatus(item *Item, answers []*Decision) error {
 		a.standard().assignByLatest(item, about)
 		return err
 	}
-	var changes []findings.Change
+	var changes []seal.Subject
 	if slices.ContainsFunc(answers, (*Decision).sealed) {
 		var err error
 		if changes, err = a.measureAll(item); err != nil {
@@ -44,19 +44,20 @@ func (a *auditor) assignStatus(item *Item, answers []*Decision) error {
 }
 
 // measureAll returns the changes of which a seal must cover one: for a merge, that from any parent.
-func (a *auditor) measureAll(item *Item) ([]findings.Change, error) {
+func (a *auditor) measureAll(item *Item) ([]seal.Subject, error) {
 	changes := []gitx.Change{item.Change}
 	if item.merge != nil {
 		changes = item.merge.fromParents
 	}
-	measured := make([]findings.Change, len(changes))
+	subjects := make([]seal.Subject, len(changes))
 	for i, change := range changes {
-		var err error
-		if measured[i], err = a.measure(change); err != nil {
+		measured, err := a.measure(change)
+		if err != nil {
 			return nil, err
 		}
+		subjects[i] = seal.SubjectOf(a.objects, measured)
 	}
-	return measured, nil
+	return subjects, nil
 }
 
 // answersAbout returns the answers that name a commit, or that named one which a rebase has since replaced.
@@ -114,7 +115,7 @@ type answersInForce struct {
 	stale    *Decision // an answer that is meant for the change, whether or not its seal covers it
 }
 
-func (s standard) inForce(item *Item, changes []findings.Change, answers []*Decision) (held answersInForce) {
+func (s standard) inForce(item *Item, changes []seal.Subject, answers []*Decision) (held answersInForce) {
 	latest := map[findings.Digest]*Decision{}
 	for _, d := range answers {
 		if held.refusal != nil {
@@ -155,7 +156,7 @@ func (held *answersInForce) addUnsealed(d *Decision) {
 	}
 }
 
-func (held *answersInForce) addSealed(d *Decision, item *Item, changes []findings.Change) {
+func (held *answersInForce) addSealed(d *Decision, item *Item, changes []seal.Subject) {
 	switch {
 	case d.Choice == findings.Accept:
 		held.accepts = append(held.accepts, d)
@@ -170,7 +171,7 @@ func (held *answersInForce) addSealed(d *Decision, item *Item, changes []finding
 }
 
 // assignBySeals gives its status to an item that has content.
-func (s standard) assignBySeals(item *Item, changes []findings.Change, answers []*Decision) {
+func (s standard) assignBySeals(item *Item, changes []seal.Subject, answers []*Decision) {
 	held := s.inForce(item, changes, answers)
 	fallsShort := func(d *Decision) bool { return s.statusOf(d) != Accepted }
 	valid := slices.DeleteFunc(slices.Clone(held.accepts), fallsShort)
@@ -222,7 +223,7 @@ func (s standard) assignBySeals(item *Item, changes []findings.Change, answers [
 
 // addUp returns those of some accepts that settle a squash which they do not cover alone. Beside the declined
 // parts that they have reworked, they either cover it or have seen all there is to it.
-func (held *answersInForce) addUp(item *Item, changes []findings.Change, accepts []*Decision) []*Decision {
+func (held *answersInForce) addUp(item *Item, changes []seal.Subject, accepts []*Decision) []*Decision {
 	if held.refusal != nil {
 		return nil
 	}
@@ -255,7 +256,7 @@ func account(item *Item, decisions []*Decision) []*Decision {
 
 // coverInTurn tries the commit's own accepts, then all, then each later one
 // alone: a seal left over from another base must not spoil one that fits.
-func coverInTurn(item *Item, changes []findings.Change, accepts []*Decision) []*Decision {
+func coverInTurn(item *Item, changes []seal.Subject, accepts []*Decision) []*Decision {
 	own := 0
 	for own < len(accepts) && accepts[own].Commit == item.Commit {
 		own++
@@ -275,7 +276,7 @@ func coverInTurn(item *Item, changes []findings.Change, accepts []*Decision) []*
 }
 
 // cover returns those of the sealed decisions, given oldest first, that cover one of the changes.
-func cover(changes []findings.Change, sealed []*Decision) []*Decision {
+func cover(changes []seal.Subject, sealed []*Decision) []*Decision {
 	if len(sealed) == 0 {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 // item is one finding in a commit, with what has been said about it.
 type item struct {
 	card.Item
+	subject seal.Subject // its change
 	// said holds the store's answers to the finding, about any change, oldest first.
 	said []findings.Answer
 	// cover holds the answers that settle it, and that its commit will record.
@@ -56,7 +57,7 @@ func (it *item) findCover(recorded []findings.Answer, strict bool) {
 		return
 	}
 	usable := func(a findings.Answer) bool { return answered(a) && sealed(a) && !it.stoppedBy(a, strict) }
-	it.cover = covering(it.Change, lists.Where(distinct(slices.Concat(recorded, it.said)), usable))
+	it.cover = covering(it.subject, lists.Where(distinct(slices.Concat(recorded, it.said)), usable))
 	if it.settled() {
 		return
 	}
@@ -85,7 +86,7 @@ func (it item) recording() []findings.Answer {
 }
 
 // covering returns those of the answers that together cover a change, or none.
-func covering(change findings.Change, answers []findings.Answer) []findings.Answer {
+func covering(change seal.Subject, answers []findings.Answer) []findings.Answer {
 	seals := make([]findings.Change, len(answers))
 	for i, answer := range answers {
 		seals[i] = answer.Change

@@ -52,7 +52,7 @@ func (w itemFinder) items(ctx context.Context, changes []gitx.Change, commands [
 	anyCarded := slices.ContainsFunc(gitx.Paths(changes), w.carded)
 	var items []item
 	for _, shown := range derived {
-		it, finding := item{Item: shown}, shown.Finding
+		it, finding := item{Item: shown, subject: seal.SubjectOf(w.objects, shown.Change)}, shown.Finding
 		if finding.Observe {
 			it.leave(findings.Observed)
 		} else {
@@ -195,5 +195,5 @@ func (w itemFinder) hasAnswers(change gitx.Change, recorded []findings.Answer) (
 		return false, err
 	}
 	measured, err := seal.Measure(w.objects, change)
-	return err == nil && len(covering(measured, answers)) > 0, err
+	return err == nil && len(covering(seal.SubjectOf(w.objects, measured), answers)) > 0, err
 }

@@ -109,7 +109,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(covering(change, lists.Where(said, sealed))) == 0 {
+		if len(covering(seal.SubjectOf(objects, change), lists.Where(said, sealed))) == 0 {
 			missed = append(missed, shortLine(finding.Text))
 		}
 	}
