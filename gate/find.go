@@ -20,6 +20,9 @@ type Changes struct {
 	Beside []gitx.Change
 	// Signals reads the content. Without it, every change in a sensitive place is a finding, and no other is.
 	Signals Signals
+	// LooksIntoLFS has secrets sought in what this clone holds of Git LFS's content. It is
+	// for a card alone: an audit must come to the same result in a clone that holds none.
+	LooksIntoLFS bool
 	// Providers runs the programs that have a say. Without it, none is started.
 	Providers Providers
 }

@@ -25,6 +25,9 @@ var (
 	LoosenedCheck = Rule{Name: "loosened-check", Action: verdict.AtCommit,
 		Reason: "makes tests or checks catch less", Example: "skips test_refund",
 		Finds: "A test skipped or deleted while its code stays; a lint, type, coverage or scanner gate loosened"}
+	UnreadChange = Rule{Name: "unread-change", Action: verdict.AtCommit,
+		Reason: "changes what gitvow cannot read", Example: "puts the file in Git LFS",
+		Finds: "Code, a manifest or settings in Git LFS"}
 )
 
 // signalFamily lists them from the worst down, which is their order on a card.
@@ -32,6 +35,6 @@ var signalFamily = family{
 	name: "At commit, in any file",
 	rules: []*Rule{
 		&AddedSecret, &LostSafeguard, &WeakenedProtection, &ContainerPrivilege, &AgentConfiguration, &NewDependency,
-		&LoosenedCheck,
+		&LoosenedCheck, &UnreadChange,
 	},
 }

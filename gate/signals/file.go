@@ -44,7 +44,8 @@ type version struct {
 // content is a blob, and what has been worked out from it.
 type content struct {
 	text     string
-	problem  string // why there is no text
+	problem  string         // why there is no text
+	pointer  *patch.Pointer // what it is, if it only stands for content in Git LFS
 	source   *code.Source
 	manifest *manifest
 	results  map[result]any // what remember has kept
@@ -92,6 +93,9 @@ func (c *commit) load(entry gitx.Entry) *content {
 
 func contentOf(blob string) *content {
 	const sniffed, smallest = 8000, 10_000 // git looks as far for a NUL
+	if pointer, is := patch.PointerIn(blob); is {
+		return &content{problem: behindPointer, pointer: &pointer}
+	}
 	switch {
 	case strings.Contains(blob[:min(len(blob), sniffed)], "\x00"):
 		return &content{problem: "it is not text"}

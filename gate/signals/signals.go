@@ -60,6 +60,8 @@ type Reader struct {
 	trees    *gitx.Trees
 	contents cache[*content]
 	expected expected
+	// looksIntoLFS is as in the changes that are being read.
+	looksIntoLFS bool
 }
 
 // NewReader returns a reader of a repository's objects, which must stay open while it is used.
@@ -73,6 +75,7 @@ func (l *Library) NewReader() *Reader {
 
 // Read is a gate.Signals.
 func (r *Reader) Read(ctx context.Context, p *policy.Policy, changes gate.Changes) ([]findings.Finding, error) {
+	r.looksIntoLFS = changes.LooksIntoLFS
 	c := newCommit(r, p, changes)
 	var found []findings.Finding
 	for _, change := range changes.Files {
@@ -102,7 +105,8 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			finding, asks = findings.Edit(f.path), true
-			finding.Rule, finding.Reason = "unread-change", fmt.Sprintf("gitvow failed to read it (%v); please report that", cause)
+			finding.Rule = rules.UnreadChange.Name
+			finding.Reason = fmt.Sprintf("gitvow failed to read it (%v); please report that", cause)
 			finding.Unnamed = f.opaque("").digest(f.path)
 		}
 	}()
@@ -138,6 +142,9 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		finding.Line = cmp.Or(finding.Line, f.firstLine(read))
 		finding.AddEvidence(read.notes...)
 	}
+	if hidden := f.hiddenByLFS(route.kinds); len(hidden) > 0 && finding.Unnamed == 0 { // no place has said so
+		name(rules.UnreadChange.Name, rules.UnreadChange.Reason, hidden)
+	}
 	f.addWritten(&finding)
 	if len(finding.Signals) > 0 {
 		finding.Line = finding.Signals[0].Line
@@ -158,6 +165,9 @@ func (f *file) signals(k *kind) []signal {
 	}
 	if !k.everywhere && f.notOurCode() {
 		return nil
+	}
+	if k == &secrets {
+		f = f.pastPointers()
 	}
 	if f.unreadable() != "" {
 		return nil

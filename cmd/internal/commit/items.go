@@ -107,6 +107,7 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 		return nil, err
 	}
 	content.Files, content.Providers = changes, w.Gate.TrustedProviders(w.policy, w.Repo)
+	content.LooksIntoLFS = true
 	found, err := w.find(ctx, w.Gate.Loader().WithAllowed(w.policy, w.Repo), content, w.sides)
 	if err != nil {
 		return nil, err

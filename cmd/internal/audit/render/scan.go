@@ -136,6 +136,7 @@ func gravity(rule string) int {
 		&rules.AddedSecret, &rules.LostSafeguard, &rules.WeakenedProtection, &rules.Authorization, &rules.Migration,
 		&rules.Infrastructure, &rules.Pipeline, &rules.ContainerPrivilege, &rules.LoosenedCheck, &rules.AgentConfiguration,
 		&rules.Production, &rules.CodeOwners, &rules.HookSettings, &rules.OwnPolicy, &rules.NewDependency,
+		&rules.UnreadChange,
 	}
 	return slices.IndexFunc(worstFirst, func(r *rules.Rule) bool { return r.Name == rule })
 }
