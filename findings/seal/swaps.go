@@ -3,6 +3,7 @@ package seal
 import (
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"gitvow/findings"
@@ -65,13 +66,8 @@ func SwapsBlocks[Run comparable](before, after []Run) bool {
 		}
 		return false
 	}
-	for _, run := range before {
-		if !isSingle(run) {
-			continue
-		}
-		if from := tallies[run].at; partsUnseen(from, +1) || partsUnseen(from, -1) {
-			return true
-		}
+	partsGoing := func(step int) bool {
+		return slices.ContainsFunc(before, func(run Run) bool { return isSingle(run) && partsUnseen(tallies[run].at, step) })
 	}
-	return false
+	return partsGoing(+1) && partsGoing(-1) // a swap has a start and an end, where a coincidence has one
 }

@@ -27,7 +27,7 @@ var (
 		Finds: "A test skipped or deleted while its code stays; a lint, type, coverage or scanner gate loosened"}
 	UnreadChange = Rule{Name: "unread-change", Action: verdict.AtCommit,
 		Reason: "changes what gitvow cannot read", Example: "puts the file in Git LFS",
-		Finds: "Code, a manifest or settings in Git LFS"}
+		Finds: "Code, a manifest or settings in Git LFS; code that turns binary, minified or too large"}
 )
 
 // signalFamily lists them from the worst down, which is their order on a card.

@@ -20,7 +20,7 @@ func (f *file) betweenChains(before, after []fact) reading {
 		for _, one := range facts {
 			all = append(all, one.text)
 		}
-		return all
+		return append(all, "end")
 	}
 	read := between(before, after)
 	if seal.SwapsBlocks(texts(before), texts(after)) {

@@ -60,7 +60,7 @@ func (l *Library) keep(blob gitx.ObjectID, text string, err error) (content, err
 	case errors.Is(err, gitx.ErrTooLarge):
 		read.problem = "it is too large to read"
 	case errors.Is(err, fs.ErrNotExist):
-		return content{problem: "its content is not in this clone"}, nil
+		return content{problem: notInClone}, nil
 	case err != nil:
 		return content{}, err
 	}

@@ -142,7 +142,7 @@ func (f *file) finding() (finding findings.Finding, asks bool) {
 		finding.Line = cmp.Or(finding.Line, f.firstLine(read))
 		finding.AddEvidence(read.notes...)
 	}
-	if hidden := f.hiddenByLFS(route.kinds); len(hidden) > 0 && finding.Unnamed == 0 { // no place has said so
+	if hidden := f.hidden(route.kinds); len(hidden) > 0 && finding.Unnamed == 0 { // no place has said so
 		name(rules.UnreadChange.Name, rules.UnreadChange.Reason, hidden)
 	}
 	f.addWritten(&finding)

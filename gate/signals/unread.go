@@ -10,12 +10,15 @@ import (
 // A clone may lack what a pointer of Git LFS's stands for, so whether a change is asked about goes by the pointers
 // alone. Only the card of a commit that is being made also looks into the content, for secrets.
 
-const behindPointer = "its content is in Git LFS"
+const (
+	behindPointer = "its content is in Git LFS"
+	notInClone    = "its content is not in this clone"
+)
 
 func (v *version) isPointer() bool { return v.content().pointer != nil }
 
-// hiddenByLFS returns a signal if a pointer keeps some kinds of signal from reading a file that they want.
-func (f *file) hiddenByLFS(wanting []*kind) []signal {
+// hidden returns a signal if a change keeps some kinds of signal from reading a file that they want.
+func (f *file) hidden(wanting []*kind) []signal {
 	rule := &rules.UnreadChange
 	if !f.new.exists || !rules.InForce(f.commit.policy, rule.Name, rule.Action) || f.excepted(rule.Name) {
 		return nil
@@ -30,6 +33,8 @@ func (f *file) hiddenByLFS(wanting []*kind) []signal {
 	}
 	var title string
 	switch was, is := f.old.isPointer(), f.new.isPointer(); {
+	case !is && f.turnsUnreadable():
+		title = "leaves the file unread, since " + f.new.content().problem
 	case !was && !is, f.isOnlyMoved(wanting), f.isLargeData():
 		return nil
 	case !is:
@@ -39,7 +44,16 @@ func (f *file) hiddenByLFS(wanting []*kind) []signal {
 	default:
 		title = "puts the file in Git LFS, where it is not read"
 	}
-	return []signal{{title: title, key: "lfs " + string(f.new.entry.Blob)}}
+	return []signal{{title: title, key: "unread " + string(f.new.entry.Blob)}}
+}
+
+// turnsUnreadable reports whether code or a manifest could be read before the change, and cannot after it.
+func (f *file) turnsUnreadable() bool {
+	if !f.old.exists || f.new.content().problem == "" || f.new.content().problem == notInClone {
+		return false
+	}
+	isReadWhole := isApplication(f.path) || manifestFormatOf(f.path) != nil
+	return isReadWhole && f.old.content().problem == ""
 }
 
 // isOnlyMoved reports whether the file is unchanged, and was wanted by the same kinds where it stood.
