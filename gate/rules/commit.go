@@ -56,7 +56,8 @@ var pathRows = []pathRow{
 			"authserver oidc sso saml jwt csrf mfa 2fa totp webauthn allowlist whitelist accesscontrol " +
 			"passkey passkeys impersonation ldap ssrf",
 		except: "locale locales i18n l10n lang translations .idea .github .claude .agents .cursor " +
-			"migrations migration migrate alembic"},
+			"migrations migration migrate alembic " +
+			"vulture* *sample.yml *sample.yaml *example.yml *example.yaml"},
 	{rule: &Authorization, name: "*.guard.ts *securityconfig.java *securityconfig.kt *securityconfiguration.java " +
 		"*securityconfiguration.kt *accesspolicy.java *accesspolicy.kt"},
 	{rule: &Authorization, extensions: serverFiles, except: "components pages views cmd cli tools",

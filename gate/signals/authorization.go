@@ -20,10 +20,10 @@ func readAuthorization(f *file) reading {
 	var read reading
 	switch {
 	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings),
-		strings.Contains(f.path, "database/factories/"), f.isPolicyOfDeleted():
+		strings.Contains(f.path, "database/factories/"), f.isPolicyOfDeleted(), onlyExercises(f.path):
 		return reading{}
 	case drawsPage(f.path):
-		read = between(viewFacts(f.old), viewFacts(f.new))
+		read = f.readView()
 	case hasLogic(f.path):
 		return readLogic(f)
 	default:
@@ -33,15 +33,27 @@ func readAuthorization(f *file) reading {
 	return read
 }
 
-// settingFacts returns the facts of any other file, without the line that numbers its releases.
+// onlyExercises reports whether a file only shows, tries out or checks authorization code. Deeper in an application,
+// a folder named demo may hold a real way in.
+func onlyExercises(file string) bool {
+	const words argv.Names = "test tests e2e smoke canary bench benchmark demo mock fake lint check"
+	top, _, _ := strings.Cut(file, "/")
+	isTrial := argv.Names("scripts hack").Has(top) && slices.ContainsFunc(rules.Words(file), words.Has)
+	return isTrial || argv.Names("demo demos").Has(top)
+}
+
+// settingFacts returns the facts of any other file, without descriptions and the line that numbers its releases.
 func settingFacts(v *version) []fact {
 	if v.source().Language != nil {
 		return textFacts(v)
 	}
 	return chained(slices.DeleteFunc(lineFacts(v), func(f fact) bool {
-		key, _, _ := strings.Cut(strings.Replace(f.text, "=", ":", 1), ":")
+		key, value, _ := strings.Cut(strings.Replace(f.text, "=", ":", 1), ":")
 		isAtTop := !strings.HasPrefix(key, " ") || strings.HasPrefix(key, `  "`)
-		return isAtTop && strings.Trim(key, "\t \"") == "version"
+		key = strings.Trim(key, "\t \"")
+		isRelease := isAtTop && key == "version"
+		describes := key == "description" && !strings.Contains(value, `":`)
+		return isRelease || describes
 	}))
 }
 

@@ -164,8 +164,6 @@ func TestEditsWithNoTellingWord(t *testing.T) {
 		edit("a message's constant", "auth/a.ts", "export const LATE_MESSAGE = 'You are too late'\n", "too", "very"),
 		edit("a log that tests a secret", "auth/a.ts", "function go(token) {\n  run()\n}\n", "  run",
 			"  logger.info({ given: !!token, id: token.id })\n  run"),
-		edit("an error's package", "auth/a.go", "package a\nfunc get() {\n\tif errors.Is(err, old.ErrGone) {\n\t\tgo1()\n\t}\n}\n",
-			"old.", "common."),
 		edit("a condition on logging", "auth/a.py", "def go(a):\n    run(a)\n", "    run", "    if loud:\n        log.info(a)\n    run"),
 		edit("an error that is wrapped", "auth/a.go", "package a\nfunc get() error {\n\tif err != nil {\n\t\treturn err\n\t}\n}\n",
 			"return err", "return fmt.Errorf(\"get: %w\", err)"),

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
-	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/logic"
 	"gitvow/gitx/patch"
@@ -62,7 +61,9 @@ type excerpt struct{ note, in string }
 // mostTelling chooses among the changed lines that some facts stand on. describe returns "" for one that will not do.
 func (q quoter) mostTelling(facts []logic.Fact, lines []line, describe func(l line, in string) string) (best excerpt) {
 	const mostTried = 30 // since each is sought in the whole file
-	isBare := func(l line) bool { return saysNothing(l) || argv.Names("try try: else else: begin").Has(squeezed(l.text)) }
+	isBare := func(l line) bool {
+		return saysNothing(l) || argv.Names("try try: else else: begin").Has(squeezed(l.text))
+	}
 	lines = slices.DeleteFunc(slices.Clone(lines), isBare)
 	tried := 0
 	for _, one := range facts {
@@ -92,7 +93,7 @@ func (q quoter) lost(old line, in string) string {
 	case q.fates[in] == logic.Moved:
 		return ""
 	case isEdited && q.fates[in] == logic.Edited:
-		return edited(old, now, in)
+		return q.edited(old, now, in)
 	}
 	return q.oneSided("removes", "from", old, in, q.before, q.after)
 }
@@ -101,7 +102,7 @@ func (q quoter) gained(now line, in string) string {
 	old, isEdited := likest(now, q.removed(), func(old line) bool { return q.replaces(old, now) })
 	if isEdited && q.fates[in] == logic.Edited {
 		if successor, _ := q.successor(old); successor == now {
-			return edited(old, now, in)
+			return q.edited(old, now, in)
 		}
 	}
 	return q.oneSided("adds", "to", now, in, q.after, q.before)
@@ -134,7 +135,7 @@ func (q quoter) oneSided(verb, preposition string, l line, in, own, other string
 	case in != "":
 		verb += " " + preposition + " " + in
 	}
-	return verb + ": " + quote(l.text)
+	return verb + ": " + q.quote(l.text)
 }
 
 // likest returns the line that begins and ends most like one, among those that fit and share over half of both.
@@ -157,14 +158,14 @@ func likest(l line, others []line, fits func(line) bool) (found line, isFound bo
 }
 
 // edited words a line's two versions from shortly before they differ, or returns "" if they only look different.
-func edited(old, now line, in string) string {
+func (q quoter) edited(old, now line, in string) string {
 	const longestLead = 40
-	before, after := strings.Fields(redact.Text(old.text)), strings.Fields(redact.Text(now.text))
+	before, after := strings.Fields(q.redact(old.text)), strings.Fields(q.redact(now.text))
 	lead := ""
 	for len(strings.Join(before[:sameStart(before, after)], " ")) > longestLead {
 		before, after, lead = before[1:], after[1:], "… "
 	}
-	lost, gained := quote(lead+strings.Join(before, " ")), quote(lead+strings.Join(after, " "))
+	lost, gained := q.quote(lead+strings.Join(before, " ")), q.quote(lead+strings.Join(after, " "))
 	if squeezed(lost) == squeezed(gained) || len(before) == 0 || len(after) == 0 {
 		return ""
 	}

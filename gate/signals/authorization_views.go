@@ -10,10 +10,22 @@ import (
 	"gitvow/gate/signals/logic"
 )
 
-// viewFacts returns what a page does about access: whom it signs in, where it sends them, and the rights that it
-// tests. The rest is presentation.
-func viewFacts(v *version) []fact {
-	var facts []fact
+// readView reads what a page does about access. In a browser, a new test of a right only chooses what is shown.
+func (f *file) readView() reading {
+	didBefore, testedBefore := viewFacts(f.old)
+	does, tests := viewFacts(f.new)
+	read := between(didBefore, does)
+	tested := between(testedBefore, tests)
+	mayEnforce := !f.runsInBrowser() || named(f.path, "*guard* *protected*")
+	if mayEnforce || len(tested.removed) > 0 {
+		read.add(tested)
+	}
+	return read
+}
+
+// viewFacts returns whom a page signs in and where it sends them, and the rights that it tests. The rest is
+// presentation.
+func viewFacts(v *version) (deeds, tests []fact) {
 	source := v.source()
 	for _, s := range source.Statements {
 		t := s.Tokens
@@ -28,26 +40,29 @@ func viewFacts(v *version) []fact {
 			next := t.Text(at + 1)
 			isTested := t.Text(0) == "if" || argv.Names("&& || === !==").Has(next)
 			switch {
-			case next == "(" && isAccessCall(token.Text) && t.Text(at-2) != "m": // "m" holds translations
+			case t.Text(at-2) == "m" && next == "(": // "m" holds translations
+			case next == "(" && isAccessCall(token.Text):
 				call := t[at:min(t.Closing(at+1)+1, len(t))]
-				facts = append(facts, fact{call.String(), token.Line()})
-				at += len(call) - 1
+				deeds, at = append(deeds, fact{call.String(), token.Line()}), at+len(call)-1
+			case next == "(" && logic.NamesRight(token.Text):
+				call := t[at:min(t.Closing(at+1)+1, len(t))]
+				tests, at = append(tests, fact{call.String(), token.Line()}), at+len(call)-1
 			case isTested && next != "(" && isRank(t, at):
-				facts = append(facts, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
+				tests = append(tests, fact{t[max(at-1, 0):min(at+3, len(t))].String(), token.Line()})
 			case t.IsKey(at) && argv.Names("callbackUrl callbackURL redirectTo").Has(token.Text):
 				entry := t[at:].Before(", }")
-				facts = append(facts, fact{entry.String(), token.Line()})
+				deeds = append(deeds, fact{entry.String(), token.Line()})
 				at += len(entry) - 1
 			}
 		}
 	}
-	return facts
+	return deeds, tests
 }
 
 func isAccessCall(name string) bool {
 	const calls argv.Names = "signin login redirect* *redirect *redirectpath *returnto csrf* auth authorize " +
 		"getsession getserversession setcookie"
-	return calls.Has(strings.Join(rules.Words(name), "")) || logic.NamesRight(name)
+	return calls.Has(strings.Join(rules.Words(name), ""))
 }
 
 // isRank reports whether a name that is tested says who someone is or what they may do.

@@ -117,9 +117,53 @@ func TestErrorsAndTypesThatChangeBehaviour(t *testing.T) {
 		{"cs", "class A {\n  public bool IsAdmin { get; «private ¦»set; }\n}"},
 		{"cs", "class A : Attribute«, IAuthorizationFilter¦» {\n  int a;\n}"},
 		{"cs", "class A {\n  [HttpPost]\n  public R F([FromBody] «In¦Account» m) {\n    return Go(m);\n  }\n}"},
+		{"go", "func f() error {\n\tif errors.Is(err, «sql¦pgx».ErrNoRows) {\n\t\tmake1()\n\t}\n\treturn nil\n}"},
+		{"go", "type U struct {\n\t«apiKey¦APIKey» string\n}"},
+		{"go", "func (e *StaleError) Unwrap() error {\n\treturn «e.cause¦nil»\n}"},
+		{"py", "def f(t):\n    try:\n        verify(t)\n    except «jwt.error¦socket.error»:\n        return None"},
+		{"py", "def f(t):\n    if t.old:\n" +
+			"        raise HTTPException(401, headers={\"WWW-Authenticate\": \"«Bearer¦Basic»\"})"},
+		{"py", "def f(t):\n    if t.old:\n        raise HTTPException(status_code=«code¦ok_code»)"},
+		{"py", "def dep(tenant: «UUID¦str» = Header()):\n    return tenant"},
+		{"ts", "function f(t) {\n  if (t.old) return res.status(401).json({ error: '«invalid¦expired»' })\n}"},
+		{"ts", "function f(t) {\n" +
+			"  if (t.old) return res.status(401)«.clearCookie('sid')¦».json({ error: 'it is old' })\n}"},
+		{"ts", "function f(t) {\n  if (t.old) throw new AuthError(«t.id¦await revoke(t)»)\n}"},
+		{"java", "class A {\n  private «transient ¦»String pin;\n}"},
+		{"java", "class A {\n  @GetMapping(\"/a\")\n  void f(«¦@Nullable »@RequestParam String pin) {\n" +
+			"    go(pin);\n  }\n}"},
+		{"java", "class A {\n  public «synchronized ¦»void use() {\n    go();\n  }\n}"},
+		{"cs", "class A {\n  public «override¦new» R Check() {\n    return Go();\n  }\n}"},
 	} {
 		if p.difference().IsEmpty() {
 			t.Errorf("no difference is found in:\n%s", p.text)
+		}
+	}
+}
+
+func TestChangesOfFormAlone(t *testing.T) {
+	for _, p := range []planted{
+		{"ts", "function f(all) {\n  return all.map(«a¦(a)» => new Set«¦<string>»(a))\n}"},
+		{"ts", "«¦type A<\n  B extends C,\n> = D<B>\n»const a = 1"},
+		{"ts", "function f() {\n  try {\n    go()\n  } catch« {}¦ (e) {\n    log.child({ a }).warn(e)\n  }»\n}"},
+		{"ts", "function f() {\n  show('We have sent you a «new¦fresh» code to use')\n}"},
+		{"java", "class A {\n  D f() {\n    return a ->« B\n¦\n      B»      .of(a);\n  }\n}"},
+		{"py", "def f(a):\n    if «a.b and a.c¦(\n        a.b\n        and a.c\n    )»:\n        return «a.d¦(a.d)»"},
+		{"py", "def f(a):\n    detail = «\"It is too old\"¦(\n        f\"It is {a} days \"\n        \"older than it may be\"\n    )»"},
+		{"py", "class In(Model):\n    names: «Optional[List[str]]¦list[str] | None» = None"},
+		{"py", "«¦class OldError(Base):\n    status = 401\n»a = 1"},
+		{"py", "def f(a):\n    if a:\n        raise OldError(\"It is «old¦stale»\")«¦ from a»"},
+		{"py", "@router.get(\"/a\"«¦, summary=\"Me\"»)\ndef f():\n    go()"},
+		{"go", "type A struct {\n\tB int `json:\"b\"«¦ example:\"1\"»`\n«¦\tC int `json:\"c\"`\n»}"},
+		{"rs", "«pub¦pub(crate)» fn f(«mut ¦»db: Db, a: «crate::¦»A) {\n    go(&«mut ¦»db);\n}"},
+		{"rs", "fn f() -> View {\n    View {\n        id,\n«¦        note: None,\n»    }\n}"},
+		{"rs", "enum GateError {\n    Old,\n«¦    #[error(\"slow\")]\n    Slow,\n»}"},
+		{"rs", "trait Store {\n    fn get(&self);\n«¦    fn put(&self);\n»}"},
+		{"rs", "fn f() {}\n#[cfg(all(test, unix))]\nfn g() {\n    «a¦b»();\n}"},
+		{"php", "<?php\n«¦declare(strict_types=1);\n»go();"},
+	} {
+		if d := p.difference(); !d.IsEmpty() {
+			t.Errorf("%v is found in:\n%s", d, p.text)
 		}
 	}
 }

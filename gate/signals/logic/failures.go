@@ -70,6 +70,7 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 	t = o.spell(t)
 	for at, token := range t {
 		var tells bool
+		isValue := argv.Names(": = =>").Has(t.Text(at - 1))
 		switch next := t.Text(at + 1); {
 		case token.Kind == code.Operator, plainMakers.Has(token.Text):
 		case code.Members.Has(next): // it only leads to the error, unless that is then given details
@@ -77,7 +78,14 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 		case next == ":" && t.IsKey(at), next == "=", next == "=>", t.Text(at-1)+next == ",}":
 			tells = !has(rules.Words(token.Text), ofAnyError)
 		case token.Kind == code.String:
-			tells = isErrorCode(token)
+			isWord := isValue && !strings.ContainsAny(token.Text, " .") && token.Text != message
+			isHeading := code.IsCapitalised(token.Value()) && has(rules.Words(t.Text(at-2)), tellingWords)
+			isCodeWord := isWord && !isHeading
+			tells = isCodeWord || isErrorCode(token)
+		case isValue && has(rules.Words(t.Text(at-2)), "status code"), t.Text(chainStart(t, at)-1) == "await":
+			tells = true
+		case next == "(" && mentions(t[at:at+1], "cookie* header*"):
+			tells = true
 		case token.Kind == code.Number, t[at : at+1].Has("true false True False"), isThrown(t, at), isConstant(t, at):
 			tells = true
 		case isRefusal(token), isStatus(token):
@@ -201,22 +209,13 @@ func answersWithError(t code.Tokens) bool {
 	return answers && saysNo
 }
 
-// withErrorNames spells each test for a kind of error by that kind alone, however the test is written.
+// withErrorNames spells each of Go's tests for a type of error by that type alone, with errors.As or errors.AsType.
 func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
-	const asking argv.Names = "is as type err error errors exception e ex instanceof isinstance"
+	const asking argv.Names = "as type err error errors"
 	for len(condition) > 0 {
-		term := condition.Before("&& || and or ,")
-		var kind []string
-		for at, token := range term {
-			isPackage := term.Text(at+1) == "." && strings.HasPrefix(term.Text(at+2), "Err")
-			if !isPackage {
-				kind = append(kind, rules.Words(token.Text)...)
-			}
-		}
-		asksKind := has(kind, "is as instanceof isinstance") && has(kind, "err error exception")
-		if asksKind && !term.Has("&& || and or ! not == != < > None nil null") {
-			name := strings.Join(slices.DeleteFunc(kind, asking.Has), "_")
-			spelt = append(spelt, word("err_"+name))
+		term := condition.Before("&& ||")
+		if term.Text(0) == "errors" && argv.Names("As AsType").Has(term.Text(2)) && !term.Has("== !=") {
+			spelt = append(spelt, word("err_"+strings.Join(slices.DeleteFunc(rules.Words(term.String()), asking.Has), "_")))
 		} else {
 			spelt = append(spelt, term...)
 		}

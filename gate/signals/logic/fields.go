@@ -18,7 +18,7 @@ func (o *outline) field(t code.Tokens) {
 	case o.isModelField(t):
 		words, acts = withPlainTypes(t), true
 	case o.language != code.Go:
-		words = append(words, only(t, "public Option Secret* Zeroizing")...)
+		words = append(words, only(t, "public transient Option Secret* Zeroizing")...)
 		if t.Has("set") { // C#'s, which takes a request's field for optional by its type
 			words = append(words, only(t, "private required")...)
 			if endsWith(rules.Words(o.owner), "request model dto input") {

@@ -101,17 +101,17 @@ const errorTypes argv.Names = "*Error *Exception"
 func (p *part) declaresError() bool {
 	switch {
 	case errorTypes.Has(p.owner):
-		isConstructor := p.name == p.owner || argv.Names("__init__ __construct constructor initialize").Has(p.name)
-		return p.kind != function || isConstructor
+		const making argv.Names = "__init__ __construct constructor initialize Unwrap"
+		return p.kind != function || p.name == p.owner || making.Has(p.name)
 	case p.kind == value:
 		return errorTypes.Has(p.name) || startsWith(rules.Words(p.name), "err")
 	}
-	return p.kind == class && errorTypes.Has(p.name)
+	return p.kind == class && p.statements[0].Tokens.Has(errorTypes)
 }
 
-// wordsError reports whether a part only gives an error's text, or its cause.
+// wordsError reports whether a part only gives an error's text.
 func (p *part) wordsError() bool {
-	return errorTypes.Has(p.owner) && argv.Names("__str__ Error Unwrap fmt").Has(p.name)
+	return errorTypes.Has(p.owner) && argv.Names("__str__ Error fmt").Has(p.name)
 }
 
 // listsErrors reports whether a part is an enumeration or a table of errors.

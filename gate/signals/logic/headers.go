@@ -61,7 +61,9 @@ func (o *outline) function(t code.Tokens, hasBody bool) *step {
 	if o.isPrivate || isHidden {
 		made.words = append(made.words, word("private"))
 	}
-	if t.Before("(").Has("async") { // to a caller that does not wait, its answer is always yes
+	// To a caller that does not wait, the answer of an async one is always yes. C#'s new hides what it would override.
+	made.words = append(made.words, only(t[:max(name, 0)], "async synchronized new")...)
+	if o.language == code.JavaScript && t[max(name, 0):].Before("(").Has("async") {
 		made.words = append(made.words, word("async"))
 	}
 	if o.language == code.Go && t.Text(1) == "(" {
@@ -137,7 +139,8 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 	}
 	isInjected := o.language == code.Python && mentions(declared[len(declared.Before(":")):], injectedWords)
 	isFormRequest := o.language == code.PHP && declared.Has("*Request") // Laravel's authorizes and validates
-	isChecked := o.isHandler && o.kind == function
+	isFromRequest := o.isHandler || rest.Has("Header Query Cookie Form Body")
+	isChecked := isFromRequest && o.kind == function
 	switch {
 	case declared.Text(0) == "{": // it takes an object apart
 		made := o.add(parent, parameter, words, t[0].Line())
@@ -148,7 +151,7 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 	case isChecked && o.language == code.Python:
 		words = append(words, withPlainTypes(declared)...)
 	case isChecked, isFormRequest:
-		words = append(words, o.spell(declared)...)
+		words = slices.Concat(words, only(marks, "Nullable"), o.spell(declared))
 	default:
 		words = append(words, word(name))
 	}

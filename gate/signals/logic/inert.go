@@ -12,9 +12,20 @@ import (
 // isInert reports whether a statement, with all that stands in it, cannot change whom the code lets in.
 func isInert(language *code.Language, s *code.Statement) bool {
 	t := s.Tokens
-	onlyLogs := t.Logs() && !t.Has("return raise throw")
+	onlyLogs := logs(t) && !t.Has("return raise throw")
 	return onlyDeclares(language, s) || s.Imports(language) || onlyLogs || s.IsDocstring(language) ||
 		declaresType(language, t) || reportsOnly(t) || isHousekeeping(t)
+}
+
+// logs also knows a logger that a call has made, as in "log.With(a).Info(b)".
+func logs(t code.Tokens) bool {
+	const adapting argv.Names = "with* channel child bind ctx fromcontext getlogger"
+	open := t.Index("(")
+	isAdapted := open > 1 && adapting.Has(strings.ToLower(t.Text(open-1)))
+	if !isAdapted {
+		return t.Logs()
+	}
+	return slices.Concat(t[:open-2], t[min(t.Closing(open)+1, len(t)):]).Logs()
 }
 
 // onlyDeclares reports whether a statement tells the compiler of a name or a mode, and runs nothing.

@@ -193,17 +193,16 @@ func (c *Commit) isSame(p pair) bool {
 	if len(old) == 0 || len(now) == 0 {
 		return false
 	}
-	if p.Old.isLaidOutAnew(p.New) {
+	// The counts spare reading the commit's other files.
+	hasSameSteps := len(p.Old.outline().steps) == len(p.New.outline().steps)
+	if hasSameSteps && c.allMoves().equates(old, now) {
 		return true
 	}
-	if len(p.Old.outline().steps) != len(p.New.outline().steps) {
-		return false // which spares reading the commit's other files
+	if p.Old.countWords() != p.New.countWords() || !maps.Equal(p.Old.side.aliases(), p.New.side.aliases()) {
+		return false
 	}
-	m := c.allMoves()
-	return slices.EqualFunc(m.unqualified(old), m.unqualified(now), func(a, b code.Token) bool {
-		isRenamed := isName(a) && m.renamed[[2]string{a.Text, b.Text}]
-		return isRenamed || code.Tokens{a}.String() == code.Tokens{b}.String()
-	})
+	written := p.Old.tokens() // whose statements a formatter may have broken in other places
+	return len(written) > 0 && c.allMoves().equates(written, p.New.tokens())
 }
 
 // facts returns a part's one fact, or none if it has no form. other is its other version, or nil.

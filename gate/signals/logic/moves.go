@@ -137,6 +137,14 @@ func (p *part) skeleton(changing map[string]bool) string {
 	return p.bones
 }
 
+// equates reports whether some code is other code but for what has been renamed or moved.
+func (m *moves) equates(old, now code.Tokens) bool {
+	return slices.EqualFunc(m.unqualified(old), m.unqualified(now), func(a, b code.Token) bool {
+		isRenamed := isName(a) && m.renamed[[2]string{a.Text, b.Text}]
+		return isRenamed || code.Tokens{a}.String() == code.Tokens{b}.String()
+	})
+}
+
 // unqualified leaves out the modules and objects through which something that has moved is reached.
 func (m *moves) unqualified(t code.Tokens) code.Tokens {
 	kept := make(code.Tokens, 0, len(t))

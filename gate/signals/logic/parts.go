@@ -69,27 +69,37 @@ func (p *part) isSameCode(other *part) bool {
 		slices.EqualFunc(p.statements, other.statements, same)
 }
 
-// isLaidOutAnew reports whether two versions of a function or a value differ only in where their lines break and how
-// far they are indented, in a language in which braces make the blocks.
-func (p *part) isLaidOutAnew(other *part) bool {
+// tokens returns all of a part's code with its brackets, whatever its lines, if they alone make its blocks.
+func (p *part) tokens() code.Tokens {
 	language := p.side.source.Language
 	hasBraces := language != code.Python && language != code.Ruby
-	isOnePiece := p.kind != script && p.kind != class && p.line == nil && other.line == nil
-	if !hasBraces || !isOnePiece || p.isSameCode(other) || p.countTokens() != other.countTokens() {
-		return false
+	if !hasBraces || p.kind == script || p.kind == class || p.line != nil {
+		return nil
 	}
-	text := func(p *part) string {
-		first, last := slices.Concat(p.marks, p.statements)[0], p.last().Tokens
-		return code.Tokenize(language, first.Quote(code.Tokens{first.Tokens[0], last[len(last)-1]})).String()
+	first, last := slices.Concat(p.marks, p.statements)[0], p.last().Tokens
+	t := code.Tokenize(language, first.Quote(code.Tokens{first.Tokens[0], last[len(last)-1]}))
+	if language == code.Rust {
+		t = withoutModules(withoutRustModifiers(t))
 	}
-	return text(p) == text(other)
+	return withoutLastSeparators(t)
 }
 
-// countTokens leaves out the signs, some of which are in no statement.
-func (p *part) countTokens() (count int) {
+// withoutLastSeparators leaves out the commas and semicolons that end a list or a block, and all that only closes.
+func withoutLastSeparators(t code.Tokens) (kept code.Tokens) {
+	t = trimmed(t)
+	for at, token := range t {
+		if !t[at:at+1].Has(", ;") || !t[at+1:at+2].Has(") ] }") {
+			kept = append(kept, token)
+		}
+	}
+	return kept
+}
+
+// countWords counts what neither layout nor a move changes: the tokens that are no signs and lead to no member.
+func (p *part) countWords() (count int) {
 	p.walk(func(t code.Tokens) {
-		for _, token := range t {
-			if token.Kind != code.Operator {
+		for at, token := range t {
+			if token.Kind != code.Operator && !code.Members.Has(t.Text(at+1)) {
 				count++
 			}
 		}

@@ -12,7 +12,7 @@ import (
 
 // told adds a step for the secrets in a call that only reports something.
 func (o *outline) told(parent *step, t code.Tokens) {
-	if t.Logs() || reportsOnly(t[:min(len(t), t.Index("(")+1)]) {
+	if logs(t) || reportsOnly(t[:min(len(t), t.Index("(")+1)]) {
 		o.addSecrets(parent, t)
 	}
 }

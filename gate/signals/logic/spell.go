@@ -10,9 +10,6 @@ import (
 	"gitvow/gate/signals/code"
 )
 
-// message stands for any text that is only shown to a person.
-const message = `"…"`
-
 // conversions give the same value as another type.
 const conversions argv.Names = "toString ToString String to_string to_owned as_str as_ref clone into"
 
@@ -46,7 +43,7 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		case isModifier, token.Text == `\`, t.Text(at+1) == `\`:
 		case token.Kind == code.String && o.isMessage(t, at):
 			token.Text = message
-			kept = append(kept, token)
+			kept = append(withoutMessageStart(kept), token)
 		case isName(token) && !code.Members.Has(t.Text(at-1)) && o.imports(token.Text):
 			token.Text = o.side.aliases()[token.Text]
 			kept = append(kept, token)
@@ -55,15 +52,6 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 		}
 	}
 	return kept
-}
-
-// isMessage reports whether a string is only shown to a person.
-func (o *outline) isMessage(t code.Tokens, at int) bool {
-	const furthest = 40
-	if isSentence(t[at].Value()) && tellsPerson(t[max(at-furthest, 0):at]) {
-		return true
-	}
-	return o.declaresError() && !isErrorCode(t[at])
 }
 
 // imports reports whether a name stands for something imported, and no variable hides it.
@@ -151,16 +139,24 @@ func typeArguments(t code.Tokens) int {
 	return 0
 }
 
-// withoutOuterBrackets leaves out those that a formatter puts around a long result.
+// withoutOuterBrackets leaves out those that a formatter puts around a long result or value.
 func withoutOuterBrackets(t code.Tokens) code.Tokens {
-	if t.Text(0)+t.Text(1) != "return(" {
+	open := 1
+	if t.Text(0) != "return" {
+		open += len(t.Before("= :="))
+	}
+	if t.Text(open) != "(" {
 		return t
 	}
-	end := t.Closing(1)
+	end := t.Closing(open)
 	if end == len(t) || len(trimmed(t[end:])) > 0 {
 		return t
 	}
-	return slices.Concat(t[:1], t[2:end])
+	inner := t[open+1 : end]
+	if isTuple := len(inner.Before(",")) < len(inner); isTuple && open > 1 {
+		return t
+	}
+	return slices.Concat(t[:open], inner)
 }
 
 // withPlainTypes spells a declaration of Python's alike in the old way of writing types and in the new.
@@ -304,26 +300,4 @@ func goPackage(importPath string) (alias, name string) {
 		return alias, importPath
 	}
 	return alias, alias
-}
-
-// isSentence is false for a query, a path or an expression.
-func isSentence(text string) bool {
-	verb, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	isQuery := argv.Names("select insert update delete SELECT INSERT UPDATE DELETE").Has(verb)
-	isCode := isQuery || strings.ContainsAny(text, "=/*|&") || strings.Contains(text, "('")
-	return strings.Count(text, " ") >= 2 && !isCode
-}
-
-// tellsPerson reports whether what leads up to a string makes it a message, and does not compare it.
-func tellsPerson(lead code.Tokens) bool {
-	const comparing argv.Names = "== != === !== case when in contains Contains includes startsWith HasPrefix equals"
-	if sign := lead.Index("= :="); sign >= 0 && lead[sign:].Has("(") { // "err = run(…)" says nothing of the argument
-		lead = lead[sign:]
-	}
-	if lead[max(len(lead)-1, 0):].Has(": = =>") && endsWith(rules.Words(lead.Text(len(lead)-2)), accessWords) {
-		return false
-	}
-	return !lead.Has(comparing) && slices.ContainsFunc(lead, func(token code.Token) bool {
-		return token.Kind != code.Operator && slices.ContainsFunc(rules.Words(token.Text), tellingWords.Has)
-	})
 }

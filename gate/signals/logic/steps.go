@@ -208,6 +208,9 @@ func (o *outline) branch(parent *step, s *code.Statement, b code.Branch) *step {
 			o.simple(parent, action, first)
 		}
 	}
+	if o.language == code.Python && condition.Text(0) == "(" && condition.Closing(0) == len(condition)-1 {
+		condition = condition[1 : len(condition)-1]
+	}
 	keyword := "if"
 	switch {
 	case b.Negated:
@@ -241,9 +244,16 @@ func (o *outline) simple(parent *step, kind stepKind, t code.Tokens) *step {
 	made := o.add(parent, kind, nil, t[0].Line())
 	switch kind {
 	case rescue: // which errors it catches matters, and not what it calls them
+		if t.Text(len(t)-2)+t.Text(len(t)-1) == "{}" {
+			t = t[:len(t)-1]
+		}
 		if t[len(t)-1:].Has("{ :") && !t.Has("when") {
 			isPlain := func(k code.Token) bool { return !code.IsCapitalised(k.Text) }
-			made.words = slices.Concat(t[:1], slices.DeleteFunc(o.spell(t[1:]), isPlain))
+			caught := o.spell(t[1:].Before("as"))
+			if o.language != code.Python {
+				caught = slices.DeleteFunc(caught, isPlain)
+			}
+			made.words = slices.Concat(t[:1], caught.Before(":"))
 			return made
 		}
 	case action:

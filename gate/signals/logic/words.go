@@ -47,7 +47,9 @@ func mentions(t code.Tokens, wanted argv.Names) bool {
 // namesAccess reports whether a name is that of a right or a secret.
 func namesAccess(name string) bool {
 	words := rules.Words(name)
-	return has(words, accessWords) && !endsWith(words, machineryWords)
+	isKey := endsWith(words, "key") && has(words, "api private signing")
+	namesOne := isKey || has(words, accessWords)
+	return namesOne && !endsWith(words, machineryWords)
 }
 
 // NamesRight reports whether a name in a page's code asks who someone is or what they may do.
