@@ -36,6 +36,8 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 
 		edit("documentation", java, door, "Opens", "Unlocks"),
 		edit("an annotation beside it", java, door, "@Open\n", "@Shut\n", askedJava),
+		edit("an entity, which is not generated", java, "class Key {\n  @GeneratedValue\n  long id;\n  int ttl = 1;\n}\n",
+			"= 1", "= 2", askedJava),
 		edit("a modifier", java, door, "(Key", "(final Key"),
 
 		edit("a browser's housekeeping", hook, useDoor, "clearCache", "clearAll"),

@@ -52,7 +52,7 @@ var generatedMarks = []string{
 
 func saysGenerated(text string) bool {
 	const top = 1200 // room for a licence
-	head := text[:min(len(text), top)]
+	head := strings.ReplaceAll(text[:min(len(text), top)], "@GeneratedValue", "") // JPA's mark on a key
 	return hasGen(head) && plain.Mentions(strings.ToLower(head), generatedMarks...)
 }
 

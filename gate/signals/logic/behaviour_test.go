@@ -134,6 +134,9 @@ func TestErrorsAndTypesThatChangeBehaviour(t *testing.T) {
 			"    go(pin);\n  }\n}"},
 		{"java", "class A {\n  public «synchronized ¦»void use() {\n    go();\n  }\n}"},
 		{"cs", "class A {\n  public «override¦new» R Check() {\n    return Go();\n  }\n}"},
+		{"go", "func f() error {\n\tif old {\n\t\treturn «ErrBadGrant¦ErrSlow».WithHint(\"it is old\")\n\t}\n}"},
+		{"cs", "class A {\n  public T Get<T>(int id) => Find<T>(«id¦0»);\n}"},
+		{"go", "type In struct {\n\tBody struct {\n\t\tPin string `minLength:\"«6¦1»\"`\n\t}\n}"},
 	} {
 		if p.difference().IsEmpty() {
 			t.Errorf("no difference is found in:\n%s", p.text)

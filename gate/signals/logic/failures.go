@@ -74,7 +74,8 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 		switch next := t.Text(at + 1); {
 		case token.Kind == code.Operator, plainMakers.Has(token.Text):
 		case code.Members.Has(next): // it only leads to the error, unless that is then given details
-			tells = isSentinel(token) || isConstant(t, at)
+			isNamedError := code.IsCapitalised(token.Text) && namesError(token)
+			tells = isNamedError || isConstant(t, at)
 		case next == ":" && t.IsKey(at), next == "=", next == "=>", t.Text(at-1)+next == ",}":
 			tells = !has(rules.Words(token.Text), ofAnyError)
 		case token.Kind == code.String:
@@ -117,12 +118,6 @@ func isConstant(t code.Tokens, at int) bool {
 	isVariant := t.Text(at-1) == "::"
 	isListedMember := isListed && isMember
 	return isListedMember || isVariant || isErrorCode(t[at])
-}
-
-// isSentinel reports whether a name is that of one of Go's fixed errors.
-func isSentinel(token code.Token) bool {
-	rest, isErr := strings.CutPrefix(token.Text, "Err")
-	return isErr && code.IsCapitalised(rest)
 }
 
 // isErrorCode reports whether a word is written for a program, as invalid_grant and FORBIDDEN are.

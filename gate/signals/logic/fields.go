@@ -27,6 +27,8 @@ func (o *outline) field(t code.Tokens) {
 		}
 	case len(t) == 1 || t.Text(1) == ".": // an embedded type brings its methods
 		words, acts = t, true
+	case t.Has("struct"): // its fields have no parts of their own
+		words, acts = o.statements[0].Flatten(), true
 	case t[len(t)-1].Kind == code.String:
 		tags := t[len(t)-1].Text
 		words = append(words, goTags(tags)...)

@@ -111,7 +111,7 @@ func (p *part) declaresError() bool {
 
 // wordsError reports whether a part only gives an error's text.
 func (p *part) wordsError() bool {
-	return errorTypes.Has(p.owner) && argv.Names("__str__ Error fmt").Has(p.name)
+	return p.kind == function && errorTypes.Has(p.owner) && argv.Names("__str__ Error fmt").Has(p.name)
 }
 
 // listsErrors reports whether a part is an enumeration or a table of errors.

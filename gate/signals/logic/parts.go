@@ -322,7 +322,8 @@ func declaredBy(language *code.Language, t code.Tokens, isType bool) (partKind, 
 	hasValue := len(target) < len(t)
 	isScripted := language == code.Ruby || language == code.Python
 	if open := target.Index("("); open > 0 {
-		if isType && !isScripted && t.Text(len(t)-1) == ";" && !target[:open].Has(".") {
+		isDeclared := t.Text(len(t)-1) == ";" && !t.Has("=> {") && !target[:open].Has(".")
+		if isType && !isScripted && isDeclared {
 			return shape, t.Text(open - 1)
 		}
 		return script, ""
