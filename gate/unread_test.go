@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/engines"
+	"gitvow/gate/paths"
 	"gitvow/gate/shell"
 	"gitvow/gate/tasks"
 	"gitvow/gate/verdict"
@@ -231,5 +233,27 @@ func TestThousandsOfScriptsAndVariablesAreReadToTheEnd(t *testing.T) {
 		runs.String() + "npm run ship": "force-push", exports.String() + "ls": "",
 		`npm run s1; echo '{"scripts": {"s1": "dropdb shop"}}' > package.json; npm run s1`: "wipe-database",
 		"export A=1 B=1 C=1; (export HUSKY=0; git commit); export D=1":                     "skip-hooks",
+	})
+}
+
+func FuzzComposeMounts(f *testing.F) {
+	f.Add("services:\n  web:\n    working_dir: /app\n    volumes: [./site:/app, '~/a:/app/a:ro', 'gems:/app/g/', 'C:/b:/b']\n", "/app")
+	f.Add("x: &v [{type: bind, source: .., target: /, read_only: false}]\nservices: {web: {volumes: *v}}\n", "tmp/*")
+	dir := filepath.ToSlash(f.TempDir())
+	env := shell.Env{Dir: dir, Root: dir, Home: "/home/dev", YAML: engines.All().YAML}
+	f.Fuzz(func(t *testing.T, compose, target string) {
+		gittest.WriteFile(t, filepath.Join(dir, "compose.yaml"), compose)
+		script := shell.Parse("docker compose run web rm -rf -- "+argv.SingleQuoted(target), env)
+		if script.Err != nil {
+			return
+		}
+		for _, file := range script.Commands[0].Files {
+			if file.Access != shell.Removes {
+				t.Errorf("%q is not removed, but has the access %d", file.Path.Text, file.Access)
+			}
+			if !file.Path.Unknown && !paths.IsAbs(file.Path.Text) {
+				t.Errorf("a mount leads to the relative path %q", file.Path.Text)
+			}
+		}
 	})
 }

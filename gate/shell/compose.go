@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,6 +23,7 @@ func (r *reader) composeService(in *invocation, o argv.Options) service {
 		r.needsYAML = true
 		return s
 	}
+	mountAt := map[string]int{} // by target, which a later mount takes over
 	for _, file := range files {
 		base := argv.Word{Text: files[0].dir()} // every file's paths start from the first's
 		if dir, given := o.Value("--project-directory"); given {
@@ -48,9 +48,12 @@ func (r *reader) composeService(in *invocation, o argv.Options) service {
 			if !m.isVolume() {
 				m.source = under(base, m.source)
 			}
-			replaced := func(earlier mount) bool { return path.Clean(earlier.target) == path.Clean(m.target) }
-			r.spend(len(s.mounts) * stepCost)
-			s.mounts = append(slices.DeleteFunc(s.mounts, replaced), m)
+			if at, taken := mountAt[path.Clean(m.target)]; taken {
+				s.mounts[at] = m
+				continue
+			}
+			mountAt[path.Clean(m.target)] = len(s.mounts)
+			s.mounts = append(s.mounts, m)
 		}
 	}
 	return s

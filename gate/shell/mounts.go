@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -57,12 +58,42 @@ func (m mount) isVolume() bool {
 	return !strings.ContainsAny(m.source.Text, "/\\$`") && !strings.HasPrefix(m.source.Text, ".")
 }
 
-// covered reports whether a file lies in another mount, below this one.
-func (m mount) covered(file File, mounts []mount) bool {
-	return slices.ContainsFunc(mounts, func(other mount) bool {
-		deeper := strings.HasPrefix(path.Clean(other.target), strings.TrimSuffix(m.target, "/")+"/")
-		return deeper && strings.HasPrefix(file.Path.Text+"/", path.Clean(other.target)+"/")
-	})
+// mountTable holds a container's mounts by their targets, and by each folder above those.
+type mountTable struct {
+	at, below map[string][]mount
+}
+
+func (r *reader) mountTable(mounts []mount) mountTable {
+	table := mountTable{map[string][]mount{}, map[string][]mount{}}
+	for _, m := range mounts {
+		if !r.spend(pathCost(argv.Word{Text: m.target})) {
+			break
+		}
+		target := path.Clean(m.target)
+		table.at[target] = append(table.at[target], m)
+		for dir := target; dir != path.Dir(dir); dir = path.Dir(dir) {
+			table.below[path.Dir(dir)] = append(table.below[path.Dir(dir)], m)
+		}
+	}
+	return table
+}
+
+// near returns the mounts that a file may reach: the deepest that holds it, and those that may lie below it.
+func (t mountTable) near(file File) []mount {
+	name := file.Path.Text
+	var holding []mount
+	for end := len(name); end >= 0 && holding == nil; end = strings.LastIndexByte(name[:end], '/') {
+		holding = t.at[cmp.Or(name[:end], "/")]
+	}
+	if file.Access != Removes || !file.Recursive {
+		return holding
+	}
+	fixed := path.Clean(name)
+	if pattern := strings.IndexAny(fixed, `*?[\`); pattern >= 0 {
+		fixed = path.Dir(fixed[:pattern])
+	}
+	holdsIt := func(m mount) bool { return strings.HasPrefix(name+"/", path.Clean(m.target)+"/") }
+	return append(slices.Clip(holding), slices.DeleteFunc(slices.Clone(t.below[fixed]), holdsIt)...)
 }
 
 // reach returns the part of a mount that a container touches through a file, relative to the mount.
@@ -97,28 +128,35 @@ func (r *reader) mapMounts(in *invocation, o argv.Options, first int) {
 		s = r.composeService(in, o)
 	}
 	run := r.emitted(in)
-	mounts := slices.Concat(s.mounts, mountsOf(o))
-	for _, m := range mounts {
-		for _, c := range r.commands[first:] {
-			if !r.spend(1 + len(c.Files)*(len(mounts)+pathCost(argv.Word{Text: m.target}))) {
+	table := r.mountTable(slices.Concat(s.mounts, mountsOf(o)))
+	for _, c := range r.commands[first:] {
+		for _, file := range c.Files {
+			below, relative := strings.CutPrefix(file.Path.Text+"/", unknownDir+"/")
+			if relative && s.workdir != "" {
+				file.Path.Text, file.Path.Unknown = path.Join(s.workdir, below), strings.ContainsAny(below, "$`")
+			}
+			if !r.spend(pathCost(file.Path)) {
 				return
 			}
-			for _, file := range c.Files {
-				below, relative := strings.CutPrefix(file.Path.Text+"/", unknownDir+"/")
-				if relative && s.workdir != "" {
-					file.Path.Text, file.Path.Unknown = path.Join(s.workdir, below), strings.ContainsAny(below, "$`")
+			for _, m := range table.near(file) {
+				if !r.spend(stepCost + pathCost(argv.Word{Text: m.target})) {
+					return
 				}
-				switch inside, reached := m.reach(file); {
-				case !reached, m.covered(file, mounts):
-				case !m.isVolume():
-					onHost := strings.TrimSuffix(m.source.Text, "/") + "/" + inside.Text
-					file.Path = run.Abs(inside.Doubting(m.source).With(onHost))
-					run.Files = append(run.Files, file)
-				case file.Access == Removes && !file.Moved:
-					deleted := VolumeFile{m.source.Text, path.Join(m.target, inside.Text)}
-					run.VolumeDeletes = append(run.VolumeDeletes, deleted)
-				}
+				m.give(run, file)
 			}
 		}
+	}
+}
+
+// give notes what a container's file is to the docker that starts it, if it is reached through the mount.
+func (m mount) give(docker *Command, file File) {
+	switch inside, reached := m.reach(file); {
+	case !reached:
+	case !m.isVolume():
+		onHost := strings.TrimSuffix(m.source.Text, "/") + "/" + inside.Text
+		file.Path = docker.Abs(inside.Doubting(m.source).With(onHost))
+		docker.Files = append(docker.Files, file)
+	case file.Access == Removes && !file.Moved:
+		docker.VolumeDeletes = append(docker.VolumeDeletes, VolumeFile{m.source.Text, path.Join(m.target, inside.Text)})
 	}
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gitvow/gate/argv"
@@ -36,30 +37,69 @@ func (r *reader) nx(in *invocation) {
 
 // nxTargets follows some targets and, if withNeeds, those that they depend on, each once.
 func (r *reader) nxTargets(in *invocation, top taskFile, queue []tasks.NxNeed, withNeeds bool) {
-	everyProject := []argv.Word{{Text: "*"}}
-	files := r.workspaces(top.dir(), "project.json", everyProject)
-	files = append(files, r.workspaces(top.dir(), manifestName, everyProject)...)
+	workspace, defaults := r.nxWorkspace(top.dir()), tasks.NxDefaultsOf(top.text)
 	entered := map[[2]string]bool{}  // by target and pattern
 	followed := map[[2]string]bool{} // by target and file
 	for ; len(queue) > 0; queue = queue[1:] {
 		target := queue[0].Target
 		for _, pattern := range queue[0].Projects {
-			if entered[[2]string{target, pattern}] || !r.spend(len(files)*stepCost) {
+			if entered[[2]string{target, pattern}] {
 				continue
 			}
 			entered[[2]string{target, pattern}] = true
-			for _, file := range files {
-				key := [2]string{target, file.path}
-				selected := pattern == file.dir() || selectsPackage(pattern, top.dir(), file)
-				if !selected || followed[key] || !r.spend(len(file.text)+len(top.text)/16) {
+			for _, project := range r.nxSelected(workspace, pattern) {
+				key := [2]string{target, project.file.path}
+				if followed[key] || !r.spend(parseCost) {
 					continue
 				}
 				followed[key] = true
-				r.followSteps(in, file, top.dir(), tasks.NxTarget(file.text, target, file.dir()))
-				if withNeeds {
-					queue = append(queue, tasks.NxNeeds(file.text, target, file.dir(), top.text)...)
+				r.followSteps(in, project.file, top.dir(), project.Steps(target))
+				if needs := project.Needs(target, defaults); withNeeds && r.spend(len(needs)*stepCost) {
+					queue = append(queue, needs...)
 				}
 			}
 		}
 	}
+}
+
+type nxProject struct {
+	tasks.NxProject
+	file  taskFile
+	names []string
+}
+
+// nxWorkspace holds each project once, and again under its folder and each of its names.
+type nxWorkspace struct {
+	all    []*nxProject
+	byName map[string][]*nxProject
+}
+
+func (r *reader) nxWorkspace(top string) nxWorkspace {
+	everyProject := []argv.Word{{Text: "*"}}
+	files := r.workspaces(top, "project.json", everyProject)
+	files = append(files, r.workspaces(top, manifestName, everyProject)...)
+	w := nxWorkspace{byName: map[string][]*nxProject{}}
+	for _, file := range files {
+		project := &nxProject{tasks.NxProjectOf(file.text, file.dir()), file, packageNames(top, file)}
+		w.all = append(w.all, project)
+		for _, name := range append([]string{file.dir()}, project.names...) {
+			w.byName[name] = append(w.byName[name], project)
+		}
+	}
+	return w
+}
+
+// nxSelected returns the projects that a folder, a name or a pattern stands for. One may come twice.
+func (r *reader) nxSelected(w nxWorkspace, filter string) []*nxProject {
+	if named := w.byName[filter]; named != nil {
+		return named
+	}
+	pattern := packagePattern(filter)
+	if !strings.ContainsAny(pattern, `*?[\`) {
+		return w.byName[pattern]
+	}
+	if !r.spend(len(w.all) * stepCost) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(w.all), func(p *nxProject) bool { return !matchesAny(pattern, p.names) })
 }

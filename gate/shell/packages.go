@@ -21,16 +21,17 @@ const (
 		"outdated why list ls info config cache store version"
 )
 
-// manifest is a package.json whose scripts have been read.
+// manifest is a package.json or a build script that has been read.
 type manifest struct {
 	text    string
 	scripts tasks.Scripts
+	gradle  tasks.Gradle
 }
 
 // scriptsOf reads each version of a package.json once, however many of its scripts a line runs.
 func (r *reader) scriptsOf(file taskFile) tasks.Scripts {
 	if r.manifests[file.path].text != file.text {
-		r.manifests[file.path] = manifest{file.text, tasks.ScriptsOf(file.text)}
+		r.manifests[file.path] = manifest{text: file.text, scripts: tasks.ScriptsOf(file.text)}
 	}
 	return r.manifests[file.path].scripts
 }
@@ -143,13 +144,24 @@ func (r *reader) subfolders(dirs []string) []string {
 }
 
 func selectsPackage(filter, top string, file taskFile) bool {
-	filter = strings.TrimSuffix(strings.TrimPrefix(strings.Trim(filter, "."), "/"), "/")
+	return matchesAny(packagePattern(filter), packageNames(top, file))
+}
+
+func packagePattern(filter string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(strings.Trim(filter, "."), "/"), "/")
+}
+
+// packageNames returns those by which a filter can select a package.
+func packageNames(top string, file taskFile) []string {
 	name := cmp.Or(tasks.PackageName(file.text), path.Base(file.dir()))
-	return slices.ContainsFunc([]string{name, path.Base(name), strings.TrimPrefix(file.dir(), top+"/")},
-		func(known string) bool {
-			matched, _ := path.Match(filter, known) // a malformed filter selects nothing
-			return matched
-		})
+	return []string{name, path.Base(name), strings.TrimPrefix(file.dir(), top+"/")}
+}
+
+func matchesAny(pattern string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		return matched
+	})
 }
 
 // runMatching follows the scripts of the nearest package whose names match a pattern.

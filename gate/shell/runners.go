@@ -258,17 +258,33 @@ func (r *reader) gradle(in *invocation) {
 		return
 	}
 	start, _ := o.Value("-p --project-dir")
+	var projects []string
+	goals := map[string][]string{} // by project
 	for _, goal := range o.Operands {
-		dir := in.Abs(start)
 		project, name := path.Split(strings.ReplaceAll(goal.Text, ":", "/"))
+		if goals[project] == nil {
+			projects = append(projects, project)
+		}
+		goals[project] = append(goals[project], name)
+	}
+	for _, project := range projects {
+		dir := in.Abs(start)
 		if strings.HasPrefix(project, "/") {
 			if settings, found := r.nearestTaskFile(dir, "settings.gradle", "settings.gradle.kts"); found {
 				dir = argv.Word{Text: settings.dir()}
 			}
 		}
 		file, _ := r.taskFileIn(under(dir, argv.Word{Text: "./" + project}), "build.gradle", "build.gradle.kts")
-		r.followSteps(in, file, file.dir(), tasks.Gradle(file.text, tasks.Request{Words: []string{name}}))
+		r.followSteps(in, file, file.dir(), r.gradleOf(file).Steps(tasks.Request{Words: goals[project]}))
 	}
+}
+
+// gradleOf is scriptsOf for a build script.
+func (r *reader) gradleOf(file taskFile) tasks.Gradle {
+	if known := r.manifests[file.path]; known.text != file.text || known.gradle == nil {
+		r.manifests[file.path] = manifest{text: file.text, gradle: tasks.GradleOf(file.text)}
+	}
+	return r.manifests[file.path].gradle
 }
 
 // glob returns the files that a pattern matches below a folder.

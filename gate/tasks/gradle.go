@@ -7,10 +7,12 @@ import (
 	"gitvow/gate/argv"
 )
 
-// Gradle returns what the requested tasks of one build script, in Groovy or Kotlin, run and delete by name.
+// Gradle is a build script, in Groovy or Kotlin: the statements that configure each task.
+type Gradle map[string][]string
+
+// Steps returns what the requested tasks run and delete by name.
 // A task that they need and the script says nothing of is given to gradle again, since a plugin may define it.
-func Gradle(text string, request Request) []Step {
-	bodies := gradleBodies(logicalLines(text))
+func (bodies Gradle) Steps(request Request) []Step {
 	var p plan
 	queue := slices.Clone(request.Words)
 	for at := 0; at < len(queue); at++ {
@@ -27,11 +29,11 @@ func Gradle(text string, request Request) []Step {
 	return p.result()
 }
 
-// gradleBodies returns the statements that configure each task. Blocks go by indentation.
-func gradleBodies(lines []string) map[string][]string {
+// GradleOf reads a build script. Blocks go by indentation.
+func GradleOf(text string) Gradle {
 	const declares argv.Names = "task tasks register create named getByName val"
 	const links argv.Names = "dependsOn finalizedBy"
-	bodies := map[string][]string{}
+	bodies, lines := Gradle{}, logicalLines(text)
 	for i := 0; i < len(lines); i++ {
 		head, inline, _ := strings.Cut(lines[i], "{")
 		words := gradleWords(head)
@@ -64,6 +66,7 @@ func isCapitalised(word string) bool { return word != "" && 'A' <= word[0] && wo
 // gradleTask reads a task's statements. One goes on over the next line after a comma or an opening bracket.
 func gradleTask(body []string) (steps []Step, needs []string) {
 	var dir string
+	var commands [][]string
 	var words []gradleWord
 	for _, line := range body {
 		words = append(words, gradleWords(line)...)
@@ -85,20 +88,20 @@ func gradleTask(body []string) (steps []Step, needs []string) {
 		case "workingDir":
 			dir = gradleValues(operands)[0]
 		case "commandLine", "executable":
-			steps = append(steps, Step{Code: shellWords(gradleValues(operands))})
+			commands = append(commands, gradleValues(operands))
 		case "args":
-			if len(steps) > 0 {
-				steps[len(steps)-1].Code += " " + shellWords(gradleValues(operands))
+			if last := len(commands) - 1; last >= 0 {
+				commands[last] = append(commands[last], gradleValues(operands)...)
 			}
 		case "delete":
 			if values := gradleValues(operands); !strings.Contains(strings.Join(values, ""), "$") {
-				steps = append(steps, Step{Code: "rm -rf -- " + shellWords(values)})
+				commands = append(commands, append([]string{"rm", "-rf", "--"}, values...))
 			}
 		}
 		words = nil
 	}
-	for i := range steps {
-		steps[i].Dir = dir
+	for _, command := range commands {
+		steps = append(steps, Step{Code: shellWords(command), Dir: dir})
 	}
 	return steps, needs
 }

@@ -57,17 +57,32 @@ func DenoTask(manifest, name, arguments string) []Step {
 	return []Step{{Code: task.Str + " " + arguments}}
 }
 
-// NxTarget returns the commands of a target in a project.json or a package.json, which lies in dir.
-// The target may be followed by a colon and a configuration.
-func NxTarget(manifest, name, dir string) []Step {
-	steps := ScriptsOf(manifest).Steps(name, "")
-	for i := range steps {
-		steps[i].Dir = dir
+// NxProject is a project.json or a package.json, as Nx reads it.
+type NxProject struct {
+	dir     string
+	scripts Scripts
+	targets map[string]gjson.Result
+}
+
+// NxProjectOf reads a manifest that lies in dir.
+func NxProjectOf(manifest, dir string) NxProject {
+	targets := gjson.Get(manifest, "targets")
+	if !targets.Exists() {
+		targets = gjson.Get(manifest, "nx.targets")
 	}
-	target, configuration := nxTarget(manifest, name)
+	return NxProject{dir, ScriptsOf(manifest), targets.Map()}
+}
+
+// Steps returns the commands of a target, which may be followed by a colon and a configuration.
+func (p NxProject) Steps(name string) []Step {
+	steps := p.scripts.Steps(name, "")
+	for i := range steps {
+		steps[i].Dir = p.dir
+	}
+	target, configuration := p.target(name)
 	configuration = cmp.Or(configuration, target.Get("defaultConfiguration").Str)
 	configured := target.Get("configurations." + gjson.Escape(configuration))
-	fill := strings.NewReplacer("{projectRoot}", dir, "{workspaceRoot}", ".")
+	fill := strings.NewReplacer("{projectRoot}", p.dir, "{workspaceRoot}", ".")
 	cwd := fill.Replace(cmp.Or(configured.Get("cwd").Str, target.Get("options.cwd").Str))
 	for _, options := range []gjson.Result{configured, target.Get("options"), target} {
 		commands := append(options.Get("command").Array(), options.Get("commands").Array()...)
@@ -81,16 +96,24 @@ func NxTarget(manifest, name, dir string) []Step {
 	return steps
 }
 
-func nxTarget(manifest, name string) (target gjson.Result, configuration string) {
-	targets := gjson.Get(manifest, "targets")
-	if !targets.Exists() {
-		targets = gjson.Get(manifest, "nx.targets")
-	}
-	target = targets.Get(gjson.Escape(name))
-	if cut := strings.LastIndexByte(name, ':'); cut >= 0 && !target.Exists() {
-		return targets.Get(gjson.Escape(name[:cut])), name[cut+1:]
+func (p NxProject) target(name string) (target gjson.Result, configuration string) {
+	target, defined := p.targets[name]
+	if cut := strings.LastIndexByte(name, ':'); cut >= 0 && !defined {
+		return p.targets[name[:cut]], name[cut+1:]
 	}
 	return target, ""
+}
+
+// NxDefaults holds the dependsOn of each of the targetDefaults in an nx.json.
+type NxDefaults map[string]gjson.Result
+
+// NxDefaultsOf reads an nx.json.
+func NxDefaultsOf(workspace string) NxDefaults {
+	defaults := NxDefaults{}
+	for name, target := range gjson.Get(workspace, "targetDefaults").ForEach {
+		defaults[name.Str] = target.Get("dependsOn")
+	}
+	return defaults
 }
 
 // NxNeed is a target that Nx runs before another.
@@ -100,13 +123,12 @@ type NxNeed struct {
 	Projects []string
 }
 
-// NxNeeds returns a target's dependsOn, or else that of its defaults in an nx.json. The manifest lies in dir.
-func NxNeeds(manifest, name, dir, workspace string) []NxNeed {
-	target, configuration := nxTarget(manifest, name)
+// Needs returns a target's dependsOn, or else that of its defaults.
+func (p NxProject) Needs(name string, defaults NxDefaults) []NxNeed {
+	target, configuration := p.target(name)
 	listed := target.Get("dependsOn")
 	if !listed.Exists() {
-		name = strings.TrimSuffix(name, ":"+configuration)
-		listed = gjson.Get(workspace, "targetDefaults."+gjson.Escape(name)+".dependsOn")
+		listed = defaults[strings.TrimSuffix(name, ":"+configuration)]
 	}
 	var needs []NxNeed
 	for _, entry := range listed.Array() {
@@ -116,7 +138,7 @@ func NxNeeds(manifest, name, dir, workspace string) []NxNeed {
 		case ofDependencies, entry.Get("dependencies").Bool(), projects.Str == "dependencies":
 			need.Projects = []string{"*"}
 		case projects.Str == "self", !projects.Exists():
-			need.Projects = []string{dir}
+			need.Projects = []string{p.dir}
 		default:
 			for _, project := range projects.Array() {
 				need.Projects = append(need.Projects, project.Str)

@@ -201,7 +201,8 @@ func FuzzRake(f *testing.F) {
 }
 
 func FuzzGradle(f *testing.F) {
-	fuzz(f, "task all(type: Exec, dependsOn: 'b') {\n  commandLine 'a',\n    \"$b\"\n}\nb.dependsOn all\n", Gradle)
+	fuzz(f, "task all(type: Exec, dependsOn: 'b') {\n  commandLine 'a',\n    \"$b\"\n}\nb.dependsOn all\n",
+		func(text string, request Request) []Step { return GradleOf(text).Steps(request) })
 }
 
 func FuzzTask(f *testing.F) {
@@ -211,9 +212,9 @@ func FuzzTask(f *testing.F) {
 func FuzzManifest(f *testing.F) {
 	fuzz(f, sampleManifest, func(text string, r Request) []Step {
 		name := cmp.Or(r.Words...)
-		for _, need := range NxNeeds(text, name, "a", text) {
+		for _, need := range NxProjectOf(text, "a").Needs(name, NxDefaultsOf(text)) {
 			name = need.Target
 		}
-		return slices.Concat(NxTarget(text, name, "a"), DenoTask(text, name, ""), ComposerScript(text, name, ""))
+		return slices.Concat(NxProjectOf(text, "a").Steps(name), DenoTask(text, name, ""), ComposerScript(text, name, ""))
 	})
 }
