@@ -1,10 +1,10 @@
 package patch
 
 import (
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/utils/diff"
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
@@ -38,22 +38,44 @@ const (
 
 // compare returns every line of both texts, in diff order.
 func compare(before, after string) []Line {
-	lines := make([]Line, 0, max(strings.Count(before, "\n"), strings.Count(after, "\n"))+1)
+	old, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	numbers := make(map[string]rune, len(old))
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = patience
+	lines := make([]Line, 0, max(len(old), len(now))+1)
 	var line Line
-	for _, run := range diff.DoWithTimeout(before, after, patience) {
-		for line.Text = range strings.Lines(run.Text) {
+	for _, run := range differ.DiffMainRunes(numbered(old, numbers), numbered(now, numbers), false) {
+		for range run.Text {
 			switch run.Type {
 			case diffmatchpatch.DiffInsert:
-				line.Op, line.New = Add, line.New+1
+				line.Op, line.Text, line.New = Add, now[line.New], line.New+1
 			case diffmatchpatch.DiffDelete:
-				line.Op, line.Old = Remove, line.Old+1
+				line.Op, line.Text, line.Old = Remove, old[line.Old], line.Old+1
 			case diffmatchpatch.DiffEqual:
-				line.Op, line.Old, line.New = Keep, line.Old+1, line.New+1
+				line.Op, line.Text, line.Old, line.New = Keep, old[line.Old], line.Old+1, line.New+1
 			}
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// numbered gives each distinct line a code point, since those are what the differ compares.
+func numbered(lines []string, numbers map[string]rune) []rune {
+	const firstUnusable, lastUnusable = 0xD800, 0xFFFF // from the surrogates to past the mark of an error
+	all := make([]rune, len(lines))
+	for i, line := range lines {
+		number, known := numbers[line]
+		if !known {
+			number = rune(len(numbers))
+			if number >= firstUnusable {
+				number += lastUnusable + 1 - firstUnusable
+			}
+			numbers[line] = number
+		}
+		all[i] = number
+	}
+	return all
 }
 
 // hunks drops the unchanged lines that are far from any change.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"gitvow/cmd/internal/lists"
+	"gitvow/gitx"
 )
 
 // mostToFollow bounds the changes that are read again against later versions of their files.
@@ -75,10 +76,12 @@ func (h historian) follow(ctx context.Context, files <-chan []trail) (err error)
 	defer a.close()
 	r := a.newReader()
 	defer r.close()
+	sizes := h.repo.Offline().Sizes()
+	defer sizes.Close()
 	for trails := range files {
 		for _, t := range trails {
 			a.Policy = t.life.Era.Policy
-			end, err := r.firstWithout(ctx, t.item, t.edits)
+			end, err := r.firstWithout(ctx, sizes, t.item, t.edits)
 			if err != nil {
 				return err
 			}
@@ -91,19 +94,13 @@ func (h historian) follow(ctx context.Context, files <-chan []trail) (err error)
 }
 
 // firstWithout returns the index of the first edit after which an item's change is gone, or else their number.
-func (r *reader) firstWithout(ctx context.Context, item *Item, edits []edit) (int, error) {
-	measured, err := r.measure(item.Change)
-	if err != nil {
-		return 0, err
-	}
+func (r *reader) firstWithout(ctx context.Context, sizes *gitx.Sizes, item *Item, edits []edit) (int, error) {
 	for i, e := range edits {
-		other, err := r.measure(e.Change)
+		reverts, err := r.reverts(sizes, e.Change, item.Change)
 		if err != nil {
 			return 0, err
 		}
-		// The opposite digest is a revert's. A file that goes altogether may have moved.
-		reverts := measured.Digest != 0 && other.Digest == -measured.Digest
-		if reverts && e.New.Exists() {
+		if reverts {
 			edits = edits[:i]
 			break
 		}
@@ -125,4 +122,23 @@ func (r *reader) firstWithout(ctx context.Context, item *Item, edits []edit) (in
 		}
 	}
 	return end, nil
+}
+
+// reverts reports whether a later change has the opposite digest of an earlier one.
+// It then takes away as many bytes as that added, which is far quicker to learn.
+func (r *reader) reverts(sizes *gitx.Sizes, later, earlier gitx.Change) (bool, error) {
+	if !later.New.Exists() { // a file that goes altogether may have moved
+		return false, nil
+	}
+	grew, knowsEarlier := sizes.Growth(earlier)
+	grows, knowsLater := sizes.Growth(later)
+	if knowsEarlier && knowsLater && grows != -grew {
+		return false, nil
+	}
+	first, err := r.measure(earlier)
+	if err != nil {
+		return false, err
+	}
+	second, err := r.measure(later)
+	return first.Digest != 0 && second.Digest == -first.Digest, err
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/findings/trailer"
@@ -58,18 +60,18 @@ func RunLive(ctx context.Context, g *gate.Gate, repo *gitx.Repo, req Request) (*
 		return &Result{}, history, nil
 	}
 	revisions := between(line.landings[0].parent, req.Head)
-	if err := line.readEdits(ctx, repo, revisions); err != nil {
-		return nil, nil, err
-	}
-	if history.Eras, err = line.eras(g, repo); err != nil {
-		return nil, nil, err
-	}
 	// These have chosen the landings, and say nothing more. No commit under audit may bring its own programs.
 	req.Base, req.Since, req.Until, req.Providers = "", time.Time{}, time.Time{}, false
 	h := historian{newAuditor(repo, req), line, history}
 	defer h.close()
 	h.ancestry.repo, h.ancestry.query = repo, gitx.LogRequest{Revisions: revisions, Order: gitx.ChildrenFirst}
-	if err := h.ancestry.read(ctx); err != nil {
+	var both errgroup.Group
+	both.Go(func() error { return h.ancestry.read(ctx) })
+	both.Go(func() error { return line.readEdits(ctx, repo, revisions) })
+	if err := both.Wait(); err != nil {
+		return nil, nil, err
+	}
+	if history.Eras, err = line.eras(g, repo); err != nil {
 		return nil, nil, err
 	}
 	line.place(h.ancestry.commits)

@@ -29,10 +29,7 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 	if err != nil {
 		return nil, nil, err
 	}
-	if plain, err := r.onlyTakesBranch(merge, base); plain || err != nil {
-		return nil, nil, err
-	}
-	fromParents, err := r.comparer.FromParents(merge)
+	fromParents, ancestor, err := r.compareMerge(merge, base)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -46,10 +43,6 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 	}
 	if len(paths) == 0 {
 		return nil, nil, nil
-	}
-	ancestor, err := r.ancestorOf(merge, base)
-	if err != nil {
-		return nil, nil, err
 	}
 	if r.partial {
 		r.fetch(inputsOf(sides, ancestor))
@@ -75,31 +68,49 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 	return own, sides, nil
 }
 
-// onlyTakesBranch reports whether a merge does to its first parent
-// exactly what its second did to the base. Most merges do, and it shows in two
-// diffs as small as the branch, however far the first parent has moved on.
-func (r *reader) onlyTakesBranch(merge *gitx.Commit, base gitx.ObjectID) (bool, error) {
-	if base == "" || len(merge.Parents) != 2 {
-		return false, nil
+// compareMerge returns a merge's changes from each parent in turn, for at least the files that
+// may not have merged cleanly, and a way to learn a file's version in the base from that in the merge.
+func (r *reader) compareMerge(merge *gitx.Commit, base gitx.ObjectID) ([]gitx.Change, ancestors, error) {
+	if base != "" && len(merge.Parents) == 2 {
+		taken, takenErr := r.comparer.Changes(merge.Parents[0], merge.ID)
+		offered, offeredErr := r.comparer.Changes(base, merge.Parents[1])
+		if err := errors.Join(takenErr, offeredErr); err != nil {
+			return nil, nil, err
+		}
+		if slices.EqualFunc(taken, offered, func(a, b gitx.Change) bool { return a.Path == b.Path }) {
+			return contested(taken, offered), ancestorsBy(offered), nil
+		}
 	}
-	taken, err := r.comparer.Changes(merge.Parents[0], merge.ID)
-	if err != nil {
-		return false, err
+	fromParents, err := r.comparer.FromParents(merge)
+	if err != nil || len(fromParents) == 0 || base == "" {
+		return fromParents, func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, err
 	}
-	offered, err := r.comparer.Changes(base, merge.Parents[1])
-	return slices.Equal(taken, offered), err
+	fromBase, err := r.comparer.Changes(base, merge.ID)
+	return fromParents, ancestorsBy(fromBase), err
 }
 
-// ancestorOf returns a way to learn a file's version in the merge base from its version in the merge.
-func (r *reader) ancestorOf(
-	merge *gitx.Commit, base gitx.ObjectID,
-) (func(path string, merged gitx.Entry) gitx.Entry, error) {
-	if base == "" {
-		return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, nil
+// contested is for a merge that changes the same files in its first parent as its second did in the base. Most do,
+// and then two diffs as small as the branch hold every version, however far the first parent has moved on.
+// It returns the changes from each parent to the files that the merge has not simply taken.
+func contested(taken, offered []gitx.Change) (fromParents []gitx.Change) {
+	for i, change := range taken {
+		if change == offered[i] {
+			continue
+		}
+		fromParents = append(fromParents, change)
+		if theirs := offered[i].New; theirs != change.New {
+			fromParents = append(fromParents, gitx.Change{Path: change.Path, Old: theirs, New: change.New})
+		}
 	}
-	changes, err := r.comparer.Changes(base, merge.ID)
-	before := make(map[string]gitx.Entry, len(changes))
-	for _, change := range changes {
+	return fromParents
+}
+
+// ancestors returns a file's version in the merge base, given its version in the merge.
+type ancestors func(path string, merged gitx.Entry) gitx.Entry
+
+func ancestorsBy(fromBase []gitx.Change) ancestors {
+	before := make(map[string]gitx.Entry, len(fromBase))
+	for _, change := range fromBase {
 		before[change.Path] = change.Old
 	}
 	return func(path string, merged gitx.Entry) gitx.Entry {
@@ -107,7 +118,7 @@ func (r *reader) ancestorOf(
 			return entry
 		}
 		return merged
-	}, err
+	}
 }
 
 // changedVersions returns the parents' distinct versions that are not the base's, or else the base's.
@@ -207,7 +218,7 @@ func (r *reader) fetch(changes []gitx.Change) {
 }
 
 // inputsOf returns changes that hold every version which merging some files again will read.
-func inputsOf(sides map[string]*mergeSides, ancestor func(string, gitx.Entry) gitx.Entry) []gitx.Change {
+func inputsOf(sides map[string]*mergeSides, ancestor ancestors) []gitx.Change {
 	var inputs []gitx.Change
 	for path, side := range sides {
 		merged := side.fromParents[0].New
