@@ -22,7 +22,7 @@ type Library struct {
 
 // NewLibrary returns the library of a repository's objects, which must stay open while it is used.
 func NewLibrary(objects *gitx.Objects) *Library {
-	const room = 24 << 20
+	const room = 48 << 20
 	return &Library{objects: objects, texts: cache[content]{room: room}, routes: map[string]route{}}
 }
 

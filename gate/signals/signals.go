@@ -69,7 +69,7 @@ func NewReader(objects *gitx.Objects) *Reader { return NewLibrary(objects).NewRe
 
 // NewReader returns one more reader, which may work at the same time as the others.
 func (l *Library) NewReader() *Reader {
-	const room = 4 << 20 // what is worked out from a text is many times its size
+	const room = 2 << 20 // what is worked out from a text is many times its size
 	return &Reader{Library: l, trees: gitx.NewTrees(l.objects), contents: cache[*content]{room: room}}
 }
 

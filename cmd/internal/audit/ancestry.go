@@ -40,6 +40,15 @@ func (g *ancestry) mergeBase(ctx context.Context, commits []gitx.ObjectID) (gitx
 	return g.repo.MergeBase(commits...)
 }
 
+// reaches reports whether a commit is another, or one of its ancestors. One question is not worth reading the graph.
+func (g *ancestry) reaches(repo *gitx.Repo, commit, ancestor gitx.ObjectID) (bool, error) {
+	if base := g.within(commit, ancestor); base != "" {
+		return base == ancestor, nil
+	}
+	base, err := repo.MergeBase(commit, ancestor)
+	return base == ancestor, err
+}
+
 func (g *ancestry) read(ctx context.Context) error {
 	g.reading.Lock()
 	defer g.reading.Unlock()

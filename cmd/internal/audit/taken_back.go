@@ -61,7 +61,7 @@ func (r *reader) goneByAny(ctx context.Context, trees *gitx.Trees, item *Item, e
 		}
 		gone, err := r.goneBy(ctx, item, end, later)
 		if gone && end != r.Head { // a branch that never had the change has not taken it back
-			gone, err = r.repo.Reaches(end, string(item.Commit.ID))
+			gone, err = r.ancestry.reaches(r.repo, end, item.Commit.ID)
 		}
 		if gone || err != nil {
 			return gone, err
