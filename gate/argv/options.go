@@ -15,9 +15,13 @@ func (n Names) Has(word string) bool {
 	if word == "" {
 		return false
 	}
-	if outlining.Load() {
-		if o := n.outline(); o != nil {
-			return o.holds(word)
+	if len(n) >= shortestOutlined && outlining.Load() {
+		o := outlines[n.firstPlace()].Load()
+		if !o.isOf(n) {
+			o = n.outline()
+		}
+		if o != nil {
+			return o.initials.Admit(word) && o.holds(word)
 		}
 	}
 	for at := range len(n) {

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +19,7 @@ func ExpectManyWords() { outlining.Store(true) }
 // outline is a Bloom filter of a set's plain names, and of how its other names start or end.
 type outline struct {
 	set      Names
+	initials Initials
 	bits     [16]uint64
 	loose    []string // the names that fix less than two bytes at an end, and so are not in the filter
 	plain    []string
@@ -27,11 +29,40 @@ type outline struct {
 // outlines is a hash table by the address of a set's text, which is nearly always a constant.
 var outlines [1 << 12]atomic.Pointer[outline]
 
+// shortestOutlined is the length of a set's text below which a scan is quicker.
+const shortestOutlined = 7
+
+func (n Names) firstPlace() uint64 {
+	return uint64(uintptr(unsafe.Pointer(unsafe.StringData(string(n))))) * 0x9e3779b97f4a7c15 >> 52
+}
+
+// isOf reports whether an outline, which may be nil, was made from this very text.
+func (o *outline) isOf(n Names) bool {
+	return o != nil && len(o.set) == len(n) && unsafe.StringData(string(o.set)) == unsafe.StringData(string(n))
+}
+
+// Initials are the bytes with which a set's words may begin. They let a loop pass over most words without a call.
+type Initials [4]uint64
+
+var anyInitial = Initials{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
+// Initials returns those of the set, or more.
+func (n Names) Initials() *Initials {
+	if outlining.Load() {
+		if o := n.outline(); o != nil {
+			return &o.initials
+		}
+	}
+	return &anyInitial
+}
+
+// Admit reports whether a word begins with one of them.
+func (i *Initials) Admit(word string) bool { return word != "" && i[word[0]/64]&(1<<(word[0]%64)) != 0 }
+
 // outline returns nil for a set that has no place in the table.
 func (n Names) outline() *outline {
 	const mostProbes = 8
-	address := uint64(uintptr(unsafe.Pointer(unsafe.StringData(string(n)))))
-	first := address * 0x9e3779b97f4a7c15 >> 52
+	first := n.firstPlace()
 	for probe := range uint64(mostProbes) {
 		place := &outlines[(first+probe)%uint64(len(outlines))]
 		known := place.Load()
@@ -42,7 +73,7 @@ func (n Names) outline() *outline {
 			known = newOutline(n)
 			place.Store(known)
 		}
-		if known.set == n {
+		if known.isOf(n) {
 			return known
 		}
 	}
@@ -55,7 +86,12 @@ func newOutline(n Names) *outline {
 		if name == "" {
 			continue
 		}
-		switch first, last := name[0], name[len(name)-1]; {
+		first, last := name[0], name[len(name)-1]
+		o.initials[first/64] |= 1 << (first % 64)
+		if first == '*' {
+			o.initials = anyInitial
+		}
+		switch {
 		case first != '*' && last != '*' && !strings.Contains(name[1:], "]"):
 			o.add(wholeBit(name))
 			o.plain = append(o.plain, name)

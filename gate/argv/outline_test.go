@@ -22,7 +22,7 @@ func TestAnOutlineHoldsExactlyItsSet(t *testing.T) {
 		for range 20 {
 			asked := word("aabbc*[]")
 			want := names.Has(asked) // by a scan
-			if got := outline.holds(asked); got != want {
+			if got := outline.initials.Admit(asked) && outline.holds(asked); got != want {
 				t.Fatalf("%q holds %q: got %v", names, asked, got)
 			}
 			if want {

@@ -3,6 +3,8 @@ package code
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
+	"sync"
 )
 
 // Without returns all but those that have a twin among others. Each of the others is the twin of one only.
@@ -22,7 +24,9 @@ func Differences[T any](a, b []T, key func(T) string) (onlyA, onlyB []T) {
 	if len(a) == 0 || len(b) == 0 {
 		return append(onlyA, a...), append(onlyB, b...)
 	}
-	table := newTally(len(b))
+	table := tallies.Get().(*tally)
+	defer tallies.Put(table)
+	table.reset(len(b))
 	for _, one := range b {
 		table.add(key(one))
 	}
@@ -56,8 +60,12 @@ type tallied struct {
 	free, taken int32
 }
 
-func newTally(size int) *tally {
-	return &tally{seed: maphash.MakeSeed(), slots: make([]int32, 2<<bits.Len(uint(size))), keys: make([]tallied, 0, size)}
+var tallies = sync.Pool{New: func() any { return &tally{seed: maphash.MakeSeed()} }}
+
+func (t *tally) reset(size int) {
+	slots := 2 << bits.Len(uint(size))
+	t.slots, t.keys, t.next = slices.Grow(t.slots[:0], slots)[:slots], t.keys[:0], 0
+	clear(t.slots)
 }
 
 // slot returns where a key is, or where it belongs.

@@ -266,8 +266,9 @@ func (t Tokens) Text(at int) string {
 
 // Index returns the position of the first token that is one of some names or operators, or -1.
 func (t Tokens) Index(wanted argv.Names) int {
-	for at, token := range t {
-		if token.Kind != String && wanted.Has(token.Text) {
+	initials := wanted.Initials()
+	for at := range t {
+		if token := &t[at]; initials.Admit(token.Text) && token.Kind != String && wanted.Has(token.Text) {
 			return at
 		}
 	}

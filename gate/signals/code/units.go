@@ -63,7 +63,7 @@ func (s *Source) collect(in *Unit, statements []*Statement) {
 		}
 		kind, name, owner := declaration(s.Language, rest, in, len(statement.Children) > 0 || len(decorators) > 0)
 		if name == "" {
-			in.Body = append(append(in.Body, decorators...), statement)
+			in.Body = s.extend(append(in.Body, decorators...), statement)
 			s.collect(in, statement.Children)
 		} else {
 			id := in.ID + "/" + owner + name
@@ -75,6 +75,15 @@ func (s *Source) collect(in *Unit, statements []*Statement) {
 		decorators = nil
 	}
 	in.Body = append(in.Body, decorators...)
+}
+
+// extend appends a statement to a body. Most are a run of the source's own list, and need no room of their own.
+func (s *Source) extend(body []*Statement, next *Statement) []*Statement {
+	start, end := next.Index-len(body), next.Index+1
+	if len(body) == 0 || &body[0] == &s.Statements[start] {
+		return s.Statements[start:end:end]
+	}
+	return append(body, next)
 }
 
 // AfterDecorators returns what follows the decorators with which a statement begins.
@@ -231,9 +240,6 @@ const (
 
 // routeOf returns the method and path that a statement registers, or "".
 func routeOf(language *Language, t Tokens) (route string) {
-	if requestMakers.Has(t.Text(0)) {
-		return ""
-	}
 	for at := 2; at < len(t)-1; at++ {
 		if t[at].Kind != String || t.Text(at-1) == "," {
 			continue
@@ -242,7 +248,14 @@ func routeOf(language *Language, t Tokens) (route string) {
 		for t.Text(word) == "(" || t.Text(word) == "r" {
 			word--
 		}
-		verb, path := strings.ToLower(t.Text(word)), t[at].Value()
+		if word < 0 || t[word].Kind != Name {
+			continue
+		}
+		verb := strings.ToLower(t[word].Text)
+		if !routeWords.Has(verb) || requestMakers.Has(t[0].Text) {
+			continue
+		}
+		path := t[at].Value()
 		// Django's and Laravel's paths need no slash, and Express takes "users.list" as well.
 		looksRight := strings.HasPrefix(path, "/") || strings.Contains(path, " /") || t.Text(0) == "Route" ||
 			strings.EqualFold(t.Text(0), "router") || strings.HasPrefix(t.Text(word), "Map")
@@ -250,7 +263,7 @@ func routeOf(language *Language, t Tokens) (route string) {
 			looksRight = true
 		}
 		hasHandler := t.Text(at+1) != ")" || language == Rust
-		if !routeWords.Has(verb) || !looksRight || !hasHandler {
+		if !looksRight || !hasHandler {
 			continue
 		}
 		if route != "" {
