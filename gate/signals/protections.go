@@ -49,14 +49,14 @@ const (
 func mayProtect(file string) bool {
 	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
 		"seed.*"
-	const toolFolders argv.Names = "locales _locales i18n translations .github .devcontainer .vscode crds seed* " +
-		"mock-* demos dist"
+	const toolFolders argv.Names = ".github .devcontainer .vscode crds seed* mock-* demos dist"
 	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
-		"*.swagger.json *.swagger.yaml messages*"
-	const settingFolders argv.Names = "locale lang messages dev demo local-*"
+		"*.swagger.json *.swagger.yaml messages* .env.template"
+	const settingFolders argv.Names = "locale locales i18n lang translations messages dev demo local-* minikube"
 	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"
-	if isTest(file) || strings.Contains(file, "scripts/ci/") || named(file, ofTools) || inFolder(file, toolFolders) {
+	isOfTool := strings.Contains(file, "scripts/ci/") || named(file, ofTools) || inFolder(file, toolFolders)
+	if isOfTool || isTest(file) || isTranslation(file) {
 		return false
 	}
 	separates := func(r rune) bool { return strings.ContainsRune("._-", r) }

@@ -377,7 +377,7 @@ func TestCarelessTwins(t *testing.T) {
 			"1 turns off the check of a host's SSH key: ssh -o StrictHostKeyChecking=no a"),
 		weakens("a.yml", "", "env:\n- CORS_ALLOWED_ORIGINS=${ORIGINS:-*}\n",
 			"2 allows any origin or host: CORS_ALLOWED_ORIGINS=${ORIGINS:-*}"),
-		weakens("a.js", "p = `connect-src 'self'`\n", "p = `connect-src 'self' a.test`\n",
-			"1 widens the content security policy: a.test in connect-src"),
+		weakens("a.js", "p = `connect-src 'self'`\n", "p = `connect-src 'self' a.org`\n",
+			"1 widens the content security policy: a.org in connect-src"),
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/guards"
 )
@@ -28,7 +29,24 @@ func holdsQueries(file string) bool {
 func servesUsers(file string) bool {
 	isTool := named(file, "gemfile *.gemspec") || strings.Contains(file, "management/commands/") ||
 		inFolder(file, "migrations migrate scripts seeds seeders")
-	return isApplication(file) && !isTool
+	return isApplication(file) && !isTool && !isTranslation(file)
+}
+
+// isTranslation reports whether a file holds the wording for one language, as lang/pt_BR/app.php does.
+func isTranslation(file string) bool {
+	const folders argv.Names = "lang locale locales _locales i18n translations messages"
+	parts := strings.Split(strings.ToLower(file), "/")
+	for i, next := range parts[1:] {
+		letters := strings.IndexAny(next+".", "._-")
+		isCode := letters == len("en")
+		if parts[i] != "messages" { // under which a name such as new is no language
+			isCode = isCode || letters == len("fil")
+		}
+		if folders.Has(parts[i]) && isCode {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *file) guardChange() guards.Change {

@@ -162,8 +162,75 @@ func TestCleaningThatGoes(t *testing.T) {
 
 func TestDefinedGuards(t *testing.T) {
 	const refusal = "if not note.mine:\n        raise Forbidden()"
-	source := code.Parse(code.Python, handler("ensure_mine", refusal)+handler("wipe_note", refusal)+handler("check_size", "return 1"))
-	if got, want := guards.Defined(source), []string{"ensure_mine"}; !slices.Equal(got, want) {
+	source := code.Parse(code.Python, handler("ensure_mine", refusal)+handler("wipe_note", refusal)+handler("check_size", "return 1")+
+		handler("group_required", "return user_passes_test(note)")+
+		handler("log_middleware", "if '/admin/' in request.path:\n        return note"))
+	if got, want := guards.Defined(source), []string{"ensure_mine", "group_required"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func TestGuardsThatOthersGain(t *testing.T) {
+	const class, filter = "class %s < %s\n%s  def drop\n    1\n  end\nend\n", "  before_action :require_admin\n"
+	moves := func(other string, titles ...string) example {
+		e := becomes("a.rb", fmt.Sprintf(class, "Notes", "Shared", filter), fmt.Sprintf(class, "Notes", "Shared", ""), titles...)
+		e.before["b.rb"], e.after["b.rb"] = fmt.Sprintf(class, other, "Root", ""), fmt.Sprintf(class, other, "Root", filter)
+		return e
+	}
+	const route = "router.get('/a', requireAdmin, list)\n"
+	installs := func(had string, titles ...string) example {
+		e := loses("a.js", route, "requireAdmin, ", titles...)
+		e.after["b.js"] = had + "app.use(requireAdmin)\n"
+		if had != "" {
+			e.before["b.js"] = had
+		}
+		return e
+	}
+	check(t, []example{
+		moves("Shared"),
+		moves("ApplicationController"),
+		moves("Users", "2 removes before_action :require_admin from Notes"),
+		installs("app.use(json)\n"),
+		installs("", "1 removes requireAdmin from GET /a"),
+		becomes("a.js", route+"function other(r) {\n  go()\n}\n", "router.get('/a', list)\nfunction other(r) {\n  requireAdmin(r)\n  go()\n}\n",
+			"1 removes requireAdmin from GET /a"),
+		becomes("a.py", handler("wipe", "require_role('admin')", "go()")+handler("tidy", "sweep()"),
+			handler("wipe", "go()")+handler("tidy", "require_role('user')", "sweep()"), "2 removes require_role('admin') from wipe"),
+	})
+}
+
+func TestRarerForms(t *testing.T) {
+	const generic = "class A\n{\n    [Authorize<AdminRequirement>]\n    public void Drop()\n    {\n        Wipe();\n    }\n}\n"
+	const show = "class A\n  def show\n    @note = current_user.notes.find(params[:id])\n    render @note\n  end\nend\n"
+	const shared = "class A\n  def show\n    @note = Note.find(@notes.id)\n    render @note\n  end\n" +
+		"  def set_notes\n    @notes = current_user.notes\n  end\nend\n"
+	const lambda = "authenticate :user, lambda { |u|\n  u.admin?\n} do\n  mount Jobs\n  get 'a'\nend\n"
+	const sql = "package a\nfunc get() {\n\trun(\"SELECT a FROM b WHERE user_id = $1 AND id = $2 AND c = $3\")\n}\n"
+	const routes = "package a\nfunc routes() {\n\tapi.add(\"/a\", Use(requireAdmin))\n\tserve()\n}\n"
+	const caught = "def f(u):\n    require_admin(u)\n    go()\n"
+	const mixed = "function f(u) {\n  if ((!u.isAdmin && !u.mine) || u.locked) {\n    throw new Forbidden()\n  }\n  go(u)\n}\n"
+	long := "if note.big:\n" + strings.Repeat("        step()\n", 14) + "        raise Forbidden()"
+	deep := "if " + strings.Repeat("(", 40) + "not u.is_admin" + strings.Repeat(")", 40) + ":\n        raise Forbidden()"
+	check(t, []example{
+		loses("A.cs", generic, "    [Authorize<AdminRequirement>]\n", "3 removes Authorize<AdminRequirement> from Drop"),
+		becomes("a.rb", show, shared),
+		becomes("routes.rb", lambda, strings.Replace(lambda, "  mount Jobs\n", "", 1)+"mount Jobs\n",
+			"6 takes mount Jobs out of the group that authenticate guards"),
+		swaps("a.go", sql, "user_id = $1 AND id = $2 AND c = $3", "id = $1 AND c = $2",
+			"3 removes the owner condition user_id from a query in get"),
+		loses("a.go", routes, "\tapi.add(\"/a\", Use(requireAdmin))\n"),
+		swaps("a.py", caught, "require_admin(u)", "try:\n        require_admin(u)\n    except Denied as e:\n        raise Hidden()"),
+		swaps("a.ts", mixed, "|| u.locked", "|| u.locked || (u.fresh && u.odd)"),
+		swaps("a.py", handler("f", "require_role('admin')", "go()"), "require_role('admin')", "enter(role='admin')"),
+		swaps("a.py", handler("f", "check_permission(note, 'admin')", "go()"), "'admin'", "{'all': True}"),
+		swaps("a.py", handler("f", "can_edit(note) and go()", "go()"), "can_edit", "can_view", "2 replaces can_edit(note) with can_view(note) in f"),
+		swaps("a.py", "def f():\n    invite(permissions, role='admin')\n", "'admin'", "'member'"),
+		swaps("a.py", "def f():\n    a = request.GET.get(page, user_id=1)\n    b = names.get('a', user_id=1)\n", ", user_id=1", ""),
+		losesFirst("answer = verify_signature(request)\n    if not answer:\n        raise Forbidden()",
+			"2 removes verify_signature(request) from run"),
+		losesFirst("return_value = use(safe_url(note), 1)\n    keep(return_value)", "2 removes safe_url(note) from run"),
+		losesFirst("if request.auth is None:\n        return"),
+		losesFirst(long),
+		losesFirst(deep, "2 removes the check if "+strings.Repeat("(", 40)+"not u.is_admin"+strings.Repeat(")", 12)+"… from run"),
+	})
 }

@@ -149,3 +149,54 @@ func TestProtectionsThatOnlySeemLost(t *testing.T) {
 			"1 turns off a protection: dangerouslyDisableVersionCheck: true"),
 	})
 }
+
+func TestChecksInNewShapes(t *testing.T) {
+	const member = "if not note.seat:\n        raise Forbidden()"
+	const cases = "package a\nfunc f() error {\n\tif kind == Guest {\n\t\treturn ErrForbidden\n\t}\n\treturn run()\n}\n"
+	const asked = "if not fits_quota(note.owner):\n        raise Forbidden()"
+	wipe := func(lines ...string) string { return handler("wipe", append(lines, "note.drop()")...) }
+	const class = "<?php\nclass A {\n    function __construct() {\n%s        boot();\n    }\n    function show() {\n%s        page();\n    }\n}\n"
+	const noGuests = "        $this->preventGuestAccess();\n"
+	const signIn = "require_login(request)"
+	before := wipe(signIn, "require_owner(note)", "a = 1", "b = 2", "c = 3", "f(a)", "f(b)", "f(c)", "g()", "h()", "k()")
+	const rename = "def with_admin(f):\n    return check(f)\n@with_admin\ndef wipe(u):\n    drop()\n"
+	check(t, []example{
+		swaps("a.go", cases, "if kind == Guest {\n\t\treturn ErrForbidden", "switch kind {\n\tcase Guest:\n\t\treturn deny()"),
+		becomes("a.py", wipe(member), wipe("seat = load_seat(note)")).beside("auth.py", handler("load_seat", member)),
+		becomes("a.py", wipe(member), wipe("seat = load_seat(note)"), "2 removes the check if not note.seat from wipe").
+			beside("auth.py", handler("load_seat", "return find(note)")),
+		becomes("a.py", wipe(asked)+handler("other", "go()"),
+			wipe("other(note)")+handler("other", "if not fits_quota(who):\n        deny()", "go()")),
+		becomes("a.php", fmt.Sprintf(class, "", noGuests), fmt.Sprintf(class, noGuests, "")),
+		becomes("a.py", before, strings.Replace(before, "require_owner(note)\n    a = 1\n    b = 2\n    c = 3",
+			"a = x()\n    b = y()\n    c = z()\n    ensure_fits(a)", 1)),
+		becomes("a.py", rename, "def gate(f):\n    return test(f)\n@gate\ndef wipe(u):\n    drop()\n"),
+		swaps("a.py", wipe("if has_perm('notes.rma-reason.edit'):\n        show()"), "rma-reason", "rma.reasons"),
+		swaps("a.py", "@limit_login(key='ip', rate='5/m')\n"+wipe(), "'ip'", "find_address"),
+		swaps("A.java", "class A {\n  @PermissionRequired(Rights.MANAGE)\n  void drop() {\n    wipe();\n  }\n}\n",
+			"Rights.MANAGE", "{\n    Rights.MANAGE\n  }"),
+		swaps("a.py", "@permission_classes([IsOwner & HasScope])\n"+wipe(), "[IsOwner", "[IsUser & IsOwner"),
+	})
+}
+
+func TestGuardsThatGoWithTheirSubject(t *testing.T) {
+	const takes = "def sort(request, folder):\n    require_owner(folder)\n    keep(request, folder)\n    log_it()\n    return done()\n"
+	const filter = "class A < B\n  before_action :require_admin, only: [:drop]\n  def list\n    1\n  end\n%send\n"
+	const drop, line = "  def drop\n    2\n  end\n", "  before_action :require_admin, only: [:drop]\n"
+	const group = "package a\nfunc routes(r R) {\n\tr.Group(func(r R) {\n\t\tr.Use(requireAdmin)\n\t\t%s\n\t})\n}\n"
+	const route = `r.Get("/a", list)`
+	without := func(text string) string { return strings.Replace(text, line, "", 1) }
+	check(t, []example{
+		becomes("a.py", takes, "def sort(request):\n    keep(request)\n    log_it()\n    return done()\n"),
+		becomes("a.py", takes, "def sort(request, box):\n    keep(request, box)\n    log_it()\n    return done()\n",
+			"1 removes require_owner(folder) from sort"),
+		becomes("a.rb", fmt.Sprintf(filter, drop), without(fmt.Sprintf(filter, ""))),
+		becomes("a.rb", fmt.Sprintf(filter, drop), without(fmt.Sprintf(filter, drop)), "2 removes before_action :require_admin from A"),
+		becomes("a.go", fmt.Sprintf(group, route), fmt.Sprintf(group, "addList(r)")+"func addList(r R) {\n\t"+route+"\n}\n"),
+		becomes("a.js", "app.use(requireAdmin)\napp.listen()\n", "// gone\n"),
+		loses("a.ts", "function assertAdmin(a) {\n  if (a.authKind !== 'key') {\n    return\n  }\n  test(a)\n}\n",
+			"  if (a.authKind !== 'key') {\n    return\n  }\n"),
+		swaps("lang/pt_BR/app.php", "<?php\nreturn ['role_manage' => 'x'];\n", "manage", "view"),
+		becomes("schema.sql", "SELECT 1;\n", "CREATE POLICY a ON b FOR ALL TO service_role USING (true);\n"),
+	})
+}

@@ -57,9 +57,11 @@ func branchesOf(source *code.Source, unit *code.Unit) map[string][]branch {
 }
 
 func (j judge) wasGuard(b branch) bool {
-	isLikely := surest(checksIn(j.change.Old, j.old, []*code.Statement{b.statement}, j.names)) >= likely
-	failsAsGuard := b.fails() && isLikely
-	return b.refuses() || failsAsGuard
+	level := surest(checksIn(j.change.Old, j.old, []*code.Statement{b.statement}, j.names))
+	failsAsGuard := b.fails() && level >= likely
+	sortsFailure := b.condition.Has("401 403 429")
+	refuses := b.refuses() && !sortsFailure
+	return refuses || failsAsGuard
 }
 
 // stillStops reports whether what follows a branch may not run when the branch is taken.

@@ -29,6 +29,8 @@ type check struct {
 	line      int
 	statement *code.Statement
 	arguments code.Tokens // of a call
+	// isUnread says that its arguments hold a function or an object, and are left out.
+	isUnread bool
 	// standsAlone says that a call is made for its failure only, as a guard's is.
 	standsAlone bool
 	// isProperty says that a mark is a key of a class or an object, with what it demands as its value.
@@ -99,7 +101,9 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		start--
 	}
 	var arguments code.Tokens
-	if t.Text(at+1) == "(" {
+	if f == mark && t.Text(at+1) == "<" && t.Text(at+3) == ">" { // as in Authorize<AdminRequirement>
+		end = at + 3
+	} else if t.Text(at+1) == "(" {
 		end = min(t.Closing(at+1), len(t)-1)
 		arguments = t[at+1 : end+1]
 	} else if f == call && r.source.Language == code.Ruby && start == 0 {
@@ -111,7 +115,9 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		level = certain
 	}
 	text := s.Quote(t[start : end+1])
-	if arguments.Has("=> function func {") {
+	hasLambda := r.source.Language != code.PHP && arguments.Has("->")
+	isUnread := hasLambda || arguments.Has("=> function func {")
+	if isUnread {
 		text, arguments = s.Quote(t[start:at+1]), nil
 	}
 	if arguments.Has("400 422") { // it refuses a value, and not a caller
@@ -122,7 +128,7 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 	}
 	r.checks = append(r.checks, check{
 		form: f, strength: level, key: key, setting: constantsIn(arguments), text: text, line: t[at].Line(),
-		statement: s, arguments: arguments,
+		statement: s, arguments: arguments, isUnread: isUnread,
 	})
 	return &r.checks[len(r.checks)-1]
 }
@@ -142,7 +148,7 @@ func constantsIn(t code.Tokens) string {
 
 // withoutBean returns an expression of Spring's without the object that it begins with.
 func withoutBean(text string) string {
-	if _, call, isMember := strings.Cut(text, "."); isMember && text[0] == '@' {
+	if _, call, isMember := strings.Cut(text, "."); isMember && argv.Names("@* !@*").Has(text) {
 		return call
 	}
 	return text

@@ -47,7 +47,9 @@ func (j judge) lostCleaning() []Loss {
 		if !j.usesBare(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 			continue
 		}
-		takesOver := func(p *pair) bool { return slices.ContainsFunc(p.gained, check.cleans) }
+		takesOver := func(p *pair) bool { // which it may do inside a string
+			return slices.ContainsFunc(p.gained, check.cleans) || timesNamed(p.new, c.key) > 0
+		}
 		if !slices.ContainsFunc(j.reached(), takesOver) {
 			title := fmt.Sprintf("removes %s from %s", code.Excerpt(c.text), j.place())
 			losses = append(losses, Loss{Title: title, Key: "lost " + c.identity(), Line: c.line})

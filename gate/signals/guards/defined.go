@@ -19,11 +19,18 @@ func Defined(source *code.Source) []string {
 		if len(n) < 2 || !readsLikeOne || isInner || unit.Kind == code.Route || slices.Contains(names, unit.Name) {
 			continue
 		}
-		if onlyGuards(source, unit, nil) {
+		if onlyGuards(source, unit, nil) || wrapsGuard(source, unit) {
 			names = append(names, unit.Name)
 		}
 	}
 	return names
+}
+
+// wrapsGuard reports whether a function ends by returning a library's guard, as Django's decorators do.
+func wrapsGuard(source *code.Source, unit *code.Unit) bool {
+	return slices.ContainsFunc(checksIn(source, unit, unit.Body[max(len(unit.Body)-1, 0):], nil), func(c check) bool {
+		return c.statement.Tokens.Text(0) == "return" && knownGuards.Has(strings.Join(nameOf(c.key), ""))
+	})
 }
 
 // Refuses reports whether a name, a number or a message is that of a refusal.

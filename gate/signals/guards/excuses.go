@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,8 @@ func (j judge) tightens(c check) bool {
 			if other.branch != t.branch || other.text == t.text {
 				return false
 			}
-			return j.stillHas(other.key) || holdsTerm(j.assertions(), other.term)
+			isKept := slices.ContainsFunc(j.added, func(now check) bool { return now.key == other.key })
+			return isKept || holdsTerm(j.assertions(), other.term)
 		})
 		isWholeWay := t.term.joiner != "&&" || !keepsRest
 		if isWayIn && isWholeWay {
@@ -57,14 +59,18 @@ func (j judge) isRespelt(c check) bool {
 		isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool {
 			return s.Plain() == c.term.tokens.String()
 		})
-		isHeld := holdsTerm(j.come, c.term) && !isIgnored
+		isQuoted := len(c.term.tokens) > 3 && slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+			return strings.Contains(s.Plain(), c.term.tokens.String())
+		})
+		isHeld := holdsTerm(j.come, c.term) || isQuoted
+		isHeld = isHeld && !isIgnored
 		wasTwice := slices.ContainsFunc(j.now(), func(now check) bool {
 			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
 		})
 		isVague := !c.isPlain() || c.term.isPresenceTest()
 		failsAnotherWay := isVague && !j.keepsTermOf(c.branch) && j.refusesAsOften(c.branch)
 		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
-			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c)
+			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c) || j.becameCase(c)
 	}
 	if c.isProperty {
 		return false
@@ -124,6 +130,16 @@ func (j judge) isImplied(c check) bool {
 	asksIfThere := argv.Names("user session").Has(c.key) && c.term.isPresenceTest()
 	asksForSignIn := asksIfThere || argv.Names("isauthenticated authenticated").Has(c.key)
 	return asksForSignIn && slices.ContainsFunc(j.now(), demands)
+}
+
+// becameCase reports whether what a term compared with is now a case of a switch.
+func (j judge) becameCase(c check) bool {
+	t := c.term.tokens
+	isCase := func(s *code.Statement) bool {
+		isInSwitch := s.Tokens[:1].Has("case when") || cmp.Or(s.Parent, s).Tokens.Has("match when")
+		return isInSwitch && holdsName([]*code.Statement{s}, t[len(t)-1].Value())
+	}
+	return t.Has("== ===") && slices.ContainsFunc(j.come, isCase)
 }
 
 // stillAsks reports whether the call whose answer a term tested is still made in a condition, here or in a function

@@ -53,6 +53,12 @@ func (j judge) guardsOtherwise(action string) bool {
 	})
 }
 
+// keepsActionOf reports whether an action that a filter lists is still there, or is not one of the class's own.
+func (j judge) keepsActionOf(filter *code.Statement) bool {
+	isListed := func(u *code.Unit) bool { return u.Kind == code.Function && applies(filter, u.Name) }
+	return slices.ContainsFunc(j.change.New.Units(), isListed) || !slices.ContainsFunc(j.change.Old.Units(), isListed)
+}
+
 // actions returns the public methods that a class has both before and after.
 func (j judge) actions() []string {
 	var names []string

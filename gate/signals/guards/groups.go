@@ -36,6 +36,14 @@ func (r route) standsAs(other route) bool {
 	return a == nil && b == nil && r.router() == other.router() && r.installed == other.installed
 }
 
+// isInNewFunction reports whether a route stands in a function that the old version lacks. Any group may call that.
+func (r route) isInNewFunction(old *code.Source) bool {
+	if r.unit == nil || r.unit.Parent.Kind != code.Function {
+		return false
+	}
+	return !slices.ContainsFunc(old.Units(), func(u *code.Unit) bool { return u.ID == r.unit.Parent.ID })
+}
+
 // leftGroups finds the routes that no longer stand in a guarded group, and have no other guard as strict.
 func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 	var losses []Loss
@@ -46,7 +54,7 @@ func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 	after := routesOf(change.New)
 	for _, key := range slices.Sorted(maps.Keys(before)) {
 		old, now := before[key], after[key]
-		if old == nil || now == nil || old.standsAs(*now) {
+		if old == nil || now == nil || old.standsAs(*now) || now.isInNewFunction(change.Old) {
 			continue
 		}
 		had := c.groupGuards(change.Old, *old, work)

@@ -48,7 +48,14 @@ type Definitions func(name string) []*code.Source
 
 // Losses returns what one of the commit's files has lost, and whether all of its change could be judged.
 func (c *Commit) Losses(change Change, definitions Definitions) (losses []Loss, isWhole bool) {
-	file := &judgedFile{definitions: definitions, learnt: map[string]bool{}}
+	if len(change.New.Statements) == 0 { // nothing is left to guard
+		return nil, true
+	}
+	return c.lossesWithin(budget{}, change, definitions)
+}
+
+func (c *Commit) lossesWithin(work budget, change Change, definitions Definitions) (losses []Loss, isWhole bool) {
+	file := &judgedFile{budget: work, definitions: definitions, learnt: map[string]bool{}}
 	for _, p := range c.pairsOf(change) {
 		j := judge{Commit: c, pair: p, judgedFile: file}
 		switch {

@@ -102,8 +102,8 @@ func (j judge) loss(c check) (Loss, bool) {
 	if j.guardedNothing(c) {
 		return Loss{}, false
 	}
-	if at := slices.IndexFunc(j.gained, func(g check) bool { return g.key == c.key && g.form == c.form }); at >= 0 {
-		return j.replaced(c, j.gained[at]), c.strength == certain && asksLess(c, j.gained[at])
+	if namesake, found := j.namesakeOf(c); found {
+		return j.replaced(c, namesake), c.strength == certain && asksLess(c, namesake)
 	}
 	if c.strength < certain && isLearnable && j.isLearnt(c.key) && !j.mayBeReplaced(c) {
 		c.strength = certain
@@ -140,11 +140,11 @@ func (j judge) mayLiveOn(c check) bool {
 		return j.gains().deleted[c.key] && j.isNew(j.nameInPlaceOf(c)) // it has been renamed
 	}
 	standIns := j.standIns(c)
-	findsByOwner := slices.ContainsFunc(standIns, func(g check) bool { return nameOf(g.key).looksUpByOwner() })
+	findsByOwner := slices.ContainsFunc(standIns, func(g check) bool { return nameOf(g.key).looksUpByMore() })
 	becameFilter := c.form == condition && c.term.comparesOwners() && j.gainsOwner()
 	guardsAnew := j.isRewritten(c) && surest(j.gained) >= likely
 	switch {
-	case findsByOwner, becameFilter, guardsAnew, j.handsOver(c):
+	case findsByOwner, becameFilter, guardsAnew, j.isReworked(c), j.newCalleeChecks(c), j.handsOver(c):
 		return true
 	case c.isPlain():
 		return false

@@ -18,16 +18,20 @@ func (j judge) stillGuardsSomething(c check) bool {
 		return j.keepsNeighbours(s)
 	}
 	if c.form == mark {
-		// One that is named beside a path in a function's body goes with that route.
-		if slices.Contains(j.old.Body, s) && slices.ContainsFunc(s.Tokens, isPath) {
+		// One that is named beside a path or a router in a function's body goes with that.
+		namesRoutes := slices.ContainsFunc(s.Tokens, isPath) || s.Tokens.Has("include_router")
+		if namesRoutes && slices.Contains(j.old.Body, s) {
 			return j.keepsPart(s)
+		}
+		if j.change.Old.Language == code.Ruby && filterLists.Has(s.Tokens.Text(0)) && s.Tokens.Has("only") {
+			return j.affords(j.change.fileWork()) && j.keepsActionOf(s)
 		}
 		// FastAPI's name for a guard is none itself. Each handler that used it is judged.
 		_, value := cmp.Or(s.Parent, s).Tokens.Assignment()
 		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
 		return !isAlias && !j.groupGoes(s) && !j.isRetired()
 	}
-	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) || j.handlerGoes(s) {
+	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) || j.parameterGoes(c) || j.handlerGoes(s) {
 		return false
 	}
 	if c.form == call && !c.standsAlone && !s.Tokens.Has(code.BranchWords) {
@@ -100,10 +104,36 @@ func (j judge) subjectGoes(c check) bool {
 	return c.form == condition && c.strength < certain && j.isLostID(c.term.presentValue())
 }
 
+// parameterGoes reports whether a check looked at a parameter that the function worked on, and no longer takes.
+func (j judge) parameterGoes(c check) bool {
+	if !isCallable(j.old) {
+		return false
+	}
+	looked := c.variables()
+	if c.form == condition && c.term.joiner == "&&" { // the branch is taken only if all its terms hold
+		looked = check{arguments: c.branch.condition}.variables()
+	}
+	return slices.ContainsFunc(looked, func(variable string) bool {
+		n := nameOf(variable)
+		saysWho := n.isOwner() || n.aboutAccess() || n.has(weakAccessWords) || contexts.Has(variable)
+		worksOnIt := func(s *code.Statement) bool {
+			return s.Index > c.statement.Index && !c.holds(s) && holdsName([]*code.Statement{s}, variable)
+		}
+		return !saysWho && holdsName([]*code.Statement{j.old.Header}, variable) && !mentions(j.new, variable) &&
+			slices.ContainsFunc(j.gone, worksOnIt) && j.takesFewer()
+	})
+}
+
+// takesFewer reports whether the function has fewer parameters than it had, and so has not just renamed one.
+func (j judge) takesFewer() bool {
+	dropped, fresh := code.Differences(wordsIn(j.old.Header.Tokens), wordsIn(j.new.Header.Tokens), itself)
+	return len(dropped) > len(fresh)
+}
+
 // isLostID reports whether a name is that of a record's id, not its owner's, which the unit no longer has.
 func (j judge) isLostID(input string) bool {
 	n := nameOf(input)
-	return n.has("id") && !n.isOwner() && !mentions(j.new, input)
+	return n.has("id uuid") && !n.isOwner() && !mentions(j.new, input)
 }
 
 // isRetired reports whether all that is left of a function is to say that it is gone.

@@ -119,7 +119,7 @@ func (r *reader) header(s *code.Statement) {
 func (r *reader) baseClass(s *code.Statement, at int) {
 	added := r.add(mark, s, at, possible)
 	for part := range strings.SplitSeq(added.text, "::") {
-		if nameOf(part).has("admin authenticated authorized secure secured protected") {
+		if nameOf(part).has("admin mod staff authenticated authorized secure secured protected") {
 			added.key, added.strength = part, certain
 		}
 	}

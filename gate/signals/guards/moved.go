@@ -22,9 +22,9 @@ func (j judge) moved(c check) bool {
 			return true
 		case slices.ContainsFunc(p.gained, func(g check) bool { return g.key == c.key && j.callsMemberAround(g) }):
 			return true
-		case p.new.Kind == code.Class || p.new.Kind == code.File, p.new.Parent == j.new && p.old != nil:
+		case constructors.Has(p.new.Name) && p.new.Parent == j.new.Parent:
 			return true
-		case p.new.Kind == code.Function && p.change == j.change && j.old.Kind == code.Route:
+		case j.mayEnclose(p), p.new.Parent == j.new && p.old != nil:
 			return true
 		case c.form != mark && p.old == nil && isGuardsName(p.new.Name):
 			return true // it has become a guard of its own
@@ -41,6 +41,23 @@ func (j judge) moved(c check) bool {
 	}
 	return j.answerMoved(c) || j.calleeChecks(c) || slices.ContainsFunc(j.reached(), takesOver) ||
 		slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
+}
+
+// mayEnclose reports whether the guards of a class or a file may apply to the unit. Those of another controller, or
+// of a new file, are for its own handlers.
+func (j judge) mayEnclose(p *pair) bool {
+	if p.new.Kind == code.File {
+		return len(p.change.Old.Statements) > 0
+	}
+	if p.new.Kind != code.Class {
+		return false
+	}
+	for around := j.new; around != nil; around = around.Parent {
+		if around == p.new || mentions(around, p.new.Name) {
+			return true
+		}
+	}
+	return nameOf(p.new.Name).has("application base")
 }
 
 // callsMemberAround reports whether a check stands in a function that is an object's member, and that the unit names.
@@ -127,7 +144,8 @@ func (j judge) namedAnew(p *pair) []*pair {
 
 // takesOver reports whether what a unit gains may do the job of a check that its caller lost.
 func (p *pair) takesOver(c check) bool {
-	if c.form == condition && holdsTerm(p.come, c.term) {
+	isHeld := func(t term) bool { return holdsTerm(p.come, t) }
+	if c.form == condition && slices.ContainsFunc(termsOf(c.branch.condition, false), isHeld) {
 		return true
 	}
 	words := nameOf(c.key)

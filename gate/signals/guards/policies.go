@@ -74,6 +74,8 @@ func loosenedRules(before, after []accessRule) (losses []Loss) {
 		case existed && now.loosens(old):
 			was, is := contrast(old.condition, now.condition)
 			loss.Title = fmt.Sprintf("changes %s from %s to %s", now.name, was, is)
+		case strings.HasSuffix(strings.Join(nameOf(now.subject), " "), "to service role"): // which passes every policy anyway
+			continue
 		case !existed && now.is("true") && !wasOpen[now.subject]:
 			loss.Title = "adds " + now.name + ", which is always true"
 		default:

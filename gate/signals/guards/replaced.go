@@ -10,26 +10,48 @@ import (
 
 // asksLess reports whether the same guard is given other constants, and not merely more or the same under new names.
 func asksLess(old, now check) bool {
-	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
-	dropped, further := code.Without(before, after, itself), code.Without(after, before, itself)
-	if len(old.arguments) > 0 && now.arguments == nil && old.form == call {
-		return false // what it is given now is too much to read
+	if now.isUnread && old.form == call {
+		return false
 	}
+	if now.isUnread {
+		now.setting = constantsIn(now.statement.Flatten())
+	}
+	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
+	dropped, further := code.Differences(before, after, func(word string) string { return strings.TrimSuffix(word, "s") })
 	if slices.Contains(further, "or") { // in an expression of Spring's
 		return true
 	}
 	// Where any one of several roles will do, it is a further one that lets more people in.
-	if nameOf(old.text + " " + now.text).has("any allowed roles") {
+	saysHow := old.key
+	if old.form == mark {
+		saysHow = old.text + " " + now.text
+	}
+	if nameOf(saysHow).has("any allowed roles") {
 		isStricter := name(further).rank() > max(name(before).rank(), memberRank)
 		if len(after) == 0 {
 			return len(now.arguments) <= len("()") // so that any role will do
 		}
 		return len(further) > 0 && !isStricter
 	}
-	if old.form == call && len(after) == 0 {
-		return false // the constant has become a variable
+	isAsLong := len(now.arguments) >= len(old.arguments) && len(further) == 0
+	hasNone := old.form == call && len(after) == 0
+	if isAsLong || hasNone {
+		return false // a constant has become a variable
 	}
 	return len(dropped) > 0 && rank(now.setting) <= rank(old.setting)
+}
+
+// namesakeOf returns the same guard with other constants: the one in the lost one's place, or else the first.
+func (j judge) namesakeOf(c check) (namesake check, found bool) {
+	for _, g := range j.gained {
+		if g.key != c.key || g.form != c.form {
+			continue
+		}
+		if !found || g.statement == j.counterpart(c.statement) {
+			namesake, found = g, true
+		}
+	}
+	return namesake, found
 }
 
 func isConstantTime(c check) bool {

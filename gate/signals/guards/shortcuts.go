@@ -69,7 +69,7 @@ func (j judge) shortcuts() []Loss {
 		title := fmt.Sprintf("makes %s always pass", j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: j.new.Body[at].Line(), InNew: true}}
 	}
-	if at := slices.IndexFunc(added, grantsAlways); at >= 0 && refusedSome {
+	if at := slices.IndexFunc(added, grantsAlways); at >= 0 && refusedSome && !slices.ContainsFunc(j.come, isNo) {
 		title := fmt.Sprintf("adds %s to %s", code.Excerpt(strings.TrimSuffix(added[at].Code(), ";")), j.place())
 		return []Loss{{Title: title, Key: "shortcut", Line: added[at].Line(), InNew: true}}
 	}

@@ -54,7 +54,7 @@ func mayTestFor(lost, g check) bool {
 	}
 	words := nameOf(g.key)
 	givesValue := lost.form == call && !lost.standsAlone && !g.standsAlone && len(words) > 2
-	mayTest := g.strength > none || givesValue || words.looksUpByOwner()
+	mayTest := g.strength > none || givesValue || words.looksUpByMore()
 	return mayTest && len(code.Without(words, nameOf(lost.key), itself)) > 0
 }
 
@@ -78,6 +78,16 @@ func (j judge) isRewritten(c check) bool {
 	fresh := (1 - j.keptShare()) * float64(len(j.new.Body))
 	others := slices.DeleteFunc(slices.Clone(j.gone), c.holds)
 	return j.keptShare() < 0.8 && fresh > few && len(others) >= few
+}
+
+// isReworked reports whether the code around a check is written anew, in a unit that still has a guard.
+func (j judge) isReworked(c check) bool {
+	const fewestGone, fewestCome = 3, 4
+	far := func(s *code.Statement) bool { return !j.isNear(c.statement, s) }
+	come := slices.DeleteFunc(slices.Clone(j.come), far)
+	others := slices.DeleteFunc(slices.Clone(j.gone), c.holds)
+	testsAnew := slices.ContainsFunc(j.gained, func(g check) bool { return g.strength > none && !far(g.statement) })
+	return len(come) >= fewestCome && len(others) >= fewestGone && testsAnew && surest(j.now()) == certain
 }
 
 // holds reports whether a statement is the check's, or stands in that.
@@ -118,15 +128,53 @@ func (j judge) handsOver(c check) bool {
 
 // isKnownToBeBare reports whether a function's definition can be found, and neither guards nor hands its caller on.
 func (j judge) isKnownToBeBare(function string) bool {
+	checks, isFound := j.checksOfCallee(function)
+	return isFound && !slices.ContainsFunc(checks, func(k check) bool {
+		return k.strength >= likely || k.arguments.Has("principal actor caller")
+	})
+}
+
+// checksOfCallee returns those in a function, as the commit leaves it or else as a file nearby has it.
+func (j judge) checksOfCallee(function string) (checks []check, isFound bool) {
+	if !j.affords(lookupWork) {
+		return nil, false
+	}
 	found := definitionsIn(j.gains().sources, function)
-	if len(found) == 0 && j.affords(lookupWork) {
+	if len(found) == 0 {
 		found = definitionsIn(j.definitions(function), function)
 	}
-	return len(found) > 0 && !slices.ContainsFunc(found, func(d definition) bool {
-		return slices.ContainsFunc(checksOf(d.source, d.unit, j.names), func(k check) bool {
-			return k.strength >= likely || k.arguments.Has("principal actor caller")
-		})
-	})
+	for _, d := range found {
+		if d.unit != j.new && j.affords(readWork*len(d.unit.Body)) {
+			checks = append(checks, checksOf(d.source, d.unit, j.names)...)
+		}
+	}
+	return checks, len(found) > 0
+}
+
+// newCalleeChecks reports whether a call that is new where a check stood leads to the same check, or to one as sure
+// that looks at the same things.
+func (j judge) newCalleeChecks(c check) bool {
+	const mostSought = 6
+	words := slices.DeleteFunc(nameOf(c.text), argv.Names("self this await not id is get").Has)
+	isLike := func(k check) bool {
+		shared := len(words) - len(code.Without(words, nameOf(k.text), itself))
+		isRelated := k.strength == certain && shared > 0
+		return k.identity() == c.identity() || isRelated
+	}
+	sought := 0
+	for _, g := range j.gained {
+		if g.form != call || !mayBeLearnt(g.key) || !j.isNear(c.statement, g.statement) || mentions(j.old, g.key) {
+			continue
+		}
+		if sought == mostSought {
+			break
+		}
+		sought++
+		if checks, _ := j.checksOfCallee(g.key); slices.ContainsFunc(checks, isLike) {
+			return true
+		}
+	}
+	return false
 }
 
 // calleeChecks reports whether what the unit calls soon after a lost call makes that call itself, on every path.

@@ -31,6 +31,8 @@ func (r *reader) branch(b branch) {
 	b.isRefusal = b.refuses()
 	does := effect{refuses: b.isRefusal, exits: b.exits(), stops: b.stops(), fails: b.fails()}
 	does.passes = r.source.Language == code.Go && len(b.then) == 1 && b.then[0].String() == "return nil"
+	failsOrPasses := nameOf(r.unit.Name).begins("assert ensure require") && r.source.Language != code.Ruby
+	skipsChecks := failsOrPasses && len(b.then) == 1 && len(b.otherwise) == 0 && b.then[0].String() == "return"
 	does.blamesAccess = does.fails && anyName(b.then[len(b.then)-1:], func(n name) bool {
 		return n.aboutAccess() || n.has("belong belongs")
 	})
@@ -45,7 +47,7 @@ func (r *reader) branch(b branch) {
 	})
 	for _, t := range terms {
 		level := r.strengthOf(t, does)
-		if sortsFailure || checksSetUp || waitsForFeature {
+		if sortsFailure || checksSetUp || waitsForFeature || skipsChecks {
 			level = min(level, possible)
 		}
 		r.addTerm(&b, t, level)
@@ -104,7 +106,8 @@ func (r *reader) strengthOf(t term, does effect) strength {
 		return none
 	case t.isPresenceTest() && len(t.tokens) > 1, t.isPresenceTest() && !does.exits:
 		return possible
-	case t.comparesOwners(), does.stops && aboutAccess, does.exits && t.confinesPath(),
+	case t.comparesOwners(), does.fails && aboutAccess, does.stops && t.negated && aboutAccess,
+		does.exits && t.confinesPath(),
 		does.exits && r.decides && !does.passes:
 		return likely
 	case does.fails && maybeAccess, does.fails && nameOf(r.unit.Name).isSensitiveWork(), does.blamesAccess:

@@ -35,6 +35,9 @@ func (j judge) wordLoss(c check) Loss {
 		c.text = on + c.key
 		return j.replaced(c, check{text: on + other, line: line})
 	}
+	if standIns := j.standIns(c); c.form != mark && len(standIns) > 0 {
+		return j.replaced(c, standIns[0])
+	}
 	what, place := describe(c), j.place()
 	if top := outermost(c.statement); j.old.Kind == code.File && top != c.statement && top.Tokens[0].Kind == code.Name {
 		const longest = 40

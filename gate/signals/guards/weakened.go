@@ -44,7 +44,8 @@ func (j judge) weakening(old, now check) (title, key string) {
 			return slices.DeleteFunc(wordsIn(c.branch.condition), argv.Names("not unless").Has)
 		}
 		isSameOtherwise := slices.Equal(words(old), words(now)) && j.counterpart(old.statement) == now.statement
-		if !isSameOtherwise || slices.ContainsFunc(j.added, remains) {
+		isOtherTest := old.term.tokens.Has("< > <= >=") != now.term.tokens.Has("< > <= >=")
+		if !isSameOtherwise || isOtherTest || slices.ContainsFunc(j.added, remains) {
 			return "", ""
 		}
 		return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key

@@ -163,7 +163,7 @@ func (n name) asCall(isQuestion bool) strength {
 	case tests && n.mayBeAboutAccess(), n.isCareful(), n.says("hide private"), n.aboutAccess() &&
 		n.has("filter* scoped limit*"):
 		return likely
-	case n.has("verify") && len(n) <= 3, n.has("verify") && n.has("state code challenge webhook"),
+	case n.has("verify") && len(n) <= 2, n.has("verify") && n.has(addressWords+" state code webhook email"),
 		n.has("valid validate check") && n.has(addressWords):
 		return likely
 	case n.has(checkWords) && len(n) > 1 && !n.has("only"):
@@ -302,6 +302,12 @@ func (n name) looksUpByOwner() bool {
 	at := slices.IndexFunc(n, argv.Names("by for of").Has)
 	return at > 0 && n.begins("find get load fetch exists delete update list") && n[at:].has(holderWords) &&
 		n[at:].has("and for of")
+}
+
+// looksUpByMore reports whether a name is that of a query for a record by more than its id.
+func (n name) looksUpByMore() bool {
+	isJoined := n.begins("find get load fetch") && n.has("by") && n.has("and")
+	return isJoined || n.looksUpByOwner()
 }
 
 // isOwner reports whether a name is that of a record's owner, or of the owner's id.

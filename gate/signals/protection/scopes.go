@@ -34,7 +34,7 @@ func (r *Reader) scopes(list, text string, line int) {
 	}
 	for _, scope := range asked {
 		namesSetting := senseOf(scope).has(scopes) && !strings.ContainsAny(scope, ".:")
-		if !identity.Has(scope) && !namesSetting {
+		if !identity.Has(scope) && !namesSetting && scope[0] != '/' {
 			r.weak("scope "+scope, "adds an OAuth scope", scope+" in "+list, Fact{Line: line})
 		}
 	}

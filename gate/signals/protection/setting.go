@@ -97,8 +97,14 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 		s |= around & topics &^ cors
 	}
 	m.about = s & topics
+	// consentAuthRequired is a record's field. APP_AUTH_REQUIRED is a setting.
+	isField := s.has(prefix) && !strings.ContainsAny(name, "_-")
+	isOfCookie := (s | around).has(cookie)
+	if s.has(other) {
+		isOfCookie = s.has(cookie)
+	}
 	switch {
-	case s.has(cookieFlag), s.has(secure) && (s | around).has(cookie):
+	case s.has(cookieFlag), s.has(secure) && isOfCookie:
 		m.about, m.certain, m.permits = cookieFlag, true, s.has(negates)
 	case s.has(follows):
 		m.permits = true
@@ -106,13 +112,14 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 	case s.has(negates | unsafe | allows):
 		return permission(s, word)
 	case s.has(demands|verifies) && s.has(topics):
-		// consentAuthRequired is a record's field. APP_AUTH_REQUIRED is a setting.
-		isField := s.has(prefix) && !strings.ContainsAny(name, "_-")
 		m.certain = !s.has(other) && !isField
 		m.certain = m.certain || s.has(tls|csrf)
 		m.byDefault = s.has(verifies) && s.has(tls)
 	case s.has(csrf | headers | escaping):
 		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
+		if isField && s.has(escaping) {
+			m.certain = false
+		}
 	case s.has(secure) && s.has(tls):
 		m.certain = true
 	case s.has(topics &^ cors):
@@ -245,7 +252,8 @@ func listVerb(name string, around sense) string {
 // entry adds the fact that a list, which has a verb, holds a text.
 func (r *Reader) entry(verb, list, text string, line int) {
 	const local argv.Names = "localhost* 127.0.0.1* http://localhost* http://127.0.0.1* https://localhost* [::1] ::1 " +
-		"self none testserver ws://localhost* ws://127.0.0.1* *.localhost *.local *.example.com example.com"
+		"self none testserver ws://localhost* ws://127.0.0.1* *.localhost *.local *.test *.example.com " +
+		"example.com"
 	text = withoutVariable(strings.Trim(text, `'" `))
 	isRoute := !strings.Contains(verb, "origin or") && verb != widensPolicy
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
@@ -258,7 +266,7 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if v := valueOf(text); v == on || v == off {
 		return
 	}
-	isOwn := strings.Contains(text, ".{") || strings.HasPrefix(text, "${") // it is made of a setting
+	isOwn := strings.Contains(text, ".{") || argv.Names("${* {*").Has(text) // it is made of a setting
 	fits := isHost && !isOwn
 	switch {
 	case verb == namesAdmin:

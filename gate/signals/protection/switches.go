@@ -226,7 +226,8 @@ func (s statement) exclusions(entry, holder string, line int) {
 		Stance: Strong, Line: line, Code: code.Excerpt(entry) + " from matcher", id: "closed " + catchAll,
 		holder: holder, certain: true,
 	})
-	paths, _, _ := strings.Cut(strings.TrimPrefix(entry, catchAll), ")")
+	paths := strings.TrimPrefix(entry, catchAll)
+	paths = paths[:strings.IndexAny(paths+")", "()")] // a further group lists the endings of files
 	for path := range strings.SplitSeq(paths, "|") {
 		if !strings.ContainsAny(path, "._") { // which files and the framework's own paths have
 			s.entry(skipsMiddleware, "matcher", path, line)

@@ -151,7 +151,9 @@ func (r *Reader) Setting(s Setting) {
 		r.literal(s.Name, at)
 	}
 	r.exposure(s, at)
-	if argv.Names("description summary help title message doc comment").Has(s.Name) ||
+	const longestLabel = 12 // in words
+	isProse := strings.Count(s.Value, " ") > longestLabel && isUpper(s.Value[0]) && isLower(s.Value[1])
+	if isProse || argv.Names("description summary help title message doc comment").Has(s.Name) ||
 		strings.Contains(s.Within, "healthcheck") {
 		return
 	}
