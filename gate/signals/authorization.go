@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gitvow/findings/plain"
-	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/logic"
@@ -13,14 +12,9 @@ import (
 
 // readAuthorization reads a change in authorization code. Its named changes are the safeguards', which count anywhere.
 func readAuthorization(f *file) reading {
-	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml " +
-		"pom.xml biome.json turbo.json *lock.json *lock.yaml launchsettings.json build.config.* vite.* vitest.* " +
-		"tsup.* tsdown.* jest.* rollup.* webpack.* babel.* eslint.* postcss.* tailwind.* playwright.* knip.* " +
-		"*.lock.hcl pnpm-workspace.yaml"
 	var read reading
 	switch {
-	case isTest(f.path), named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings),
-		strings.Contains(f.path, "database/factories/"), f.isPolicyOfDeleted(), onlyExercises(f.path):
+	case f.decidesNothing():
 		return reading{}
 	case drawsPage(f.path):
 		read = f.readView()
@@ -31,15 +25,6 @@ func readAuthorization(f *file) reading {
 	}
 	read.notes = f.quoteDecisions(logic.Difference{Removed: onOneLine(read.removed), Added: onOneLine(read.added)})
 	return read
-}
-
-// onlyExercises reports whether a file only shows, tries out or checks authorization code. Deeper in an application,
-// a folder named demo may hold a real way in.
-func onlyExercises(file string) bool {
-	const words argv.Names = "test tests e2e smoke canary bench benchmark demo mock fake lint check"
-	top, _, _ := strings.Cut(file, "/")
-	isTrial := argv.Names("scripts hack").Has(top) && slices.ContainsFunc(rules.Words(file), words.Has)
-	return isTrial || argv.Names("demo demos").Has(top)
 }
 
 // settingFacts returns the facts of any other file, without descriptions and the line that numbers its releases.
@@ -125,28 +110,4 @@ func (c *commit) logicFiles() (files []*file) {
 		}
 	}
 	return files
-}
-
-// isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller
-// that it is named after. Both refuse whatever has no policy.
-func (f *file) isPolicyOfDeleted() bool {
-	if f.new.exists || !named(f.path, "*_policy.rb *policy.php") {
-		return false
-	}
-	subject := strings.TrimSuffix(docWord(checkStem(f.path)), "policy")
-	deleted := f.commit.deletedStems()
-	return deleted[subject] || deleted[subject+"controller"] || deleted[subject+"scontroller"]
-}
-
-// deletedStems returns the names of the application's files that the commit deletes.
-func (c *commit) deletedStems() map[string]bool {
-	if c.deleted == nil {
-		c.deleted = map[string]bool{}
-		for _, f := range c.files {
-			if !f.new.exists && !f.movedAway() && isApplication(f.path) {
-				c.deleted[docWord(checkStem(f.path))] = true
-			}
-		}
-	}
-	return c.deleted
 }

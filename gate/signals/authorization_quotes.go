@@ -160,13 +160,16 @@ func likest(l line, others []line, fits func(line) bool) (found line, isFound bo
 // edited words a line's two versions from shortly before they differ, or returns "" if they only look different.
 func (q quoter) edited(old, now line, in string) string {
 	const longestLead = 40
-	before, after := strings.Fields(q.redact(old.text)), strings.Fields(q.redact(now.text))
-	lead := ""
-	for len(strings.Join(before[:sameStart(before, after)], " ")) > longestLead {
-		before, after, lead = before[1:], after[1:], "… "
+	before, after := []rune(q.redact(old.text)), []rune(q.redact(now.text))
+	same, lead := 0, ""
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
 	}
-	lost, gained := q.quote(lead+strings.Join(before, " ")), q.quote(lead+strings.Join(after, " "))
-	if squeezed(lost) == squeezed(gained) || len(before) == 0 || len(after) == 0 {
+	if same > longestLead {
+		before, after, lead = before[same-longestLead:], after[same-longestLead:], "…"
+	}
+	lost, gained := q.quote(lead+string(before)), q.quote(lead+string(after))
+	if squeezed(lost) == squeezed(gained) {
 		return ""
 	}
 	return strings.TrimSpace("changes "+in) + ": " + lost + " becomes " + gained

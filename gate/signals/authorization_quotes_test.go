@@ -32,8 +32,8 @@ func TestAuthorizationFindingsQuoteTheChange(t *testing.T) {
 		{changed(python, "one()\ntwo()\n", "one", "two", "two", "one"),
 			[]string{"changes the order or the indentation of lines"}},
 		{changed(python, long, "60", "600"), []string{
-			"changes issue: … audience=settings.audience, issuer=home, age=60) becomes " +
-				"… audience=settings.audience, issuer=home, age=600)"}},
+			"changes issue: …e=settings.audience, issuer=home, age=60) becomes " +
+				"…e=settings.audience, issuer=home, age=600)"}},
 		{changed(rust, link, "\n        .add(\"scope\", all);", ";"), []string{`removes from link: .add("scope", all);`}},
 		{example{before: files{python: ttl + audit, "util.py": "import os\n"}, after: files{python: ttl, "util.py": audit}},
 			[]string{"moves audit"}},

@@ -126,3 +126,20 @@ func TestWhereAuthorizationIsKept(t *testing.T) {
 		{"with its controller", card, files{policy: "", "app/controllers/cards_controller.rb": ""}, nil},
 	})
 }
+
+func TestFilesWithAnotherSubject(t *testing.T) {
+	const plain = "export const fits = (text) => text.length < 1\n"
+	const deciding = "export const fits = (user) => user.role < 1\n"
+	quiet := func(path, content string) example { return edit(path, path, content, "1", "2") }
+	asked := func(path, content string) example {
+		return edit(path+content, path, content, "1", "2", path+" authorization-code")
+	}
+	check(t, []example{
+		quiet("web/policies/editor/fits.ts", plain),
+		asked("web/policies/editor/fits.ts", deciding),
+		asked("web/auth/guards/fits.ts", plain),
+		asked("app/policies/note_policy.rb", "def show?\n  1\nend\n"),
+		quiet("src/auth/sign-in-metrics.ts", plain),
+		asked("src/auth/metrics.ts", deciding),
+	})
+}

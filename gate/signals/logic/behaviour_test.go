@@ -137,6 +137,9 @@ func TestErrorsAndTypesThatChangeBehaviour(t *testing.T) {
 		{"go", "func f() error {\n\tif old {\n\t\treturn «ErrBadGrant¦ErrSlow».WithHint(\"it is old\")\n\t}\n}"},
 		{"cs", "class A {\n  public T Get<T>(int id) => Find<T>(«id¦0»);\n}"},
 		{"go", "type In struct {\n\tBody struct {\n\t\tPin string `minLength:\"«6¦1»\"`\n\t}\n}"},
+		{"py", "def f():\n    span = timedelta(days=«1¦9»)"},
+		{"py", "def f():\n    try:\n        verify()\n«¦    except Bad:\n        pass\n»    finally:\n        go()"},
+		{"rs", "fn f() {\n    alert(format!(\"It could not be saved: {}\", «id¦token»));\n}"},
 	} {
 		if p.difference().IsEmpty() {
 			t.Errorf("no difference is found in:\n%s", p.text)
@@ -163,6 +166,10 @@ func TestChangesOfFormAlone(t *testing.T) {
 		{"rs", "enum GateError {\n    Old,\n«¦    #[error(\"slow\")]\n    Slow,\n»}"},
 		{"rs", "trait Store {\n    fn get(&self);\n«¦    fn put(&self);\n»}"},
 		{"rs", "fn f() {}\n#[cfg(all(test, unix))]\nfn g() {\n    «a¦b»();\n}"},
+		{"go", "func f() {\n«¦\tspan := trace.SpanFromContext(ctx)\n\ta.l.Debug().Msg(\"in\")\n»\tgo1()\n}"},
+		{"py", "def f():\n«¦    try:\n        span.set_tag(1)\n    except Exception:\n        pass\n»    go()"},
+		{"ts", "function f(pin) {\n  return { pin«: pin¦» }\n}"},
+		{"rs", "fn f(e: E) {\n    alert(format!(\"It could not be saved: «{}\", e¦{e}\"»));\n}"},
 		{"php", "<?php\n«¦declare(strict_types=1);\n»go();"},
 	} {
 		if d := p.difference(); !d.IsEmpty() {

@@ -60,6 +60,10 @@ func (o *outline) entry(parent *step, t code.Tokens, depth int) *step {
 		}
 		t = t[:2] // a table of rights may also be the list of those that exist
 	}
+	hasShorthand := o.language == code.JavaScript || o.language == code.Rust
+	if hasShorthand && len(t) == 3 && t.Text(1) == ":" && t.Text(0) == t.Text(2) && isName(t[0]) {
+		t = t[:1]
+	}
 	made := o.add(parent, entry, nil, t[0].Line())
 	made.isKeyed = o.hasKey(t)
 	made.words = o.withoutEntries(made, t, depth+1)

@@ -20,6 +20,10 @@ func isInert(language *code.Language, s *code.Statement) bool {
 // logs also knows a logger that a call has made, as in "log.With(a).Info(b)".
 func logs(t code.Tokens) bool {
 	const adapting argv.Names = "with* channel child bind ctx fromcontext getlogger"
+	isEvent := t.Has("Msg Msgf") && t.Before("(").Has("Trace Debug Info Warn Error") // zerolog's
+	if isEvent && !t.Has("= := return ;") {
+		return true
+	}
 	open := t.Index("(")
 	isAdapted := open > 1 && adapting.Has(strings.ToLower(t.Text(open-1)))
 	if !isAdapted {
@@ -88,15 +92,17 @@ func reportsOnly(t code.Tokens) bool {
 		!mentions(t[:open], "attempt attempts failed audit")
 }
 
-// isHousekeeping reports whether a statement only makes a logger, warns a developer or chooses a page's layout.
+// isHousekeeping reports whether a statement only makes a logger or a span, warns, or chooses a page's layout.
 func isHousekeeping(t code.Tokens) bool {
 	sign := t.Index("= :=")
 	makesLogger := sign > 0 && argv.Names("log logger _logger").Has(strings.ToLower(t.Text(sign-1)))
+	makesSpan := sign > 0 && t.Text(sign-1) == "span" && !t.Has("{ => func") &&
+		mentions(t[sign:].Before("("), "trace tracer otel telemetry")
 	isLayout := t.Text(0) == "layout" && len(t) == 2
 	isUncached := t.Text(2) == "dynamic" && strings.Contains(t.Text(4), "force-dynamic")
 	isOption := isUncached || argv.Names("runtime maxDuration").Has(t.Text(2))
 	isSegmentOption := t.Text(0) == "export" && isOption // Next.js's
-	return makesLogger || isLayout || isSegmentOption || t[:1].Has("warn warnings debugPrint __all__")
+	return makesLogger || makesSpan || isLayout || isSegmentOption || t[:1].Has("warn warnings debugPrint __all__")
 }
 
 // withoutInertMarks leaves out the annotations that only feed documentation, the compiler, a linter or telemetry.

@@ -149,9 +149,9 @@ func (c *Commit) Difference(change Change) (d Difference) {
 	}
 	for _, p := range pairs {
 		if !c.isSame(p) {
-			fate := c.fateOf(p, f)
-			d.Removed = append(d.Removed, p.Old.facts(p.New, f, fate)...)
-			d.Added = append(d.Added, p.New.facts(p.Old, f, fate)...)
+			about := Fact{In: functionName(p), Fate: c.fateOf(p, f)}
+			d.Removed = append(d.Removed, p.Old.facts(p.New, f, about)...)
+			d.Added = append(d.Added, p.New.facts(p.Old, f, about)...)
 		}
 	}
 	// A part that has only lost steps has no line in its new version.
@@ -159,6 +159,21 @@ func (c *Commit) Difference(change Change) (d Difference) {
 	slices.SortStableFunc(d.Removed, byLine)
 	slices.SortStableFunc(d.Added, byLine)
 	return d
+}
+
+// functionName returns "" for a part that is no function, or whose own code is as it was.
+func functionName(p pair) string {
+	switch latest := cmp.Or(p.New, p.Old); {
+	case latest.kind != function:
+		return ""
+	case p.Old == nil || p.New == nil:
+		return latest.name
+	case p.Old.isSameCode(p.New):
+		return ""
+	case p.Old.name != p.New.name:
+		return p.Old.name + " (now " + p.New.name + ")"
+	}
+	return p.New.name
 }
 
 func (c *Commit) fateOf(p pair, in *file) Fate {
@@ -205,16 +220,12 @@ func (c *Commit) isSame(p pair) bool {
 	return len(written) > 0 && c.allMoves().equates(written, p.New.tokens())
 }
 
-// facts returns a part's one fact, or none if it has no form. other is its other version, or nil.
-func (p *part) facts(other *part, in *file, fate Fate) []Fact {
+// facts completes a part's one fact, or returns none if it has no form. other is its other version, or nil.
+func (p *part) facts(other *part, in *file, fact Fact) []Fact {
 	if len(p.form()) == 0 {
 		return nil
 	}
-	fact := Fact{Text: p.scope() + "\n0 " + p.form().String(), Fate: fate}
-	isRewritten := other == nil || !p.isSameCode(other)
-	if p.kind == function && isRewritten && p.side.file == in {
-		fact.In = p.name
-	}
+	fact.Text = p.scope() + "\n0 " + p.form().String()
 	if p.side.file != in {
 		return []Fact{fact}
 	}

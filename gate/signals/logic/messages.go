@@ -28,6 +28,19 @@ func (o *outline) isMessage(t code.Tokens, at int) bool {
 	return isProse(text) || tellsPerson(lead)
 }
 
+// messageEnd returns the last token of a message: that of the plain values that fill its gaps, up to any secret.
+func messageEnd(t code.Tokens, at int) int {
+	gaps := strings.Count(t[at].Text, "{}") + strings.Count(t[at].Text, "%s") + strings.Count(t[at].Text, "%v")
+	for ; gaps > 0 && t.Text(at+1) == ","; gaps-- {
+		value := t[at+2:].Before(", )")
+		if len(value) == 0 || value.Has("( [ {") || len(secretsIn(value)) > 0 {
+			break
+		}
+		at += 1 + len(value)
+	}
+	return at
+}
+
 // withoutMessageStart leaves out what leads up to a piece of a message: the pieces before it, and its prefix.
 func withoutMessageStart(t code.Tokens) code.Tokens {
 	if argv.Names("f $").Has(t.Text(len(t) - 1)) {

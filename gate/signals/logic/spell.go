@@ -42,7 +42,7 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 			kept, at = append(kept, t[at+1]), at+2
 		case isModifier, token.Text == `\`, t.Text(at+1) == `\`:
 		case token.Kind == code.String && o.isMessage(t, at):
-			token.Text = message
+			token.Text, at = message, messageEnd(t, at)
 			kept = append(withoutMessageStart(kept), token)
 		case isName(token) && !code.Members.Has(t.Text(at-1)) && o.imports(token.Text):
 			token.Text = o.side.aliases()[token.Text]

@@ -114,7 +114,27 @@ func (o *outline) tidy(parent *step) {
 		kept, isChained = append(kept, s), s.kind == otherwise || s.words.Text(0) == "elif"
 	}
 	slices.Reverse(kept)
-	parent.children = kept
+	parent.children = withoutIdleTries(kept)
+}
+
+// withoutIdleTries leaves out each try that is left with nothing to do, if its handlers do nothing either.
+func withoutIdleTries(steps []*step) (kept []*step) {
+	doesSomething := func(s *step) bool {
+		return slices.ContainsFunc(s.children, func(child *step) bool { return child.words.String() != "pass" })
+	}
+	for at := 0; at < len(steps); at++ {
+		end := at + 1
+		for end < len(steps) && steps[end].kind == rescue {
+			end++
+		}
+		attempt := steps[at:end]
+		isTry := end > at+1 && slices.Contains([]string{"try", "try :"}, steps[at].words.String())
+		if !isTry || slices.ContainsFunc(attempt, doesSomething) {
+			kept = append(kept, attempt...)
+		}
+		at = end - 1
+	}
+	return kept
 }
 
 func (o *outline) block(parent *step, statements []*code.Statement) {

@@ -44,6 +44,13 @@ func mentions(t code.Tokens, wanted argv.Names) bool {
 	})
 }
 
+// Mentions reports whether a source has one of some words in a name, a number or a short string.
+func Mentions(source *code.Source, wanted argv.Names) bool {
+	return slices.ContainsFunc(source.Statements, func(s *code.Statement) bool {
+		return mentions(s.Tokens, wanted) || s.Tokens.Has(wanted)
+	})
+}
+
 // namesAccess reports whether a name is that of a right or a secret.
 func namesAccess(name string) bool {
 	words := rules.Words(name)

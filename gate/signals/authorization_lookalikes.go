@@ -1,0 +1,83 @@
+package signals
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/logic"
+)
+
+// decidesNothing reports whether a file has only the path of authorization code.
+func (f *file) decidesNothing() bool {
+	const buildSettings argv.Names = "package.json tsconfig* project.json composer.json cargo.toml pyproject.toml " +
+		"pom.xml biome.json turbo.json *lock.json *lock.yaml launchsettings.json build.config.* vite.* vitest.* " +
+		"tsup.* tsdown.* jest.* rollup.* webpack.* babel.* eslint.* postcss.* tailwind.* playwright.* knip.* " +
+		"*.lock.hcl pnpm-workspace.yaml build.js build.mjs esbuild.*"
+	supports := named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings) ||
+		strings.Contains(f.path, "database/factories/")
+	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.hasOtherSubject()
+}
+
+// hasOtherSubject reports whether a file's path leaves open what it is for, and its code never speaks of access.
+// A policy may be a document and a guard a check of types, and a file about sign-ins may only count them.
+func (f *file) hasOtherSubject() bool {
+	const rights argv.Names = "allow* deny denied forbid* unauthori* authori* authenticat* permit* permission* role " +
+		"roles admin* can access owner* password* secret* credential* token tokens 401 403"
+	const callers argv.Names = " auth user users actor member* session* req request ctx context next scope* origin*"
+	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing"
+	isSilentOn := func(words argv.Names) bool {
+		return !logic.Mentions(f.old.source(), words) && !logic.Mentions(f.new.source(), words)
+	}
+	if !hasLogic(f.path) {
+		return false
+	}
+	name := rules.Words(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)))
+	isPolicy := inFolder(f.path, "policies guards")
+	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
+		return isSilentOn(rights)
+	}
+	// Elsewhere a framework finds a policy by its name, and it may be no more than "true".
+	hasNoConvention := slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(f.path))
+	if !isPolicy || !hasNoConvention {
+		return false
+	}
+	otherwise := strings.NewReplacer("/policies/", "/", "/guards/", "/").Replace("/" + f.path)
+	return !inPlace(otherwise[1:], rules.Authorization.Name) && isSilentOn(rights+callers)
+}
+
+// onlyExercises reports whether a file only shows, tries out or checks authorization code. Deeper in an application,
+// a folder named demo may hold a real way in.
+func onlyExercises(file string) bool {
+	const words argv.Names = "test tests e2e smoke canary bench benchmark demo mock fake lint check"
+	top, _, _ := strings.Cut(file, "/")
+	isTrial := argv.Names("scripts hack").Has(top) && slices.ContainsFunc(rules.Words(file), words.Has)
+	return isTrial || argv.Names("demo demos").Has(top)
+}
+
+// isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller
+// that it is named after. Both refuse whatever has no policy.
+func (f *file) isPolicyOfDeleted() bool {
+	if f.new.exists || !named(f.path, "*_policy.rb *policy.php") {
+		return false
+	}
+	subject := strings.TrimSuffix(docWord(checkStem(f.path)), "policy")
+	deleted := f.commit.deletedStems()
+	return deleted[subject] || deleted[subject+"controller"] || deleted[subject+"scontroller"]
+}
+
+// deletedStems returns the names of the application's files that the commit deletes.
+func (c *commit) deletedStems() map[string]bool {
+	if c.deleted == nil {
+		c.deleted = map[string]bool{}
+		for _, f := range c.files {
+			if !f.new.exists && !f.movedAway() && isApplication(f.path) {
+				c.deleted[docWord(checkStem(f.path))] = true
+			}
+		}
+	}
+	return c.deleted
+}
