@@ -18,13 +18,19 @@ import (
 // call (its tool, command, input or time) cannot apply to a commit. A rule that
 // cannot be evaluated, for want of an engine too, flags the path.
 func findByPath(_ context.Context, p *policy.Policy, changes Changes) ([]findings.Finding, error) {
-	rulesFor := pathRules(p)
+	writtenFor := writtenPathRules(p)
+	// Signals speak for the built-in places, but for those in which the policy asks about every change.
+	needsPlaces := changes.Signals == nil || len(p.Signals.AlwaysAsk) > 0
 	var found []findings.Finding
 	for _, change := range changes.Files {
-		matches := rulesFor(change.Path)
-		if changes.Signals != nil { // they speak for the built-in places
+		var matches []verdict.Match
+		if needsPlaces {
+			matches = builtInPath(p, change.Path)
+		}
+		if changes.Signals != nil {
 			matches = slices.DeleteFunc(matches, func(m verdict.Match) bool { return ReadAtCommit(p, m) })
 		}
+		matches = append(matches, writtenFor(change.Path)...)
 		if len(matches) > 0 {
 			found = append(found, editFinding(change.Path, matches))
 		}
@@ -37,12 +43,11 @@ func ReadAtCommit(p *policy.Policy, m verdict.Match) bool {
 	return m.Layer == verdict.BuiltIn && m.Action == verdict.AtCommit && !slices.Contains(p.Signals.AlwaysAsk, m.Rule)
 }
 
-// pathRules returns a function that gives the rules that object to changes at a path.
-func pathRules(p *policy.Policy) func(path string) []verdict.Match {
+// writtenPathRules returns a function that gives the written rules that object to changes at a path.
+func writtenPathRules(p *policy.Policy) func(path string) []verdict.Match {
 	rules := commitRules(p, policy.Globs, policy.PathPattern)
 	facts := commitFacts(p, rules)
-	return func(path string) []verdict.Match {
-		matches := builtInPath(p, path)
+	return func(path string) (matches []verdict.Match) {
 		for _, r := range rules {
 			matched, err := r.coversCommitted(path, facts)
 			if err != nil {

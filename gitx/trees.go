@@ -1,13 +1,13 @@
 package gitx
 
 import (
-	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"strconv"
+	"strings"
 )
 
 const modeTree Mode = 0o40000
@@ -55,20 +55,24 @@ func (t *Trees) read(id ObjectID) ([]TreeEntry, error) {
 	if entries, known := t.known[id]; known {
 		return entries, nil
 	}
-	raw, err := t.objects.Read(string(id)+"^{tree}", largest)
+	content, err := t.objects.Read(string(id)+"^{tree}", largest)
 	if err != nil {
 		return nil, err
 	}
-	var entries []TreeEntry
-	for idSize := len(id) / 2; len(raw) > 0; raw = raw[idSize:] {
-		var header []byte
-		header, raw, _ = bytes.Cut(raw, []byte{0})
-		mode, name, _ := bytes.Cut(header, []byte(" "))
-		bits, err := strconv.ParseUint(string(mode), 8, 32)
-		if err != nil || len(raw) < idSize {
+	// The entries share two strings, one for their names and one for their ids.
+	raw, digits, idSize := asText(content), hex.EncodeToString(content), len(id)/2
+	const usualEntrySize = 32
+	entries := make([]TreeEntry, 0, len(raw)/usualEntrySize)
+	for rest := raw; rest != ""; rest = rest[idSize:] {
+		var header string
+		header, rest, _ = strings.Cut(rest, "\x00")
+		mode, name, _ := strings.Cut(header, " ")
+		bits, err := strconv.ParseUint(mode, 8, 32)
+		if err != nil || len(rest) < idSize {
 			return nil, fmt.Errorf("git's tree %s is malformed", id)
 		}
-		entries = append(entries, TreeEntry{string(name), Entry{Mode(bits), ObjectID(hex.EncodeToString(raw[:idSize]))}})
+		blob := digits[2*(len(raw)-len(rest)):][:2*idSize]
+		entries = append(entries, TreeEntry{name, Entry{Mode(bits), ObjectID(blob)}})
 	}
 	if t.known == nil || t.entries > mostKept {
 		t.known, t.entries = map[ObjectID][]TreeEntry{}, 0

@@ -122,8 +122,29 @@ func Brief(s string, limit int) string { return Clip(strings.Join(strings.Fields
 
 // Mentions reports whether s holds any of some parts, even inside a word.
 func Mentions(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	const fewestParts, longestLine = 4, 160
+	if len(parts) < fewestParts || len(s) > longestLine {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+	}
+	// Every changed line of a history comes here. Noting its pairs of bytes, once, spares nearly all the searches.
+	var pairs [256]bool
+	for at := 1; at < len(s); at++ {
+		pairs[pairAt(s, at)] = true
+	}
+	for _, part := range parts {
+		mayHold := len(part) < 2
+		if !mayHold {
+			mayHold = pairs[pairAt(part, 1)] && pairs[pairAt(part, len(part)-1)]
+		}
+		if mayHold && strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
 }
+
+// pairAt returns a hash of the byte at a position and the one before it.
+func pairAt(s string, at int) byte { return s[at-1]*27 + s[at] }
 
 // Join joins those of some parts that are not empty.
 func Join(separator string, parts ...string) string {

@@ -36,3 +36,17 @@ func TestAgo(t *testing.T) {
 		}
 	}
 }
+
+func TestMentionsFindsEveryPiece(t *testing.T) {
+	const line = `page.innerHTML = raw(é|safe)`
+	for from := range len(line) {
+		for to := from; to <= len(line); to++ {
+			if !Mentions(line, "one", "two", "three", line[from:to]) {
+				t.Errorf("%q is not found", line[from:to])
+			}
+		}
+	}
+	if Mentions(line, "one", "two", "pafe", "html", line+" ") {
+		t.Error("what the line lacks is found")
+	}
+}

@@ -75,6 +75,10 @@ func (f *File) Line(line string) []Credential {
 	var open byte        // the quote of the string that is being read
 	const longest = 4096 // of a word in which something is looked for
 	for at := 0; at < len(line); {
+		if isIdle(line[at]) {
+			at++
+			continue
+		}
 		var c Credential
 		next, ahead := at+1, line[at:min(len(line), at+longest)]
 		switch b := line[at]; {
@@ -110,6 +114,11 @@ func (f *File) Line(line string) []Credential {
 	return found
 }
 
+// isIdle reports whether a byte is one of the commonest that begin nothing.
+func isIdle(c byte) bool {
+	return c == ' ' || c == '.' || c == ',' || c == '(' || c == ')' || c == '{' || c == '}'
+}
+
 // word reads the word of some length that starts text.
 func (f *File) word(text string, length int) Credential {
 	if c := issued(text, length); c.Value != "" {
@@ -136,6 +145,9 @@ func (f *File) value(text string) Credential {
 	shortest := 10
 	if f.isEnv {
 		shortest = 4
+	}
+	if len(text) <= shortest {
+		return Credential{}
 	}
 	isHolder := holdsSecret(f.name)
 	if !isHolder && !f.isEnv {
@@ -214,7 +226,10 @@ func inURL(url string) Credential {
 
 // holdsSecret is narrower than secretName, since a name that only mentions a secret is common in code.
 func holdsSecret(name string) bool {
-	stem := strings.TrimRight(name, "0123456789_")
+	stem := name
+	if last := len(name) - 1; last >= 0 && !isLetter(name[last]) {
+		stem = strings.TrimRight(name, "0123456789_")
+	}
 	if stem == "" {
 		return false
 	}

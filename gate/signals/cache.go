@@ -1,6 +1,10 @@
 package signals
 
-import "gitvow/gitx"
+import (
+	"sync"
+
+	"gitvow/gitx"
+)
 
 // cache keeps something of the blobs used lately, since in a history one commit's old version is the next one's new.
 // It holds two generations, and drops the older when the newer has filled its room.
@@ -34,6 +38,30 @@ func (c *cache[T]) put(blob gitx.ObjectID, value T, size int) {
 	}
 	c.newer[blob] = sized[T]{value, size}
 	c.size += size + overhead
+}
+
+// byPath keeps what is worked out from paths alone. It is safe for concurrent use.
+type byPath[T any] struct {
+	mu    sync.Mutex
+	known map[string]T
+}
+
+func (b *byPath[T]) get(path string, work func(path string) T) T {
+	const mostKept = 50_000
+	b.mu.Lock()
+	value, isKnown := b.known[path]
+	b.mu.Unlock()
+	if isKnown {
+		return value
+	}
+	value = work(path)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.known == nil || len(b.known) == mostKept {
+		b.known = map[string]T{}
+	}
+	b.known[path] = value
+	return value
 }
 
 // result names one thing that is worked out from a blob at a path.

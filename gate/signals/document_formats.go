@@ -1,12 +1,14 @@
 package signals
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/tailscale/hujson"
@@ -187,7 +189,10 @@ func docFromJSON(text string) ([]*docNode, bool) {
 				n.adopt(node(&value.Elements[i], depth+1))
 			}
 		case hujson.Literal:
-			if value.Kind() != 'n' {
+			isAsWritten := value.Kind() == '"' && bytes.IndexByte(value, '\\') < 0 && utf8.Valid(value)
+			if isAsWritten { // which spares nearly every string a JSON decoder of its own
+				n.value = text[from.StartOffset+1 : from.EndOffset-1]
+			} else if value.Kind() != 'n' {
 				n.value = value.String()
 			}
 		}

@@ -51,7 +51,7 @@ var generatedMarks = []string{
 }
 
 func saysGenerated(text string) bool {
-	const top = 1200 // room for a licence
+	const top = 1200                                                              // room for a licence
 	head := strings.ReplaceAll(text[:min(len(text), top)], "@GeneratedValue", "") // JPA's mark on a key
 	return hasGen(head) && plain.Mentions(strings.ToLower(head), generatedMarks...)
 }

@@ -14,16 +14,16 @@ import (
 // Library is what the readers of one repository share, so that git sends no blob twice. It is safe for concurrent use.
 type Library struct {
 	objects *gitx.Objects
+	routes  byPath[route]
 
-	mu     sync.Mutex
-	texts  cache[content]
-	routes map[string]route // by path
+	mu    sync.Mutex
+	texts cache[content]
 }
 
 // NewLibrary returns the library of a repository's objects, which must stay open while it is used.
 func NewLibrary(objects *gitx.Objects) *Library {
 	const room = 48 << 20
-	return &Library{objects: objects, texts: cache[content]{room: room}, routes: map[string]route{}}
+	return &Library{objects: objects, texts: cache[content]{room: room}}
 }
 
 // read returns a blob's content, of which nothing has been worked out yet. An error is a failure of git's.
@@ -78,20 +78,13 @@ type route struct {
 
 // routeOf works out each path's once, since a history changes the same files again and again.
 func (l *Library) routeOf(path string) route {
-	const mostKept = 50_000
-	l.mu.Lock()
-	found, known := l.routes[path]
-	l.mu.Unlock()
-	if known {
-		return found
-	}
-	found.kinds = slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.wants(path) })
-	found.places = rules.Path(path)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.routes) == mostKept {
-		clear(l.routes)
-	}
-	l.routes[path] = found
-	return found
+	return l.routes.get(path, func(path string) route {
+		wanting := slices.DeleteFunc(slices.Clone(kinds), func(k *kind) bool { return !k.wants(path) })
+		return route{kinds: wanting, places: placesOf(path)}
+	})
 }
+
+var knownPlaces byPath[[]verdict.Match]
+
+// placesOf returns the sensitive places that a path lies in. Nobody may change the list.
+func placesOf(path string) []verdict.Match { return knownPlaces.get(path, rules.Path) }

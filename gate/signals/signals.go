@@ -204,7 +204,7 @@ func (f *file) inPlace(rule string) reading {
 }
 
 func inPlace(path, rule string) bool {
-	return slices.ContainsFunc(rules.Path(path), func(m verdict.Match) bool { return m.Rule == rule })
+	return slices.ContainsFunc(placesOf(path), func(m verdict.Match) bool { return m.Rule == rule })
 }
 
 // excepted reports whether an exception lifts a rule for the file. One that has moved needs it at both ends.
