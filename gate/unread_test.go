@@ -237,7 +237,8 @@ func TestThousandsOfScriptsAndVariablesAreReadToTheEnd(t *testing.T) {
 }
 
 func FuzzComposeMounts(f *testing.F) {
-	f.Add("services:\n  web:\n    working_dir: /app\n    volumes: [./site:/app, '~/a:/app/a:ro', 'gems:/app/g/', 'C:/b:/b']\n", "/app")
+	f.Add("services:\n  web:\n    working_dir: /app\n"+
+		"    volumes: [./site:/app, '~/a:/app/a:ro', 'gems:/app/g/', 'C:/b:/b']\n", "/app")
 	f.Add("x: &v [{type: bind, source: .., target: /, read_only: false}]\nservices: {web: {volumes: *v}}\n", "tmp/*")
 	dir := filepath.ToSlash(f.TempDir())
 	env := shell.Env{Dir: dir, Root: dir, Home: "/home/dev", YAML: engines.All().YAML}

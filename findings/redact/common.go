@@ -55,7 +55,7 @@ const commonWords = " " +
 	// Where and how.
 	"all alpha any auto base beta canary ci current default dev development dry e2e error false fast full global " +
 	"integration last latest live local localhost main manual master next nightly no none now off on only origin " +
-	"own preprod private prod production public qa quick quiet race remote sanctum sandbox self short smoke stable stage " +
-	"staging strict true uat unit verbose warn yes east west north south central us eu ap " +
+	"own preprod private prod production public qa quick quiet race remote sanctum sandbox self short smoke " +
+	"stable stage staging strict true uat unit verbose warn yes east west north south central us eu ap " +
 	// Formats.
 	"csv css go html js json jsonl md py rb rs sh sql text toml ts tsx txt xml yaml yml "

@@ -56,7 +56,8 @@ func SwapsBlocks[Run comparable](before, after []Run) bool {
 	isSingle := func(run Run) bool { return tallies[run].count == [2]int{1, 1} }
 	isKept := func(run Run) bool { return tallies[run].count[0] == tallies[run].count[1] }
 	partsUnseen := func(from [2]int, step int) bool {
-		for i, j := from[0]+step, from[1]+step; min(i, j) >= 0 && i < len(before) && j < len(after); i, j = i+step, j+step {
+		inBoth := func(i, j int) bool { return min(i, j) >= 0 && i < len(before) && j < len(after) }
+		for i, j := from[0]+step, from[1]+step; inBoth(i, j); i, j = i+step, j+step {
 			if before[i] != after[j] {
 				return isKept(before[i]) && isKept(after[j])
 			}
@@ -67,7 +68,9 @@ func SwapsBlocks[Run comparable](before, after []Run) bool {
 		return false
 	}
 	partsGoing := func(step int) bool {
-		return slices.ContainsFunc(before, func(run Run) bool { return isSingle(run) && partsUnseen(tallies[run].at, step) })
+		return slices.ContainsFunc(before, func(run Run) bool {
+			return isSingle(run) && partsUnseen(tallies[run].at, step)
+		})
 	}
 	return partsGoing(+1) && partsGoing(-1) // a swap has a start and an end, where a coincidence has one
 }

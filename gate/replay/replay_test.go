@@ -43,6 +43,7 @@ providers: [{name: routes, command: ./routes}]
 	redacted := func(line string) journal.Entry {
 		return journal.Entry{Kind: call.Shell, Tool: "Bash", Command: line, Redacted: true}
 	}
+	lostWords := []journal.Entry{redacted("shop [redacted]"), redacted("shop list [redacted]")}
 	write := journal.Entry{Kind: call.Edit, Tool: "Write", Paths: []string{"a.go"}, Input: `{"content":"[omitted]"}`, Omitted: true}
 	edit := func(path string) journal.Entry {
 		return journal.Entry{Kind: call.Edit, Tool: "Edit", Paths: []string{path}}
@@ -62,7 +63,7 @@ providers: [{name: routes, command: ./routes}]
 		"a rule that is gone":          {[]journal.Entry{logged(shell("make", day), "old", verdict.Deny)}, "old deny no-opinion 1"},
 		"a provider that stays":        {[]journal.Entry{logged(edit("a.go"), "routes", verdict.AtCommit)}, "0 uncertain"},
 		"a condition on lost contents": {[]journal.Entry{write}, "1 uncertain"},
-		"a rule about a lost word":     {[]journal.Entry{redacted("shop [redacted]"), redacted("shop list [redacted]")}, "1 uncertain"},
+		"a rule about a lost word":     {lostWords, "1 uncertain"},
 		"an analyzer of lost SQL":      {[]journal.Entry{logged(query, "tools:query", verdict.Allow)}, "1 uncertain"},
 	} {
 		for i := range c.entries {

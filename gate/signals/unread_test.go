@@ -7,7 +7,8 @@ import (
 )
 
 func pointerTo(digit string, size int) string {
-	return fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %d\n", strings.Repeat(digit, 64), size)
+	const format = "version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %d\n"
+	return fmt.Sprintf(format, strings.Repeat(digit, 64), size)
 }
 
 func TestAPointerIsNeverHarmless(t *testing.T) {
@@ -27,7 +28,8 @@ func TestAPointerIsNeverHarmless(t *testing.T) {
 		change("on the way back", "app/views.py", one, "x = 1\n",
 			"app/views.py:1 unread-change: takes the file out of Git LFS, so the two versions are not compared"),
 		change("a workflow", ".github/workflows/ci.yml", one, two, ".github/workflows/ci.yml ci-definition"),
-		{"a new migration", files{"a": "a"}, files{"db/migrations/2_a.sql": one}, []string{"db/migrations/2_a.sql database-migration"}},
+		{"a new migration", files{"a": "a"}, files{"db/migrations/2_a.sql": one},
+			[]string{"db/migrations/2_a.sql database-migration"}},
 		change("code that turns binary", "app/views.py", "x = 1\n", "x\x00 \x00",
 			"app/views.py:1 unread-change: leaves the file unread, since it is not text"),
 		change("code that was binary", "app/views.py", "x\x00", "x\x00 \x00"),

@@ -215,6 +215,7 @@ func FuzzManifest(f *testing.F) {
 		for _, need := range NxProjectOf(text, "a").Needs(name, NxDefaultsOf(text)) {
 			name = need.Target
 		}
-		return slices.Concat(NxProjectOf(text, "a").Steps(name), DenoTask(text, name, ""), ComposerScript(text, name, ""))
+		ofNx := NxProjectOf(text, "a").Steps(name)
+		return slices.Concat(ofNx, DenoTask(text, name, ""), ComposerScript(text, name, ""))
 	})
 }
