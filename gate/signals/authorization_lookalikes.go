@@ -46,7 +46,20 @@ func (f *file) hasOtherSubject() bool {
 		return false
 	}
 	otherwise := strings.NewReplacer("/policies/", "/", "/guards/", "/").Replace("/" + f.path)
-	return !inPlace(otherwise[1:], rules.Authorization.Name) && isSilentOn(rights+callers)
+	switch {
+	case inPlace(otherwise[1:], rules.Authorization.Name):
+		return false
+	case servesFeature(f.path): // which, like any other, is guarded and knows its user
+		return isSilentOn("allow deny can ability abilities rbac acl enforce*")
+	}
+	return isSilentOn(rights + callers)
+}
+
+// servesFeature reports whether a script has the path of a page, a route or a service of an application's own.
+func servesFeature(file string) bool {
+	const parts argv.Names = "*.controller.ts *.service.ts *.dto.ts *.module.ts page.* layout.* route.*"
+	isPart := named(file, parts) || inFolder(file, "actions [* (*")
+	return isPart && code.LanguageOf(file) == code.JavaScript
 }
 
 // onlyExercises reports whether a file only shows, tries out or checks authorization code. Deeper in an application,

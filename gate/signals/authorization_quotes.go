@@ -34,7 +34,11 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 		return fn.name == lost.in || fn.name == gained.in
 	})
 	notes = append(notes, listFunctions(others)...)
-	if len(notes)+len(f.removed())+len(f.added()) == 0 {
+	switch {
+	case len(notes) > 0:
+	case f.old.exists != f.new.exists:
+		return f.quoteChange(reading{})
+	case len(f.removed())+len(f.added()) == 0:
 		return []string{"changes the order or the indentation of lines"}
 	}
 	return notes
@@ -61,9 +65,8 @@ type excerpt struct{ note, in string }
 // mostTelling chooses among the changed lines that some facts stand on. describe returns "" for one that will not do.
 func (q quoter) mostTelling(facts []logic.Fact, lines []line, describe func(l line, in string) string) (best excerpt) {
 	const mostTried = 30 // since each is sought in the whole file
-	isBare := func(l line) bool {
-		return saysNothing(l) || argv.Names("try try: else else: begin").Has(squeezed(l.text))
-	}
+	const bare argv.Names = "try try: else else: begin )=>"
+	isBare := func(l line) bool { return saysNothing(l) || bare.Has(squeezed(l.text)) }
 	lines = slices.DeleteFunc(slices.Clone(lines), isBare)
 	tried := 0
 	for _, one := range facts {

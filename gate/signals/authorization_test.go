@@ -139,6 +139,8 @@ func TestFilesWithAnotherSubject(t *testing.T) {
 		asked("web/policies/editor/fits.ts", deciding),
 		asked("web/auth/guards/fits.ts", plain),
 		asked("app/policies/note_policy.rb", "def show?\n  1\nend\n"),
+		quiet("api/policies/policies.service.ts", deciding),
+		asked("api/policies/policies.service.ts", "export const can = (user) => user.role < 1\n"),
 		quiet("src/auth/sign-in-metrics.ts", plain),
 		asked("src/auth/metrics.ts", deciding),
 	})

@@ -162,6 +162,9 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 func (o *outline) bases(t code.Tokens) {
 	made := o.add(&o.root, header, append(code.Tokens{word(o.name)}, o.exposures()...), t[0].Line())
 	t = t[slices.IndexFunc(t, func(k code.Token) bool { return k.Text == o.name })+1:]
+	if o.language == code.Rust { // whose bounds only the compiler reads
+		return
+	}
 	if o.language != code.Python && t.Text(0) == "(" { // a constructor's parameters
 		end := min(t.Closing(0), len(t))
 		for _, one := range t[1:end].Split(",") {

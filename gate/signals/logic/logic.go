@@ -237,6 +237,9 @@ func (p *part) facts(other *part, in *file, fact Fact) []Fact {
 		}
 	}
 	for _, s := range steps {
+		if other == nil && p.kind == function && s.kind == parameter {
+			continue // its body says more
+		}
 		span := Span{Line: s.line, Last: s.line, Tells: s.kind != header && mentions(s.words, accessWords)}
 		for _, token := range s.words {
 			span.Last = max(span.Last, token.Line())
