@@ -22,10 +22,12 @@ import (
 // commit. So several readers do it ahead of the auditor, which keeps to the log's order.
 
 const (
-	// A batch of neighbours goes to one reader, which then has the versions that they share. The first
-	// is small, so that a short range still keeps every reader busy, and each is a little larger.
-	// Their size counts commits and changed files.
-	firstBatch, largestBatch = 32, 1024
+	// A batch of neighbours goes to one reader, which then has the versions that they share. The first is small,
+	// so that a short range still keeps every reader busy, and each is a little larger. The last is not large
+	// either, since the other readers wait for it. Their size counts commits and changed files.
+	firstBatch, largestBatch = 32, 192
+	// batchesAhead lets the other readers go on while one has a huge commit.
+	batchesAhead = 256
 	// fetchSize is how many commits' files a partial clone fetches in one request.
 	fetchSize = 512
 )
@@ -87,7 +89,7 @@ func (a *auditor) readAhead(ctx context.Context, commits iter.Seq2[*gitx.Commit,
 		argv.ExpectManyWords()
 		defer collectLess()()
 		ctx, cancel := context.WithCancel(ctx)
-		work, inOrder := make(chan batch, 4*readers()), make(chan batch, 4*readers())
+		work, inOrder := make(chan batch, batchesAhead), make(chan batch, batchesAhead)
 		var running sync.WaitGroup
 		defer running.Wait()
 		for range readers() {

@@ -54,8 +54,9 @@ func (h historian) findEnds(ctx context.Context, items []*Item) error {
 
 	// One file's trails go to one reader, since they pass through the same versions.
 	files := make(chan []trail, len(byPath))
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		files <- byPath[path]
+	mostFirst := func(a, b []trail) int { return len(b) - len(a) } // so that no reader is left with a long one
+	for _, trails := range slices.SortedFunc(maps.Values(byPath), mostFirst) {
+		files <- trails
 	}
 	close(files)
 	defer collectLess()()

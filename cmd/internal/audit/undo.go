@@ -121,8 +121,12 @@ func (a *auditor) undoUnchanged(threads []*thread) error {
 	return nil
 }
 
-// forkPoint returns the merge base of the range. A single boundary commit is that, and spares git a second walk.
+// forkPoint returns the merge base of the range. The base is that if the range starts from it, and so is a
+// single boundary commit. Either spares git a second walk.
 func (a *auditor) forkPoint() (gitx.ObjectID, error) {
+	if a.boundary[a.Base] {
+		return a.Base, nil
+	}
 	if len(a.boundary) == 1 && a.Since.IsZero() {
 		for id := range a.boundary {
 			return id, nil
