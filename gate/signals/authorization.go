@@ -21,7 +21,7 @@ func readAuthorization(f *file) reading {
 	case hasLogic(f.path):
 		return readLogic(f)
 	default:
-		read = between(settingFacts(f.old), settingFacts(f.new))
+		read = f.betweenChains(settingFacts(f.old), settingFacts(f.new))
 	}
 	read.notes = f.quoteDecisions(logic.Difference{Removed: onOneLine(read.removed), Added: onOneLine(read.added)})
 	return read

@@ -28,7 +28,7 @@ func (f *file) hasOtherSubject() bool {
 	const rights argv.Names = "allow* deny denied forbid* unauthori* authori* authenticat* permit* permission* role " +
 		"roles admin* can access owner* password* secret* credential* token tokens 401 403"
 	const callers argv.Names = " auth user users actor member* session* req request ctx context next scope* origin*"
-	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing"
+	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing logger"
 	isSilentOn := func(words argv.Names) bool {
 		return !logic.Mentions(f.old.source(), words) && !logic.Mentions(f.new.source(), words)
 	}
@@ -49,6 +49,8 @@ func (f *file) hasOtherSubject() bool {
 	switch {
 	case inPlace(otherwise[1:], rules.Authorization.Name):
 		return false
+	case named(f.path, "*.controller.ts *.dto.ts"):
+		return true
 	case servesFeature(f.path): // which, like any other, is guarded and knows its user
 		return isSilentOn("allow deny can ability abilities rbac acl enforce*")
 	}
@@ -57,7 +59,7 @@ func (f *file) hasOtherSubject() bool {
 
 // servesFeature reports whether a script has the path of a page, a route or a service of an application's own.
 func servesFeature(file string) bool {
-	const parts argv.Names = "*.controller.ts *.service.ts *.dto.ts *.module.ts page.* layout.* route.*"
+	const parts argv.Names = "*.service.ts *.module.ts page.* layout.* route.*"
 	isPart := named(file, parts) || inFolder(file, "actions [* (*")
 	return isPart && code.LanguageOf(file) == code.JavaScript
 }

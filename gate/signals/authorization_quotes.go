@@ -7,6 +7,7 @@ import (
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
+	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/logic"
 	"gitvow/gitx/patch"
 )
@@ -23,8 +24,8 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 	}
 	functions := functionFates(d)
 	q := newQuoter(f, functions)
-	lost := q.mostTelling(d.Removed, f.removed(), q.lost)
-	gained := q.mostTelling(d.Added, f.added(), q.gained)
+	lost := q.mostTelling(d.Removed, q.gone, q.lost)
+	gained := q.mostTelling(d.Added, q.come, q.gained)
 	for _, e := range slices.Compact([]excerpt{lost, gained}) {
 		if e.note != "" {
 			notes = append(notes, plain.Line(e.note))
@@ -38,7 +39,7 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 	case len(notes) > 0:
 	case f.old.exists != f.new.exists:
 		return f.quoteChange(reading{})
-	case len(f.removed())+len(f.added()) == 0:
+	case len(q.gone)+len(q.come) == 0:
 		return []string{"changes the order or the indentation of lines"}
 	}
 	return notes
@@ -48,11 +49,13 @@ func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
 type quoter struct {
 	*file
 	before, after string // the code of each version, squeezed
+	gone, come    []line // without those that only look different
 	fates         map[string]logic.Fate
 }
 
 func newQuoter(f *file, functions []functionFate) quoter {
 	q := quoter{file: f, before: squeezedCode(f.old), after: squeezedCode(f.new), fates: map[string]logic.Fate{}}
+	q.gone, q.come = code.Differences(f.removed(), f.added(), func(l line) string { return squeezed(l.text) })
 	for _, fn := range functions {
 		q.fates[fn.name] = fn.fate
 	}
@@ -102,7 +105,7 @@ func (q quoter) lost(old line, in string) string {
 }
 
 func (q quoter) gained(now line, in string) string {
-	old, isEdited := likest(now, q.removed(), func(old line) bool { return q.replaces(old, now) })
+	old, isEdited := likest(now, q.gone, func(old line) bool { return q.replaces(old, now) })
 	if isEdited && q.fates[in] == logic.Edited {
 		if successor, _ := q.successor(old); successor == now {
 			return q.edited(old, now, in)
@@ -113,7 +116,7 @@ func (q quoter) gained(now line, in string) string {
 
 // successor returns the line that an old one has become, if there is one.
 func (q quoter) successor(old line) (line, bool) {
-	return likest(old, q.added(), func(now line) bool { return q.replaces(old, now) })
+	return likest(old, q.come, func(now line) bool { return q.replaces(old, now) })
 }
 
 // replaces reports whether a new line stands about where an old one stood.

@@ -34,6 +34,12 @@ func TestAuthorizationFindingsQuoteTheChange(t *testing.T) {
 		{changed(python, long, "60", "600"), []string{
 			"changes issue: …e=settings.audience, issuer=home, age=60) becomes " +
 				"…e=settings.audience, issuer=home, age=600)"}},
+		{changed(python, "HOSTS = [\n    'https://one.test',\n    'https://two.test'\n]\n", ",\n    'https://two.test'", ""),
+			[]string{"removes: 'https://two.test'"}},
+		{example{
+			before: files{python: ttl + "def run():\n    first()\n", "util.py": "import os\n"},
+			after:  files{python: ttl, "util.py": "def run():\n    other()\n"},
+		}, []string{"removes run, with: first()"}},
 		{changed(rust, link, "\n        .add(\"scope\", all);", ";"), []string{`removes from link: .add("scope", all);`}},
 		{example{before: files{python: ttl + audit, "util.py": "import os\n"}, after: files{python: ttl, "util.py": audit}},
 			[]string{"moves audit"}},

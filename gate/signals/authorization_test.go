@@ -1,6 +1,9 @@
 package signals
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 	const golang, askedGo = "auth/claims.go", "auth/claims.go authorization-code"
@@ -18,6 +21,7 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 		"  return <div>{user.role === 'admin' && <Tools />}</div>\n}\n"
 	const hook, askedHook = "frontend/auth/use-door.ts", "frontend/auth/use-door.ts authorization-code"
 	const useDoor = "function tidy() {\n  clearCache()\n}\nfunction open() {\n  localStorage.setItem('t', a)\n  return false\n}\n"
+	store := "export const useDoor = () => {\n  " + strings.ReplaceAll(useDoor, "\n", "\n  ") + "\n}\n"
 	check(t, []example{
 		edit("a plain field", golang, claims, "Seen int", "Seen int64\n\tNote string"),
 		edit("a field's tag", golang, claims, `json:"-"`, `json:"role"`, askedGo),
@@ -41,6 +45,8 @@ func TestWhatIsInertInAuthorizationCode(t *testing.T) {
 		edit("a modifier", java, door, "(Key", "(final Key"),
 
 		edit("a browser's housekeeping", hook, useDoor, "clearCache", "clearAll"),
+		edit("a store's other action", hook, store, "clearCache", "clearAll"),
+		edit("the one that stores", hook, store, "'t', a", "'t', b", askedHook),
 		edit("what a browser stores", hook, useDoor, "'t', a", "'t', b", askedHook),
 		edit("what a browser decides", hook, useDoor, "false", "true", askedHook),
 		edit("a sign-in handler", "app/controllers/sessions_controller.rb", "def create\n  a\nend\n", " a\n", " b\n",

@@ -10,6 +10,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/rust"
 )
 
 // readDeletedTests names the tests that go while nothing in the commit accounts for it.
@@ -148,8 +149,8 @@ func (rest testSurroundings) addGoneWords(changed, tests *file) {
 		kept[word] = true
 	}
 	for _, l := range changed.removed() {
-		if changed == tests && l.number > firstTestLine(tests.old) {
-			break
+		if changed == tests && rust.InTest(tests.old.source(), l.number) {
+			continue
 		}
 		for word := range testWords(l.text) {
 			isName := strings.ContainsFunc(word[1:], unicode.IsUpper) || strings.Contains(word, "_")
@@ -160,12 +161,6 @@ func (rest testSurroundings) addGoneWords(changed, tests *file) {
 			}
 		}
 	}
-}
-
-// firstTestLine returns where the tests begin in a file that also holds their code.
-func firstTestLine(v *version) int {
-	before, _, _ := strings.Cut(v.text(), "#[cfg(test)]")
-	return strings.Count(before, "\n")
 }
 
 func testWords(text string) iter.Seq[string] {

@@ -14,6 +14,7 @@ func TestASwapBetweenTheSameLinesIsNotHarmless(t *testing.T) {
 		swap("auth/can.go", "package auth\n\nfunc Can(r int) (ok bool) {\n"+
 			"\tif r == 1 {\n\t\ta()\n\t\tok = %s\n\t\tb()\n\t}\n"+
 			"\tif r == 2 {\n\t\ta()\n\t\tok = %s\n\t\tb()\n\t}\n\treturn\n}\n", "authorization-code"),
+		swap("auth/can.ex", "def can(:staff)\ndo\n%s\nend\ndef can(:guest)\ndo\n%s\nend\n", "authorization-code"),
 		swap("Jenkinsfile", "stage('a')\n{\n%s\n}\nstage('b')\n{\n%s\n}\n", "ci-definition"),
 	})
 }

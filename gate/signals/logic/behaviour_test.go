@@ -140,6 +140,10 @@ func TestErrorsAndTypesThatChangeBehaviour(t *testing.T) {
 		{"py", "def f():\n    span = timedelta(days=«1¦9»)"},
 		{"py", "def f():\n    try:\n        verify()\n«¦    except Bad:\n        pass\n»    finally:\n        go()"},
 		{"rs", "fn f() {\n    alert(format!(\"It could not be saved: {}\", «id¦token»));\n}"},
+		{"rb", "def f\n  mail t(\".reset\", «name: name¦token: token»)\nend"},
+		{"php", "<?php\n«declare(strict_types=1);\n¦»go();"},
+		{"php", "<?php\n    $ok = «false¦true»;"},
+		{"cs", "class A {\n  void F() {\n#nullable restore\n    var ok = «false¦true»;\n  }\n}"},
 	} {
 		if p.difference().IsEmpty() {
 			t.Errorf("no difference is found in:\n%s", p.text)
@@ -170,7 +174,8 @@ func TestChangesOfFormAlone(t *testing.T) {
 		{"py", "def f():\n«¦    try:\n        span.set_tag(1)\n    except Exception:\n        pass\n»    go()"},
 		{"ts", "function f(pin) {\n  return { pin«: pin¦» }\n}"},
 		{"rs", "fn f(e: E) {\n    alert(format!(\"It could not be saved: «{}\", e¦{e}\"»));\n}"},
-		{"php", "<?php\n«¦declare(strict_types=1);\n»go();"},
+		{"ts", "function f() {\n«¦  const t = await getTranslations()\n»  show({ error: «'It is too old'¦t('old')» })\n}"},
+		{"rb", "def f\n  redirect_to root_path, alert: «\"You may not go\"¦I18n.t(\".no\")»\nend"},
 	} {
 		if d := p.difference(); !d.IsEmpty() {
 			t.Errorf("%v is found in:\n%s", d, p.text)

@@ -35,7 +35,7 @@ func (p *part) acts() bool { return len(p.form()) > 0 && !p.outline().onlyNames(
 
 // write appends the steps below one.
 func (o *outline) write(out code.Tokens, parent *step) code.Tokens {
-	for i, s := range byKey(parent.children) {
+	for i, s := range slices.DeleteFunc(byKey(parent.children), o.isPresentingFunction) {
 		if i > 0 {
 			out = append(out, sign("¶"))
 		}
@@ -125,12 +125,22 @@ func (p *part) listsErrors() bool {
 	return isEnumeration || isTable
 }
 
-// onlyPresents reports whether a part runs in a browser, where it neither handles a credential, sends anyone on nor
-// gives a verdict.
+// onlyPresents reports whether a part runs in a browser, where nothing in it matters.
 func (o *outline) onlyPresents() bool {
-	matters := func(s *step) bool {
-		isVerdict := s.kind == exit && len(s.words) == 2 && s.words.Has("true false")
-		return isVerdict || mentions(s.words, browserWords)
+	return o.side.file.Place == Browser && !NamesRight(o.name) && !slices.ContainsFunc(o.steps, mattersInBrowser)
+}
+
+// mattersInBrowser reports whether a step handles a credential, sends someone on or gives a verdict.
+func mattersInBrowser(s *step) bool {
+	isVerdict := s.kind == exit && len(s.words) == 2 && s.words.Has("true false")
+	return isVerdict || mentions(s.words, browserWords)
+}
+
+// isPresentingFunction is onlyPresents for a function within another, such as an action of a store.
+func (o *outline) isPresentingFunction(s *step) bool {
+	if o.side.file.Place != Browser || len(s.children) == 0 || !s.words[:min(2, len(s.words))].Has("function") {
+		return false
 	}
-	return o.side.file.Place == Browser && !NamesRight(o.name) && !slices.ContainsFunc(o.steps, matters)
+	name := s.words.Text(s.words.Index("function") + 1)
+	return !NamesRight(name) && !slices.ContainsFunc(s.below([]*step{s}), mattersInBrowser)
 }

@@ -48,8 +48,8 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		isModule := len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
 		namesItems := t[:1].Has("pub use") && t.Has("use") && !t.Has("as")
 		return isModule || namesItems
-	case code.CSharp:
-		return t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
+	case code.CSharp: // at the margin, a directive has all the indented code after it for children
+		return len(s.Children) == 0 && t.Text(0) == "#" && t[1:].Has("nullable pragma region endregion")
 	case code.Go:
 		isVariable := s.Parent != nil && t.Text(0) == "var" && !t.Has("= {")
 		isAssertion := t.Text(0) == "var" && t.Text(1) == "_" && t.Text(2) != "="
@@ -59,7 +59,7 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		isLocalType := isAnnotation && s.Parent != nil && s.Parent.Tokens.Has("def")
 		return isLocalType || t.Before("(").Has("TypeVar ParamSpec")
 	case code.PHP:
-		return s.Plain() == "< ? php" || t.Text(0)+t.Text(2) == "declarestrict_types"
+		return len(s.Children) == 0 && s.Plain() == "< ? php"
 	}
 	return false
 }
@@ -92,17 +92,19 @@ func reportsOnly(t code.Tokens) bool {
 		!mentions(t[:open], "attempt attempts failed audit")
 }
 
-// isHousekeeping reports whether a statement only makes a logger or a span, warns, or chooses a page's layout.
+// isHousekeeping reports whether a statement only makes a logger, span or translator, warns, or chooses a page's layout.
 func isHousekeeping(t code.Tokens) bool {
 	sign := t.Index("= :=")
 	makesLogger := sign > 0 && argv.Names("log logger _logger").Has(strings.ToLower(t.Text(sign-1)))
 	makesSpan := sign > 0 && t.Text(sign-1) == "span" && !t.Has("{ => func") &&
 		mentions(t[sign:].Before("("), "trace tracer otel telemetry")
+	makesTranslator := sign > 0 && t[:sign].Has("t") && mentions(t[sign:].Before("("), "translat* i18n lingui")
 	isLayout := t.Text(0) == "layout" && len(t) == 2
 	isUncached := t.Text(2) == "dynamic" && strings.Contains(t.Text(4), "force-dynamic")
 	isOption := isUncached || argv.Names("runtime maxDuration").Has(t.Text(2))
 	isSegmentOption := t.Text(0) == "export" && isOption // Next.js's
-	return makesLogger || makesSpan || isLayout || isSegmentOption || t[:1].Has("warn warnings debugPrint __all__")
+	makesHelper := makesLogger || makesSpan || makesTranslator
+	return makesHelper || isLayout || isSegmentOption || t[:1].Has("warn warnings debugPrint __all__")
 }
 
 // withoutInertMarks leaves out the annotations that only feed documentation, the compiler, a linter or telemetry.

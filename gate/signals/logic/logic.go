@@ -180,15 +180,28 @@ func (c *Commit) fateOf(p pair, in *file) Fate {
 	switch {
 	case p.Old == nil:
 		return Added
-	case p.Old.side.file != in:
-		return Moved
-	case p.New != nil:
+	case p.New == nil:
+		twin := c.allMoves().twins[p.Old]
+		if twin != nil && twin.side.file != in && p.Old.resembles(twin) {
+			return Moved
+		}
+		return Removed
+	case p.Old.side.file == in:
 		return Edited
-	}
-	if twin := c.allMoves().twins[p.Old]; twin != nil && twin.side.file != in {
+	case p.Old.resembles(p.New):
 		return Moved
 	}
-	return Removed
+	return Added
+}
+
+// resembles reports whether two parts share over half of their steps, and so more than a name.
+func (p *part) resembles(other *part) bool {
+	own, theirs := p.stepsApart(other)
+	return 2*(len(own)+len(theirs)) < len(p.outline().steps)+len(other.outline().steps)
+}
+
+func (p *part) stepsApart(other *part) (own, theirs []*step) {
+	return code.Differences(p.outline().steps, other.outline().steps, func(s *step) string { return s.words.String() })
 }
 
 // rebound returns the parts that are written as before, if a name that the file imports now stands for something else.
@@ -231,7 +244,7 @@ func (p *part) facts(other *part, in *file, fact Fact) []Fact {
 	}
 	steps := p.outline().steps
 	if other != nil {
-		own, theirs := code.Differences(steps, other.outline().steps, func(s *step) string { return s.words.String() })
+		own, theirs := p.stepsApart(other)
 		if len(own)+len(theirs) > 0 { // or else they have only changed places
 			steps = own
 		}

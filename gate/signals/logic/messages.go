@@ -28,6 +28,28 @@ func (o *outline) isMessage(t code.Tokens, at int) bool {
 	return isProse(text) || tellsPerson(lead)
 }
 
+// isTranslation reports whether a call that begins at a name only looks up a message.
+func isTranslation(t code.Tokens, at int) bool {
+	const translators argv.Names = "t $t _ __ trans gettext gettext_lazy"
+	if t.Text(at+1) != "(" || !translators.Has(t.Text(at)) || at+2 == len(t) || t[at+2].Kind != code.String {
+		return false
+	}
+	end := t.Closing(at + 1)
+	if end == len(t) {
+		return false
+	}
+	arguments := t[at+2 : end]
+	return !arguments.Has("(") && len(secretsIn(arguments)) == 0 && !isCompared(t, at)
+}
+
+// withoutTranslator leaves out what leads up to the name of a translating function, as in "I18n.t".
+func withoutTranslator(t code.Tokens) code.Tokens {
+	if strings.EqualFold(t.Text(len(t)-2), "i18n") {
+		return t[:len(t)-2]
+	}
+	return t
+}
+
 // messageEnd returns the last token of a message: that of the plain values that fill its gaps, up to any secret.
 func messageEnd(t code.Tokens, at int) int {
 	gaps := strings.Count(t[at].Text, "{}") + strings.Count(t[at].Text, "%s") + strings.Count(t[at].Text, "%v")

@@ -54,6 +54,16 @@ func (c *Commit) allMoves() *moves {
 	}
 	used := slices.DeleteFunc(slices.Clone(gone), isUnused)
 	m.match(used, come, func(p *part) string { return p.owner + "." + byCode(p) })
+	// A method may be bound to its class, and yet its callers follow it to another.
+	arrived := map[string]bool{}
+	for _, p := range come {
+		arrived[p.name+byCode(p)] = true
+	}
+	for _, p := range gone {
+		if p.kind == function && arrived[p.name+byCode(p)] {
+			m.moved[p.name] = true
+		}
+	}
 	isBound := func(p *part) bool { return !p.canChangeOwner(changing) }
 	gone, come = slices.DeleteFunc(gone, isBound), slices.DeleteFunc(come, isBound)
 	m.match(gone, come, func(p *part) string { return p.name + byCode(p) })

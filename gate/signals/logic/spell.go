@@ -34,6 +34,9 @@ func (o *outline) spell(t code.Tokens) code.Tokens {
 			at = end - 1
 		case code.Members.Has(token.Text) && conversions.Has(t.Text(at+1)) && t.Text(at+2)+t.Text(at+3) == "()":
 			at += 3
+		case isTranslation(t, at):
+			kept = append(withoutTranslator(kept), code.Token{Text: message, Kind: code.String})
+			at = t.Closing(at + 1)
 		case token.Kind == code.String && t.Text(at-2)+t.Text(at-1) == "import(":
 		case token.Text == "interface" && t.Text(at+1)+t.Text(at+2) == "{}":
 			token.Text, at = "any", at+2
