@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -39,14 +40,13 @@ const (
 // compare returns every line of both texts, in diff order.
 func compare(before, after string) []Line {
 	old, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
-	numbers := make(map[string]rune, len(old))
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = patience
 	lines := make([]Line, 0, max(len(old), len(now))+1)
 	var line Line
-	for _, run := range differ.DiffMainRunes(numbered(old, numbers), numbered(now, numbers), false) {
-		for range run.Text {
-			switch run.Type {
+	add := func(op diffmatchpatch.Operation, count int) {
+		for range count {
+			switch op {
 			case diffmatchpatch.DiffInsert:
 				line.Op, line.Text, line.New = Add, now[line.New], line.New+1
 			case diffmatchpatch.DiffDelete:
@@ -57,7 +57,29 @@ func compare(before, after string) []Line {
 			lines = append(lines, line)
 		}
 	}
+	head, tail := farEnds(old, now)
+	numbers := make(map[string]rune, len(old)-head-tail)
+	from, to := numbered(old[head:len(old)-tail], numbers), numbered(now[head:len(now)-tail], numbers)
+	add(diffmatchpatch.DiffEqual, head)
+	for _, run := range differ.DiffMainRunes(from, to, false) {
+		add(run.Type, utf8.RuneCountInString(run.Text))
+	}
+	add(diffmatchpatch.DiffEqual, tail)
 	return lines
+}
+
+// farEnds returns how many lines at each end are alike, and too far from any change to alter what the differ finds.
+// It may slide a change over equal lines, but over no more than the change has itself.
+func farEnds(old, now []string) (head, tail int) {
+	most := min(len(old), len(now))
+	for head < most && old[head] == now[head] {
+		head++
+	}
+	for head+tail < most && old[len(old)-1-tail] == now[len(now)-1-tail] {
+		tail++
+	}
+	margin := max(len(old), len(now)) - head - tail + 1
+	return max(head-margin, 0), max(tail-margin, 0)
 }
 
 // numbered gives each distinct line a code point, since those are what the differ compares.
