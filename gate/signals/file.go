@@ -68,9 +68,22 @@ func (v *version) text() string { return v.content().text }
 func (v *version) source() *code.Source {
 	c, language := v.content(), code.LanguageOf(v.path)
 	if c.source == nil || c.source.Language != language {
-		c.source = code.Parse(language, c.text)
+		c.source = v.parse(language)
 	}
 	return c.source
+}
+
+// parse starts from the other side of the version's change, if that has been parsed.
+func (v *version) parse(language *code.Language) *code.Source {
+	if v.commit != nil && v.commit.byPath[v.path] != nil {
+		f := v.commit.byPath[v.path]
+		for _, other := range []*content{f.old.loaded, f.new.loaded} {
+			if other != nil && other.source != nil && other.source.Language == language {
+				return other.source.Reparse(v.text())
+			}
+		}
+	}
+	return code.Parse(language, v.text())
 }
 
 func (c *commit) load(entry gitx.Entry) *content {

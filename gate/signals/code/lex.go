@@ -97,21 +97,34 @@ type lexer struct {
 	first            bool
 	heredocs         []string // the names that end those which begin after this line
 	unclosed         map[string]bool
+	continued        bool // a string or a regular expression that did not end may have been followed to the next line
 	tokens, comments []extent
 }
 
 // lexers keep their room from one text to the next, so that the tokens take no more than they need.
 var lexers = sync.Pool{New: func() any { return new(lexer) }}
 
-func lex(language *Language, text string) (tokens, comments []Token) {
+// lexed is a text, or a part of one, as tokens.
+type lexed struct {
+	tokens, comments []Token
+	// lookedAhead says that the end of something was sought in vain beyond its line. Later text decided how it was read.
+	lookedAhead bool
+}
+
+func lex(language *Language, text string) lexed {
+	return lexPart(language, text, Token{line: 1}, len(text))
+}
+
+// lexPart reads from the first token of a line, and stops after the token that reaches an offset.
+func lexPart(language *Language, text string, from Token, until int) lexed {
 	l := lexers.Get().(*lexer)
 	defer lexers.Put(l)
 	*l = lexer{
-		Language: language, text: text, line: 1, first: true, unclosed: map[string]bool{},
-		tokens: l.tokens[:0], comments: l.comments[:0],
+		Language: language, text: text, at: int(from.offset), line: from.line, indent: from.indent, first: true,
+		unclosed: map[string]bool{}, tokens: l.tokens[:0], comments: l.comments[:0],
 	}
-	l.read()
-	return tokensAt(l.tokens, text), tokensAt(l.comments, text)
+	l.read(until)
+	return lexed{tokensAt(l.tokens, text), tokensAt(l.comments, text), l.continued || len(l.unclosed) > 0}
 }
 
 func tokensAt(extents []extent, text string) []Token {
@@ -127,10 +140,10 @@ func tokensAt(extents []extent, text string) []Token {
 	return tokens
 }
 
-func (l *lexer) read() {
+func (l *lexer) read(until int) {
 	classes, text := classesOf(l.Language), l.text
 	l.readIndent()
-	for l.at < len(text) {
+	for l.at < until {
 		switch classes[text[l.at]] {
 		case blank:
 			l.at++
@@ -291,8 +304,16 @@ func (l *lexer) opened() bool {
 		if q.multiline {
 			l.unclosed[q.open] = true
 		}
+		l.missEnd(rest)
 	}
 	return l.heredoc != "" && l.openHeredoc(rest)
+}
+
+// missEnd notes that a text begins like a string or a regular expression, and is none.
+func (l *lexer) missEnd(text string) {
+	const longest = 1000 // so that a long line is not searched again and again
+	line, _, ends := strings.Cut(text[:min(len(text), longest)], "\n")
+	l.continued = l.continued || !ends || strings.HasSuffix(line, `\`)
 }
 
 func lineLength(text string) int {
@@ -353,6 +374,7 @@ func (l *lexer) regexp(text string) int {
 			}
 		}
 	}
+	l.missEnd(text)
 	return 0
 }
 

@@ -15,7 +15,8 @@ type Source struct {
 	Top        []*Statement // those that stand in no other
 	Comments   []Token
 
-	units []*Unit
+	units       []*Unit
+	lookedAhead bool // as in lexed
 }
 
 // Statement is a logical line: a line of code together with those that continue it. A brace or
@@ -27,30 +28,33 @@ type Statement struct {
 	Children []*Statement
 	Index    int // in the source's Statements
 
-	text  string // of the whole file
-	plain string // Plain, once known
+	text    string // of the whole file
+	plain   string // Plain, once known
+	isFresh bool   // as in line
 }
 
 // Parse reads a text. With a nil language the source is empty.
 func Parse(language *Language, text string) *Source {
-	s := &Source{Language: language}
 	if language == nil {
-		return s
+		return &Source{}
 	}
-	var tokens []Token
-	tokens, s.Comments = lex(language, text)
-	lines := split(language, tokens)
+	all := lex(language, text)
+	return newSource(language, text, split(language, all.tokens), all.comments, all.lookedAhead)
+}
+
+func newSource(language *Language, text string, lines []line, comments []Token, lookedAhead bool) *Source {
+	s := &Source{Language: language, Comments: comments, lookedAhead: lookedAhead}
 	statements := make([]Statement, len(lines))
 	s.Statements = make([]*Statement, len(lines))
 	children := make([]int32, len(lines)) // how many each has
 	var open *Statement
 	for i, line := range lines {
-		for open != nil && open.Tokens[0].indent >= tokens[line.from].indent {
+		for open != nil && open.Tokens[0].indent >= line.tokens[0].indent {
 			open = open.Parent
 		}
 		statement := &statements[i]
-		statement.Tokens, statement.Parent = tokens[line.from:line.to:line.to], open
-		statement.Index, statement.text = i, text
+		statement.Tokens, statement.Parent = line.tokens, open
+		statement.Index, statement.text, statement.isFresh = i, text, line.isFresh
 		if open != nil {
 			children[open.Index]++
 		}
@@ -70,13 +74,20 @@ func Parse(language *Language, text string) *Source {
 	return s
 }
 
+// line is a logical line.
+type line struct {
+	tokens Tokens
+	// isFresh says that it begins a line of the text with a name, so that nothing before it decides how it is read.
+	isFresh bool
+}
+
 // span is a run of tokens, by their positions.
 type span struct{ from, to int32 }
 
 // split divides tokens into logical lines.
-func split(language *Language, tokens []Token) []span {
+func split(language *Language, tokens []Token) []line {
 	const usualLength = 8
-	lines := make([]span, 0, len(tokens)/usualLength+1)
+	lines := make([]line, 0, len(tokens)/usualLength+1)
 	start, depth := 0, 0
 	end := func(at int) {
 		first := start
@@ -88,7 +99,8 @@ func split(language *Language, tokens []Token) []span {
 			tokens[start].indent++
 		}
 		if start < at {
-			lines = append(lines, span{int32(start), int32(at)})
+			isFresh := first == start && tokens[start].first && tokens[start].Kind == Name
+			lines = append(lines, line{tokens[start:at:at], isFresh})
 		}
 		start, depth = at, 0
 	}

@@ -2,6 +2,5 @@ package code
 
 // Tokenize returns all of a text's tokens but its comments, for a reader that follows brackets across statements.
 func Tokenize(language *Language, text string) Tokens {
-	tokens, _ := lex(language, text)
-	return tokens
+	return lex(language, text).tokens
 }
