@@ -40,27 +40,27 @@ func (c *cache[T]) put(blob gitx.ObjectID, value T, size int) {
 	c.size += size + overhead
 }
 
-// byPath keeps what is worked out from paths alone. It is safe for concurrent use.
-type byPath[T any] struct {
+// memo keeps what is worked out from short texts alone, such as paths. It is safe for concurrent use.
+type memo[T any] struct {
 	mu    sync.Mutex
 	known map[string]T
 }
 
-func (b *byPath[T]) get(path string, work func(path string) T) T {
+func (m *memo[T]) get(text string, work func(text string) T) T {
 	const mostKept = 50_000
-	b.mu.Lock()
-	value, isKnown := b.known[path]
-	b.mu.Unlock()
+	m.mu.Lock()
+	value, isKnown := m.known[text]
+	m.mu.Unlock()
 	if isKnown {
 		return value
 	}
-	value = work(path)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.known == nil || len(b.known) == mostKept {
-		b.known = map[string]T{}
+	value = work(text)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.known == nil || len(m.known) == mostKept {
+		m.known = map[string]T{}
 	}
-	b.known[path] = value
+	m.known[text] = value
 	return value
 }
 

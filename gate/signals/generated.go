@@ -83,7 +83,7 @@ func (c *commit) vendors(file string) bool {
 
 const attributesFile = ".gitattributes"
 
-// marksGenerated reports whether the parent's .gitattributes mark a file as generated or vendored.
+// marksGenerated reports whether the parent's .gitattributes mark a file as generated.
 func (c *commit) marksGenerated(file string) bool {
 	if c.parent == "" {
 		return false
@@ -91,13 +91,26 @@ func (c *commit) marksGenerated(file string) bool {
 	if c.attributes == nil {
 		c.attributes = c.in(c.reader.expected.withSameAttributes(c.parent), attributesFile)
 	}
-	text, marked := c.attributes.text(), false
-	if !strings.Contains(text, "linguist-") {
-		return false
+	marked := false
+	for _, mark := range remember(c.attributes, "marks", c.attributes.generatedPatterns) {
+		if doublestar.MatchUnvalidated(mark.pattern, file) {
+			marked = mark.isSet
+		}
 	}
-	for line := range strings.Lines(text) {
+	return marked
+}
+
+// attributeMark sets or unsets an attribute for the files that match a pattern.
+type attributeMark struct {
+	pattern string
+	isSet   bool
+}
+
+// generatedPatterns returns what a .gitattributes file says is generated, or is not. The last that matches counts.
+func (v *version) generatedPatterns() (marks []attributeMark) {
+	for line := range strings.Lines(v.text()) {
 		fields := strings.Fields(line)
-		if len(fields) < 2 || !strings.Contains(line, "linguist-") {
+		if len(fields) < 2 {
 			continue
 		}
 		pattern := strings.TrimPrefix(fields[0], "/")
@@ -105,16 +118,16 @@ func (c *commit) marksGenerated(file string) bool {
 			pattern = "**/" + pattern
 		}
 		// A whole language is marked to correct a forge's statistics, and says nothing of who wrote it.
-		isLanguage := strings.HasPrefix(pattern, "**/*") && strings.Count(pattern, ".") < 2
-		if isLanguage || !doublestar.MatchUnvalidated(pattern, file) {
+		if isLanguage := strings.HasPrefix(pattern, "**/*") && strings.Count(pattern, ".") < 2; isLanguage {
 			continue
 		}
 		for _, attribute := range fields[1:] {
 			// Projects put linguist-vendored on their own code too, to keep it out of GitHub's language statistics.
 			if strings.Contains(attribute, "linguist-generated") {
-				marked = attribute[0] != '-' && attribute[0] != '!' && !strings.HasSuffix(attribute, "=false")
+				isSet := attribute[0] != '-' && attribute[0] != '!' && !strings.HasSuffix(attribute, "=false")
+				marks = append(marks, attributeMark{pattern, isSet})
 			}
 		}
 	}
-	return marked
+	return marks
 }

@@ -14,7 +14,7 @@ import (
 // Library is what the readers of one repository share, so that git sends no blob twice. It is safe for concurrent use.
 type Library struct {
 	objects *gitx.Objects
-	routes  byPath[route]
+	routes  memo[route]
 
 	mu    sync.Mutex
 	texts cache[content]
@@ -84,7 +84,7 @@ func (l *Library) routeOf(path string) route {
 	})
 }
 
-var knownPlaces byPath[[]verdict.Match]
+var knownPlaces memo[[]verdict.Match]
 
 // placesOf returns the sensitive places that a path lies in. Nobody may change the list.
 func placesOf(path string) []verdict.Match { return knownPlaces.get(path, rules.Path) }
