@@ -39,7 +39,9 @@ func (j judge) wordLoss(c check) Loss {
 		return j.replaced(c, standIns[0])
 	}
 	what, place := describe(c), j.place()
-	if top := outermost(c.statement); j.old.Kind == code.File && top != c.statement && top.Tokens[0].Kind == code.Name {
+	top := outermost(c.statement)
+	opensBlock := top.Tokens[0].Kind == code.Name && top.Tokens.Text(len(top.Tokens)-1) == "{"
+	if j.old.Kind == code.File && top != c.statement && opensBlock {
 		const longest = 40
 		place = code.Brief(top.Code(), longest)
 	}
