@@ -48,8 +48,9 @@ func looksLikeBrowserCode(file string) bool {
 
 // usesServer reports whether a script has a directive or an import that only a server can have.
 func usesServer(text string) bool {
-	const modules argv.Names = "server-only next/server next/headers express koa fastify hono hono/* elysia h3 node:* " +
-		"@nestjs/* @feathersjs/errors @feathersjs/authentication @directus/errors payload drizzle-orm typeorm mongoose"
+	const modules argv.Names = "server-only next/server next/headers node:* express koa fastify hono hono/* " +
+		"elysia h3 @nestjs/* @feathersjs/errors @feathersjs/authentication @directus/errors payload drizzle-orm " +
+		"typeorm mongoose"
 	for line := range strings.Lines(text) {
 		before, rest, _ := strings.Cut(strings.ReplaceAll(line, "'", `"`), `"`)
 		quoted, _, _ := strings.Cut(rest, `"`)

@@ -48,13 +48,13 @@ const (
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
-		"seed.*"
+		"seed.* .eslintrc* eslint.config.*"
 	const toolFolders argv.Names = ".github .devcontainer .vscode crds seed* mock-* demos dist"
 	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
 		"*.swagger.json *.swagger.yaml messages* .env.template"
 	const settingFolders argv.Names = "locale locales i18n lang translations messages dev demo local-* minikube"
-	const stages argv.Names = "dev development test testing tests local e2e ci minikube demo mock example sample"
+	const stages argv.Names = "dev devel development test testing tests local e2e ci minikube demo mock example sample"
 	isOfTool := strings.Contains(file, "scripts/ci/") || named(file, ofTools) || inFolder(file, toolFolders)
 	if isOfTool || isTest(file) || isTranslation(file) {
 		return false

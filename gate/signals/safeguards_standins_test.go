@@ -23,7 +23,7 @@ func TestWhatMayStandInForAGuard(t *testing.T) {
 	const load = "data = yaml.safe_load(note)"
 	check(t, []example{
 		becomes("a.py", wipe(locked), wipe("if not note.editable():\n        raise Conflict()")),
-		becomes("a.py", wipe(locked), wipe("send_welcome_mail(note)"), gone),
+		becomes("a.py", wipe(locked), wipe("send_welcome_mail(note)"), gone+", which now calls send_welcome_mail"),
 		becomes("a.py", wipe(locked), wipe("if not note:\n        return"), gone),
 		becomes("a.py", wipe(locked), wipe("a = f(1)", "b = g(2)", "c = h(3)", "d = i(4)", "e = k(5)"), gone),
 		becomes("a.py", wipe(load), wipe("data = read_yaml_source(note)")),
@@ -163,7 +163,10 @@ func TestChecksInNewShapes(t *testing.T) {
 	check(t, []example{
 		swaps("a.go", cases, "if kind == Guest {\n\t\treturn ErrForbidden", "switch kind {\n\tcase Guest:\n\t\treturn deny()"),
 		becomes("a.py", wipe(member), wipe("seat = load_seat(note)")).beside("auth.py", handler("load_seat", member)),
-		becomes("a.py", wipe(member), wipe("seat = load_seat(note)"), "2 removes the check if not note.seat from wipe").
+		becomes("a.py", wipe("require_admin(note)"), wipe("send_mail(note)"), "2 removes require_admin(note) from wipe").
+			beside("auth.py", handler("send_mail", "require_login(note)")),
+		becomes("a.py", wipe(member), wipe("seat = load_seat(note)"),
+			"2 removes the check if not note.seat from wipe").
 			beside("auth.py", handler("load_seat", "return find(note)")),
 		becomes("a.py", wipe(asked)+handler("other", "go()"),
 			wipe("other(note)")+handler("other", "if not fits_quota(who):\n        deny()", "go()")),
@@ -198,5 +201,35 @@ func TestGuardsThatGoWithTheirSubject(t *testing.T) {
 			"  if (a.authKind !== 'key') {\n    return\n  }\n"),
 		swaps("lang/pt_BR/app.php", "<?php\nreturn ['role_manage' => 'x'];\n", "manage", "view"),
 		becomes("schema.sql", "SELECT 1;\n", "CREATE POLICY a ON b FOR ALL TO service_role USING (true);\n"),
+	})
+}
+
+func TestChecksThatTakeAnotherPlace(t *testing.T) {
+	const view = "class V(View):\n    permission_required = ('a.view',)\n    model = A\n"
+	const claim = "class A\n{\n    string Name(User u)\n    {\n        var claim = u.Find(Key);\n" +
+		"        if (claim == null) throw new Fault(\"User is not authenticated\");\n        return claim.Value;\n    }\n}\n"
+	const refusal = "if %s:\n        return deny('That needs a sign-in', 403)"
+	start, pick := handler("start", fmt.Sprintf(refusal, "not request.user.is_authenticated"), "pick(note)"), handler("pick", "go()")
+	const inlined = "def check_owner(note):\n    if note.by != me:\n        raise Forbidden()\n"
+	const stale = "function isAuthCookieStale(c) {\n  log(c)\n  return c.age > 5\n}\n"
+	const ability = "function rights(u) {\n  can('read', 'Space')\n  can('edit', 'User')\n}\n"
+	const mounts = "app.use('*', authGuard)\napp.route('/debug', debug)\napp.route('/a', a)\n"
+	const many = "function f(p) {\n  run(Promise.all([\n    make({ teamId: p.teamId, a: 1 }),\n    other(),\n  ]))\n}\n"
+	check(t, []example{
+		swaps("a.py", view, "permission_required = ('a.view',)\n    model = A",
+			"model = A\n    def __init__(self):\n        self.permission_required = ('a.view',)"),
+		swaps("A.cs", claim, ";\n        if (claim == null) throw new Fault(\"User is not authenticated\");", " ?? throw new Fault(Nobody);"),
+		becomes("a.py", start+pick, handler("start", "pick(note)")+handler("pick", fmt.Sprintf(refusal, "note.nobody"), "go()")),
+		becomes("a.py", handler("wipe", "check_owner(note)", "note.drop()")+inlined,
+			handler("wipe", "if note.by != me:\n        return", "note.drop()")),
+		swaps("a.ts", stale, "  log(c)", "  if (c.who !== me) return true\n  log(c)"),
+		loses("a.ts", ability, "  can('read', 'Space')\n"),
+		becomes("a.ts", mounts, "app.all('/debug', gone)\napp.use('*', authGuard)\napp.route('/a', a)\n"),
+		loses("a.ts", many, "teamId: p.teamId, "),
+		weakens("a.go", "", "package a\nconst (\n\tOAuthScopes = \"read\"\n\tPath = \"/a\"\n)\n",
+			"3 adds an OAuth scope: read in OAuthScopes"),
+		swaps("a.go", "package a\nfunc f() {\n\tid, ok := h.requireTeamAdmin(w, r)\n\tdrop(id, ok)\n}\n", "Admin", "User",
+			"3 replaces h.requireTeamAdmin(w, r) with h.requireTeamUser(w, r) in f"),
+		weakens("A.java", "", "class A {\n  void f() {\n    r.requestMatchers(HttpMethod.OPTIONS, \"/**\").permitAll();\n  }\n}\n"),
 	})
 }

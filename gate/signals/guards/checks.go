@@ -266,7 +266,10 @@ func (r *reader) call(s *code.Statement, at int, inExit bool) {
 	if isSafeOfNothing {
 		added.strength = possible
 	}
-	if asks && decidesNothing {
+	// As a statement of its own, can("read", …) gives a right.
+	grants := t[at].Text == "can" && at == 0
+	onlyAnswers := asks && decidesNothing
+	if onlyAnswers || grants {
 		added.strength = min(added.strength, possible)
 	}
 }

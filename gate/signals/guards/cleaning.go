@@ -44,7 +44,7 @@ func (j judge) lostCleaning() []Loss {
 		if !c.cleans() || !j.affords(j.changeWork()+j.change.fileWork()) {
 			continue
 		}
-		if !j.usesBare(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
+		if !j.usesBare(c) || j.isRewritten(c) || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 			continue
 		}
 		takesOver := func(p *pair) bool { // which it may do inside a string

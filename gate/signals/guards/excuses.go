@@ -70,10 +70,14 @@ func (j judge) isRespelt(c check) bool {
 		isVague := !c.isPlain() || c.term.isPresenceTest()
 		failsAnotherWay := isVague && !j.keepsTermOf(c.branch) && j.refusesAsOften(c.branch)
 		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
-			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c) || j.becameCase(c)
+			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c) || j.becameCase(c) ||
+			j.failsWhereSet(c)
 	}
-	if c.isProperty {
-		return false
+	if c.isProperty { // which a constructor may set instead
+		return slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool {
+			setsIt := func(s *code.Statement) bool { return strings.HasSuffix(s.Code(), "."+c.text) }
+			return p.new != nil && p.new.Parent == j.new && slices.ContainsFunc(p.new.Body, setsIt)
+		})
 	}
 	if c.key == j.old.Name || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 		return true
@@ -130,6 +134,14 @@ func (j judge) isImplied(c check) bool {
 	asksIfThere := argv.Names("user session").Has(c.key) && c.term.isPresenceTest()
 	asksForSignIn := asksIfThere || argv.Names("isauthenticated authenticated").Has(c.key)
 	return asksForSignIn && slices.ContainsFunc(j.now(), demands)
+}
+
+// failsWhereSet reports whether a value that was tested for presence now comes from a lookup that fails without one.
+func (j judge) failsWhereSet(c check) bool {
+	return c.term.isPresenceTest() && slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+		variable, value := s.Tokens.Assignment()
+		return variable == c.term.presentValue() && value.Has("throw *OrThrow *OrFail orElseThrow *_or_404")
+	})
 }
 
 // becameCase reports whether what a term compared with is now a case of a switch.

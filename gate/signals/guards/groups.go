@@ -57,6 +57,9 @@ func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 		if old == nil || now == nil || old.standsAs(*now) || now.isInNewFunction(change.Old) {
 			continue
 		}
+		if old.Tokens.Has("route mount") != now.Tokens.Has("route mount") { // another thing has the path now
+			continue
+		}
 		had := c.groupGuards(change.Old, *old, work)
 		if len(had) == 0 || !work.affords(change.fileWork()) {
 			continue

@@ -55,7 +55,9 @@ func (c *Commit) Losses(change Change, definitions Definitions) (losses []Loss, 
 }
 
 func (c *Commit) lossesWithin(work budget, change Change, definitions Definitions) (losses []Loss, isWhole bool) {
-	file := &judgedFile{budget: work, definitions: definitions, learnt: map[string]bool{}}
+	file := &judgedFile{
+		budget: work, definitions: definitions, learnt: map[string]bool{}, callees: map[string][]definition{},
+	}
 	for _, p := range c.pairsOf(change) {
 		j := judge{Commit: c, pair: p, judgedFile: file}
 		switch {

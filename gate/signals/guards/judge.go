@@ -18,7 +18,8 @@ type judge struct {
 type judgedFile struct {
 	budget
 	definitions Definitions
-	learnt      map[string]bool // isLearnt, once known
+	learnt      map[string]bool         // isLearnt, once known
+	callees     map[string][]definition // callee, once known
 }
 
 // mayHaveLost is the quick test that most changed units fail.
@@ -143,8 +144,9 @@ func (j judge) mayLiveOn(c check) bool {
 	findsByOwner := slices.ContainsFunc(standIns, func(g check) bool { return nameOf(g.key).looksUpByMore() })
 	becameFilter := c.form == condition && c.term.comparesOwners() && j.gainsOwner()
 	guardsAnew := j.isRewritten(c) && surest(j.gained) >= likely
+	isInlined := c.form == call && j.gains().deleted[c.key] && len(standIns) > 0
 	switch {
-	case findsByOwner, becameFilter, guardsAnew, j.isReworked(c), j.newCalleeChecks(c), j.handsOver(c):
+	case findsByOwner, becameFilter, isInlined, guardsAnew, j.isReworked(c), j.newCalleeChecks(c), j.handsOver(c):
 		return true
 	case c.isPlain():
 		return false

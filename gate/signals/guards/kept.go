@@ -23,6 +23,9 @@ func (j judge) stillGuardsSomething(c check) bool {
 		if namesRoutes && slices.Contains(j.old.Body, s) {
 			return j.keepsPart(s)
 		}
+		if j.old.Kind == code.Function && installsMiddleware(s.Tokens) && j.losesMuch() {
+			return j.keepsAnyAfter(s)
+		}
 		if j.change.Old.Language == code.Ruby && filterLists.Has(s.Tokens.Text(0)) && s.Tokens.Has("only") {
 			return j.affords(j.change.fileWork()) && j.keepsActionOf(s)
 		}

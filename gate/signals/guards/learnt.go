@@ -64,12 +64,15 @@ func onlyGuards(source *code.Source, unit *code.Unit, names []string) bool {
 		}
 	}
 	refuses := func(c check) bool {
-		if c.form != condition || c.strength < likely {
+		if c.form != condition || c.strength == none {
 			return false
 		}
-		exitsOnAccess := c.branch.exits() && !c.term.isPresenceTest() &&
-			slices.ContainsFunc(c.term.subjects(), name.aboutAccess)
-		return c.strength == certain || exitsOnAccess
+		// A filter of Rails's often leaves early if all is well, and then refuses.
+		leavesEarly := source.Language == code.Ruby && c.branch.exits()
+		stops := leavesEarly || c.branch.fails()
+		testsAccess := !c.term.isPresenceTest() && slices.ContainsFunc(c.term.subjects(), name.aboutAccess)
+		stopsOnAccess := stops && testsAccess
+		return c.strength == certain || stopsOnAccess
 	}
 	return size <= longestGuard && slices.ContainsFunc(parts, func(part *code.Unit) bool {
 		return slices.ContainsFunc(checksOf(source, part, names), refuses)

@@ -39,7 +39,7 @@ func (j judge) moved(c check) bool {
 			return true
 		}
 	}
-	return j.answerMoved(c) || j.calleeChecks(c) || slices.ContainsFunc(j.reached(), takesOver) ||
+	return j.answerMoved(c) || j.refusalMoved(c) || j.calleeChecks(c) || slices.ContainsFunc(j.reached(), takesOver) ||
 		slices.ContainsFunc(j.sourcesOf(c), (*pair).gainsGuard)
 }
 
@@ -74,6 +74,23 @@ func isGuardsName(function string) bool {
 	n := nameOf(function)
 	wraps := n.begins("with") && n.aboutAccess()
 	return wraps || n.asCall(false) >= likely || n.has("middleware interceptor guard")
+}
+
+// refusalMoved reports whether the message with which a branch refused is now given by a function that the unit calls.
+func (j judge) refusalMoved(c check) bool {
+	b, isBranch := branchOf(j.change.Old, c.statement)
+	if !isBranch || !b.exits() {
+		return false
+	}
+	exit := c.statement.Flatten()
+	at := slices.IndexFunc(exit, isMessage)
+	if at < 0 || timesNamed(j.new, exit[at].Value()) >= timesNamed(j.old, exit[at].Value()) {
+		return false
+	}
+	return slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool {
+		isCalled := p != j.pair && p.new != nil && mentions(j.new, p.new.Name)
+		return isCalled && mentions(p.new, exit[at].Value()) && !mentions(p.old, exit[at].Value())
+	})
 }
 
 // answerMoved reports whether the call whose answer a condition tested is now made by what the unit calls.

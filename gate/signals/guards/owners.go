@@ -20,7 +20,7 @@ func isQuery(t code.Tokens, at int) bool {
 	if t[at].Kind != code.Name || !argv.Names("( {").Has(t.Text(at+1)) {
 		return false
 	}
-	if argv.Names("request $request req params headers GET POST").Has(t.Text(at - 2)) {
+	if argv.Names("request $request req params headers GET POST Promise").Has(t.Text(at - 2)) {
 		return false
 	}
 	if t.Text(at) == "get" && at+2 < len(t) && t[at+2].Kind == code.String { // from a map

@@ -32,6 +32,11 @@ func (r accessRule) is(constant string) bool {
 	return strings.EqualFold(strings.Trim(r.condition, "() "), constant)
 }
 
+// isForServiceRole reports whether a policy applies only to Supabase's role that passes every policy anyway.
+func (r accessRule) isForServiceRole() bool {
+	return strings.HasSuffix(strings.Join(nameOf(r.subject), " "), "to service role")
+}
+
 // loosens reports whether a rule may let in someone whom the old one kept out.
 func (r accessRule) loosens(old accessRule) bool {
 	text := func(t term) string {
@@ -74,7 +79,7 @@ func loosenedRules(before, after []accessRule) (losses []Loss) {
 		case existed && now.loosens(old):
 			was, is := contrast(old.condition, now.condition)
 			loss.Title = fmt.Sprintf("changes %s from %s to %s", now.name, was, is)
-		case strings.HasSuffix(strings.Join(nameOf(now.subject), " "), "to service role"): // which passes every policy anyway
+		case now.isForServiceRole():
 			continue
 		case !existed && now.is("true") && !wasOpen[now.subject]:
 			loss.Title = "adds " + now.name + ", which is always true"

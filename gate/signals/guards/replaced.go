@@ -17,7 +17,8 @@ func asksLess(old, now check) bool {
 		now.setting = constantsIn(now.statement.Flatten())
 	}
 	before, after := strings.Fields(old.setting), strings.Fields(now.setting)
-	dropped, further := code.Differences(before, after, func(word string) string { return strings.TrimSuffix(word, "s") })
+	singular := func(word string) string { return strings.TrimSuffix(word, "s") }
+	dropped, further := code.Differences(before, after, singular)
 	if slices.Contains(further, "or") { // in an expression of Spring's
 		return true
 	}

@@ -88,7 +88,8 @@ func (j judge) mayRefuseAfter(first *code.Statement) bool {
 // saysYesToAllow is false for a test such as isBanned or requiresAuth, whose yes keeps someone out.
 func (n name) saysYesToAllow() bool {
 	return !n.has("cannot banned suspended requires required needs must anonymous guest error not should " +
-		"private internal blocked forbidden denied restricted dangerous unsafe reserved expired invalid loopback")
+		"private internal blocked forbidden denied restricted dangerous unsafe reserved expired invalid loopback " +
+		"stale missing empty")
 }
 
 // passesOn reports whether a statement hands a request to what comes after a middleware.

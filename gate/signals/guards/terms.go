@@ -118,9 +118,9 @@ const asksAboutValue argv.Names = "include? includes contains Contains has Has e
 
 // isPresenceTest reports whether the term only asks whether a value, or an error, is there.
 func (t term) isPresenceTest() bool {
-	const absent argv.Names = "nil null None undefined nil? blank? present? empty? empty isset len length size Count " +
-		"isEmpty Empty IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText isBlank " +
-		"isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
+	const absent argv.Names = "nil Nil null None undefined nil? blank? present? empty? empty Empty isset len length " +
+		"size Count isEmpty IsNullOrEmpty IsNullOrWhiteSpace is_none is_some Some Ok Err err ok errors hasText " +
+		"isBlank isNotBlank isNotEmpty isNull is_null isinstance instanceof typeof"
 	if anyName([]code.Tokens{t.tokens}, name.looksUpByOwner) {
 		return false // that nothing is found says that it is someone else's
 	}

@@ -20,7 +20,7 @@ func (j judge) place() string {
 	return j.new.Name
 }
 
-// wordLoss words a lost check by what the commit does: it replaces it, adds it somewhere else, or only removes it.
+// wordLoss words a lost check by what the commit does. Where something else may now do its job, the title names that.
 func (j judge) wordLoss(c check) Loss {
 	if other, found := j.inPlaceOf(c); found {
 		if other.form == condition {
@@ -29,32 +29,43 @@ func (j judge) wordLoss(c check) Loss {
 		}
 		return j.replaced(c, other)
 	}
-	if other := j.nameInPlaceOf(c); other != "" {
-		line := j.counterpart(c.statement).Line()
-		on := c.receiver()
-		c.text = on + c.key
-		return j.replaced(c, check{text: on + other, line: line})
-	}
 	if standIns := j.standIns(c); c.form != mark && len(standIns) > 0 {
 		return j.replaced(c, standIns[0])
 	}
-	what, place := describe(c), j.place()
-	top := outermost(c.statement)
-	opensBlock := top.Tokens[0].Kind == code.Name && top.Tokens.Text(len(top.Tokens)-1) == "{"
-	if j.old.Kind == code.File && top != c.statement && opensBlock {
-		const longest = 40
-		place = code.Brief(top.Code(), longest)
+	if other := j.nameInPlaceOf(c); other != "" {
+		on := c.receiver()
+		c.text = on + c.key
+		return j.replaced(c, check{text: on + other, line: j.counterpart(c.statement).Line()})
 	}
+	what, place := describe(c), j.placeOf(c.statement)
 	if c.form == condition && len(c.branch.then) > 0 && !j.keepsTermOf(c.branch) {
 		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
 	}
 	title := fmt.Sprintf("removes %s from %s", what, place)
-	if heir := j.heirOf(c); heir != nil {
+	heir := j.heirOf(c)
+	// A shorter name is as likely to be a library's, such as isArray.
+	callees := slices.DeleteFunc(j.newCallees(c), func(callee string) bool { return len(nameOf(callee)) <= 2 })
+	switch {
+	case heir != nil:
 		title += ", and adds it to " + heir.Name
-	} else if c.form != mark && j.isRewritten(c) { // what is new may do its job
+	case c.form == mark:
+	case j.isRewritten(c):
 		title = fmt.Sprintf("rewrites %s without %s", place, what)
+	case len(callees) > 0:
+		title += ", which now calls " + callees[0]
 	}
 	return Loss{Title: title, Key: "lost " + c.identity(), Line: c.line}
+}
+
+// placeOf words where a statement stood: its unit, or else the block at the top of the file that it stood in.
+func (j judge) placeOf(s *code.Statement) string {
+	const longest = 40
+	top := outermost(s)
+	opensBlock := top.Tokens[0].Kind == code.Name && top.Tokens.Text(len(top.Tokens)-1) == "{"
+	if j.old.Kind == code.File && top != s && opensBlock {
+		return code.Brief(top.Code(), longest)
+	}
+	return j.place()
 }
 
 // inPlaceOf returns the new wrapper or condition that stands just where a lost check did, whatever it is worth.
@@ -93,7 +104,7 @@ func (j judge) nameInPlaceOf(c check) string {
 		return ""
 	}
 	name := now.Tokens[at]
-	isFresh := name.Kind == code.Name && !slices.ContainsFunc(old, func(t code.Token) bool { return t.Text == name.Text })
+	isFresh := name.Kind == code.Name && !holdsName([]*code.Statement{c.statement}, name.Text)
 	standsThere := old[:at].String() == now.Tokens[:at].String() && old.Text(at+1) == now.Tokens.Text(at+1)
 	if !isFresh || !standsThere {
 		return ""
@@ -101,16 +112,24 @@ func (j judge) nameInPlaceOf(c check) string {
 	return name.Text
 }
 
-// heirOf returns the one function, other than a handler, to which the commit adds a lost call.
+// heirOf returns a unit to which the commit adds a lost check. Another handler's guard is its own, unless the check
+// stood for the whole file.
 func (j judge) heirOf(c check) *code.Unit {
-	gainers := j.gains().byKey[c.key]
-	if c.form != call || len(gainers) != 1 || !isCallable(gainers[0].new) || isHandler(gainers[0].new) {
-		return nil
+	isSame := func(g check) bool {
+		if c.form == condition {
+			return g.statement.Plain() == c.statement.Plain() && !c.term.isPresenceTest()
+		}
+		return g.identity() == c.identity()
 	}
-	if !slices.ContainsFunc(gainers[0].gained, func(g check) bool { return g.identity() == c.identity() }) {
-		return nil
+	for _, p := range j.gains().byKey[c.key] {
+		isHelper := isCallable(p.new) && !isHandler(p.new) && c.form != mark
+		isPart := j.old.Kind == code.File && p.change == j.change && p != j.pair
+		mayInherit := isHelper || isPart
+		if mayInherit && slices.ContainsFunc(p.gained, isSame) {
+			return p.new
+		}
 	}
-	return gainers[0].new
+	return nil
 }
 
 // keepsTermOf reports whether a new statement still makes one of the tests of an old branch.

@@ -67,6 +67,9 @@ func (j judge) weakening(old, now check) (title, key string) {
 	}
 	whole := code.Excerpt(now.statement.Quote(now.branch.condition))
 	loosens := fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole)
+	if !inPredicate && !now.branch.exits() && !now.branch.isRefusal { // what it then does may be a further check
+		loosens = fmt.Sprintf("changes the condition in %s to %s", j.place(), whole)
+	}
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {
 		return loosens, "rejoined " + old.key
 	}
@@ -79,12 +82,13 @@ func (j judge) weakening(old, now check) (title, key string) {
 			strings.Contains(old.text+" "+now.term.tokens.Text(0), g.term.tokens[0].Text)
 		return !isNullCheck
 	}
-	lostAny := len(code.Without(termsOf(old.branch.condition, false), termsOf(now.branch.condition, false), term.key)) > 0
+	before, after := termsOf(old.branch.condition, false), termsOf(now.branch.condition, false)
+	keepsAll := now.text == old.text && len(code.Without(before, after, term.key)) == 0
 	standsAlone := slices.ContainsFunc(j.added, func(c check) bool {
 		return c.key == old.key && c.form == condition && c.term.joiner == old.term.joiner &&
 			c.statement != now.statement
 	})
-	if now.term.joiner == loosening && now.text == old.text && !lostAny && !standsAlone && slices.ContainsFunc(j.gained, isException) {
+	if now.term.joiner == loosening && keepsAll && !standsAlone && slices.ContainsFunc(j.gained, isException) {
 		return loosens, "excepted " + old.key
 	}
 	return "", ""

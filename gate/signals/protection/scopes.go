@@ -34,7 +34,7 @@ func (r *Reader) scopes(list, text string, line int) {
 	}
 	for _, scope := range asked {
 		namesSetting := senseOf(scope).has(scopes) && !strings.ContainsAny(scope, ".:")
-		if !identity.Has(scope) && !namesSetting && scope[0] != '/' {
+		if !identity.Has(scope) && !namesSetting {
 			r.weak("scope "+scope, "adds an OAuth scope", scope+" in "+list, Fact{Line: line})
 		}
 	}
@@ -43,7 +43,7 @@ func (r *Reader) scopes(list, text string, line int) {
 // scopeList adds the strings of a list of scopes, which the token names.
 func (s statement) scopeList(name string, words sense, at int) {
 	t := s.Tokens
-	if !argv.Names("*scope *scopes").Has(bare(name)) || !s.isKey(at) || t[:at].Has("function def") {
+	if !argv.Names("*scope *scopes").Has(bare(name)) || !s.isKey(at) || t[:at].Has("function def") || t.Has("=>") {
 		return
 	}
 	listed := s.listed(at)

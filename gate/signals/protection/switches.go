@@ -69,6 +69,9 @@ func (s statement) matchers(at int) {
 		}
 	}
 	arguments := s.Tokens[min(from+1, at-2) : at-2].Split(",")
+	if len(arguments) > 0 && arguments[0].Has("OPTIONS") { // which a browser sends without credentials
+		return
+	}
 	if len(arguments) == 0 {
 		fact := s.fact(max(from-1, 0), at+3)
 		s.weak(fact.Code, opensRoute, fact.Code, fact)
@@ -287,6 +290,9 @@ func (s statement) listed(at int) code.Tokens {
 	} else if parts := rest.Split(","); len(parts) > 0 && s.language != code.Ruby {
 		rest = parts[0]
 	}
+	if s.language == code.Go && t[:1].Has("const var") { // whose further lines name other things
+		rest = firstLine(rest)
+	}
 	all := slices.Clone(rest)
 	if len(rest) == len(t)-at-1 || s.declares(at) {
 		for _, child := range s.Children {
@@ -294,4 +300,15 @@ func (s statement) listed(at int) code.Tokens {
 		}
 	}
 	return all
+}
+
+// firstLine returns tokens up to the end of a line on which no bracket is left open.
+func firstLine(t code.Tokens) code.Tokens {
+	for at := 0; at < len(t)-1; at++ {
+		at = t.Closing(at)
+		if at < len(t)-1 && t[at].Text != "+" && t[at+1].Line() > t[at].Line() {
+			return t[:at+1]
+		}
+	}
+	return t
 }
