@@ -24,23 +24,28 @@ func named(file string, names argv.Names) bool { return names.Has(strings.ToLowe
 
 // isTest reports whether a file is a test, or something that only tests use.
 func isTest(file string) bool {
-	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks e2e cypress " +
-		"testing testutil testutils test-utils test_utils testhelpers *.tests *.test *-tests *_tests androidtest integrationtest testfixtures " +
-		"tests_* tests-* e2e_* e2e-* *_e2e *-e2e *.e2e *.unittests *.integrationtests *.specs " +
-		"test-int* test_int* test-e2e* test_e2e* test-helpers test_helpers unit-test integration-test integration_test " +
-		"test_support test-support testsupport test-fixtures test_fixtures testkit test-kit testlib __stubs__ benches"
-	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs tests.rs test.rs *_test.exs " +
-		"*_tests.rs *_mock.go mock_* e2e_test* *_tests.py *.e2e.ts *.e2e-spec.ts *_mocks.go *.test-d.ts *.bench.ts " +
-		"testutil.* testutils.* test-utils.* *.test-utils.ts testhelper* test-helper* *.test-helpers.ts *.fixtures.ts"
+	const folders argv.Names = "test tests spec specs __tests__ __mocks__ __fixtures__ testdata fixtures mocks " +
+		"e2e cypress testing testutil testutils test-utils test_utils testhelpers *.tests *.test *-tests *_tests " +
+		"androidtest integrationtest testfixtures tests_* tests-* e2e_* e2e-* *_e2e *-e2e *.e2e *.unittests " +
+		"*.integrationtests *.specs test-int* test_int* test-e2e* test_e2e* test-helpers test_helpers unit-test " +
+		"integration-test integration_test test_support test-support testsupport test-fixtures test_fixtures " +
+		"testkit test-kit testlib __stubs__ benches"
+	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs " +
+		"tests.rs test.rs *_test.exs *_tests.rs *_mock.go mock_* e2e_test* *_tests.py *.e2e.ts *.e2e-spec.ts " +
+		"*_mocks.go *.test-d.ts *.bench.ts testutil.* testutils.* test-utils.* *.test-utils.ts testhelper* " +
+		"test-helper* *.test-helpers.ts *.fixtures.ts"
+	const stems argv.Names = "*.test *.spec *.cy *.stories stories *.clienttest *.servertest *.mock *Test " +
+		"*Tests"
 	name := path.Base(file)
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return inFolder(file, folders) || named(file, names) || argv.Names("*.test *.spec *.cy *.stories stories *.clienttest *.servertest *.mock *Test *Tests").Has(stem)
+	return inFolder(file, folders) || named(file, names) || stems.Has(stem)
 }
 
 // isDocumentation reports whether a file is prose, a picture or an example.
 func isDocumentation(file string) bool {
 	const folders argv.Names = "doc docs documentation example examples sample samples"
-	const names argv.Names = "*.md *.mdx *.rst *.adoc *.png *.jpg *.jpeg *.gif *.svg *.example *.sample *.dist readme readme.txt license"
+	const names argv.Names = "*.md *.mdx *.rst *.adoc *.png *.jpg *.jpeg *.gif *.svg *.example *.sample *.dist " +
+		"readme readme.txt license"
 	// These are run, whatever they are called.
 	const live argv.Names = ".github .gitlab .gitvow .claude .husky src app main"
 	if named(file, "codeowners *.neon.dist *.xml.dist") || inFolder(file, ".gitvow") {

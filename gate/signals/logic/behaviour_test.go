@@ -144,6 +144,7 @@ func TestErrorsAndTypesThatChangeBehaviour(t *testing.T) {
 		{"php", "<?php\n«declare(strict_types=1);\n¦»go();"},
 		{"php", "<?php\n    $ok = «false¦true»;"},
 		{"cs", "class A {\n  void F() {\n#nullable restore\n    var ok = «false¦true»;\n  }\n}"},
+		{"kt", "class SlowException(\n  val status: Int = «429¦200»,\n) : Exception()"},
 	} {
 		if p.difference().IsEmpty() {
 			t.Errorf("no difference is found in:\n%s", p.text)
@@ -172,6 +173,7 @@ func TestChangesOfFormAlone(t *testing.T) {
 		{"rs", "fn f() {}\n#[cfg(all(test, unix))]\nfn g() {\n    «a¦b»();\n}"},
 		{"go", "func f() {\n«¦\tspan := trace.SpanFromContext(ctx)\n\ta.l.Debug().Msg(\"in\")\n»\tgo1()\n}"},
 		{"py", "def f():\n«¦    try:\n        span.set_tag(1)\n    except Exception:\n        pass\n»    go()"},
+		{"kt", "class SlowException(\n  val after: Long,\n«¦  val strikes: Int = 0,\n») : Exception()"},
 		{"ts", "function f(pin) {\n  return { pin«: pin¦» }\n}"},
 		{"rs", "fn f(e: E) {\n    alert(format!(\"It could not be saved: «{}\", e¦{e}\"»));\n}"},
 		{"ts", "function f() {\n«¦  const t = await getTranslations()\n»  show({ error: «'It is too old'¦t('old')» })\n}"},

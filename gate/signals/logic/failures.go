@@ -210,7 +210,8 @@ func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 	for len(condition) > 0 {
 		term := condition.Before("&& ||")
 		if term.Text(0) == "errors" && argv.Names("As AsType").Has(term.Text(2)) && !term.Has("== !=") {
-			spelt = append(spelt, word("err_"+strings.Join(slices.DeleteFunc(rules.Words(term.String()), asking.Has), "_")))
+			kind := slices.DeleteFunc(rules.Words(term.String()), asking.Has)
+			spelt = append(spelt, word("err_"+strings.Join(kind, "_")))
 		} else {
 			spelt = append(spelt, term...)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gitvow/gate/argv"
+	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 )
 
@@ -129,7 +130,9 @@ func (o *outline) parameter(parent *step, t code.Tokens) {
 		name = names[0]
 	}
 	words := withoutInertMarks(marks)
-	isPlainField := o.kind == class && len(rest) == 0 && !namesAccess(name)
+	isErrorsDetail := o.declaresError() && !has(rules.Words(name), "status code")
+	hasNoSay := len(rest) == 0 || isErrorsDetail
+	isPlainField := o.kind == class && hasNoSay && !namesAccess(name)
 	onlyCarries := isPlainField || o.isPlumbing(name)
 	if onlyCarries && len(words) == 0 {
 		return

@@ -92,7 +92,7 @@ func reportsOnly(t code.Tokens) bool {
 		!mentions(t[:open], "attempt attempts failed audit")
 }
 
-// isHousekeeping reports whether a statement only makes a logger, span or translator, warns, or chooses a page's layout.
+// isHousekeeping reports whether a statement only makes a logger, span or translator, warns, or chooses a layout.
 func isHousekeeping(t code.Tokens) bool {
 	sign := t.Index("= :=")
 	makesLogger := sign > 0 && argv.Names("log logger _logger").Has(strings.ToLower(t.Text(sign-1)))
