@@ -163,7 +163,8 @@ func TestChecksInNewShapes(t *testing.T) {
 	check(t, []example{
 		swaps("a.go", cases, "if kind == Guest {\n\t\treturn ErrForbidden", "switch kind {\n\tcase Guest:\n\t\treturn deny()"),
 		becomes("a.py", wipe(member), wipe("seat = load_seat(note)")).beside("auth.py", handler("load_seat", member)),
-		becomes("a.py", wipe("require_admin(note)"), wipe("send_mail(note)"), "2 removes require_admin(note) from wipe").
+		becomes("a.py", wipe("require_admin(note)"), wipe("send_mail(note)"),
+			"2 replaces require_admin with send_mail in wipe").
 			beside("auth.py", handler("send_mail", "require_login(note)")),
 		becomes("a.py", wipe(member), wipe("seat = load_seat(note)"),
 			"2 removes the check if not note.seat from wipe").
