@@ -134,14 +134,14 @@ func firebaseRules(source *code.Source) (rules []accessRule) {
 var (
 	// policyStart matches a row-level policy up to its table. Its groups are the name and the table.
 	policyStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[ \t]*(?:create|alter)\s+policy\s+("[^"]+"|\w+)\s+on\s+([\w."]+)[^;]*`)
+		return regexp.MustCompile(`(?i)^[ \t]*(?:create|alter)\s+policy\s+("[^"]+"|\w+)\s+on\s+([\w."]+)[^;]*`)
 	})
 	policyClause = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(using|with\s+check)\s*\(`)
 	})
 	// rowSecurity matches a statement that switches it. Its groups are the table and the switch.
 	rowSecurity = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[ \t]*alter\s+table\s+(?:if\s+exists\s+|only\s+)*([\w."]+)\s+` +
+		return regexp.MustCompile(`(?i)^[ \t]*alter\s+table\s+(?:if\s+exists\s+|only\s+)*([\w."]+)\s+` +
 			`(enable|disable|force|no\s+force)\s+row\s+level\s+security`)
 	})
 )
@@ -179,7 +179,7 @@ type rowSwitch struct {
 
 func rowSwitches(text string) (switches []rowSwitch) {
 	line, counted := 1, 0
-	for _, at := range rowSecurity().FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range statementsLike(rowSecurity(), text) {
 		line, counted = line+strings.Count(text[counted:at[0]], "\n"), at[0]
 		verb := strings.Join(strings.Fields(strings.ToLower(text[at[4]:at[5]])), " ")
 		switches = append(switches, rowSwitch{text[at[2]:at[3]], verb, line})
@@ -189,7 +189,7 @@ func rowSwitches(text string) (switches []rowSwitch) {
 
 func rowPolicies(text string) (rules []accessRule) {
 	line, counted := 1, 0
-	for _, at := range policyStart().FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range statementsLike(policyStart(), text) {
 		line, counted = line+strings.Count(text[counted:at[0]], "\n"), at[0]
 		name, rest := "the policy "+text[at[2]:at[3]]+" on "+text[at[4]:at[5]], text[at[5]:at[1]]
 		clauses := policyClause().FindAllStringIndex(rest, 2)
@@ -207,4 +207,25 @@ func rowPolicies(text string) (rules []accessRule) {
 		}
 	}
 	return rules
+}
+
+// statementsLike returns where a pattern and its groups match, from the starts of lines that may begin with CREATE or
+// ALTER. A search of all of a schema would take many times as long.
+func statementsLike(pattern *regexp.Regexp, text string) (matches [][]int) {
+	start, matched := 0, 0
+	for line := range strings.Lines(text) {
+		word := strings.TrimLeft(line, " \t")
+		word = strings.ToLower(word[:min(len(word), len("alter"))])
+		mayBegin := word == "creat" || word == "alter"
+		if mayBegin && start >= matched {
+			if at := pattern.FindStringSubmatchIndex(text[start:]); at != nil {
+				for i := range at {
+					at[i] += start
+				}
+				matches, matched = append(matches, at), at[1]
+			}
+		}
+		start += len(line)
+	}
+	return matches
 }

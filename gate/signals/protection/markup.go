@@ -28,6 +28,9 @@ var escapers = []string{
 // rawness returns a line without what escapes or unescapes, and how much more it has of the latter.
 func rawness(line string) (plainLine string, raw int) {
 	line = strings.Join(strings.Fields(line), "")
+	if !plain.Mentions(line, rawMarks()...) {
+		return withoutBrackets(line), 0
+	}
 	for _, spelling := range rawSpellings {
 		count := strings.Count(line, spelling[0])
 		if count == 0 {
@@ -44,8 +47,21 @@ func rawness(line string) (plainLine string, raw int) {
 			raw, line = raw-count, strings.ReplaceAll(line, escaper, "")
 		}
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(line, "(", ""), ")", ""), raw
+	return withoutBrackets(line), raw
 }
+
+func withoutBrackets(line string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(line, "(", ""), ")", "")
+}
+
+// rawMarks are all that rawness looks for.
+var rawMarks = sync.OnceValue(func() []string {
+	marks := slices.Clone(escapers)
+	for _, spelling := range rawSpellings {
+		marks = append(marks, spelling[0])
+	}
+	return marks
+})
 
 // MayEscape reports whether a line could escape a value, or write one as markup. It is quick.
 func MayEscape(line string) bool {

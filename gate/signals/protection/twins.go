@@ -29,7 +29,7 @@ func LaxerThan(old string) func(now string) string {
 			return "lowers a cookie's SameSite from Strict to Lax"
 		}
 	}
-	if !plain.Mentions(lower, "post", "put", "patch", "delete") {
+	if !plain.Mentions(old, `"/`, `'/`) || !plain.Mentions(lower, "post", "put", "patch", "delete") {
 		return nil
 	}
 	// Protection from forged requests lets every GET through.
@@ -64,7 +64,7 @@ var protectiveOptions = expression(`(?:, *| |\b)((?:audience|issuer) *[=:] *[\w.
 
 // withoutOption returns nil, or what words the change from a line to the same without one of them.
 func withoutOption(old string) func(now string) string {
-	if !plain.Mentions(old, "audience", "issuer", "write_only", "sandbox=", "able") {
+	if !plain.Mentions(old, "audience", "issuer", "write_only", "sandbox=", ":lock", ":confirm", ":timeout") {
 		return nil
 	}
 	at := protectiveOptions().FindStringSubmatchIndex(old)

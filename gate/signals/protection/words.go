@@ -119,23 +119,26 @@ var vocabulary = []struct {
 // lexicon holds the vocabulary's words.
 type lexicon struct {
 	senses map[string]sense
-	// lengths has, for each first letter, a bit for each length of word. It spares most words the look-up.
+	// lengths has, for the words of each endsOf, a bit for each length. It spares most words the look-up.
 	lengths [256]uint64
 }
 
 func (l *lexicon) find(word []byte) sense {
-	if l.lengths[word[0]]&(1<<len(word)) == 0 {
+	if l.lengths[endsOf(word)]&(1<<len(word)) == 0 {
 		return 0
 	}
 	return l.senses[string(word)]
 }
+
+// endsOf returns a hash of a word's first and last letter.
+func endsOf(word []byte) byte { return word[0]*27 + word[len(word)-1] }
 
 var senses = sync.OnceValue(func() *lexicon {
 	all := &lexicon{senses: map[string]sense{}}
 	for _, row := range vocabulary {
 		for word := range strings.FieldsSeq(row.words) {
 			all.senses[word] |= row.sense
-			all.lengths[word[0]] |= 1 << len(word)
+			all.lengths[endsOf([]byte(word))] |= 1 << len(word)
 		}
 	}
 	return all
