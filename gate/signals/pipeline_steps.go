@@ -204,7 +204,7 @@ func ciScriptStep(script *docNode) *ciStep {
 			}
 		}
 	}
-	step.readCalls(ciCalls(script.value), script.textLine)
+	step.readCalls(knownCalls.get(script.value, ciCalls), script.textLine)
 	step.isRoutine = step.isRoutine && !plain.Mentions(script.value, "://", ">", "secrets", "token", "TOKEN")
 	return step
 }
@@ -263,3 +263,6 @@ func ciIsIdle(text string) bool {
 		return len(words) > 0 && !programs.Has(words[0])
 	})
 }
+
+// knownCalls spares parsing again the scripts that a new version of a pipeline leaves as they were.
+var knownCalls memo[[]ciCall]
