@@ -98,7 +98,7 @@ var pathRows = []pathRow{
 		extensions: yamlFiles},
 
 	{rule: &Production, word: ProductionWords, extensions: settingsFiles + " .ejson",
-		except: "workflows .idea tsconfig* e2e* tests __tests__ fixtures testdata prd.json"},
+		except: "workflows .idea tsconfig* e2e* tests __tests__ fixtures testdata"},
 	{rule: &Production, name: ".env.prod .env.prod.* .env.production .env.production.local"},
 	{rule: &Production, folder: "config environments settings", name: "production.* prod.*"},
 
@@ -165,7 +165,11 @@ func Path(rel string) []verdict.Match {
 	folders, extension := strings.Split(dir, "/"), path.Ext(name)
 	// A folder such as "(authenticated)" holds the pages behind the sign-in, whatever they are about.
 	pathWords := slices.DeleteFunc(Words(path.Dir(rel)), argv.Names("authenticated authorized").Has)
-	pathWords = append(pathWords, Words(path.Base(rel))...)
+	nameWords := Words(path.Base(rel))
+	if extension == ".json" && nameWords[0] == "prd" { // agents keep a product's requirements under such a name
+		nameWords = nameWords[1:]
+	}
+	pathWords = append(pathWords, nameWords...)
 	if slices.Contains(folders, "node_modules") {
 		return nil
 	}

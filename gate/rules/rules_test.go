@@ -153,7 +153,7 @@ func TestPaths(t *testing.T) {
 		"hook-settings":             ".claude/settings.local.json .husky/pre-commit .pre-commit-config.yaml .codex/hooks.json .github/copilot/settings.json",
 		"": "author.go authors/list.py AUTHORS docs/auth.md oracle.go product.yaml products/values.yaml values.yaml README.md " +
 			"docs/migrations/guide.md cmd/migrate/main.go .github/ISSUE_TEMPLATE/bug.yml node_modules/auth/index.js authority.go " +
-			"tasks/prd.json vulture_whitelist.py config/ldap-sample.yml",
+			"tasks/prd.json tasks/prd-search.json vulture_whitelist.py config/ldap-sample.yml",
 	} {
 		for file := range strings.FieldsSeq(files) {
 			if got := ruleNames(Path(file)); got != want {

@@ -1,7 +1,6 @@
 package signals
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,14 +8,13 @@ import (
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/logic"
-	"gitvow/gitx/patch"
 )
 
 // quoteDecisions returns the notes that show a person what has changed: the most telling line that went, the most
 // telling one that came, and the other functions that have changed, come or gone. They are no signals, because the
 // lines that stand for a squash need not be those that stood for any of its commits.
 func (f *file) quoteDecisions(d logic.Difference) (notes []string) {
-	if d.IsEmpty() || patch.IsPointer(cmp.Or(f.new.text(), f.old.text())) {
+	if d.IsEmpty() {
 		return nil
 	}
 	if origin := f.commit.byPath[f.path].old.path; origin != f.old.path {

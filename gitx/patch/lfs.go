@@ -49,12 +49,6 @@ func PointerIn(text string) (Pointer, bool) {
 	return Pointer{parts[1], size}, true
 }
 
-// IsPointer reports whether a text only stands for content that Git LFS keeps.
-func IsPointer(text string) bool {
-	_, is := PointerIn(text)
-	return is
-}
-
 // Behind returns what a pointer stands for, if this clone has it and it is text.
 func Behind(objects *gitx.Objects, pointer Pointer) (text string, found bool) {
 	large, found := readLarge(objects, pointer)
