@@ -14,6 +14,9 @@ type cache[T any] struct {
 	size         int // of the newer ones
 }
 
+// overhead is what an entry counts for, beside its text.
+const overhead = 200
+
 type sized[T any] struct {
 	value T
 	size  int
@@ -31,8 +34,18 @@ func (c *cache[T]) get(blob gitx.ObjectID) (T, bool) {
 	return known.value, found
 }
 
+// take is get, and leaves nothing behind.
+func (c *cache[T]) take(blob gitx.ObjectID) (T, bool) {
+	value, found := c.get(blob)
+	if found {
+		c.size -= c.newer[blob].size + overhead
+		delete(c.newer, blob)
+		delete(c.older, blob)
+	}
+	return value, found
+}
+
 func (c *cache[T]) put(blob gitx.ObjectID, value T, size int) {
-	const overhead = 200
 	if c.newer == nil || c.size > c.room {
 		c.older, c.newer, c.size = c.newer, map[gitx.ObjectID]sized[T]{}, 0
 	}
@@ -67,20 +80,45 @@ func (m *memo[T]) get(text string, work func(text string) T) T {
 // result names one thing that is worked out from a blob at a path.
 type result struct{ what, path string }
 
-// remember does some work on a version once, for as long as its content is cached.
+// results are what remember has kept of one blob. One reader at a time has them, so they need no lock.
+type results map[result]any
+
+// remember does some work on a version once, for as long as the library keeps its results.
 // The work may depend only on the version's path and text, and nobody may change what it returns.
 func remember[T any](v *version, what string, work func() T) T {
 	if v.text() == "" || v.entry.Blob == "" {
 		return work()
 	}
-	c, key := v.content(), result{what, v.path}
-	if known, found := c.results[key]; found {
+	kept, key := v.commit.reader.borrow(v.entry.Blob, len(v.text())), result{what, v.path}
+	if known, found := kept[key]; found {
 		return known.(T)
 	}
-	if c.results == nil {
-		c.results = map[result]any{}
-	}
 	worked := work()
-	c.results[key] = worked
+	kept[key] = worked
 	return worked
+}
+
+// borrow takes the results of a blob of some size out of the library, until giveBack.
+func (r *Reader) borrow(blob gitx.ObjectID, size int) results {
+	if held, isHeld := r.borrowed[blob]; isHeld {
+		return held.value
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	kept, found := r.results.take(blob)
+	if !found {
+		kept = results{}
+	}
+	r.borrowed[blob] = sized[results]{kept, size}
+	return kept
+}
+
+// giveBack ends the reading of a commit. The next change to one of its files may fall to another reader.
+func (r *Reader) giveBack() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for blob, held := range r.borrowed {
+		r.results.put(blob, held.value, held.size)
+	}
+	clear(r.borrowed)
 }

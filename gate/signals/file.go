@@ -48,7 +48,6 @@ type content struct {
 	pointer  *patch.Pointer // what it is, if it only stands for content in Git LFS
 	source   *code.Source
 	manifest *manifest
-	results  map[result]any // what remember has kept
 }
 
 func (v *version) content() *content {

@@ -11,19 +11,21 @@ import (
 	"gitvow/gitx"
 )
 
-// Library is what the readers of one repository share, so that git sends no blob twice. It is safe for concurrent use.
+// Library is what the readers of one repository share, so that git sends no blob twice and no document is parsed
+// twice. It is safe for concurrent use.
 type Library struct {
 	objects *gitx.Objects
 	routes  memo[route]
 
-	mu    sync.Mutex
-	texts cache[content]
+	mu      sync.Mutex
+	texts   cache[content]
+	results cache[results]
 }
 
 // NewLibrary returns the library of a repository's objects, which must stay open while it is used.
 func NewLibrary(objects *gitx.Objects) *Library {
-	const room = 48 << 20
-	return &Library{objects: objects, texts: cache[content]{room: room}}
+	const textRoom, resultRoom = 48 << 20, 3 << 20 // a result is many times the size of its text
+	return &Library{objects: objects, texts: cache[content]{room: textRoom}, results: cache[results]{room: resultRoom}}
 }
 
 // read returns a blob's content, of which nothing has been worked out yet. An error is a failure of git's.

@@ -15,6 +15,7 @@ import (
 func (r *Reader) Renews(
 	ctx context.Context, p *policy.Policy, changes gate.Changes, earlier findings.Finding, holds func(findings.Finding) bool,
 ) (bool, error) {
+	defer r.giveBack()
 	c := newCommit(r, narrow(p, earlier), changes)
 	for _, change := range changes.Files {
 		if change.Path != earlier.Path && !r.routeOf(change.Path).mayRaise(earlier) {

@@ -60,6 +60,7 @@ type Reader struct {
 	trees    *gitx.Trees
 	contents cache[*content]
 	expected expected
+	borrowed map[gitx.ObjectID]sized[results]
 	// looksIntoLFS is as in the changes that are being read.
 	looksIntoLFS bool
 }
@@ -70,12 +71,16 @@ func NewReader(objects *gitx.Objects) *Reader { return NewLibrary(objects).NewRe
 // NewReader returns one more reader, which may work at the same time as the others.
 func (l *Library) NewReader() *Reader {
 	const room = 2 << 20 // what is worked out from a text is many times its size
-	return &Reader{Library: l, trees: gitx.NewTrees(l.objects), contents: cache[*content]{room: room}}
+	return &Reader{
+		Library: l, trees: gitx.NewTrees(l.objects), contents: cache[*content]{room: room},
+		borrowed: map[gitx.ObjectID]sized[results]{},
+	}
 }
 
 // Read is a gate.Signals.
 func (r *Reader) Read(ctx context.Context, p *policy.Policy, changes gate.Changes) ([]findings.Finding, error) {
 	r.looksIntoLFS = changes.LooksIntoLFS
+	defer r.giveBack()
 	c := newCommit(r, p, changes)
 	var found []findings.Finding
 	for _, change := range changes.Files {
