@@ -234,3 +234,47 @@ func TestChecksThatTakeAnotherPlace(t *testing.T) {
 		weakens("A.java", "", "class A {\n  void f() {\n    r.requestMatchers(HttpMethod.OPTIONS, \"/**\").permitAll();\n  }\n}\n"),
 	})
 }
+
+func TestEdgesOfLostGuards(t *testing.T) {
+	run := func(lines ...string) string { return handler("run", append(lines, "note.save()")...) }
+	const admin = "require_admin(note)"
+	const tried = "try:\n        " + admin + "\n    except Forbidden:"
+	mount := func(body string) string { return "package a\nfunc mount(r R) {\n" + body + "}\n" }
+	many := strings.Repeat("\tmountPart(r)\n", 15)
+	gate := handler("team_gate", "if not request.team:\n        raise PermissionDenied")
+	const use = "\tr.Use(requireAdmin)\n"
+	const query = `db.run("DELETE FROM notes WHERE id = ? AND user_id = ?", note.id, request.user.id)`
+	const view = "class Notes(View):\n    permission_classes = [IsAdminUser]\n\n" +
+		"    def __init__(self):\n        self.page = 1\n"
+	const widened = "-- name: GetNote :one\nSELECT * FROM notes WHERE id = $1 AND user_id = $2;\n"
+	check(t, []example{
+		becomes("a.py", run(admin), run(tried+"\n        raise")),
+		becomes("a.py", run(admin), run(tried+" raise")),
+		becomes("a.py", run(admin), run("with lock:\n        "+admin)),
+		becomes("a.py", run(admin), run(admin, "if note.big:\n        "+admin)),
+		becomes("a.go", mount("\tstart(r)\n"+use+many), mount("\tstart(r)\n")),
+		becomes("a.go", mount(use+"\tmountAdmin(r)\n"+many), mount("\tmountAdmin(r)\n"),
+			"3 removes requireAdmin from mount"),
+		becomes("a.py", run(query), run()),
+		becomes("a.py", run(query), run(`db.run(statement, note.id, request.user.id)`)),
+		becomes("a.py", view, "class Notes(View):\n    def __init__(self):\n        self.page = 1\n"+
+			"        self.permission_classes = [IsAdminUser]\n"),
+		becomes("a.py", view, "class Notes(View):\n    def __init__(self):\n        self.page = 1\n"+
+			"    def get(self):\n        self.permission_classes = [IsAdminUser]\n", "2 removes IsAdminUser from Notes"),
+		becomes("a.py", run("if not request.user.is_admin:\n        ask_again(note)"),
+			run("if not request.user.is_admin and note.big:\n        ask_again(note)")),
+		becomes("a.py", run("if request.user.is_admin:\n        note.drop()"),
+			run("if request.user.is_admin or note.big:\n        note.drop()"),
+			"2 changes the condition in run to request.user.is_admin or note.big"),
+		becomes("a.py", run("note.text = sanitize_html()"), run("note.text = blank")),
+		becomes("a.py", run("team_gate(note)"), run(), "2 removes team_gate(note) from run").beside("auth.py", gate),
+		becomes("a.py", run("team_gate(note)"), run("enter(note)")+handler("enter", "note.count += 1")).
+			beside("auth.py", gate),
+		swaps("a.sql", widened, "user_id = $2", "user_id IN ($2, $3)"),
+		swaps("a.sql", widened, "user_id = $2", "user_id = ANY($2::uuid[])"),
+		swaps("a.sql", widened, "user_id = $2", "user_id = ANY($2) OR shared",
+			"1 adds an alternative to an owner condition in the query GetNote"),
+		loses("a.js", "app.get('/a', requireAdmin, list)\napp.get('/a', requireAdmin, list)\napp.get('/b', auth, show)\n",
+			"auth, ", "3 removes auth from GET /b"),
+	})
+}

@@ -101,12 +101,13 @@ func (r *reader) add(f form, s *code.Statement, at int, level strength) *check {
 		start--
 	}
 	var arguments code.Tokens
-	if f == mark && t.Text(at+1) == "<" && t.Text(at+3) == ">" { // as in Authorize<AdminRequirement>
+	switch {
+	case f == mark && t.Text(at+1) == "<" && t.Text(at+3) == ">": // as in Authorize<AdminRequirement>
 		end = at + 3
-	} else if t.Text(at+1) == "(" {
+	case t.Text(at+1) == "(":
 		end = min(t.Closing(at+1), len(t)-1)
 		arguments = t[at+1 : end+1]
-	} else if f == call && r.source.Language == code.Ruby && start == 0 {
+	case f == call && r.source.Language == code.Ruby && start == 0:
 		end = len(t.Before("if unless do")) - 1
 		end, arguments = max(end, at), t[at+1:max(end, at)+1]
 	}

@@ -26,13 +26,7 @@ func (j judge) tightens(c check) bool {
 		grants := t.branch.grants() && nameOf(j.old.Name).saysYesToAllow()
 		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
 		isWayIn := grants || skips
-		keepsRest := slices.ContainsFunc(j.removed, func(other check) bool {
-			if other.branch != t.branch || other.text == t.text {
-				return false
-			}
-			isKept := slices.ContainsFunc(j.added, func(now check) bool { return now.key == other.key })
-			return isKept || holdsTerm(j.assertions(), other.term)
-		})
+		keepsRest := j.keepsRestBeside(t)
 		isWholeWay := t.term.joiner != "&&" || !keepsRest
 		if isWayIn && isWholeWay {
 			return true
@@ -48,6 +42,17 @@ func (j judge) tightens(c check) bool {
 	})
 }
 
+// keepsRestBeside reports whether another term of a lost term's condition is still tested.
+func (j judge) keepsRestBeside(t check) bool {
+	return slices.ContainsFunc(j.removed, func(other check) bool {
+		if other.branch != t.branch || other.text == t.text {
+			return false
+		}
+		isKept := slices.ContainsFunc(j.added, func(now check) bool { return now.key == other.key })
+		return isKept || holdsTerm(j.assertions(), other.term)
+	})
+}
+
 // assertions returns the new statements that fail unless something holds.
 func (j judge) assertions() []*code.Statement {
 	return slices.DeleteFunc(slices.Clone(j.come), func(s *code.Statement) bool { return s.Tokens.Text(0) != "assert" })
@@ -56,28 +61,13 @@ func (j judge) assertions() []*code.Statement {
 // isRespelt reports whether the unit still makes a check, in another way or under a longer name.
 func (j judge) isRespelt(c check) bool {
 	if c.form == condition {
-		isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool {
-			return s.Plain() == c.term.tokens.String()
-		})
-		isQuoted := len(c.term.tokens) > 3 && slices.ContainsFunc(j.come, func(s *code.Statement) bool {
-			return strings.Contains(s.Plain(), c.term.tokens.String())
-		})
-		isHeld := holdsTerm(j.come, c.term) || isQuoted
-		isHeld = isHeld && !isIgnored
-		wasTwice := slices.ContainsFunc(j.now(), func(now check) bool {
-			return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
-		})
-		isVague := !c.isPlain() || c.term.isPresenceTest()
-		failsAnotherWay := isVague && !j.keepsTermOf(c.branch) && j.refusesAsOften(c.branch)
-		return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
-			failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c) || j.becameCase(c) ||
-			j.failsWhereSet(c)
+		return j.isTermRespelt(c)
 	}
-	if c.isProperty { // which a constructor may set instead
-		return slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool {
-			setsIt := func(s *code.Statement) bool { return strings.HasSuffix(s.Code(), "."+c.text) }
-			return p.new != nil && p.new.Parent == j.new && slices.ContainsFunc(p.new.Body, setsIt)
-		})
+	if c.isProperty {
+		return j.constructorSets(c.text)
+	}
+	if c.form == mark && j.old.Kind == code.Class && j.constructorSets(c.statement.Code()) {
+		return true
 	}
 	if c.key == j.old.Name || timesNamed(j.new, c.key) >= timesNamed(j.old, c.key) {
 		return true
@@ -113,6 +103,39 @@ func (j judge) isRespelt(c check) bool {
 	}
 	return slices.ContainsFunc(j.gained, extends) || slices.ContainsFunc(j.gained, isRenamed) ||
 		slices.ContainsFunc(j.now(), repeats)
+}
+
+// constructorSets reports whether the class's constructor makes an assignment that the class itself made.
+func (j judge) constructorSets(assignment string) bool {
+	const constructors argv.Names = "__init__ __construct constructor initialize"
+	setsIt := func(s *code.Statement) bool { return strings.HasSuffix(s.Code(), "."+assignment) }
+	return slices.ContainsFunc(j.pairsOf(j.change), func(p *pair) bool {
+		if p.new == nil || p.new.Parent != j.new {
+			return false
+		}
+		isConstructor := constructors.Has(p.new.Name) || p.new.Name == j.new.Name
+		return isConstructor && slices.ContainsFunc(p.new.Body, setsIt)
+	})
+}
+
+// isTermRespelt is isRespelt for a term of a condition.
+func (j judge) isTermRespelt(c check) bool {
+	isIgnored := slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+		return s.Plain() == c.term.tokens.String()
+	})
+	isQuoted := len(c.term.tokens) > 3 && slices.ContainsFunc(j.come, func(s *code.Statement) bool {
+		return strings.Contains(s.Plain(), c.term.tokens.String())
+	})
+	isHeld := holdsTerm(j.come, c.term) || isQuoted
+	isHeld = isHeld && !isIgnored
+	wasTwice := slices.ContainsFunc(j.now(), func(now check) bool {
+		return now.statement.Plain() == c.statement.Plain() && j.isOnEveryPath(now.statement)
+	})
+	isVague := !c.isPlain() || c.term.isPresenceTest()
+	failsAnotherWay := isVague && !j.keepsTermOf(c.branch) && j.refusesAsOften(c.branch)
+	return isHeld || wasTwice || slices.ContainsFunc(c.term.tokens, j.isNewArgument) ||
+		failsAnotherWay || j.keepsMeaning(c) || j.isImplied(c) || j.stillAsks(c) || j.becameCase(c) ||
+		j.failsWhereSet(c)
 }
 
 // isNewArgument reports whether a string that was tested is now given to a call instead.

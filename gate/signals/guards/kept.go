@@ -18,21 +18,7 @@ func (j judge) stillGuardsSomething(c check) bool {
 		return j.keepsNeighbours(s)
 	}
 	if c.form == mark {
-		// One that is named beside a path or a router in a function's body goes with that.
-		namesRoutes := slices.ContainsFunc(s.Tokens, isPath) || s.Tokens.Has("include_router")
-		if namesRoutes && slices.Contains(j.old.Body, s) {
-			return j.keepsPart(s)
-		}
-		if j.old.Kind == code.Function && installsMiddleware(s.Tokens) && j.losesMuch() {
-			return j.keepsAnyAfter(s)
-		}
-		if j.change.Old.Language == code.Ruby && filterLists.Has(s.Tokens.Text(0)) && s.Tokens.Has("only") {
-			return j.affords(j.change.fileWork()) && j.keepsActionOf(s)
-		}
-		// FastAPI's name for a guard is none itself. Each handler that used it is judged.
-		_, value := cmp.Or(s.Parent, s).Tokens.Assignment()
-		isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
-		return !isAlias && !j.groupGoes(s) && !j.isRetired()
+		return j.stillMarksSomething(s)
 	}
 	if j.isRetired() || j.caseGoes(c) || j.inputGoes(s) || j.subjectGoes(c) || j.parameterGoes(c) || j.handlerGoes(s) {
 		return false
@@ -52,6 +38,25 @@ func (j judge) stillGuardsSomething(c check) bool {
 		})
 	}
 	return j.keepsAnyAfter(s) || j.keepsPart(s)
+}
+
+// stillMarksSomething reports whether the routes or actions that a mark applied to are still there.
+func (j judge) stillMarksSomething(s *code.Statement) bool {
+	// One that is named beside a path or a router in a function's body goes with that.
+	namesRoutes := slices.ContainsFunc(s.Tokens, isPath) || s.Tokens.Has("include_router")
+	if namesRoutes && slices.Contains(j.old.Body, s) {
+		return j.keepsPart(s)
+	}
+	if j.old.Kind == code.Function && installsMiddleware(s.Tokens) && j.losesMuch() {
+		return j.keepsAnyAfter(s) || j.keepsRouteAfter(s)
+	}
+	if j.change.Old.Language == code.Ruby && filterLists.Has(s.Tokens.Text(0)) && s.Tokens.Has("only") {
+		return j.affords(j.change.fileWork()) && j.keepsActionOf(s)
+	}
+	// FastAPI's name for a guard is none itself. Each handler that used it is judged.
+	_, value := cmp.Or(s.Parent, s).Tokens.Assignment()
+	isAlias := j.old.Kind == code.File && value.Text(0) == "Annotated"
+	return !isAlias && !j.groupGoes(s) && !j.isRetired()
 }
 
 // groupGoes reports whether a statement opens a group of routes, none of whose paths the file still has.
@@ -150,6 +155,16 @@ func (j judge) isRetired() bool {
 	}
 	return anyName([]code.Tokens{j.new.Header.Flatten()}, func(n name) bool {
 		return n.has("410 gone retired deprecated removed")
+	})
+}
+
+// keepsRouteAfter reports whether a router is still given anything but middleware that followed this middleware.
+func (j judge) keepsRouteAfter(use *code.Statement) bool {
+	router := use.Tokens.Text(0)
+	return slices.ContainsFunc(siblings(j.change.Old, use), func(next *code.Statement) bool {
+		namesRouter := slices.ContainsFunc(next.Tokens, func(t code.Token) bool { return t.Text == router })
+		isRoute := namesRouter && next.Tokens.Has("(") && !installsMiddleware(next.Tokens)
+		return next.Index > use.Index && isRoute && j.newLines[next.Plain()] > 0
 	})
 }
 

@@ -24,8 +24,9 @@ type namedQuery struct {
 // parameterTest matches a column that a filter compares with a parameter. Its groups are the word before, the column,
 // and an OR after.
 var parameterTest = sync.OnceValue(func() *regexp.Regexp {
-	const parameter = `(?:[$?@:]\w*|sqlc\.n?arg\([^)]*\))(?:::\w+)?`
-	return regexp.MustCompile(`(?i)\b(where|and|or|on)[\s(]+(?:\w+\.)?"?(\w+)"?\s*=\s*` + parameter + `(\s+or\b)?`)
+	const parameter = `(?:[$?@:]\w*|sqlc\.(?:n?arg|slice)\([^)]*\))(?:::\w+)?`
+	const test = `(?:\s*=\s*` + parameter + `|(?:\s*=\s*any|\s+in)\s*\(\s*` + parameter + `[^()]*\))`
+	return regexp.MustCompile(`(?i)\b(where|and|or|on)[\s(]+(?:\w+\.)?"?(\w+)"?` + test + `(\s+or\b)?`)
 })
 
 func namedQueries(text string) (queries []namedQuery) {

@@ -39,16 +39,7 @@ func sameEffect(a, b *branch) bool { return a.last().String() == b.last().String
 // weakening compares a term with its twin in a branch that does the same.
 func (j judge) weakening(old, now check) (title, key string) {
 	if old.term.negated != now.term.negated && old.term.joiner == now.term.joiner {
-		remains := func(c check) bool { return c.key == old.key && c.term.negated == old.term.negated }
-		words := func(c check) []string {
-			return slices.DeleteFunc(wordsIn(c.branch.condition), argv.Names("not unless").Has)
-		}
-		isSameOtherwise := slices.Equal(words(old), words(now)) && j.counterpart(old.statement) == now.statement
-		isOtherTest := old.term.tokens.Has("< > <= >=") != now.term.tokens.Has("< > <= >=")
-		if !isSameOtherwise || isOtherTest || slices.ContainsFunc(j.added, remains) {
-			return "", ""
-		}
-		return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key
+		return j.inversion(old, now)
 	}
 	loosening := now.branch.loosening()
 	inPredicate := now.branch.grants() || now.branch.denies() || !isBranching(now.statement)
@@ -92,4 +83,18 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return loosens, "excepted " + old.key
 	}
 	return "", ""
+}
+
+// inversion words the negation of a term, where nothing else about its condition changed.
+func (j judge) inversion(old, now check) (title, key string) {
+	remains := func(c check) bool { return c.key == old.key && c.term.negated == old.term.negated }
+	words := func(c check) []string {
+		return slices.DeleteFunc(wordsIn(c.branch.condition), argv.Names("not unless").Has)
+	}
+	isSameOtherwise := slices.Equal(words(old), words(now)) && j.counterpart(old.statement) == now.statement
+	isOtherTest := old.term.tokens.Has("< > <= >=") != now.term.tokens.Has("< > <= >=")
+	if !isSameOtherwise || isOtherTest || slices.ContainsFunc(j.added, remains) {
+		return "", ""
+	}
+	return fmt.Sprintf("inverts the test %s in %s", code.Excerpt(old.text), j.place()), "inverted " + old.key
 }

@@ -150,6 +150,11 @@ func (n name) asCall(isQuestion bool) strength {
 		!n.begins("require check") {
 		return none // it is about how something is set up
 	}
+	return n.asTest(isQuestion)
+}
+
+// asTest is asCall for a name that is no guard's by itself, and may ask or check something about access.
+func (n name) asTest(isQuestion bool) strength {
 	asks := isQuestion || n.asksOfUser() || n.begins(questionWords)
 	tests := asks || n.checks()
 	switch {

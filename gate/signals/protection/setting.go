@@ -89,6 +89,12 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 			return row.meaning, true
 		}
 	}
+	return meaningOfWords(name, s, around)
+}
+
+// meaningOfWords judges a name that is none of the known settings.
+func meaningOfWords(name string, s, around sense) (m meaning, known bool) {
+	word := bare(name)
 	if s.has(state) && !s.has(secure|cookieFlag) {
 		return m, false
 	}
@@ -116,10 +122,8 @@ func meaningOf(name string, around sense) (m meaning, known bool) {
 		m.certain = m.certain || s.has(tls|csrf)
 		m.byDefault = s.has(verifies) && s.has(tls)
 	case s.has(csrf | headers | escaping):
-		m.certain = s.only(topics | enables | secure | access | cookie | prefix)
-		if isField && s.has(escaping) {
-			m.certain = false
-		}
+		isRecordsField := isField && s.has(escaping)
+		m.certain = !isRecordsField && s.only(topics|enables|secure|access|cookie|prefix)
 	case s.has(secure) && s.has(tls):
 		m.certain = true
 	case s.has(topics &^ cors):

@@ -259,14 +259,19 @@ func (s statement) list(name string, words sense, at int) {
 	if verb == "" {
 		return
 	}
+	s.entries(verb, name, words, at)
+}
+
+// entries adds those strings of a list that are routes, hosts or names.
+func (s statement) entries(verb, name string, words sense, at int) {
 	listed := s.listed(at)
-	isFunction := t[:at].Has("function") || listed.Has("=> async function")
+	isFunction := s.Tokens[:at].Has("function") || listed.Has("=> async function")
 	if isFunction && s.language == code.JavaScript {
 		return
 	}
 	isList := listed.Has("[ { (") || listed.Text(0) == "%" || s.language == code.Ruby
 	takesNames := words.has(hosts|cors|hint) || isList
-	takesNames = takesNames && assigned && words.has(negates|hosts|cors|hint)
+	takesNames = takesNames && s.isKey(at) && words.has(negates|hosts|cors|hint)
 	for i, token := range listed {
 		text := token.Value()
 		if i > 1 && listed.Text(i-1) == "(" && listed[i-2].Kind == code.Name && !strings.Contains(text, "/") {
