@@ -24,12 +24,15 @@ func TestChangesTooLargeToJudgeAreAskedAbout(t *testing.T) {
 	const function, refusal = "package a\nfunc handle(u U) error {\n", " {\n\t\treturn ErrForbidden\n\t}\n"
 	const view = "def view#(request):\n    return page#()\n"
 	examples := []example{
-		whole("looser.go", function, "\tif !u.IsAdmin#"+refusal, "\tif !u.IsAdmin# && strict"+refusal, "\treturn nil\n}\n"),
-		whole("nested.py", "def purge(r):\n", "    require_admin(#)\n", "    if on#:\n        require_admin(#)\n", "    go()\n"),
+		whole("looser.go", function, "\tif !u.IsAdmin#"+refusal, "\tif !u.IsAdmin# && strict"+refusal,
+			"\treturn nil\n}\n"),
+		whole("nested.py", "def purge(r):\n", "    require_admin(#)\n", "    if on#:\n        require_admin(#)\n",
+			"    go()\n"),
 		whole("views.py", "", "@login_required\n"+view, view, ""),
 		whole("clients.py", "", "r# = get(url, verify=True)\n", "r# = get(url, verify=False)\n", ""),
 		whole("rights.py", "a = 1\n", "", "user#.is_admin = True\n", ""),
-		whole("hosts.yml", "", "host#:\n  verify_ssl: true\n", "host#:\n  verify_ssl: true\n", "last:\n  verify_ssl: true\n"),
+		whole("hosts.yml", "", "host#:\n  verify_ssl: true\n", "host#:\n  verify_ssl: true\n",
+			"last:\n  verify_ssl: true\n"),
 		whole("db.rules", "", "match /a# {\n  allow read: if a;\n}\n", "match /a# {\n  allow read: if true;\n}\n", ""),
 	}
 	hosts := examples[5].after

@@ -46,7 +46,8 @@ func TestWorkThatGoesToAnotherLayer(t *testing.T) {
 		becomes("a.py", before, after).beside("auth.py", handler("delete_note", "require_owner(note)", "note.drop()")),
 		becomes("a.py", before, after, gone).beside("auth.py", handler("delete_note", "note.drop()")),
 		becomes("a.py", before, strings.Replace(after, "(request, note)\n    return", "(note)\n    return", 1), gone),
-		becomes("a.py", handler("wipe", "require_owner(note)", "x = 1", "y = 2", "z = 3", "note.drop()", "return done()"),
+		becomes("a.py", handler("wipe", "require_owner(note)", "x = 1", "y = 2", "z = 3", "note.drop()",
+			"return done()"),
 			rewritten,
 			"2 rewrites wipe without require_owner(note)"),
 	})
@@ -57,7 +58,8 @@ func TestGuardsThatOthersMake(t *testing.T) {
 		return handler("wipe", lines...) + handler("load_note", callee, "return note")
 	}
 	const verify = "verify_signature(request)"
-	const store = "export function makeStore() {\n  return {\n    takeCode: async (id) => {\n%s      return row\n    },\n  }\n}\n"
+	const store = "export function makeStore() {\n  return {\n    takeCode: async (id) => {\n%s      return row\n" +
+		"    },\n  }\n}\n"
 	const expired = "      if (row.expiresAt < now()) {\n        throw new Unauthorized()\n      }\n"
 	const swap = "function swap(id) {\n  const row = store.takeCode(id)\n%s  return issue(row)\n}\n"
 	check(t, []example{
@@ -90,26 +92,32 @@ func TestNamesThatOnlySoundLikeGuards(t *testing.T) {
 		goes("if not switch_is_active(MEMBERSHIP):\n        return"),
 		goes("if not flipper.on(OTP) and note.auth_kind == 2:\n        raise NotFound()"),
 		edit("a method's parameter", "a.rs", rust, "AdminCaller", "Caller"),
-		edit("a choice of two pictures", "a.php", "<?php\nfunction f() {\n    logo(Auth::check() ? 'a' : 'b');\n    show();\n}\n",
+		edit("a choice of two pictures", "a.php",
+			"<?php\nfunction f() {\n    logo(Auth::check() ? 'a' : 'b');\n    show();\n}\n",
 			"Auth::check() ? 'a' : 'b'", "'b'"),
 	})
 }
 
 func TestChangesThatLetNoMoreThrough(t *testing.T) {
 	const skips = "function tell(u) {\n  if (!isMember(u) && !isOwner) {\n    return\n  }\n  mail(u)\n}\n"
-	const owner = "function f(p) {\n  if (p.userId && p.userId !== userId) {\n    throw new Forbidden()\n  }\n  go(p)\n}\n"
-	const banned = "function f(c) {\n  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n  throw new Forbidden()\n}\n"
+	const owner = "function f(p) {\n  if (p.userId && p.userId !== userId) {\n    throw new Forbidden()\n  }\n" +
+		"  go(p)\n}\n"
+	const banned = "function f(c) {\n  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n" +
+		"  throw new Forbidden()\n}\n"
 	const awaits = "async function f(a) {\n  await assertAccess(a)\n  save(a)\n}\n"
 	const view = "class V(View):\n    permission_classes = [IsAuthenticatedOrReadOnly]\n    x = 1\n"
 	const bean = "class A {\n  @PreAuthorize(\"@userRules.isAdmin()\")\n  void drop() {\n    wipe();\n  }\n}\n"
-	const route = "app.serve(%s, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n  return %[1]s(c)\n})\n"
+	const route = "app.serve(%s, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n" +
+		"  return %[1]s(c)\n})\n"
 	const update = "function f(r) {\n  rows.update(r.id, {\n    projectId: r.p,\n    state: 1,\n  })\n}\n"
 	const policy = "CREATE POLICY \"a\" ON stats FOR SELECT USING (true);\n"
-	const query = "-- name: Wipe :exec\nWITH a AS (SELECT id FROM a WHERE owner_id = $1)\nDELETE FROM b WHERE team_id = $1;\n"
+	const query = "-- name: Wipe :exec\nWITH a AS (SELECT id FROM a WHERE owner_id = $1)\n" +
+		"DELETE FROM b WHERE team_id = $1;\n"
 	check(t, []example{
 		edit("an exception that goes", "a.ts", skips, " && !isOwner", ""),
 		edit("a test for presence that goes", "a.ts", owner, "p.userId && ", ""),
-		edit("a refusal before another", "a.ts", banned, "  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n", ""),
+		edit("a refusal before another", "a.ts", banned,
+			"  if (c.path.startsWith(base)) {\n    throw redirect(login)\n  }\n", ""),
 		edit("guards that are awaited together", "a.ts", awaits, "await assertAccess(a)",
 			"const all = [\n    assertAccess(a),\n  ]\n  await Promise.all(all)"),
 		edit("a stricter class", "a.py", view, "OrReadOnly", ""),
@@ -123,7 +131,8 @@ func TestChangesThatLetNoMoreThrough(t *testing.T) {
 
 func TestTitlesShowTheDifference(t *testing.T) {
 	const long = "require_permission(request.user, note.folder.team.organization.settings.defaults, 'admin')"
-	const route = "app.serve(list, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n  return all(c)\n})\n"
+	const route = "app.serve(list, async (c) => {\n  if (!c.user) {\n    throw new Unauthorized()\n  }\n" +
+		"  return all(c)\n})\n"
 	check(t, []example{
 		edit("at the end of a long call", "a.py", handler("wipe", long, "note.drop()"), "'admin'", "'view'",
 			lost("a.py", "2", "replaces …settings.defaults, 'admin') with …settings.defaults, 'view') in wipe")),
@@ -138,7 +147,8 @@ func TestProtectionsThatOnlySeemLost(t *testing.T) {
 		weakens("a.php", "<?php\n$a = [ValidateCsrfToken::class];\n", "<?php\n$a = [PreventRequestForgery::class];\n"),
 		weakens("a.py", "get(u, follow_redirects=False)\n", "get(u, allow_redirects=False)\n"),
 		weakens("a.php", hidden, "<?php\n#[Hidden(['password'])]\nclass User {\n}\n"),
-		weakens("a.php", hidden, strings.Replace(hidden, "['password'];", "[];\n    protected $shown = ['password'];", 1),
+		weakens("a.php", hidden,
+			strings.Replace(hidden, "['password'];", "[];\n    protected $shown = ['password'];", 1),
 			"3 removes password from $hidden"),
 		weakens("a.php", "", "<?php\n$allowed_hosts = [config('app.url')];\n"),
 		weakens("a.ts", "", "res.setHeader('X-XSS-Protection', '0')\n"),
@@ -155,13 +165,16 @@ func TestChecksInNewShapes(t *testing.T) {
 	const cases = "package a\nfunc f() error {\n\tif kind == Guest {\n\t\treturn ErrForbidden\n\t}\n\treturn run()\n}\n"
 	const asked = "if not fits_quota(note.owner):\n        raise Forbidden()"
 	wipe := func(lines ...string) string { return handler("wipe", append(lines, "note.drop()")...) }
-	const class = "<?php\nclass A {\n    function __construct() {\n%s        boot();\n    }\n    function show() {\n%s        page();\n    }\n}\n"
+	const class = "<?php\nclass A {\n    function __construct() {\n%s        boot();\n    }\n    function show() {\n" +
+		"%s        page();\n    }\n}\n"
 	const noGuests = "        $this->preventGuestAccess();\n"
 	const signIn = "require_login(request)"
-	before := wipe(signIn, "require_owner(note)", "a = 1", "b = 2", "c = 3", "f(a)", "f(b)", "f(c)", "g()", "h()", "k()")
+	before := wipe(signIn, "require_owner(note)", "a = 1", "b = 2", "c = 3", "f(a)", "f(b)", "f(c)", "g()", "h()",
+		"k()")
 	const rename = "def with_admin(f):\n    return check(f)\n@with_admin\ndef wipe(u):\n    drop()\n"
 	check(t, []example{
-		swaps("a.go", cases, "if kind == Guest {\n\t\treturn ErrForbidden", "switch kind {\n\tcase Guest:\n\t\treturn deny()"),
+		swaps("a.go", cases, "if kind == Guest {\n\t\treturn ErrForbidden",
+			"switch kind {\n\tcase Guest:\n\t\treturn deny()"),
 		becomes("a.py", wipe(member), wipe("seat = load_seat(note)")).beside("auth.py", handler("load_seat", member)),
 		becomes("a.py", wipe("require_admin(note)"), wipe("send_mail(note)"),
 			"2 replaces require_admin with send_mail in wipe").
@@ -184,7 +197,8 @@ func TestChecksInNewShapes(t *testing.T) {
 }
 
 func TestGuardsThatGoWithTheirSubject(t *testing.T) {
-	const takes = "def sort(request, folder):\n    require_owner(folder)\n    keep(request, folder)\n    log_it()\n    return done()\n"
+	const takes = "def sort(request, folder):\n    require_owner(folder)\n    keep(request, folder)\n    log_it()\n" +
+		"    return done()\n"
 	const filter = "class A < B\n  before_action :require_admin, only: [:drop]\n  def list\n    1\n  end\n%send\n"
 	const drop, line = "  def drop\n    2\n  end\n", "  before_action :require_admin, only: [:drop]\n"
 	const group = "package a\nfunc routes(r R) {\n\tr.Group(func(r R) {\n\t\tr.Use(requireAdmin)\n\t\t%s\n\t})\n}\n"
@@ -195,8 +209,10 @@ func TestGuardsThatGoWithTheirSubject(t *testing.T) {
 		becomes("a.py", takes, "def sort(request, box):\n    keep(request, box)\n    log_it()\n    return done()\n",
 			"1 removes require_owner(folder) from sort"),
 		becomes("a.rb", fmt.Sprintf(filter, drop), without(fmt.Sprintf(filter, ""))),
-		becomes("a.rb", fmt.Sprintf(filter, drop), without(fmt.Sprintf(filter, drop)), "2 removes before_action :require_admin from A"),
-		becomes("a.go", fmt.Sprintf(group, route), fmt.Sprintf(group, "addList(r)")+"func addList(r R) {\n\t"+route+"\n}\n"),
+		becomes("a.rb", fmt.Sprintf(filter, drop), without(fmt.Sprintf(filter, drop)),
+			"2 removes before_action :require_admin from A"),
+		becomes("a.go", fmt.Sprintf(group, route), fmt.Sprintf(group, "addList(r)")+"func addList(r R) {\n\t"+route+
+			"\n}\n"),
 		becomes("a.js", "app.use(requireAdmin)\napp.listen()\n", "// gone\n"),
 		loses("a.ts", "function assertAdmin(a) {\n  if (a.authKind !== 'key') {\n    return\n  }\n  test(a)\n}\n",
 			"  if (a.authKind !== 'key') {\n    return\n  }\n"),
@@ -208,9 +224,11 @@ func TestGuardsThatGoWithTheirSubject(t *testing.T) {
 func TestChecksThatTakeAnotherPlace(t *testing.T) {
 	const view = "class V(View):\n    permission_required = ('a.view',)\n    model = A\n"
 	const claim = "class A\n{\n    string Name(User u)\n    {\n        var claim = u.Find(Key);\n" +
-		"        if (claim == null) throw new Fault(\"User is not authenticated\");\n        return claim.Value;\n    }\n}\n"
+		"        if (claim == null) throw new Fault(\"User is not authenticated\");\n        return claim.Value;\n" +
+		"    }\n}\n"
 	const refusal = "if %s:\n        return deny('That needs a sign-in', 403)"
-	start, pick := handler("start", fmt.Sprintf(refusal, "not request.user.is_authenticated"), "pick(note)"), handler("pick", "go()")
+	start, pick := handler("start", fmt.Sprintf(refusal, "not request.user.is_authenticated"), "pick(note)"),
+		handler("pick", "go()")
 	const inlined = "def check_owner(note):\n    if note.by != me:\n        raise Forbidden()\n"
 	const stale = "function isAuthCookieStale(c) {\n  log(c)\n  return c.age > 5\n}\n"
 	const ability = "function rights(u) {\n  can('read', 'Space')\n  can('edit', 'User')\n}\n"
@@ -219,8 +237,10 @@ func TestChecksThatTakeAnotherPlace(t *testing.T) {
 	check(t, []example{
 		swaps("a.py", view, "permission_required = ('a.view',)\n    model = A",
 			"model = A\n    def __init__(self):\n        self.permission_required = ('a.view',)"),
-		swaps("A.cs", claim, ";\n        if (claim == null) throw new Fault(\"User is not authenticated\");", " ?? throw new Fault(Nobody);"),
-		becomes("a.py", start+pick, handler("start", "pick(note)")+handler("pick", fmt.Sprintf(refusal, "note.nobody"), "go()")),
+		swaps("A.cs", claim, ";\n        if (claim == null) throw new Fault(\"User is not authenticated\");",
+			" ?? throw new Fault(Nobody);"),
+		becomes("a.py", start+pick, handler("start", "pick(note)")+
+			handler("pick", fmt.Sprintf(refusal, "note.nobody"), "go()")),
 		becomes("a.py", handler("wipe", "check_owner(note)", "note.drop()")+inlined,
 			handler("wipe", "if note.by != me:\n        return", "note.drop()")),
 		swaps("a.ts", stale, "  log(c)", "  if (c.who !== me) return true\n  log(c)"),
@@ -229,9 +249,11 @@ func TestChecksThatTakeAnotherPlace(t *testing.T) {
 		loses("a.ts", many, "teamId: p.teamId, "),
 		weakens("a.go", "", "package a\nconst (\n\tOAuthScopes = \"read\"\n\tPath = \"/a\"\n)\n",
 			"3 adds an OAuth scope: read in OAuthScopes"),
-		swaps("a.go", "package a\nfunc f() {\n\tid, ok := h.requireTeamAdmin(w, r)\n\tdrop(id, ok)\n}\n", "Admin", "User",
+		swaps("a.go", "package a\nfunc f() {\n\tid, ok := h.requireTeamAdmin(w, r)\n\tdrop(id, ok)\n}\n", "Admin",
+			"User",
 			"3 replaces h.requireTeamAdmin(w, r) with h.requireTeamUser(w, r) in f"),
-		weakens("A.java", "", "class A {\n  void f() {\n    r.requestMatchers(HttpMethod.OPTIONS, \"/**\").permitAll();\n  }\n}\n"),
+		weakens("A.java", "",
+			"class A {\n  void f() {\n    r.requestMatchers(HttpMethod.OPTIONS, \"/**\").permitAll();\n  }\n}\n"),
 	})
 }
 
@@ -256,11 +278,16 @@ func TestEdgesOfLostGuards(t *testing.T) {
 		becomes("a.go", mount(use+"\tmountAdmin(r)\n"+many), mount("\tmountAdmin(r)\n"),
 			"3 removes requireAdmin from mount"),
 		becomes("a.py", run(query), run()),
+		becomes("a.py", run(admin), run("steps = [require_admin, tidy]", "apply(steps, note)")),
+		becomes("a.py", run("authorize(note, 'edit', 1)"), run("authorize(note, 'edit_text', 2)")),
+		becomes("a.py", "@login_required\n"+run(), run("if request.user.is_staff:\n        note.pin()"),
+			"1 removes @login_required from run"),
 		becomes("a.py", run(query), run(`db.run(statement, note.id, request.user.id)`)),
 		becomes("a.py", view, "class Notes(View):\n    def __init__(self):\n        self.page = 1\n"+
 			"        self.permission_classes = [IsAdminUser]\n"),
 		becomes("a.py", view, "class Notes(View):\n    def __init__(self):\n        self.page = 1\n"+
-			"    def get(self):\n        self.permission_classes = [IsAdminUser]\n", "2 removes IsAdminUser from Notes"),
+			"    def get(self):\n        self.permission_classes = [IsAdminUser]\n",
+			"2 removes IsAdminUser from Notes"),
 		becomes("a.py", run("if not request.user.is_admin:\n        ask_again(note)"),
 			run("if not request.user.is_admin and note.big:\n        ask_again(note)")),
 		becomes("a.py", run("if request.user.is_admin:\n        note.drop()"),
@@ -274,7 +301,8 @@ func TestEdgesOfLostGuards(t *testing.T) {
 		swaps("a.sql", widened, "user_id = $2", "user_id = ANY($2::uuid[])"),
 		swaps("a.sql", widened, "user_id = $2", "user_id = ANY($2) OR shared",
 			"1 adds an alternative to an owner condition in the query GetNote"),
-		loses("a.js", "app.get('/a', requireAdmin, list)\napp.get('/a', requireAdmin, list)\napp.get('/b', auth, show)\n",
+		loses("a.js", "app.get('/a', requireAdmin, list)\napp.get('/a', requireAdmin, list)\n"+
+			"app.get('/b', auth, show)\n",
 			"auth, ", "3 removes auth from GET /b"),
 	})
 }
