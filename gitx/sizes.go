@@ -1,6 +1,7 @@
 package gitx
 
-// Sizes tells the sizes of any number of objects through one git process, which need not unpack them. It must be closed.
+// Sizes tells the sizes of any number of objects through one git process, which need not unpack them.
+// It is for one goroutine, and must be closed.
 type Sizes struct {
 	objects Objects
 	known   map[ObjectID]int64

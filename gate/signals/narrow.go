@@ -13,7 +13,8 @@ import (
 // Renews reports whether some changes raise a finding that holds something of an earlier one, as holds judges it.
 // It reads only the files, and only for the kinds of signal, that could.
 func (r *Reader) Renews(
-	ctx context.Context, p *policy.Policy, changes gate.Changes, earlier findings.Finding, holds func(findings.Finding) bool,
+	ctx context.Context, p *policy.Policy, changes gate.Changes,
+	earlier findings.Finding, holds func(findings.Finding) bool,
 ) (bool, error) {
 	defer r.giveBack()
 	c := newCommit(r, narrow(p, earlier), changes)
@@ -58,7 +59,8 @@ func hasSignal(finding findings.Finding, rule string) bool {
 	return slices.ContainsFunc(finding.Signals, func(s findings.Signal) bool { return s.Rule == rule })
 }
 
-// mayRaise reports whether a file can come under one of a finding's rules. Any file may under a rule that someone wrote.
+// mayRaise reports whether a file can come under one of a finding's rules.
+// Any file can come under a rule that someone wrote.
 func (r route) mayRaise(finding findings.Finding) bool {
 	covers := func(rule string) bool {
 		isRule := func(k *kind) bool { return k.rule.Name == rule }
@@ -66,5 +68,6 @@ func (r route) mayRaise(finding findings.Finding) bool {
 		isPlace := slices.ContainsFunc(r.places, func(m verdict.Match) bool { return m.Rule == rule })
 		return !isBuiltIn || isPlace || slices.ContainsFunc(r.kinds, isRule)
 	}
-	return covers(finding.Rule) || slices.ContainsFunc(finding.Signals, func(s findings.Signal) bool { return covers(s.Rule) })
+	coversSignal := func(s findings.Signal) bool { return covers(s.Rule) }
+	return covers(finding.Rule) || slices.ContainsFunc(finding.Signals, coversSignal)
 }

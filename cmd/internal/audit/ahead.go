@@ -222,7 +222,8 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 	one.signals = map[*policy.Policy][]findings.Finding{}
 	for _, p := range r.policies {
 		if one.err == nil && len(one.changes) > 0 {
-			one.signals[p], one.err = read(ctx, p, gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.objects})
+			changes := gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.objects}
+			one.signals[p], one.err = read(ctx, p, changes)
 		}
 	}
 }

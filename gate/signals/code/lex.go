@@ -107,7 +107,8 @@ var lexers = sync.Pool{New: func() any { return new(lexer) }}
 // lexed is a text, or a part of one, as tokens.
 type lexed struct {
 	tokens, comments []Token
-	// lookedAhead says that the end of something was sought in vain beyond its line. Later text decided how it was read.
+	// lookedAhead says that the end of something was sought in vain beyond its line,
+	// so that later text decided how it was read.
 	lookedAhead bool
 }
 

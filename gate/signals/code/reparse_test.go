@@ -12,7 +12,8 @@ import (
 func TestReparseGivesWhatParseDoes(t *testing.T) {
 	plainLines := []string{"a = 1\n", "def f\n", "  b(c)\n", "    return d\n", "end\n", "# e\n", "// g\n", "\n"}
 	pieces := []string{
-		"\n", "\n", " ", "\t", "x", "else", "r", "(", ")", "{", "}", "[", "]", ",", ".", "=", ":", "+", "/", `\`, "\\\n",
+		"\n", "\n", " ", "\t", "x", "else", "r", "(", ")", "{", "}", "[", "]", ",", ".", "=", ":", "+", "/",
+		`\`, "\\\n",
 		`"`, "'", "`", `"""`, "/*", "*/", "#", "#{", "<<~A", "<<<A", "A", "\nA\n", "=begin", "\n=end", "throws",
 	}
 	piece := rapid.OneOf(rapid.SampledFrom(plainLines), rapid.SampledFrom(pieces))
