@@ -2,9 +2,7 @@ package signals
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
@@ -158,19 +156,40 @@ func containerRunStart(words []line) int {
 	return 0
 }
 
-// containerWord matches a word of a script. Quotes, substitutions and a workflow's expressions can hold spaces.
-var containerWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\([^)]*\)|\{\{[^}]*\}\}|\S)+`)
-})
+// containerWordSize returns that of the word with which a script begins. Quotes, substitutions and a workflow's
+// expressions can hold spaces.
+func containerWordSize(text string) (size int) {
+	enclosing := [...][2]string{{`"`, `"`}, {"'", "'"}, {"$(", ")"}, {"{{", "}}"}}
+	for size < len(text) && strings.IndexByte(" \t\n\f\r", text[size]) < 0 {
+		step := 1
+		for _, marks := range enclosing {
+			if rest, opens := strings.CutPrefix(text[size:], marks[0]); opens {
+				if end := strings.IndexByte(rest, marks[1][0]); end >= 0 && strings.HasPrefix(rest[end:], marks[1]) {
+					step = len(marks[0]) + end + len(marks[1])
+				}
+			}
+		}
+		size += step
+	}
+	return size
+}
 
 func containerWords(text string) []string {
 	if strings.HasPrefix(text, "#") {
 		return nil
 	}
-	if !strings.ContainsAny(text, `"'({`) { // as in most lines, which are spared the slow pattern
+	if !strings.ContainsAny(text, `"'({`) { // as in most lines
 		return strings.Fields(text)
 	}
-	return containerWord().FindAllString(text, -1)
+	var words []string
+	for text != "" {
+		size := containerWordSize(text)
+		if size > 0 {
+			words = append(words, text[:size])
+		}
+		text = text[max(size, 1):]
+	}
+	return words
 }
 
 // containerLines splits a script into its commands' lines, continued ones joined, and those into words without quotes.

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // document is a file of settings as a tree, whatever its format.
@@ -198,10 +197,15 @@ func (n *docNode) keyed() *docNode {
 
 // docWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
 func docWord(name string) string {
-	return strings.Map(func(c rune) rune {
-		if c == '_' || c == '-' {
-			return -1
+	name = strings.ToLower(name)
+	word := make([]byte, 0, 64)
+	for at := range len(name) {
+		if c := name[at]; c != '_' && c != '-' {
+			word = append(word, c)
 		}
-		return unicode.ToLower(c)
-	}, name)
+	}
+	if len(word) == len(name) {
+		return name
+	}
+	return string(word)
 }
