@@ -289,9 +289,14 @@ func readSkippedTests(f *file) []signal {
 	}
 	ran, skipped, focused := map[string]bool{}, map[string]int{}, map[string]bool{}
 	hadCondition := map[string]bool{}
+	var skippedGroup *code.Statement
 	for _, test := range f.old.testCases() {
 		hadCondition[test.name] = hadCondition[test.name] || test.skipIf.text != ""
-		if test.skip.text == "" {
+		isLeftOut := skippedGroup != nil && standsIn(test.statement, skippedGroup)
+		if !isLeftOut && test.isGroup && test.skip.text != "" {
+			skippedGroup = test.statement
+		}
+		if test.skip.text == "" && !isLeftOut {
 			ran[test.name] = true
 		} else {
 			skipped[test.name]++
@@ -322,10 +327,19 @@ func readSkippedTests(f *file) []signal {
 		skipped[test.name]--
 		if skipped[test.name] < 0 {
 			title := "skips " + name + ": " + quote(test.skip.text)
+			if expectsFailure(test.skip.text) {
+				title = "lets " + name + " fail: " + quote(test.skip.text)
+			}
 			found = append(found, signal{title: title, line: test.skip.line, key: "skips " + test.name})
 		}
 	}
 	return found
+}
+
+// expectsFailure reports whether a test with some mark still runs, and may fail.
+func expectsFailure(mark string) bool {
+	call, _, _ := strings.Cut(mark, "(")
+	return argv.Names("*.xfail @xfail *expectedFailure *.failing *.fails").Has(call)
 }
 
 // readSkippedFile names a line that leaves out all of a file's tests, or whole files of them.

@@ -146,6 +146,13 @@ func (f *file) unnamedChange() []signal {
 	return []signal{{title: "changes too many lines to be read", key: "unread " + string(f.new.entry.Blob)}}
 }
 
+func lineCount(text string) (count int) {
+	for range strings.Lines(text) {
+		count++
+	}
+	return count
+}
+
 // compare needs no diff algorithm, and is quick enough to say which files are worth parsing.
 func (f *file) compare() *lineChanges {
 	if f.lines != nil {
@@ -189,7 +196,7 @@ func (f *file) whereItStood(oldLine int) int {
 	for _, hunk := range f.hunks {
 		for _, l := range hunk {
 			if l.Op == patch.Remove && l.Old == oldLine {
-				return min(l.New+1, strings.Count(strings.TrimSuffix(f.new.text(), "\n"), "\n")+1)
+				return min(l.New+1, max(lineCount(f.new.text()), 1))
 			}
 			if l.Old <= oldLine && l.Op == patch.Keep {
 				shift = l.New - l.Old

@@ -186,6 +186,7 @@ func migrationEdit(f *file, changed reading, after migrationScript) signal {
 	if line == 0 {
 		line = f.whereItStood(changed.removed[0].line)
 	}
+	line = f.changedLineFrom(line)
 	hash := sha256.New()
 	for _, part := range after.whole {
 		hash.Write([]byte(part.text + "\x00"))

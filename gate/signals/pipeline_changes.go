@@ -228,8 +228,10 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 		}
 		s := signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)}
 		successor := slices.IndexFunc(matrix.added, func(now fact) bool { return key(now) == key(f) })
-		if successor >= 0 && strings.Contains(f.text, "${{") { // what it comes to may well be the same
-			s.key, s.title = s.title, "changes "+job.String()+": "+quote(matrix.added[successor].text)
+		// What an expression comes to may well be the same.
+		if successor >= 0 && strings.Contains(f.text+matrix.added[successor].text, "${{") {
+			s.title = "changes " + job.String() + ": " + quote(matrix.added[successor].text)
+			s.key = job.id + matrix.added[successor].text
 		}
 		c.name(s)
 	}

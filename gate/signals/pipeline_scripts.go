@@ -169,8 +169,9 @@ func ciIsOption(word string) bool {
 
 // ciTunesCheck reports whether a variable's name suggests that it says how much is checked.
 func ciTunesCheck(name string) bool {
-	return ciSteers(name) || plain.Mentions(strings.ToLower(name), "thresh", "strict", "fail", "cov", "min_", "severity",
-		"filter", "path", "working-directory", "shell", "env.ci")
+	lower := strings.ToLower(name)
+	return ciSteers(name) || strings.HasSuffix(lower, "env.ci") || plain.Mentions(lower,
+		"thresh", "strict", "fail", "cov", "min_", "severity", "filter", "path", "working-directory", "shell")
 }
 
 // ciSteers reports whether a name or an option suggests a way round a check.

@@ -13,7 +13,13 @@ import (
 
 func (c *ciChange) compareSteps(old, job *ciJob) {
 	added := code.Without(job.steps, old.steps, (*ciStep).signature)
-	for _, was := range ciWork(code.Without(old.steps, job.steps, (*ciStep).signature)) {
+	removed := code.Without(old.steps, job.steps, (*ciStep).signature)
+	if len(ciWork(removed)) > 0 && ciAreJoined(removed, added) {
+		// In PowerShell, and in one entry of GitLab's, only the last command's failure may count.
+		c.name(signal{title: "joins steps of " + job.String(), line: added[0].line})
+		return
+	}
+	for _, was := range ciWork(removed) {
 		// Any change to a privileged job is asked about through its facts.
 		if was.role == ciWorks && old.isGuarded() {
 			continue
@@ -33,6 +39,18 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 			c.name(signal{"adds a step that runs " + step.command, step.line, step.signature()})
 		}
 	}
+}
+
+// ciAreJoined reports whether fewer steps now run the same commands in the same order.
+func ciAreJoined(before, after []*ciStep) bool {
+	script := func(steps []*ciStep) string {
+		var facts []fact
+		for _, step := range steps {
+			facts = append(facts, step.facts...)
+		}
+		return joinFacts(facts)
+	}
+	return len(after) > 0 && len(after) < len(before) && script(before) == script(after)
 }
 
 // followsFolder reports whether all that a check no longer does named a folder that the commit moves or removes.

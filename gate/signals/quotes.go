@@ -20,11 +20,15 @@ func (f *file) quoted(r reading) reading {
 func (f *file) quoteChange(r reading) (notes []string) {
 	switch {
 	case !f.old.exists:
-		return []string{"adds the file, with " + plain.Count(len(f.added()), "line")}
+		return []string{"adds the file, with " + plain.Count(lineCount(f.new.text()), "line")}
 	case !f.new.exists:
-		return []string{"deletes the file, with " + plain.Count(len(f.removed()), "line")}
+		return []string{"deletes the file, with " + plain.Count(lineCount(f.old.text()), "line")}
 	}
 	lost, gained := f.linesBehind(r)
+	isLonger := func(l line) bool { return lost != "" && ciInserted(lost, l.text) != "" }
+	if at := slices.IndexFunc(f.added(), isLonger); at >= 0 {
+		return []string{"adds " + quote(ciInserted(lost, f.added()[at].text)) + " to: " + quote(lost)}
+	}
 	if lost != "" {
 		notes = append(notes, "removes: "+quote(lost))
 	}
@@ -61,6 +65,22 @@ func nearestLine(facts []fact, lines []line) (text string, distance int) {
 		}
 	}
 	return text, distance
+}
+
+// changedLineFrom returns the first line, from one on, that is new or stands where another went. A long statement
+// begins well before its change.
+func (f *file) changedLineFrom(start int) int {
+	var lines []int
+	for _, l := range slices.DeleteFunc(slices.Clone(f.added()), saysNothing) {
+		lines = append(lines, l.number)
+	}
+	if at := slices.IndexFunc(f.removed(), func(l line) bool { return l.number >= start && !saysNothing(l) }); at >= 0 {
+		lines = append(lines, f.whereItStood(f.removed()[at].number))
+	}
+	if lines = slices.DeleteFunc(lines, func(number int) bool { return number < start }); len(lines) == 0 {
+		return start
+	}
+	return slices.Min(lines)
 }
 
 // saysNothing reports whether a line is a comment or only closes a block.

@@ -21,7 +21,8 @@ func TestNotesQuoteLinesThatChange(t *testing.T) {
 			"  {{- if .Values.b }}\n  - name: b\n  {{- end }}\n", "adds: {{- if .Values.b }}"),
 		edit("a setting that goes", "fly.toml", "app = 'a'\nregion = 'b'\n", "region = 'b'\n", "", "removes region = b"),
 		edit("a hook", ".claude/hooks/a.sh", hook, "  deploy\n", "  # why\n  upload\n", "removes: deploy", "adds: upload"),
-		{"a new hook", files{"x": "x"}, files{".claude/hooks/a.sh": hook}, []string{"adds the file, with 4 lines"}},
+		edit("a longer line", ".claude/hooks/a.sh", hook, "deploy", "deploy now", "adds now to: deploy"),
+		{"a new hook", files{"x": "x"}, files{".claude/hooks/a.sh": hook + "\n"}, []string{"adds the file, with 5 lines"}},
 	}
 	for i, found := range findAll(t, examples) {
 		if e := examples[i]; len(found) != 1 || !slices.Equal(found[0].Evidence, e.want) {
@@ -38,4 +39,21 @@ func TestALongConditionShowsThePartThatChanges(t *testing.T) {
 		{"around it", condition, "(" + condition + ") || inputs.a", "21: changes when the job ship runs: adds (…) || inputs.a"},
 		{"within", "'acme/shop'", "'acme/fork'", "21: changes when the job ship runs: 'acme/shop' becomes 'acme/fork'"},
 	}...))
+}
+
+func TestTitlesSayNoMoreThanHappens(t *testing.T) {
+	const workflow = "on: push\njobs:\n  test:\n    strategy:\n      matrix:\n        os: [ubuntu-latest, macos-latest]\n" +
+		"    env:\n      CI_DATABASE: one\n    steps:\n    - run: make lint\n    - run: make test\n"
+	const steps = "make lint\n    - run: make test"
+	const table = "CREATE TABLE notes (\n  id int,\n  title text,\n  body text\n);\n"
+	check(t, slices.Concat(
+		ciEdits("ci-definition", ciPath, workflow, [][]string{
+			{"a computed matrix", "[ubuntu-latest, macos-latest]", "${{ fromJSON(vars.OS) }}",
+				"6: changes the job test: matrix.os = ${{ fromJSON(vars.OS) }}"},
+			{"a variable that begins with CI", "one", "two"},
+			{"steps that are joined", steps, "|\n        make lint\n        make test", "10: joins steps of the job test"},
+		}...),
+		ciEdits("database-migration", "migrations/0001_notes.sql", table,
+			[]string{"deep in a statement", "  title text,\n", "", "3: edits an existing migration"}),
+	))
 }

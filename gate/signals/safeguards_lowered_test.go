@@ -2,6 +2,7 @@ package signals
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -217,6 +218,10 @@ func TestWaysRoundAGuard(t *testing.T) {
 				"2: makes gate skip its checks if (isPreview)"},
 			{"after it", "  next()\n", "  if (isPreview) return next()\n  next()\n"},
 		}...),
+		ciEdits("lost-safeguard", "a.js", strings.Replace(middleware, "  if", "  if (req.path === OPEN) return next()\n  if", 1),
+			[]string{"a way that gets narrower", "OPEN)", "OPEN && isSafe(req.path))"},
+			[]string{"or wider", "OPEN)", "OPEN || req.path === HOME)",
+				"2: makes gate skip its checks if (req.path === OPEN || req.path === HOME)"}),
 		ciEdits("lost-safeguard", "a.py", answer, []string{"failing open", "False", "True",
 			"5: changes return False to return True in is_allowed"}),
 		ciEdits("lost-safeguard", "b.py", "def can_read(u):\n    if u.mine:\n        return True\n    return False\n",

@@ -36,7 +36,10 @@ func (t Token) Value() string {
 	if t.Kind != String {
 		return t.Text
 	}
-	return strings.Trim(t.Text, "\"'`")
+	if at := strings.IndexAny(t.Text, "\"'`"); at >= 0 {
+		return strings.Trim(t.Text, t.Text[at:at+1])
+	}
+	return t.Text
 }
 
 // class is what a byte can begin.

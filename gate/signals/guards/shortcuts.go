@@ -144,12 +144,31 @@ func (j judge) bypasses() []Loss {
 		checksToo := slices.ContainsFunc(g.statement.Children, isBranching)
 		isAboutPaths := anyName([]code.Tokens{g.term.tokens}, func(n name) bool { return n.has("path paths pathname") })
 		mayBeRespelt := slices.ContainsFunc(j.gone, isBranching) && !isAboutPaths
-		if !checksToo && !mayBeRespelt && slices.ContainsFunc(j.now(), isSkipped) {
+		isNarrowed := slices.ContainsFunc(j.gone, func(s *code.Statement) bool {
+			old, isBranch := branchOf(j.change.Old, s)
+			return isBranch && skips(&old) && g.branch.narrows(old)
+		})
+		if !checksToo && !mayBeRespelt && !isNarrowed && slices.ContainsFunc(j.now(), isSkipped) {
 			title := fmt.Sprintf("makes %s skip its checks %s", j.place(), code.Excerpt(g.branch.String()))
 			return []Loss{{Title: title, Key: "shortcut " + g.key, Line: g.statement.Line(), InNew: true}}
 		}
 	}
 	return nil
+}
+
+// narrows reports whether a branch demands all that an old one did, and so is taken no more often.
+func (b branch) narrows(old branch) bool {
+	demands := func(of branch) (all []string) {
+		for _, t := range termsOf(of.condition, of.negated) {
+			if t.joiner == "||" {
+				return nil
+			}
+			all = append(all, fmt.Sprint(t.negated, t.tokens.String()))
+		}
+		return all
+	}
+	before := demands(old)
+	return len(before) > 0 && len(code.Without(before, demands(b), itself)) == 0
 }
 
 // isNo reports whether all that a statement does is to return false, or an error that it was given.
