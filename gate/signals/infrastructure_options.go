@@ -143,9 +143,18 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 	has := map[string]docSetting{}
 	for _, r := range after.resources {
 		for _, s := range r.settings {
-			has[s.path], has[s.String()], has[infraShow(s)] = s, s, s
+			has[s.path], has[s.String()] = s, s
 		}
 	}
+	shown := sync.OnceValue(func() map[string]bool {
+		all := map[string]bool{}
+		for _, r := range after.resources {
+			for _, s := range r.settings {
+				all[infraShow(s)] = true
+			}
+		}
+		return all
+	})
 	remaining := after.byID()
 	for _, r := range before.resources {
 		isGone := r.kind != "" && remaining[r.id].node == nil
@@ -160,6 +169,7 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 			switch {
 			case !remains || old.node.key == "":
 				_, hasMoved := has[infraShow(old)]
+				hasMoved = hasMoved || shown()[infraShow(old)]
 				decided := !infraIsComputed(old) || infraTellsOf(old.node.key, infraAccessWords)
 				if decided && !hasMoved && !r.isTemplate && !f.stopsReading(old.node) {
 					title := "removes " + r.show(old)
