@@ -117,11 +117,19 @@ func (q quoter) successor(old line) (line, bool) {
 	return likest(old, q.come, func(now line) bool { return q.replaces(old, now) })
 }
 
-// replaces reports whether a new line stands about where an old one stood.
+// replaces reports whether a new line stands about where an old one stood. A piece of a statement replaces no whole one.
 func (q quoter) replaces(old, now line) bool {
 	const furthest = 6
 	stood := q.whereItStood(old.number)
-	return max(stood-now.number, now.number-stood) <= furthest
+	isNear := max(stood-now.number, now.number-stood) <= furthest
+	return isNear && isPiece(q.old.text(), old) == isPiece(q.new.text(), now)
+}
+
+// isPiece reports whether a line, or the one before it, breaks off at an operator.
+func isPiece(text string, l line) bool {
+	const breaking argv.Names = "*|| *&& *= *?? *+"
+	lines := strings.SplitN(text, "\n", l.number+1)
+	return breaking.Has(l.text) || l.number > 1 && breaking.Has(strings.TrimSpace(lines[l.number-2]))
 }
 
 // oneSided words a line of which one version's code must have more than the other's.

@@ -31,6 +31,9 @@ func TestAuthorizationFindingsQuoteTheChange(t *testing.T) {
 		{changed(python, "def f():\n    one()\n    two()\n", "one", "two", "two", "one"), []string{"changes f"}},
 		{changed(python, "one()\ntwo()\n", "one", "two", "two", "one"),
 			[]string{"changes the order or the indentation of lines"}},
+		{changed("auth/a.js", "function f(host) {\n  const isLocal = host === HOME || host === LOOPBACK_ADDRESS;\n}\n",
+			"= host === HOME || ", "=\n    host === HOME ||\n    host.endsWith(ANY) ||\n    "), []string{
+			"removes from f: const isLocal = host === HOME || host === LOOPBACK_ADDRESS;", "adds to f: host.endsWith(ANY) ||"}},
 		{changed(python, long, "60", "600"), []string{
 			"changes issue: …e=settings.audience, issuer=home, age=60) becomes " +
 				"…e=settings.audience, issuer=home, age=600)"}},

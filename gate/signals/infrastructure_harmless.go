@@ -164,7 +164,11 @@ func (r *infraResource) withoutMinorVersion(s docSetting) string {
 		start += strings.IndexByte(s.value[start:], ':') + 1
 	case key == "source" && strings.Contains(s.value, "ref="):
 		start = strings.Index(s.value, "ref=")
-	case argv.Names("tag newtag *imagetag appversion chartversion targetrevision requiredversion").Has(key):
+	case key == "appversion": // a number after a dash counts its builds
+		if release, build, has := strings.Cut(s.value, "-"); has && strings.Trim(build, "0123456789") == "" {
+			s.value = release
+		}
+	case argv.Names("tag newtag *imagetag chartversion targetrevision requiredversion").Has(key):
 	case key == "version" && r.kind == "", key == "version" && packages.Has(r.kind):
 	default:
 		return s.value

@@ -135,7 +135,8 @@ func (r infraResource) show(s docSetting) string {
 	var keys []string
 	for n := s.node; n != nil && len(keys) < mostKeys; n = n.parent {
 		isItself := n.key == r.node.key && n.key != "" && r.id != ""
-		if key := cmp.Or(n.key, n.name()); key != "" && !isItself {
+		isFile := n.parent == nil && n.key == ""
+		if key := cmp.Or(n.key, n.name()); key != "" && !isItself && !isFile {
 			keys = slices.Insert(keys, 0, key)
 		}
 	}

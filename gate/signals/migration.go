@@ -223,7 +223,7 @@ func migrationIsAside(file string) bool {
 		return true
 	}
 	if migrationIsNumbered(file) { // it may well be called 0007_add_test.py
-		return named(file, "*_test.go") || isTest(path.Dir(file)+"/x")
+		return named(file, "*_test.go *.test.ts *.spec.ts *.test.js *.spec.js") || isTest(path.Dir(file)+"/x")
 	}
 	return isTest(file)
 }

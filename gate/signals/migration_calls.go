@@ -40,7 +40,7 @@ var migrationCalls = []struct {
 const (
 	// migrationRunners take SQL.
 	migrationRunners argv.Names = "execute exec execcontext execquery executesql executestatement executequery " +
-		"executeunprepared execdriversql query raw rawquery sql addsql runsql statement unprepared run"
+		"executeunprepared execdriversql query raw rawquery sql addsql runsql statement unprepared run prepare"
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
@@ -55,7 +55,8 @@ const (
 		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private " +
 		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect " +
 		"isinstance dict int bool tuple range enumerate sorted strip split scalar fetchone fetchall foreach " +
-		"dumps loads scalars scalaroneornone first mappings"
+		"dumps loads scalars scalaroneornone first mappings includes endswith some getconnection " +
+		"on column columns ifnotexists"
 )
 
 func migrationCallName(name string) string {

@@ -139,7 +139,7 @@ func (m *migrationCode) onlyLeadsOn(at int) bool {
 	name := m.tokens[at].Text
 	words := rules.Words(name)
 	asks := len(words) > 1 && argv.Names("is has").Has(words[0])
-	isHelper := m.helpers[name] && m.tokens.Text(at-1) != "."
+	isHelper := (m.helpers[name] || name == "import") && m.tokens.Text(at-1) != "."
 	isLocal := func(t code.Token) bool { return m.helpers[t.Text] }
 	handsOver := slices.ContainsFunc(m.tokens[at+1:m.callEnd(at)], isLocal) && name != "RunPython"
 	return asks || isHelper || handsOver || migrationFraming.Has(migrationCallName(name))

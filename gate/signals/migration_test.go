@@ -377,3 +377,17 @@ func TestMigrationsThatOnlyAddOrRead(t *testing.T) {
 			[]string{path + " database-migration"}},
 	})
 }
+
+func TestMigrationsInScripts(t *testing.T) {
+	up := func(body string) string {
+		return "export async function up(db: import('pg').Client) {\n  " + body + "\n}\n"
+	}
+	check(t, []example{
+		migrationAdds("002_a.test.ts", "it('empties', () => {\n  db.exec('DELETE FROM notes')\n})\n"),
+		migrationAdds("002_a.ts", up("await db.schema.createIndex('i').on('notes').columns(['a']).execute()")),
+		migrationAdds("002_a.ts", up("const all = db.prepare('PRAGMA table_info(notes)').all()")),
+		migrationAdds("002_a.ts", up("db.prepare('DELETE FROM notes').run()"), "2 deletes rows: DELETE FROM notes"),
+		migrationAdds("002_a.ts", up("db.prepare(anything).run()"), "?"),
+		migrationAdds("002_a.ts", up("Note.import(rows)"), "?"),
+	})
+}

@@ -24,7 +24,11 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		if was.role == ciWorks && old.isGuarded() {
 			continue
 		}
-		if i := ciSuccessor(was, added); i >= 0 {
+		i := ciSuccessor(was, added)
+		if isGuess := i >= 0 && added[i].name != was.name; isGuess && c.moved(old, was) {
+			continue
+		}
+		if i >= 0 {
 			if edit, matters := ciEdit(was, added[i]); matters && !c.followsFolder(was, added[i]) {
 				c.name(edit)
 			}

@@ -409,3 +409,14 @@ func TestCarelessTwins(t *testing.T) {
 			"1 widens the content security policy: a.org in connect-src"),
 	})
 }
+
+func TestWhatOnlyReadsLikeALostProtection(t *testing.T) {
+	const policy = "const csp = {\n  'default-src': [\"'self'\"],\n  'script-src': [\"'self'\"],\n}\n"
+	check(t, []example{
+		weakens("a.ts", "", "export type Options = {\n  allowAnonymous: true;\n}\n"),
+		weakens("a.ts", "", "const options = {\n  type: 'page',\n  allowAnonymous: true,\n}\n",
+			"3 loosens a protection: allowAnonymous: true"),
+		weakens("a.ts", "", "const draw = ({ text, escapeHtml = false }) => text\n"),
+		weakens("a.ts", policy, strings.Replace(policy, `'script-src': ["'self'"]`, "'script-src': scripts", 1)),
+	})
+}

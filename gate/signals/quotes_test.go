@@ -21,6 +21,7 @@ func TestNotesQuoteLinesThatChange(t *testing.T) {
 			"  {{- if .Values.b }}\n  - name: b\n  {{- end }}\n", "adds: {{- if .Values.b }}"),
 		edit("a setting that goes", "fly.toml", "app = 'a'\nregion = 'b'\n", "region = 'b'\n", "", "removes region = b"),
 		edit("a hook", ".claude/hooks/a.sh", hook, "  deploy\n", "  # why\n  upload\n", "removes: deploy", "adds: upload"),
+		edit("a chart's name", "chart/Chart.yaml", "apiVersion: v2\nname: shop\n", "shop", "store", "sets name = store"),
 		edit("a longer line", ".claude/hooks/a.sh", hook, "deploy", "deploy now", "adds now to: deploy"),
 		{"a new hook", files{"x": "x"}, files{".claude/hooks/a.sh": hook + "\n"}, []string{"adds the file, with 5 lines"}},
 	}
@@ -53,6 +54,10 @@ func TestTitlesSayNoMoreThanHappens(t *testing.T) {
 			{"a variable that begins with CI", "one", "two"},
 			{"steps that are joined", steps, "|\n        make lint\n        make test", "10: joins steps of the job test"},
 		}...),
+		ciEdits("ci-definition", ciPath, workflow, []string{"a check that moves, and another of the same program's",
+			"make lint\n    - run: make test\n", "make test\n    - {name: Docs, run: make check-docs}\n  lint:\n    steps:\n    - run: make lint\n"}),
+		ciEdits("infrastructure-definition", "chart/Chart.yaml", "apiVersion: v2\nname: shop\nappVersion: 4.6.2-1\n",
+			[]string{"a release after a rebuild", "4.6.2-1", "4.6.3"}),
 		ciEdits("database-migration", "migrations/0001_notes.sql", table,
 			[]string{"deep in a statement", "  title text,\n", "", "3: edits an existing migration"}),
 	))

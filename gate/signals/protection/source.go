@@ -98,11 +98,18 @@ func (s statement) read(source *code.Source) {
 	}
 }
 
-// setsNothing reports whether a statement is an import, a docstring or one of Rust's tests.
+// setsNothing reports whether a statement is an import, a docstring, a type of TypeScript's or one of Rust's tests.
 func setsNothing(source *code.Source, s *code.Statement) bool {
 	language := source.Language
 	imports := s.Parent == nil && language.Imports.Has(s.Tokens.Text(0)) && language != code.Ruby
-	return imports || rust.IsTest(source, s) || s.IsDocstring(language)
+	return imports || rust.IsTest(source, s) || s.IsDocstring(language) || language == code.JavaScript && isType(s.Tokens)
+}
+
+func isType(t code.Tokens) bool {
+	if t.Text(0) == "export" {
+		t = t[1:]
+	}
+	return argv.Names("type interface").Has(t.Text(0)) && len(t) > 1 && t[1].Kind == code.Name
 }
 
 // headOf returns the beginning of a statement, which stays the same when its arguments change.
@@ -196,7 +203,8 @@ func (s statement) token(source *code.Source, at int) {
 		s.middleware(name, words, at)
 	}
 	const directives argv.Names = "*defaultsrc *scriptsrc *objectsrc *frameancestors"
-	if words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && !s.declares(at) && s.holdsSource() {
+	isDirective := words.has(hint) && directives.Has(bare(name)) && s.isKey(at) && !s.declares(at)
+	if isDirective && (strings.Contains(name, "-") || s.holdsSource()) { // without its dash it may be any script's address
 		s.strong(strings.TrimPrefix(bare(name), "csp"), "the directive "+name, s.fact(at, at+1))
 	}
 	if s.Tokens.Text(at+1) == "." && bare(s.Tokens.Text(at+2)) == "setdefault" && s.Tokens.Text(at+5) == ")" {
@@ -245,7 +253,8 @@ func (s statement) assigned(name string, words sense, at int) {
 		return
 	}
 	fact.mayOnlyFlip = s.Tokens[:at].Has("def function fun") && s.Tokens[:at].Has("(") && !s.Tokens[:at].Has("{")
-	isOffered := isLocal && senseOf(name).has(escaping) // as an option of the application's
+	isDefault := s.language == code.JavaScript && s.Tokens.Text(at+1) == "=" && argv.Names("{ ,").Has(s.Tokens.Text(at-1))
+	isOffered := (isLocal || isDefault) && senseOf(name).has(escaping) // as an option of the application's
 	isFinding := at == 0 && s.Tokens.Text(1) == "=" && s.language == code.Python && name == strings.ToLower(name) &&
 		s.Parent != nil && s.Parent.Tokens.Text(0) == "if" && senseOf(name).has(allows)
 	isReadByPage := bare(name) == "httponly" && s.isOfCSRFCookie() // as such a token must be
