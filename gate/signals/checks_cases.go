@@ -289,14 +289,11 @@ func readSkippedTests(f *file) []signal {
 	}
 	ran, skipped, focused := map[string]bool{}, map[string]int{}, map[string]bool{}
 	hadCondition := map[string]bool{}
-	var skippedGroup *code.Statement
-	for _, test := range f.old.testCases() {
+	before := f.old.testCases()
+	isLeftOut := inSkippedGroups(before)
+	for _, test := range before {
 		hadCondition[test.name] = hadCondition[test.name] || test.skipIf.text != ""
-		isLeftOut := skippedGroup != nil && standsIn(test.statement, skippedGroup)
-		if !isLeftOut && test.isGroup && test.skip.text != "" {
-			skippedGroup = test.statement
-		}
-		if test.skip.text == "" && !isLeftOut {
+		if test.skip.text == "" && !isLeftOut[test] {
 			ran[test.name] = true
 		} else {
 			skipped[test.name]++
@@ -326,20 +323,32 @@ func readSkippedTests(f *file) []signal {
 		}
 		skipped[test.name]--
 		if skipped[test.name] < 0 {
-			title := "skips " + name + ": " + quote(test.skip.text)
-			if expectsFailure(test.skip.text) {
-				title = "lets " + name + " fail: " + quote(test.skip.text)
-			}
-			found = append(found, signal{title: title, line: test.skip.line, key: "skips " + test.name})
+			found = append(found, signal{title: test.skipTitle(), line: test.skip.line, key: "skips " + test.name})
 		}
 	}
 	return found
 }
 
-// expectsFailure reports whether a test with some mark still runs, and may fail.
-func expectsFailure(mark string) bool {
-	call, _, _ := strings.Cut(mark, "(")
-	return argv.Names("*.xfail @xfail *expectedFailure *.failing *.fails").Has(call)
+// inSkippedGroups returns those of a file's tests that are left out with a group around them.
+func inSkippedGroups(tests []*testCase) map[*testCase]bool {
+	within := map[*testCase]bool{}
+	var group *code.Statement
+	for _, test := range tests {
+		within[test] = standsIn(test.statement, group)
+		if !within[test] && test.isGroup && test.skip.text != "" {
+			group = test.statement
+		}
+	}
+	return within
+}
+
+// skipTitle tells a test that no longer runs from one that runs and may fail.
+func (test *testCase) skipTitle() string {
+	const expectingFailure argv.Names = "*.xfail @xfail *expectedFailure *.failing *.fails"
+	if call, _, _ := strings.Cut(test.skip.text, "("); expectingFailure.Has(call) {
+		return "lets " + quote(test.name) + " fail: " + quote(test.skip.text)
+	}
+	return "skips " + quote(test.name) + ": " + quote(test.skip.text)
 }
 
 // readSkippedFile names a line that leaves out all of a file's tests, or whole files of them.

@@ -146,15 +146,7 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 			has[s.path], has[s.String()] = s, s
 		}
 	}
-	shown := sync.OnceValue(func() map[string]bool {
-		all := map[string]bool{}
-		for _, r := range after.resources {
-			for _, s := range r.settings {
-				all[infraShow(s)] = true
-			}
-		}
-		return all
-	})
+	shown := sync.OnceValue(after.shownSettings)
 	remaining := after.byID()
 	for _, r := range before.resources {
 		isGone := r.kind != "" && remaining[r.id].node == nil
@@ -168,8 +160,7 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 			now, remains := has[old.path]
 			switch {
 			case !remains || old.node.key == "":
-				_, hasMoved := has[infraShow(old)]
-				hasMoved = hasMoved || shown()[infraShow(old)]
+				hasMoved := shown()[infraShow(old)]
 				decided := !infraIsComputed(old) || infraTellsOf(old.node.key, infraAccessWords)
 				if decided && !hasMoved && !r.isTemplate && !f.stopsReading(old.node) {
 					title := "removes " + r.show(old)
@@ -182,6 +173,17 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 		}
 	}
 	return found
+}
+
+// shownSettings returns every setting as infraShow words it, which is the same wherever in the file it stands.
+func (d infraFile) shownSettings() map[string]bool {
+	all := map[string]bool{}
+	for _, r := range d.resources {
+		for _, s := range r.settings {
+			all[infraShow(s)] = true
+		}
+	}
+	return all
 }
 
 // infraIsComputed reports whether a setting takes its value from elsewhere, or only names one that does.
