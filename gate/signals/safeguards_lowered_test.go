@@ -277,3 +277,14 @@ func TestGuardsOfFrameworks(t *testing.T) {
 			"removes load_and_authorize_resource from A"),
 	})
 }
+
+func TestARouteKeepsAGuardThatIsFarAbove(t *testing.T) {
+	router := func(other string, between int) string {
+		return "package a\nfunc routes() {\n\tapi.Use(requireUser)\n" + other + strings.Repeat("\tprepare()\n", between) +
+			"\tapi.HandleFunc(\"/usage\", usage)\n}\n"
+	}
+	check(t, []example{{
+		name: "more between them", before: files{"a.go": router("", 390)},
+		after: files{"a.go": router("\tpages.Use(compress)\n", 420)},
+	}})
+}

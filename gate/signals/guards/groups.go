@@ -60,11 +60,12 @@ func (c *Commit) leftGroups(change Change, work *budget) []Loss {
 		if old.Tokens.Has("route mount") != now.Tokens.Has("route mount") { // another thing has the path now
 			continue
 		}
-		had := c.groupGuards(change.Old, *old, work)
+		const furthest = 400 // statements between a route and its guard
+		had := c.groupGuards(change.Old, *old, furthest, work)
 		if len(had) == 0 || !work.affords(change.fileWork()) {
 			continue
 		}
-		has := c.groupGuards(change.New, *now, work)
+		has := c.groupGuards(change.New, *now, now.Index, work) // however much now stands between them
 		for _, own := range checksOf(change.New, now.unit, c.Names) {
 			if own.strength == certain {
 				has = append(has, own.text)
@@ -137,8 +138,7 @@ func routesOf(source *code.Source) map[string]*route {
 func installsMiddleware(t code.Tokens) bool { return t[:min(len(t), 3)].Has("Use use addHook") }
 
 // groupGuards returns those that a route has from the blocks around it, or from the router that it is added to.
-func (c *Commit) groupGuards(source *code.Source, r route, work *budget) (found []string) {
-	const furthest = 400
+func (c *Commit) groupGuards(source *code.Source, r route, furthest int, work *budget) (found []string) {
 	const groupWords argv.Names = "group Group middleware authenticate authenticated constraints With"
 	routers := []string{r.router()}
 	var around []*code.Statement
