@@ -222,12 +222,14 @@ func TestTheLastQuestionHasTheLastNumber(t *testing.T) {
 
 func TestEvidenceDoesNotRepeatADiffThatFits(t *testing.T) {
 	item := cardtest.Edit("auth/a.py", "authorization-code", "changes authorization code")
-	item.Finding.Evidence = []string{"adds to allowed: limit = 2", "changes other"}
-	for rows, isQuoted := range map[int]bool{0: false, 40: true} {
-		diffs := cardtest.Diffs("limit = 1\n", "limit = 2\n"+cardtest.Numbered(rows))
-		text := withPreviews(card.Card{Items: []card.Item{item}}, diffs)[0].Text
-		if strings.Contains(text, "adds to allowed") != isQuoted || !strings.Contains(text, "changes other") {
-			t.Errorf("with %d more lines:\n%s", rows, text)
+	for _, quote := range []string{"adds to allowed: limit = 2", "changes: limit = 1 becomes limit = 2"} {
+		item.Finding.Evidence = []string{quote, "changes other"}
+		for rows, isQuoted := range map[int]bool{0: false, 40: true} {
+			diffs := cardtest.Diffs("limit = 1\n", "limit = 2\n"+cardtest.Numbered(rows))
+			text := withPreviews(card.Card{Items: []card.Item{item}}, diffs)[0].Text
+			if strings.Contains(text, quote) != isQuoted || !strings.Contains(text, "changes other") {
+				t.Errorf("with %d more lines:\n%s", rows, text)
+			}
 		}
 	}
 }

@@ -162,9 +162,13 @@ func (t topic) withoutRepeats(facts []string, left room) []string {
 		return facts
 	}
 	rest := slices.DeleteFunc(slices.Clone(facts), func(fact string) bool {
-		isQuoted := func(line string) bool { return strings.HasSuffix(fact, ": "+strings.TrimSpace(line[1:])) }
+		isQuoted := func(line string) bool {
+			text := strings.TrimSpace(line[1:])
+			return strings.HasSuffix(fact, ": "+text) || strings.HasSuffix(fact, " becomes "+text)
+		}
 		said, _, _ := strings.Cut(strings.TrimPrefix(fact, string(card.LabelEvidence)+": "), " ")
-		return slices.Contains([]string{"adds", "removes"}, strings.TrimSuffix(said, ":")) && slices.ContainsFunc(changed, isQuoted)
+		isVerb := slices.Contains([]string{"adds", "removes", "changes"}, strings.TrimSuffix(said, ":"))
+		return isVerb && slices.ContainsFunc(changed, isQuoted)
 	})
 	if left.after(rest...).after(changed...).overrun() {
 		return facts

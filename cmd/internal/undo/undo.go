@@ -103,7 +103,7 @@ func (l Listing) List(out io.Writer) {
 		said := ""
 		for _, item := range turn.shown() {
 			if why := cause(item); why != said {
-				fmt.Fprintln(out, "  "+ink.Faint.Render(plain.Clip(why, 100)))
+				fmt.Fprintln(out, "  "+ink.Faint.Render(plain.Clip(why, min(style.Width(out)-2, 100))))
 				said = why
 			}
 			fate := fate(item, l.Store.State(item.Copy))

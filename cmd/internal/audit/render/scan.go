@@ -21,12 +21,17 @@ func Scan(out io.Writer, survey audit.Survey, subject Subject, installed bool) e
 	s.agentsShare(survey)
 	s.line()
 	if survey.CutOff {
-		s.line(shallowNote)
+		s.note(shallowNote)
 	}
 	if survey.Unfetched {
-		s.line(unfetchedNote)
+		s.note(unfetchedNote)
 	}
-	next := func(why, command string) { s.line(fmt.Sprintf("%-32s", why), s.accent.on(command)) }
+	const toInstall = "To be asked about the next one:"
+	column := len(toInstall)
+	if installed {
+		column = 0
+	}
+	next := func(why, command string) { s.line(fmt.Sprintf("%-*s ", column, why), s.accent.on(command)) }
 	if survey.Cards.Commits > 0 {
 		command := "gitvow report"
 		if subject.Draft != "" {
@@ -37,7 +42,7 @@ func Scan(out io.Writer, survey audit.Survey, subject Subject, installed bool) e
 		next("To see what a card is like:", "gitvow demo")
 	}
 	if !installed {
-		next("To be asked about the next one:", "gitvow install")
+		next(toInstall, "gitvow install")
 	}
 	return s.Flush()
 }

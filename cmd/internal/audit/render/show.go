@@ -23,12 +23,12 @@ func Show(out io.Writer, shown *audit.Showing) error {
 		s.line(s.faint.on("revisits " + id))
 	}
 	if shown.CutOff {
-		s.line("\nWhat this commit changed is unknown. ", shallowNote)
+		s.note("\nWhat this commit changed is unknown. " + shallowNote)
 	} else if len(shown.Items)+len(shown.Trailers) == 0 {
 		s.line("\nNothing in this commit is flagged, and it records no decisions.")
 	}
 	if shown.Unfetched {
-		s.line("\n", unfetchedNote)
+		s.note("\n" + unfetchedNote)
 	}
 	if len(shown.Items) > 0 {
 		s.line("\n", s.strong.on("Findings"))

@@ -35,6 +35,9 @@ func (s screen) wrapped(indent, text string) {
 	s.line(indent, style.Hanging(text, len(indent)+2, s.width))
 }
 
+// note prints a remark that breaks between words.
+func (s screen) note(text string) { s.line(style.Hanging(text, 0, s.width)) }
+
 // Heading says what is about to be read, before the wait for it.
 func Heading(out io.Writer, verb string, subject Subject) error {
 	s := screenOf(out)
@@ -59,7 +62,7 @@ func Terminal(out io.Writer, r Report) error {
 
 func (s screen) verdict(r Report, failed int) {
 	for _, note := range r.Notes() {
-		s.line(note)
+		s.note(note)
 	}
 	mark, tally := s.good.on("✓"), ""
 	if failed > 0 {
