@@ -61,3 +61,11 @@ func TestPlainArgumentsStay(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherToolsCommandLosesThemToo(t *testing.T) {
+	c := call.Call{Tool: "mcp__host__run", Input: `{"host":"db","command":"shop login swordfish; git status"}`}
+	const want = `{"host":"db","command":"shop login [redacted]; git status"}`
+	if got, omitted := keptInput(scene.Of(c, "")); got != want || !omitted {
+		t.Errorf("got %s (omitted: %v), want %s", got, omitted, want)
+	}
+}

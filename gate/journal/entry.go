@@ -105,7 +105,7 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 		e.Paths = append(e.Paths, clip(file.Path, nameMax))
 	}
 	e.Clipped = e.Clipped || len(c.Files) > listMax
-	e.Input, e.Omitted = keptInput(c)
+	e.Input, e.Omitted = keptInput(s)
 	return e
 }
 

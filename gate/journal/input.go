@@ -8,6 +8,7 @@ import (
 
 	"gitvow/findings/redact"
 	"gitvow/gate/call"
+	"gitvow/gate/scene"
 )
 
 // Omitted stands where the log has left something out.
@@ -25,9 +26,9 @@ const (
 )
 
 // keptInput returns what the log keeps of a call's arguments, and whether that is less than all.
-func keptInput(c call.Call) (input call.JSON, omitted bool) {
-	k := keeper{kind: c.Kind}
-	if root := gjson.Parse(string(c.Input)); root.IsObject() {
+func keptInput(s *scene.Scene) (input call.JSON, omitted bool) {
+	k := keeper{kind: s.Call.Kind, scene: s}
+	if root := gjson.Parse(string(s.Call.Input)); root.IsObject() {
 		k.container("", root, 0)
 	} else {
 		k.omitted = root.Exists()
@@ -40,6 +41,7 @@ func keptInput(c call.Call) (input call.JSON, omitted bool) {
 
 type keeper struct {
 	kind    call.Kind
+	scene   *scene.Scene
 	out     []byte
 	omitted bool
 }
@@ -105,10 +107,18 @@ func (k *keeper) value(name string, value gjson.Result, depth int, secret bool) 
 	case value.Type != gjson.String || !k.keeps(name, value.Str):
 		k.replace(Omitted)
 	default:
-		text := redact.Text(withoutContents(value.Str))
+		text := k.withoutSecrets(name, value.Str)
 		k.omitted = k.omitted || text != value.Str
 		k.out = gjson.AppendJSONString(k.out, text)
 	}
+}
+
+// withoutSecrets treats a command that any other tool is given as it does a shell tool's.
+func (k *keeper) withoutSecrets(name, text string) string {
+	if !slices.Contains(commandNames, strings.ToLower(name)) {
+		return withoutKnownSecrets(text)
+	}
+	return CommandOf(scene.Of(call.Call{Kind: call.Shell, Command: text, Dir: k.scene.Call.Dir}, k.scene.Home))
 }
 
 func (k *keeper) replace(mark string) {
@@ -123,7 +133,7 @@ func (k *keeper) keeps(name, text string) bool {
 		return false
 	case k.kind == call.Edit:
 		return strings.HasSuffix(name, "path") && len(text) <= nameMax
-	case slices.Contains(codeNames, name):
+	case slices.Contains(queryNames, name), slices.Contains(commandNames, name):
 		return len(text) <= codeMax
 	}
 	return len(text) <= argumentMax && !strings.Contains(text, "\n")
@@ -136,7 +146,8 @@ func holdsContents(name string) bool {
 }
 
 var (
-	codeNames      = []string{"sql", "query", "queries", "statement", "statements", "command", "commands", "cmd"}
+	queryNames     = []string{"sql", "query", "queries", "statement", "statements"}
+	commandNames   = []string{"command", "commands", "cmd"}
 	contentEndings = []string{"content", "contents", "text", "body", "data", "blob", "patch", "diff", "edits", "_string", "_str", "base64"}
 )
 
