@@ -150,12 +150,12 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 	case len(here) == 0:
 		return alarms.Alarm{}, fmt.Errorf("no built-in rule has stopped a call here lately; the latest was in %s, "+
 			"so run this there", all[0].Dir)
-	case f.last && here[0].Accepted:
-		return alarms.Alarm{}, errors.New("you have accepted all that was on the card lately; " +
+	case f.last && here[0].Answered:
+		return alarms.Alarm{}, errors.New("you have answered all that was on the card lately; " +
 			"to lift its rule anyway, pick it with 'gitvow allow', or name it with --path")
-	case len(here) == 1 && !here[0].Accepted:
+	case len(here) == 1 && !here[0].Answered:
 		return here[0], nil
-	case f.last && here[0].OnCard() && !here[1].Accepted && here[1].At.Equal(here[0].At):
+	case f.last && here[0].OnCard() && !here[1].Answered && here[1].At.Equal(here[0].At):
 		return alarms.Alarm{}, errors.New("the latest card has more than one alarm; " +
 			"pick one with 'gitvow allow', or name it with --path")
 	case f.last:
@@ -166,7 +166,7 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 		options = append(options, option{label: plain.Line(a.Text), note: happened(a) + " · " + a.Matches[0].Rule})
 	}
 	at, err := pick(out, "Which was a false alarm?", options)
-	if errors.Is(err, errNoTerminal) && here[0].Accepted {
+	if errors.Is(err, errNoTerminal) && here[0].Answered {
 		err = fmt.Errorf("%w; to lift one, name its file with --path", err)
 	} else if errors.Is(err, errNoTerminal) {
 		err = fmt.Errorf("%w; to lift the first, run 'gitvow allow --last --yes'", err)
@@ -179,8 +179,8 @@ func happened(a alarms.Alarm) string {
 	switch {
 	case a.Action == verdict.Deny:
 		verb = "denied"
-	case a.Accepted:
-		verb = "accepted, on the card"
+	case a.Answered:
+		verb = "answered, on the card"
 	case a.OnCard():
 		verb = "on the card"
 	}

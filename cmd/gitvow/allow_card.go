@@ -22,7 +22,7 @@ import (
 )
 
 // withPending adds the alarms of the findings that wait here to those that are remembered, newest first.
-// Those that a person has accepted come last, since most were no false alarms.
+// Those that a person has answered come last, since most were no false alarms.
 func withPending(cmd *cobra.Command, all []alarms.Alarm) []alarms.Alarm {
 	flow, err := newFlow(cmd)
 	if err != nil {
@@ -41,16 +41,16 @@ func withPending(cmd *cobra.Command, all []alarms.Alarm) []alarms.Alarm {
 		return a.OnCard() && lifted.ExceptsAll([]string{a.Matches[0].Rule}, a.Files)
 	})
 	slices.SortStableFunc(all, func(a, b alarms.Alarm) int { return b.At.Compare(a.At) })
-	var live, accepted []alarms.Alarm
+	var live, answered []alarms.Alarm
 	for _, a := range all {
-		a.Accepted = flow.HasAccepted(a, q.Card)
-		if a.Accepted {
-			accepted = append(accepted, a)
+		a.Answered = flow.HasAnswered(a, q.Card)
+		if a.Answered {
+			answered = append(answered, a)
 		} else {
 			live = append(live, a)
 		}
 	}
-	return append(live, accepted...)
+	return append(live, answered...)
 }
 
 // alarmAtPath returns the alarm that lifts one rule for the file or folder of --path, and for nothing else.

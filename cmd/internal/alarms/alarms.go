@@ -43,8 +43,8 @@ type Alarm struct {
 	Ways    gate.Ways       `json:"ways"`
 	// Files are those of a change, from the top of the repository.
 	Files []string `json:"files,omitempty"`
-	// Accepted means that a person has since accepted that change.
-	Accepted bool `json:"-"`
+	// Answered means that a person has since answered for that change, and that it no longer waits.
+	Answered bool `json:"-"`
 	// Once is when a person allowed the call once.
 	Once time.Time `json:"once,omitzero"`
 }

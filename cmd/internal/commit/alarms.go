@@ -36,8 +36,8 @@ func (f Flow) Alarms(c card.Card, at time.Time) []alarms.Alarm {
 	return all
 }
 
-// HasAccepted reports whether an alarm is about files whose latest answers are accepts, and that a card leaves alone.
-func (f Flow) HasAccepted(a alarms.Alarm, pending card.Card) bool {
+// HasAnswered reports whether an alarm is about files whose latest answers are a person's, and that a card leaves alone.
+func (f Flow) HasAnswered(a alarms.Alarm, pending card.Card) bool {
 	waits := func(it card.Item) bool { return !it.Answered() && slices.Contains(a.Files, it.Finding.Path) }
 	if !a.OnCard() || !policy.SamePlace(a.Place, f.Repo.CommonDir) || slices.ContainsFunc(pending.Items, waits) {
 		return false
@@ -46,9 +46,10 @@ func (f Flow) HasAccepted(a alarms.Alarm, pending card.Card) bool {
 		spent, _ := f.store().SpentAbout(path, time.Time{}) // the next commit reports damage
 		waiting, _ := f.store().AnswersAbout(path)
 		answers := slices.Concat(spent, waiting)
-		// A send-back may still wait after the accept of the mended change is spent.
+		// One may still wait after a later one is spent.
 		slices.SortStableFunc(answers, func(a, b findings.Answer) int { return a.At.Compare(b.At) })
-		return len(answers) == 0 || answers[len(answers)-1].Choice != findings.Accept
+		nobodys := []findings.Choice{findings.Open, findings.Observed}
+		return len(answers) == 0 || slices.Contains(nobodys, answers[len(answers)-1].Choice)
 	})
 }
 
