@@ -8,6 +8,7 @@
 package dialog
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -23,11 +24,13 @@ const maxQuestions = 4 // in one dialog
 type Client struct {
 	// Previews means that it shows a panel beside each option, and takes a note with it.
 	Previews bool
+	// PageSize is how many questions one dialog holds, or zero for the most that any does.
+	PageSize int
 	// Columns and Rows are the size of its terminal, or zero if that is not known.
 	Columns, Rows int
 }
 
-// Page returns the next questions about the card's unanswered findings, at most four.
+// Page returns the next questions about the card's unanswered findings, as many as one dialog holds.
 // Ask them, Read the responses, and repeat while Page returns any and the card has not Stopped.
 func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.Question {
 	layout := topic.plain
@@ -37,13 +40,13 @@ func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.
 		layout = topic.withPreviews
 	}
 	var questions []question.Question
-	groups := askable(c)
+	groups, pageSize := askable(c), min(cmp.Or(client.PageSize, maxQuestions), maxQuestions)
 	open := slices.DeleteFunc(slices.Clone(groups), func(g card.Group) bool { return g.Items[0].Answered() })
-	if len(groups) <= maxQuestions { // a longer card counts on from one dialog to the next
+	if len(groups) <= pageSize { // a longer card counts on from one dialog to the next
 		groups = open
 	}
 	for n, g := range open {
-		if len(questions) >= maxQuestions {
+		if len(questions) >= pageSize {
 			break
 		}
 		number := len(groups) - len(open) + n + 1 // so that the last question's is the total
@@ -57,7 +60,7 @@ func Page(c card.Card, diffs card.Diffs, client Client, tally Tally) []question.
 			questions = append(questions, q)
 		}
 	}
-	return questions[:min(len(questions), maxQuestions)]
+	return questions[:min(len(questions), pageSize)]
 }
 
 // Fits reports whether a dialog can show all of a card's one call. Nobody may allow what they have not seen.

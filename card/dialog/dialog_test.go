@@ -220,6 +220,15 @@ func TestTheLastQuestionHasTheLastNumber(t *testing.T) {
 	}
 }
 
+func TestAClientThatAsksOneAtATimeCountsOn(t *testing.T) {
+	c, client := cardtest.Card(2), dialog.Client{PageSize: 1}
+	first := dialog.Page(c, diffs, client, dialog.Tally{})
+	second := dialog.Page(read(c, first, []question.Response{{Answer: "Accept"}}), diffs, client, dialog.Tally{})
+	if len(first) != 1 || len(second) != 1 || !strings.HasPrefix(second[0].Text, "gitvow 2/2: ") {
+		t.Errorf("asked %+v, then %+v", first, second)
+	}
+}
+
 func TestEvidenceDoesNotRepeatADiffThatFits(t *testing.T) {
 	item := cardtest.Edit("auth/a.py", "authorization-code", "changes authorization code")
 	for _, quote := range []string{"adds to allowed: limit = 2", "changes: limit = 1 becomes limit = 2"} {

@@ -46,11 +46,10 @@ func tallyOf(s session.Session) (dialog.Tally, disk.File[dialog.Tally]) {
 func (q Question) page(client agents.Abilities, s session.Session) []question.Question {
 	diffs, done := q.diffs()
 	defer done()
-	screen := dialog.Client{Previews: client.Previews}
+	screen := dialog.Client{Previews: client.Previews, PageSize: client.PageSize}
 	screen.Columns, screen.Rows = presence.Window()
 	tally, _ := tallyOf(s)
-	questions := dialog.Page(q.Card, diffs, screen, tally)
-	return questions[:min(len(questions), client.PageSize)]
+	return dialog.Page(q.Card, diffs, screen, tally)
 }
 
 // read keeps the responses to a page.
