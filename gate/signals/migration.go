@@ -9,12 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"gitvow/findings/plain"
 	"gitvow/gate/argv"
-	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/sql"
-	"gitvow/gitx"
 )
 
 // migrationTitles says what each effect that can be named is called.
@@ -130,46 +127,6 @@ func (f *file) deletedMigration() reading {
 	return reading{signals: []signal{s}}
 }
 
-func isNumberedMigration(file string) bool {
-	return migrationIsNumbered(file) && inPlace(file, rules.Migration.Name) && !migrationIsAside(file)
-}
-
-func (c *commit) addsMigration() bool {
-	return slices.ContainsFunc(c.files, func(f *file) bool { return !f.old.exists && isNumberedMigration(f.path) })
-}
-
-// importsData reports whether a file is code for another kind of migration, such as one from a rival's product:
-// nothing in its folder is numbered, and it speaks of no table.
-func (f *file) importsData() bool {
-	listsMigrations := path.Dir(f.path) == "migrations" || inFolder(f.path, "db database")
-	if !isApplication(f.path) || listsMigrations || migrationIsNumbered(f.path) || migrationIsNumbered(f.old.path) {
-		return false
-	}
-	marks := []string{"TABLE", "Table", "_table", "Schema", "UPDATE ", "DELETE ", "alembic"}
-	if isFeatureCalledMigrations(f.path) && isFeatureCalledMigrations(f.old.path) {
-		// Any code speaks of its types' schemas.
-		marks = []string{"TABLE", "Table(", "_table(", "Schema::", "UPDATE ", "DELETE "}
-	}
-	if plain.Mentions(f.old.text(), marks...) || plain.Mentions(f.new.text(), marks...) {
-		return false
-	}
-	return !f.standsAmongMigrations()
-}
-
-// standsAmongMigrations reports whether the parent has a numbered file or folder beside a file.
-func (f *file) standsAmongMigrations() bool {
-	isNumbered := func(entry gitx.TreeEntry) bool { return migrationIsNumbered(entry.Name) }
-	return slices.ContainsFunc(f.commit.list(path.Dir(f.path)), isNumbered)
-}
-
-// isFeatureCalledMigrations reports whether a file stands among a feature's pages and handlers, as in
-// features/migrations/actions, or deep in its other code.
-func isFeatureCalledMigrations(file string) bool {
-	_, below, _ := strings.Cut("/"+file, "/migrations/")
-	isDeep := strings.Count(below, "/") > 1 // a tool puts at most one folder between its own and a migration
-	return isDeep || inFolder(below, "actions components hooks pages routes controllers views")
-}
-
 func (s migrationScript) facts() []fact {
 	var facts []fact
 	for _, step := range s.steps {
@@ -210,39 +167,6 @@ func migrationEditedUnits(before, after migrationScript) []signal {
 	}
 	slices.SortFunc(found, func(a, b signal) int { return strings.Compare(a.title, b.title) })
 	return found
-}
-
-// migrationIsAside reports whether a file is a way back, a tool's own bookkeeping, or a test.
-func migrationIsAside(file string) bool {
-	const back argv.Names = "down.sql *.down.sql *_down.sql *-down.sql *.undo.sql *.rollback.sql rollback.sql"
-	const bookkeeping argv.Names = "*.designer.cs *modelsnapshot.cs _journal.json *snapshot.json .snapshot* " +
-		"migration_lock.toml atlas.sum max_migration.txt"
-	name := path.Base(file)
-	undoes := len(name) > 1 && name[0] == 'U' && migrationDigit(name[1]) && strings.Contains(name, "__") // Flyway's
-	if undoes || named(file, back) || named(file, bookkeeping) {
-		return true
-	}
-	if migrationIsNumbered(file) { // it may well be called 0007_add_test.py
-		return named(file, "*_test.go *.test.ts *.spec.ts *.test.js *.spec.js") || isTest(path.Dir(file)+"/x")
-	}
-	return isTest(file)
-}
-
-func migrationDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// migrationIsNumbered tells a migration, which runs once, from the code and the lists that lie beside it.
-func migrationIsNumbered(file string) bool {
-	for _, name := range []string{path.Base(file), path.Base(path.Dir(file))} {
-		name = strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(name), "version"), "migration")
-		name = strings.TrimPrefix(strings.TrimLeft(name, "vm"), "_")
-		if name != "" && migrationDigit(name[0]) {
-			return true
-		}
-	}
-	const revisionLength = 12 // Alembic's, in hexadecimal digits
-	revision, _, _ := strings.Cut(path.Base(file), "_")
-	isRevision := len(revision) == revisionLength && strings.Trim(revision, "0123456789abcdef") == ""
-	return isRevision || path.Base(path.Dir(file)) == "versions"
 }
 
 // migrationGuard matches the argument that lets a step of Alembic's or Rails's run twice, which changes no result.
@@ -292,85 +216,6 @@ func definesOwnersRoutine(step sql.Step) bool {
 	words := strings.Fields(strings.ToLower(step.Source))
 	isRoutine := slices.ContainsFunc(words[:min(len(words), reach)], argv.Names("function procedure").Has)
 	return isRoutine && words[0] == "create" && strings.Contains(strings.Join(words, " "), "security definer")
-}
-
-func isDrop(step sql.Step) bool { return step.Effect == sql.Drops }
-
-// excusePlainIndex counts as adding the drop of one index, where the migration shows that it is not unique: by the
-// way back that makes it again, by a call that drops no other sort, or by the ending that Postgres and Prisma give it.
-func (s *migrationScript) excusePlainIndex(v *version) {
-	at := slices.IndexFunc(s.steps, isDrop)
-	if at < 0 || slices.ContainsFunc(s.steps[at+1:], isDrop) {
-		return
-	}
-	spelt := func(text string) string { return strings.ReplaceAll(docWord(text), " ", "") }
-	step, text := spelt(s.steps[at].Form), strings.ReplaceAll(spelt(v.text()), "unique=false", "")
-	if !plain.Mentions(step, "dropindex", "removeindex") || plain.Mentions(text, "uniq", "primary") {
-		return
-	}
-	makesIndex := func(step sql.Step) bool { return plain.Mentions(spelt(step.Form), "createindex", "addindex") }
-	comesBack := plain.Mentions(text, "createindex", "addindex") && !slices.ContainsFunc(s.steps, makesIndex)
-	isDjango := strings.HasPrefix(s.steps[at].Form, "RemoveIndex")
-	if comesBack || isDjango || strings.HasSuffix(strings.TrimRight(step, `";`), "idx") {
-		s.steps[at].Effect = sql.Adds
-	}
-}
-
-// replacedForeignKeys names those that are dropped and made again, which is how a change is made to what a deletion
-// takes with it.
-func (s migrationScript) replacedForeignKeys() (found []signal) {
-	dropped := map[string]bool{}
-	for _, step := range s.steps {
-		name, form := migrationObject(step), strings.ReplaceAll(docWord(step.Form), " ", "")
-		switch {
-		case name == "" || step.Effect != sql.Adds:
-		case plain.Mentions(form, "dropconstraint", "dropforeignkey", "removeforeignkey"):
-			dropped[name] = true
-		case dropped[name] && strings.Contains(form, "foreignkey"):
-			found = append(found, signal{"replaces a foreign key: " + quote(step.Source), step.Line, step.Form})
-		}
-	}
-	return found
-}
-
-// excuseReplacements counts as adding the drop of something that holds no rows, if the migration also creates it.
-func (s *migrationScript) excuseReplacements() {
-	if !slices.ContainsFunc(s.steps, isDrop) {
-		return
-	}
-	created := map[string]bool{}
-	for _, step := range s.steps {
-		if step.Effect == sql.Adds || step.Effect == sql.DefinesRoutine {
-			created[migrationObject(step)] = true
-		}
-	}
-	delete(created, "")
-	for i, step := range s.steps {
-		if isDrop(step) && created[migrationObject(step)] {
-			s.steps[i].Effect = sql.Adds
-		}
-	}
-}
-
-// migrationObject returns the name of the index, constraint, view or routine that a step is about, or "".
-// Where a tool names the table first, that stands for it.
-func migrationObject(step sql.Step) string {
-	const verbs argv.Names = "create drop add remove unique replace"
-	const rowless argv.Names = "index constraint trigger view function procedure"
-	const calls argv.Names = "dropindex removeindex createindex addindex dropconstraint " +
-		"removeconstraint addconstraint *checkconstraint *uniqueconstraint *foreignkey"
-	const fillers argv.Names = "if not exists concurrently public name model_name op f batch_op"
-	const reach = 8
-	words := slices.Collect(testWords(strings.ToLower(step.Form)))
-	for i, word := range words[:min(len(words), reach)] {
-		isKeyword := i > 0 && verbs.Has(words[i-1]) && rowless.Has(word)
-		isCall := calls.Has(docWord(word)) && i < 2
-		if isKeyword || isCall {
-			rest := slices.DeleteFunc(words[i+1:], fillers.Has)
-			return strings.Join(rest[:min(len(rest), 1)], "")
-		}
-	}
-	return ""
 }
 
 func migrationOfSQL(v *version) migrationScript {
