@@ -27,7 +27,7 @@ const (
 
 // keptInput returns what the log keeps of a call's arguments, and whether that is less than all.
 func keptInput(s *scene.Scene) (input call.JSON, omitted bool) {
-	k := keeper{kind: s.Call.Kind, scene: s}
+	k := keeper{scene: s}
 	if root := gjson.Parse(string(s.Call.Input)); root.IsObject() {
 		k.container("", root, 0)
 	} else {
@@ -40,7 +40,6 @@ func keptInput(s *scene.Scene) (input call.JSON, omitted bool) {
 }
 
 type keeper struct {
-	kind    call.Kind
 	scene   *scene.Scene
 	out     []byte
 	omitted bool
@@ -55,7 +54,7 @@ func (k *keeper) container(name string, value gjson.Result, depth int) {
 	k.out = append(k.out, brackets[0])
 	empty := len(k.out)
 	for key, item := range value.ForEach {
-		if depth == 0 && k.kind == call.Shell && key.Str == commandKey {
+		if depth == 0 && k.scene.Call.Kind == call.Shell && key.Str == commandKey {
 			continue
 		}
 		if len(k.out) > inputMax || len(key.Str) > argumentMax {
@@ -129,9 +128,9 @@ func (k *keeper) replace(mark string) {
 func (k *keeper) keeps(name, text string) bool {
 	name = strings.ToLower(name)
 	switch {
-	case k.kind == call.Question:
+	case k.scene.Call.Kind == call.Question:
 		return false
-	case k.kind == call.Edit:
+	case k.scene.Call.Kind == call.Edit:
 		return strings.HasSuffix(name, "path") && len(text) <= nameMax
 	case slices.Contains(queryNames, name), slices.Contains(commandNames, name):
 		return len(text) <= codeMax

@@ -49,11 +49,14 @@ type quoter struct {
 	before, after string // the code of each version, squeezed
 	gone, come    []line // without those that only look different
 	fates         map[string]logic.Fate
+	// oldLines and newLines are all that each version has.
+	oldLines, newLines []string
 }
 
 func newQuoter(f *file, functions []functionFate) quoter {
 	q := quoter{file: f, before: squeezedCode(f.old), after: squeezedCode(f.new), fates: map[string]logic.Fate{}}
 	q.gone, q.come = code.Differences(f.removed(), f.added(), func(l line) string { return squeezed(l.text) })
+	q.oldLines, q.newLines = strings.Split(f.old.text(), "\n"), strings.Split(f.new.text(), "\n")
 	for _, fn := range functions {
 		q.fates[fn.name] = fn.fate
 	}
@@ -122,13 +125,12 @@ func (q quoter) replaces(old, now line) bool {
 	const furthest = 6
 	stood := q.whereItStood(old.number)
 	isNear := max(stood-now.number, now.number-stood) <= furthest
-	return isNear && isPiece(q.old.text(), old) == isPiece(q.new.text(), now)
+	return isNear && isPiece(q.oldLines, old) == isPiece(q.newLines, now)
 }
 
 // isPiece reports whether a line, or the one before it, breaks off at an operator.
-func isPiece(text string, l line) bool {
+func isPiece(lines []string, l line) bool {
 	const breaking argv.Names = "*|| *&& *= *?? *+"
-	lines := strings.SplitN(text, "\n", l.number+1)
 	return breaking.Has(l.text) || l.number > 1 && breaking.Has(strings.TrimSpace(lines[l.number-2]))
 }
 
@@ -155,13 +157,8 @@ func likest(l line, others []line, fits func(line) bool) (found line, isFound bo
 	most := 0
 	for _, other := range others {
 		a, b := l.text, other.text
-		start, end := 0, 0
-		for start < min(len(a), len(b)) && a[start] == b[start] {
-			start++
-		}
-		for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
-			end++
-		}
+		start := code.CommonPrefix(a, b)
+		end := code.CommonSuffix(a[start:], b[start:])
 		if shared := start + end; shared > most && 4*shared > len(a)+len(b) && fits(other) {
 			found, most = other, shared
 		}

@@ -86,7 +86,7 @@ func (v *version) testCases() []*testCase {
 	var decorators []*code.Statement
 	byStatement := map[*code.Statement]*testCase{}
 	for _, s := range source.Statements {
-		if len(decorators) > 0 && standsIn(s, decorators[len(decorators)-1]) { // its arguments
+		if len(decorators) > 0 && s.StandsIn(decorators[len(decorators)-1]) { // its arguments
 			continue
 		}
 		decorates := argv.Names("@ [ #").Has(s.Tokens.Text(0))
@@ -334,7 +334,7 @@ func inSkippedGroups(tests []*testCase) map[*testCase]bool {
 	within := map[*testCase]bool{}
 	var group *code.Statement
 	for _, test := range tests {
-		within[test] = standsIn(test.statement, group)
+		within[test] = test.statement.StandsIn(group)
 		if !within[test] && test.isGroup && test.skip.text != "" {
 			group = test.statement
 		}

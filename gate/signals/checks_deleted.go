@@ -64,7 +64,7 @@ func runningTests(v *version) []*testCase {
 	all := v.testCases()
 	skipped := slices.DeleteFunc(slices.Clone(all), func(t *testCase) bool { return t.skip.text == "" })
 	return slices.DeleteFunc(all, func(t *testCase) bool {
-		holdsIt := func(outer *testCase) bool { return standsIn(t.statement, outer.statement) }
+		holdsIt := func(outer *testCase) bool { return t.statement.StandsIn(outer.statement) }
 		return t.isGroup || slices.ContainsFunc(skipped, holdsIt)
 	})
 }

@@ -258,18 +258,10 @@ func (m *migrationCode) blockEnd(at int) int {
 	if end < m.statementEnd(at) && m.tokens.Text(end) != "do" {
 		return end
 	}
-	for end < len(m.tokens) && standsIn(m.statements[end], s) {
+	for end < len(m.tokens) && m.statements[end].StandsIn(s) {
 		end++
 	}
 	return end
-}
-
-// standsIn reports whether a statement is another, or lies within it.
-func standsIn(s, outer *code.Statement) bool {
-	for s != nil && s != outer {
-		s = s.Parent
-	}
-	return s != nil
 }
 
 // onTable reports whether a call is made on the table that a schema builder hands to its block.

@@ -12,8 +12,7 @@ import (
 )
 
 func (c *ciChange) compareSteps(old, job *ciJob) {
-	added := code.Without(job.steps, old.steps, (*ciStep).signature)
-	removed := code.Without(old.steps, job.steps, (*ciStep).signature)
+	removed, added := code.Differences(old.steps, job.steps, (*ciStep).signature)
 	if len(ciWork(removed)) > 0 && ciAreJoined(removed, added) {
 		// In PowerShell, and in one entry of GitLab's, only the last command's failure may count.
 		c.name(signal{title: "joins steps of " + job.String(), line: added[0].line})

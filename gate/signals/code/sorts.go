@@ -68,3 +68,11 @@ func (t Tokens) touches(at int) bool { return int(t[at].offset)+len(t[at].Text) 
 func (s *Statement) IsDocstring(language *Language) bool {
 	return language == Python && len(s.Tokens) == 1 && strings.HasPrefix(s.Tokens[0].Text, `"""`)
 }
+
+// Declares reports whether a statement of JavaScript's, exported or not, declares a name with one of some keywords.
+func (t Tokens) Declares(keywords argv.Names) bool {
+	if t.Text(0) == "export" {
+		t = t[1:]
+	}
+	return len(t) > 1 && t[1].Kind == Name && t[:1].Has(keywords)
+}

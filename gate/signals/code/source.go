@@ -356,3 +356,11 @@ func Brief(code string, limit int) string {
 
 // Excerpt is Brief at the length that fits into a signal's title.
 func Excerpt(code string) string { return Brief(code, 70) }
+
+// StandsIn reports whether a statement is another, or lies within it.
+func (s *Statement) StandsIn(outer *Statement) bool {
+	for s != nil && s != outer {
+		s = s.Parent
+	}
+	return s != nil
+}

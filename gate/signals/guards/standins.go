@@ -91,12 +91,7 @@ func (j judge) isReworked(c check) bool {
 }
 
 // holds reports whether a statement is the check's, or stands in that.
-func (c check) holds(s *code.Statement) bool {
-	for s != nil && s != c.statement {
-		s = s.Parent
-	}
-	return s != nil
-}
+func (c check) holds(s *code.Statement) bool { return s.StandsIn(c.statement) }
 
 // losesMuch reports whether the unit loses a long stretch of code, of which a check is only a small part.
 func (j judge) losesMuch() bool {

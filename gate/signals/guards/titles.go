@@ -161,10 +161,7 @@ func contrast(old, now string) (was, is string) {
 	const longest, lead = 4000, 40
 	// What is cut must be redacted first, since a secret may be known by what stands before it.
 	was, is = redact.Text(code.Brief(old, longest)), redact.Text(code.Brief(now, longest))
-	same := 0
-	for same < min(len(was), len(is)) && was[same] == is[same] {
-		same++
-	}
+	same := code.CommonPrefix(was, is)
 	fits := code.Excerpt(was) == was && code.Excerpt(is) == is
 	if fits || same <= lead {
 		return code.Excerpt(old), code.Excerpt(now)

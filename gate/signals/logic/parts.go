@@ -276,10 +276,7 @@ func (sp *splitter) declare(p *part, t code.Tokens, isType bool) bool {
 func declaresType(language *code.Language, t code.Tokens) bool {
 	switch language {
 	case code.JavaScript:
-		if t.Text(0) == "export" {
-			t = t[1:]
-		}
-		return len(t) > 1 && t[1].Kind == code.Name && t[:1].Has("type interface declare")
+		return t.Declares("type interface declare")
 	case code.Go:
 		return t.Text(0) == "type" && !t.Has("struct")
 	}

@@ -102,14 +102,8 @@ func (s statement) read(source *code.Source) {
 func setsNothing(source *code.Source, s *code.Statement) bool {
 	language := source.Language
 	imports := s.Parent == nil && language.Imports.Has(s.Tokens.Text(0)) && language != code.Ruby
-	return imports || rust.IsTest(source, s) || s.IsDocstring(language) || language == code.JavaScript && isType(s.Tokens)
-}
-
-func isType(t code.Tokens) bool {
-	if t.Text(0) == "export" {
-		t = t[1:]
-	}
-	return argv.Names("type interface").Has(t.Text(0)) && len(t) > 1 && t[1].Kind == code.Name
+	isType := language == code.JavaScript && s.Tokens.Declares("type interface")
+	return imports || isType || rust.IsTest(source, s) || s.IsDocstring(language)
 }
 
 // headOf returns the beginning of a statement, which stays the same when its arguments change.
