@@ -14,8 +14,6 @@ import (
 func readAuthorization(f *file) reading {
 	var read reading
 	switch {
-	case f.decidesNothing():
-		return reading{}
 	case drawsPage(f.path):
 		read = f.readView()
 	case hasLogic(f.path):
@@ -84,6 +82,8 @@ func (f *file) logicPlace() logic.Place {
 		return logic.Elsewhere
 	case f.runsInBrowser():
 		return logic.Browser
+	case hasUncertainPath(f.path):
+		return logic.Uncertain
 	}
 	return logic.Server
 }

@@ -19,7 +19,8 @@ func (f *file) decidesNothing() bool {
 		"*.lock.hcl pnpm-workspace.yaml build.js build.mjs esbuild.*"
 	supports := named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings) ||
 		strings.Contains(f.path, "database/factories/")
-	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.hasOtherSubject()
+	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.isDeletedPage() ||
+		f.hasOtherSubject()
 }
 
 // hasOtherSubject reports whether a file's path leaves open what it is for, and its code never speaks of access.
@@ -40,9 +41,7 @@ func (f *file) hasOtherSubject() bool {
 	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
 		return isSilentOn(rights)
 	}
-	// Elsewhere a framework finds a policy by its name, and it may be no more than "true".
-	hasNoConvention := slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(f.path))
-	if !isPolicy || !hasNoConvention {
+	if !isPolicy || !hasNoConvention(f.path) {
 		return false
 	}
 	otherwise := strings.NewReplacer("/policies/", "/", "/guards/", "/").Replace("/" + f.path)
@@ -55,6 +54,24 @@ func (f *file) hasOtherSubject() bool {
 		return isSilentOn("allow deny can ability abilities rbac acl enforce*")
 	}
 	return isSilentOn(rights + callers)
+}
+
+// hasNoConvention is false where a framework finds a policy by its name, so that it may be no more than "true".
+func hasNoConvention(file string) bool {
+	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
+}
+
+// hasUncertainPath reports whether a file is a developer's script, or in authorization code only by the word
+// "security", which also stands for scanners and reviews.
+func hasUncertainPath(file string) bool {
+	otherwise := strings.NewReplacer("security", "other", "Security", "Other").Replace(file)
+	isUncertain := !inPlace(otherwise, rules.Authorization.Name) || !servesUsers(file)
+	return isUncertain && hasNoConvention(file)
+}
+
+// isDeletedPage reports whether a file goes that only drew something in a browser.
+func (f *file) isDeletedPage() bool {
+	return !f.new.exists && isView(f.path) && !f.mayEnforce()
 }
 
 // servesFeature reports whether a script has the path of a page, a route or a service of an application's own.

@@ -16,12 +16,14 @@ func (f *file) readView() reading {
 	does, tests := viewFacts(f.new)
 	read := between(didBefore, does)
 	tested := between(testedBefore, tests)
-	mayEnforce := !f.runsInBrowser() || named(f.path, "*guard* *protected*")
-	if mayEnforce || len(tested.removed) > 0 {
+	if f.mayEnforce() || len(tested.removed) > 0 {
 		read.add(tested)
 	}
 	return read
 }
+
+// mayEnforce reports whether a page may do more with a right than choose what is shown.
+func (f *file) mayEnforce() bool { return !f.runsInBrowser() || named(f.path, "*guard* *protected*") }
 
 // viewFacts returns whom a page signs in and where it sends them, and the rights that it tests. The rest is
 // presentation.

@@ -50,8 +50,9 @@ var places = map[string]func(*file) reading{
 
 // lookalikes tells, by the name of a place's rule, the files that only have its kind of path. They may also leave it.
 var lookalikes = map[string]func(*file) bool{
-	rules.Pipeline.Name:  (*file).scaffoldsPipeline,
-	rules.Migration.Name: (*file).importsData,
+	rules.Authorization.Name: (*file).decidesNothing,
+	rules.Pipeline.Name:      (*file).scaffoldsPipeline,
+	rules.Migration.Name:     (*file).importsData,
 }
 
 // Reader reads the changes of any number of commits, one after the other.

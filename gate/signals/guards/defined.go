@@ -40,3 +40,11 @@ func Refuses(text string) bool { return nameOf(text).refuses() }
 func Decides(function string) bool {
 	return nameOf(function).asCall(strings.HasSuffix(function, "?")) >= likely
 }
+
+// Concerns reports whether a name has any word that guards are made of.
+func Concerns(identifier string) bool {
+	const all = accessWords + " " + weakAccessWords + " " + checkWords + " " + guardWords + " " + safeWords + " " +
+		refusalWords + " " + ownerWords
+	n := nameOf(identifier)
+	return n.has(all) || knownGuards.Has(strings.Join(n, ""))
+}

@@ -22,7 +22,8 @@ func endsInLiteral(language *code.Language, t code.Tokens) bool {
 }
 
 func isLiteralBrace(language *code.Language, t code.Tokens, at int) bool {
-	if t.Text(at) != "{" || language == code.Kotlin || argv.Names(") => -> |").Has(t.Text(at-1)) {
+	const opensBlock argv.Names = ") => -> | try catch finally else do"
+	if t.Text(at) != "{" || language == code.Kotlin || opensBlock.Has(t.Text(at-1)) {
 		return false
 	}
 	const furthest = 60

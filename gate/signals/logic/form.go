@@ -18,7 +18,7 @@ func (p *part) form() code.Tokens {
 	}
 	o := p.outline()
 	switch {
-	case o.written != nil, o.onlyPresents(), o.wordsError():
+	case o.written != nil, o.onlyPresents(), o.hasOtherSubject(), o.wordsError():
 	case o.listsErrors(): // in which only a status says more than a name
 		o.written = slices.DeleteFunc(o.write(nil, &o.root), func(k code.Token) bool { return !isStatusNumber(k) })
 	default:
@@ -128,6 +128,15 @@ func (p *part) listsErrors() bool {
 // onlyPresents reports whether a part runs in a browser, where nothing in it matters.
 func (o *outline) onlyPresents() bool {
 	return o.side.file.Place == Browser && !NamesRight(o.name) && !slices.ContainsFunc(o.steps, mattersInBrowser)
+}
+
+// hasOtherSubject reports whether neither a part's place nor any of its words says that it is about access.
+func (o *outline) hasOtherSubject() bool {
+	if o.side.file.Place != Uncertain || mayConcernAccess(o.owner) || mayConcernAccess(o.name) {
+		return false
+	}
+	concerns := func(token code.Token) bool { return isSaid(token) && mayConcernAccess(token.Text) }
+	return !slices.ContainsFunc(o.steps, func(s *step) bool { return slices.ContainsFunc(s.words, concerns) })
 }
 
 // mattersInBrowser reports whether a step handles a credential, sends someone on or gives a verdict.

@@ -19,7 +19,7 @@ func isInert(language *code.Language, s *code.Statement) bool {
 
 // logs also knows a logger that a call has made, as in "log.With(a).Info(b)".
 func logs(t code.Tokens) bool {
-	const adapting argv.Names = "with* channel child bind ctx fromcontext getlogger"
+	const adapting argv.Names = "with* channel child bind ctx fromcontext getlogger l s"
 	isEvent := t.Has("Msg Msgf") && t.Before("(").Has("Trace Debug Info Warn Error") // zerolog's
 	if isEvent && !t.Has("= := return ;") {
 		return true
@@ -43,7 +43,7 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		listsNames := t.Text(1) == "{" || t.Text(1) == "*" || t.Text(1) == "type"
 		exports := t.Text(0) == "export" && listsNames && !s.Flatten().Has("as")
 		isOptionalMember := t.Text(1) == "?:" && !t.Has("=")
-		return exports || isOptionalMember || slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
+		return exports || isOptionalMember || importsLate(s) || slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
 	case code.Rust:
 		isModule := len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
 		namesItems := t[:1].Has("pub use") && t.Has("use") && !t.Has("as")
@@ -62,6 +62,17 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		return len(s.Children) == 0 && s.Plain() == "< ? php"
 	}
 	return false
+}
+
+// importsLate reports whether a statement is JavaScript's "const { a } = await import('b')".
+func importsLate(s *code.Statement) bool {
+	if s.Tokens.Text(0)+s.Tokens.Text(1) != "const{" || len(s.Children) > 0 {
+		return false
+	}
+	names := s.Tokens.Before("=")
+	value := trimmed(s.Tokens[min(len(names)+1, len(s.Tokens)):])
+	isImport := len(value) == 4 && value[:3].String() == "await import (" && value[3].Kind == code.String
+	return isImport && !names.Has(":")
 }
 
 // reportsOnly reports whether a statement is one call that counts, traces or announces something.

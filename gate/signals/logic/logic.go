@@ -2,8 +2,8 @@
 //
 // Each version of a file is divided into parts, such as functions and constants, and each part is written in a form
 // that leaves out layout, types, messages, logging, telemetry, the wrapping of errors and the names of its variables.
-// A part counts if its form has changed, come or gone, whatever its names say, unless the commit has only moved it or
-// renamed what it uses.
+// A part counts if its form has changed, come or gone, whatever its names say, unless the commit has only moved it,
+// renamed what it uses, or changed a helper throughout.
 //
 // A form depends on its own version alone, so the facts of several commits add up to their squash's, except where one
 // has moved or renamed a part and another has changed it. Such a squash is asked about again.
@@ -33,6 +33,7 @@ type Place int
 const (
 	Elsewhere Place = iota // it is read only for what moves into it or out of it
 	Browser                // it enforces nothing, but keeps credentials and sends people on
+	Uncertain              // its path may mean something else, so only what speaks of access counts
 	Server                 // all of it counts
 )
 
@@ -114,8 +115,9 @@ type Commit struct {
 	// Changes returns those of all the commit's files that hold application code.
 	Changes func() []Change
 
-	files map[Change]*file
-	moves *moves
+	files  map[Change]*file
+	moves  *moves
+	sweeps map[string]int // countSweeps, once known
 }
 
 func (c *Commit) file(change Change) *file {
@@ -148,7 +150,7 @@ func (c *Commit) Difference(change Change) (d Difference) {
 		}
 	}
 	for _, p := range pairs {
-		if !c.isSame(p) {
+		if !c.isSame(p) && !c.isSwept(p) {
 			about := Fact{In: functionName(p), Fate: c.fateOf(p, f)}
 			d.Removed = append(d.Removed, p.Old.facts(p.New, f, about)...)
 			d.Added = append(d.Added, p.New.facts(p.Old, f, about)...)

@@ -35,19 +35,31 @@ func endsWith(words []string, wanted argv.Names) bool {
 	return len(words) > 0 && wanted.Has(words[len(words)-1])
 }
 
-// mentions reports whether a name or a short string in some code has one of some words.
+// mentions reports whether a name, a number or a short string in some code has one of some words.
 func mentions(t code.Tokens, wanted argv.Names) bool {
 	return slices.ContainsFunc(t, func(token code.Token) bool {
-		isShortText := token.Kind == code.String && !isSentence(token.Text)
-		isSaid := isName(token) || isShortText
-		return isSaid && has(rules.Words(token.Text), wanted)
+		return isSaid(token) && has(rules.Words(token.Text), wanted)
 	})
+}
+
+// isSaid reports whether a token is a name, a number or a short string.
+func isSaid(token code.Token) bool {
+	isSentence := token.Kind == code.String && isSentence(token.Text)
+	return token.Kind != code.Operator && !isSentence
+}
+
+// mayConcernAccess reports whether a name has any word of guards, secrets or protections.
+func mayConcernAccess(name string) bool {
+	const protecting = accessWords + " " + browserWords + " rand random* sign signed signer secure* cipher encrypt* " +
+		"decrypt* digest compare* equal* escape* sanit* redact* mask* valid* limit* ttl header* cors csp tls ssl cert* " +
+		"sandbox* exec eval"
+	return has(rules.Words(name), protecting) || guards.Concerns(name)
 }
 
 // Mentions reports whether a source has one of some words in a name, a number or a short string.
 func Mentions(source *code.Source, wanted argv.Names) bool {
 	return slices.ContainsFunc(source.Statements, func(s *code.Statement) bool {
-		return mentions(s.Tokens, wanted) || s.Tokens.Has(wanted)
+		return mentions(s.Tokens, wanted)
 	})
 }
 
