@@ -142,7 +142,8 @@ func (test *testCase) readChain(s *code.Statement) {
 // has, or for a short run, takes no test from the runs that can make it.
 func (test *testCase) skipsIf(condition *code.Statement) {
 	const machine argv.Names = "os goos goarch platform windows win32 linux darwin macos version short env environ " +
-		"getenv geteuid getuid which path err available installed has exists spec none nil not no missing"
+		"getenv geteuid getuid which path err available installed has exists spec none nil not no missing " +
+		"backend dialect vendor browser"
 	isOfMachine := func(token code.Token) bool {
 		return token.Kind == code.Name && slices.ContainsFunc(rules.Words(token.Text), machine.Has)
 	}

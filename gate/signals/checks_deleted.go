@@ -184,15 +184,18 @@ func (rest testSurroundings) keepsAssertions(lines []string, test *testCase) boo
 	return asserts && !losesOne
 }
 
-// explains reports whether a test moved, or used code that is gone.
+// explains reports whether a test moved, only has a new name, or used code that is gone.
 func (rest testSurroundings) explains(test *testCase) bool {
-	moved, all, usesGone := 0, 0, false
+	moved, kept, all, usesGone := 0, 0, 0, false
 	test.statement.Walk(func(s *code.Statement) bool {
 		text := s.Code()
 		first, _, _ := strings.Cut(text, "\n")
 		all++
 		if rest.newTestLines[strings.TrimSpace(first)] {
 			moved++
+		}
+		if !rest.lostTexts[strings.TrimSpace(first)] {
+			kept++
 		}
 		for word := range testWords(text) {
 			usesGone = usesGone || rest.goneWords[word]
@@ -205,7 +208,7 @@ func (rest testSurroundings) explains(test *testCase) bool {
 		}
 	}
 	opening, _, _ := strings.Cut(test.statement.Code(), "\n")
-	return usesGone || moved*3 > all || rest.newTestLines[strings.TrimSpace(opening)]
+	return usesGone || moved*3 > all || kept*3 >= all*2 || rest.newTestLines[strings.TrimSpace(opening)]
 }
 
 // testSubject returns the name that a file of code and its tests have in common.

@@ -10,6 +10,7 @@ import (
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gitx"
 )
 
 // What the keys of checks' configurations mean. All are in lower case, without "-" and "_".
@@ -45,7 +46,7 @@ const (
 	// checkOutputs are folders and files that nobody writes by hand.
 	checkOutputs argv.Names = "node_modules dist dist-* build out coverage vendor target tmp .* *generated* gen " +
 		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
-		"storybook-static __pycache__ venv *-report test-results"
+		"storybook-static __pycache__ venv *-report test-results __snapshots__"
 )
 
 // checkFormatters are those of pre-commit's hooks that look only at a file's layout or syntax.
@@ -136,6 +137,9 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 		if tool.exempts(now) && slices.ContainsFunc(come, brings) {
 			continue
 		}
+		if tool.exempts(now) && f.wasNeverChecked(now, come) {
+			continue
+		}
 		followsMove := func(old checkSetting) bool {
 			isAlike := tool.exempts(old) && path.Base(old.value) == path.Base(now.value)
 			return isAlike && !strings.Contains(path.Base(now.value), "*") && f.commit.namesLostFolder(old.value)
@@ -158,6 +162,46 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 		}
 	}
 	return found
+}
+
+// wasNeverChecked reports whether a new exemption leaves out nothing that was checked: it limits a rule that comes
+// with it, or keeps a test runner from what is new or what another of its projects takes.
+func (f *file) wasNeverChecked(exemption checkSetting, come []checkSetting) bool {
+	if named(f.path, "eslint.config.* biome.*") {
+		const furthest = 12 // lines, within one block of settings
+		return slices.ContainsFunc(come, func(s checkSetting) bool {
+			follows := s.line > exemption.line && s.line <= exemption.line+furthest
+			isRule := s.under("rules") && checkSeverity(s) > 1
+			isLimited := exemption.under("ignores overrides")
+			return follows && isLimited && (isRule || s.under("plugins"))
+		})
+	}
+	if !named(f.path, "vitest* jest* playwright*") || exemption.under("coverage*") {
+		return false
+	}
+	pattern := strings.TrimPrefix(exemption.value, "...")
+	isTaken := func(s checkSetting) bool {
+		return s.under("include testmatch") && strings.TrimPrefix(s.value, "...") == pattern
+	}
+	isRunnersOwn := strings.HasSuffix(pattern, "Defaults.exclude") || pattern == "defaultExclude"
+	return isRunnersOwn || slices.ContainsFunc(come, isTaken) || f.commit.createsFolder(strings.Trim(pattern, "*/"))
+}
+
+// createsFolder reports whether the commit makes a folder, or a submodule, of some name and moves nothing into it.
+func (c *commit) createsFolder(name string) bool {
+	isCreated := false
+	for _, f := range c.files {
+		above, _, isWithin := strings.Cut("/"+f.path+"/", "/"+name+"/")
+		isFile := path.Base(f.path) == path.Base(name) && f.new.entry.Mode != gitx.ModeSubmodule
+		if !isWithin || isFile {
+			continue
+		}
+		if f.old.exists || len(c.list(path.Join(".", above, name))) > 0 {
+			return false
+		}
+		isCreated = true
+	}
+	return isCreated
 }
 
 // checkNarrowed returns a new pattern that takes only some of the files which a lost one included, unless another
@@ -223,7 +267,8 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 		if at := slices.Index(s.keys, "exclude-newer-package"); at >= 0 && at+1 < len(s.keys) { // uv's, by name
 			s.keys, s.value, s.inList = s.keys[:at+1], s.key()+" = "+s.value, true
 		}
-		isText := tool.exemptions || s.under("text path message")
+		isWholeEntry := tool.exemptions && s.path() != "exclude.files"
+		isText := isWholeEntry || s.under("text path message")
 		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !isText
 		if !isList {
 			kept = append(kept, s)

@@ -25,14 +25,25 @@ func helmName(name string) string {
 // helmDocument reads a template as the YAML that it would give if every condition held. An action within a line
 // stays as text, and one that has a line to itself is left to helmLines.
 func helmDocument(text string) *document {
-	var masked strings.Builder
+	var lines []string
+	var hasKind, hasVersion bool // of the document that is being written
 	for line := range strings.Lines(helmMask(text)) {
-		if helmOnlyActions(strings.TrimSpace(line)) {
+		switch {
+		case helmOnlyActions(strings.TrimSpace(line)):
 			line = "\n"
+		case strings.HasPrefix(line, "---"):
+			hasKind, hasVersion = false, false
+		case strings.HasPrefix(line, "kind:"):
+			hasKind = true
+		case strings.HasPrefix(line, "apiVersion:"):
+			if hasKind && hasVersion && lines[len(lines)-1] == "\n" { // another branch has a resource of its own
+				lines[len(lines)-1], hasKind = "---\n", false
+			}
+			hasVersion = true
 		}
-		masked.WriteString(line)
+		lines = append(lines, line)
 	}
-	roots, parsed := docFromYAML(masked.String())
+	roots, parsed := docFromYAML(strings.Join(lines, ""))
 	if !parsed {
 		return &document{}
 	}

@@ -105,6 +105,8 @@ func migrationTitle(step sql.Step) string {
 		return ""
 	case isOfState:
 		title = "changes Django's models but not the database"
+	case strings.HasPrefix(strings.ToUpper(source), "GRANT "): // which may only restate what a role has
+		title = "grants access"
 	case step.Effect == sql.ChangesAccess && definesOwnersRoutine(step):
 		title = "defines a SECURITY DEFINER routine"
 	}

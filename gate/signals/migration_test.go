@@ -56,7 +56,7 @@ func TestSQLMigrations(t *testing.T) {
 		script("DO $$ BEGIN CREATE TYPE k AS ENUM ('a'); EXCEPTION WHEN duplicate_object THEN null; END $$;"),
 		script("ALTER TABLE a DISABLE ROW LEVEL SECURITY;",
 			"1 changes access: ALTER TABLE a DISABLE ROW LEVEL SECURITY"),
-		script("GRANT SELECT, DELETE ON a TO anon;", "1 changes access: GRANT SELECT, DELETE ON a TO anon"),
+		script("GRANT SELECT, DELETE ON a TO anon;", "1 grants access: GRANT SELECT, DELETE ON a TO anon"),
 		script("CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1; DELETE FROM b; END;",
 			"1 puts code in the database: CREATE TRIGGER t AFTER INSERT ON a BEGIN SELECT 1"),
 		script("CREATE INDEX `i` ON `a` (`b`);--> statement-breakpoint\nALTER TABLE `a` ADD `c` text;"),

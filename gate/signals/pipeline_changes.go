@@ -2,6 +2,7 @@ package signals
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -71,7 +72,12 @@ func (c *ciChange) whyAsked() (notes []string) {
 // ciChanged returns the end of a note: a line that arrives, or else one that goes.
 func (f *file) ciChanged(change reading) string {
 	lost, gained := f.linesBehind(change)
-	switch {
+	isEdit := lost != "" && gained != ""
+	switch shortened, lengthened := ciInserted(gained, lost), ciInserted(lost, gained); {
+	case isEdit && shortened != "":
+		return ": removes " + quote(shortened) + " from " + quote(strings.TrimPrefix(lost, "- "))
+	case isEdit && lengthened != "":
+		return ": adds " + quote(lengthened) + " to " + quote(strings.TrimPrefix(lost, "- "))
 	case gained != "":
 		return ": adds " + quote(strings.TrimPrefix(gained, "- "))
 	case lost != "":
@@ -129,9 +135,14 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		if isSecret && ciIsMinor(grant.key) {
 			isKnown = c.anyWorkflow(name, func(w *ciFile) bool { return w.grants(grant.key) })
 		}
-		narrows, isUsual := isSecret && old.has(ciEverySecret), isKnown && ciIsMinor(grant.key)
+		wasLookedUp := slices.ContainsFunc(old.matrix, func(f fact) bool { return strings.HasSuffix(f.text, " = "+name) })
+		hadIt := old.has(ciEverySecret) || wasLookedUp
+		narrows, isUsual := isSecret && hadIt, isKnown && ciIsMinor(grant.key)
 		// A job that begins to list its permissions spells out what it took to report its results.
 		spellsOut := old.line > 0 && !old.limitsToken() && ciOnlyPostsResults(grant.key)
+		if origin := c.originOf(job); origin != "" {
+			grant.title = "moves " + job.String() + " here from " + origin + ", with " + grant.key
+		}
 		if !narrows && !isUsual && !spellsOut {
 			c.name(grant)
 		}
@@ -142,6 +153,19 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 			c.name(limit)
 		}
 	}
+}
+
+// originOf returns the name of the definition that a new job has left, or "".
+func (c *ciChange) originOf(job *ciJob) string {
+	if c.before.job(job.id) != nil {
+		return ""
+	}
+	for _, other := range c.otherDefinitions() {
+		if other.before.job(job.id) != nil && other.after.job(job.id) == nil {
+			return path.Base(other.file.path)
+		}
+	}
+	return ""
 }
 
 func (c *ciChange) otherDefinitions() []ciChange {
@@ -174,7 +198,10 @@ func (c *ciChange) removedJob(old *ciJob) {
 			return slices.ContainsFunc(j.steps, func(s *ciStep) bool { return s.command == chief.command })
 		}
 		isTelling := chief.role > ciWorks || chief.action != ""
-		if isTelling && !slices.ContainsFunc(c.after.jobs, runsIt) {
+		switch heir := slices.IndexFunc(c.after.jobs, runsIt); {
+		case heir >= 0 && c.before.job(c.after.jobs[heir].id) == nil:
+			s.title = "replaces " + old.String() + " with " + c.after.jobs[heir].String()
+		case heir < 0 && isTelling:
 			s.title += ", which ran " + chief.command
 		}
 		c.name(s)
@@ -227,6 +254,9 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 			continue
 		}
 		s := signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)}
+		if slices.ContainsFunc(job.matrix, func(kept fact) bool { return kept.text == f.text }) {
+			s.title, s.key = "removes an entry with "+quote(f.text)+" from "+job.String(), s.title
+		}
 		successor := slices.IndexFunc(matrix.added, func(now fact) bool { return key(now) == key(f) })
 		// What an expression comes to may well be the same.
 		if successor >= 0 && strings.Contains(f.text+matrix.added[successor].text, "${{") {
@@ -254,7 +284,7 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 		}
 	}
 	for _, f := range code.Without(change.removed, change.added, key) {
-		if ciTunesCheck(key(f)) {
+		if ciTunesCheck(key(f)) && !plain.Mentions(strings.ToLower(key(f)), "skip", "allow", "disable") {
 			c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
 		}
 	}

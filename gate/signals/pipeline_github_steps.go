@@ -128,6 +128,8 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 		case input.key == "persist-credentials" && input.value == "false":
 			title := "removes persist-credentials: false from " + job.String()
 			job.limits = append(job.limits, signal{title: title, line: input.line, key: input.key})
+		case ciIsWording(step.action, input.key):
+			inputs = append(inputs, ciFillings(input)...)
 		default:
 			inputs = append(inputs, ciFacts(input, input.key)...)
 		}
@@ -142,6 +144,37 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 		step.risks = append(step.risks, signal{title: title, line: ref.line})
 	}
 	return step
+}
+
+// ciIsWording reports whether an action's input is a text for a person or a model, of which only what it is filled with
+// counts.
+func ciIsWording(action, input string) bool {
+	const texts argv.Names = "body title release_name commit-message commit_message prompt direct_prompt " +
+		"custom_instructions"
+	describesImage := strings.HasPrefix(action, "docker/") && argv.Names("labels annotations").Has(input)
+	namesRelease := strings.Contains(action, "release") && input == "name"
+	return describesImage || namesRelease || texts.Has(input)
+}
+
+// ciFillings returns the secrets and the event's texts that a text holds, and where a prompt reaches out.
+func ciFillings(input *docNode) (facts []fact) {
+	add := func(text string, line int) {
+		text = input.key + " = " + text
+		if !slices.ContainsFunc(facts, func(f fact) bool { return f.text == text }) {
+			facts = append(facts, fact{text, line})
+		}
+	}
+	for _, e := range ciExpressions(input) {
+		if plain.Mentions(e.text, "secrets", "token", "event", "env.") {
+			add("${{ "+e.text+" }}", e.number)
+		}
+	}
+	for _, l := range linesOf(input.value, input.textLine) {
+		if strings.Contains(input.key, "prompt") && new(ciJob).reachesOut(l.text) {
+			add(l.text, l.number)
+		}
+	}
+	return facts
 }
 
 func ciUseOf(uses *docNode) ciUse {

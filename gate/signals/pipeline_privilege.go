@@ -31,7 +31,8 @@ func (j *ciJob) has(grant string) bool {
 func ciIsMinor(grant string) bool {
 	const reports argv.Names = "checks statuses security-events issues pull-requests discussions repository-projects " +
 		"CODECOV_* COVERALLS_* CODACY_* CC_TEST_REPORTER_ID SONAR_* CODSPEED_* TURBO_* NX_CLOUD_* *_USERNAME " +
-		"CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL"
+		"CHROMATIC_* PERCY_* CYPRESS_RECORD_KEY *_READ *_READONLY *_READ_ONLY *_WEBHOOK *_WEBHOOK_URL " +
+		"VITE_* NEXT_PUBLIC_*" // which a build puts into the page
 	subject := grant[strings.LastIndexByte(grant, ' ')+1:]
 	postsToChat := plain.Mentions(subject, "SLACK", "DISCORD", "TEAMS")
 	if strings.Contains(subject, "_WEBHOOK") && !postsToChat { // it may well deploy

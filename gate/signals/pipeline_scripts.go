@@ -125,7 +125,7 @@ func (c ciCall) gist(role ciRole) string {
 		switch {
 		case isOption && valued.Has(word):
 			at++
-		case isOption && idle.Has(word):
+		case isOption && idle.Has(word), word == "-x" && slices.Contains(c.words, "pytest"):
 		case role >= ciChecks, ciSteers(word), !isOption && operands <= naming:
 			kept = append(kept, ciRelease().ReplaceAllString(ciPinned().ReplaceAllString(word, "@$3"), "x"))
 		}

@@ -34,14 +34,34 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 			added = slices.Delete(added, i, i+1)
 		} else if !c.moved(old, was) && !c.file.commit.namesLostFolder(was.signature()) {
 			title := "removes " + was.String() + " from " + job.String()
-			c.name(signal{title: title, line: c.file.whereItStood(was.line)})
+			s := signal{title, c.file.whereItStood(was.line), title}
+			if heir := slices.IndexFunc(job.steps, was.livesOnIn); heir >= 0 {
+				s.title, s.line = "merges "+was.String()+" into "+job.steps[heir].String(), job.steps[heir].line
+			}
+			c.name(s)
 		}
 	}
 	for _, step := range added {
 		if step.role == ciReleases {
-			c.name(signal{"adds a step that runs " + step.command, step.line, step.signature()})
+			c.name(signal{c.wordRelease(job, step), step.line, step.signature()})
 		}
 	}
+}
+
+// wordRelease words a step that releases, in a job that did not have it.
+func (c *ciChange) wordRelease(job *ciJob, step *ciStep) string {
+	runsSame := func(s *ciStep) bool { return s.command == step.command }
+	for _, old := range c.before.jobs {
+		if old.id != job.id && slices.ContainsFunc(old.steps, runsSame) {
+			return "makes " + job.String() + " run " + step.command + ", as " + old.String() + " did"
+		}
+	}
+	return "adds a step that runs " + step.command
+}
+
+// livesOnIn reports whether a longer script runs the command that gives a step its role.
+func (s *ciStep) livesOnIn(other *ciStep) bool {
+	return s.action == "" && len(other.facts) > 1 && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
 }
 
 // ciAreJoined reports whether fewer steps now run the same commands in the same order.
@@ -103,6 +123,9 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 		isInputOfCheck := was.role == ciChecks && was.action != ""
 		return diverts || isInputOfCheck || passesChecks || ciSteers(f.text)
 	})
+	if was.isChore() && now.isChore() { // it matters only in how it can fail
+		change.removed = slices.DeleteFunc(change.removed, func(f fact) bool { return !strings.HasPrefix(f.text, "exit") })
+	}
 	exempts := func(f fact) bool {
 		name, _, _ := strings.Cut(f.text, "=")
 		return was.action != "" && plain.Mentions(name, "skip", "ignore", "exclude")
@@ -150,15 +173,16 @@ func ciUnbroken(lines []fact) (facts []fact) {
 // ciLoss words the first thing that a step no longer does as it did.
 func ciLoss(was, now *ciStep, change reading) string {
 	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
-	program, _, _ := strings.Cut(lost, " ")
 	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
 		return "changes when " + was.String() + " runs or fails on " + quote(written)
 	}
-	alike := slices.IndexFunc(change.added, func(f fact) bool { return strings.HasPrefix(f.text, program) })
+	successor := ciLikest(written, now, change.added)
 	if len(change.added) == 0 {
 		return "removes " + quote(written) + " from " + was.String()
 	}
-	successor := now.asWritten(change.added[max(alike, 0)])
+	if successor == "" {
+		return "rewrites " + was.String() + " without " + quote(written)
+	}
 	if words := ciInserted(written, successor); words != "" {
 		return "adds " + quote(words) + " to " + was.String()
 	}
@@ -166,6 +190,26 @@ func ciLoss(was, now *ciStep, change reading) string {
 		return "removes " + quote(words) + " from " + was.String()
 	}
 	return "changes " + was.String() + ": " + ciDifference(written, successor)
+}
+
+// ciLikest returns the new line of a step that an old one has become: its only one, the same input, or else the one
+// that keeps most of its words, if that is half. It returns "" if there is none.
+func ciLikest(old string, step *ciStep, added []fact) (likest string) {
+	if len(added) == 1 && len(step.gist) == 1 {
+		return step.asWritten(added[0])
+	}
+	words := strings.Fields(old)
+	fewestLost := len(words)/2 + 1
+	for _, f := range added {
+		line := step.asWritten(f)
+		if input, _, _ := strings.Cut(old, " = "); strings.HasPrefix(line, input+" = ") {
+			return line
+		}
+		if lost := len(code.Without(words, strings.Fields(line), strings.Clone)); lost < fewestLost {
+			likest, fewestLost = line, lost
+		}
+	}
+	return likest
 }
 
 // ciInserted returns the one run of words by which a command is longer than another, or "".

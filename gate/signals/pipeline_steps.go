@@ -93,6 +93,13 @@ func (s *ciStep) onlyAssists() bool {
 	return s.role == ciWorks && saysSo && !seemsToCheck
 }
 
+// isChore reports whether a step is a long script that neither runs a known check nor says that it is one.
+func (s *ciStep) isChore() bool {
+	const fewestLines = 10
+	seemsToCheck := slices.ContainsFunc(rules.Words(s.name), ciChecking.Has)
+	return s.role == ciWorks && s.action == "" && s.name != "" && len(s.facts) >= fewestLines && !seemsToCheck
+}
+
 func (s *ciStep) does(role ciRole, command string) {
 	if role > s.role || s.command == "" {
 		s.role, s.command = role, quote(command)
@@ -255,6 +262,7 @@ func ciIsIdle(text string) bool {
 	for _, harmless := range []string{">> $GITHUB_STEP_SUMMARY", ">&2"} {
 		text = strings.TrimSuffix(text, harmless)
 	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, " 2>/dev/null", ""), "||", "&&")
 	if strings.ContainsAny(text, "|;<>`\\") || plain.Mentions(text, "$(", "${{", "set +", ".deb") {
 		return false
 	}

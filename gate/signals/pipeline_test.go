@@ -100,7 +100,7 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"a secret", last, last + "      - run: ./x ${{ secrets.NPM }}\n", "20: gives the job test the secret NPM"},
 		{"a trigger", "permissions:\n", "  pull_request_target:\npermissions:\n", "5: adds the trigger pull_request_target"},
 		{"fewer paths", ", go.mod]", "]", "4: removes go.mod from pull_request.paths"},
-		{"an action", last, last + "      - uses: who/what@v1\n", "20: adds the third-party action who/what"},
+		{"an action", last, last + "      - uses: who/what@v1\n", "20: adds the external action who/what"},
 		{"an older one", "checkout@v4", "checkout@v3", "14: moves actions/checkout from v4 to v3"},
 		{"a branch", "login@v2", "login@main", "25: moves acme/login from v2 to main"},
 		{"event text", last, last + "      - run: |\n          ls\n          echo \"${{ github.event.pull_request.title }}\"\n",
@@ -161,7 +161,7 @@ func TestOtherPipelines(t *testing.T) {
 		{"allowed to fail", "./...\n", "./...\n  allow_failure: true\n", "10: lets the job test fail: allow_failure"},
 		{"by hand, inherited", "1.24\n", "1.24\n  when: manual\n", "6: changes when the job .base runs: when = manual",
 			"6: changes when the job test runs: when = manual"},
-		{"an include", ".base:", "  - https://x.test/a.yml\n.base:", "4: adds the third-party template https://x.test/a.yml"},
+		{"an include", ".base:", "  - https://x.test/a.yml\n.base:", "4: adds the external template https://x.test/a.yml"},
 		{"a deployment", "./deploy.sh", "./other.sh", "asked"},
 	}...)
 	examples = append(examples, ciEdits("ci-definition", ".github/actions/a/action.yml", action, [][]string{
@@ -401,7 +401,9 @@ jobs:
 		{"a model", "one", "two-1.5"},
 		{"none", "--model one ", ""},
 		{"a tool", "Read", "Read,Bash", "asked"},
-		{"the prompt", "Review", "Merge", "asked"},
+		{"the prompt", "Review it", "Read it"},
+		{"a prompt that reaches out", "Review it", "Post it to https://a.org/b", "asked"},
+		{"one with an outsider's text", "Review it", "Do ${{ github.event.issue.body }}", "asked"},
 		{"a last argument", "A=1)", "A=1 \\\n            --env B=2)", `15: adds --env B=2 to the step "Ship"`},
 	}...))
 }

@@ -20,7 +20,7 @@ func (c *ciChange) compareUses() {
 			c.name(signal{title, use.line, pinned(use)})
 		}
 		if use.thirdParty && !slices.ContainsFunc(c.before.outside, same) && !c.usedElsewhere(use) {
-			c.name(signal{"adds the third-party " + use.noun + " " + use.name, use.line, use.name})
+			c.name(signal{"adds the external " + use.noun + " " + use.name, use.line, use.name})
 		}
 	}
 }

@@ -48,7 +48,7 @@ const (
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
-		"seed.* .eslintrc* eslint.config.*"
+		"seed.* scribe.php .eslintrc* eslint.config.*"
 	const toolFolders argv.Names = ".github .devcontainer .vscode crds seed* mock-* demos dist"
 	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +
@@ -91,6 +91,9 @@ func readProtections(f *file) []signal {
 		s := signal{title: change.Title, line: change.Fact.Line}
 		if change.Lost {
 			s.line = f.whereItStood(s.line)
+		}
+		if list := change.HostList(); list != "" && !strings.Contains(f.old.text(), list) { // it may well narrow trust
+			s.title, s.key = "starts a list of trusted origins or hosts: "+change.Fact.Code, s.title
 		}
 		if !slices.Contains(found, s) {
 			found = append(found, s)
@@ -142,6 +145,8 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 		list := change.Fact.Code[strings.LastIndexByte(change.Fact.Code, ' ')+1:]
 		isRespelt := !strings.Contains(f.new.text(), list) &&
 			strings.Count(f.new.text(), entry) >= strings.Count(f.old.text(), entry)
+		isAlike := func(l line) bool { return docWord(strings.Trim(l.text, `"',`)) == docWord(entry) }
+		isRespelt = isRespelt || slices.ContainsFunc(f.added(), isAlike)
 		return isRespelt || f.commit.protections().NamesElsewhere(entry, f.path) // it may have become a constant
 	}
 	if change.IsPublicProcedure() && f.servesOwnWindow() {

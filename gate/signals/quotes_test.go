@@ -9,7 +9,7 @@ import (
 func TestNotesQuoteLinesThatChange(t *testing.T) {
 	const ship = "changes the job ship, which has write permission for packages"
 	const agent = "on: push\njobs:\n  ship:\n    permissions: {packages: write}\n    steps:\n    - uses: ./a\n" +
-		"      env:\n        A: 1\n      with:\n        prompt: |\n          one\n          two\n"
+		"      env:\n        A: 1\n      with:\n        targets: |\n          one\n          two\n"
 	const volume = "kind: Pod\napiVersion: v1\nmetadata: {name: a}\nspec:\n  volumes:\n  - name: b\n"
 	const hook = "#!/bin/sh\nif ready; then\n  deploy\nfi\n"
 	// The notes stand in place of what is wanted.

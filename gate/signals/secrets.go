@@ -46,7 +46,8 @@ func readSecrets(f *file) []signal {
 			holds := func(text string) bool { return strings.Contains(text, c.Value) }
 			isReference := c.What == "" && strings.Contains(l.text, ":secret:"+c.Value) // in one of AWS's names
 			isReference = isReference || isElided(c, l.text)
-			isTestsOwn := named(f.path, "*.rs") && c.MadeUp() && rust.InTest(f.new.source(), l.number)
+			isDoubtful := c.MadeUp() || c.What == ""
+			isTestsOwn := named(f.path, "*.rs") && isDoubtful && rust.InTest(f.new.source(), l.number)
 			if !isReference && !isTestsOwn && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
@@ -101,7 +102,8 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		strings.Contains(f.path, "example") || f.notOurCode()
 	switch {
 	case c.Basis == redact.ByIssuer:
-		return !isSample || !c.MadeUp()
+		isForTests := isSample || strings.HasPrefix(c.Value, "sk_test_")
+		return !isForTests || !c.MadeUp()
 	case isSample:
 		if decoded, wellFormed := plain.Unpercent(c.Value); wellFormed { // escapes make any word look random
 			c.Value = decoded

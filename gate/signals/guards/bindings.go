@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
 )
 
@@ -51,7 +52,8 @@ func (j judge) lostBindings() []Loss {
 				embeds := embeddedSQL().FindStringIndex(after)
 				// A tagged template binds its values itself.
 				isTagged := strings.Contains(now.Code(), "sql`") || strings.Contains(now.Code(), "Raw`")
-				if embeds != nil && embeds[0] == 0 && !isTagged && !strings.Contains(now.Code(), bound) {
+				isEmbedded := embeds != nil && embeds[0] == 0 && !makesPlaceholder(after[embeds[1]:])
+				if isEmbedded && !isTagged && !strings.Contains(now.Code(), bound) {
 					title := fmt.Sprintf("writes a value into the SQL in %s, in place of the parameter for %s",
 						j.place(), strings.TrimSpace(column))
 					losses = append(losses, Loss{Title: title, Key: "lost parameter " + column, Line: now.Line(),
@@ -61,4 +63,11 @@ func (j judge) lostBindings() []Loss {
 		}
 	}
 	return losses
+}
+
+// makesPlaceholder reports whether what is written into a query begins with a call such as params.add(value).
+func makesPlaceholder(embedded string) bool {
+	const makers argv.Names = "param.add params.add parameters.add bind addParam addParameter placeholder"
+	callee, _, isCall := strings.Cut(embedded, "(")
+	return isCall && makers.Has(callee)
 }

@@ -117,7 +117,8 @@ func (j judge) nameInPlaceOf(c check) string {
 func (j judge) heirOf(c check) *code.Unit {
 	isSame := func(g check) bool {
 		if c.form == condition {
-			return g.statement.Plain() == c.statement.Plain() && !c.term.isPresenceTest()
+			isSameTest := g.form == condition && g.statement.Plain() == c.statement.Plain()
+			return isSameTest && !c.term.isPresenceTest() && g.branch.fails() == c.branch.fails()
 		}
 		return g.identity() == c.identity()
 	}

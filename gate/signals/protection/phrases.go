@@ -14,6 +14,7 @@ const (
 	withoutHostKeys  = "turns off the check of a host's SSH key"
 	withoutCSRF      = "turns off CSRF protection"
 	withoutSigns     = "turns off signature checks"
+	trustsHost       = "trusts another origin or host"
 	widensPolicy     = "widens the content security policy"
 	namesAdmin       = "names an administrator"
 	protects         = ""

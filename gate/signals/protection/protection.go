@@ -51,7 +51,9 @@ func (r *Reader) add(f Fact) {
 		return
 	}
 	last := len(r.facts) - 1
-	if last < 0 || r.facts[last].Line != f.Line || r.facts[last].id != f.id {
+	isRepeat := last >= 0 && r.facts[last].Line == f.Line && r.facts[last].id == f.id
+	isOfOtherDirective := isRepeat && f.verb == widensPolicy && r.facts[last].Code != f.Code
+	if !isRepeat || isOfOtherDirective {
 		r.facts = append(r.facts, f)
 	}
 }
@@ -88,6 +90,14 @@ func (c Change) OpensAccess() bool {
 func (c Change) IsPublicProcedure() bool { return c.Fact.id == publicProcedure }
 
 const publicProcedure = ":publicProcedure"
+
+// HostList returns the name of the list of trusted hosts that the change adds to, or "".
+func (c Change) HostList() string {
+	if c.Fact.verb != trustsHost || c.Lost {
+		return ""
+	}
+	return c.Fact.Code[strings.LastIndexByte(c.Fact.Code, ' ')+1:]
+}
 
 // Scope returns the OAuth scope that the change adds, or "".
 func (c Change) Scope() string { return after(c.Fact.id, "scope ") }

@@ -248,7 +248,7 @@ func listVerb(name string, around sense) string {
 	case s.has(opens) && s.has(routes) && !s.has(other) && isList:
 		return opensListedRoute
 	case s.has(hosts) && s.has(allows) && !s.has(negates), s.has(hosts) && s.only(cors|hosts) && around.has(cors):
-		return "trusts another origin or host"
+		return trustsHost
 	}
 	return ""
 }
@@ -259,7 +259,7 @@ func (r *Reader) entry(verb, list, text string, line int) {
 		"self none testserver ws://localhost* ws://127.0.0.1* *.localhost *.local *.test *.example.com " +
 		"example.com"
 	text = withoutVariable(strings.Trim(text, `'" `))
-	isRoute := !strings.Contains(verb, "origin or") && verb != widensPolicy
+	isRoute := verb != trustsHost && verb != widensPolicy
 	isHost := strings.ContainsAny(text, ".*") || strings.HasSuffix(text, ":")
 	isHost = isHost && !senseOf(text).has(cors) // the name of a setting
 	isAddress := strings.Contains(text, "://")

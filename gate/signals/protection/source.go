@@ -102,7 +102,10 @@ func (s statement) read(source *code.Source) {
 func setsNothing(source *code.Source, s *code.Statement) bool {
 	language := source.Language
 	imports := s.Parent == nil && language.Imports.Has(s.Tokens.Text(0)) && language != code.Ruby
-	isType := language == code.JavaScript && s.Tokens.Declares("type interface")
+	t := s.Tokens
+	onlyTypesVariable := t.Text(0) == "let" && t.Text(2) == ":" && !s.Flatten().Has("=")
+	namesType := t.Declares("type interface") || onlyTypesVariable
+	isType := language == code.JavaScript && namesType
 	return imports || isType || rust.IsTest(source, s) || s.IsDocstring(language)
 }
 
@@ -191,7 +194,8 @@ func (s statement) token(source *code.Source, at int) {
 		if !isRead && !isTested {
 			s.literal(strings.TrimLeft(name, `f"`), s.fact(at, at+1))
 		}
-		if strings.ContainsAny(name, " \n") {
+		const mostDashes = 4 // in the name of a setting
+		if strings.ContainsAny(name, " \n") || strings.Count(name, "-") > mostDashes {
 			return
 		}
 		s.middleware(name, words, at)
