@@ -82,8 +82,8 @@ func (f *file) logicPlace() logic.Place {
 		return logic.Elsewhere
 	case f.runsInBrowser():
 		return logic.Browser
-	case hasUncertainPath(f.path):
-		return logic.Uncertain
+	case standsBeside(f.path) && standsBeside(f.old.path):
+		return logic.Beside
 	}
 	return logic.Server
 }

@@ -41,12 +41,16 @@ func (f *file) hasOtherSubject() bool {
 	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
 		return isSilentOn(rights)
 	}
+	if onlyBy(f.path, "allowlist", "whitelist") { // which may list anything, such as the types that a linter accepts
+		const admitted argv.Names = " user users email* ip ips cidr host* domain* origins url* address* command* " +
+			"tool* path* route* endpoint*"
+		return isSilentOn("permission* role roles admin*" + admitted)
+	}
 	if !isPolicy || !hasNoConvention(f.path) {
 		return false
 	}
-	otherwise := strings.NewReplacer("/policies/", "/", "/guards/", "/").Replace("/" + f.path)
 	switch {
-	case inPlace(otherwise[1:], rules.Authorization.Name):
+	case !onlyBy(f.path, "policies", "guards"):
 		return false
 	case named(f.path, "*.controller.ts *.dto.ts"):
 		return true
@@ -61,12 +65,21 @@ func hasNoConvention(file string) bool {
 	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
 }
 
-// hasUncertainPath reports whether a file is a developer's script, or in authorization code only by the word
+// standsBeside reports whether a file is a schema, a client or a script, or is in authorization code only by the word
 // "security", which also stands for scanners and reviews.
-func hasUncertainPath(file string) bool {
-	otherwise := strings.NewReplacer("security", "other", "Security", "Other").Replace(file)
-	isUncertain := !inPlace(otherwise, rules.Authorization.Name) || !servesUsers(file)
-	return isUncertain && hasNoConvention(file)
+func standsBeside(file string) bool {
+	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli commands"
+	carries := inFolder(file, carrying) || named(file, "types.* *.types.ts *.dto.ts *_cmd.go") || !servesUsers(file)
+	mayCarry := carries || onlyBy(file, "security")
+	return hasNoConvention(file) && mayCarry
+}
+
+// onlyBy reports whether a file in authorization code would not be there without some pieces of its path.
+func onlyBy(file string, pieces ...string) bool {
+	for _, piece := range pieces {
+		file = strings.ReplaceAll(file, piece, "x")
+	}
+	return !inPlace(file, rules.Authorization.Name)
 }
 
 // isDeletedPage reports whether a file goes that only drew something in a browser.

@@ -257,3 +257,20 @@ func TestDeletingTestsThatNeverRan(t *testing.T) {
 		loosens("a.test.ts", "describe"+group, "", "2 deletes the test refunds"),
 	})
 }
+
+func TestExemptionsThatTakeNothingAway(t *testing.T) {
+	const runner, suite = "vitest.config.ts", "export default {\n  test: {\n    exclude: [\n    ],\n  },\n}\n"
+	excludes := func(entry string) string { return strings.Replace(suite, "[\n", "[\n      "+entry+",\n", 1) }
+	const linter, none = "eslint.config.js", "export default [\n]\n"
+	block := func(rule string) string {
+		return "export default [\n  {\n    ignores: ['src/a/**'],\n    rules: {\n      'no-eval': '" + rule + "',\n    },\n  },\n]\n"
+	}
+	check(t, []example{
+		loosens(runner, suite, excludes("...configDefaults.exclude")),
+		{"a new folder", files{runner: suite}, files{runner: excludes("'tools/**'"), "tools/a.ts": "a()\n"}, nil},
+		{"an old one", files{runner: suite, "tools/b.ts": "b()\n"}, files{runner: excludes("'tools/**'"), "tools/a.ts": "a()\n"},
+			[]string{runner + ":4 loosened-check: adds tools/** to test.exclude"}},
+		loosens(linter, none, block("error")),
+		loosens(linter, none, block("off"), "3 adds src/a/** to ignores", "5 sets rules.no-eval: off"),
+	})
+}

@@ -379,3 +379,11 @@ func TestTheDefaultOfASize(t *testing.T) {
 	sizes := infraEdits(infraRule, "variables.tf", "variable \"api_cpu\" {\n  default = 1024\n}\n")
 	check(t, []example{sizes("1024", "2048")})
 }
+
+func TestTemplateWithAResourceInEachBranch(t *testing.T) {
+	const one, other = "apiVersion: v1\nkind: Role\nmetadata:\n  name: a\n", "apiVersion: v1\nkind: ClusterRole\nmetadata:\n  name: a\n"
+	d := helmDocument("{{- if .A }}\n" + one + "{{- else }}\n" + other + "{{- end }}\n")
+	if len(d.roots) != 2 || d.roots[1].text("kind") != "ClusterRole" || d.roots[1].get("kind").line != 8 {
+		t.Errorf("got %d resources", len(d.roots))
+	}
+}

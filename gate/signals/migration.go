@@ -56,7 +56,8 @@ func readMigration(f *file) reading {
 		read = reading{}
 	}
 	done := func(s sql.Step) string { return fmt.Sprint(s.Effect, s.Form) }
-	added := migrationScript{steps: code.Without(after.steps, before.steps, done)}
+	lost, gained := code.Differences(before.steps, after.steps, done)
+	added := migrationScript{steps: gained}
 	added.excuseReplacements()
 	added.excusePlainIndex(f.new)
 	read.signals = added.replacedForeignKeys()
@@ -67,6 +68,9 @@ func readMigration(f *file) reading {
 	})
 	for _, step := range added.steps {
 		if title := migrationTitle(step); title != "" {
+			if slices.ContainsFunc(lost, func(old sql.Step) bool { return migrationTitle(old) == title }) {
+				title = "edits a step that " + title // in a part that the title does not reach
+			}
 			read.signals = append(read.signals, signal{title, step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}

@@ -46,7 +46,7 @@ const (
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
 		"skipif annotation migration dbcontext inspect getinspector fromengine gettablenames getviewnames getcolumns " +
 		"getindexes getforeignkeys getuniqueconstraints getcheckconstraints getpkconstraint describetable " +
-		"mappedcolumn declarativebase getmainoption"
+		"mappedcolumn declarativebase getmainoption getlogger"
 	// migrationFraming only leads to other calls.
 	migrationFraming argv.Names = "if elsif else unless return await async function func catch switch for try " +
 		"raise up upgrade init append register mustregister addmigration* addnamedmigration* then all resolve ok " +
@@ -54,7 +54,7 @@ const (
 		"saywithtime reversible safetyassured disableddltransaction uponly autocommitblock getcontext getbind text " +
 		"squish separatedatabaseandstate migrator tablename getdescription declare new connection private " +
 		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect " +
-		"isinstance dict int bool tuple range enumerate sorted strip split scalar fetchone fetchall foreach " +
+		"isinstance dict int float bool tuple range enumerate sorted strip split scalar fetchone fetchall foreach " +
 		"dumps loads scalars scalaroneornone first mappings includes endswith some getconnection " +
 		"on column columns ifnotexists"
 )

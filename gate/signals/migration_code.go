@@ -26,7 +26,7 @@ type migrationCode struct {
 
 func migrationOfCode(v *version) migrationScript {
 	m := migrationCode{version: v, source: v.source(), helpers: map[string]bool{}}
-	reverses := djangoReverses(m.source)
+	reverses := withTheirHelpers(m.source, djangoReverses(m.source))
 	forward := func(s *code.Statement) bool {
 		isUnset := s.Tokens.Text(len(s.Tokens)-1) == "None" && argv.Names("branch_labels depends_on").Has(s.Tokens.Text(0))
 		if isUnset || migrationGoesBack(s, reverses) {
@@ -99,6 +99,36 @@ func migrationGoesBack(s *code.Statement, reverses []string) bool {
 	rest, isDown := strings.CutPrefix(strings.Replace(name, "Down", "down", 1), "down")
 	isNamedDown := isDown && rest != "" && !unicode.IsLower(rune(rest[0])) && s.Tokens.Text(0) == "func"
 	return back.Has(name) || isNamedDown || slices.Contains(reverses, name)
+}
+
+// withTheirHelpers adds to the names of the functions that undo a migration those that only such functions use.
+func withTheirHelpers(source *code.Source, reverses []string) []string {
+	const deepest = 3
+	const goesForward argv.Names = "up Up upgrade upgrade_* *_upgrade"
+	for range deepest {
+		forward, back := map[string]bool{}, map[string]bool{}
+		var helpers []string
+		for _, top := range source.Top {
+			uses, words := forward, top.Flatten()
+			if migrationGoesBack(top, reverses) {
+				uses = back
+			}
+			if words[:1].Has("def func function") && len(words) > 2 {
+				helpers, words = append(helpers, words.Text(1)), words[2:]
+			}
+			for _, token := range words {
+				uses[token.Text] = true
+			}
+		}
+		helpers = slices.DeleteFunc(helpers, func(name string) bool {
+			return forward[name] || !back[name] || goesForward.Has(name) || slices.Contains(reverses, name)
+		})
+		if len(helpers) == 0 {
+			break
+		}
+		reverses = append(reverses, helpers...)
+	}
+	return reverses
 }
 
 // readFrom reads what begins at a token, and returns the position of the next one to read.

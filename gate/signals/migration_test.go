@@ -391,3 +391,12 @@ func TestMigrationsInScripts(t *testing.T) {
 		migrationAdds("002_a.ts", up("Note.import(rows)"), "?"),
 	})
 }
+
+func TestHelpersOfTheDownHalf(t *testing.T) {
+	const helper = "def _clear():\n    op.drop_table('t')\n"
+	check(t, []example{
+		migrationAdds("002_a.py", helper+"def upgrade():\n    op.create_table('t')\ndef downgrade():\n    _clear()\n"),
+		migrationAdds("002_b.py", helper+"def upgrade():\n    _clear()\ndef downgrade():\n    _clear()\n",
+			"2 drops: drop_table('t')"),
+	})
+}

@@ -177,6 +177,9 @@ func ciLoss(was, now *ciStep, change reading) string {
 		return "changes when " + was.String() + " runs or fails on " + quote(written)
 	}
 	successor := ciLikest(written, now, change.added)
+	if successor == "" && strings.Contains(now.signature(), written) { // it had that more than once
+		return "changes " + was.String()
+	}
 	if len(change.added) == 0 {
 		return "removes " + quote(written) + " from " + was.String()
 	}

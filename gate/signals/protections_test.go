@@ -420,3 +420,18 @@ func TestWhatOnlyReadsLikeALostProtection(t *testing.T) {
 		weakens("a.ts", policy, strings.Replace(policy, `'script-src': ["'self'"]`, "'script-src': scripts", 1)),
 	})
 }
+
+func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
+	const policy = "Content-Security-Policy: script-src 'self' https://a.org; frame-src 'self' https://a.org\n"
+	const query = "function find(id) {\n  return run(`select 1 WHERE id = $1`, [id])\n}\n"
+	check(t, []example{
+		weakens("_headers", policy, strings.Replace(policy, ";", " https://b.org;", 1),
+			"1 widens the content security policy: https://b.org in script-src"),
+		weakens("a.ts", "a()\n", "a()\nlet ssl: undefined | { rejectUnauthorized: false }\n"),
+		weakens("a.ts", "const SECRET_KEYS = ['signingKey']\n", "const SECRET_KEYS = [\n  'SIGNING_KEY',\n]\n"),
+		weakens("a.go", "package a\n", "package a\nvar stubs = set{\"not-an-insecure-auth-key-at-all\": true}\n"),
+		edit("a helper that makes placeholders", "a.ts", query, "$1`, [id]", "${params.add(id)}`, params.all"),
+		edit("a hook's library", ".pre-commit-config.yaml",
+			"repos:\n- repo: local\n  hooks:\n  - id: a\n    additional_dependencies: [b@1.2.3]\n", "1.2.3", "1.3.0"),
+	})
+}

@@ -36,7 +36,10 @@ func readSecrets(f *file) []signal {
 	for _, key := range redact.PrivateKeys(f.new.text()) {
 		isSame := func(old redact.PrivateKey) bool { return old.Body == key.Body }
 		holds := func(text string) bool { return slices.ContainsFunc(redact.PrivateKeys(text), isSame) }
-		if !f.commit.hadSecret(f, holds) {
+		// A key that begins so says that it has over 255 bytes.
+		const shortestLongKey = 340
+		isStub := isTest(f.path) && strings.HasPrefix(key.Body, "MII") && len(key.Body) < shortestLongKey
+		if !isStub && !f.commit.hadSecret(f, holds) {
 			add("adds a private key", key.Line, key.Body)
 		}
 	}
@@ -93,6 +96,9 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		return false
 	}
 	if c.Name != "" && docWord(strings.TrimLeft(c.Value, "@:")) == docWord(c.Name) { // a query's parameter
+		return false
+	}
+	if c.What == "" && strings.HasPrefix(c.Value, "$") && named(f.path, "*.pl *.pm") { // Perl fills it in
 		return false
 	}
 	if c.Host != "" && plain.Mentions(c.Value, "[^", ".*", `\w`, `\S`) { // a pattern that takes a URL apart

@@ -207,6 +207,10 @@ func settingsOf(d *document) []docSetting {
 		return isIdle || s.path == "$schema" || s.String() == " = {}"
 	})
 	for i, s := range all {
+		if strings.HasPrefix(s.path, "repos[") && strings.Contains(s.path, "additional_dependencies") {
+			all[i].value = ciPinned().ReplaceAllString(s.value, "$3")
+			continue
+		}
 		name, value, assigns := strings.Cut(s.value, "=")
 		if list, inList := strings.CutSuffix(s.path, "environment[]"); inList && assigns {
 			all[i].path, all[i].value, all[i].after = list+"environment."+name, value, ""

@@ -18,7 +18,7 @@ func (p *part) form() code.Tokens {
 	}
 	o := p.outline()
 	switch {
-	case o.written != nil, o.onlyPresents(), o.hasOtherSubject(), o.wordsError():
+	case o.written != nil, o.wordsError():
 	case o.listsErrors(): // in which only a status says more than a name
 		o.written = slices.DeleteFunc(o.write(nil, &o.root), func(k code.Token) bool { return !isStatusNumber(k) })
 	default:
@@ -35,7 +35,7 @@ func (p *part) acts() bool { return len(p.form()) > 0 && !p.outline().onlyNames(
 
 // write appends the steps below one.
 func (o *outline) write(out code.Tokens, parent *step) code.Tokens {
-	for i, s := range slices.DeleteFunc(byKey(parent.children), o.isPresentingFunction) {
+	for i, s := range byKey(parent.children) {
 		if i > 0 {
 			out = append(out, sign("¶"))
 		}
@@ -123,33 +123,4 @@ func (p *part) listsErrors() bool {
 	isEnumeration := errorTypes.Has(p.name) && p.statements[0].Tokens.Has("enum")
 	isTable := has(words, "error errors") && has(words, "code codes message messages")
 	return isEnumeration || isTable
-}
-
-// onlyPresents reports whether a part runs in a browser, where nothing in it matters.
-func (o *outline) onlyPresents() bool {
-	return o.side.file.Place == Browser && !NamesRight(o.name) && !slices.ContainsFunc(o.steps, mattersInBrowser)
-}
-
-// hasOtherSubject reports whether neither a part's place nor any of its words says that it is about access.
-func (o *outline) hasOtherSubject() bool {
-	if o.side.file.Place != Uncertain || mayConcernAccess(o.owner) || mayConcernAccess(o.name) {
-		return false
-	}
-	concerns := func(token code.Token) bool { return isSaid(token) && mayConcernAccess(token.Text) }
-	return !slices.ContainsFunc(o.steps, func(s *step) bool { return slices.ContainsFunc(s.words, concerns) })
-}
-
-// mattersInBrowser reports whether a step handles a credential, sends someone on or gives a verdict.
-func mattersInBrowser(s *step) bool {
-	isVerdict := s.kind == exit && len(s.words) == 2 && s.words.Has("true false")
-	return isVerdict || mentions(s.words, browserWords)
-}
-
-// isPresentingFunction is onlyPresents for a function within another, such as an action of a store.
-func (o *outline) isPresentingFunction(s *step) bool {
-	if o.side.file.Place != Browser || len(s.children) == 0 || !s.words[:min(2, len(s.words))].Has("function") {
-		return false
-	}
-	name := s.words.Text(s.words.Index("function") + 1)
-	return !NamesRight(name) && !slices.ContainsFunc(s.below([]*step{s}), mattersInBrowser)
 }

@@ -26,17 +26,6 @@ type Change struct {
 	HasMoved bool
 }
 
-// Place is what a file's path says that its code is for.
-type Place int
-
-// The places, from the one where least counts.
-const (
-	Elsewhere Place = iota // it is read only for what moves into it or out of it
-	Browser                // it enforces nothing, but keeps credentials and sends people on
-	Uncertain              // its path may mean something else, so only what speaks of access counts
-	Server                 // all of it counts
-)
-
 // Fact is one version of a part that counts.
 type Fact struct {
 	Text string

@@ -73,6 +73,7 @@ func (p *part) outline() *outline {
 		o.declaration(p.statements[0])
 	}
 	o.tidy(&o.root)
+	o.keepWhatCounts()
 	o.steps = o.root.below(nil)
 	return o
 }

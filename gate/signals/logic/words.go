@@ -15,6 +15,8 @@ const (
 	// accessWords name a right or a secret.
 	accessWords = secretWords + " admin* superuser staff owner* role roles permission* privilege* scope scopes " +
 		"authorities verified allow* grant* claim*"
+	// listWords name a list of what is let in or kept out, besides those that begin with "allow".
+	listWords argv.Names = "whitelist* blacklist* blocklist* denylist*"
 	// tellingWords name a text that is shown to a person.
 	tellingWords argv.Names = "err error errors errorf exception raise throw panic abort message msg detail deny " +
 		"description summary title label reason alert notice flash help hint print* warn* assert"

@@ -1,0 +1,77 @@
+package signals
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAChangeOfHelperThroughout(t *testing.T) {
+	const path = "auth/keys.ts"
+	const uses = "export function load(id) {\n  if (!id) return null\n  return oldCache().read(id, Kind.One)\n}\n"
+	sweep := func(from, to string, others int, want ...string) example {
+		e := example{name: from + " to " + to, before: files{}, after: files{}, want: want}
+		for _, file := range []string{path, "shop/carts.ts", "shop/items.ts"}[:others+1] {
+			e.before[file], e.after[file] = uses, strings.Replace(uses, from, to, 1)
+		}
+		return e
+	}
+	const asked = path + " authorization-code"
+	check(t, []example{
+		sweep("oldCache", "newCache", 2),
+		sweep("oldCache().read", "await oldCache().load", 2),
+		sweep("oldCache", "otherCache", 1, asked),
+		sweep("oldCache", "publicCache", 2, asked),
+		sweep(".read", ".readAny", 2, asked),
+		sweep("Kind.One", "Kind.Two", 2, asked),
+		sweep("!id", "id", 2, asked),
+		sweep("read(id, Kind.One)", "load(Kind.One, id)", 2, asked),
+	})
+}
+
+func TestWhatStandsBesideAuthorizationCode(t *testing.T) {
+	const client = "DEFAULT_ROLES = ['a']\nclass Roles(Model):\n    title: str\n    is_admin: bool = False\n" +
+		"def show(page):\n    rows = fetch(page, 10)\n    if rows.scope == 'one':\n        draw(rows)\n" +
+		"    require_permission('read')\n    keep(hash(rows))\n" +
+		"def can_edit(user):\n    return user.level > 1\n"
+	check(t, ciEdits("authorization-code", "client/rbac/roles.py", client, [][]string{
+		{"a field", "title: str", "title: str | None\n    size: int"},
+		{"a plain call", "page, 10", "page, 20"},
+		{"a list of rights", "['a']", "['a', 'b']", "asked"},
+		{"a test of one", "'one'", "'two'", "asked"},
+		{"what follows it", "draw(rows)", "grab(rows)", "asked"},
+		{"a guard's argument", "'read'", "'list'", "asked"},
+		{"a hash", "hash(rows)", "hash(page)", "asked"},
+		{"a guard", "> 1", "> 0", "asked"},
+	}...))
+	const plain = "package a\nfunc size() int {\n\treturn 1\n}\n"
+	check(t, []example{
+		edit("a scanner", "security/scanner/queue.go", plain, "1", "2"),
+		edit("one within authorization code", "auth/security/queue.go", plain, "1", "2",
+			"auth/security/queue.go authorization-code"),
+		edit("a linter's list", "lint/type_allowlist.go", plain, "1", "2"),
+		edit("a list of hosts", "net/allowlist.go", strings.Replace(plain, "size", "hosts", 1), "1", "2",
+			"net/allowlist.go authorization-code"),
+	})
+}
+
+func TestOnlySomeStepsCountInABrowser(t *testing.T) {
+	const hook = "export function useSession() {\n  socket.open(1)\n  if (kept) {\n    localStorage.set(key)\n  }\n}\n"
+	const page, path = "export default () => <b onClick={() => signIn('a')} />\n", "components/auth/button.tsx"
+	check(t, append(ciEdits("authorization-code", "hooks/useAuth.ts", hook, [][]string{
+		{"a socket", "open(1)", "open(2)"},
+		{"what is stored", "set(key)", "set(other)", "asked"},
+		{"when it is", "(kept)", "(true)", "asked"},
+	}...), example{"a page goes", files{path: page, "x": "x"}, files{path: ""}, nil}))
+}
+
+func TestFormWithinTryBlocks(t *testing.T) {
+	const code = "function enter(id) {\n  try {\n    const item = find(id)\n    if (!item) throw new Error('It is not here')\n" +
+		"    keep(item)\n  } catch {\n    stop()\n  }\n}\n"
+	renamed := files{"auth/a.ts": strings.ReplaceAll(code, "item", "found")}
+	check(t, append(ciEdits("authorization-code", "auth/a.ts", code, [][]string{
+		{"a message", "It is not here", "It has gone away"},
+		{"a late import", "    keep", "    const { track } = await import('./a')\n    keep"},
+		{"one under another name", "    keep", "    const { drop: keep } = await import('./a')\n    keep", "asked"},
+		{"a call", "keep(item)", "keep(id)", "asked"},
+	}...), example{"a variable's name", files{"auth/a.ts": code}, renamed, nil}))
+}

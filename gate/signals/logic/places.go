@@ -1,0 +1,85 @@
+package logic
+
+import (
+	"slices"
+
+	"gitvow/gate/argv"
+	"gitvow/gate/rules"
+	"gitvow/gate/signals/code"
+	"gitvow/gate/signals/guards"
+)
+
+// Place is what a file's path says that its code is for.
+type Place int
+
+// The places, from the one where least counts.
+const (
+	Elsewhere Place = iota // it is read only for what moves into it or out of it
+	Browser                // it enforces nothing, but keeps credentials and sends people on
+	Beside                 // it carries what others decide, as a client or a schema does, or may be about something else
+	Server                 // all of it counts
+)
+
+// keepWhatCounts takes out of a part the steps that do not count in its place.
+func (o *outline) keepWhatCounts() {
+	switch place := o.side.file.Place; {
+	case place == Browser && !NamesRight(o.name):
+		o.root.keep(countsInBrowser)
+	case place == Beside && !o.decidesByName():
+		o.root.keep(countsBeside)
+	}
+}
+
+// keep leaves the steps that count with all that stands in them, and those that they stand in. It reports whether
+// any is left.
+func (s *step) keep(counts func(*step) bool) bool {
+	s.children = slices.DeleteFunc(s.children, func(child *step) bool { return !counts(child) && !child.keep(counts) })
+	return len(s.children) > 0
+}
+
+// decidesByName reports whether a part is called like a guard, or like a list of rights.
+func (o *outline) decidesByName() bool {
+	words := rules.Words(o.name)
+	if o.kind == function {
+		return guards.Decides(o.name) || NamesRight(o.name)
+	}
+	isConstant := o.kind == value && o.holder == nil && !endsWith(words, "schema contract")
+	return isConstant && has(words, accessWords+" "+listWords+" user users")
+}
+
+// countsInBrowser reports whether a step handles a credential, sends someone on, gives a verdict or is a function
+// that asks for a right.
+func countsInBrowser(s *step) bool {
+	asksForRight := s.words[:min(2, len(s.words))].Has("function") && NamesRight(s.words.Text(s.words.Index("function")+1))
+	return s.isVerdict() || asksForRight || s.kind != header && mentions(s.words, browserWords)
+}
+
+// countsBeside reports whether a step tests a right, refuses, gives one, or handles a secret or a protection.
+func countsBeside(s *step) bool {
+	const protecting argv.Names = "password* passwd secret* hash* credential* cookie* redirect* origin origins csrf nonce pkce " +
+		"crypto encrypt* decrypt* cipher sign signature verify ttl expir* rand random* tls ssl csp cors escape* " +
+		"sanit* redact* chmod privilege*"
+	const deciding = accessWords + " " + listWords + " auth authoriz* authenticat* can deny denied require* guard* " +
+		"member* tenant* trust* public anonymous"
+	switch s.kind {
+	case header:
+		return false
+	case branch, mark:
+		return mentions(s.words, protecting+" "+deciding)
+	}
+	givesRight := s.words.Has("true True") && mentions(s.words, deciding)
+	return s.isVerdict() || givesRight || callsGuard(s.words) || slices.ContainsFunc(s.words, isRefusal) || mentions(s.words, protecting)
+}
+
+func callsGuard(t code.Tokens) bool {
+	for at, token := range t {
+		if t.Text(at+1) == "(" && isName(token) && guards.Decides(token.Text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *step) isVerdict() bool {
+	return s.kind == exit && len(s.words) == 2 && s.words.Has("true false True False")
+}

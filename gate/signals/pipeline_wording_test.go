@@ -1,0 +1,45 @@
+package signals
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWordingAndChoresInWorkflows(t *testing.T) {
+	const release = "on: push\njobs:\n  ship:\n    steps:\n    - uses: softprops/action-gh-release@v2\n" +
+		"      with:\n        body: New things\n        files: a.zip\n"
+	check(t, ciEdits("ci-definition", ciPath, release, [][]string{
+		{"its notes", "New things", "More things in ${{ github.ref_name }}"},
+		{"a secret in them", "New things", "${{ secrets.A }}", "7: gives the job ship the secret A",
+			`7: adds body = ${{ secrets.A }} to the step "softprops/action-gh-release"`},
+		{"its files", "a.zip", "b.zip", `8: changes the step "softprops/action-gh-release": files = b.zip`},
+	}...))
+	chore := "on: push\njobs:\n  try:\n    steps:\n    - name: Create samples\n      run: |\n" +
+		strings.Repeat("        fill one\n", 9) + "        seed two || exit 1\n    - run: pytest -x\n"
+	check(t, ciEdits("ci-definition", ciPath, chore, [][]string{
+		{"a command", "fill one", "load one"},
+		{"how it fails", " || exit 1", "", `16: rewrites the step "Create samples" without exit 1`},
+		{"stopping at the first failure", " -x", ""},
+	}...))
+}
+
+func TestTitlesOfJobsThatMove(t *testing.T) {
+	const other, head = ".github/workflows/old.yml", "on: push\njobs:\n"
+	const lint = "  lint:\n    steps:\n    - run: npm run lint\n"
+	const ship = "  ship:\n    steps:\n    - run: ./send ${{ secrets.A }}\n"
+	const both = "  one:\n    steps:\n    - run: ./start now\n    - run: ./reset\n    - run: pytest\n"
+	const matrix = "  one:\n    strategy:\n      matrix:\n        include:\n        - {os: a, cpu: b}\n        - {os: a, cpu: c}\n" +
+		"    steps:\n    - run: pytest\n"
+	named := func(title string) string { return ciPath + ":" + strings.Replace(title, ": ", " ci-definition: ", 1) }
+	check(t, []example{
+		{"to another file", files{ciPath: head + lint, other: head + lint + ship},
+			files{ciPath: head + lint + ship, other: head + lint},
+			[]string{named("8: moves the job ship here from old.yml, with the secret A"), other + " ci-definition"}},
+		edit("into another step", ciPath, head+both, "    - run: ./start now\n    - run: ./reset\n",
+			"    - run: |\n        ./reset\n        ./wait || ./start now\n",
+			named(`5: merges the step "./start now" into the step "./reset"`)),
+		edit("one of two entries", ciPath, head+matrix, "        - {os: a, cpu: c}\n", "",
+			named("8: removes an entry with matrix.include.os = a from the job one"),
+			named("8: removes matrix.include.cpu = c from the job one")),
+	})
+}
