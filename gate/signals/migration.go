@@ -182,6 +182,9 @@ var migrationGuard = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func migrationScriptOf(v *version) (script migrationScript, known bool) {
+	if strings.Contains(v.text(), "AlterField") { // which is read beside the parent commit's earlier migrations
+		return readMigrationScript(v)
+	}
 	read := remember(v, "migration", func() *migrationScript {
 		if script, known := readMigrationScript(v); known {
 			return &script

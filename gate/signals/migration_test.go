@@ -400,3 +400,17 @@ func TestHelpersOfTheDownHalf(t *testing.T) {
 			"2 drops: drop_table('t')"),
 	})
 }
+
+func TestOneMigrationAfterDifferentOnes(t *testing.T) {
+	field := func(operation string, length int) string {
+		return fmt.Sprintf("operations = [\n    migrations.%s(model_name='a', name='b', field=Char(max_length=%d)),\n]\n",
+			operation, length)
+	}
+	const first, second = "shop/migrations/0001_a.py", "shop/migrations/0002_b.py"
+	altered := files{second: field("AlterField", 9)}
+	check(t, []example{
+		{"the column stays", files{first: field("AddField", 9)}, altered, nil},
+		{"it narrows", files{first: field("AddField", 20)}, altered, []string{second +
+			":2 database-migration: alters a column: AlterField(model_name='a', name='b', field=Char(max_length=9))"}},
+	})
+}

@@ -432,6 +432,6 @@ func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
 		weakens("a.go", "package a\n", "package a\nvar stubs = set{\"not-an-insecure-auth-key-at-all\": true}\n"),
 		edit("a helper that makes placeholders", "a.ts", query, "$1`, [id]", "${params.add(id)}`, params.all"),
 		edit("a hook's library", ".pre-commit-config.yaml",
-			"repos:\n- repo: local\n  hooks:\n  - id: a\n    additional_dependencies: [b@1.2.3]\n", "1.2.3", "1.3.0"),
+			"repos:\n- repo: local\n  hooks:\n  - id: a\n    additional_dependencies: [b@1.2.3, c]\n", "1.2.3", "1.3.0"),
 	})
 }

@@ -208,7 +208,7 @@ func settingsOf(d *document) []docSetting {
 	})
 	for i, s := range all {
 		if strings.HasPrefix(s.path, "repos[") && strings.Contains(s.path, "additional_dependencies") {
-			all[i].value = ciPinned().ReplaceAllString(s.value, "$3")
+			all[i].value, all[i].after = ciPinned().ReplaceAllString(s.value, "$3"), ""
 			continue
 		}
 		name, value, assigns := strings.Cut(s.value, "=")

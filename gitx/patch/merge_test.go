@@ -42,3 +42,20 @@ func TestMergeApartAgreesWithGit(t *testing.T) {
 		t.Errorf("too few of one outcome: %v", outcomes)
 	}
 }
+
+func TestMergeApartKeepsAnyOneSidedChange(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := func() string {
+		letters := make([]byte, random.IntN(20))
+		for i := range letters {
+			letters[i] = "ab\n"[random.IntN(3)]
+		}
+		return string(letters)
+	}
+	for range 5000 {
+		base, theirs := text(), text()
+		if got, clean := patch.MergeApart(base, base, theirs); !clean || got != theirs {
+			t.Fatalf("%q changed to %q merges to %q (%t)", base, theirs, got, clean)
+		}
+	}
+}
