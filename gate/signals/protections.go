@@ -77,7 +77,7 @@ func isProgram(file string) bool { return isApplication(file) && !isTemplate(fil
 
 func readProtections(f *file) []signal {
 	goesWithFeature := !f.new.exists && !inFolder(f.path, "initializers") && !protection.IsItsName(path.Base(f.path))
-	if goesWithFeature || !f.touchesProtections() {
+	if goesWithFeature || f.describesAPI() || !f.touchesProtections() {
 		return nil
 	}
 	difference := f.protectionDifference()
@@ -106,6 +106,15 @@ func readProtections(f *file) []signal {
 	return found
 }
 
+// describesAPI reports whether both versions of a file are OpenAPI documents, which are large and set nothing.
+func (f *file) describesAPI() bool {
+	describes := func(v *version) bool {
+		start := strings.TrimLeft(v.text(), "{-\" \n")
+		return !v.exists || strings.HasPrefix(start, "openapi: 3") || strings.HasPrefix(start, `openapi": "3`)
+	}
+	return !isProgram(f.path) && describes(f.old) && describes(f.new)
+}
+
 // protections returns what all the commit's files do to them.
 func (c *commit) protections() *protection.Commit {
 	if c.protected != nil {
@@ -114,7 +123,7 @@ func (c *commit) protections() *protection.Commit {
 	c.protected = &protection.Commit{
 		Differences: func() (all []*protection.Difference) {
 			for _, f := range c.files {
-				if !f.movedAway() && mayProtect(f.path) && f.touchesProtections() {
+				if !f.movedAway() && mayProtect(f.path) && !f.describesAPI() && f.touchesProtections() {
 					all = append(all, f.protectionDifference())
 				}
 			}

@@ -427,6 +427,7 @@ func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
 	check(t, []example{
 		weakens("_headers", policy, strings.Replace(policy, ";", " https://b.org;", 1),
 			"1 widens the content security policy: https://b.org in script-src"),
+		weakens("api.yml", "openapi: 3.0.3\n", "openapi: 3.0.3\nexample:\n  verify_ssl: false\n"),
 		weakens("a.ts", "a()\n", "a()\nlet ssl: undefined | { rejectUnauthorized: false }\n"),
 		weakens("a.ts", "const SECRET_KEYS = ['signingKey']\n", "const SECRET_KEYS = [\n  'SIGNING_KEY',\n]\n"),
 		weakens("a.go", "package a\n", "package a\nvar stubs = set{\"not-an-insecure-auth-key-at-all\": true}\n"),

@@ -32,10 +32,10 @@ const (
 	fetchSize = 512
 )
 
-// readers returns how many read at once.
+// readers returns how many read at once. One more than there are cores fills the time that each waits for git.
 func readers() int {
 	const most = 8
-	return min(runtime.GOMAXPROCS(0), most)
+	return min(runtime.GOMAXPROCS(0)+1, most)
 }
 
 // guard, deferred, turns a panic into an error: the commands' own guard does not reach a reader's goroutine.
