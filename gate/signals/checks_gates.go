@@ -132,11 +132,6 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 		}
 	}
 	for _, now := range come {
-		// A rule that arrives with an exemption was not checked at all before.
-		brings := func(s checkSetting) bool { return s.under(checkSelecting) && checkInFamily(now.value, s.value) }
-		if tool.exempts(now) && slices.ContainsFunc(come, brings) {
-			continue
-		}
 		if tool.exempts(now) && f.wasNeverChecked(now, come) {
 			continue
 		}
@@ -167,6 +162,10 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 // wasNeverChecked reports whether a new exemption leaves out nothing that was checked: it limits a rule that comes
 // with it, or keeps a test runner from what is new or what another of its projects takes.
 func (f *file) wasNeverChecked(exemption checkSetting, come []checkSetting) bool {
+	brings := func(s checkSetting) bool { return s.under(checkSelecting) && checkInFamily(exemption.value, s.value) }
+	if slices.ContainsFunc(come, brings) {
+		return true
+	}
 	if named(f.path, "eslint.config.* biome.*") {
 		const furthest = 12 // lines, within one block of settings
 		return slices.ContainsFunc(come, func(s checkSetting) bool {

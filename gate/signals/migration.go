@@ -67,10 +67,7 @@ func readMigration(f *file) reading {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
 	})
 	for _, step := range added.steps {
-		if title := migrationTitle(step); title != "" {
-			if slices.ContainsFunc(lost, func(old sql.Step) bool { return migrationTitle(old) == title }) {
-				title = "edits a step that " + title // in a part that the title does not reach
-			}
+		if title := migrationTitleAfter(lost, step); title != "" {
 			read.signals = append(read.signals, signal{title, step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
@@ -99,6 +96,15 @@ func readMigration(f *file) reading {
 }
 
 func isKnownStep(step sql.Step) bool { return step.Effect != sql.Unknown }
+
+// migrationTitleAfter is migrationTitle for a step that may differ from a lost one only where its title does not reach.
+func migrationTitleAfter(lost []sql.Step, step sql.Step) string {
+	title := migrationTitle(step)
+	if title != "" && slices.ContainsFunc(lost, func(old sql.Step) bool { return migrationTitle(old) == title }) {
+		return "edits a step that " + title
+	}
+	return title
+}
 
 // migrationTitle words a step, or returns "" if its effect cannot be named.
 func migrationTitle(step sql.Step) string {
