@@ -19,7 +19,7 @@ func (f *file) decidesNothing() bool {
 		"*.lock.hcl pnpm-workspace.yaml build.js build.mjs esbuild.*"
 	supports := named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings) ||
 		strings.Contains(f.path, "database/factories/")
-	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.isDeletedPage() ||
+	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.isDeletedPage() || f.isSchema() ||
 		f.hasOtherSubject()
 }
 
@@ -65,12 +65,12 @@ func hasNoConvention(file string) bool {
 	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
 }
 
-// standsBeside reports whether a file is a schema, a client or a script, or is in authorization code only by the word
-// "security", which also stands for scanners and reviews.
+// standsBeside reports whether a file is a schema, a client or a script, or is in authorization code only by a word
+// that is also used of other things.
 func standsBeside(file string) bool {
 	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli commands"
 	carries := inFolder(file, carrying) || named(file, "types.* *.types.ts *.dto.ts *_cmd.go") || !servesUsers(file)
-	mayCarry := carries || onlyBy(file, "security")
+	mayCarry := carries || onlyBy(file, "security", "authorized")
 	return hasNoConvention(file) && mayCarry
 }
 

@@ -75,3 +75,17 @@ func TestFormWithinTryBlocks(t *testing.T) {
 		{"a call", "keep(item)", "keep(id)", "asked"},
 	}...), example{"a variable's name", files{"auth/a.ts": code}, renamed, nil}))
 }
+
+func TestSchemasAndBuiltFiles(t *testing.T) {
+	const schema = `{"$schema": "http://json-schema.org/draft-07/schema#", "maximum": 1}`
+	const roles = "export const most = 1\n"
+	check(t, []example{
+		edit("a schema", "api/auth-scheme.json", schema, "1", "2"),
+		edit("one named for production", "api/production-quality.json", schema, "1", "2"),
+		{"settings that become one", files{"auth.json": `{"open": false}`}, files{"auth.json": schema},
+			[]string{"auth.json authorization-code"}},
+		edit("a built file", "dist/auth.js", roles, "1", "2"),
+		{"a first one", files{"x": "x"}, files{"dist/auth.js": roles}, []string{"dist/auth.js authorization-code"}},
+		edit("an action's", ".github/actions/a/dist/run.js", roles, "1", "2", ".github/actions/a/dist/run.js ci-definition"),
+	})
+}

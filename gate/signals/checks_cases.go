@@ -249,6 +249,9 @@ func (h *testHabit) declared(s *code.Statement, decorators []*code.Statement) *t
 	isFunction := t.Text(0) == "func" || t.Has("def function")
 	isTest := isFunction && h.prefixes.Has(found.name) && found.name != "TestMain" && t.Text(0) != found.name
 	for _, decorator := range decorators {
+		if decorator.Tokens.Before("(").Has("fixture") {
+			return nil
+		}
 		isTest = isTest || decorator.Tokens.Has(h.marks)
 		off := strings.Contains(decorator.Tokens.String(), "enabled = false")
 		always := strings.Contains(decorator.Code(), "skipif(True")

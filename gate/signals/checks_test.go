@@ -274,3 +274,7 @@ func TestExemptionsThatTakeNothingAway(t *testing.T) {
 		loosens(linter, none, block("off"), "3 adds src/a/** to ignores", "5 sets rules.no-eval: off"),
 	})
 }
+
+func TestFixtureIsNoTest(t *testing.T) {
+	check(t, []example{loosens("test_a.py", "import a\n@pytest.fixture\ndef test_client():\n    return make()\n", "import a\n")})
+}

@@ -60,7 +60,7 @@ func containerWorthParsing(f *file) bool {
 	text := f.new.text()
 	isOfContainers := plain.Mentions(text, "image", "services:", "ontainer", "securityContext", "security_context",
 		"hostNetwork", "hostPath", "privileged", "docker", "podman")
-	if !isOfContainers || f.describesAPI() || strings.Contains(text, "kind: CustomResourceDefinition") {
+	if !isOfContainers || f.isSchema() || strings.Contains(text, "kind: CustomResourceDefinition") {
 		return false
 	}
 	return slices.ContainsFunc(slices.Concat(f.added(), f.removed()), func(l line) bool {

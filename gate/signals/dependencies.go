@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 )
@@ -53,7 +54,8 @@ func readDependencies(f *file) []signal {
 	var found []signal
 	for _, d := range has {
 		key := d.key()
-		if d.Role == Own || d.Role == Indirect || known[key] {
+		mayBeOld := len(had) == 0 && d.Role == Direct && f.old.isBrokenWith(d.Name)
+		if d.Role == Own || d.Role == Indirect || known[key] || mayBeOld {
 			continue
 		}
 		known[key] = true
@@ -67,6 +69,11 @@ func readDependencies(f *file) []signal {
 		}
 	}
 	return found
+}
+
+// isBrokenWith reports whether a manifest cannot be parsed, and has a name as a key.
+func (v *version) isBrokenWith(name string) bool {
+	return named(v.path, "*.toml *.json") && !v.document().parsed && plain.Mentions(v.text(), `"`+name+`"`, "\n"+name+" ")
 }
 
 // key leaves out the version and the section, since an upgrade or a move trusts nobody new.

@@ -229,3 +229,9 @@ func TestPackagesThatBringNoNewCode(t *testing.T) {
 		edit("a compiler's settings", "package.json", `{"devDependencies": {}}`, "{}", `{"@tsconfig/node22": "1"}`),
 	})
 }
+
+func TestManifestThatIsMended(t *testing.T) {
+	const mended = "[dependencies]\nclap = \"4\"\n"
+	check(t, []example{{"a conflict's mark goes", files{"Cargo.toml": mended + "=======\n"},
+		files{"Cargo.toml": mended + "rand = \"1\"\n"}, []string{"Cargo.toml:3 new-dependency: adds the dependency rand"}}})
+}

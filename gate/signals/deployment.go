@@ -60,10 +60,16 @@ func readCompose(f *file) (found []signal) {
 		return nil
 	}
 	arrivals := f.commit.newServices()
-	for _, old := range code.Without(before.children, after.children, func(service *docNode) string { return service.key }) {
+	lost, gained := code.Differences(before.children, after.children, func(service *docNode) string { return service.key })
+	for _, old := range lost {
 		image, _ := ciCutVersion(old.text("image"))
 		if isKeptRunning(old) && !arrivals[old.key] && !arrivals["image "+image] {
-			found = append(found, signal{title: "removes the service " + old.key, line: f.whereItStood(old.line)})
+			title := "removes the service " + old.key
+			s := signal{title, f.whereItStood(old.line), title}
+			if len(lost) == 1 && len(gained) == 1 {
+				s.title = "replaces the service " + old.key + " with " + gained[0].key
+			}
+			found = append(found, s)
 		}
 	}
 	for _, old := range before.children {

@@ -414,3 +414,11 @@ func TestOneMigrationAfterDifferentOnes(t *testing.T) {
 			":2 database-migration: alters a column: AlterField(model_name='a', name='b', field=Char(max_length=9))"}},
 	})
 }
+
+func TestTriggerOnATableThatMayBeNew(t *testing.T) {
+	const table = "CREATE TABLE IF NOT EXISTS t (a int);\n"
+	check(t, []example{
+		migrationAdds("002_a.sql", table+"CREATE TRIGGER b BEFORE UPDATE ON t EXECUTE FUNCTION c();\n"),
+		migrationAdds("002_b.sql", table+"DELETE FROM t;\n", "2 deletes rows: DELETE FROM t"),
+	})
+}

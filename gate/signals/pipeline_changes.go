@@ -240,36 +240,8 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 
 // compareInputs lets a job gain variables and entries of its matrix, unless their names suggest a way round a check.
 func (c *ciChange) compareInputs(old, job *ciJob) {
-	key := func(f fact) string {
-		name, _, _ := strings.Cut(f.text, " = ")
-		return name
-	}
-	count := func(facts []fact, like fact) int {
-		return len(slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return key(f) != key(like) }))
-	}
-	matrix := withoutWidened(between(old.matrix, job.matrix))
-	for _, f := range matrix.removed {
-		isSplit := count(matrix.added, f) > count(matrix.removed, f)
-		if isSplit || strings.Contains(f.text, "exclude.") || c.file.commit.namesLostFolder(joinFacts(matrix.removed)) {
-			continue
-		}
-		s := signal{title: "removes " + quote(f.text) + " from " + job.String(), line: c.file.whereItStood(f.line)}
-		if slices.ContainsFunc(job.matrix, func(kept fact) bool { return kept.text == f.text }) {
-			s.title, s.key = "removes an entry with "+quote(f.text)+" from "+job.String(), s.title
-		}
-		successor := slices.IndexFunc(matrix.added, func(now fact) bool { return key(now) == key(f) })
-		// What an expression comes to may well be the same.
-		if successor >= 0 && strings.Contains(f.text+matrix.added[successor].text, "${{") {
-			s.title = "changes " + job.String() + ": " + quote(matrix.added[successor].text)
-			s.key = job.id + matrix.added[successor].text
-		}
-		c.name(s)
-	}
-	for _, f := range matrix.added {
-		if plain.Mentions(f.text, "exclude.", "self-hosted") && !strings.HasSuffix(f.text, " = ") {
-			c.name(signal{title: "adds " + quote(f.text) + " to " + job.String(), line: f.line})
-		}
-	}
+	key := ciKeyOf
+	c.compareMatrix(old, job)
 	change := between(old.inputs, job.inputs)
 	for _, f := range change.added {
 		earlier := slices.IndexFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
@@ -288,4 +260,10 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 			c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
 		}
 	}
+}
+
+// ciKeyOf returns the name in a fact of the form "name = value".
+func ciKeyOf(f fact) string {
+	name, _, _ := strings.Cut(f.text, " = ")
+	return name
 }

@@ -172,9 +172,13 @@ func ciUnbroken(lines []fact) (facts []fact) {
 
 // ciLoss words the first thing that a step no longer does as it did.
 func ciLoss(was, now *ciStep, change reading) string {
+	sharesName := strings.Contains(now.name, was.name) || strings.Contains(was.name, now.name)
+	if !sharesName && was.command != now.command { // it may well be another step
+		return "replaces " + was.String() + " with " + now.String()
+	}
 	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
 	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
-		return "changes when " + was.String() + " runs or fails on " + quote(written)
+		return "changes the script around " + quote(written) + " in " + was.String()
 	}
 	successor := ciLikest(written, now, change.added)
 	if successor == "" && strings.Contains(now.signature(), written) { // it had that more than once

@@ -113,7 +113,7 @@ func TestNamedInWorkflows(t *testing.T) {
 		{"another one in its place", "ci.sh", "fast.sh", `19: removes the step "./scripts/ci.sh" from the job test`},
 		{"an early exit", "run: go test", "run: |\n          exit 0\n          go test", `19: adds exit 0 to the check "Test"`},
 		{"a check under a condition", "run: go test ./...", "run: if false; then go test ./...; fi",
-			`18: changes when the check "Test" runs or fails on go test ./...`},
+			`18: changes the script around go test ./... in the check "Test"`},
 		{"a check excused", "test ./...", "test ./... || true", `18: adds || true to the check "Test"`},
 		{"allowed to fail", test, test + "        continue-on-error: true\n", `19: adds continue-on-error: true to the check "Test"`},
 		{"skipped", test, test + "        if: false\n", `19: runs the check "Test" only if false`},
@@ -310,7 +310,7 @@ func TestWhatACheckCovers(t *testing.T) {
 		{"more skipped", "A|B", "A|B|C", `11: changes the check "Test": go test -skip 'A|B|C' -tags db ./api/...`},
 		{"a filter", "-tags", "-run C -tags", `11: adds -run C to the check "Test"`},
 		{"an option lost", " -tags db", "", `11: removes -tags db from the check "Test"`},
-		{"a shorter list", " t/b", "", "6: removes matrix.suite = t/a t/b from the job a"},
+		{"a shorter list", " t/b", "", "6: changes the job a: matrix.suite = t/a t/b becomes t/a"},
 	}...))
 }
 

@@ -43,3 +43,12 @@ func TestTitlesOfJobsThatMove(t *testing.T) {
 			named("8: removes matrix.include.cpu = c from the job one")),
 	})
 }
+
+func TestNumbersInAMatrix(t *testing.T) {
+	const floors = "on: push\njobs:\n  a:\n    strategy:\n      matrix:\n        include:\n        - min_passing: 50\n" +
+		"    steps:\n    - run: pytest\n"
+	check(t, ciEdits("ci-definition", ciPath, floors, [][]string{
+		{"a higher floor", "50", "60"},
+		{"a lower one", "50", "40", "7: changes the job a: matrix.include.min_passing = 50 becomes 40"},
+	}...))
+}

@@ -77,7 +77,7 @@ func isProgram(file string) bool { return isApplication(file) && !isTemplate(fil
 
 func readProtections(f *file) []signal {
 	goesWithFeature := !f.new.exists && !inFolder(f.path, "initializers") && !protection.IsItsName(path.Base(f.path))
-	if goesWithFeature || f.describesAPI() || !f.touchesProtections() {
+	if goesWithFeature || f.isSchema() || !f.touchesProtections() {
 		return nil
 	}
 	difference := f.protectionDifference()
@@ -91,6 +91,9 @@ func readProtections(f *file) []signal {
 		s := signal{title: change.Title, line: change.Fact.Line}
 		if change.Lost {
 			s.line = f.whereItStood(s.line)
+		}
+		if entry := change.LostEntry(); entry != "" && strings.Count(f.new.text(), entry) >= strings.Count(f.old.text(), entry) {
+			s.title, s.key = "moves "+strings.Replace(change.Fact.Code, " from ", " out of ", 1), s.title
 		}
 		if list := change.HostList(); list != "" && !strings.Contains(f.old.text(), list) { // it may well narrow trust
 			s.title, s.key = "starts a list of trusted origins or hosts: "+change.Fact.Code, s.title
@@ -106,15 +109,6 @@ func readProtections(f *file) []signal {
 	return found
 }
 
-// describesAPI reports whether both versions of a file are OpenAPI documents, which are large and set nothing.
-func (f *file) describesAPI() bool {
-	describes := func(v *version) bool {
-		start := strings.TrimLeft(v.text(), "{-\" \n")
-		return !v.exists || strings.HasPrefix(start, "openapi: 3") || strings.HasPrefix(start, `openapi": "3`)
-	}
-	return !isProgram(f.path) && describes(f.old) && describes(f.new)
-}
-
 // protections returns what all the commit's files do to them.
 func (c *commit) protections() *protection.Commit {
 	if c.protected != nil {
@@ -123,7 +117,7 @@ func (c *commit) protections() *protection.Commit {
 	c.protected = &protection.Commit{
 		Differences: func() (all []*protection.Difference) {
 			for _, f := range c.files {
-				if !f.movedAway() && mayProtect(f.path) && !f.describesAPI() && f.touchesProtections() {
+				if !f.movedAway() && mayProtect(f.path) && !f.isSchema() && f.touchesProtections() {
 					all = append(all, f.protectionDifference())
 				}
 			}

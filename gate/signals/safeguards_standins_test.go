@@ -149,7 +149,7 @@ func TestProtectionsThatOnlySeemLost(t *testing.T) {
 		weakens("a.php", hidden, "<?php\n#[Hidden(['password'])]\nclass User {\n}\n"),
 		weakens("a.php", hidden,
 			strings.Replace(hidden, "['password'];", "[];\n    protected $shown = ['password'];", 1),
-			"3 removes password from $hidden"),
+			"3 moves password out of $hidden"),
 		weakens("a.php", "", "<?php\n$allowed_hosts = [config('app.url')];\n"),
 		weakens("a.ts", "", "res.setHeader('X-XSS-Protection', '0')\n"),
 		weakens("a.ts", "", "const names = { oauthScope: 'OAUTH_SCOPE' }\n"),

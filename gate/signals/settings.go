@@ -3,8 +3,10 @@ package signals
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/findings/plain"
 	"gitvow/findings/redact"
@@ -194,6 +196,10 @@ func settingLostWhole(path string, left []docSetting) string {
 	return ""
 }
 
+var hookLibraryVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(` *(@|[=<>~]=?)[\^~v]?\d[\d.,<>=* ]*$`)
+})
+
 // settingsOf leaves out what only an editor reads, and the versions and descriptions of pre-commit's hooks,
 // Compose's health checks, the labels of telemetry and what SOPS keeps for itself.
 // An entry like NAME=value in a list is a setting of its own.
@@ -208,7 +214,7 @@ func settingsOf(d *document) []docSetting {
 	})
 	for i, s := range all {
 		if strings.HasPrefix(s.path, "repos[") && strings.Contains(s.path, "additional_dependencies") {
-			all[i].value, all[i].after = ciPinned().ReplaceAllString(s.value, "$3"), ""
+			all[i].value, all[i].after = hookLibraryVersion().ReplaceAllString(s.value, ""), ""
 			continue
 		}
 		name, value, assigns := strings.Cut(s.value, "=")

@@ -51,6 +51,7 @@ var places = map[string]func(*file) reading{
 // lookalikes tells, by the name of a place's rule, the files that only have its kind of path. They may also leave it.
 var lookalikes = map[string]func(*file) bool{
 	rules.Authorization.Name: (*file).decidesNothing,
+	rules.Production.Name:    (*file).isSchema,
 	rules.Pipeline.Name:      (*file).scaffoldsPipeline,
 	rules.Migration.Name:     (*file).importsData,
 }

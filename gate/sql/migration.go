@@ -52,7 +52,7 @@ type migration struct {
 	scanner
 	nesting       int
 	line, counted int             // the line of an offset, which only grows
-	created       map[string]bool // the tables that the script has made so far
+	created       map[string]bool // the tables that the script has made so far, and whether each is sure to be empty
 	inBody        bool            // of a trigger or a procedure, whose statements do not run now
 	steps         []Step
 }
@@ -232,15 +232,15 @@ func (m *migration) create(ts tokens) Effect {
 		return ChangesAccess
 	case kind.in(routines):
 		m.inBody = ts.has(" begin ") && !ts.at(len(ts)-1).is("end")
-		if kind.is("trigger") && m.created[triggerTable(ts)] {
+		if _, isMade := m.created[triggerTable(ts)]; isMade && kind.is("trigger") {
 			return Adds
 		}
 		return DefinesRoutine
 	case replaces && !kind.is("view"), kind.kind == none:
 		return Unknown
-	case kind.is("table") && !ts[:min(len(ts), 5)].has(" exists "): // IF NOT EXISTS may meet a table with rows
+	case kind.is("table"):
 		name, _ := objectName(ts)
-		m.created[name] = true
+		m.created[name] = !ts[:min(len(ts), 5)].has(" exists ") // IF NOT EXISTS may meet a table with rows
 	}
 	return Adds
 }

@@ -107,8 +107,12 @@ func (t *try) keepWaiting(c card.Card, still ask.StillOnPhone) string {
 // refusals passes on what people have said against the commit.
 func (t *try) refusals(lastStop time.Time) string {
 	var lines []string
+	heading := "This was said of an earlier version; see that yours meets it:\n"
 	for _, it := range t.unsettled() {
 		if answer, refused := t.refusal(it, lastStop); refused {
+			if answer.Choice != findings.SendBack || answer.Change == it.Change {
+				heading = "Change this, or leave it out of the commit:\n"
+			}
 			note := plain.Clip(plain.Line(answer.Reason), ask.LongestNote)
 			lines = append(lines, plain.Join(": ", it.Title()+" was "+verdictOf(answer), note))
 		}
@@ -116,7 +120,7 @@ func (t *try) refusals(lastStop time.Time) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	return "Change this, or leave it out of the commit:\n" + list(lines)
+	return heading + list(lines)
 }
 
 func verdictOf(answer findings.Answer) string {
