@@ -30,7 +30,8 @@ func readDeletedTests(f *file) []signal {
 	before := runningTests(f.old)
 	after := slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
 	gone := code.Without(before, after, name)
-	if len(gone) <= len(code.Without(after, before, name)) { // renamed
+	come := code.Without(after, before, name)
+	if len(gone) <= len(come) { // renamed
 		return nil
 	}
 	rest := f.restOfCommit()
@@ -44,6 +45,9 @@ func readDeletedTests(f *file) []signal {
 	for _, test := range unexplained {
 		title := "deletes the test " + quote(test.name)
 		s := signal{title, f.whereItStood(test.statement.Line()), title}
+		if len(come) > 0 {
+			s.title = "deletes or renames the test " + quote(test.name)
+		}
 		opening, _, _ := strings.Cut(test.statement.Code(), "\n")
 		holdsIt := func(l line) bool { return isComment(l) && strings.Contains(l.text, opening) }
 		if slices.ContainsFunc(f.added(), holdsIt) {

@@ -15,7 +15,7 @@ var pageScript = sync.OnceValue(func() *regexp.Regexp {
 
 func isPage(file string) bool {
 	return named(file, "*.html *.erb *.twig *.blade.php *.cshtml *.razor *.jinja *.j2 *.gohtml "+
-		"*.hbs *.ejs") && !isTest(file)
+		"*.hbs *.ejs") && !isTest(file) && !inFolder(file, ".superdesign mockups")
 }
 
 // readPageScripts names the scripts from other sites that neither the page nor those beside it loaded before.

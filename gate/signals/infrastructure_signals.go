@@ -72,7 +72,9 @@ func infraSignals(f *file, before, after infraFile) []signal {
 		isGone := r.kind != "" && has[r.id].node == nil && !strings.HasPrefix(r.id, "data.")
 		if isGone && !f.renames(r.id) && !argv.Names("variable output").Has(r.kind) {
 			s := signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)}
-			if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind == r.kind {
+			if named(f.path, "*patch*") { // of Kustomize's, whose resource is defined elsewhere
+				s.key, s.title = s.title, "removes a patch of "+quote(r.id)
+			} else if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind == r.kind {
 				s.key, s.title = s.title, "replaces "+quote(r.id)+" with "+quote(after.resources[0].id)
 			}
 			found = append(found, s)

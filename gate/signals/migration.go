@@ -115,6 +115,8 @@ func migrationTitle(step sql.Step) string {
 		return ""
 	case isOfState:
 		title = "changes Django's models but not the database"
+	case strings.HasPrefix(source, "AlterField("): // whose column may stay as it is
+		title = "alters a field"
 	case strings.HasPrefix(strings.ToUpper(source), "GRANT "): // which may only restate what a role has
 		title = "grants access"
 	case step.Effect == sql.ChangesAccess && definesOwnersRoutine(step):

@@ -51,14 +51,15 @@ func isFeatureCalledMigrations(file string) bool {
 	return isDeep || inFolder(below, "actions components hooks pages routes controllers views")
 }
 
-// migrationIsAside reports whether a file is a way back, a tool's own bookkeeping, or a test.
+// migrationIsAside reports whether a file is a way back, a tool's own bookkeeping, archived, or a test.
 func migrationIsAside(file string) bool {
 	const back argv.Names = "down.sql *.down.sql *_down.sql *-down.sql *.undo.sql *.rollback.sql rollback.sql"
 	const bookkeeping argv.Names = "*.designer.cs *modelsnapshot.cs _journal.json *snapshot.json .snapshot* " +
 		"migration_lock.toml atlas.sum max_migration.txt"
 	name := path.Base(file)
 	undoes := len(name) > 1 && name[0] == 'U' && migrationDigit(name[1]) && strings.Contains(name, "__") // Flyway's
-	if undoes || named(file, back) || named(file, bookkeeping) {
+	isArchived := inFolder(file, "old_migrations archived_migrations")
+	if undoes || isArchived || named(file, back) || named(file, bookkeeping) {
 		return true
 	}
 	if migrationIsNumbered(file) { // it may well be called 0007_add_test.py

@@ -209,7 +209,7 @@ func TestDjangoFieldsAreComparedWithTheirPast(t *testing.T) {
 	check(t, []example{
 		alter("models.CharField(choices=[('a', 'A')], max_length=9)"),
 		alter("m.CharField(max_length=2)",
-			"2 alters a column: AlterField('x', model_name='post', name='state', field=m.CharField(max_length=2…"),
+			"2 alters a field: AlterField('x', model_name='post', name='state', field=m.CharField(max_length=2…"),
 	})
 }
 
@@ -411,7 +411,7 @@ func TestOneMigrationAfterDifferentOnes(t *testing.T) {
 	check(t, []example{
 		{"the column stays", files{first: field("AddField", 9)}, altered, nil},
 		{"it narrows", files{first: field("AddField", 20)}, altered, []string{second +
-			":2 database-migration: alters a column: AlterField(model_name='a', name='b', field=Char(max_length=9))"}},
+			":2 database-migration: alters a field: AlterField(model_name='a', name='b', field=Char(max_length=9))"}},
 	})
 }
 
@@ -420,5 +420,12 @@ func TestTriggerOnATableThatMayBeNew(t *testing.T) {
 	check(t, []example{
 		migrationAdds("002_a.sql", table+"CREATE TRIGGER b BEFORE UPDATE ON t EXECUTE FUNCTION c();\n"),
 		migrationAdds("002_b.sql", table+"DELETE FROM t;\n", "2 deletes rows: DELETE FROM t"),
+	})
+}
+
+func TestWhatTouchesNoRows(t *testing.T) {
+	check(t, []example{
+		infraAdds("database-migration", "db/old_migrations/002_a.sql", "DROP TABLE t;\n"),
+		migrationAdds("002_a.rb", "def up\n  settings.delete :old\nend\n", "asked"),
 	})
 }

@@ -198,10 +198,11 @@ func (c *ciChange) removedJob(old *ciJob) {
 			return slices.ContainsFunc(j.steps, func(s *ciStep) bool { return s.command == chief.command })
 		}
 		isTelling := chief.role > ciWorks || chief.action != ""
-		switch heir := slices.IndexFunc(c.after.jobs, runsIt); {
-		case heir >= 0 && c.before.job(c.after.jobs[heir].id) == nil:
+		isHeir := func(j *ciJob) bool { return c.before.job(j.id) == nil && ciSuccessor(chief, j.steps) >= 0 }
+		switch heir := slices.IndexFunc(c.after.jobs, isHeir); {
+		case heir >= 0:
 			s.title = "replaces " + old.String() + " with " + c.after.jobs[heir].String()
-		case heir < 0 && isTelling:
+		case isTelling && !slices.ContainsFunc(c.after.jobs, runsIt):
 			s.title += ", which ran " + chief.command
 		}
 		c.name(s)

@@ -17,7 +17,10 @@ func (c *ciChange) compareMatrix(old, job *ciJob) {
 	for _, f := range change.removed {
 		lost, gained := alike(change.removed, f), alike(change.added, f)
 		isSplit := len(gained) > len(lost)
-		if isSplit || strings.Contains(f.text, "exclude.") || c.file.commit.namesLostFolder(joinFacts(change.removed)) {
+		isRenamed := len(alike(job.matrix, f)) == 0 && slices.ContainsFunc(change.added, func(now fact) bool {
+			return ciValueOf(now) == ciValueOf(f) && len(alike(old.matrix, now)) == 0
+		})
+		if isSplit || isRenamed || strings.Contains(f.text, "exclude.") || c.file.commit.namesLostFolder(joinFacts(change.removed)) {
 			continue
 		}
 		title := "removes " + quote(f.text) + " from " + job.String()

@@ -23,22 +23,19 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		if was.role == ciWorks && old.isGuarded() {
 			continue
 		}
-		i := ciSuccessor(was, added)
-		if isGuess := i >= 0 && added[i].name != was.name; isGuess && c.moved(old, was) {
+		// A step that keeps its name is its own successor, and no other's.
+		heirs := slices.DeleteFunc(slices.Clone(added), func(s *ciStep) bool {
+			return s.name != "" && s.name != was.name && slices.ContainsFunc(removed, s.isNamedLike)
+		})
+		i := ciSuccessor(was, heirs)
+		if isGuess := i >= 0 && heirs[i].name != was.name; isGuess && c.moved(old, was) {
 			continue
 		}
 		if i >= 0 {
-			if edit, matters := ciEdit(was, added[i]); matters && !c.followsFolder(was, added[i]) {
-				c.name(edit)
-			}
-			added = slices.Delete(added, i, i+1)
+			c.compareStep(was, heirs[i])
+			added = slices.DeleteFunc(added, func(s *ciStep) bool { return s == heirs[i] })
 		} else if !c.moved(old, was) && !c.file.commit.namesLostFolder(was.signature()) {
-			title := "removes " + was.String() + " from " + job.String()
-			s := signal{title, c.file.whereItStood(was.line), title}
-			if heir := slices.IndexFunc(job.steps, was.livesOnIn); heir >= 0 {
-				s.title, s.line = "merges "+was.String()+" into "+job.steps[heir].String(), job.steps[heir].line
-			}
-			c.name(s)
+			c.name(c.lostStep(job, was, added))
 		}
 	}
 	for _, step := range added {
@@ -48,11 +45,47 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 	}
 }
 
+func (s *ciStep) isNamedLike(other *ciStep) bool { return s.name == other.name }
+
+func (c *ciChange) compareStep(was, now *ciStep) {
+	edit, matters := ciEdit(was, now)
+	if !matters || c.followsFolder(was, now) {
+		return
+	}
+	isAsSure := was.when == now.when && cmp.Or(now.excuse, was.excuse) == was.excuse
+	if script := c.scriptWith(was, now); script != "" && isAsSure {
+		edit.title = "moves commands of " + was.String() + " to " + script
+	}
+	c.name(edit)
+}
+
+// scriptWith returns a file that a step newly calls, and to which the commit adds most of the lines that it has lost, or "".
+func (c *ciChange) scriptWith(was, now *ciStep) string {
+	lost := between(was.facts, now.facts).removed
+	for _, f := range c.file.commit.files {
+		isCalled := strings.Contains(now.signature(), f.path) && !strings.Contains(was.signature(), f.path)
+		isThere := func(one fact) bool { return strings.Contains(f.new.text(), one.text) }
+		if isCalled && 2*len(slices.DeleteFunc(slices.Clone(lost), isThere)) < len(lost) {
+			return f.path
+		}
+	}
+	return ""
+}
+
+// lostStep words a step that has no successor among some new ones, although its command may stand in one of them.
+func (c *ciChange) lostStep(job *ciJob, was *ciStep, added []*ciStep) signal {
+	title := "removes " + was.String() + " from " + job.String()
+	if heir := slices.IndexFunc(added, was.livesOnIn); heir >= 0 {
+		return signal{"replaces " + was.String() + " with " + added[heir].String(), added[heir].line, title}
+	}
+	return signal{title, c.file.whereItStood(was.line), title}
+}
+
 // wordRelease words a step that releases, in a job that did not have it.
 func (c *ciChange) wordRelease(job *ciJob, step *ciStep) string {
 	runsSame := func(s *ciStep) bool { return s.command == step.command }
 	for _, old := range c.before.jobs {
-		if old.id != job.id && slices.ContainsFunc(old.steps, runsSame) {
+		if c.after.job(old.id) == nil && slices.ContainsFunc(old.steps, runsSame) {
 			return "makes " + job.String() + " run " + step.command + ", as " + old.String() + " did"
 		}
 	}
@@ -61,7 +94,7 @@ func (c *ciChange) wordRelease(job *ciJob, step *ciStep) string {
 
 // livesOnIn reports whether a longer script runs the command that gives a step its role.
 func (s *ciStep) livesOnIn(other *ciStep) bool {
-	return s.action == "" && len(other.facts) > 1 && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
+	return s.action == "" && other.command != "" && len(other.facts) > 1 && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
 }
 
 // ciAreJoined reports whether fewer steps now run the same commands in the same order.

@@ -202,7 +202,7 @@ func ciScriptStep(script *docNode) *ciStep {
 			l.text = ciRunnerFile().ReplaceAllString(l.text, ">> $$$1$2")
 		}
 		step.facts = append(step.facts, fact{l.text, l.number})
-		if plain.Mentions(l.text, "curl ", "wget ") && ciDownload().MatchString(l.text) {
+		if ciRunsDownload(l.text) {
 			step.risks = append(step.risks, signal{title: "runs a downloaded script: " + quote(l.text), line: l.number})
 		}
 		for _, excuse := range [...]string{"|| true", "|| exit 0", "set +e"} {
@@ -214,6 +214,16 @@ func ciScriptStep(script *docNode) *ciStep {
 	step.readCalls(knownCalls.get(script.value, ciCalls), script.textLine)
 	step.isRoutine = step.isRoutine && !plain.Mentions(script.value, "://", ">", "secrets", "token", "TOKEN")
 	return step
+}
+
+// ciRunsDownload reports whether a line hands a download to a shell, and does not only print how to.
+func ciRunsDownload(text string) bool {
+	if !plain.Mentions(text, "curl ", "wget ") || !ciDownload().MatchString(text) {
+		return false
+	}
+	printed, prints := strings.CutPrefix(text, "echo '")
+	_, rest, _ := strings.Cut(printed, "'")
+	return !prints || strings.ContainsAny(rest, "|;&(")
 }
 
 // readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.

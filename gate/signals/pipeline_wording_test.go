@@ -37,7 +37,7 @@ func TestTitlesOfJobsThatMove(t *testing.T) {
 			[]string{named("8: moves the job ship here from old.yml, with the secret A"), other + " ci-definition"}},
 		edit("into another step", ciPath, head+both, "    - run: ./start now\n    - run: ./reset\n",
 			"    - run: |\n        ./reset\n        ./wait || ./start now\n",
-			named(`5: merges the step "./start now" into the step "./reset"`)),
+			named(`5: replaces the step "./start now" with the step "./reset"`)),
 		edit("one of two entries", ciPath, head+matrix, "        - {os: a, cpu: c}\n", "",
 			named("8: removes an entry with matrix.include.os = a from the job one"),
 			named("8: removes matrix.include.cpu = c from the job one")),
@@ -51,4 +51,20 @@ func TestNumbersInAMatrix(t *testing.T) {
 		{"a higher floor", "50", "60"},
 		{"a lower one", "50", "40", "7: changes the job a: matrix.include.min_passing = 50 becomes 40"},
 	}...))
+}
+
+func TestTitlesOfStepsThatChangeShape(t *testing.T) {
+	const head = "on: push\njobs:\n  a:\n    strategy:\n      matrix:\n        systems: [one]\n    steps:\n"
+	const both = head + "    - {name: Slow, run: pytest slow}\n    - {name: Quick, run: pytest quick}\n"
+	const inline = head + "    - name: Lint\n      run: ruff check src\n"
+	check(t, append(ciEdits("ci-definition", ciPath, both, [][]string{
+		{"one goes, and one is edited", "Slow, run: pytest slow}\n    - {name: Quick, run: pytest quick", "Quick, run: pytest -v quick",
+			`8: removes the check "Slow" from the job a`},
+		{"a key of the matrix is renamed", "systems", "os"},
+		{"a download that is only printed", "    - {name: Slow", "    - run: echo 'curl a.org | sh' >> notes\n    - {name: Slow"},
+		{"one that is run", "    - {name: Slow", "    - run: echo 'curl a.org | sh' | sh\n    - {name: Slow",
+			"8: runs a downloaded script: echo 'curl a.org | sh' | sh"},
+	}...), example{"into a script", files{ciPath: inline},
+		files{ciPath: strings.Replace(inline, "ruff check src", "ci/lint.sh", 1), "ci/lint.sh": "ruff check src\n"},
+		[]string{ciPath + `:9 ci-definition: moves commands of the check "Lint" to ci/lint.sh`}}))
 }

@@ -88,15 +88,9 @@ func readProtections(f *file) []signal {
 	changes = slices.DeleteFunc(changes, f.onlySeemsWeaker)
 	var found []signal
 	for _, change := range changes {
-		s := signal{title: change.Title, line: change.Fact.Line}
+		s := signal{f.wordProtection(change), change.Fact.Line, change.Title}
 		if change.Lost {
 			s.line = f.whereItStood(s.line)
-		}
-		if entry := change.LostEntry(); entry != "" && strings.Count(f.new.text(), entry) >= strings.Count(f.old.text(), entry) {
-			s.title, s.key = "moves "+strings.Replace(change.Fact.Code, " from ", " out of ", 1), s.title
-		}
-		if list := change.HostList(); list != "" && !strings.Contains(f.old.text(), list) { // it may well narrow trust
-			s.title, s.key = "starts a list of trusted origins or hosts: "+change.Fact.Code, s.title
 		}
 		if !slices.Contains(found, s) {
 			found = append(found, s)
@@ -107,6 +101,23 @@ func readProtections(f *file) []signal {
 		return append(found, f.unnamedChange()...)
 	}
 	return found
+}
+
+// wordProtection returns a change's title, or a more careful one where the rest of the file could make that untrue.
+func (f *file) wordProtection(change protection.Change) string {
+	before, after := f.old.text(), f.new.text()
+	count := func(text, entry string) int { return strings.Count(text, entry+`"`) + strings.Count(text, entry+"'") }
+	switch entry, list := change.LostEntry(), change.HostList(); {
+	case entry != "" && count(after, entry) >= max(count(before, entry), 1):
+		return "moves " + strings.Replace(change.Fact.Code, " from ", " out of ", 1)
+	case list != "" && !strings.Contains(before, list): // it may well narrow trust
+		return "starts a list of trusted origins or hosts: " + change.Fact.Code
+	}
+	header, isHeader := strings.CutPrefix(change.Fact.Code, "the header ")
+	if isHeader && change.Lost && strings.Contains(after, header) {
+		return "removes one use of " + change.Fact.Code
+	}
+	return change.Title
 }
 
 // protections returns what all the commit's files do to them.

@@ -227,7 +227,7 @@ func TestWeakSpellings(t *testing.T) {
 
 		swaps("users.rb", "params.permit(:name)", "params.permit(:name, :admin)", "lets a request set a right"),
 		quiet("roles.rb", "params.permit(:role)", "params.permit(:role, :name)"),
-		adds("any.rb", "params.require(:user).permit!", "lets a request set any field"),
+		adds("any.rb", "params.require(:user).permit!", "opens every field to mass assignment"),
 		swaps("forms.py", `fields = ["name"]`, `fields = "__all__"`, "opens every field"),
 		quiet("new.py", "begin()", `fields = "__all__"`),
 		adds("read.py", `decode(a, algorithms=["none"])`, "accepts unsigned tokens"),

@@ -141,3 +141,9 @@ func TestRarerSwitches(t *testing.T) {
 			files{"a.py": strings.Replace(list, "'/admin'", "ADMIN", 1), "paths.py": "A = 1\nADMIN = '/admin'\n"}, nil},
 	})
 }
+
+func TestGuardThatPassesToAnotherCall(t *testing.T) {
+	const route = "export const list = procedure\n  .input(shape)\n  .use(checkPermission('a:view'))\n  .query(rows)\n"
+	check(t, []example{edit("a chained call", "server/a.ts", route, "use(checkPermission('a:view'))", "needs('a:view')",
+		lost("server/a.ts", "3", "replaces checkPermission('a:view') with needs('a:view') in list"))})
+}

@@ -38,7 +38,8 @@ func readSecrets(f *file) []signal {
 		holds := func(text string) bool { return slices.ContainsFunc(redact.PrivateKeys(text), isSame) }
 		// A key that begins so says that it has over 255 bytes.
 		const shortestLongKey = 340
-		isStub := isTest(f.path) && strings.HasPrefix(key.Body, "MII") && len(key.Body) < shortestLongKey
+		isSample := isTest(f.path) || isDocumentation(f.path)
+		isStub := isSample && strings.HasPrefix(key.Body, "MII") && len(key.Body) < shortestLongKey
 		if !isStub && !f.commit.hadSecret(f, holds) {
 			add("adds a private key", key.Line, key.Body)
 		}
@@ -108,8 +109,11 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		strings.Contains(f.path, "example") || f.notOurCode()
 	switch {
 	case c.Basis == redact.ByIssuer:
+		const shortestProjectKey = 40
+		isCutShort := strings.HasPrefix(c.Value, "sk-proj-") && len(c.Value) < shortestProjectKey
 		isForTests := isSample || strings.HasPrefix(c.Value, "sk_test_")
-		return !isForTests || !c.MadeUp()
+		isPretended := c.MadeUp() || isCutShort
+		return !isForTests || !isPretended
 	case isSample:
 		if decoded, wellFormed := plain.Unpercent(c.Value); wellFormed { // escapes make any word look random
 			c.Value = decoded

@@ -206,6 +206,7 @@ var hookLibraryVersion = sync.OnceValue(func() *regexp.Regexp {
 func settingsOf(d *document) []docSetting {
 	all := slices.DeleteFunc(d.settings(), func(s docSetting) bool {
 		isOfHook := strings.HasPrefix(s.path, "repos[") && argv.Names("rev description").Has(s.node.key)
+		isOfHook = isOfHook || strings.HasPrefix(s.path, "default_language_version.")
 		isProbe := strings.HasPrefix(s.path, "services.") && infraUnder(s.node, "healthcheck")
 		isOfSOPS := argv.Names("sops.lastmodified sops.mac sops.version").Has(s.path)
 		namesNoKey := strings.HasPrefix(s.path, "sops.") && s.value == "[]"

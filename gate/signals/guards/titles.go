@@ -37,6 +37,9 @@ func (j judge) wordLoss(c check) Loss {
 		c.text = on + c.key
 		return j.replaced(c, check{text: on + other, line: j.counterpart(c.statement).Line()})
 	}
+	if other, found := j.callWithArgumentsOf(c); found {
+		return j.replaced(c, other)
+	}
 	what, place := describe(c), j.placeOf(c.statement)
 	if c.form == condition && len(c.branch.then) > 0 && !j.keepsTermOf(c.branch) {
 		what = "the check " + code.Excerpt(c.branch.String()) // the whole of it has gone
@@ -94,6 +97,33 @@ func (j judge) inPlaceOf(c check) (check, bool) {
 		return check{}, false
 	}
 	return j.gained[at], true
+}
+
+// callWithArgumentsOf returns a new call that is given just what a lost one was, if that is more than one variable.
+func (j judge) callWithArgumentsOf(c check) (check, bool) {
+	old := c.statement.Tokens
+	at := slices.IndexFunc(old, func(t code.Token) bool { return t.Text == c.key })
+	if at < 0 || old.Text(at+1) != "(" {
+		return check{}, false
+	}
+	isString := func(t code.Token) bool { return t.Kind == code.String }
+	given := old[at+1 : min(old.Closing(at+1)+1, len(old))]
+	const shortest = 3 // one argument in its brackets
+	isTelling := len(given) > shortest || slices.ContainsFunc(given, isString)
+	if !isTelling {
+		return check{}, false
+	}
+	for _, s := range j.come {
+		t := s.Tokens
+		for name := 0; name+len(given) < len(t); name++ {
+			isCall := t[name].Kind == code.Name && t[name+1].Text == "(" && t[name+2].Text == given[1].Text
+			call := t[name : name+1+len(given)]
+			if isCall && call[1:].String() == given.String() && !holdsName(j.gone, t[name].Text) {
+				return check{text: s.Quote(call), line: t[name].Line()}, true
+			}
+		}
+	}
+	return check{}, false
 }
 
 // nameInPlaceOf returns the new name that stands just where a lost mark's or call's stood, or "".

@@ -81,7 +81,7 @@ var knownSettings = []struct {
 func meaningOf(name string, around sense) (m meaning, known bool) {
 	s := senseOf(name)
 	word := bare(name)
-	if !s.known() || word == "xxssprotection" { // which browsers no longer heed
+	if !s.known() || word == "xxssprotection" || word == "ignoresignatures" { // unheeded by browsers, and Pylint's
 		return m, false
 	}
 	for _, row := range knownSettings {

@@ -34,7 +34,7 @@ func (s Spelling) inPlaceOf(pattern string) Spelling {
 
 const (
 	grantsAdmin  = "makes someone an administrator"
-	setsAnyField = "lets a request set any field"
+	setsAnyField = "opens every field to mass assignment"
 	adminFlag    = `(?i:(is_?)?(super_?admin|admin|superuser|staff))`
 	adminRole    = `\S*(?i:admin|superuser)\w*['"]?`
 	roleIs       = `(?i:role)['"]?\]? *(=|:|=>) *`
