@@ -61,7 +61,8 @@ func TestOnlySomeStepsCountInABrowser(t *testing.T) {
 		{"a socket", "open(1)", "open(2)"},
 		{"what is stored", "set(key)", "set(other)", "asked"},
 		{"when it is", "(kept)", "(true)", "asked"},
-	}...), example{"a page goes", files{path: page, "x": "x"}, files{path: ""}, nil}))
+	}...), example{"a page goes", files{path: page, "x": "x"}, files{path: ""}, nil},
+		edit("a service of Angular's", "app/permissions.service.ts", "import { A } from '@angular/core'\n"+hook, "(1)", "(2)")))
 }
 
 func TestFormWithinTryBlocks(t *testing.T) {

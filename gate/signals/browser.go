@@ -23,7 +23,9 @@ func (v *version) runsInBrowser() bool {
 	if strings.HasPrefix(strings.TrimLeft(start, `"'`), "use client") {
 		return true
 	}
-	return looksLikeBrowserCode(v.path) && !usesServer(start)
+	isAngulars := strings.Contains(start, "from '@angular/core'") && !named(v.path, "*server* *guard*")
+	mayRunThere := isAngulars || looksLikeBrowserCode(v.path)
+	return mayRunThere && !usesServer(start)
 }
 
 // looksLikeBrowserCode is the guess that a path allows. Servers have folders named hooks, stores and public too.

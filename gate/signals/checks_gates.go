@@ -269,6 +269,12 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 		isWholeEntry := tool.exemptions && s.path() != "exclude.files"
 		isText := isWholeEntry || s.under("text path message")
 		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !isText
+		if s.key() == "path" && !strings.Contains(s.value, "(") { // a regular expression, whose alternatives are paths
+			for s.value = range strings.SplitSeq(s.value, "|") {
+				kept = append(kept, s)
+			}
+			continue
+		}
 		if !isList {
 			kept = append(kept, s)
 			continue

@@ -278,3 +278,10 @@ func TestExemptionsThatTakeNothingAway(t *testing.T) {
 func TestFixtureIsNoTest(t *testing.T) {
 	check(t, []example{loosens("test_a.py", "import a\n@pytest.fixture\ndef test_client():\n    return make()\n", "import a\n")})
 }
+
+func TestOneMorePathInAnExpression(t *testing.T) {
+	const rules = "linters:\n  exclusions:\n    rules:\n    - path: a.go|b.go\n"
+	check(t, []example{
+		loosens(".golangci.yml", rules, strings.Replace(rules, "|", "|c.go|", 1), "4 adds c.go to exclusions.rules.path"),
+	})
+}

@@ -125,14 +125,18 @@ func migrationTitle(step sql.Step) string {
 	return title + ": " + quote(source)
 }
 
-// deletedMigration names the loss of one. Many that give way to a new one are a squash, which the first tells of.
+// deletedMigration names the loss of one. Of many that give way to a new one, or go with their folder, the first tells.
 func (f *file) deletedMigration() reading {
 	const many = 5
 	deleted := slices.DeleteFunc(slices.Clone(f.commit.files), func(other *file) bool {
 		return other.new.exists || other.movedAway() || !isNumberedMigration(other.path)
 	})
 	s := signal{title: "deletes an existing migration"}
-	if len(deleted) >= many && slices.Contains(deleted, f) && f.commit.addsMigration() {
+	if len(deleted) < many || !slices.Contains(deleted, f) {
+		return reading{signals: []signal{s}}
+	}
+	goesWithFolder := f.commit.loses(path.Dir(f.path)) && f.commit.loses(path.Dir(deleted[0].path))
+	if goesWithFolder || f.commit.addsMigration() {
 		if deleted[0] != f {
 			return reading{}
 		}

@@ -40,7 +40,8 @@ var migrationCalls = []struct {
 const (
 	// migrationRunners take SQL.
 	migrationRunners argv.Names = "execute exec execcontext execquery executesql executestatement executequery " +
-		"executeunprepared execdriversql query raw rawquery sql addsql runsql statement unprepared run prepare"
+		"executeunprepared execdriversql query queryrow querycontext queryrowcontext " +
+		"raw rawquery sql addsql runsql statement unprepared run prepare"
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +
@@ -56,7 +57,7 @@ const (
 		"in not and or any set len str list lower startswith join items keys fn getplatform getcolumn dialect " +
 		"isinstance dict int float bool tuple range enumerate sorted strip split scalar fetchone fetchall foreach " +
 		"dumps loads scalars scalaroneornone first mappings includes endswith some getconnection " +
-		"on column columns ifnotexists"
+		"on column columns ifnotexists scan next close err now rowsaffected"
 )
 
 func migrationCallName(name string) string {

@@ -2,6 +2,7 @@ package signals
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"gitvow/gate"
@@ -427,5 +428,19 @@ func TestWhatTouchesNoRows(t *testing.T) {
 	check(t, []example{
 		infraAdds("database-migration", "db/old_migrations/002_a.sql", "DROP TABLE t;\n"),
 		migrationAdds("002_a.rb", "def up\n  settings.delete :old\nend\n", "asked"),
+	})
+}
+
+func TestMigrationsThatGoWithTheirFolder(t *testing.T) {
+	before, after := files{"x": "x"}, files{}
+	for n := range 5 {
+		name := fmt.Sprintf("migrations/00%d_a.sql", n)
+		before[name], after[name] = fmt.Sprintf("CREATE TABLE t%d (a int);\n", n), ""
+	}
+	const reads = "package m\nfunc up(db D) {\n\tdb.QueryRow(`SELECT a FROM t`).Scan(&a)\n}\n"
+	check(t, []example{
+		{"all", before, after, []string{"migrations/000_a.sql:1 database-migration: deletes this and 4 other existing migrations"}},
+		migrationAdds("002_a.go", reads),
+		migrationAdds("002_b.go", strings.Replace(reads, "SELECT a", "DELETE", 1), "3 deletes rows: DELETE FROM t"),
 	})
 }

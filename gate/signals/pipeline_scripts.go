@@ -176,6 +176,9 @@ func ciTunesCheck(name string) bool {
 
 // ciSteers reports whether a name or an option suggests a way round a check.
 func ciSteers(text string) bool {
+	if plain.Mentions(text, "TELEMETRY", "RYUK") && !strings.Contains(text, " ") { // which only quieten a tool
+		return false
+	}
 	return plain.Mentions(strings.ToLower(text),
 		"skip", "ignore", "exclude", "disable", "allow", "opts", "options", "flags", "args", "defaults.")
 }
