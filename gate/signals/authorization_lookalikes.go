@@ -41,6 +41,11 @@ func (f *file) hasOtherSubject() bool {
 	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
 		return isSilentOn(rights)
 	}
+	if onlyBy(f.path, "sessions_controller") { // a session may be a chat's
+		const signingIn argv.Names = "password* login logout sign signin authenticat* omniauth otp cookie* warden " +
+			"devise magic device* revoke*"
+		return strings.Contains(f.old.text(), "def index") && isSilentOn(signingIn)
+	}
 	if onlyBy(f.path, "allowlist", "whitelist") { // which may list anything, such as the types that a linter accepts
 		const admitted argv.Names = " user users email* ip ips cidr host* domain* origins url* address* command* " +
 			"tool* path* route* endpoint*"
@@ -69,7 +74,7 @@ func hasNoConvention(file string) bool {
 // that is also used of other things.
 func standsBeside(file string) bool {
 	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli commands"
-	carries := inFolder(file, carrying) || named(file, "types.* *.types.ts *.dto.ts *_cmd.go") || !servesUsers(file)
+	carries := inFolder(file, carrying) || named(file, "types.* *.types.ts *.dto.ts page.meta.ts *_cmd.go") || !servesUsers(file)
 	mayCarry := carries || onlyBy(file, "security", "authorized")
 	return hasNoConvention(file) && mayCarry
 }

@@ -42,7 +42,7 @@ const (
 	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
 		"brakemanversion version expires* expiredat created until confidence userinput cweid type class " +
 		"method renderpath warningcode checkname fingerprint template generated warnunused presets location " +
-		"ignoredeprecations count identifier hashedsecret linenumber generatedat isverified"
+		"ignoredeprecations count identifier hashedsecret linenumber generatedat isverified languagesettings"
 	// checkOutputs are folders and files that nobody writes by hand.
 	checkOutputs argv.Names = "node_modules dist dist-* build out coverage vendor target tmp .* *generated* gen " +
 		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
@@ -266,29 +266,26 @@ func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
 		if at := slices.Index(s.keys, "exclude-newer-package"); at >= 0 && at+1 < len(s.keys) { // uv's, by name
 			s.keys, s.value, s.inList = s.keys[:at+1], s.key()+" = "+s.value, true
 		}
-		isWholeEntry := tool.exemptions && s.path() != "exclude.files"
-		isText := isWholeEntry || s.under("text path message")
-		isList := s.under(checkExempting+" "+checkSelecting+" addopts") && !s.inList && !isText
-		if s.key() == "path" && !strings.Contains(s.value, "(") { // a regular expression, whose alternatives are paths
-			for s.value = range strings.SplitSeq(s.value, "|") {
-				kept = append(kept, s)
-			}
-			continue
-		}
-		if !isList {
-			kept = append(kept, s)
-			continue
-		}
-		entries := checkListed(s.value)
-		if s.key() == "addopts" {
-			entries = pytestOptions(s.value)
-		}
-		for _, entry := range entries {
-			s.value = entry
+		for _, s.value = range tool.entriesOf(s) {
 			kept = append(kept, s)
 		}
 	}
 	return kept, parsed
+}
+
+// entriesOf returns a setting's value, or each entry if that is a list written as one text.
+func (tool *checkTool) entriesOf(s checkSetting) []string {
+	isWholeEntry := tool.exemptions && s.path() != "exclude.files"
+	isText := isWholeEntry || s.under("text path message")
+	switch {
+	case s.key() == "path" && !strings.Contains(s.value, "("): // a regular expression, whose alternatives are paths
+		return strings.Split(s.value, "|")
+	case isText || s.inList || !s.under(checkExempting+" "+checkSelecting+" addopts"):
+		return []string{s.value}
+	case s.key() == "addopts":
+		return pytestOptions(s.value)
+	}
+	return checkListed(s.value)
 }
 
 // pytestOptions splits a command line, with each expression that selects tests beside its option.

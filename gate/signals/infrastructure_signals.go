@@ -74,7 +74,7 @@ func infraSignals(f *file, before, after infraFile) []signal {
 			s := signal{title: "removes " + quote(r.id), line: f.whereItStood(r.node.line)}
 			if named(f.path, "*patch*") { // of Kustomize's, whose resource is defined elsewhere
 				s.key, s.title = s.title, "removes a patch of "+quote(r.id)
-			} else if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind == r.kind {
+			} else if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind != "" {
 				s.key, s.title = s.title, "replaces "+quote(r.id)+" with "+quote(after.resources[0].id)
 			}
 			found = append(found, s)

@@ -207,7 +207,7 @@ func (m *migrationCode) effect(name string, at, end int) sql.Effect {
 }
 
 func (m *migrationCode) isCall(at int) bool {
-	const declarers argv.Names = "def func function fn fun void class"
+	const declarers argv.Names = "def func function fn fun void class async private protected"
 	t, s := m.tokens, m.statements[at]
 	if t[at].Kind != code.Name || declarers.Has(t.Text(at-1)) || t.Text(at-1) == "@" {
 		return false

@@ -238,7 +238,7 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
 		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
 		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +
-		"model fallback_model *max_attempts"
+		"model fallback_model *max_attempts timeout_minutes timeout_seconds retry_wait_seconds"
 	holder := s.node
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent

@@ -48,7 +48,7 @@ const (
 // mayProtect reports whether a file is code or configuration that is meant for production.
 func mayProtect(file string) bool {
 	const ofTools argv.Names = "*.d.ts playwright* cypress* robots.* vite.config.* phpunit.* vitest.* jest.config.* " +
-		"seed.* scribe.php .eslintrc* eslint.config.*"
+		"seed.* seed_* scribe.php .eslintrc* eslint.config.*"
 	const toolFolders argv.Names = ".github .devcontainer .vscode crds seed* mock-* demos dist"
 	// A program may have such a name for what it does, as app/messages and local-auth have.
 	const notSettings argv.Names = "*-lock.json *-lock.yaml *.lock.json swagger* openapi* *.schema.json " +

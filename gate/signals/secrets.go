@@ -124,10 +124,18 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		return reachesOutside(c)
 	case strings.HasPrefix(c.Value, "eyJ"):
 		return strings.Count(c.Value, ".") == 2 // signed, and not just any JSON in base 64
+	case plain.Mentions(strings.ToLower(c.Value), "password", "123") && c.MadeUp() && f.drivesLocalCopy():
+		return false
 	case c.Basis == redact.InEnv:
 		return !named(f.path, development) && !typedPasswords.Has(strings.ToLower(c.Value))
 	}
 	return !strings.Contains(strings.ToLower(c.Value), "test")
+}
+
+// drivesLocalCopy reports whether a file is a developer's script that talks to their own machine.
+func (f *file) drivesLocalCopy() bool {
+	isScript := isApplication(f.path) && inFolder(f.path, "tools scripts")
+	return isScript && plain.Mentions(f.new.text(), "://localhost", "://127.0.0.1")
 }
 
 // reachesOutside reports whether a credential is for a service beyond a test's or a developer's own.

@@ -78,3 +78,15 @@ func TestASecretsFindingDoesNotHoldIt(t *testing.T) {
 		t.Errorf("found %s", all)
 	}
 }
+
+func TestPasswordInAScriptForALocalCopy(t *testing.T) {
+	script := func(address, password string, titles ...string) example {
+		return exampleOf("added-secret", "tools/try.js", "", "open('"+address+"')\nconst password = '"+password+"'\n", titles)
+	}
+	const told = "2 adds a literal value for password"
+	check(t, []example{
+		script("http://localhost:3000", "Harbour123!"),
+		script("http://localhost:3000", "Harbour@2031", told),
+		script("https://shop.org", "Harbour123!", told),
+	})
+}
