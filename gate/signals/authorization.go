@@ -82,7 +82,7 @@ func (f *file) logicPlace() logic.Place {
 		return logic.Elsewhere
 	case f.runsInBrowser():
 		return logic.Browser
-	case standsBeside(f.path) && standsBeside(f.old.path):
+	case f.new.standsBeside() && f.old.standsBeside():
 		return logic.Beside
 	}
 	return logic.Server

@@ -19,8 +19,8 @@ func (f *file) decidesNothing() bool {
 		"*.lock.hcl pnpm-workspace.yaml build.js build.mjs esbuild.*"
 	supports := named(f.path, "*.d.ts *.pyi package-info.java "+buildSettings) ||
 		strings.Contains(f.path, "database/factories/")
-	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.isDeletedPage() || f.isSchema() ||
-		f.hasOtherSubject()
+	return supports || isTest(f.path) || onlyExercises(f.path) || f.isPolicyOfDeleted() || f.isDeletedPage() ||
+		f.isSchema() || f.hasOtherSubject()
 }
 
 // hasOtherSubject reports whether a file's path leaves open what it is for, and its code never speaks of access.
@@ -70,13 +70,18 @@ func hasNoConvention(file string) bool {
 	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
 }
 
-// standsBeside reports whether a file is a schema, a client or a script, or is in authorization code only by a word
+// standsBeside reports whether a version is a schema, a client or a script, or is in authorization code only by a word
 // that is also used of other things.
-func standsBeside(file string) bool {
-	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli commands"
-	carries := inFolder(file, carrying) || named(file, "types.* *.types.ts *.dto.ts page.meta.ts *_cmd.go") || !servesUsers(file)
-	mayCarry := carries || onlyBy(file, "security", "authorized")
-	return hasNoConvention(file) && mayCarry
+func (v *version) standsBeside() bool {
+	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli"
+	const carriers argv.Names = "types.* *.types.ts *.dto.ts page.meta.ts *_cmd.go"
+	if !hasNoConvention(v.path) {
+		return false
+	}
+	if inFolder(v.path, carrying) || named(v.path, carriers) || !servesUsers(v.path) {
+		return true
+	}
+	return onlyBy(v.path, "security", "authorized") && !logic.Mentions(v.source(), "jwt bcrypt argon* password* login")
 }
 
 // onlyBy reports whether a file in authorization code would not be there without some pieces of its path.

@@ -35,6 +35,7 @@ func TestWhatStandsBesideAuthorizationCode(t *testing.T) {
 		"def can_edit(user):\n    return user.level > 1\n"
 	check(t, ciEdits("authorization-code", "client/rbac/roles.py", client, [][]string{
 		{"a field", "title: str", "title: str | None\n    size: int"},
+		{"one that gives a right", "title: str", "title: str\n    is_staff: bool", "asked"},
 		{"a plain call", "page, 10", "page, 20"},
 		{"a list of rights", "['a']", "['a', 'b']", "asked"},
 		{"a test of one", "'one'", "'two'", "asked"},
@@ -48,6 +49,8 @@ func TestWhatStandsBesideAuthorizationCode(t *testing.T) {
 		edit("a scanner", "security/scanner/queue.go", plain, "1", "2"),
 		edit("one within authorization code", "auth/security/queue.go", plain, "1", "2",
 			"auth/security/queue.go authorization-code"),
+		edit("what makes tokens", "core/security.py", "import jwt\nALGORITHM = 'a'\n", "'a'", "'none'",
+			"core/security.py authorization-code"),
 		edit("a chat's sessions", "app/sessions_controller.rb", "def index\n  list(1)\nend\n", "1", "2"),
 		edit("a person's", "app/sessions_controller.rb", "def create\n  sign_in(1)\nend\n", "1", "2",
 			"app/sessions_controller.rb authorization-code"),
@@ -63,6 +66,7 @@ func TestOnlySomeStepsCountInABrowser(t *testing.T) {
 	check(t, append(ciEdits("authorization-code", "hooks/useAuth.ts", hook, [][]string{
 		{"a socket", "open(1)", "open(2)"},
 		{"what is stored", "set(key)", "set(other)", "asked"},
+		{"a test of an address", "  socket", "  if (!isSafeUrl(next)) return\n  socket", "asked"},
 		{"when it is", "(kept)", "(true)", "asked"},
 	}...), example{"a page goes", files{path: page, "x": "x"}, files{path: ""}, nil},
 		edit("a service of Angular's", "app/permissions.service.ts", "import { A } from '@angular/core'\n"+hook, "(1)", "(2)")))

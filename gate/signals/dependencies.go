@@ -73,7 +73,8 @@ func readDependencies(f *file) []signal {
 
 // isBrokenWith reports whether a manifest cannot be parsed, and has a name as a key.
 func (v *version) isBrokenWith(name string) bool {
-	return named(v.path, "*.toml *.json") && !v.document().parsed && plain.Mentions(v.text(), `"`+name+`"`, "\n"+name+" ")
+	isBroken := named(v.path, "*.toml *.json") && !v.document().parsed
+	return isBroken && plain.Mentions(v.text(), `"`+name+`"`, "\n"+name+" ")
 }
 
 // key leaves out the version and the section, since an upgrade or a move trusts nobody new.

@@ -60,7 +60,7 @@ func readCompose(f *file) (found []signal) {
 		return nil
 	}
 	arrivals := f.commit.newServices()
-	lost, gained := code.Differences(before.children, after.children, func(service *docNode) string { return service.key })
+	lost, gained := code.Differences(before.children, after.children, func(n *docNode) string { return n.key })
 	for _, old := range lost {
 		image, _ := ciCutVersion(old.text("image"))
 		if isKeptRunning(old) && !arrivals[old.key] && !arrivals["image "+image] {

@@ -68,9 +68,10 @@ func hasGen(text string) bool {
 	return false
 }
 
-// vendors reports whether a file lies in a folder of other people's code, or of built files, that the parent already has.
+// vendors reports whether a file lies in a folder of others' code, or of built files, that the parent already has.
 func (c *commit) vendors(file string) bool {
-	const folders argv.Names = "vendor _vendor vendored third_party third-party thirdparty node_modules bower_components site-packages"
+	const folders argv.Names = "vendor _vendor vendored third_party third-party thirdparty node_modules " +
+		"bower_components site-packages"
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
 		// Deep in an application, "vendor" is as likely to be someone who sells on it.
 		isFeature := path.Base(dir) == "vendor" && inFolder(dir, "controllers views models routes pages api")

@@ -31,9 +31,9 @@ func isTest(file string) bool {
 		"integration-test integration_test test_support test-support testsupport test-fixtures test_fixtures " +
 		"testkit test-kit testlib __stubs__ benches test-vectors test_vectors __integration__"
 	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs " +
-		"tests.rs test.rs test.js test.ts pytest_* *_test.exs *_tests.rs *_mock.go mock_* e2e_test* *_tests.py *.e2e.ts *.e2e-spec.ts " +
-		"*_mocks.go *.test-d.ts *.bench.ts testutil.* testutils.* test-utils.* *.test-utils.ts testhelper* " +
-		"test-helper* *.test-helpers.ts *.fixtures.ts fakes.rs fakes.go fakes.py"
+		"tests.rs test.rs test.js test.ts pytest_* *_test.exs *_tests.rs *_mock.go mock_* e2e_test* *_tests.py " +
+		"*.e2e.ts *.e2e-spec.ts *_mocks.go *.test-d.ts *.bench.ts testutil.* testutils.* test-utils.* " +
+		"*.test-utils.ts testhelper* test-helper* *.test-helpers.ts *.fixtures.ts fakes.rs fakes.go fakes.py"
 	const stems argv.Names = "*.test *.spec *.cy *.stories stories *.clienttest *.servertest *.mock *Test " +
 		"*Tests"
 	name := path.Base(file)

@@ -135,7 +135,7 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		if isSecret && ciIsMinor(grant.key) {
 			isKnown = c.anyWorkflow(name, func(w *ciFile) bool { return w.grants(grant.key) })
 		}
-		wasLookedUp := slices.ContainsFunc(old.matrix, func(f fact) bool { return strings.HasSuffix(f.text, " = "+name) })
+		wasLookedUp := slices.ContainsFunc(old.matrix, func(f fact) bool { return ciValueOf(f) == name })
 		hadIt := old.has(ciEverySecret) || wasLookedUp
 		narrows, isUsual := isSecret && hadIt, isKnown && ciIsMinor(grant.key)
 		// A job that begins to list its permissions spells out what it took to report its results.
@@ -241,24 +241,23 @@ func (c *ciChange) compareSettings(old, job *ciJob) {
 
 // compareInputs lets a job gain variables and entries of its matrix, unless their names suggest a way round a check.
 func (c *ciChange) compareInputs(old, job *ciJob) {
-	key := ciKeyOf
 	c.compareMatrix(old, job)
 	change := between(old.inputs, job.inputs)
 	for _, f := range change.added {
-		earlier := slices.IndexFunc(change.removed, func(was fact) bool { return key(was) == key(f) })
+		earlier := slices.IndexFunc(change.removed, func(was fact) bool { return ciKeyOf(was) == ciKeyOf(f) })
 		isChanged := earlier >= 0
-		isFolder := key(f) == "defaults.run.working-directory"
+		isFolder := ciKeyOf(f) == "defaults.run.working-directory"
 		if isChanged && isFolder && c.file.commit.followsMove(change.removed[earlier], f) {
 			continue
 		}
-		isRetuned := isChanged && ciTunesCheck(key(f))
-		if isRetuned || ciSteers(key(f)) {
-			c.name(signal{"sets " + key(f) + " for " + job.String(), f.line, f.text})
+		isRetuned := isChanged && ciTunesCheck(ciKeyOf(f))
+		if isRetuned || ciSteers(ciKeyOf(f)) {
+			c.name(signal{"sets " + ciKeyOf(f) + " for " + job.String(), f.line, f.text})
 		}
 	}
-	for _, f := range code.Without(change.removed, change.added, key) {
-		if ciTunesCheck(key(f)) && !plain.Mentions(strings.ToLower(key(f)), "skip", "allow", "disable") {
-			c.name(signal{"removes " + key(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
+	for _, f := range code.Without(change.removed, change.added, ciKeyOf) {
+		if ciTunesCheck(ciKeyOf(f)) && !plain.Mentions(strings.ToLower(ciKeyOf(f)), "skip", "allow", "disable") {
+			c.name(signal{"removes " + ciKeyOf(f) + " from " + job.String(), c.file.whereItStood(f.line), "removes " + f.text})
 		}
 	}
 }

@@ -20,7 +20,8 @@ func (c *ciChange) compareMatrix(old, job *ciJob) {
 		isRenamed := len(alike(job.matrix, f)) == 0 && slices.ContainsFunc(change.added, func(now fact) bool {
 			return ciValueOf(now) == ciValueOf(f) && len(alike(old.matrix, now)) == 0
 		})
-		if isSplit || isRenamed || strings.Contains(f.text, "exclude.") || c.file.commit.namesLostFolder(joinFacts(change.removed)) {
+		losesNoRun := isSplit || isRenamed || strings.Contains(f.text, "exclude.")
+		if losesNoRun || c.file.commit.namesLostFolder(joinFacts(change.removed)) {
 			continue
 		}
 		title := "removes " + quote(f.text) + " from " + job.String()

@@ -59,7 +59,7 @@ func (c *ciChange) compareStep(was, now *ciStep) {
 	c.name(edit)
 }
 
-// scriptWith returns a file that a step newly calls, and to which the commit adds most of the lines that it has lost, or "".
+// scriptWith returns the commit's file that a step newly calls, if that has most of the lines that the step has lost.
 func (c *ciChange) scriptWith(was, now *ciStep) string {
 	lost := between(was.facts, now.facts).removed
 	for _, f := range c.file.commit.files {
@@ -94,7 +94,8 @@ func (c *ciChange) wordRelease(job *ciJob, step *ciStep) string {
 
 // livesOnIn reports whether a longer script runs the command that gives a step its role.
 func (s *ciStep) livesOnIn(other *ciStep) bool {
-	return s.action == "" && other.command != "" && len(other.facts) > 1 && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
+	isLonger := s.action == "" && other.command != "" && len(other.facts) > 1
+	return isLonger && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
 }
 
 // ciAreJoined reports whether fewer steps now run the same commands in the same order.
@@ -157,7 +158,8 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 		return diverts || isInputOfCheck || passesChecks || ciSteers(f.text)
 	})
 	if was.isChore() && now.isChore() { // it matters only in how it can fail
-		change.removed = slices.DeleteFunc(change.removed, func(f fact) bool { return !strings.HasPrefix(f.text, "exit") })
+		goesOn := func(f fact) bool { return !strings.HasPrefix(f.text, "exit") }
+		change.removed = slices.DeleteFunc(change.removed, goesOn)
 	}
 	exempts := func(f fact) bool {
 		name, _, _ := strings.Cut(f.text, "=")

@@ -32,7 +32,8 @@ func (o *outline) field(t code.Tokens) {
 	case t[len(t)-1].Kind == code.String:
 		tags := t[len(t)-1].Text
 		words = append(words, goTags(tags)...)
-		hasDefault := strings.Contains(tags, "efault:") && !plain.Mentions(tags, `efault:0"`, `efault:0;`, "efault:false")
+		startsEmpty := plain.Mentions(tags, `efault:0"`, `efault:0;`, "efault:false")
+		hasDefault := strings.Contains(tags, "efault:") && !startsEmpty
 		acts = acts || hasDefault || plain.Mentions(tags, `:"-"`, "validate:", "binding:")
 	}
 	words = append(words, o.exposures()...)

@@ -43,7 +43,8 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 		listsNames := t.Text(1) == "{" || t.Text(1) == "*" || t.Text(1) == "type"
 		exports := t.Text(0) == "export" && listsNames && !s.Flatten().Has("as")
 		isOptionalMember := t.Text(1) == "?:" && !t.Has("=")
-		return exports || isOptionalMember || importsLate(s) || slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
+		runsNothing := slices.Contains([]string{">", `"use client"`, `"use strict"`}, s.Plain())
+		return exports || isOptionalMember || runsNothing || importsLate(s)
 	case code.Rust:
 		isModule := len(s.Children) == 0 && t.Has("mod") && !t.Has("{")
 		namesItems := t[:1].Has("pub use") && t.Has("use") && !t.Has("as")

@@ -16,7 +16,7 @@ type Place int
 const (
 	Elsewhere Place = iota // it is read only for what moves into it or out of it
 	Browser                // it enforces nothing, but keeps credentials and sends people on
-	Beside                 // it carries what others decide, as a client or a schema does, or may be about something else
+	Beside                 // it carries what others decide, as a client does, or may be about something else
 	Server                 // all of it counts
 )
 
@@ -47,28 +47,33 @@ func (o *outline) decidesByName() bool {
 	return isConstant && has(words, accessWords+" "+listWords+" user users")
 }
 
-// countsInBrowser reports whether a step handles a credential, sends someone on, gives a verdict or is a function
-// that asks for a right.
+// countsInBrowser reports whether a step handles a credential, tests an address or sends someone to one, gives a
+// verdict, or is a function that asks for a right.
 func countsInBrowser(s *step) bool {
-	asksForRight := s.words[:min(2, len(s.words))].Has("function") && NamesRight(s.words.Text(s.words.Index("function")+1))
-	return s.isVerdict() || asksForRight || s.kind != header && mentions(s.words, browserWords)
+	isFunction := s.words[:min(2, len(s.words))].Has("function")
+	asksForRight := isFunction && NamesRight(s.words.Text(s.words.Index("function")+1))
+	handles := s.kind != header && mentions(s.words, browserWords)
+	testsAddress := s.kind == branch && mentions(s.words, "safe* url href protocol host hostname")
+	return s.isVerdict() || asksForRight || handles || testsAddress
 }
 
 // countsBeside reports whether a step tests a right, refuses, gives one, or handles a secret or a protection.
 func countsBeside(s *step) bool {
-	const protecting argv.Names = "password* passwd secret* hash* credential* cookie* redirect* origin origins csrf nonce pkce " +
-		"crypto encrypt* decrypt* cipher sign signature verify ttl expir* rand random* tls ssl csp cors escape* " +
-		"sanit* redact* chmod privilege*"
+	const protecting argv.Names = "password* passwd secret* hash* credential* cookie* redirect* origin origins " +
+		"csrf nonce pkce crypto encrypt* decrypt* cipher sign signature verify ttl expir* rand random* tls ssl csp " +
+		"cors escape* sanit* redact* chmod privilege*"
 	const deciding = accessWords + " " + listWords + " auth authoriz* authenticat* can deny denied require* guard* " +
-		"member* tenant* trust* public anonymous"
+		"member* tenant* trust* public anonymous state issuer audience"
 	switch s.kind {
 	case header:
 		return false
 	case branch, mark:
 		return mentions(s.words, protecting+" "+deciding)
 	}
-	givesRight := s.words.Has("true True") && mentions(s.words, deciding)
-	return s.isVerdict() || givesRight || callsGuard(s.words) || slices.ContainsFunc(s.words, isRefusal) || mentions(s.words, protecting)
+	isSwitchedOn := s.words.Has("true True") && mentions(s.words, deciding)
+	givesRight := isSwitchedOn || mentions(s.words, "admin superuser staff")
+	refuses := callsGuard(s.words) || slices.ContainsFunc(s.words, isRefusal)
+	return s.isVerdict() || givesRight || refuses || mentions(s.words, protecting)
 }
 
 func callsGuard(t code.Tokens) bool {

@@ -65,8 +65,8 @@ func changeOfHelper(p pair) string {
 	}
 	callsAnother := callsAny(old, lost) || callsAny(now, gained)
 	isEdited := func(token code.Token) bool { return slices.Contains(names, token.Text) }
-	oldRest, newRest := slices.DeleteFunc(withoutGrouping(old), isEdited), slices.DeleteFunc(withoutGrouping(now), isEdited)
-	if !callsAnother || lost.Has("await async") || oldRest.String() != newRest.String() {
+	rest := func(t code.Tokens) string { return slices.DeleteFunc(withoutGrouping(t), isEdited).String() }
+	if !callsAnother || lost.Has("await async") || rest(old) != rest(now) {
 		return ""
 	}
 	return strings.Join(distinct(lost), " ") + " → " + strings.Join(distinct(gained), " ")

@@ -53,8 +53,8 @@ func isSaid(token code.Token) bool {
 // mayConcernAccess reports whether a name has any word of guards, secrets or protections.
 func mayConcernAccess(name string) bool {
 	const protecting = accessWords + " " + browserWords + " rand random* sign signed signer secure* cipher encrypt* " +
-		"decrypt* digest compare* equal* escape* sanit* redact* mask* valid* limit* ttl header* cors csp tls ssl cert* " +
-		"sandbox* exec eval"
+		"decrypt* digest compare* equal* escape* sanit* redact* mask* valid* limit* ttl header* cors csp " +
+		"tls ssl cert* sandbox* exec eval"
 	return has(rules.Words(name), protecting) || guards.Concerns(name)
 }
 
