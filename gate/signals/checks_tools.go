@@ -145,7 +145,7 @@ func checkFromYAML(text string) ([]*docNode, bool) {
 
 func checkDocument(parse func(string) ([]*docNode, bool)) func(*version) ([]checkSetting, bool) {
 	return func(v *version) ([]checkSetting, bool) {
-		document := v.documentAs(parse)
+		document := remember(v, "check", func() *document { return v.documentAs(parse) })
 		var all []checkSetting
 		for node := range document.root().walk() {
 			if node.kind != docScalar || node.parent == nil {

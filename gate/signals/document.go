@@ -197,14 +197,18 @@ func (n *docNode) keyed() *docNode {
 
 // docWord spells a name the same way for every tool: deletion_protection and DeletionProtection are one.
 func docWord(name string) string {
-	name = strings.ToLower(name)
-	word := make([]byte, 0, 64)
+	word, isSame := make([]byte, 0, 64), true
 	for at := range len(name) {
-		if c := name[at]; c != '_' && c != '-' {
+		switch c := name[at]; {
+		case c == '_', c == '-':
+			isSame = false
+		case 'A' <= c && c <= 'Z':
+			word, isSame = append(word, c-'A'+'a'), false
+		default:
 			word = append(word, c)
 		}
 	}
-	if len(word) == len(name) {
+	if isSame {
 		return name
 	}
 	return string(word)
