@@ -66,8 +66,9 @@ func readMigration(f *file) reading {
 	slices.SortStableFunc(added.steps, func(a, b sql.Step) int {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
 	})
+	titleOf := migrationTitlesAfter(lost)
 	for _, step := range added.steps {
-		if title := migrationTitleAfter(lost, step); title != "" {
+		if title := titleOf(step); title != "" {
 			read.signals = append(read.signals, signal{title, step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
@@ -97,13 +98,19 @@ func readMigration(f *file) reading {
 
 func isKnownStep(step sql.Step) bool { return step.Effect != sql.Unknown }
 
-// migrationTitleAfter is migrationTitle for a step that may differ from a lost one only where its title does not reach.
-func migrationTitleAfter(lost []sql.Step, step sql.Step) string {
-	title := migrationTitle(step)
-	if title != "" && slices.ContainsFunc(lost, func(old sql.Step) bool { return migrationTitle(old) == title }) {
-		return "edits a step that " + title
+// migrationTitlesAfter returns migrationTitle for steps that may differ from lost ones only where no title reaches.
+func migrationTitlesAfter(lost []sql.Step) func(sql.Step) string {
+	had := map[string]bool{}
+	for _, old := range lost {
+		had[migrationTitle(old)] = true
 	}
-	return title
+	return func(step sql.Step) string {
+		title := migrationTitle(step)
+		if title != "" && had[title] {
+			return "edits a step that " + title
+		}
+		return title
+	}
 }
 
 // migrationTitle words a step, or returns "" if its effect cannot be named.

@@ -40,8 +40,8 @@ var migrationCalls = []struct {
 const (
 	// migrationRunners take SQL.
 	migrationRunners argv.Names = "execute exec execcontext execquery executesql executestatement executequery " +
-		"executeunprepared execdriversql query queryrow querycontext queryrowcontext " +
-		"raw rawquery sql addsql runsql statement unprepared run prepare"
+		"executeunprepared execdriversql query queryrow querycontext queryrowcontext raw rawquery " +
+		"sql addsql runsql statement unprepared run prepare"
 	// migrationInert do nothing to a database, and neither do their arguments.
 	migrationInert argv.Names = "errorf wrap wrapf say puts print println printf swappabledependency require " +
 		"hastable hascolumn hasindex tableexists columnexists indexexists foreignkeyexists indexnameexists abortif " +

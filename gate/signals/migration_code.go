@@ -199,8 +199,8 @@ func (m *migrationCode) effect(name string, at, end int) sql.Effect {
 		name == "alterfield" && djangoKeepsColumn(m.version, m.tokens[at+1:m.blockEnd(at)]):
 		return sql.Adds
 	case name == "update" && language == code.Python && len(call) > 3 && !call.Has("="), // a dictionary's
-		name == "delete" && language == code.Ruby && call.IsSymbol(call.Index(":")+1), // a hash's
-		name == "delete" && language == code.Go && m.tokens.Text(at-1) != ".":         // a map's
+		name == "delete" && language == code.Ruby && call.IsSymbol(call[:len(call)-1].Index(":")+1), // a hash's
+		name == "delete" && language == code.Go && m.tokens.Text(at-1) != ".":                       // a map's
 		return sql.Unknown
 	}
 	return effect

@@ -11,17 +11,16 @@ import (
 // compareMatrix names the runs that a job loses.
 func (c *ciChange) compareMatrix(old, job *ciJob) {
 	change := withoutWidened(between(old.matrix, job.matrix))
-	alike := func(facts []fact, like fact) []fact {
-		return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return ciKeyOf(f) != ciKeyOf(like) })
-	}
+	had, has := ciByKey(old.matrix), ciByKey(job.matrix)
+	allLost, allGained := ciByKey(change.removed), ciByKey(change.added)
+	goesWithFolder := len(change.removed) > 0 && c.file.commit.namesLostFolder(joinFacts(change.removed))
 	for _, f := range change.removed {
-		lost, gained := alike(change.removed, f), alike(change.added, f)
+		lost, gained := allLost[ciKeyOf(f)], allGained[ciKeyOf(f)]
+		takesOver := func(now fact) bool { return ciValueOf(now) == ciValueOf(f) && had[ciKeyOf(now)] == nil }
 		isSplit := len(gained) > len(lost)
-		isRenamed := len(alike(job.matrix, f)) == 0 && slices.ContainsFunc(change.added, func(now fact) bool {
-			return ciValueOf(now) == ciValueOf(f) && len(alike(old.matrix, now)) == 0
-		})
+		isRenamed := has[ciKeyOf(f)] == nil && slices.ContainsFunc(change.added, takesOver)
 		losesNoRun := isSplit || isRenamed || strings.Contains(f.text, "exclude.")
-		if losesNoRun || c.file.commit.namesLostFolder(joinFacts(change.removed)) {
+		if losesNoRun || goesWithFolder {
 			continue
 		}
 		title := "removes " + quote(f.text) + " from " + job.String()
@@ -48,7 +47,18 @@ func (c *ciChange) compareMatrix(old, job *ciJob) {
 	}
 }
 
-func ciValueOf(f fact) string { return strings.TrimPrefix(f.text, ciKeyOf(f)+" = ") }
+func ciByKey(facts []fact) map[string][]fact {
+	byKey := map[string][]fact{}
+	for _, f := range facts {
+		byKey[ciKeyOf(f)] = append(byKey[ciKeyOf(f)], f)
+	}
+	return byKey
+}
+
+func ciValueOf(f fact) string {
+	_, value, _ := strings.Cut(f.text, " = ")
+	return value
+}
 
 // ciRaisesFloor reports whether a number that a result must reach goes up.
 func ciRaisesFloor(old, now fact) bool {

@@ -18,6 +18,10 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		c.name(signal{title: "joins steps of " + job.String(), line: added[0].line})
 		return
 	}
+	hadName := map[string]bool{}
+	for _, was := range removed {
+		hadName[was.name] = true
+	}
 	for _, was := range ciWork(removed) {
 		// Any change to a privileged job is asked about through its facts.
 		if was.role == ciWorks && old.isGuarded() {
@@ -25,7 +29,7 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		}
 		// A step that keeps its name is its own successor, and no other's.
 		heirs := slices.DeleteFunc(slices.Clone(added), func(s *ciStep) bool {
-			return s.name != "" && s.name != was.name && slices.ContainsFunc(removed, s.isNamedLike)
+			return s.name != "" && s.name != was.name && hadName[s.name]
 		})
 		i := ciSuccessor(was, heirs)
 		if isGuess := i >= 0 && heirs[i].name != was.name; isGuess && c.moved(old, was) {
@@ -44,8 +48,6 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		}
 	}
 }
-
-func (s *ciStep) isNamedLike(other *ciStep) bool { return s.name == other.name }
 
 func (c *ciChange) compareStep(was, now *ciStep) {
 	edit, matters := ciEdit(was, now)
