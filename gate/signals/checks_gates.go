@@ -3,90 +3,13 @@ package signals
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
-	"gitvow/gitx"
 )
-
-// What the keys of checks' configurations mean. All are in lower case, without "-" and "_".
-const (
-	// checkExempting keys hold what is not checked or not reported.
-	checkExempting argv.Names = "ignore ignores ignored* ignoreerrors ignorepatterns ignorecves ignoreghsas " +
-		"ignorevulns extendignore globalignores *perfileignores *ignorepatterns pathsignore exclude excludes " +
-		"extendexclude excluderules excludedirs excludefiles excludepaths *exclusions disable " +
-		"disableerrorcode skips skipcheck skipchecks skipdirs skipfiles omit allowlist allowlists nowarn " +
-		"warningsnotaserrors minimumreleaseageexclude* trustpolicyexclude npmpreapprovedpackages allow " +
-		"excludenewerpackage grepinvert nugetauditsuppress testignore ignoreunresolved ignoreissues"
-	// checkSelecting keys hold the checks that run.
-	checkSelecting argv.Names = "enable select extendselect enableerrorcode extends queries"
-	// checkStrict keys are switches that check more when on, and checkLenient less.
-	checkStrict argv.Names = "strict* noimplicit* nounused* nounchecked* nofallthrough* exactoptional* " +
-		"alwaysstrict checkjs useunknownincatchvariables noemitonerror disallow* warnreturnany " +
-		"warnunreachable checkuntypeddefs *warningsaserrors failon* abortonerror haltonfailure checkcoverage " +
-		"enabled recommended enableall xfailstrict typecheck nugetaudit runanalyzers* usedefault ignorescripts " +
-		"forbidonly blockexoticsubdeps audit"
-	checkLenient argv.Names = "ignorebuilderrors ignoreduringbuilds ignoreerrors ignorefailures isignorefailures " +
-		"testfailureignore skip skiptests skipits informational passwithnotests allowuntyped* softfail ignoreunfixed " +
-		"dangerouslyignoreunhandlederrors disableall automerge enablescripts"
-	// checkFloors are numbers that a result must reach, and checkCeilings those that it may not pass.
-	checkFloors argv.Names = "failunder minimum minimumcoverage target lines branches functions statements " +
-		"level total minimumreleaseage minreleaseage npmminimalagegate minbound defaultdays excludenewer"
-	checkCeilings argv.Names = "max maxwarnings maxissues maxerrors maxcomplexity mincomplexity maxallowedviolations " +
-		"failbuildoncvss errorlevel threshold"
-	// checkRemarks explain an exemption, and exempt nothing.
-	checkRemarks argv.Names = "reason* description note notes message statement comment link line code file updated " +
-		"brakemanversion version expires* expiredat created until confidence userinput cweid type class " +
-		"method renderpath warningcode checkname fingerprint template generated warnunused presets location " +
-		"ignoredeprecations count identifier hashedsecret linenumber generatedat isverified languagesettings"
-	// checkOutputs are folders and files that nobody writes by hand.
-	checkOutputs argv.Names = "node_modules dist dist-* build out coverage vendor target tmp .* *generated* gen " +
-		"*.gen.* *.config.* public migrations *.json *.md *.d.ts *.min.js third_party docs examples " +
-		"storybook-static __pycache__ venv *-report test-results __snapshots__"
-)
-
-// checkFormatters are those of pre-commit's hooks that look only at a file's layout or syntax.
-const checkFormatters argv.Names = "*fmt *-format *-formatter prettier black isort trailing-whitespace " +
-	"end-of-file-fixer mixed-line-ending check-yaml check-json check-toml check-xml yamllint markdownlint* " +
-	"codespell typos"
-
-// checkScanners configure tools that report everything without them.
-const checkScanners argv.Names = "osv-scanner.toml .grype.y* trivy.yaml .bundler-audit.yml audit.toml .nsprc " +
-	"*gitleaks.toml .gitguardian.y* secret_scanning.yml codeql-config.y* zizmor.yml .checkov.y* .safety-policy.yml"
-
-// checkSeverity ranks how a rule or a tool treats what it finds. It is 0 for any other word.
-func checkSeverity(s checkSetting) int {
-	ranks := []argv.Names{
-		"off allow none ignore basic", "warn warning info standard", "error deny forbid strict no-downgrade",
-	}
-	if slices.Contains(s.keys, "rules") && len(s.value) == 1 { // ESLint's numbers
-		return strings.Index("012", s.value) + 1
-	}
-	return slices.IndexFunc(ranks, func(words argv.Names) bool { return words.Has(s.value) }) + 1
-}
-
-// checkWord returns the last part of a key in the form of the tables.
-func checkWord(key string) string { return docWord(key[strings.LastIndexByte(key, '.')+1:]) }
-
-func (s checkSetting) under(keys argv.Names) bool {
-	return slices.ContainsFunc(s.keys, func(key string) bool { return keys.Has(checkWord(key)) })
-}
-
-func (s checkSetting) String() string { return quote(s.shortPath() + ": " + s.value) }
-
-// shortPath returns the last two keys, and any before them from one that exempts.
-func (s checkSetting) shortPath() string {
-	start := max(len(s.keys)-2, 0)
-	exempts := func(key string) bool { return checkExempting.Has(checkWord(key)) }
-	if at := slices.IndexFunc(s.keys[:start], exempts); at >= 0 {
-		start = at
-	}
-	return strings.Join(s.keys[start:], ".")
-}
 
 // read names what a change loosens.
 func (tool *checkTool) read(f *file) []signal {
@@ -186,23 +109,6 @@ func (f *file) wasNeverChecked(exemption checkSetting, come []checkSetting) bool
 	return isRunnersOwn || slices.ContainsFunc(come, isTaken) || f.commit.createsFolder(strings.Trim(pattern, "*/"))
 }
 
-// createsFolder reports whether the commit makes a folder, or a submodule, of some name and moves nothing into it.
-func (c *commit) createsFolder(name string) bool {
-	isCreated := false
-	for _, f := range c.files {
-		above, _, isWithin := strings.Cut("/"+f.path+"/", "/"+name+"/")
-		isFile := path.Base(f.path) == path.Base(name) && f.new.entry.Mode != gitx.ModeSubmodule
-		if !isWithin || isFile {
-			continue
-		}
-		if f.old.exists || len(c.list(path.Join(".", above, name))) > 0 {
-			return false
-		}
-		isCreated = true
-	}
-	return isCreated
-}
-
 // checkNarrowed returns a new pattern that takes only some of the files which a lost one included, unless another
 // may take them all.
 func checkNarrowed(old checkSetting, come []checkSetting) (narrower checkSetting, found bool) {
@@ -246,73 +152,6 @@ func checkHasVersion(text string) bool {
 		}
 	}
 	return false
-}
-
-// checked returns the settings that concern a check, with each entry of a list as one.
-func (tool *checkTool) checked(v *version) ([]checkSetting, bool) {
-	all, parsed := tool.settings(v)
-	var kept []checkSetting
-	for _, s := range all {
-		inSection := func(key string) bool { return tool.sections.Has(strings.ToLower(key)) }
-		if tool.sections != "" && !slices.ContainsFunc(s.keys, inSection) {
-			continue
-		}
-		if pattern, negated := strings.CutPrefix(s.value, "!"); negated && s.key() == "includes" { // as Biome excludes
-			s.keys, s.value = append(slices.Clone(s.keys), "exclude"), strings.TrimLeft(pattern, "!")
-		}
-		if rule, negated := strings.CutPrefix(s.value, "-"); negated && s.key() == "checks" { // as Staticcheck does
-			s.keys, s.value = append(slices.Clone(s.keys), "disable"), rule
-		}
-		if at := slices.Index(s.keys, "exclude-newer-package"); at >= 0 && at+1 < len(s.keys) { // uv's, by name
-			s.keys, s.value, s.inList = s.keys[:at+1], s.key()+" = "+s.value, true
-		}
-		for _, s.value = range tool.entriesOf(s) {
-			kept = append(kept, s)
-		}
-	}
-	return kept, parsed
-}
-
-// entriesOf returns a setting's value, or each entry if that is a list written as one text.
-func (tool *checkTool) entriesOf(s checkSetting) []string {
-	isWholeEntry := tool.exemptions && s.path() != "exclude.files"
-	isText := isWholeEntry || s.under("text path message")
-	switch {
-	case s.key() == "path" && !strings.Contains(s.value, "("): // a regular expression, whose alternatives are paths
-		return strings.Split(s.value, "|")
-	case isText || s.inList || !s.under(checkExempting+" "+checkSelecting+" addopts"):
-		return []string{s.value}
-	case s.key() == "addopts":
-		return pytestOptions(s.value)
-	}
-	return checkListed(s.value)
-}
-
-// pytestOptions splits a command line, with each expression that selects tests beside its option.
-func pytestOptions(text string) (options []string) {
-	for _, word := range slices.Concat(containerLines(text, 1)...) {
-		if last := len(options) - 1; last >= 0 && argv.Names("-m -k").Has(options[last]) {
-			options[last] += " " + word.text
-		} else {
-			options = append(options, word.text)
-		}
-	}
-	return options
-}
-
-// checkListed splits a list that is written as one text, or as the alternatives of a regular expression.
-// Its comments and references to itself, such as $(NoWarn), are left out.
-func checkListed(text string) (entries []string) {
-	separates := func(r rune) bool { return strings.ContainsRune(",;| \t\n", r) }
-	for line := range strings.Lines(strings.Replace(text, "(?x)", "", 1)) {
-		line, _, _ = strings.Cut(" "+line, " #")
-		for entry := range strings.FieldsFuncSeq(line, separates) {
-			if bare := strings.Trim(entry, "^$()"); bare != "" && !strings.HasPrefix(entry, "$(") {
-				entries = append(entries, bare)
-			}
-		}
-	}
-	return entries
 }
 
 func (tool *checkTool) exempts(s checkSetting) bool {
@@ -367,14 +206,6 @@ func checkIsOutput(pattern string) bool {
 		isWild := strings.HasPrefix(part, ".") && strings.IndexAny(part[1:]+".", ".*+?{") == 0
 		return checkOutputs.Has(part) && !isWild && !argv.Names(".github .gitlab").Has(part)
 	})
-}
-
-// number returns a level, a percentage or a number of days.
-func (s checkSetting) number() (n float64, isNumber bool) {
-	text, unit, _ := strings.Cut(strings.TrimPrefix(strings.TrimSuffix(s.value, "%"), "--cov-fail-under="), " ")
-	n, err := strconv.ParseFloat(strings.Replace(text, "max", "99", 1), 64)
-	days, isKnown := map[string]float64{"": 1, "day": 1, "week": 7, "hour": 1.0 / 24}[strings.TrimSuffix(unit, "s")]
-	return n * days, err == nil && isKnown
 }
 
 // checkLowered returns the title for a setting whose value changes, if the new one catches less.

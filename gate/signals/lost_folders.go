@@ -89,3 +89,20 @@ func (c *commit) followsMove(old, now fact) bool {
 	}
 	return slices.ContainsFunc(c.files, goesThere) && c.loses(from)
 }
+
+// createsFolder reports whether the commit makes a folder, or a submodule, of some name and moves nothing into it.
+func (c *commit) createsFolder(name string) bool {
+	isCreated := false
+	for _, f := range c.files {
+		above, _, isWithin := strings.Cut("/"+f.path+"/", "/"+name+"/")
+		isFile := path.Base(f.path) == path.Base(name) && f.new.entry.Mode != gitx.ModeSubmodule
+		if !isWithin || isFile {
+			continue
+		}
+		if f.old.exists || len(c.list(path.Join(".", above, name))) > 0 {
+			return false
+		}
+		isCreated = true
+	}
+	return isCreated
+}
