@@ -29,8 +29,7 @@ func readDeletedTests(f *file) []signal {
 	name := func(t *testCase) string { return t.name }
 	before := runningTests(f.old)
 	after := slices.DeleteFunc(f.new.testCases(), func(t *testCase) bool { return t.isGroup })
-	gone := code.Without(before, after, name)
-	come := code.Without(after, before, name)
+	gone, come := code.Differences(before, after, name)
 	if len(gone) <= len(come) { // renamed
 		return nil
 	}

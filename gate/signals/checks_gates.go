@@ -36,14 +36,15 @@ func (tool *checkTool) read(f *file) []signal {
 	}
 	// A setting that only moves to another group, as when a tool changes its format, is the same.
 	whole := func(s checkSetting) string { return s.path() + "=" + s.value }
-	gone, come := code.Without(before, after, whole), code.Without(after, before, whole)
+	gone, come := code.Differences(before, after, whole)
 	alike := func(s checkSetting) string {
 		if s.under(checkExempting) {
 			return "exempt=" + s.value
 		}
 		return s.key() + "=" + s.value
 	}
-	return tool.loosenings(f, code.Without(gone, come, alike), code.Without(come, gone, alike))
+	gone, come = code.Differences(gone, come, alike)
+	return tool.loosenings(f, gone, come)
 }
 
 // loosenings names those of the settings that have gone or come which let more through.

@@ -81,8 +81,7 @@ func (c *commit) lacksFolderOf(pattern string) bool {
 
 // followsMove reports whether a setting goes from a folder that the commit empties to the one that its files move to.
 func (c *commit) followsMove(old, now fact) bool {
-	_, from, _ := strings.Cut(old.text, " = ")
-	_, to, _ := strings.Cut(now.text, " = ")
+	from, to := ciValueOf(old), ciValueOf(now)
 	goesThere := func(f *file) bool {
 		below, isWithin := strings.CutPrefix(f.path, from+"/")
 		return isWithin && f.movedAway() && f.movedTo.path == path.Join(to, below)

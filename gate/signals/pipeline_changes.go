@@ -140,12 +140,13 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		narrows, isUsual := isSecret && hadIt, isKnown && ciIsMinor(grant.key)
 		// A job that begins to list its permissions spells out what it took to report its results.
 		spellsOut := old.line > 0 && !old.limitsToken() && ciOnlyPostsResults(grant.key)
+		if narrows || isUsual || spellsOut {
+			continue
+		}
 		if origin := c.originOf(job); origin != "" {
 			grant.title = "moves " + job.String() + " here from " + origin + ", with " + grant.key
 		}
-		if !narrows && !isUsual && !spellsOut {
-			c.name(grant)
-		}
+		c.name(grant)
 	}
 	for _, limit := range old.limits {
 		if !slices.ContainsFunc(job.limits, func(s signal) bool { return s.key == limit.key }) {
@@ -266,4 +267,9 @@ func (c *ciChange) compareInputs(old, job *ciJob) {
 func ciKeyOf(f fact) string {
 	name, _, _ := strings.Cut(f.text, " = ")
 	return name
+}
+
+func ciValueOf(f fact) string {
+	_, value, _ := strings.Cut(f.text, " = ")
+	return value
 }

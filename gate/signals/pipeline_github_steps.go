@@ -82,7 +82,7 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 // ciByLine makes a fact of each line of an input, less its comments, so that a list can grow.
 func ciByLine(facts []fact) (lines []fact) {
 	for _, f := range facts {
-		name, value, _ := strings.Cut(f.text, " = ")
+		name, value := ciKeyOf(f), ciValueOf(f)
 		if !strings.Contains(value, "\n") {
 			lines = append(lines, f)
 			continue

@@ -55,11 +55,6 @@ func ciByKey(facts []fact) map[string][]fact {
 	return byKey
 }
 
-func ciValueOf(f fact) string {
-	_, value, _ := strings.Cut(f.text, " = ")
-	return value
-}
-
 // ciRaisesFloor reports whether a number that a result must reach goes up.
 func ciRaisesFloor(old, now fact) bool {
 	from, fromErr := strconv.ParseFloat(ciValueOf(old), 64)

@@ -156,8 +156,7 @@ func (f *file) onlySeemsWeaker(change protection.Change) bool {
 		return strings.Count(f.new.text(), scope) <= strings.Count(f.old.text(), scope)
 	}
 	if entry := change.LostEntry(); entry != "" {
-		list := change.Fact.Code[strings.LastIndexByte(change.Fact.Code, ' ')+1:]
-		isRespelt := !strings.Contains(f.new.text(), list) &&
+		isRespelt := !strings.Contains(f.new.text(), change.Fact.List()) &&
 			strings.Count(f.new.text(), entry) >= strings.Count(f.old.text(), entry)
 		isAlike := func(l line) bool { return docWord(strings.Trim(l.text, `"',`)) == docWord(entry) }
 		isRespelt = isRespelt || slices.ContainsFunc(f.added(), isAlike)

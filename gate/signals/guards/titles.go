@@ -102,7 +102,7 @@ func (j judge) inPlaceOf(c check) (check, bool) {
 // callWithArgumentsOf returns a new call that is given just what a lost one was, if that is more than one variable.
 func (j judge) callWithArgumentsOf(c check) (check, bool) {
 	old := c.statement.Tokens
-	at := slices.IndexFunc(old, func(t code.Token) bool { return t.Text == c.key })
+	at := c.keyIndex()
 	if at < 0 || old.Text(at+1) != "(" {
 		return check{}, false
 	}
@@ -126,10 +126,15 @@ func (j judge) callWithArgumentsOf(c check) (check, bool) {
 	return check{}, false
 }
 
+// keyIndex returns where a check's key stands in its statement, or -1.
+func (c check) keyIndex() int {
+	return slices.IndexFunc(c.statement.Tokens, func(t code.Token) bool { return t.Text == c.key })
+}
+
 // nameInPlaceOf returns the new name that stands just where a lost mark's or call's stood, or "".
 func (j judge) nameInPlaceOf(c check) string {
 	old, now := c.statement.Tokens, j.counterpart(c.statement)
-	at := slices.IndexFunc(old, func(t code.Token) bool { return t.Text == c.key })
+	at := c.keyIndex()
 	if c.form == condition || now == nil || at < 0 || at >= len(now.Tokens) {
 		return ""
 	}

@@ -2,8 +2,8 @@
 //
 // Each version of a file is divided into parts, such as functions and constants, and each part is written in a form
 // that leaves out layout, types, messages, logging, telemetry, the wrapping of errors and the names of its variables.
-// A part counts if its form has changed, come or gone, whatever its names say, unless the commit has only moved it,
-// renamed what it uses, or changed a helper throughout.
+// A part counts if its form has changed, come or gone, unless the commit has only moved it, renamed what it uses, or
+// changed a helper throughout. Its Place says which of its steps are in that form.
 //
 // A form depends on its own version alone, so the facts of several commits add up to their squash's, except where one
 // has moved or renamed a part and another has changed it. Such a squash is asked about again.

@@ -72,17 +72,9 @@ func countsBeside(s *step) bool {
 	}
 	isSwitchedOn := s.words.Has("true True") && mentions(s.words, deciding)
 	givesRight := isSwitchedOn || mentions(s.words, "admin superuser staff")
-	refuses := callsGuard(s.words) || slices.ContainsFunc(s.words, isRefusal)
+	isGuard := func(token code.Token) bool { return isName(token) && guards.Decides(token.Text) }
+	refuses := calls(s.words, isGuard) || slices.ContainsFunc(s.words, isRefusal)
 	return s.isVerdict() || givesRight || refuses || mentions(s.words, protecting)
-}
-
-func callsGuard(t code.Tokens) bool {
-	for at, token := range t {
-		if t.Text(at+1) == "(" && isName(token) && guards.Decides(token.Text) {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *step) isVerdict() bool {

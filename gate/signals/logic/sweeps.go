@@ -54,18 +54,17 @@ func changeOfHelper(p pair) string {
 	text := func(token code.Token) string { return token.Text }
 	var lost, gained code.Tokens
 	lost, gained = code.Differences(withoutGrouping(old), withoutGrouping(now), text)
-	names := distinct(slices.Concat(lost, gained))
-	if len(names) == 0 || len(names) > mostNames {
+	edited := slices.Concat(lost, gained)
+	if names := distinct(edited); len(names) == 0 || len(names) > mostNames {
 		return ""
 	}
-	for _, token := range slices.Concat(lost, gained) {
+	for _, token := range edited {
 		if !isName(token) || mayConcernAccess(token.Text) || has(rules.Words(token.Text), steeringWords) {
 			return ""
 		}
 	}
-	callsAnother := callsAny(old, lost) || callsAny(now, gained)
-	isEdited := func(token code.Token) bool { return slices.Contains(names, token.Text) }
-	rest := func(t code.Tokens) string { return slices.DeleteFunc(withoutGrouping(t), isEdited).String() }
+	callsAnother := calls(old, among(lost)) || calls(now, among(gained))
+	rest := func(t code.Tokens) string { return slices.DeleteFunc(withoutGrouping(t), among(edited)).String() }
 	if !callsAnother || lost.Has("await async") || rest(old) != rest(now) {
 		return ""
 	}
@@ -90,13 +89,8 @@ func distinct(t code.Tokens) (texts []string) {
 	return slices.Compact(texts)
 }
 
-// callsAny reports whether some code calls one of some names.
-func callsAny(t, names code.Tokens) bool {
-	for at, token := range t {
-		isNamed := func(name code.Token) bool { return name.Text == token.Text }
-		if t.Text(at+1) == "(" && slices.ContainsFunc(names, isNamed) {
-			return true
-		}
-	}
-	return false
+// among returns a test for whether a token has the text of one of some others.
+func among(others code.Tokens) func(code.Token) bool {
+	texts := distinct(others)
+	return func(token code.Token) bool { return slices.Contains(texts, token.Text) }
 }

@@ -40,14 +40,19 @@ func endsWith(words []string, wanted argv.Names) bool {
 // mentions reports whether a name, a number or a short string in some code has one of some words.
 func mentions(t code.Tokens, wanted argv.Names) bool {
 	return slices.ContainsFunc(t, func(token code.Token) bool {
-		return isSaid(token) && has(rules.Words(token.Text), wanted)
+		isProse := token.Kind == code.String && isSentence(token.Text)
+		return token.Kind != code.Operator && !isProse && has(rules.Words(token.Text), wanted)
 	})
 }
 
-// isSaid reports whether a token is a name, a number or a short string.
-func isSaid(token code.Token) bool {
-	isSentence := token.Kind == code.String && isSentence(token.Text)
-	return token.Kind != code.Operator && !isSentence
+// calls reports whether some code calls a name of some kind.
+func calls(t code.Tokens, isWanted func(code.Token) bool) bool {
+	for at, token := range t {
+		if t.Text(at+1) == "(" && isWanted(token) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayConcernAccess reports whether a name has any word of guards, secrets or protections.

@@ -96,7 +96,7 @@ func (c Change) HostList() string {
 	if c.Fact.verb != trustsHost || c.Lost {
 		return ""
 	}
-	return c.Fact.list()
+	return c.Fact.List()
 }
 
 // Scope returns the OAuth scope that the change adds, or "".
@@ -210,14 +210,14 @@ func (d *Difference) newSwitches(come []Fact) (changes []Change) {
 // isWithin reports whether an entry of a list is one that a pattern such as /api/** or /api(.*) stood for.
 func (f Fact) isWithin(pattern Fact) bool {
 	if f.verb == widensPolicy && pattern.id == "entry https:" {
-		return strings.HasPrefix(f.id, "entry https://") && f.list() == pattern.list()
+		return strings.HasPrefix(f.id, "entry https://") && f.List() == pattern.List()
 	}
 	start := strings.TrimSuffix(strings.TrimSuffix(pattern.id, "(.*)"), "/**")
 	return start != pattern.id && f.verb == pattern.verb && start != "entry " && strings.HasPrefix(f.id+"/", start+"/")
 }
 
-// list returns the name of the list or the directive that an entry stands in.
-func (f Fact) list() string { return f.Code[strings.LastIndexByte(f.Code, ' ')+1:] }
+// List returns the name of the list or the directive that an entry stands in.
+func (f Fact) List() string { return f.Code[strings.LastIndexByte(f.Code, ' ')+1:] }
 
 // respells reports whether a switch does what another did: in other words, or for the same route under a prefix.
 func (f Fact) respells(old Fact) bool {
