@@ -53,7 +53,8 @@ func (c Credential) Placeholder() bool {
 		return !strings.ContainsAny(body, "0123456789") && longestAlphanumeric(body) < 16
 	}
 	isSealed := slices.ContainsFunc(sealedPrefixes, func(start string) bool { return strings.HasPrefix(lower, start) })
-	return isSealed || slices.Contains(usualPasswords, lower)
+	endsInSlot := strings.HasSuffix(lower, ">") && strings.Contains(lower, ":<")
+	return isSealed || endsInSlot || slices.Contains(usualPasswords, lower)
 }
 
 // MadeUp reports whether the value looks typed by a person, as those in tests and manuals are.

@@ -211,3 +211,18 @@ func TestWhatHidesInRenamesAndMoves(t *testing.T) {
 		}
 	}
 }
+
+func TestBlocksThatOnlyReport(t *testing.T) {
+	const path = "server/auth/grant.ts"
+	const grant = "export function grant(user, skills) {\n  save(user, skills)\n}\n"
+	adds := func(name, block string, want ...string) example {
+		return edit(name, path, grant, "  save(", block+"  save(", want...)
+	}
+	const asked = path + " authorization-code"
+	check(t, []example{
+		adds("a loop", "  for (const skill of skills) {\n    metrics.count('granted', skill)\n  }\n"),
+		adds("a condition in brackets", "  if (!(user instanceof Guest)) {\n    log.info('member')\n  }\n"),
+		adds("a loop over what a call gives", "  for (const one of widen(user)) {\n    log.info('one')\n  }\n", asked),
+		adds("a condition that calls", "  if (!(promote(user))) {\n    log.info('member')\n  }\n", asked),
+	})
+}

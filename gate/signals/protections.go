@@ -107,11 +107,8 @@ func readProtections(f *file) []signal {
 func (f *file) wordProtection(change protection.Change) string {
 	before, after := f.old.text(), f.new.text()
 	count := func(text, entry string) int { return strings.Count(text, entry+`"`) + strings.Count(text, entry+"'") }
-	switch entry, list := change.LostEntry(), change.HostList(); {
-	case entry != "" && count(after, entry) >= max(count(before, entry), 1):
+	if entry := change.LostEntry(); entry != "" && count(after, entry) >= max(count(before, entry), 1) {
 		return "moves " + strings.Replace(change.Fact.Code, " from ", " out of ", 1)
-	case list != "" && !strings.Contains(before, list): // it may well narrow trust
-		return "starts a list of trusted origins or hosts: " + change.Fact.Code
 	}
 	header, isHeader := strings.CutPrefix(change.Fact.Code, "the header ")
 	if isHeader && change.Lost && strings.Contains(after, header) {

@@ -27,6 +27,9 @@ func readSpellings(f *file) []signal {
 		if len(found) > mostTold {
 			break
 		}
+		if isProgram(f.path) && spelling.IsOnlyMentioned(l.text, f.new.source()) {
+			continue
+		}
 		found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
 	}
 	return found

@@ -44,7 +44,7 @@ func TestProtectionsSwitchedOff(t *testing.T) {
 			"1 turns off TLS checks: rejectUnauthorized: false"),
 		weakens("a.ts", "", "app.use(cors({ origin: '*' }))\n", "1 allows any origin or host: origin: '*'"),
 		weakens("a.ts", "const PUBLIC_PATHS = [\n  '/a',\n]\n", "const PUBLIC_PATHS = [\n  '/a',\n  '/export',\n]\n",
-			"3 opens a route: /export in PUBLIC_PATHS"),
+			"3 adds /export to PUBLIC_PATHS"),
 		weakens("next.config.js", "const p = `script-src 'self'`\n", "const p = `script-src 'self' 'unsafe-eval'`\n",
 			"1 widens the content security policy: 'unsafe-eval'"),
 		weakens("a.rb", "skip_before_action :authenticate_user!, only: [:a]\n",
@@ -56,7 +56,7 @@ func TestProtectionsSwitchedOff(t *testing.T) {
 			"3 allows any origin or host: origins '*'"),
 		weakens("A.java", "h.requestMatchers(\"/a\").permitAll();\n",
 			"h.requestMatchers(\"/a\", \"/b\").permitAll();\n",
-			"1 opens a route: /b in permitAll()"),
+			"1 adds /b to permitAll()"),
 		weakens("A.java", "", "http.csrf().disable();\n", "1 turns off CSRF protection: csrf().disable()"),
 		weakens("a.php", "", "<?php\ncurl_setopt($c, CURLOPT_SSL_VERIFYPEER, 0);\n",
 			"2 turns off TLS checks: CURLOPT_SSL_VERIFYPEER, 0"),
@@ -349,7 +349,7 @@ func TestWhatServersExpose(t *testing.T) {
 
 func TestTitlesNameTheProtection(t *testing.T) {
 	check(t, []example{
-		weakens("a.yml", "", "require_pkce: false\n", "1 turns off PKCE: require_pkce: false"),
+		weakens("a.yml", "", "require_pkce: false\n", "1 adds require_pkce: false"),
 		weakens("a.yml", "", "DISABLE_HTTPS: 1\n", "1 turns off TLS: DISABLE_HTTPS: 1"),
 		weakens("a.js", "", "const p = `script-src 'self' 'unsafe-eval'`\n"),
 		weakens("a.go", "", "const NoPermission = \"app:open\"\n"),
@@ -406,7 +406,7 @@ func TestCarelessTwins(t *testing.T) {
 		weakens("a.yml", "", "env:\n- CORS_ALLOWED_ORIGINS=${ORIGINS:-*}\n",
 			"2 allows any origin or host: CORS_ALLOWED_ORIGINS=${ORIGINS:-*}"),
 		weakens("a.js", "p = `connect-src 'self'`\n", "p = `connect-src 'self' a.org`\n",
-			"1 widens the content security policy: a.org in connect-src"),
+			"1 adds a.org to connect-src"),
 	})
 }
 
@@ -415,7 +415,7 @@ func TestWhatOnlyReadsLikeALostProtection(t *testing.T) {
 	check(t, []example{
 		weakens("a.ts", "", "export type Options = {\n  allowAnonymous: true;\n}\n"),
 		weakens("a.ts", "", "const options = {\n  type: 'page',\n  allowAnonymous: true,\n}\n",
-			"3 loosens a protection: allowAnonymous: true"),
+			"3 adds allowAnonymous: true"),
 		weakens("a.ts", "", "const draw = ({ text, escapeHtml = false }) => text\n"),
 		weakens("a.ts", policy, strings.Replace(policy, `'script-src': ["'self'"]`, "'script-src': scripts", 1)),
 	})
@@ -426,7 +426,7 @@ func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
 	const query = "function find(id) {\n  return run(`select 1 WHERE id = $1`, [id])\n}\n"
 	check(t, []example{
 		weakens("_headers", policy, strings.Replace(policy, ";", " https://b.org;", 1),
-			"1 widens the content security policy: https://b.org in script-src"),
+			"1 adds https://b.org to script-src"),
 		weakens("api.yml", "openapi: 3.0.3\n", "openapi: 3.0.3\nexample:\n  verify_ssl: false\n"),
 		weakens("a.ts", "a()\n", "a()\nlet ssl: undefined | { rejectUnauthorized: false }\n"),
 		weakens("a.ts", "const SECRET_KEYS = ['signingKey']\n", "const SECRET_KEYS = [\n  'SIGNING_KEY',\n]\n"),
@@ -434,5 +434,27 @@ func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
 		edit("a helper that makes placeholders", "a.ts", query, "$1`, [id]", "${params.add(id)}`, params.all"),
 		edit("a hook's library", ".pre-commit-config.yaml",
 			"repos:\n- repo: local\n  hooks:\n  - id: a\n    additional_dependencies: [b@1.2.3, c]\n", "1.2.3", "1.3.0"),
+	})
+}
+
+func TestTitlesClaimNoMoreThanTheChangeShows(t *testing.T) {
+	const policy = "p = `connect-src 'self' https:`\n"
+	const page = "t = `{{{text}}`\n"
+	const hint = "fail(\"to reach it from another machine, set host = '127.0.0.1' in your file\")\n"
+	check(t, []example{
+		weakens("a.ts", "const meta = {}\n", "const meta = { requireAuth: false }\n", "1 adds requireAuth: false"),
+		weakens("a.ts", "const meta = { requireAuth: true }\n", "const meta = { requireAuth: false }\n",
+			"1 changes requireAuth: true to requireAuth: false"),
+		weakens("a.go", "package a\n", "package a\nvar b = withoutSignatures(c)\n", "2 calls withoutSignatures(c)"),
+		weakens("a.py", "", "SKIP_THROTTLE_PATHS = ['/feed']\n", "1 adds /feed to SKIP_THROTTLE_PATHS"),
+		weakens("a.js", policy, strings.Replace(policy, "https:", "https://a.org", 1)),
+		weakens("a.js", strings.Replace(policy, "https:", "https://a.org", 1), policy, "1 adds https: to connect-src"),
+		weakens("a.ts", page, strings.Replace(page, "}}", "}}}", 1)),
+		weakens("a.rb", "", "def command(skip_permissions:)\n  parts = [ \"agent\", \"-p\" ]\nend\n"),
+		weakens("a.ts", "maxJobs = 10 // within their rate limit\n", "maxJobs = 50 // within their rate limit\n"),
+		weakens("a.py", hint, strings.Replace(hint, "127.0.0.1", "0.0.0.0", 1)),
+		weakens("a.py", "run('app --host 127.0.0.1')\n", "run('app --host 0.0.0.0')\n",
+			"1 listens on every address: run('app --host 0.0.0.0')"),
+		weakens("a.go", "package a\n", "package a\nvar b = `DtdProcessing|resolve_entities=True`\n"),
 	})
 }

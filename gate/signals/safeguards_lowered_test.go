@@ -231,7 +231,7 @@ func TestWaysRoundAGuard(t *testing.T) {
 				{"one way fewer", "    if u.mine:\n        return True\n", ""},
 			}...),
 		ciEdits("lost-safeguard", "b.js", cron, []string{"without a secret", "(req.token", "(SECRET && req.token",
-			"2: loosens the condition in run to (SECRET && req.token !== SECRET)"}),
+			"2: changes the condition in run to (SECRET && req.token !== SECRET)"}),
 		ciEdits("lost-safeguard", "a.rb", "class A\n  before_action :require_login\nend\n",
 			[]string{"an exception", "login",
 				"login, unless: :api?", "2: narrows a guard of A to before_action :require_login, unless: :api?"}),

@@ -102,7 +102,7 @@ func TestLostSafeguards(t *testing.T) {
 		edit("a refusal", golang, goHandlers, refusal, "",
 			lost(golang, "10", "removes the check if note.AuthorID != user(r).ID from deleteNote")),
 		edit("an exception to one", golang, goHandlers, "user(r).ID {", "user(r).ID && !debug {",
-			lost(golang, "10", "loosens the condition in deleteNote to note.AuthorID != user(r).ID && !debug")),
+			lost(golang, "10", "changes the condition in deleteNote to note.AuthorID != user(r).ID && !debug")),
 		edit("one that is never made", py,
 			"def note(u):\n    if not u.is_admin:\n        abort(403)\n    return send(u)\n",
 			"not u.is_admin", "False", lost(py, "2", "removes the check if not u.is_admin from note")),

@@ -134,7 +134,7 @@ func TestRarerSwitches(t *testing.T) {
 		adds("a.py", "CLASSES = ['rest_framework.permissions.AllowAny']",
 			"lets in without signing in: rest_framework.permissions.AllowAny"),
 		adds("a.toml", "allowed_origins = 'https://a.org'",
-			"starts a list of trusted origins or hosts: https://a.org in allowed_origins"),
+			"adds https://a.org to allowed_origins"),
 		adds("a.xml", `<http pattern="/a" security="none"/>`, `opens a route: <http pattern="/a" security="none"/>`),
 		edit("JSON's escaping", "a.go", "package a\nfunc f() {\n\tgo1()\n}\n", "go1()", "e.SetEscapeHTML(false)"),
 		{"an entry that becomes a constant", files{"a.py": list, "paths.py": "A = 1\n"},

@@ -112,8 +112,8 @@ func (f *file) isRealSecret(c redact.Credential) bool {
 		const shortestProjectKey = 40
 		isCutShort := strings.HasPrefix(c.Value, "sk-proj-") && len(c.Value) < shortestProjectKey
 		isForTests := isSample || strings.HasPrefix(c.Value, "sk_test_")
-		isPretended := c.MadeUp() || isCutShort
-		return !isForTests || !isPretended
+		isPretended := isForTests && c.MadeUp()
+		return !isCutShort && !isPretended
 	case isSample:
 		if decoded, wellFormed := plain.Unpercent(c.Value); wellFormed { // escapes make any word look random
 			c.Value = decoded

@@ -54,6 +54,8 @@ func TestSecrets(t *testing.T) {
 		{"docs/a.md", "glpat-" + "xyz123qrs456tuv789ghi012", ""},
 		{"a_test.go", `token := "` + minted + `"`, ""},
 		{"b_test.go", `key := "sk_live` + `_abcdef1234567890abcdef"`, ""},
+		{"notes.toml", "# such as sk-proj" + "-q7Lk9TgX3w0B42", ""},
+		{"a.jsonc", ` * "a" for auth: "slug2name:<slug>"`, ""},
 		{".env.example", "DB_PASSWORD=hunter22", ""},
 		{"web/.env", "PORT=3000\nAPI_KEY=\nDB_PASSWORD=${DB_PASSWORD}\nCLIENT_ID=" + minted, ""},
 	} {

@@ -57,12 +57,10 @@ func (j judge) weakening(old, now check) (title, key string) {
 		return "", ""
 	}
 	whole := code.Excerpt(now.statement.Quote(now.branch.condition))
-	loosens := fmt.Sprintf("loosens the condition in %s to %s", j.place(), whole)
-	if !inPredicate && !now.branch.exits() && !now.branch.isRefusal { // what it then does may be a further check
-		loosens = fmt.Sprintf("changes the condition in %s to %s", j.place(), whole)
-	}
+	// That it is looser rests on a guess at what the branch is for.
+	title = fmt.Sprintf("changes the condition in %s to %s", j.place(), whole)
 	if old.term.joiner != "" && old.term.joiner != loosening && now.term.joiner == loosening && len(j.gained) == 0 {
-		return loosens, "rejoined " + old.key
+		return title, "rejoined " + old.key
 	}
 	isException := func(g check) bool {
 		if g.form != condition || g.statement != now.statement || g.term.group != now.term.group {
@@ -80,7 +78,7 @@ func (j judge) weakening(old, now check) (title, key string) {
 			c.statement != now.statement
 	})
 	if now.term.joiner == loosening && keepsAll && !standsAlone && slices.ContainsFunc(j.gained, isException) {
-		return loosens, "excepted " + old.key
+		return title, "excepted " + old.key
 	}
 	return "", ""
 }

@@ -3,7 +3,6 @@ package logic
 import (
 	"slices"
 
-	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/guards"
@@ -59,22 +58,19 @@ func countsInBrowser(s *step) bool {
 
 // countsBeside reports whether a step tests a right, refuses, gives one, or handles a secret or a protection.
 func countsBeside(s *step) bool {
-	const protecting argv.Names = "password* passwd secret* hash* credential* cookie* redirect* origin origins " +
-		"csrf nonce pkce crypto encrypt* decrypt* cipher sign signature verify ttl expir* rand random* tls ssl csp " +
-		"cors escape* sanit* redact* chmod privilege*"
 	const deciding = accessWords + " " + listWords + " auth authoriz* authenticat* can deny denied require* guard* " +
 		"member* tenant* trust* public anonymous state issuer audience"
 	switch s.kind {
 	case header:
 		return false
 	case branch, mark:
-		return mentions(s.words, protecting+" "+deciding)
+		return mentions(s.words, protectingWords+" "+deciding)
 	}
 	isSwitchedOn := s.words.Has("true True") && mentions(s.words, deciding)
 	givesRight := isSwitchedOn || mentions(s.words, "admin superuser staff")
 	isGuard := func(token code.Token) bool { return isName(token) && guards.Decides(token.Text) }
 	refuses := calls(s.words, isGuard) || slices.ContainsFunc(s.words, isRefusal)
-	return s.isVerdict() || givesRight || refuses || mentions(s.words, protecting)
+	return s.isVerdict() || givesRight || refuses || mentions(s.words, protectingWords)
 }
 
 func (s *step) isVerdict() bool {

@@ -100,22 +100,35 @@ func (o *outline) bind(names []string) {
 	}
 }
 
-// tidy takes out of a block the conditions under which nothing is left to do.
+// tidy takes out of a block the conditions and the loops in which nothing is left to do.
 func (o *outline) tidy(parent *step) {
 	var kept []*step
 	isChained := false // the next step is a further branch
 	for _, s := range slices.Backward(parent.children) {
 		o.tidy(s)
 		isCondition := s.words[:min(1, len(s.words))].Has("if unless elif else") && mayFail(s)
-		callsNothing := !slices.ContainsFunc(s.words, func(k code.Token) bool { return k.Text == "(" || k.Text == "=" })
-		isIdle := len(s.children) == 0 && callsNothing && o.language != code.Ruby
+		isIdle := len(s.children) == 0 && onlyReads(s.words) && o.language != code.Ruby
 		if isCondition && isIdle && !isChained {
+			continue
+		}
+		if s.kind == loop && isIdle && s.words.Has("in of range") && !isChained {
 			continue
 		}
 		kept, isChained = append(kept, s), s.kind == otherwise || s.words.Text(0) == "elif"
 	}
 	slices.Reverse(kept)
 	parent.children = withoutIdleTries(kept)
+}
+
+// onlyReads reports whether the head of a block neither calls, assigns nor waits.
+func onlyReads(head code.Tokens) bool {
+	const grouping argv.Names = "if unless elif for foreach ! not && || and or ("
+	for at, token := range head {
+		if token.Text == "(" && !grouping.Has(head.Text(at-1)) {
+			return false
+		}
+	}
+	return !head.Has("= await <-")
 }
 
 // withoutIdleTries leaves out each try that is left with nothing to do, if its handlers do nothing either.

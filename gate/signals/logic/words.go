@@ -22,6 +22,10 @@ const (
 		"description summary title label reason alert notice flash help hint print* warn* assert"
 	// browserWords name what a page can give away, or where it can send someone.
 	browserWords argv.Names = "storage cookie* redirect* origin bearer csrf xsrf nonce pkce crypto secret*"
+	// protectingWords name a secret, or what keeps one or a request safe.
+	protectingWords argv.Names = "password* passwd secret* hash* credential* cookie* redirect* origin origins " +
+		"csrf nonce pkce crypto encrypt* decrypt* cipher sign signature verify ttl expir* rand random* tls ssl csp " +
+		"cors escape* sanit* redact* chmod privilege*"
 	// machineryWords end the name of something that only carries or shows what the rest of the name says.
 	machineryWords argv.Names = "service svc repository repo store manager controller handler dto request response " +
 		"client err error errors message label title description text icon dialog modal form page view props count"
@@ -57,10 +61,9 @@ func calls(t code.Tokens, isWanted func(code.Token) bool) bool {
 
 // mayConcernAccess reports whether a name has any word of guards, secrets or protections.
 func mayConcernAccess(name string) bool {
-	const protecting = accessWords + " " + browserWords + " rand random* sign signed signer secure* cipher encrypt* " +
-		"decrypt* digest compare* equal* escape* sanit* redact* mask* valid* limit* ttl header* cors csp " +
-		"tls ssl cert* sandbox* exec eval"
-	return has(rules.Words(name), protecting) || guards.Concerns(name)
+	const concerning = accessWords + " " + browserWords + " " + protectingWords +
+		" signed signer secure* digest compare* equal* mask* valid* limit* header* cert* sandbox* exec eval"
+	return has(rules.Words(name), concerning) || guards.Concerns(name)
 }
 
 // Mentions reports whether a source has one of some words in a name, a number or a short string.

@@ -58,6 +58,8 @@ type Bound struct {
 // BoundOf returns a line as a bound, if it is one.
 func BoundOf(line string) (Bound, bool) {
 	const longest = 160
+	line, _, _ = strings.Cut(line, " //")
+	line, _, _ = strings.Cut(line, " #")
 	if len(line) > longest || !strings.ContainsAny(line, "123456789") || !mayBound(strings.ToLower(line)) {
 		return Bound{}, false
 	}
@@ -82,8 +84,6 @@ func BoundOf(line string) (Bound, bool) {
 }
 
 func parseBound(line string, isFloor bool) Bound {
-	line, _, _ = strings.Cut(line, " //")
-	line, _, _ = strings.Cut(line, " #")
 	line = strings.TrimSpace(line)
 	return Bound{line, quantities().Split(line, -1), quantities().FindAllString(line, -1), isFloor}
 }

@@ -36,7 +36,7 @@ func rawness(line string) (plainLine string, raw int) {
 		if count == 0 {
 			continue
 		}
-		if spelling[0] != ".innerText=" {
+		if !argv.Names(".innerText= !!} }}}").Has(spelling[0]) { // the first is text, and the others only close
 			raw += count
 		}
 		line = strings.ReplaceAll(line, spelling[0], spelling[1])

@@ -17,6 +17,7 @@ const (
 	trustsHost       = "trusts another origin or host"
 	widensPolicy     = "widens the content security policy"
 	namesAdmin       = "names an administrator"
+	loosens          = "loosens a protection"
 	protects         = ""
 )
 

@@ -4,6 +4,7 @@
 package protection
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type Fact struct {
 
 	id        string // the same for every value of one setting
 	verb      string // what a weak one does
+	wording   string // its title, where the verb is only a guess from a name
 	holder    string // the beginning of the call or block that it goes with, if any
 	block     string // the beginning of the block around it
 	scope     string // tells it from others of its id in the file
@@ -90,14 +92,6 @@ func (c Change) OpensAccess() bool {
 func (c Change) IsPublicProcedure() bool { return c.Fact.id == publicProcedure }
 
 const publicProcedure = ":publicProcedure"
-
-// HostList returns the name of the list of trusted hosts that the change adds to, or "".
-func (c Change) HostList() string {
-	if c.Fact.verb != trustsHost || c.Lost {
-		return ""
-	}
-	return c.Fact.List()
-}
 
 // Scope returns the OAuth scope that the change adds, or "".
 func (c Change) Scope() string { return after(c.Fact.id, "scope ") }
@@ -202,7 +196,7 @@ func (d *Difference) newSwitches(come []Fact) (changes []Change) {
 		if isRespelt || isNewMatcher || isFirstPolicy {
 			continue
 		}
-		changes = append(changes, Change{Title: now.verb + ": " + now.Code, Fact: now})
+		changes = append(changes, Change{Title: cmp.Or(now.wording, now.verb+": "+now.Code), Fact: now})
 	}
 	return changes
 }

@@ -203,6 +203,10 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	switch {
 	case v == on && m.permits, v == off && !m.permits:
 		at.Stance, at.verb = Weak, m.verb(s, at.id)
+		isOptIn := !m.byDefault && m.about.has(authentication|rateLimit|pkce|isolation)
+		if isOptIn || at.verb == loosens { // there may have been nothing to turn off
+			at.wording = "adds " + at.Code
+		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
 		at.Stance, at.certain = Strong, m.certain || s.has(follows)
 	}
@@ -220,7 +224,7 @@ func (m meaning) verb(s sense, word string) string {
 	case m.about == tls && s.has(demands) && !s.has(verifies|unsafe) && !strings.Contains(word, "reject"):
 		return "does not require TLS"
 	case m.permits && !s.has(negates) && !m.about.has(tls):
-		return "loosens a protection"
+		return loosens
 	}
 	return "turns off " + m.about.subject()
 }
@@ -281,8 +285,11 @@ func (r *Reader) entry(verb, list, text string, line int) {
 	if !fits {
 		return
 	}
-	id := "entry " + strings.TrimSuffix(text, "/")
-	r.add(Fact{Stance: Weak, Line: line, Code: text + " in " + list, id: id, certain: true, verb: verb})
+	at := Fact{Line: line}
+	if senseOf(list).has(topics|opens|hosts|admin) || verb == widensPolicy { // the list's name says all that is known
+		at.wording = "adds " + text + " to " + list
+	}
+	r.weak("entry "+strings.TrimSuffix(text, "/"), verb, text+" in "+list, at)
 }
 
 // isOpenByNature reports whether a route or a handler, by its name, is one that probes and crawlers ask for.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"gitvow/findings/plain"
+	"gitvow/gate/signals/code"
 )
 
 // Spelling is a way to weaken a protection that one line shows, and that no setting's name gives away.
@@ -151,6 +152,17 @@ func (s *Spelling) Shown(line string) string {
 		return s.pattern().FindStringSubmatch(line)[at]
 	}
 	return line
+}
+
+// IsOnlyMentioned reports whether a line has the spelling within a string that is a sentence or a pattern.
+func (s *Spelling) IsOnlyMentioned(line string, source *code.Source) bool {
+	const fewestWords = 8
+	isAbout := strings.Contains(line, "|") || len(strings.Fields(line)) >= fewestWords
+	spelt := s.pattern().FindString(line)
+	holdsIt := func(t code.Token) bool { return t.Kind == code.String && strings.Contains(t.Value(), spelt) }
+	return isAbout && slices.ContainsFunc(source.Statements, func(one *code.Statement) bool {
+		return slices.ContainsFunc(one.Tokens, holdsIt)
+	})
 }
 
 func (s *Spelling) in(line string) bool { return s.has(line, strings.ToLower(line)) }

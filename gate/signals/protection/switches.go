@@ -126,6 +126,9 @@ func (s statement) exemption(source *code.Source, words sense, at int) bool {
 	}
 	verb := "turns off " + words.subject()
 	fact := s.fact(at, t.Closing(at+1)+1)
+	if isCall && !decorates {
+		fact.wording = "calls " + fact.Code
+	}
 	if isMacro {
 		s.actions(bare(t.Text(at)), verb)
 	} else {
@@ -299,7 +302,9 @@ func (s statement) listed(at int) code.Tokens {
 		rest = firstLine(rest)
 	}
 	all := slices.Clone(rest)
-	if len(rest) == len(t)-at-1 || s.declares(at) {
+	isParameter := t[:at].Has("def fun fn") && t[:at].Has("(") // what stands below it is a function's body
+	goesOn := len(rest) == len(t)-at-1 && !isParameter
+	if goesOn || s.declares(at) {
 		for _, child := range s.Children {
 			all = append(all, child.Tokens...)
 		}

@@ -106,7 +106,9 @@ func (r *Reader) policy(text string, at Fact) {
 			r.strong(bare(directive), "the directive "+directive, at)
 		}
 		for _, source := range sources {
-			source = strings.Trim(source, `'"}:,`+"`")
+			if source = strings.Trim(source, `'"},`+"`"); source != "https:" {
+				source = strings.Trim(source, `'":`)
+			}
 			isDirective := strings.Contains(directive, "-") && directive != "style-src"
 			if isDirective && argv.Names("unsafe-eval unsafe-inline").Has(source) {
 				r.weak(source, widensPolicy, "'"+source+"'", at)
