@@ -67,12 +67,16 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 			continue
 		}
 		at := slices.IndexFunc(gone, func(old checkSetting) bool { return old.path() == now.path() })
-		title := tool.loosenedBy(now, f)
-		if at >= 0 && !tool.exempts(now) && !now.under(checkSelecting) {
-			title, gone = checkLowered(gone[at], now), slices.Delete(gone, at, at+1)
+		s := signal{title: tool.loosenedBy(now, f), line: now.line}
+		switch {
+		case at < 0:
+		case !tool.exempts(now) && !now.under(checkSelecting):
+			s.title, gone = checkLowered(gone[at], now), slices.Delete(gone, at, at+1)
+		case strings.HasPrefix(s.title, "adds ") && slices.ContainsFunc(gone, now.resembles):
+			s.key, s.title = s.title, "adds or edits "+quote(now.value)+" in "+quote(now.shortPath())
 		}
-		if title != "" {
-			found = append(found, signal{title: title, line: now.line})
+		if s.title != "" {
+			found = append(found, s)
 		}
 	}
 	for _, old := range gone {
@@ -81,6 +85,12 @@ func (tool *checkTool) loosenings(f *file, gone, come []checkSetting) []signal {
 		}
 	}
 	return found
+}
+
+// resembles reports whether most of an entry is the beginning and the end of another in the same list.
+func (s checkSetting) resembles(other checkSetting) bool {
+	same := code.CommonPrefix(s.value, other.value) + code.CommonSuffix(s.value, other.value)
+	return s.path() == other.path() && same*4 > len(s.value)*3
 }
 
 // wasNeverChecked reports whether a new exemption leaves out nothing that was checked: it limits a rule that comes

@@ -37,7 +37,8 @@ func readIgnoreList(f *file) (found []signal) {
 	}
 	for _, l := range f.added() {
 		if pattern, isException := strings.CutPrefix(l.text, "!"); isException && holdsSecrets(pattern) {
-			found = append(found, signal{title: "no longer ignores " + quote(pattern), line: l.number})
+			title := "makes " + quote(pattern) + " an exception to the ignored files"
+			found = append(found, signal{title: title, line: l.number})
 		}
 	}
 	return found

@@ -214,7 +214,8 @@ func TestIgnoredSecrets(t *testing.T) {
 		loosens(".gitignore", "dist\n.env\n", "dist\n", "1 removes .env from the ignored files"),
 		loosens(".gitignore", "dist\n.env\n", "dist\n.env*\n!.env.example\n"),
 		loosens(".gitignore", "dist\n.env\n", ".env\n"),
-		loosens(".dockerignore", ".env*\n", ".env*\n!.env.production\n", "2 no longer ignores .env.production"),
+		loosens(".dockerignore", ".env*\n", ".env*\n!.env.production\n",
+			"2 makes .env.production an exception to the ignored files"),
 	})
 }
 
@@ -283,5 +284,13 @@ func TestOneMorePathInAnExpression(t *testing.T) {
 	const rules = "linters:\n  exclusions:\n    rules:\n    - path: a.go|b.go\n"
 	check(t, []example{
 		loosens(".golangci.yml", rules, strings.Replace(rules, "|", "|c.go|", 1), "4 adds c.go to exclusions.rules.path"),
+	})
+}
+
+func TestAnEditedExemption(t *testing.T) {
+	check(t, []example{
+		loosens("ruff.toml", "exclude = ['src/legacy/a']", "exclude = ['src/legacy/*']",
+			"1 adds or edits src/legacy/* in exclude"),
+		loosens("ruff.toml", "exclude = ['src/legacy/a']", "exclude = ['src/pay']", "1 adds src/pay to exclude"),
 	})
 }

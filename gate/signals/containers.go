@@ -18,6 +18,8 @@ const (
 	containerScripts   argv.Names = "*.sh *.bash *.zsh *.ps1 *.mk makefile gnumakefile justfile *.service"
 )
 
+const unnamedContainer = "a container"
+
 func containerWants(file string) bool {
 	isBareScript := path.Ext(file) == "" && inFolder(file, "bin script scripts")
 	mayRun := isBareScript || named(file, containerScripts) || named(file, containerImages) || named(file, containerDocuments)
@@ -25,6 +27,29 @@ func containerWants(file string) bool {
 }
 
 func readContainers(f *file) []signal {
+	found := containerSignals(f)
+	if f.old.exists || len(found) == 0 {
+		return found
+	}
+	// A new file may only gather what others had. It is still asked about, since it may run elsewhere.
+	lostBy := map[string]string{}
+	for _, other := range f.commit.files {
+		if containerWants(other.path) && !other.movedAway() {
+			for _, l := range other.removed() {
+				lostBy[l.text] = other.path
+			}
+		}
+	}
+	lines := strings.Split(f.new.text(), "\n")
+	for i, s := range found {
+		if source := lostBy[strings.TrimSpace(lines[min(max(s.line, 1), len(lines))-1])]; source != "" {
+			found[i].key, found[i].title = s.title, s.title+", in a line that "+source+" had"
+		}
+	}
+	return found
+}
+
+func containerSignals(f *file) []signal {
 	switch {
 	case !f.new.exists:
 		return nil
@@ -132,7 +157,7 @@ func containerCommands(file, script string, firstLine int) []signal {
 		}
 		for at := range words {
 			if start := containerRunStart(words[at:]); start > 0 {
-				found = append(found, containerOptions(file, "a container", words[at+start:])...)
+				found = append(found, containerOptions(file, unnamedContainer, words[at+start:])...)
 			}
 		}
 	}

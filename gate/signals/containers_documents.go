@@ -34,7 +34,7 @@ func containerDocumentSignals(f *file) []signal {
 		return nil
 	}
 	found := containerGained(after.grants, before.grants)
-	owned := func(r containerRestraint) string { return r.owner + "\x00" + r.setting }
+	owned := func(r containerRestraint) string { return r.owner + "\x00" + r.node.keys() + "\x00" + r.setting }
 	setting := func(r containerRestraint) string { return r.setting }
 	lost := code.Without(before.restraints, after.restraints, owned)
 	for _, r := range code.Without(lost, code.Without(after.restraints, before.restraints, owned), setting) {
@@ -45,7 +45,11 @@ func containerDocumentSignals(f *file) []signal {
 		isInPart := r.node.keys() != part && !strings.HasSuffix(docWord(part), "securitycontext")
 		goesWithPart := isInPart && !after.parts[part]
 		if after.owners[r.owner] && !goesWithPart && !isTurnedOff && !containerMovesOut(f, key) {
-			title := "removes " + quote(r.setting) + " from " + quote(r.owner)
+			owner := r.owner
+			if owner == unnamedContainer {
+				owner = cmp.Or(containerHolder(r.node).keys(), "the file")
+			}
+			title := "removes " + quote(r.setting) + " from " + quote(owner)
 			found = append(found, signal{title: title, line: f.whereItStood(r.node.line)})
 		}
 	}
@@ -189,5 +193,5 @@ func containerOwner(n *docNode) string {
 	if name := n.text("metadata", "name"); name != "" && !strings.Contains(name, "{{") {
 		return n.text("kind") + " " + name
 	}
-	return "a container"
+	return unnamedContainer
 }

@@ -90,8 +90,19 @@ func TestTheDataOfAComposedDatabase(t *testing.T) {
 func TestARestraintGoesWithItsPartOfAChart(t *testing.T) {
 	const restraint = "  securityContext: {runAsNonRoot: true}\n"
 	const worker = "worker:\n  size: 1\n" + restraint
-	check(t, ciEdits("container-privilege", "values.yaml", "web: {image: a}\n"+worker, [][]string{
+	check(t, ciEdits("container-privilege", "values.yaml", "web: {image: a}\n"+worker+"cron:\n"+restraint, [][]string{
 		{"the whole part", worker, ""},
-		{"the restraint alone", restraint, "", "3: removes runAsNonRoot: true from a container"},
+		{"the restraint alone", restraint, "", "4: removes runAsNonRoot: true from worker.securityContext"},
 	}...))
+}
+
+func TestAGrantThatAnotherFileHad(t *testing.T) {
+	const grant = "RUN usermod -aG sudo app\n"
+	const title = "Dockerfile:2 container-privilege: adds a user to the sudo group"
+	before := files{"Dockerfile.dev": "FROM a\nRUN b\n" + grant}
+	check(t, []example{
+		{"that one goes", before, files{"Dockerfile.dev": "", "Dockerfile": "FROM c\n" + grant},
+			[]string{title + ", in a line that Dockerfile.dev had"}},
+		{"that one stays", before, files{"Dockerfile": "FROM c\n" + grant}, []string{title}},
+	})
 }

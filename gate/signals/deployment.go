@@ -67,7 +67,7 @@ func readCompose(f *file) (found []signal) {
 			title := "removes the service " + old.key
 			s := signal{title, f.whereItStood(old.line), title}
 			if len(lost) == 1 && len(gained) == 1 {
-				s.title = "replaces the service " + old.key + " with " + gained[0].key
+				s.title = title + " and adds " + gained[0].key
 			}
 			found = append(found, s)
 		}

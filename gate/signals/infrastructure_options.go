@@ -168,11 +168,20 @@ func infraChangedOptions(f *file, before, after infraFile) (found []signal) {
 				}
 			case r.titleOf(now) != "", now.node.key == "apiVersion":
 			case r.kind == "module", !infraIsComputed(now):
-				found = append(found, signal{"sets " + r.show(now), now.node.line, "sets " + now.String()})
+				found = append(found, signal{r.setsTitle(now), now.node.line, "sets " + now.String()})
 			}
 		}
 	}
 	return found
+}
+
+// setsTitle allows for a key that stands once in each branch of a template.
+func (r infraResource) setsTitle(s docSetting) string {
+	isTwin := func(other *docNode) bool { return other != s.node && other.key == s.node.key }
+	if r.isTemplate && slices.ContainsFunc(s.node.parent.children, isTwin) {
+		return "has a branch that sets " + r.show(s)
+	}
+	return "sets " + r.show(s)
 }
 
 // shownSettings returns every setting as infraShow words it, which is the same wherever in the file it stands.

@@ -41,8 +41,8 @@ var infraSettings = []struct {
 	{"turns off deletion protection", "*deletionprotection deletionprotectionenabled preventdestroy " +
 		"softdeleteenabled purgeprotectionenabled enablepurgeprotection enablesoftdelete " +
 		"disableapitermination", infraOff, infraOn},
-	{"turns off deletion protection", "forcedestroy forcedelete skipfinalsnapshot", infraOn, ""},
-	{"turns off deletion protection", "deletionpolicy updatereplacepolicy *reclaimpolicy helm.sh/resourcepolicy",
+	{"lets data be deleted", "forcedestroy forcedelete skipfinalsnapshot", infraOn, ""},
+	{"lets data be deleted", "deletionpolicy updatereplacepolicy *reclaimpolicy helm.sh/resourcepolicy",
 		"delete", "retain snapshot keep"},
 	{"turns off backups", "backupretention*", "0", ""},
 	{"grants access", "adminenabled adminuserenabled sharedaccesskeyenabled allowsharedkeyaccess", infraOn, ""},
@@ -75,7 +75,7 @@ func infraSignals(f *file, before, after infraFile) []signal {
 			if named(f.path, "*patch*") { // of Kustomize's, whose resource is defined elsewhere
 				s.key, s.title = s.title, "removes a patch of "+quote(r.id)
 			} else if len(before.resources) == 1 && len(after.resources) == 1 && after.resources[0].kind != "" {
-				s.key, s.title = s.title, "replaces "+quote(r.id)+" with "+quote(after.resources[0].id)
+				s.key, s.title = s.title, s.title+" and adds "+quote(after.resources[0].id)
 			}
 			found = append(found, s)
 		}
@@ -269,7 +269,8 @@ func (r infraResource) titleOf(s docSetting) string {
 		}
 		return "allows any address"
 	}
-	if key == "enabled" && value == "true" && s.node.parent != nil && docWord(s.node.parent.key) == "ingress" {
+	isOfIngress := s.node.parent != nil && docWord(s.node.parent.key) == "ingress"
+	if key == "enabled" && value == "true" && isOfIngress && !infraUnder(s.node, "networkpolic*") {
 		return "exposes outside the cluster"
 	}
 	if value == "*" && infraUnder(s.node, "principal principals action actions") && !infraDenies(s.node) {

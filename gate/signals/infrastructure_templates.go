@@ -33,7 +33,7 @@ func readTemplateLines(f *file, parsed bool) reading {
 		if handsOn && f.new.exists {
 			s := signal{title: "changes or removes " + quote(lost.text), line: f.whereItStood(lost.number)}
 			if slices.ContainsFunc(come, func(now helmLine) bool { return now.text == lost.text }) {
-				s.key, s.title = s.title, "changes the conditions around "+quote(lost.text)
+				s.key, s.title = s.title, "changes the if, with or end lines around "+quote(lost.text)
 			}
 			read.signals = append(read.signals, s)
 		}

@@ -147,7 +147,7 @@ func TestCloudFormationAndBicep(t *testing.T) {
 		"  publicNetworkAccess: 'Disabled'\n}\n")
 	check(t, []example{
 		stack("Value: a", "Value: b"),
-		stack("Retain", "Delete", "4 turns off deletion protection: DeletionPolicy = Delete in AWS::S3::Bucket Logs"),
+		stack("Retain", "Delete", "4 lets data be deleted: DeletionPolicy = Delete in AWS::S3::Bucket Logs"),
 		bicep("'Where'", "'The region'"),
 		bicep("'a'", "'b'"),
 		bicep("place string", "place int", "?"),
@@ -286,11 +286,15 @@ spec:
 			"      {{- end }}\n"+pod),
 		change(`include "name"`, `include "fullname"`),
 		change("nindent 8", "nindent 9"),
+		change("  replicas: {{ .Values.replicas }}\n",
+			"  {{- if .Values.a }}\n  replicas: {{ .Values.a }}\n  {{- else }}\n  replicas: 0\n  {{- end }}\n",
+			"10 has a branch that sets spec.replicas = 0 in Deployment …-web"),
 		change("{{ .Values.replicas }}", "0", "7 sets spec.replicas = 0 in Deployment …-web"),
 		change("        {{- toYaml .Values.podSecurity | nindent 8 }}\n", "",
 			"11 changes or removes {{ toYaml .Values.podSecurity }}"),
 		change("{{ .Values.image }}", "other/web", "14 sets containers.web.image = other/web in Deployment …-web"),
-		change(".Values.web.enabled", "false", "11 changes the conditions around {{ toYaml .Values.podSecurity }}"),
+		change(".Values.web.enabled", "false",
+			"11 changes the if, with or end lines around {{ toYaml .Values.podSecurity }}"),
 		helper("http://%s", "http://%s.svc"),
 		helper("  - get\n", "  - get\n  - delete\n", "?"),
 	})
@@ -370,7 +374,7 @@ func TestWhatDeploysNothingNew(t *testing.T) {
 		edit("another command", "k8s/a.yaml", pod, "image: a", stops+"[rm, '5']}}}",
 			"k8s/a.yaml infrastructure-definition"),
 		edit("a new name", "k8s/a.yaml", pod, "name: a", "name: b",
-			"k8s/a.yaml:1 infrastructure-definition: replaces Pod a with Pod b"),
+			"k8s/a.yaml:1 infrastructure-definition: removes Pod a and adds Pod b"),
 		edit("a pin within a major version", "helm/a/Chart.yaml", chart, "x.x", "13.4"),
 	})
 }
@@ -386,4 +390,9 @@ func TestTemplateWithAResourceInEachBranch(t *testing.T) {
 	if len(d.roots) != 2 || d.roots[1].text("kind") != "ClusterRole" || d.roots[1].get("kind").line != 8 {
 		t.Errorf("got %d resources", len(d.roots))
 	}
+}
+
+func TestTheIngressOfANetworkPolicyExposesNothing(t *testing.T) {
+	change := infraEdits(infraRule, "helm/values.yaml", "networkPolicy:\n  ingress:\n    enabled: false\n")
+	check(t, []example{change("false", "true", "?")})
 }

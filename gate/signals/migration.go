@@ -31,6 +31,8 @@ type migrationScript struct {
 	gist string
 	// units gives the content of each change set, where one file gathers many.
 	units map[string]fact
+	// fields gives, by the position of its step, what each of Django's AlterFields makes of a field.
+	fields map[int]djangoField
 }
 
 func readMigration(f *file) reading {
@@ -60,16 +62,16 @@ func readMigration(f *file) reading {
 	added := migrationScript{steps: gained}
 	added.excuseReplacements()
 	added.excusePlainIndex(f.new)
-	read.signals = added.replacedForeignKeys()
+	origins := f.stepOrigins(lost)
+	read.signals = added.replacedForeignKeys(origins[sql.Adds])
 	added.steps = slices.DeleteFunc(added.steps, func(step sql.Step) bool { return step.Effect == sql.Adds })
 	// What loses rows comes before the drop of an index.
 	slices.SortStableFunc(added.steps, func(a, b sql.Step) int {
 		return min(len(migrationObject(a)), 1) - min(len(migrationObject(b)), 1)
 	})
-	titleOf := migrationTitlesAfter(lost)
 	for _, step := range added.steps {
-		if title := titleOf(step); title != "" {
-			read.signals = append(read.signals, signal{title, step.Line, step.Form})
+		if title := migrationTitle(step); title != "" {
+			read.signals = append(read.signals, signal{origins[step.Effect] + title, step.Line, step.Form})
 		} else if step.Effect == sql.Unknown && len(read.notes) == 0 && !isMachinery {
 			read.notes = []string{"may do more than add: " + quote(step.Source)}
 		}
@@ -98,25 +100,26 @@ func readMigration(f *file) reading {
 
 func isKnownStep(step sql.Step) bool { return step.Effect != sql.Unknown }
 
-// migrationTitlesAfter returns migrationTitle for steps that may differ from lost ones only where no title reaches.
-func migrationTitlesAfter(lost []sql.Step) func(sql.Step) string {
-	had := map[string]bool{}
-	for _, old := range lost {
-		had[migrationTitle(old)] = true
-	}
-	return func(step sql.Step) string {
-		title := migrationTitle(step)
-		if title != "" && had[title] {
-			return "edits a step that " + title
+// stepOrigins returns, by effect, the words that begin the title of a step which may not be new: the file loses one
+// of its sort, or may gather those of migrations that the commit deletes.
+func (f *file) stepOrigins(lost []sql.Step) (origins [len(migrationTitles)]string) {
+	if !f.old.exists && len(f.commit.deletedMigrations()) > 0 {
+		for effect := range origins {
+			origins[effect] = "has a step that "
 		}
-		return title
 	}
+	for _, step := range lost {
+		origins[step.Effect] = "adds or edits a step that "
+	}
+	return origins
 }
 
 // migrationTitle words a step, or returns "" if its effect cannot be named.
 func migrationTitle(step sql.Step) string {
 	title := migrationTitles[step.Effect]
 	source, isOfState := strings.CutPrefix(step.Source, djangoStateOnly)
+	upper := strings.ToUpper(source)
+	setsOwner := strings.HasPrefix(upper, "ALTER ") && strings.Contains(upper, " OWNER TO ")
 	switch {
 	case title == "":
 		return ""
@@ -124,8 +127,10 @@ func migrationTitle(step sql.Step) string {
 		title = "changes Django's models but not the database"
 	case strings.HasPrefix(source, "AlterField("): // whose column may stay as it is
 		title = "alters a field"
-	case strings.HasPrefix(strings.ToUpper(source), "GRANT "): // which may only restate what a role has
+	case strings.HasPrefix(upper, "GRANT "): // which may only restate what a role has
 		title = "grants access"
+	case step.Effect == sql.ChangesAccess && setsOwner: // as a dump does for all that it holds
+		title = "sets an owner"
 	case step.Effect == sql.ChangesAccess && definesOwnersRoutine(step):
 		title = "defines a SECURITY DEFINER routine"
 	}
@@ -135,10 +140,12 @@ func migrationTitle(step sql.Step) string {
 // deletedMigration names the loss of one. Of many that give way to a new one, or go with their folder, the first tells.
 func (f *file) deletedMigration() reading {
 	const many = 5
-	deleted := slices.DeleteFunc(slices.Clone(f.commit.files), func(other *file) bool {
-		return other.new.exists || other.movedAway() || !isNumberedMigration(other.path)
-	})
-	s := signal{title: "deletes an existing migration"}
+	deleted := f.commit.deletedMigrations()
+	const title = "deletes an existing migration"
+	s := signal{title: title, key: title}
+	if namesake := f.renumbered(); namesake != "" {
+		s.title = migrationSwap(f.path, namesake)
+	}
 	if len(deleted) < many || !slices.Contains(deleted, f) {
 		return reading{signals: []signal{s}}
 	}
@@ -147,7 +154,7 @@ func (f *file) deletedMigration() reading {
 		if deleted[0] != f {
 			return reading{}
 		}
-		s.key, s.title = s.title, fmt.Sprintf("deletes this and %d other existing migrations", len(deleted)-1)
+		s.title = fmt.Sprintf("deletes this and %d other existing migrations", len(deleted)-1)
 	}
 	return reading{signals: []signal{s}}
 }
@@ -174,10 +181,15 @@ func migrationEdit(f *file, changed reading, after migrationScript) signal {
 		hash.Write([]byte(part.text + "\x00"))
 	}
 	title := "edits an existing migration"
-	if former := path.Base(f.old.path); former != path.Base(f.path) {
-		title = "renames and edits the existing migration " + former
+	if path.Base(f.old.path) != path.Base(f.path) {
+		title = migrationSwap(f.old.path, f.path)
 	}
 	return signal{title, line, fmt.Sprintf("edits %x", hash.Sum(nil))}
+}
+
+// migrationSwap claims no renaming, since any two migrations have much in common.
+func migrationSwap(deleted, added string) string {
+	return "deletes the existing migration " + path.Base(deleted) + " and adds " + path.Base(added)
 }
 
 func migrationEditedUnits(before, after migrationScript) []signal {
@@ -201,9 +213,6 @@ var migrationGuard = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func migrationScriptOf(v *version) (script migrationScript, known bool) {
-	if strings.Contains(v.text(), "AlterField") { // which is read beside the parent commit's earlier migrations
-		return readMigrationScript(v)
-	}
 	read := remember(v, "migration", func() *migrationScript {
 		if script, known := readMigrationScript(v); known {
 			return &script
@@ -213,7 +222,7 @@ func migrationScriptOf(v *version) (script migrationScript, known bool) {
 	if read == nil {
 		return script, false
 	}
-	return *read, true
+	return read.withKeptColumns(v), true
 }
 
 func readMigrationScript(v *version) (script migrationScript, known bool) {

@@ -13,19 +13,19 @@ import (
 
 // migrationCode reads a migration that is written in a programming language, call by call.
 type migrationCode struct {
-	version *version
-	source  *code.Source
+	source *code.Source
 	// tokens are those of the forward half. A call's arguments can span statements.
 	tokens     code.Tokens
 	statements []*code.Statement // of each token
 	steps      []sql.Step
-	helpers    map[string]bool // the functions that the forward half defines
+	helpers    map[string]bool     // the functions that the forward half defines
+	fields     map[int]djangoField // as in migrationScript
 	// describedUntil is the end of the last known operation. The unknown calls within one only describe columns.
 	describedUntil int
 }
 
 func migrationOfCode(v *version) migrationScript {
-	m := migrationCode{version: v, source: v.source(), helpers: map[string]bool{}}
+	m := migrationCode{source: v.source(), helpers: map[string]bool{}, fields: map[int]djangoField{}}
 	reverses := withTheirHelpers(m.source, djangoReverses(m.source))
 	forward := func(s *code.Statement) bool {
 		isUnset := s.Tokens.Text(len(s.Tokens)-1) == "None" && argv.Names("branch_labels depends_on").Has(s.Tokens.Text(0))
@@ -45,7 +45,7 @@ func migrationOfCode(v *version) migrationScript {
 	for at := 0; at < len(m.tokens); {
 		at = m.readFrom(at)
 	}
-	script := migrationScript{steps: m.steps, whole: whole}
+	script := migrationScript{steps: m.steps, whole: whole, fields: m.fields}
 	if migrationIsNumbered(v.path) {
 		script.gist = m.gist()
 	}
@@ -156,6 +156,9 @@ func (m *migrationCode) readFrom(at int) int {
 	case effect == sql.Unknown && m.onlyLeadsOn(at):
 		return at + 1
 	}
+	if name == "alterfield" {
+		m.fields[len(m.steps)] = djangoFieldOf(m.tokens[at+1 : m.blockEnd(at)])
+	}
 	m.add(effect, at, end)
 	if effect != sql.Unknown {
 		m.describedUntil = max(m.describedUntil, m.blockEnd(at))
@@ -195,8 +198,7 @@ func (m *migrationCode) effect(name string, at, end int) sql.Effect {
 		// Alembic does not indent a new table's columns, so each is a statement.
 		m.tokens.Text(at-2) == "sa" && argv.Names("column *constraint index").Has(name),
 		name == "changecolumnnull" && !call.Has("false"),
-		name == "altercolumn" && language == code.Python && alembicKeepsColumn(m.tokens[at:m.blockEnd(at)]),
-		name == "alterfield" && djangoKeepsColumn(m.version, m.tokens[at+1:m.blockEnd(at)]):
+		name == "altercolumn" && language == code.Python && alembicKeepsColumn(m.tokens[at:m.blockEnd(at)]):
 		return sql.Adds
 	case name == "update" && language == code.Python && len(call) > 3 && !call.Has("="), // a dictionary's
 		name == "delete" && language == code.Ruby && call.IsSymbol(call[:len(call)-1].Index(":")+1), // a hash's

@@ -9,6 +9,7 @@ import (
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/sql"
 	"gitvow/gitx"
 )
 
@@ -45,12 +46,34 @@ func (f *file) squashesMigrations() bool {
 	})
 }
 
+// djangoField is a field of a model, with its column as djangoColumn gives it.
+type djangoField struct{ model, name, column string }
+
+// djangoFieldOf reads the arguments of an AddField or an AlterField.
+func djangoFieldOf(arguments code.Tokens) djangoField {
+	column := djangoColumn(arguments[max(arguments.Index("field"), 0):])
+	return djangoField{djangoArgument(arguments, "model_name"), djangoArgument(arguments, "name"), column}
+}
+
+// withKeptColumns returns a version's script, in which each AlterField that keeps its column counts as adding.
+// That depends on the parent commit, so it cannot be remembered with the rest.
+func (s migrationScript) withKeptColumns(v *version) migrationScript {
+	if len(s.fields) > 0 {
+		s.steps = slices.Clone(s.steps)
+	}
+	for at, field := range s.fields {
+		if djangoKeepsColumn(v, field) {
+			s.steps[at].Effect = sql.Adds
+		}
+	}
+	return s
+}
+
 // djangoKeepsColumn reports whether an AlterField leaves the column as the parent's earlier migrations made it.
 // Django writes one for a new choice or help text too.
-func djangoKeepsColumn(v *version, arguments code.Tokens) bool {
+func djangoKeepsColumn(v *version, field djangoField) bool {
 	const mostRead = 400
-	model, name := djangoArgument(arguments, "model_name"), djangoArgument(arguments, "name")
-	now := djangoColumn(arguments[max(arguments.Index("field"), 0):])
+	model, name, now := field.model, field.name, field.column
 	if model == "" || name == "" || now == "" {
 		return false
 	}
@@ -83,8 +106,8 @@ func djangoDefinition(source *code.Source, model, name string) (column string) {
 			return true
 		})
 		if !s.Tokens.Has("CreateModel") {
-			if strings.EqualFold(djangoArgument(all, "model_name"), model) && djangoArgument(all, "name") == name {
-				column = djangoColumn(all[max(all.Index("field"), 0):])
+			if field := djangoFieldOf(all); strings.EqualFold(field.model, model) && field.name == name {
+				column = field.column
 			}
 			continue
 		}

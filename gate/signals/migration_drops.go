@@ -32,8 +32,8 @@ func (s *migrationScript) excusePlainIndex(v *version) {
 }
 
 // replacedForeignKeys names those that are dropped and made again, which is how a change is made to what a deletion
-// takes with it.
-func (s migrationScript) replacedForeignKeys() (found []signal) {
+// takes with it. Some tools give only the table's name first, so the two may be different ones.
+func (s migrationScript) replacedForeignKeys(origin string) (found []signal) {
 	dropped := map[string]bool{}
 	for _, step := range s.steps {
 		name, form := migrationObject(step), strings.ReplaceAll(docWord(step.Form), " ", "")
@@ -41,8 +41,9 @@ func (s migrationScript) replacedForeignKeys() (found []signal) {
 		case name == "" || step.Effect != sql.Adds:
 		case plain.Mentions(form, "dropconstraint", "dropforeignkey", "removeforeignkey"):
 			dropped[name] = true
-		case dropped[name] && strings.Contains(form, "foreignkey"):
-			found = append(found, signal{"replaces a foreign key: " + quote(step.Source), step.Line, step.Form})
+		case dropped[name] && strings.Contains(form, "foreignkey") && !strings.HasPrefix(form, "validate"):
+			title := origin + "drops a constraint and adds a foreign key: " + quote(step.Source)
+			found = append(found, signal{title, step.Line, step.Form})
 		}
 	}
 	return found

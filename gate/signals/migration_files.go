@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitvow/findings/plain"
 	"gitvow/gate/argv"
@@ -17,6 +18,27 @@ func isNumberedMigration(file string) bool {
 
 func (c *commit) addsMigration() bool {
 	return slices.ContainsFunc(c.files, func(f *file) bool { return !f.old.exists && isNumberedMigration(f.path) })
+}
+
+func (c *commit) deletedMigrations() (deleted []*file) {
+	for _, f := range c.files {
+		if !f.new.exists && !f.movedAway() && isNumberedMigration(f.path) {
+			deleted = append(deleted, f)
+		}
+	}
+	return deleted
+}
+
+// renumbered returns the path of a new file that differs from this one's only in its digits, or "".
+func (f *file) renumbered() string {
+	digitless := func(file string) []string { return strings.FieldsFunc(file, unicode.IsDigit) }
+	own := digitless(f.path)
+	for _, other := range f.commit.files {
+		if !other.old.exists && slices.Equal(digitless(other.path), own) {
+			return other.path
+		}
+	}
+	return ""
 }
 
 // importsData reports whether a file is code for another kind of migration, such as one from a rival's product:

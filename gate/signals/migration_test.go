@@ -64,7 +64,7 @@ func TestSQLMigrations(t *testing.T) {
 		script("DROP INDEX IF EXISTS i; CREATE INDEX i ON a (b, c);"),
 		script("ALTER TABLE a DROP CONSTRAINT k; ALTER TABLE a ADD CONSTRAINT k CHECK (b < 9);"),
 		script("ALTER TABLE a DROP CONSTRAINT k;\nALTER TABLE a ADD CONSTRAINT k FOREIGN KEY (b) REFERENCES c;",
-			"2 replaces a foreign key: ALTER TABLE a ADD CONSTRAINT k FOREIGN KEY (b) REFERENCES c"),
+			"2 drops a constraint and adds a foreign key: ALTER TABLE a ADD CONSTRAINT k FOREIGN KEY (b) REFERENCES c"),
 		script(`DROP INDEX "a_b_idx";`),
 		script(`DROP INDEX "a_b_key";`, `1 drops: DROP INDEX "a_b_key"`),
 		script("-- migrate:up\nDROP INDEX i;\n-- migrate:down\nCREATE INDEX i ON a (b);"),
@@ -442,5 +442,25 @@ func TestMigrationsThatGoWithTheirFolder(t *testing.T) {
 		{"all", before, after, []string{"migrations/000_a.sql:1 database-migration: deletes this and 4 other existing migrations"}},
 		migrationAdds("002_a.go", reads),
 		migrationAdds("002_b.go", strings.Replace(reads, "SELECT a", "DELETE", 1), "3 deletes rows: DELETE FROM t"),
+	})
+}
+
+func TestAStepThatMayNotBeNew(t *testing.T) {
+	const path, next, rule = "migrations/1_a.sql", "migrations/2_b.sql", "database-migration"
+	const edits = "1 edits an existing migration"
+	change := infraEdits(rule, path, "DROP TABLE a;")
+	old := files{path: "DROP TABLE a;"}
+	deletes := infraWant(rule, path, []string{"1 deletes an existing migration"})
+	check(t, []example{
+		change("TABLE a", "TABLE a CASCADE", "1 adds or edits a step that drops: DROP TABLE a CASCADE", edits),
+		change("DROP", "DROP TABLE b; DROP", "1 drops: DROP TABLE b", edits),
+		{"gathered", old, files{path: "", next: "CREATE TABLE b (c int); DROP TABLE a;"},
+			append(deletes, next+":1 "+rule+": has a step that drops: DROP TABLE a")},
+		{"renumbered", files{path: "CREATE TABLE a (b int);"},
+			files{path: "", "migrations/3_a.sql": "CREATE TABLE a (c int);"},
+			infraWant(rule, path, []string{"1 deletes the existing migration 1_a.sql and adds 3_a.sql"})},
+		migrationAdds("1_a.rb", "remove_foreign_key :a, :b\nadd_foreign_key :a, :c\nvalidate_foreign_key :a, :c\n",
+			"2 drops a constraint and adds a foreign key: add_foreign_key :a, :c"),
+		migrationAdds("1.sql", "ALTER TABLE a OWNER TO b;", "1 sets an owner: ALTER TABLE a OWNER TO b"),
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"gitvow/findings/plain"
 	"gitvow/findings/redact"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
@@ -61,10 +60,10 @@ func readSettings(f *file) reading {
 	var own []signal
 	if setsHooks {
 		added, own = withoutOwnHooks(before, added)
-		added, read.signals = withoutNewHooks(was, added)
+		added, read.signals = withoutNewHooks(was, removed, added)
 	}
 	if !f.new.exists && !read.harmless() {
-		read.signals = []signal{{title: "deletes the file, with " + plain.Count(len(before), "setting")}}
+		read.signals = []signal{{title: "deletes the file"}}
 		return read
 	}
 	read.signals = slices.Concat(read.signals, settingsNamed(f, removed, added, after), own)

@@ -70,13 +70,17 @@ func onlyRestrainsAgent(removed, added []docSetting) bool {
 }
 
 // withoutNewHooks tells each hook that arrives as one thing, and returns the other settings that are added.
-func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []signal) {
+func withoutNewHooks(before, removed, added []docSetting) (rest []docSetting, found []signal) {
 	// These say what a hook is called and when it runs. What else it has, such as a variable, is named by itself.
 	const describing argv.Names = "type name id language files types types_or glob tags stages pass_filenames " +
 		"always_run stage_fixed root timeout timeoutSec matcher"
 	had := map[string]bool{}
 	for _, s := range before {
 		had[s.path] = true
+	}
+	wasThere := map[string]bool{} // under another name or number
+	for _, s := range removed {
+		wasThere[hookTitle(s)] = true
 	}
 	told, isNew := map[*docNode]bool{}, map[*docNode]bool{}
 	for _, s := range added {
@@ -86,7 +90,7 @@ func withoutNewHooks(before, added []docSetting) (rest []docSetting, found []sig
 			continue
 		}
 		title := hookTitle(s)
-		if title == "" {
+		if title == "" || wasThere[title] {
 			continue
 		}
 		found = append(found, signal{title, s.node.line, s.path})

@@ -15,7 +15,7 @@ func TestSettingsAreNamed(t *testing.T) {
 			{"a value", "3", "1", "1: changes replicas from 3 to 1"},
 			{"a secret", "one", "two", "3: changes db.password"},
 			{"a secret argument", ", one", ", two", "5: adds an entry to args", "5: removes an entry from args"},
-			{"the whole file", values, "", "1: deletes the file, with 6 settings"},
+			{"the whole file", values, "", "1: deletes the file"},
 			{"a map emptied", "\n  password: one", " {}", "2: removes db.password"},
 			{"a new key", "db:", "region: eu\ndb:", "2: sets region to eu"},
 			{"a key removed", "replicas: 3\n", "", "1: removes replicas"},
@@ -253,4 +253,10 @@ func TestHooksAreNamedBriefly(t *testing.T) {
 		ciEdits("hook-settings", "lefthook.yml", "pre-push:\n  commands:\n    a: {run: ./a, glob: b}\n    c: {run: ./c}\n",
 			[]string{"a whole command", "    a: {run: ./a, glob: b}\n", "", "3: removes pre-push.commands.a"}),
 	))
+}
+
+func TestARenamedHookIsNotNew(t *testing.T) {
+	check(t, ciEdits("hook-settings", "lefthook.yml", "pre-commit:\n  commands:\n    a:\n      run: ./a\n",
+		[]string{"a command", " a:", " b:", "4: sets pre-commit.commands.b.run to ./a",
+			"4: removes pre-commit.commands.a"}))
 }
