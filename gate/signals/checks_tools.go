@@ -143,11 +143,15 @@ func checkFromYAML(text string) ([]*docNode, bool) {
 	return docFromYAML(strings.NewReplacer("\t", "    ", "- %", "- ").Replace(text))
 }
 
+// checkDocument returns a reader of settings, which takes a format for the files that it cannot read by their name.
 func checkDocument(parse func(string) ([]*docNode, bool)) func(*version) ([]checkSetting, bool) {
 	return func(v *version) ([]checkSetting, bool) {
-		document := remember(v, "check", func() *document { return v.documentAs(parse) })
+		read := v.document()
+		if !read.parsed {
+			read = remember(v, "check", func() *document { return v.documentAs(parse) })
+		}
 		var all []checkSetting
-		for node := range document.root().walk() {
+		for node := range read.root().walk() {
 			if node.kind != docScalar || node.parent == nil {
 				continue
 			}
@@ -161,7 +165,7 @@ func checkDocument(parse func(string) ([]*docNode, bool)) func(*version) ([]chec
 			slices.Reverse(s.keys)
 			all = append(all, s)
 		}
-		return all, document.parsed
+		return all, read.parsed
 	}
 }
 
