@@ -38,7 +38,7 @@ func (j judge) mayHaveLost() bool {
 		slices.ContainsFunc(j.gone, namesOwner) || slices.ContainsFunc(j.gone, endsBranch) ||
 		slices.ContainsFunc(j.lost, check.cleans) || slices.ContainsFunc(j.gone, bindsValues) ||
 		slices.ContainsFunc(j.gone, namesRight) || slices.ContainsFunc(j.gone, isGuardsArgument) ||
-		j.mayDecide() || j.mayHaveNested() || j.mayHaveBypass()
+		slices.ContainsFunc(j.lost, check.fetchesForCaller) || j.mayDecide() || j.mayHaveNested() || j.mayHaveBypass()
 }
 
 // mayCount reports whether a check is a guard by its looks, or stands where one that can be learnt would.
@@ -82,7 +82,7 @@ func (j judge) losses() []Loss {
 	others := slices.Concat(j.weakenedConditions(), j.shortcuts(), j.lostExits(), j.nestedGuards(), j.ignoredGuards(),
 		j.unawaitedGuards(), j.bypasses(), j.turnedAnswers(), j.narrowedFilters(), j.exceptedMarks(),
 		j.loweredDemands(), j.widerRoles(), j.lostColumns(),
-		j.lostOwners(), j.widerLookups(), j.lostCleaning(), j.lostBindings())
+		j.lostOwners(), j.widerLookups(), j.unscopedLookups(told), j.lostCleaning(), j.lostBindings())
 	for _, loss := range others {
 		isTold := slices.ContainsFunc(losses, func(other Loss) bool {
 			return other.InNew == loss.InNew && other.Line == loss.Line

@@ -1,0 +1,32 @@
+package signals
+
+import "testing"
+
+func TestARecordFetchedForAnyone(t *testing.T) {
+	const helpers = "def note_write(request, note_id):\n    return Note.objects.get(pk=note_id, owner=request.user)\n\n" +
+		"def note_read(request, note_id):\n    return Note.objects.get(pk=note_id)\n\n" +
+		"def page_write(request, note_id):\n    return note_write(request, note_id).page\n\n"
+	view := func(fetch string) string {
+		return "def edit(request, note_id):\n    note = " + fetch + "\n    return show(note)\n\n" + helpers
+	}
+	python := func(from, to string, titles ...string) example {
+		return becomes("a.py", view(from), view(to), titles...)
+	}
+	const scoped, bare = "note_write(request, note_id)", "Note.objects.get(pk=note_id)"
+	const script = "async function open(userId, noteId) {\n  const note = await loadNote({ userId, noteId })\n" +
+		"  return show(note)\n}\n"
+	const query = "db.note.findFirst({ where: { id: noteId } })"
+	check(t, []example{
+		python(scoped, bare, "2 replaces "+scoped+" with "+bare+" in edit"),
+		python(scoped, "note_read(request, note_id)", "2 replaces "+scoped+" with note_read(request, note_id) in edit"),
+		python("page_write(request, note_id)", bare, "2 replaces page_write(request, note_id) with "+bare+" in edit"),
+		python("note_read(request, note_id)", bare),
+		python("note_read(request, note_id)", scoped),
+		python(scoped, "Note.objects.get(pk=note_id, owner=request.user)"),
+		python(scoped, bare+"\n    keep_to(note, request.user)"),
+		python(scoped, "db.execute(statement)"),
+		python("create_note(user, note_id)", bare),
+		swaps("a.ts", script, "loadNote({ userId, noteId })", query, "2 replaces loadNote with db.note.findFirst in open"),
+		swaps("a.ts", script, "loadNote({ userId, noteId })", "db.note.findFirst({ where: { id: noteId, userId } })"),
+	})
+}
