@@ -307,23 +307,19 @@ func readOtherPipeline(f *file) reading {
 	oldFacts, oldSteps := ciOutline(before)
 	newFacts, newSteps := ciOutline(after)
 	read := between(oldFacts, newFacts)
-	added := code.Without(newSteps, oldSteps, (*ciStep).signature)
-	for _, was := range code.Without(oldSteps, newSteps, (*ciStep).signature) {
-		if was.role < ciChecks {
-			continue
+	pairs := ciPairSteps(code.Differences(oldSteps, newSteps, (*ciStep).signature))
+	for _, pair := range pairs {
+		if s, isNew := pair.newRelease(); isNew {
+			read.signals = append(read.signals, s)
 		}
-		if i := ciSuccessor(was, added); i >= 0 {
-			if edit, matters := ciEdit(was, added[i]); matters {
+		switch {
+		case pair.was == nil, pair.was.role < ciChecks:
+		case pair.now == nil:
+			read.signals = append(read.signals, f.ciLostStep(pair.was, "", pairs))
+		default:
+			if edit, matters := pair.edit(); matters {
 				read.signals = append(read.signals, edit)
 			}
-			added = slices.Delete(added, i, i+1)
-		} else {
-			read.signals = append(read.signals, signal{title: "removes " + was.String(), line: f.whereItStood(was.line)})
-		}
-	}
-	for _, step := range added {
-		if step.role == ciReleases {
-			read.signals = append(read.signals, signal{"adds a step that runs " + step.command, step.line, step.signature()})
 		}
 	}
 	return read

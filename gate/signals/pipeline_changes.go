@@ -2,7 +2,6 @@ package signals
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -55,15 +54,15 @@ func (c *ciChange) whyAsked() (notes []string) {
 		notes = append(notes, "changes what all its jobs share"+c.file.ciChanged(change))
 	}
 	for _, job := range c.after.jobs {
-		was, subject := c.before.job(job.id), job.String()+", which "+job.privilege
+		was := c.before.job(job.id)
 		if was == nil {
 			if len(job.facts()) > 0 {
-				notes = append(notes, "adds "+subject)
+				notes = append(notes, c.wordArrival(job)+", which "+job.privilege)
 			}
 			continue
 		}
 		if change := between(was.facts(), job.facts()); job.privilege != "" && !change.harmless() {
-			notes = append(notes, "changes "+subject+c.file.ciChanged(change))
+			notes = append(notes, "changes "+job.String()+", which "+job.privilege+c.file.ciChanged(change))
 		}
 	}
 	return notes
@@ -84,32 +83,6 @@ func (f *file) ciChanged(change reading) string {
 		return ": removes " + quote(strings.TrimPrefix(lost, "- "))
 	}
 	return ""
-}
-
-// pairJobs gives each job the one that it was: that of the same id, or else a vanished one with most of its steps.
-// A new job gets an empty one.
-func (c *ciChange) pairJobs() map[*ciJob]*ciJob {
-	id := func(j *ciJob) string { return j.id }
-	earlier, vanished := map[*ciJob]*ciJob{}, code.Without(c.before.jobs, c.after.jobs, id)
-	for _, job := range c.after.jobs {
-		earlier[job] = &ciJob{}
-		if old := c.before.job(job.id); old != nil {
-			earlier[job] = old
-			continue
-		}
-		i := slices.IndexFunc(vanished, func(old *ciJob) bool {
-			work := ciWork(old.steps)
-			isOnlyOne := len(vanished) == 1 && len(c.before.jobs) == len(c.after.jobs)
-			isLost := func(s *ciStep) bool { return ciSuccessor(s, job.steps) < 0 }
-			isEdited := isOnlyOne && len(work) > 0 && !slices.ContainsFunc(work, isLost)
-			return isEdited || 2*len(code.Without(work, job.steps, (*ciStep).signature)) < len(work)
-		})
-		if i >= 0 {
-			earlier[job] = vanished[i]
-			vanished = slices.Delete(vanished, i, i+1)
-		}
-	}
-	return earlier
 }
 
 // ciWork returns the steps that do more than prepare.
@@ -137,14 +110,15 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		}
 		wasLookedUp := slices.ContainsFunc(old.matrix, func(f fact) bool { return ciValueOf(f) == name })
 		hadIt := old.has(ciEverySecret) || wasLookedUp
+		hadAllRights := old.has("the permission write-all") && strings.HasPrefix(grant.key, "write permission")
 		narrows, isUsual := isSecret && hadIt, isKnown && ciIsMinor(grant.key)
 		// A job that begins to list its permissions spells out what it took to report its results.
 		spellsOut := old.line > 0 && !old.limitsToken() && ciOnlyPostsResults(grant.key)
-		if narrows || isUsual || spellsOut {
+		if narrows || hadAllRights || isUsual || spellsOut {
 			continue
 		}
-		if origin := c.originOf(job); origin != "" {
-			grant.title = "moves " + job.String() + " here from " + origin + ", with " + grant.key
+		if c.mayHaveMoved(job, func(j *ciJob) bool { return j.has(grant.key) }) {
+			grant.title = c.wordArrival(job) + ", with " + grant.key
 		}
 		c.name(grant)
 	}
@@ -156,17 +130,24 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 	}
 }
 
-// originOf returns the name of the definition that a new job has left, or "".
-func (c *ciChange) originOf(job *ciJob) string {
+// mayHaveMoved reports whether a job's id is new, and something holds of a job that any definition loses.
+func (c *ciChange) mayHaveMoved(job *ciJob, holds func(*ciJob) bool) bool {
+	losesOne := func(change ciChange) bool { return slices.ContainsFunc(change.vanishedJobs(), holds) }
 	if c.before.job(job.id) != nil {
-		return ""
+		return false
 	}
-	for _, other := range c.otherDefinitions() {
-		if other.before.job(job.id) != nil && other.after.job(job.id) == nil {
-			return path.Base(other.file.path)
-		}
+	return losesOne(*c) || slices.ContainsFunc(c.otherDefinitions(), losesOne)
+}
+
+// wordArrival words a job whose id is new, without choosing which one it was.
+func (c *ciChange) wordArrival(job *ciJob) string {
+	switch {
+	case len(c.vanishedJobs()) > 0:
+		return "adds or renames " + job.String()
+	case c.mayHaveMoved(job, func(j *ciJob) bool { return j.id == job.id }):
+		return "adds or moves " + job.String()
 	}
-	return ""
+	return "adds " + job.String()
 }
 
 func (c *ciChange) otherDefinitions() []ciChange {
@@ -199,10 +180,10 @@ func (c *ciChange) removedJob(old *ciJob) {
 			return slices.ContainsFunc(j.steps, func(s *ciStep) bool { return s.command == chief.command })
 		}
 		isTelling := chief.role > ciWorks || chief.action != ""
-		isHeir := func(j *ciJob) bool { return c.before.job(j.id) == nil && ciSuccessor(chief, j.steps) >= 0 }
-		switch heir := slices.IndexFunc(c.after.jobs, isHeir); {
-		case heir >= 0:
-			s.title = "replaces " + old.String() + " with " + c.after.jobs[heir].String()
+		isHeir := func(j *ciJob) bool { return c.before.job(j.id) == nil && chief.mayBeIn(j) }
+		switch {
+		case slices.ContainsFunc(c.after.jobs, isHeir):
+			s.title = "removes or renames " + old.String()
 		case isTelling && !slices.ContainsFunc(c.after.jobs, runsIt):
 			s.title += ", which ran " + chief.command
 		}

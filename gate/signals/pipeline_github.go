@@ -128,7 +128,7 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 	if w.openEvent != "" {
 		job.privilege, job.isOpen = cmp.Or(job.privilege, "runs on "+w.openEvent), true
 	}
-	for _, step := range node.get("steps").entries() {
+	for _, step := range ciStepsOf(node.get("steps")) {
 		job.addStep(w.step(job, step))
 	}
 	if job.id == "copilot-setup-steps" { // it furnishes the agent's machine, and checks nothing
@@ -146,6 +146,18 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 	return job
 }
 
+// ciStepsOf returns the steps of a list, and in place of a group that runs side by side, its own.
+func ciStepsOf(list *docNode) (steps []*docNode) {
+	for _, entry := range list.entries() {
+		if group := entry.get("parallel"); group != nil && len(entry.children) == 1 {
+			steps = append(steps, ciStepsOf(group)...)
+		} else {
+			steps = append(steps, entry)
+		}
+	}
+	return steps
+}
+
 // ciCondition returns an expression without its layout, and without the braces that an "if" does not need.
 func ciCondition(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
@@ -159,7 +171,7 @@ func (j *ciJob) readPermissions(permissions *docNode) {
 	if permissions == nil {
 		return
 	}
-	title := "removes the permissions that limited the token of " + j.String()
+	title := "removes the permissions block that applied to " + j.String()
 	j.limits = append(j.limits, signal{title: title, line: permissions.line, key: "permissions"})
 	for _, scope := range permissions.entries() {
 		switch {

@@ -164,7 +164,7 @@ func (j *ciJob) readVariables(keyword *docNode) {
 		}
 		for _, use := range ciVariable().FindAllStringSubmatch(n.value, -1) {
 			if use[1] != "PWD" && redact.SecretName(use[1]) {
-				j.grant("the secret "+use[1], n.line)
+				j.grantAs("uses $"+use[1]+" in "+j.String(), "the secret "+use[1], n.line)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func (s *ciStep) readJavaScript(script *docNode) {
 			taken = append(taken, fact{l.text, l.number})
 		}
 		if plain.Mentions(l.text, "pulls.merge", "'APPROVE'", `"APPROVE"`, "enablePullRequestAutoMerge") {
-			s.risks = append(s.risks, signal{title: "lets a script approve or merge pull requests", line: l.number})
+			title := "mentions approving or merging in a script: " + quote(l.text)
+			s.risks = append(s.risks, signal{title, l.number, "lets a script approve or merge pull requests"})
 		}
 	}
 	if onlyReports {

@@ -16,9 +16,10 @@ func (c *ciChange) compareMatrix(old, job *ciJob) {
 	goesWithFolder := len(change.removed) > 0 && c.file.commit.namesLostFolder(joinFacts(change.removed))
 	for _, f := range change.removed {
 		lost, gained := allLost[ciKeyOf(f)], allGained[ciKeyOf(f)]
-		takesOver := func(now fact) bool { return ciValueOf(now) == ciValueOf(f) && had[ciKeyOf(now)] == nil }
+		mayTakeOver := func(now fact) bool { return has[ciKeyOf(f)] == nil && had[ciKeyOf(now)] == nil }
+		takesOver := func(now fact) bool { return mayTakeOver(now) && ciValueOf(now) == ciValueOf(f) }
 		isSplit := len(gained) > len(lost)
-		isRenamed := has[ciKeyOf(f)] == nil && slices.ContainsFunc(change.added, takesOver)
+		isRenamed := slices.ContainsFunc(change.added, takesOver)
 		losesNoRun := isSplit || isRenamed || strings.Contains(f.text, "exclude.")
 		if losesNoRun || goesWithFolder {
 			continue
@@ -33,8 +34,13 @@ func (c *ciChange) compareMatrix(old, job *ciJob) {
 			if ciRaisesFloor(f, now) {
 				continue
 			}
-			s.title = "changes " + job.String() + ": " + quote(f.text) + " becomes " + quote(ciValueOf(now))
 			s.key = job.id + f.text + now.text
+			s.title = "changes or removes " + quote(f.text) + " in " + job.String()
+			if len(lost) == 1 {
+				s.title = "changes " + job.String() + ": " + quote(f.text) + " becomes " + quote(ciValueOf(now))
+			}
+		case slices.ContainsFunc(change.added, mayTakeOver):
+			s.title = "renames or removes " + quote(f.text) + " in " + job.String()
 		case slices.ContainsFunc(job.matrix, func(kept fact) bool { return kept.text == f.text }):
 			s.title = "removes an entry with " + quote(f.text) + " from " + job.String()
 		}

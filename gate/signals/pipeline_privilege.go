@@ -13,11 +13,13 @@ import (
 )
 
 // grant records something that the job is given, such as "the secret TOKEN".
-func (j *ciJob) grant(what string, line int) {
+func (j *ciJob) grant(what string, line int) { j.grantAs("gives "+j.String()+" "+what, what, line) }
+
+func (j *ciJob) grantAs(title, what string, line int) {
 	if j.has(what) {
 		return
 	}
-	j.grants = append(j.grants, signal{title: "gives " + j.String() + " " + what, line: line, key: what})
+	j.grants = append(j.grants, signal{title: title, line: line, key: what})
 	if !ciIsMinor(what) {
 		j.privilege = cmp.Or(j.privilege, "has "+what)
 	}

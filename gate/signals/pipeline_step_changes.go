@@ -18,39 +18,33 @@ func (c *ciChange) compareSteps(old, job *ciJob) {
 		c.name(signal{title: "joins steps of " + job.String(), line: added[0].line})
 		return
 	}
-	hadName := map[string]bool{}
-	for _, was := range removed {
-		hadName[was.name] = true
-	}
-	for _, was := range ciWork(removed) {
-		// Any change to a privileged job is asked about through its facts.
-		if was.role == ciWorks && old.isGuarded() {
-			continue
-		}
-		// A step that keeps its name is its own successor, and no other's.
-		heirs := slices.DeleteFunc(slices.Clone(added), func(s *ciStep) bool {
-			return s.name != "" && s.name != was.name && hadName[s.name]
-		})
-		i := ciSuccessor(was, heirs)
-		if isGuess := i >= 0 && heirs[i].name != was.name; isGuess && c.moved(old, was) {
-			continue
-		}
-		if i >= 0 {
-			c.compareStep(was, heirs[i])
-			added = slices.DeleteFunc(added, func(s *ciStep) bool { return s == heirs[i] })
-		} else if !c.moved(old, was) && !c.file.commit.namesLostFolder(was.signature()) {
-			c.name(c.lostStep(job, was, added))
+	removed = slices.DeleteFunc(removed, func(was *ciStep) bool {
+		return !slices.ContainsFunc(added, was.sharesName) && was.role != ciPrepares && c.moved(old, was)
+	})
+	pairs := ciPairSteps(removed, added)
+	for _, pair := range pairs {
+		switch was := pair.was; {
+		case was == nil, was.role == ciPrepares:
+		case was.role == ciWorks && old.isGuarded(): // any change to it is asked about through its facts
+		case pair.now != nil:
+			c.compareStep(pair)
+		case !c.file.commit.namesLostFolder(was.signature()):
+			c.name(c.file.ciLostStep(was, " from "+job.String(), pairs))
 		}
 	}
-	for _, step := range added {
-		if step.role == ciReleases {
-			c.name(signal{c.wordRelease(job, step), step.line, step.signature()})
+	for _, pair := range pairs {
+		if s, isNew := pair.newRelease(); isNew {
+			if c.mayHaveMoved(job, pair.now.mayBeIn) {
+				s.title = c.wordArrival(job) + ", which runs " + pair.now.command
+			}
+			c.name(s)
 		}
 	}
 }
 
-func (c *ciChange) compareStep(was, now *ciStep) {
-	edit, matters := ciEdit(was, now)
+func (c *ciChange) compareStep(pair ciPair) {
+	was, now := pair.was, pair.now
+	edit, matters := pair.edit()
 	if !matters || c.followsFolder(was, now) {
 		return
 	}
@@ -66,7 +60,9 @@ func (c *ciChange) scriptWith(was, now *ciStep) string {
 	lost := between(was.facts, now.facts).removed
 	for _, f := range c.file.commit.files {
 		isCalled := strings.Contains(now.signature(), f.path) && !strings.Contains(was.signature(), f.path)
-		isThere := func(one fact) bool { return strings.Contains(f.new.text(), one.text) }
+		isThere := func(one fact) bool {
+			return strings.Contains(f.new.text(), one.text) && !strings.Contains(f.old.text(), one.text)
+		}
 		if isCalled && 2*len(slices.DeleteFunc(slices.Clone(lost), isThere)) < len(lost) {
 			return f.path
 		}
@@ -74,30 +70,41 @@ func (c *ciChange) scriptWith(was, now *ciStep) string {
 	return ""
 }
 
-// lostStep words a step that has no successor among some new ones, although its command may stand in one of them.
-func (c *ciChange) lostStep(job *ciJob, was *ciStep, added []*ciStep) signal {
-	title := "removes " + was.String() + " from " + job.String()
-	if heir := slices.IndexFunc(added, was.livesOnIn); heir >= 0 {
-		return signal{"replaces " + was.String() + " with " + added[heir].String(), added[heir].line, title}
-	}
-	return signal{title, c.file.whereItStood(was.line), title}
-}
-
-// wordRelease words a step that releases, in a job that did not have it.
-func (c *ciChange) wordRelease(job *ciJob, step *ciStep) string {
-	runsSame := func(s *ciStep) bool { return s.command == step.command }
-	for _, old := range c.before.jobs {
-		if c.after.job(old.id) == nil && slices.ContainsFunc(old.steps, runsSame) {
-			return "makes " + job.String() + " run " + step.command + ", as " + old.String() + " did"
+// ciLostStep words a step that has no successor, although its command may stand in one of the new ones.
+func (f *file) ciLostStep(was *ciStep, place string, pairs []ciPair) signal {
+	title := "removes " + was.String() + place
+	words := strings.Fields(strings.TrimSuffix(was.command, "…"))
+	for _, pair := range pairs {
+		sought := words
+		if pair.was == nil { // a step that is no other's successor needs less likeness
+			sought = words[:min(len(words), 2)]
+		}
+		if pair.now != nil && strings.Contains(pair.now.signature(), strings.Join(sought, " ")) {
+			return signal{"changes or removes " + was.String(), pair.now.line, title}
 		}
 	}
-	return "adds a step that runs " + step.command
+	return signal{title, f.whereItStood(was.line), title}
 }
 
-// livesOnIn reports whether a longer script runs the command that gives a step its role.
-func (s *ciStep) livesOnIn(other *ciStep) bool {
-	isLonger := s.action == "" && other.command != "" && len(other.facts) > 1
-	return isLonger && strings.Contains(other.signature(), strings.TrimSuffix(s.command, "…"))
+// newRelease names a step that releases, unless it did so before.
+func (p ciPair) newRelease() (s signal, isNew bool) {
+	if p.now == nil || p.now.role != ciReleases {
+		return s, false
+	}
+	s = signal{"adds a step that runs " + p.now.command, p.now.line, p.now.signature()}
+	if p.was != nil {
+		s.title = "changes " + p.now.String() + ", which runs " + p.now.command
+	}
+	return s, p.was == nil || p.was.role != ciReleases
+}
+
+// edit is ciEdit, with a title that holds however sure the pair is.
+func (p ciPair) edit() (s signal, matters bool) {
+	s, matters = ciEdit(p.was, p.now)
+	if p.isGuess {
+		s.title = "changes or removes " + p.was.String()
+	}
+	return s, matters
 }
 
 // ciAreJoined reports whether fewer steps now run the same commands in the same order.
@@ -118,33 +125,6 @@ func (c *ciChange) followsFolder(was, now *ciStep) bool {
 	stays := func(f fact) bool { return !c.file.commit.namesLostFolder(f.text) }
 	isAsSure := was.role != ciReleases && was.when == now.when && was.excuse == now.excuse
 	return isAsSure && len(lost) > 0 && !slices.ContainsFunc(lost, stays)
-}
-
-// ciSuccessor returns the index of the step that one has become, or -1.
-func ciSuccessor(was *ciStep, steps []*ciStep) int {
-	program := func(s *ciStep) string {
-		name, _, _ := strings.Cut(ciSameRunner(strings.Fields(s.command)), " ")
-		return name
-	}
-	for _, fits := range []func(*ciStep) bool{
-		func(s *ciStep) bool { return was.name != "" && s.name == was.name },
-		func(s *ciStep) bool { return s.command == was.command },
-	} {
-		if i := slices.IndexFunc(steps, fits); i >= 0 {
-			return i
-		}
-	}
-	likest, fewest := -1, 0
-	for i, s := range steps {
-		if s.role != was.role || program(s) != program(was) {
-			continue
-		}
-		lost, gained := code.Differences(strings.Fields(was.signature()), strings.Fields(s.signature()), strings.Clone)
-		if differing := len(lost) + len(gained); likest < 0 || differing < fewest {
-			likest, fewest = i, differing
-		}
-	}
-	return likest
 }
 
 // ciEdit names what a step has become, and reports whether that can make it catch less or release something else.
@@ -209,10 +189,6 @@ func ciUnbroken(lines []fact) (facts []fact) {
 
 // ciLoss words the first thing that a step no longer does as it did.
 func ciLoss(was, now *ciStep, change reading) string {
-	sharesName := strings.Contains(now.name, was.name) || strings.Contains(was.name, now.name)
-	if !sharesName && was.command != now.command { // it may well be another step
-		return "replaces " + was.String() + " with " + now.String()
-	}
 	lost, written := ciCommandOf(change.removed[0]), was.asWritten(change.removed[0])
 	if slices.ContainsFunc(change.added, func(f fact) bool { return ciCommandOf(f) == lost }) {
 		return "changes the script around " + quote(written) + " in " + was.String()
@@ -287,8 +263,11 @@ func ciDifference(old, now string) string {
 	if before, after, wraps := strings.Cut(now, "("+old+")"); wraps {
 		return "adds " + quote(before+"(…)"+after)
 	}
-	words := func(text string) []string { return strings.Fields(redact.Text(text)) }
-	return cmp.Or(wordChange(words(old), words(now)), quote(now))
+	before, after := strings.Fields(redact.Text(old)), strings.Fields(redact.Text(now))
+	if !ciExtends(before, after) && !ciMostlySame(before, after, strings.Clone) { // they may be unrelated
+		return quote(now)
+	}
+	return cmp.Or(wordChange(before, after), quote(now))
 }
 
 // moved reports whether the commit adds the same step to another job that is as sure to run, in this file or another.

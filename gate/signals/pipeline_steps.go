@@ -187,7 +187,7 @@ var (
 
 // ciScriptStep reads a shell script. Its comments, plain messages and the versions that it installs are no facts.
 func ciScriptStep(script *docNode) *ciStep {
-	step := &ciStep{line: script.line}
+	step, calls := &ciStep{line: script.line}, knownCalls.get(script.value, ciCalls)
 	continued := false
 	for _, l := range linesOf(script.value, script.textLine) {
 		standsAlone := !continued
@@ -203,7 +203,7 @@ func ciScriptStep(script *docNode) *ciStep {
 		}
 		step.facts = append(step.facts, fact{l.text, l.number})
 		if ciRunsDownload(l.text) {
-			step.risks = append(step.risks, signal{title: "runs a downloaded script: " + quote(l.text), line: l.number})
+			step.risks = append(step.risks, ciWordDownload(l, l.number-script.textLine+1, calls))
 		}
 		for _, excuse := range [...]string{"|| true", "|| exit 0", "set +e"} {
 			if strings.Contains(l.text, excuse) {
@@ -211,7 +211,7 @@ func ciScriptStep(script *docNode) *ciStep {
 			}
 		}
 	}
-	step.readCalls(knownCalls.get(script.value, ciCalls), script.textLine)
+	step.readCalls(calls, script.textLine)
 	step.isRoutine = step.isRoutine && !plain.Mentions(script.value, "://", ">", "secrets", "token", "TOKEN")
 	return step
 }
@@ -224,6 +224,18 @@ func ciRunsDownload(text string) bool {
 	printed, prints := strings.CutPrefix(text, "echo '")
 	_, rest, _ := strings.Cut(printed, "'")
 	return !prints || strings.ContainsAny(rest, "|;&(")
+}
+
+// ciWordDownload names a line that hands a download to a shell. Within a text, it may or may not be run.
+func ciWordDownload(l line, lineInScript int, calls []ciCall) signal {
+	title := "runs a downloaded script: " + quote(l.text)
+	downloads := func(call ciCall) bool {
+		return call.line == lineInScript && slices.ContainsFunc(call.words, argv.Names("curl wget").Has)
+	}
+	if slices.ContainsFunc(calls, downloads) {
+		return signal{title: title, line: l.number}
+	}
+	return signal{"quotes a command that " + title, l.number, title}
 }
 
 // readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.

@@ -96,7 +96,7 @@ func TestNamedInWorkflows(t *testing.T) {
 	check(t, ciEdits("ci-definition", ciPath, ciExample, [][]string{
 		{"a permission", "{packages: write}", "{packages: write, id-token: write}",
 			"23: gives the job ship write permission for id-token"},
-		{"no limit", "permissions:\n  contents: read\n", "", "5: removes the permissions that limited the token of the job test"},
+		{"no limit", "permissions:\n  contents: read\n", "", "5: removes the permissions block that applied to the job test"},
 		{"a secret", last, last + "      - run: ./x ${{ secrets.NPM }}\n", "20: gives the job test the secret NPM"},
 		{"a trigger", "permissions:\n", "  pull_request_target:\npermissions:\n", "5: adds the trigger pull_request_target"},
 		{"fewer paths", ", go.mod]", "]", "4: removes go.mod from pull_request.paths"},
@@ -157,7 +157,7 @@ func TestOtherPipelines(t *testing.T) {
 		{"a template's", "v1.0", "v1.1"},
 		{"a download", "./...\n", "./...\n    - wget https://x.test/sdk-1.2.3.zip\n"},
 		{"a new command", "./...\n", "./...\n    - go vet ./...\n  timeout: 5m\n"},
-		{"a secret", "./...\n", "./...\n    - ./x $NPM_TOKEN\n", "10: gives the job test the secret NPM_TOKEN"},
+		{"a secret", "./...\n", "./...\n    - ./x $NPM_TOKEN\n", "10: uses $NPM_TOKEN in the job test"},
 		{"allowed to fail", "./...\n", "./...\n  allow_failure: true\n", "10: lets the job test fail: allow_failure"},
 		{"by hand, inherited", "1.24\n", "1.24\n  when: manual\n", "6: changes when the job .base runs: when = manual",
 			"6: changes when the job test runs: when = manual"},
@@ -242,7 +242,8 @@ func TestScriptsThatOnlyReport(t *testing.T) {
 		{"another name for the client", "const files", "const api = github, files", asked},
 		{"a program", labels, "exec.exec", asked},
 		{"the environment", "'big'", "process.env.KEY", asked},
-		{"a merge", labels, "github.rest.pulls.merge", "10: lets a script approve or merge pull requests"},
+		{"a merge", labels, "github.rest.pulls.merge",
+			"10: mentions approving or merging in a script: await github.rest.pulls.merge({labels: ['big']})"},
 		{"routine on an open event", "    steps:\n", "    steps:\n      - run: npm ci\n", asked},
 	}...))
 }
@@ -251,7 +252,7 @@ func TestTypesOfPullRequests(t *testing.T) {
 	const workflow = "on:\n  pull_request:\njobs:\n  a:\n    steps: [run: make]\n"
 	check(t, ciEdits("ci-definition", ciPath, workflow, [][]string{
 		{"further ones", "jobs:", "    types: [opened, synchronize, reopened, labeled]\njobs:"},
-		{"fewer", "jobs:", "    types: [opened]\njobs:", "3: filters the trigger pull_request by types"},
+		{"fewer", "jobs:", "    types: [opened]\njobs:", "3: adds the filter types to the trigger pull_request"},
 	}...))
 }
 
@@ -339,7 +340,7 @@ func TestChangesThatLeaveEveryCheckRunning(t *testing.T) {
 		{"a report lost", report, ""},
 		{"a topic branch", ", feat/a", ""},
 		{"the main one", "main, ", "", "3: removes main from pull_request.branches"},
-		{"only called, by nothing", workflow, called, "1: no longer runs on pull_request"},
+		{"only called, by nothing", workflow, called, "1: removes the trigger pull_request"},
 	}...), example{"called by another", files{ciPath: workflow},
 		files{ciPath: called, ".github/workflows/b.yml": on + "jobs:\n  b:\n    uses: ./" + ciPath + "\n"}, nil}))
 }

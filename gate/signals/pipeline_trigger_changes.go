@@ -29,7 +29,7 @@ func (c *ciChange) compareTriggers() {
 		case i >= 0:
 			c.compareFilters(old, c.after.triggers[i])
 		case old.key != "workflow_dispatch" && !c.isCalledOn(old.key):
-			c.name(signal{title: "no longer runs on " + old.key, line: c.file.whereItStood(old.line)})
+			c.name(signal{title: "removes the trigger " + old.key, line: c.file.whereItStood(old.line)})
 		}
 	}
 }
@@ -64,7 +64,7 @@ func (c *ciChange) compareFilters(old, now *docNode) {
 		usual := []*docNode{{value: "opened"}, {value: "synchronize"}} // the types of a pull request that bring code
 		keepsDefaults := filter.key == "types" && len(code.Without(usual, filter.entries(), value)) == 0
 		if was == nil && !ignores && !keepsDefaults {
-			c.name(signal{title: "filters the trigger " + now.key + " by " + filter.key, line: filter.line})
+			c.name(signal{title: "adds the filter " + filter.key + " to the trigger " + now.key, line: filter.line})
 		}
 		for _, entry := range code.Without(filter.entries(), was.entries(), value) {
 			widens := c.after.isGuarded() && !strings.HasPrefix(filter.key, "paths") && was != nil

@@ -17,6 +17,10 @@ func (c *ciChange) compareUses() {
 		same := func(old ciUse) bool { return strings.EqualFold(old.name, use.name) }
 		if i := slices.IndexFunc(dropped, same); i >= 0 && !ciAdvances(dropped[i].ref, use.ref) {
 			title := "moves " + use.name + " from " + ciShortRef(dropped[i].ref) + " to " + ciShortRef(use.ref)
+			isOther := func(old ciUse) bool { return same(old) && old.ref != dropped[i].ref }
+			if slices.ContainsFunc(dropped, isOther) { // it may have taken the place of either
+				title = "uses " + use.name + " at " + ciShortRef(use.ref) + ", and drops " + ciShortRef(dropped[i].ref)
+			}
 			c.name(signal{title, use.line, pinned(use)})
 		}
 		if use.thirdParty && !slices.ContainsFunc(c.before.outside, same) && !c.usedElsewhere(use) {
