@@ -160,15 +160,18 @@ func (j *ciJob) facts() []fact {
 	}
 	var steps []fact
 	for _, step := range j.steps {
-		if !step.isRoutine || j.isOpen {
+		switch {
+		case step.isRoutine && !j.isOpen:
+		case j.isModest:
 			steps = append(steps, step.facts...)
+		default:
+			steps = append(steps, j.withoutIdle(step)...)
 		}
 	}
 	facts := slices.Concat(j.inputs, j.matrix, j.rest)
 	if j.isModest {
 		facts = slices.DeleteFunc(append(steps, facts...), func(f fact) bool { return !j.reachesOut(f.text) })
 	} else {
-		steps = slices.DeleteFunc(steps, func(f fact) bool { return ciIsIdle(f.text) && !j.reachesOut(f.text) })
 		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "continue-on-error"))
 	}
 	facts = append(facts, j.conditions...)
@@ -243,8 +246,11 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent
 	}
-	key := strings.ToLower(holder.key)
+	key, written := strings.ToLower(holder.key), s.value
+	s.value = ciWithoutTuning(s.value)
 	switch {
+	case s.value == "" && written != "", ciOnlyTunes(holder.key, s.value):
+		return "", false
 	case idle.Has(key) && !strings.Contains(s.value, "secrets"), versions.Has(key) && ciIsVersion(s.value):
 		return "", false
 	case strings.Contains(s.path, "matrix") && strings.Contains(s.value, ".") && ciIsVersion(s.value):
