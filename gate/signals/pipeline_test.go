@@ -96,7 +96,8 @@ func TestNamedInWorkflows(t *testing.T) {
 	check(t, ciEdits("ci-definition", ciPath, ciExample, [][]string{
 		{"a permission", "{packages: write}", "{packages: write, id-token: write}",
 			"23: gives the job ship write permission for id-token"},
-		{"no limit", "permissions:\n  contents: read\n", "", "5: removes the permissions block that applied to the job test"},
+		{"no limit", "permissions:\n  contents: read\n", "",
+			"5: removes the permissions block that applied to the job test"},
 		{"a secret", last, last + "      - run: ./x ${{ secrets.NPM }}\n", "20: gives the job test the secret NPM"},
 		{"a trigger", "permissions:\n", "  pull_request_target:\npermissions:\n", "5: adds the trigger pull_request_target"},
 		{"fewer paths", ", go.mod]", "]", "4: removes go.mod from pull_request.paths"},
