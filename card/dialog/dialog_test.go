@@ -242,3 +242,11 @@ func TestEvidenceDoesNotRepeatADiffThatFits(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallDialogSpendsNoRoomOnHalfAnEndingOrBlankLines(t *testing.T) {
+	c := card.Card{Items: []card.Item{cardtest.Edit("pyproject.toml", "production", "changes production values")}}
+	q := withPreviews(c, cardtest.Diffs("\n\na = 1\n", "\n\na = 2\n"))[0]
+	if q.Header != "pyproject" || strings.Contains(q.Text, "\n \n") || !strings.Contains(q.Text, "+a = 2") {
+		t.Errorf("%s:\n%s", q.Header, q.Text)
+	}
+}

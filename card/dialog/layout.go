@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"gitvow/card"
 	"gitvow/card/question"
+	"gitvow/card/style"
 	"gitvow/findings"
 	"gitvow/findings/plain"
 )
@@ -48,7 +47,7 @@ func (c Client) cutsPanel() bool { return c.Previews && c.Rows > 0 && c.room().r
 func (r room) after(lines ...string) room {
 	for _, line := range lines {
 		r.bytes -= len(line) + 1
-		r.rows -= 1 + strings.Count(ansi.Wrap(line, r.columns, ""), "\n")
+		r.rows -= 1 + strings.Count(style.Wrap(line, r.columns, ""), "\n")
 	}
 	return r
 }
@@ -182,6 +181,9 @@ func excerpt(diff []string, left room) (said, rest []string) {
 	whole := diff
 	if len(diff) > 0 && isHeader(diff[0]) {
 		whole = diff[1:]
+	}
+	for len(whole) > 0 && strings.TrimSpace(whole[0]) == "" {
+		whole = whole[1:]
 	}
 	if slices.Equal(fit(whole, left), whole) {
 		return whole, nil

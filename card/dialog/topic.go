@@ -45,6 +45,9 @@ func (t topic) header() string {
 		return plain.Count(len(t.Whole), "file")
 	}
 	name := plain.Line(path.Base(cmp.Or(t.first().Finding.Subject, "Finding")))
+	if stem := strings.TrimSuffix(name, path.Ext(name)); ansi.StringWidth(name) > maxHeader && stem != "" {
+		name = stem
+	}
 	return strings.TrimSuffix(ansi.Truncate(name, maxHeader, ""), ".") // Claude Code quotes a header with an ellipsis
 }
 

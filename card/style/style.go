@@ -52,10 +52,20 @@ func Width(out io.Writer) int {
 	return math.MaxInt32
 }
 
+// Wrap breaks text into rows at spaces and after some other signs. A hyphen is none, since it is part of options and
+// of rules' names.
+func Wrap(text string, width int, after string) string {
+	const unbreakable = "\u2011"
+	if strings.Contains(text, unbreakable) {
+		return ansi.Wrap(text, width, after)
+	}
+	return strings.ReplaceAll(ansi.Wrap(strings.ReplaceAll(text, "-", unbreakable), width, after), unbreakable, "-")
+}
+
 // Hanging wraps text that starts in a column so that it stays there.
 func Hanging(text string, column, width int) string {
 	if len(text) <= width-column && !strings.Contains(text, "\n") {
 		return text
 	}
-	return strings.ReplaceAll(ansi.Wrap(text, width-column, ""), "\n", "\n"+strings.Repeat(" ", column))
+	return strings.ReplaceAll(Wrap(text, width-column, ""), "\n", "\n"+strings.Repeat(" ", column))
 }

@@ -14,3 +14,9 @@ func TestHanging(t *testing.T) {
 		t.Errorf("in a pipe: %q", got)
 	}
 }
+
+func TestWrapKeepsAHyphenatedWordWhole(t *testing.T) {
+	if got := Wrap("lift ci-definition with --last", 14, ""); got != "lift\nci-definition\nwith --last" {
+		t.Errorf("got %q", got)
+	}
+}

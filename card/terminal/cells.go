@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"gitvow/card/style"
 )
 
 // pad makes styled text exactly width cells wide.
@@ -26,7 +28,7 @@ func shorten(text string, width int) string {
 // wrap breaks plain text into rows, at spaces where it can.
 func wrap(text string, width int) []string {
 	var rows []string
-	for row := range strings.SplitSeq(ansi.Wrap(text, max(width, 2), "/"), "\n") {
+	for row := range strings.SplitSeq(style.Wrap(text, max(width, 2), "/"), "\n") {
 		rows = append(rows, chop(row, width)...)
 	}
 	return rows

@@ -108,7 +108,7 @@ func (p *picker) list(cursor int) string {
 		lines = append(lines, labelInk.Render(fmt.Sprintf("%s %d  %s", mark, i+1, ansi.Truncate(o.label, room, "…"))))
 		note := ansi.Truncate(o.note, room, "…")
 		if o.whole {
-			note = ansi.Wrap(o.note, room, "")
+			note = style.Wrap(o.note, room, "")
 		}
 		for line := range strings.SplitSeq(note, "\n") {
 			lines = append(lines, indent+noteInk.Render(line))
