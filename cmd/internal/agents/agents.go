@@ -35,6 +35,8 @@ type Event struct {
 	Subagent *Subagent // nil for the session's own agent
 	// InBackground is set at a TurnEnd if the client says that some subagent works on.
 	InBackground bool
+	// CommandRuns is set at a TurnEnd if the client says that a command has yet to end. Its end starts the next turn.
+	CommandRuns bool
 	// Also are the further calls that one use of a tool makes, such as the tasks that a task depends on.
 	Also []call.Call
 	// KeepsDir means that the shell starts in Call.Dir, but stays wherever an earlier line has left it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"gitvow/card/question"
 	"gitvow/cmd/internal/process"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/verdict"
 )
@@ -140,10 +142,11 @@ func (claude) decode(name string, fields object, getenv func(string) string) (Ev
 			event.Responses = func(d Dialog) ([]question.Response, bool) { return claudeResponses(fields, d) }
 		}
 	case TurnEnd:
-		// A task of the type "shell" is left out: it may be a server that runs all day.
 		for _, task := range fields.get("background_tasks").ForEach {
 			kind := task.Get("type").Str
 			event.InBackground = event.InBackground || kind == "subagent" || kind == "workflow"
+			isPassing := kind == "shell" && !runsAllDay(task.Get("command").Str)
+			event.CommandRuns = event.CommandRuns || isPassing
 		}
 	case ConfigChange:
 		file := fields.text("file_path")
@@ -324,4 +327,11 @@ func decisionOf(action verdict.Action) string {
 		return "deny"
 	}
 	return ""
+}
+
+// runsAllDay reports whether a command seems to start a server or a watcher, beside which a person goes on working.
+func runsAllDay(command string) bool {
+	const lasting argv.Names = "dev dev:* *bin/dev serve server runserver http.server start watch --watch* preview " +
+		"up tail logs worker uvicorn gunicorn nodemon vite storybook flask"
+	return slices.ContainsFunc(strings.Fields(command), lasting.Has)
 }

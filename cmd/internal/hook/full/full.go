@@ -162,6 +162,11 @@ func tellLedger(g *gate.Gate, l ledger.Ledger, repo *gitx.Repo, event agents.Eve
 	if err := l.EndTurn(p, id); err != nil {
 		return err
 	}
+	if event.CommandRuns { // what it writes is the agent's too
+		if err := l.BeginTurn(p, id); err != nil {
+			return err
+		}
+	}
 	// The person may commit next, and the turn may have put a hook manager in place of our hooks.
 	entries, err := l.Live()
 	if len(entries.Open) == 0 {
