@@ -106,7 +106,7 @@ var pathRows = []pathRow{
 
 	{rule: &Infrastructure, extensions: ".tf .tfvars .tofu .bicep"},
 	{rule: &Infrastructure, name: "*.tf.json terragrunt.hcl pulumi.yaml pulumi.yml cdk.json serverless.yml serverless.yaml kustomization.yaml kustomization.yml " +
-		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json"},
+		"helmfile.yaml chart.yaml fly.toml *.cfn.yaml *.cfn.yml *.cfn.json", except: ".github"},
 	{rule: &Infrastructure, name: "wrangler.toml wrangler.json wrangler.jsonc render.yaml railway.json railway.toml " +
 		"heroku.yml samconfig.toml *.nomad *.nomad.hcl *.pkr.hcl sst.config.ts"},
 	{rule: &Infrastructure, name: "*task-def* *taskdef* *task_def*", extensions: ".json " + yamlFiles},

@@ -226,3 +226,15 @@ func TestBlocksThatOnlyReport(t *testing.T) {
 		adds("a condition that calls", "  if (!(promote(user))) {\n    log.info('member')\n  }\n", asked),
 	})
 }
+
+func TestCastsAreOnlyTypes(t *testing.T) {
+	const path = "lib/auth.ts"
+	const source = "export function scope(ctx, user) {\n  const otp = ctx.test.read(user)\n  return [\n    { owner: user.id },\n" +
+		"  ];\n}\nexport const hooks = {\n  async created(user) {\n    save(user)\n  },\n}\n"
+	check(t, []example{
+		edit("of a name", path, source, "ctx.test", "(ctx as any).test"),
+		edit("of a list", path, source, "  ];", "  ] as const;"),
+		edit("of a method's parameter", path, source, "created(user)", "created(user: { id: string })"),
+		edit("with another name", path, source, "ctx.test", "(user as any).test", path+" authorization-code"),
+	})
+}

@@ -64,7 +64,8 @@ func readDependencies(f *file) []signal {
 				continue
 			}
 		}
-		if d.Role == InstallScript || len(found) >= mostLookedUp || !f.repositoryHas(ecosystem, d) {
+		isOwnScript := d.Role == InstallScript && d.Source != "" // which runs what lies beside it
+		if isOwnScript || len(found) >= mostLookedUp || !f.repositoryHas(ecosystem, d) {
 			found = append(found, signal{title: d.title(had), line: d.Line, key: string(ecosystem) + " " + key})
 		}
 	}
@@ -157,6 +158,9 @@ func (f *file) repositoryHas(ecosystem Ecosystem, d Dependency) bool {
 	changed := f.commit.changedManifests()
 	if slices.ContainsFunc(changed, func(c *file) bool { return vouches(c.old, always) || vouches(c.new, arrives) }) {
 		return true
+	}
+	if d.Role == InstallScript { // to have a package is not to let it run
+		return false
 	}
 	for _, v := range f.commit.listingsNear(path.Dir(f.path)) {
 		lock := lockFormatOf(v.path)

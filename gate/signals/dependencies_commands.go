@@ -16,7 +16,8 @@ var installers = []struct {
 	ecosystem       Ecosystem
 }{
 	{"npm pnpm yarn bun", "install i add", "npm"},
-	{"pip pip3 pipx uv poetry", "install add", "python"},
+	{"pip pip3 pipx uv", "install add", "python"},
+	{"poetry", "add", "python"}, // whose install takes only the names of groups
 	{"go", "install", "go"},
 	{"cargo", "install binstall", "cargo"},
 	{"gem", "install", "ruby"},

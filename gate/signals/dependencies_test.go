@@ -235,3 +235,15 @@ func TestManifestThatIsMended(t *testing.T) {
 	check(t, []example{{"a conflict's mark goes", files{"Cargo.toml": mended + "=======\n"},
 		files{"Cargo.toml": mended + "rand = \"1\"\n"}, []string{"Cargo.toml:3 new-dependency: adds the dependency rand"}}})
 }
+
+func TestWhatInstallsNothingNew(t *testing.T) {
+	const manifest = `{"dependencies": {"sharp": "1"}, "pnpm": {"onlyBuiltDependencies": ["sharp"]}}`
+	const bare, allowed = `{"dependencies": {"sharp": "1"}}`, "onlyBuiltDependencies:\n  - sharp\n"
+	check(t, []example{
+		edit("Poetry's groups", "Makefile", "a:\n\tpoetry install\n", "install", "install --with dev,test"),
+		{"a leave to build that moves", files{"package.json": manifest},
+			files{"package.json": bare, "pnpm-workspace.yaml": allowed}, nil},
+		{"a new leave to build", files{"package.json": bare}, files{"package.json": bare + "\n", "pnpm-workspace.yaml": allowed},
+			[]string{"pnpm-workspace.yaml:2 new-dependency: lets sharp run code when it is installed"}},
+	})
+}

@@ -111,9 +111,9 @@ func (f *file) goesWithFolder() bool {
 // infraIsTest tells a test of the definitions, or a cluster on a developer's machine, from an environment
 // that is called "test".
 func infraIsTest(file string) bool {
-	isChartTest := path.Base(path.Dir(file)) == "ci" && named(file, "*-values.yaml") // as chart-testing names them
-	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.*"
-	if isChartTest || inFolder(file, "testdata fixtures") || named(file, names) {
+	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.* example-*"
+	const folders argv.Names = "testdata fixtures guides tutorials starters *-starters"
+	if isChartTest(file) || inFolder(file, folders) || named(file, names) {
 		return true
 	}
 	const throwaway argv.Names = "kind kind-* minikube k3d local local-* localdev e2e"
@@ -123,6 +123,15 @@ func infraIsTest(file string) bool {
 	}
 	return isTest(file) && code.LanguageOf(file) != code.HCL && !inFolder(file,
 		"overlays environments envs env clusters")
+}
+
+// isChartTest reports whether a file holds values with which a chart is tried out, in the chart's folder ci.
+func isChartTest(file string) bool {
+	dir := path.Dir(file)
+	if path.Base(dir) != "ci" {
+		return false
+	}
+	return path.Base(path.Dir(path.Dir(dir))) == "charts" || named(file, "*-values.yaml")
 }
 
 // infraDocument parses any format that infrastructure is written in.

@@ -88,7 +88,7 @@ func infraIsUnset(file string, n *docNode) bool {
 // isHarmless reports whether a value is only wording, tuning, a tag, or a label that selects nothing.
 func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]bool) bool {
 	const wording argv.Names = "description *@description alarmdescription errormessage " +
-		"constraintdescription comment kubernetes.io/description kubernetes.io/changecause"
+		"constraintdescription comment kubernetes.io/description kubernetes.io/changecause $schema"
 	const ofChart argv.Names = "keywords home sources maintainers icon annotations kubeversion"
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
@@ -101,6 +101,8 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 		return true
 	case r.kind == "output" && infraUnder(n, "value"), // it acts only where it is used
 		r.kind == "variable" && infraUnder(n, "type") && !plain.Mentions(n.value, "true", "false"):
+		return true
+	case named(file, "wrangler.*") && infraUnder(n, "compatibilitydate observability uploadsourcemaps"):
 		return true
 	case named(file, "chart.yaml"):
 		return infraUnder(n, ofChart) || n.keys() == "version"

@@ -396,3 +396,19 @@ func TestTheIngressOfANetworkPolicyExposesNothing(t *testing.T) {
 	change := infraEdits(infraRule, "helm/values.yaml", "networkPolicy:\n  ingress:\n    enabled: false\n")
 	check(t, []example{change("false", "true", "?")})
 }
+
+func TestWorkersAndChartTrials(t *testing.T) {
+	const worker = `{"$schema": "a.json", "compatibility_date": "2026-01-01", "routes": ["a.org/b"]}`
+	const values = "auth:\n  enabled: true\n"
+	asked := func(path string) string { return path + " infrastructure-definition" }
+	check(t, []example{
+		edit("an editor's schema", "wrangler.jsonc", worker, "a.json", "../a.json"),
+		edit("a runtime's date", "wrangler.jsonc", worker, "01-01", "06-01"),
+		edit("a route", "wrangler.jsonc", worker, "a.org/b", "a.org/*", asked("wrangler.jsonc")),
+		edit("a workflow named like a chart", ".github/workflows/chart.yaml",
+			"on: push\njobs:\n  a:\n    steps:\n    - uses: docker/login-action@v3\n", "v3", "v4"),
+		edit("a guide", "guides/chat/wrangler.jsonc", worker, "a.org/b", "a.org/*"),
+		edit("a chart's trial", "charts/db/ci/tls.yaml", values, "true", "yes"),
+		edit("a chart named ci", "charts/ci/tls.yaml", values, "true", "yes", asked("charts/ci/tls.yaml")),
+	})
+}

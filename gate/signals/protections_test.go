@@ -78,7 +78,7 @@ func TestProtectionsSwitchedOff(t *testing.T) {
 			"1 allows any origin or host: add_header Access-Control-Allow-Origin *;"),
 		weakens("a.xml", "<url access='IS_AUTHENTICATED_FULLY'/>\n", "<url access='IS_AUTHENTICATED_ANONYMOUSLY'/>\n",
 			"1 opens a route: <url access='IS_AUTHENTICATED_ANONYMOUSLY'/>"),
-		weakens("a.html", "<p>\n", "<p>\n{% autoescape off %}\n", "2 turns off escaping: {% autoescape off %}"),
+		weakens("a.html", "<p>\n", "<p>\n{% autoescape off %}\n", "2 adds {% autoescape off %}"),
 		weakens("appsettings.json", `{"Db": "Server=a"}`, `{"Db": "Server=a;TrustServerCertificate=True"}`,
 			"1 turns off TLS checks: Server=a;TrustServerCertificate=True"),
 	})

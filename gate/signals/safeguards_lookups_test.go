@@ -1,6 +1,9 @@
 package signals
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestARecordFetchedForAnyone(t *testing.T) {
 	const helpers = "def note_write(request, note_id):\n    return Note.objects.get(pk=note_id, owner=request.user)\n\n" +
@@ -28,5 +31,15 @@ func TestARecordFetchedForAnyone(t *testing.T) {
 		python("create_note(user, note_id)", bare),
 		swaps("a.ts", script, "loadNote({ userId, noteId })", query, "2 replaces loadNote with db.note.findFirst in open"),
 		swaps("a.ts", script, "loadNote({ userId, noteId })", "db.note.findFirst({ where: { id: noteId, userId } })"),
+	})
+}
+
+func TestARouteAtTheEndOfAChain(t *testing.T) {
+	const chain = "secured\n  .access(byHandler({\n    reason: 'a',\n  }))\n  .get('/feed', async (c) => {\n    return read(c)\n  })\n"
+	const short = "secured.access(byHandler('a')).get('/feed', async (c) => {\n  return read(c)\n})\n"
+	check(t, []example{
+		becomes("a.ts", short, chain),
+		becomes("a.ts", short+"serve(secured)\n", strings.Replace(chain, "secured", "open", 1)+"serve(secured)\n",
+			"5 moves GET /feed from secured to open"),
 	})
 }

@@ -156,7 +156,7 @@ func TestProtectionsThatOnlySeemLost(t *testing.T) {
 		weakens("a.ts", "", "const auth = make({\n  disabledPaths: ['/token'],\n})\n"),
 		weakens("a.json", "", `{"auth": {"type": "string", "required": false}}`),
 		weakens("a.json", "", `{"dangerouslyDisableVersionCheck": true}`,
-			"1 turns off a protection: dangerouslyDisableVersionCheck: true"),
+			"1 adds dangerouslyDisableVersionCheck: true"),
 	})
 }
 

@@ -19,12 +19,16 @@ type route struct {
 	installed int
 }
 
-// router returns the name of what the route is added to.
+// router returns the name of what the route is added to, with which its chain of calls begins.
 func (r route) router() string {
-	if r.Tokens.Text(0) == "@" {
-		return r.Tokens.Text(1)
+	s := r.Statement
+	if s.Tokens.Text(0) == "@" {
+		return s.Tokens.Text(1)
 	}
-	return r.Tokens.Text(0)
+	for s.Parent != nil && code.Members.Has(s.Tokens.Text(0)) {
+		s = s.Parent
+	}
+	return s.Tokens.Text(0)
 }
 
 // standsAs reports whether a route has not moved.

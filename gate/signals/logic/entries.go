@@ -51,7 +51,7 @@ func (o *outline) entries(parent *step, lines []*code.Statement) {
 // entry adds one that has been spelt. It returns the parent if there is nothing to add.
 func (o *outline) entry(parent *step, t code.Tokens, depth int) *step {
 	isPlumbing := len(t) == 3 && o.hasKey(t) && o.isPlumbing(t.Text(0)) && o.isPlumbing(t.Text(2))
-	if len(t) == 0 || isPlumbing || o.isUnset(t) || o.documentsRoute(t) {
+	if len(t) == 0 || t.Text(0) == ";" || isPlumbing || o.isUnset(t) || o.documentsRoute(t) {
 		return parent
 	}
 	if isLabel(t) {

@@ -88,15 +88,16 @@ func (o *outline) isPlumbing(name string) bool {
 	return isContext || name == "cancellationToken" || endsWith(rules.Words(name), "logger metrics")
 }
 
-// withoutTypes leaves out TypeScript's casts, and the types of an arrow function's parameters and result.
+// withoutTypes leaves out TypeScript's casts, and the types of parameters and of an arrow function's result.
 func withoutTypes(t code.Tokens) code.Tokens {
 	hasArrow, isChoice := t.Has("=>"), false
+	takesParameters := hasArrow || t.Text(len(t)-1) == "{"
 	kept := make(code.Tokens, 0, len(t))
 	var open []string
 	for at := 0; at < len(t); at++ {
 		text := t[at].Text
 		isChoice = isChoice || text == "?"
-		inParameters := hasArrow && len(open) > 0 && open[len(open)-1] == "(" && argv.Names("( ,").Has(t.Text(at-2))
+		inParameters := takesParameters && len(open) > 0 && open[len(open)-1] == "(" && argv.Names("( ,").Has(t.Text(at-2))
 		isResult := hasArrow && t.Text(at-1) == ")" && !isChoice
 		endsValue := at == len(t)-1 || argv.Names(". , ) ;").Has(t.Text(at+1))
 		isCast := text == "as" && !code.Members.Has(t.Text(at-1))
@@ -115,8 +116,19 @@ func withoutTypes(t code.Tokens) code.Tokens {
 			open = open[:len(open)-1]
 		}
 		kept = append(kept, t[at])
+		if start := len(kept) - len("(a)"); isBracketedName(kept, start) && code.Members.Has(t.Text(at+1)) {
+			kept = append(kept[:start], kept[start+1]) // as a cast leaves it
+		}
 	}
 	return kept
+}
+
+// isBracketedName reports whether one name stands in brackets at a position, and is no call's argument.
+func isBracketedName(t code.Tokens, at int) bool {
+	if at < 0 || t.Text(at) != "(" || t.Text(at+2) != ")" || !isName(t[at+1]) {
+		return false
+	}
+	return at == 0 || t[at-1:at].Has("= := ( , : ! && || return await")
 }
 
 // typeArguments returns the length of the "<A, B>" of a call with which some tokens begin, or 0.

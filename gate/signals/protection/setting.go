@@ -203,8 +203,9 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	switch {
 	case v == on && m.permits, v == off && !m.permits:
 		at.Stance, at.verb = Weak, m.verb(s, at.id)
-		isOptIn := !m.byDefault && m.about.has(authentication|rateLimit|pkce|isolation)
-		if isOptIn || at.verb == loosens { // there may have been nothing to turn off
+		// Other words have many meanings, and there may have been nothing to turn off.
+		const telling = tls | csrf | cors | cookieFlag | headers | signature | claims
+		if !m.about.has(telling) || at.verb == loosens {
 			at.wording = "adds " + at.Code
 		}
 	case v == on, v == off, v == computed && m.about == cookieFlag:
