@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gitvow/cmd/internal/lists"
+	"gitvow/gate"
 	"gitvow/gate/policy"
 	"gitvow/gitx"
 )
@@ -29,8 +30,7 @@ type content struct {
 	changes []gitx.Change
 	// beside also holds what git replayed, from which a file may have moved. A merge has none.
 	beside []gitx.Change
-	// sides holds a merge's changes from each parent.
-	sides [][]gitx.Change
+	merge  gate.Merge
 	// replay says that the commit repeats, joins or undoes others.
 	replay bool
 	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
@@ -66,7 +66,7 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		if err != nil {
 			return c, err
 		}
-		c.beside, c.sides = nil, [][]gitx.Change{changes, theirs}
+		c.beside, c.merge = nil, f.mergeOf(p, changes, theirs)
 		// A conflict that is resolved for our side changes the file only as their side sees it.
 		if p.Automatic != "" || amendsMerge {
 			c.changes = eitherSide(changes, theirs, m.sideBranch)
@@ -84,6 +84,15 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		c.amended = lists.SetOf(gitx.Paths(changes))
 	}
 	return c, err
+}
+
+// mergeOf returns the merge that is being made or amended, given the changes from its parents.
+func (f Flow) mergeOf(p gitx.Progress, ours, theirs []gitx.Change) gate.Merge {
+	merge := gate.Merge{Sides: [][]gitx.Change{ours, theirs}}
+	if len(p.Merging) == 1 {
+		merge.Base, _ = f.Repo.MergeBase(p.Head, p.Merging[0]) // without one, more is asked
+	}
+	return merge
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.

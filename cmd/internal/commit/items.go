@@ -23,9 +23,9 @@ type itemFinder struct {
 	policy  *policy.Policy
 	objects *gitx.Objects
 	parent  gitx.ObjectID // the commit that the changes lead from
-	// beside and sides are as in content.
+	// beside and merge are as in content.
 	beside  []gitx.Change
-	sides   [][]gitx.Change
+	merge   gate.Merge
 	entries ledger.Entries
 	// carded reports whether a file's findings are put to a person. Any other's
 	// only receive the answers that already cover them.
@@ -108,7 +108,7 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 	}
 	content.Files, content.Providers = changes, w.Gate.TrustedProviders(w.policy, w.Repo)
 	content.LooksIntoLFS = true
-	found, err := w.find(ctx, w.Gate.Loader().WithAllowed(w.policy, w.Repo), content, w.sides)
+	found, err := w.find(ctx, w.Gate.Loader().WithAllowed(w.policy, w.Repo), content, w.merge)
 	if err != nil {
 		return nil, err
 	}
@@ -146,14 +146,14 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 
 // find is gate.Find as the audit will repeat it. A partial clone fetches the changed files together, and no others.
 func (f Flow) find(
-	ctx context.Context, p *policy.Policy, changes gate.Changes, sides [][]gitx.Change,
+	ctx context.Context, p *policy.Policy, changes gate.Changes, merge gate.Merge,
 ) ([]findings.Finding, error) {
 	if f.Repo.IsPartial() {
 		_ = f.Repo.FetchBlobs(changes.Files) // what stays missing is asked about, in a sensitive place
 		changes.Content = f.Repo.Offline().Objects()
 		defer changes.Content.Close()
 	}
-	changes.Signals = signalsIn(changes.Content).FromEachSide(sides)
+	changes.Signals = signalsIn(changes.Content).FromEachSide(merge)
 	return gate.Find(ctx, p, changes)
 }
 

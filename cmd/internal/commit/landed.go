@@ -82,7 +82,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	objects := f.Repo.Objects()
 	defer objects.Close()
 	content := gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects}
-	found, err := f.find(context.Background(), f.Gate.Loader().WithAllowed(p, f.Repo), content, nil)
+	found, err := f.find(context.Background(), f.Gate.Loader().WithAllowed(p, f.Repo), content, gate.Merge{})
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (t *try) warnOfVerify(ctx context.Context) {
 	own := lists.Where(held.changes, func(c gitx.Change) bool { return !t.carded(c.Path) })
 	for files := range slices.Chunk(own, filesAtOnce) {
 		changes := gate.Changes{Parent: held.parent, Files: files, Beside: held.beside, Content: t.objects}
-		found, _ := t.find(ctx, t.policy, changes, held.sides)
+		found, _ := t.find(ctx, t.policy, changes, held.merge)
 		failing := lists.Where(found, func(f findings.Finding) bool { return !f.Observe && !recorded[f.Text] })
 		if len(failing) > 0 {
 			what := shortLine(failing[0].Text)

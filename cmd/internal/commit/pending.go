@@ -135,7 +135,7 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 		theirs, err = w.Repo.Standing(progress.Merging[0], dirty)
 		unfinished := lists.SetOf(dirty)
 		theirs = lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] })
-		w.beside, w.sides = nil, [][]gitx.Change{changes, theirs}
+		w.beside, w.merge = nil, w.mergeOf(progress, changes, theirs)
 		changes = eitherSide(changes, theirs, w.onSideBranch(w.policy))
 	}
 	if err == nil && !all {

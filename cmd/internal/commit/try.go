@@ -153,7 +153,7 @@ func (t *try) amends(ctx context.Context, source []string) (surely, maybe bool, 
 
 func (t *try) findItems(ctx context.Context) error {
 	w := itemFinder{Flow: t.Flow, policy: t.policy, objects: t.objects, parent: t.content.parent, entries: t.entries}
-	w.beside, w.sides = t.content.beside, t.content.sides
+	w.beside, w.merge = t.content.beside, t.content.merge
 	w.recorded = byFinding(slices.Concat(t.replaced.answers, t.reusable))
 	agents, err := w.ledger().AgentsFiles(w.entries, w.objects, t.content.changes)
 	if err != nil {
