@@ -222,6 +222,8 @@ func TestBlocksThatOnlyReport(t *testing.T) {
 	check(t, []example{
 		adds("a loop", "  for (const skill of skills) {\n    metrics.count('granted', skill)\n  }\n"),
 		adds("a condition in brackets", "  if (!(user instanceof Guest)) {\n    log.info('member')\n  }\n"),
+		adds("a counter of Prometheus's", "  grantsTotal.inc()\n"),
+		adds("any other", "  tries.inc()\n", asked),
 		adds("a loop over what a call gives", "  for (const one of widen(user)) {\n    log.info('one')\n  }\n", asked),
 		adds("a condition that calls", "  if (!(promote(user))) {\n    log.info('member')\n  }\n", asked),
 	})

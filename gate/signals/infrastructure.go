@@ -224,6 +224,10 @@ func infraResources(file string, root *docNode) []infraResource {
 			all = append(all, infraResource{id: words[1] + "." + words[2], kind: docWord(words[1]), node: n})
 		case len(words) == 2 && argv.Names("variable output").Has(words[0]) && named(file, "*.tf *.tofu"):
 			all = append(all, infraResource{id: n.key, kind: words[0], node: n})
+		case len(words) > 2 && words[0] == "param" && named(file, "*.bicep"):
+			all = append(all, infraResource{id: "param " + words[1], kind: "variable", node: n})
+		case len(words) > 2 && words[0] == "output" && named(file, "*.bicep"):
+			all = append(all, infraResource{id: "output " + words[1], kind: "output", node: n})
 		case len(words) > 1 && words[0] == "module":
 			all = append(all, infraResource{id: "module." + words[1], kind: "module", node: n})
 		case len(words) == 3 && words[0] == "data" && strings.HasSuffix(words[1], "_policy_document"):

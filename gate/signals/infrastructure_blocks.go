@@ -105,7 +105,7 @@ func (p *blockParser) key() (key string, hasValue bool) {
 		}
 		words = append(words, t.value)
 	}
-	return strings.Join(words, " "), true
+	return strings.Replace(strings.Join(words, " "), "@ ", "@", 1), true
 }
 
 var blockTidy = sync.OnceValue(func() *strings.Replacer {
@@ -121,7 +121,7 @@ func (p *blockParser) expression(depth int) *docNode {
 	p.failed = p.failed || depth > docDeepest
 	for !p.closes() {
 		t := p.tokens[p.at]
-		startsEntry := t.first && p.at > start
+		startsEntry := t.first && p.at > start && !argv.Names("? : ?? && ||").Has(t.text)
 		separates := t.text == "," || startsEntry
 		if brackets == 0 && separates {
 			break

@@ -37,8 +37,9 @@ func (r infraResource) onlyShows() bool {
 // says nothing of access. It has no facts, and a later change to it is named.
 func (r infraResource) isPassive() bool {
 	const passive argv.Names = "*variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
-		"servicemonitor podmonitor poddisruptionbudget timesleep"
-	decidesAccess := r.kind == "variable" && r.node.text("default") != "" && infraTellsOf(r.id, infraAccessWords)
+		"servicemonitor podmonitor poddisruptionbudget timesleep *prometheusrulegroups *metricalerts *queryrules"
+	hasDefault := r.kind == "variable" && r.node.text("default")+r.node.value != "" // of which Bicep's is the value
+	decidesAccess := hasDefault && infraTellsOf(r.id, infraAccessWords)
 	return passive.Has(r.kind) && !decidesAccess
 }
 
@@ -92,6 +93,8 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	const ofChart argv.Names = "keywords home sources maintainers icon annotations kubeversion"
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
+		return true
+	case r.isPassive() && infraUnder(n, "annotations actionproperties") && !infraUnder(n, "metadata"): // an alarm's text
 		return true
 	case containerRestrains(n): // its loss is a signal of another kind
 		return true

@@ -144,8 +144,14 @@ func (r infraResource) show(s docSetting) string {
 	}
 	s.path, s.value = strings.Join(keys, "."), cmp.Or(s.node.value, s.value)
 	shown := quote(s.path)
-	if r.kind != "secret" {
-		shown += settingValue(" = ", s)
+	value := settingValue(" = ", s)
+	isOneOfMany := s.node.key == "" && s.node.parent != nil && len(s.node.parent.children) > 1
+	switch {
+	case r.kind == "secret", strings.HasPrefix(s.node.key, "@") && s.value == "()":
+	case isOneOfMany && value != "":
+		shown += " = […, " + strings.TrimPrefix(value, " = ") + "]"
+	default:
+		shown += value
 	}
 	if r.id != "" {
 		shown += " in " + quote(r.id)

@@ -150,7 +150,10 @@ func TestCloudFormationAndBicep(t *testing.T) {
 		stack("Retain", "Delete", "4 lets data be deleted: DeletionPolicy = Delete in AWS::S3::Bucket Logs"),
 		bicep("'Where'", "'The region'"),
 		bicep("'a'", "'b'"),
-		bicep("place string", "place int", "?"),
+		bicep("place string", "place string\n#disable-next-line no-unused-params\nparam size int"),
+		bicep("place string", "place string\nparam allowGuests bool = true", "?"),
+		bicep("'a'", "'''\nfirst: line\nsecond\n'''"),
+		bicep("'a'", "isLive\n      ? 'a'\n      : 'b'"),
 		bicep("Disabled", "Enabled", "7 opens to the public: publicNetworkAccess = Enabled in "+
 			"Microsoft.Storage/accounts logs"),
 	})
@@ -410,5 +413,14 @@ func TestWorkersAndChartTrials(t *testing.T) {
 		edit("a guide", "guides/chat/wrangler.jsonc", worker, "a.org/b", "a.org/*"),
 		edit("a chart's trial", "charts/db/ci/tls.yaml", values, "true", "yes"),
 		edit("a chart named ci", "charts/ci/tls.yaml", values, "true", "yes", asked("charts/ci/tls.yaml")),
+	})
+}
+
+func TestAnAlarmsText(t *testing.T) {
+	rule := infraEdits(infraRule, "k8s/a.yaml", "apiVersion: v1\nkind: PrometheusRule\nmetadata: {name: a}\nspec:\n"+
+		"  expr: up == 0\n  annotations: {runbook_url: one}\n")
+	check(t, []example{
+		rule("one", "two"),
+		rule("== 0", "== 2", "5 changes a setting: expr = up == 2 in PrometheusRule a"),
 	})
 }

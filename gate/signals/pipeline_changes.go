@@ -120,6 +120,9 @@ func (c *ciChange) compareAccess(old, job *ciJob) {
 		if c.mayHaveMoved(job, func(j *ciJob) bool { return j.has(grant.key) }) {
 			grant.title = c.wordArrival(job) + ", with " + grant.key
 		}
+		if c.before.job(job.id) == nil && c.before.grants(grant.key) && grant.line < job.line {
+			grant.title = c.wordArrival(job) + " under the workflow's " + strings.TrimPrefix(grant.key, "the ")
+		}
 		c.name(grant)
 	}
 	for _, limit := range old.limits {

@@ -118,3 +118,10 @@ func TestOnlyLikeLinesAreSaidToBecomeOneAnother(t *testing.T) {
 		t.Errorf("unlike lines: got %q", got)
 	}
 }
+
+func TestANewJobUnderTheWorkflowsPermission(t *testing.T) {
+	const path = ".github/workflows/a.yml"
+	const workflow = "on: push\npermissions:\n  id-token: write\njobs:\n  a:\n    uses: ./.github/workflows/b.yml\n"
+	check(t, []example{edit("a job", path, workflow, "b.yml\n", "b.yml\n  lint:\n    uses: ./.github/workflows/c.yml\n",
+		path+":3 ci-definition: adds the job lint under the workflow's write permission for id-token")})
+}

@@ -86,7 +86,7 @@ func TestProtectionsThatOnlySeemWeaker(t *testing.T) {
 		edit("a desktop's own procedure", "app/src/notes.ts", router, "})", wipe).
 			beside("app/package.json", `{"dependencies": {"electron-trpc": "1"}}`),
 		edit("a server's procedure for a desktop", "desktop/notes.ts", router, "})", wipe,
-			"desktop/notes.ts:3 weakened-protection: lets in without signing in: publicProcedure on wipe"),
+			"desktop/notes.ts:3 weakened-protection: makes wipe a publicProcedure"),
 		edit("an agent's option", "run.sh", "true\n", "true\n",
 			"read -p \"Use --dangerously-skip-permissions?\" YES\nclaude --dangerously-skip-permissions\n",
 			"run.sh:2 weakened-protection: turns off an agent's approvals: --dangerously-skip-permissions"),

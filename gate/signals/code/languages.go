@@ -136,7 +136,11 @@ var (
 var others = []*Language{
 	SQL, HCL,
 	{
-		Name: "C", extensions: ".c .cc .cpp .h .hpp .m .swift .dart .proto .bicep .cedar .rules .jsonnet .prisma",
+		Name: "Bicep", extensions: ".bicep", lineComments: []string{"//", "#"}, blockComment: slashStar,
+		quotes: []quote{tripleSingle, {open: "'", close: "'", embeds: "${"}},
+	},
+	{
+		Name: "C", extensions: ".c .cc .cpp .h .hpp .m .swift .dart .proto .cedar .rules .jsonnet .prisma",
 		lineComments: slashes, blockComment: slashStar, quotes: []quote{tripleDouble, double, single},
 		Imports: "import",
 	},

@@ -33,6 +33,7 @@ func (s statement) phrase(source *code.Source, at int) bool {
 			s.strong(id, fact.Code, fact)
 		case id == publicProcedure:
 			fact.scope = s.Tokens.Text(at - 1)
+			fact.wording = "makes " + fact.scope + " a publicProcedure" // which may check its caller by itself
 			s.weak(id, p.verb, "publicProcedure on "+fact.scope, fact)
 		case id == "permitAll" && s.Tokens.Text(at-2) == ")":
 			s.matchers(at)
