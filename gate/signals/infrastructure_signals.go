@@ -122,6 +122,8 @@ func (d infraFile) differences(other infraFile, ofResource, ofSetting, ofValue s
 		case r.isPassive():
 		case r.kind != "" && had[r.id].node == nil:
 			notes = append(notes, ofResource+quote(r.id))
+		case r.kind != "" && had[r.id].node.tag != r.node.tag: // which is part of each setting's path
+			notes = append(notes, "changes when or how often "+quote(r.id)+" is made")
 		case at >= 0 && paths[r.settings[at].path]:
 			notes = append(notes, ofValue+r.show(r.settings[at]))
 		case at >= 0:
@@ -145,9 +147,11 @@ func (r infraResource) show(s docSetting) string {
 	s.path, s.value = strings.Join(keys, "."), cmp.Or(s.node.value, s.value)
 	shown := quote(s.path)
 	value := settingValue(" = ", s)
+	isDecorator := strings.HasPrefix(s.node.key, "@") && s.value == "()"
+	hasNoValue := s.value == "" && s.node.textLine == 0
 	isOneOfMany := s.node.key == "" && s.node.parent != nil && len(s.node.parent.children) > 1
 	switch {
-	case r.kind == "secret", strings.HasPrefix(s.node.key, "@") && s.value == "()":
+	case r.kind == "secret", isDecorator, hasNoValue:
 	case isOneOfMany && value != "":
 		shown += " = […, " + strings.TrimPrefix(value, " = ") + "]"
 	default:

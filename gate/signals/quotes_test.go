@@ -22,6 +22,10 @@ func TestNotesQuoteLinesThatChange(t *testing.T) {
 		edit("a setting that goes", "fly.toml", "app = 'a'\nregion = 'b'\n", "region = 'b'\n", "", "removes region = b"),
 		edit("a hook", ".claude/hooks/a.sh", hook, "  deploy\n", "  # why\n  upload\n", "removes: deploy", "adds: upload"),
 		edit("a chart's name", "chart/Chart.yaml", "apiVersion: v2\nname: shop\n", "shop", "store", "sets name = store"),
+		edit("a module's condition", "a.bicep", "module b 'b.bicep' = {\n  name: 'b'\n}\n", "= {", "= if (live) {",
+			"changes when or how often module.b is made"),
+		edit("a declaration", "a.bicep", "param a string\n", "param", "extension graph\nparam", "sets extension graph"),
+		edit("an entry of a list", "fly.toml", "regions = ['a']\n", "'a'", "'a', 'b'", "sets regions = […, b]"),
 		edit("a longer line", ".claude/hooks/a.sh", hook, "deploy", "deploy now", "adds now to: deploy"),
 		{"a new hook", files{"x": "x"}, files{".claude/hooks/a.sh": hook + "\n"}, []string{"adds the file, with 5 lines"}},
 	}
