@@ -240,3 +240,9 @@ func TestCastsAreOnlyTypes(t *testing.T) {
 		edit("with another name", path, source, "ctx.test", "(user as any).test", path+" authorization-code"),
 	})
 }
+
+func TestARoutesDescription(t *testing.T) {
+	const route = "@router.get(\"/me\")\ndef me(user):\n    return user\n"
+	check(t, []example{edit("in brackets", "app/auth.py", route, `"/me"`,
+		"\n    \"/me\",\n    description=(\n        \"Who is \"\n        \"signed in.\"\n    ),\n")})
+}

@@ -148,10 +148,9 @@ func (r infraResource) show(s docSetting) string {
 	shown := quote(s.path)
 	value := settingValue(" = ", s)
 	isDecorator := strings.HasPrefix(s.node.key, "@") && s.value == "()"
-	hasNoValue := s.value == "" && s.node.textLine == 0
 	isOneOfMany := s.node.key == "" && s.node.parent != nil && len(s.node.parent.children) > 1
 	switch {
-	case r.kind == "secret", isDecorator, hasNoValue:
+	case r.kind == "secret", isDecorator, s.value == "": // which may be null, or not be written at all
 	case isOneOfMany && value != "":
 		shown += " = […, " + strings.TrimPrefix(value, " = ") + "]"
 	default:

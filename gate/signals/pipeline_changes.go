@@ -61,9 +61,15 @@ func (c *ciChange) whyAsked() (notes []string) {
 			}
 			continue
 		}
-		if change := between(was.facts(), job.facts()); job.privilege != "" && !change.harmless() {
-			notes = append(notes, "changes "+job.String()+", which "+job.privilege+c.file.ciChanged(change))
+		change := between(was.facts(), job.facts())
+		if job.privilege == "" || change.harmless() {
+			continue
 		}
+		subject := job.String()
+		if change.standsAbove(was.line, job.line) {
+			subject = "what the workflow hands to " + subject
+		}
+		notes = append(notes, "changes "+subject+", which "+job.privilege+c.file.ciChanged(change))
 	}
 	return notes
 }

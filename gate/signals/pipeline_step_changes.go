@@ -167,6 +167,9 @@ func ciEdit(was, now *ciStep) (s signal, matters bool) {
 		// A command that was there before may only now come to steer the step.
 		if written := now.asWritten(change.added[steers]); !strings.Contains(was.signature(), written) {
 			s.title = "adds " + quote(written) + " to " + was.String()
+			if name, _, isSetting := strings.Cut(written, " = "); isSetting && strings.Contains(was.signature(), name+" = ") {
+				s.title = "changes " + quote(name) + " in " + was.String()
+			}
 		}
 	default:
 		return s, was.role == ciReleases

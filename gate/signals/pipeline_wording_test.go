@@ -125,3 +125,12 @@ func TestANewJobUnderTheWorkflowsPermission(t *testing.T) {
 	check(t, []example{edit("a job", path, workflow, "b.yml\n", "b.yml\n  lint:\n    uses: ./.github/workflows/c.yml\n",
 		path+":3 ci-definition: adds the job lint under the workflow's write permission for id-token")})
 }
+
+func TestAnInputThatGrowsIsNotNew(t *testing.T) {
+	const path = ".github/workflows/a.yml"
+	const workflow = "on: push\njobs:\n  a:\n    steps:\n    - name: Lint\n      uses: golangci/golangci-lint-action@v6\n" +
+		"      with:\n        ignore: a\n"
+	check(t, []example{
+		edit("a list", path, workflow, "ignore: a", "ignore: a,b", path+`:8 ci-definition: changes ignore in the check "Lint"`),
+	})
+}

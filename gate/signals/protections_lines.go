@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"gitvow/gate/signals/protection"
+	"gitvow/gate/signals/rust"
 )
 
 // readSpellings finds the added lines that weaken a protection by themselves.
@@ -26,6 +27,9 @@ func readSpellings(f *file) []signal {
 		}
 		if len(found) > mostTold {
 			break
+		}
+		if named(f.path, "*.rs") && rust.InTest(f.new.source(), l.number) {
+			continue
 		}
 		if isProgram(f.path) && spelling.IsOnlyMentioned(l.text, f.new.source()) {
 			continue

@@ -458,3 +458,15 @@ func TestTitlesClaimNoMoreThanTheChangeShows(t *testing.T) {
 		weakens("a.go", "package a\n", "package a\nvar b = `DtdProcessing|resolve_entities=True`\n"),
 	})
 }
+
+func TestWhatIsOnlyToldOrTested(t *testing.T) {
+	const lockout = "def lock():\n    \"\"\"Locks the login for attempts after 5 failures.\"\"\"\n"
+	const proxies = "void Set() {\n  options.KnownNetworks.Clear();\n}\n"
+	const public = "fn a() {\n    acl.push(PublicRead);\n}\n"
+	check(t, []example{
+		weakens("a.py", lockout, strings.Replace(lockout, "5", "10", 1)),
+		weakens("A.cs", proxies, strings.Replace(proxies, "Known", "KnownIP", 1)),
+		weakens("a.rs", "", public, "2 makes stored objects public: acl.push(PublicRead);"),
+		weakens("a.rs", "", "#[test]\n"+public),
+	})
+}

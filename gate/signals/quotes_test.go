@@ -16,6 +16,8 @@ func TestNotesQuoteLinesThatChange(t *testing.T) {
 	examples := []example{
 		edit("a variable after another", ciPath, agent, "A: 1\n", "A: 1\n        B: 2\n", ship+": adds B: 2"),
 		edit("a line of an input", ciPath, agent, "one\n", "one\n          more\n", ship+": adds more"),
+		edit("a variable of the workflow's", ciPath, "env: {A: 1}\n"+ciExample, "A: 1", "A: 2",
+			strings.Replace(ship, "the job", "what the workflow hands to the job", 1)+": adds env: {A: 2}"),
 		edit("a lost line", ciPath, ciExample, "          make image\n", "", ship+": removes make image"),
 		edit("a template's condition", "chart/templates/a.yaml", volume, "  - name: b\n",
 			"  {{- if .Values.b }}\n  - name: b\n  {{- end }}\n", "adds: {{- if .Values.b }}"),

@@ -85,6 +85,14 @@ func (f *file) firstLine(r reading) int {
 	return r.firstAdded()
 }
 
+// standsAbove reports whether all of a change comes before a line of the old version, and one of the new.
+func (r reading) standsAbove(oldLine, newLine int) bool {
+	reaches := func(facts []fact, line int) bool {
+		return slices.ContainsFunc(facts, func(f fact) bool { return f.line >= line })
+	}
+	return !reaches(r.removed, oldLine) && !reaches(r.added, newLine)
+}
+
 func (r reading) firstAdded() int {
 	if len(r.added) == 0 {
 		return 0

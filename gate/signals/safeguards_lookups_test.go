@@ -43,3 +43,13 @@ func TestARouteAtTheEndOfAChain(t *testing.T) {
 			"5 moves GET /feed from secured to open"),
 	})
 }
+
+func TestAWayRoundAGuardMayGo(t *testing.T) {
+	const open = "\tif r.Path == profilePath {\n\t\treturn nil\n\t}\n"
+	const closed = "\tif !r.User.Admin {\n\t\treturn ErrForbidden\n\t}\n"
+	const guard = "package a\nfunc checkAccess(r Request) error {\n" + open + closed + "\treturn nil\n}\n"
+	check(t, []example{
+		loses("a.go", guard, open),
+		loses("a.go", guard, closed, "6 removes the check if !r.User.Admin from checkAccess"),
+	})
+}

@@ -25,7 +25,9 @@ func (j judge) tightens(c check) bool {
 		}
 		grants := t.branch.grants() && nameOf(j.old.Name).saysYesToAllow()
 		skips := t.branch.exits() && slices.ContainsFunc(t.branch.then, passesOn) && len(t.branch.otherwise) == 0
-		isWayIn := grants || skips
+		// After a bare return, what is left undone may be a middleware's passing on.
+		passes := j.passesGuard(t.branch) && t.branch.last().String() != "return"
+		isWayIn := grants || skips || passes
 		keepsRest := j.keepsRestBeside(t)
 		isWholeWay := t.term.joiner != "&&" || !keepsRest
 		if isWayIn && isWholeWay {

@@ -118,19 +118,25 @@ func (j judge) isMiddleware() bool {
 	})
 }
 
+// passesGuard reports whether a branch leaves a guard as it does when it has no objection.
+func (j judge) passesGuard(b *branch) bool {
+	if !b.exits() || b.fails() || b.refuses() || !j.decidesToAllow() {
+		return false
+	}
+	return slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, b.last().String())
+}
+
 // bypasses finds the new ways through a middleware, or out of a guard, that come before a refusal of its.
 func (j judge) bypasses() []Loss {
-	isMiddleware, isGuard := j.isMiddleware(), j.decidesToAllow()
+	isMiddleware := j.isMiddleware()
 	skips := func(b *branch) bool {
 		if !b.exits() || b.fails() || b.refuses() {
 			return false
 		}
-		exit := b.last().String()
-		isSilent := slices.Contains([]string{"return", "return nil", "return Ok ( ( ) )"}, exit)
-		if isGuard && isSilent && !isMiddleware {
-			return true
+		if isMiddleware {
+			return slices.ContainsFunc(b.then, passesOn)
 		}
-		return isMiddleware && slices.ContainsFunc(b.then, passesOn)
+		return j.passesGuard(b)
 	}
 	for _, g := range j.gained {
 		if g.form != condition || !skips(g.branch) || holdsTerm(j.gone, g.term) || j.keptShare() < 0.5 {

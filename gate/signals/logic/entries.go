@@ -73,7 +73,8 @@ func (o *outline) entry(parent *step, t code.Tokens, depth int) *step {
 
 // documentsRoute reports whether a named argument of FastAPI's only feeds the API's documentation.
 func (o *outline) documentsRoute(t code.Tokens) bool {
-	const documenting argv.Names = "summary responses response_description operation_id include_in_schema openapi_extra"
+	const documenting argv.Names = "summary description responses response_description operation_id " +
+		"include_in_schema openapi_extra"
 	return o.language == code.Python && t.Text(1) == "=" && documenting.Has(t.Text(0))
 }
 

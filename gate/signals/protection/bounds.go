@@ -113,7 +113,9 @@ func (b Bound) Loosening(old Bound) (title string) {
 	for i, now := range b.numbers {
 		was := old.numbers[i]
 		lead := strings.Fields(strings.TrimRight(b.around[i], ` =:(,>"'`))
-		if product(now) == product(was) || len(lead) == 0 {
+		const longestLead = 3 // in words, without a sign
+		isProse := len(lead) > longestLead && !strings.ContainsAny(b.around[i], "=(<>")
+		if product(now) == product(was) || len(lead) == 0 || isProse {
 			continue
 		}
 		name := strings.Trim(lead[len(lead)-1], `{("'`)

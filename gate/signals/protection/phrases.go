@@ -10,6 +10,7 @@ const (
 	opensListedRoute = "opens a route"
 	anyOrigin        = "allows any origin"
 	anyHost          = "allows any origin or host"
+	anyProxy         = "trusts any proxy"
 	withoutTLS       = "turns off TLS checks"
 	withoutHostKeys  = "turns off the check of a host's SSH key"
 	withoutCSRF      = "turns off CSRF protection"
@@ -43,7 +44,7 @@ var phrases = []struct{ verb, runs string }{
 	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
 		"dangerous_insecure_decode"},
 	{"turns off a check of a token's claims", "WithoutClaimsValidation"},
-	{"trusts any proxy", "KnownProxies . Clear, KnownNetworks . Clear, KnownIPNetworks . Clear"},
+	{anyProxy, "KnownProxies . Clear, KnownNetworks . Clear, KnownIPNetworks . Clear"},
 	{widensPolicy, ": unsafe_eval"},
 	{protects, "helmet (, csurf (, protect_from_forgery, UseHsts, UseHttpsRedirection, UseAntiforgery, " +
 		"UseAuthentication, UseAuthorization, UseRateLimiter, RequireRateLimiting, EnableRateLimiting, " +

@@ -182,12 +182,12 @@ func (r *Reader) setting(name string, v value, around sense, at Fact) {
 	s := senseOf(name)
 	admits := s.has(allows) || (s | around).has(cors)
 	anyOrigin := s.has(hosts) && admits && v == wildcard
-	anyProxy := v == wildcard && argv.Names("*forwardedallowips proxies").Has(at.id)
+	isAnyProxy := v == wildcard && argv.Names("*forwardedallowips proxies").Has(at.id)
 	reflects := v == on && at.id == "origin" && around.has(cors)
-	if anyOrigin || anyProxy || reflects {
+	if anyOrigin || isAnyProxy || reflects {
 		at.Stance, at.certain, at.verb = Weak, true, anyHost
-		if anyProxy || strings.Contains(at.id, "proxies") {
-			at.verb = "trusts any proxy"
+		if isAnyProxy || strings.Contains(at.id, "proxies") {
+			at.verb = anyProxy
 		}
 		r.add(at)
 		return

@@ -102,7 +102,7 @@ var spellings = []Spelling{
 	spelling("allows whichever origin asks", "allow-origin",
 		`(?i)allow-origin['"\]]*[ ,=:]+(\w+\.headers?(\.origin|\.get\(.origin|\[.origin)|\$http_origin)[^?]*$`).
 		inPlaceOf(`(?i)allow-origin`),
-	spelling("trusts any proxy", "proxy", `['"]trust proxy['"], *true|enable\(['"]trust proxy`),
+	spelling(anyProxy, "proxy", `['"]trust proxy['"], *true|enable\(['"]trust proxy`),
 	spelling(anyOrigin, "origin_regex", `origin_regex *= *r?['"]\^?(https\??://)?\.[*+]\$?['"]`),
 	spelling("redirects to any host that a request names", "allow_other_host", `\bparams\[.*allow_other_host: true`),
 }
