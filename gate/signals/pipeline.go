@@ -160,18 +160,15 @@ func (j *ciJob) facts() []fact {
 	}
 	var steps []fact
 	for _, step := range j.steps {
-		switch {
-		case step.isRoutine && !j.isOpen:
-		case j.isModest:
+		if !step.isRoutine || j.isOpen {
 			steps = append(steps, step.facts...)
-		default:
-			steps = append(steps, j.withoutIdle(step)...)
 		}
 	}
 	facts := slices.Concat(j.inputs, j.matrix, j.rest)
 	if j.isModest {
 		facts = slices.DeleteFunc(append(steps, facts...), func(f fact) bool { return !j.reachesOut(f.text) })
 	} else {
+		steps = slices.DeleteFunc(steps, func(f fact) bool { return ciIsIdle(f.text) && !j.reachesOut(f.text) })
 		facts = slices.Concat(chained(steps), facts, ciFacts(j.mayFail, "continue-on-error"))
 	}
 	facts = append(facts, j.conditions...)
@@ -246,11 +243,8 @@ func ciSettingText(s docSetting) (text string, matters bool) {
 	if holder.key == "" && holder.parent != nil {
 		holder = holder.parent
 	}
-	key, written := strings.ToLower(holder.key), s.value
-	s.value = ciWithoutTuning(s.value)
+	key := strings.ToLower(holder.key)
 	switch {
-	case s.value == "" && written != "", ciOnlyTunes(holder.key, s.value):
-		return "", false
 	case idle.Has(key) && !strings.Contains(s.value, "secrets"), versions.Has(key) && ciIsVersion(s.value):
 		return "", false
 	case strings.Contains(s.path, "matrix") && strings.Contains(s.value, ".") && ciIsVersion(s.value):

@@ -55,8 +55,7 @@ func (w *ciWorkflow) step(job *ciJob, node *docNode) *ciStep {
 		switch child.key {
 		case "name", "timeout-minutes", "run", "uses", "with":
 		case "if", "id":
-			// Whenever it runs, it keeps the same files.
-			if !isIdle && step.action != "actions/upload-artifact" {
+			if !isIdle {
 				settings = append(settings, fact{child.key + ": " + ciCondition(child.value), child.line})
 			}
 		case "continue-on-error":
@@ -129,7 +128,6 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 		case input.key == "persist-credentials" && input.value == "false":
 			title := "removes persist-credentials: false from " + job.String()
 			job.limits = append(job.limits, signal{title: title, line: input.line, key: input.key})
-		case step.action == "actions/download-artifact" && w.onlyPicksArtifacts(input):
 		case ciIsWording(step.action, input.key):
 			inputs = append(inputs, ciFillings(input)...)
 		default:
@@ -148,18 +146,11 @@ func (w *ciWorkflow) actionStep(job *ciJob, uses, with *docNode) *ciStep {
 	return step
 }
 
-// onlyPicksArtifacts reports whether an input of a download only chooses among those that the same run has made, in
-// a workflow where none can be a stranger's or lack a signature.
-func (w *ciWorkflow) onlyPicksArtifacts(input *docNode) bool {
-	isOwn := input.parent.get("run-id") == nil && w.openEvent == ""
-	return input.key == "pattern" && isOwn && !plain.Mentions(input.value, "sign", "${{")
-}
-
 // ciIsWording reports whether an action's input is a text for a person or a model, of which only what it is filled with
 // counts.
 func ciIsWording(action, input string) bool {
 	const texts argv.Names = "body title release_name commit-message commit_message prompt direct_prompt " +
-		"custom_instructions body-template title-template"
+		"custom_instructions"
 	describesImage := strings.HasPrefix(action, "docker/") && argv.Names("labels annotations").Has(input)
 	namesRelease := strings.Contains(action, "release") && input == "name"
 	return describesImage || namesRelease || texts.Has(input)

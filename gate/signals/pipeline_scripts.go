@@ -22,17 +22,14 @@ type ciCall struct {
 	isOther bool   // a test or an assignment, whose one word is all its text
 }
 
-// ciParse masks each expression with a word as long as it is, so that positions hold.
-func ciParse(script string) (*syntax.File, error) {
-	if strings.Contains(script, "${{") {
-		script = ciExpression().ReplaceAllStringFunc(script, func(e string) string { return strings.Repeat("_", len(e)) })
-	}
-	return syntax.NewParser().Parse(strings.NewReader(script), "")
-}
-
 // ciCalls returns the commands of a script. If sh cannot read it, each line is one.
 func ciCalls(script string) (calls []ciCall) {
-	parsed, err := ciParse(script)
+	// The mask is as long as the expression, so that positions hold.
+	masked := script
+	if strings.Contains(script, "${{") {
+		masked = ciExpression().ReplaceAllStringFunc(script, func(e string) string { return strings.Repeat("_", len(e)) })
+	}
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(masked), "")
 	if err != nil {
 		for _, l := range linesOf(script, 1) {
 			if !ciOnlyTalks(l.text) {

@@ -36,8 +36,6 @@ type ciStep struct {
 	risks   []signal
 	excuse  string // what lets it fail, such as "|| true"
 	when    string
-	// captured has the lines whose output the script may go on to use.
-	captured map[int]bool
 	// isRoutine means that it only installs what the manifests list and runs checks, and is handed no secret.
 	isRoutine bool
 }
@@ -203,10 +201,6 @@ func ciScriptStep(script *docNode) *ciStep {
 		if strings.Contains(l.text, ">>") { // the runner's own files are the same with quotes or without
 			l.text = ciRunnerFile().ReplaceAllString(l.text, ">> $$$1$2")
 		}
-		l.text = ciWithoutPatience(l.text)
-		if l.text == `\` {
-			continue
-		}
 		step.facts = append(step.facts, fact{l.text, l.number})
 		if ciRunsDownload(l.text) {
 			step.risks = append(step.risks, ciWordDownload(l, l.number-script.textLine+1, calls))
@@ -247,11 +241,8 @@ func ciWordDownload(l line, lineInScript int, calls []ciCall) signal {
 // readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.
 func (s *ciStep) readCalls(calls []ciCall, firstLine int) {
 	roles, checked, decides := make([]ciRole, len(calls)), "", false
-	s.isRoutine, s.written, s.captured = len(calls) > 0, map[string]string{}, map[int]bool{}
+	s.isRoutine, s.written = len(calls) > 0, map[string]string{}
 	for i, call := range calls {
-		if strings.Contains(call.within, "inner ") {
-			s.captured[firstLine+call.line-1] = true
-		}
 		if !call.isOther {
 			roles[i] = ciRoleOf(call.words)
 			s.does(roles[i], strings.Join(call.words, " "))
@@ -285,6 +276,22 @@ func ciOnlyTalks(text string) bool {
 	}
 	isWhole := strings.Count(text, `"`)%2 == 0 && strings.Count(text, "'")%2 == 0
 	return strings.HasPrefix(text, "echo ") && isWhole && !strings.ContainsAny(text, "$`|&;<>\\")
+}
+
+// ciIsIdle reports whether a line of a script only reports, looks around, or installs a distribution's own packages.
+func ciIsIdle(text string) bool {
+	const programs argv.Names = "echo printf ls pwd df du mkdir sleep apt apt-get set"
+	for _, harmless := range []string{">> $GITHUB_STEP_SUMMARY", ">&2"} {
+		text = strings.TrimSuffix(text, harmless)
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, " 2>/dev/null", ""), "||", "&&")
+	if strings.ContainsAny(text, "|;<>`\\") || plain.Mentions(text, "$(", "${{", "set +", ".deb") {
+		return false
+	}
+	return !slices.ContainsFunc(strings.Split(text, "&"), func(command string) bool {
+		words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(command), "sudo "))
+		return len(words) > 0 && !programs.Has(words[0])
+	})
 }
 
 // knownCalls spares parsing again the scripts that a new version of a pipeline leaves as they were.
