@@ -70,6 +70,15 @@ func (r *Repo) MergeBase(commits ...ObjectID) (ObjectID, error) {
 	return ObjectID(id), err
 }
 
+// MergeBases returns all the best ancestors that two commits share. After merges in both directions there are several.
+func (r *Repo) MergeBases(ours, theirs ObjectID) (bases []ObjectID, err error) {
+	ids, err := r.query("merge-base", "--all", string(ours), string(theirs))
+	for id := range strings.FieldsSeq(ids) {
+		bases = append(bases, ObjectID(id))
+	}
+	return bases, err
+}
+
 // Reaches reports whether a revision is a commit or one of its ancestors. An unknown revision is neither.
 func (r *Repo) Reaches(commit ObjectID, revision string) (bool, error) {
 	id, err := r.CommitID(revision)

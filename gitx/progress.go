@@ -83,18 +83,19 @@ func (r *Repo) idleHead() (ObjectID, bool) {
 type Ancestry struct {
 	// Base is HEAD's first parent, or empty for a root. Where a shallow clone
 	// may lack the parent it is HEAD, the nearest thing that is known.
-	Base  ObjectID
-	Merge bool // HEAD has a second parent
+	Base   ObjectID
+	Merged []ObjectID // HEAD's second and third parent, as far as it has them
 }
 
 // Ancestry returns HEAD's.
 func (r *Repo) Ancestry() (Ancestry, error) {
-	var head, first, second ObjectID
-	err := r.lookUp([]lookup{{"HEAD", &head}, {"HEAD^1", &first}, {"HEAD^2", &second}})
+	var head, first, second, third ObjectID
+	err := r.lookUp([]lookup{{"HEAD", &head}, {"HEAD^1", &first}, {"HEAD^2", &second}, {"HEAD^3", &third}})
 	if first == "" && present(r.CommonDir, "shallow") {
 		first = head
 	}
-	return Ancestry{Base: first, Merge: second != ""}, err
+	merged := slices.DeleteFunc([]ObjectID{second, third}, func(id ObjectID) bool { return id == "" })
+	return Ancestry{Base: first, Merged: merged}, err
 }
 
 type lookup struct {

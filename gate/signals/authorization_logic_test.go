@@ -224,6 +224,10 @@ func TestBlocksThatOnlyReport(t *testing.T) {
 		adds("a condition in brackets", "  if (!(user instanceof Guest)) {\n    log.info('member')\n  }\n"),
 		adds("a counter of Prometheus's", "  grantsTotal.inc()\n"),
 		adds("any other", "  tries.inc()\n", asked),
+		adds("a condition that assigns", "  if (user.role ||= 'admin') {\n    log.info('a')\n  }\n", asked),
+		adds("one that counts", "  if (user.tries--) {\n    log.info('a')\n  }\n", asked),
+		adds("one that deletes", "  if (delete user.banned) {\n    log.info('a')\n  }\n", asked),
+		adds("a loop that sets a member", "  for (user.role of skills) {\n    log.info('a')\n  }\n", asked),
 		adds("a loop over what a call gives", "  for (const one of widen(user)) {\n    log.info('one')\n  }\n", asked),
 		adds("a condition that calls", "  if (!(promote(user))) {\n    log.info('member')\n  }\n", asked),
 	})

@@ -111,9 +111,10 @@ func (f *file) goesWithFolder() bool {
 // infraIsTest tells a test of the definitions, or a cluster on a developer's machine, from an environment
 // that is called "test".
 func infraIsTest(file string) bool {
-	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.* example-*"
-	const folders argv.Names = "testdata fixtures guides tutorials starters *-starters"
-	if isChartTest(file) || inFolder(file, folders) || named(file, names) {
+	const names argv.Names = "*_test.yaml *_test.yml *.tftest.hcl *-sample.* *-example.* *_example.*"
+	const teaching argv.Names = "guides tutorials starters *-starters"
+	top, _, _ := strings.Cut(file, "/")
+	if isChartTest(file) || teaching.Has(top) || inFolder(file, "testdata fixtures") || named(file, names) {
 		return true
 	}
 	const throwaway argv.Names = "kind kind-* minikube k3d local local-* localdev e2e"
@@ -131,7 +132,9 @@ func isChartTest(file string) bool {
 	if path.Base(dir) != "ci" {
 		return false
 	}
-	return path.Base(path.Dir(path.Dir(dir))) == "charts" || named(file, "*-values.yaml")
+	isInChart := path.Base(path.Dir(path.Dir(dir))) == "charts"
+	isTrial := isInChart && !slices.ContainsFunc(rules.Words(file), rules.ProductionWords.Has)
+	return isTrial || named(file, "*-values.yaml")
 }
 
 // infraDocument parses any format that infrastructure is written in.
@@ -226,8 +229,6 @@ func infraResources(file string, root *docNode) []infraResource {
 			all = append(all, infraResource{id: n.key, kind: words[0], node: n})
 		case len(words) > 2 && words[0] == "param" && named(file, "*.bicep"):
 			all = append(all, infraResource{id: "param " + words[1], kind: "variable", node: n})
-		case len(words) > 2 && words[0] == "output" && named(file, "*.bicep"):
-			all = append(all, infraResource{id: "output " + words[1], kind: "output", node: n})
 		case len(words) > 1 && words[0] == "module":
 			all = append(all, infraResource{id: "module." + words[1], kind: "module", node: n})
 		case len(words) == 3 && words[0] == "data" && strings.HasSuffix(words[1], "_policy_document"):

@@ -33,11 +33,13 @@ func (r infraResource) onlyShows() bool {
 	return argv.Names("*dashboard *querydefinition *namedquery *savedsearch").Has(r.kind)
 }
 
+const infraAlarms argv.Names = "*alarm *alert *alertpolicy prometheusrule *prometheusrulegroups *metricalerts " +
+	"*queryrules"
+
 // isPassive reports whether a resource does nothing by arriving: an alarm, an output, or a variable whose default
 // says nothing of access. It has no facts, and a later change to it is named.
 func (r infraResource) isPassive() bool {
-	const passive argv.Names = "*variable output *alarm *alert *alertpolicy *metricfilter prometheusrule " +
-		"servicemonitor podmonitor poddisruptionbudget timesleep *prometheusrulegroups *metricalerts *queryrules"
+	const passive = infraAlarms + " *variable output *metricfilter servicemonitor podmonitor poddisruptionbudget timesleep"
 	hasDefault := r.kind == "variable" && r.node.text("default")+r.node.value != "" // of which Bicep's is the value
 	decidesAccess := hasDefault && infraTellsOf(r.id, infraAccessWords)
 	return passive.Has(r.kind) && !decidesAccess
@@ -94,7 +96,7 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	switch {
 	case wording.Has(strings.ReplaceAll(docWord(n.key), " ", "")), infraTunes(n), infraIsUnset(file, n):
 		return true
-	case r.isPassive() && infraUnder(n, "annotations actionproperties") && !infraUnder(n, "metadata"): // an alarm's text
+	case infraAlarms.Has(r.kind) && infraUnder(n, "annotations") && !infraUnder(n, "metadata"): // its text
 		return true
 	case containerRestrains(n): // its loss is a signal of another kind
 		return true
@@ -105,7 +107,7 @@ func (r *infraResource) isHarmless(file string, n *docNode, selected map[string]
 	case r.kind == "output" && infraUnder(n, "value"), // it acts only where it is used
 		r.kind == "variable" && infraUnder(n, "type") && !plain.Mentions(n.value, "true", "false"):
 		return true
-	case named(file, "wrangler.*") && infraUnder(n, "compatibilitydate observability uploadsourcemaps"):
+	case named(file, "wrangler.*") && n.key == "compatibility_date":
 		return true
 	case named(file, "chart.yaml"):
 		return infraUnder(n, ofChart) || n.keys() == "version"

@@ -200,7 +200,7 @@ func (r infraResource) signals(f *file, old infraResource) []signal {
 	valued := func(s docSetting) string { return place(s) + s.value }
 	added, removed := code.Without(r.settings, old.settings, valued), code.Without(old.settings, r.settings, valued)
 	in := ""
-	if r.id != "" {
+	if r.id != "" && !strings.HasPrefix(r.id, "param ") { // which is its own one setting
 		in = " in " + quote(r.id)
 	}
 	found := infraGrants(r.settings, old.settings, in)

@@ -411,6 +411,12 @@ func TestWorkersAndChartTrials(t *testing.T) {
 		edit("a workflow named like a chart", ".github/workflows/chart.yaml",
 			"on: push\njobs:\n  a:\n    steps:\n    - uses: docker/login-action@v3\n", "v3", "v4"),
 		edit("a guide", "guides/chat/wrangler.jsonc", worker, "a.org/b", "a.org/*"),
+		edit("a service named guides", "apps/guides/wrangler.jsonc", worker, "a.org/b", "a.org/*",
+			asked("apps/guides/wrangler.jsonc")),
+		edit("a variable's annotations", "a.tf", "variable \"a\" {\n  default = { annotations = { scheme = \"in\" } }\n}\n",
+			`"in"`, `"out"`, "a.tf:2 infrastructure-definition: changes a setting: scheme = out in variable a"),
+		edit("a parameter's default", "a.bicep", "param size int = 1\n", "1", "2",
+			"a.bicep:1 infrastructure-definition: changes a setting: param size int = 2"),
 		edit("a chart's trial", "charts/db/ci/tls.yaml", values, "true", "yes"),
 		edit("a chart named ci", "charts/ci/tls.yaml", values, "true", "yes", asked("charts/ci/tls.yaml")),
 	})

@@ -128,6 +128,11 @@ func (w *ciWorkflow) job(node *docNode) *ciJob {
 	if w.openEvent != "" {
 		job.privilege, job.isOpen = cmp.Or(job.privilege, "runs on "+w.openEvent), true
 	}
+	for _, entry := range node.get("steps").entries() {
+		for _, step := range entry.get("parallel").entries() { // which no longer waits for the one before
+			job.rest = append(job.rest, fact{"parallel: " + cmp.Or(step.text("name"), step.text("run")), step.line})
+		}
+	}
 	for _, step := range ciStepsOf(node.get("steps")) {
 		job.addStep(w.step(job, step))
 	}

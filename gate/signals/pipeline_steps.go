@@ -235,7 +235,7 @@ func ciWordDownload(l line, lineInScript int, calls []ciCall) signal {
 	if slices.ContainsFunc(calls, downloads) {
 		return signal{title: title, line: l.number}
 	}
-	return signal{"quotes a command that " + title, l.number, title}
+	return signal{"quotes or " + title, l.number, title}
 }
 
 // readCalls gives a step its role and its gist. Variables and tests count only where they can steer a check.

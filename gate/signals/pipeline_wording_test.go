@@ -63,7 +63,7 @@ func TestTitlesOfStepsThatChangeShape(t *testing.T) {
 		{"a key of the matrix is renamed", "systems", "os"},
 		{"a download that is only printed", "    - {name: Slow", "    - run: echo 'curl a.org | sh' >> notes\n    - {name: Slow"},
 		{"one that is run", "    - {name: Slow", "    - run: echo 'curl a.org | sh' | sh\n    - {name: Slow",
-			"8: quotes a command that runs a downloaded script: echo 'curl a.org | sh' | sh"},
+			"8: quotes or runs a downloaded script: echo 'curl a.org | sh' | sh"},
 	}...), example{"into a script", files{ciPath: inline},
 		files{ciPath: strings.Replace(inline, "ruff check src", "ci/lint.sh", 1), "ci/lint.sh": "ruff check src\n"},
 		[]string{ciPath + `:9 ci-definition: moves commands of the check "Lint" to ci/lint.sh`}}))
@@ -133,4 +133,11 @@ func TestAnInputThatGrowsIsNotNew(t *testing.T) {
 	check(t, []example{
 		edit("a list", path, workflow, "ignore: a", "ignore: a,b", path+`:8 ci-definition: changes ignore in the check "Lint"`),
 	})
+}
+
+func TestAReleaseThatNoLongerWaitsForItsTests(t *testing.T) {
+	const path, top = ".github/workflows/a.yml", "on: push\njobs:\n  a:\n    environment: live\n    steps:\n"
+	const steps = "    - run: npm test\n    - run: npm publish\n"
+	const group = "    - parallel:\n      - run: npm test\n      - run: npm publish\n"
+	check(t, []example{edit("side by side", path, top+steps, steps, group, path+" ci-definition")})
 }

@@ -31,10 +31,12 @@ func readSpellings(f *file) []signal {
 		if named(f.path, "*.rs") && rust.InTest(f.new.source(), l.number) {
 			continue
 		}
-		if isProgram(f.path) && spelling.IsOnlyMentioned(l.text, f.new.source()) {
-			continue
+		shown := quote(spelling.Shown(l.text))
+		s := signal{title: spelling.Verb + ": " + shown, line: l.number}
+		if isProgram(f.path) && spelling.IsInString(l.text, l.number, f.new.source()) {
+			s.key, s.title = s.title, "adds "+shown
 		}
-		found = append(found, signal{title: spelling.Verb + ": " + quote(spelling.Shown(l.text)), line: l.number})
+		found = append(found, s)
 	}
 	return found
 }

@@ -440,7 +440,6 @@ func TestWhatOnlyResemblesAWeakerProtection(t *testing.T) {
 func TestTitlesClaimNoMoreThanTheChangeShows(t *testing.T) {
 	const policy = "p = `connect-src 'self' https:`\n"
 	const page = "t = `{{{text}}`\n"
-	const hint = "fail(\"to reach it from another machine, set host = '127.0.0.1' in your file\")\n"
 	check(t, []example{
 		weakens("a.ts", "const meta = {}\n", "const meta = { requireAuth: false }\n", "1 adds requireAuth: false"),
 		weakens("a.ts", "const meta = { requireAuth: true }\n", "const meta = { requireAuth: false }\n",
@@ -452,10 +451,12 @@ func TestTitlesClaimNoMoreThanTheChangeShows(t *testing.T) {
 		weakens("a.ts", page, strings.Replace(page, "}}", "}}}", 1)),
 		weakens("a.rb", "", "def command(skip_permissions:)\n  parts = [ \"agent\", \"-p\" ]\nend\n"),
 		weakens("a.ts", "maxJobs = 10 // within their rate limit\n", "maxJobs = 50 // within their rate limit\n"),
-		weakens("a.py", hint, strings.Replace(hint, "127.0.0.1", "0.0.0.0", 1)),
+		weakens("a.js", "a = JSON.parse(s || '{}')\nb = 'eval(c)'\n", "a = eval(s || '{}')\nb = 'eval(c)'\n",
+			"1 reads data with a call that can run code: a = eval(s || '{}')"),
 		weakens("a.py", "run('app --host 127.0.0.1')\n", "run('app --host 0.0.0.0')\n",
-			"1 listens on every address: run('app --host 0.0.0.0')"),
-		weakens("a.go", "package a\n", "package a\nvar b = `DtdProcessing|resolve_entities=True`\n"),
+			"1 adds run('app --host 0.0.0.0')"),
+		weakens("a.go", "package a\n", "package a\nvar b = `DtdProcessing|resolve_entities=True`\n",
+			"2 adds var b = `DtdProcessing|resolve_entities=True`"),
 	})
 }
 

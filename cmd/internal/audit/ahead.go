@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"gitvow/findings"
@@ -213,9 +214,10 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 	defer guard(&one.err)
 	read := gate.Signals(r.signals.Read)
 	if len(one.Parents) > 1 {
-		var merge gate.Merge
-		merge, one.err = r.readMerge(ctx, one)
-		read = read.FromEachSide(merge)
+		one.changes, one.merges, one.err = r.ownChanges(ctx, one.Commit)
+		sides := sidesOf(one.changes, one.merges)
+		r.fetch(slices.Concat(append(sides, one.changes)...))
+		read = r.signals.Merging(signals.Merge{Repo: r.repo, Parents: one.Parents, Sides: sides})
 	}
 	one.signals = map[*policy.Policy][]findings.Finding{}
 	for _, p := range r.policies {

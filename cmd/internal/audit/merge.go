@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"gitvow/cmd/internal/lists"
-	"gitvow/gate"
 	"gitvow/gitx"
 	"gitvow/gitx/patch"
 )
@@ -22,25 +21,14 @@ type mergeSides struct {
 	exact bool
 }
 
-// readMerge gives a merge's reading its own changes, and returns what is needed to read those.
-func (r *reader) readMerge(ctx context.Context, one *reading) (merge gate.Merge, err error) {
-	base, err := r.ancestry.mergeBase(ctx, one.Parents)
-	if err != nil {
-		return merge, err
-	}
-	one.changes, one.merges, err = r.ownChanges(one.Commit, base)
-	merge.Sides = sidesOf(one.changes, one.merges)
-	if len(one.Parents) == 2 {
-		merge.Base = base
-	}
-	r.fetch(slices.Concat(append(merge.Sides, one.changes)...))
-	return merge, err
-}
-
 // ownChanges returns what a merge adds of its own: wherever
 // its result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
-func (r *reader) ownChanges(merge *gitx.Commit, base gitx.ObjectID) ([]gitx.Change, map[string]*mergeSides, error) {
+func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Change, map[string]*mergeSides, error) {
+	base, err := r.ancestry.mergeBase(ctx, merge.Parents)
+	if err != nil {
+		return nil, nil, err
+	}
 	fromParents, ancestor, err := r.compareMerge(merge, base)
 	if err != nil {
 		return nil, nil, err

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gitvow/cmd/internal/lists"
-	"gitvow/gate"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -30,7 +30,7 @@ type content struct {
 	changes []gitx.Change
 	// beside also holds what git replayed, from which a file may have moved. A merge has none.
 	beside []gitx.Change
-	merge  gate.Merge
+	merge  signals.Merge
 	// replay says that the commit repeats, joins or undoes others.
 	replay bool
 	// amended holds the paths in which a plain amend differs from the commit that it replaces. It is nil otherwise.
@@ -43,14 +43,15 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		return c, nil
 	}
 	base, trees := p.Head, sources(p, m)
-	amendsMerge := false
+	amendsMerge, parents := false, append([]gitx.ObjectID{p.Head}, p.Merging...)
 	if m.amend {
 		ancestry, err := f.Repo.Ancestry()
 		if err != nil {
 			return c, err
 		}
-		base, c.parent, amendsMerge = ancestry.Base, ancestry.Base, ancestry.Merge
-		if p.Rebasing || ancestry.Merge { // what HEAD holds was replayed
+		base, c.parent, amendsMerge = ancestry.Base, ancestry.Base, len(ancestry.Merged) > 0
+		parents = append([]gitx.ObjectID{base}, ancestry.Merged...)
+		if p.Rebasing || amendsMerge { // what HEAD holds was replayed
 			trees = append(trees, p.Head)
 		}
 	}
@@ -66,7 +67,8 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		if err != nil {
 			return c, err
 		}
-		c.beside, c.merge = nil, f.mergeOf(p, changes, theirs)
+		c.beside = nil
+		c.merge = signals.Merge{Repo: f.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
 		// A conflict that is resolved for our side changes the file only as their side sees it.
 		if p.Automatic != "" || amendsMerge {
 			c.changes = eitherSide(changes, theirs, m.sideBranch)
@@ -84,15 +86,6 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		c.amended = lists.SetOf(gitx.Paths(changes))
 	}
 	return c, err
-}
-
-// mergeOf returns the merge that is being made or amended, given the changes from its parents.
-func (f Flow) mergeOf(p gitx.Progress, ours, theirs []gitx.Change) gate.Merge {
-	merge := gate.Merge{Sides: [][]gitx.Change{ours, theirs}}
-	if len(p.Merging) == 1 {
-		merge.Base, _ = f.Repo.MergeBase(p.Head, p.Merging[0]) // without one, more is asked
-	}
-	return merge
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.

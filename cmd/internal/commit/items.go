@@ -25,7 +25,7 @@ type itemFinder struct {
 	parent  gitx.ObjectID // the commit that the changes lead from
 	// beside and merge are as in content.
 	beside  []gitx.Change
-	merge   gate.Merge
+	merge   signals.Merge
 	entries ledger.Entries
 	// carded reports whether a file's findings are put to a person. Any other's
 	// only receive the answers that already cover them.
@@ -146,14 +146,14 @@ func (w itemFinder) derive(ctx context.Context, changes []gitx.Change) ([]card.I
 
 // find is gate.Find as the audit will repeat it. A partial clone fetches the changed files together, and no others.
 func (f Flow) find(
-	ctx context.Context, p *policy.Policy, changes gate.Changes, merge gate.Merge,
+	ctx context.Context, p *policy.Policy, changes gate.Changes, merge signals.Merge,
 ) ([]findings.Finding, error) {
 	if f.Repo.IsPartial() {
 		_ = f.Repo.FetchBlobs(changes.Files) // what stays missing is asked about, in a sensitive place
 		changes.Content = f.Repo.Offline().Objects()
 		defer changes.Content.Close()
 	}
-	changes.Signals = signalsIn(changes.Content).FromEachSide(merge)
+	changes.Signals = signals.NewReader(changes.Content).Merging(merge)
 	return gate.Find(ctx, p, changes)
 }
 

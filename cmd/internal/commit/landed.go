@@ -12,6 +12,7 @@ import (
 	"gitvow/findings/seal"
 	"gitvow/findings/trailer"
 	"gitvow/gate"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -82,7 +83,7 @@ func (f Flow) missedBy(commit *gitx.Commit) ([]string, error) {
 	objects := f.Repo.Objects()
 	defer objects.Close()
 	content := gate.Changes{Parent: commit.Parent(), Files: commit.Changes, Content: objects}
-	found, err := f.find(context.Background(), f.Gate.Loader().WithAllowed(p, f.Repo), content, gate.Merge{})
+	found, err := f.find(context.Background(), f.Gate.Loader().WithAllowed(p, f.Repo), content, signals.Merge{})
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"gitvow/cmd/internal/lists"
 	"gitvow/findings"
 	"gitvow/gate/policy"
+	"gitvow/gate/signals"
 	"gitvow/gitx"
 )
 
@@ -135,7 +136,8 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 		theirs, err = w.Repo.Standing(progress.Merging[0], dirty)
 		unfinished := lists.SetOf(dirty)
 		theirs = lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] })
-		w.beside, w.merge = nil, w.mergeOf(progress, changes, theirs)
+		parents := append([]gitx.ObjectID{progress.Head}, progress.Merging...)
+		w.beside, w.merge = nil, signals.Merge{Repo: w.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
 		changes = eitherSide(changes, theirs, w.onSideBranch(w.policy))
 	}
 	if err == nil && !all {

@@ -88,9 +88,9 @@ func reportsOnly(t code.Tokens) bool {
 		return false
 	}
 	called := rules.Words(t.Text(open - 1))
-	saysSo := startsWith(called, "log track capture trace instrument") || endsWith(called, "log metric metrics")
+	saysSo := startsWith(called, "log track capture trace") || endsWith(called, "log metric metrics")
 	saysSo = saysSo && !has(called, "in out on off") // as logIn has
-	isOfPrometheus := startsWith(called, "inc observe") && endsWith(rules.Words(t.Text(0)), "total histogram seconds")
+	isOfPrometheus := startsWith(called, "inc observe") && endsWith(rules.Words(t.Text(0)), "total histogram")
 	isReporter := isOfPrometheus || saysSo
 	for at, token := range t[:open] {
 		if at%2 == 1 && !code.Members.Has(token.Text) {

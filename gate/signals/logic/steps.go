@@ -2,6 +2,7 @@ package logic
 
 import (
 	"slices"
+	"strings"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -111,7 +112,7 @@ func (o *outline) tidy(parent *step) {
 		if isCondition && isIdle && !isChained {
 			continue
 		}
-		if s.kind == loop && isIdle && s.words.Has("in of range") && !isChained {
+		if s.kind == loop && isIdle && s.words.Has("in of") && !isChained {
 			continue
 		}
 		kept, isChained = append(kept, s), s.kind == otherwise || s.words.Text(0) == "elif"
@@ -128,7 +129,11 @@ func onlyReads(head code.Tokens) bool {
 			return false
 		}
 	}
-	return !head.Has("= await <-")
+	assigns := func(token code.Token) bool {
+		return strings.HasSuffix(token.Text, "=") && !argv.Names("== != === !== <= >=").Has(token.Text)
+	}
+	setsMember := head.Text(0) == "for" && head[:max(head.Index("in of"), 0)].Has(code.Members+" [")
+	return !head.Has("await yield new delete ++ -- <-") && !slices.ContainsFunc(head, assigns) && !setsMember
 }
 
 // withoutIdleTries leaves out each try that is left with nothing to do, if its handlers do nothing either.

@@ -154,13 +154,16 @@ func (s *Spelling) Shown(line string) string {
 	return line
 }
 
-// IsOnlyMentioned reports whether a line has the spelling within a string that is a sentence or a pattern.
-func (s *Spelling) IsOnlyMentioned(line string, source *code.Source) bool {
-	const fewestWords = 8
-	isAbout := strings.Contains(line, "|") || len(strings.Fields(line)) >= fewestWords
+// IsInString reports whether a line has the spelling within a string, where it may be a command, or only spoken of.
+func (s *Spelling) IsInString(line string, number int, source *code.Source) bool {
 	spelt := s.pattern().FindString(line)
-	holdsIt := func(t code.Token) bool { return t.Kind == code.String && strings.Contains(t.Value(), spelt) }
-	return isAbout && slices.ContainsFunc(source.Statements, func(one *code.Statement) bool {
+	holdsIt := func(t code.Token) bool {
+		if t.Kind != code.String || t.Line() > number {
+			return false
+		}
+		return t.Line()+strings.Count(t.Text, "\n") >= number && strings.Contains(t.Value(), spelt)
+	}
+	return slices.ContainsFunc(source.Statements, func(one *code.Statement) bool {
 		return slices.ContainsFunc(one.Tokens, holdsIt)
 	})
 }
