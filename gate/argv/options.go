@@ -7,7 +7,8 @@ import (
 
 // Names is a set of words, separated by spaces: a constant that costs nothing
 // at start-up. "--rec[ursive]" stands for every abbreviation from --rec up,
-// "delete-*" for every word that begins so, and "*cache*" for every word that holds it.
+// "delete-*" for every word that begins so, "--*-dir" for one that also ends so,
+// and "*cache*" for every word that holds it.
 type Names string
 
 // Has reports whether word is in the set.
@@ -56,7 +57,12 @@ func spells(name, word string) bool {
 		extra, ok := strings.CutPrefix(word, least)
 		return ok && strings.HasPrefix(more, extra)
 	}
-	return name == word
+	start, end, hasGap := strings.Cut(name, "*")
+	if !hasGap {
+		return name == word
+	}
+	rest, begins := strings.CutPrefix(word, start)
+	return begins && strings.HasSuffix(rest, end)
 }
 
 // Option is one option on a command line.

@@ -92,7 +92,7 @@ func newOutline(n Names) *outline {
 			o.initials = anyInitial
 		}
 		switch {
-		case first != '*' && last != '*' && !strings.Contains(name[1:], "]"):
+		case !strings.Contains(name, "*") && !strings.Contains(name[1:], "]"):
 			o.add(wholeBit(name))
 			o.plain = append(o.plain, name)
 		case len(name) > 2 && first == '*' && last != '*':

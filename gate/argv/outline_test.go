@@ -48,3 +48,14 @@ func TestASetNeverGetsAnothersOutline(t *testing.T) {
 		}
 	}
 }
+
+func TestAStarWithinAName(t *testing.T) {
+	const names Names = "values-*.yaml a*a"
+	for word, want := range map[string]bool{
+		"values-qa.yaml": true, "values-.yaml": true, "values-qa.yml": false, "my-values-qa.yaml": false, "a": false,
+	} {
+		if names.Has(word) != want || newOutline(names).holds(word) != want {
+			t.Errorf("%q: want %v", word, want)
+		}
+	}
+}

@@ -184,6 +184,7 @@ func installedPackages(ecosystem Ecosystem, operands []line) (all []installation
 			break
 		}
 		takesValue := sources.Has(option) || valued.Has(option)
+		takesValue = takesValue && option != "--no-cache-dir"
 		if takesValue && !joined && at+1 < len(operands) {
 			at++
 			value = operands[at].text

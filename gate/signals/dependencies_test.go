@@ -241,6 +241,7 @@ func TestWhatInstallsNothingNew(t *testing.T) {
 	const bare, allowed = `{"dependencies": {"sharp": "1"}}`, "onlyBuiltDependencies:\n  - sharp\n"
 	check(t, []example{
 		edit("Poetry's groups", "Makefile", "a:\n\tpoetry install\n", "install", "install --with dev,test"),
+		edit("an option's value", "Dockerfile", "RUN uv pip install -r a.txt\n", "-r", "--index-strategy first-index -r"),
 		{"a leave to build that moves", files{"package.json": manifest},
 			files{"package.json": bare, "pnpm-workspace.yaml": allowed}, nil},
 		{"a new leave to build", files{"package.json": bare}, files{"package.json": bare + "\n", "pnpm-workspace.yaml": allowed},

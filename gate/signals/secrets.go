@@ -86,7 +86,7 @@ func secretTitle(c redact.Credential) string {
 // isRealSecret weighs a credential against where it stands. In a test or a sample it takes more.
 func (f *file) isRealSecret(c redact.Credential) bool {
 	const samples argv.Names = "*.template *.tmpl *.tpl *.defaults *.test *.testing *.ci *.e2e *.snap *.http " +
-		"openapi.* swagger.* test.env example.env sample.env *-test.sh *_test.sh test-*.sh"
+		"openapi.* swagger.* test.env example.env sample.env *-test.sh *_test.sh"
 	const development argv.Names = "*.dev *.development dev.env"
 	const forBrowsers argv.Names = "google-services.json googleservice-info.plist"
 	const shownToAll argv.Names = "phc_*" // PostHog's key for a project, which every page carries

@@ -14,7 +14,6 @@ const (
 	withoutTLS       = "turns off TLS checks"
 	withoutHostKeys  = "turns off the check of a host's SSH key"
 	withoutCSRF      = "turns off CSRF protection"
-	withoutSigns     = "turns off signature checks"
 	trustsHost       = "trusts another origin or host"
 	widensPolicy     = "widens the content security policy"
 	namesAdmin       = "names an administrator"
@@ -41,8 +40,8 @@ var phrases = []struct{ verb, runs string }{
 		"with : : null_session"},
 	{"turns off a security header", "headers ( ) . disable, frameOptions ( ) . disable, FrameOptionsConfig :: " +
 		"disable, frameOptions { it . disable, frameOptions { disable, headers ( AbstractHttpConfigurer :: disable"},
-	{withoutSigns, "ParseUnverified, UnsafeAllowNoneSignatureType, insecure_disable_signature_validation, " +
-		"dangerous_insecure_decode"},
+	{"reads a token without checking its signature", "ParseUnverified, UnsafeAllowNoneSignatureType, " +
+		"insecure_disable_signature_validation, dangerous_insecure_decode"},
 	{"turns off a check of a token's claims", "WithoutClaimsValidation"},
 	{anyProxy, "KnownProxies . Clear, KnownNetworks . Clear, KnownIPNetworks . Clear"},
 	{widensPolicy, ": unsafe_eval"},
