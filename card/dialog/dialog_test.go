@@ -250,3 +250,18 @@ func TestASmallDialogSpendsNoRoomOnHalfAnEndingOrBlankLines(t *testing.T) {
 		t.Errorf("%s:\n%s", q.Header, q.Text)
 	}
 }
+
+func TestSeveralQuestionsLeaveARowForTheHints(t *testing.T) {
+	client := dialog.Client{Previews: true, Columns: 80, Rows: 24}
+	c := cardtest.Signalled(0)
+	c.Items = append(c.Items, cardtest.Edit("b.py", "production", "changes production values"))
+	for removed := range 4 { // more would fill the question with changed lines
+		before := cardtest.Numbered(12)
+		after := strings.Join(slices.Delete(strings.SplitAfter(before, "\n"), 6, 7+removed), "")
+		for _, q := range dialog.Page(c, cardtest.Diffs(before, after), client, dialog.Tally{}) {
+			if rows := 1 + strings.Count(q.Text, "\n"); rows > 9 {
+				t.Errorf("%d rows:\n%s", rows, q.Text)
+			}
+		}
+	}
+}

@@ -132,23 +132,34 @@ func (t topic) question(left room, evidence int) (q question.Question, rest []st
 		names = nil
 	}
 	left = left.after(names...)
+	spare := t.footer()
 	crowded := t.client.Previews || left.rows < minExcerptRows || left.bytes < noticeBytes
 	if hasLead && crowded { // the panel, if there is one, has the whole change
 		unsaid = append(unsaid, names...)
 	} else {
 		var said []string
-		said, diff = excerpt(diff, left.withRows(max(left.rows, minExcerptRows)))
+		said, diff = excerpt(diff, left.withRows(max(left.after(spare...).rows, minExcerptRows)))
 		lines = slices.Concat(lines, names, said)
 	}
 	lines = append(lines, ending)
 	switch tip := t.tip(); {
-	case !t.client.room().after(lines...).after(tip...).overrun():
+	case !t.client.room().after(lines...).after(tip...).after(spare...).overrun():
 		lines = slices.Insert(lines, len(lines)-1, tip...)
 	case !t.client.cutsPanel(): // where "lines hidden" would suggest that some of the change is
 		diff = slices.Concat(diff, tip)
 	}
 	text := strings.Join(lines, "\n")
 	return question.Question{Header: t.header(), Text: text, Options: t.options()}, slices.Concat(unsaid, diff)
+}
+
+// footer returns the row that Claude Code's own hints take from a question, where they wrap because there are several.
+// Only context and the tip give way to it, since what scrolls away in its place is a mere rule.
+func (t topic) footer() []string {
+	const hintColumns = 93
+	if t.of > 1 && t.client.Previews && t.client.Columns < hintColumns {
+		return []string{""}
+	}
+	return nil
 }
 
 // withoutRepeats leaves out the facts that only quote a changed line, if the question then has room for all of those.
