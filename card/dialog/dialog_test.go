@@ -10,6 +10,7 @@ import (
 	"gitvow/card/dialog"
 	"gitvow/card/internal/cardtest"
 	"gitvow/card/question"
+	"gitvow/card/style"
 	"gitvow/findings"
 	"gitvow/gitx/patch"
 )
@@ -254,12 +255,13 @@ func TestASmallDialogSpendsNoRoomOnHalfAnEndingOrBlankLines(t *testing.T) {
 func TestSeveralQuestionsLeaveARowForTheHints(t *testing.T) {
 	client := dialog.Client{Previews: true, Columns: 80, Rows: 24}
 	c := cardtest.Signalled(0)
+	c.Items[0].Finding.Signals[0].Title = strings.Repeat("a long title ", 8)
 	c.Items = append(c.Items, cardtest.Edit("b.py", "production", "changes production values"))
-	for removed := range 4 { // more would fill the question with changed lines
+	for removed := range 3 { // more would fill the question with changed lines
 		before := cardtest.Numbered(12)
 		after := strings.Join(slices.Delete(strings.SplitAfter(before, "\n"), 6, 7+removed), "")
 		for _, q := range dialog.Page(c, cardtest.Diffs(before, after), client, dialog.Tally{}) {
-			if rows := 1 + strings.Count(q.Text, "\n"); rows > 9 {
+			if rows := 1 + strings.Count(style.Wrap(q.Text, 78, ""), "\n"); rows > 9 {
 				t.Errorf("%d rows:\n%s", rows, q.Text)
 			}
 		}

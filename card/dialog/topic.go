@@ -97,6 +97,9 @@ func (t topic) signals(left room) (signals []card.Passage, lines []string) {
 		for _, signal := range signals {
 			lines = append(lines, t.signalLines(signal, count == 0)...)
 		}
+		if count > 1 && left.after(lines...).after(t.footer()...).overrun() {
+			continue
+		}
 		if !left.after(lines...).overrun() {
 			break
 		}

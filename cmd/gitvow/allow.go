@@ -158,6 +158,9 @@ func (f *allowFlags) pickAlarm(out io.Writer, all []alarms.Alarm, place string) 
 	case f.last && here[0].OnCard() && !here[1].Answered && here[1].At.Equal(here[0].At):
 		return alarms.Alarm{}, errors.New("the latest card has more than one alarm; " +
 			"pick one with 'gitvow allow', or name it with --path")
+	case f.last && here[0].Unshown && !here[1].Answered:
+		return alarms.Alarm{}, fmt.Errorf("the latest alarm is one that no card has shown you yet (%s); "+
+			"pick one with 'gitvow allow', or give the command after --", plain.Line(here[0].Text))
 	case f.last:
 		return here[0], nil
 	}

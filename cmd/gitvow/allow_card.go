@@ -35,7 +35,11 @@ func withPending(cmd *cobra.Command, all []alarms.Alarm) []alarms.Alarm {
 			raised = item.Finding.Raised
 		}
 	}
-	all = lists.Distinct(append(all, flow.Alarms(q.Card, raised)...), func(a alarms.Alarm) string { return a.Key })
+	for _, waiting := range flow.Alarms(q.Card, raised) {
+		waiting.Unshown = true // unless a card has left it among the remembered
+		all = append(all, waiting)
+	}
+	all = lists.Distinct(all, func(a alarms.Alarm) string { return a.Key })
 	lifted := newGate().Loader().WithAllowed(&policy.Policy{}, flow.Repo)
 	all = slices.DeleteFunc(all, func(a alarms.Alarm) bool {
 		return a.OnCard() && lifted.ExceptsAll([]string{a.Matches[0].Rule}, a.Files)

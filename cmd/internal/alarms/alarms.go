@@ -45,6 +45,8 @@ type Alarm struct {
 	Files []string `json:"files,omitempty"`
 	// Answered means that a person has since answered for that change, and that it no longer waits.
 	Answered bool `json:"-"`
+	// Unshown means that the change waits for its commit, so the person may not know of it.
+	Unshown bool `json:"-"`
 	// Once is when a person allowed the call once.
 	Once time.Time `json:"once,omitzero"`
 }
