@@ -213,16 +213,18 @@ func (r *reader) fill(ctx context.Context, one *reading) {
 	}
 	defer guard(&one.err)
 	read := gate.Signals(r.signals.Read)
+	var own mergeWork
 	if len(one.Parents) > 1 {
-		one.changes, one.merges, one.err = r.ownChanges(ctx, one.Commit)
-		sides := sidesOf(one.changes, one.merges)
+		own, one.err = r.ownWork(ctx, one.Commit)
+		one.changes, one.merges = own.changes, own.sides
+		sides := own.byParent()
 		r.fetch(slices.Concat(append(sides, one.changes)...))
 		read = r.signals.Merging(signals.Merge{Repo: r.repo, Parents: one.Parents, Sides: sides})
 	}
 	one.signals = map[*policy.Policy][]findings.Finding{}
 	for _, p := range r.policies {
 		if one.err == nil && len(one.changes) > 0 {
-			changes := gate.Changes{Parent: one.Parent(), Files: one.changes, Content: r.objects}
+			changes := gate.Changes{Parent: one.Parent(), Files: one.changes, Beside: own.origins, Content: r.objects}
 			one.signals[p], one.err = read(ctx, p, changes)
 		}
 	}

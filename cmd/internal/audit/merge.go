@@ -21,17 +21,23 @@ type mergeSides struct {
 	exact bool
 }
 
-// ownChanges returns what a merge adds of its own: wherever
-// its result is not what a clean three-way merge gives. That includes a conflict's
+// mergeWork is what a merge adds of its own.
+type mergeWork struct {
+	changes []gitx.Change
+	sides   map[string]*mergeSides // by path
+	origins []gitx.Change          // the deletions of those that one side had moved, as the other side sees them
+}
+
+// ownWork looks wherever a merge's result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
-func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Change, map[string]*mergeSides, error) {
+func (r *reader) ownWork(ctx context.Context, merge *gitx.Commit) (mergeWork, error) {
 	base, err := r.ancestry.mergeBase(ctx, merge.Parents)
 	if err != nil {
-		return nil, nil, err
+		return mergeWork{}, err
 	}
 	fromParents, ancestor, err := r.compareMerge(merge, base)
 	if err != nil {
-		return nil, nil, err
+		return mergeWork{}, err
 	}
 	var paths []string
 	sides := map[string]*mergeSides{}
@@ -42,16 +48,15 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 		sides[change.Path].fromParents = append(sides[change.Path].fromParents, change)
 	}
 	if len(paths) == 0 {
-		return nil, nil, nil
+		return mergeWork{}, nil
 	}
 	if r.partial {
 		r.fetch(inputsOf(sides, ancestor))
 	}
-	var own []gitx.Change
+	own := mergeWork{sides: sides}
 	for _, path := range paths {
 		side := sides[path]
-		// The last parent is most often the base, so a seal from it also fits the branch's squash.
-		change := side.fromParents[len(side.fromParents)-1]
+		change := side.fromLast()
 		original := ancestor(path, change.New)
 		versions := side.changedVersions(original, len(merge.Parents))
 		var clean bool
@@ -59,14 +64,19 @@ func (r *reader) ownChanges(ctx context.Context, merge *gitx.Commit) ([]gitx.Cha
 		if side.exact {
 			clean, change.Old = versions[0] == change.New, versions[0]
 		} else if clean, err = r.mergesTo(original, versions, change.New); err != nil {
-			return nil, nil, err
+			return mergeWork{}, err
 		}
 		if !clean {
-			own = append(own, change)
+			own.changes = append(own.changes, change)
 		}
 	}
-	return own, sides, nil
+	err = r.followMoves(&own, merge, ancestor)
+	return own, err
 }
+
+// fromLast returns the change from the last parent. That is most often the base, so a seal from it also fits the
+// branch's squash.
+func (s *mergeSides) fromLast() gitx.Change { return s.fromParents[len(s.fromParents)-1] }
 
 // compareMerge returns a merge's changes from each parent in turn, for at least the files that
 // may not have merged cleanly, and a way to learn a file's version in the base from that in the merge.
@@ -231,14 +241,14 @@ func inputsOf(sides map[string]*mergeSides, ancestor ancestors) []gitx.Change {
 	return inputs
 }
 
-// sidesOf returns, parent by parent, the changes to the files whose conflicts a merge has resolved.
-func sidesOf(own []gitx.Change, merges map[string]*mergeSides) [][]gitx.Change {
+// byParent returns, parent by parent, the changes to the files whose conflicts a merge has resolved.
+func (w mergeWork) byParent() [][]gitx.Change {
 	var sides [][]gitx.Change
-	for _, change := range own {
-		if merges[change.Path].exact {
+	for _, change := range w.changes {
+		if w.sides[change.Path].exact {
 			continue
 		}
-		for i, fromParent := range merges[change.Path].fromParents {
+		for i, fromParent := range w.sides[change.Path].fromParents {
 			if i == len(sides) {
 				sides = append(sides, nil)
 			}

@@ -28,7 +28,7 @@ type content struct {
 	parent gitx.ObjectID
 	// changes lead from the commit's parent. They leave out whatever git replayed from other commits.
 	changes []gitx.Change
-	// beside also holds what git replayed, from which a file may have moved. A merge has none.
+	// beside also holds what git replayed, from which a file may have moved. In a merge it holds only such origins.
 	beside []gitx.Change
 	merge  signals.Merge
 	// replay says that the commit repeats, joins or undoes others.
@@ -81,11 +81,27 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 			return c, err
 		}
 	}
+	c.beside = append(c.beside, f.origins(c.changes, c.merge.Sides)...)
 	if m.amend && !c.replay {
 		changes, err = f.Repo.Staged(p.Head)
 		c.amended = lists.SetOf(gitx.Paths(changes))
 	}
 	return c, err
+}
+
+// origins returns the deletions from which, as one of a merge's sides sees it, some of its own changes have moved.
+func (f Flow) origins(own []gitx.Change, sides [][]gitx.Change) (deletions []gitx.Change) {
+	paths := lists.SetOf(gitx.Paths(own))
+	for _, side := range sides {
+		if !slices.ContainsFunc(side, func(c gitx.Change) bool { return paths[c.Path] && !c.Old.Exists() }) {
+			continue
+		}
+		objects := f.Repo.Objects()
+		moves := signals.Moves(objects, side)
+		objects.Close()
+		deletions = append(deletions, lists.Where(side, func(c gitx.Change) bool { return paths[moves[c.Path]] })...)
+	}
+	return deletions
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.

@@ -137,8 +137,9 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 		unfinished := lists.SetOf(dirty)
 		theirs = lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] })
 		parents := append([]gitx.ObjectID{progress.Head}, progress.Merging...)
-		w.beside, w.merge = nil, signals.Merge{Repo: w.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
+		w.merge = signals.Merge{Repo: w.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
 		changes = eitherSide(changes, theirs, w.onSideBranch(w.policy))
+		w.beside = w.origins(changes, w.merge.Sides)
 	}
 	if err == nil && !all {
 		wanted, err = w.ledger().AgentsFiles(w.entries, w.objects, changes)
