@@ -29,16 +29,13 @@ func (f *file) hasOtherSubject() bool {
 	const rights argv.Names = "allow* deny denied forbid* unauthori* authori* authenticat* permit* permission* role " +
 		"roles admin* can access owner* password* secret* credential* token tokens 401 403"
 	const callers argv.Names = " auth user users actor member* session* req request ctx context next scope* origin*"
-	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing logger"
 	isSilentOn := func(words argv.Names) bool {
 		return !logic.Mentions(f.old.source(), words) && !logic.Mentions(f.new.source(), words)
 	}
 	if !hasLogic(f.path) {
 		return false
 	}
-	name := rules.Words(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)))
-	isPolicy := inFolder(f.path, "policies guards")
-	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
+	if onlyMeasures(f.path) {
 		return isSilentOn(rights)
 	}
 	if onlyBy(f.path, "sessions_controller") { // a session may be a chat's
@@ -51,7 +48,7 @@ func (f *file) hasOtherSubject() bool {
 			"tool* path* route* endpoint*"
 		return isSilentOn("permission* role roles admin*" + admitted)
 	}
-	if !isPolicy || !hasNoConvention(f.path) {
+	if !inFolder(f.path, "policies guards") || !hasNoConvention(f.path) {
 		return false
 	}
 	switch {
@@ -65,6 +62,13 @@ func (f *file) hasOtherSubject() bool {
 	return isSilentOn(rights + callers)
 }
 
+// onlyMeasures reports whether a file's name says that it counts or traces what others decide.
+func onlyMeasures(file string) bool {
+	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing logger"
+	name := rules.Words(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	return len(name) > 0 && measuring.Has(name[len(name)-1]) && !inFolder(file, "policies guards")
+}
+
 // hasNoConvention is false where a framework finds a policy by its name, so that it may be no more than "true".
 func hasNoConvention(file string) bool {
 	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
@@ -75,8 +79,8 @@ func hasNoConvention(file string) bool {
 func (v *version) standsBeside() bool {
 	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli"
 	const carriers argv.Names = "types.* *.types.ts *.dto.ts page.meta.ts *_cmd.go"
-	if !hasNoConvention(v.path) {
-		return false
+	if !hasNoConvention(v.path) { // of which only a page's component is known not to be a framework's
+		return inFolder(v.path, "livewire filament") && onlyBy(v.path, "Security")
 	}
 	if inFolder(v.path, carrying) || named(v.path, carriers) || !servesUsers(v.path) {
 		return true
@@ -108,9 +112,12 @@ func servesFeature(file string) bool {
 // a folder named demo may hold a real way in.
 func onlyExercises(file string) bool {
 	const words argv.Names = "test tests e2e smoke canary bench benchmark demo mock fake lint check"
-	top, _, _ := strings.Cut(file, "/")
+	const harnesses argv.Names = "*-test *-test-client *-test-server *-test-app *-testing *-harness"
+	top, rest, _ := strings.Cut(file, "/")
+	member, _, _ := strings.Cut(rest, "/")
 	isTrial := argv.Names("scripts hack").Has(top) && slices.ContainsFunc(rules.Words(file), words.Has)
-	return isTrial || argv.Names("demo demos").Has(top)
+	isHarness := argv.Names("packages crates tools").Has(top) && harnesses.Has(member)
+	return isTrial || isHarness || argv.Names("demo demos").Has(top)
 }
 
 // isPolicyOfDeleted reports whether a policy of Pundit's or Laravel's is deleted with the model or the controller

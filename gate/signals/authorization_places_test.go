@@ -97,3 +97,46 @@ func TestSchemasAndBuiltFiles(t *testing.T) {
 		edit("an action's", ".github/actions/a/dist/run.js", roles, "1", "2", ".github/actions/a/dist/run.js ci-definition"),
 	})
 }
+
+func TestWhatOnlyMeasuresSignIns(t *testing.T) {
+	const measures = "export function describe(grant) {\n  if (grant.token === '') return {}\n" +
+		"  return { age: bucket(grant.age), by: redact(grant.mail) }\n}\n"
+	check(t, ciEdits("authorization-code", "server/oauth/telemetry.ts", measures, [][]string{
+		{"a bucket", "bucket(grant.age)", "bucket(grant.start)"},
+		{"a secret", "age: ", "held: grant.token, age: ", "asked"},
+		{"a header", "age: ", "sent: grant.headers, age: ", "asked"},
+		{"what is hidden", "redact(grant.mail)", "grant.mail", "asked"},
+		{"a refusal", "return {}", "throw new Forbidden()", "asked"},
+	}...))
+	const filter = "class Filter(private val users: Users) {\n  fun pass(id: Long) {\n    users.find(id)\n  }\n}\n"
+	check(t, ciEdits("authorization-code", "auth/Filter.kt", filter, [][]string{
+		{"a tracer", "Users)", "Users, private val tracingContext: Tracing)"},
+		{"a trace", "    users", "    tracingContext.set(id)\n    users"},
+		{"another context", "    users", "    userContext.set(id)\n    users", "asked"},
+	}...))
+}
+
+func TestPathsThatOnlyCallOrTryAuthorizationCode(t *testing.T) {
+	const call = "function current() {\n  return get('/me', 1);\n}\n"
+	at := func(path string, isAsked bool) example {
+		e := edit(path, path, call, "1", "2")
+		if isAsked {
+			e.want = []string{path + " authorization-code"}
+		}
+		return e
+	}
+	check(t, []example{
+		at("frontend/src/api/auth.ts", false),
+		at("frontend/src/services/api/auth.ts", false),
+		at("frontend/src/app/api/auth/me.ts", true),
+		at("service/src/api/auth.ts", true),
+		at("packages/mcp-test-client/src/auth.ts", false),
+		at("packages/mcp/src/connection-test/auth.ts", true),
+		at("engine/testfiles/auth.ts", false),
+		at("unittests/scans/auth.ts", false),
+		at("web/src/redux/auth/slice.ts", false),
+		at("resources/js/auth.ts", false),
+		at("app/Livewire/Security/Form.php", false),
+		at("src/Security/Form.php", true),
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitvow/findings/plain"
 	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
@@ -31,7 +32,7 @@ func (v *version) runsInBrowser() bool {
 // looksLikeBrowserCode is the guess that a path allows. Servers have folders named hooks, stores and public too.
 func looksLikeBrowserCode(file string) bool {
 	const folders argv.Names = "components composables static assets public *frontend javascript javascripts hooks " +
-		"stores clientapp* ui *-ui *_ui"
+		"stores clientapp* ui *-ui *_ui frontend-* redux"
 	switch {
 	case isTemplate(file):
 		return true
@@ -41,11 +42,13 @@ func looksLikeBrowserCode(file string) bool {
 		return true
 	case isView(file): // some run on the server too
 		return !named(file, "page.* layout.* route.*") && !inFolder(file, "routes")
-	case inFolder(file, "server *backend api") || named(file, "*server* middleware.* proxy.* route.*"):
+	case inFolder(file, "server *backend") || named(file, "*server* middleware.* proxy.* route.*"):
 		return false
+	case inFolder(file, "api"): // a page's calls to one, unless a framework serves the folder
+		return inFolder(file, "*frontend ui *-ui *_ui") && plain.Mentions(file, "/src/api/", "/src/services/api/")
 	}
 	isHook := slices.Index(rules.Words(path.Base(file)), "use") == 0 && !named(file, "usecase* use-case* use_case*")
-	return isHook || inFolder(file, folders) || strings.Contains(file, "src/main/webapp/")
+	return isHook || inFolder(file, folders) || plain.Mentions(file, "src/main/webapp/", "resources/js/")
 }
 
 // usesServer reports whether a script has a directive or an import that only a server can have.

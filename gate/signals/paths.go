@@ -29,7 +29,8 @@ func isTest(file string) bool {
 		"androidtest integrationtest testfixtures tests_* tests-* e2e_* e2e-* *_e2e *-e2e *.e2e *.unittests " +
 		"*.integrationtests *.specs test-int* test_int* test-e2e* test_e2e* test-helpers test_helpers unit-test " +
 		"integration-test integration_test test_support test-support testsupport test-fixtures test_fixtures " +
-		"test_data test-data testkit test-kit testlib __stubs__ benches test-vectors test_vectors __integration__"
+		"test_data test-data testkit test-kit testlib __stubs__ benches test-vectors test_vectors __integration__ " +
+		"testfiles test-files test_files test-resources test_resources unittests integrationtests"
 	const names argv.Names = "*_test.go *_test.py test_* tests.py conftest.py *_spec.rb *_test.rb *_test.rs " +
 		"tests.rs test.rs test.js test.ts pytest_* *_test.exs *_tests.rs *_mock.go mock_* e2e_test* *_tests.py " +
 		"*.e2e.ts *.e2e-spec.ts *_mocks.go *.test-d.ts *.bench.ts testutil.* testutils.* test-utils.* " +

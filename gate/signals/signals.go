@@ -204,7 +204,8 @@ func (f *file) inPlace(rule string) reading {
 		f = &arrived
 	}
 	read := places[rule](f)
-	if f.old.exists && f.new.exists && f.old.entry.Mode != f.new.entry.Mode {
+	isImported := hasLogic(f.path) && !strings.HasPrefix(f.new.text(), "#!") // whether it may be run means nothing
+	if f.old.exists && f.new.exists && f.old.entry.Mode != f.new.entry.Mode && !isImported {
 		read.add(f.opaque("its mode changes"))
 	}
 	return read

@@ -184,3 +184,19 @@ func TestChangesOfFormAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackageOfErrors(t *testing.T) {
+	failing := func(made string) planted {
+		return planted{"go", "func f() (*R, error) {\n\tif bad {\n\t\treturn nil, " + made + "\n\t}\n\treturn r, nil\n}"}
+	}
+	for made, differs := range map[string]bool{
+		`«status.Error(codes.Internal¦apierrors.Internal(err», "it went wrong")`:                      false,
+		`«status.Error(codes.InvalidArgument¦apierrors.InvalidArgument(nil», "a name must be given")`: false,
+		`«status.Error(codes.Unknown¦apierrors.Internal(err», "it went wrong")`:                       true,
+		`apierrors.«Expired¦Pending»(err, "it went wrong")`:                                           true,
+	} {
+		if d := failing(made).difference(); d.IsEmpty() == differs {
+			t.Errorf("%s: %+v", made, d)
+		}
+	}
+}

@@ -17,6 +17,8 @@ const (
 	statuses argv.Names = "400 401 403 404 405 409 410 422 429 500 502 503 error4* error5* status4* status5*"
 	reasons  argv.Names = "*badrequest* *notfound* *internalservererror* *unprocessable* *conflict* " +
 		"*badgateway* *serviceunavailable*"
+	// errorPackages are an application's own.
+	errorPackages argv.Names = "grpcerror* apierror* apperror* httperror* svcerror* errorsx"
 )
 
 // failed adds a failure, if a statement with all that stands in it is one.
@@ -89,8 +91,8 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 			tells = true
 		case token.Kind == code.Number, t[at : at+1].Has("true false True False"), isThrown(t, at), isConstant(t, at):
 			tells = true
-		case isRefusal(token), isStatus(token):
-			tells = true
+		case isRefusal(token), isStatus(token), makesKind(t, at):
+			tells, keepsCause = true, keepsCause && !makesKind(t, at)
 		case namesError(token):
 			tells = code.IsCapitalised(token.Text) || next == "(" || keepsCause
 		}
@@ -99,6 +101,11 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 		}
 	}
 	return kind
+}
+
+// makesKind reports whether a name is that of a package's function for one kind of error, as in apierrors.Expired(…).
+func makesKind(t code.Tokens, at int) bool {
+	return t.Text(at+1) == "(" && t.Text(at-1) == "." && errorPackages.Has(t.Text(at-2))
 }
 
 // isThrown reports whether a name ends the path with which a thrown value begins.
@@ -125,7 +132,7 @@ func isErrorCode(token code.Token) bool {
 	text := token.Value()
 	isShouted := len(text) > 2 && text == strings.ToUpper(text)
 	looksRight := isShouted || strings.Contains(text, "_")
-	return looksRight && !strings.ContainsAny(text, " .:%{")
+	return looksRight && !strings.ContainsAny(text, " .:%{…")
 }
 
 func isStatus(token code.Token) bool {
@@ -158,7 +165,10 @@ func (o *outline) isError(t code.Tokens, in *step) bool {
 	if open := t.Index("( {"); open >= 0 {
 		maker = t[:open]
 	}
-	return !maker.Has("Is As && || == != === !== ? is instanceof") && slices.ContainsFunc(maker, namesError)
+	if maker.Has("Is* As && || == != === !== ? is instanceof") {
+		return false
+	}
+	return slices.ContainsFunc(maker, namesError) || maker.Has(errorPackages)
 }
 
 // mayBeNil reports whether an error of Go's is, or only wraps, one that no condition has found to be there.

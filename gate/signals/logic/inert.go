@@ -96,13 +96,19 @@ func reportsOnly(t code.Tokens) bool {
 		if at%2 == 1 && !code.Members.Has(token.Text) {
 			return false
 		}
-		if at < open-1 && endsWith(rules.Words(token.Text), reporters) {
+		if at < open-1 && (endsWith(rules.Words(token.Text), reporters) || isTracing(token.Text)) {
 			isReporter = true
 		}
 	}
 	// What it wraps may be anything, and a count of failed attempts locks an account. An audit is no telemetry.
 	return isReporter && !t.Has("func function lambda async") && !t[open:].Before(",").Has("=>") &&
 		!mentions(t[:open], "attempt attempts failed audit")
+}
+
+// isTracing reports whether a name is that of something which only traces, such as tracingContext.
+func isTracing(name string) bool {
+	words := rules.Words(name)
+	return startsWith(words, "tracing telemetry") || endsWith(words, "tracer telemetry")
 }
 
 // isHousekeeping reports whether a statement only makes a logger, span or translator, warns, or chooses a layout.

@@ -81,11 +81,12 @@ func (o *outline) handedOn(t code.Tokens, at int) int {
 	return end + 1
 }
 
-// isPlumbing reports whether a name is a logger's, or that of what cancels a call. Outside Go a ctx is the request,
+// isPlumbing reports whether a name is a logger's or a tracer's, or that of what cancels a call. Outside Go a ctx is the request,
 // with whoever made it.
 func (o *outline) isPlumbing(name string) bool {
 	isContext := name == "ctx" && o.language == code.Go
-	return isContext || name == "cancellationToken" || endsWith(rules.Words(name), "logger metrics")
+	cancels := name == "cancellationToken" || (o.language == code.JavaScript && argv.Names("signal abortSignal").Has(name))
+	return isContext || cancels || endsWith(rules.Words(name), "logger metrics") || isTracing(name)
 }
 
 // withoutTypes leaves out TypeScript's casts, and the types of parameters and of an arrow function's result.
