@@ -32,7 +32,7 @@ func readCodeOwners(f *file) reading {
 		title := "gives " + e.pattern + " to " + e.owners
 		i := slices.IndexFunc(removed, func(old ownersEntry) bool { return old.pattern == e.pattern })
 		if i >= 0 {
-			title += ", in place of " + removed[i].owners
+			title = ownersChange(removed[i], e)
 			removed = slices.Delete(removed, i, i+1)
 		}
 		read.signals = append(read.signals, signal{title, e.line, e.pattern})
@@ -42,6 +42,23 @@ func readCodeOwners(f *file) reading {
 		read.signals = append(read.signals, signal{title, f.whereItStood(e.line), e.pattern})
 	}
 	return read
+}
+
+// ownersChange names only those who gain or lose a pattern.
+func ownersChange(old, now ownersEntry) string {
+	only := func(e, other ownersEntry) string {
+		return strings.Join(code.Without(strings.Fields(e.owners), strings.Fields(other.owners), strings.Clone), " ")
+	}
+	switch gain, loss := only(now, old), only(old, now); {
+	case gain == "" && loss == "":
+		return "changes the entry " + now.pattern
+	case gain == "":
+		return "takes " + now.pattern + " from " + loss
+	case loss == "":
+		return "also gives " + now.pattern + " to " + gain
+	default:
+		return "gives " + now.pattern + " to " + gain + ", in place of " + loss
+	}
 }
 
 func ownersEntries(v *version) (entries []ownersEntry) {

@@ -88,9 +88,11 @@ func onlyDescribesAPI(v *version) bool {
 	return strings.Contains(text, "\noverlay:") && strings.Contains(text, "\nactions:")
 }
 
-// creates reports whether a file declares any resource that is more than a variable or an output.
+// creates reports whether a file declares any resource that acts, or that takes others with it when it goes.
 func (d infraFile) creates() bool {
-	return slices.ContainsFunc(d.resources, func(r infraResource) bool { return r.kind != "" && !r.isPassive() })
+	return slices.ContainsFunc(d.resources, func(r infraResource) bool {
+		return r.kind == "namespace" || (r.kind != "" && !r.isPassive())
+	})
 }
 
 // goesWithFolder reports whether the commit takes away all that stood beside a file, some of which declared

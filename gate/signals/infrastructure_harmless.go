@@ -36,13 +36,14 @@ func (r infraResource) onlyShows() bool {
 const infraAlarms argv.Names = "*alarm *alert *alertpolicy prometheusrule *prometheusrulegroups *metricalerts " +
 	"*queryrules"
 
-// isPassive reports whether a resource does nothing by arriving: an alarm, an output, or a variable whose default
-// says nothing of access. It has no facts, and a later change to it is named.
+// isPassive reports whether a resource does nothing by arriving: an alarm, an output, a namespace with only a name,
+// or a variable whose default says nothing of access. It has no facts, and a later change to it is named.
 func (r infraResource) isPassive() bool {
 	const passive = infraAlarms + " *variable output *metricfilter servicemonitor podmonitor poddisruptionbudget timesleep"
 	hasDefault := r.kind == "variable" && r.node.text("default")+r.node.value != "" // of which Bicep's is the value
 	decidesAccess := hasDefault && infraTellsOf(r.id, infraAccessWords)
-	return passive.Has(r.kind) && !decidesAccess
+	isBareNamespace := r.kind == "namespace" && r.node.get("spec") == nil && len(r.node.get("metadata").entries()) == 1
+	return isBareNamespace || (passive.Has(r.kind) && !decidesAccess)
 }
 
 func (r infraResource) isActive() bool { return !r.isPassive() }

@@ -135,7 +135,10 @@ func (d infraFile) differences(other infraFile, ofResource, ofSetting, ofValue s
 
 // show words one of the resource's settings by its last keys, with its value unless that may be secret.
 func (r infraResource) show(s docSetting) string {
-	const mostKeys = 3
+	mostKeys := 3
+	if infraUnder(s.node, "valuefrom") { // so that they reach the variable's name
+		mostKeys++
+	}
 	var keys []string
 	for n := s.node; n != nil && len(keys) < mostKeys; n = n.parent {
 		isItself := n.key == r.node.key && n.key != "" && r.id != ""

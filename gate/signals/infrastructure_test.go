@@ -430,3 +430,25 @@ func TestAnAlarmsText(t *testing.T) {
 		rule("== 0", "== 2", "5 changes a setting: expr = up == 2 in PrometheusRule a"),
 	})
 }
+
+func TestANamespaceWithOnlyAName(t *testing.T) {
+	const path, bare = "k8s/space.yaml", "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n"
+	const labelled = bare + "  labels:\n    pod-security.kubernetes.io/enforce: baseline\n"
+	asked := []string{path + " " + infraRule}
+	check(t, []example{
+		{"a new one", files{}, files{path: bare}, nil},
+		{"one with labels", files{}, files{path: labelled}, asked},
+		{"one that loses its labels", files{path: labelled}, files{path: bare}, []string{path + ":4 " + infraRule +
+			": changes a setting: removes pod-security.kubernetes.io/enforce = baseline in Namespace shop"}},
+		{"one that goes", files{path: bare}, files{path: ""}, []string{path + ":1 " + infraRule + ": removes Namespace shop"}},
+	})
+}
+
+func TestALostVariableIsNamed(t *testing.T) {
+	const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  env:\n" +
+		"  - {name: USE_B, valueFrom: {configMapKeyRef: {name: e, key: f}}}\n"
+	check(t, ciEdits(infraRule, "k8s/a.yaml", pod, []string{
+		"renamed", "USE_B, valueFrom: {configMapKeyRef: {name: e, key: f", "B, valueFrom: {configMapKeyRef: {name: e, key: g",
+		"6: removes USE_B.valueFrom.configMapKeyRef.key in Pod a",
+	}))
+}

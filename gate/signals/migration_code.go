@@ -104,21 +104,27 @@ func migrationGoesBack(s *code.Statement, reverses []string) bool {
 // withTheirHelpers adds to the names of the functions that undo a migration those that only such functions use.
 func withTheirHelpers(source *code.Source, reverses []string) []string {
 	const deepest = 3
-	const goesForward argv.Names = "up Up upgrade upgrade_* *_upgrade"
+	const goesForward argv.Names = "up *Up change upgrade upgrade_* *_upgrade"
 	for range deepest {
 		forward, back := map[string]bool{}, map[string]bool{}
 		var helpers []string
-		for _, top := range source.Top {
-			uses, words := forward, top.Flatten()
-			if migrationGoesBack(top, reverses) {
-				uses = back
+		read := func(s *code.Statement) (goesOn bool) {
+			uses, words := forward, s.Tokens
+			goesBack := migrationGoesBack(s, reverses)
+			if goesBack {
+				uses, words = back, s.Flatten()
 			}
-			if words[:1].Has("def func function") && len(words) > 2 {
-				helpers, words = append(helpers, words.Text(1)), words[2:]
+			const longestLead = 3 // as in "export async function"
+			if at := words[:min(len(words), longestLead)].Index("def func function"); at >= 0 && words.Text(at+1) != "(" {
+				helpers, words = append(helpers, words.Text(at+1)), words[min(at+2, len(words)):]
 			}
 			for _, token := range words {
 				uses[token.Text] = true
 			}
+			return !goesBack
+		}
+		for _, top := range source.Top {
+			top.Walk(read)
 		}
 		helpers = slices.DeleteFunc(helpers, func(name string) bool {
 			return forward[name] || !back[name] || goesForward.Has(name) || slices.Contains(reverses, name)

@@ -464,3 +464,15 @@ func TestAStepThatMayNotBeNew(t *testing.T) {
 		migrationAdds("1.sql", "ALTER TABLE a OWNER TO b;", "1 sets an owner: ALTER TABLE a OWNER TO b"),
 	})
 }
+
+func TestAHelperThatOnlyUndoes(t *testing.T) {
+	const path = "migrations/20260101000000-notes.js"
+	migration := func(up string) files {
+		return files{path: "module.exports = {\n  async up(q) {\n    await " + up + "\n  },\n" +
+			"  async down(q) {\n    await wipe(q)\n  },\n}\nasync function wipe(q) {\n  await q.dropTable('notes')\n}\n"}
+	}
+	check(t, []example{
+		{"for the way back", files{}, migration("q.createTable('notes', {})"), nil},
+		{"for both ways", files{}, migration("wipe(q)"), []string{path + ":10 database-migration: drops: q.dropTable('notes')"}},
+	})
+}

@@ -234,7 +234,7 @@ func ciSystemOf(runner string) string {
 }
 
 func ciSettingText(s docSetting) (text string, matters bool) {
-	const versions argv.Names = "*version *versions release toolchain sdk node python ruby go java jdk php rust"
+	const versions argv.Names = "*version *versions *_ver release toolchain sdk node python ruby go java jdk php rust"
 	const idle argv.Names = "description *version-file cache cache-* *-cache *_cache fetch-depth retention-days " +
 		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
 		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +

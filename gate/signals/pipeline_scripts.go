@@ -1,8 +1,10 @@
 package signals
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -102,10 +104,10 @@ func (c ciCall) gist(role ciRole) string {
 		"--maxWorkers* --numprocesses* " +
 		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked --max-parallel* -Dparallel* " +
 		"--batch-mode --isolated --retries* --reruns* --outputFile* -race -shuffle* -count* -cover* --coverage " +
-		"-failfast --failfast --cov --cov=* -json"
+		"-failfast --failfast --cov --cov=* -json --concurrency*"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
 		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard " +
-		"--reruns --reruns-delay --retries"
+		"--reruns --reruns-delay --retries --concurrency"
 	if c.isOther || c.isTest() {
 		return strings.Join(slices.Concat(c.assigns, c.words), " ")
 	}
@@ -127,13 +129,30 @@ func (c ciCall) gist(role ciRole) string {
 			at++
 		case isOption && idle.Has(word), word == "-x" && slices.Contains(c.words, "pytest"):
 		case role >= ciChecks, ciSteers(word), !isOption && operands <= naming:
+			word = ciSameVariables(word)
 			kept = append(kept, ciRelease().ReplaceAllString(ciPinned().ReplaceAllString(word, "@$3"), "x"))
 		}
 	}
 	if role == ciPrepares && !argv.Names("cd set source .").Has(c.words[0]) {
 		return ""
 	}
+	if last := len(kept) - 1; last > 0 && kept[last] == "--" { // all that it handed on was idle
+		kept = kept[:last]
+	}
 	return ciSameRunner(kept)
+}
+
+// ciScriptVariable matches one of the workflow's or of the shell's.
+var ciScriptVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)`)
+})
+
+// ciSameVariables spells a word's variables in one way, whoever fills them in and however they are quoted.
+func ciSameVariables(word string) string {
+	if !strings.Contains(word, "$") {
+		return word
+	}
+	return ciScriptVariable().ReplaceAllString(strings.ReplaceAll(word, `"`, ""), "$${$1$2$3}")
 }
 
 // ciSameRunner spells the command of any of JavaScript's package managers as npm's.

@@ -203,6 +203,11 @@ func ciLoss(was, now *ciStep, change reading) string {
 	if len(change.added) == 0 {
 		return "removes " + quote(written) + " from " + was.String()
 	}
+	program, _, _ := strings.Cut(written, " ")
+	runsSame := func(f fact) bool { return slices.Contains(strings.Fields(now.asWritten(f)), program) }
+	if successor == "" && slices.ContainsFunc(change.added, runsSame) {
+		return "changes or removes " + quote(written) + " in " + was.String()
+	}
 	if successor == "" {
 		return "rewrites " + was.String() + " without " + quote(written)
 	}

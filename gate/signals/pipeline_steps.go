@@ -134,11 +134,13 @@ var ciCommands = []struct {
 	{ciPrepares, "npm pnpm yarn bun pip pip3 pipx uv poetry bundle gem composer go cargo dotnet playwright",
 		"install install-deps ci i add sync download restore fetch config env store workload"},
 	{ciPrepares, "docker podman docker-compose kind", "pull load logs ps images prune down info version"},
+	{ciWorks, "docker podman", "tag"}, // whatever the image is called
 	{ciPrepares, "git", "config fetch log"},
 	{ciChecks, "pytest tox nox jest vitest mocha rspec phpunit pest phpstan psalm phpcs rubocop " +
 		"brakeman bundler-audit " +
 		"*lint golangci-lint staticcheck govulncheck gosec gotestsum ruff flake8 mypy pyright bandit pip-audit tsc " +
 		"shellcheck semgrep trivy grype snyk gitleaks zizmor checkov tfsec pre-commit codespell ctest", ""},
+	{ciChecks, "make task just", "check.* lint.* test.*"},
 	{ciChecks, "*", "test tests test:* test-* *:test *-test *-tests *Test unittest nextest lint lint:* lint-* *:lint " +
 		"check check:* check-* *:check *-check *Check --check typecheck vet clippy audit verify e2e rspec"},
 }

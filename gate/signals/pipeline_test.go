@@ -78,6 +78,8 @@ func TestHarmlessInWorkflows(t *testing.T) {
 		{"a cluster of its own", last, last + "      - run: kubectl apply -f e2e\n"},
 		{"a read-only token", last, last + "      - run: gh pr list\n        env:\n          GH_TOKEN: ${{ github.token }}\n"},
 		{"how a check reports", "test ./...", "test -v -timeout 5m ./..."},
+		{"a tool's version", "    needs: test\n", "    needs: test\n    env: {HELM_VER: v4.1}\n"},
+		{"how many run at once", "test ./...", "test ./... -- --concurrency=8"},
 		{"a further check in a step", "run: go test ./...", "run: |\n          mkdir out\n          go test ./...\n          go vet ./..."},
 		{"an unknown step's option", "ci.sh", "ci.sh --release"},
 		{"a time limit", "run: go test", "run: timeout --kill-after=30s 15m go test"},
@@ -458,5 +460,15 @@ func TestPatternsAndVersionsThatSayTheSame(t *testing.T) {
 		{"a wider path", "apps/**/models.py", "**.py"},
 		{"a narrower one", "apps/**/models.py", "apps/a/**.py", "4: removes apps/**/models.py from pull_request.paths"},
 		{"a tool's version", "4.3.0", "4.4.4"},
+	}...))
+}
+
+func TestVariablesInAnotherSpelling(t *testing.T) {
+	const job = "on: push\npermissions: {}\njobs:\n  a:\n    steps:\n      - name: Lint\n        run: |\n" +
+		"          make check.all\n          helm lint ${{ env.CHARTS }}\n"
+	check(t, ciEdits("ci-definition", ciPath, job, [][]string{
+		{"the shell's", "${{ env.CHARTS }}", `"${CHARTS}"`},
+		{"another variable", "${{ env.CHARTS }}", "$ONE", `9: changes or removes helm lint ${{ env.CHARTS }} in the check "Lint"`},
+		{"a lost target", "make check.all", "true", `8: removes make check.all from the check "Lint"`},
 	}...))
 }

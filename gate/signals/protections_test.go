@@ -471,3 +471,15 @@ func TestWhatIsOnlyToldOrTested(t *testing.T) {
 		weakens("a.rs", "", "#[test]\n"+public),
 	})
 }
+
+func TestTLSChecksThatWereOffInOtherWords(t *testing.T) {
+	const path, never = "Search.cs", "(_, _, _, _) => true"
+	client := func(check string) string {
+		return "class A {\n  void Connect() {\n    settings.ServerCertificateValidationCallback(" + check + ");\n  }\n}\n"
+	}
+	check(t, []example{
+		edit("already off", path, client("CertificateValidations.AllowAll"), "CertificateValidations.AllowAll", never),
+		edit("on before", path, client("Pinned"), "Pinned", never,
+			path+":3 weakened-protection: turns off TLS checks: ServerCertificateValidationCallback("+never+")"),
+	})
+}

@@ -147,3 +147,10 @@ func TestGuardThatPassesToAnotherCall(t *testing.T) {
 	check(t, []example{edit("a chained call", "server/a.ts", route, "use(checkPermission('a:view'))", "needs('a:view')",
 		lost("server/a.ts", "3", "replaces checkPermission('a:view') with needs('a:view') in list"))})
 }
+
+func TestAnOwnerConditionThatGivesWayToAnother(t *testing.T) {
+	const store = "package a\nfunc grants(id string) {\n\tdb.Query(\"SELECT role FROM grants WHERE user_id = ?\", id)\n}\n"
+	check(t, ciEdits("lost-safeguard", "store.go", store, []string{
+		"by another column", "user_id", "vault_id", "3: replaces the owner condition user_id of a query in grants",
+	}))
+}

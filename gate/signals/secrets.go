@@ -52,7 +52,9 @@ func readSecrets(f *file) []signal {
 			isReference = isReference || isElided(c, l.text)
 			isDoubtful := c.MadeUp() || c.What == ""
 			isTestsOwn := named(f.path, "*.rs") && isDoubtful && rust.InTest(f.new.source(), l.number)
-			if !isReference && !isTestsOwn && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
+			isTyped := c.MadeUp() || strings.Contains(c.Value, "123")
+			isExample := c.What == "" && isTyped && strings.HasPrefix(l.text, "* ") // in a documentation comment
+			if !isReference && !isTestsOwn && !isExample && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
 		}

@@ -92,3 +92,11 @@ func TestPasswordInAScriptForALocalCopy(t *testing.T) {
 		script("https://shop.org", "Harbour123!", told),
 	})
 }
+
+func TestAPasswordInAnExampleOfUse(t *testing.T) {
+	const path, call = "src/user.ts", "await user.updatePassword('NewSecurePass123!', old);\n"
+	check(t, []example{
+		{"in a comment", files{}, files{path: "/**\n * " + call + " */\n"}, nil},
+		{"in code", files{}, files{path: call}, []string{path + ":1 added-secret: adds a literal value for updatePassword"}},
+	})
+}

@@ -36,7 +36,9 @@ func TestSettingsAreNamed(t *testing.T) {
 			}...),
 		ciEdits("codeowners", ".github/CODEOWNERS", owners, [][]string{
 			{"layout", "@ann @bob", "  @bob @ann # money"},
-			{"an owner", " @bob", "", "2: gives /pay/ to @ann, in place of @ann @bob"},
+			{"an owner", " @bob", "", "2: takes /pay/ from @bob"},
+			{"one more", " @bob", " @bob @cy", "2: also gives /pay/ to @cy"},
+			{"another", " @bob", " @cy", "2: gives /pay/ to @cy, in place of @bob"},
 			{"an entry", "* @all\n", "", "1: removes the entry *, which named @all"},
 			{"the order", owners, "/pay/ @ann @bob\n* @all\n", "asked"},
 		}...),

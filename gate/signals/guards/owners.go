@@ -38,6 +38,16 @@ type query struct {
 	owners    []owner
 }
 
+// ids counts the keys that a query's SQL names.
+func (q query) ids() (count int) {
+	for _, token := range q.tokens {
+		if token.Kind == code.String {
+			count += strings.Count(token.Text, "_id")
+		}
+	}
+	return count
+}
+
 // owner is the part of a query that keeps it to one owner's records.
 type owner struct {
 	key, text string
@@ -110,6 +120,9 @@ func (j judge) lostOwners() []Loss {
 			continue
 		}
 		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
+		if now.ids() >= max(old.ids(), 1) {
+			title = fmt.Sprintf("replaces the owner condition %s of a query in %s", code.Excerpt(lost.text), j.place())
+		}
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: lost.line})
 	}
 	return losses

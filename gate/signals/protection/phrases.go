@@ -33,7 +33,7 @@ var phrases = []struct{ verb, runs string }{
 	{withoutTLS, "NoopHostnameVerifier, ALLOW_ALL_HOSTNAME_VERIFIER, TrustAllStrategy, TrustSelfSignedStrategy, " +
 		"InsecureTrustManagerFactory, DangerousAcceptAnyServerCertificateValidator, _create_unverified_context, " +
 		"withoutVerifying, VERIFY_NONE, CERT_NONE, SslVerifyMode :: NONE, " +
-		"NoCertificateVerification, ServerCertVerified :: assertion"},
+		"CertificateValidations . AllowAll, NoCertificateVerification, ServerCertVerified :: assertion"},
 	{withoutHostKeys, "InsecureIgnoreHostKey, AutoAddPolicy"},
 	{withoutCSRF, "csrf ( ) . disable, csrf . disable, csrf . exempt, csrf { disable, csrf { it . disable, " +
 		"csrf ( AbstractHttpConfigurer :: disable, csrf ( CsrfConfigurer :: disable, CsrfSpec :: disable, " +
