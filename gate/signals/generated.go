@@ -53,6 +53,9 @@ var generatedMarks = []string{
 func saysGenerated(text string) bool {
 	const top = 1200                                                              // room for a licence
 	head := strings.ReplaceAll(text[:min(len(text), top)], "@GeneratedValue", "") // JPA's mark on a key
+	if strings.HasPrefix(head, "/******/") && strings.Contains(head, "// webpackBootstrap") {
+		return true
+	}
 	return hasGen(head) && plain.Mentions(strings.ToLower(head), generatedMarks...)
 }
 

@@ -104,7 +104,7 @@ func (c ciCall) gist(role ciRole) string {
 		"--maxWorkers* --numprocesses* " +
 		"--maxprocesses* --jobs* -j -n --dist* --shard* --frozen* --locked --max-parallel* -Dparallel* " +
 		"--batch-mode --isolated --retries* --reruns* --outputFile* -race -shuffle* -count* -cover* --coverage " +
-		"-failfast --failfast --cov --cov=* -json --concurrency*"
+		"-failfast --failfast --cov --cov=* -json --concurrency* --no-fail-fast --fail-fast --keep-going"
 	const valued argv.Names = "--timeout -timeout --durations --tb --maxfail --reporter --logger --output-format " +
 		"--results-directory --workers --maxWorkers --numprocesses --maxprocesses --jobs -j -n --dist --shard " +
 		"--reruns --reruns-delay --retries --concurrency"

@@ -483,3 +483,20 @@ func TestTLSChecksThatWereOffInOtherWords(t *testing.T) {
 			path+":3 weakened-protection: turns off TLS checks: ServerCertificateValidationCallback("+never+")"),
 	})
 }
+
+func TestALimitBesideAPassword(t *testing.T) {
+	const rules = "<?php\n$rules = [\n  'name' => 'required_without:password|min:2',\n  'password' => 'min:8',\n];\n"
+	check(t, ciEdits("weakened-protection", "app/Rules.php", rules, [][]string{
+		{"a name's", "min:2", "min:1"},
+		{"the password's", "min:8", "min:4", "4: lowers min from 8 to 4"},
+	}...))
+}
+
+func TestABundleOfWebpacksIsGenerated(t *testing.T) {
+	const path, body = "static/bundles/app.js", "fetch(url, { rejectUnauthorized: true })\n"
+	check(t, []example{
+		edit("a bundle", path, "/******/ (() => { // webpackBootstrap\n"+body, "true", "false"),
+		edit("any other", path, "/******/\n"+body, "true", "false",
+			path+":2 weakened-protection: changes rejectUnauthorized: true to rejectUnauthorized: false"),
+	})
+}

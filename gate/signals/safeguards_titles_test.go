@@ -154,3 +154,12 @@ func TestAnOwnerConditionThatGivesWayToAnother(t *testing.T) {
 		"by another column", "user_id", "vault_id", "3: replaces the owner condition user_id of a query in grants",
 	}))
 }
+
+func TestHowARefusalIsWorded(t *testing.T) {
+	const controller = "class A < B\n  def show\n    authorize_user(:admin, flash_type: :info)\n    render\n  end\nend\n"
+	check(t, ciEdits("lost-safeguard", "app/a.rb", controller, [][]string{
+		{"its flash", ":info", ":notice"},
+		{"its right", ":admin", ":member",
+			"3: replaces authorize_user(:admin, flash_type: :info) with authorize_user(:member, flash_type: :info) in show"},
+	}...))
+}

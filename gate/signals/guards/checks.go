@@ -140,11 +140,19 @@ func constantsIn(t code.Tokens) string {
 	const expressionWords argv.Names = "has any role authority is granted"
 	var constants []string
 	for at, token := range t {
-		if isConstant(t, at) {
+		if isConstant(t, at) && !isShown(t, at) {
 			constants = append(constants, slices.DeleteFunc(nameOf(withoutBean(token.Value())), expressionWords.Has)...)
 		}
 	}
 	return strings.Join(constants, " ")
+}
+
+// isShown reports whether a token is the value of an option that only says how a refusal is worded.
+func isShown(t code.Tokens, at int) bool {
+	if t.IsSymbol(at) {
+		at--
+	}
+	return argv.Names(": = =>").Has(t.Text(at-1)) && nameOf(t.Text(at-2)).has("flash translation message notice alert")
 }
 
 // withoutBean returns an expression of Spring's without the object that it begins with.

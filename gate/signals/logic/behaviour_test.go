@@ -200,3 +200,21 @@ func TestAPackageOfErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatLintersRewrite(t *testing.T) {
+	for p, differs := range map[planted]bool{
+		{"go", "func f() bool {\n\tif «err == sql.ErrNoRows¦errors.Is(err, sql.ErrNoRows)» {\n\t\treturn true\n\t}\n}"}: false,
+		{"go", "func f() bool {\n\tif «err != sql.ErrNoRows¦errors.Is(err, sql.ErrNoRows)» {\n\t\treturn true\n\t}\n}"}: true,
+		{"go", "func f() bool {\n\tif «¦!»errors.Is(err, sql.ErrNoRows) {\n\t\treturn true\n\t}\n}"}:                    true,
+		{"go", "func f() {\n\tlogf(\"«!¦-» no client\")\n\tgoOn()\n}"}:                                                  false,
+		{"rs", "fn f(a: A) {\n    decode(«&¦»a.key);\n}"}:                                                               false,
+		{"rs", "fn f(a: A) {\n    decode(a.bits «&¦|» a.mask);\n}"}:                                                     true,
+		{"rs", "fn f(a: A) {\n«¦    if a.name.is_some() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:          false,
+		{"rs", "fn f(a: A) {\n«¦    if a.check().is_ok() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:         true,
+		{"java", "@«Log¦Slf4j»\nclass A {\n  void f() {\n    go();\n  }\n}"}:                                            false,
+	} {
+		if d := p.difference(); d.IsEmpty() == differs {
+			t.Errorf("%s: %+v", p.text, d)
+		}
+	}
+}

@@ -214,15 +214,20 @@ func answersWithError(t code.Tokens) bool {
 	return answers && saysNo
 }
 
-// withErrorNames spells each of Go's tests for a type of error by that type alone, with errors.As or errors.AsType.
+// withErrorNames spells each of Go's tests for a type of error by that type alone, with errors.As or errors.AsType,
+// and one with errors.Is as a comparison.
 func withErrorNames(condition code.Tokens) (spelt code.Tokens) {
 	const asking argv.Names = "as type err error errors"
 	for len(condition) > 0 {
 		term := condition.Before("&& ||")
-		if term.Text(0) == "errors" && argv.Names("As AsType").Has(term.Text(2)) && !term.Has("== !=") {
+		asks := term.Text(0) == "errors" && !term.Has("== !=")
+		switch {
+		case asks && argv.Names("As AsType").Has(term.Text(2)):
 			kind := slices.DeleteFunc(rules.Words(term.String()), asking.Has)
 			spelt = append(spelt, word("err_"+strings.Join(kind, "_")))
-		} else {
+		case asks && term.Text(2) == "Is" && term.Text(5) == "," && term.Closing(3) == len(term)-1:
+			spelt = slices.Concat(spelt, code.Tokens{term[4], sign("==")}, term[6:len(term)-1])
+		default:
 			spelt = append(spelt, term...)
 		}
 		end := min(len(term)+1, len(condition))

@@ -88,7 +88,7 @@ func reportsOnly(t code.Tokens) bool {
 		return false
 	}
 	called := rules.Words(t.Text(open - 1))
-	saysSo := startsWith(called, "log track capture trace") || endsWith(called, "log metric metrics")
+	saysSo := startsWith(called, "log logf debugf track capture trace") || endsWith(called, "log metric metrics")
 	saysSo = saysSo && !has(called, "in out on off") // as logIn has
 	isOfPrometheus := startsWith(called, "inc observe") && endsWith(rules.Words(t.Text(0)), "total histogram")
 	isReporter := isOfPrometheus || saysSo
@@ -130,7 +130,7 @@ func isHousekeeping(t code.Tokens) bool {
 func withoutInertMarks(t code.Tokens) (kept code.Tokens) {
 	const inert argv.Names = "Schema Operation Parameter Tag ApiResponse* ApiOperation ApiProperty* ApiTags ApiParam " +
 		"Suppress* Documented Override override Deprecated Obsolete ProducesResponseType extend_schema " +
-		"swagger_auto_schema Autowired Inject Getter Builder *ArgsConstructor Slf4j Nullable staticmethod " +
+		"swagger_auto_schema Autowired Inject Getter Builder *ArgsConstructor Slf4j Log Log4j2 Tags Nullable staticmethod " +
 		"JsonInclude dataclass derive ts allow instrument tracing utoipa async_trait Timed Counted Hidden"
 	for at := 0; at < len(t); at++ {
 		name := at + 1

@@ -239,16 +239,17 @@ func withoutModules(t code.Tokens) code.Tokens {
 	return kept
 }
 
-// withoutRustModifiers leaves out those that only the compiler heeds: pub, pub(crate) and mut.
+// withoutRustModifiers leaves out those that only the compiler heeds: pub, pub(crate), mut, and an argument's &.
 func withoutRustModifiers(t code.Tokens) code.Tokens {
-	if !t.Has("pub mut") {
+	if !t.Has("pub mut &") {
 		return t
 	}
 	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
+		borrows := t.Text(at) == "&" && argv.Names("( ,").Has(t.Text(at-1))
 		if t.Text(at)+t.Text(at+1) == "pub(" {
 			at = t.Closing(at + 1)
-		} else if !t[at : at+1].Has("pub mut") {
+		} else if !borrows && !t[at:at+1].Has("pub mut") {
 			kept = append(kept, t[at])
 		}
 	}

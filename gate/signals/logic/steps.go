@@ -121,11 +121,12 @@ func (o *outline) tidy(parent *step) {
 	parent.children = withoutIdleTries(kept)
 }
 
-// onlyReads reports whether the head of a block neither calls, assigns nor waits.
+// onlyReads reports whether the head of a block neither assigns nor waits, and calls nothing that may act.
 func onlyReads(head code.Tokens) bool {
 	const grouping argv.Names = "if unless elif for foreach ! not && || and or ("
+	const asking argv.Names = "len is_some is_none is_ok is_err is_empty isEmpty isDebugEnabled isTraceEnabled"
 	for at, token := range head {
-		if token.Text == "(" && !grouping.Has(head.Text(at-1)) {
+		if token.Text == "(" && !grouping.Has(head.Text(at-1)) && !asking.Has(head.Text(at-1)) {
 			return false
 		}
 	}

@@ -36,6 +36,9 @@ const otherNumbers argv.Names = "cache cached window period buffer interval dela
 var quantities = expression(`\b\d[\d_]*( *\* *\d[\d_]*)*` +
 	`([rsmhdwy]|\.(second|minute|hour|day|week|month|year)s?| *\* *time\.(Second|Minute|Hour))?\b`)
 
+// otherFields matches a rule of Laravel's that names fields beside the one that it is about.
+var otherFields = expression(`\b(required_\w+|same|different):[\w,]+`)
+
 var versions = expression(`\d\.\d`)
 
 // rates matches so many requests in a time, as Django REST framework has it.
@@ -69,7 +72,7 @@ func BoundOf(line string) (Bound, bool) {
 	if line[0] != '@' && rates().MatchString(line) { // a decorator's is told as a guard's
 		return parseBound(line, false), true
 	}
-	words := rules.Words(line)
+	words := rules.Words(otherFields().ReplaceAllString(line, ""))
 	has := func(some argv.Names) bool { return slices.ContainsFunc(words, some.Has) }
 	isLimiter := strings.Contains(line, "(") && has("limit limiter throttle") && has("max limit")
 	if has(otherNumbers) && !isLimiter {
