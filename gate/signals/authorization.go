@@ -80,8 +80,6 @@ func (f *file) logicPlace() logic.Place {
 	switch {
 	case !inPlace(f.path, rules.Authorization.Name):
 		return logic.Elsewhere
-	case onlyMeasures(f.path) && onlyMeasures(f.old.path):
-		return logic.Measures
 	case f.runsInBrowser():
 		return logic.Browser
 	case f.new.standsBeside() && f.old.standsBeside():

@@ -29,13 +29,16 @@ func (f *file) hasOtherSubject() bool {
 	const rights argv.Names = "allow* deny denied forbid* unauthori* authori* authenticat* permit* permission* role " +
 		"roles admin* can access owner* password* secret* credential* token tokens 401 403"
 	const callers argv.Names = " auth user users actor member* session* req request ctx context next scope* origin*"
+	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing logger"
 	isSilentOn := func(words argv.Names) bool {
 		return !logic.Mentions(f.old.source(), words) && !logic.Mentions(f.new.source(), words)
 	}
 	if !hasLogic(f.path) {
 		return false
 	}
-	if onlyMeasures(f.path) {
+	name := rules.Words(strings.TrimSuffix(path.Base(f.path), path.Ext(f.path)))
+	isPolicy := inFolder(f.path, "policies guards")
+	if len(name) > 0 && measuring.Has(name[len(name)-1]) && !isPolicy {
 		return isSilentOn(rights)
 	}
 	if onlyBy(f.path, "sessions_controller") { // a session may be a chat's
@@ -48,7 +51,7 @@ func (f *file) hasOtherSubject() bool {
 			"tool* path* route* endpoint*"
 		return isSilentOn("permission* role roles admin*" + admitted)
 	}
-	if !inFolder(f.path, "policies guards") || !hasNoConvention(f.path) {
+	if !isPolicy || !hasNoConvention(f.path) {
 		return false
 	}
 	switch {
@@ -62,13 +65,6 @@ func (f *file) hasOtherSubject() bool {
 	return isSilentOn(rights + callers)
 }
 
-// onlyMeasures reports whether a file's name says that it counts or traces what others decide.
-func onlyMeasures(file string) bool {
-	const measuring argv.Names = "metrics telemetry analytics funnel attribution tracing logger"
-	name := rules.Words(strings.TrimSuffix(path.Base(file), path.Ext(file)))
-	return len(name) > 0 && measuring.Has(name[len(name)-1]) && !inFolder(file, "policies guards")
-}
-
 // hasNoConvention is false where a framework finds a policy by its name, so that it may be no more than "true".
 func hasNoConvention(file string) bool {
 	return slices.Contains([]*code.Language{code.JavaScript, code.Go, code.Python}, code.LanguageOf(file))
@@ -79,8 +75,8 @@ func hasNoConvention(file string) bool {
 func (v *version) standsBeside() bool {
 	const carrying argv.Names = "dto dtos schemas types contracts client sdk cli"
 	const carriers argv.Names = "types.* *.types.ts *.dto.ts page.meta.ts *_cmd.go"
-	if !hasNoConvention(v.path) { // of which only a page's component is known not to be a framework's
-		return inFolder(v.path, "livewire filament") && onlyBy(v.path, "Security")
+	if !hasNoConvention(v.path) {
+		return false
 	}
 	if inFolder(v.path, carrying) || named(v.path, carriers) || !servesUsers(v.path) {
 		return true
@@ -112,7 +108,7 @@ func servesFeature(file string) bool {
 // a folder named demo may hold a real way in.
 func onlyExercises(file string) bool {
 	const words argv.Names = "test tests e2e smoke canary bench benchmark demo mock fake lint check"
-	const harnesses argv.Names = "*-test *-test-client *-test-server *-test-app *-testing *-harness"
+	const harnesses argv.Names = "*-test-client *-test-server *-test-app *-test-harness"
 	top, rest, _ := strings.Cut(file, "/")
 	member, _, _ := strings.Cut(rest, "/")
 	isTrial := argv.Names("scripts hack").Has(top) && slices.ContainsFunc(rules.Words(file), words.Has)

@@ -98,20 +98,12 @@ func TestSchemasAndBuiltFiles(t *testing.T) {
 	})
 }
 
-func TestWhatOnlyMeasuresSignIns(t *testing.T) {
-	const measures = "export function describe(grant) {\n  if (grant.token === '') return {}\n" +
-		"  return { age: bucket(grant.age), by: redact(grant.mail) }\n}\n"
-	check(t, ciEdits("authorization-code", "server/oauth/telemetry.ts", measures, [][]string{
-		{"a bucket", "bucket(grant.age)", "bucket(grant.start)"},
-		{"a secret", "age: ", "held: grant.token, age: ", "asked"},
-		{"a header", "age: ", "sent: grant.headers, age: ", "asked"},
-		{"what is hidden", "redact(grant.mail)", "grant.mail", "asked"},
-		{"a refusal", "return {}", "throw new Forbidden()", "asked"},
-	}...))
+func TestTracingInAuthorizationCode(t *testing.T) {
 	const filter = "class Filter(private val users: Users) {\n  fun pass(id: Long) {\n    users.find(id)\n  }\n}\n"
 	check(t, ciEdits("authorization-code", "auth/Filter.kt", filter, [][]string{
 		{"a tracer", "Users)", "Users, private val tracingContext: Tracing)"},
 		{"a trace", "    users", "    tracingContext.set(id)\n    users"},
+		{"a right to see traces", "find(id)", "find(id, rights.readTracer)", "asked"},
 		{"another context", "    users", "    userContext.set(id)\n    users", "asked"},
 	}...))
 }
@@ -136,7 +128,7 @@ func TestPathsThatOnlyCallOrTryAuthorizationCode(t *testing.T) {
 		at("unittests/scans/auth.ts", false),
 		at("web/src/redux/auth/slice.ts", false),
 		at("resources/js/auth.ts", false),
-		at("app/Livewire/Security/Form.php", false),
-		at("src/Security/Form.php", true),
+		at("packages/ab-testing/src/auth.ts", true),
+		at("apps/frontend-gateway/src/auth.ts", true),
 	})
 }

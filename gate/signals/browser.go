@@ -32,7 +32,7 @@ func (v *version) runsInBrowser() bool {
 // looksLikeBrowserCode is the guess that a path allows. Servers have folders named hooks, stores and public too.
 func looksLikeBrowserCode(file string) bool {
 	const folders argv.Names = "components composables static assets public *frontend javascript javascripts hooks " +
-		"stores clientapp* ui *-ui *_ui frontend-* redux"
+		"stores clientapp* ui *-ui *_ui redux"
 	switch {
 	case isTemplate(file):
 		return true

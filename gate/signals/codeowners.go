@@ -47,7 +47,9 @@ func readCodeOwners(f *file) reading {
 // ownersChange names only those who gain or lose a pattern.
 func ownersChange(old, now ownersEntry) string {
 	only := func(e, other ownersEntry) string {
-		return strings.Join(code.Without(strings.Fields(e.owners), strings.Fields(other.owners), strings.Clone), " ")
+		others := strings.Fields(other.owners)
+		isShared := func(owner string) bool { return slices.Contains(others, owner) }
+		return strings.Join(slices.DeleteFunc(strings.Fields(e.owners), isShared), " ")
 	}
 	switch gain, loss := only(now, old), only(old, now); {
 	case gain == "" && loss == "":

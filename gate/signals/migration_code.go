@@ -120,6 +120,11 @@ func withTheirHelpers(source *code.Source, reverses []string) []string {
 			}
 			for _, token := range words {
 				uses[token.Text] = true
+				if token.Kind == code.String && strings.Contains(token.Text, "{") { // it may call one as it is filled in
+					for name := range strings.FieldsSeq(migrationWords(token.Text)) {
+						uses[name] = true
+					}
+				}
 			}
 			return !goesBack
 		}

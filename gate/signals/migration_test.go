@@ -473,6 +473,7 @@ func TestAHelperThatOnlyUndoes(t *testing.T) {
 	}
 	check(t, []example{
 		{"for the way back", files{}, migration("q.createTable('notes', {})"), nil},
+		{"within a text", files{}, migration("q.say(`${wipe(q)}`)"), []string{path + ":10 database-migration: drops: q.dropTable('notes')"}},
 		{"for both ways", files{}, migration("wipe(q)"), []string{path + ":10 database-migration: drops: q.dropTable('notes')"}},
 	})
 }

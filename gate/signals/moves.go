@@ -6,6 +6,7 @@ import (
 
 	"gitvow/gate"
 	"gitvow/gate/signals/code"
+	"gitvow/gate/verdict"
 	"gitvow/gitx"
 )
 
@@ -97,4 +98,13 @@ func Moves(objects *gitx.Objects, changes []gitx.Change) map[string]string {
 		}
 	}
 	return moves
+}
+
+// ReadsNoMore reports whether nothing is looked for at the path that a file goes to that was not at the one it left.
+func (l *Library) ReadsNoMore(from, to string) bool {
+	before, after := l.routeOf(from), l.routeOf(to)
+	isNewKind := func(k *kind) bool { return !slices.Contains(before.kinds, k) }
+	isNewPlace := func(place verdict.Match) bool { return !inPlace(from, place.Rule) }
+	wasPassedOver := (isDocumentation(from) && !isDocumentation(to)) || (isTest(from) && !isTest(to))
+	return !wasPassedOver && !slices.ContainsFunc(after.kinds, isNewKind) && !slices.ContainsFunc(after.places, isNewPlace)
 }

@@ -2,8 +2,10 @@ package signals
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitvow/gate/argv"
 	"gitvow/gate/signals/code"
@@ -58,6 +60,20 @@ func ciChecksNoLess(earlier, later string) bool {
 	return !slices.ContainsFunc(was.targets, isLost)
 }
 
+// ciScriptVariable matches one of the workflow's or of the shell's.
+var ciScriptVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)`)
+})
+
+// ciLeavesToShell reports whether a command differs from an earlier one only in that the shell fills in variables
+// which the workflow pasted into it. The other way round, their values would be run.
+func ciLeavesToShell(earlier, later string) bool {
+	spelt := func(command string) string {
+		return ciScriptVariable().ReplaceAllString(strings.ReplaceAll(command, `"`, ""), "$${$1$2$3}")
+	}
+	return strings.Count(later, "${{") < strings.Count(earlier, "${{") && spelt(earlier) == spelt(later)
+}
+
 // ciHolds reports whether one target takes in another. Go's "./..." reaches into folders, and its "." does not.
 func ciHolds(wider, target string) bool {
 	folder, isDeep := strings.CutSuffix(path.Clean(wider), "...")
@@ -80,7 +96,7 @@ func withoutWidened(change reading) reading {
 		widens := func(now fact) bool {
 			earlier, wasWithin, _ := strings.Cut(was.text, ciWithin)
 			later, within, _ := strings.Cut(now.text, ciWithin)
-			return within == wasWithin && ciChecksNoLess(earlier, later)
+			return within == wasWithin && (ciChecksNoLess(earlier, later) || ciLeavesToShell(earlier, later))
 		}
 		if at := slices.IndexFunc(left.added, widens); at >= 0 {
 			left.added = slices.Delete(left.added, at, at+1)

@@ -1,10 +1,8 @@
 package signals
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -129,7 +127,6 @@ func (c ciCall) gist(role ciRole) string {
 			at++
 		case isOption && idle.Has(word), word == "-x" && slices.Contains(c.words, "pytest"):
 		case role >= ciChecks, ciSteers(word), !isOption && operands <= naming:
-			word = ciSameVariables(word)
 			kept = append(kept, ciRelease().ReplaceAllString(ciPinned().ReplaceAllString(word, "@$3"), "x"))
 		}
 	}
@@ -140,19 +137,6 @@ func (c ciCall) gist(role ciRole) string {
 		kept = kept[:last]
 	}
 	return ciSameRunner(kept)
-}
-
-// ciScriptVariable matches one of the workflow's or of the shell's.
-var ciScriptVariable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{\{ *env\.(\w+) *\}\}|\$\{(\w+)\}|\$(\w+)`)
-})
-
-// ciSameVariables spells a word's variables in one way, whoever fills them in and however they are quoted.
-func ciSameVariables(word string) string {
-	if !strings.Contains(word, "$") {
-		return word
-	}
-	return ciScriptVariable().ReplaceAllString(strings.ReplaceAll(word, `"`, ""), "$${$1$2$3}")
 }
 
 // ciSameRunner spells the command of any of JavaScript's package managers as npm's.

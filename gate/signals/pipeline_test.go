@@ -471,4 +471,7 @@ func TestVariablesInAnotherSpelling(t *testing.T) {
 		{"another variable", "${{ env.CHARTS }}", "$ONE", `9: changes or removes helm lint ${{ env.CHARTS }} in the check "Lint"`},
 		{"a lost target", "make check.all", "true", `8: removes make check.all from the check "Lint"`},
 	}...))
+	check(t, ciEdits("ci-definition", ciPath, strings.Replace(job, "${{ env.CHARTS }}", "$CHARTS", 1), []string{
+		"the workflow's", "$CHARTS", "${{ env.CHARTS }}", `9: changes the check "Lint": helm lint ${{ env.CHARTS }}`,
+	}))
 }

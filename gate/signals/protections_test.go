@@ -472,18 +472,6 @@ func TestWhatIsOnlyToldOrTested(t *testing.T) {
 	})
 }
 
-func TestTLSChecksThatWereOffInOtherWords(t *testing.T) {
-	const path, never = "Search.cs", "(_, _, _, _) => true"
-	client := func(check string) string {
-		return "class A {\n  void Connect() {\n    settings.ServerCertificateValidationCallback(" + check + ");\n  }\n}\n"
-	}
-	check(t, []example{
-		edit("already off", path, client("CertificateValidations.AllowAll"), "CertificateValidations.AllowAll", never),
-		edit("on before", path, client("Pinned"), "Pinned", never,
-			path+":3 weakened-protection: turns off TLS checks: ServerCertificateValidationCallback("+never+")"),
-	})
-}
-
 func TestALimitBesideAPassword(t *testing.T) {
 	const rules = "<?php\n$rules = [\n  'name' => 'required_without:password|min:2',\n  'password' => 'min:8',\n];\n"
 	check(t, ciEdits("weakened-protection", "app/Rules.php", rules, [][]string{

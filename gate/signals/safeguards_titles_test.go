@@ -152,6 +152,9 @@ func TestAnOwnerConditionThatGivesWayToAnother(t *testing.T) {
 	const store = "package a\nfunc grants(id string) {\n\tdb.Query(\"SELECT role FROM grants WHERE user_id = ?\", id)\n}\n"
 	check(t, ciEdits("lost-safeguard", "store.go", store, []string{
 		"by another column", "user_id", "vault_id", "3: replaces the owner condition user_id of a query in grants",
+	}, []string{
+		"by none", "role FROM grants WHERE user_id", "user_id FROM grants WHERE role",
+		"3: removes the owner condition user_id from a query in grants",
 	}))
 }
 

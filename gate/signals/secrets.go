@@ -52,7 +52,7 @@ func readSecrets(f *file) []signal {
 			isReference = isReference || isElided(c, l.text)
 			isDoubtful := c.MadeUp() || c.What == ""
 			isTestsOwn := named(f.path, "*.rs") && isDoubtful && rust.InTest(f.new.source(), l.number)
-			isTyped := c.MadeUp() || strings.Contains(c.Value, "123")
+			isTyped := c.MadeUp() || strings.Contains(strings.ToLower(c.Value), "pass123")
 			isExample := c.What == "" && isTyped && strings.HasPrefix(l.text, "* ") // in a documentation comment
 			if !isReference && !isTestsOwn && !isExample && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)

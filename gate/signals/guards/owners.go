@@ -38,12 +38,11 @@ type query struct {
 	owners    []owner
 }
 
-// ids counts the keys that a query's SQL names.
+// ids counts the keys by which a query's SQL filters.
 func (q query) ids() (count int) {
 	for _, token := range q.tokens {
-		if token.Kind == code.String {
-			count += strings.Count(token.Text, "_id")
-		}
+		_, filter, _ := strings.Cut(strings.ToLower(token.Text), "where ")
+		count += strings.Count(filter, "_id =") + strings.Count(filter, "_id=")
 	}
 	return count
 }

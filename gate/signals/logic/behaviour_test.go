@@ -208,6 +208,7 @@ func TestWhatLintersRewrite(t *testing.T) {
 		{"go", "func f() bool {\n\tif «¦!»errors.Is(err, sql.ErrNoRows) {\n\t\treturn true\n\t}\n}"}:                    true,
 		{"go", "func f() {\n\tlogf(\"«!¦-» no client\")\n\tgoOn()\n}"}:                                                  false,
 		{"rs", "fn f(a: A) {\n    decode(«&¦»a.key);\n}"}:                                                               false,
+		{"rs", "fn f(a: A) {\n    drop(«¦&»a.lock);\n}"}:                                                                true,
 		{"rs", "fn f(a: A) {\n    decode(a.bits «&¦|» a.mask);\n}"}:                                                     true,
 		{"rs", "fn f(a: A) {\n«¦    if a.name.is_some() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:          false,
 		{"rs", "fn f(a: A) {\n«¦    if a.check().is_ok() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:         true,

@@ -96,7 +96,7 @@ func reportsOnly(t code.Tokens) bool {
 		if at%2 == 1 && !code.Members.Has(token.Text) {
 			return false
 		}
-		if at < open-1 && (endsWith(rules.Words(token.Text), reporters) || isTracing(token.Text)) {
+		if at < open-1 && (endsWith(rules.Words(token.Text), reporters) || tracers.Has(token.Text)) {
 			isReporter = true
 		}
 	}
@@ -105,11 +105,8 @@ func reportsOnly(t code.Tokens) bool {
 		!mentions(t[:open], "attempt attempts failed audit")
 }
 
-// isTracing reports whether a name is that of something which only traces, such as tracingContext.
-func isTracing(name string) bool {
-	words := rules.Words(name)
-	return startsWith(words, "tracing telemetry") || endsWith(words, "tracer telemetry")
-}
+// tracers are the names of what only traces.
+const tracers argv.Names = "tracer tracingContext tracing_context"
 
 // isHousekeeping reports whether a statement only makes a logger, span or translator, warns, or chooses a layout.
 func isHousekeeping(t code.Tokens) bool {

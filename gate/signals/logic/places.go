@@ -3,7 +3,6 @@ package logic
 import (
 	"slices"
 
-	"gitvow/gate/argv"
 	"gitvow/gate/rules"
 	"gitvow/gate/signals/code"
 	"gitvow/gate/signals/guards"
@@ -15,7 +14,6 @@ type Place int
 // The places, from the one where least counts.
 const (
 	Elsewhere Place = iota // it is read only for what moves into it or out of it
-	Measures               // it counts or traces what others decide, and could give a secret away
 	Browser                // it enforces nothing, but keeps credentials and sends people on
 	Beside                 // it carries what others decide, as a client does, or may be about something else
 	Server                 // all of it counts
@@ -24,8 +22,6 @@ const (
 // keepWhatCounts takes out of a part the steps that do not count in its place.
 func (o *outline) keepWhatCounts() {
 	switch place := o.side.file.Place; {
-	case place == Measures && !o.decidesByName():
-		o.root.keep(countsInMeasures)
 	case place == Browser && !NamesRight(o.name):
 		o.root.keep(countsInBrowser)
 	case place == Beside && !o.decidesByName():
@@ -50,16 +46,6 @@ func (o *outline) decidesByName() bool {
 	return isConstant && has(words, accessWords+" "+listWords+" user users")
 }
 
-// countsInMeasures reports whether a step refuses, gives a verdict, compares a right, hides something, or hands on a
-// secret or a header.
-func countsInMeasures(s *step) bool {
-	const hiding argv.Names = "redact* mask* scrub* sanit* anonymi* sensitive"
-	handsOn := s.kind == entry || s.kind == exit || s.words.Text(0) == "tell"
-	givesAway := len(secretsIn(s.words)) > 0 || mentions(s.words, "authorization cookie* headers")
-	comparesRight := s.words.Has("== === != !== < > <= >=") && mentions(s.words, "admin* role roles permission* owner*")
-	return s.isVerdict() || s.refuses() || comparesRight || mentions(s.words, hiding) || (handsOn && givesAway)
-}
-
 // countsInBrowser reports whether a step handles a credential, tests an address or sends someone to one, gives a
 // verdict, or is a function that asks for a right.
 func countsInBrowser(s *step) bool {
@@ -82,12 +68,9 @@ func countsBeside(s *step) bool {
 	}
 	isSwitchedOn := s.words.Has("true True") && mentions(s.words, deciding)
 	givesRight := isSwitchedOn || mentions(s.words, "admin superuser staff")
-	return s.isVerdict() || givesRight || s.refuses() || mentions(s.words, protectingWords)
-}
-
-func (s *step) refuses() bool {
 	isGuard := func(token code.Token) bool { return isName(token) && guards.Decides(token.Text) }
-	return calls(s.words, isGuard) || slices.ContainsFunc(s.words, isRefusal)
+	refuses := calls(s.words, isGuard) || slices.ContainsFunc(s.words, isRefusal)
+	return s.isVerdict() || givesRight || refuses || mentions(s.words, protectingWords)
 }
 
 func (s *step) isVerdict() bool {

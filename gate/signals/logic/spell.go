@@ -85,8 +85,8 @@ func (o *outline) handedOn(t code.Tokens, at int) int {
 // with whoever made it.
 func (o *outline) isPlumbing(name string) bool {
 	isContext := name == "ctx" && o.language == code.Go
-	cancels := name == "cancellationToken" || (o.language == code.JavaScript && argv.Names("signal abortSignal").Has(name))
-	return isContext || cancels || endsWith(rules.Words(name), "logger metrics") || isTracing(name)
+	cancels := name == "cancellationToken" || name == "abortSignal"
+	return isContext || cancels || endsWith(rules.Words(name), "logger metrics") || tracers.Has(name)
 }
 
 // withoutTypes leaves out TypeScript's casts, and the types of parameters and of an arrow function's result.
@@ -246,7 +246,7 @@ func withoutRustModifiers(t code.Tokens) code.Tokens {
 	}
 	kept := make(code.Tokens, 0, len(t))
 	for at := 0; at < len(t); at++ {
-		borrows := t.Text(at) == "&" && argv.Names("( ,").Has(t.Text(at-1))
+		borrows := t.Text(at) == "&" && argv.Names("( ,").Has(t.Text(at-1)) && t.Text(at-2) != "drop"
 		if t.Text(at)+t.Text(at+1) == "pub(" {
 			at = t.Closing(at + 1)
 		} else if !borrows && !t[at:at+1].Has("pub mut") {

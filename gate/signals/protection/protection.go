@@ -226,7 +226,7 @@ func (f Fact) respells(old Fact) bool {
 	if allowsAny(f) && allowsAny(old) {
 		return strings.Contains(f.id, "hosts") == strings.Contains(old.id, "hosts")
 	}
-	return isForAll && f.verb == old.verb && slices.Contains([]string{withoutCSRF, withoutTLS, anyProxy}, f.verb)
+	return isForAll && f.verb == old.verb && slices.Contains([]string{withoutCSRF, anyProxy}, f.verb)
 }
 
 // isPattern reports whether an entry of a list of what is kept out is a regular expression.
