@@ -27,23 +27,25 @@ type lineage struct {
 	parents []gitx.ObjectID
 }
 
-// mergeBase returns a best common ancestor of the commits, or "" if they have none.
-func (g *ancestry) mergeBase(ctx context.Context, commits []gitx.ObjectID) (gitx.ObjectID, error) {
+// mergeBases returns the best common ancestors of a merge's parents. Of more than two parents it gives at most one.
+func (g *ancestry) mergeBases(ctx context.Context, parents []gitx.ObjectID) ([]gitx.ObjectID, error) {
 	if err := g.read(ctx); err != nil {
-		return "", err
+		return nil, err
 	}
-	if len(commits) == 2 {
-		if base := g.within(commits[0], commits[1]); base != "" {
-			return base, nil
-		}
+	if len(parents) > 2 {
+		base, err := g.repo.MergeBase(parents...)
+		return slices.DeleteFunc([]gitx.ObjectID{base}, func(id gitx.ObjectID) bool { return id == "" }), err
 	}
-	return g.repo.MergeBase(commits...)
+	if bases := g.within(parents[0], parents[1]); bases != nil {
+		return bases, nil
+	}
+	return g.repo.MergeBases(parents[0], parents[1])
 }
 
 // reaches reports whether a commit is another, or one of its ancestors. One question is not worth reading the graph.
 func (g *ancestry) reaches(repo *gitx.Repo, commit, ancestor gitx.ObjectID) (bool, error) {
-	if base := g.within(commit, ancestor); base != "" {
-		return base == ancestor, nil
+	if bases := g.within(commit, ancestor); bases != nil {
+		return bases[0] == ancestor, nil
 	}
 	base, err := repo.MergeBase(commit, ancestor)
 	return base == ancestor, err
@@ -72,36 +74,56 @@ func (g *ancestry) read(ctx context.Context) error {
 // detached copies an id out of its log record, so that keeping it does not keep the message.
 func detached(id gitx.ObjectID) gitx.ObjectID { return gitx.ObjectID(strings.Clone(string(id))) }
 
-// within returns the merge base of two commits if the range holds it. The first
-// commit in order that both reach cannot be an ancestor of another that they do.
-func (g *ancestry) within(ours, theirs gitx.ObjectID) gitx.ObjectID {
-	const fromOurs, fromTheirs = 1, 2
-	reached := map[int]int{}
+// within returns the merge bases of two commits, or nil unless the range is known to hold them all. In order, a commit
+// that both reach is one, unless an earlier one reaches it too.
+func (g *ancestry) within(ours, theirs gitx.ObjectID) (bases []gitx.ObjectID) {
+	const fromOurs, fromTheirs, fromBase, fromBoth = 1, 2, 4, 3
+	reached, outside := map[int]int{}, map[gitx.ObjectID]int{}
 	var next []int // places, the first in order last
 	reach := func(id gitx.ObjectID, from int) {
 		place, inRange := g.places[id]
-		if inRange && reached[place] == 0 {
+		if !inRange {
+			outside[id] |= from
+			return
+		}
+		if reached[place] == 0 {
 			at, _ := slices.BinarySearchFunc(next, place, func(a, b int) int { return b - a })
 			next = slices.Insert(next, at, place)
 		}
-		if inRange {
-			reached[place] |= from
+		reached[place] |= from
+	}
+	mayStillMeet := func() bool {
+		sides := 0
+		note := func(from int) {
+			if from&fromBase == 0 {
+				sides |= from
+			}
 		}
+		for _, place := range next {
+			note(reached[place])
+		}
+		for _, from := range outside {
+			note(from)
+		}
+		return sides == fromBoth
 	}
 	reach(ours, fromOurs)
 	reach(theirs, fromTheirs)
-	for len(next) > 0 {
+	for len(bases) == 0 || mayStillMeet() {
+		if len(next) == 0 {
+			return nil
+		}
 		place := next[len(next)-1]
 		next = next[:len(next)-1]
-		if reached[place] == fromOurs|fromTheirs {
-			return g.commits[place].id
-		}
-		if len(next) == 0 { // the other side has left the range
-			break
+		switch {
+		case reached[place] == fromBoth:
+			bases, reached[place] = append(bases, g.commits[place].id), fromBoth|fromBase
+		case len(next) == 0 && len(bases) == 0: // the other side has left the range
+			return nil
 		}
 		for _, parent := range g.commits[place].parents {
 			reach(parent, reached[place])
 		}
 	}
-	return ""
+	return bases
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -31,11 +32,11 @@ type mergeWork struct {
 // ownWork looks wherever a merge's result is not what a clean three-way merge gives. That includes a conflict's
 // resolution and a side that was dropped. No attribute or merge driver plays a part.
 func (r *reader) ownWork(ctx context.Context, merge *gitx.Commit) (mergeWork, error) {
-	base, err := r.ancestry.mergeBase(ctx, merge.Parents)
+	bases, err := r.ancestry.mergeBases(ctx, merge.Parents)
 	if err != nil {
 		return mergeWork{}, err
 	}
-	fromParents, ancestor, err := r.compareMerge(merge, base)
+	fromParents, ancestor, err := r.compareMerge(merge, bases)
 	if err != nil {
 		return mergeWork{}, err
 	}
@@ -70,7 +71,7 @@ func (r *reader) ownWork(ctx context.Context, merge *gitx.Commit) (mergeWork, er
 			own.changes = append(own.changes, change)
 		}
 	}
-	err = r.followMoves(&own, merge, ancestor)
+	err = r.followMoves(ctx, &own, merge, ancestor)
 	return own, err
 }
 
@@ -80,10 +81,10 @@ func (s *mergeSides) fromLast() gitx.Change { return s.fromParents[len(s.fromPar
 
 // compareMerge returns a merge's changes from each parent in turn, for at least the files that
 // may not have merged cleanly, and a way to learn a file's version in the base from that in the merge.
-func (r *reader) compareMerge(merge *gitx.Commit, base gitx.ObjectID) ([]gitx.Change, ancestors, error) {
-	if base != "" && len(merge.Parents) == 2 {
+func (r *reader) compareMerge(merge *gitx.Commit, bases []gitx.ObjectID) ([]gitx.Change, ancestors, error) {
+	if len(bases) == 1 && len(merge.Parents) == 2 {
 		taken, takenErr := r.comparer.Changes(merge.Parents[0], merge.ID)
-		offered, offeredErr := r.comparer.Changes(base, merge.Parents[1])
+		offered, offeredErr := r.comparer.Changes(bases[0], merge.Parents[1])
 		if err := errors.Join(takenErr, offeredErr); err != nil {
 			return nil, nil, err
 		}
@@ -92,11 +93,44 @@ func (r *reader) compareMerge(merge *gitx.Commit, base gitx.ObjectID) ([]gitx.Ch
 		}
 	}
 	fromParents, err := r.comparer.FromParents(merge)
-	if err != nil || len(fromParents) == 0 || base == "" {
-		return fromParents, func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, err
+	if err != nil || len(fromParents) == 0 {
+		return nil, nil, err
 	}
-	fromBase, err := r.comparer.Changes(base, merge.ID)
-	return fromParents, ancestorsBy(fromBase), err
+	ancestor, err := r.ancestorsIn(bases, merge.ID)
+	return fromParents, ancestor, err
+}
+
+// ancestorsIn merges several bases into one, as git does: a file is as the first base has it that has changed it.
+func (r *reader) ancestorsIn(bases []gitx.ObjectID, merge gitx.ObjectID) (ancestors, error) {
+	in := func(base gitx.ObjectID) (ancestors, error) {
+		if base == "" {
+			return func(string, gitx.Entry) gitx.Entry { return gitx.Entry{} }, nil
+		}
+		fromBase, err := r.comparer.Changes(base, merge)
+		return ancestorsBy(fromBase), err
+	}
+	if len(bases) < 2 {
+		return in(cmp.Or(bases...))
+	}
+	root, err := r.repo.MergeBase(bases...)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]ancestors, len(bases)+1)
+	for i, base := range append([]gitx.ObjectID{root}, bases...) {
+		if all[i], err = in(base); err != nil {
+			return nil, err
+		}
+	}
+	return func(path string, merged gitx.Entry) gitx.Entry {
+		original := all[0](path, merged)
+		for _, inBase := range all[1:] {
+			if version := inBase(path, merged); version != original {
+				return version
+			}
+		}
+		return original
+	}, nil
 }
 
 // contested is for a merge that changes the same files in its first parent as its second did in the base. Most do,

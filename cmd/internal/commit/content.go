@@ -67,7 +67,6 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 		if err != nil {
 			return c, err
 		}
-		c.beside = nil
 		c.merge = signals.Merge{Repo: f.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
 		// A conflict that is resolved for our side changes the file only as their side sees it.
 		if p.Automatic != "" || amendsMerge {
@@ -81,7 +80,9 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 			return c, err
 		}
 	}
-	c.beside = append(c.beside, f.origins(c.changes, c.merge.Sides)...)
+	if len(c.merge.Sides) > 0 {
+		c.changes, c.beside = f.followMoves(c.changes, c.merge.Sides)
+	}
 	if m.amend && !c.replay {
 		changes, err = f.Repo.Staged(p.Head)
 		c.amended = lists.SetOf(gitx.Paths(changes))
@@ -89,19 +90,31 @@ func (f Flow) readContent(p gitx.Progress, m method) (content, error) {
 	return c, err
 }
 
-// origins returns the deletions from which, as one of a merge's sides sees it, some of its own changes have moved.
-func (f Flow) origins(own []gitx.Change, sides [][]gitx.Change) (deletions []gitx.Change) {
+// followMoves returns a merge's own changes with each file that a side has moved under its new path alone, and the
+// deletions that those come from. Git may see a conflict at either end.
+func (f Flow) followMoves(own []gitx.Change, sides [][]gitx.Change) (changes, origins []gitx.Change) {
 	paths := lists.SetOf(gitx.Paths(own))
+	mayHaveMoved := func(c gitx.Change) bool { return paths[c.Path] && (!c.Old.Exists() || !c.New.Exists()) }
+	left, arrived := lists.Set{}, lists.Set{}
+	var arrivals []gitx.Change
 	for _, side := range sides {
-		if !slices.ContainsFunc(side, func(c gitx.Change) bool { return paths[c.Path] && !c.Old.Exists() }) {
+		if !slices.ContainsFunc(side, mayHaveMoved) {
 			continue
 		}
 		objects := f.Repo.Objects()
 		moves := signals.Moves(objects, side)
 		objects.Close()
-		deletions = append(deletions, lists.Where(side, func(c gitx.Change) bool { return paths[moves[c.Path]] })...)
+		for _, change := range side {
+			to, isMoved := moves[change.Path]
+			if isMoved && (paths[change.Path] || paths[to]) {
+				origins = append(origins, change)
+				left[change.Path], arrived[to] = !paths[to], !paths[to]
+			}
+		}
+		arrivals = append(arrivals, lists.Where(side, func(c gitx.Change) bool { return arrived[c.Path] && !c.Old.Exists() })...)
 	}
-	return deletions
+	changes = lists.Where(own, func(c gitx.Change) bool { return !left[c.Path] })
+	return append(changes, lists.Distinct(arrivals, func(c gitx.Change) string { return c.Path })...), origins
 }
 
 // resolutions returns those of a replay's changes that differ from all of the trees that git had.

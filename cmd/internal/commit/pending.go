@@ -138,8 +138,7 @@ func (w *itemFinder) standing(progress gitx.Progress) ([]gitx.Change, error) {
 		theirs = lists.Where(theirs, func(c gitx.Change) bool { return unfinished[c.Path] })
 		parents := append([]gitx.ObjectID{progress.Head}, progress.Merging...)
 		w.merge = signals.Merge{Repo: w.Repo, Parents: parents, Sides: [][]gitx.Change{changes, theirs}}
-		changes = eitherSide(changes, theirs, w.onSideBranch(w.policy))
-		w.beside = w.origins(changes, w.merge.Sides)
+		changes, w.beside = w.followMoves(eitherSide(changes, theirs, w.onSideBranch(w.policy)), w.merge.Sides)
 	}
 	if err == nil && !all {
 		wanted, err = w.ledger().AgentsFiles(w.entries, w.objects, changes)
