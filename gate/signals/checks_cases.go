@@ -362,9 +362,15 @@ func readSkippedFile(f *file) (found []signal) {
 	if !f.old.exists {
 		return nil
 	}
+	leavesOut := func(l line) bool {
+		return plain.Mentions(l.text, "pytestmark", "ignore") && beginnings.Has(strings.ReplaceAll(l.text, " ", ""))
+	}
+	skipsAll := func(l line) bool { return strings.HasPrefix(l.text, "pytestmark") && leavesOut(l) }
+	if slices.ContainsFunc(f.removed(), skipsAll) { // so that none is left to leave out
+		return nil
+	}
 	for _, l := range f.added() {
-		mayBeOne := plain.Mentions(l.text, "pytestmark", "ignore")
-		if mayBeOne && beginnings.Has(strings.ReplaceAll(l.text, " ", "")) {
+		if leavesOut(l) {
 			found = append(found, signal{title: "leaves out tests: " + quote(l.text), line: l.number})
 		}
 	}

@@ -294,3 +294,11 @@ func TestAnEditedExemption(t *testing.T) {
 		loosens("ruff.toml", "exclude = ['src/legacy/a']", "exclude = ['src/pay']", "1 adds src/pay to exclude"),
 	})
 }
+
+func TestAFileThatWasSkippedAlready(t *testing.T) {
+	const tests, mark = "def test_a():\n    assert 1\n", "pytestmark = pytest.mark.skip(reason='soon')"
+	check(t, []example{
+		edit("another reason", "test_a.py", mark+"\n"+tests, "soon", "later"),
+		edit("the first", "test_a.py", tests, "def", mark+"\ndef", "test_a.py:1 loosened-check: leaves out tests: "+mark),
+	})
+}

@@ -75,7 +75,7 @@ const telemetryLabels argv.Names = "OTEL_RESOURCE_ATTRIBUTES OTEL_SERVICE_NAME"
 
 // infraSizes reports whether a value is an amount of processor or memory, under a name such as "web:memory_limit".
 func infraSizes(n *docNode) bool {
-	const amounts argv.Names = "*cpurequest *cpulimit *memoryrequest *memorylimit *heapmb *heapsize"
+	const amounts argv.Names = "*cpurequest *cpulimit *memory *memoryrequest *memorylimit *heapmb *heapsize"
 	isDefault := n.key == "default" && argv.Names("*_cpu *_memory").Has(n.parent.key) // of one of Terraform's variables
 	isAmount := isDefault || amounts.Has(docWord(n.key))
 	return isAmount && strings.IndexAny(n.value, "123456789") == 0
@@ -166,6 +166,9 @@ var infraVersion = sync.OnceValue(func() *regexp.Regexp {
 func (r *infraResource) withoutMinorVersion(s docSetting) string {
 	const packages argv.Names = "module helm* application"
 	key, start := docWord(s.node.key), 0
+	if r.kind == "variable" && key == "default" { // of which the name says what it is the version
+		key = docWord(r.id)
+	}
 	switch {
 	case argv.Names("image *image").Has(key):
 		start = strings.LastIndexByte(s.value, '/') + 1
@@ -176,7 +179,7 @@ func (r *infraResource) withoutMinorVersion(s docSetting) string {
 		if release, build, has := strings.Cut(s.value, "-"); has && strings.Trim(build, "0123456789") == "" {
 			s.value = release
 		}
-	case argv.Names("tag newtag *imagetag chartversion targetrevision requiredversion").Has(key):
+	case argv.Names("tag newtag *imagetag *chartversion targetrevision requiredversion").Has(key):
 	case key == "version" && r.kind == "", key == "version" && packages.Has(r.kind):
 	default:
 		return s.value

@@ -61,6 +61,7 @@ var infraKinds = []struct {
 		"topicpolicy", "keypolicy", "lambdapermission", "lambda::permission", "federatedidentity",
 		"authorizationpolicy",
 	}},
+	{"a credential's rotation", []string{"secretrotation"}},
 	{"a credential store", []string{"actionssecret", "secretsmanagersecret", "keyvaultsecret", "externalsecret"}},
 	{"exposure", []string{"ingress", "httproute", "publicip"}},
 }
@@ -156,8 +157,8 @@ func (r infraResource) show(s docSetting) string {
 	case r.kind == "secret", isDecorator, s.value == "": // which may be null, or not be written at all
 	case isOneOfMany && value != "":
 		shown += " = […, " + strings.TrimPrefix(value, " = ") + "]"
-	default:
-		shown += value
+	case value != "":
+		shown += " = " + infraAsPart(s.node, strings.TrimPrefix(value, " = "))
 	}
 	if r.id != "" {
 		shown += " in " + quote(r.id)
@@ -193,7 +194,15 @@ func infraShow(s docSetting) string {
 			key = outer + "." + key
 		}
 	}
-	return quote(key + " = " + cmp.Or(s.value, `""`))
+	return quote(key + " = " + infraAsPart(s.node, cmp.Or(s.value, `""`)))
+}
+
+// infraAsPart marks a value that is only an entry of a list within a longer expression.
+func infraAsPart(n *docNode, value string) string {
+	if expression := n.keyed(); expression != n && expression.tag != "" && expression.tag[0] != '#' {
+		return "…[" + value + "]…"
+	}
+	return value
 }
 
 // signals names what a resource has gained and lost. The old one has no node if this one is new.

@@ -357,6 +357,7 @@ func TestSizesInAStacksSettings(t *testing.T) {
 	const stack = "config:\n  web:memory_limit: 2Gi\n  web:domain: a.test\n"
 	check(t, ciEdits("infrastructure-definition", "infra/Pulumi.qa.yaml", stack, [][]string{
 		{"a size", "2Gi", "3Gi"},
+		{"one by a shorter name", "  web:domain", "  web:proxy_memory: 700Mi\n  web:domain"},
 		{"anything else", "a.test", "b.test", "asked"},
 	}...))
 }
@@ -451,4 +452,16 @@ func TestALostVariableIsNamed(t *testing.T) {
 		"renamed", "USE_B, valueFrom: {configMapKeyRef: {name: e, key: f", "B, valueFrom: {configMapKeyRef: {name: e, key: g",
 		"6: removes USE_B.valueFrom.configMapKeyRef.key in Pod a",
 	}))
+}
+
+func TestVersionsAndListsInVariables(t *testing.T) {
+	const variables = "variable \"app_image_tag\" {\n  default = \"1.0.0-beta.13\"\n}\n" +
+		"variable \"db_version\" {\n  default = \"15.1\"\n}\n"
+	check(t, ciEdits(infraRule, "infra/variables.tf", variables, [][]string{
+		{"an image's next release", "beta.13", "beta.14"},
+		{"its major version", "1.0.0-beta.13", "2.0.0", "2: changes a setting: default = 2.x in variable app_image_tag"},
+		{"a database's", "15.1", "15.2", "5: changes a setting: default = 15.2 in variable db_version"},
+		{"a list in an expression", "\"15.1\"", "one([\"16\"])",
+			"5: changes a setting: default = …[16]… in variable db_version"},
+	}...))
 }

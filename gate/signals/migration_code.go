@@ -118,14 +118,7 @@ func withTheirHelpers(source *code.Source, reverses []string) []string {
 			if at := words[:min(len(words), longestLead)].Index("def func function"); at >= 0 && words.Text(at+1) != "(" {
 				helpers, words = append(helpers, words.Text(at+1)), words[min(at+2, len(words)):]
 			}
-			for _, token := range words {
-				uses[token.Text] = true
-				if token.Kind == code.String && strings.Contains(token.Text, "{") { // it may call one as it is filled in
-					for name := range strings.FieldsSeq(migrationWords(token.Text)) {
-						uses[name] = true
-					}
-				}
-			}
+			noteUses(uses, words)
 			return !goesBack
 		}
 		for _, top := range source.Top {
@@ -140,6 +133,18 @@ func withTheirHelpers(source *code.Source, reverses []string) []string {
 		reverses = append(reverses, helpers...)
 	}
 	return reverses
+}
+
+// noteUses adds the names in some code, and the words of its strings that may be filled in by a call.
+func noteUses(uses map[string]bool, t code.Tokens) {
+	for _, token := range t {
+		uses[token.Text] = true
+		if token.Kind == code.String && strings.Contains(token.Text, "{") {
+			for name := range strings.FieldsSeq(migrationWords(token.Text)) {
+				uses[name] = true
+			}
+		}
+	}
 }
 
 // readFrom reads what begins at a token, and returns the position of the next one to read.

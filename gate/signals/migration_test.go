@@ -471,9 +471,10 @@ func TestAHelperThatOnlyUndoes(t *testing.T) {
 		return files{path: "module.exports = {\n  async up(q) {\n    await " + up + "\n  },\n" +
 			"  async down(q) {\n    await wipe(q)\n  },\n}\nasync function wipe(q) {\n  await q.dropTable('notes')\n}\n"}
 	}
+	drops := []string{path + ":10 database-migration: drops: q.dropTable('notes')"}
 	check(t, []example{
 		{"for the way back", files{}, migration("q.createTable('notes', {})"), nil},
-		{"within a text", files{}, migration("q.say(`${wipe(q)}`)"), []string{path + ":10 database-migration: drops: q.dropTable('notes')"}},
-		{"for both ways", files{}, migration("wipe(q)"), []string{path + ":10 database-migration: drops: q.dropTable('notes')"}},
+		{"within a text", files{}, migration("q.say(`${wipe(q)}`)"), drops},
+		{"for both ways", files{}, migration("wipe(q)"), drops},
 	})
 }

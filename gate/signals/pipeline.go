@@ -235,9 +235,9 @@ func ciSystemOf(runner string) string {
 
 func ciSettingText(s docSetting) (text string, matters bool) {
 	const versions argv.Names = "*version *versions *_ver release toolchain sdk node python ruby go java jdk php rust"
-	const idle argv.Names = "description *version-file global-json-file cache cache-* *-cache *_cache fetch-depth retention-days " +
-		"fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter fetch-tags " +
-		"sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +
+	const idle argv.Names = "description *version-file global-json-file cache cache-* *-cache *_cache fetch-depth " +
+		"retention-days fail-fast max-parallel check-latest compression-level *timeout *timeout-minutes filter " +
+		"fetch-tags sparse-checkout* show-progress run_install if-no-files-found resource_class parallelism " +
 		"model fallback_model *max_attempts timeout_minutes timeout_seconds retry_wait_seconds"
 	holder := s.node
 	if holder.key == "" && holder.parent != nil {

@@ -468,7 +468,8 @@ func TestVariablesInAnotherSpelling(t *testing.T) {
 		"          make check.all\n          helm lint ${{ env.CHARTS }}\n"
 	check(t, ciEdits("ci-definition", ciPath, job, [][]string{
 		{"the shell's", "${{ env.CHARTS }}", `"${CHARTS}"`},
-		{"another variable", "${{ env.CHARTS }}", "$ONE", `9: changes or removes helm lint ${{ env.CHARTS }} in the check "Lint"`},
+		{"another variable", "${{ env.CHARTS }}", "$ONE",
+			`9: changes or removes helm lint ${{ env.CHARTS }} in the check "Lint"`},
 		{"a lost target", "make check.all", "true", `8: removes make check.all from the check "Lint"`},
 	}...))
 	check(t, ciEdits("ci-definition", ciPath, strings.Replace(job, "${{ env.CHARTS }}", "$CHARTS", 1), []string{

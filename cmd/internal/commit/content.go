@@ -111,7 +111,8 @@ func (f Flow) followMoves(own []gitx.Change, sides [][]gitx.Change) (changes, or
 				left[change.Path], arrived[to] = !paths[to], !paths[to]
 			}
 		}
-		arrivals = append(arrivals, lists.Where(side, func(c gitx.Change) bool { return arrived[c.Path] && !c.Old.Exists() })...)
+		isArrival := func(c gitx.Change) bool { return arrived[c.Path] && !c.Old.Exists() }
+		arrivals = append(arrivals, lists.Where(side, isArrival)...)
 	}
 	changes = lists.Where(own, func(c gitx.Change) bool { return !left[c.Path] })
 	return append(changes, lists.Distinct(arrivals, func(c gitx.Change) string { return c.Path })...), origins

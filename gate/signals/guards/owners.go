@@ -53,6 +53,14 @@ type owner struct {
 	line      int
 }
 
+// wordLoss tells a query that has one filter less from one that filters by another key.
+func (o owner) wordLoss(old, now query) string {
+	if now.ids() >= max(old.ids(), 1) {
+		return "replaces the owner condition " + code.Excerpt(o.text) + " of a query"
+	}
+	return "removes the owner condition " + code.Excerpt(o.text) + " from a query"
+}
+
 // subject is the same for an owner and its id.
 func (o owner) subject() string { return strings.TrimSuffix(o.key, "id") }
 
@@ -118,10 +126,7 @@ func (j judge) lostOwners() []Loss {
 			j.setsUpElsewhere(lost) {
 			continue
 		}
-		title := fmt.Sprintf("removes the owner condition %s from a query in %s", code.Excerpt(lost.text), j.place())
-		if now.ids() >= max(old.ids(), 1) {
-			title = fmt.Sprintf("replaces the owner condition %s of a query in %s", code.Excerpt(lost.text), j.place())
-		}
+		title := lost.wordLoss(old, now) + " in " + j.place()
 		losses = append(losses, Loss{Title: title, Key: "lost owner " + lost.key, Line: lost.line})
 	}
 	return losses

@@ -212,6 +212,8 @@ func TestWhatLintersRewrite(t *testing.T) {
 		{"rs", "fn f(a: A) {\n    decode(a.bits «&¦|» a.mask);\n}"}:                                                     true,
 		{"rs", "fn f(a: A) {\n«¦    if a.name.is_some() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:          false,
 		{"rs", "fn f(a: A) {\n«¦    if a.check().is_ok() {\n        debug!(\"named\");\n    }\n»    go(a);\n}"}:         true,
+		{"py", "def f():\n    try:\n        go()\n    except A:\n        «pass¦log.warning('no')»"}:                     false,
+		{"py", "def f():\n    try:\n        go()\n    except A:\n        «raise¦pass»"}:                                 true,
 		{"java", "@«Log¦Slf4j»\nclass A {\n  void f() {\n    go();\n  }\n}"}:                                            false,
 	} {
 		if d := p.difference(); d.IsEmpty() == differs {

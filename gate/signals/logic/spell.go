@@ -81,8 +81,8 @@ func (o *outline) handedOn(t code.Tokens, at int) int {
 	return end + 1
 }
 
-// isPlumbing reports whether a name is a logger's or a tracer's, or that of what cancels a call. Outside Go a ctx is the request,
-// with whoever made it.
+// isPlumbing reports whether a name is a logger's or a tracer's, or that of what cancels a call. Outside Go a ctx is
+// the request, with whoever made it.
 func (o *outline) isPlumbing(name string) bool {
 	isContext := name == "ctx" && o.language == code.Go
 	cancels := name == "cancellationToken" || name == "abortSignal"

@@ -139,9 +139,7 @@ func onlyReads(head code.Tokens) bool {
 
 // withoutIdleTries leaves out each try that is left with nothing to do, if its handlers do nothing either.
 func withoutIdleTries(steps []*step) (kept []*step) {
-	doesSomething := func(s *step) bool {
-		return slices.ContainsFunc(s.children, func(child *step) bool { return child.words.String() != "pass" })
-	}
+	doesSomething := func(s *step) bool { return len(s.children) > 0 }
 	for at := 0; at < len(steps); at++ {
 		end := at + 1
 		for end < len(steps) && steps[end].kind == rescue {
