@@ -65,7 +65,16 @@ func TestPlainArgumentsStay(t *testing.T) {
 func TestAnotherToolsCommandLosesThemToo(t *testing.T) {
 	c := call.Call{Tool: "mcp__host__run", Input: `{"host":"db","command":"shop login swordfish; git status"}`}
 	const want = `{"host":"db","command":"shop login [redacted]; git status"}`
-	if got, omitted := keptInput(scene.Of(c, "")); got != want || !omitted {
+	if got, omitted := InputOf(scene.Of(c, "")); got != want || !omitted {
 		t.Errorf("got %s (omitted: %v), want %s", got, omitted, want)
+	}
+}
+
+func TestValuesThatNoNameExplainsLoseThemToo(t *testing.T) {
+	const input = `{"repo":"shop","args":["deploy","hunter2","--force"],"value":"tr0ub4dor","param":"https://a.test"}`
+	const want = `{"repo":"shop","args":["deploy","[redacted]","--force"],"value":"[redacted]","param":"https://a.test"}`
+	c := call.Call{Kind: call.MCP, Input: input, Dir: t.TempDir()}
+	if got, omitted := InputOf(scene.Of(c, "")); got != want || !omitted {
+		t.Errorf("got %s, omitted %v; want %s", got, omitted, want)
 	}
 }

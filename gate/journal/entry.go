@@ -85,6 +85,9 @@ func CommandOf(s *scene.Scene) string {
 	return withoutBareSecrets(withoutKnownSecrets(withoutStrings(s.Call.Command, s.Script)), s)
 }
 
+// ShownCommandOf is CommandOf for a person who is to judge the call, and so needs what it writes or runs.
+func ShownCommandOf(s *scene.Scene) string { return withoutBareSecrets(redact.Text(s.Call.Command), s) }
+
 func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 	c := s.Call
 	e := Entry{Time: c.Time, Agent: c.Agent, Kind: c.Kind, Branch: s.Branch(), Verdict: v.Outcome(), Rules: Rules(v.Matches)}
@@ -105,7 +108,7 @@ func entryOf(s *scene.Scene, v verdict.Verdict) Entry {
 		e.Paths = append(e.Paths, clip(file.Path, nameMax))
 	}
 	e.Clipped = e.Clipped || len(c.Files) > listMax
-	e.Input, e.Omitted = keptInput(s)
+	e.Input, e.Omitted = InputOf(s)
 	return e
 }
 

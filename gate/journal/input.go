@@ -7,8 +7,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gitvow/findings/redact"
+	"gitvow/gate/argv"
 	"gitvow/gate/call"
 	"gitvow/gate/scene"
+	"gitvow/gate/shell"
 )
 
 // Omitted stands where the log has left something out.
@@ -25,8 +27,8 @@ const (
 	depthMax    = 6
 )
 
-// keptInput returns what the log keeps of a call's arguments, and whether that is less than all.
-func keptInput(s *scene.Scene) (input call.JSON, omitted bool) {
+// InputOf returns what the log keeps of a call's arguments, and whether that is less than all.
+func InputOf(s *scene.Scene) (input call.JSON, omitted bool) {
 	k := keeper{scene: s}
 	if root := gjson.Parse(string(s.Call.Input)); root.IsObject() {
 		k.container("", root, 0)
@@ -112,12 +114,18 @@ func (k *keeper) value(name string, value gjson.Result, depth int, secret bool) 
 	}
 }
 
-// withoutSecrets treats a command that any other tool is given as it does a shell tool's.
+// withoutSecrets treats a command that any other tool is given as it does a shell tool's, and a value whose name says
+// nothing of it as an unknown program's argument.
 func (k *keeper) withoutSecrets(name, text string) string {
-	if !slices.Contains(commandNames, strings.ToLower(name)) {
-		return withoutKnownSecrets(text)
+	dir := k.scene.Call.Dir
+	inDir := shell.Command{Dir: argv.Word{Text: dir}}
+	switch name = strings.ToLower(name); {
+	case slices.Contains(commandNames, name):
+		return CommandOf(scene.Of(call.Call{Kind: call.Shell, Command: text, Dir: dir}, k.scene.Home))
+	case slices.Contains(bareNames, name) && doubtfulPart(inDir, argv.Word{Text: text}) != "":
+		return redact.Mark
 	}
-	return CommandOf(scene.Of(call.Call{Kind: call.Shell, Command: text, Dir: k.scene.Call.Dir}, k.scene.Home))
+	return withoutKnownSecrets(text)
 }
 
 func (k *keeper) replace(mark string) {
@@ -146,6 +154,7 @@ func holdsContents(name string) bool {
 
 var (
 	queryNames     = []string{"sql", "query", "queries", "statement", "statements"}
+	bareNames      = []string{"arg", "args", "argv", "arguments", "param", "params", "parameters", "value", "values"}
 	commandNames   = []string{"command", "commands", "cmd"}
 	contentEndings = []string{"content", "contents", "text", "body", "data", "blob", "patch", "diff", "edits", "_string", "_str", "base64"}
 )

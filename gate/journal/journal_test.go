@@ -104,7 +104,7 @@ func TestArgumentsLoseContentsAndSecrets(t *testing.T) {
 		{call.MCP, `{"name":"DB_PASSWORD","value":"x"}`, `{"name":"DB_PASSWORD","value":"[redacted]"}`},
 		{call.MCP, `{"dsn":"mysql://a:b@db"}`, `{"dsn":"mysql://a:[redacted]@db"}`},
 	} {
-		if got, omitted := keptInput(scene.Of(call.Call{Kind: c.kind, Input: c.input}, "")); got != c.want || !omitted {
+		if got, omitted := InputOf(scene.Of(call.Call{Kind: c.kind, Input: c.input}, "")); got != c.want || !omitted {
 			t.Errorf("got %s (omitted: %v), want %s", got, omitted, c.want)
 		}
 	}
@@ -195,7 +195,7 @@ func TestWhatABrowserToolTypesIsNotKept(t *testing.T) {
 		`{"uid": "1_4", "value": "hunter2"}`,
 		`{"element": "Password field", "text": "hunter2"}`,
 	} {
-		if kept, _ := keptInput(scene.Of(call.Call{Kind: call.MCP, Input: input}, "")); strings.Contains(string(kept), "hunter2") {
+		if kept, _ := InputOf(scene.Of(call.Call{Kind: call.MCP, Input: input}, "")); strings.Contains(string(kept), "hunter2") {
 			t.Errorf("the log keeps %s", kept)
 		}
 	}

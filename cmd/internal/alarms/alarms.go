@@ -16,6 +16,7 @@ import (
 	"gitvow/findings/redact"
 	"gitvow/gate"
 	"gitvow/gate/call"
+	"gitvow/gate/journal"
 	"gitvow/gate/policy"
 	"gitvow/gate/scene"
 	"gitvow/gate/verdict"
@@ -56,7 +57,7 @@ func Of(s *scene.Scene, r gate.Ruling) Alarm {
 	c := s.Call
 	a := Alarm{
 		Key: disk.Name(scene.Resolve(c.Dir) + "\n" + c.Essence()), Place: policy.PlaceOf(s.Repo, c.Dir), Dir: c.Dir,
-		At: c.Time.UTC(), Action: r.Action, Text: plain.Clip(redact.Text(textOf(c)), maxText), Ways: r.Ways(),
+		At: c.Time.UTC(), Action: r.Action, Text: plain.Clip(textOf(s), maxText), Ways: r.Ways(),
 	}
 	for _, m := range r.Matches {
 		if m.Layer == verdict.BuiltIn && m.Action >= verdict.Confirm {
@@ -68,15 +69,18 @@ func Of(s *scene.Scene, r gate.Ruling) Alarm {
 	return a
 }
 
-func textOf(c call.Call) string {
+// textOf leaves out of a call whatever the call log takes for a secret.
+func textOf(s *scene.Scene) string {
+	c := s.Call
 	words := []string{c.Tool}
 	for _, file := range c.Files {
-		words = append(words, file.Path)
+		words = append(words, redact.Text(file.Path))
 	}
 	if c.Kind == call.MCP {
-		words = append(words, string(c.Input))
+		input, _ := journal.InputOf(s)
+		words = append(words, string(input))
 	}
-	return cmp.Or(strings.TrimSpace(c.Command), strings.Join(words, " "))
+	return cmp.Or(strings.TrimSpace(journal.ShownCommandOf(s)), strings.Join(words, " "))
 }
 
 // same reports whether two alarms are about one call, with the same effect.
