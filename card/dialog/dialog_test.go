@@ -267,3 +267,17 @@ func TestSeveralQuestionsLeaveARowForTheHints(t *testing.T) {
 		}
 	}
 }
+
+func TestFilesOfOneNameGoByTheirFolders(t *testing.T) {
+	var c card.Card
+	for _, file := range []string{"shop/api/views.py", "shop/grid/views.py", "shop/urls.py"} {
+		c.Items = append(c.Items, cardtest.Edit(file, "rule", "a reason for "+file))
+	}
+	var headers []string
+	for _, q := range withPreviews(c, diffs) {
+		headers = append(headers, q.Header)
+	}
+	if want := []string{"api/", "grid/", "urls.py"}; !slices.Equal(headers, want) {
+		t.Errorf("got %q, want %q", headers, want)
+	}
+}

@@ -44,11 +44,24 @@ func (t topic) header() string {
 	if len(t.Whole) > 1 {
 		return plain.Count(len(t.Whole), "file")
 	}
-	name := plain.Line(path.Base(cmp.Or(t.first().Finding.Subject, "Finding")))
+	name := plain.Line(t.shortName())
 	if stem := strings.TrimSuffix(name, path.Ext(name)); ansi.StringWidth(name) > maxHeader && stem != "" {
 		name = stem
 	}
 	return strings.TrimSuffix(ansi.Truncate(name, maxHeader, ""), ".") // Claude Code quotes a header with an ellipsis
+}
+
+// shortName is the file's name, or its folder's where the card has another file of that name.
+func (t topic) shortName() string {
+	subject := cmp.Or(t.first().Finding.Subject, "Finding")
+	dir, name := path.Dir(t.first().Finding.Path), path.Base(subject)
+	isNamesake := func(other card.Item) bool {
+		return other.Finding.Path != t.first().Finding.Path && path.Base(other.Finding.Path) == name
+	}
+	if dir != "." && slices.ContainsFunc(t.card.Items, isNamesake) {
+		return path.Base(dir) + "/"
+	}
+	return name
 }
 
 func (t topic) title() string {
