@@ -96,6 +96,10 @@ func (f Flow) followMoves(own []gitx.Change, sides [][]gitx.Change) (changes, or
 	paths := lists.SetOf(gitx.Paths(own))
 	mayHaveMoved := func(c gitx.Change) bool { return paths[c.Path] && (!c.Old.Exists() || !c.New.Exists()) }
 	left, arrived := lists.Set{}, lists.Set{}
+	differing := map[string]int{} // from how many sides: a file that both had is deleted by the merge itself
+	for _, change := range slices.Concat(sides...) {
+		differing[change.Path]++
+	}
 	var arrivals []gitx.Change
 	for _, side := range sides {
 		if !slices.ContainsFunc(side, mayHaveMoved) {
@@ -106,7 +110,7 @@ func (f Flow) followMoves(own []gitx.Change, sides [][]gitx.Change) (changes, or
 		objects.Close()
 		for _, change := range side {
 			to, isMoved := moves[change.Path]
-			if isMoved && (paths[change.Path] || paths[to]) {
+			if isMoved && differing[change.Path] == 1 && (paths[change.Path] || paths[to]) {
 				origins = append(origins, change)
 				left[change.Path], arrived[to] = !paths[to], !paths[to]
 			}
