@@ -150,15 +150,16 @@ func (r infraResource) show(s docSetting) string {
 	}
 	s.path, s.value = strings.Join(keys, "."), cmp.Or(s.node.value, s.value)
 	shown := quote(s.path)
-	value := settingValue(" = ", s)
+	value, mayBeShown := strings.CutPrefix(settingValue(" = ", s), " = ")
 	isDecorator := strings.HasPrefix(s.node.key, "@") && s.value == "()"
 	isOneOfMany := s.node.key == "" && s.node.parent != nil && len(s.node.parent.children) > 1
 	switch {
 	case r.kind == "secret", isDecorator, s.value == "": // which may be null, or not be written at all
-	case isOneOfMany && value != "":
-		shown += " = […, " + strings.TrimPrefix(value, " = ") + "]"
-	case value != "":
-		shown += " = " + infraAsPart(s.node, strings.TrimPrefix(value, " = "))
+	case !mayBeShown:
+	case isOneOfMany:
+		shown += " = […, " + value + "]"
+	default:
+		shown += " = " + infraAsPart(s.node, value)
 	}
 	if r.id != "" {
 		shown += " in " + quote(r.id)

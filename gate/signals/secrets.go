@@ -52,14 +52,20 @@ func readSecrets(f *file) []signal {
 			isReference = isReference || isElided(c, l.text)
 			isDoubtful := c.MadeUp() || c.What == ""
 			isTestsOwn := named(f.path, "*.rs") && isDoubtful && rust.InTest(f.new.source(), l.number)
-			isTyped := c.MadeUp() || strings.Contains(strings.ToLower(c.Value), "pass123")
-			isExample := c.What == "" && isTyped && strings.HasPrefix(l.text, "* ") // in a documentation comment
-			if !isReference && !isTestsOwn && !isExample && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
+			if !isReference && !isTestsOwn && !isExampleOfUse(c, l.text) && f.isRealSecret(c) && !f.commit.hadSecret(f, holds) {
 				add(secretTitle(c), l.number, c.Value)
 			}
 		}
 	}
 	return found
+}
+
+// isExampleOfUse reports whether a line of a documentation comment shows a value that someone has typed.
+func isExampleOfUse(c redact.Credential, text string) bool {
+	if c.What != "" || !strings.HasPrefix(text, "* ") {
+		return false
+	}
+	return c.MadeUp() || strings.Contains(strings.ToLower(c.Value), "pass123")
 }
 
 // isElided reports whether a line gives only the ends of a key, as a manual or a list of keys does.

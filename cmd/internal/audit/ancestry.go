@@ -34,7 +34,10 @@ func (g *ancestry) mergeBases(ctx context.Context, parents []gitx.ObjectID) ([]g
 	}
 	if len(parents) > 2 {
 		base, err := g.repo.MergeBase(parents...)
-		return slices.DeleteFunc([]gitx.ObjectID{base}, func(id gitx.ObjectID) bool { return id == "" }), err
+		if base == "" {
+			return nil, err
+		}
+		return []gitx.ObjectID{base}, err
 	}
 	if bases := g.within(parents[0], parents[1]); bases != nil {
 		return bases, nil

@@ -36,16 +36,23 @@ func (r *reader) followMoves(ctx context.Context, own *mergeWork, merge *gitx.Co
 	}
 	own.changes = slices.DeleteFunc(own.changes, func(c gitx.Change) bool { return ends[c.Path] })
 	for _, file := range moved {
-		clean, cleanErr := r.mergesAcrossMove(file)
-		isHeldToMore, heldErr := r.isHeldToMore(ctx, file)
-		if err := errors.Join(cleanErr, heldErr); err != nil {
+		isOwn, err := r.isMergesOwn(ctx, file)
+		if err != nil {
 			return err
 		}
-		if !clean || isHeldToMore {
+		if isOwn {
 			own.addMoved(file)
 		}
 	}
 	return nil
+}
+
+// isMergesOwn reports whether a merge has to answer for a moved file.
+func (r *reader) isMergesOwn(ctx context.Context, file movedFile) (bool, error) {
+	if clean, err := r.mergesAcrossMove(file); err != nil || !clean {
+		return true, err
+	}
+	return r.isHeldToMore(ctx, file)
 }
 
 // movedIn returns those of the files that are gone from a merge which one of its sides had moved.
@@ -94,10 +101,12 @@ func (r *reader) mergesAcrossMove(file movedFile) (bool, error) {
 // isHeldToMore reports whether a file's edit could be asked about at its new path, where at its old one it was not.
 func (r *reader) isHeldToMore(ctx context.Context, file movedFile) (bool, error) {
 	from, to := file.origin.Path, file.fromMover.Path
+	if !r.signals.ReadsNoMore(from, to) {
+		return true, nil
+	}
+	edited := file.origin.Old
+	edits := []gitx.Change{{Path: from, Old: file.base, New: edited}, {Path: to, Old: file.base, New: edited}}
 	for _, p := range r.policies {
-		edits := []gitx.Change{
-			{Path: from, Old: file.base, New: file.origin.Old}, {Path: to, Old: file.base, New: file.origin.Old},
-		}
 		raised, err := gate.Find(ctx, p, gate.Changes{Files: edits, Content: r.objects})
 		if err != nil {
 			return false, err
@@ -110,7 +119,7 @@ func (r *reader) isHeldToMore(ctx context.Context, file movedFile) (bool, error)
 			return true, nil
 		}
 	}
-	return !r.signals.ReadsNoMore(from, to), nil
+	return false, nil
 }
 
 // addMoved counts a moved file as a resolved conflict. To the side that only edited it, it arrives from its origin.

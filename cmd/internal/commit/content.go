@@ -100,14 +100,14 @@ func (f Flow) followMoves(own []gitx.Change, sides [][]gitx.Change) (changes, or
 	for _, change := range slices.Concat(sides...) {
 		differing[change.Path]++
 	}
+	objects := f.Repo.Objects()
+	defer objects.Close()
 	var arrivals []gitx.Change
 	for _, side := range sides {
 		if !slices.ContainsFunc(side, mayHaveMoved) {
 			continue
 		}
-		objects := f.Repo.Objects()
 		moves := signals.Moves(objects, side)
-		objects.Close()
 		for _, change := range side {
 			to, isMoved := moves[change.Path]
 			if isMoved && differing[change.Path] == 1 && (paths[change.Path] || paths[to]) {

@@ -91,8 +91,10 @@ func (o *outline) errorKind(t code.Tokens) (kind code.Tokens) {
 			tells = true
 		case token.Kind == code.Number, t[at : at+1].Has("true false True False"), isThrown(t, at), isConstant(t, at):
 			tells = true
-		case isRefusal(token), isStatus(token), makesKind(t, at):
-			tells, keepsCause = true, keepsCause && !makesKind(t, at)
+		case makesKind(t, at):
+			tells, keepsCause = true, false
+		case isRefusal(token), isStatus(token):
+			tells = true
 		case namesError(token):
 			tells = code.IsCapitalised(token.Text) || next == "(" || keepsCause
 		}

@@ -58,7 +58,8 @@ func onlyDeclares(language *code.Language, s *code.Statement) bool {
 	case code.Python:
 		isAnnotation := t.IsKey(0) && !t.Has("= ( else try except finally")
 		isLocalType := isAnnotation && s.Parent != nil && s.Parent.Tokens.Has("def")
-		return isLocalType || s.Plain() == "pass" || t.Before("(").Has("TypeVar ParamSpec")
+		doesNothing := t.Text(0) == "pass" && s.Plain() == "pass" // the first spares spelling every statement
+		return isLocalType || doesNothing || t.Before("(").Has("TypeVar ParamSpec")
 	case code.PHP:
 		return len(s.Children) == 0 && s.Plain() == "< ? php"
 	}
